@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.21)
+project(umber VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(umber_library STATIC ${library_sources})
+set_target_properties(umber_library PROPERTIES OUTPUT_NAME umber)
+target_include_directories(umber_library PUBLIC include PRIVATE src)
+target_compile_options(umber_library PRIVATE -Wall -Wextra -ffp-contract=off)

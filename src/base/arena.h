@@ -1,0 +1,85 @@
+// Region allocation. Arenas own all memory, which is what makes it safe to abandon a job with
+// longjmp: nothing is ever freed piecemeal, so nothing can leak.
+#ifndef UMBER_BASE_ARENA_H
+#define UMBER_BASE_ARENA_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
+#else
+#define PRINTF_LIKE(format_at, values_at)
+#endif
+
+typedef struct Allocator {
+    void *(*allocate)(void *user, size_t size); // null when there is no memory
+    void (*release)(void *user, void *memory, size_t size);
+    void *user;
+} Allocator;
+
+// The values that setjmp returns when work is abandoned.
+enum { ESCAPE_OUT_OF_MEMORY = 1, ESCAPE_FATAL_ERROR };
+
+typedef struct ArenaChunk ArenaChunk;
+
+typedef struct Arena {
+    char *next, *end;  // what is left of the newest chunk
+    ArenaChunk *used;  // newest first
+    ArenaChunk *spare; // given back by arena_rewind, and reused because fresh pages are slow
+    const Allocator *allocator;
+    jmp_buf *escape; // taken with ESCAPE_OUT_OF_MEMORY; allocation never returns null
+} Arena;
+
+typedef struct ArenaMark {
+    ArenaChunk *chunk;
+    char *next;
+} ArenaMark;
+
+void arena_init(Arena *arena, const Allocator *allocator, jmp_buf *escape);
+void arena_destroy(Arena *arena);
+
+ArenaMark arena_mark(const Arena *arena);
+// Frees all that was allocated since the mark.
+void arena_rewind(Arena *arena, ArenaMark mark);
+
+void *arena_alloc_from_new_chunk(Arena *arena, size_t size);
+
+// Uninitialised memory, aligned to 8 bytes.
+static inline void *arena_alloc_raw(Arena *arena, size_t size) {
+    size_t left = (size_t)(arena->end - arena->next);
+    if (size >= left)
+        return arena_alloc_from_new_chunk(arena, size);
+    void *memory = arena->next;
+    arena->next += (size + 7) & ~(size_t)7;
+    return memory;
+}
+
+static inline void *arena_alloc(Arena *arena, size_t size) {
+    return memset(arena_alloc_raw(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size);
+
+#define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+#define COPY_ARRAY(arena, items, count) arena_copy(arena, items, sizeof *(items) * (size_t)(count))
+
+static inline uint32_t min_u32(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint32_t max_u32(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static inline uint32_t align_up(uint32_t value, uint32_t alignment) {
+    return (value + alignment - 1) / alignment * alignment;
+}
+
+#endif

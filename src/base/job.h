@@ -1,0 +1,78 @@
+// What every stage of one API call shares: memory, names, sources and diagnostics.
+//
+// The longjmp contract: the API function calls setjmp on `escape` before any work. Running out of
+// memory, job_fatal and passing a limit all return there, from any depth. Code below the API may
+// therefore hold nothing but arena memory: no malloc, no open file, no lock.
+#ifndef UMBER_BASE_JOB_H
+#define UMBER_BASE_JOB_H
+
+#include "base/atom.h"
+#include "base/source.h"
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef enum Warning {
+#define WARNING(id, name) WARNING_##id,
+#include "base/warnings.def"
+#undef WARNING
+    WARNING_COUNT
+} Warning;
+
+typedef struct Diagnostic {
+    Severity severity;
+    SourceLoc loc;
+    const char *message;
+} Diagnostic;
+
+typedef struct Job {
+    jmp_buf escape;
+    Arena arena;   // lives as long as the job
+    Arena scratch; // a stack: mark it, use it, and rewind it before returning
+    Atoms atoms;
+    Sources sources;
+
+    VEC(Diagnostic) diagnostics;
+    uint32_t error_count;
+    uint64_t disabled_warnings; // a bit for each Warning
+    uint64_t fatal_warnings;    // likewise; these count as errors
+    // While this is non-zero nothing is recorded, and errors add to `muted_errors` instead. It
+    // serves tentative parsing and template substitution.
+    uint32_t muted;
+    uint32_t muted_errors;
+    bool dropping_notes; // the last error or warning was not recorded
+
+    uint32_t depth; // of recursion that the input controls
+} Job;
+
+// Allocates nothing. The job must not move afterwards.
+void job_init(Job *job, const Allocator *allocator);
+// The first step after setjmp: makes the tables that job_init could not.
+void job_start(Job *job);
+void job_destroy(Job *job);
+
+// After too many errors the job is abandoned.
+void job_error(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+void job_verror(Job *job, SourceLoc loc, const char *format, va_list values) PRINTF_LIKE(3, 0);
+void job_warning(Job *job, Warning warning, SourceLoc loc, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+// Adds to the error or warning before it.
+void job_note(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+// Records an error, even when muted, and abandons the job.
+_Noreturn void job_fatal(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// Appends each diagnostic with its place, source line, caret, and include and macro trails.
+void job_render_diagnostics(Job *job, Text *out);
+
+// One budget bounds all recursion that the input controls, and with it the stack.
+enum { JOB_MAX_DEPTH = 512 };
+
+static inline void job_descend(Job *job, SourceLoc loc) {
+    if (++job->depth > JOB_MAX_DEPTH)
+        job_fatal(job, loc, "the nesting here passes the limit of %d levels", JOB_MAX_DEPTH);
+}
+
+static inline void job_ascend(Job *job) {
+    job->depth--;
+}
+
+#endif

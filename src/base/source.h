@@ -1,0 +1,41 @@
+// Source locations. Each inclusion of a file, and each expansion of a macro, takes a range of one
+// 32-bit space, so that a location is a single word on every token, node and instruction.
+#ifndef UMBER_BASE_SOURCE_H
+#define UMBER_BASE_SOURCE_H
+
+#include "base/text.h"
+#include "base/vec.h"
+
+// 0 is "nowhere".
+typedef uint32_t SourceLoc;
+
+typedef struct SourceFile {
+    const char *path;
+    Str text;          // UTF-8, with no byte order mark
+    uint32_t id;       // its position in Sources.files
+    Words line_starts; // filled when a position is first asked for
+} SourceFile;
+
+typedef struct Sources {
+    Arena *arena;
+    VEC(SourceFile *) files; // the main file first
+    VEC(struct SourceRange) ranges;
+    VEC(struct LineDirective) line_directives;
+    SourceLoc next; // the first location not given out
+} Sources;
+
+// Where a location is for a person: macros resolve to the place that they were used, and #line
+// is applied.
+typedef struct SourcePosition {
+    const SourceFile *file; // null for "nowhere"
+    const char *path;
+    uint32_t line, column; // from 1
+    uint32_t offset;       // in file->text
+} SourcePosition;
+
+SourceFile *source_add_file(Sources *sources, const char *path, Str text);
+// Gives one inclusion of the file its range, and returns the location of its first byte.
+SourceLoc source_enter_file(Sources *sources, const SourceFile *file, SourceLoc included_at);
+SourcePosition source_position(Sources *sources, SourceLoc loc);
+
+#endif

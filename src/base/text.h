@@ -1,0 +1,48 @@
+// String views, and a buffer that builds text or bytes. Nothing here depends on the locale.
+#ifndef UMBER_BASE_TEXT_H
+#define UMBER_BASE_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+// Borrowed bytes, not necessarily followed by a null.
+typedef struct Str {
+    const char *data;
+    size_t length;
+} Str;
+
+#define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
+// The two arguments of a "%.*s" format.
+#define STR_ARG(string) (int)(string).length, (string).data
+
+static inline Str str_of(const char *text) {
+    return (Str){text, strlen(text)};
+}
+
+bool str_equal(Str a, Str b);
+bool str_equal_ignoring_case(Str a, Str b); // ASCII letters only
+// If `*string` starts with `prefix`, drops it and returns true.
+bool str_take_prefix(Str *string, const char *prefix);
+// A copy that ends with a null.
+char *str_copy(Arena *arena, Str string);
+char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Starts as `Text text = {.arena = arena}`.
+typedef struct Text {
+    Arena *arena;
+    char *data;
+    size_t length, capacity;
+} Text;
+
+void text_append(Text *text, Str string);
+void text_append_bytes(Text *text, const void *bytes, size_t size);
+void text_puts(Text *text, const char *string);
+void text_putc(Text *text, char character);
+// Never give these a floating-point conversion; number.h prints floats.
+void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_vformat(Text *text, const char *format, va_list values) PRINTF_LIKE(2, 0);
+// The contents, followed by a null that `length` does not count.
+Str text_finish(Text *text);
+
+#endif
