@@ -1,0 +1,12 @@
+// The HLSL front end's one entrance: from preprocessed tokens to the IR's source form.
+#ifndef UMBER_HLSL_LOWER_LOWER_H
+#define UMBER_HLSL_LOWER_LOWER_H
+
+#include "hlsl/pp/token.h"
+#include "ir/ir.h"
+
+// Parses and checks the tokens, which it may change, and lowers what the entry points reach.
+// Returns null after an error.
+IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens);
+
+#endif

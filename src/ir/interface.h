@@ -1,0 +1,157 @@
+// What a module shows to the outside: global variables with their bindings and stage locations, and
+// entry points. The front end decides all of it; writers only spell it.
+#ifndef UMBER_IR_INTERFACE_H
+#define UMBER_IR_INTERFACE_H
+
+#include "base/options.h"
+#include "ir/type.h"
+
+// A register, space, location or the like that has not been given.
+#define IR_UNASSIGNED UINT32_MAX
+
+typedef enum IrSystemValue {
+#define SYSTEM_VALUE(id, name) IR_SV_##id,
+#include "ir/system_values.def"
+#undef SYSTEM_VALUE
+    IR_SV_COUNT
+} IrSystemValue;
+
+typedef enum IrInterpolation {
+    IR_INTERPOLATE_FLAT = 1 << 0,
+    IR_INTERPOLATE_NO_PERSPECTIVE = 1 << 1,
+    IR_INTERPOLATE_CENTROID = 1 << 2,
+    IR_INTERPOLATE_SAMPLE = 1 << 3,
+    // Read by IR_INPUT_AT_VERTEX. For Vulkan the variable is then an array of the three vertices.
+    IR_INTERPOLATE_PER_VERTEX = 1 << 4,
+} IrInterpolation;
+
+typedef enum IrRate {
+    IR_RATE_INVOCATION,
+    IR_RATE_VERTEX,    // the variable is an array, with an element for each vertex or control point
+    IR_RATE_PRIMITIVE, // likewise, for each primitive of a mesh
+    IR_RATE_PATCH,
+} IrRate;
+
+// One flattened leaf of a signature, or a system value that an intrinsic reads. A writer emits
+// exactly the interpolation, patch and per-primitive decorations that are stated here.
+typedef struct IrStageIo {
+    Atom semantic;      // without its index; 0 for a value that is in no signature
+    Atom full_semantic; // as written
+    uint32_t semantic_index;
+    IrSystemValue system_value;
+    uint32_t interpolation; // IrInterpolation bits
+    IrRate rate;
+    uint32_t stream;
+    uint32_t location, component, blend_index; // Vulkan's; each may be IR_UNASSIGNED
+} IrStageIo;
+
+typedef struct IrGlobal IrGlobal;
+
+typedef struct IrBinding {
+    // Direct3D's, as the source has them. The DXIL writer assigns the rest among what survives.
+    char register_class; // 'b', 's', 't' or 'u'
+    uint32_t register_number, register_space;
+    // Vulkan's and WebGPU's, always assigned for those targets.
+    uint32_t set, binding;
+    VulkanSlot counter;        // of the hidden counter; it is written only if IR_COUNTER_ADD uses it
+    uint32_t attachment_index; // of a subpass input, or IR_UNASSIGNED
+    uint32_t image_format;     // a SPIR-V image format; 0 is Unknown
+    Atom source_type;          // for -fspv-reflect, as in "texture2d:<float4>"
+} IrBinding;
+
+typedef enum IrGlobalFlags {
+    IR_GLOBAL_KEEP = 1 << 0,     // it is written out even when no code uses it
+    IR_GLOBAL_HEAP = 1 << 1,     // an unsized array that views a descriptor heap as one type
+    IR_GLOBAL_COHERENT = 1 << 2, // globallycoherent
+    IR_GLOBAL_PRECISE = 1 << 3,  // all that is stored to it is precise
+    // vk::combinedImageSampler: a texture and a sampler at one binding are one descriptor.
+    IR_GLOBAL_COMBINED = 1 << 4,
+    IR_GLOBAL_INVARIANT = 1 << 5,
+} IrGlobalFlags;
+
+// As a value, a global is a pointer to its `type` in its `space`. Resources, and arrays of them in
+// any number of dimensions, are in IR_SPACE_HANDLE, and loading one gives a handle.
+struct IrGlobal {
+    IrValue value;
+    const IrType *type;
+    const IrType *pointer_type;
+    IrSpace space;
+    Atom name;
+    SourceLoc loc;
+    uint32_t flags;      // IrGlobalFlags
+    IrValue initialiser; // a constant, or 0; private globals alone have one
+    IrBinding binding;   // in IR_SPACE_HANDLE
+    IrStageIo io;        // in IR_SPACE_INPUT and IR_SPACE_OUTPUT
+    IrOpaqueList decorations;
+};
+
+typedef enum IrDomain { IR_DOMAIN_NONE, IR_DOMAIN_ISOLINE, IR_DOMAIN_TRI, IR_DOMAIN_QUAD } IrDomain;
+
+typedef enum IrPartitioning {
+    IR_PARTITIONING_NONE,
+    IR_PARTITIONING_INTEGER,
+    IR_PARTITIONING_POW2,
+    IR_PARTITIONING_FRACTIONAL_ODD,
+    IR_PARTITIONING_FRACTIONAL_EVEN,
+} IrPartitioning;
+
+typedef enum IrPrimitive {
+    IR_PRIMITIVE_NONE,
+    IR_PRIMITIVE_POINT,
+    IR_PRIMITIVE_LINE,
+    IR_PRIMITIVE_TRIANGLE,
+    IR_PRIMITIVE_LINE_ADJACENCY,
+    IR_PRIMITIVE_TRIANGLE_ADJACENCY,
+    IR_PRIMITIVE_TRIANGLE_CW, // these two come from the tessellator
+    IR_PRIMITIVE_TRIANGLE_CCW,
+    IR_PRIMITIVE_PATCH, // a geometry shader's input, in Direct3D
+} IrPrimitive;
+
+typedef enum IrEntryFlags {
+    IR_ENTRY_EARLY_DEPTH_STENCIL = 1 << 0,
+    IR_ENTRY_POST_DEPTH_COVERAGE = 1 << 1,
+    IR_ENTRY_EARLY_AND_LATE_TESTS = 1 << 2,
+    IR_ENTRY_DEPTH_UNCHANGED = 1 << 3,
+    IR_ENTRY_STENCIL_UNCHANGED_FRONT = 1 << 4,
+    IR_ENTRY_STENCIL_GREATER_FRONT = 1 << 5,
+    IR_ENTRY_STENCIL_LESS_FRONT = 1 << 6,
+    IR_ENTRY_STENCIL_UNCHANGED_BACK = 1 << 7,
+    IR_ENTRY_STENCIL_GREATER_BACK = 1 << 8,
+    IR_ENTRY_STENCIL_LESS_BACK = 1 << 9,
+    IR_ENTRY_WAVE_OPS_INCLUDE_HELPERS = 1 << 10,
+} IrEntryFlags;
+
+typedef struct IrFunction IrFunction;
+
+typedef struct IrEntryPoint {
+    Atom name;
+    Stage stage;
+    SourceLoc loc;
+    IrFunction *function; // takes and returns nothing; stage I/O goes through globals
+    // A hull shader's, for DXIL. For Vulkan, `function` itself calls it after a barrier.
+    IrFunction *patch_function;
+    // Every input and output of the signatures in declaration order, used or not, and the payload
+    // and attributes that the stage receives. What intrinsics read is shared, and is not listed.
+    VEC(IrGlobal *) interface;
+    uint32_t flags; // IrEntryFlags
+
+    uint32_t thread_count[3];
+    IrValue thread_count_constants[3]; // specialisation constants that override those, or 0
+    uint32_t wave_size_min, wave_size_max, wave_size_preferred; // 0 where not given
+
+    IrDomain domain;
+    IrPartitioning partitioning;
+    float max_tess_factor;          // 0 where not given
+    uint32_t input_vertex_count;    // of a patch or primitive
+    uint32_t output_vertex_count;   // control points, or the most that the shader emits
+    uint32_t output_primitive_count; // the most that a mesh shader emits
+    IrPrimitive input_primitive, output_primitive;
+    uint32_t instance_count; // of a geometry shader
+    uint32_t stream_mask;    // a bit for each output stream of a geometry shader
+
+    Atom root_signature; // the text of its attribute
+    SourceLoc root_signature_loc;
+    VEC(IrOpaque) execution_modes; // inline SPIR-V
+} IrEntryPoint;
+
+#endif

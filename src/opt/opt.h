@@ -1,0 +1,24 @@
+// The optimiser, and the passes that shape the IR for a target.
+#ifndef UMBER_OPT_OPT_H
+#define UMBER_OPT_OPT_H
+
+#include "ir/ir.h"
+
+// Takes the module from the source form to the legal form, at the level that its options ask for.
+// Returns false after a located error, such as a choice between two resources that no target can
+// make. Functions that nothing reaches lose their code; unused globals stay, and writers skip them.
+bool opt_module(IrModule *module);
+
+// For SPIR-V and WGSL: expands what neither has. Afterwards there is no `repack`, `raw_load` or
+// `raw_store` (they become accesses to the buffer's words), `raw_pointer` is to a u32 word's place
+// only, and the bit-counting and bit-reversing ops see 32-bit integers alone.
+void opt_expand_for_vulkan(IrModule *module);
+
+// For SPIR-V and WGSL, which can leave only so much at once. Afterwards there is no `block`, and:
+//   - an exit from an `if` ends one of that if's own two regions;
+//   - an exit from a `switch` or `loop` crosses nothing but ifs;
+//   - a `continue` crosses nothing but ifs and switches.
+// A block that is still needed has become a switch with only a default case.
+void opt_limit_exits(IrModule *module);
+
+#endif
