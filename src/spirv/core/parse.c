@@ -1,0 +1,278 @@
+// The binary parser: splits a module into instructions, and each into operands by the grammar.
+#include "spirv/core/module.h"
+#include "spirv/core/operands.h"
+
+typedef struct Parser {
+    Job *job;
+    SpirvModule *module;
+    SpirvParseMode mode;
+    uint8_t *kinds;
+    SpirvInstruction *instruction; // the one being read
+    uint32_t end;                  // the offset just after it
+    SpirvOperandCursor cursor;
+} Parser;
+
+PRINTF_LIKE(2, 3) static uint32_t fail(Parser *parser, const char *format, ...) {
+    Text reason = {.arena = &parser->job->arena};
+    va_list values;
+    va_start(values, format);
+    text_vformat(&reason, format, values);
+    va_end(values);
+    job_error(parser->job, 0, "%s at word %u: %s",
+              spirv_value_name(SpvKindOpcode, parser->instruction->opcode),
+              parser->instruction->offset, text_finish(&reason).data);
+    return 0;
+}
+
+void spirv_append_string(Arena *arena, Words *words, Str string) {
+    size_t count = string.length / sizeof(uint32_t) + 1;
+    vec_reserve(arena, words, count);
+    words->items[words->count + count - 1] = 0;
+    if (string.length)
+        memcpy(words->items + words->count, string.data, string.length);
+    words->count += (uint32_t)count;
+}
+
+const SpirvInstruction *spirv_literal_type(const SpirvModule *module,
+                                           const SpirvInstruction *instruction) {
+    bool is_switch = instruction->opcode == SpvOpSwitch;
+    const SpirvInstruction *typed =
+        is_switch ? spirv_definition(module, spirv_words(module, instruction)[1]) : instruction;
+    const SpirvInstruction *type = typed ? spirv_definition(module, typed->type) : NULL;
+    if (type && (type->opcode == SpvOpTypeInt || (type->opcode == SpvOpTypeFloat && !is_switch)))
+        return type;
+    return NULL;
+}
+
+// The functions that read an operand return its number of words, or 0 after an error.
+
+static uint32_t read_string(Parser *parser, uint32_t at) {
+    const char *start = (const char *)&parser->module->words[at];
+    const char *null = memchr(start, 0, (size_t)(parser->end - at) * sizeof(uint32_t));
+    if (!null)
+        return fail(parser, "a string runs past the end of the instruction");
+    return (uint32_t)((size_t)(null - start) / sizeof(uint32_t)) + 1;
+}
+
+static uint32_t read_typed_number(Parser *parser, uint32_t at) {
+    const SpirvInstruction *type = spirv_literal_type(parser->module, parser->instruction);
+    if (!type && parser->instruction->opcode == SpvOpSwitch)
+        return fail(parser, "the selector is not a scalar integer that is defined earlier");
+    if (!type)
+        return fail(parser, "the type is not an integer or float type that is defined earlier");
+    uint32_t width = spirv_words(parser->module, type)[2];
+    uint32_t count = width / 32 + (width % 32 != 0);
+    if (count == 0 || count > parser->end - at)
+        return fail(parser, "the instruction does not hold a number of %u bits", width);
+    return count;
+}
+
+static uint32_t keep_unknown(Parser *parser, uint32_t at) {
+    uint32_t offset = parser->instruction->offset;
+    memset(&parser->kinds[offset], SpvKindLiteralInteger, parser->instruction->word_count);
+    parser->kinds[offset] = SPIRV_WORD_UNKNOWN;
+    spirv_cursor_start_ids(&parser->cursor);
+    return parser->end - at;
+}
+
+static bool is_non_semantic(Str import_name) {
+    return str_take_prefix(&import_name, "NonSemantic.");
+}
+
+static uint32_t read_extended_instruction(Parser *parser, uint32_t at) {
+    const SpirvModule *module = parser->module;
+    const SpirvInstruction *import = spirv_definition(module, module->words[at - 1]);
+    if (!import || import->opcode != SpvOpExtInstImport)
+        return fail(parser, "%%%u is not an earlier OpExtInstImport", module->words[at - 1]);
+    // Only the start of a name matters, and this keeps a long one from being measured each time.
+    enum { ENOUGH = 64 };
+    const char *start = (const char *)&spirv_words(module, import)[2];
+    size_t room = min_u32(ENOUGH, (import->word_count - 2U) * (uint32_t)sizeof(uint32_t));
+    const char *null = memchr(start, 0, room);
+    Str name = {start, null ? (size_t)(null - start) : room};
+
+    SpirvKind set;
+    const SpirvEntry *entry =
+        spirv_find_set(name, &set) ? spirv_entry(set, module->words[at]) : NULL;
+    if (entry) {
+        parser->kinds[at] = entry->kind;
+        spirv_cursor_start(&parser->cursor, entry);
+    } else if (is_non_semantic(name)) {
+        spirv_cursor_start_ids(&parser->cursor);
+    } else if (parser->mode == SPIRV_PARSE_KEEP_UNKNOWN) {
+        return keep_unknown(parser, at);
+    } else {
+        return fail(parser, "%.*s has no instruction %u", STR_ARG(name), module->words[at]);
+    }
+    return 1;
+}
+
+static uint32_t read_other_operand(Parser *parser, SpirvKind kind, uint32_t at) {
+    uint32_t word = parser->module->words[at];
+    switch (kind) {
+    case SpvKindLiteralInteger:
+    case SpvKindLiteralFloat:
+        return 1;
+    case SpvKindLiteralString:
+        return read_string(parser, at);
+    case SpvKindLiteralContextDependentNumber:
+        return read_typed_number(parser, at);
+    case SpvKindLiteralExtInstInteger:
+        return read_extended_instruction(parser, at);
+    case SpvKindLiteralSpecConstantOpInteger:
+        if (!spirv_cursor_enter_operation(&parser->cursor, word))
+            return fail(parser, "opcode %u cannot be an operation on constants", word);
+        return 1;
+    default:
+        if (spirv_cursor_enter_value(&parser->cursor, kind, word))
+            return 1;
+        if (parser->mode == SPIRV_PARSE_KEEP_UNKNOWN)
+            return keep_unknown(parser, at);
+        return fail(parser, "%u is not a valid %s", word, spirv_name(spirv_kinds[kind].name));
+    }
+}
+
+static bool read_operands(Parser *parser, const SpirvEntry *entry) {
+    SpirvInstruction *instruction = parser->instruction;
+    const uint32_t *words = parser->module->words;
+    spirv_cursor_start(&parser->cursor, entry);
+    for (uint32_t at = instruction->offset + 1; at < parser->end;) {
+        if (!spirv_cursor_peek(&parser->cursor))
+            return fail(parser, "it has %u words, but its operands end after %u",
+                        instruction->word_count, at - instruction->offset);
+        SpirvKind kind = spirv_cursor_take(&parser->cursor);
+        parser->kinds[at] = (uint8_t)kind;
+        if (!spirv_is_id(kind)) {
+            uint32_t count = read_other_operand(parser, kind, at);
+            if (count == 0)
+                return false;
+            at += count;
+            continue;
+        }
+        if (words[at] == 0)
+            return fail(parser, "an id is 0");
+        if (kind == SpvKindIdResultType)
+            instruction->type = words[at];
+        else if (kind == SpvKindIdResult)
+            instruction->result = words[at];
+        at++;
+    }
+    const SpirvOperand *missing = spirv_cursor_peek(&parser->cursor);
+    if (missing && missing->quantifier == SPIRV_ONE)
+        return fail(parser, "it ends before its operand '%s'",
+                    spirv_name(missing->name ? missing->name : spirv_kinds[missing->kind].name));
+    return true;
+}
+
+static bool define_result(Parser *parser) {
+    SpirvModule *module = parser->module;
+    SpirvId id = parser->instruction->result;
+    if (spirv_definition(module, id))
+        return fail(parser, "%%%u is defined more than once", id);
+    if (id < module->dense_id_limit)
+        module->dense_definitions[id] = module->instruction_count;
+    else
+        map_put(&parser->job->arena, &module->sparse_definitions, id, module->instruction_count);
+    return true;
+}
+
+static bool read_instruction(Parser *parser) {
+    const SpirvInstruction *instruction = parser->instruction;
+    const SpirvEntry *entry = spirv_opcode(instruction->opcode);
+    if (!entry && parser->mode == SPIRV_PARSE_KEEP_UNKNOWN)
+        return keep_unknown(parser, instruction->offset);
+    if (!entry) {
+        job_error(parser->job, 0, "the instruction at word %u has the unknown opcode %u",
+                  instruction->offset, instruction->opcode);
+        return false;
+    }
+    parser->kinds[instruction->offset] = SpvKindOpcode;
+    if (!read_operands(parser, entry))
+        return false;
+    if (instruction->opcode == SpvOpExtInstImport) {
+        Str name = spirv_string(&spirv_words(parser->module, instruction)[2]);
+        SpirvKind set;
+        if (!spirv_find_set(name, &set) && !is_non_semantic(name))
+            return fail(parser, "\"%s\" is not a known instruction set", name.data);
+    }
+    return instruction->result == 0 || define_result(parser);
+}
+
+static uint32_t swap_bytes(uint32_t word) {
+    return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
+
+static bool read_header(Job *job, const void *bytes, size_t size, SpirvModule *module) {
+    uint32_t magic = 0;
+    if (size >= sizeof magic)
+        memcpy(&magic, bytes, sizeof magic);
+    const char *problem = NULL;
+    if (magic != SPIRV_MAGIC && swap_bytes(magic) != SPIRV_MAGIC)
+        problem = "it does not start with the magic number";
+    else if (size % sizeof(uint32_t) != 0)
+        problem = "its size is not a multiple of 4 bytes";
+    else if (size < SPIRV_HEADER_WORDS * sizeof(uint32_t))
+        problem = "it ends inside the header";
+    else if (size > INT32_MAX)
+        problem = "it is larger than 2 GiB";
+    if (problem) {
+        job_error(job, 0, "this is not a SPIR-V module: %s", problem);
+        return false;
+    }
+    uint32_t count = (uint32_t)(size / sizeof(uint32_t));
+    const uint32_t *words = bytes;
+    if (magic != SPIRV_MAGIC || (uintptr_t)bytes % sizeof(uint32_t) != 0) {
+        uint32_t *copy = arena_copy(&job->arena, bytes, size);
+        for (uint32_t i = 0; magic != SPIRV_MAGIC && i < count; i++)
+            copy[i] = swap_bytes(copy[i]);
+        words = copy;
+    }
+    *module = (SpirvModule){.words = words,
+                            .word_count = count,
+                            .version = words[1],
+                            .generator = words[2],
+                            .bound = words[3],
+                            .schema = words[4]};
+    return true;
+}
+
+static bool count_instructions(Job *job, const SpirvModule *module, uint32_t *count) {
+    *count = 0;
+    for (uint32_t at = SPIRV_HEADER_WORDS; at < module->word_count; ++*count) {
+        uint32_t length = module->words[at] >> 16;
+        if (length == 0 || length > module->word_count - at) {
+            job_error(job, 0, "the instruction at word %u %s", at,
+                      length ? "runs past the end of the module" : "has a word count of 0");
+            return false;
+        }
+        at += length;
+    }
+    return true;
+}
+
+bool spirv_parse(Job *job, const void *bytes, size_t size, SpirvParseMode mode,
+                 SpirvModule *module) {
+    uint32_t count;
+    if (!read_header(job, bytes, size, module) || !count_instructions(job, module, &count))
+        return false;
+    SpirvInstruction *instructions = arena_alloc_raw(&job->arena, count * sizeof *instructions);
+    Parser parser = {.job = job, .module = module, .mode = mode, .end = SPIRV_HEADER_WORDS};
+    parser.kinds = arena_alloc_raw(&job->arena, module->word_count);
+    memset(parser.kinds, SPIRV_WORD_CONTINUES, module->word_count);
+    module->kinds = parser.kinds;
+    module->instructions = instructions;
+    module->dense_id_limit = min_u32(module->bound, module->word_count * 2);
+    module->dense_definitions = NEW_ARRAY(&job->arena, uint32_t, module->dense_id_limit);
+
+    while (module->instruction_count < count) {
+        uint32_t first_word = module->words[parser.end];
+        parser.instruction = &instructions[module->instruction_count++];
+        *parser.instruction = (SpirvInstruction){.offset = parser.end,
+                                                 .opcode = (uint16_t)first_word,
+                                                 .word_count = (uint16_t)(first_word >> 16)};
+        parser.end += parser.instruction->word_count;
+        if (!read_instruction(&parser))
+            return false;
+    }
+    return true;
+}
