@@ -130,8 +130,8 @@ def enumerators(kind: Kind) -> list[str]:
             explicit = f" = {value:#x}" if suffix else f" = {value}" if value != following else ""
             items.append(f"{kind.prefix}{entry['name']}{suffix}{explicit}")
         following = value + 1
-    name = kind.label if kind.category in ("ValueEnum", "BitEnum") and kind.scope else kind.name
-    return enum(f"Spv{name}{suffix}" + ("Instruction" if kind.category == "Set" else ""), items)
+    noun = "Instruction" if kind.category == "Set" else suffix
+    return enum(f"Spv{kind.name}{noun}", items)
 
 
 def class_name(tag: str) -> str:

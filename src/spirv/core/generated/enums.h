@@ -636,7 +636,7 @@ typedef enum SpvTensorOperandsMask {
     SpvTensorOperandsMakeElementVisibleARMMask = 0x8,
     SpvTensorOperandsNonPrivateElementARMMask = 0x10,
 } SpvTensorOperandsMask;
-typedef enum SpvDebugInfoFlagsMask {
+typedef enum SpvShaderDebugInfoDebugInfoFlagsMask {
     SpvDebugInfoFlagsNoneMask = 0x0, SpvDebugInfoFlagsFlagIsProtectedMask = 0x1,
     SpvDebugInfoFlagsFlagIsPrivateMask = 0x2, SpvDebugInfoFlagsFlagIsPublicMask = 0x3,
     SpvDebugInfoFlagsFlagIsLocalMask = 0x4, SpvDebugInfoFlagsFlagIsDefinitionMask = 0x8,
@@ -650,32 +650,32 @@ typedef enum SpvDebugInfoFlagsMask {
     SpvDebugInfoFlagsFlagTypePassByValueMask = 0x8000,
     SpvDebugInfoFlagsFlagTypePassByReferenceMask = 0x10000,
     SpvDebugInfoFlagsFlagUnknownPhysicalLayoutMask = 0x20000,
-} SpvDebugInfoFlagsMask;
-typedef enum SpvBuildIdentifierFlagsMask {
+} SpvShaderDebugInfoDebugInfoFlagsMask;
+typedef enum SpvShaderDebugInfoBuildIdentifierFlagsMask {
     SpvBuildIdentifierFlagsIdentifierPossibleDuplicatesMask = 0x1,
-} SpvBuildIdentifierFlagsMask;
-typedef enum SpvDebugBaseTypeAttributeEncoding {
+} SpvShaderDebugInfoBuildIdentifierFlagsMask;
+typedef enum SpvShaderDebugInfoDebugBaseTypeAttributeEncoding {
     SpvDebugBaseTypeAttributeEncodingUnspecified, SpvDebugBaseTypeAttributeEncodingAddress,
     SpvDebugBaseTypeAttributeEncodingBoolean, SpvDebugBaseTypeAttributeEncodingFloat,
     SpvDebugBaseTypeAttributeEncodingSigned, SpvDebugBaseTypeAttributeEncodingSignedChar,
     SpvDebugBaseTypeAttributeEncodingUnsigned, SpvDebugBaseTypeAttributeEncodingUnsignedChar,
-} SpvDebugBaseTypeAttributeEncoding;
-typedef enum SpvDebugCompositeType {
+} SpvShaderDebugInfoDebugBaseTypeAttributeEncoding;
+typedef enum SpvShaderDebugInfoDebugCompositeType {
     SpvDebugCompositeTypeClass, SpvDebugCompositeTypeStructure, SpvDebugCompositeTypeUnion,
-} SpvDebugCompositeType;
-typedef enum SpvDebugTypeQualifier {
+} SpvShaderDebugInfoDebugCompositeType;
+typedef enum SpvShaderDebugInfoDebugTypeQualifier {
     SpvDebugTypeQualifierConstType, SpvDebugTypeQualifierVolatileType,
     SpvDebugTypeQualifierRestrictType, SpvDebugTypeQualifierAtomicType,
-} SpvDebugTypeQualifier;
-typedef enum SpvDebugOperation {
+} SpvShaderDebugInfoDebugTypeQualifier;
+typedef enum SpvShaderDebugInfoDebugOperation {
     SpvDebugOperationDeref, SpvDebugOperationPlus, SpvDebugOperationMinus,
     SpvDebugOperationPlusUconst, SpvDebugOperationBitPiece, SpvDebugOperationSwap,
     SpvDebugOperationXderef, SpvDebugOperationStackValue, SpvDebugOperationConstu,
     SpvDebugOperationFragment,
-} SpvDebugOperation;
-typedef enum SpvDebugImportedEntity {
+} SpvShaderDebugInfoDebugOperation;
+typedef enum SpvShaderDebugInfoDebugImportedEntity {
     SpvDebugImportedEntityImportedModule, SpvDebugImportedEntityImportedDeclaration,
-} SpvDebugImportedEntity;
+} SpvShaderDebugInfoDebugImportedEntity;
 typedef enum SpvExtension {
     SPV_ALTERA_arbitrary_precision_fixed_point, SPV_ALTERA_arbitrary_precision_floating_point,
     SPV_ALTERA_arbitrary_precision_integers, SPV_ALTERA_blocking_pipes,
