@@ -22,7 +22,13 @@ typedef struct Diagnostic {
     Severity severity;
     SourceLoc loc;
     const char *message;
+    const char *warning; // its name in -W flags, if it has one
 } Diagnostic;
+
+// Sets with a bit for each Warning.
+typedef struct WarningState {
+    uint64_t disabled, fatal;
+} WarningState;
 
 typedef struct Job {
     jmp_buf escape;
@@ -33,8 +39,9 @@ typedef struct Job {
 
     VEC(Diagnostic) diagnostics;
     uint32_t error_count;
-    uint64_t disabled_warnings; // a bit for each Warning
-    uint64_t fatal_warnings;    // likewise; these count as errors
+    uint64_t disabled_warnings;                // a bit for each Warning
+    uint64_t fatal_warnings;                   // likewise; these count as errors
+    VEC(struct WarningChange) warning_changes; // pragmas that override those two
     // While this is non-zero nothing is recorded, and errors add to `muted_errors` instead. It
     // serves tentative parsing and template substitution.
     uint32_t muted;
@@ -59,6 +66,12 @@ void job_warning(Job *job, Warning warning, SourceLoc loc, const char *format, .
 void job_note(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 // Records an error, even when muted, and abandons the job.
 _Noreturn void job_fatal(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+
+const char *job_warning_name(Warning warning);
+// The set that -WNAME stands for; empty for a name that is not known.
+uint64_t job_warnings_named(Str name);
+// Puts `state` in force from `loc` to the end of its file. Calls come in the order of the source.
+void job_change_warnings(Job *job, SourceLoc loc, WarningState state);
 
 // Appends each diagnostic with its place, source line, caret, and include and macro trails.
 void job_render_diagnostics(Job *job, Text *out);

@@ -50,6 +50,8 @@ static inline uint32_t index_next(const Index *index, IndexProbe *probe) {
 }
 
 void index_add(Arena *arena, Index *index, uint32_t hash, uint32_t item);
+// Makes room for `count` items in all.
+void index_reserve(Arena *arena, Index *index, uint32_t count);
 
 uint32_t hash_bytes(const void *bytes, size_t size);
 

@@ -20,7 +20,7 @@ typedef struct Sources {
     Arena *arena;
     VEC(SourceFile *) files; // the main file first
     VEC(struct SourceRange) ranges;
-    VEC(struct LineDirective) line_directives;
+    VEC(struct Inclusion) inclusions;
     SourceLoc next; // the first location not given out
 } Sources;
 
@@ -34,8 +34,28 @@ typedef struct SourcePosition {
 } SourcePosition;
 
 SourceFile *source_add_file(Sources *sources, const char *path, Str text);
-// Gives one inclusion of the file its range, and returns the location of its first byte.
+// Gives one inclusion of the file its range, and returns the location of its first byte, or 0
+// when locations have run out.
 SourceLoc source_enter_file(Sources *sources, const SourceFile *file, SourceLoc included_at);
+// Likewise for one expansion of the macro whose name is the atom `name`, and whose body is the
+// `length` bytes at `body`.
+SourceLoc source_enter_macro(Sources *sources, uint32_t name, SourceLoc body, uint32_t length,
+                             SourceLoc used_at);
+// Applies #line from `loc`, which starts a line. A null path keeps the one in force.
+void source_set_line(Sources *sources, SourceLoc loc, uint32_t line, const char *path);
+
 SourcePosition source_position(Sources *sources, SourceLoc loc);
+// The place in a file where the outermost macro that gave `loc` was used.
+SourceLoc source_outside_macros(const Sources *sources, SourceLoc loc);
+
+// The inclusion or expansion that a location is directly in.
+typedef struct SourceOrigin {
+    SourceLoc start;    // its first location
+    SourceLoc parent;   // the #include or the use of the macro; 0 for the main file
+    SourceLoc spelling; // where the text is written
+    uint32_t macro;     // the atom of its name; 0 in a file
+} SourceOrigin;
+
+SourceOrigin source_origin(const Sources *sources, SourceLoc loc);
 
 #endif

@@ -45,4 +45,9 @@ void text_vformat(Text *text, const char *format, va_list values) PRINTF_LIKE(2,
 // The contents, followed by a null that `length` does not count.
 Str text_finish(Text *text);
 
+// Turns a file's bytes into UTF-8 with no byte order mark, whose lines end in LF or CR LF. Bytes
+// that are not UTF-8 pass through. The result is either the tail of `bytes`, or a new string that
+// is followed by a null.
+Str text_decode(Arena *arena, Str bytes);
+
 #endif

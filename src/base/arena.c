@@ -1,0 +1,119 @@
+// Arenas, and the growth of arrays that live in them.
+#include "base/arena.h"
+#include "base/vec.h"
+
+// Pages that are never touched cost nothing, so chunks are generous and few.
+enum { FIRST_CHUNK_SIZE = 256 << 10, LARGEST_CHUNK_SIZE = 8 << 20 };
+
+struct ArenaChunk {
+    _Alignas(8) ArenaChunk *previous;
+    size_t size; // with this header; a multiple of 8
+};
+
+void arena_init(Arena *arena, const Allocator *allocator, jmp_buf *escape) {
+    *arena = (Arena){.allocator = allocator, .escape = escape};
+}
+
+static void release_chunks(const Allocator *allocator, ArenaChunk *chunk) {
+    while (chunk) {
+        ArenaChunk *previous = chunk->previous;
+        allocator->release(allocator->user, chunk, chunk->size);
+        chunk = previous;
+    }
+}
+
+void arena_destroy(Arena *arena) {
+    release_chunks(arena->allocator, arena->used);
+    release_chunks(arena->allocator, arena->spare);
+    arena_init(arena, arena->allocator, arena->escape);
+}
+
+ArenaMark arena_mark(const Arena *arena) {
+    return (ArenaMark){arena->used, arena->next};
+}
+
+void arena_rewind(Arena *arena, ArenaMark mark) {
+    while (arena->used != mark.chunk) {
+        ArenaChunk *chunk = arena->used;
+        arena->used = chunk->previous;
+        chunk->previous = arena->spare;
+        arena->spare = chunk;
+    }
+    arena->next = mark.next;
+    arena->end = mark.chunk ? (char *)mark.chunk + mark.chunk->size : NULL;
+}
+
+static ArenaChunk *take_spare_chunk(Arena *arena, size_t needed) {
+    for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->previous) {
+        ArenaChunk *chunk = *link;
+        if (chunk->size >= needed) {
+            *link = chunk->previous;
+            return chunk;
+        }
+    }
+    return NULL;
+}
+
+static ArenaChunk *allocate_chunk(Arena *arena, size_t needed) {
+    size_t size = FIRST_CHUNK_SIZE;
+    if (arena->used)
+        size =
+            arena->used->size < LARGEST_CHUNK_SIZE / 2 ? arena->used->size * 2 : LARGEST_CHUNK_SIZE;
+    if (size < needed)
+        size = needed;
+    ArenaChunk *chunk = arena->allocator->allocate(arena->allocator->user, size);
+    if (!chunk)
+        longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
+    chunk->size = size;
+    return chunk;
+}
+
+static size_t rounded_size(size_t size) {
+    return (size + 7) & ~(size_t)7;
+}
+
+void *arena_alloc_from_new_chunk(Arena *arena, size_t size) {
+    if (size > SIZE_MAX / 2)
+        longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
+    size_t needed = sizeof(ArenaChunk) + rounded_size(size);
+    ArenaChunk *chunk = take_spare_chunk(arena, needed);
+    if (!chunk)
+        chunk = allocate_chunk(arena, needed);
+    chunk->previous = arena->used;
+    arena->used = chunk;
+    arena->next = (char *)chunk + needed;
+    arena->end = (char *)chunk + chunk->size;
+    return chunk + 1;
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size) {
+    void *copy = arena_alloc_raw(arena, size);
+    if (size > 0)
+        memcpy(copy, data, size);
+    return copy;
+}
+
+void *arena_grow(Arena *arena, void *memory, size_t used, size_t old_size, size_t new_size) {
+    bool is_newest = memory && (char *)memory + rounded_size(old_size) == arena->next;
+    if (is_newest && new_size <= (size_t)(arena->end - (char *)memory)) {
+        arena->next = (char *)memory + rounded_size(new_size);
+        return memory;
+    }
+    void *grown = arena_alloc_raw(arena, new_size);
+    if (memory)
+        memcpy(grown, memory, used);
+    return grown;
+}
+
+void *vec_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t needed,
+               size_t item_size) {
+    uint64_t grown = *capacity > 0 ? (uint64_t)*capacity * 2 : 4;
+    if (grown < needed)
+        grown = needed;
+    if (grown > UINT32_MAX || grown * item_size > SIZE_MAX / 2)
+        longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
+    items = arena_grow(arena, items, count * item_size, *capacity * item_size,
+                       (size_t)grown * item_size);
+    *capacity = (uint32_t)grown;
+    return items;
+}

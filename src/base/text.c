@@ -1,0 +1,165 @@
+// String views, the text buffer, and decoding of files as editors save them.
+#include "base/text.h"
+
+#include <stdio.h>
+
+bool str_equal(Str a, Str b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static int lower_case(char character) {
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
+bool str_equal_ignoring_case(Str a, Str b) {
+    if (a.length != b.length)
+        return false;
+    for (size_t i = 0; i < a.length; i++)
+        if (lower_case(a.data[i]) != lower_case(b.data[i]))
+            return false;
+    return true;
+}
+
+bool str_take_prefix(Str *string, const char *prefix) {
+    size_t length = strlen(prefix);
+    if (length > string->length || !str_equal((Str){string->data, length}, (Str){prefix, length}))
+        return false;
+    if (length > 0)
+        *string = (Str){string->data + length, string->length - length};
+    return true;
+}
+
+char *str_copy(Arena *arena, Str string) {
+    char *copy = arena_alloc_raw(arena, string.length + 1);
+    if (string.length > 0)
+        memcpy(copy, string.data, string.length);
+    copy[string.length] = '\0';
+    return copy;
+}
+
+char *str_format(Arena *arena, const char *format, ...) {
+    Text text = {.arena = arena};
+    va_list values;
+    va_start(values, format);
+    text_vformat(&text, format, values);
+    va_end(values);
+    return text.data;
+}
+
+// Makes room for `extra` more bytes and a null.
+static void reserve(Text *text, size_t extra) {
+    if (extra < text->capacity - text->length)
+        return;
+    size_t capacity = text->capacity > 0 ? text->capacity * 2 : 64;
+    if (capacity <= text->length + extra)
+        capacity = text->length + extra + 1;
+    text->data = arena_grow(text->arena, text->data, text->length, text->capacity, capacity);
+    text->capacity = capacity;
+}
+
+void text_append_bytes(Text *text, const void *bytes, size_t size) {
+    if (size == 0)
+        return;
+    reserve(text, size);
+    memcpy(text->data + text->length, bytes, size);
+    text->length += size;
+}
+
+void text_append(Text *text, Str string) {
+    text_append_bytes(text, string.data, string.length);
+}
+
+void text_puts(Text *text, const char *string) {
+    text_append(text, str_of(string));
+}
+
+void text_putc(Text *text, char character) {
+    reserve(text, 1);
+    text->data[text->length++] = character;
+}
+
+void text_format(Text *text, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    text_vformat(text, format, values);
+    va_end(values);
+}
+
+void text_vformat(Text *text, const char *format, va_list values) {
+    size_t needed = 0;
+    do {
+        reserve(text, needed);
+        va_list copy;
+        va_copy(copy, values);
+        int length =
+            vsnprintf(text->data + text->length, text->capacity - text->length, format, copy);
+        va_end(copy);
+        needed = length > 0 ? (size_t)length : 0;
+    } while (needed >= text->capacity - text->length);
+    text->length += needed;
+}
+
+Str text_finish(Text *text) {
+    reserve(text, 0);
+    text->data[text->length] = '\0';
+    return (Str){text->data, text->length};
+}
+
+static void put_utf8(Text *text, uint32_t point) {
+    static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+    text_putc(text, (char)(leads[following] | point >> (6 * following)));
+    while (following-- > 0)
+        text_putc(text, (char)(0x80 | (point >> (6 * following) & 0x3F)));
+}
+
+static uint32_t code_unit(Str bytes, size_t at, size_t size, bool big_endian) {
+    uint32_t unit = 0;
+    for (size_t i = 0; i < size; i++)
+        unit = unit << 8 | (unsigned char)bytes.data[at + (big_endian ? i : size - 1 - i)];
+    return unit;
+}
+
+// Converts UTF-16 or UTF-32 that starts with a byte order mark.
+static Str decode_wide(Arena *arena, Str bytes, size_t size, bool big_endian) {
+    enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, REPLACEMENT = 0xFFFD };
+    Text text = {.arena = arena};
+    for (size_t at = size; at + size <= bytes.length; at += size) {
+        uint32_t point = code_unit(bytes, at, size, big_endian);
+        if (point >> 10 == HIGH_SURROGATE >> 10 && at + 2 * size <= bytes.length) {
+            uint32_t low = code_unit(bytes, at + size, size, big_endian);
+            if (low >> 10 == LOW_SURROGATE >> 10) {
+                point = 0x10000 + ((point - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
+                at += size;
+            }
+        }
+        bool is_valid = point <= 0x10FFFF && point >> 11 != HIGH_SURROGATE >> 11;
+        put_utf8(&text, is_valid ? point : REPLACEMENT);
+    }
+    if (bytes.length % size != 0)
+        put_utf8(&text, REPLACEMENT);
+    return text_finish(&text);
+}
+
+static bool starts_with(Str bytes, Str mark) {
+    return bytes.length >= mark.length && memcmp(bytes.data, mark.data, mark.length) == 0;
+}
+
+Str text_decode(Arena *arena, Str bytes) {
+    if (starts_with(bytes, STR("\xFF\xFE")))
+        bytes = decode_wide(arena, bytes, starts_with(bytes, STR("\xFF\xFE\0\0")) ? 4 : 2, false);
+    else if (starts_with(bytes, STR("\xFE\xFF")))
+        bytes = decode_wide(arena, bytes, 2, true);
+    else if (starts_with(bytes, STR("\0\0\xFE\xFF")))
+        bytes = decode_wide(arena, bytes, 4, true);
+    while (str_take_prefix(&bytes, "\xEF\xBB\xBF"))
+        continue;
+    if (bytes.length == 0 || memchr(bytes.data, '\n', bytes.length) ||
+        !memchr(bytes.data, '\r', bytes.length))
+        return bytes;
+    char *lines = str_copy(arena, bytes);
+    for (size_t i = 0; i < bytes.length; i++)
+        if (lines[i] == '\r')
+            lines[i] = '\n';
+    return (Str){lines, bytes.length};
+}
