@@ -47,7 +47,6 @@ if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
 endif()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
-if(command_sources)
 add_executable(umber ${command_sources})
 target_link_libraries(umber PRIVATE umber_library)
 
@@ -58,7 +57,6 @@ if(UMBER_STATIC_COMMAND AND NOT UMBER_SANITIZE AND NOT MSVC AND NOT APPLE)
   if(UMBER_CAN_LINK_STATICALLY)
     target_link_options(umber PRIVATE -static -no-pie)
   endif()
-endif()
 endif()
 
 if(UMBER_BUILD_TESTS)

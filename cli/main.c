@@ -1,0 +1,67 @@
+// The `umber` command: chooses a subcommand, or else compiles as dxc would.
+#include "cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
+static Subcommand compile;
+
+// The row without a name is last, and takes every other command line.
+static const struct {
+    const char *name;
+    Subcommand *run;
+    const char *usage, *summary;
+} subcommands[] = {
+    {NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL, with the flags below"},
+};
+
+static void print_usage(void) {
+    puts("Usage:");
+    for (size_t i = 0; i < sizeof subcommands / sizeof subcommands[0]; i++)
+        printf("  umber %-34s %s\n", subcommands[i].usage, subcommands[i].summary);
+    puts("");
+}
+
+static int compile(UmberContext *context, int count, char **arguments) {
+    UmberCompileInfo info = {.struct_size = sizeof info,
+                             .arguments = (const char *const *)arguments,
+                             .argument_count = (size_t)count,
+                             .flags = UMBER_LIST_BY_DEFAULT};
+    UmberResult *result = umber_compile(context, &info);
+    if (umber_result_find_output(result, UMBER_OUTPUT_HELP))
+        print_usage();
+    return cli_finish(result);
+}
+
+int cli_finish(UmberResult *result) {
+    enum { MAX_OUTPUTS = 16 };
+    UmberOutput outputs[MAX_OUTPUTS];
+    size_t count = 0;
+    for (; count < MAX_OUTPUTS && umber_result_output(result, count); count++)
+        outputs[count] = *umber_result_output(result, count);
+
+    fputs(umber_result_messages(result), stderr);
+    UmberStatus status = umber_result_status(result);
+    bool is_written = cli_write_outputs(outputs, count);
+    umber_result_destroy(result);
+    if (status == UMBER_BAD_ARGUMENTS)
+        return EXIT_USAGE;
+    return status == UMBER_OK && is_written ? 0 : EXIT_REFUSED;
+}
+
+int main(int count, char **arguments) {
+#ifdef _WIN32
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
+    size_t row = 0;
+    while (subcommands[row].name && (count < 2 || strcmp(arguments[1], subcommands[row].name) != 0))
+        row++;
+    int skipped = subcommands[row].name ? 2 : count > 0;
+    return subcommands[row].run(NULL, count - skipped, arguments + skipped);
+}

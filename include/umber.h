@@ -1,0 +1,141 @@
+// umber: a shader compiler toolchain.
+//
+//     const char *arguments[] = {"-T", "ps_6_0", "-spirv", "tone.hlsl"};
+//     UmberCompileInfo info = {.struct_size = sizeof info,
+//                              .arguments = arguments,
+//                              .argument_count = 4};
+//     UmberResult *result = umber_compile(NULL, &info);
+//     fputs(umber_result_messages(result), stderr);
+//     const UmberOutput *object = umber_result_find_output(result, UMBER_OUTPUT_OBJECT);
+//     if (object)
+//         use(object->data, object->size);
+//     umber_result_destroy(result);
+//
+// The library keeps no global state, never prints, writes no file and never exits. Any number of
+// threads may call it at once, with one context or several. Text is UTF-8.
+//
+// Structs grow only at their ends. One that you fill in starts with `struct_size`: set that, and
+// leave zero in what you do not need. Those that the library fills in are reached by pointer.
+#ifndef UMBER_H
+#define UMBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define UMBER_VERSION "0.1.0"
+
+// The version of the library that is linked.
+const char *umber_version(void);
+
+// Contexts
+
+// What outlives a call. Wherever a context is asked for, null stands for the defaults.
+typedef struct UmberContext UmberContext;
+
+typedef struct UmberContextInfo {
+    size_t struct_size;
+    // Give both or neither; the default is malloc and free. The library asks for few, large
+    // blocks, aligned to 16 bytes, and often uses only the start of one. Calls that run at once
+    // use these at once. Returning null fails the call with UMBER_OUT_OF_MEMORY.
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory, size_t size);
+    void *user;
+} UmberContextInfo;
+
+// Returns null when there is no memory.
+UmberContext *umber_context_create(const UmberContextInfo *info);
+// Its results must be destroyed first.
+void umber_context_destroy(UmberContext *context);
+
+// Results
+
+// Owns all that its functions return. A null result is valid, and means UMBER_OUT_OF_MEMORY.
+typedef struct UmberResult UmberResult;
+
+typedef enum UmberStatus {
+    UMBER_OK = 0,
+    UMBER_REFUSED = 1, // the input is wrong, cannot be read, or passes a limit
+    UMBER_BAD_ARGUMENTS = 2,
+    UMBER_OUT_OF_MEMORY = 3
+} UmberStatus;
+
+typedef enum UmberSeverity { UMBER_NOTE = 0, UMBER_WARNING = 1, UMBER_ERROR = 2 } UmberSeverity;
+
+// A note belongs to the warning or error before it.
+typedef struct UmberDiagnostic {
+    UmberSeverity severity;
+    const char *message;
+    const char *path;      // empty when there is no place
+    uint32_t line, column; // from 1, or 0 when there is no place; columns count bytes
+    const char *warning;   // the NAME that -Wno-NAME would silence it by, or empty
+} UmberDiagnostic;
+
+typedef enum UmberOutputKind {
+    UMBER_OUTPUT_OBJECT = 0,       // DXIL, SPIR-V or WGSL; -Fo
+    UMBER_OUTPUT_LISTING = 1,      // -Fc
+    UMBER_OUTPUT_HEADER = 2,       // -Fh
+    UMBER_OUTPUT_PREPROCESSED = 3, // -P
+    UMBER_OUTPUT_DEPFILE = 4,      // -M, -MD
+    UMBER_OUTPUT_MESSAGES = 5,     // -Fe; the only kind that a failed call has
+    UMBER_OUTPUT_HELP = 6,         // --help
+    UMBER_OUTPUT_VERSION = 7       // --version
+} UmberOutputKind;
+
+typedef struct UmberOutput {
+    UmberOutputKind kind;
+    const char *path; // where the arguments send it: "-" for standard output, null for nowhere
+    const void *data; // aligned to 4 bytes; text is followed by a null that `size` does not count
+    size_t size;
+} UmberOutput;
+
+UmberStatus umber_result_status(const UmberResult *result);
+// All diagnostics as the command prints them; empty when there are none.
+const char *umber_result_messages(const UmberResult *result);
+
+// These three return null for an index past the last.
+const UmberDiagnostic *umber_result_diagnostic(const UmberResult *result, size_t index);
+const UmberOutput *umber_result_output(const UmberResult *result, size_t index);
+// The path of each source file that was read, the main one first, even if the call failed.
+const char *umber_result_dependency(const UmberResult *result, size_t index);
+
+// Returns null when there is no such output.
+const UmberOutput *umber_result_find_output(const UmberResult *result, UmberOutputKind kind);
+void umber_result_destroy(UmberResult *result);
+
+// Compiling HLSL
+
+// Gives the bytes of a file, or returns false if there is none. It is asked for each place on the
+// search path in turn, with `/` between folders and with `.` and `..` resolved. The bytes must stay
+// valid until it is called again or umber_compile returns.
+typedef bool UmberReadFile(void *user, const char *path, const void **data, size_t *size);
+
+enum UmberCompileFlags {
+    // When the arguments name no output, send a listing to standard output, as the command does.
+    UMBER_LIST_BY_DEFAULT = 1
+};
+
+typedef struct UmberCompileInfo {
+    size_t struct_size;
+    const char *const *arguments; // dxc's command line, without the program's name
+    size_t argument_count;
+    // The main file's bytes. If this is null, the file that the arguments name is read; otherwise
+    // that name is optional, and serves messages and the search for includes.
+    const void *source;
+    size_t source_size;
+    UmberReadFile *read_file; // replaces the file system, for every file, unless it is null
+    void *user;
+    uint32_t flags; // UmberCompileFlags
+} UmberCompileInfo;
+
+UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,302 @@
+// Reads a command line: response files, flags and the input, then the rules that join flags.
+#include "driver/arguments.h"
+
+#include "base/number.h"
+#include "driver/files.h"
+#include "driver/flags.h"
+
+enum { MAX_RESPONSE_FILES = 256, NEWEST_SHADER_MODEL = 68, NEWEST_VALIDATOR_MINOR = 9 };
+
+typedef struct Reader {
+    UmberResult *result;
+    Request *request;
+    StringList arguments; // with response files expanded
+    uint32_t response_file_count;
+    StringList inputs;
+    const char *after_preprocess; // the argument that follows -P
+} Reader;
+
+static void add_argument(Reader *reader, const char *argument);
+
+static bool is_blank(char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+// Quotes keep blanks in a word. A backslash is special only before a quote, as on Windows, so
+// that paths need no escapes. Returns the text after the word.
+static const char *take_word(Reader *reader, const char *path, const char *at, Text *word) {
+    char quote = '\0';
+    for (const char *start = at; *at && *at != '\n' && (quote || !is_blank(*at)); at++) {
+        size_t backslashes = strspn(at, "\\");
+        if (backslashes > 0) {
+            bool before_quote = at[backslashes] == '"';
+            text_append(word, (Str){at, before_quote ? backslashes / 2 : backslashes});
+            at += backslashes - 1;
+            if (before_quote && backslashes % 2 != 0)
+                text_putc(word, *++at);
+        } else if (*at == quote) {
+            quote = '\0';
+        } else if (!quote && (*at == '"' || (*at == '\'' && at == start))) {
+            quote = *at;
+        } else {
+            text_putc(word, *at);
+        }
+    }
+    if (quote)
+        driver_bad_arguments(reader->result, "in '%s', the quote in '%s' is not closed on its line",
+                             path, text_finish(word).data);
+    return at;
+}
+
+static void add_response_file(Reader *reader, const char *path) {
+    Job *job = &reader->result->job;
+    const PpFileSystem *files = reader->request->pp.files;
+    if (++reader->response_file_count > MAX_RESPONSE_FILES)
+        driver_bad_arguments(reader->result, "'%s' passes the limit of %d response files", path,
+                             MAX_RESPONSE_FILES);
+    PpFileData data = {0};
+    if (!files->read(files, job, path, &data) || data.problem)
+        driver_bad_arguments(reader->result, "cannot read the response file '%s': %s", path,
+                             data.problem ? data.problem : "there is no such file");
+    Str text = text_decode(&job->arena, data.bytes);
+    if (strlen(text.data) != text.length)
+        driver_bad_arguments(reader->result,
+                             "the response file '%s' has a null byte; save it as UTF-8", path);
+    for (const char *at = text.data; *at;) {
+        if (is_blank(*at)) {
+            at++;
+        } else if (*at == '#') {
+            at += strcspn(at, "\n");
+        } else {
+            Text word = {.arena = &job->arena};
+            at = take_word(reader, path, at, &word);
+            add_argument(reader, text_finish(&word).data);
+        }
+    }
+}
+
+static void add_argument(Reader *reader, const char *argument) {
+    if (argument[0] == '@')
+        add_response_file(reader, argument + 1);
+    else
+        vec_push(&reader->result->job.arena, &reader->arguments, argument);
+}
+
+// "/Data/a.hlsl" may be a path or a macro's definition; the file system decides.
+static bool is_absolute_path(Reader *reader, const char *argument, const Flag *flag) {
+    if (argument[0] != '/' || !strpbrk(argument + 1, "/."))
+        return false;
+    const PpFileSystem *files = reader->request->pp.files;
+    PpFileData data;
+    return !flag || files->read(files, &reader->result->job, argument, &data);
+}
+
+static uint32_t count_values(const Flag *flag) {
+    uint32_t count = flag->values[0] != '\0';
+    for (const char *at = flag->values; *at; at++)
+        count += *at == ' ';
+    return count;
+}
+
+// Returns the position of the argument after it and its values.
+static uint32_t read_argument(Reader *reader, uint32_t position) {
+    const StringList *arguments = &reader->arguments;
+    const char *argument = arguments->items[position++];
+    FlagUse use = {.result = reader->result, .request = reader->request};
+    bool has_prefix = (argument[0] == '-' || argument[0] == '/') && argument[1] != '\0';
+    if (has_prefix)
+        use.flag = driver_find_flag(argument + (argument[1] == '-' ? 2 : 1), &use.values[0]);
+    if (!has_prefix || is_absolute_path(reader, argument, use.flag)) {
+        if (argument[0] != '\0')
+            vec_push(&reader->result->job.arena, &reader->inputs, argument);
+        return position;
+    }
+    if (!use.flag)
+        driver_bad_arguments(reader->result, "unknown flag '%s'; --help lists them", argument);
+    for (uint32_t i = use.values[0] != NULL; i < count_values(use.flag); i++) {
+        if (position == arguments->count)
+            driver_bad_arguments(reader->result, "-%s must be followed by %s", use.flag->name,
+                                 use.flag->values);
+        use.values[i] = arguments->items[position++];
+    }
+    use.flag->apply(&use);
+    if (strcmp(use.flag->name, "P") == 0 && position < arguments->count)
+        reader->after_preprocess = arguments->items[position];
+    return position;
+}
+
+static void choose_input(Reader *reader, bool has_source) {
+    Request *request = reader->request;
+    for (uint32_t i = 0; i < reader->inputs.count; i++) {
+        const char *input = reader->inputs.items[i];
+        // The older form of -P names its output next.
+        if (input == reader->after_preprocess && reader->inputs.count > 1 &&
+            !request->preprocessed_path)
+            request->preprocessed_path = input;
+        else if (request->input)
+            driver_bad_arguments(reader->result, "there are two input files, '%s' and '%s'",
+                                 request->input, input);
+        else
+            request->input = input;
+    }
+    if (!request->input && !has_source)
+        driver_bad_arguments(reader->result, "there is no input file; --help shows the usage");
+    if (!request->input)
+        request->input = "source.hlsl";
+}
+
+// "6_2" is 62. Returns 0 for anything else.
+static uint32_t parse_shader_model(Str text) {
+    static const char older[][16] = {"4_0", "4_1", "5_0", "5_1"};
+    for (size_t i = 0; i < COUNT_OF(older); i++)
+        if (str_equal(text, str_of(older[i])))
+            return 50;
+    uint64_t minor = 0;
+    if (str_equal(text, STR("6_x")))
+        return SHADER_MODEL_6_X;
+    if (!str_take_prefix(&text, "6_") || !number_parse_unsigned(text, 10, &minor) || minor > 10)
+        return 0;
+    return 60 + (uint32_t)minor;
+}
+
+static void read_profile(UmberResult *result, Request *request) {
+    static const struct {
+        char prefix[5];
+        uint8_t stage, oldest_model;
+    } profiles[] = {
+        {"ps_", STAGE_PIXEL, 50},    {"vs_", STAGE_VERTEX, 50}, {"gs_", STAGE_GEOMETRY, 50},
+        {"hs_", STAGE_HULL, 50},     {"ds_", STAGE_DOMAIN, 50}, {"cs_", STAGE_COMPUTE, 50},
+        {"lib_", STAGE_LIBRARY, 61}, {"ms_", STAGE_MESH, 65},   {"as_", STAGE_AMPLIFICATION, 65}};
+    CompileOptions *options = &request->compile;
+    Str rest = str_of(request->profile);
+    if (str_take_prefix(&rest, "rootsig_1_"))
+        job_fatal(&result->job, 0, "the profile '%s' is not implemented", request->profile);
+    size_t row = 0;
+    while (row < COUNT_OF(profiles) && !str_take_prefix(&rest, profiles[row].prefix))
+        row++;
+    uint32_t model = parse_shader_model(rest);
+    if (row == COUNT_OF(profiles) || model < profiles[row].oldest_model ||
+        (model == SHADER_MODEL_6_X && profiles[row].stage != STAGE_LIBRARY))
+        driver_bad_arguments(result,
+                             "unknown profile '%s'; one is ps, vs, gs, hs, ds or cs from _6_0, lib "
+                             "from _6_1, or ms or as from _6_5",
+                             request->profile);
+    if (model > NEWEST_SHADER_MODEL && model != SHADER_MODEL_6_X && !request->preprocess_only)
+        job_fatal(&result->job, 0, "shader model 6.%u is not implemented", model - 60);
+    if (model < 60)
+        job_warning(&result->job, WARNING_GENERAL, 0, "'%s' is compiled as shader model 6.0",
+                    request->profile);
+    options->stage = (Stage)profiles[row].stage;
+    options->shader_model = max_u32(model, 60);
+}
+
+static void check_validator_version(UmberResult *result, const Request *request) {
+    const CompileOptions *options = &request->compile;
+    uint32_t major = options->dxil.validator_major;
+    uint32_t minor = options->dxil.validator_minor;
+    bool is_early_library = options->stage == STAGE_LIBRARY && options->shader_model < 63;
+    if (is_early_library && !options->skip_validation)
+        driver_bad_arguments(result, "lib_6_1 and lib_6_2 cannot be validated, and need -Vd");
+    if (major == 0 && minor == 0)
+        return;
+    if (is_early_library || options->shader_model == SHADER_MODEL_6_X)
+        driver_bad_arguments(result, "-validator-version must be 0.0 for %s", request->profile);
+    if (major != 1 || minor > NEWEST_VALIDATOR_MINOR)
+        driver_bad_arguments(result, "-validator-version must be 0.0, or from 1.0 to 1.%d",
+                             NEWEST_VALIDATOR_MINOR);
+    if (60 + minor < options->shader_model)
+        driver_bad_arguments(result, "-validator-version 1.%u is too old for the profile %s", minor,
+                             request->profile);
+}
+
+static void check_combinations(UmberResult *result, const Request *request) {
+    const CompileOptions *options = &request->compile;
+    uint32_t model = options->shader_model != 0 ? options->shader_model : NEWEST_SHADER_MODEL;
+    const struct {
+        bool is_broken;
+        const char *message;
+    } rules[] = {
+        {request->spirv && request->wgsl, "-spirv and -wgsl exclude each other"},
+        {options->row_major && request->column_major, "-Zpr and -Zpc exclude each other"},
+        {request->avoid_flow && request->prefer_flow, "-Gfa and -Gfp exclude each other"},
+        {options->pack_optimised && request->pack_prefix_stable,
+         "-pack-optimized and -pack-prefix-stable exclude each other"},
+        {request->gl_layout + request->dx_layout + request->scalar_layout > 1,
+         "the -fvk-use-*-layout flags exclude each other"},
+        {options->vulkan.register_bindings.count > 0 && options->vulkan.shifts.count > 0,
+         "-fvk-bind-register and the -fvk-*-shift flags exclude each other"},
+        {options->backward_compatible && options->language_version > 2016, "-Gec needs -HV 2016"},
+        {options->native_16_bit && (model < 62 || options->language_version < 2018),
+         "-enable-16bit-types needs shader model 6.2 and -HV 2018, or later ones"},
+        {options->denorm != DENORM_ANY && model < 62, "-denorm needs shader model 6.2 or later"},
+        {options->payload_qualifiers && model < 66,
+         "-enable-payload-qualifiers needs shader model 6.6 or later"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (rules[i].is_broken)
+            driver_bad_arguments(result, "%s", rules[i].message);
+}
+
+static void derive_options(Request *request) {
+    CompileOptions *options = &request->compile;
+    if (request->spirv || request->wgsl)
+        options->target = request->spirv ? TARGET_SPIRV : TARGET_WGSL;
+    if (request->avoid_flow || request->prefer_flow)
+        options->flow = request->avoid_flow ? FLOW_AVOID : FLOW_PREFER;
+    if (request->gl_layout || request->dx_layout)
+        options->vulkan.layout = request->gl_layout ? VULKAN_LAYOUT_GL : VULKAN_LAYOUT_DX;
+    if (request->scalar_layout)
+        options->vulkan.layout = VULKAN_LAYOUT_SCALAR;
+    if (options->language_version == 0)
+        options->language_version = options->backward_compatible ? 2016 : 2021;
+    if (options->target == TARGET_DXIL)
+        options->debug_info = 0;
+    if (request->debug && options->debug_info == 0)
+        options->debug_info = DEBUG_FILE | DEBUG_SOURCE | DEBUG_LINE | DEBUG_TOOL;
+    options->payload_qualifiers = (options->payload_qualifiers || options->shader_model >= 67) &&
+                                  !request->no_payload_qualifiers;
+}
+
+static const char *join_arguments(Arena *arena, const StringList *arguments) {
+    Text text = {.arena = arena};
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        text_puts(&text, i > 0 ? " " : "");
+        text_puts(&text, arguments->items[i]);
+    }
+    return text_finish(&text).data;
+}
+
+void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Request *request) {
+    Job *job = &result->job;
+    *request = (Request){.compile = {.entry_point = "main",
+                                     .optimisation = 3,
+                                     .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
+                         .pp = {.compile = &request->compile}};
+    request->pp.files = driver_file_system(job, info);
+    Reader reader = {.result = result, .request = request};
+    for (size_t i = 0; i < info->argument_count; i++) {
+        if (!info->arguments || !info->arguments[i])
+            driver_bad_arguments(result, "an argument is a null pointer");
+        add_argument(&reader, str_copy(&job->arena, str_of(info->arguments[i])));
+    }
+    for (uint32_t position = 0; position < reader.arguments.count;)
+        position = read_argument(&reader, position);
+    if (request->help || request->version)
+        return;
+
+    result->messages_path = request->messages_path;
+    if (request->no_warnings) {
+        job->disabled_warnings = UINT64_MAX;
+        job->diagnostics.count = job->error_count = 0;
+    }
+    choose_input(&reader, info->source != NULL);
+    if (request->profile)
+        read_profile(result, request);
+    else if (!request->preprocess_only && !request->dependencies_only)
+        driver_bad_arguments(result, "there is no profile; give one with -T, such as -T ps_6_0");
+    derive_options(request);
+    check_combinations(result, request);
+    if (request->profile && request->compile.target == TARGET_DXIL && !request->preprocess_only)
+        check_validator_version(result, request);
+    request->compile.command_line = join_arguments(&job->arena, &reader.arguments);
+}

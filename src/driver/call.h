@@ -1,0 +1,34 @@
+// The frame around every API call: one job, one setjmp and one result.
+#ifndef UMBER_DRIVER_CALL_H
+#define UMBER_DRIVER_CALL_H
+
+#include "base/job.h"
+#include "base/options.h"
+#include "umber.h"
+
+struct UmberResult {
+    Job job; // its arena holds everything below
+    UmberStatus status;
+    const char *messages;
+    const char *messages_path; // where UMBER_OUTPUT_MESSAGES goes, if it is wanted
+    VEC(UmberDiagnostic) diagnostics;
+    VEC(UmberOutput) outputs;
+    StringList dependencies;
+};
+
+typedef void DriverWork(UmberResult *result, const void *info);
+
+// Runs `work` in a new job. If the job has errors when that returns or is abandoned, the call is
+// refused and its outputs are dropped.
+UmberResult *driver_call(UmberContext *context, DriverWork *work, const void *info);
+
+// The bytes and the path must be static, or be in the job's arena.
+void driver_add_output(UmberResult *result, UmberOutputKind kind, const char *path, Str bytes);
+
+// Abandons the call with UMBER_BAD_ARGUMENTS.
+_Noreturn void driver_bad_arguments(UmberResult *result, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Copies a caller's struct that starts with its size, and gives zero to fields that it lacks.
+void driver_copy_struct(void *copy, size_t size, const void *given);
+
+#endif

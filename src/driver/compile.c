@@ -1,0 +1,98 @@
+// The pipeline from HLSL to each target.
+#include "driver/arguments.h"
+#include "driver/build_files.h"
+#include "driver/files.h"
+
+// Returns the compiled shader, in the job's arena. After an error the result does not matter.
+static Str compile_tokens(Job *job, const CompileOptions *options, Tokens tokens) {
+    (void)options;
+    job_fatal(job, tokens.items[0].loc, "checking HLSL is not implemented");
+}
+
+// Returns the text of -Fc, followed by a null.
+static Str list_object(Job *job, Target target, Str object) {
+    if (target == TARGET_WGSL)
+        return object;
+    job_fatal(job, 0, "listings are not implemented for this target; name an output with -Fo");
+}
+
+static void add_compiled_outputs(UmberResult *result, const Request *request, Str object) {
+    driver_add_output(result, UMBER_OUTPUT_OBJECT, request->object_path, object);
+    if (request->header_path)
+        driver_add_header(result, request, object);
+    if (request->listing_path)
+        driver_add_output(result, UMBER_OUTPUT_LISTING, request->listing_path,
+                          list_object(&result->job, request->compile.target, object));
+}
+
+static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {
+    Job *job = &result->job;
+    const PpFileSystem *files = request->pp.files;
+    PpFileData data = {0};
+    if (info->source)
+        data = driver_file_from_memory(job, request->input, info->source, info->source_size);
+    else if (!files->read(files, job, request->input, &data))
+        data.problem = "there is no such file";
+    if (data.problem)
+        job_fatal(job, 0, "cannot read '%s': %s", request->input, data.problem);
+    if (strcmp(request->input, "-") == 0)
+        request->input = "<stdin>";
+    else
+        vec_push(&job->arena, &result->dependencies, request->input);
+    return data;
+}
+
+static void choose_default_paths(Job *job, const UmberCompileInfo *info, Request *request) {
+    if (request->preprocess_only && !request->preprocessed_path)
+        request->preprocessed_path = strcmp(request->input, "-") == 0
+                                         ? "-"
+                                         : driver_with_extension(&job->arena, request->input, ".i");
+    if (info->flags & UMBER_LIST_BY_DEFAULT && !request->preprocess_only &&
+        !request->dependencies_only && !request->object_path && !request->header_path &&
+        !request->listing_path)
+        request->listing_path = "-";
+}
+
+static void add_information(UmberResult *result, const Request *request) {
+    Text text = {.arena = &result->job.arena};
+    if (request->help)
+        driver_print_help(&text);
+    else
+        text_format(&text, "umber %s\n", umber_version());
+    driver_add_output(result, request->help ? UMBER_OUTPUT_HELP : UMBER_OUTPUT_VERSION, "-",
+                      text_finish(&text));
+}
+
+static void compile(UmberResult *result, const void *given) {
+    Job *job = &result->job;
+    UmberCompileInfo info;
+    driver_copy_struct(&info, sizeof info, given);
+    Request request;
+    driver_read_arguments(result, &info, &request);
+    if (request.help || request.version) {
+        add_information(result, &request);
+        return;
+    }
+    bool wants_depfile = request.dependencies_only || request.write_depfile || request.depfile_path;
+    choose_default_paths(job, &info, &request);
+    PpFileData input = read_input(result, &info, &request);
+
+    Preprocessor *pp = pp_create(job, &request.pp);
+    if (request.preprocess_only) {
+        driver_add_output(result, UMBER_OUTPUT_PREPROCESSED, request.preprocessed_path,
+                          pp_text(pp, request.input, input, &result->dependencies));
+    } else {
+        Tokens tokens = pp_tokens(pp, request.input, input, &result->dependencies);
+        if (job->error_count == 0 && !request.dependencies_only) {
+            Str object = compile_tokens(job, &request.compile, tokens);
+            if (job->error_count == 0)
+                add_compiled_outputs(result, &request, object);
+        }
+    }
+    if (wants_depfile && job->error_count == 0)
+        driver_add_depfile(result, &request);
+}
+
+UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info) {
+    return driver_call(context, compile, info);
+}

@@ -1,0 +1,14 @@
+// Where a compile's files come from: the disk, or the caller's function.
+#ifndef UMBER_DRIVER_FILES_H
+#define UMBER_DRIVER_FILES_H
+
+#include "hlsl/pp/pp.h"
+#include "umber.h"
+
+// On the disk, the path "-" is standard input.
+const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info);
+
+// A file that the caller holds in memory.
+PpFileData driver_file_from_memory(Job *job, const char *path, const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,48 @@
+// The preprocessor: from source files to one array of tokens.
+#ifndef UMBER_HLSL_PP_PP_H
+#define UMBER_HLSL_PP_PP_H
+
+#include "base/job.h"
+#include "base/options.h"
+#include "hlsl/pp/token.h"
+
+enum { PP_MAX_FILE_SIZE = 256 << 20 };
+
+typedef struct PpFileData {
+    Str bytes;            // in the job's arena, and followed by a null
+    uint64_t identity[2]; // equal for two paths to one file
+    const char *problem;  // why a file that is there cannot be read, else null
+} PpFileData;
+
+typedef struct PpFileSystem PpFileSystem;
+struct PpFileSystem {
+    // Returns false when there is no such file.
+    bool (*read)(const PpFileSystem *files, Job *job, const char *path, PpFileData *data);
+    // A path that exists and differs from this one only in letter case, or null. May be null.
+    const char *(*find_other_case)(Job *job, const char *path);
+};
+
+typedef struct PpOptions {
+    const CompileOptions *compile; // for the predefined macros; model 0 means that there is no -T
+    const PpFileSystem *files;
+    StringList defines; // "NAME", "NAME=BODY" or "NAME(A,B)=BODY"
+    StringList include_folders;
+    bool ignore_line_directives;
+} PpOptions;
+
+typedef struct Preprocessor Preprocessor;
+
+// The options must outlive it.
+Preprocessor *pp_create(Job *job, const PpOptions *options);
+
+// Each preprocessor runs one of these two, once. `dependencies` gets the path of each included
+// file as it is read, so it is right even if the job is abandoned. The tokens end with TOKEN_END.
+Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies);
+// Text that compiles alone to the same code, with the same lines.
+Str pp_text(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies);
+
+// After pp_tokens: the full expansion of an object-like macro as it stands at the end of the
+// source, ending with TOKEN_END. Returns false when there is no such macro.
+bool pp_expand_macro(Preprocessor *pp, const char *name, Tokens *tokens);
+
+#endif
