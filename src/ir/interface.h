@@ -67,6 +67,7 @@ typedef enum IrGlobalFlags {
     // vk::combinedImageSampler: a texture and a sampler at one binding are one descriptor.
     IR_GLOBAL_COMBINED = 1 << 4,
     IR_GLOBAL_INVARIANT = 1 << 5,
+    IR_GLOBAL_CONSTANT = 1 << 15, // a private that always holds its initialiser
 } IrGlobalFlags;
 
 // As a value, a global is a pointer to its `type` in its `space`. Resources, and arrays of them in

@@ -317,6 +317,45 @@ static inline const IrType *ir_value_type(const IrModule *module, const IrFuncti
     return function->code.items[value].type;
 }
 
+static inline bool ir_is_undefined(const IrModule *module, IrValue value) {
+    return ir_is_constant(value) && ir_constant(module, value)->kind == IR_CONSTANT_UNDEFINED;
+}
+
+// The op that makes the value, or IR_NOTHING for a constant or a global.
+static inline IrOp ir_op_of(const IrFunction *function, IrValue value) {
+    return ir_is_instruction(value) ? (IrOp)function->code.items[value].op : IR_NOTHING;
+}
+
+static inline IrValue ir_operand(const IrFunction *function, IrValue instruction, uint32_t index) {
+    return function->operands.items[function->code.items[instruction].first_operand + index];
+}
+
+// The typing rules that ops.def describes.
+typedef enum IrShape {
+    IR_SHAPE_OTHER,
+    IR_SHAPE_SAME,
+    IR_SHAPE_FLOAT,
+    IR_SHAPE_INTEGER,
+    IR_SHAPE_BITS,
+    IR_SHAPE_TEST,
+    IR_SHAPE_REDUCE,
+} IrShape;
+
+enum { IR_VARIADIC = UINT8_MAX };
+
+typedef struct IrOpRow {
+    uint8_t operand_count; // or IR_VARIADIC
+    uint8_t shape;         // IrShape
+    uint16_t effects;      // IrEffects
+} IrOpRow;
+
+extern const IrOpRow ir_op_rows[IR_OP_COUNT];
+
+// Whether what the pointer points to stays the same for as long as the invocation runs.
+bool ir_is_read_only(const IrModule *module, const IrFunction *function, IrValue pointer);
+// What a chain of `access` starts from.
+IrValue ir_root_pointer(const IrFunction *function, IrValue pointer);
+
 const char *ir_op_name(IrOp op);
 IrEffects ir_op_effects(IrOp op);
 // The op's effects, less those that these operands rule out, as for a load from a constant buffer.

@@ -176,6 +176,16 @@ const IrType *ir_with_scalar(IrModule *module, const IrType *type, IrScalar scal
 // even through a pointer: a target finds the strides by following the pointer's chain.
 const IrType *ir_part_type(const IrType *type, uint32_t index);
 
+enum { IR_MAX_LANES = 1024 };
+
+static inline bool ir_is_lanes(const IrType *type) {
+    return type->kind == IR_TYPE_SCALAR || type->kind == IR_TYPE_VECTOR;
+}
+
+static inline bool ir_is_aggregate(const IrType *type) {
+    return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_STRUCT;
+}
+
 unsigned ir_scalar_bits(IrScalar scalar); // 1 for bool, and 32 for minimum precision
 bool ir_scalar_is_float(IrScalar scalar);
 bool ir_scalar_is_integer(IrScalar scalar);

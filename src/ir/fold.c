@@ -1,0 +1,333 @@
+// Evaluates one lane of an op. Floats are computed as doubles and rounded once, which for the basic
+// operations gives exactly what a narrower float would.
+#include "ir/fold.h"
+
+#include "base/number.h"
+#include "ir/maths.h"
+
+static bool is_finite(double x) {
+    return x - x == 0;
+}
+
+static double smaller(double a, double b) {
+    return b < a || a != a ? b : a;
+}
+
+static double larger(double a, double b) {
+    return b > a || a != a ? b : a;
+}
+
+// Hosts disagree on the bits of a NaN that they make.
+static uint64_t encode(double value, unsigned width) {
+    if (value == value)
+        return float_to_bits(value, width);
+    return width == 16 ? 0x7E00 : width == 32 ? 0x7FC00000 : UINT64_C(0x7FF8) << 48;
+}
+
+// The product of two narrow floats is exact. An inexact sum is rounded to odd, so that rounding it
+// again to the narrow type gives what one rounding would.
+static double fused_multiply_add(double a, double b, double c) {
+    double product = a * b, sum = product + c, added = sum - product;
+    double error = (product - (sum - added)) + (c - added);
+    uint64_t bits = float_to_bits(sum, 64);
+    if (error == 0 || !is_finite(sum) || bits % 2 != 0)
+        return sum;
+    return float_from_bits((error > 0) == (sum > 0) ? bits + 1 : bits - 1, 64);
+}
+
+static bool fold_function(IrOp op, double a, double b, double *result) {
+    bool is_angle = a >= -IR_MATHS_MAX_ANGLE && a <= IR_MATHS_MAX_ANGLE;
+    bool is_ratio = a >= -1 && a <= 1;
+    double x = 0;
+    if (op == IR_REMAINDER && b != 0)
+        x = ir_maths_remainder(a, b);
+    else if (op == IR_SQRT && a >= 0)
+        x = ir_maths_sqrt(a);
+    else if (op == IR_RSQRT && a > 0)
+        x = 1 / ir_maths_sqrt(a);
+    else if (op == IR_EXP)
+        x = ir_maths_exp(a);
+    else if (op == IR_EXP2)
+        x = ir_maths_exp2(a);
+    else if (op == IR_LOG && a > 0)
+        x = ir_maths_log(a);
+    else if (op == IR_LOG2 && a > 0)
+        x = ir_maths_log2(a);
+    else if (op == IR_POW && (a > 0 || (a == 0 && b > 0)))
+        x = a == 0 ? 0 : ir_maths_exp2(b * ir_maths_log2(a));
+    else if (op == IR_SIN && is_angle)
+        x = ir_maths_sin(a);
+    else if (op == IR_COS && is_angle)
+        x = ir_maths_cos(a);
+    else if (op == IR_TAN && is_angle)
+        x = ir_maths_sin(a) / ir_maths_cos(a);
+    else if (op == IR_ASIN && is_ratio)
+        x = ir_maths_atan2(a, ir_maths_sqrt((1 - a) * (1 + a)));
+    else if (op == IR_ACOS && is_ratio)
+        x = ir_maths_atan2(ir_maths_sqrt((1 - a) * (1 + a)), a);
+    else if (op == IR_ATAN)
+        x = ir_maths_atan2(a, 1);
+    else if (op == IR_ATAN2 && (a != 0 || b != 0))
+        x = ir_maths_atan2(a, b);
+    else if (op == IR_SINH)
+        x = ir_maths_sinh(a);
+    else if (op == IR_COSH)
+        x = (ir_maths_exp(a) + ir_maths_exp(-a)) / 2;
+    else if (op == IR_TANH)
+        x = a > 20 ? 1 : a < -20 ? -1 : 2 * ir_maths_sinh(a) / (ir_maths_exp(a) + ir_maths_exp(-a));
+    else
+        return false;
+    *result = x;
+    return true;
+}
+
+static bool fold_real(IrOp op, unsigned width, double a, double b, double c, double *result) {
+    double x = 0;
+    switch (op) {
+    case IR_ADD:
+        x = a + b;
+        break;
+    case IR_SUBTRACT:
+        x = a - b;
+        break;
+    case IR_MULTIPLY:
+        x = a * b;
+        break;
+    case IR_DIVIDE:
+        x = a / b;
+        break;
+    case IR_SIGN:
+        x = (a > 0) - (a < 0);
+        break;
+    case IR_MIN:
+        x = smaller(a, b);
+        break;
+    case IR_MAX:
+        x = larger(a, b);
+        break;
+    case IR_CLAMP:
+        x = smaller(larger(a, b), c);
+        break;
+    case IR_SATURATE:
+        x = a > 0 ? smaller(a, 1) : 0;
+        break;
+    case IR_MAD:
+        x = float_from_bits(encode(a * b, width), width) + c;
+        break;
+    case IR_FMA:
+        if (width == 64)
+            return false;
+        x = fused_multiply_add(a, b, c);
+        break;
+    case IR_FLOOR:
+        x = ir_maths_floor(a);
+        break;
+    case IR_CEIL:
+        x = -ir_maths_floor(-a);
+        break;
+    case IR_TRUNCATE:
+        x = ir_maths_truncate(a);
+        break;
+    case IR_ROUND:
+        x = ir_maths_round(a);
+        break;
+    case IR_FRACTION:
+        x = a - ir_maths_floor(a);
+        break;
+    case IR_LERP:
+        x = a + (b - a) * c;
+        break;
+    case IR_STEP:
+        x = b < a ? 0 : 1;
+        break;
+    case IR_SMOOTHSTEP:
+        if (!(a < b))
+            return false;
+        x = smaller(larger((c - a) / (b - a), 0), 1);
+        x = x * x * (3 - 2 * x);
+        break;
+    default:
+        return is_finite(a) && is_finite(b) && fold_function(op, a, b, result);
+    }
+    *result = x;
+    return true;
+}
+
+static bool fold_comparison(IrOp op, bool less, bool equal, bool greater, uint64_t *result) {
+    if (op < IR_EQUAL || op > IR_GREATER_EQUAL)
+        return false;
+    *result = (less && (op == IR_LESS || op == IR_LESS_EQUAL)) ||
+              (greater && (op == IR_GREATER || op == IR_GREATER_EQUAL)) ||
+              (equal && (op == IR_EQUAL || op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL)) ||
+              (!equal && op == IR_NOT_EQUAL);
+    return true;
+}
+
+static bool fold_float(IrOp op, unsigned width, const uint64_t bits[4], uint64_t *result) {
+    uint64_t sign = UINT64_C(1) << (width - 1);
+    double a = float_from_bits(bits[0], width), b = float_from_bits(bits[1], width), x = 0;
+    if (op == IR_NEGATE)
+        *result = bits[0] ^ sign;
+    else if (op == IR_ABS)
+        *result = bits[0] & ~sign;
+    else if (op == IR_IS_NAN)
+        *result = a != a;
+    else if (op == IR_IS_INFINITE)
+        *result = a == a && !is_finite(a);
+    else if (op == IR_F32_TO_F16) {
+        // Devices round this differently, so it folds only when it is exact.
+        *result = encode(a, 16);
+        return float_from_bits(*result, 16) == a;
+    } else if (fold_real(op, width, a, b, float_from_bits(bits[2], width), &x))
+        *result = encode(x, width);
+    else
+        return fold_comparison(op, a < b, a == b, b < a, result);
+    return true;
+}
+
+static uint64_t fold_bit_scan(IrOp op, unsigned width, uint64_t bits) {
+    uint64_t count = 0, reversed = 0, lowest = UINT32_MAX, highest = UINT32_MAX;
+    for (unsigned i = 0; i < width; i++) {
+        if (!(bits >> i & 1))
+            continue;
+        if (count++ == 0)
+            lowest = i;
+        highest = i;
+        reversed |= UINT64_C(1) << (width - 1 - i);
+    }
+    if (op == IR_COUNT_BITS || op == IR_REVERSE_BITS)
+        return op == IR_COUNT_BITS ? count : reversed;
+    return op == IR_FIRST_BIT_LOW ? lowest : highest;
+}
+
+static bool is_less(IrScalar scalar, uint64_t a, uint64_t b) {
+    if (ir_scalar_is_signed(scalar))
+        return ir_extend_integer(scalar, a) < ir_extend_integer(scalar, b);
+    return a < b;
+}
+
+static uint64_t divide(IrScalar scalar, uint64_t a, uint64_t b) {
+    if (!ir_scalar_is_signed(scalar))
+        return a / b;
+    int64_t divisor = ir_extend_integer(scalar, b);
+    return divisor == -1 ? 0 - a : (uint64_t)(ir_extend_integer(scalar, a) / divisor);
+}
+
+static bool fold_integer(IrOp op, IrScalar scalar, const uint64_t bits[4], uint64_t *result) {
+    unsigned width = ir_scalar_bits(scalar);
+    uint64_t mask = ir_scalar_mask(scalar);
+    uint64_t a = bits[0] & mask, b = bits[1] & mask, c = bits[2] & mask, x = 0;
+    bool negative = is_less(scalar, a, 0);
+    switch (op) {
+    case IR_ADD:
+        x = a + b;
+        break;
+    case IR_SUBTRACT:
+        x = a - b;
+        break;
+    case IR_MULTIPLY:
+    case IR_MAD:
+        x = a * b + c;
+        break;
+    case IR_DIVIDE:
+    case IR_REMAINDER:
+        if (b == 0)
+            return false;
+        x = op == IR_DIVIDE ? divide(scalar, a, b) : a - divide(scalar, a, b) * b;
+        break;
+    case IR_NEGATE:
+    case IR_ABS:
+        x = negative || op == IR_NEGATE ? 0 - a : a;
+        break;
+    case IR_SIGN:
+        x = negative ? mask : a != 0;
+        break;
+    case IR_MIN:
+    case IR_MAX:
+        x = is_less(scalar, a, b) == (op == IR_MIN) ? a : b;
+        break;
+    case IR_CLAMP:
+        x = is_less(scalar, a, b) ? b : a;
+        x = is_less(scalar, c, x) ? c : x;
+        break;
+    case IR_AND:
+        x = a & b;
+        break;
+    case IR_OR:
+        x = a | b;
+        break;
+    case IR_XOR:
+        x = a ^ b;
+        break;
+    case IR_NOT:
+        x = ~a;
+        break;
+    case IR_SHIFT_LEFT:
+    case IR_SHIFT_RIGHT:
+        if (b >= width)
+            return false;
+        x = op == IR_SHIFT_LEFT ? a << b : negative ? ~((~a & mask) >> b) : a >> b;
+        break;
+    case IR_REVERSE_BITS:
+    case IR_COUNT_BITS:
+    case IR_FIRST_BIT_LOW:
+    case IR_FIRST_BIT_HIGH:
+        *result = fold_bit_scan(op, width, negative && op == IR_FIRST_BIT_HIGH ? ~a : a);
+        return true;
+    case IR_F16_TO_F32:
+        *result = encode(float_from_bits(a & UINT16_MAX, 16), 32);
+        return true;
+    default:
+        return fold_comparison(op, is_less(scalar, a, b), a == b, is_less(scalar, b, a), result);
+    }
+    *result = x & mask;
+    return true;
+}
+
+bool ir_fold_scalar(IrOp op, IrScalar scalar, const uint64_t *operands, uint64_t *result) {
+    uint64_t bits[4] = {0};
+    if (ir_op_rows[op].operand_count > COUNT_OF(bits))
+        return false;
+    memcpy(bits, operands, ir_op_rows[op].operand_count * sizeof *bits);
+    if (ir_scalar_is_float(scalar))
+        return fold_float(op, ir_scalar_bits(scalar), bits, result);
+    return fold_integer(op, scalar, bits, result);
+}
+
+static uint64_t float_to_integer(double value, IrScalar to) {
+    uint64_t mask = ir_scalar_mask(to);
+    uint64_t highest = ir_scalar_is_signed(to) ? mask >> 1 : mask;
+    if (value >= (double)highest)
+        return highest;
+    if (value > 0)
+        return (uint64_t)value;
+    if (value != value || !ir_scalar_is_signed(to))
+        return 0;
+    return value <= -(double)highest - 1 ? highest + 1 : (uint64_t)(int64_t)value & mask;
+}
+
+static uint64_t integer_to_float(IrScalar from, uint64_t bits, unsigned width) {
+    uint64_t extended = (uint64_t)ir_extend_integer(from, bits);
+    bool negative = ir_scalar_is_signed(from) && extended >> 63;
+    uint64_t size = negative ? 0 - extended : extended;
+    // Gathers the bits that a double would lose into one that it keeps, to round only once.
+    uint64_t low_bits = 0x7FF;
+    if (width < 64 && size >> 53 && (size & low_bits))
+        size = (size & ~low_bits) | (low_bits + 1);
+    return float_to_bits(negative ? -(double)size : (double)size, width);
+}
+
+uint64_t ir_convert_scalar(IrScalar from, IrScalar to, uint64_t bits) {
+    if (ir_scalar_is_float(from)) {
+        if (ir_scalar_is_float(to) && ir_scalar_bits(to) == ir_scalar_bits(from))
+            return bits;
+        double value = float_from_bits(bits, ir_scalar_bits(from));
+        if (ir_scalar_is_float(to))
+            return encode(value, ir_scalar_bits(to));
+        return to == IR_BOOL ? value != 0 : float_to_integer(value, to);
+    }
+    if (ir_scalar_is_float(to))
+        return integer_to_float(from, bits, ir_scalar_bits(to));
+    uint64_t extended = (uint64_t)ir_extend_integer(from, bits);
+    return to == IR_BOOL ? extended != 0 : extended & ir_scalar_mask(to);
+}
