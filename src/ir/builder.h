@@ -4,6 +4,8 @@
 //
 // After a terminator the position is unreachable: until the region ends, whatever is emitted is
 // dropped, whole constructs included, and gives an undefined value. Callers need not check.
+// The arm that a constant condition rules out is dropped likewise, and a block that is left only at
+// its end is dissolved, so ir_finish may renumber the instructions.
 // Several builders may be open at once, on different functions.
 #ifndef UMBER_IR_BUILDER_H
 #define UMBER_IR_BUILDER_H
@@ -85,5 +87,15 @@ void ir_continue(IrBuilder *builder, IrValue loop, const IrValue *values, uint32
 // For a loop that has no parameters and no results.
 void ir_repeat_if(IrBuilder *builder, IrValue loop, IrValue condition);
 void ir_return(IrBuilder *builder, IrValue value);
+
+// A position to go back to, for a pass that tries something out. The region that it is in must
+// still be open then.
+typedef struct IrCheckpoint {
+    uint32_t code_count, operand_count, frame_count, numbered_count;
+    bool is_reachable;
+} IrCheckpoint;
+
+IrCheckpoint ir_checkpoint(const IrBuilder *builder);
+void ir_roll_back(IrBuilder *builder, IrCheckpoint checkpoint);
 
 #endif

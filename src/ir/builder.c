@@ -1,0 +1,272 @@
+// Begins and finishes a function, and gives the common instructions their types.
+#include "ir/builder_state.h"
+#include "ir/tables.h"
+
+static void swap_buffers(IrFunction *a, IrFunction *b) {
+    IrFunction held = *a;
+    a->code = b->code;
+    a->operands = b->operands;
+    b->code = held.code;
+    b->operands = held.operands;
+}
+
+void ir_begin(IrBuilder *builder, IrModule *module, IrFunction *function) {
+    IrBuilderState *state = module->tables->idle_builders;
+    if (state)
+        module->tables->idle_builders = state->next_idle;
+    else
+        state = NEW(&module->job->arena, IrBuilderState);
+    *builder =
+        (IrBuilder){.module = module, .function = function, .loc = function->loc, .state = state};
+    swap_buffers(function, &state->spare);
+    function->code.count = function->operands.count = state->notes.count = 0;
+    vec_reserve(&module->job->arena, &function->operands, 1);
+    state->is_reachable = true;
+    state->has_holes = false;
+
+    ir_append(builder, &(IrRequest){.op = IR_NOTHING});
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        ir_append(builder,
+                  &(IrRequest){.op = IR_ARGUMENT, .type = function->parameters[i].type, .imm = i});
+}
+
+static void close_holes(IrFunction *function, IrValue *moved) {
+    uint32_t count = 1;
+    for (IrValue at = 1; at < function->code.count; at++) {
+        IrInstruction instruction = function->code.items[at];
+        if (instruction.op == IR_NOTHING)
+            continue;
+        IrValue *operands = function->operands.items + instruction.first_operand;
+        for (uint32_t i = 0; i < instruction.operand_count; i++)
+            if (ir_is_instruction(operands[i]))
+                operands[i] = moved[operands[i]];
+        moved[at] = count;
+        function->code.items[count++] = instruction;
+    }
+    function->code.count = count;
+}
+
+// Copies `count` items into storage of their own, which is reused when it is large enough.
+static void *keep(Arena *arena, void *storage, uint32_t *capacity, const void *items,
+                  uint32_t count, size_t item_size) {
+    if (count > *capacity || !storage) {
+        *capacity = count + (storage ? count / 4 : 1);
+        storage = arena_alloc_raw(arena, *capacity * item_size);
+    }
+    return memcpy(storage, items, count * item_size);
+}
+
+void ir_finish(IrBuilder *builder) {
+    IrModule *module = builder->module;
+    IrFunction *function = builder->function;
+    IrBuilderState *state = builder->state;
+    bool is_void = function->result->kind == IR_TYPE_VOID;
+    if (state->is_reachable)
+        ir_return(builder, is_void ? IR_NONE : ir_undefined(module, function->result));
+    ir_forget_numbered(state, 0);
+    if (state->has_holes)
+        close_holes(function, state->notes.items);
+
+    Arena *arena = &module->job->arena;
+    const IrFunction *built = &state->spare;
+    swap_buffers(function, &state->spare);
+    function->code.count = built->code.count;
+    function->code.items = keep(arena, function->code.items, &function->code.capacity,
+                                built->code.items, built->code.count, sizeof(IrInstruction));
+    function->operands.count = built->operands.count;
+    function->operands.items = keep(arena, function->operands.items, &function->operands.capacity,
+                                    built->operands.items, built->operands.count, sizeof(IrValue));
+    state->next_idle = module->tables->idle_builders;
+    module->tables->idle_builders = state;
+}
+
+IrValue ir_append(IrBuilder *builder, const IrRequest *request) {
+    Arena *arena = &builder->module->job->arena;
+    IrFunction *function = builder->function;
+    if (request->count > UINT16_MAX)
+        job_fatal(builder->module->job, builder->loc,
+                  "this needs more than the limit of %d values at once", UINT16_MAX);
+    IrInstruction instruction = {
+        .type = request->type ? request->type : builder->module->tables->void_type,
+        .op = (uint8_t)request->op,
+        .flags = builder->flags,
+        .operand_count = (uint16_t)request->count,
+        .first_operand = function->operands.count,
+        .imm = request->imm,
+        .loc = builder->loc,
+    };
+    vec_reserve(arena, &function->operands, request->count);
+    for (uint32_t i = 0; i < request->count; i++)
+        function->operands.items[function->operands.count++] = request->operands[i];
+    vec_push(arena, &function->code, instruction);
+    vec_push(arena, &builder->state->notes, builder->state->clock);
+    return function->code.count - 1;
+}
+
+static IrValue simplify(IrBuilder *builder, const IrRequest *request) {
+    IrOp op = request->op;
+    if (op == IR_LOAD || op == IR_ACCESS || op == IR_REPACK || op == IR_TRANSPOSE ||
+        (op >= IR_CONSTRUCT && op <= IR_INSERT_LANE))
+        return ir_simplify_composite(builder, request);
+    if (op < IR_SELECT || op >= IR_DERIVATIVE_X)
+        return IR_NONE;
+    IrValue value = ir_simplify_constant(builder, request);
+    return value ? value : ir_simplify_algebra(builder, request);
+}
+
+IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
+                const IrValue *operands, uint32_t count) {
+    if (!builder->state->is_reachable)
+        return type && type->kind != IR_TYPE_VOID ? ir_undefined(builder->module, type) : IR_NONE;
+    IrRequest request = {op, type, imm, operands, count};
+    uint32_t effects = ir_op_rows[op].effects;
+    if (effects & IR_EFFECT_TERMINATES) {
+        ir_terminate(builder, &request);
+        return IR_NONE;
+    }
+    IrValue swapped[2];
+    if ((effects & IR_EFFECT_COMMUTES) && ir_is_constant(operands[0]) &&
+        !ir_is_constant(operands[1])) {
+        swapped[0] = operands[1];
+        swapped[1] = operands[0];
+        request.operands = swapped;
+    }
+    IrValue value = simplify(builder, &request);
+    return value ? value : ir_append_numbered(builder, &request);
+}
+
+IrValue ir_argument(const IrBuilder *builder, uint32_t index) {
+    (void)builder;
+    return index + 1;
+}
+
+const IrType *ir_type_of(const IrBuilder *builder, IrValue value) {
+    return ir_value_type(builder->module, builder->function, value);
+}
+
+bool ir_is_reachable(const IrBuilder *builder) {
+    return builder->state->is_reachable;
+}
+
+static IrValue emit_shaped(IrBuilder *builder, IrOp op, const IrValue *operands, uint32_t count) {
+    const IrType *type = ir_type_of(builder, operands[0]);
+    if (ir_op_rows[op].shape == IR_SHAPE_TEST)
+        type = ir_with_scalar(builder->module, type, IR_BOOL);
+    else if (ir_op_rows[op].shape == IR_SHAPE_REDUCE || op == IR_DOT)
+        type = ir_part_type(type, 0);
+    return ir_emit(builder, op, type, 0, operands, count);
+}
+
+IrValue ir_unary(IrBuilder *builder, IrOp op, IrValue a) {
+    return emit_shaped(builder, op, &a, 1);
+}
+
+IrValue ir_binary(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    return emit_shaped(builder, op, (const IrValue[]){a, b}, 2);
+}
+
+IrValue ir_ternary(IrBuilder *builder, IrOp op, IrValue a, IrValue b, IrValue c) {
+    return emit_shaped(builder, op, (const IrValue[]){a, b, c}, 3);
+}
+
+IrValue ir_select(IrBuilder *builder, IrValue condition, IrValue a, IrValue b) {
+    return IR_EMIT(builder, IR_SELECT, ir_type_of(builder, a), 0, condition, a, b);
+}
+
+static IrValue emit_cast(IrBuilder *builder, IrOp op, IrValue value, const IrType *to) {
+    return ir_type_of(builder, value) == to ? value : ir_emit(builder, op, to, 0, &value, 1);
+}
+
+IrValue ir_convert(IrBuilder *builder, IrValue value, IrScalar to) {
+    const IrType *type = ir_with_scalar(builder->module, ir_type_of(builder, value), to);
+    return emit_cast(builder, IR_CONVERT, value, type);
+}
+
+IrValue ir_bitcast(IrBuilder *builder, IrValue value, const IrType *to) {
+    return emit_cast(builder, IR_BITCAST, value, to);
+}
+
+IrValue ir_repack(IrBuilder *builder, IrValue value, const IrType *to) {
+    return emit_cast(builder, IR_REPACK, value, to);
+}
+
+IrValue ir_construct(IrBuilder *builder, const IrType *type, const IrValue *parts, uint32_t count) {
+    if (type->kind == IR_TYPE_SCALAR)
+        return parts[0];
+    return ir_emit(builder, IR_CONSTRUCT, type, 0, parts, count);
+}
+
+IrValue ir_splat(IrBuilder *builder, IrValue scalar, uint32_t lanes) {
+    IrValue parts[IR_MAX_LANES];
+    parts[0] = scalar;
+    for (uint32_t i = 1; i < lanes; i++)
+        parts[i] = scalar;
+    const IrType *type =
+        ir_vector_type(builder->module, ir_type_of(builder, scalar)->scalar, lanes);
+    return ir_construct(builder, type, parts, lanes);
+}
+
+IrValue ir_extract(IrBuilder *builder, IrValue composite, uint32_t index) {
+    const IrType *type = ir_type_of(builder, composite);
+    if (type->kind == IR_TYPE_SCALAR)
+        return composite;
+    return ir_emit(builder, IR_EXTRACT, ir_part_type(type, index), index, &composite, 1);
+}
+
+IrValue ir_insert(IrBuilder *builder, IrValue composite, IrValue part, uint32_t index) {
+    const IrType *type = ir_type_of(builder, composite);
+    if (type->kind == IR_TYPE_SCALAR)
+        return part;
+    return IR_EMIT(builder, IR_INSERT, type, index, composite, part);
+}
+
+IrValue ir_swizzle(IrBuilder *builder, IrValue vector, const uint8_t *lanes, uint32_t count) {
+    const IrType *type = ir_type_of(builder, vector);
+    if (type->kind == IR_TYPE_SCALAR)
+        return ir_splat(builder, vector, count);
+    if (count == 1)
+        return ir_extract(builder, vector, lanes[0]);
+    uint32_t imm = 0;
+    for (uint32_t i = 0; i < count; i++)
+        imm |= (uint32_t)lanes[i] << (8 * i);
+    type = ir_vector_type(builder->module, type->scalar, count);
+    return IR_EMIT(builder, IR_SHUFFLE, type, imm, vector, vector);
+}
+
+IrValue ir_variable(IrBuilder *builder, const IrType *type, Atom name) {
+    const IrType *pointer = ir_pointer_type(builder->module, IR_SPACE_FUNCTION, type);
+    return ir_emit(builder, IR_VARIABLE, pointer, name, NULL, 0);
+}
+
+IrValue ir_access(IrBuilder *builder, IrValue pointer, IrValue index) {
+    const IrType *type = ir_type_of(builder, pointer);
+    uint64_t member = 0;
+    ir_scalar_constant(builder->module, index, &member);
+    const IrType *part = ir_part_type(type->element, (uint32_t)member);
+    type = ir_pointer_type(builder->module, type->space, part);
+    return IR_EMIT(builder, IR_ACCESS, type, 0, pointer, index);
+}
+
+IrValue ir_load(IrBuilder *builder, IrValue pointer) {
+    return ir_emit(builder, IR_LOAD, ir_type_of(builder, pointer)->element, 0, &pointer, 1);
+}
+
+void ir_store(IrBuilder *builder, IrValue pointer, IrValue value) {
+    IR_EMIT(builder, IR_STORE, NULL, 0, pointer, value);
+}
+
+IrValue ir_contents(IrBuilder *builder, IrValue buffer) {
+    const IrType *type = ir_type_of(builder, buffer);
+    IrSpace space = IR_SPACE_STORAGE_READ;
+    if (type->resource.kind == IR_RESOURCE_CONSTANT_BUFFER)
+        space = IR_SPACE_UNIFORM;
+    else if (type->resource.flags & IR_RESOURCE_WRITABLE)
+        space = IR_SPACE_STORAGE;
+    type = ir_pointer_type(builder->module, space, type->element);
+    return ir_emit(builder, IR_CONTENTS, type, 0, &buffer, 1);
+}
+
+IrValue ir_call(IrBuilder *builder, const IrFunction *callee, const IrValue *arguments) {
+    return ir_emit(builder, IR_CALL, callee->result, callee->id, arguments,
+                   callee->parameter_count);
+}

@@ -1,0 +1,73 @@
+// What the builder's files share: regions.c tracks control flow, numbering.c reuses values, and
+// the simplify_*.c files rewrite an instruction before it is written.
+#ifndef UMBER_IR_BUILDER_STATE_H
+#define UMBER_IR_BUILDER_STATE_H
+
+#include "ir/builder.h"
+
+// An instruction that is not written yet.
+typedef struct IrRequest {
+    IrOp op;
+    const IrType *type;
+    uint32_t imm;
+    const IrValue *operands;
+    uint32_t count;
+} IrRequest;
+
+typedef struct IrFrame {
+    IrValue label;           // IR_NONE if the construct is dropped
+    uint8_t op;              // IrOp, as asked for; an `if` on a constant is written as a block
+    bool takes_else;         // for such an `if`
+    bool is_divided;         // it has its else, continuing or default region
+    uint32_t numbered_count; // on entry
+    IrValue last_exit, last_continue; // each heads a list that is linked through `notes`
+    IrValue repeat;
+    IrValue last_parameter; // of a loop's body, or else the label
+} IrFrame;
+
+typedef struct IrNumbered {
+    IrValue instruction;
+    uint32_t hash;
+    uint32_t next; // an earlier entry of the same bucket, plus one
+} IrNumbered;
+
+typedef struct IrBuilderState {
+    struct IrBuilderState *next_idle;
+    // The function borrows these buffers while it is built, and this holds its own meanwhile.
+    IrFunction spare;
+    // For each instruction. A label: its frame's index. An exit or continue: the one before it.
+    // A variable: the `clock` of its last write. A load or store: the `clock` just after it.
+    Words notes;
+    VEC(IrFrame) frames;
+    bool is_reachable;
+    bool has_holes; // some instructions have become IR_NOTHING
+
+    // The jumps that feed the next merge, and the position of its value among their operands.
+    IrValue merging_jumps, merging_repeat;
+    IrValue merging_visible; // the last instruction that is visible at the merge
+    uint32_t merging_index;
+    bool is_merge_flattened;
+
+    VEC(IrNumbered) numbered; // the visible values, as a stack
+    Words buckets;
+    uint32_t clock;          // counts writes to memory
+    uint32_t shared_written; // when something other than a variable was last written
+    uint32_t all_written;    // when a loop last began, since its later writes come round again
+} IrBuilderState;
+
+// Writes the instruction as it is.
+IrValue ir_append(IrBuilder *builder, const IrRequest *request);
+// Writes the instruction unless an equal value is visible.
+IrValue ir_append_numbered(IrBuilder *builder, const IrRequest *request);
+void ir_forget_numbered(IrBuilderState *state, uint32_t count);
+// Whether loading again now would give the same value.
+bool ir_is_load_fresh(const IrBuilder *builder, IrValue load);
+// Writes a terminator, and links it to its label.
+void ir_terminate(IrBuilder *builder, const IrRequest *request);
+
+// Each gives a value equal to the request's, or IR_NONE if it knows none that is simpler.
+IrValue ir_simplify_constant(IrBuilder *builder, const IrRequest *request);
+IrValue ir_simplify_composite(IrBuilder *builder, const IrRequest *request);
+IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request);
+
+#endif

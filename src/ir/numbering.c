@@ -1,0 +1,144 @@
+// Value numbering. The visible values form a stack, so leaving a region forgets its own by popping.
+//
+// Loads are numbered too. A clock counts writes, each variable remembers its last, and all other
+// memory shares one time. A load may be reused until its memory is next written.
+#include "ir/builder_state.h"
+
+enum { FIRST_BUCKET_COUNT = 128 };
+
+static uint32_t hash_request(const IrRequest *request) {
+    uint32_t hash = request->op + request->imm * 256u;
+    if (ir_op_rows[request->op].effects & IR_EFFECT_COMMUTES)
+        return hash_mix(hash_mix(hash, request->operands[0] ^ request->operands[1]),
+                        request->operands[0] + request->operands[1]);
+    for (uint32_t i = 0; i < request->count; i++)
+        hash = hash_mix(hash, request->operands[i]);
+    return hash;
+}
+
+static void link_entry(IrBuilderState *state, uint32_t index) {
+    IrNumbered *entry = &state->numbered.items[index];
+    uint32_t *bucket = &state->buckets.items[entry->hash & (state->buckets.count - 1)];
+    entry->next = *bucket;
+    *bucket = index + 1;
+}
+
+static void remember(IrBuilder *builder, IrValue instruction, uint32_t hash) {
+    IrBuilderState *state = builder->state;
+    Arena *arena = &builder->module->job->arena;
+    if (state->numbered.count >= state->buckets.count) {
+        state->buckets.count = max_u32(FIRST_BUCKET_COUNT, state->buckets.count * 4);
+        state->buckets.items = NEW_ARRAY(arena, uint32_t, state->buckets.count);
+        for (uint32_t i = 0; i < state->numbered.count; i++)
+            link_entry(state, i);
+    }
+    vec_push(arena, &state->numbered, (IrNumbered){.instruction = instruction, .hash = hash});
+    link_entry(state, state->numbered.count - 1);
+}
+
+void ir_forget_numbered(IrBuilderState *state, uint32_t count) {
+    while (state->numbered.count > count) {
+        IrNumbered entry = vec_pop(&state->numbered);
+        state->buckets.items[entry.hash & (state->buckets.count - 1)] = entry.next;
+    }
+}
+
+static bool is_equal(const IrBuilder *builder, const IrRequest *request, IrValue value) {
+    const IrInstruction *known = &builder->function->code.items[value];
+    const IrValue *operands = ir_operands(builder->function, known);
+    if (known->op == IR_STORE)
+        return request->op == IR_LOAD && operands[0] == request->operands[0];
+    if (known->op != request->op || known->type != request->type || known->imm != request->imm ||
+        known->flags != builder->flags || known->operand_count != request->count)
+        return false;
+    if ((ir_op_rows[request->op].effects & IR_EFFECT_COMMUTES) &&
+        operands[0] == request->operands[1] && operands[1] == request->operands[0])
+        return true;
+    for (uint32_t i = 0; i < request->count; i++)
+        if (operands[i] != request->operands[i])
+            return false;
+    return true;
+}
+
+// The latest visible instruction that answers the request.
+static IrValue find(const IrBuilder *builder, const IrRequest *request, uint32_t hash) {
+    const IrBuilderState *state = builder->state;
+    if (state->buckets.count == 0)
+        return IR_NONE;
+    for (uint32_t next = state->buckets.items[hash & (state->buckets.count - 1)]; next != 0;) {
+        const IrNumbered *entry = &state->numbered.items[next - 1];
+        if (entry->hash == hash && is_equal(builder, request, entry->instruction))
+            return entry->instruction;
+        next = entry->next;
+    }
+    return IR_NONE;
+}
+
+static uint32_t *time_of_write(const IrBuilder *builder, IrValue pointer) {
+    IrValue root = ir_root_pointer(builder->function, pointer);
+    if (ir_op_of(builder->function, root) == IR_VARIABLE)
+        return &builder->state->notes.items[root];
+    return &builder->state->shared_written;
+}
+
+// Whether the memory may change behind the code's back.
+static bool is_volatile(const IrBuilder *builder, IrValue pointer) {
+    uint32_t space = ir_type_of(builder, pointer)->space;
+    if (space != IR_SPACE_STORAGE)
+        return space > IR_SPACE_WORKGROUP && space != IR_SPACE_OUTPUT;
+    const IrGlobal *global = ir_root_global(builder->module, builder->function, pointer);
+    return !global || (global->flags & IR_GLOBAL_COHERENT);
+}
+
+bool ir_is_load_fresh(const IrBuilder *builder, IrValue load) {
+    IrValue pointer = ir_operand(builder->function, load, 0);
+    if (ir_is_read_only(builder->module, builder->function, pointer))
+        return true;
+    uint32_t time = builder->state->notes.items[load];
+    return builder->state->all_written <= time && *time_of_write(builder, pointer) <= time &&
+           !is_volatile(builder, pointer);
+}
+
+static IrValue append_write(IrBuilder *builder, const IrRequest *request) {
+    IrBuilderState *state = builder->state;
+    state->clock++;
+    if (request->op != IR_STORE) {
+        state->shared_written = state->clock;
+        for (uint32_t i = 0; i < request->count; i++)
+            if (request->operands[i])
+                *time_of_write(builder, request->operands[i]) = state->clock;
+        return ir_append(builder, request);
+    }
+    *time_of_write(builder, request->operands[0]) = state->clock;
+    IrValue store = ir_append(builder, request);
+    // What no other invocation can see may be read back without a load.
+    if (ir_type_of(builder, request->operands[0])->space <= IR_SPACE_PRIVATE) {
+        IrRequest load = {.op = IR_LOAD, .operands = request->operands, .count = 1};
+        remember(builder, store, hash_request(&load));
+    }
+    return store;
+}
+
+static bool is_numbered(const IrBuilder *builder, const IrRequest *request) {
+    if (request->op == IR_RAW_LOAD || request->op == IR_TEXEL_LOAD)
+        return !(ir_type_of(builder, request->operands[0])->resource.flags & IR_RESOURCE_WRITABLE);
+    uint32_t effects = ir_op_rows[request->op].effects;
+    return request->op == IR_LOAD || !(effects & ~(IR_EFFECT_COMMUTES | IR_EFFECT_DERIVES));
+}
+
+IrValue ir_append_numbered(IrBuilder *builder, const IrRequest *request) {
+    if (ir_op_rows[request->op].effects & IR_EFFECT_WRITES)
+        return append_write(builder, request);
+    if (!is_numbered(builder, request))
+        return ir_append(builder, request);
+
+    uint32_t hash = hash_request(request);
+    IrValue value = find(builder, request, hash);
+    if (value && (request->op != IR_LOAD || ir_is_load_fresh(builder, value))) {
+        bool is_store = builder->function->code.items[value].op == IR_STORE;
+        return is_store ? ir_operand(builder->function, value, 1) : value;
+    }
+    value = ir_append(builder, request);
+    remember(builder, value, hash);
+    return value;
+}

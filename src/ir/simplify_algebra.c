@@ -1,0 +1,289 @@
+// Algebraic identities. A commuting op has its constant on the right by the time that it comes
+// here.
+#include "base/number.h"
+#include "ir/builder_state.h"
+#include "ir/fold.h"
+
+// Whether every lane of the value is one constant, and if so its bits.
+static bool is_uniform(const IrBuilder *builder, IrValue value, uint64_t *bits) {
+    if (!ir_is_constant(value))
+        return false;
+    const IrConstant *constant = ir_constant(builder->module, value);
+    if (constant->kind != IR_CONSTANT_COMPOSITE)
+        return ir_scalar_constant(builder->module, value, bits);
+    for (uint32_t i = 1; i < constant->type->count; i++)
+        if (constant->parts[i] != constant->parts[0])
+            return false;
+    return ir_scalar_constant(builder->module, constant->parts[0], bits);
+}
+
+// For integers and bools, -1 means that every bit is set.
+static bool is_number(const IrBuilder *builder, IrValue value, int number) {
+    uint64_t bits = 0;
+    if (!is_uniform(builder, value, &bits))
+        return false;
+    IrScalar scalar = ir_type_of(builder, value)->scalar;
+    if (ir_scalar_is_float(scalar))
+        return float_from_bits(bits, ir_scalar_bits(scalar)) == number;
+    return bits == ((uint64_t)(int64_t)number & ir_scalar_mask(scalar));
+}
+
+// The op that made the value, unless its exact result is to be kept.
+static IrOp loose_op(const IrBuilder *builder, IrValue value) {
+    if (!ir_is_instruction(value) || (builder->function->code.items[value].flags & IR_FLAG_PRECISE))
+        return IR_NOTHING;
+    return builder->function->code.items[value].op;
+}
+
+static IrValue operand_of(const IrBuilder *builder, IrValue value, uint32_t index) {
+    return ir_operand(builder->function, value, index);
+}
+
+// Two constants as one, unless that overflows or vanishes where the separate steps might not.
+static IrValue combine(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    const IrType *type = ir_type_of(builder, a);
+    IrValue value = ir_simplify_constant(builder, &(IrRequest){op, type, 0, (IrValue[]){a, b}, 2});
+    for (uint32_t i = 0; value && ir_scalar_is_float(type->scalar) && i < type->count; i++) {
+        uint64_t bits = 0;
+        ir_scalar_constant(builder->module, ir_constant_part(builder->module, value, i), &bits);
+        double lane = float_from_bits(bits, ir_scalar_bits(type->scalar));
+        double size = lane < 0 ? -lane : lane, limit = type->scalar == IR_F32 ? 1e30 : 1e4;
+        if (!(size < limit) || (size < 1 / limit && (op == IR_MULTIPLY || op == IR_DIVIDE)))
+            return IR_NONE;
+    }
+    return value;
+}
+
+// (x inner c) outer constant, as x op (c combined constant).
+static IrValue reassociate(IrBuilder *builder, IrOp outer, IrValue a, IrValue constant) {
+    static const struct {
+        uint8_t inner, outer, combined;
+        bool floats_only;
+    } rules[] = {
+        {IR_ADD, IR_ADD, IR_ADD, false},
+        {IR_ADD, IR_SUBTRACT, IR_SUBTRACT, false},
+        {IR_SUBTRACT, IR_ADD, IR_SUBTRACT, false},
+        {IR_SUBTRACT, IR_SUBTRACT, IR_ADD, false},
+        {IR_MULTIPLY, IR_MULTIPLY, IR_MULTIPLY, false},
+        {IR_MULTIPLY, IR_DIVIDE, IR_DIVIDE, true},
+        {IR_DIVIDE, IR_MULTIPLY, IR_DIVIDE, true},
+        {IR_DIVIDE, IR_DIVIDE, IR_MULTIPLY, true},
+        {IR_AND, IR_AND, IR_AND, false},
+        {IR_OR, IR_OR, IR_OR, false},
+        {IR_XOR, IR_XOR, IR_XOR, false},
+    };
+    IrOp inner = loose_op(builder, a);
+    if (!ir_is_constant(constant) || ir_op_rows[inner].operand_count != 2 ||
+        !ir_is_constant(operand_of(builder, a, 1)) || ir_is_constant(operand_of(builder, a, 0)))
+        return IR_NONE;
+    bool is_float = ir_scalar_is_float(ir_type_of(builder, a)->scalar);
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (rules[i].inner != inner || rules[i].outer != outer || rules[i].floats_only > is_float)
+            continue;
+        IrValue both = combine(builder, rules[i].combined, operand_of(builder, a, 1), constant);
+        return both ? ir_binary(builder, inner, operand_of(builder, a, 0), both) : IR_NONE;
+    }
+    return IR_NONE;
+}
+
+static IrValue simplify_sum(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    const IrType *type = ir_type_of(builder, a);
+    if (is_number(builder, b, 0))
+        return a;
+    if (op == IR_SUBTRACT && is_number(builder, a, 0))
+        return ir_unary(builder, IR_NEGATE, b);
+    if (op == IR_SUBTRACT && a == b && !ir_scalar_is_float(type->scalar))
+        return ir_constant_zero(builder->module, type);
+    if (loose_op(builder, b) == IR_NEGATE)
+        return ir_binary(builder, op == IR_ADD ? IR_SUBTRACT : IR_ADD, a,
+                         operand_of(builder, b, 0));
+    if (op == IR_ADD && loose_op(builder, a) == IR_NEGATE)
+        return ir_binary(builder, IR_SUBTRACT, b, operand_of(builder, a, 0));
+    return reassociate(builder, op, a, b);
+}
+
+static IrValue simplify_product(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    if (is_number(builder, b, 1) || is_number(builder, a, 0))
+        return a;
+    if (op == IR_MULTIPLY && is_number(builder, b, 0))
+        return b;
+    if (op == IR_MULTIPLY && loose_op(builder, a) == IR_NEGATE && ir_is_constant(b) &&
+        ir_constant(builder->module, b)->kind <= IR_CONSTANT_COMPOSITE)
+        return ir_binary(builder, op, operand_of(builder, a, 0), ir_unary(builder, IR_NEGATE, b));
+    return reassociate(builder, op, a, b);
+}
+
+static IrValue simplify_bitwise(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    if (is_number(builder, b, op == IR_AND ? -1 : 0))
+        return a;
+    if (is_number(builder, b, op == IR_AND ? 0 : -1))
+        return op == IR_XOR ? ir_unary(builder, IR_NOT, a) : b;
+    if (a == b)
+        return op == IR_XOR ? ir_constant_zero(builder->module, ir_type_of(builder, a)) : a;
+    return reassociate(builder, op, a, b);
+}
+
+static IrValue simplify_arithmetic(IrBuilder *builder, const IrRequest *request) {
+    const IrValue *x = request->operands;
+    switch (request->op) {
+    case IR_ADD:
+    case IR_SUBTRACT:
+        return simplify_sum(builder, request->op, x[0], x[1]);
+    case IR_MULTIPLY:
+    case IR_DIVIDE:
+        return simplify_product(builder, request->op, x[0], x[1]);
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+        return simplify_bitwise(builder, request->op, x[0], x[1]);
+    case IR_SHIFT_LEFT:
+    case IR_SHIFT_RIGHT:
+        return is_number(builder, x[0], 0) || is_number(builder, x[1], 0) ? x[0] : IR_NONE;
+    case IR_REMAINDER:
+        if (ir_scalar_is_float(request->type->scalar) || !is_number(builder, x[1], 1))
+            return IR_NONE;
+        return ir_constant_zero(builder->module, request->type);
+    case IR_MAD:
+        if (is_number(builder, x[0], 0) || is_number(builder, x[1], 0))
+            return x[2];
+        return is_number(builder, x[2], 0) ? ir_binary(builder, IR_MULTIPLY, x[0], x[1]) : IR_NONE;
+    case IR_LERP:
+        if (x[0] == x[1] || is_number(builder, x[2], 0))
+            return x[0];
+        return is_number(builder, x[2], 1) ? x[1] : IR_NONE;
+    case IR_DOT:
+        if (!is_number(builder, x[1], 0))
+            return IR_NONE;
+        return ir_constant_zero(builder->module, request->type);
+    default:
+        return IR_NONE;
+    }
+}
+
+static IrValue simplify_not(IrBuilder *builder, IrValue value) {
+    static const uint8_t opposites[] = {IR_NOT_EQUAL, IR_EQUAL,      IR_GREATER_EQUAL,
+                                        IR_GREATER,   IR_LESS_EQUAL, IR_LESS};
+    IrOp op = loose_op(builder, value);
+    if (op == IR_NOT)
+        return operand_of(builder, value, 0);
+    if (op < IR_EQUAL || op > IR_GREATER_EQUAL)
+        return IR_NONE;
+    IrValue a = operand_of(builder, value, 0), b = operand_of(builder, value, 1);
+    if (op > IR_NOT_EQUAL && ir_scalar_is_float(ir_type_of(builder, a)->scalar))
+        return IR_NONE;
+    return ir_binary(builder, opposites[op - IR_EQUAL], a, b);
+}
+
+static IrValue simplify_comparison(IrBuilder *builder, const IrRequest *request) {
+    IrOp op = request->op;
+    IrValue a = request->operands[0], b = request->operands[1];
+    IrScalar scalar = ir_type_of(builder, a)->scalar;
+    if (ir_scalar_is_float(scalar))
+        return IR_NONE;
+    if (a == b)
+        return ir_constant_bits(builder->module, request->type,
+                                op == IR_EQUAL || op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL);
+    bool is_zero = is_number(builder, b, 0);
+    if (is_zero && !ir_scalar_is_signed(scalar) && (op == IR_LESS || op == IR_GREATER_EQUAL))
+        return ir_constant_bits(builder->module, request->type, op == IR_GREATER_EQUAL);
+    if (op > IR_NOT_EQUAL || !(is_zero || is_number(builder, b, 1)))
+        return IR_NONE;
+    if (loose_op(builder, a) == IR_CONVERT && scalar != IR_BOOL)
+        a = operand_of(builder, a, 0);
+    if (ir_type_of(builder, a)->scalar != IR_BOOL)
+        return IR_NONE;
+    return is_zero == (op == IR_NOT_EQUAL) ? a : ir_unary(builder, IR_NOT, a);
+}
+
+static IrValue simplify_select(IrBuilder *builder, const IrRequest *request) {
+    IrValue condition = request->operands[0], a = request->operands[1], b = request->operands[2];
+    uint64_t is_true = 0;
+    if (is_uniform(builder, condition, &is_true))
+        return is_true ? a : b;
+    if (a == b || ir_is_undefined(builder->module, b))
+        return a;
+    if (ir_is_undefined(builder->module, a))
+        return b;
+    if (loose_op(builder, condition) == IR_NOT)
+        return ir_select(builder, operand_of(builder, condition, 0), b, a);
+    if (ir_type_of(builder, condition) != request->type)
+        return IR_NONE;
+    if (is_number(builder, b, 0) || b == condition)
+        return ir_binary(builder, IR_AND, condition, a);
+    if (is_number(builder, a, 1) || a == condition)
+        return ir_binary(builder, IR_OR, condition, b);
+    if (is_number(builder, a, 0) && is_number(builder, b, 1))
+        return ir_unary(builder, IR_NOT, condition);
+    return IR_NONE;
+}
+
+// Whether converting to `middle` on the way changes nothing.
+static bool is_detour(IrScalar from, IrScalar middle, IrScalar to) {
+    if (from == IR_BOOL)
+        return true;
+    if (from >= IR_MIN_I16 || middle >= IR_MIN_I16 || middle == IR_BOOL)
+        return false;
+    bool is_widened = ir_scalar_bits(middle) >= ir_scalar_bits(from);
+    if (ir_scalar_is_float(from))
+        return ir_scalar_is_float(middle) && is_widened && to == from;
+    return ir_scalar_is_integer(middle) && is_widened && !ir_scalar_is_float(to) &&
+           ir_scalar_bits(to) <= ir_scalar_bits(middle);
+}
+
+static IrValue simplify_cast(IrBuilder *builder, const IrRequest *request) {
+    IrValue value = request->operands[0];
+    const IrType *type = ir_type_of(builder, value);
+    if (type == request->type)
+        return value;
+    if (ir_is_undefined(builder->module, value))
+        return ir_undefined(builder->module, request->type);
+    if (loose_op(builder, value) != request->op)
+        return IR_NONE;
+    IrValue first = operand_of(builder, value, 0);
+    const IrType *from = ir_type_of(builder, first);
+    if (request->op == IR_CONVERT)
+        return is_detour(from->scalar, type->scalar, request->type->scalar)
+                   ? ir_convert(builder, first, request->type->scalar)
+                   : IR_NONE;
+    return from == request->type || (ir_is_lanes(from) && ir_is_lanes(request->type))
+               ? ir_bitcast(builder, first, request->type)
+               : IR_NONE;
+}
+
+IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
+    IrOp op = request->op;
+    IrValue a = request->operands[0];
+    switch (op) {
+    case IR_SELECT:
+        return simplify_select(builder, request);
+    case IR_CONVERT:
+    case IR_BITCAST:
+        return simplify_cast(builder, request);
+    case IR_NOT:
+        return simplify_not(builder, a);
+    case IR_NEGATE:
+        return loose_op(builder, a) == op ? operand_of(builder, a, 0) : IR_NONE;
+    case IR_PRECISE:
+    case IR_NON_UNIFORM:
+    case IR_ABS:
+    case IR_SATURATE:
+    case IR_FLOOR:
+    case IR_CEIL:
+    case IR_TRUNCATE:
+    case IR_ROUND:
+        return loose_op(builder, a) == op ? a : IR_NONE;
+    case IR_MIN:
+    case IR_MAX:
+        return a == request->operands[1] ? a : IR_NONE;
+    case IR_DEBUG_VALUE:
+        return IR_NONE;
+    default:
+        break;
+    }
+    if (op >= IR_EQUAL && op <= IR_GREATER_EQUAL)
+        return simplify_comparison(builder, request);
+    bool is_exact = !builder->fast_math || (builder->flags & IR_FLAG_PRECISE);
+    if (is_exact && ir_scalar_is_float(request->type->scalar))
+        return IR_NONE;
+    return simplify_arithmetic(builder, request);
+}
