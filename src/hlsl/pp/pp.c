@@ -1,17 +1,113 @@
-// The preprocessor's entrances.
-#include "hlsl/pp/pp.h"
+// The preprocessor's entrances, and its outermost loop.
+#include "hlsl/pp/state.h"
+
+// Room that stays unused is never touched and costs nothing, so real shaders' tokens never move.
+enum { RESERVED_TOKENS = 1 << 17, MAX_TOKENS = 1 << 24 };
 
 Preprocessor *pp_create(Job *job, const PpOptions *options) {
-    (void)options;
-    job_fatal(job, 0, "preprocessing is not implemented");
+    Preprocessor *pp = NEW(&job->arena, Preprocessor);
+    pp->job = job;
+    pp->options = options;
+    pp->warnings = (WarningState){job->disabled_warnings, job->fatal_warnings};
+    pp->pragma_operator = atom_intern(&job->atoms, STR("_Pragma"));
+    return pp;
+}
+
+static void start(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies) {
+    pp->dependencies = dependencies;
+    pp_enter_file(pp, pp_add_file(pp, path, root), 0);
+    KnownFile *predefined = NEW(&pp->job->arena, KnownFile);
+    predefined->source = source_add_file(&pp->job->sources, "<command line>", pp_predefine(pp));
+    pp_enter_file(pp, predefined, 0);
+}
+
+static inline Token next_output(Preprocessor *pp) {
+    for (;;) {
+        Token token = pp_next(pp);
+        if (token.text == pp->pragma_operator)
+            pp_pragma_operator(pp, token.loc);
+        else if (token.kind != TOKEN_END || !pp_leave_file(pp))
+            return token;
+    }
+}
+
+static void report_stray(Preprocessor *pp, Token token) {
+    Str spelling = pp_spelling(pp, token);
+    unsigned char first = (unsigned char)spelling.data[0];
+    if (first == '"' || first == '\'')
+        job_error(pp->job, token.loc, "this quote is not closed on its line");
+    else if (first == '\0')
+        job_fatal(pp->job, token.loc,
+                  "a null byte: this is not text, or is UTF-16 with no byte order mark");
+    else if (first < ' ' || first > '~')
+        job_error(pp->job, token.loc, "the byte 0x%02X can only be in a comment or a string",
+                  first);
+    else
+        job_error(pp->job, token.loc, "unexpected character '%c'", first);
+}
+
+static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
+    if (tokens->count >= MAX_TOKENS)
+        job_fatal(pp->job, loc, "the source passes the limit of %d tokens", MAX_TOKENS);
+    vec_reserve(&pp->job->arena, tokens, min_u32(3 * tokens->count, MAX_TOKENS - tokens->count));
 }
 
 Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies) {
-    (void)pp, (void)path, (void)root, (void)dependencies;
-    return (Tokens){0};
+    start(pp, path, root, dependencies);
+    // A file that includes nothing seldom has more than a token for every two bytes.
+    Str text = pp->files.items[0]->source->text;
+    Tokens tokens = {0};
+    vec_reserve(&pp->job->arena, &tokens,
+                strstr(text.data, "include") ? RESERVED_TOKENS : text.length / 2 + 16);
+    for (;;) {
+        Token token = next_output(pp);
+        if (token.kind == TOKEN_STRAY) {
+            report_stray(pp, token);
+            continue;
+        }
+        if (tokens.count == tokens.capacity)
+            grow_output(pp, &tokens, token.loc);
+        token.flags |= pp->packing;
+        tokens.items[tokens.count++] = token;
+        if (token.kind == TOKEN_END)
+            return tokens;
+    }
+}
+
+// The macro that -rootsig-define names is read after preprocessing, so the text must keep it.
+static void print_root_signature(Preprocessor *pp, const char *name) {
+    Tokens tokens;
+    if (!name || !pp_expand_macro(pp, name, &tokens))
+        return;
+    const Macro *macro = pp_find_macro(pp, atom_find(&pp->job->atoms, str_of(name)));
+    pp_print_directive(pp, macro->loc, str_format(&pp->job->arena, "define %s", name),
+                       (TokenSpan){tokens.items, tokens.count - 1});
 }
 
 Str pp_text(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies) {
-    (void)pp, (void)path, (void)root, (void)dependencies;
-    return (Str){0};
+    Printer *printer = pp->printer = NEW(&pp->job->arena, Printer);
+    printer->text.arena = &pp->job->arena;
+    start(pp, path, root, dependencies);
+    Token previous = {.kind = TOKEN_END};
+    for (Token token; (token = next_output(pp)).kind != TOKEN_END; previous = token) {
+        if (token.kind == TOKEN_STRAY && pp_spelling(pp, token).data[0] == '\0')
+            report_stray(pp, token);
+        pp_print_token(pp, previous, token);
+        if (printer->text.length > PP_MAX_FILE_SIZE)
+            job_fatal(pp->job, token.loc, "the text passes the limit of 256 MiB for a file");
+    }
+    print_root_signature(pp, pp->options->compile->dxil.root_signature_define);
+    text_putc(&printer->text, '\n');
+    return text_finish(&printer->text);
+}
+
+bool pp_expand_macro(Preprocessor *pp, const char *name, Tokens *tokens) {
+    const Macro *macro = pp_find_macro(pp, atom_find(&pp->job->atoms, str_of(name)));
+    if (!macro || macro->kind != MACRO_OBJECT)
+        return false;
+    Token use = {.kind = TOKEN_IDENTIFIER, .text = macro->name, .loc = macro->loc};
+    *tokens = (Tokens){0};
+    pp_expand_alone(pp, (TokenSpan){&use, 1}, tokens);
+    vec_push(&pp->job->arena, tokens, (Token){.kind = TOKEN_END, .loc = macro->loc});
+    return true;
 }

@@ -1,0 +1,342 @@
+// The lexer. It reads the file as saved: a backslash that joins two lines costs nothing unless it
+// is inside a token.
+#include "hlsl/pp/lexer.h"
+
+static const char spellings[TOKEN_KIND_COUNT][4] = {
+#define X(name, spelling) [TOKEN_##name] = {spelling},
+    PUNCTUATORS(X)
+#undef X
+};
+
+Str token_spelling(const Atoms *atoms, Token token) {
+    if (token.text != 0 || token.kind >= TOKEN_KIND_COUNT)
+        return atom_str(atoms, token.text);
+    return str_of(spellings[token.kind]);
+}
+
+static inline bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool is_word(char byte) {
+    // clang-format off
+    static const bool table[256] = {
+        ['$'] = 1,
+        ['0'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+        ['A'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+        ['_'] = 1,
+        ['a'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    };
+    // clang-format on
+    return table[(unsigned char)byte];
+}
+
+static inline bool is_plain_blank(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r';
+}
+
+// Passes each backslash that ends a line. Editors leave blanks after them, so those are allowed.
+static const char *skip_splices(const char *at) {
+    while (*at == '\\') {
+        const char *after = at + 1;
+        while (is_plain_blank(*after))
+            after++;
+        if (*after != '\n')
+            break;
+        at = after + 1;
+    }
+    return at;
+}
+
+// The backslash that joins the line that `newline` ends to the next, if it is at or after `start`.
+static const char *splice_before(const char *start, const char *newline) {
+    while (newline > start && is_plain_blank(newline[-1]))
+        newline--;
+    return newline > start && newline[-1] == '\\' ? newline - 1 : NULL;
+}
+
+static const char *find_byte(const Lexer *lexer, const char *at, char byte) {
+    const char *found = memchr(at, byte, (size_t)(lexer->end - at));
+    return found ? found : lexer->end;
+}
+
+static const char *skip_line_comment(const Lexer *lexer, const char *at) {
+    const char *newline = find_byte(lexer, at, '\n');
+    while (newline != lexer->end && splice_before(at, newline))
+        newline = find_byte(lexer, newline + 1, '\n');
+    return newline;
+}
+
+static const char *skip_block_comment(const Lexer *lexer, const char *slash, const char *body) {
+    for (const char *at = body; (at = find_byte(lexer, at, '/')) != lexer->end; at++) {
+        const char *before = at;
+        while (before > body && before[-1] == '\n' && splice_before(body, before - 1))
+            before = splice_before(body, before - 1);
+        if (before > body && before[-1] == '*')
+            return at + 1;
+    }
+    job_fatal(lexer->job, lexer->start_loc + (SourceLoc)(slash - lexer->start),
+              "this comment is never closed");
+}
+
+// Returns `at` itself if no comment starts at that slash.
+static const char *skip_comment(const Lexer *lexer, const char *at) {
+    const char *second = skip_splices(at + 1);
+    if (*second == '/')
+        return skip_line_comment(lexer, second + 1);
+    return *second == '*' ? skip_block_comment(lexer, at, second + 1) : at;
+}
+
+// Form feeds, DOS's end of file, no-break spaces, and the marks left by joining files.
+static const char *skip_rare_blank(const char *at) {
+    if (*at == '\f' || *at == '\v' || *at == '\x1A')
+        return at + 1;
+    if (at[0] == '\xC2' && at[1] == '\xA0')
+        return at + 2;
+    return at[0] == '\xEF' && at[1] == '\xBB' && at[2] == '\xBF' ? at + 3 : at;
+}
+
+static inline const char *skip_blanks(Lexer *lexer) {
+    const char *at = lexer->at;
+    unsigned flags = lexer->flags;
+    for (;;) {
+        char byte = *at;
+        const char *after = at + 1;
+        if (is_plain_blank(byte)) {
+            flags |= TOKEN_AFTER_SPACE;
+        } else if (byte == '\n' && !lexer->in_directive) {
+            flags |= TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE;
+        } else if (byte == '\\') {
+            after = skip_splices(at);
+        } else if (byte == '/' || (signed char)byte < ' ') {
+            after = byte == '/' ? skip_comment(lexer, at) : skip_rare_blank(at);
+            flags |= after != at ? TOKEN_AFTER_SPACE : 0;
+        } else {
+            break;
+        }
+        if (after == at)
+            break;
+        at = after;
+    }
+    lexer->flags = (uint8_t)flags;
+    return at;
+}
+
+static const char *scan_number(const char *at) {
+    bool is_hexadecimal = at[0] == '0' && (at[1] | 0x20) == 'x';
+    for (at++;; at++) {
+        if (*at == '#' && at[-1] == '.' && strncmp(at, "#INF", 4) == 0)
+            continue;
+        if ((*at == '+' || *at == '-') && (at[-1] | 0x20) == (is_hexadecimal ? 'p' : 'e'))
+            continue;
+        if (!is_word(*at) && *at != '.')
+            return at;
+    }
+}
+
+// Stops early, and gives TOKEN_STRAY, at a splice or at the end of the line.
+static const char *scan_quoted(const char *at, TokenKind *kind) {
+    char quote = *at++;
+    *kind = TOKEN_STRAY;
+    for (; *at != quote; at++) {
+        if (*at == '\n' || *at == '\0' || skip_splices(at) != at)
+            return at;
+        if (*at == '\\' && skip_splices(at + 1) != at + 1)
+            return at + 1;
+        at += *at == '\\' && at[1] != '\0' && at[1] != '\n';
+    }
+    *kind = quote == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
+    return at + 1;
+}
+
+// What a byte is alone, doubled, before `=`, and doubled before `=`.
+static const struct {
+    uint8_t single, doubled, assigning, doubled_assigning;
+} punctuators[256] = {
+    ['('] = {.single = TOKEN_LEFT_PAREN},
+    [')'] = {.single = TOKEN_RIGHT_PAREN},
+    ['['] = {.single = TOKEN_LEFT_BRACKET},
+    [']'] = {.single = TOKEN_RIGHT_BRACKET},
+    ['{'] = {.single = TOKEN_LEFT_BRACE},
+    ['}'] = {.single = TOKEN_RIGHT_BRACE},
+    [','] = {.single = TOKEN_COMMA},
+    [';'] = {.single = TOKEN_SEMICOLON},
+    ['?'] = {.single = TOKEN_QUESTION},
+    ['.'] = {.single = TOKEN_DOT},
+    ['~'] = {.single = TOKEN_TILDE},
+    [':'] = {TOKEN_COLON, TOKEN_SCOPE, 0, 0},
+    ['#'] = {TOKEN_HASH, TOKEN_HASH_HASH, 0, 0},
+    ['+'] = {TOKEN_PLUS, TOKEN_PLUS_PLUS, TOKEN_PLUS_ASSIGN, 0},
+    ['-'] = {TOKEN_MINUS, TOKEN_MINUS_MINUS, TOKEN_MINUS_ASSIGN, 0},
+    ['*'] = {TOKEN_STAR, 0, TOKEN_STAR_ASSIGN, 0},
+    ['/'] = {TOKEN_SLASH, 0, TOKEN_SLASH_ASSIGN, 0},
+    ['%'] = {TOKEN_PERCENT, 0, TOKEN_PERCENT_ASSIGN, 0},
+    ['^'] = {TOKEN_CARET, 0, TOKEN_CARET_ASSIGN, 0},
+    ['!'] = {TOKEN_BANG, 0, TOKEN_BANG_EQUAL, 0},
+    ['='] = {TOKEN_ASSIGN, 0, TOKEN_EQUAL_EQUAL, 0},
+    ['&'] = {TOKEN_AMPERSAND, TOKEN_AND_AND, TOKEN_AMPERSAND_ASSIGN, 0},
+    ['|'] = {TOKEN_PIPE, TOKEN_PIPE_PIPE, TOKEN_PIPE_ASSIGN, 0},
+    ['<'] = {TOKEN_LESS, TOKEN_SHIFT_LEFT, TOKEN_LESS_EQUAL, TOKEN_SHIFT_LEFT_ASSIGN},
+    ['>'] = {TOKEN_GREATER, TOKEN_SHIFT_RIGHT, TOKEN_GREATER_EQUAL, TOKEN_SHIFT_RIGHT_ASSIGN},
+};
+
+static inline const char *scan_punctuator(const char *at, TokenKind *kind) {
+    unsigned char byte = (unsigned char)at[0];
+    unsigned found = punctuators[byte].single;
+    size_t length = 1;
+    if (at[1] == '=' && punctuators[byte].assigning) {
+        found = punctuators[byte].assigning;
+        length = 2;
+    } else if (at[1] == at[0] && punctuators[byte].doubled) {
+        bool assigns = at[2] == '=' && punctuators[byte].doubled_assigning;
+        found = assigns ? punctuators[byte].doubled_assigning : punctuators[byte].doubled;
+        length = assigns ? 3 : 2;
+    } else if (byte == '-' && at[1] == '>') {
+        found = TOKEN_ARROW;
+        length = 2;
+    } else if (byte == '.' && at[1] == '.' && at[2] == '.') {
+        found = TOKEN_ELLIPSIS;
+        length = 3;
+    }
+    *kind = (TokenKind)found;
+    return at + length;
+}
+
+// Returns the end of the token that starts at `at`. It knows nothing of splices.
+static inline const char *scan_token(const char *at, TokenKind *kind) {
+    if (is_digit(at[0]) || (at[0] == '.' && is_digit(at[1]))) {
+        *kind = TOKEN_NUMBER;
+        return scan_number(at);
+    }
+    if (is_word(*at)) {
+        *kind = TOKEN_IDENTIFIER;
+        while (is_word(*++at))
+            continue;
+        return at;
+    }
+    if (punctuators[(unsigned char)*at].single)
+        return scan_punctuator(at, kind);
+    if (*at == '"' || *at == '\'')
+        return scan_quoted(at, kind);
+    *kind = TOKEN_STRAY;
+    for (at++; (at[-1] & 0x80) && (*at & 0x80);)
+        at++;
+    return at;
+}
+
+TokenKind lexer_classify(Str text) {
+    TokenKind kind;
+    return scan_token(text.data, &kind) == text.data + text.length ? kind : TOKEN_STRAY;
+}
+
+static inline Atom intern_spelling(Lexer *lexer, TokenKind kind, const char *at, const char *end) {
+    return kind <= TOKEN_STRAY ? atom_intern(&lexer->job->atoms, (Str){at, (size_t)(end - at)}) : 0;
+}
+
+// Scans a copy without splices, in a window that doubles until the token ends well inside it.
+static Token lex_spliced(Lexer *lexer, Token token) {
+    enum { LOOKAHEAD = 4 };
+    Arena *scratch = &lexer->job->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    for (size_t window = 64;; window *= 2) {
+        char *copy = arena_alloc(scratch, window + 1);
+        const char *at = lexer->at;
+        for (size_t i = 0; i < window && (at = skip_splices(at)) != lexer->end; i++)
+            copy[i] = *at++;
+        TokenKind kind;
+        size_t length = (size_t)(scan_token(copy, &kind) - copy);
+        if (length + LOOKAHEAD < window) {
+            token.kind = (uint8_t)kind;
+            token.text = intern_spelling(lexer, kind, copy, copy + length);
+            while (length-- > 0)
+                lexer->at = skip_splices(lexer->at) + 1;
+            arena_rewind(scratch, mark);
+            return token;
+        }
+    }
+}
+
+Lexer lexer_start(Job *job, Str text, SourceLoc loc) {
+    return (Lexer){job,  text.data, text.data + text.length, text.data, loc, TOKEN_STARTS_LINE,
+                   false};
+}
+
+Token lexer_next(Lexer *lexer) {
+    const char *at = lexer->at = skip_blanks(lexer);
+    Token token = {TOKEN_END, lexer->flags, 0, lexer_loc(lexer)};
+    if (at == lexer->end || *at == '\n')
+        return token;
+    lexer->flags = 0;
+    TokenKind kind;
+    const char *end = scan_token(at, &kind);
+    if (*end == '\\')
+        return lex_spliced(lexer, token);
+    token.kind = (uint8_t)kind;
+    token.text = intern_spelling(lexer, kind, at, end);
+    lexer->at = end;
+    return token;
+}
+
+char lexer_peek(Lexer *lexer) {
+    lexer->at = skip_blanks(lexer);
+    return *lexer->at;
+}
+
+// A quote that is not closed reaches to the end of its line.
+static const char *skip_line_slowly(const Lexer *lexer, const char *at) {
+    char quote = '\0';
+    while ((at = skip_splices(at)) != lexer->end && *at != '\n') {
+        const char *after = *at == '/' && !quote ? skip_comment(lexer, at) : at;
+        if (after != at) {
+            at = after;
+            continue;
+        }
+        char byte = *at++;
+        if (quote && byte == '\\') {
+            at = skip_splices(at);
+            at += at != lexer->end && *at != '\n';
+        } else if (byte == quote) {
+            quote = '\0';
+        } else if (!quote && (byte == '"' || byte == '\'')) {
+            quote = byte;
+        }
+    }
+    return at;
+}
+
+// Only a block comment or a splice can carry a line past its newline, and few lines have either.
+void lexer_skip_line(Lexer *lexer) {
+    const char *at = lexer->at;
+    const char *newline = find_byte(lexer, at, '\n');
+    const char *slash = memchr(at, '/', (size_t)(newline - at));
+    if (slash == at && at[1] == '/')
+        slash = NULL;
+    lexer->at = slash || splice_before(at, newline) ? skip_line_slowly(lexer, at) : newline;
+}
+
+bool lexer_skip_to_directive(Lexer *lexer) {
+    for (;;) {
+        lexer->in_directive = false;
+        char first = lexer_peek(lexer);
+        if (lexer->at == lexer->end)
+            return false;
+        if (first == '#') {
+            lexer->at++;
+            lexer->in_directive = true;
+            return true;
+        }
+        lexer_skip_line(lexer);
+    }
+}
+
+bool lexer_header_name(Lexer *lexer, Str *name) {
+    char first = lexer_peek(lexer);
+    if (first != '"' && first != '<')
+        return false;
+    size_t length = 1 + strcspn(lexer->at + 1, first == '<' ? ">\n" : "\"\n");
+    if (lexer->at[length] == '\n' || lexer->at[length] == '\0')
+        return false;
+    *name = (Str){lexer->at, length + 1};
+    lexer->at += length + 1;
+    return true;
+}

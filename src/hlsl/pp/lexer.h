@@ -1,0 +1,37 @@
+// Cuts text into preprocessing tokens, and passes quickly over lines that are not wanted.
+#ifndef UMBER_HLSL_PP_LEXER_H
+#define UMBER_HLSL_PP_LEXER_H
+
+#include "base/job.h"
+#include "hlsl/pp/token.h"
+
+typedef struct Lexer {
+    Job *job;
+    const char *start, *end; // a null follows the text
+    const char *at;
+    SourceLoc start_loc;
+    uint8_t flags;     // TokenFlags for the next token
+    bool in_directive; // the end of the line gives TOKEN_END, again and again
+} Lexer;
+
+Lexer lexer_start(Job *job, Str text, SourceLoc loc);
+Token lexer_next(Lexer *lexer);
+
+static inline SourceLoc lexer_loc(const Lexer *lexer) {
+    return lexer->start_loc + (SourceLoc)(lexer->at - lexer->start);
+}
+
+// Passes blanks and comments, and returns the first byte of the next token.
+char lexer_peek(Lexer *lexer);
+// Goes to the end of the line, past splices and comments that span lines.
+void lexer_skip_line(Lexer *lexer);
+// From the end of a line, goes to just after the `#` of the next directive. Returns false at the
+// end of the text.
+bool lexer_skip_to_directive(Lexer *lexer);
+// Takes "name" or <name>, with its delimiters, if that is next. It has no escapes and no comments.
+bool lexer_header_name(Lexer *lexer, Str *name);
+
+// The kind of the one token that `text` spells, or TOKEN_STRAY. A null must follow the text.
+TokenKind lexer_classify(Str text);
+
+#endif

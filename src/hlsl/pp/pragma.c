@@ -1,0 +1,156 @@
+// #pragma and _Pragma. Those that are not known belong to other compilers, and are ignored.
+#include "hlsl/pp/state.h"
+
+typedef struct PushedMacro {
+    Macro *macro;   // null if it was not defined
+    uint32_t older; // the push of the same name before it, plus one
+} PushedMacro;
+
+static Token token_at(TokenSpan line, uint32_t position) {
+    return position < line.count ? line.items[position] : (Token){.kind = TOKEN_END};
+}
+
+// The token in `name(token)`, else TOKEN_END.
+static Token only_operand(TokenSpan line) {
+    bool is_call =
+        token_at(line, 1).kind == TOKEN_LEFT_PAREN && token_at(line, 3).kind == TOKEN_RIGHT_PAREN;
+    return token_at(line, is_call ? 2 : line.count);
+}
+
+static void warn_ignored(Preprocessor *pp, TokenSpan line, const char *expected) {
+    job_warning(pp->job, WARNING_IGNORED_PRAGMAS, line.items[0].loc,
+                "this pragma is ignored; it needs %s", expected);
+}
+
+static void run_once(Preprocessor *pp, TokenSpan line) {
+    (void)line;
+    vec_last(&pp->open_files).file->is_once = true;
+}
+
+static void run_pack_matrix(Preprocessor *pp, TokenSpan line) {
+    if (pp_is_word(pp, only_operand(line), "row_major"))
+        pp->packing = TOKEN_PACK_ROW_MAJOR;
+    else if (pp_is_word(pp, only_operand(line), "column_major"))
+        pp->packing = TOKEN_PACK_COLUMN_MAJOR;
+    else
+        warn_ignored(pp, line, "(row_major) or (column_major)");
+}
+
+static void run_macro_stack(Preprocessor *pp, TokenSpan line) {
+    Job *job = pp->job;
+    Token operand = only_operand(line);
+    Atom name =
+        operand.kind == TOKEN_STRING ? atom_intern(&job->atoms, pp_unquote(pp, operand)) : 0;
+    uint32_t newest = map_get(&pp->newest_pushes, name);
+    if (name == 0 || lexer_classify(atom_str(&job->atoms, name)) != TOKEN_IDENTIFIER) {
+        warn_ignored(pp, line, "a macro's name, in quotes and parentheses");
+    } else if (pp_is_word(pp, line.items[0], "push_macro")) {
+        vec_push(&job->arena, &pp->pushed_macros, (PushedMacro){pp_find_macro(pp, name), newest});
+        map_put(&job->arena, &pp->newest_pushes, name, pp->pushed_macros.count);
+    } else if (newest != 0) {
+        PushedMacro pushed = pp->pushed_macros.items[newest - 1];
+        pp_set_macro(pp, name, pushed.macro);
+        map_put(&job->arena, &pp->newest_pushes, name, pushed.older);
+    } else {
+        warn_ignored(pp, line, "an earlier push_macro");
+    }
+}
+
+static void run_message(Preprocessor *pp, TokenSpan line) {
+    Tokens tokens = {0};
+    pp_expand_alone(pp, (TokenSpan){line.items + 1, line.count - 1}, &tokens);
+    Text text = {.arena = &pp->job->arena};
+    for (uint32_t i = 0; i < tokens.count; i++)
+        if (tokens.items[i].kind == TOKEN_STRING)
+            text_append(&text, pp_unquote(pp, tokens.items[i]));
+    // A message is not a fault, so -WX leaves it alone.
+    WarningState state = pp->warnings;
+    state.fatal = 0;
+    job_change_warnings(pp->job, line.items[0].loc, state);
+    job_warning(pp->job, WARNING_PRAGMA_MESSAGES, line.items[0].loc, "%s", text_finish(&text).data);
+    job_change_warnings(pp->job, line.items[0].loc, pp->warnings);
+}
+
+// Returns false if the action is not one of the three.
+static bool change_warnings(Preprocessor *pp, Token action, Token option) {
+    Str name = option.kind == TOKEN_STRING ? pp_unquote(pp, option) : STR("");
+    if (!str_take_prefix(&name, "-W"))
+        return false;
+    uint64_t set = job_warnings_named(name);
+    WarningState *state = &pp->warnings;
+    bool are_all_off = pp->job->disabled_warnings == UINT64_MAX;
+    if (pp_is_word(pp, action, "ignored"))
+        state->disabled |= set;
+    else if (pp_is_word(pp, action, "error"))
+        *state = (WarningState){state->disabled & ~set, state->fatal | set};
+    else if (pp_is_word(pp, action, "warning"))
+        *state = (WarningState){are_all_off ? state->disabled | set : state->disabled & ~set,
+                                (state->fatal & ~set) | (pp->job->fatal_warnings & set)};
+    else
+        return false;
+    return true;
+}
+
+static void run_diagnostic(Preprocessor *pp, TokenSpan line) {
+    if (!pp_is_word(pp, token_at(line, 1), "diagnostic"))
+        return;
+    Token action = token_at(line, 2);
+    if (pp_is_word(pp, action, "push"))
+        vec_push(&pp->job->arena, &pp->pushed_warnings, pp->warnings);
+    else if (pp_is_word(pp, action, "pop") && pp->pushed_warnings.count > 0)
+        pp->warnings = vec_pop(&pp->pushed_warnings);
+    else if (pp_is_word(pp, action, "pop"))
+        warn_ignored(pp, line, "an earlier push");
+    else if (!change_warnings(pp, action, token_at(line, 3)))
+        warn_ignored(pp, line, "push, pop, or ignored, warning or error with \"-WNAME\"");
+    job_change_warnings(pp->job, line.items[0].loc, pp->warnings);
+}
+
+static const struct {
+    const char *name;
+    void (*run)(Preprocessor *pp, TokenSpan line);
+    bool is_used_up; // so that the text of -P does not need it
+} pragmas[] = {
+    {"once", run_once, true},
+    {"push_macro", run_macro_stack, true},
+    {"pop_macro", run_macro_stack, true},
+    {"message", run_message, true},
+    {"pack_matrix", run_pack_matrix, false},
+    {"dxc", run_diagnostic, false},
+    {"clang", run_diagnostic, false},
+    {"GCC", run_diagnostic, false},
+};
+
+static void run_pragma(Preprocessor *pp, Lexer *lexer, SourceLoc loc) {
+    TokenBuffer *buffer = pp_take_buffer(pp);
+    for (Token token; (token = lexer_next(lexer)).kind != TOKEN_END;) {
+        token.loc = loc;
+        vec_push(&pp->job->arena, &buffer->tokens, token);
+    }
+    TokenSpan line = {buffer->tokens.items, buffer->tokens.count};
+    bool is_used_up = false;
+    for (size_t i = 0; i < COUNT_OF(pragmas); i++) {
+        if (pp_is_word(pp, token_at(line, 0), pragmas[i].name)) {
+            pragmas[i].run(pp, line);
+            is_used_up = pragmas[i].is_used_up;
+        }
+    }
+    if (pp->printer && !is_used_up)
+        pp_print_directive(pp, loc, "pragma", line);
+    pp_give_back(pp, buffer);
+}
+
+void pp_pragma(Preprocessor *pp, SourceLoc loc) {
+    run_pragma(pp, &pp->lexer, loc);
+}
+
+void pp_pragma_operator(Preprocessor *pp, SourceLoc loc) {
+    Token string = pp_next(pp).kind == TOKEN_LEFT_PAREN ? pp_next(pp) : (Token){.kind = TOKEN_END};
+    if (string.kind != TOKEN_STRING || pp_next(pp).kind != TOKEN_RIGHT_PAREN) {
+        job_error(pp->job, loc, "_Pragma takes one string, in parentheses");
+        return;
+    }
+    Lexer lexer = lexer_start(pp->job, pp_unquote(pp, string), string.loc);
+    lexer.flags = 0;
+    run_pragma(pp, &lexer, loc);
+}

@@ -1,0 +1,182 @@
+// What the preprocessor's files share.
+#ifndef UMBER_HLSL_PP_STATE_H
+#define UMBER_HLSL_PP_STATE_H
+
+#include "hlsl/pp/lexer.h"
+#include "hlsl/pp/pp.h"
+
+// In a macro's body, a use of the parameter whose position is `text`.
+enum { TOKEN_PARAMETER = TOKEN_KIND_COUNT };
+enum { TOKEN_SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE };
+
+typedef enum MacroKind {
+    MACRO_OBJECT,
+    MACRO_FUNCTION,
+    MACRO_FILE,
+    MACRO_LINE,
+    MACRO_COUNTER,
+    MACRO_HAS_INCLUDE, // these two mean something only in a condition
+    MACRO_HAS_FEATURE,
+} MacroKind;
+
+typedef struct TokenSpan {
+    const Token *items;
+    uint32_t count;
+} TokenSpan;
+
+// Most macros are never used, so a body stays text until it is needed.
+typedef struct Macro {
+    Atom name;
+    SourceLoc loc, body_loc;
+    uint32_t body_length;
+    const char *body_text; // null once `body` is filled
+    TokenSpan body;
+    const Atom *parameters;
+    uint16_t parameter_count;
+    uint8_t kind; // a MacroKind
+    bool is_variadic, pastes;
+    bool is_expanding;
+} Macro;
+
+// Storage that is handed back when its expansion ends, so that expanding touches few pages.
+typedef struct TokenBuffer {
+    Tokens tokens;
+    struct TokenBuffer *next_free;
+} TokenBuffer;
+
+// Tokens that are read before the rest of the file.
+typedef struct Expansion {
+    const Token *next, *end;
+    Macro *macro;        // null for tokens expanded on their own, whose end is TOKEN_END
+    TokenBuffer *buffer; // holds the tokens, unless they are the macro's body itself
+    uint32_t loc_shift;  // to add to each location
+} Expansion;
+
+typedef struct KnownFile {
+    const SourceFile *source;
+    uint64_t identity[2];
+    Atom guard;   // while this macro is defined, the file gives nothing
+    bool is_once; // #pragma once
+} KnownFile;
+
+typedef struct OpenFile {
+    KnownFile *file;
+    Lexer includer;           // where reading goes on afterwards
+    SourceLoc first_token;    // a guard's #ifndef must be here
+    uint32_t conditionals;    // how many were open on entry
+    uint32_t warning_changes; // how many had been made on entry
+} OpenFile;
+
+typedef struct Conditional {
+    SourceLoc loc;
+    Atom guard; // set while it may be its file's include guard
+    bool was_taken, has_else;
+} Conditional;
+
+// Where the text of -P has got to.
+typedef struct Printer {
+    Text text;
+    const char *path;
+    uint32_t line;
+} Printer;
+
+struct Preprocessor {
+    Job *job;
+    const PpOptions *options;
+    Lexer lexer;
+
+    VEC(Macro *) macros; // by atom, as far as the last that was ever defined
+    VEC(Expansion) expansions;
+    TokenBuffer *free_buffers;
+    uint8_t owed_spacing;    // from a macro's name, for the token that replaces it
+    uint32_t expansion_work; // tokens moved so far
+    size_t made_bytes;       // by # and ##, so far
+    uint32_t counter;        // __COUNTER__
+
+    VEC(OpenFile) open_files;
+    VEC(KnownFile *) files;
+    Map files_by_path; // from an atom to a position in `files` plus one, or to UINT32_MAX
+    Index files_by_identity;
+    StringList *dependencies;
+    uint32_t inclusion_count;
+    VEC(Conditional) conditionals;
+
+    Atom pragma_operator; // _Pragma
+    uint8_t packing;      // TokenFlags, from #pragma pack_matrix
+    WarningState warnings;
+    VEC(WarningState) pushed_warnings;
+    VEC(struct PushedMacro) pushed_macros;
+    Map newest_pushes; // from a name to a position in `pushed_macros`, plus one
+    Printer *printer;  // null unless text is wanted
+};
+
+static inline Macro *pp_find_macro(const Preprocessor *pp, Atom name) {
+    return name < pp->macros.count ? pp->macros.items[name] : NULL;
+}
+
+static inline Str pp_spelling(const Preprocessor *pp, Token token) {
+    return token_spelling(&pp->job->atoms, token);
+}
+
+static inline bool pp_is_word(const Preprocessor *pp, Token token, const char *word) {
+    return token.kind == TOKEN_IDENTIFIER &&
+           strcmp(atom_text(&pp->job->atoms, token.text), word) == 0;
+}
+
+// define.c
+void pp_set_macro(Preprocessor *pp, Atom name, Macro *macro);
+// Reads the rest of a #define.
+void pp_define(Preprocessor *pp, Token name);
+TokenSpan pp_macro_body(Preprocessor *pp, Macro *macro);
+
+// predefined.c: defines the computed macros, and returns #define lines for the rest and for -D.
+Str pp_predefine(Preprocessor *pp);
+
+// expand.c. Both give TOKEN_END at the end of a file, of a directive, or of tokens on their own.
+Token pp_next_raw(Preprocessor *pp);
+Token pp_next(Preprocessor *pp);
+// Appends the full expansion of tokens taken on their own.
+void pp_expand_alone(Preprocessor *pp, TokenSpan tokens, Tokens *expanded);
+// Drops what is left of the current directive.
+void pp_finish_line(Preprocessor *pp);
+TokenBuffer *pp_take_buffer(Preprocessor *pp);
+void pp_give_back(Preprocessor *pp, TokenBuffer *buffer);
+
+// spelling.c
+// Appends the tokens, with a space wherever they had any.
+void pp_put_tokens(const Preprocessor *pp, Text *text, TokenSpan tokens);
+// Appends a string literal whose contents are `contents`.
+void pp_put_quoted(Text *text, Str contents);
+// What a string literal holds, once \" and \\ are undone. A null follows.
+Str pp_unquote(Preprocessor *pp, Token string);
+// The operators # and ##. A paste that fails reports why, and returns false.
+Atom pp_stringise(Preprocessor *pp, TokenSpan tokens);
+bool pp_paste(Preprocessor *pp, Token *left, Token right, SourceLoc loc);
+
+// directive.c: runs the directive that `hash` starts.
+void pp_directive(Preprocessor *pp, Token hash);
+
+// condition.c: reads the rest of an #if or #elif.
+bool pp_condition(Preprocessor *pp);
+
+// include.c
+KnownFile *pp_add_file(Preprocessor *pp, const char *path, PpFileData data);
+void pp_enter_file(Preprocessor *pp, KnownFile *file, SourceLoc included_at);
+// Returns false when that was the last.
+bool pp_leave_file(Preprocessor *pp);
+// Reads the rest of an #include. Returns the file to enter, if any, and where it is named.
+KnownFile *pp_include(Preprocessor *pp, SourceLoc *loc);
+// Reads a file's name, and says whether #include would find it.
+bool pp_has_include(Preprocessor *pp);
+
+// pragma.c
+// Reads the rest of a #pragma.
+void pp_pragma(Preprocessor *pp, SourceLoc loc);
+// Reads what follows _Pragma.
+void pp_pragma_operator(Preprocessor *pp, SourceLoc loc);
+
+// print.c
+void pp_print_token(Preprocessor *pp, Token previous, Token token);
+void pp_print_directive(Preprocessor *pp, SourceLoc loc, const char *name, TokenSpan tokens);
+
+#endif
