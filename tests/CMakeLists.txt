@@ -12,3 +12,13 @@ foreach(source IN LISTS unit_sources)
   endif()
   add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+
+# Each command/NAME_test.cmake runs the command as a user would.
+file(GLOB command_scripts CONFIGURE_DEPENDS command/*_test.cmake)
+foreach(script IN LISTS command_scripts)
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME command/${name}
+           COMMAND ${CMAKE_COMMAND} -DUMBER=$<TARGET_FILE:umber> -DSCRIPT=${script}
+                   -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/command/${name}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/command/harness.cmake)
+endforeach()

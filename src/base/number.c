@@ -231,7 +231,7 @@ static uint64_t digits_as_integer(const Digits *digits, unsigned base) {
 
 static Binary decimal_to_binary(const Digits *digits) {
     int magnitude = digits->count + digits->exponent;
-    if (digits->count == 0 || magnitude < -MAX_DECIMAL_EXPONENT)
+    if (digits->count == 0 || digits->values[0] == 0 || magnitude < -MAX_DECIMAL_EXPONENT)
         return (Binary){0};
     if (magnitude > MAX_DECIMAL_EXPONENT)
         return (Binary){1, HUGE_EXPONENT, false};

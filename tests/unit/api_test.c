@@ -1,0 +1,131 @@
+// The public API, and how the driver reads a command line.
+#include "check.h"
+#include "driver/arguments.h"
+#include "driver/build_files.h"
+
+static bool read_file(void *user, const char *path, const void **data, size_t *size) {
+    (void)user;
+    const char *text = NULL;
+    if (strcmp(path, "lib/a.h") == 0)
+        text = "#pragma once\n#warning careful\nVALUE";
+    else if (strcmp(path, "flags") == 0)
+        text = "# a comment\r\n\"-DVALUE=4 2\"  \r\n\r\n-P";
+    *data = text;
+    *size = text ? strlen(text) : 0;
+    return text != NULL;
+}
+
+static UmberResult *preprocess(UmberContext *context) {
+    static const char source[] = "#include \"../lib/a.h\"\n#include \"./../lib/a.h\"";
+    const char *arguments[] = {"@flags", "src/main.hlsl"};
+    UmberCompileInfo info = {.struct_size = sizeof info,
+                             .arguments = arguments,
+                             .argument_count = COUNT_OF(arguments),
+                             .source = source,
+                             .source_size = sizeof source - 1,
+                             .read_file = read_file};
+    return umber_compile(context, &info);
+}
+
+static void test_from_memory(void) {
+    UmberResult *result = preprocess(NULL);
+    const UmberOutput *output = umber_result_find_output(result, UMBER_OUTPUT_PREPROCESSED);
+    const UmberDiagnostic *warning = umber_result_diagnostic(result, 0);
+    if (CHECK(umber_result_status(result) == UMBER_OK && output && warning)) {
+        CHECK_TEXT(output->data, "#line 3 \"src/../lib/a.h\"\n4 2\n");
+        CHECK(warning->severity == UMBER_WARNING && warning->line == 2 && warning->column == 2);
+        CHECK_TEXT(warning->message, "careful");
+        CHECK_TEXT(umber_result_dependency(result, 1), "src/../lib/a.h");
+        CHECK(!umber_result_dependency(result, 2) && !umber_result_diagnostic(result, 1));
+    }
+    umber_result_destroy(result);
+
+    result = umber_compile(NULL, NULL);
+    CHECK(umber_result_status(result) == UMBER_BAD_ARGUMENTS && !umber_result_output(result, 0));
+    umber_result_destroy(result);
+}
+
+typedef struct Budget {
+    int allocations_left;
+    size_t held;
+} Budget;
+
+static void *allocate(void *user, size_t size) {
+    Budget *budget = user;
+    if (budget->allocations_left-- <= 0)
+        return NULL;
+    budget->held += size;
+    return malloc(size);
+}
+
+static void release(void *user, void *memory, size_t size) {
+    ((Budget *)user)->held -= size;
+    free(memory);
+}
+
+static void test_each_allocation_failing(void) {
+    UmberStatus status = UMBER_OUT_OF_MEMORY;
+    for (int allowed = 1; status == UMBER_OUT_OF_MEMORY; allowed++) {
+        Budget budget = {allowed, 0};
+        UmberContextInfo info = {sizeof info, allocate, release, &budget};
+        UmberContext *context = umber_context_create(&info);
+        UmberResult *result = preprocess(context);
+        status = umber_result_status(result);
+        CHECK(status == (budget.allocations_left < 0 ? UMBER_OUT_OF_MEMORY : UMBER_OK));
+        umber_result_destroy(result);
+        umber_context_destroy(context);
+        CHECK(budget.held == 0);
+    }
+}
+
+static void read_options(UmberResult *result, const void *unused) {
+    (void)unused;
+    const char *arguments[] = {"/Tlib_6_7",
+                               "/Emain2",
+                               "-O3",
+                               "/O1",
+                               "-spirv",
+                               "-HV",
+                               "202x",
+                               "-all_resources_bound",
+                               "-fspv-target-env=vulkan1.2",
+                               "-fvk-t-shift",
+                               "-10",
+                               "all",
+                               "-fvk-bind-globals",
+                               "3",
+                               "4",
+                               "-Wno-conversion",
+                               "-WX",
+                               "-Vn",
+                               "bytes",
+                               "/tmp/a.hlsl"};
+    UmberCompileInfo info = {.arguments = arguments, .argument_count = COUNT_OF(arguments)};
+    Request request;
+    driver_read_arguments(result, &info, &request);
+    const CompileOptions *options = &request.compile;
+    CHECK(options->target == TARGET_SPIRV && options->stage == STAGE_LIBRARY);
+    CHECK(options->shader_model == 67 && options->payload_qualifiers);
+    CHECK(options->optimisation == 1 && options->language_version == HLSL_202X);
+    CHECK(options->dxil.all_resources_bound && options->vulkan.spirv_version == 15);
+    CHECK(options->vulkan.globals.binding == 3 && options->vulkan.globals.set == 4);
+    VulkanShift shift = options->vulkan.shifts.items[0];
+    CHECK(shift.register_class == 't' && shift.shift == -10 && shift.all_spaces);
+    CHECK(result->job.disabled_warnings >> WARNING_CONVERSION & 1);
+    CHECK(result->job.fatal_warnings == UINT64_MAX);
+    CHECK_TEXT(options->entry_point, "main2");
+    CHECK_TEXT(request.input, "/tmp/a.hlsl");
+
+    driver_add_header(result, &request, STR("\x01\xFF"));
+    CHECK_TEXT(result->outputs.items[0].data,
+               "const unsigned char bytes[] = {\n  0x01, 0xff,\n};\n");
+}
+
+int main(void) {
+    test_from_memory();
+    test_each_allocation_failing();
+    UmberResult *result = driver_call(NULL, read_options, NULL);
+    CHECK_TEXT(umber_result_messages(result), "");
+    umber_result_destroy(result);
+    return check_status();
+}
