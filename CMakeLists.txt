@@ -25,6 +25,7 @@ endif()
 if(UMBER_SANITIZE)
   add_compile_options(-fsanitize=${UMBER_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
+  add_compile_definitions(UMBER_SANITIZED)
   add_link_options(-fsanitize=${UMBER_SANITIZE})
 endif()
 

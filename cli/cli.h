@@ -9,6 +9,9 @@ enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 // A subcommand gets the arguments after its name, and returns the exit status.
 typedef int Subcommand(UmberContext *context, int count, char **arguments);
 
+// A context that lasts as long as the process, or null where the default one is as good.
+UmberContext *cli_create_context(void);
+
 // Prints the result's messages, writes its outputs, destroys it, and returns the exit status.
 int cli_finish(UmberResult *result);
 

@@ -63,5 +63,5 @@ int main(int count, char **arguments) {
     while (subcommands[row].name && (count < 2 || strcmp(arguments[1], subcommands[row].name) != 0))
         row++;
     int skipped = subcommands[row].name ? 2 : count > 0;
-    return subcommands[row].run(NULL, count - skipped, arguments + skipped);
+    return subcommands[row].run(cli_create_context(), count - skipped, arguments + skipped);
 }

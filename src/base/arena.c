@@ -2,7 +2,7 @@
 #include "base/arena.h"
 #include "base/vec.h"
 
-// Pages that are never touched cost nothing, so chunks are generous and few.
+// Chunks are few, but grow slowly: in huge pages even the unused end of one is resident.
 enum { FIRST_CHUNK_SIZE = 256 << 10, LARGEST_CHUNK_SIZE = 8 << 20 };
 
 struct ArenaChunk {
@@ -55,16 +55,16 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t needed) {
 }
 
 static ArenaChunk *allocate_chunk(Arena *arena, size_t needed) {
-    size_t size = FIRST_CHUNK_SIZE;
-    if (arena->used)
-        size =
-            arena->used->size < LARGEST_CHUNK_SIZE / 2 ? arena->used->size * 2 : LARGEST_CHUNK_SIZE;
+    size_t size = FIRST_CHUNK_SIZE + (arena->total_size / 4 & ~(size_t)7);
+    if (size > LARGEST_CHUNK_SIZE)
+        size = LARGEST_CHUNK_SIZE;
     if (size < needed)
         size = needed;
     ArenaChunk *chunk = arena->allocator->allocate(arena->allocator->user, size);
     if (!chunk)
         longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
     chunk->size = size;
+    arena->total_size += size;
     return chunk;
 }
 

@@ -32,6 +32,7 @@ typedef struct Arena {
     char *next, *end;  // what is left of the newest chunk
     ArenaChunk *used;  // newest first
     ArenaChunk *spare; // given back by arena_rewind, and reused because fresh pages are slow
+    size_t total_size; // of all chunks
     const Allocator *allocator;
     jmp_buf *escape; // taken with ESCAPE_OUT_OF_MEMORY; allocation never returns null
 } Arena;

@@ -286,7 +286,7 @@ Token pp_next(Preprocessor *pp) {
         token.flags |= pp->owed_spacing;
         pp->owed_spacing = 0;
         Macro *macro = pp_find_macro(pp, token.text);
-        if (!macro || token.flags & TOKEN_NO_EXPAND || macro->kind >= MACRO_HAS_INCLUDE)
+        if (!macro || token.flags & TOKEN_NO_EXPAND || macro->kind >= MACRO_PRAGMA)
             return token;
         if (macro->kind > MACRO_FUNCTION)
             return compute(pp, (MacroKind)macro->kind, token);

@@ -122,6 +122,12 @@ static inline const char *skip_blanks(Lexer *lexer) {
     return at;
 }
 
+static inline const char *scan_word(const char *at) {
+    while (is_word(*++at))
+        continue;
+    return at;
+}
+
 static const char *scan_number(const char *at) {
     bool is_hexadecimal = at[0] == '0' && (at[1] | 0x20) == 'x';
     for (at++;; at++) {
@@ -210,9 +216,7 @@ static inline const char *scan_token(const char *at, TokenKind *kind) {
     }
     if (is_word(*at)) {
         *kind = TOKEN_IDENTIFIER;
-        while (is_word(*++at))
-            continue;
-        return at;
+        return scan_word(at);
     }
     if (punctuators[(unsigned char)*at].single)
         return scan_punctuator(at, kind);
@@ -275,6 +279,45 @@ Token lexer_next(Lexer *lexer) {
     token.text = intern_spelling(lexer, kind, at, end);
     lexer->at = end;
     return token;
+}
+
+void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *const *macros,
+                      uint32_t macro_count) {
+    Atoms *atoms = &lexer->job->atoms;
+    Token *token = out->items + out->count;
+    const char *at = lexer->at;
+    unsigned spacing = lexer->flags;
+    for (const Token *limit = out->items + out->capacity; token != limit;) {
+        const char *end = at + 1;
+        TokenKind kind = (TokenKind)punctuators[(unsigned char)*at].single;
+        Atom text = 0;
+        if (is_word(*at)) {
+            kind = is_digit(*at) ? TOKEN_NUMBER : TOKEN_IDENTIFIER;
+            end = kind == TOKEN_NUMBER ? scan_number(at) : scan_word(at);
+            text = atom_intern(atoms, (Str){at, (size_t)(end - at)});
+        } else if (is_plain_blank(*at) || *at == '\n') {
+            spacing |= TOKEN_AFTER_SPACE | (*at++ == '\n' ? TOKEN_STARTS_LINE : 0);
+            continue;
+        } else if (kind == TOKEN_END || kind == TOKEN_HASH ||
+                   (kind == TOKEN_DOT && is_digit(*end))) {
+            break;
+        } else if (kind == TOKEN_SLASH && (end = skip_comment(lexer, at)) != at) {
+            at = end;
+            spacing |= TOKEN_AFTER_SPACE;
+            continue;
+        } else if (kind >= TOKEN_COLON) {
+            end = scan_punctuator(at, &kind);
+        }
+        if (*end == '\\' || (text < macro_count && macros[text]))
+            break;
+        *token++ = (Token){(uint8_t)kind, (uint8_t)(spacing | flags), text,
+                           lexer->start_loc + (SourceLoc)(at - lexer->start)};
+        spacing = 0;
+        at = end;
+    }
+    out->count = (uint32_t)(token - out->items);
+    lexer->at = at;
+    lexer->flags = (uint8_t)spacing;
 }
 
 char lexer_peek(Lexer *lexer) {

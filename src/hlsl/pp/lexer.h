@@ -17,6 +17,13 @@ typedef struct Lexer {
 Lexer lexer_start(Job *job, Str text, SourceLoc loc);
 Token lexer_next(Lexer *lexer);
 
+// The fast path, which most tokens take. Appends tokens with `flags` added while there is room, and
+// stops before any that needs the preprocessor: one whose atom has an entry in `macros`, a `#`, a
+// stray byte, the end.
+struct Macro;
+void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *const *macros,
+                      uint32_t macro_count);
+
 static inline SourceLoc lexer_loc(const Lexer *lexer) {
     return lexer->start_loc + (SourceLoc)(lexer->at - lexer->start);
 }

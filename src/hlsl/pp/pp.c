@@ -1,8 +1,8 @@
 // The preprocessor's entrances, and its outermost loop.
 #include "hlsl/pp/state.h"
 
-// Room that stays unused is never touched and costs nothing, so real shaders' tokens never move.
-enum { RESERVED_TOKENS = 1 << 17, MAX_TOKENS = 1 << 24 };
+// The array grows in a few long strides, so a real shader's tokens move once at most, while few.
+enum { SMALL_SHADER_TOKENS = 1 << 13, LARGE_SHADER_TOKENS = 1 << 17, MAX_TOKENS = 1 << 24 };
 
 Preprocessor *pp_create(Job *job, const PpOptions *options) {
     Preprocessor *pp = NEW(&job->arena, Preprocessor);
@@ -49,17 +49,17 @@ static void report_stray(Preprocessor *pp, Token token) {
 static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
     if (tokens->count >= MAX_TOKENS)
         job_fatal(pp->job, loc, "the source passes the limit of %d tokens", MAX_TOKENS);
-    vec_reserve(&pp->job->arena, tokens, min_u32(3 * tokens->count, MAX_TOKENS - tokens->count));
+    uint32_t capacity = min_u32(max_u32(4 * tokens->count, LARGE_SHADER_TOKENS), MAX_TOKENS);
+    vec_reserve(&pp->job->arena, tokens, capacity - tokens->count);
 }
 
 Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies) {
     start(pp, path, root, dependencies);
-    // A file that includes nothing seldom has more than a token for every two bytes.
-    Str text = pp->files.items[0]->source->text;
     Tokens tokens = {0};
-    vec_reserve(&pp->job->arena, &tokens,
-                strstr(text.data, "include") ? RESERVED_TOKENS : text.length / 2 + 16);
+    vec_reserve(&pp->job->arena, &tokens, SMALL_SHADER_TOKENS);
     for (;;) {
+        if (pp->expansions.count == 0)
+            lexer_take_plain(&pp->lexer, &tokens, pp->packing, pp->macros.items, pp->macros.count);
         Token token = next_output(pp);
         if (token.kind == TOKEN_STRAY) {
             report_stray(pp, token);

@@ -8,6 +8,7 @@ static const struct {
     {"__FILE__", MACRO_FILE},
     {"__LINE__", MACRO_LINE},
     {"__COUNTER__", MACRO_COUNTER},
+    {"_Pragma", MACRO_PRAGMA},
     {"__has_include", MACRO_HAS_INCLUDE},
     {"__has_feature", MACRO_HAS_FEATURE},
     {"__has_extension", MACRO_HAS_FEATURE},

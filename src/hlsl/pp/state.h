@@ -15,6 +15,7 @@ typedef enum MacroKind {
     MACRO_FILE,
     MACRO_LINE,
     MACRO_COUNTER,
+    MACRO_PRAGMA,      // this and those below are not replaced
     MACRO_HAS_INCLUDE, // these two mean something only in a condition
     MACRO_HAS_FEATURE,
 } MacroKind;

@@ -5,6 +5,7 @@
 #include "base/atom.h"
 #include "base/source.h"
 
+// Those before COLON never combine with a neighbour.
 // clang-format off
 #define PUNCTUATORS(X)                                                                             \
     X(LEFT_PAREN, "(") X(RIGHT_PAREN, ")") X(LEFT_BRACKET, "[") X(RIGHT_BRACKET, "]")              \
