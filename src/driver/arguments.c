@@ -285,10 +285,6 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
         return;
 
     result->messages_path = request->messages_path;
-    if (request->no_warnings) {
-        job->disabled_warnings = UINT64_MAX;
-        job->diagnostics.count = job->error_count = 0;
-    }
     choose_input(&reader, info->source != NULL);
     if (request->profile)
         read_profile(result, request);
@@ -299,4 +295,9 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
     if (request->profile && request->compile.target == TARGET_DXIL && !request->preprocess_only)
         check_validator_version(result, request);
     request->compile.command_line = join_arguments(&job->arena, &reader.arguments);
+    // Until now no warning was fatal: -WX is for the source, not for the command line.
+    job->fatal_warnings = request->warnings.fatal;
+    job->disabled_warnings = request->no_warnings ? UINT64_MAX : request->warnings.disabled;
+    if (request->no_warnings)
+        job->diagnostics.count = 0;
 }

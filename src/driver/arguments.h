@@ -23,6 +23,7 @@ typedef struct Request {
     bool dependencies_only;        // -M
     bool write_depfile;            // -MD
     bool help, version;
+    WarningState warnings; // -W
 
     // These only serve to work out the fields above.
     bool spirv, wgsl, debug, no_warnings, column_major, avoid_flow, prefer_flow;

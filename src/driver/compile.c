@@ -53,6 +53,15 @@ static void choose_default_paths(Job *job, const UmberCompileInfo *info, Request
         request->listing_path = "-";
 }
 
+static void check_outputs_spare_sources(UmberResult *result) {
+    for (uint32_t i = 0; i < result->outputs.count; i++) {
+        const char *path = result->outputs.items[i].path;
+        for (uint32_t j = 0; path && j < result->dependencies.count; j++)
+            if (strcmp(path, result->dependencies.items[j]) == 0)
+                driver_bad_arguments(result, "the output '%s' would replace a source file", path);
+    }
+}
+
 static void add_information(UmberResult *result, const Request *request) {
     Text text = {.arena = &result->job.arena};
     if (request->help)
@@ -91,6 +100,7 @@ static void compile(UmberResult *result, const void *given) {
     }
     if (wants_depfile && job->error_count == 0)
         driver_add_depfile(result, &request);
+    check_outputs_spare_sources(result);
 }
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info) {

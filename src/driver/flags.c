@@ -110,26 +110,26 @@ static void check_encoding(const FlagUse *use) {
 }
 
 static void make_warnings_fatal(const FlagUse *use) {
-    use->result->job.fatal_warnings = UINT64_MAX;
+    use->request->warnings.fatal = UINT64_MAX;
 }
 
 // A name that is not known is one of dxc's warnings that is never given here.
 static void set_warning(const FlagUse *use) {
-    Job *job = &use->result->job;
+    WarningState *warnings = &use->request->warnings;
     Str name = str_of(use->values[0]);
     if (str_equal(name, STR("error"))) {
         make_warnings_fatal(use);
     } else if (str_equal(name, STR("X-")) || str_equal(name, STR("no-error"))) {
-        job->fatal_warnings = 0;
+        warnings->fatal = 0;
     } else if (str_take_prefix(&name, "error=")) {
-        job->fatal_warnings |= job_warnings_named(name);
-        job->disabled_warnings &= ~job_warnings_named(name);
+        warnings->fatal |= job_warnings_named(name);
+        warnings->disabled &= ~job_warnings_named(name);
     } else if (str_take_prefix(&name, "no-error=")) {
-        job->fatal_warnings &= ~job_warnings_named(name);
+        warnings->fatal &= ~job_warnings_named(name);
     } else if (str_take_prefix(&name, "no-")) {
-        job->disabled_warnings |= job_warnings_named(name);
+        warnings->disabled |= job_warnings_named(name);
     } else {
-        job->disabled_warnings &= ~job_warnings_named(name);
+        warnings->disabled &= ~job_warnings_named(name);
     }
 }
 
