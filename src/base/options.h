@@ -44,6 +44,7 @@ typedef enum DebugInfo {
     DEBUG_LINE = 1 << 2,
     DEBUG_TOOL = 1 << 3,
     DEBUG_SCOPES = 1 << 4, // functions, scopes and variables: -fspv-debug=vulkan* and rich*
+    DEBUG_OPENCL = 1 << 5, // those are in OpenCL.DebugInfo.100: rich*
 } DebugInfo;
 
 typedef struct VulkanSlot {

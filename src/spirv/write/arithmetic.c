@@ -1,0 +1,350 @@
+// Arithmetic, comparisons, mathematics and conversions.
+#include "spirv/write/writer.h"
+
+// An entry of the table is an opcode, or one of these.
+enum { GLSL_BIT = 0x8000, UNCHANGED = 0x7FFF };
+#define GLSL(name) (GLSL_BIT | SpvGlsl##name)
+
+// By the scalar of the first operand.
+typedef struct Spelling {
+    uint16_t for_float, for_signed, for_unsigned, for_bool;
+} Spelling;
+
+static const Spelling spellings[IR_OP_COUNT] = {
+    [IR_ADD] = {SpvOpFAdd, SpvOpIAdd, SpvOpIAdd, 0},
+    [IR_SUBTRACT] = {SpvOpFSub, SpvOpISub, SpvOpISub, 0},
+    [IR_MULTIPLY] = {SpvOpFMul, SpvOpIMul, SpvOpIMul, 0},
+    [IR_DIVIDE] = {SpvOpFDiv, SpvOpSDiv, SpvOpUDiv, 0},
+    [IR_REMAINDER] = {SpvOpFRem, SpvOpSRem, SpvOpUMod, 0},
+    [IR_NEGATE] = {SpvOpFNegate, SpvOpSNegate, SpvOpSNegate, 0},
+    [IR_ABS] = {GLSL(FAbs), GLSL(SAbs), UNCHANGED, UNCHANGED},
+    [IR_SIGN] = {GLSL(FSign), GLSL(SSign), 0, 0},
+    [IR_MIN] = {GLSL(NMin), GLSL(SMin), GLSL(UMin), SpvOpLogicalAnd},
+    [IR_MAX] = {GLSL(NMax), GLSL(SMax), GLSL(UMax), SpvOpLogicalOr},
+    [IR_CLAMP] = {GLSL(NClamp), GLSL(SClamp), GLSL(UClamp), 0},
+    [IR_MAD] = {.for_float = GLSL(Fma)},
+    [IR_AND] = {0, SpvOpBitwiseAnd, SpvOpBitwiseAnd, SpvOpLogicalAnd},
+    [IR_OR] = {0, SpvOpBitwiseOr, SpvOpBitwiseOr, SpvOpLogicalOr},
+    [IR_XOR] = {0, SpvOpBitwiseXor, SpvOpBitwiseXor, SpvOpLogicalNotEqual},
+    [IR_NOT] = {0, SpvOpNot, SpvOpNot, SpvOpLogicalNot},
+    [IR_SHIFT_LEFT] = {0, SpvOpShiftLeftLogical, SpvOpShiftLeftLogical, 0},
+    [IR_SHIFT_RIGHT] = {0, SpvOpShiftRightArithmetic, SpvOpShiftRightLogical, 0},
+    [IR_REVERSE_BITS] = {0, SpvOpBitReverse, SpvOpBitReverse, 0},
+    [IR_COUNT_BITS] = {0, SpvOpBitCount, SpvOpBitCount, 0},
+    [IR_FIRST_BIT_LOW] = {0, GLSL(FindILsb), GLSL(FindILsb), 0},
+    [IR_FIRST_BIT_HIGH] = {0, GLSL(FindSMsb), GLSL(FindUMsb), 0},
+    [IR_EXTRACT_BITS] = {0, SpvOpBitFieldSExtract, SpvOpBitFieldUExtract, 0},
+    [IR_INSERT_BITS] = {0, SpvOpBitFieldInsert, SpvOpBitFieldInsert, 0},
+
+    [IR_EQUAL] = {SpvOpFOrdEqual, SpvOpIEqual, SpvOpIEqual, SpvOpLogicalEqual},
+    [IR_NOT_EQUAL] = {SpvOpFUnordNotEqual, SpvOpINotEqual, SpvOpINotEqual, SpvOpLogicalNotEqual},
+    [IR_LESS] = {SpvOpFOrdLessThan, SpvOpSLessThan, SpvOpULessThan, 0},
+    [IR_LESS_EQUAL] = {SpvOpFOrdLessThanEqual, SpvOpSLessThanEqual, SpvOpULessThanEqual, 0},
+    [IR_GREATER] = {SpvOpFOrdGreaterThan, SpvOpSGreaterThan, SpvOpUGreaterThan, 0},
+    [IR_GREATER_EQUAL] = {SpvOpFOrdGreaterThanEqual, SpvOpSGreaterThanEqual, SpvOpUGreaterThanEqual,
+                          0},
+    [IR_IS_NAN] = {.for_float = SpvOpIsNan},
+    [IR_IS_INFINITE] = {.for_float = SpvOpIsInf},
+    [IR_ANY] = {.for_bool = SpvOpAny},
+    [IR_ALL] = {.for_bool = SpvOpAll},
+
+    [IR_FLOOR] = {.for_float = GLSL(Floor)},
+    [IR_CEIL] = {.for_float = GLSL(Ceil)},
+    [IR_TRUNCATE] = {.for_float = GLSL(Trunc)},
+    [IR_ROUND] = {.for_float = GLSL(RoundEven)},
+    [IR_FRACTION] = {.for_float = GLSL(Fract)},
+    [IR_SQRT] = {.for_float = GLSL(Sqrt)},
+    [IR_RSQRT] = {.for_float = GLSL(InverseSqrt)},
+    [IR_EXP] = {.for_float = GLSL(Exp)},
+    [IR_EXP2] = {.for_float = GLSL(Exp2)},
+    [IR_LOG] = {.for_float = GLSL(Log)},
+    [IR_LOG2] = {.for_float = GLSL(Log2)},
+    [IR_POW] = {.for_float = GLSL(Pow)},
+    [IR_SIN] = {.for_float = GLSL(Sin)},
+    [IR_COS] = {.for_float = GLSL(Cos)},
+    [IR_TAN] = {.for_float = GLSL(Tan)},
+    [IR_ASIN] = {.for_float = GLSL(Asin)},
+    [IR_ACOS] = {.for_float = GLSL(Acos)},
+    [IR_ATAN] = {.for_float = GLSL(Atan)},
+    [IR_ATAN2] = {.for_float = GLSL(Atan2)},
+    [IR_SINH] = {.for_float = GLSL(Sinh)},
+    [IR_COSH] = {.for_float = GLSL(Cosh)},
+    [IR_TANH] = {.for_float = GLSL(Tanh)},
+    [IR_FMA] = {.for_float = GLSL(Fma)},
+    [IR_LERP] = {.for_float = GLSL(FMix)},
+    [IR_STEP] = {.for_float = GLSL(Step)},
+    [IR_SMOOTHSTEP] = {.for_float = GLSL(SmoothStep)},
+    [IR_NORMALIZE] = {.for_float = GLSL(Normalize)},
+    [IR_CROSS] = {.for_float = GLSL(Cross)},
+    [IR_REFLECT] = {.for_float = GLSL(Reflect)},
+    [IR_REFRACT] = {.for_float = GLSL(Refract)},
+    [IR_FACE_FORWARD] = {.for_float = GLSL(FaceForward)},
+    [IR_DOT] = {.for_float = SpvOpDot},
+    [IR_LENGTH] = {.for_float = GLSL(Length)},
+    [IR_DISTANCE] = {.for_float = GLSL(Distance)},
+    [IR_TRANSPOSE] = {.for_float = SpvOpTranspose},
+    [IR_DETERMINANT] = {.for_float = GLSL(Determinant)},
+};
+
+static SpvGlslInstruction glsl_variant(const Writer *writer, SpvGlslInstruction number) {
+    if (!writer->options->finite_math)
+        return number;
+    switch (number) {
+    case SpvGlslNMin:
+        return SpvGlslFMin;
+    case SpvGlslNMax:
+        return SpvGlslFMax;
+    case SpvGlslNClamp:
+        return SpvGlslFClamp;
+    default:
+        return number;
+    }
+}
+
+static SpirvId write_from_table(Writer *writer) {
+    const Spelling *row = &spellings[writer->instruction->op];
+    IrScalar scalar = spirv_operand_type(writer, 0)->scalar;
+    uint32_t spelling = ir_scalar_is_signed(scalar) ? row->for_signed : row->for_unsigned;
+    if (!ir_scalar_is_integer(scalar))
+        spelling = scalar == IR_BOOL ? row->for_bool : row->for_float;
+    if (spelling == 0)
+        return spirv_write_error(writer,
+                                 "this operation on this type is not implemented for SPIR-V");
+    if (spelling == UNCHANGED)
+        return spirv_operand(writer, 0);
+    if (!(spelling & GLSL_BIT))
+        return spirv_emit_plainly(writer, (SpvOpcode)spelling);
+    uint32_t words[4] = {spirv_result_type(writer)};
+    uint32_t count = writer->instruction->operand_count;
+    for (uint32_t i = 0; i < count; i++)
+        words[1 + i] = spirv_operand(writer, i);
+    return spirv_emit_glsl(writer, glsl_variant(writer, (SpvGlslInstruction)(spelling - GLSL_BIT)),
+                           words, 1 + count);
+}
+
+SpirvId spirv_splat(Writer *writer, SpirvId value, IrScalar scalar, uint32_t lanes) {
+    if (lanes == 1)
+        return value;
+    uint32_t base = writer->stack.count;
+    spirv_push(writer, spirv_vector_type(writer, scalar, lanes));
+    for (uint32_t i = 0; i < lanes; i++)
+        spirv_push(writer, value);
+    return spirv_emit_pushed(writer, SpvOpCompositeConstruct, base);
+}
+
+SpirvId spirv_select(Writer *writer, const IrType *type, SpirvId condition, SpirvId a, SpirvId b) {
+    if (type->kind == IR_TYPE_VECTOR && writer->version < SPIRV_1_4)
+        condition = spirv_splat(writer, condition, IR_BOOL, type->count);
+    return EMIT(writer, SpvOpSelect, spirv_type_id(writer, type), condition, a, b);
+}
+
+static SpirvId write_select(Writer *writer) {
+    IrValue condition = writer->operands[0];
+    if (writer->version >= SPIRV_1_4 && spirv_splat_source(writer, condition))
+        condition = spirv_splat_source(writer, condition);
+    else if (spirv_operand_type(writer, 0)->kind == IR_TYPE_VECTOR)
+        return spirv_emit_plainly(writer, SpvOpSelect);
+    SpirvId ids[] = {spirv_value_id(writer, condition), spirv_operand(writer, 1),
+                     spirv_operand(writer, 2)};
+    return spirv_select(writer, writer->instruction->type, ids[0], ids[1], ids[2]);
+}
+
+static SpirvId one(Writer *writer, IrScalar scalar, uint32_t lanes) {
+    static const uint64_t float_ones[] = {0x3C00, 0x3F800000, 0x3FF0000000000000};
+    uint64_t bits = ir_scalar_is_float(scalar) ? float_ones[ir_scalar_bits(scalar) / 32] : 1;
+    return spirv_splat_constant(writer, scalar, lanes, bits);
+}
+
+static SpirvId convert_integer(Writer *writer, SpirvId value, IrScalar from, IrScalar to,
+                               uint32_t lanes) {
+    SpirvId type = spirv_vector_type(writer, to, lanes);
+    unsigned width = ir_scalar_bits(to);
+    if (ir_scalar_bits(from) == width)
+        return EMIT(writer, SpvOpBitcast, type, value);
+    if (ir_scalar_is_signed(from) || ir_scalar_bits(from) > width)
+        return EMIT(writer, SpvOpSConvert, type, value);
+    if (!ir_scalar_is_signed(to))
+        return EMIT(writer, SpvOpUConvert, type, value);
+    // OpUConvert must give an unsigned type.
+    SpirvId wide = spirv_vector_type(writer, width == 64 ? IR_U64 : IR_U32, lanes);
+    return EMIT(writer, SpvOpBitcast, type, EMIT(writer, SpvOpUConvert, wide, value));
+}
+
+SpirvId spirv_convert(Writer *writer, SpirvId value, IrScalar from, IrScalar to, uint32_t lanes) {
+    SpirvId from_lane = spirv_vector_type(writer, from, 1);
+    if (from_lane == spirv_vector_type(writer, to, 1))
+        return value;
+    SpirvId type = spirv_vector_type(writer, to, lanes);
+    bool from_float = ir_scalar_is_float(from);
+    if (from == IR_BOOL)
+        return EMIT(writer, SpvOpSelect, type, value, one(writer, to, lanes),
+                    spirv_splat_constant(writer, to, lanes, 0));
+    if (to == IR_BOOL)
+        return EMIT(writer, from_float ? SpvOpFUnordNotEqual : SpvOpINotEqual, type, value,
+                    spirv_splat_constant(writer, from, lanes, 0));
+    if (from_float && ir_scalar_is_float(to))
+        return EMIT(writer, SpvOpFConvert, type, value);
+    if (from_float)
+        return EMIT(writer, ir_scalar_is_signed(to) ? SpvOpConvertFToS : SpvOpConvertFToU, type,
+                    value);
+    if (ir_scalar_is_float(to))
+        return EMIT(writer, ir_scalar_is_signed(from) ? SpvOpConvertSToF : SpvOpConvertUToF, type,
+                    value);
+    return convert_integer(writer, value, from, to, lanes);
+}
+
+static SpirvId write_bitcast(Writer *writer) {
+    const IrType *from = spirv_operand_type(writer, 0);
+    const IrType *to = writer->instruction->type;
+    SpirvId from_id = spirv_type_id(writer, from);
+    if (from_id == spirv_result_type(writer))
+        return spirv_operand(writer, 0);
+    if (from->kind == IR_TYPE_POINTER && to->kind == IR_TYPE_SCALAR)
+        return spirv_emit_plainly(writer, SpvOpConvertPtrToU);
+    if (from->kind == IR_TYPE_SCALAR && to->kind == IR_TYPE_POINTER)
+        return spirv_emit_plainly(writer, SpvOpConvertUToPtr);
+    return spirv_emit_plainly(writer, SpvOpBitcast);
+}
+
+static SpirvId write_multiply(Writer *writer) {
+    for (uint32_t i = 0; i < 2 && ir_scalar_is_float(writer->instruction->type->scalar); i++) {
+        IrValue factor = spirv_splat_source(writer, writer->operands[1 - i]);
+        if (factor)
+            return EMIT(writer, SpvOpVectorTimesScalar, spirv_result_type(writer),
+                        spirv_operand(writer, i), spirv_value_id(writer, factor));
+    }
+    return write_from_table(writer);
+}
+
+static SpirvId write_matrix_multiply(Writer *writer) {
+    IrTypeKind right = spirv_operand_type(writer, 1)->kind;
+    if (spirv_operand_type(writer, 0)->kind == IR_TYPE_VECTOR)
+        return spirv_emit_plainly(writer, SpvOpVectorTimesMatrix);
+    if (right == IR_TYPE_SCALAR)
+        return spirv_emit_plainly(writer, SpvOpMatrixTimesScalar);
+    return spirv_emit_plainly(writer, right == IR_TYPE_VECTOR ? SpvOpMatrixTimesVector
+                                                              : SpvOpMatrixTimesMatrix);
+}
+
+static SpirvId write_integer_product(Writer *writer) {
+    return EMIT(writer, SpvOpIMul, spirv_type_id(writer, spirv_operand_type(writer, 0)),
+                spirv_operand(writer, 0), spirv_operand(writer, 1));
+}
+
+static SpirvId write_integer_dot(Writer *writer) {
+    SpirvId type = spirv_result_type(writer);
+    SpirvId products = write_integer_product(writer);
+    SpirvId sum = EMIT(writer, SpvOpCompositeExtract, type, products, 0);
+    for (uint32_t i = 1; i < spirv_operand_type(writer, 0)->count; i++)
+        sum = EMIT(writer, SpvOpIAdd, type, sum,
+                   EMIT(writer, SpvOpCompositeExtract, type, products, i));
+    return sum;
+}
+
+static SpirvId write_packed_dot(Writer *writer) {
+    SpirvId type = spirv_result_type(writer);
+    bool is_signed = ir_scalar_is_signed(writer->instruction->type->scalar);
+    SpirvId dot = EMIT(writer, is_signed ? SpvOpSDot : SpvOpUDot, type, spirv_operand(writer, 0),
+                       spirv_operand(writer, 1), SpvPackedVectorFormatPackedVectorFormat4x8Bit);
+    return EMIT(writer, SpvOpIAdd, type, dot, spirv_operand(writer, 2));
+}
+
+// Vulkan's bit-field instructions take 32 bits alone, so other widths are shifted.
+static SpirvId write_wide_bit_field(Writer *writer) {
+    const IrType *type = writer->instruction->type;
+    uint32_t last = writer->instruction->operand_count - 1U;
+    unsigned width = ir_scalar_bits(type->scalar);
+    SpirvId result = spirv_result_type(writer);
+    SpirvId u32 = spirv_vector_type(writer, IR_U32, 1);
+    SpirvId value = spirv_operand(writer, 0);
+    SpirvId offset = spirv_operand(writer, last - 1);
+    SpirvId unused =
+        EMIT(writer, SpvOpISub, u32, spirv_u32(writer, width), spirv_operand(writer, last));
+    SpirvId above = EMIT(writer, SpvOpISub, u32, unused, offset);
+    unused = spirv_splat(writer, unused, IR_U32, type->count);
+    above = spirv_splat(writer, above, IR_U32, type->count);
+    if (writer->instruction->op == IR_EXTRACT_BITS) {
+        bool is_signed = ir_scalar_is_signed(type->scalar);
+        return EMIT(writer, is_signed ? SpvOpShiftRightArithmetic : SpvOpShiftRightLogical, result,
+                    EMIT(writer, SpvOpShiftLeftLogical, result, value, above), unused);
+    }
+    // The field's bits and its mask both go to the top, and then down to their place.
+    SpirvId placed[] = {
+        spirv_operand(writer, 1),
+        spirv_splat_constant(writer, type->scalar, type->count, UINT64_MAX >> (64 - width))};
+    for (uint32_t i = 0; i < COUNT_OF(placed); i++)
+        placed[i] = EMIT(writer, SpvOpShiftRightLogical, result,
+                         EMIT(writer, SpvOpShiftLeftLogical, result, placed[i], unused), above);
+    SpirvId kept =
+        EMIT(writer, SpvOpBitwiseAnd, result, value, EMIT(writer, SpvOpNot, result, placed[1]));
+    return EMIT(writer, SpvOpBitwiseOr, result, kept, placed[0]);
+}
+
+static SpirvId convert_half_bits(Writer *writer, SpirvId lane) {
+    SpirvId f32x2 = spirv_vector_type(writer, IR_F32, 2);
+    if (writer->instruction->op == IR_F16_TO_F32)
+        return EMIT(writer, SpvOpCompositeExtract, spirv_vector_type(writer, IR_F32, 1),
+                    EMIT_GLSL(writer, SpvGlslUnpackHalf2x16, f32x2, lane), 0);
+    SpirvId pair = EMIT(writer, SpvOpCompositeConstruct, f32x2, lane,
+                        spirv_splat_constant(writer, IR_F32, 1, 0));
+    return EMIT_GLSL(writer, SpvGlslPackHalf2x16, spirv_vector_type(writer, IR_U32, 1), pair);
+}
+
+static SpirvId write_half_conversion(Writer *writer) {
+    const IrType *from = spirv_operand_type(writer, 0);
+    SpirvId value = spirv_operand(writer, 0);
+    if (from->count == 1)
+        return convert_half_bits(writer, value);
+    uint32_t base = writer->stack.count;
+    spirv_push(writer, spirv_result_type(writer));
+    for (uint32_t i = 0; i < from->count; i++) {
+        SpirvId lane =
+            EMIT(writer, SpvOpCompositeExtract, spirv_type_id(writer, from->element), value, i);
+        spirv_push(writer, convert_half_bits(writer, lane));
+    }
+    return spirv_emit_pushed(writer, SpvOpCompositeConstruct, base);
+}
+
+SpirvId spirv_write_arithmetic(Writer *writer) {
+    const IrType *type = writer->instruction->type;
+    switch (writer->instruction->op) {
+    case IR_SELECT:
+        return write_select(writer);
+    case IR_CONVERT:
+        return spirv_convert(writer, spirv_operand(writer, 0),
+                             spirv_operand_type(writer, 0)->scalar, type->scalar, type->count);
+    case IR_BITCAST:
+        return write_bitcast(writer);
+    case IR_MULTIPLY:
+        return write_multiply(writer);
+    case IR_MAD:
+        if (ir_scalar_is_float(type->scalar))
+            break;
+        return EMIT(writer, SpvOpIAdd, spirv_result_type(writer), write_integer_product(writer),
+                    spirv_operand(writer, 2));
+    case IR_EXTRACT_BITS:
+    case IR_INSERT_BITS:
+        if (ir_scalar_bits(type->scalar) == 32)
+            break;
+        return write_wide_bit_field(writer);
+    case IR_SATURATE:
+        return EMIT_GLSL(writer, glsl_variant(writer, SpvGlslNClamp), spirv_result_type(writer),
+                         spirv_operand(writer, 0),
+                         spirv_splat_constant(writer, type->scalar, type->count, 0),
+                         one(writer, type->scalar, type->count));
+    case IR_DOT:
+        if (ir_scalar_is_float(type->scalar))
+            break;
+        return write_integer_dot(writer);
+    case IR_MATRIX_MULTIPLY:
+        return write_matrix_multiply(writer);
+    case IR_F32_TO_F16:
+    case IR_F16_TO_F32:
+        return write_half_conversion(writer);
+    case IR_DOT4_ADD_PACKED:
+        return write_packed_dot(writer);
+    default:
+        break;
+    }
+    return write_from_table(writer);
+}

@@ -1,0 +1,542 @@
+// Derives a module's capabilities and extensions from its words, so that none is left over from
+// deleted code and none is forgotten.
+//
+// The grammar says what each opcode and enumerant needs. Where it offers a choice, the choice waits
+// until all else is known, for often one alternative is needed anyway. The rules that follow say
+// what the grammar cannot: widths, storage classes, stages, and kinds of image and descriptor.
+#include "spirv/core/environment.h"
+#include "spirv/write/writer.h"
+
+typedef struct Need {
+    const SpirvEntry *entry;
+    uint32_t offset; // of the first instruction that has it
+} Need;
+
+enum { DECLARED = 1, IMPLIED = 2 };
+
+// What is known of an id.
+enum {
+    HOLDS_16_BITS = 1 << 0,
+    HOLDS_8_BITS = 1 << 1,
+    IS_BUFFER_BLOCK = 1 << 2, // or an array of them
+    IS_NON_UNIFORM = 1 << 3,
+    IS_BEFORE_GEOMETRY = 1 << 4, // in the interface of a vertex or domain shader
+};
+
+typedef struct Deriver {
+    Writer *writer;
+    const SpirvModule *module;
+    const SpirvInstruction *instruction;
+    uint32_t offset;
+    uint8_t *facts;                            // by id
+    uint8_t seen[(SPIRV_ENTRY_COUNT + 7) / 8]; // a bit for each entry of the grammar
+    Map capabilities;                          // DECLARED or IMPLIED
+    bool extensions[SPIRV_EXTENSION_COUNT];
+    VEC(Need) needs; // every entry that was seen
+} Deriver;
+
+// Where the grammar offers a choice, the first of these that it names is taken.
+static const uint16_t preferred_capabilities[] = {
+    SpvCapabilityShader,
+    SpvCapabilityGeometry,
+    SpvCapabilityImageQuery,
+    SpvCapabilityGroupNonUniform,
+    SpvCapabilityGroupNonUniformArithmetic,
+    SpvCapabilityPhysicalStorageBufferAddresses,
+    SpvCapabilityRayQueryKHR,
+    SpvCapabilityRayTracingKHR,
+    SpvCapabilityMeshShadingEXT,
+};
+
+bool spirv_names_extension(const Writer *writer, SpvExtension extension) {
+    const StringList *names = &writer->options->vulkan.extensions;
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], spirv_value_name(SpvKindExtension, extension)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_from_khronos(SpvExtension extension) {
+    Str name = str_of(spirv_value_name(SpvKindExtension, extension));
+    return str_take_prefix(&name, "SPV_KHR_");
+}
+
+bool spirv_allows_extension(const Writer *writer, SpvExtension extension) {
+    const StringList *names = &writer->options->vulkan.extensions;
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], "KHR") == 0 && is_from_khronos(extension))
+            return true;
+    }
+    return names->count == 0 || spirv_names_extension(writer, extension);
+}
+
+static void imply(Deriver *deriver, const SpirvEntry *capability) {
+    const SpirvNeeds *needs = &spirv_needs[capability->needs];
+    for (uint32_t i = 0; i < needs->capability_count; i++) {
+        uint32_t implied = spirv_need_lists[needs->capabilities + i];
+        if (!map_get(&deriver->capabilities, implied))
+            map_put(deriver->writer->arena, &deriver->capabilities, implied, IMPLIED);
+        imply(deriver, spirv_entry(SpvKindCapability, implied));
+    }
+}
+
+static void use(Deriver *deriver, const SpirvEntry *entry);
+
+static void require(Deriver *deriver, SpvCapability capability) {
+    use(deriver, spirv_entry(SpvKindCapability, capability));
+}
+
+static void use(Deriver *deriver, const SpirvEntry *entry) {
+    size_t index = entry ? (size_t)(entry - spirv_entries) : 0;
+    if (!entry || deriver->seen[index / 8] >> index % 8 & 1)
+        return;
+    deriver->seen[index / 8] |= (uint8_t)(1 << index % 8);
+    vec_push(deriver->writer->arena, &deriver->needs, (Need){entry, deriver->offset});
+    const SpirvNeeds *needs = &spirv_needs[entry->needs];
+    if (entry->kind == SpvKindCapability) {
+        map_put(deriver->writer->arena, &deriver->capabilities, entry->value, DECLARED);
+        imply(deriver, entry);
+    } else if (needs->capability_count == 1) {
+        require(deriver, spirv_need_lists[needs->capabilities]);
+    }
+}
+
+static uint32_t word(const Deriver *deriver, const SpirvInstruction *instruction, uint32_t index) {
+    return instruction && index < instruction->word_count
+               ? spirv_words(deriver->module, instruction)[index]
+               : 0;
+}
+
+// The instruction that defines an operand. These take null, since inline SPIR-V can be anything.
+static const SpirvInstruction *operand(const Deriver *deriver, const SpirvInstruction *instruction,
+                                       uint32_t index) {
+    return spirv_definition(deriver->module, word(deriver, instruction, index));
+}
+
+static const SpirvInstruction *type_of(const Deriver *deriver, const SpirvInstruction *value) {
+    return value ? spirv_definition(deriver->module, value->type) : NULL;
+}
+
+static bool is(const SpirvInstruction *instruction, SpvOpcode opcode) {
+    return instruction && instruction->opcode == opcode;
+}
+
+static uint8_t *facts_of(const Deriver *deriver, SpirvId id) {
+    return &deriver->facts[id < deriver->module->bound ? id : 0];
+}
+
+enum {
+    IMAGE_SAMPLED_TYPE = 2,
+    IMAGE_DIM,
+    IMAGE_DEPTH,
+    IMAGE_ARRAYED,
+    IMAGE_MS,
+    IMAGE_USE,
+    IMAGE_FORMAT
+};
+enum { IMAGE_USE_STORAGE = 2, POINTER_STORAGE = 2, POINTER_POINTEE, NUMBER_WIDTH = 2 };
+
+static void require_for_number(Deriver *deriver, const SpirvInstruction *type) {
+    bool is_float = type->opcode == SpvOpTypeFloat;
+    uint32_t width = word(deriver, type, NUMBER_WIDTH);
+    if (is_float && type->word_count > NUMBER_WIDTH + 1)
+        return; // its encoding has a capability of its own
+    if (width == 64)
+        require(deriver, is_float ? SpvCapabilityFloat64 : SpvCapabilityInt64);
+    if (width == 16)
+        require(deriver, is_float ? SpvCapabilityFloat16 : SpvCapabilityInt16);
+    if (width == 8)
+        require(deriver, SpvCapabilityInt8);
+    *facts_of(deriver, type->result) |=
+        (width == 16 ? HOLDS_16_BITS : 0) | (width == 8 ? HOLDS_8_BITS : 0);
+}
+
+static void require_for_pointer(Deriver *deriver, const SpirvInstruction *pointer) {
+    static const uint16_t rows[][3] = {
+        {SpvStorageClassStorageBuffer, SpvCapabilityStorageBuffer16BitAccess,
+         SpvCapabilityStorageBuffer8BitAccess},
+        {SpvStorageClassPhysicalStorageBuffer, SpvCapabilityStorageBuffer16BitAccess,
+         SpvCapabilityStorageBuffer8BitAccess},
+        {SpvStorageClassUniform, SpvCapabilityUniformAndStorageBuffer16BitAccess,
+         SpvCapabilityUniformAndStorageBuffer8BitAccess},
+        {SpvStorageClassPushConstant, SpvCapabilityStoragePushConstant16,
+         SpvCapabilityStoragePushConstant8},
+        {SpvStorageClassInput, SpvCapabilityStorageInputOutput16, SpvCapabilityInt8},
+        {SpvStorageClassOutput, SpvCapabilityStorageInputOutput16, SpvCapabilityInt8},
+    };
+    uint32_t facts = *facts_of(deriver, word(deriver, pointer, POINTER_POINTEE));
+    uint32_t storage = facts & IS_BUFFER_BLOCK ? SpvStorageClassStorageBuffer
+                                               : word(deriver, pointer, POINTER_STORAGE);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (rows[i][0] == storage && (facts & HOLDS_16_BITS))
+            require(deriver, rows[i][1]);
+        if (rows[i][0] == storage && (facts & HOLDS_8_BITS))
+            require(deriver, rows[i][2]);
+    }
+}
+
+static void require_for_image(Deriver *deriver, const SpirvInstruction *image) {
+    uint32_t dimension = word(deriver, image, IMAGE_DIM);
+    if (word(deriver, operand(deriver, image, IMAGE_SAMPLED_TYPE), NUMBER_WIDTH) == 64)
+        require(deriver, SpvCapabilityInt64ImageEXT);
+    if (word(deriver, image, IMAGE_USE) != IMAGE_USE_STORAGE || dimension == SpvDimSubpassData)
+        return;
+    if (dimension == SpvDim1D)
+        require(deriver, SpvCapabilityImage1D);
+    if (dimension == SpvDimBuffer)
+        require(deriver, SpvCapabilityImageBuffer);
+    if (word(deriver, image, IMAGE_MS))
+        require(deriver, SpvCapabilityStorageImageMultisample);
+    if (word(deriver, image, IMAGE_MS) && word(deriver, image, IMAGE_ARRAYED))
+        require(deriver, SpvCapabilityImageMSArray);
+}
+
+static void require_without_format(Deriver *deriver, uint32_t index, SpvCapability capability) {
+    const SpirvInstruction *image = type_of(deriver, operand(deriver, deriver->instruction, index));
+    if (word(deriver, image, IMAGE_FORMAT) == SpvImageFormatUnknown &&
+        word(deriver, image, IMAGE_DIM) != SpvDimSubpassData)
+        require(deriver, capability);
+}
+
+// The capability for indexing an array of these descriptors with what differs between invocations.
+static SpvCapability non_uniform_capability(const Deriver *deriver, const SpirvInstruction *type,
+                                            SpvStorageClass storage) {
+    if (is(type, SpvOpTypeStruct)) {
+        bool is_storage = storage == SpvStorageClassStorageBuffer ||
+                          (*facts_of(deriver, type->result) & IS_BUFFER_BLOCK);
+        return is_storage ? SpvCapabilityStorageBufferArrayNonUniformIndexing
+                          : SpvCapabilityUniformBufferArrayNonUniformIndexing;
+    }
+    if (is(type, SpvOpTypeSampler) || is(type, SpvOpTypeSampledImage))
+        return SpvCapabilitySampledImageArrayNonUniformIndexing;
+    if (!is(type, SpvOpTypeImage))
+        return SpvCapabilityShaderNonUniform;
+    bool is_storage = word(deriver, type, IMAGE_USE) == IMAGE_USE_STORAGE;
+    if (word(deriver, type, IMAGE_DIM) == SpvDimSubpassData)
+        return SpvCapabilityInputAttachmentArrayNonUniformIndexing;
+    if (word(deriver, type, IMAGE_DIM) == SpvDimBuffer)
+        return is_storage ? SpvCapabilityStorageTexelBufferArrayNonUniformIndexing
+                          : SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
+    return is_storage ? SpvCapabilityStorageImageArrayNonUniformIndexing
+                      : SpvCapabilitySampledImageArrayNonUniformIndexing;
+}
+
+static void require_for_access(Deriver *deriver, const SpirvInstruction *chain) {
+    if (!(*facts_of(deriver, chain->result) & IS_NON_UNIFORM))
+        return;
+    const SpirvInstruction *pointer = type_of(deriver, operand(deriver, chain, 3));
+    const SpirvInstruction *array = operand(deriver, pointer, POINTER_POINTEE);
+    if (is(array, SpvOpTypeArray) || is(array, SpvOpTypeRuntimeArray))
+        require(deriver, non_uniform_capability(deriver, operand(deriver, array, 2),
+                                                word(deriver, pointer, POINTER_STORAGE)));
+}
+
+static void note_decoration(Deriver *deriver, const uint32_t *words) {
+    uint8_t *facts = facts_of(deriver, words[1]);
+    if (words[2] == SpvDecorationBufferBlock)
+        *facts |= IS_BUFFER_BLOCK;
+    if (words[2] == SpvDecorationNonUniform)
+        *facts |= IS_NON_UNIFORM;
+    if (words[2] != SpvDecorationBuiltIn || !(*facts & IS_BEFORE_GEOMETRY) ||
+        (words[3] != SpvBuiltInLayer && words[3] != SpvBuiltInViewportIndex))
+        return;
+    if (deriver->writer->version < SPIRV_1_5)
+        require(deriver, SpvCapabilityShaderViewportIndexLayerEXT);
+    else
+        require(deriver, words[3] == SpvBuiltInLayer ? SpvCapabilityShaderLayer
+                                                     : SpvCapabilityShaderViewportIndex);
+}
+
+static void note_entry_point(Deriver *deriver, const uint32_t *words) {
+    const SpirvInstruction *instruction = deriver->instruction;
+    if (words[1] >= SpvExecutionModelRayGenerationKHR && words[1] <= SpvExecutionModelCallableKHR)
+        require(deriver, deriver->writer->has_nv_ray_tracing ? SpvCapabilityRayTracingNV
+                                                             : SpvCapabilityRayTracingKHR);
+    if (words[1] != SpvExecutionModelVertex && words[1] != SpvExecutionModelTessellationEvaluation)
+        return;
+    for (uint32_t i = 3; i < instruction->word_count; i++) {
+        if (deriver->module->kinds[instruction->offset + i] == SpvKindIdRef)
+            *facts_of(deriver, words[i]) |= IS_BEFORE_GEOMETRY;
+    }
+}
+
+static void require_for_variable(Deriver *deriver, const SpirvInstruction *variable) {
+    const SpirvInstruction *pointer = type_of(deriver, variable);
+    require_for_pointer(deriver, pointer);
+    if (is(operand(deriver, pointer, POINTER_POINTEE), SpvOpTypeRuntimeArray))
+        require(deriver, SpvCapabilityRuntimeDescriptorArray);
+}
+
+// `flags` is a constant, or the OR of a variable and a constant.
+static void require_for_ray_flags(Deriver *deriver, const SpirvInstruction *flags) {
+    if (is(flags, SpvOpBitwiseOr))
+        flags = operand(deriver, flags, 4);
+    if (is(flags, SpvOpConstant) &&
+        (word(deriver, flags, 3) & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask)))
+        require(deriver, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+}
+
+static void require_for_atomic(Deriver *deriver, const SpirvInstruction *atomic) {
+    static const uint16_t adds[] = {SpvCapabilityAtomicFloat16AddEXT,
+                                    SpvCapabilityAtomicFloat32AddEXT,
+                                    SpvCapabilityAtomicFloat64AddEXT};
+    static const uint16_t extremes[] = {SpvCapabilityAtomicFloat16MinMaxEXT,
+                                        SpvCapabilityAtomicFloat32MinMaxEXT,
+                                        SpvCapabilityAtomicFloat64MinMaxEXT};
+    const SpirvInstruction *type = type_of(deriver, atomic);
+    uint32_t width = min_u32(word(deriver, type, NUMBER_WIDTH), 64);
+    if (is(type, SpvOpTypeInt) && width == 64)
+        require(deriver, SpvCapabilityInt64Atomics);
+    if (is(type, SpvOpTypeFloat) && atomic->opcode == SpvOpAtomicFAddEXT)
+        require(deriver, adds[width / 32]);
+    if (is(type, SpvOpTypeFloat) &&
+        (atomic->opcode == SpvOpAtomicFMinEXT || atomic->opcode == SpvOpAtomicFMaxEXT))
+        require(deriver, extremes[width / 32]);
+}
+
+static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
+    const SpirvInstruction *instruction = deriver->instruction;
+    const uint32_t *words = spirv_words(deriver->module, instruction);
+    switch (instruction->opcode) {
+    case SpvOpExtInstImport: {
+        Str name = spirv_string(&words[2]);
+        if (str_take_prefix(&name, "NonSemantic.") && deriver->writer->version < SPIRV_1_6)
+            use(deriver, spirv_entry(SpvKindExtension, SPV_KHR_non_semantic_info));
+        break;
+    }
+    case SpvOpEntryPoint:
+        note_entry_point(deriver, words);
+        break;
+    case SpvOpDecorate:
+        note_decoration(deriver, words);
+        break;
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        require_for_number(deriver, instruction);
+        break;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeArray:
+    case SpvOpTypeRuntimeArray:
+        *facts_of(deriver, words[1]) |= *facts_of(deriver, words[2]);
+        break;
+    case SpvOpTypeStruct:
+        for (uint32_t i = 2; i < instruction->word_count; i++)
+            *facts_of(deriver, words[1]) |= *facts_of(deriver, words[i]);
+        break;
+    case SpvOpTypeImage:
+        require_for_image(deriver, instruction);
+        break;
+    case SpvOpTypePointer:
+        if (words[POINTER_STORAGE] == SpvStorageClassPhysicalStorageBuffer)
+            require_for_pointer(deriver, instruction);
+        break;
+    case SpvOpVariable:
+        require_for_variable(deriver, instruction);
+        break;
+    case SpvOpAccessChain:
+        require_for_access(deriver, instruction);
+        break;
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
+        require_without_format(deriver, 3, SpvCapabilityStorageImageReadWithoutFormat);
+        break;
+    case SpvOpImageWrite:
+        require_without_format(deriver, 1, SpvCapabilityStorageImageWriteWithoutFormat);
+        break;
+    case SpvOpSDot:
+    case SpvOpUDot:
+        if (is(type_of(deriver, operand(deriver, instruction, 3)), SpvOpTypeInt))
+            require(deriver, SpvCapabilityDotProductInput4x8BitPacked);
+        break;
+    case SpvOpRayQueryInitializeKHR:
+        require_for_ray_flags(deriver, operand(deriver, instruction, 3));
+        break;
+    default:
+        if (entry->instruction_class == SPIRV_CLASS_ATOMIC)
+            require_for_atomic(deriver, instruction);
+        // A partition's capability would satisfy the grammar, but it covers no plain reduction.
+        if (instruction->opcode >= SpvOpGroupNonUniformIAdd &&
+            instruction->opcode <= SpvOpGroupNonUniformLogicalXor &&
+            words[4] <= SpvGroupOperationExclusiveScan)
+            require(deriver, SpvCapabilityGroupNonUniformArithmetic);
+    }
+}
+
+static void scan_instruction(Deriver *deriver, const SpirvInstruction *instruction) {
+    const uint8_t *kinds = deriver->module->kinds + instruction->offset;
+    const uint32_t *words = spirv_words(deriver->module, instruction);
+    if (kinds[0] == SPIRV_WORD_UNKNOWN)
+        return;
+    deriver->instruction = instruction;
+    deriver->offset = instruction->offset;
+    const SpirvEntry *entry = spirv_opcode(instruction->opcode);
+    use(deriver, entry);
+    for (uint32_t i = 1; i < instruction->word_count; i++) {
+        SpirvKind kind = kinds[i];
+        if (spirv_is_id(kind) || kinds[i] == SPIRV_WORD_CONTINUES)
+            continue;
+        SpirvCategory category = spirv_kinds[kind].category;
+        if (category == SPIRV_ENUM || category == SPIRV_SET)
+            use(deriver, spirv_entry(kind, words[i]));
+        for (uint32_t bits = words[i]; category == SPIRV_MASK && bits; bits &= bits - 1)
+            use(deriver, spirv_entry(kind, bits & (0 - bits)));
+    }
+    apply_rules(deriver, entry);
+}
+
+static void choose_capability(Deriver *deriver, const SpirvNeeds *needs) {
+    const uint16_t *choices = &spirv_need_lists[needs->capabilities];
+    for (uint32_t i = 0; i < needs->capability_count; i++) {
+        if (map_get(&deriver->capabilities, choices[i]))
+            return;
+    }
+    for (size_t rank = 0; rank < COUNT_OF(preferred_capabilities); rank++) {
+        for (uint32_t i = 0; i < needs->capability_count; i++) {
+            if (choices[i] == preferred_capabilities[rank]) {
+                require(deriver, choices[i]);
+                return;
+            }
+        }
+    }
+    require(deriver, choices[0]);
+}
+
+static SourceLoc origin_of(const Writer *writer, uint32_t offset) {
+    offset -= SPIRV_HEADER_WORDS;
+    for (Section section = 0; section < SECTION_COUNT; section++) {
+        const SectionBuffer *buffer = &writer->sections[section];
+        for (uint32_t i = buffer->origins.count; offset < buffer->words.count && i-- > 0;) {
+            if (buffer->origins.items[i].offset <= offset)
+                return buffer->origins.items[i].loc;
+        }
+        offset -= buffer->words.count;
+    }
+    return 0;
+}
+
+static void report_version(const Deriver *deriver, const Need *need, const char *subject,
+                           SpirvVersion version) {
+    const SpirvEnvironment *vulkan = spirv_oldest_vulkan(version);
+    // dxc spells this one environment differently from Khronos's tools.
+    const char *name = version == SPIRV_1_4 ? "vulkan1.1spirv1.4" : vulkan->name;
+    job_error(deriver->writer->job, origin_of(deriver->writer, need->offset),
+              "this uses %s, which needs SPIR-V 1.%d; use -fspv-target-env=%s or later", subject,
+              version - SPIRV_1_0, name);
+}
+
+static void choose_extension(Deriver *deriver, const Need *need, const uint16_t *choices,
+                             uint32_t count) {
+    const uint16_t *best = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (deriver->extensions[choices[i]])
+            return;
+        if (spirv_allows_extension(deriver->writer, choices[i]) &&
+            (!best || (is_from_khronos(choices[i]) && !is_from_khronos(*best))))
+            best = &choices[i];
+    }
+    SpvExtension extension = best ? *best : choices[count - 1];
+    const char *name = spirv_value_name(SpvKindExtension, extension);
+    deriver->extensions[extension] = true;
+    if (!best)
+        job_error(deriver->writer->job, origin_of(deriver->writer, need->offset),
+                  "this needs the extension %s; allow it with -fspv-extension=%s", name, name);
+    else if ((extension == SPV_KHR_ray_tracing || extension == SPV_EXT_mesh_shader) &&
+             deriver->writer->version < SPIRV_1_4)
+        report_version(deriver, need, name, SPIRV_1_4);
+}
+
+// Capabilities go first, because their extensions settle most other choices.
+static void settle_extensions(Deriver *deriver, bool for_capabilities) {
+    SpirvVersion reported = 0;
+    for (uint32_t i = 0; i < deriver->needs.count; i++) {
+        const Need *need = &deriver->needs.items[i];
+        const SpirvEntry *entry = need->entry;
+        const SpirvNeeds *needs = &spirv_needs[entry->needs];
+        uint16_t itself = (uint16_t)entry->value;
+        if ((entry->kind == SpvKindCapability) != for_capabilities)
+            continue;
+        if (entry->kind == SpvKindExtension) {
+            choose_extension(deriver, need, &itself, 1);
+        } else if (needs->version <= deriver->writer->version) {
+            continue;
+        } else if (needs->extension_count) {
+            choose_extension(deriver, need, &spirv_need_lists[needs->extensions],
+                             needs->extension_count);
+        } else if (needs->version != SPIRV_NO_VERSION && needs->version > reported &&
+                   (for_capabilities || needs->capability_count == 0)) {
+            report_version(deriver, need, spirv_name(entry->name), needs->version);
+            reported = needs->version;
+        }
+    }
+}
+
+static void append_extension(Writer *writer, Words *out, Str name) {
+    uint32_t start = out->count;
+    vec_push(writer->arena, out, 0);
+    spirv_append_string(writer->arena, out, name);
+    out->items[start] = (out->count - start) << 16 | SpvOpExtension;
+}
+
+static void append_capability(Writer *writer, Words *out, uint32_t capability) {
+    vec_push(writer->arena, out, 2 << 16 | SpvOpCapability);
+    vec_push(writer->arena, out, capability);
+}
+
+// What inline SPIR-V asks for. Whatever the grammar lacks goes straight to `unknown`.
+static void add_requests(Deriver *deriver, Words *out, Words *unknown_extensions) {
+    Writer *writer = deriver->writer;
+    const IrModule *module = writer->module;
+    for (uint32_t i = 0; i < module->opaque_capabilities.count; i++) {
+        uint32_t capability = module->opaque_capabilities.items[i];
+        if (spirv_entry(SpvKindCapability, capability))
+            require(deriver, capability);
+        else
+            append_capability(writer, out, capability);
+    }
+    for (uint32_t i = 0; i < module->opaque_extensions.count; i++) {
+        Str name = atom_str(&writer->job->atoms, module->opaque_extensions.items[i]);
+        const SpirvEntry *entry = spirv_entry_named(SpvKindExtension, name);
+        if (entry)
+            deriver->extensions[entry->value] = true;
+        else
+            append_extension(writer, unknown_extensions, name);
+    }
+}
+
+void spirv_derive_capabilities(Writer *writer, const SpirvModule *module, Words *out) {
+    Deriver deriver = {.writer = writer, .module = module};
+    deriver.facts = arena_alloc(writer->arena, module->bound);
+    require(&deriver, SpvCapabilityShader);
+    if (writer->module->entry_points.count == 0)
+        require(&deriver, SpvCapabilityLinkage);
+    for (uint32_t i = 0; i < module->instruction_count; i++)
+        scan_instruction(&deriver, &module->instructions[i]);
+    Words extensions = {0};
+    deriver.offset = 0;
+    add_requests(&deriver, out, &extensions);
+
+    for (uint32_t i = 0; i < deriver.needs.count; i++) {
+        const Need need = deriver.needs.items[i];
+        deriver.offset = need.offset;
+        if (need.entry->kind != SpvKindCapability &&
+            spirv_needs[need.entry->needs].capability_count > 1)
+            choose_capability(&deriver, &spirv_needs[need.entry->needs]);
+    }
+    settle_extensions(&deriver, true);
+    settle_extensions(&deriver, false);
+
+    for (uint32_t i = 0; i < deriver.needs.count; i++) {
+        const SpirvEntry *entry = deriver.needs.items[i].entry;
+        // Shader implies Matrix, and by custom it is left at that.
+        if (entry->kind == SpvKindCapability && entry->value != SpvCapabilityMatrix)
+            append_capability(writer, out, entry->value);
+    }
+    for (uint32_t i = 0; i < SPIRV_EXTENSION_COUNT; i++) {
+        if (deriver.extensions[i])
+            append_extension(writer, out, str_of(spirv_value_name(SpvKindExtension, i)));
+    }
+    for (uint32_t i = 0; i < extensions.count; i++)
+        vec_push(writer->arena, out, extensions.items[i]);
+}

@@ -1,0 +1,353 @@
+// Declares the IR's types and constants.
+#include "spirv/write/writer.h"
+
+#define DECORATE_MEMBER(writer, ...) \
+    spirv_put(writer, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(__VA_ARGS__))
+
+enum { MAX_LANES = 4 };
+#define BEING_DECLARED UINT32_MAX
+
+// The pointer is good only until the table grows again.
+static SpirvId *slot(Writer *writer, Words *table, uint32_t index) {
+    while (table->count <= index)
+        vec_push(writer->arena, table, 0);
+    return &table->items[index];
+}
+
+const IrType *spirv_without_arrays(const IrType *type) {
+    while (type->kind == IR_TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+bool spirv_is_relaxed(const IrType *type) {
+    type = spirv_without_arrays(type);
+    return type->kind >= IR_TYPE_SCALAR && type->kind <= IR_TYPE_MATRIX &&
+           type->scalar >= IR_MIN_I16;
+}
+
+SpvStorageClass spirv_storage_class(const Writer *writer, IrSpace space) {
+    static const uint16_t classes[] = {
+        [IR_SPACE_FUNCTION] = SpvStorageClassFunction,
+        [IR_SPACE_PRIVATE] = SpvStorageClassPrivate,
+        [IR_SPACE_WORKGROUP] = SpvStorageClassWorkgroup,
+        [IR_SPACE_INPUT] = SpvStorageClassInput,
+        [IR_SPACE_OUTPUT] = SpvStorageClassOutput,
+        [IR_SPACE_HANDLE] = SpvStorageClassUniformConstant,
+        [IR_SPACE_UNIFORM] = SpvStorageClassUniform,
+        [IR_SPACE_STORAGE_READ] = SpvStorageClassStorageBuffer,
+        [IR_SPACE_STORAGE] = SpvStorageClassStorageBuffer,
+        [IR_SPACE_TEXEL] = SpvStorageClassImage,
+        [IR_SPACE_PUSH_CONSTANT] = SpvStorageClassPushConstant,
+        [IR_SPACE_SHADER_RECORD] = SpvStorageClassShaderRecordBufferKHR,
+        [IR_SPACE_PHYSICAL] = SpvStorageClassPhysicalStorageBuffer,
+        [IR_SPACE_TASK_PAYLOAD] = SpvStorageClassTaskPayloadWorkgroupEXT,
+        [IR_SPACE_RAY_PAYLOAD] = SpvStorageClassRayPayloadKHR,
+        [IR_SPACE_INCOMING_RAY_PAYLOAD] = SpvStorageClassIncomingRayPayloadKHR,
+        [IR_SPACE_HIT_ATTRIBUTE] = SpvStorageClassHitAttributeKHR,
+        [IR_SPACE_CALLABLE_DATA] = SpvStorageClassCallableDataKHR,
+        [IR_SPACE_INCOMING_CALLABLE_DATA] = SpvStorageClassIncomingCallableDataKHR,
+    };
+    if (space >= IR_SPACE_OPAQUE)
+        return (SpvStorageClass)(space - IR_SPACE_OPAQUE);
+    if (classes[space] == SpvStorageClassStorageBuffer && writer->version < SPIRV_1_3)
+        return SpvStorageClassUniform; // with BufferBlock
+    return (SpvStorageClass)classes[space];
+}
+
+SpirvId spirv_void_type(Writer *writer) {
+    return spirv_intern(writer, SpvOpTypeVoid, 0, NULL, 0);
+}
+
+static SpirvId declare_scalar(Writer *writer, IrScalar scalar) {
+    if (scalar == IR_BOOL)
+        return spirv_intern(writer, SpvOpTypeBool, 0, NULL, 0);
+    if (ir_scalar_is_float(scalar))
+        return spirv_intern(writer, SpvOpTypeFloat, 0, WORDS(ir_scalar_bits(scalar)));
+    return spirv_intern(writer, SpvOpTypeInt, 0,
+                        WORDS(ir_scalar_bits(scalar), ir_scalar_is_signed(scalar)));
+}
+
+SpirvId spirv_vector_type(Writer *writer, IrScalar scalar, uint32_t lanes) {
+    if (!writer->scalar_type_ids[scalar])
+        writer->scalar_type_ids[scalar] = declare_scalar(writer, scalar);
+    SpirvId lane = writer->scalar_type_ids[scalar];
+    return lanes == 1 ? lane : spirv_intern(writer, SpvOpTypeVector, 0, WORDS(lane, lanes));
+}
+
+SpirvId spirv_pointer_type(Writer *writer, SpvStorageClass storage, SpirvId pointee) {
+    writer->has_physical_pointers |= storage == SpvStorageClassPhysicalStorageBuffer;
+    return spirv_intern(writer, SpvOpTypePointer, 0, WORDS(storage, pointee));
+}
+
+SpirvId spirv_array_type(Writer *writer, SpirvId element, uint32_t count, uint32_t stride) {
+    if (count == 0)
+        return spirv_intern(writer, SpvOpTypeRuntimeArray, stride, WORDS(element));
+    return spirv_intern(writer, SpvOpTypeArray, stride, WORDS(element, spirv_u32(writer, count)));
+}
+
+static void describe_member(Writer *writer, SpirvId id, uint32_t index, const IrMember *member,
+                            bool has_layout) {
+    if (member->name) {
+        uint32_t base = writer->stack.count;
+        spirv_push(writer, id);
+        spirv_push(writer, index);
+        spirv_push_string(writer, atom_str(&writer->job->atoms, member->name));
+        spirv_put_pushed(writer, SECTION_NAMES, SpvOpMemberName, base);
+    }
+    const IrType *inner = spirv_without_arrays(member->type);
+    if (has_layout)
+        DECORATE_MEMBER(writer, id, index, SpvDecorationOffset, member->offset);
+    if (has_layout && inner->kind == IR_TYPE_MATRIX && ir_scalar_is_float(inner->scalar)) {
+        DECORATE_MEMBER(writer, id, index, SpvDecorationMatrixStride, inner->stride);
+        DECORATE_MEMBER(writer, id, index,
+                        inner->row_major ? SpvDecorationRowMajor : SpvDecorationColMajor);
+    }
+    if (spirv_is_relaxed(inner))
+        DECORATE_MEMBER(writer, id, index, SpvDecorationRelaxedPrecision);
+    spirv_decorate_opaque(writer, id, index, member->decorations);
+}
+
+static SpirvId declare_struct(Writer *writer, const IrMember *members, uint32_t count,
+                              bool has_layout) {
+    SpirvId id = spirv_new_id(writer);
+    uint32_t base = writer->stack.count;
+    spirv_push(writer, id);
+    for (uint32_t i = 0; i < count; i++)
+        spirv_push(writer, spirv_type_id(writer, members[i].type));
+    spirv_put_pushed(writer, SECTION_DECLARATIONS, SpvOpTypeStruct, base);
+    for (uint32_t i = 0; i < count; i++)
+        describe_member(writer, id, i, &members[i], has_layout);
+    return id;
+}
+
+static void define_forward_pointers(Writer *writer) {
+    while (writer->forward_pointers.count) {
+        const IrType *pointer = writer->module->types.items[vec_pop(&writer->forward_pointers)];
+        spirv_put(writer, SECTION_DECLARATIONS, SpvOpTypePointer,
+                  WORDS(writer->type_ids.items[pointer->id], SpvStorageClassPhysicalStorageBuffer,
+                        spirv_type_id(writer, pointer->element)));
+    }
+}
+
+static SpirvId declare_named_struct(Writer *writer, const IrType *type) {
+    *slot(writer, &writer->type_ids, type->id) = BEING_DECLARED;
+    writer->open_structs++;
+    SpirvId id = declare_struct(writer, type->members, type->count, type->has_layout);
+    spirv_put_name(writer, id, "", type->name);
+    writer->type_ids.items[type->id] = id;
+    if (--writer->open_structs == 0)
+        define_forward_pointers(writer);
+    return id;
+}
+
+static SpirvId declare_pointer(Writer *writer, const IrType *type) {
+    const IrType *inner = spirv_without_arrays(type->element);
+    SpvStorageClass storage = spirv_storage_class(writer, type->space);
+    SpirvId inner_id = *slot(writer, &writer->type_ids, inner->id);
+    // A struct's pointer to a struct that is not yet complete may close a cycle.
+    if (writer->open_structs && inner->kind == IR_TYPE_STRUCT &&
+        (inner_id == 0 || inner_id == BEING_DECLARED)) {
+        SpirvId id = spirv_new_id(writer);
+        spirv_put(writer, SECTION_DECLARATIONS, SpvOpTypeForwardPointer, WORDS(id, storage));
+        vec_push(writer->arena, &writer->forward_pointers, type->id);
+        writer->has_physical_pointers = true;
+        return id;
+    }
+    SpirvId pointee = spirv_type_id(writer, type->element);
+    SpirvId declared_meanwhile = writer->type_ids.items[type->id];
+    return declared_meanwhile ? declared_meanwhile : spirv_pointer_type(writer, storage, pointee);
+}
+
+// SPIR-V has matrices of floats alone; the others are arrays of their columns.
+static SpirvId declare_matrix(Writer *writer, const IrType *type) {
+    SpirvId column = spirv_vector_type(writer, type->scalar, type->element->count);
+    if (ir_scalar_is_float(type->scalar))
+        return spirv_intern(writer, SpvOpTypeMatrix, 0, WORDS(column, type->count));
+    if (type->row_major)
+        return spirv_write_error(writer, "a column-major matrix of integers in a buffer is not "
+                                         "implemented for SPIR-V; declare it row_major");
+    return spirv_array_type(writer, column, type->count, type->stride);
+}
+
+static SpirvId declare_opaque(Writer *writer, const IrOpaque *opaque) {
+    uint32_t base = writer->stack.count;
+    spirv_push_opaque_operands(writer, opaque);
+    const uint32_t *words = writer->stack.items + base;
+    uint32_t count = writer->stack.count - base;
+    const SpirvEntry *entry = spirv_opcode(opaque->number);
+    writer->stack.count = base;
+    if (entry &&
+        (entry->operand_count == 0 || spirv_operands[entry->operands].kind != SpvKindIdResult))
+        return spirv_write_error(writer, "%s does not declare a type", spirv_name(entry->name));
+    writer->has_physical_pointers |= opaque->number == SpvOpTypePointer && count > 0 &&
+                                     words[0] == SpvStorageClassPhysicalStorageBuffer;
+    return spirv_intern(writer, (SpvOpcode)opaque->number, 0, words, count);
+}
+
+static SpirvId declare_type(Writer *writer, const IrType *type) {
+    switch ((IrTypeKind)type->kind) {
+    case IR_TYPE_VOID:
+        return spirv_void_type(writer);
+    case IR_TYPE_SCALAR:
+        return spirv_vector_type(writer, type->scalar, 1);
+    case IR_TYPE_VECTOR:
+        if (type->count > MAX_LANES)
+            return spirv_write_error(writer, "vectors of more than four components are not "
+                                             "implemented for SPIR-V");
+        if (type->stride)
+            return spirv_array_type(writer, spirv_type_id(writer, type->element), type->count,
+                                    type->stride);
+        return spirv_vector_type(writer, type->scalar, type->count);
+    case IR_TYPE_MATRIX:
+        return declare_matrix(writer, type);
+    case IR_TYPE_ARRAY:
+        if (type->count_constant)
+            return spirv_intern(writer, SpvOpTypeArray, type->stride,
+                                WORDS(spirv_type_id(writer, type->element),
+                                      spirv_constant_id(writer, type->count_constant)));
+        return spirv_array_type(writer, spirv_type_id(writer, type->element), type->count,
+                                type->stride);
+    case IR_TYPE_STRUCT:
+        return declare_named_struct(writer, type);
+    case IR_TYPE_POINTER:
+        return declare_pointer(writer, type);
+    case IR_TYPE_RAY_QUERY:
+        return spirv_intern(writer, SpvOpTypeRayQueryKHR, 0, NULL, 0);
+    case IR_TYPE_OPAQUE:
+        return declare_opaque(writer, type->opaque);
+    case IR_TYPE_RESOURCE:
+        break;
+    }
+    return spirv_write_error(writer, "a resource cannot be used this way in SPIR-V");
+}
+
+SpirvId spirv_type_id(Writer *writer, const IrType *type) {
+    SpirvId id = *slot(writer, &writer->type_ids, type->id);
+    if (id)
+        return id;
+    job_descend(writer->job, writer->loc);
+    id = declare_type(writer, type);
+    job_ascend(writer->job);
+    writer->type_ids.items[type->id] = id;
+    return id;
+}
+
+static void decorate_block(Writer *writer, SpirvId id, IrSpace space, uint32_t member_count) {
+    bool is_storage = space == IR_SPACE_STORAGE || space == IR_SPACE_STORAGE_READ;
+    bool is_old_style = is_storage && writer->version < SPIRV_1_3;
+    DECORATE(writer, id, is_old_style ? SpvDecorationBufferBlock : SpvDecorationBlock);
+    for (uint32_t i = 0; space == IR_SPACE_STORAGE_READ && i < member_count; i++)
+        DECORATE_MEMBER(writer, id, i, SpvDecorationNonWritable);
+}
+
+SpirvId spirv_block_type(Writer *writer, const IrType *contents, IrSpace space) {
+    uint64_t key = (uint64_t)space << 32 | contents->id;
+    SpirvId id = map_get(&writer->block_types, key);
+    if (id)
+        return id;
+    bool is_struct = contents->kind == IR_TYPE_STRUCT;
+    IrMember wrapped = {.type = contents};
+    uint32_t count = is_struct ? contents->count : 1;
+    id = declare_struct(writer, is_struct ? contents->members : &wrapped, count, true);
+    decorate_block(writer, id, space, count);
+    spirv_put_name(writer, id, "type.", spirv_without_arrays(contents)->name);
+    map_put(writer->arena, &writer->block_types, key, id);
+    return id;
+}
+
+SpirvId spirv_counter_type(Writer *writer) {
+    return spirv_block_type(writer, ir_scalar_type(writer->module, IR_I32), IR_SPACE_STORAGE);
+}
+
+void spirv_push_literal(Writer *writer, IrScalar scalar, uint64_t bits) {
+    bool is_negative_short = scalar == IR_I16 && (bits & 0x8000);
+    spirv_push(writer, (uint32_t)bits | (is_negative_short ? 0xFFFF0000 : 0));
+    if (ir_scalar_bits(scalar) == 64)
+        spirv_push(writer, (uint32_t)(bits >> 32));
+}
+
+static SpirvId intern_pushed(Writer *writer, SpvOpcode opcode, uint32_t base) {
+    uint32_t count = writer->stack.count - base;
+    writer->stack.count = base;
+    return spirv_intern(writer, opcode, 0, writer->stack.items + base, count);
+}
+
+SpirvId spirv_splat_constant(Writer *writer, IrScalar scalar, uint32_t lanes, uint64_t bits) {
+    uint32_t base = writer->stack.count;
+    spirv_push(writer, spirv_vector_type(writer, scalar, lanes));
+    if (lanes > 1) {
+        SpirvId lane = spirv_splat_constant(writer, scalar, 1, bits);
+        for (uint32_t i = 0; i < lanes; i++)
+            spirv_push(writer, lane);
+        return intern_pushed(writer, SpvOpConstantComposite, base);
+    }
+    if (scalar == IR_BOOL)
+        return intern_pushed(writer, bits ? SpvOpConstantTrue : SpvOpConstantFalse, base);
+    spirv_push_literal(writer, scalar, bits);
+    return intern_pushed(writer, SpvOpConstant, base);
+}
+
+SpirvId spirv_u32(Writer *writer, uint32_t value) {
+    return spirv_intern(writer, SpvOpConstant, 0,
+                        WORDS(spirv_vector_type(writer, IR_U32, 1), value));
+}
+
+SpirvId spirv_undefined(Writer *writer, SpirvId type) {
+    return spirv_intern(writer, SpvOpUndef, 0, WORDS(type));
+}
+
+static SpirvId declare_specialised(Writer *writer, const IrConstant *constant, SpirvId type) {
+    SpirvId id = spirv_new_id(writer);
+    uint32_t base = writer->stack.count;
+    spirv_push(writer, type);
+    spirv_push(writer, id);
+    SpvOpcode opcode = constant->bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
+    if (constant->type->scalar != IR_BOOL) {
+        opcode = SpvOpSpecConstant;
+        spirv_push_literal(writer, constant->type->scalar, constant->bits);
+    }
+    spirv_put_pushed(writer, SECTION_DECLARATIONS, opcode, base);
+    DECORATE(writer, id, SpvDecorationSpecId, constant->specialisation_id);
+    spirv_put_name(writer, id, "", constant->name);
+    return id;
+}
+
+static SpirvId declare_composite(Writer *writer, const IrConstant *constant, SpirvId type) {
+    uint32_t base = writer->stack.count;
+    SpvOpcode opcode = SpvOpConstantComposite;
+    spirv_push(writer, type);
+    for (uint32_t i = 0; i < constant->type->count; i++) {
+        if (ir_constant(writer->module, constant->parts[i])->kind == IR_CONSTANT_SPECIALISED)
+            opcode = SpvOpSpecConstantComposite;
+        spirv_push(writer, spirv_constant_id(writer, constant->parts[i]));
+    }
+    return intern_pushed(writer, opcode, base);
+}
+
+SpirvId spirv_constant_id(Writer *writer, IrValue value) {
+    SpirvId id = *slot(writer, &writer->constant_ids, ir_value_index(value));
+    if (id)
+        return id;
+    IrConstant constant = *ir_constant(writer->module, value);
+    SpirvId type = spirv_type_id(writer, constant.type); // which bounds the recursion
+    switch (constant.kind) {
+    case IR_CONSTANT_SCALAR:
+        id = spirv_splat_constant(writer, constant.type->scalar, 1, constant.bits);
+        break;
+    case IR_CONSTANT_COMPOSITE:
+        id = declare_composite(writer, &constant, type);
+        break;
+    case IR_CONSTANT_ZERO:
+        id = spirv_intern(writer, SpvOpConstantNull, 0, WORDS(type));
+        break;
+    case IR_CONSTANT_UNDEFINED:
+        id = spirv_undefined(writer, type);
+        break;
+    case IR_CONSTANT_SPECIALISED:
+        id = declare_specialised(writer, &constant, type);
+        break;
+    }
+    writer->constant_ids.items[ir_value_index(value)] = id;
+    return id;
+}

@@ -1,0 +1,126 @@
+// Wave and quad operations, which are SPIR-V's non-uniform group operations on a subgroup.
+#include "spirv/write/writer.h"
+
+enum { QUAD_LANES = 4, SWAP_X = 0, SWAP_Y = 1 };
+
+static SpirvId subgroup(Writer *writer) {
+    return spirv_u32(writer, SpvScopeSubgroup);
+}
+
+// The scope, and then the operands as the IR has them.
+static SpirvId emit_in_subgroup(Writer *writer, SpvOpcode opcode, SpirvId type) {
+    uint32_t words[4] = {type, subgroup(writer)};
+    for (uint32_t i = 0; i < writer->instruction->operand_count; i++)
+        words[2 + i] = spirv_operand(writer, i);
+    return spirv_emit(writer, opcode, words, 2U + writer->instruction->operand_count);
+}
+
+static SpirvId write_combination(Writer *writer, SpvGroupOperation operation) {
+    static const uint16_t opcodes[][4] = {
+        // unsigned, signed, float, bool
+        [IR_COMBINE_ADD] = {SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformIAdd,
+                            SpvOpGroupNonUniformFAdd},
+        [IR_COMBINE_MULTIPLY] = {SpvOpGroupNonUniformIMul, SpvOpGroupNonUniformIMul,
+                                 SpvOpGroupNonUniformFMul},
+        [IR_COMBINE_MIN] = {SpvOpGroupNonUniformUMin, SpvOpGroupNonUniformSMin,
+                            SpvOpGroupNonUniformFMin},
+        [IR_COMBINE_MAX] = {SpvOpGroupNonUniformUMax, SpvOpGroupNonUniformSMax,
+                            SpvOpGroupNonUniformFMax},
+        [IR_COMBINE_AND] = {SpvOpGroupNonUniformBitwiseAnd, SpvOpGroupNonUniformBitwiseAnd, 0,
+                            SpvOpGroupNonUniformLogicalAnd},
+        [IR_COMBINE_OR] = {SpvOpGroupNonUniformBitwiseOr, SpvOpGroupNonUniformBitwiseOr, 0,
+                           SpvOpGroupNonUniformLogicalOr},
+        [IR_COMBINE_XOR] = {SpvOpGroupNonUniformBitwiseXor, SpvOpGroupNonUniformBitwiseXor, 0,
+                            SpvOpGroupNonUniformLogicalXor},
+    };
+    IrScalar scalar = spirv_operand_type(writer, 0)->scalar;
+    uint32_t column = ir_scalar_is_float(scalar) ? 2 : ir_scalar_is_signed(scalar);
+    SpvOpcode opcode = opcodes[writer->instruction->imm][scalar == IR_BOOL ? 3 : column];
+    if (opcode == SpvOpNop)
+        return spirv_write_error(writer, "Vulkan has no equivalent of this wave operation");
+    uint32_t words[5] = {spirv_result_type(writer), subgroup(writer), operation};
+    for (uint32_t i = 0; i < writer->instruction->operand_count; i++)
+        words[3 + i] = spirv_operand(writer, i);
+    return spirv_emit(writer, opcode, words, 3U + writer->instruction->operand_count);
+}
+
+static SpirvId write_bit_count(Writer *writer, SpvGroupOperation operation) {
+    SpirvId ballot =
+        emit_in_subgroup(writer, SpvOpGroupNonUniformBallot, spirv_vector_type(writer, IR_U32, 4));
+    return EMIT(writer, SpvOpGroupNonUniformBallotBitCount, spirv_result_type(writer),
+                subgroup(writer), operation, ballot);
+}
+
+static SpirvId in_quad(Writer *writer, SpvOpcode opcode, SpirvId value, uint32_t constant) {
+    return EMIT(writer, opcode, spirv_result_type(writer), subgroup(writer), value,
+                spirv_u32(writer, constant));
+}
+
+// Before SPIR-V 1.5 the lane must be a constant, so a variable one chooses among all four.
+static SpirvId write_quad_read(Writer *writer) {
+    SpirvId type = spirv_result_type(writer);
+    if (writer->version >= SPIRV_1_5 || ir_is_constant(writer->operands[1]))
+        return emit_in_subgroup(writer, SpvOpGroupNonUniformQuadBroadcast, type);
+    SpirvId value = spirv_operand(writer, 0);
+    SpirvId result = in_quad(writer, SpvOpGroupNonUniformQuadBroadcast, value, 0);
+    for (uint32_t lane = 1; lane < QUAD_LANES; lane++) {
+        SpirvId other = in_quad(writer, SpvOpGroupNonUniformQuadBroadcast, value, lane);
+        SpirvId is_wanted = EMIT(writer, SpvOpIEqual, spirv_vector_type(writer, IR_BOOL, 1),
+                                 spirv_operand(writer, 1), spirv_u32(writer, lane));
+        result = spirv_select(writer, writer->instruction->type, is_wanted, other, result);
+    }
+    return result;
+}
+
+static SpirvId write_quad_vote(Writer *writer, bool is_all) {
+    if (spirv_allows_extension(writer, SPV_KHR_quad_control))
+        return spirv_emit_plainly(writer, is_all ? SpvOpGroupNonUniformQuadAllKHR
+                                                 : SpvOpGroupNonUniformQuadAnyKHR);
+    SpirvId value = spirv_operand(writer, 0);
+    for (uint32_t direction = SWAP_X; direction <= SWAP_Y; direction++)
+        value = EMIT(writer, is_all ? SpvOpLogicalAnd : SpvOpLogicalOr, spirv_result_type(writer),
+                     value, in_quad(writer, SpvOpGroupNonUniformQuadSwap, value, direction));
+    return value;
+}
+
+SpirvId spirv_write_wave_op(Writer *writer) {
+    IrOp op = writer->instruction->op;
+    SpirvId type = spirv_result_type(writer);
+    if (op >= IR_QUAD_SWAP)
+        spirv_current_function(writer)->uses_quads = true;
+    switch (op) {
+    case IR_WAVE_IS_FIRST:
+        return emit_in_subgroup(writer, SpvOpGroupNonUniformElect, type);
+    case IR_WAVE_ANY:
+        return emit_in_subgroup(writer, SpvOpGroupNonUniformAny, type);
+    case IR_WAVE_ALL:
+        return emit_in_subgroup(writer, SpvOpGroupNonUniformAll, type);
+    case IR_WAVE_ALL_EQUAL:
+        return emit_in_subgroup(writer, SpvOpGroupNonUniformAllEqual, type);
+    case IR_WAVE_BALLOT:
+        return emit_in_subgroup(writer, SpvOpGroupNonUniformBallot, type);
+    case IR_WAVE_COUNT_BITS:
+        return write_bit_count(writer, SpvGroupOperationReduce);
+    case IR_WAVE_PREFIX_COUNT_BITS:
+        return write_bit_count(writer, SpvGroupOperationExclusiveScan);
+    case IR_WAVE_READ_FIRST:
+        return emit_in_subgroup(writer, SpvOpGroupNonUniformBroadcastFirst, type);
+    case IR_WAVE_READ_LANE:
+        return emit_in_subgroup(writer, SpvOpGroupNonUniformShuffle, type);
+    case IR_WAVE_REDUCE:
+        return write_combination(writer, SpvGroupOperationReduce);
+    case IR_WAVE_PREFIX:
+        return write_combination(writer, SpvGroupOperationExclusiveScan);
+    case IR_WAVE_MATCH:
+        return spirv_emit_plainly(writer, SpvOpGroupNonUniformPartitionEXT);
+    case IR_WAVE_MULTI_PREFIX:
+        return write_combination(writer, SpvGroupOperationPartitionedExclusiveScanEXT);
+    case IR_QUAD_SWAP:
+        return in_quad(writer, SpvOpGroupNonUniformQuadSwap, spirv_operand(writer, 0),
+                       writer->instruction->imm);
+    case IR_QUAD_READ_LANE:
+        return write_quad_read(writer);
+    default:
+        return write_quad_vote(writer, op == IR_QUAD_ALL);
+    }
+}

@@ -1,0 +1,144 @@
+// The SPIR-V writer from end to end: prepare the IR, write what is reached, join the sections.
+#include "spirv/write/write.h"
+
+#include "opt/opt.h"
+#include "spirv/write/writer.h"
+
+enum { GENERATOR = 0 };             // what Khronos's registry reserves for tools that it lacks
+enum { WORDS_PER_INSTRUCTION = 5 }; // a guess, so that the code seldom has to move
+enum { ROOM_FOR_CAPABILITIES = 128 };
+
+static bool asks_for_capability(const IrModule *module, SpvCapability capability) {
+    for (uint32_t i = 0; i < module->opaque_capabilities.count; i++) {
+        if (module->opaque_capabilities.items[i] == capability)
+            return true;
+    }
+    return false;
+}
+
+static bool uses_ordered_views(const IrModule *module) {
+    bool has_any = false;
+    for (uint32_t i = 0; i < module->types.count; i++)
+        has_any |= (module->types.items[i]->resource.flags & IR_RESOURCE_ORDERED) != 0;
+    for (uint32_t i = 0; has_any && i < module->functions.count; i++) {
+        const IrFunction *function = module->functions.items[i];
+        for (uint32_t at = 1; at < function->code.count; at++) {
+            if (function->code.items[at].type->resource.flags & IR_RESOURCE_ORDERED)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void start(Writer *writer) {
+    const IrModule *module = writer->module;
+    const VulkanOptions *vulkan = &writer->options->vulkan;
+    writer->version = (SpirvVersion)(SPIRV_1_0 + vulkan->spirv_version % 10);
+    writer->has_memory_model =
+        vulkan->vulkan_memory_model || asks_for_capability(module, SpvCapabilityVulkanMemoryModel);
+    writer->has_physical_pointers =
+        asks_for_capability(module, SpvCapabilityPhysicalStorageBufferAddresses);
+    writer->has_nv_ray_tracing = spirv_names_extension(writer, SPV_NV_ray_tracing);
+    writer->has_nv_mesh =
+        writer->version < SPIRV_1_4 || !spirv_allows_extension(writer, SPV_EXT_mesh_shader);
+    writer->has_ordered_views = uses_ordered_views(module);
+    if (writer->options->native_16_bit)
+        spirv_find_widened_inputs(writer);
+
+    writer->functions = NEW_ARRAY(writer->arena, FunctionInfo, module->functions.count);
+    size_t instruction_count = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        instruction_count += module->functions.items[i]->code.count;
+    SectionBuffer *code = &writer->sections[SECTION_CODE];
+    vec_reserve(writer->arena, &code->words, instruction_count * WORDS_PER_INSTRUCTION);
+    vec_reserve(writer->arena, &code->origins, instruction_count);
+    vec_reserve(writer->arena, &writer->type_ids, module->types.count);
+    vec_reserve(writer->arena, &writer->constant_ids, module->constants.count);
+    vec_reserve(writer->arena, &writer->stack, 64);
+    spirv_start_debug(writer);
+}
+
+static void write_exports(Writer *writer) {
+    const IrModule *module = writer->module;
+    if (writer->options->vulkan.vulkan_version != 0) {
+        if (module->entry_points.count == 0)
+            job_error(writer->job, 0,
+                      "this library has no entry point, which Vulkan requires; to "
+                      "export functions, use -fspv-target-env=universal1.5");
+        return;
+    }
+    writer->stage = STAGE_LIBRARY;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        if (module->functions.items[i]->flags & IR_FUNCTION_EXPORTED)
+            spirv_function_id(writer, module->functions.items[i]);
+        spirv_write_functions(writer);
+    }
+}
+
+static void append(Writer *writer, Words *out, const uint32_t *words, uint32_t count) {
+    vec_reserve(&writer->job->arena, out, count);
+    if (count)
+        memcpy(out->items + out->count, words, count * sizeof *words);
+    out->count += count;
+}
+
+static void join_sections(Writer *writer, Words *out) {
+    size_t total = SPIRV_HEADER_WORDS + ROOM_FOR_CAPABILITIES;
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        total += writer->sections[section].words.count;
+    *out = (Words){0};
+    vec_reserve(&writer->job->arena, out, total);
+    append(writer, out,
+           WORDS(SPIRV_MAGIC, spirv_version_word(writer->version), GENERATOR, writer->next_id, 0));
+    for (Section section = 0; section < SECTION_COUNT; section++) {
+        const Words *words = &writer->sections[section].words;
+        append(writer, out, words->items, words->count);
+    }
+}
+
+static void insert_capabilities(Writer *writer, Words *out) {
+    SpirvModule parsed;
+    if (!spirv_parse(writer->job, out->items, out->count * sizeof(uint32_t),
+                     SPIRV_PARSE_KEEP_UNKNOWN, &parsed)) {
+        job_note(writer->job, 0, "check the operands of any inline SPIR-V");
+        return;
+    }
+    Words prelude = {0};
+    spirv_derive_capabilities(writer, &parsed, &prelude);
+    vec_reserve(&writer->job->arena, out, prelude.count);
+    uint32_t *body = out->items + SPIRV_HEADER_WORDS;
+    memmove(body + prelude.count, body, (out->count - SPIRV_HEADER_WORDS) * sizeof *body);
+    memcpy(body, prelude.items, prelude.count * sizeof *body);
+    out->count += prelude.count;
+}
+
+bool spirv_write(IrModule *module, const CompileOptions *options, Words *out) {
+    Job *job = module->job;
+    uint32_t old_errors = job->error_count;
+    opt_expand_for_vulkan(module);
+    opt_limit_exits(module);
+    if (job->error_count > old_errors)
+        return false;
+
+    ArenaMark mark = arena_mark(&job->scratch);
+    Writer writer = {
+        .job = job, .arena = &job->scratch, .module = module, .options = options, .next_id = 1};
+    start(&writer);
+    for (uint32_t i = 0; i < module->entry_points.count; i++)
+        spirv_write_entry_point(&writer, module->entry_points.items[i], i + 1);
+    write_exports(&writer);
+    if (writer.kill_function)
+        spirv_write_kill_function(&writer);
+    spirv_finish_variables(&writer);
+    writer.loc = module->entry_points.count ? module->entry_points.items[0]->loc : 0;
+    spirv_put(&writer, SECTION_IMPORTS, SpvOpMemoryModel,
+              WORDS(writer.has_physical_pointers ? SpvAddressingModelPhysicalStorageBuffer64
+                                                 : SpvAddressingModelLogical,
+                    writer.has_memory_model ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450));
+    if (job->error_count == old_errors) {
+        join_sections(&writer, out);
+        insert_capabilities(&writer, out);
+    }
+    arena_rewind(&job->scratch, mark);
+    return job->error_count == old_errors;
+}
