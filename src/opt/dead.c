@@ -1,0 +1,261 @@
+// Removes all that no effect depends on.
+//
+// Everything starts dead. Effects are live, and liveness spreads to operands, to the constructs
+// around them, from a merge to the values that feed it, and from a variable that is read to its
+// stores. A value has a live bit for each lane or part, so an unused lane keeps nothing alive.
+// The survivors are then packed in place.
+#include "opt/rewrite.h"
+
+#define ALL_PARTS UINT32_MAX
+enum { MAX_TRACKED_PARTS = 32 };
+
+typedef struct Liveness {
+    uint32_t parts;
+    // A label heads a list of its jumps, and a variable a list of its stores.
+    IrValue link;
+} Liveness;
+
+typedef struct Marker {
+    Optimiser *optimiser;
+    IrFunction *function;
+    const Outline *outline;
+    Liveness *facts;
+    IrValue *global_stores; // for each surveyed global, a list of stores that are not yet live
+    Words work;
+} Marker;
+
+static void mark(Marker *marker, IrValue value, uint32_t parts) {
+    if (parts == 0 || value == IR_NONE || ir_is_constant(value))
+        return;
+    if (ir_is_global(value)) {
+        if (ir_value_index(value) >= marker->optimiser->surveyed_count)
+            return;
+        IrValue *stores = &marker->global_stores[ir_value_index(value)];
+        for (; *stores; *stores = marker->facts[*stores].link)
+            mark(marker, *stores, ALL_PARTS);
+        return;
+    }
+    const IrType *type = marker->function->code.items[value].type;
+    if (type->kind < IR_TYPE_VECTOR || type->kind > IR_TYPE_STRUCT || type->count == 0 ||
+        type->count >= MAX_TRACKED_PARTS)
+        parts = ALL_PARTS;
+    else
+        parts &= (UINT32_C(1) << type->count) - 1;
+    if (parts & ~marker->facts[value].parts) {
+        marker->facts[value].parts |= parts;
+        vec_push(&marker->optimiser->job->scratch, &marker->work, value);
+    }
+}
+
+static uint32_t bit_of(uint32_t index) {
+    return index < MAX_TRACKED_PARTS ? UINT32_C(1) << index : ALL_PARTS;
+}
+
+static bool is_lane_by_lane(const IrInstruction *instruction) {
+    switch (instruction->op) {
+    case IR_NORMALIZE:
+    case IR_CROSS:
+    case IR_REFLECT:
+    case IR_FACE_FORWARD:
+    case IR_LENGTH:
+    case IR_DISTANCE:
+        return false;
+    case IR_DIVIDE:
+    case IR_REMAINDER:
+        // An undefined lane could trap.
+        return ir_scalar_is_float(instruction->type->scalar);
+    case IR_SELECT:
+    case IR_CONVERT:
+    case IR_REPACK:
+    case IR_PRECISE:
+    case IR_NON_UNIFORM:
+        return true;
+    default:
+        return ir_op_rows[instruction->op].shape != IR_SHAPE_OTHER;
+    }
+}
+
+static void mark_feeders(Marker *marker, IrValue merge, uint32_t parts) {
+    const IrFunction *function = marker->function;
+    IrValue bracket = marker->outline[merge].next;
+    IrOp kind = function->code.items[bracket].op;
+    uint32_t index = merge - bracket;
+    if (kind == IR_CASE) {
+        if (function->code.items[bracket - 1].op == IR_FALLTHROUGH)
+            mark(marker, ir_operand(function, bracket - 1, index), parts);
+        return;
+    }
+    IrValue label = marker->outline[merge].label;
+    for (IrValue at = marker->facts[label].link; at; at = marker->facts[at].link) {
+        const IrInstruction *jump = &function->code.items[at];
+        if (jump->op == IR_REPEAT && kind != IR_CONTINUING)
+            mark(marker, ir_operand(function, at, 1 + index + (kind == IR_END ? jump->imm : 0)),
+                 parts);
+        else if (jump->op == (kind == IR_END ? IR_EXIT : IR_CONTINUE) && kind != IR_LOOP)
+            mark(marker, ir_operand(function, at, index), parts);
+    }
+}
+
+static void mark_composite(Marker *marker, const IrInstruction *instruction, uint32_t parts) {
+    const IrModule *module = marker->optimiser->module;
+    const IrValue *operands = ir_operands(marker->function, instruction);
+    uint32_t imm = instruction->imm;
+    if (instruction->op == IR_EXTRACT) {
+        mark(marker, operands[0], bit_of(imm));
+    } else if (instruction->op == IR_INSERT) {
+        mark(marker, operands[0], parts == ALL_PARTS ? parts : parts & ~bit_of(imm));
+        mark(marker, operands[1], parts & bit_of(imm) ? ALL_PARTS : 0);
+    } else if (instruction->op == IR_SHUFFLE) {
+        uint32_t first_count = ir_value_type(module, marker->function, operands[0])->count;
+        for (uint32_t i = 0; i < instruction->type->count; i++) {
+            uint32_t lane = imm >> (8 * i) & UINT8_MAX;
+            if (parts & bit_of(i))
+                mark(marker, operands[lane >= first_count],
+                     bit_of(lane >= first_count ? lane - first_count : lane));
+        }
+    } else {
+        bool is_vector = instruction->type->kind == IR_TYPE_VECTOR;
+        for (uint32_t i = 0, first = 0; i < instruction->operand_count; i++) {
+            uint32_t width =
+                is_vector ? ir_value_type(module, marker->function, operands[i])->count : 1;
+            uint32_t used = parts == ALL_PARTS ? parts : parts >> first & (bit_of(width) - 1);
+            mark(marker, operands[i], width == 1 && used ? ALL_PARTS : used);
+            first += width;
+        }
+    }
+}
+
+static void spread(Marker *marker, IrValue at) {
+    const IrInstruction *instruction = &marker->function->code.items[at];
+    const IrValue *operands = ir_operands(marker->function, instruction);
+    IrOp op = instruction->op;
+    uint32_t parts = marker->facts[at].parts;
+    mark(marker, marker->outline[at].label, ALL_PARTS);
+    if (op == IR_VARIABLE || (ir_op_rows[op].effects & IR_EFFECT_OPENS))
+        for (IrValue user = marker->facts[at].link; user; user = marker->facts[user].link)
+            mark(marker, user, ALL_PARTS);
+
+    if (op >= IR_CONSTRUCT && op <= IR_SHUFFLE) {
+        mark_composite(marker, instruction, parts);
+    } else if (op >= IR_EXIT && op <= IR_REPEAT) {
+        mark(marker, op == IR_REPEAT ? operands[1] : IR_NONE, ALL_PARTS);
+    } else {
+        if (op == IR_PARAMETER || op == IR_RESULT)
+            mark_feeders(marker, at, parts);
+        else if (!is_lane_by_lane(instruction))
+            parts = ALL_PARTS;
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            mark(marker, operands[i], parts);
+    }
+}
+
+// The list that a store waits on until its memory is read; null if it is live anyway.
+static IrValue *list_for_store(Marker *marker, IrValue store) {
+    const Optimiser *optimiser = marker->optimiser;
+    IrValue root = ir_root_pointer(marker->function, ir_operand(marker->function, store, 0));
+    if (ir_op_of(marker->function, root) == IR_VARIABLE)
+        return &marker->facts[root].link;
+    if (!ir_is_global(root) || ir_value_index(root) >= optimiser->surveyed_count ||
+        ir_global(optimiser->module, root)->space > IR_SPACE_WORKGROUP)
+        return NULL;
+    uint8_t uses = optimiser->global_uses[ir_value_index(root)];
+    bool is_read_elsewhere = (uses & OPT_GLOBAL_READ) && (uses & OPT_GLOBAL_IN_CALLEE);
+    return is_read_elsewhere ? NULL : &marker->global_stores[ir_value_index(root)];
+}
+
+static void mark_effects(Marker *marker) {
+    const IrFunction *function = marker->function;
+    for (IrValue at = 1; at < function->code.count; at++) {
+        IrOp op = function->code.items[at].op;
+        IrValue *list = NULL;
+        if (op >= IR_EXIT && op <= IR_REPEAT)
+            list = &marker->facts[ir_operand(function, at, 0)].link;
+        else if (op == IR_STORE)
+            list = list_for_store(marker, at);
+        bool is_endless =
+            op == IR_LOOP && function->code.items[marker->outline[at].end + 1].op == IR_UNREACHABLE;
+        if (list) {
+            marker->facts[at].link = *list;
+            *list = at;
+        } else if ((ir_op_rows[op].effects & IR_EFFECT_WRITES) || op == IR_RETURN ||
+                   op == IR_ARGUMENT || is_endless) {
+            mark(marker, at, ALL_PARTS);
+        }
+    }
+}
+
+static bool is_live(const Marker *marker, IrValue value) {
+    return !ir_is_instruction(value) || marker->facts[value].parts != 0;
+}
+
+static bool is_kept(const Marker *marker, IrValue at) {
+    IrOp op = marker->function->code.items[at].op;
+    bool is_frame =
+        op == IR_UNREACHABLE || (ir_op_rows[op].effects & (IR_EFFECT_DIVIDES | IR_EFFECT_CLOSES));
+    if (is_frame || (op == IR_DEBUG_VALUE && is_live(marker, ir_operand(marker->function, at, 0))))
+        return is_live(marker, marker->outline[at].label);
+    return is_live(marker, at);
+}
+
+// Drops what is passed to dead merges, and makes other dead operands undefined.
+static void prune_operands(Marker *marker, IrValue at) {
+    IrFunction *function = marker->function;
+    IrInstruction *instruction = &function->code.items[at];
+    IrValue *operands = function->operands.items + instruction->first_operand;
+    uint32_t count = 0, dropped_parameters = 0;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        IrValue operand = operands[i];
+        if (!is_live(marker, opt_merge_fed(function, marker->outline, at, i))) {
+            dropped_parameters += instruction->op == IR_REPEAT && i < 2 + instruction->imm;
+            continue;
+        }
+        if (!is_live(marker, operand))
+            operand = ir_undefined(marker->optimiser->module, function->code.items[operand].type);
+        operands[count++] = operand;
+    }
+    instruction->operand_count = (uint16_t)count;
+    instruction->imm -= dropped_parameters;
+}
+
+static void sweep(Marker *marker) {
+    IrFunction *function = marker->function;
+    Liveness *facts = marker->facts;
+    // `link` now says where each instruction goes, or IR_NONE.
+    for (IrValue at = 1; at < function->code.count; at++) {
+        facts[at].link = is_kept(marker, at);
+        if (facts[at].link)
+            prune_operands(marker, at);
+    }
+    uint32_t count = 1;
+    for (IrValue at = 1; at < function->code.count; at++) {
+        if (!facts[at].link)
+            continue;
+        IrInstruction instruction = function->code.items[at];
+        IrValue *operands = function->operands.items + instruction.first_operand;
+        for (uint32_t i = 0; i < instruction.operand_count; i++)
+            if (ir_is_instruction(operands[i]))
+                operands[i] = facts[operands[i]].link;
+        if (instruction.op == IR_INSERT && !(facts[at].parts & bit_of(instruction.imm))) {
+            facts[at].link = operands[0];
+            continue;
+        }
+        facts[at].link = count;
+        function->code.items[count++] = instruction;
+    }
+    function->code.count = count;
+}
+
+void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function) {
+    Arena *scratch = &optimiser->job->scratch;
+    ArenaMark arena_state = arena_mark(scratch);
+    Marker marker = {.optimiser = optimiser, .function = function};
+    marker.outline = opt_outline(optimiser->job, function);
+    marker.facts = NEW_ARRAY(scratch, Liveness, function->code.count);
+    marker.global_stores = NEW_ARRAY(scratch, IrValue, optimiser->surveyed_count);
+    mark_effects(&marker);
+    while (marker.work.count > 0)
+        spread(&marker, vec_pop(&marker.work));
+    sweep(&marker);
+    arena_rewind(scratch, arena_state);
+    opt_check(optimiser, function, "removing dead code");
+}

@@ -1,0 +1,247 @@
+// Expands the ops that SPIR-V and WGSL lack into ones that they have.
+#include "opt/opt.h"
+#include "opt/rewrite.h"
+
+static IrValue number_like(IrBuilder *builder, IrValue model, int64_t number) {
+    return ir_constant_integer(builder->module, ir_type_of(builder, model), number);
+}
+
+static IrValue with_number(IrBuilder *builder, IrOp op, IrValue value, int64_t number) {
+    return ir_binary(builder, op, value, number_like(builder, value, number));
+}
+
+static IrValue repack(Rewriter *rewriter, IrValue value, const IrType *to) {
+    IrBuilder *builder = rewriter->builder;
+    Job *job = rewriter->module->job;
+    if (ir_type_of(builder, value) == to ||
+        (to->kind == IR_TYPE_MATRIX && ir_scalar_is_float(to->scalar) &&
+         ir_type_of(builder, value)->scalar == to->scalar))
+        return value;
+    if (ir_is_lanes(to))
+        return ir_convert(builder, value, to->scalar);
+    if (to->kind == IR_TYPE_POINTER)
+        return ir_bitcast(builder, value, to);
+    if (builder->function->code.count > OPT_MAX_INSTRUCTIONS || to->count > UINT16_MAX)
+        job_fatal(job, builder->loc, "this is too large to copy to or from a buffer at once");
+
+    job_descend(job, builder->loc);
+    ArenaMark mark = arena_mark(rewriter->scratch);
+    IrValue *parts = NEW_ARRAY(rewriter->scratch, IrValue, to->count);
+    for (uint32_t i = 0; i < to->count; i++)
+        parts[i] = repack(rewriter, ir_extract(builder, value, i), ir_part_type(to, i));
+    value = ir_construct(builder, to, parts, to->count);
+    arena_rewind(rewriter->scratch, mark);
+    job_ascend(job);
+    return value;
+}
+
+// A place in a raw buffer.
+typedef struct Bytes {
+    IrValue words;  // a pointer to the buffer's array
+    IrValue offset; // a u32
+} Bytes;
+
+static Bytes bytes_at(IrBuilder *builder, const IrValue *operands) {
+    IrValue words = ir_contents(builder, operands[0]);
+    return (Bytes){words, ir_convert(builder, operands[1], IR_U32)};
+}
+
+static IrValue word_pointer(IrBuilder *builder, Bytes bytes, uint32_t word) {
+    IrValue first = with_number(builder, IR_SHIFT_RIGHT, bytes.offset, 2);
+    return ir_access(builder, bytes.words, with_number(builder, IR_ADD, first, word));
+}
+
+// The word that holds a 16-bit lane, and how far up it the lane lies.
+static IrValue half_pointer(IrBuilder *builder, Bytes bytes, uint32_t lane, IrValue *shift) {
+    bytes.offset = with_number(builder, IR_ADD, bytes.offset, 2 * (int64_t)lane);
+    *shift = with_number(builder, IR_SHIFT_LEFT, with_number(builder, IR_AND, bytes.offset, 2), 3);
+    return word_pointer(builder, bytes, 0);
+}
+
+// Gives a u16, a u32 or a u32x2.
+static IrValue load_lane(IrBuilder *builder, Bytes bytes, unsigned width, uint32_t lane) {
+    if (width == 32)
+        return ir_load(builder, word_pointer(builder, bytes, lane));
+    if (width == 16) {
+        IrValue shift = IR_NONE,
+                word = ir_load(builder, half_pointer(builder, bytes, lane, &shift));
+        return ir_convert(builder, ir_binary(builder, IR_SHIFT_RIGHT, word, shift), IR_U16);
+    }
+    IrValue halves[2];
+    for (uint32_t i = 0; i < 2; i++)
+        halves[i] = load_lane(builder, bytes, 32, 2 * lane + i);
+    return ir_construct(builder, ir_vector_type(builder->module, IR_U32, 2), halves, 2);
+}
+
+static IrValue raw_load(IrBuilder *builder, const IrValue *operands, const IrType *type) {
+    if (!ir_is_lanes(type))
+        job_fatal(builder->module->job, builder->loc,
+                  "this target cannot give the status of a load from a byte address buffer");
+    Bytes bytes = bytes_at(builder, operands);
+    unsigned width = ir_scalar_bits(type->scalar);
+    IrScalar scalar = width == 64 ? type->scalar : width == 32 ? IR_U32 : IR_U16;
+    IrValue lanes[IR_MAX_LANES] = {IR_NONE};
+    for (uint32_t i = 0; i < type->count; i++)
+        lanes[i] = ir_bitcast(builder, load_lane(builder, bytes, width, i),
+                              ir_scalar_type(builder->module, scalar));
+    const IrType *loaded = ir_with_scalar(builder->module, type, scalar);
+    return ir_bitcast(builder, ir_construct(builder, loaded, lanes, type->count), type);
+}
+
+// Another invocation may be writing the word's other half, hence the atomics.
+static void store_half(IrBuilder *builder, Bytes bytes, uint32_t lane, IrValue value) {
+    const IrType *word = ir_scalar_type(builder->module, IR_U32);
+    IrValue shift = IR_NONE, pointer = half_pointer(builder, bytes, lane, &shift);
+    IrValue mask =
+        ir_binary(builder, IR_SHIFT_LEFT, number_like(builder, shift, UINT16_MAX), shift);
+    IR_EMIT(builder, IR_ATOMIC, word, IR_COMBINE_AND, pointer, ir_unary(builder, IR_NOT, mask));
+    value = ir_binary(builder, IR_SHIFT_LEFT, ir_convert(builder, value, IR_U32), shift);
+    IR_EMIT(builder, IR_ATOMIC, word, IR_COMBINE_OR, pointer, value);
+}
+
+static void raw_store(IrBuilder *builder, const IrValue *operands) {
+    IrModule *module = builder->module;
+    Bytes bytes = bytes_at(builder, operands);
+    IrValue value = operands[2];
+    const IrType *type = ir_type_of(builder, value);
+    unsigned width = ir_scalar_bits(type->scalar);
+    if (width < 64)
+        value =
+            ir_bitcast(builder, value, ir_with_scalar(module, type, width == 32 ? IR_U32 : IR_U16));
+    for (uint32_t i = 0; i < type->count; i++) {
+        IrValue lane = ir_extract(builder, value, i);
+        uint32_t word_count = width / 32;
+        if (width == 16)
+            store_half(builder, bytes, i, lane);
+        else
+            lane = ir_bitcast(builder, lane, ir_vector_type(module, IR_U32, word_count));
+        for (uint32_t word = 0; word < word_count; word++) {
+            IrValue pointer = word_pointer(builder, bytes, i * word_count + word);
+            ir_store(builder, pointer, ir_extract(builder, lane, word));
+        }
+    }
+}
+
+static IrValue scan_word(IrBuilder *builder, IrOp op, IrValue word) {
+    const IrType *type = ir_with_scalar(builder->module, ir_type_of(builder, word), IR_U32);
+    return ir_emit(builder, op, type, 0, &word, 1);
+}
+
+static IrValue scan_bits(IrBuilder *builder, IrOp op, IrValue value) {
+    IrScalar scalar = ir_type_of(builder, value)->scalar;
+    unsigned width = ir_scalar_bits(scalar);
+    if (op == IR_FIRST_BIT_HIGH && ir_scalar_is_signed(scalar))
+        value = ir_binary(builder, IR_XOR, value,
+                          with_number(builder, IR_SHIFT_RIGHT, value, width - 1));
+    value = ir_convert(builder, value, width == 16 ? IR_U16 : IR_U64);
+    IrValue low_word = ir_convert(builder, value, IR_U32), low = scan_word(builder, op, low_word);
+    if (width == 16)
+        return op == IR_REVERSE_BITS
+                   ? ir_convert(builder, with_number(builder, IR_SHIFT_RIGHT, low, 16), scalar)
+                   : low;
+
+    IrValue high_word =
+        ir_convert(builder, with_number(builder, IR_SHIFT_RIGHT, value, 32), IR_U32);
+    IrValue high = scan_word(builder, op, high_word);
+    if (op == IR_COUNT_BITS)
+        return ir_binary(builder, IR_ADD, low, high);
+    if (op == IR_REVERSE_BITS) {
+        low = with_number(builder, IR_SHIFT_LEFT, ir_convert(builder, low, scalar), 32);
+        return ir_binary(builder, IR_OR, low, ir_convert(builder, high, scalar));
+    }
+    // Finding no bit gives all ones, which this leaves as they are.
+    high = with_number(builder, IR_OR, high, 32);
+    if (op == IR_FIRST_BIT_LOW)
+        return ir_select(builder, with_number(builder, IR_EQUAL, low_word, 0), high, low);
+    return ir_select(builder, with_number(builder, IR_EQUAL, high_word, 0), low, high);
+}
+
+// An offset or count as a shift for values like `model`.
+static IrValue shift_like(IrBuilder *builder, IrValue model, IrValue amount) {
+    const IrType *type = ir_type_of(builder, model);
+    return ir_splat(builder, ir_convert(builder, amount, type->scalar), type->count);
+}
+
+static IrValue bit_field(IrBuilder *builder, IrOp op, const IrValue *operands) {
+    IrValue value = operands[0];
+    const IrValue *place = operands + (op == IR_INSERT_BITS ? 2 : 1);
+    IrValue offset = shift_like(builder, value, place[0]);
+    IrValue count = shift_like(builder, value, place[1]);
+    IrValue width = number_like(builder, value, ir_scalar_bits(ir_type_of(builder, value)->scalar));
+    IrValue is_empty = with_number(builder, IR_EQUAL, count, 0);
+    if (op == IR_EXTRACT_BITS) {
+        IrValue rest = ir_binary(builder, IR_SUBTRACT, width, count);
+        IrValue top =
+            ir_binary(builder, IR_SHIFT_LEFT, value, ir_binary(builder, IR_SUBTRACT, rest, offset));
+        IrValue field = ir_binary(builder, IR_SHIFT_RIGHT, top, rest);
+        return ir_select(builder, is_empty, number_like(builder, value, 0), field);
+    }
+    IrValue last = with_number(builder, IR_SUBTRACT, count, 1);
+    IrValue mask = ir_unary(
+        builder, IR_NOT, ir_binary(builder, IR_SHIFT_LEFT, number_like(builder, value, -2), last));
+    mask = ir_binary(builder, IR_SHIFT_LEFT, mask, offset);
+    IrValue change =
+        ir_binary(builder, IR_XOR, value, ir_binary(builder, IR_SHIFT_LEFT, operands[1], offset));
+    IrValue merged = ir_binary(builder, IR_XOR, value, ir_binary(builder, IR_AND, change, mask));
+    return ir_select(builder, is_empty, value, merged);
+}
+
+static bool needs_expanding(const IrModule *module, const IrFunction *function, IrValue at) {
+    const IrInstruction *instruction = &function->code.items[at];
+    IrOp op = instruction->op;
+    if (op >= IR_REVERSE_BITS && op <= IR_INSERT_BITS)
+        return ir_scalar_bits(
+                   ir_value_type(module, function, ir_operand(function, at, 0))->scalar) != 32;
+    if (op == IR_RAW_POINTER && ir_scalar_bits(instruction->type->element->scalar) != 32)
+        job_fatal(module->job, instruction->loc,
+                  "this target has only 32-bit atomics on a byte address buffer");
+    return op == IR_REPACK || op == IR_RAW_LOAD || op == IR_RAW_STORE ||
+           (op == IR_RAW_POINTER && instruction->type->element->scalar == IR_U32);
+}
+
+static IrValue expand(Rewriter *rewriter, const IrInstruction *instruction,
+                      const IrValue *operands) {
+    IrBuilder *builder = rewriter->builder;
+    switch (instruction->op) {
+    case IR_REPACK:
+        return repack(rewriter, operands[0], instruction->type);
+    case IR_RAW_LOAD:
+        return raw_load(builder, operands, instruction->type);
+    case IR_RAW_STORE:
+        raw_store(builder, operands);
+        return IR_NONE;
+    case IR_RAW_POINTER:
+        return word_pointer(builder, bytes_at(builder, operands), 0);
+    case IR_EXTRACT_BITS:
+    case IR_INSERT_BITS:
+        return bit_field(builder, instruction->op, operands);
+    default:
+        return scan_bits(builder, instruction->op, operands[0]);
+    }
+}
+
+static void expand_function(Optimiser *optimiser, IrFunction *function) {
+    Rewriter rewriter;
+    opt_begin_rewrite(&rewriter, optimiser, function);
+    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+        const IrValue *operands = opt_read(&rewriter, at);
+        if (needs_expanding(rewriter.module, &rewriter.source, at))
+            rewriter.map[at] = expand(&rewriter, &rewriter.code[at], operands);
+        else
+            opt_write(&rewriter, at, rewriter.code[at].type);
+    }
+    opt_finish_rewrite(&rewriter, "expanding for Vulkan");
+    opt_remove_dead_code(optimiser, function);
+}
+
+void opt_expand_for_vulkan(IrModule *module) {
+    Optimiser optimiser = {.module = module, .job = module->job};
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *function = module->functions.items[i];
+        IrValue at = 1;
+        while (at < function->code.count && !needs_expanding(module, function, at))
+            at++;
+        if (at < function->code.count)
+            expand_function(&optimiser, function);
+    }
+}

@@ -1,0 +1,240 @@
+// Inlines calls, from the leaves of the call graph upwards.
+//
+// A function with several callers is simplified once, before it is copied to each. One with a
+// single caller would gain nothing from that, so it is read straight into its caller, calls and
+// all.
+#include "opt/rewrite.h"
+
+// How many functions may be open at once, reading one into another.
+enum { MAX_SPLICE_DEPTH = 16 };
+
+typedef struct Callee {
+    uint32_t call_count;
+    uint32_t depth; // of the calls in it that are still to be inlined
+    IrValue scanned;
+    bool is_seen, is_root;
+    bool needs_inlining; // it has handles that only its caller can resolve
+} Callee;
+
+typedef struct Inliner {
+    Optimiser *optimiser;
+    Callee *callees;
+} Inliner;
+
+static void copy_body(Inliner *inliner, Rewriter *rewriter, IrValue block, IrValue result);
+
+static bool holds_handles(const IrType *type) {
+    return type->has_handles || (type->kind == IR_TYPE_POINTER && type->element->has_handles);
+}
+
+static bool has_foreign_handles(const Inliner *inliner, const IrFunction *function) {
+    bool found = holds_handles(function->result);
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        found |= holds_handles(function->parameters[i].type);
+    for (IrValue at = 1; at < function->code.count && !found; at++) {
+        const IrInstruction *instruction = &function->code.items[at];
+        found = instruction->op >= IR_INPUT_AT_CENTROID && instruction->op <= IR_INPUT_AT_VERTEX;
+        for (uint32_t i = 0; i < instruction->operand_count; i++) {
+            const IrType *type = NULL;
+            IrValue operand = ir_operand(function, at, i);
+            if (ir_is_global(operand))
+                type = ir_global(inliner->optimiser->module, operand)->pointer_type;
+            found |= type && type->space == IR_SPACE_PRIVATE && holds_handles(type);
+        }
+    }
+    return found;
+}
+
+static bool is_partial(const IrBuilder *builder, IrValue argument) {
+    return ir_op_of(builder->function, argument) == IR_ACCESS &&
+           ir_type_of(builder, argument)->space != IR_SPACE_PHYSICAL;
+}
+
+static bool survives(const Inliner *inliner, const Rewriter *caller, const IrFunction *callee) {
+    if (callee->flags & IR_FUNCTION_IMPORTED)
+        return true;
+    if (!(callee->flags & IR_FUNCTION_NO_INLINE) || inliner->callees[callee->id].needs_inlining)
+        return false;
+    for (uint32_t i = 0; i < caller->operands.count; i++)
+        if (is_partial(caller->builder, caller->operands.items[i]) &&
+            callee->parameters[i].type->space != IR_SPACE_FUNCTION)
+            return false;
+    return true;
+}
+
+// A part of a variable is passed by way of a whole one.
+static void keep_call(Rewriter *caller, IrValue at) {
+    IrBuilder *builder = caller->builder;
+    IrValue *arguments = caller->operands.items;
+    for (uint32_t i = 0; i < caller->operands.count; i++) {
+        if (!is_partial(builder, arguments[i]))
+            continue;
+        IrValue value = ir_load(builder, arguments[i]);
+        arguments[i] = ir_variable(builder, ir_type_of(builder, value), 0);
+        ir_store(builder, arguments[i], value);
+    }
+    opt_write(caller, at, caller->code[at].type);
+    for (uint32_t i = 0; i < caller->operands.count; i++)
+        if (arguments[i] != opt_operand(caller, at, i))
+            ir_store(builder, opt_operand(caller, at, i), ir_load(builder, arguments[i]));
+}
+
+static IrValue splice(Inliner *inliner, Rewriter *caller, const IrFunction *callee) {
+    IrBuilder *builder = caller->builder;
+    Job *job = inliner->optimiser->job;
+    SourceLoc loc = builder->loc;
+    if (builder->function->code.count + callee->code.count > OPT_MAX_INSTRUCTIONS)
+        job_fatal(job, loc, "inlining this call of '%s' passes the limit of %d instructions",
+                  atom_text(&job->atoms, callee->name), OPT_MAX_INSTRUCTIONS);
+
+    Rewriter reader;
+    opt_begin_reading(&reader, inliner->optimiser, builder, callee);
+    for (uint32_t i = 0; i < callee->parameter_count; i++)
+        reader.map[i + 1] = caller->operands.items[i];
+    // An aggregate returns through a variable, so that promotion merges its parts one by one.
+    IrValue result = IR_NONE;
+    if (ir_is_aggregate(callee->result))
+        result = ir_variable(builder, callee->result, 0);
+    copy_body(inliner, &reader, ir_block(builder), result);
+    builder->loc = loc;
+    ir_end(builder);
+    arena_rewind(reader.scratch, reader.mark);
+
+    if (result)
+        return ir_load(builder, result);
+    return callee->result->kind == IR_TYPE_VOID ? IR_NONE : ir_result(builder, callee->result);
+}
+
+// With a `block`, returning leaves that instead.
+static void copy_body(Inliner *inliner, Rewriter *rewriter, IrValue block, IrValue result) {
+    IrBuilder *builder = rewriter->builder;
+    for (IrValue at = 1; at < rewriter->source.code.count; at++) {
+        const IrInstruction *instruction = &rewriter->code[at];
+        const IrValue *operands = opt_read(rewriter, at);
+        if (instruction->op == IR_RETURN && block) {
+            if (result)
+                ir_store(builder, result, operands[0]);
+            ir_exit(builder, block, operands, operands[0] && !result);
+        } else if (instruction->op == IR_CALL && ir_is_reachable(builder)) {
+            const IrFunction *callee = rewriter->module->functions.items[instruction->imm];
+            if (survives(inliner, rewriter, callee))
+                keep_call(rewriter, at);
+            else
+                rewriter->map[at] = splice(inliner, rewriter, callee);
+        } else {
+            opt_write(rewriter, at, instruction->type);
+        }
+    }
+}
+
+static void inline_into(Inliner *inliner, IrFunction *function) {
+    Rewriter rewriter;
+    opt_begin_rewrite(&rewriter, inliner->optimiser, function);
+    copy_body(inliner, &rewriter, IR_NONE, IR_NONE);
+    opt_finish_rewrite(&rewriter, "inlining");
+}
+
+// Adds the functions that `root` reaches to `order`, each after all that it calls.
+static void visit(Inliner *inliner, const IrFunction *root, Words *order) {
+    const IrModule *module = inliner->optimiser->module;
+    Arena *scratch = &module->job->scratch;
+    Callee *callees = inliner->callees;
+    callees[root->id].is_root = true;
+    if (callees[root->id].is_seen)
+        return;
+    callees[root->id].is_seen = true;
+    Words stack = {0};
+    vec_push(scratch, &stack, root->id);
+    while (stack.count > 0) {
+        uint32_t id = vec_last(&stack);
+        const IrFunction *function = module->functions.items[id];
+        IrValue at = callees[id].scanned;
+        while (at < function->code.count && function->code.items[at].op != IR_CALL)
+            at++;
+        callees[id].scanned = at + 1;
+        if (at >= function->code.count) {
+            stack.count--;
+            if (function->code.count > 0)
+                vec_push(scratch, order, id);
+            continue;
+        }
+        uint32_t called = function->code.items[at].imm;
+        callees[called].call_count++;
+        if (!callees[called].is_seen)
+            vec_push(scratch, &stack, called);
+        callees[called].is_seen = true;
+    }
+}
+
+static void prepare(Inliner *inliner, IrFunction *function) {
+    Callee *callee = &inliner->callees[function->id];
+    for (IrValue at = 1; at < function->code.count; at++)
+        if (function->code.items[at].op == IR_CALL)
+            callee->depth =
+                max_u32(callee->depth, inliner->callees[function->code.items[at].imm].depth + 1);
+    bool may_survive = function->flags & IR_FUNCTION_NO_INLINE;
+    if (!callee->is_root && !may_survive && callee->call_count == 1 &&
+        callee->depth < MAX_SPLICE_DEPTH)
+        return;
+
+    if (callee->depth > 0)
+        inline_into(inliner, function);
+    callee->depth = 0;
+    if (callee->call_count > 1 && opt_promote_variables(inliner->optimiser, function))
+        opt_remove_dead_code(inliner->optimiser, function);
+    callee->needs_inlining = may_survive && has_foreign_handles(inliner, function);
+}
+
+static void mark_callees(const IrFunction *function, uint8_t *roles) {
+    for (IrValue at = 1; at < function->code.count; at++)
+        if (function->code.items[at].op == IR_CALL)
+            roles[function->code.items[at].imm] |= OPT_ROLE_CALLED;
+}
+
+Words opt_inline_calls(Optimiser *optimiser) {
+    IrModule *module = optimiser->module;
+    Job *job = optimiser->job;
+    ArenaMark mark = arena_mark(&job->scratch);
+    Inliner inliner = {optimiser, NEW_ARRAY(&job->scratch, Callee, module->functions.count)};
+    uint8_t *roles = NEW_ARRAY(&job->arena, uint8_t, module->functions.count);
+    for (uint32_t i = 0; i < module->entry_points.count; i++) {
+        const IrEntryPoint *entry = module->entry_points.items[i];
+        roles[entry->function->id] = OPT_ROLE_ENTRY;
+        if (entry->patch_function)
+            roles[entry->patch_function->id] = OPT_ROLE_ENTRY;
+    }
+    Words order = {0}, survivors = {0};
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        if (module->functions.items[i]->flags & IR_FUNCTION_EXPORTED)
+            roles[i] |= OPT_ROLE_CALLED;
+        if (roles[i])
+            visit(&inliner, module->functions.items[i], &order);
+    }
+    for (uint32_t i = 0; i < order.count; i++)
+        prepare(&inliner, module->functions.items[order.items[i]]);
+
+    while (order.count > 0) {
+        uint32_t id = vec_pop(&order);
+        if (!roles[id])
+            continue;
+        vec_push(&job->arena, &survivors, id);
+        mark_callees(module->functions.items[id], roles);
+    }
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (!roles[i])
+            module->functions.items[i]->code.count = 0;
+    optimiser->roles = roles;
+    arena_rewind(&job->scratch, mark);
+    return survivors;
+}
+
+void opt_drop_uncalled(Optimiser *optimiser, Words survivors) {
+    for (uint32_t i = 0; i < survivors.count; i++)
+        optimiser->roles[survivors.items[i]] &= OPT_ROLE_ENTRY;
+    for (uint32_t i = 0; i < survivors.count; i++) {
+        IrFunction *function = optimiser->module->functions.items[survivors.items[i]];
+        if (!optimiser->roles[function->id] && !(function->flags & IR_FUNCTION_EXPORTED))
+            function->code.count = 0;
+        mark_callees(function, optimiser->roles);
+    }
+}

@@ -1,0 +1,98 @@
+// Traces the operand of each interpolation op back to the input that it was loaded from. Where the
+// operand was swizzled or converted on the way, the same is done to the interpolated input.
+#include "opt/rewrite.h"
+
+enum { MAX_STEPS = 64, MAX_OPERANDS = 4 };
+
+typedef struct Tracer {
+    IrBuilder *builder;
+    IrOp op;
+    IrValue argument; // the sample, offset or vertex
+    uint32_t steps;
+    bool has_failed;
+} Tracer;
+
+// The same path into the input, but from the chosen vertex.
+static IrValue at_vertex(Tracer *tracer, IrValue pointer) {
+    IrBuilder *builder = tracer->builder;
+    IrValue base = ir_operand(builder->function, pointer, 0);
+    IrValue index = ir_operand(builder->function, pointer, 1);
+    if (ir_is_global(base))
+        return ir_access(builder, base, tracer->argument);
+    return ir_access(builder, at_vertex(tracer, base), index);
+}
+
+static IrValue interpolate(Tracer *tracer, IrValue pointer) {
+    IrBuilder *builder = tracer->builder;
+    if (tracer->op == IR_INPUT_AT_VERTEX && builder->module->options->target != TARGET_DXIL) {
+        const IrGlobal *input = ir_root_global(builder->module, builder->function, pointer);
+        tracer->has_failed |=
+            ir_is_global(pointer) || !(input->io.interpolation & IR_INTERPOLATE_PER_VERTEX);
+        return ir_load(builder, tracer->has_failed ? pointer : at_vertex(tracer, pointer));
+    }
+    return ir_emit(builder, tracer->op, ir_type_of(builder, pointer)->element, 0,
+                   (const IrValue[]){pointer, tracer->argument},
+                   ir_op_rows[tracer->op].operand_count);
+}
+
+// The pointer into an input that the value is a load of, or IR_NONE.
+static IrValue input_of(IrBuilder *builder, IrValue value) {
+    IrOp op = ir_op_of(builder->function, value);
+    IrValue first = op == IR_LOAD || op == IR_EXTRACT ? ir_operand(builder->function, value, 0) : 0;
+    if (op == IR_LOAD)
+        return ir_type_of(builder, first)->space == IR_SPACE_INPUT ? first : IR_NONE;
+    if (op != IR_EXTRACT || ir_type_of(builder, first)->kind != IR_TYPE_MATRIX)
+        return IR_NONE;
+    IrValue column = ir_constant_u32(builder->module, builder->function->code.items[value].imm);
+    IrValue matrix = input_of(builder, first);
+    return matrix ? ir_access(builder, matrix, column) : IR_NONE;
+}
+
+static IrValue trace(Tracer *tracer, IrValue value) {
+    IrBuilder *builder = tracer->builder;
+    if (ir_is_constant(value))
+        return value;
+    IrInstruction made = builder->function->code.items[value];
+    IrValue input = ir_is_lanes(made.type) ? input_of(builder, value) : IR_NONE;
+    if (input)
+        return interpolate(tracer, input);
+    bool moves_lanes = (made.op >= IR_CONSTRUCT && made.op <= IR_EXTRACT_LANE) ||
+                       made.op == IR_CONVERT || made.op == IR_BITCAST;
+    if (!moves_lanes || made.operand_count > MAX_OPERANDS || ++tracer->steps > MAX_STEPS) {
+        tracer->has_failed = true;
+        return value;
+    }
+    IrValue operands[MAX_OPERANDS];
+    for (uint32_t i = 0; i < made.operand_count; i++) {
+        operands[i] = ir_operand(builder->function, value, i);
+        if (made.op != IR_EXTRACT_LANE || i == 0)
+            operands[i] = trace(tracer, operands[i]);
+    }
+    return ir_emit(builder, made.op, made.type, made.imm, operands, made.operand_count);
+}
+
+void opt_trace_interpolation(Optimiser *optimiser, IrFunction *function) {
+    if (!opt_has_op(function, IR_INPUT_AT_CENTROID, IR_INPUT_AT_VERTEX))
+        return;
+    Rewriter rewriter;
+    opt_begin_rewrite(&rewriter, optimiser, function);
+    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+        IrOp op = rewriter.code[at].op;
+        const IrValue *operands = opt_read(&rewriter, at);
+        if (op < IR_INPUT_AT_CENTROID || op > IR_INPUT_AT_VERTEX ||
+            ir_type_of(rewriter.builder, operands[0])->kind == IR_TYPE_POINTER) {
+            opt_write(&rewriter, at, rewriter.code[at].type);
+            continue;
+        }
+        Tracer tracer = {.builder = rewriter.builder,
+                         .op = op,
+                         .argument = operands[rewriter.operands.count - 1]};
+        rewriter.map[at] = trace(&tracer, operands[0]);
+        if (tracer.has_failed)
+            job_error(optimiser->job, rewriter.code[at].loc,
+                      "this attribute must come straight from %s input of the pixel shader",
+                      op == IR_INPUT_AT_VERTEX ? "a 'nointerpolation'" : "an");
+    }
+    opt_finish_rewrite(&rewriter, "tracing interpolation");
+    opt_remove_dead_code(optimiser, function);
+}

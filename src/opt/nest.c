@@ -1,0 +1,204 @@
+// Turns early exits into plain nesting where it can, so that most blocks dissolve:
+//
+//     block { if c { A; exit block } B }    becomes    if c { A } else { B }
+//
+// The first step rids a construct of its own exits. What follows an `if` sinks to its only exit;
+// or, if all that follows is another exit, each of its exits goes straight there. The second step
+// lets a construct that has no exits stand for the one around it, and take that one's exits.
+// No code is cloned, and the same lanes run each instruction as before.
+#include "opt/rewrite.h"
+
+// Each sinking deepens the code, and targets limit how deep it may be.
+enum { MAX_SINKING = 24 };
+
+typedef enum Treatment { KEPT, SUNK, THREADED } Treatment;
+
+typedef struct Exits {
+    uint32_t count;
+    IrValue last;
+    // The outermost block or `if` that is left from inside, in any way and by crossing only those.
+    IrValue outermost, outermost_near;
+    IrValue region_end; // of the region that the construct is in
+    IrValue breakable;  // the innermost loop or switch, this one included
+    uint8_t treatment;  // Treatment
+    bool leads_to_sunk; // its exit must be taken in one place only
+} Exits;
+
+typedef struct Nester {
+    Rewriter rewriter;
+    Exits *exits;
+    uint32_t sinking;
+} Nester;
+
+static bool is_plain(const IrFunction *function, IrValue label) {
+    return function->code.items[label].op == IR_BLOCK || function->code.items[label].op == IR_IF;
+}
+
+static void note_exit(Nester *nester, IrValue at, IrValue target) {
+    Exits *around = &nester->exits[nester->rewriter.outline[at].label];
+    nester->exits[target].count++;
+    nester->exits[target].last = at;
+    if (!is_plain(&nester->rewriter.source, target))
+        return;
+    around->outermost = min_u32(around->outermost, target);
+    if (target > around->breakable)
+        around->outermost_near = min_u32(around->outermost_near, target);
+}
+
+static void find_exits(Nester *nester) {
+    Rewriter *rewriter = &nester->rewriter;
+    const Outline *outline = rewriter->outline;
+    Exits *exits = nester->exits = NEW_ARRAY(rewriter->scratch, Exits, rewriter->source.code.count);
+    IrValue region_end = rewriter->source.code.count;
+    for (IrValue at = 1; at < rewriter->source.code.count; at++) {
+        IrOp op = rewriter->code[at].op;
+        IrValue label = outline[at].label;
+        uint64_t always = 0;
+        if (ir_op_rows[op].effects & IR_EFFECT_OPENS) {
+            exits[at].outermost = exits[at].outermost_near = at;
+            exits[at].region_end = region_end;
+            exits[at].breakable = is_plain(&rewriter->source, at) ? exits[label].breakable : at;
+        }
+        if (op < IR_END) {
+            region_end = outline[at].next;
+        } else if (op == IR_END) {
+            Exits *around = &exits[outline[label].label];
+            around->outermost = min_u32(around->outermost, exits[label].outermost);
+            around->outermost_near = min_u32(around->outermost_near, exits[label].outermost_near);
+            region_end = exits[label].region_end;
+        } else if (op == IR_EXIT) {
+            note_exit(nester, at, ir_operand(&rewriter->source, at, 0));
+        } else if (op == IR_REPEAT) {
+            // A conditional repeat is an exit that cannot be sent elsewhere.
+            ir_scalar_constant(rewriter->module, ir_operand(&rewriter->source, at, 1), &always);
+            if (!always)
+                exits[label].count = 0;
+        }
+    }
+}
+
+static Treatment choose_treatment(Nester *nester, IrValue label) {
+    const Rewriter *rewriter = &nester->rewriter;
+    const IrFunction *source = &rewriter->source;
+    Exits *exits = &nester->exits[label];
+    if (exits->count == 0 || exits->outermost == label)
+        return KEPT;
+    IrValue after = opt_skip_merges(source, rewriter->outline[label].end);
+    while (rewriter->code[after].op == IR_DEBUG_VALUE)
+        after++;
+    if (rewriter->code[after].op == IR_EXIT) {
+        IrValue target = ir_operand(source, after, 0);
+        if (is_plain(source, target) && !nester->exits[target].leads_to_sunk)
+            return THREADED;
+    }
+    exits->leads_to_sunk =
+        rewriter->code[label].op == IR_IF && exits->count == 1 && exits->outermost_near < label &&
+        rewriter->outline[exits->last].label == label &&
+        rewriter->code[exits->region_end - 1].op != IR_FALLTHROUGH && nester->sinking < MAX_SINKING;
+    return exits->leads_to_sunk ? SUNK : KEPT;
+}
+
+static void sink_range(Nester *nester, IrValue from, IrValue to);
+
+static void take_exit(Nester *nester, IrValue at) {
+    Rewriter *rewriter = &nester->rewriter;
+    for (;;) {
+        IrValue label = ir_operand(&rewriter->source, at, 0), end = rewriter->outline[label].end;
+        const Exits *exits = &nester->exits[label];
+        const IrValue *operands = opt_read(rewriter, at);
+        if (exits->treatment == KEPT) {
+            opt_write(rewriter, at, NULL);
+            return;
+        }
+        for (uint32_t i = 1; i < rewriter->operands.count; i++)
+            rewriter->map[end + i] = operands[i];
+        if (exits->treatment == SUNK) {
+            sink_range(nester, end + rewriter->operands.count, exits->region_end);
+            return;
+        }
+        at = exits->region_end - 1;
+    }
+}
+
+static void sink_range(Nester *nester, IrValue from, IrValue to) {
+    Rewriter *rewriter = &nester->rewriter;
+    for (IrValue at = from; at < to; at++) {
+        IrOp op = rewriter->code[at].op;
+        const Exits *around = &nester->exits[rewriter->outline[at].label];
+        if (op == IR_EXIT) {
+            take_exit(nester, at);
+            continue;
+        }
+        if (ir_op_rows[op].effects & IR_EFFECT_OPENS) {
+            nester->exits[at].treatment = (uint8_t)choose_treatment(nester, at);
+            nester->sinking += nester->exits[at].treatment == SUNK;
+        }
+        opt_copy(rewriter, at);
+        if (op == IR_END && around->treatment != KEPT) {
+            nester->sinking -= around->treatment == SUNK;
+            at = around->region_end - 1;
+        }
+    }
+}
+
+typedef struct Proxy {
+    IrValue principal; // the block or `if` whose exits this construct takes
+    IrValue outer;     // what took them before
+} Proxy;
+
+// Adds, for each of the construct's results, the new result or else an undefined value.
+static void add_results(Rewriter *rewriter, IrValue label, bool are_undefined) {
+    for (IrValue at = rewriter->outline[label].end + 1; rewriter->code[at].op == IR_RESULT; at++) {
+        const IrType *type = rewriter->code[at].type;
+        IrValue value = are_undefined ? ir_undefined(rewriter->module, type)
+                                      : ir_result(rewriter->builder, type);
+        vec_push(rewriter->scratch, &rewriter->operands, value);
+    }
+}
+
+static void hand_down_exits(Optimiser *optimiser, IrFunction *function) {
+    Rewriter rewriter;
+    opt_begin_rewrite(&rewriter, optimiser, function);
+    Proxy *proxies = NEW_ARRAY(rewriter.scratch, Proxy, rewriter.source.code.count);
+    bool *has_exits = NEW_ARRAY(rewriter.scratch, bool, rewriter.source.code.count);
+    for (IrValue at = 1; at < rewriter.source.code.count; at++)
+        if (rewriter.code[at].op == IR_EXIT)
+            has_exits[ir_operand(&rewriter.source, at, 0)] = true;
+        else if (rewriter.code[at].op == IR_REPEAT &&
+                 ir_operand(&rewriter.source, at, 1) != ir_constant_bool(rewriter.module, true))
+            has_exits[rewriter.outline[at].label] = true;
+
+    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+        IrOp op = rewriter.code[at].op;
+        IrValue label = rewriter.outline[at].label, principal = proxies[label].principal;
+        opt_read(&rewriter, at);
+        if (op == IR_REPEAT && principal)
+            add_results(&rewriter, principal, true);
+        opt_write(&rewriter, at, rewriter.code[at].type);
+        if (op == IR_END && principal) {
+            add_results(&rewriter, principal, false);
+            rewriter.map[principal] = proxies[label].outer;
+            ir_exit(rewriter.builder, proxies[label].outer, rewriter.operands.items,
+                    rewriter.operands.count);
+        } else if ((ir_op_rows[op].effects & IR_EFFECT_OPENS) && label && !has_exits[at]) {
+            if (!is_plain(&rewriter.source, label))
+                continue;
+            principal = has_exits[label] ? label : principal;
+            proxies[at] = (Proxy){principal, rewriter.map[principal]};
+            if (principal)
+                rewriter.map[principal] = rewriter.map[at];
+        }
+    }
+    opt_finish_rewrite(&rewriter, "handing down exits");
+}
+
+void opt_nest_exits(Optimiser *optimiser, IrFunction *function) {
+    if (!opt_has_op(function, IR_BLOCK, IR_BLOCK))
+        return;
+    Nester nester = {0};
+    opt_begin_rewrite(&nester.rewriter, optimiser, function);
+    find_exits(&nester);
+    sink_range(&nester, 1, nester.rewriter.source.code.count);
+    opt_finish_rewrite(&nester.rewriter, "sinking code");
+    hand_down_exits(optimiser, function);
+}

@@ -1,0 +1,73 @@
+// The order of the passes.
+#include "opt/opt.h"
+#include "opt/rewrite.h"
+
+// Each round makes progress, and real shaders need two or three.
+enum { MAX_ROUNDS = 32 };
+
+static void warn_of_rolled_loops(Job *job, const IrFunction *function) {
+    SourceLoc warned = 0;
+    for (IrValue at = 1; at < function->code.count; at++) {
+        const IrInstruction *loop = &function->code.items[at];
+        if (loop->op != IR_LOOP || loop->imm != IR_HINT_UNROLL || loop->loc == warned)
+            continue;
+        warned = loop->loc;
+        job_warning(job, WARNING_UNROLL, loop->loc,
+                    "this loop is not unrolled: its count of iterations is unknown or too large");
+    }
+}
+
+static void optimise_function(Optimiser *optimiser, IrFunction *function, bool has_precise) {
+    const CompileOptions *options = optimiser->module->options;
+    bool optimises = options->optimisation > 0;
+
+    optimiser->fast_math = optimises && !has_precise;
+    opt_localise_privates(optimiser, function);
+    opt_promote_variables(optimiser, function);
+    if (has_precise)
+        opt_mark_precise(optimiser, function);
+    optimiser->fast_math = optimises;
+
+    // Unrolling makes indices constant, which frees arrays, whose values decide more branches.
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        bool changed = opt_forward_copies(optimiser, function);
+        changed |= opt_unroll_loops(optimiser, function);
+        changed |= opt_promote_variables(optimiser, function);
+        if (!changed)
+            break;
+    }
+    opt_nest_exits(optimiser, function);
+    opt_remove_dead_code(optimiser, function);
+
+    opt_resolve_handles(optimiser, function);
+    opt_trace_interpolation(optimiser, function);
+    if (optimises) {
+        opt_make_selects(optimiser, function);
+        opt_remove_dead_code(optimiser, function);
+    }
+    opt_mark_non_uniform(optimiser, function);
+    if (options->target == TARGET_DXIL)
+        warn_of_rolled_loops(optimiser->job, function);
+}
+
+bool opt_module(IrModule *module) {
+    Optimiser optimiser = {.module = module, .job = module->job};
+    uint32_t errors_before = module->job->error_count;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        opt_check(&optimiser, module->functions.items[i], "the front end");
+
+    bool has_precise = opt_has_precise(module);
+    optimiser.fast_math = module->options->optimisation > 0 && !has_precise;
+    Words survivors = opt_inline_calls(&optimiser);
+    opt_survey_globals(&optimiser);
+    for (uint32_t i = 0; i < survivors.count; i++)
+        optimise_function(&optimiser, module->functions.items[survivors.items[i]], has_precise);
+    if (module->job->error_count > errors_before)
+        return false;
+    opt_drop_uncalled(&optimiser, survivors);
+
+    module->form = IR_FORM_LEGAL;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        opt_check(&optimiser, module->functions.items[i], "optimising");
+    return true;
+}

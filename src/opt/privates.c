@@ -1,0 +1,102 @@
+// Turns private globals into constants where nothing writes them, and otherwise into local
+// variables of each entry point, which promotion then treats like any other.
+#include "opt/rewrite.h"
+
+static uint8_t use_by(IrOp op) {
+    if (op == IR_ACCESS || op == IR_DEBUG_VALUE)
+        return 0;
+    if (op == IR_LOAD || op == IR_STORE)
+        return op == IR_LOAD ? OPT_GLOBAL_READ : OPT_GLOBAL_WRITTEN;
+    bool takes_any_space = op >= IR_QUERY_INITIALISE && op <= IR_QUERY_GET;
+    return OPT_GLOBAL_READ | OPT_GLOBAL_WRITTEN | (takes_any_space ? 0 : OPT_GLOBAL_ESCAPES);
+}
+
+static void survey_function(Optimiser *optimiser, const IrFunction *function) {
+    uint8_t place = optimiser->roles[function->id] & OPT_ROLE_CALLED ? OPT_GLOBAL_IN_CALLEE : 0;
+    for (IrValue at = 1; at < function->code.count; at++) {
+        const IrInstruction *instruction = &function->code.items[at];
+        for (uint32_t i = 0; i < instruction->operand_count; i++) {
+            IrValue root = ir_root_pointer(function, ir_operand(function, at, i));
+            if (ir_is_global(root))
+                optimiser->global_uses[ir_value_index(root)] |= use_by(instruction->op) | place;
+        }
+    }
+}
+
+void opt_survey_globals(Optimiser *optimiser) {
+    IrModule *module = optimiser->module;
+    bool has_own_memory = false;
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        has_own_memory |= module->globals.items[i]->space <= IR_SPACE_WORKGROUP;
+    if (!has_own_memory)
+        return;
+    optimiser->surveyed_count = module->globals.count;
+    optimiser->global_uses = NEW_ARRAY(&module->job->arena, uint8_t, module->globals.count);
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        survey_function(optimiser, module->functions.items[i]);
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        IrGlobal *global = module->globals.items[i];
+        if (global->initialiser && !(optimiser->global_uses[i] & OPT_GLOBAL_WRITTEN))
+            global->flags |= IR_GLOBAL_CONSTANT;
+    }
+}
+
+static IrGlobal *private_at(const Optimiser *optimiser, IrValue value) {
+    if (!ir_is_global(value) || ir_value_index(value) >= optimiser->surveyed_count)
+        return NULL;
+    IrGlobal *global = ir_global(optimiser->module, value);
+    return global->space == IR_SPACE_PRIVATE ? global : NULL;
+}
+
+static bool can_be_local(const Optimiser *optimiser, const IrGlobal *global) {
+    return !(global->flags & (IR_GLOBAL_CONSTANT | IR_GLOBAL_KEEP)) &&
+           global->decorations.count == 0 &&
+           !(optimiser->global_uses[ir_value_index(global->value)] &
+             (OPT_GLOBAL_ESCAPES | OPT_GLOBAL_IN_CALLEE));
+}
+
+static void copy_instruction(Rewriter *rewriter, const Map *locals, IrValue at) {
+    IrValue *operands = opt_read(rewriter, at);
+    const IrInstruction *instruction = &rewriter->code[at];
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (ir_is_global(operands[i]) && map_get(locals, operands[i]))
+            operands[i] = map_get(locals, operands[i]);
+    if (instruction->op == IR_STORE) {
+        IrValue root = ir_root_pointer(&rewriter->source, ir_operand(&rewriter->source, at, 0));
+        const IrGlobal *global = private_at(rewriter->optimiser, root);
+        if (global && (global->flags & IR_GLOBAL_PRECISE))
+            operands[1] = IR_EMIT(rewriter->builder, IR_PRECISE,
+                                  ir_type_of(rewriter->builder, operands[1]), 0, operands[1]);
+    }
+    if (instruction->op == IR_ACCESS && instruction->type->space == IR_SPACE_PRIVATE)
+        rewriter->map[at] = ir_access(rewriter->builder, operands[0], operands[1]);
+    else
+        opt_write(rewriter, at, instruction->type);
+}
+
+void opt_localise_privates(Optimiser *optimiser, IrFunction *function) {
+    bool uses_privates = false;
+    for (uint32_t i = 0; i < function->operands.count && optimiser->surveyed_count > 0; i++)
+        uses_privates |= private_at(optimiser, function->operands.items[i]) != NULL;
+    if (!uses_privates)
+        return;
+
+    Rewriter rewriter;
+    opt_begin_rewrite(&rewriter, optimiser, function);
+    Map locals = {0};
+    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+        for (uint32_t i = 0; i < rewriter.code[at].operand_count; i++) {
+            const IrGlobal *global = private_at(optimiser, ir_operand(&rewriter.source, at, i));
+            if (!global || !can_be_local(optimiser, global) || map_get(&locals, global->value))
+                continue;
+            rewriter.builder->loc = global->loc;
+            IrValue variable = ir_variable(rewriter.builder, global->type, global->name);
+            if (global->initialiser)
+                ir_store(rewriter.builder, variable, global->initialiser);
+            map_put(rewriter.scratch, &locals, global->value, variable);
+        }
+    }
+    for (IrValue at = 1; at < rewriter.source.code.count; at++)
+        copy_instruction(&rewriter, &locals, at);
+    opt_finish_rewrite(&rewriter, "localising privates");
+}

@@ -1,0 +1,272 @@
+// Replaces variables with values.
+//
+// Each place holds its current value while the function is copied. A first look finds, for each
+// construct, the places from outside that it stores to. Those alone are saved on entry, restored
+// for each region, passed by jumps and merged, so the time is linear in the merges that are made.
+// A place that is not read again is not merged.
+#include "opt/places.h"
+
+// A place that a construct stores to.
+typedef struct Change {
+    uint32_t place, next;
+    IrValue on_entry;
+} Change;
+
+typedef struct Promoter {
+    Rewriter rewriter;
+    Place *places;
+    const uint32_t *pointees;
+    VEC(Change) changes;    // from 1
+    uint32_t *first_change; // by label
+    Words loops;            // that are open, during the first look
+} Promoter;
+
+static uint32_t pointee_of(const Promoter *promoter, IrValue pointer) {
+    return ir_is_instruction(pointer) ? promoter->pointees[pointer] : 0;
+}
+
+static bool is_whole(const Promoter *promoter, IrValue pointer) {
+    return promoter->rewriter.code[pointer].type->element ==
+           promoter->places[promoter->pointees[pointer]].type;
+}
+
+static void note_store(Promoter *promoter, uint32_t index, IrValue at) {
+    Place *place = &promoter->places[index];
+    const Outline *outline = promoter->rewriter.outline;
+    IrValue known = max_u32(place->variable, place->last_store);
+    for (IrValue label = outline[at].label; label > known; label = outline[label].label) {
+        vec_push(promoter->rewriter.scratch, &promoter->changes,
+                 (Change){.place = index, .next = promoter->first_change[label]});
+        promoter->first_change[label] = promoter->changes.count - 1;
+    }
+    place->last_store = at;
+}
+
+static void note_use(Promoter *promoter, uint32_t index, IrValue at, bool reads, bool writes) {
+    Place *place = &promoter->places[index];
+    Job *job = promoter->rewriter.module->job;
+    if (place->kind == PLACE_SPLIT) {
+        job_descend(job, promoter->rewriter.code[at].loc);
+        for (uint32_t i = 0; i < place->type->count; i++)
+            note_use(promoter, place->first_part + i, at, reads, writes);
+        job_ascend(job);
+    }
+    if (place->kind != PLACE_VALUE)
+        return;
+    if (writes)
+        note_store(promoter, index, at);
+    // A load in a loop comes again, so it counts as being at the end of the outermost one.
+    uint32_t depth = promoter->places[promoter->pointees[place->variable]].loop_depth;
+    if (reads)
+        place->last_load = depth < promoter->loops.count
+                               ? promoter->rewriter.outline[promoter->loops.items[depth]].end
+                               : at;
+}
+
+static void look_ahead(Promoter *promoter) {
+    Rewriter *rewriter = &promoter->rewriter;
+    promoter->first_change = NEW_ARRAY(rewriter->scratch, uint32_t, rewriter->source.code.count);
+    vec_push(rewriter->scratch, &promoter->changes, (Change){0});
+    for (IrValue at = 1; at < rewriter->source.code.count; at++) {
+        IrOp op = rewriter->code[at].op;
+        if (op == IR_LOOP) {
+            vec_push(rewriter->scratch, &promoter->loops, at);
+        } else if (op == IR_END) {
+            promoter->loops.count -= rewriter->code[rewriter->outline[at].label].op == IR_LOOP;
+        } else if (op == IR_VARIABLE) {
+            promoter->places[promoter->pointees[at]].loop_depth = promoter->loops.count;
+        } else if (op == IR_LOAD || op == IR_STORE) {
+            IrValue pointer = ir_operand(&rewriter->source, at, 0);
+            if (pointee_of(promoter, pointer))
+                note_use(promoter, promoter->pointees[pointer], at,
+                         op == IR_LOAD || !is_whole(promoter, pointer), op == IR_STORE);
+        }
+    }
+}
+
+static void declare(Promoter *promoter, uint32_t index, Atom name) {
+    Place *place = &promoter->places[index];
+    IrBuilder *builder = promoter->rewriter.builder;
+    if (place->kind == PLACE_MEMORY) {
+        place->value = ir_variable(builder, place->type, name);
+    } else if (place->kind == PLACE_VALUE) {
+        place->value = ir_undefined(builder->module, place->type);
+    } else {
+        job_descend(builder->module->job, builder->loc);
+        for (uint32_t i = 0; i < place->type->count; i++)
+            declare(promoter, place->first_part + i, name);
+        job_ascend(builder->module->job);
+    }
+}
+
+static IrValue read_place(Promoter *promoter, const Place *place) {
+    Rewriter *rewriter = &promoter->rewriter;
+    if (place->kind != PLACE_SPLIT)
+        return place->kind == PLACE_VALUE ? place->value : ir_load(rewriter->builder, place->value);
+    ArenaMark mark = arena_mark(rewriter->scratch);
+    IrValue *parts = NEW_ARRAY(rewriter->scratch, IrValue, place->type->count);
+    for (uint32_t i = 0; i < place->type->count; i++)
+        parts[i] = read_place(promoter, &promoter->places[place->first_part + i]);
+    IrValue value = ir_construct(rewriter->builder, place->type, parts, place->type->count);
+    arena_rewind(rewriter->scratch, mark);
+    return value;
+}
+
+static void write_place(Promoter *promoter, Place *place, IrValue value) {
+    IrBuilder *builder = promoter->rewriter.builder;
+    if (place->kind == PLACE_VALUE)
+        place->value = value;
+    else if (place->kind == PLACE_MEMORY)
+        ir_store(builder, place->value, value);
+    else
+        for (uint32_t i = 0; i < place->type->count; i++)
+            write_place(promoter, &promoter->places[place->first_part + i],
+                        ir_extract(builder, value, i));
+}
+
+static IrValue read_pointer(Promoter *promoter, IrValue pointer) {
+    Rewriter *rewriter = &promoter->rewriter;
+    if (is_whole(promoter, pointer))
+        return read_place(promoter, &promoter->places[promoter->pointees[pointer]]);
+    job_descend(rewriter->module->job, rewriter->builder->loc);
+    IrValue whole = read_pointer(promoter, ir_operand(&rewriter->source, pointer, 0));
+    job_ascend(rewriter->module->job);
+    IrValue index = ir_operand(&rewriter->source, pointer, 1);
+    uint64_t position = 0;
+    if (ir_scalar_constant(rewriter->module, index, &position))
+        return ir_extract(rewriter->builder, whole, (uint32_t)position);
+    return IR_EMIT(rewriter->builder, IR_EXTRACT_LANE, rewriter->code[pointer].type->element, 0,
+                   whole, opt_mapped(rewriter, index));
+}
+
+static void write_pointer(Promoter *promoter, IrValue pointer, IrValue value) {
+    Rewriter *rewriter = &promoter->rewriter;
+    while (!is_whole(promoter, pointer)) {
+        IrValue index = ir_operand(&rewriter->source, pointer, 1);
+        pointer = ir_operand(&rewriter->source, pointer, 0);
+        IrValue whole = read_pointer(promoter, pointer);
+        uint64_t position = 0;
+        if (ir_scalar_constant(rewriter->module, index, &position))
+            value = ir_insert(rewriter->builder, whole, value, (uint32_t)position);
+        else
+            value =
+                IR_EMIT(rewriter->builder, IR_INSERT_LANE, rewriter->code[pointer].type->element, 0,
+                        whole, value, opt_mapped(rewriter, index));
+    }
+    write_place(promoter, &promoter->places[promoter->pointees[pointer]], value);
+}
+
+// Returns false if the instruction has nothing to do with the places, and is to be copied.
+static bool rewrite_memory(Promoter *promoter, IrValue at) {
+    Rewriter *rewriter = &promoter->rewriter;
+    const IrInstruction *instruction = &rewriter->code[at];
+    IrOp op = instruction->op;
+    IrValue pointer =
+        op == IR_VARIABLE || op == IR_ACCESS ? at : ir_operand(&rewriter->source, at, 0);
+    uint32_t index = pointee_of(promoter, pointer);
+    const Place *place = &promoter->places[index];
+    if (op == IR_VARIABLE)
+        declare(promoter, index, instruction->imm);
+    if (!index || (place->kind == PLACE_MEMORY && !(pointer == at && is_whole(promoter, at))))
+        return false;
+    if (op == IR_LOAD)
+        rewriter->map[at] = read_pointer(promoter, pointer);
+    else if (op == IR_STORE)
+        write_pointer(promoter, pointer, opt_operand(rewriter, at, 1));
+    else
+        rewriter->map[at] = place->value;
+    return true;
+}
+
+// Adds to the operands the value of each place that `label` changes and that is read after `after`.
+static uint32_t pass_values(Promoter *promoter, IrValue label, IrValue after) {
+    uint32_t count = 0;
+    for (uint32_t i = promoter->first_change[label]; i; i = promoter->changes.items[i].next) {
+        const Place *place = &promoter->places[promoter->changes.items[i].place];
+        if (place->last_load > after) {
+            vec_push(promoter->rewriter.scratch, &promoter->rewriter.operands, place->value);
+            count++;
+        }
+    }
+    return count;
+}
+
+static void rewrite_jump(Promoter *promoter, IrValue at) {
+    Rewriter *rewriter = &promoter->rewriter;
+    const IrInstruction *jump = &rewriter->code[at];
+    IrValue label = ir_operand(&rewriter->source, at, 0), end = rewriter->outline[label].end;
+    uint32_t imm = jump->imm;
+    if (jump->op == IR_REPEAT) {
+        rewriter->operands.count = 2 + jump->imm;
+        imm += pass_values(promoter, label, label);
+        for (uint32_t i = 2 + jump->imm; i < jump->operand_count; i++)
+            vec_push(rewriter->scratch, &rewriter->operands, opt_operand(rewriter, at, i));
+    }
+    pass_values(promoter, label,
+                jump->op == IR_CONTINUE      ? label
+                : jump->op == IR_FALLTHROUGH ? at
+                                             : end);
+    ir_emit(rewriter->builder, jump->op, NULL, imm, rewriter->operands.items,
+            rewriter->operands.count);
+}
+
+// Copies a bracket with its merges, adds the places' merges, and returns what follows.
+static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
+    Rewriter *rewriter = &promoter->rewriter;
+    IrOp op = rewriter->code[bracket].op;
+    bool opens = ir_op_rows[op].effects & IR_EFFECT_OPENS;
+    IrValue label = opens ? bracket : rewriter->outline[bracket].label;
+    IrValue after = opt_skip_merges(&rewriter->source, bracket);
+    for (IrValue at = bracket; at < after; at++)
+        opt_copy(rewriter, at);
+
+    bool is_fallen_into = rewriter->code[bracket - 1].op == IR_FALLTHROUGH;
+    for (uint32_t i = promoter->first_change[label]; i; i = promoter->changes.items[i].next) {
+        Change *change = &promoter->changes.items[i];
+        Place *place = &promoter->places[change->place];
+        if (opens)
+            change->on_entry = place->value;
+        place->value = change->on_entry;
+        if (place->last_load <= (op == IR_CONTINUING ? label : bracket))
+            continue;
+        if (op == IR_END)
+            place->value = ir_result(rewriter->builder, place->type);
+        else if (op == IR_CONTINUING)
+            place->value = ir_parameter(rewriter->builder, place->type, IR_NONE);
+        else if (op == IR_LOOP || is_fallen_into)
+            place->value = ir_parameter(rewriter->builder, place->type, place->value);
+    }
+    return after;
+}
+
+static IrValue rewrite_next(Promoter *promoter, IrValue at) {
+    Rewriter *rewriter = &promoter->rewriter;
+    IrOp op = rewriter->code[at].op;
+    if (op <= IR_END)
+        return rewrite_bracket(promoter, at);
+    opt_read(rewriter, at);
+    bool is_memory = (op >= IR_VARIABLE && op <= IR_STORE) || op == IR_DEBUG_VALUE;
+    if (op >= IR_EXIT && op <= IR_REPEAT)
+        rewrite_jump(promoter, at);
+    else if (!is_memory || !rewrite_memory(promoter, at))
+        opt_write(rewriter, at, rewriter->code[at].type);
+    return at + 1;
+}
+
+bool opt_promote_variables(Optimiser *optimiser, IrFunction *function) {
+    if (!opt_has_op(function, IR_VARIABLE, IR_VARIABLE))
+        return false;
+    ArenaMark mark = arena_mark(&optimiser->job->scratch);
+    Places places;
+    bool changes = opt_find_places(optimiser, function, &places);
+    if (changes) {
+        Promoter promoter = {.places = places.all.items, .pointees = places.pointees};
+        opt_begin_rewrite(&promoter.rewriter, optimiser, function);
+        look_ahead(&promoter);
+        for (IrValue at = 1; at < promoter.rewriter.source.code.count;)
+            at = rewrite_next(&promoter, at);
+        opt_finish_rewrite(&promoter.rewriter, "promotion");
+    }
+    arena_rewind(&optimiser->job->scratch, mark);
+    return changes;
+}

@@ -1,0 +1,189 @@
+// Copies a function through the builder, and outlines its brackets.
+#include "opt/rewrite.h"
+
+#include "ir/verify.h"
+
+Outline *opt_outline(Job *job, const IrFunction *function) {
+    Outline *outline = NEW_ARRAY(&job->scratch, Outline, function->code.count);
+    IrValue label = IR_NONE, bracket = IR_NONE;
+    // While a construct is open, its `end` holds the start of its current region.
+    for (IrValue at = 1; at < function->code.count; at++) {
+        uint32_t effects = ir_op_rows[function->code.items[at].op].effects;
+        outline[at].label = label;
+        if (effects & IR_EFFECT_OPENS) {
+            outline[at].end = label = bracket = at;
+        } else if (effects & (IR_EFFECT_DIVIDES | IR_EFFECT_CLOSES)) {
+            outline[outline[label].end].next = at;
+            outline[label].end = bracket = at;
+            if (effects & IR_EFFECT_CLOSES)
+                label = outline[label].label;
+        } else if (effects & IR_EFFECT_MERGES) {
+            outline[at].next = bracket;
+            if (function->code.items[at].op == IR_RESULT)
+                outline[at].label = outline[bracket].label;
+        }
+    }
+    return outline;
+}
+
+IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValue jump,
+                      uint32_t index) {
+    const IrInstruction *instruction = &function->code.items[jump];
+    if (instruction->op < IR_EXIT || instruction->op > IR_REPEAT || index == 0)
+        return IR_NONE;
+    IrValue label = ir_operand(function, jump, 0);
+    if (instruction->op == IR_EXIT)
+        return outline[label].end + index;
+    if (instruction->op == IR_CONTINUE)
+        return outline[label].next + index;
+    if (instruction->op == IR_FALLTHROUGH)
+        return jump + 1 + index;
+    if (index == 1)
+        return IR_NONE;
+    index--;
+    return index <= instruction->imm ? label + index
+                                     : outline[label].end + index - instruction->imm;
+}
+
+IrValue opt_skip_merges(const IrFunction *function, IrValue bracket) {
+    IrValue at = bracket + 1;
+    while (ir_op_rows[function->code.items[at].op].effects & IR_EFFECT_MERGES)
+        at++;
+    return at;
+}
+
+bool opt_has_op(const IrFunction *function, IrOp first, IrOp last) {
+    for (IrValue at = 1; at < function->code.count; at++)
+        if (function->code.items[at].op >= first && function->code.items[at].op <= last)
+            return true;
+    return false;
+}
+
+void opt_check(const Optimiser *optimiser, const IrFunction *function, const char *pass) {
+#ifdef NDEBUG
+    (void)optimiser;
+    (void)function;
+    (void)pass;
+#else
+    ir_verify_function(optimiser->module, function, pass);
+#endif
+}
+
+void opt_begin_reading(Rewriter *rewriter, Optimiser *optimiser, IrBuilder *builder,
+                       const IrFunction *source) {
+    Arena *scratch = &optimiser->job->scratch;
+    *rewriter = (Rewriter){.optimiser = optimiser,
+                           .module = optimiser->module,
+                           .scratch = scratch,
+                           .mark = arena_mark(scratch),
+                           .builder = builder,
+                           .source = *source,
+                           .code = source->code.items};
+    rewriter->outline = opt_outline(optimiser->job, source);
+    rewriter->map = NEW_ARRAY(scratch, IrValue, source->code.count);
+    vec_reserve(scratch, &rewriter->operands, 16);
+}
+
+void opt_begin_rewrite(Rewriter *rewriter, Optimiser *optimiser, IrFunction *function) {
+    opt_begin_reading(rewriter, optimiser, NULL, function);
+    rewriter->builder = NEW(rewriter->scratch, IrBuilder);
+    ir_begin(rewriter->builder, optimiser->module, function);
+    rewriter->builder->fast_math = optimiser->fast_math;
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        rewriter->map[i + 1] = ir_argument(rewriter->builder, i);
+}
+
+void opt_finish_rewrite(Rewriter *rewriter, const char *pass) {
+    const IrFunction *function = rewriter->builder->function;
+    ir_finish(rewriter->builder);
+    arena_rewind(rewriter->scratch, rewriter->mark);
+    opt_check(rewriter->optimiser, function, pass);
+}
+
+IrValue *opt_read(Rewriter *rewriter, IrValue at) {
+    const IrInstruction *instruction = &rewriter->code[at];
+    const IrValue *operands = ir_operands(&rewriter->source, instruction);
+    rewriter->builder->loc = instruction->loc;
+    rewriter->builder->flags = instruction->flags;
+    rewriter->operands.count = 0;
+    vec_reserve(rewriter->scratch, &rewriter->operands, instruction->operand_count);
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        rewriter->operands.items[i] = opt_mapped(rewriter, operands[i]);
+    rewriter->operands.count = instruction->operand_count;
+    return rewriter->operands.items;
+}
+
+// Whether this is a loop's parameter that always keeps its first value.
+static bool is_invariant(const Rewriter *rewriter, IrValue parameter) {
+    IrValue loop = rewriter->outline[parameter].next;
+    if (rewriter->code[loop].op != IR_LOOP)
+        return false;
+    IrValue repeat = rewriter->outline[loop].end - 1;
+    if (rewriter->code[repeat].op != IR_REPEAT)
+        return true;
+    IrValue next = ir_operand(&rewriter->source, repeat, 1 + parameter - loop);
+    return next == parameter || next == ir_operand(&rewriter->source, parameter, 0);
+}
+
+void opt_write(Rewriter *rewriter, IrValue at, const IrType *type) {
+    IrBuilder *builder = rewriter->builder;
+    const IrInstruction *instruction = &rewriter->code[at];
+    const IrValue *operands = rewriter->operands.items;
+    uint32_t count = rewriter->operands.count, imm = instruction->imm;
+    IrValue *value = &rewriter->map[at];
+    switch (instruction->op) {
+    case IR_BLOCK:
+        *value = ir_block(builder);
+        break;
+    case IR_IF:
+        *value = ir_if(builder, operands[0], imm);
+        break;
+    case IR_ELSE:
+        ir_else(builder);
+        break;
+    case IR_LOOP:
+        *value = ir_loop(builder, imm);
+        break;
+    case IR_CONTINUING:
+        ir_continuing(builder);
+        break;
+    case IR_SWITCH:
+        *value = ir_switch(builder, operands[0], imm);
+        break;
+    case IR_CASE:
+        ir_case(builder, operands, count, imm != 0);
+        break;
+    case IR_END:
+        ir_end(builder);
+        break;
+    case IR_PARAMETER:
+        *value = ir_parameter(builder, type, operands[0]);
+        if (is_invariant(rewriter, at))
+            *value = operands[0];
+        break;
+    case IR_RESULT:
+        *value = ir_result(builder, type);
+        break;
+    case IR_ARGUMENT:
+        break;
+    default:
+        *value = ir_emit(builder, instruction->op, type, imm, operands, count);
+    }
+}
+
+void opt_copy(Rewriter *rewriter, IrValue at) {
+    opt_read(rewriter, at);
+    opt_write(rewriter, at, rewriter->code[at].type);
+}
+
+void opt_copy_function(Optimiser *optimiser, IrFunction *function, IrOp marker, const char *pass) {
+    Rewriter rewriter;
+    opt_begin_rewrite(&rewriter, optimiser, function);
+    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+        if (rewriter.code[at].op == marker)
+            rewriter.map[at] = opt_operand(&rewriter, at, 0);
+        else
+            opt_copy(&rewriter, at);
+    }
+    opt_finish_rewrite(&rewriter, pass);
+}

@@ -1,0 +1,73 @@
+// What passes are made of. A pass copies a function through the builder, which simplifies as it
+// goes, and treats a few instructions in its own way:
+//
+//     Rewriter rewriter;
+//     opt_begin_rewrite(&rewriter, optimiser, function);
+//     for (IrValue at = 1; at < rewriter.source.code.count; at++)
+//         opt_copy(&rewriter, at);
+//     opt_finish_rewrite(&rewriter, "copying");
+#ifndef UMBER_OPT_REWRITE_H
+#define UMBER_OPT_REWRITE_H
+
+#include "ir/builder.h"
+#include "opt/passes.h"
+
+// Where an instruction stands among the brackets.
+typedef struct Outline {
+    // The innermost construct around it. A divider, an end or a result has its own construct's.
+    IrValue label;
+    // A label or divider: the divider or end that closes its region. A merge: the bracket it
+    // follows.
+    IrValue next;
+    IrValue end; // of a label
+} Outline;
+
+// One for each instruction, in scratch memory.
+Outline *opt_outline(Job *job, const IrFunction *function);
+// The merge that operand `index` of a terminator feeds, or IR_NONE.
+IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValue jump,
+                      uint32_t index);
+// The first instruction after a bracket that is not one of its merges.
+IrValue opt_skip_merges(const IrFunction *function, IrValue bracket);
+// Whether the function has an op from `first` to `last`.
+bool opt_has_op(const IrFunction *function, IrOp first, IrOp last);
+// Verifies the function, in a debug build.
+void opt_check(const Optimiser *optimiser, const IrFunction *function, const char *pass);
+
+typedef struct Rewriter {
+    Optimiser *optimiser;
+    IrModule *module;
+    Arena *scratch; // rewound when the rewrite finishes
+    ArenaMark mark;
+    IrBuilder *builder;
+    IrFunction source;
+    const IrInstruction *code; // the source's
+    const Outline *outline;
+    IrValue *map;   // from the source's instructions to new values
+    Words operands; // of the instruction being copied
+} Rewriter;
+
+void opt_begin_rewrite(Rewriter *rewriter, Optimiser *optimiser, IrFunction *function);
+// Reads `source` into a builder that is already open. The arguments are left to be mapped.
+void opt_begin_reading(Rewriter *rewriter, Optimiser *optimiser, IrBuilder *builder,
+                       const IrFunction *source);
+void opt_finish_rewrite(Rewriter *rewriter, const char *pass);
+// Copies the whole function, but for the markers of one kind (or IR_NOTHING).
+void opt_copy_function(Optimiser *optimiser, IrFunction *function, IrOp marker, const char *pass);
+
+static inline IrValue opt_mapped(const Rewriter *rewriter, IrValue value) {
+    return ir_is_instruction(value) ? rewriter->map[value] : value;
+}
+
+static inline IrValue opt_operand(const Rewriter *rewriter, IrValue at, uint32_t index) {
+    return opt_mapped(rewriter, ir_operand(&rewriter->source, at, index));
+}
+
+// Gives the builder the instruction's place and flags, and maps its operands into `operands`.
+IrValue *opt_read(Rewriter *rewriter, IrValue at);
+// Writes the instruction with this type and `operands` as they now are, and maps it.
+void opt_write(Rewriter *rewriter, IrValue at, const IrType *type);
+// Both steps, for any instruction.
+void opt_copy(Rewriter *rewriter, IrValue at);
+
+#endif

@@ -1,0 +1,69 @@
+// Turns an `if` whose arms only do a little arithmetic into selects. Being a whole copy, this also
+// simplifies what the removal of dead lanes has left.
+#include "opt/rewrite.h"
+
+enum { MAX_COST = 6, MAX_HINTED_COST = 32, TOO_COSTLY = UINT8_MAX };
+
+// The cost of running an instruction that the source would have skipped.
+static uint32_t cost_of(const Rewriter *rewriter, IrValue at) {
+    const IrInstruction *instruction = &rewriter->code[at];
+    IrOp op = instruction->op;
+    if (op == IR_EXIT)
+        return ir_operand(&rewriter->source, at, 0) == rewriter->outline[at].label ? 0 : TOO_COSTLY;
+    if (op == IR_RESULT)
+        return ir_is_lanes(instruction->type) ? 0 : TOO_COSTLY;
+    if (op == IR_IF || op == IR_ELSE || op == IR_END || op == IR_DEBUG_VALUE ||
+        (op >= IR_CONSTRUCT && op <= IR_SHUFFLE))
+        return 0;
+    if (op == IR_DIVIDE || op == IR_REMAINDER)
+        return ir_scalar_is_float(instruction->type->scalar) ? 2 : TOO_COSTLY;
+    if (op >= IR_SQRT && op <= IR_DETERMINANT)
+        return 2;
+    return op >= IR_SELECT && op < IR_DERIVATIVE_X ? 1 : TOO_COSTLY;
+}
+
+// For each label, the cost of its arms; TOO_COSTLY if it is to stay.
+static uint8_t *find_costs(const Rewriter *rewriter) {
+    FlowPreference flow = rewriter->module->options->flow;
+    uint8_t *costs = NEW_ARRAY(rewriter->scratch, uint8_t, rewriter->source.code.count);
+    // Backwards, so that a construct is complete when its label is reached.
+    for (IrValue at = rewriter->source.code.count - 1; at > 0; at--) {
+        const IrInstruction *instruction = &rewriter->code[at];
+        uint32_t cost = cost_of(rewriter, at);
+        if (instruction->op == IR_IF) {
+            bool is_asked = instruction->imm == IR_HINT_FLATTEN ||
+                            (instruction->imm == IR_HINT_NONE && flow == FLOW_AVOID);
+            if (costs[at] > (is_asked ? MAX_HINTED_COST : MAX_COST) ||
+                instruction->imm == IR_HINT_BRANCH || (!is_asked && flow == FLOW_PREFER))
+                costs[at] = TOO_COSTLY;
+            cost = costs[at] + 1u;
+        } else if (ir_op_rows[instruction->op].effects & IR_EFFECT_OPENS) {
+            costs[at] = TOO_COSTLY;
+        }
+        IrValue label = rewriter->outline[at].label;
+        costs[label] = (uint8_t)min_u32(costs[label] + cost, TOO_COSTLY);
+    }
+    costs[IR_NONE] = TOO_COSTLY;
+    return costs;
+}
+
+void opt_make_selects(Optimiser *optimiser, IrFunction *function) {
+    Rewriter rewriter;
+    opt_begin_rewrite(&rewriter, optimiser, function);
+    const Outline *outline = rewriter.outline;
+    const uint8_t *costs = find_costs(&rewriter);
+    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+        IrOp op = rewriter.code[at].op;
+        IrValue label = op == IR_IF ? at : outline[at].label;
+        opt_read(&rewriter, at);
+        if (costs[label] == TOO_COSTLY || (op > IR_EXIT && op != IR_DEBUG_VALUE)) {
+            opt_write(&rewriter, at, rewriter.code[at].type);
+        } else if (op == IR_RESULT) {
+            uint32_t index = at - outline[label].end;
+            rewriter.map[at] = ir_select(rewriter.builder, opt_operand(&rewriter, label, 0),
+                                         opt_operand(&rewriter, outline[label].next - 1, index),
+                                         opt_operand(&rewriter, outline[label].end - 1, index));
+        }
+    }
+    opt_finish_rewrite(&rewriter, "making selects");
+}

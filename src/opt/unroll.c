@@ -1,0 +1,266 @@
+// Follows the control flow that constants decide: unrolls loops, and picks the case of a switch.
+//
+// No trip count is computed. A loop is copied one iteration after another, with its parameters
+// bound, until the builder finds that the next cannot be reached. If an iteration decides none of
+// the loop's tests, or a limit is passed, the attempt is rolled back and the loop stays. So any
+// counter that folds will do, and breaks and continues are just exits from blocks.
+#include "opt/rewrite.h"
+
+enum {
+    MAX_ITERATIONS = 4096,
+    MAX_SMALL_LOOP = 160, // instructions after unrolling, for a loop that has no hint
+    MAX_DISCARDED_WORK = 1 << 21,
+};
+
+typedef struct Unroller {
+    Rewriter rewriter;
+    uint32_t *illegal_before; // how many earlier instructions need a constant that they lack
+    IrValue loop;             // the innermost one
+    bool is_decided;          // a test of that loop has folded in this iteration
+    bool has_changed;
+} Unroller;
+
+static void copy_range(Unroller *unroller, IrValue from, IrValue to);
+
+static bool is_illegal(const IrFunction *function, IrValue at) {
+    const IrInstruction *instruction = &function->code.items[at];
+    const IrType *type = instruction->type;
+    switch (instruction->op) {
+    case IR_ACCESS:
+        return type->space == IR_SPACE_FUNCTION && type->element->has_handles &&
+               ir_is_instruction(ir_operand(function, at, 1));
+    case IR_SAMPLE:
+    case IR_TEXEL_LOAD:
+        return ir_is_instruction(ir_operand(function, at, IR_SAMPLE_OFFSET));
+    case IR_PARAMETER:
+    case IR_RESULT:
+        return type->has_handles;
+    default:
+        return false;
+    }
+}
+
+static bool runs_once(const Rewriter *rewriter, IrValue loop) {
+    IrValue repeat = rewriter->outline[loop].end - 1;
+    uint64_t again = 0;
+    return rewriter->code[repeat].op != IR_REPEAT ||
+           (ir_scalar_constant(rewriter->module, ir_operand(&rewriter->source, repeat, 1),
+                               &again) &&
+            !again);
+}
+
+// The most instructions that the loop may become; 0 if it is to stay.
+static uint32_t allowance(const Unroller *unroller, IrValue loop) {
+    const Rewriter *rewriter = &unroller->rewriter;
+    const CompileOptions *options = rewriter->module->options;
+    uint32_t hint = rewriter->code[loop].imm;
+    if (runs_once(rewriter, loop))
+        return UINT32_MAX;
+    if (rewriter->optimiser->discarded_work > MAX_DISCARDED_WORK)
+        return 0;
+    if (hint >= IR_HINT_UNROLL ||
+        unroller->illegal_before[rewriter->outline[loop].end] > unroller->illegal_before[loop])
+        return OPT_MAX_INSTRUCTIONS;
+    bool unrolls_small = options->target == TARGET_DXIL && options->optimisation > 0;
+    return unrolls_small && hint == IR_HINT_NONE ? MAX_SMALL_LOOP : 0;
+}
+
+// Copies one iteration, and binds the parameters for the next.
+static void copy_iteration(Unroller *unroller, IrValue loop) {
+    Rewriter *rewriter = &unroller->rewriter;
+    IrBuilder *builder = rewriter->builder;
+    IrValue continuing = rewriter->outline[loop].next, repeat = rewriter->outline[loop].end - 1;
+    rewriter->map[continuing] = ir_block(builder);
+    copy_range(unroller, opt_skip_merges(&rewriter->source, loop), continuing);
+    ir_end(builder);
+    if (!ir_is_reachable(builder))
+        return;
+
+    IrValue at = continuing + 1;
+    for (; rewriter->code[at].op == IR_PARAMETER; at++)
+        rewriter->map[at] = ir_result(builder, rewriter->code[at].type);
+    if (rewriter->code[repeat].op != IR_REPEAT) {
+        copy_range(unroller, at, repeat + 1);
+        return;
+    }
+    copy_range(unroller, at, repeat);
+    const IrValue *operands = opt_read(rewriter, repeat);
+    uint32_t parameter_count = rewriter->code[repeat].imm;
+    unroller->is_decided |=
+        ir_is_constant(operands[1]) && !ir_is_constant(ir_operand(&rewriter->source, repeat, 1));
+    ir_if(builder, operands[1], IR_HINT_NONE);
+    ir_else(builder);
+    ir_exit(builder, operands[0], operands + 2 + parameter_count,
+            rewriter->operands.count - 2 - parameter_count);
+    ir_end(builder);
+    for (uint32_t i = 0; i < parameter_count; i++)
+        rewriter->map[loop + 1 + i] = operands[2 + i];
+}
+
+// What has been written since `*from`, not counting what is dissolved or only annotates.
+static uint32_t count_new_code(const IrFunction *function, IrValue *from) {
+    uint32_t count = 0;
+    for (; *from < function->code.count; ++*from) {
+        IrOp op = function->code.items[*from].op;
+        count += op != IR_NOTHING && op != IR_DEBUG_VALUE;
+    }
+    return count;
+}
+
+// On success the loop's block is left open, for its `end` to close.
+static bool unroll(Unroller *unroller, IrValue loop, uint32_t most) {
+    Rewriter *rewriter = &unroller->rewriter;
+    IrBuilder *builder = rewriter->builder;
+    IrCheckpoint checkpoint = ir_checkpoint(builder);
+    IrValue counted = checkpoint.code_count;
+    opt_read(rewriter, loop);
+    rewriter->map[loop] = ir_block(builder);
+    for (IrValue at = loop + 1; rewriter->code[at].op == IR_PARAMETER; at++)
+        rewriter->map[at] = opt_operand(rewriter, at, 0);
+
+    for (uint32_t iteration = 0, size = 0; iteration <= MAX_ITERATIONS; iteration++) {
+        unroller->is_decided = false;
+        copy_iteration(unroller, loop);
+        if (!ir_is_reachable(builder))
+            return true;
+        size += 1 + count_new_code(builder->function, &counted);
+        if (!unroller->is_decided || size > most || counted > OPT_MAX_INSTRUCTIONS)
+            break;
+    }
+    rewriter->optimiser->discarded_work += counted - checkpoint.code_count;
+    ir_roll_back(builder, checkpoint);
+    return false;
+}
+
+static IrValue copy_loop(Unroller *unroller, IrValue loop) {
+    Rewriter *rewriter = &unroller->rewriter;
+    IrValue outer = unroller->loop, end = rewriter->outline[loop].end;
+    bool was_decided = unroller->is_decided, had_changed = unroller->has_changed;
+    uint32_t most = ir_is_reachable(rewriter->builder) ? allowance(unroller, loop) : 0;
+    job_descend(rewriter->module->job, rewriter->code[loop].loc);
+    unroller->loop = loop;
+    if (most > 0 && unroll(unroller, loop, most)) {
+        unroller->has_changed = true;
+    } else {
+        unroller->has_changed = had_changed;
+        rewriter->map[rewriter->outline[loop].next] = IR_NONE;
+        opt_copy(rewriter, loop);
+        copy_range(unroller, loop + 1, end);
+    }
+    job_ascend(rewriter->module->job);
+    unroller->loop = outer;
+    unroller->is_decided = was_decided;
+    return end;
+}
+
+// Whether the `if` leaves the innermost loop, or works out a condition that might.
+static bool is_loop_test(const Unroller *unroller, IrValue label) {
+    const Rewriter *rewriter = &unroller->rewriter;
+    IrValue end = rewriter->outline[label].end;
+    IrValue terminators[] = {rewriter->outline[label].next - 1, end - 1};
+    for (size_t i = 0; i < COUNT_OF(terminators); i++) {
+        IrOp op = rewriter->code[terminators[i]].op;
+        if (op == IR_RETURN ||
+            (op == IR_EXIT && ir_operand(&rewriter->source, terminators[i], 0) <= unroller->loop))
+            return true;
+    }
+    const IrType *result = rewriter->code[end + 1].type;
+    return rewriter->code[end + 1].op == IR_RESULT && result->kind == IR_TYPE_SCALAR &&
+           result->scalar == IR_BOOL;
+}
+
+static bool is_decided_switch(const Rewriter *rewriter, IrValue label) {
+    uint64_t bits = 0;
+    return ir_scalar_constant(rewriter->module, opt_operand(rewriter, label, 0), &bits);
+}
+
+// A switch on a constant becomes a block. Returns the start of the case that it takes.
+static IrValue enter_case(Rewriter *rewriter, IrValue label) {
+    IrValue selector = opt_operand(rewriter, label, 0), taken = IR_NONE, fallback = IR_NONE;
+    for (IrValue at = label + 1; rewriter->code[at].op == IR_CASE;
+         at = rewriter->outline[at].next) {
+        if (rewriter->code[at].imm)
+            fallback = at;
+        for (uint32_t i = 0; i < rewriter->code[at].operand_count; i++)
+            if (ir_operand(&rewriter->source, at, i) == selector)
+                taken = at;
+    }
+    rewriter->map[label] = ir_block(rewriter->builder);
+    IrValue at = (taken ? taken : fallback) + 1;
+    for (; rewriter->code[at].op == IR_PARAMETER; at++)
+        rewriter->map[at] = opt_operand(rewriter, at, 0);
+    return at;
+}
+
+// Copies one instruction, or a whole loop, and returns the next.
+static IrValue copy_next(Unroller *unroller, IrValue at) {
+    Rewriter *rewriter = &unroller->rewriter;
+    const Outline *outline = rewriter->outline;
+    IrOp op = rewriter->code[at].op;
+    if (op == IR_LOOP)
+        return copy_loop(unroller, at);
+    const IrValue *operands = opt_read(rewriter, at);
+    uint32_t count = rewriter->operands.count;
+    if (op == IR_IF && ir_is_constant(operands[0])) {
+        unroller->is_decided |= is_loop_test(unroller, at);
+    } else if (op == IR_SWITCH && is_decided_switch(rewriter, at)) {
+        unroller->has_changed = true;
+        return enter_case(rewriter, at);
+    } else if (op == IR_CASE && is_decided_switch(rewriter, outline[at].label)) {
+        return outline[outline[at].label].end;
+    } else if (op == IR_FALLTHROUGH && is_decided_switch(rewriter, outline[at].label)) {
+        for (uint32_t i = 1; i < count; i++)
+            rewriter->map[at + 1 + i] = operands[i];
+        return at + 1 + count;
+    } else if (op == IR_CONTINUE) {
+        IrValue iteration = rewriter->map[outline[ir_operand(&rewriter->source, at, 0)].next];
+        if (iteration) {
+            ir_exit(rewriter->builder, iteration, operands + 1, count - 1);
+            return at + 1;
+        }
+    }
+    opt_write(rewriter, at, rewriter->code[at].type);
+    return at + 1;
+}
+
+static void copy_range(Unroller *unroller, IrValue from, IrValue to) {
+    for (IrValue at = from; at < to;)
+        at = copy_next(unroller, at);
+}
+
+static bool has_work(const IrModule *module, const IrFunction *function) {
+    for (IrValue at = 1; at < function->code.count; at++) {
+        const IrInstruction *instruction = &function->code.items[at];
+        IrOp op = instruction->op;
+        if (op == IR_LOOP &&
+            (instruction->imm >= IR_HINT_UNROLL || module->options->target == TARGET_DXIL))
+            return true;
+        if (op == IR_CONTINUING && instruction[1].op == IR_UNREACHABLE)
+            return true;
+        if (op == IR_SWITCH && ir_is_constant(ir_operand(function, at, 0)))
+            return true;
+        uint64_t again = 0;
+        if (op == IR_REPEAT && ir_scalar_constant(module, ir_operand(function, at, 1), &again) &&
+            !again)
+            return true;
+        if (is_illegal(function, at))
+            return true;
+    }
+    return false;
+}
+
+bool opt_unroll_loops(Optimiser *optimiser, IrFunction *function) {
+    if (!has_work(optimiser->module, function))
+        return false;
+    Unroller unroller = {0};
+    Rewriter *rewriter = &unroller.rewriter;
+    opt_begin_rewrite(rewriter, optimiser, function);
+    uint32_t count = rewriter->source.code.count;
+    unroller.illegal_before = NEW_ARRAY(rewriter->scratch, uint32_t, count);
+    for (IrValue at = 1; at + 1 < count; at++)
+        unroller.illegal_before[at + 1] =
+            unroller.illegal_before[at] + is_illegal(&rewriter->source, at);
+    copy_range(&unroller, 1, count);
+    opt_finish_rewrite(rewriter, "unrolling");
+    return unroller.has_changed;
+}
