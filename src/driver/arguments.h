@@ -22,6 +22,7 @@ typedef struct Request {
     bool preprocess_only;          // -P
     bool dependencies_only;        // -M
     bool write_depfile;            // -MD
+    bool emit_source_ir, emit_ir;  // -emit-source-ir, -emit-ir
     bool help, version;
     WarningState warnings; // -W
 

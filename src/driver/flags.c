@@ -328,6 +328,10 @@ static const Flag flags[] = {
     {"fvk-support-nonzero-base-vertex", "", VULKAN(nonzero_base_vertex),
      "count SV_VertexID from 0"},
 
+    // For work on the compiler: the object is the IR's text, before or after optimising.
+    {"emit-source-ir", "", ON(emit_source_ir), NULL},
+    {"emit-ir", "", ON(emit_ir), NULL},
+
     // These steer parts of dxc that have no counterpart here, and change no shader's meaning.
     ACCEPTED("nologo", ""), ACCEPTED("Ges", ""), ACCEPTED("Zs", ""), ACCEPTED("Zss", ""),
     ACCEPTED("Zsb", ""), ACCEPTED("Qstrip-priv", ""), ACCEPTED("Qsource-in-debug-module", ""),

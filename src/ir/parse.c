@@ -254,11 +254,14 @@ static uint64_t parse_scalar(Parser *parser, IrScalar scalar) {
 }
 
 static IrValue parse_contents(Parser *parser, const IrType *type, bool nested) {
-    if (take_word(parser, STR("zero")))
+    // Outside inner parentheses, these words stand for the whole only if they are all there is.
+    const char *start = parser->at;
+    if (take_word(parser, STR("zero")) && (nested || peek(parser) == ')'))
         return ir_constant_zero(parser->module, type);
-    if (take_word(parser, STR("undefined")))
+    if (take_word(parser, STR("undefined")) && (nested || peek(parser) == ')'))
         return ir_undefined(parser->module, type);
-    if (peek(parser) == '#')
+    parser->at = start;
+    if (type->kind == IR_TYPE_SCALAR && peek(parser) == '#')
         return parse_declared(parser, NAME_SPECIALISED);
     if (type->kind == IR_TYPE_SCALAR)
         return ir_constant_bits(parser->module, type, parse_scalar(parser, type->scalar));

@@ -1,0 +1,15 @@
+// Random programs in the IR's text form, and an interpreter that runs them.
+#ifndef UMBER_TESTS_IR_RANDOM_H
+#define UMBER_TESTS_IR_RANDOM_H
+
+#include "ir/ir.h"
+
+// A module of integer code that always ends, and never uses an undefined value. It is text so that
+// the builder has had no hand in it.
+Str generate_program(Arena *arena, uint64_t seed);
+
+// Runs the first entry point, with inputs made from the seed. Returns a hash of what it printed, in
+// order, and of what it left in its outputs.
+uint32_t interpret_module(IrModule *module, uint32_t seed);
+
+#endif
