@@ -9,7 +9,7 @@
 #include <io.h>
 #endif
 
-static Subcommand compile;
+static Subcommand assemble, disassemble, compile;
 
 // The row without a name is last, and takes every other command line.
 static const struct {
@@ -17,6 +17,8 @@ static const struct {
     Subcommand *run;
     const char *usage, *summary;
 } subcommands[] = {
+    {"as", assemble, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
+    {"dis", disassemble, "dis [FLAGS] [FILE]", "disassemble SPIR-V, as spirv-dis does"},
     {NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL, with the flags below"},
 };
 
@@ -25,6 +27,22 @@ static void print_usage(void) {
     for (size_t i = 0; i < sizeof subcommands / sizeof subcommands[0]; i++)
         printf("  umber %-34s %s\n", subcommands[i].usage, subcommands[i].summary);
     puts("");
+}
+
+static UmberToolInfo tool_info(int count, char **arguments) {
+    return (UmberToolInfo){.struct_size = sizeof(UmberToolInfo),
+                           .arguments = (const char *const *)arguments,
+                           .argument_count = (size_t)count};
+}
+
+static int assemble(UmberContext *context, int count, char **arguments) {
+    UmberToolInfo info = tool_info(count, arguments);
+    return cli_finish(umber_assemble(context, &info));
+}
+
+static int disassemble(UmberContext *context, int count, char **arguments) {
+    UmberToolInfo info = tool_info(count, arguments);
+    return cli_finish(umber_disassemble(context, &info));
 }
 
 static int compile(UmberContext *context, int count, char **arguments) {

@@ -134,6 +134,23 @@ typedef struct UmberCompileInfo {
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info);
 
+// Tools for SPIR-V
+
+typedef struct UmberToolInfo {
+    size_t struct_size;
+    const char *const *arguments; // the tool's command line, without the program's name
+    size_t argument_count;
+    // The input's bytes. If this is null, the file that the arguments name is read, or else
+    // standard input; otherwise that name is optional, and serves messages.
+    const void *input;
+    size_t input_size;
+} UmberToolInfo;
+
+// Takes spirv-as's arguments and text, and gives an UMBER_OUTPUT_OBJECT.
+UmberResult *umber_assemble(UmberContext *context, const UmberToolInfo *info);
+// Takes spirv-dis's arguments and a module, and gives an UMBER_OUTPUT_LISTING.
+UmberResult *umber_disassemble(UmberContext *context, const UmberToolInfo *info);
+
 #ifdef __cplusplus
 }
 #endif

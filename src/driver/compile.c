@@ -2,6 +2,7 @@
 #include "driver/arguments.h"
 #include "driver/build_files.h"
 #include "driver/files.h"
+#include "spirv/core/text.h"
 
 // Returns the compiled shader, in the job's arena. After an error the result does not matter.
 static Str compile_tokens(Job *job, const CompileOptions *options, Tokens tokens) {
@@ -13,6 +14,13 @@ static Str compile_tokens(Job *job, const CompileOptions *options, Tokens tokens
 static Str list_object(Job *job, Target target, Str object) {
     if (target == TARGET_WGSL)
         return object;
+    SpirvModule module;
+    if (target == TARGET_SPIRV &&
+        spirv_parse(job, object.data, object.length, SPIRV_PARSE_KEEP_UNKNOWN, &module)) {
+        Text listing = {.arena = &job->arena};
+        spirv_disassemble(job, &module, 0, &listing);
+        return text_finish(&listing);
+    }
     job_fatal(job, 0, "listings are not implemented for this target; name an output with -Fo");
 }
 

@@ -1,0 +1,206 @@
+// The assembler and the disassembler, with the command lines of spirv-as and spirv-dis.
+#include "base/number.h"
+#include "driver/call.h"
+#include "driver/files.h"
+#include "spirv/core/environment.h"
+#include "spirv/core/text.h"
+
+typedef enum Tool { TOOL_ASSEMBLE = 1, TOOL_DISASSEMBLE = 2, TOOL_BOTH = 3 } Tool;
+
+// Switches, after the bits of SpirvListingFlags.
+enum {
+    KEEP_NUMBERS = 1 << 16,
+    KEEP_UNKNOWN = 1 << 17,
+    NO_COLOUR = 1 << 18,
+    SHOW_HELP = 1 << 19,
+    SHOW_VERSION = 1 << 20,
+    GIVE_OUTPUT = 1 << 21,
+    GIVE_ENVIRONMENT = 1 << 22,
+};
+
+typedef struct ToolFlag {
+    char name[26], value[6];
+    uint8_t tools;
+    uint32_t bit;
+    char help[60];
+} ToolFlag;
+
+static const ToolFlag tool_flags[] = {
+    {"-o", "FILE", TOOL_ASSEMBLE, GIVE_OUTPUT, "the output; out.spv by default"},
+    {"-o", "FILE", TOOL_DISASSEMBLE, GIVE_OUTPUT, "the output; standard output by default"},
+    {"--target-env", "ENV", TOOL_ASSEMBLE, GIVE_ENVIRONMENT, "sets the version; spv1.6 by default"},
+    {"--preserve-numeric-ids", "", TOOL_ASSEMBLE, KEEP_NUMBERS,
+     "give an id such as %7 that number"},
+    {"--raw-id", "", TOOL_DISASSEMBLE, SPIRV_LIST_RAW_IDS, "show ids as numbers"},
+    {"--no-header", "", TOOL_DISASSEMBLE, SPIRV_LIST_NO_HEADER, "leave out the header"},
+    {"--no-indent", "", TOOL_DISASSEMBLE, SPIRV_LIST_NO_INDENT, "do not align the opcodes"},
+    {"--nested-indent", "", TOOL_DISASSEMBLE, SPIRV_LIST_NESTED, "indent blocks by their depth"},
+    {"--reorder-blocks", "", TOOL_DISASSEMBLE, SPIRV_LIST_REORDERED,
+     "put blocks in structured order"},
+    {"--offsets", "", TOOL_DISASSEMBLE, SPIRV_LIST_OFFSETS, "show each instruction's byte offset"},
+    {"--comment", "", TOOL_DISASSEMBLE, SPIRV_LIST_COMMENTS, "add headings, and the ids of names"},
+    {"--color", "", TOOL_DISASSEMBLE, SPIRV_LIST_COLOUR, "colour the listing for a terminal"},
+    {"--no-color", "", TOOL_DISASSEMBLE, NO_COLOUR, "do not, which is the default"},
+    {"--handle-unknown-opcodes", "", TOOL_DISASSEMBLE, KEEP_UNKNOWN, "list them as OpUnknown"},
+    {"--help", "", TOOL_BOTH, SHOW_HELP, "print this"},
+    {"-h", "", TOOL_BOTH, SHOW_HELP, "the same"},
+    {"--version", "", TOOL_BOTH, SHOW_VERSION, "print the version"},
+};
+
+typedef struct ToolRequest {
+    Tool tool;
+    UmberToolInfo info;
+    uint32_t switches;
+    const char *input, *output;
+    const SpirvEnvironment *environment;
+} ToolRequest;
+
+// Leaves in `argument` whatever follows the flag's name and an equals sign.
+static const ToolFlag *find_flag(UmberResult *result, Tool tool, Str *argument) {
+    for (size_t i = 0; i < COUNT_OF(tool_flags); i++) {
+        const ToolFlag *flag = &tool_flags[i];
+        Str rest = *argument;
+        if ((flag->tools & tool) && str_take_prefix(&rest, flag->name) &&
+            (rest.length == 0 || (*flag->value && str_take_prefix(&rest, "=")))) {
+            *argument = rest;
+            return flag;
+        }
+    }
+    driver_bad_arguments(result, "unknown flag '%s'", argument->data);
+}
+
+static void set_environment(UmberResult *result, ToolRequest *request, const char *name) {
+    request->environment = spirv_find_environment(str_of(name));
+    if (request->environment)
+        return;
+    Text names = {.arena = &result->job.arena};
+    spirv_list_environments(&names);
+    driver_bad_arguments(result, "unknown environment '%s'; expected one of %s", name,
+                         text_finish(&names).data);
+}
+
+static void read_arguments(UmberResult *result, ToolRequest *request) {
+    Arena *arena = &result->job.arena;
+    const UmberToolInfo *info = &request->info;
+    for (size_t i = 0; i < info->argument_count; i++) {
+        Str argument = str_of(str_copy(arena, str_of(info->arguments[i])));
+        if (argument.length < 2 || argument.data[0] != '-') {
+            if (request->input)
+                driver_bad_arguments(result, "more than one input: '%s' and '%s'", request->input,
+                                     argument.data);
+            request->input = argument.data;
+            continue;
+        }
+        const ToolFlag *flag = find_flag(result, request->tool, &argument);
+        if (*flag->value && argument.length == 0 && ++i == info->argument_count)
+            driver_bad_arguments(result, "%s needs a value", flag->name);
+        const char *value = argument.length ? argument.data : info->arguments[i];
+        request->switches |= flag->bit;
+        if (flag->bit == NO_COLOUR)
+            request->switches &= ~(uint32_t)SPIRV_LIST_COLOUR;
+        if (flag->bit == GIVE_OUTPUT)
+            request->output = str_copy(arena, str_of(value));
+        if (flag->bit == GIVE_ENVIRONMENT)
+            set_environment(result, request, value);
+    }
+}
+
+static void add_help(UmberResult *result, Tool tool) {
+    Text text = {.arena = &result->job.arena};
+    text_format(&text,
+                "Usage: umber %s [FLAGS] [FILE]\n\nThe input is standard input by default.\n\n",
+                tool == TOOL_ASSEMBLE ? "as" : "dis");
+    for (size_t i = 0; i < COUNT_OF(tool_flags); i++) {
+        const ToolFlag *flag = &tool_flags[i];
+        if (flag->tools & tool)
+            text_format(&text, "  %-26s %s\n",
+                        str_format(text.arena, "%s %s", flag->name, flag->value), flag->help);
+    }
+    driver_add_output(result, UMBER_OUTPUT_HELP, "-", text_finish(&text));
+}
+
+// Returns false if the arguments asked only for information.
+static bool start(UmberResult *result, ToolRequest *request, const void *given, Str *input) {
+    Job *job = &result->job;
+    driver_copy_struct(&request->info, sizeof request->info, given);
+    read_arguments(result, request);
+    if (request->switches & SHOW_HELP)
+        add_help(result, request->tool);
+    else if (request->switches & SHOW_VERSION)
+        driver_add_output(result, UMBER_OUTPUT_VERSION, "-", STR("umber " UMBER_VERSION "\n"));
+    if (request->switches & (SHOW_HELP | SHOW_VERSION))
+        return false;
+
+    const char *path = request->input ? request->input : "-";
+    const PpFileSystem *disk = driver_file_system(job, &(UmberCompileInfo){0});
+    PpFileData data = {0};
+    if (request->info.input)
+        data = driver_file_from_memory(job, path, request->info.input, request->info.input_size);
+    else if (!disk->read(disk, job, path, &data))
+        data.problem = "there is no such file";
+    if (data.problem)
+        job_fatal(job, 0, "cannot read '%s': %s", path, data.problem);
+    request->input = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    *input = data.bytes;
+    return true;
+}
+
+static void assemble(UmberResult *result, const void *given) {
+    ToolRequest request = {
+        .tool = TOOL_ASSEMBLE, .output = "out.spv", .environment = spirv_find_environment(STR(""))};
+    Str input;
+    if (!start(result, &request, given, &input))
+        return;
+    Words words =
+        spirv_assemble(&result->job, request.input, text_decode(&result->job.arena, input),
+                       request.environment->version, request.switches & KEEP_NUMBERS);
+    driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output,
+                      (Str){(const char *)words.items, words.count * sizeof *words.items});
+}
+
+// Decodes bytes or words that are written in hexadecimal, as in a C array. Anything else, and so
+// any binary module, is given back as it is.
+static Str decode_hexadecimal(Arena *arena, Str input) {
+    static const char separators[] = " \t\r\n,";
+    Text bytes = {.arena = arena};
+    size_t width = 0;
+    const char *at = input.data + strspn(input.data, separators);
+    for (; *at; at += strspn(at, separators)) {
+        Str digits = {at, strcspn(at, separators)};
+        at += digits.length;
+        if (!str_take_prefix(&digits, "0x") && !str_take_prefix(&digits, "0X"))
+            str_take_prefix(&digits, "x");
+        uint64_t value;
+        width = width ? width : digits.length > 2 ? 4 : 1;
+        if (!number_parse_unsigned(digits, 16, &value) || value >> width * 8)
+            return input;
+        for (size_t i = 0; i < width; i++)
+            text_putc(&bytes, (char)(value >> i * 8));
+    }
+    return bytes.length ? text_finish(&bytes) : input;
+}
+
+static void disassemble(UmberResult *result, const void *given) {
+    Job *job = &result->job;
+    ToolRequest request = {.tool = TOOL_DISASSEMBLE, .output = "-"};
+    Str input;
+    if (!start(result, &request, given, &input))
+        return;
+    input = decode_hexadecimal(&job->arena, input);
+    SpirvModule module;
+    SpirvParseMode mode =
+        request.switches & KEEP_UNKNOWN ? SPIRV_PARSE_KEEP_UNKNOWN : SPIRV_PARSE_STRICT;
+    if (!spirv_parse(job, input.data, input.length, mode, &module))
+        return;
+    Text listing = {.arena = &job->arena};
+    spirv_disassemble(job, &module, request.switches, &listing);
+    driver_add_output(result, UMBER_OUTPUT_LISTING, request.output, text_finish(&listing));
+}
+
+UmberResult *umber_assemble(UmberContext *context, const UmberToolInfo *info) {
+    return driver_call(context, assemble, info);
+}
+
+UmberResult *umber_disassemble(UmberContext *context, const UmberToolInfo *info) {
+    return driver_call(context, disassemble, info);
+}

@@ -1,0 +1,198 @@
+// Names a module's ids as Khronos's disassembler does.
+#include "spirv/core/literal.h"
+#include "spirv/core/text.h"
+
+// A name is repeated at each use, and within the names of types, so an unbounded one would make a
+// listing quadratic.
+enum { MAX_NAME_LENGTH = 512 };
+
+typedef struct Namer {
+    Job *job;
+    SpirvNames names;
+    Map uses; // how often each name has been asked for
+    Text name;
+} Namer;
+
+// The built-ins that GLSL names, with its spelling where that is not SPIR-V's.
+static const struct {
+    uint16_t first, last;
+    char spelling[22];
+} glsl_built_ins[] = {
+    {SpvBuiltInVertexId, SpvBuiltInVertexId, "VertexID"},
+    {SpvBuiltInInstanceId, SpvBuiltInInstanceId, "InstanceID"},
+    {SpvBuiltInPrimitiveId, SpvBuiltInPrimitiveId, "PrimitiveID"},
+    {SpvBuiltInInvocationId, SpvBuiltInInvocationId, "InvocationID"},
+    {SpvBuiltInSampleId, SpvBuiltInSampleId, "SampleID"},
+    {SpvBuiltInNumWorkgroups, SpvBuiltInNumWorkgroups, "NumWorkGroups"},
+    {SpvBuiltInWorkgroupSize, SpvBuiltInWorkgroupSize, "WorkGroupSize"},
+    {SpvBuiltInWorkgroupId, SpvBuiltInWorkgroupId, "WorkGroupID"},
+    {SpvBuiltInLocalInvocationId, SpvBuiltInLocalInvocationId, "LocalInvocationID"},
+    {SpvBuiltInGlobalInvocationId, SpvBuiltInGlobalInvocationId, "GlobalInvocationID"},
+    {SpvBuiltInPosition, SpvBuiltInLocalInvocationIndex, ""},
+    {SpvBuiltInVertexIndex, SpvBuiltInInstanceIndex, ""},
+    {SpvBuiltInBaseInstance, SpvBuiltInBaseInstance, ""},
+};
+
+static bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+// Gives the id the name that has been written, made legal and unique, unless it has one.
+static void give_name(Namer *namer, SpirvId id) {
+    const SpirvModule *module = namer->names.module;
+    const SpirvInstruction *definition = spirv_definition(module, id);
+    Atom *slot = definition ? &namer->names.names[definition - module->instructions] : NULL;
+    Text *name = &namer->name;
+    if (!slot || *slot)
+        return;
+    if (name->length == 0)
+        text_putc(name, '_');
+    if (name->length > MAX_NAME_LENGTH)
+        name->length = MAX_NAME_LENGTH;
+    bool is_number = true;
+    for (size_t i = 0; i < name->length; i++) {
+        char lower = (char)(name->data[i] | ' ');
+        is_number &= is_digit(name->data[i]);
+        if (!is_digit(name->data[i]) && (lower < 'a' || lower > 'z'))
+            name->data[i] = '_';
+    }
+    size_t length = name->length;
+    Atom stem = atom_intern(&namer->job->atoms, text_finish(name));
+    uint32_t uses = max_u32(map_get(&namer->uses, stem), is_number); // an id may have that number
+    for (*slot = stem; uses && (*slot == stem || map_get(&namer->uses, *slot)); uses++) {
+        name->length = length;
+        text_format(name, "_%u", uses - 1);
+        *slot = atom_intern(&namer->job->atoms, text_finish(name));
+    }
+    map_put(&namer->job->arena, &namer->uses, stem, uses);
+    map_put(&namer->job->arena, &namer->uses, *slot, 1);
+}
+
+static void append_name_of(Namer *namer, SpirvId id) {
+    size_t start = namer->name.length;
+    spirv_print_id(&namer->name, &namer->names, id);
+    namer->name.length--; // without its %
+    memmove(namer->name.data + start, namer->name.data + start + 1, namer->name.length - start);
+}
+
+static bool write_built_in(Text *name, uint32_t built_in) {
+    const char *own = spirv_value_name(SpvKindBuiltIn, built_in);
+    for (size_t i = 0; i < COUNT_OF(glsl_built_ins); i++) {
+        if (built_in >= glsl_built_ins[i].first && built_in <= glsl_built_ins[i].last) {
+            text_format(name, "gl_%s",
+                        *glsl_built_ins[i].spelling ? glsl_built_ins[i].spelling : own);
+            return true;
+        }
+    }
+    bool is_mask = built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask;
+    text_format(name, "%s%s", own, is_mask ? "KHR" : "");
+    return is_mask || built_in <= SpvBuiltInSubgroupLocalInvocationId;
+}
+
+static void write_number_type(Text *name, const uint32_t *words) {
+    static const char integers[][6] = {"char", "short", "int", "long"};
+    static const char floats[][7] = {"", "half", "float", "double"};
+    SpirvNumberFormat format = spirv_number_format(words);
+    size_t size = 0;
+    while (size < COUNT_OF(integers) && format.width != 8U << size)
+        size++;
+    if ((words[0] & 0xFFFF) == SpvOpTypeInt && size < COUNT_OF(integers))
+        text_format(name, "%s%s", format.is_signed ? "" : "u", integers[size]);
+    else if ((words[0] & 0xFFFF) == SpvOpTypeInt)
+        text_format(name, "%c%u", format.is_signed ? 'i' : 'u', format.width);
+    else if (format.exponent_bits == 0)
+        text_format(name, "fp%u", format.width);
+    else if (format.width == 8)
+        text_format(name, "fp8e%um%u", format.exponent_bits, 7U - format.exponent_bits);
+    else
+        text_puts(name,
+                  format.width == 16 && format.exponent_bits == 8 ? "bfloat16" : floats[size]);
+}
+
+static void write_constant(Namer *namer, const SpirvInstruction *constant) {
+    const SpirvModule *module = namer->names.module;
+    Text *name = &namer->name;
+    append_name_of(namer, constant->type);
+    text_putc(name, '_');
+    size_t start = name->length;
+    spirv_print_number(
+        name, spirv_number_format(spirv_words(module, spirv_literal_type(module, constant))),
+        &spirv_words(module, constant)[3]);
+    for (size_t i = start; i < name->length; i++) {
+        if (name->data[i] == '-')
+            name->data[i] = 'n';
+    }
+}
+
+// Writes the name that a declaration gets from what it is. Returns false if it gets none.
+static bool write_description(Namer *namer, const SpirvInstruction *instruction) {
+    const uint32_t *words = spirv_words(namer->names.module, instruction);
+    Text *name = &namer->name;
+    switch (instruction->opcode) {
+    case SpvOpTypeVoid:
+    case SpvOpTypeBool:
+        text_puts(name, instruction->opcode == SpvOpTypeVoid ? "void" : "bool");
+        return true;
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+        text_puts(name, instruction->opcode == SpvOpConstantTrue ? "true" : "false");
+        return true;
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        write_number_type(name, words);
+        return true;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+        text_format(name, "%s%u", instruction->opcode == SpvOpTypeVector ? "v" : "mat", words[3]);
+        append_name_of(namer, words[2]);
+        return true;
+    case SpvOpTypeArray:
+        text_puts(name, "_arr_");
+        append_name_of(namer, words[2]);
+        text_putc(name, '_');
+        append_name_of(namer, words[3]);
+        return true;
+    case SpvOpTypeRuntimeArray:
+        text_puts(name, "_runtimearr_");
+        append_name_of(namer, words[2]);
+        return true;
+    case SpvOpTypePointer:
+        text_format(name, "_ptr_%s_", spirv_value_name(SpvKindStorageClass, words[2]));
+        append_name_of(namer, words[3]);
+        return true;
+    case SpvOpTypeUntypedPointerKHR:
+        text_format(name, "_ptr_%s", spirv_value_name(SpvKindStorageClass, words[2]));
+        return true;
+    case SpvOpTypeStruct:
+        text_format(name, "_struct_%u", instruction->result);
+        return true;
+    case SpvOpConstant:
+        write_constant(namer, instruction);
+        return true;
+    default:
+        return false;
+    }
+}
+
+SpirvNames spirv_friendly_names(Job *job, const SpirvModule *module) {
+    Namer namer = {.job = job, .name.arena = &job->arena};
+    namer.names =
+        (SpirvNames){module, &job->atoms, NEW_ARRAY(&job->arena, Atom, module->instruction_count)};
+    for (uint32_t i = 0; i < module->instruction_count; i++) {
+        const SpirvInstruction *instruction = &module->instructions[i];
+        const uint32_t *words = spirv_words(module, instruction);
+        namer.name.length = 0;
+        if (module->kinds[instruction->offset] == SPIRV_WORD_UNKNOWN)
+            continue;
+        if (instruction->opcode == SpvOpName) {
+            text_append(&namer.name, spirv_string(&words[2]));
+            give_name(&namer, words[1]);
+        } else if (instruction->opcode == SpvOpDecorate && words[2] == SpvDecorationBuiltIn) {
+            if (write_built_in(&namer.name, words[3]))
+                give_name(&namer, words[1]);
+        } else if (write_description(&namer, instruction)) {
+            give_name(&namer, instruction->result);
+        }
+    }
+    return namer.names;
+}

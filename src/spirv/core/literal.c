@@ -1,0 +1,160 @@
+// Prints and reads typed numbers. Khronos's text spells infinities and NaNs as hexadecimal floats
+// with the exponent after the largest, so every encoding has a text that reads back exactly.
+#include "spirv/core/literal.h"
+
+#include "base/number.h"
+
+SpirvNumberFormat spirv_number_format(const uint32_t *type) {
+    SpirvNumberFormat format = {.width = type[2]};
+    if ((type[0] & 0xFFFF) == SpvOpTypeInt) {
+        format.is_signed = type[3] != 0;
+    } else if (type[0] >> 16 == 3) { // IEEE 754
+        format.exponent_bits = format.width == 16 ? 5 : 0;
+        if (format.width == 32 || format.width == 64)
+            format.exponent_bits = format.width == 32 ? 8 : 11;
+    } else if (type[3] == SpvFPEncodingBFloat16KHR && format.width == 16) {
+        format.exponent_bits = 8;
+    } else if (type[3] != SpvFPEncodingBFloat16KHR && format.width == 8) {
+        format.is_finite_only = type[3] == SpvFPEncodingFloat8E4M3EXT;
+        format.exponent_bits = format.is_finite_only ? 4 : 5;
+    }
+    return format;
+}
+
+static uint64_t low_bits(uint32_t count) {
+    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+}
+
+static uint32_t fraction_bits(SpirvNumberFormat format) {
+    return format.width - 1 - format.exponent_bits;
+}
+
+static int bias(SpirvNumberFormat format) {
+    return (int)low_bits(format.exponent_bits - 1U);
+}
+
+static void print_float(Text *out, SpirvNumberFormat format, uint64_t bits) {
+    uint32_t count = fraction_bits(format);
+    uint64_t fraction = bits & low_bits(count);
+    uint64_t field = bits >> count & low_bits(format.exponent_bits);
+    bool is_zero = field == 0 && fraction == 0;
+    if (format.width >= 32 &&
+        (is_zero || (field != 0 && field != low_bits(format.exponent_bits)))) {
+        number_print_general(out, float_from_bits(bits, format.width), format.width == 32 ? 9 : 17);
+        return;
+    }
+    int exponent = is_zero ? 0 : (int)field - bias(format);
+    if (field == 0 && !is_zero) {
+        for (fraction <<= 1; !(fraction >> count); fraction <<= 1)
+            exponent--;
+    }
+    text_format(out, "%s0x%d", bits >> (format.width - 1) & 1 ? "-" : "", !is_zero);
+    fraction <<= 64 - count;
+    if (fraction)
+        text_putc(out, '.');
+    for (; fraction; fraction <<= 4)
+        text_putc(out, "0123456789abcdef"[fraction >> 60]);
+    text_format(out, "p%+d", exponent);
+}
+
+void spirv_print_number(Text *out, SpirvNumberFormat format, const uint32_t *words) {
+    uint32_t count = spirv_number_words(format);
+    if (count > 2) { // no notation is that wide
+        for (uint32_t i = 0; i < count; i++)
+            text_format(out, "%s!%u", i ? " " : "", words[i]);
+        return;
+    }
+    uint64_t bits = count == 2 ? (uint64_t)words[1] << 32 | words[0] : words[0];
+    if (format.exponent_bits)
+        print_float(out, format, bits);
+    else if (format.is_signed && bits >> (count * 32 - 1))
+        text_format(out, "-%llu", (unsigned long long)((0 - bits) & low_bits(count * 32)));
+    else
+        text_format(out, "%llu", (unsigned long long)bits);
+}
+
+// Encodes significand * 2^exponent, rounding towards zero as Khronos's assembler does.
+static bool encode(SpirvNumberFormat format, uint64_t significand, int64_t exponent,
+                   bool may_be_special, uint64_t *bits) {
+    *bits = 0;
+    if (significand == 0)
+        return true;
+    for (exponent += 63 + bias(format); !(significand >> 63); significand <<= 1)
+        exponent--;
+    int64_t largest = (int64_t)low_bits(format.exponent_bits);
+    if (exponent > largest - !(may_be_special || format.is_finite_only))
+        return false;
+    uint32_t count = fraction_bits(format);
+    int64_t shift = 63 - (int64_t)count + (exponent < 1 ? 1 - exponent : 0);
+    *bits = shift < 64 ? significand >> shift & low_bits(count) : 0;
+    *bits |= exponent < 1 ? 0 : (uint64_t)exponent << count;
+    return true;
+}
+
+// The text follows "0x".
+static bool parse_hexadecimal_float(Str text, SpirvNumberFormat format, uint64_t *bits) {
+    uint64_t significand = 0;
+    int64_t exponent = 0;
+    bool is_after_point = false;
+    for (; text.length && (*text.data | ' ') != 'p'; text = (Str){text.data + 1, text.length - 1}) {
+        uint64_t digit;
+        if (*text.data == '.' && !is_after_point) {
+            is_after_point = true;
+        } else if (!number_parse_unsigned((Str){text.data, 1}, 16, &digit)) {
+            return false;
+        } else if (significand >> 60) {
+            exponent += is_after_point ? 0 : 4;
+        } else {
+            significand = significand << 4 | digit;
+            exponent -= is_after_point ? 4 : 0;
+        }
+    }
+    if (!str_take_prefix(&text, "p") && !str_take_prefix(&text, "P"))
+        return false;
+    bool is_negative = !str_take_prefix(&text, "+") && str_take_prefix(&text, "-");
+    uint64_t power;
+    if (!number_parse_unsigned(text, 10, &power) || power > INT32_MAX)
+        return false;
+    exponent += is_negative ? -(int64_t)power : (int64_t)power;
+    return encode(format, significand, exponent, true, bits);
+}
+
+static bool parse_float(Str text, SpirvNumberFormat format, uint64_t *bits) {
+    if (str_take_prefix(&text, "0x") || str_take_prefix(&text, "0X"))
+        return parse_hexadecimal_float(text, format, bits);
+    enum { DOUBLE_FRACTION = 52, DOUBLE_BIAS = 1023, DOUBLE_SPECIAL = 2047 };
+    double value;
+    if (!number_parse_float(&text, format.width == 64 ? 64 : 32, &value) || text.length)
+        return false;
+    *bits = float_to_bits(value, 64);
+    int64_t field = (int64_t)(*bits >> DOUBLE_FRACTION);
+    if (format.width == 64 || field == 0)
+        return field != DOUBLE_SPECIAL;
+    uint64_t significand = (*bits & low_bits(DOUBLE_FRACTION)) | UINT64_C(1) << DOUBLE_FRACTION;
+    return encode(format, significand, field - DOUBLE_BIAS - DOUBLE_FRACTION, false, bits);
+}
+
+bool spirv_parse_number(Str text, SpirvNumberFormat format, uint64_t *bits) {
+    bool is_negative = !str_take_prefix(&text, "+") && str_take_prefix(&text, "-");
+    uint64_t sign = UINT64_C(1) << (format.width - 1);
+    if (format.exponent_bits) {
+        if (!parse_float(text, format, bits))
+            return false;
+        *bits |= is_negative ? sign : 0;
+        return true;
+    }
+    unsigned base = text.length > 1 && *text.data == '0' ? 8 : 10;
+    if (str_take_prefix(&text, "0x") || str_take_prefix(&text, "0X"))
+        base = 16;
+    if (!number_parse_unsigned(text, base, bits) || *bits > low_bits(format.width))
+        return false;
+    if (is_negative) {
+        bool fits = format.is_signed && *bits <= sign;
+        *bits = 0 - *bits;
+        return fits;
+    }
+    if (!format.is_signed || *bits < sign)
+        return true;
+    *bits |= ~low_bits(format.width);
+    return base == 16; // which may give the bits of a negative number
+}
