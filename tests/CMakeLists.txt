@@ -40,3 +40,11 @@ foreach(file IN LISTS ir_files)
   get_filename_component(name ${file} NAME_WE)
   add_test(NAME ir/${name} COMMAND umber-ir --check ${file})
 endforeach()
+
+find_program(SPIRV_VAL spirv-val)
+if(SPIRV_VAL)
+  add_test(NAME spirv/validate WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+           COMMAND ${CMAKE_COMMAND} -DWRITER=$<TARGET_FILE:spirv_write_test>
+                   -DSPIRV_VAL=${SPIRV_VAL} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/spirv
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/spirv/validate.cmake)
+endif()

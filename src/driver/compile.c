@@ -2,12 +2,27 @@
 #include "driver/arguments.h"
 #include "driver/build_files.h"
 #include "driver/files.h"
+#include "opt/opt.h"
 #include "spirv/core/text.h"
+#include "spirv/write/write.h"
+
+// Returns null after an error.
+static IrModule *lower_tokens(Job *job, const CompileOptions *options, Tokens tokens) {
+    (void)options;
+    job_fatal(job, tokens.items[0].loc, "checking HLSL is not implemented");
+}
 
 // Returns the compiled shader, in the job's arena. After an error the result does not matter.
 static Str compile_tokens(Job *job, const CompileOptions *options, Tokens tokens) {
-    (void)options;
-    job_fatal(job, tokens.items[0].loc, "checking HLSL is not implemented");
+    IrModule *module = lower_tokens(job, options, tokens);
+    if (!module || !opt_module(module))
+        return STR("");
+    if (options->target != TARGET_SPIRV)
+        job_fatal(job, 0, "writing %s is not implemented; use -spirv",
+                  options->target == TARGET_DXIL ? "DXIL" : "WGSL");
+    Words words = {0};
+    spirv_write(module, options, &words);
+    return (Str){(const char *)words.items, words.count * sizeof *words.items};
 }
 
 // Returns the text of -Fc, followed by a null.

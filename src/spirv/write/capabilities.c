@@ -39,6 +39,8 @@ typedef struct Deriver {
 static const uint16_t preferred_capabilities[] = {
     SpvCapabilityShader,
     SpvCapabilityGeometry,
+    SpvCapabilityMultiViewport,
+    SpvCapabilityDrawParameters,
     SpvCapabilityImageQuery,
     SpvCapabilityGroupNonUniform,
     SpvCapabilityGroupNonUniformArithmetic,

@@ -117,6 +117,8 @@ static SpirvId describe(Writer *writer, const IrType *type) {
                                          spirv_debug_number(writer, type->count)));
     case IR_TYPE_MATRIX:
     case IR_TYPE_ARRAY:
+        if (type->count == 0 && !writer->debug->is_non_semantic)
+            return describe_handle(writer, type); // that set has no unsized arrays
         if (type->kind == IR_TYPE_MATRIX && writer->debug->is_non_semantic)
             return spirv_declare_debug(writer, SpvDebugTypeMatrix,
                                        WORDS(spirv_debug_type(writer, type->element),
