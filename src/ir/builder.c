@@ -124,6 +124,10 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
         ir_terminate(builder, &request);
         return IR_NONE;
     }
+    // What is there already will do. DXIL keeps such a store, which its validation reports.
+    if (op == IR_STORE && ir_is_undefined(builder->module, operands[1]) &&
+        builder->module->options->target != TARGET_DXIL)
+        return IR_NONE;
     IrValue swapped[2];
     if ((effects & IR_EFFECT_COMMUTES) && ir_is_constant(operands[0]) &&
         !ir_is_constant(operands[1])) {

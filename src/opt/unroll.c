@@ -22,6 +22,11 @@ typedef struct Unroller {
 
 static void copy_range(Unroller *unroller, IrValue from, IrValue to);
 
+static bool is_known(const Rewriter *rewriter, IrValue value) {
+    uint64_t bits = 0;
+    return ir_scalar_constant(rewriter->module, value, &bits);
+}
+
 static bool is_illegal(const IrFunction *function, IrValue at) {
     const IrInstruction *instruction = &function->code.items[at];
     const IrType *type = instruction->type;
@@ -86,8 +91,8 @@ static void copy_iteration(Unroller *unroller, IrValue loop) {
     copy_range(unroller, at, repeat);
     const IrValue *operands = opt_read(rewriter, repeat);
     uint32_t parameter_count = rewriter->code[repeat].imm;
-    unroller->is_decided |=
-        ir_is_constant(operands[1]) && !ir_is_constant(ir_operand(&rewriter->source, repeat, 1));
+    unroller->is_decided |= is_known(rewriter, operands[1]) &&
+                            !ir_is_constant(ir_operand(&rewriter->source, repeat, 1));
     ir_if(builder, operands[1], IR_HINT_NONE);
     ir_else(builder);
     ir_exit(builder, operands[0], operands + 2 + parameter_count,
@@ -170,8 +175,7 @@ static bool is_loop_test(const Unroller *unroller, IrValue label) {
 }
 
 static bool is_decided_switch(const Rewriter *rewriter, IrValue label) {
-    uint64_t bits = 0;
-    return ir_scalar_constant(rewriter->module, opt_operand(rewriter, label, 0), &bits);
+    return is_known(rewriter, opt_operand(rewriter, label, 0));
 }
 
 // A switch on a constant becomes a block. Returns the start of the case that it takes.
@@ -201,7 +205,7 @@ static IrValue copy_next(Unroller *unroller, IrValue at) {
         return copy_loop(unroller, at);
     const IrValue *operands = opt_read(rewriter, at);
     uint32_t count = rewriter->operands.count;
-    if (op == IR_IF && ir_is_constant(operands[0])) {
+    if (op == IR_IF && is_known(rewriter, operands[0])) {
         unroller->is_decided |= is_loop_test(unroller, at);
     } else if (op == IR_SWITCH && is_decided_switch(rewriter, at)) {
         unroller->has_changed = true;
