@@ -54,6 +54,16 @@ static bool runs_once(const Rewriter *rewriter, IrValue loop) {
             !again);
 }
 
+// What is dissolved, or only annotates, does not count.
+static uint32_t count_code(const IrFunction *function, IrValue from, IrValue to) {
+    uint32_t count = 0;
+    for (IrValue at = from; at < to; at++) {
+        IrOp op = function->code.items[at].op;
+        count += op != IR_NOTHING && op != IR_DEBUG_VALUE;
+    }
+    return count;
+}
+
 // The most instructions that the loop may become; 0 if it is to stay.
 static uint32_t allowance(const Unroller *unroller, IrValue loop) {
     const Rewriter *rewriter = &unroller->rewriter;
@@ -66,8 +76,11 @@ static uint32_t allowance(const Unroller *unroller, IrValue loop) {
     if (hint >= IR_HINT_UNROLL ||
         unroller->illegal_before[rewriter->outline[loop].end] > unroller->illegal_before[loop])
         return OPT_MAX_INSTRUCTIONS;
-    bool unrolls_small = options->target == TARGET_DXIL && options->optimisation > 0;
-    return unrolls_small && hint == IR_HINT_NONE ? MAX_SMALL_LOOP : 0;
+    if (options->target != TARGET_DXIL || options->optimisation == 0 || hint != IR_HINT_NONE)
+        return 0;
+    return count_code(&rewriter->source, loop, rewriter->outline[loop].end) < MAX_SMALL_LOOP
+               ? MAX_SMALL_LOOP
+               : 0;
 }
 
 // Copies one iteration, and binds the parameters for the next.
@@ -102,16 +115,6 @@ static void copy_iteration(Unroller *unroller, IrValue loop) {
         rewriter->map[loop + 1 + i] = operands[2 + i];
 }
 
-// What has been written since `*from`, not counting what is dissolved or only annotates.
-static uint32_t count_new_code(const IrFunction *function, IrValue *from) {
-    uint32_t count = 0;
-    for (; *from < function->code.count; ++*from) {
-        IrOp op = function->code.items[*from].op;
-        count += op != IR_NOTHING && op != IR_DEBUG_VALUE;
-    }
-    return count;
-}
-
 // On success the loop's block is left open, for its `end` to close.
 static bool unroll(Unroller *unroller, IrValue loop, uint32_t most) {
     Rewriter *rewriter = &unroller->rewriter;
@@ -128,7 +131,8 @@ static bool unroll(Unroller *unroller, IrValue loop, uint32_t most) {
         copy_iteration(unroller, loop);
         if (!ir_is_reachable(builder))
             return true;
-        size += 1 + count_new_code(builder->function, &counted);
+        size += 1 + count_code(builder->function, counted, builder->function->code.count);
+        counted = builder->function->code.count;
         if (!unroller->is_decided || size > most || counted > OPT_MAX_INSTRUCTIONS)
             break;
     }
