@@ -129,7 +129,7 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
         builder->module->options->target != TARGET_DXIL)
         return IR_NONE;
     IrValue swapped[2];
-    if ((effects & IR_EFFECT_COMMUTES) && ir_is_constant(operands[0]) &&
+    if (count == 2 && (effects & IR_EFFECT_COMMUTES) && ir_is_constant(operands[0]) &&
         !ir_is_constant(operands[1])) {
         swapped[0] = operands[1];
         swapped[1] = operands[0];

@@ -102,7 +102,7 @@ static const char signatures[IR_OP_COUNT][24] = {
 
 enum { MAX_SIGNED_OPERANDS = 11 };
 
-// An instruction with its operands' types, which are null for IR_NONE.
+// An instruction with its operands' types, which are void for IR_NONE.
 typedef struct Typed {
     const IrModule *module;
     const IrInstruction *instruction;
@@ -115,6 +115,10 @@ bool ir_type_fits(const IrModule *module, const IrType *given, const IrType *wan
            (module->form == IR_FORM_LEGAL && given->kind == IR_TYPE_MATRIX &&
             wanted->kind == IR_TYPE_MATRIX && ir_scalar_is_float(given->scalar) &&
             given->element == wanted->element && given->count == wanted->count);
+}
+
+static bool is_given(const IrType *type) {
+    return type->kind != IR_TYPE_VOID;
 }
 
 static bool is_resource(const IrType *type, IrResourceKind kind) {
@@ -164,7 +168,7 @@ static bool matches(const Typed *typed, const IrType *type, char letter) {
     case 'h':
         return type->kind == IR_TYPE_RESOURCE;
     default:
-        return type->kind != IR_TYPE_VOID;
+        return is_given(type);
     }
 }
 
@@ -174,7 +178,7 @@ static const char *signature_error(const Typed *typed, const char *signature) {
     for (uint32_t i = 0; *signature; i++, signature++) {
         bool optional = *signature == '?';
         signature += optional;
-        if (typed->types[i] ? !matches(typed, typed->types[i], *signature) : !optional)
+        if (is_given(typed->types[i]) ? !matches(typed, typed->types[i], *signature) : !optional)
             return str_format(&typed->module->job->arena,
                               "operand %u is missing or has the wrong type", i);
     }
@@ -184,7 +188,7 @@ static const char *signature_error(const Typed *typed, const char *signature) {
 static bool shape_holds(const Typed *typed, IrShape shape) {
     const IrType *type = typed->types[0], *result = typed->result;
     for (uint32_t i = 0; i < typed->instruction->operand_count; i++)
-        if (!type || typed->types[i] != type || !ir_is_lanes(type))
+        if (typed->types[i] != type || !ir_is_lanes(type))
             return false;
     IrOp op = typed->instruction->op;
     bool is_float = ir_scalar_is_float(type->scalar);
@@ -295,10 +299,11 @@ static bool texture_holds(const Typed *typed) {
     bool has_sampler = op == IR_SAMPLE || op == IR_GATHER || op == IR_TEXTURE_LOD;
     const IrType *coordinates = typed->types[has_sampler ? 2 : 1];
     uint32_t layers = op != IR_TEXTURE_LOD && (texture->resource.flags & IR_RESOURCE_ARRAYED);
-    if (coordinates ? coordinates->count != axes[texture->resource.dimension] + layers
-                    : texture->resource.dimension != IR_DIMENSION_SUBPASS)
+    if (is_given(coordinates) ? coordinates->count != axes[texture->resource.dimension] + layers
+                              : texture->resource.dimension != IR_DIMENSION_SUBPASS)
         return false;
-    if (has_sampler && !typed->types[1] && !(texture->resource.flags & IR_RESOURCE_COMBINED))
+    if (has_sampler && !is_given(typed->types[1]) &&
+        !(texture->resource.flags & IR_RESOURCE_COMBINED))
         return false;
     if (op == IR_TEXEL_STORE)
         return typed->types[3] == texture->element;
@@ -309,7 +314,7 @@ static bool texture_holds(const Typed *typed) {
             return false;
         result = result->members[1].type;
     }
-    bool compares = op == IR_SAMPLE && typed->types[IR_SAMPLE_REFERENCE];
+    bool compares = op == IR_SAMPLE && is_given(typed->types[IR_SAMPLE_REFERENCE]);
     return ir_is_lanes(result) && result->count == (compares ? 1u : 4u);
 }
 
@@ -387,9 +392,10 @@ const char *ir_type_error(const IrModule *module, const IrFunction *function,
                    .instruction = instruction,
                    .operands = ir_operands(function, instruction),
                    .result = instruction->type};
-    for (uint32_t i = 0; i < instruction->operand_count && i < MAX_SIGNED_OPERANDS; i++)
-        if (typed.operands[i])
-            typed.types[i] = ir_value_type(module, function, typed.operands[i]);
+    for (uint32_t i = 0; i < MAX_SIGNED_OPERANDS; i++) {
+        IrValue operand = i < instruction->operand_count ? typed.operands[i] : IR_NONE;
+        typed.types[i] = ir_value_type(module, function, operand);
+    }
 
     IrShape shape = ir_op_rows[instruction->op].shape;
     if (shape != IR_SHAPE_OTHER)
