@@ -166,6 +166,20 @@ static bool write_description(Namer *namer, const SpirvInstruction *instruction)
     case SpvOpTypeStruct:
         text_format(name, "_struct_%u", instruction->result);
         return true;
+    case SpvOpTypeEvent:
+    case SpvOpTypeDeviceEvent:
+    case SpvOpTypeReserveId:
+    case SpvOpTypeQueue:
+    case SpvOpTypePipe:
+    case SpvOpTypePipeStorage:
+    case SpvOpTypeNamedBarrier:
+        text_puts(name, spirv_value_name(SpvKindOpcode, instruction->opcode) + strlen("OpType"));
+        if (instruction->opcode == SpvOpTypePipe)
+            text_puts(name, spirv_value_name(SpvKindAccessQualifier, words[2]));
+        return true;
+    case SpvOpTypeOpaque:
+        text_format(name, "Opaque_%s", spirv_string(&words[2]).data);
+        return true;
     case SpvOpConstant:
         write_constant(namer, instruction);
         return true;

@@ -34,12 +34,15 @@ SpirvId spirv_value_id(Writer *writer, IrValue value) {
         return writer->values[value].id;
 
     SpirvId id;
+    SpirvId relaxed_type = writer->relaxed_type;
+    writer->relaxed_type = 0; // an index has full precision, whatever uses it
     const IrType *type = writer->function->code.items[value].type;
     IrValue lane = spirv_splat_source(writer, value);
     if (lane)
         id = spirv_splat(writer, spirv_value_id(writer, lane), type->scalar, type->count);
     else
         id = spirv_write_place(writer, value);
+    writer->relaxed_type = relaxed_type;
     writer->values[value] = (Value){id, writer->region_end};
     return id;
 }
