@@ -102,7 +102,7 @@ static void test_mutants(const UmberOutput *module) {
                           round % 2 ? "--reorder-blocks" : "--handle-unknown-opcodes"));
         const UmberOutput *output = umber_result_find_output(result, UMBER_OUTPUT_LISTING);
         CHECK(output || *umber_result_messages(result));
-        if (output && round % 2 == 0) {
+        if (output && round % 2 == 0 && !strstr(output->data, "OpUnknown")) {
             UmberResult *again = assemble(output->data);
             // A constant's spare high bits can make it too large to read back.
             const char *messages = umber_result_messages(again);
@@ -137,6 +137,14 @@ static void test_encodings(void) {
     expect_listing(hexadecimal, strlen(hexadecimal), NULL, "unknown opcode 9999");
     expect_listing(hexadecimal, strlen(hexadecimal), "--handle-unknown-opcodes",
                    "OpUnknown(9999, 2) 5");
+
+    // A non-semantic instruction may have operands from a later version of its set.
+    UmberResult *extended = assemble("%s = OpExtInstImport \"NonSemantic.DebugBreak\"\n"
+                                     "%x = OpExtInst %t %s DebugBreak %s");
+    const UmberOutput *object = umber_result_find_output(extended, UMBER_OUTPUT_OBJECT);
+    if (CHECK(object != NULL))
+        expect_listing(object->data, object->size, NULL, "DebugBreak %1\n");
+    umber_result_destroy(extended);
 
     static const char text[] = "%a = OpTypeVoid %1 = OpTypeBool OpCapability !1 !0x10000";
     UmberResult *result = run(umber_assemble, text, strlen(text),

@@ -243,7 +243,7 @@ static void put_extended_instruction(Assembler *assembler, Str word) {
         fail(assembler, word, "this set's instructions have no known names; give the number");
     }
     if (entry)
-        spirv_cursor_start(&assembler->cursor, entry);
+        spirv_cursor_start_extended(&assembler->cursor, entry);
     else
         spirv_cursor_start_ids(&assembler->cursor);
 }
@@ -361,7 +361,7 @@ static void note_import(Assembler *assembler, Str opcode) {
     SpirvKind set;
     if (spirv_find_set(name, &set))
         map_put(&assembler->job->arena, &assembler->sets, words[1], set);
-    else if (!str_take_prefix(&name, "NonSemantic."))
+    else if (!spirv_is_non_semantic(name))
         fail(assembler, opcode, "\"%s\" is not a known instruction set", name.data);
 }
 

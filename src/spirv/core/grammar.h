@@ -105,6 +105,10 @@ const char *spirv_value_name(SpirvKind kind, uint32_t value);
 // Finds the extended instruction set that OpExtInstImport names.
 bool spirv_find_set(Str import_name, SpirvKind *set);
 
+static inline bool spirv_is_non_semantic(Str import_name) {
+    return str_take_prefix(&import_name, "NonSemantic.");
+}
+
 static inline bool spirv_is_id(SpirvKind kind) {
     return kind >= SpvKindIdResultType && kind <= SpvKindIdRef;
 }

@@ -70,3 +70,12 @@ void spirv_cursor_start_ids(SpirvOperandCursor *cursor) {
     cursor->current = (SpirvOperandList){&ids, &ids + 1};
     cursor->waiting_count = 0;
 }
+
+void spirv_cursor_start_extended(SpirvOperandCursor *cursor, const SpirvEntry *entry) {
+    if (!spirv_is_non_semantic(str_of(spirv_name(spirv_kinds[entry->kind].name)))) {
+        spirv_cursor_start(cursor, entry);
+        return;
+    }
+    spirv_cursor_start_ids(cursor);
+    enter_entry(cursor, entry);
+}

@@ -51,6 +51,9 @@ bool spirv_cursor_enter_value(SpirvOperandCursor *cursor, SpirvKind kind, uint32
 // Expects the operands of the opcode that OpSpecConstantOp names. Returns false if it cannot be
 // named there.
 bool spirv_cursor_enter_operation(SpirvOperandCursor *cursor, uint32_t opcode);
+// Drops whatever was expected, and expects an extended instruction's operands. A non-semantic one
+// may have more ids after them, from a later version of its set.
+void spirv_cursor_start_extended(SpirvOperandCursor *cursor, const SpirvEntry *entry);
 // Expects any number of ids, as an unknown non-semantic instruction has.
 void spirv_cursor_start_ids(SpirvOperandCursor *cursor);
 

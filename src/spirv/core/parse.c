@@ -75,10 +75,6 @@ static uint32_t keep_unknown(Parser *parser, uint32_t at) {
     return parser->end - at;
 }
 
-static bool is_non_semantic(Str import_name) {
-    return str_take_prefix(&import_name, "NonSemantic.");
-}
-
 static uint32_t read_extended_instruction(Parser *parser, uint32_t at) {
     const SpirvModule *module = parser->module;
     const SpirvInstruction *import = spirv_definition(module, module->words[at - 1]);
@@ -96,8 +92,8 @@ static uint32_t read_extended_instruction(Parser *parser, uint32_t at) {
         spirv_find_set(name, &set) ? spirv_entry(set, module->words[at]) : NULL;
     if (entry) {
         parser->kinds[at] = entry->kind;
-        spirv_cursor_start(&parser->cursor, entry);
-    } else if (is_non_semantic(name)) {
+        spirv_cursor_start_extended(&parser->cursor, entry);
+    } else if (spirv_is_non_semantic(name)) {
         spirv_cursor_start_ids(&parser->cursor);
     } else if (parser->mode == SPIRV_PARSE_KEEP_UNKNOWN) {
         return keep_unknown(parser, at);
@@ -192,7 +188,7 @@ static bool read_instruction(Parser *parser) {
     if (instruction->opcode == SpvOpExtInstImport) {
         Str name = spirv_string(&spirv_words(parser->module, instruction)[2]);
         SpirvKind set;
-        if (!spirv_find_set(name, &set) && !is_non_semantic(name))
+        if (!spirv_find_set(name, &set) && !spirv_is_non_semantic(name))
             return fail(parser, "\"%s\" is not a known instruction set", name.data);
     }
     return instruction->result == 0 || define_result(parser);

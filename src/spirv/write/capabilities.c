@@ -4,6 +4,10 @@
 // The grammar says what each opcode and enumerant needs. Where it offers a choice, the choice waits
 // until all else is known, for often one alternative is needed anyway. The rules that follow say
 // what the grammar cannot: widths, storage classes, stages, and kinds of image and descriptor.
+//
+// A capability that dxc does without is left out even where Vulkan has a feature for it, because a
+// device must enable whatever a module declares, and applications have not. docs/spirv.md lists
+// them.
 #include "spirv/core/environment.h"
 #include "spirv/write/writer.h"
 
@@ -158,8 +162,6 @@ static void require_for_pointer(Deriver *deriver, const SpirvInstruction *pointe
     static const uint16_t rows[][3] = {
         {SpvStorageClassStorageBuffer, SpvCapabilityStorageBuffer16BitAccess,
          SpvCapabilityStorageBuffer8BitAccess},
-        {SpvStorageClassPhysicalStorageBuffer, SpvCapabilityStorageBuffer16BitAccess,
-         SpvCapabilityStorageBuffer8BitAccess},
         {SpvStorageClassUniform, SpvCapabilityUniformAndStorageBuffer16BitAccess,
          SpvCapabilityUniformAndStorageBuffer8BitAccess},
         {SpvStorageClassPushConstant, SpvCapabilityStoragePushConstant16,
@@ -270,15 +272,6 @@ static void require_for_variable(Deriver *deriver, const SpirvInstruction *varia
         require(deriver, SpvCapabilityRuntimeDescriptorArray);
 }
 
-// `flags` is a constant, or the OR of a variable and a constant.
-static void require_for_ray_flags(Deriver *deriver, const SpirvInstruction *flags) {
-    if (is(flags, SpvOpBitwiseOr))
-        flags = operand(deriver, flags, 4);
-    if (is(flags, SpvOpConstant) &&
-        (word(deriver, flags, 3) & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask)))
-        require(deriver, SpvCapabilityRayTraversalPrimitiveCullingKHR);
-}
-
 static void require_for_atomic(Deriver *deriver, const SpirvInstruction *atomic) {
     static const uint16_t adds[] = {SpvCapabilityAtomicFloat16AddEXT,
                                     SpvCapabilityAtomicFloat32AddEXT,
@@ -301,12 +294,10 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
     const SpirvInstruction *instruction = deriver->instruction;
     const uint32_t *words = spirv_words(deriver->module, instruction);
     switch (instruction->opcode) {
-    case SpvOpExtInstImport: {
-        Str name = spirv_string(&words[2]);
-        if (str_take_prefix(&name, "NonSemantic.") && deriver->writer->version < SPIRV_1_6)
+    case SpvOpExtInstImport:
+        if (spirv_is_non_semantic(spirv_string(&words[2])) && deriver->writer->version < SPIRV_1_6)
             use(deriver, spirv_entry(SpvKindExtension, SPV_KHR_non_semantic_info));
         break;
-    }
     case SpvOpEntryPoint:
         note_entry_point(deriver, words);
         break;
@@ -330,10 +321,6 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
     case SpvOpTypeImage:
         require_for_image(deriver, instruction);
         break;
-    case SpvOpTypePointer:
-        if (words[POINTER_STORAGE] == SpvStorageClassPhysicalStorageBuffer)
-            require_for_pointer(deriver, instruction);
-        break;
     case SpvOpVariable:
         require_for_variable(deriver, instruction);
         break;
@@ -351,9 +338,6 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
     case SpvOpUDot:
         if (is(type_of(deriver, operand(deriver, instruction, 3)), SpvOpTypeInt))
             require(deriver, SpvCapabilityDotProductInput4x8BitPacked);
-        break;
-    case SpvOpRayQueryInitializeKHR:
-        require_for_ray_flags(deriver, operand(deriver, instruction, 3));
         break;
     default:
         if (entry->instruction_class == SPIRV_CLASS_ATOMIC)
@@ -486,7 +470,7 @@ static void append_capability(Writer *writer, Words *out, uint32_t capability) {
     vec_push(writer->arena, out, capability);
 }
 
-// What inline SPIR-V asks for. Whatever the grammar lacks goes straight to `unknown`.
+// What inline SPIR-V asks for. Whatever the grammar lacks is written as it is.
 static void add_requests(Deriver *deriver, Words *out, Words *unknown_extensions) {
     Writer *writer = deriver->writer;
     const IrModule *module = writer->module;

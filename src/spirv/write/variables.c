@@ -91,9 +91,10 @@ bool spirv_is_volatile(SpvBuiltIn built_in, Stage stage) {
            (built_in == SpvBuiltInRayTmaxKHR && stage == STAGE_INTERSECTION);
 }
 
-// Otherwise each load is marked, as the Vulkan memory model requires and dxc does for Vulkan 1.2.
+// Otherwise each load is marked, as the Vulkan memory model requires and dxc does before
+// Vulkan 1.3.
 bool spirv_decorates_volatile(const Writer *writer) {
-    return !writer->has_memory_model && writer->options->vulkan.vulkan_version != 12;
+    return !writer->has_memory_model && writer->options->vulkan.vulkan_version >= 13;
 }
 
 IrScalar spirv_sampled_scalar(const IrType *texture) {
@@ -298,6 +299,12 @@ static uint32_t declare_plain(Writer *writer, const IrGlobal *global) {
     return index;
 }
 
+// With the Vulkan memory model, each access says it instead.
+static void decorate_coherence(Writer *writer, const IrGlobal *global, SpirvId id) {
+    if ((global->flags & IR_GLOBAL_COHERENT) && !writer->has_memory_model)
+        DECORATE(writer, id, SpvDecorationCoherent);
+}
+
 static uint32_t declare_counter(Writer *writer, const IrGlobal *global, uint32_t element) {
     SpirvId type = with_descriptor_array(writer, global, spirv_counter_type(writer));
     uint32_t index = add_variable(writer, spirv_storage_class(writer, IR_SPACE_STORAGE), type, 0);
@@ -305,6 +312,7 @@ static uint32_t declare_counter(Writer *writer, const IrGlobal *global, uint32_t
     spirv_put_name(writer, id, "counter.var.", global->name);
     DECORATE(writer, id, SpvDecorationDescriptorSet, global->binding.counter.set);
     DECORATE(writer, id, SpvDecorationBinding, global->binding.counter.binding + element);
+    decorate_coherence(writer, global, id);
     return index;
 }
 
@@ -323,8 +331,7 @@ static uint32_t declare_descriptor(Writer *writer, const IrGlobal *global, uint3
     DECORATE(writer, id, SpvDecorationDescriptorSet, binding->set);
     DECORATE(writer, id, SpvDecorationBinding, binding->binding + element);
     decorate_if_assigned(writer, id, SpvDecorationInputAttachmentIndex, binding->attachment_index);
-    if ((global->flags & IR_GLOBAL_COHERENT) && !writer->has_memory_model)
-        DECORATE(writer, id, SpvDecorationCoherent);
+    decorate_coherence(writer, global, id);
     if (writer->options->vulkan.reflect && binding->source_type)
         spirv_decorate_string(writer, id, SpvDecorationUserTypeGOOGLE, binding->source_type);
     return index;

@@ -1,0 +1,17 @@
+# `umber as` and `umber dis`, as a user runs them.
+given(a.spvasm "OpCapability Shader ; a comment\n%t = OpTypeVoid\n")
+umber(as a.spvasm)
+umber(dis out.spv PRINTS "Version: 1.6.*%void = OpTypeVoid")
+umber(as --target-env=vulkan1.0 -o b.spv STDIN a.spvasm)
+umber(dis --raw-id --no-header --no-indent -o b.txt STDIN b.spv)
+expect_file(b.txt "OpCapability Shader\n%1 = OpTypeVoid\n")
+umber(dis --offsets b.spv PRINTS "Version: 1.0.*OpTypeVoid +. 0x0000001c")
+umber(dis --help PRINTS "--raw-id")
+
+given(bad.spvasm "OpCapability\n")
+umber(as bad.spvasm -o bad.spv STATUS 1 SAYS "bad.spvasm:1:1: error: OpCapability lacks")
+expect_no_file(bad.spv)
+umber(dis a.spvasm STATUS 1 SAYS "not a SPIR-V module")
+umber(dis missing.spv STATUS 1 SAYS "cannot read 'missing.spv'")
+umber(as a.spvasm --target-env vulkan9 STATUS 2 SAYS "expected one of .*vulkan1.3")
+umber(as a.spvasm -o STATUS 2 SAYS "needs a value")
