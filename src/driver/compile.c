@@ -2,6 +2,7 @@
 #include "driver/arguments.h"
 #include "driver/build_files.h"
 #include "driver/files.h"
+#include "ir/text.h"
 #include "opt/opt.h"
 #include "spirv/core/text.h"
 #include "spirv/write/write.h"
@@ -12,11 +13,20 @@ static IrModule *lower_tokens(Job *job, const CompileOptions *options, Tokens to
     job_fatal(job, tokens.items[0].loc, "checking HLSL is not implemented");
 }
 
+static Str print_module(const IrModule *module) {
+    Text text = {.arena = &module->job->arena};
+    ir_print_module(&text, module);
+    return text_finish(&text);
+}
+
 // Returns the compiled shader, in the job's arena. After an error the result does not matter.
-static Str compile_tokens(Job *job, const CompileOptions *options, Tokens tokens) {
+static Str compile_tokens(Job *job, const Request *request, Tokens tokens) {
+    const CompileOptions *options = &request->compile;
     IrModule *module = lower_tokens(job, options, tokens);
-    if (!module || !opt_module(module))
+    if (!module || (!request->emit_source_ir && !opt_module(module)))
         return STR("");
+    if (request->emit_source_ir || request->emit_ir)
+        return print_module(module);
     if (options->target != TARGET_SPIRV)
         job_fatal(job, 0, "writing %s is not implemented; use -spirv",
                   options->target == TARGET_DXIL ? "DXIL" : "WGSL");
@@ -116,7 +126,7 @@ static void compile(UmberResult *result, const void *given) {
     } else {
         Tokens tokens = pp_tokens(pp, request.input, input, &result->dependencies);
         if (job->error_count == 0 && !request.dependencies_only) {
-            Str object = compile_tokens(job, &request.compile, tokens);
+            Str object = compile_tokens(job, &request, tokens);
             if (job->error_count == 0)
                 add_compiled_outputs(result, &request, object);
         }
