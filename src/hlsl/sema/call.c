@@ -1,0 +1,288 @@
+// Calls of the user's functions: gathering overloads, choosing among them, and passing arguments.
+#include "hlsl/sema/parser.h"
+
+// The state of one overload resolution.
+typedef struct Choice {
+    const Name *name;
+    const Expr *object;
+    Exprs arguments;
+    const Type **deduction_types; // the arguments', made when a template first needs them
+    Function *best, *rival;
+    uint64_t cost;
+} Choice;
+
+Expr *make_call(Parser *p, ExprKind kind, const Type *type, Call call, SourceLoc loc) {
+    Expr *expr = new_expr(p, kind, type, loc);
+    expr->call = arena_copy(p->arena, &call, sizeof call);
+    expr->flags = EXPR_IS_COSTLY;
+    if (kind == EXPR_CALL || (call.object != NULL && (call.object->flags & EXPR_HAS_EFFECTS)))
+        expr->flags |= EXPR_HAS_EFFECTS;
+    for (uint32_t i = 0; i < call.count; i++) {
+        if (is_poison(call.arguments[i]))
+            return &p->poison;
+        expr->flags |= call.arguments[i]->flags & EXPR_HAS_EFFECTS;
+    }
+    return expr;
+}
+
+static uint64_t argument_cost(Parser *p, const Type *argument, const Variable *parameter) {
+    uint64_t in = 0, out = 0;
+    if (parameter->modifiers & MODIFIER_IN)
+        in = conversion_cost(p, argument, parameter->type);
+    if (parameter->modifiers & MODIFIER_OUT) {
+        bool is_view = is_derived_from(p, argument, parameter->type) ||
+                       (parameter->type->kind == TYPE_ARRAY && parameter->type->count == 0);
+        out = is_view ? conversion_cost(p, argument, parameter->type)
+                      : conversion_cost(p, parameter->type, argument);
+    }
+    return in > out ? in : out;
+}
+
+static uint64_t call_cost(Parser *p, const Function *function, const Choice *choice) {
+    uint32_t count = choice->arguments.count;
+    if (count > function->parameters.count ||
+        (count < function->parameters.count && !function->parameters.items[count]->initialiser))
+        return NO_CONVERSION;
+    bool is_object_const = choice->object != NULL && (choice->object->flags & EXPR_IS_READ_ONLY);
+    uint64_t total = function->is_const != is_object_const;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t cost =
+            argument_cost(p, choice->arguments.items[i]->type, function->parameters.items[i]);
+        if (cost == NO_CONVERSION)
+            return NO_CONVERSION;
+        total += cost;
+    }
+    return total;
+}
+
+// Of two functions that cost the same.
+static bool is_preferred(Parser *p, const Function *a, const Function *b) {
+    if (a->template == NULL || b->template == NULL)
+        return a->template == NULL && b->template != NULL;
+    return is_more_specialised(p, a->template, b->template);
+}
+
+static Function *instance_for(Parser *p, Template *template, Choice *choice) {
+    uint32_t count = choice->arguments.count;
+    if (choice->deduction_types == NULL) {
+        choice->deduction_types = NEW_ARRAY(p->arena, const Type *, count);
+        for (uint32_t i = 0; i < count; i++) {
+            const Expr *argument = choice->arguments.items[i];
+            choice->deduction_types[i] =
+                type_is_literal(argument->type)
+                    ? type_with_scalar(p->types, argument->type, natural_scalar(argument))
+                    : argument->type->canonical;
+        }
+    }
+    return template_function(p, template, choice->name->arguments, choice->deduction_types, count,
+                             choice->name->loc);
+}
+
+// A template's call may find a later function only through an argument that has a namespace.
+static bool is_hidden(const Parser *p, const Decl *decl, const Choice *choice) {
+    if (decl->order <= p->at.horizon || decl->scope->kind != SCOPE_NAMESPACE ||
+        choice->name->qualifier != NULL)
+        return false;
+    for (uint32_t i = 0; i < choice->arguments.count; i++)
+        if (choice->arguments.items[i]->type->kind != TYPE_SCALAR)
+            return false;
+    return true;
+}
+
+static void consider_overloads(Parser *p, const Decl *decl, Choice *choice) {
+    for (; decl != NULL && is_callable(decl); decl = next_overload(decl)) {
+        if (decl->kind == DECL_INTRINSIC || is_hidden(p, decl, choice) ||
+            (decl->kind == DECL_FUNCTION && choice->name->has_arguments))
+            continue;
+        Function *function =
+            decl->kind == DECL_TEMPLATE ? instance_for(p, decl->template, choice) : decl->function;
+        if (function == NULL || function == choice->best)
+            continue;
+        uint64_t cost = call_cost(p, function, choice);
+        if (cost < choice->cost ||
+            (cost == choice->cost && choice->best && is_preferred(p, function, choice->best))) {
+            choice->best = function;
+            choice->cost = cost;
+            choice->rival = NULL;
+        } else if (cost == choice->cost && choice->best && !is_preferred(p, choice->best, function)) {
+            choice->rival = function;
+        }
+    }
+}
+
+static void consider_used_namespaces(Parser *p, const Scope *scope, Choice *choice) {
+    for (uint32_t i = 0; i < scope->usings.count; i++)
+        consider_overloads(p, find_member(p, scope->usings.items[i], choice->name->atom), choice);
+}
+
+// Beyond what lookup found, an unqualified call sees its arguments' namespaces and those in use.
+static void consider_other_namespaces(Parser *p, Choice *choice) {
+    const Decl *found = choice->name->decl;
+    for (uint32_t i = 0; i < choice->arguments.count; i++) {
+        const Record *record = type_innermost(choice->arguments.items[i]->type)->record;
+        const Scope *scope = record != NULL ? record->scope : NULL;
+        while (scope != NULL && scope->kind != SCOPE_NAMESPACE)
+            scope = scope->parent;
+        if (scope != NULL && (found == NULL || scope != found->scope))
+            consider_overloads(p, find_own(p, scope, choice->name->atom), choice);
+    }
+    bool is_found_by_using = found != NULL;
+    for (const Scope *scope = p->at.scope; scope != NULL; scope = scope->parent) {
+        consider_used_namespaces(p, scope, choice);
+        if (found != NULL && scope == found->scope)
+            return;
+        if (scope == p->global_scope && is_found_by_using)
+            consider_overloads(p, find_own(p, scope, choice->name->atom), choice);
+    }
+}
+
+void report_no_match(Parser *p, const Name *name, Exprs arguments) {
+    Text list = {.arena = p->arena};
+    for (uint32_t i = 0; i < arguments.count; i++)
+        text_format(&list, "%s%s", i > 0 ? ", " : "", type_name(p->types, arguments.items[i]->type));
+    error_at(p, name->loc, "no overload of '%s' takes (%s)", spelling(p, name->atom),
+             text_finish(&list).data);
+    enum { MAX_NOTES = 4 };
+    const Decl *decl = name->decl;
+    for (int i = 0; i < MAX_NOTES && decl != NULL && decl->loc != 0; i++, decl = next_overload(decl))
+        job_note(p->job, decl->loc, "one is declared here");
+}
+
+Expr *check_output_argument(Parser *p, Expr *argument) {
+    return require_writable(p, argument) ? argument : &p->poison;
+}
+
+void mark_atomic_target(const Expr *place) {
+    const Expr *root = expr_root(place);
+    if (root->kind == EXPR_VARIABLE)
+        root->variable->is_atomic_target = true;
+}
+
+static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter) {
+    if (find_attribute(parameter->attributes, ATTRIBUTE_EXT_REFERENCE) != NULL) {
+        if (!(argument->flags & EXPR_IS_PLACE))
+            error_at(p, argument->loc, "a vk::ext_reference parameter needs a variable");
+        mark_written(p, argument);
+        return argument;
+    }
+    if (!(parameter->modifiers & MODIFIER_OUT))
+        return convert(p, argument, parameter->type);
+    if (parameter->is_atomic_target)
+        mark_atomic_target(argument);
+    if (is_derived_from(p, argument->type, parameter->type))
+        argument = base_expr(p, argument, parameter->type);
+    // A handle that is only read may be passed as `inout` even where it cannot be changed.
+    if (type_is_resource(type_innermost(argument->type)) && (parameter->modifiers & MODIFIER_IN) &&
+        (argument->flags & EXPR_IS_READ_ONLY))
+        return argument;
+    return check_output_argument(p, argument);
+}
+
+static Expr *pass_object(Parser *p, Expr *object, Function *method, SourceLoc loc) {
+    if (object == NULL)
+        object = this_expr(p, loc);
+    if (is_poison(object))
+        return object;
+    const Type *owner = method->owner->type;
+    if (!type_same(object->type, owner) && !is_derived_from(p, object->type, owner)) {
+        error_at(p, loc, "'%s' needs an object of type '%s'", spelling(p, method->name),
+                 type_name(p->types, owner));
+        return &p->poison;
+    }
+    if (expr_root(object)->kind == EXPR_THIS)
+        vec_push(p->arena, &p->at.function->calls_on_object, method);
+    else if (!method->is_const && !(object->flags & EXPR_IS_READ_ONLY))
+        mark_written(p, object);
+    return base_expr(p, object, owner);
+}
+
+static Expr *call_function(Parser *p, Function *function, Expr *object, Exprs arguments,
+                           SourceLoc loc) {
+    Call call = {.function = function, .count = function->parameters.count};
+    call.arguments = arguments.items;
+    if (arguments.count < call.count)
+        call.arguments = NEW_ARRAY(p->arena, Expr *, call.count);
+    for (uint32_t i = 0; i < call.count; i++) {
+        const Variable *parameter = function->parameters.items[i];
+        call.arguments[i] = i < arguments.count ? pass_argument(p, arguments.items[i], parameter)
+                                                : parameter->initialiser;
+    }
+    bool is_method = function->owner != NULL && !(function->modifiers & MODIFIER_STATIC);
+    call.object = is_method ? pass_object(p, object, function, loc) : object;
+    use_function(p, function, loc);
+    if ((call.object != NULL && is_poison(call.object)) ||
+        (function->result->kind != TYPE_VOID && !require_complete(p, function->result, loc)))
+        return &p->poison;
+    return make_call(p, EXPR_CALL, function->result, call, loc);
+}
+
+static bool has_poison(Exprs arguments) {
+    for (uint32_t i = 0; i < arguments.count; i++)
+        if (is_poison(arguments.items[i]))
+            return true;
+    return false;
+}
+
+static Expr *finish_call(Parser *p, const Choice *choice, Expr *object) {
+    const Name *name = choice->name;
+    if (choice->best == NULL) {
+        report_no_match(p, name, choice->arguments);
+        return &p->poison;
+    }
+    if (choice->rival != NULL) {
+        error_at(p, name->loc, "the call of '%s' is ambiguous", spelling(p, name->atom));
+        job_note(p->job, choice->best->loc, "it could mean this function");
+        job_note(p->job, choice->rival->loc, "or this one");
+        return &p->poison;
+    }
+    return call_function(p, choice->best, object, choice->arguments, name->loc);
+}
+
+Expr *check_call(Parser *p, const Name *name, Expr *object, Exprs arguments) {
+    const Decl *decl = name->decl;
+    if (name->unknown_qualifier != NULL || !arguments_are_known(name->arguments) ||
+        has_poison(arguments) || p->at.panicking)
+        return &p->poison;
+    Choice choice = {.name = name, .object = object, .arguments = arguments, .cost = NO_CONVERSION};
+    consider_overloads(p, decl, &choice);
+    bool is_member = decl != NULL && decl->scope->kind == SCOPE_RECORD;
+    if (name->qualifier == NULL && !is_member)
+        consider_other_namespaces(p, &choice);
+    else if (name->qualifier != NULL && !is_member)
+        consider_used_namespaces(p, name->qualifier, &choice);
+    if (decl == NULL && choice.best == NULL) {
+        report_undeclared(p, name, "function");
+        return &p->poison;
+    }
+
+    // Intrinsics are overloads of every function of their name, and lose a tie.
+    if (decl != NULL && decl->kind != DECL_INTRINSIC && !is_member &&
+        (name->qualifier == NULL || name->qualifier == p->global_scope))
+        decl = find_builtin(p, name->atom);
+    IntrinsicMatch match;
+    if (decl != NULL && decl->kind == DECL_INTRINSIC &&
+        match_intrinsic(p, decl->intrinsic, name, NULL, arguments, &match) && match.cost < choice.cost)
+        return make_intrinsic_call(p, &match, NULL, arguments, name->loc);
+    return finish_call(p, &choice, object);
+}
+
+Expr *check_operator_call(Parser *p, const char *symbol, Expr *object, Exprs arguments,
+                          SourceLoc loc) {
+    object = open_block_contents(p, object);
+    Name name = {.atom = operator_name(p, symbol), .loc = loc};
+    if (object->type->kind == TYPE_STRUCT && try_complete(p, object->type, loc)) {
+        name.qualifier = object->type->record->scope;
+        name.decl = find_member(p, name.qualifier, name.atom);
+    }
+    if (name.decl != NULL)
+        return check_call(p, &name, object, arguments);
+
+    // HLSL 202x also has operators that are not members.
+    name.qualifier = NULL;
+    name.decl = is_since(p, HLSL_202X) ? lookup(p, name.atom) : NULL;
+    if (name.decl == NULL || name.decl->scope->kind == SCOPE_RECORD)
+        return NULL;
+    Expr *operands[] = {object, arguments.count > 0 ? arguments.items[0] : NULL};
+    uint32_t count = 1 + (arguments.count > 0);
+    return check_call(p, &name, NULL, (Exprs){COPY_ARRAY(p->arena, operands, count), count, count});
+}

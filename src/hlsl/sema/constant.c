@@ -1,0 +1,152 @@
+// Constant expressions, evaluated on demand, one flattened component at a time.
+#include "hlsl/sema/parser.h"
+#include "ir/fold.h"
+
+// Constants can refer to each other so that the work doubles at each step, or to themselves.
+enum { EVALUATION_BUDGET = 1 << 16, MAX_EVALUATION_DEPTH = 200 };
+
+static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
+                          uint64_t *bits);
+
+// The component as `scalar`, whatever its own is.
+static bool evaluate_converted(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
+                               const Type *to, uint64_t *bits) {
+    const Type *from = component_type(p, expr->type, component);
+    if (!type_is_numeric(from) || !type_is_numeric(to) ||
+        !evaluate_part(p, expr, component, depth, bits))
+        return false;
+    *bits = ir_convert_scalar(scalar_to_ir(from->scalar), scalar_to_ir(to->scalar), *bits);
+    return true;
+}
+
+static bool evaluate_op(Parser *p, IrOp op, Expr *const *operands, uint32_t count,
+                        uint64_t component, unsigned depth, uint64_t *bits) {
+    uint64_t values[3] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        if (!type_same(operands[i]->type, operands[0]->type) ||
+            !evaluate_part(p, operands[i], component, depth, &values[i]))
+            return false;
+    IrScalar scalar = scalar_to_ir(operands[0]->type->scalar);
+    if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT)
+        values[1] &= ir_scalar_bits(scalar) - 1;
+    *bits = values[0];
+    return op == IR_BITCAST || ir_fold_scalar(op, scalar, values, bits);
+}
+
+static bool evaluate_cast(Parser *p, const Expr *cast, uint64_t component, unsigned depth,
+                          uint64_t *bits) {
+    const Type *from = cast->left->type, *to = cast->type;
+    uint64_t source = type_component_count(from) == 1 ? 0 : component;
+    if (source != 0 && from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX)
+        source = component / to->columns * from->columns + component % to->columns;
+    return evaluate_converted(p, cast->left, source, depth, component_type(p, to, component), bits);
+}
+
+static bool evaluate_list(Parser *p, const Expr *list, uint64_t component, unsigned depth,
+                          uint64_t *bits) {
+    const Type *to = component_type(p, list->type, component);
+    for (uint32_t i = 0; i < list->item_count; i++) {
+        uint64_t count = type_component_count(list->items[i]->type);
+        if (component < count)
+            return evaluate_converted(p, list->items[i], component, depth, to, bits);
+        component -= count;
+    }
+    return false;
+}
+
+static bool evaluate_variable(Parser *p, const Variable *variable, uint64_t component,
+                              unsigned depth, uint64_t *bits) {
+    bool is_const = type_innermost(variable->type)->qualifiers & QUALIFIER_CONST;
+    bool is_set_outside =
+        variable->storage == STORAGE_PARAMETER || variable->storage == STORAGE_EXTERNAL ||
+        (variable->storage == STORAGE_UNIFORM && !p->at.reads_uniform_defaults);
+    return is_const && !is_set_outside && variable->initialiser != NULL &&
+           evaluate_part(p, variable->initialiser, component, depth, bits);
+}
+
+static uint64_t first_component_of(const Record *record, const Variable *field) {
+    uint64_t first = record->base != NULL ? type_component_count(record->base) : 0;
+    for (uint32_t i = 0; record->fields.items[i] != field; i++)
+        first += type_component_count(record->fields.items[i]->type);
+    return first;
+}
+
+static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
+                          uint64_t *bits) {
+    if (is_poison(expr) || depth++ == MAX_EVALUATION_DEPTH || p->evaluation_budget == 0)
+        return false;
+    p->evaluation_budget--;
+    uint64_t value = 0;
+    switch ((ExprKind)expr->kind) {
+    case EXPR_CONSTANT:
+        *bits = expr->bits;
+        return true;
+    case EXPR_VARIABLE:
+        return evaluate_variable(p, expr->variable, component, depth, bits);
+    case EXPR_FIELD:
+        component += first_component_of(expr->left->type->record, expr->field);
+        return expr->field->bit_width == 0 && evaluate_part(p, expr->left, component, depth, bits);
+    case EXPR_BASE:
+        return evaluate_part(p, expr->left, component, depth, bits);
+    case EXPR_SWIZZLE:
+        return evaluate_part(p, expr->left, expr->lanes[component], depth, bits);
+    case EXPR_INDEX:
+        if (expr->left->type->kind == TYPE_OBJECT || !evaluate_part(p, expr->right, 0, depth, &value))
+            return false;
+        component += value * type_component_count(expr->type);
+        return component < type_component_count(expr->left->type) &&
+               evaluate_part(p, expr->left, component, depth, bits);
+    case EXPR_UNARY:
+        return evaluate_op(p, (IrOp)expr->op, &expr->left, 1, component, depth, bits);
+    case EXPR_BINARY:
+        return evaluate_op(p, (IrOp)expr->op, (Expr *[]){expr->left, expr->right}, 2, component,
+                           depth, bits);
+    case EXPR_SHORT_CIRCUIT:
+        return evaluate_part(p, expr->left, 0, depth, bits) &&
+               (*bits == (expr->op == IR_OR) || evaluate_part(p, expr->right, 0, depth, bits));
+    case EXPR_CONDITIONAL:
+        return evaluate_part(p, expr->items[0],
+                             type_lane_count(expr->items[0]->type) == 1 ? 0 : component, depth,
+                             &value) &&
+               evaluate_part(p, expr->items[value ? 1 : 2], component, depth, bits);
+    case EXPR_CAST:
+        return evaluate_cast(p, expr, component, depth, bits);
+    case EXPR_LIST:
+        return evaluate_list(p, expr, component, depth, bits);
+    case EXPR_INTRINSIC:
+        return expr->call->intrinsic->handler == HANDLER_EACH_ROW &&
+               evaluate_op(p, (IrOp)expr->call->intrinsic->op, expr->call->arguments,
+                           expr->call->count, component, depth, bits);
+    default:
+        return false;
+    }
+}
+
+bool evaluate(Parser *p, const Expr *expr, uint32_t component, uint64_t *bits) {
+    p->evaluation_budget = EVALUATION_BUDGET;
+    return !(expr->flags & EXPR_HAS_EFFECTS) && evaluate_part(p, expr, component, 0, bits);
+}
+
+bool evaluate_as(Parser *p, const Expr *expr, Scalar scalar, uint64_t *bits) {
+    if (!type_is_numeric(expr->type) || type_lane_count(expr->type) != 1)
+        return false;
+    // Where only a constant will do, a `const` global's default is taken for its value.
+    p->at.reads_uniform_defaults = true;
+    bool is_constant = evaluate(p, expr, 0, bits);
+    p->at.reads_uniform_defaults = false;
+    if (is_constant)
+        *bits = ir_convert_scalar(scalar_to_ir(expr->type->scalar), scalar_to_ir(scalar), *bits);
+    return is_constant;
+}
+
+bool require_integer(Parser *p, const Expr *expr, const char *what, int64_t *value) {
+    uint64_t bits = 0;
+    if (is_poison(expr))
+        return false;
+    if (!evaluate_as(p, expr, SCALAR_INT64, &bits) || scalar_is_float(expr->type->scalar)) {
+        error_at(p, expr->loc, "%s must be an integer constant", what);
+        return false;
+    }
+    *value = (int64_t)bits;
+    return true;
+}

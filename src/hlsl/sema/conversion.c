@@ -1,0 +1,281 @@
+// Conversions between types: which exist, what each costs an overload, and the nodes for them.
+#include "base/number.h"
+#include "hlsl/sema/parser.h"
+#include "ir/fold.h"
+
+// One of each kind outweighs any number of the kinds before it.
+#define COST(order) (UINT64_C(1) << (order)*8)
+#define COST_TIE_BREAK COST(0)
+#define COST_RESHAPE COST(1)
+#define COST_PROMOTION COST(2)
+#define COST_SPLAT COST(3)
+#define COST_TO_FLOAT COST(4)
+#define COST_NARROWING COST(5)
+#define COST_FROM_FLOAT COST(6)
+#define COST_TRUNCATION COST(7)
+
+Scalar common_scalar(Scalar a, Scalar b) {
+    if (a == b)
+        return a;
+    if (scalar_is_float(a) != scalar_is_float(b)) {
+        Scalar real = scalar_is_float(a) ? a : b, other = scalar_is_float(a) ? b : a;
+        return real == SCALAR_LITERAL_FLOAT && other != SCALAR_LITERAL_INT ? SCALAR_FLOAT : real;
+    }
+    if (a == SCALAR_BOOL || b == SCALAR_BOOL) {
+        Scalar other = a == SCALAR_BOOL ? b : a;
+        return other == SCALAR_LITERAL_INT ? SCALAR_INT : other;
+    }
+    Scalar wider = scalar_rank(a) > scalar_rank(b) ? a : b;
+    if (wider == SCALAR_INT8_PACKED || wider == SCALAR_UINT8_PACKED)
+        return SCALAR_UINT;
+    if (scalar_is_float(wider) || scalar_is_unsigned(wider))
+        return wider;
+    // Each unsigned scalar follows its signed one.
+    return scalar_is_unsigned(a) || scalar_is_unsigned(b) ? wider + 1 : wider;
+}
+
+static bool is_one_dimensional(const Type *type) {
+    return type->rows == 1 || type->columns == 1;
+}
+
+static bool shape_converts(const Type *from, const Type *to) {
+    unsigned from_count = type_lane_count(from), to_count = type_lane_count(to);
+    if (from_count == 1 || to_count == 1)
+        return true;
+    if (from->kind == to->kind)
+        return to->rows <= from->rows && to->columns <= from->columns;
+    return from_count == to_count ||
+           (to_count < from_count && is_one_dimensional(from) && is_one_dimensional(to));
+}
+
+const Type *common_shape(Parser *p, const Type *a, const Type *b) {
+    if (type_lane_count(a) == 1 && type_lane_count(b) == 1)
+        return a->kind == TYPE_SCALAR || a->kind == TYPE_ENUM ? b : a;
+    if (type_lane_count(a) == 1 || type_lane_count(b) == 1)
+        return type_lane_count(a) == 1 ? b : a;
+    if (shape_converts(b, a))
+        return a;
+    if (shape_converts(a, b))
+        return b;
+    if (a->kind != TYPE_MATRIX || b->kind != TYPE_MATRIX)
+        return NULL;
+    return type_numeric(p->types, TYPE_MATRIX, a->scalar, min_u32(a->rows, b->rows),
+                        min_u32(a->columns, b->columns));
+}
+
+const Type *component_type(Parser *p, const Type *type, uint64_t component) {
+    for (;;) {
+        const Type *element = type_innermost(type);
+        if (type_is_numeric(element))
+            return type_scalar(p->types, element->scalar);
+        if (element->kind != TYPE_STRUCT || element->record->component_count == 0)
+            return element;
+        const Record *record = element->record;
+        component %= record->component_count;
+        type = record->base != NULL ? record->base : record->fields.items[0]->type;
+        for (uint32_t i = record->base == NULL; component >= type_component_count(type); i++) {
+            component -= type_component_count(type);
+            type = record->fields.items[i]->type;
+        }
+    }
+}
+
+static uint64_t literal_cost(Scalar from, Scalar to) {
+    if (to == SCALAR_BOOL || (from == SCALAR_LITERAL_FLOAT && !scalar_is_float(to)))
+        return from == SCALAR_LITERAL_FLOAT ? COST_FROM_FLOAT : COST_NARROWING;
+    uint64_t preference = to == SCALAR_INT || to == SCALAR_FLOAT ? 0 : to == SCALAR_UINT ? 1 : 2;
+    if (scalar_rank(to) < scalar_rank(SCALAR_INT))
+        preference++;
+    bool changes_class = scalar_is_float(from) != scalar_is_float(to);
+    return preference * COST_TIE_BREAK + (changes_class ? COST_TO_FLOAT : 0);
+}
+
+static uint64_t scalar_cost(Scalar from, Scalar to) {
+    if (from == to)
+        return 0;
+    if (scalar_is_literal(from))
+        return literal_cost(from, to);
+    unsigned from_rank = scalar_rank(from), to_rank = scalar_rank(to);
+    uint64_t distance = (from_rank > to_rank ? from_rank - to_rank : to_rank - from_rank) / 16 +
+                        (scalar_is_unsigned(from) != scalar_is_unsigned(to));
+    uint64_t cost = distance * COST_TIE_BREAK;
+    if (scalar_is_float(from) != scalar_is_float(to))
+        cost += scalar_is_float(to) ? COST_TO_FLOAT : COST_FROM_FLOAT;
+    return cost + (to_rank < from_rank ? COST_NARROWING : COST_PROMOTION);
+}
+
+static uint64_t numeric_cost(const Type *from, const Type *to) {
+    if (to->kind == TYPE_ENUM || (from->kind == TYPE_ENUM && from->record->is_scoped_enum) ||
+        !shape_converts(from, to))
+        return NO_CONVERSION;
+    uint64_t cost = scalar_cost(from->scalar, to->scalar);
+    if (from->kind != to->kind || from->rows != to->rows)
+        cost += COST_RESHAPE;
+    if (type_lane_count(from) < type_lane_count(to))
+        cost += COST_SPLAT;
+    if (type_lane_count(from) > type_lane_count(to))
+        cost += COST_TRUNCATION + (type_lane_count(from) - type_lane_count(to)) * COST_TIE_BREAK;
+    return cost;
+}
+
+static bool is_aggregate(const Type *type) {
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
+// Before HLSL 2021, aggregates that flatten to the same scalars convert without a cast.
+static bool flatten_alike(Parser *p, const Type *a, const Type *b) {
+    uint64_t count = type_component_count(a);
+    if (count != type_component_count(b))
+        return false;
+    for (uint64_t i = 0; i < count; i++)
+        if (!type_same(component_type(p, a, i), component_type(p, b, i)))
+            return false;
+    return true;
+}
+
+static uint64_t object_cost(Parser *p, const Type *from, const Type *to) {
+    if (type_is_block(from))
+        return conversion_cost(p, from->element, to) == NO_CONVERSION ? NO_CONVERSION : COST_RESHAPE;
+    if (type_is_object(from, OBJECT_HEAP_ELEMENT) && type_is_resource(to))
+        return COST_RESHAPE;
+    if (type_is_object(from, OBJECT_BUFFER_POINTER) && type_is_object(to, OBJECT_BUFFER_POINTER) &&
+        type_same(from->element, to->element))
+        return COST_RESHAPE;
+    return NO_CONVERSION;
+}
+
+uint64_t conversion_cost(Parser *p, const Type *from, const Type *to) {
+    if (type_same(from, to) || type_is_unknown(from) || type_is_unknown(to))
+        return 0;
+    if (type_is_numeric(from) && type_is_numeric(to))
+        return numeric_cost(from, to);
+    if (from->kind == TYPE_OBJECT)
+        return object_cost(p, from, to);
+    if (is_derived_from(p, from, to)) {
+        uint64_t cost = COST_PROMOTION;
+        for (const Type *base = from->record->base; !type_same(base, to); base = base->record->base)
+            cost += COST_TIE_BREAK;
+        return cost;
+    }
+    if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && to->count == 0)
+        return type_same(from->element, to->element) ? COST_RESHAPE : NO_CONVERSION;
+    bool is_lax = !is_since(p, 2021) || (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY &&
+                                        type_innermost(from)->kind != TYPE_STRUCT);
+    if (is_lax && is_aggregate(from) && is_aggregate(to) && try_complete(p, to, here(p)) &&
+        flatten_alike(p, from, to))
+        return COST_NARROWING;
+    return NO_CONVERSION;
+}
+
+static Expr *cast_node(Parser *p, Expr *expr, const Type *to) {
+    Expr *cast = new_expr(p, EXPR_CAST, to, expr->loc);
+    cast->flags = expr->flags & EXPR_INHERITED_FLAGS;
+    cast->left = expr;
+    return cast;
+}
+
+Expr *make_cast(Parser *p, Expr *expr, const Type *to) {
+    if (type_is_block(expr->type) && !type_is_block(to))
+        expr = open_block_contents(p, expr);
+    const Type *from = expr->type;
+    if (type_same(from, to) || (to->kind == TYPE_ARRAY && to->count == 0))
+        return expr;
+    if (expr->kind == EXPR_CONSTANT && (to->kind == TYPE_SCALAR || to->kind == TYPE_ENUM)) {
+        uint64_t bits =
+            ir_convert_scalar(scalar_to_ir(from->scalar), scalar_to_ir(to->scalar), expr->bits);
+        return make_constant(p, to, bits, expr->loc);
+    }
+    if (is_derived_from(p, from, to))
+        return base_expr(p, expr, to);
+    const Type *element = type_innermost(to);
+    if (type_is_literal(from) && type_is_numeric(element))
+        expr = settle_literal(p, expr, element->scalar);
+    else if (type_is_literal(from) && expr->kind != EXPR_CONSTANT)
+        expr = settle_naturally(p, expr);
+    return type_same(expr->type, to) ? expr : cast_node(p, expr, to);
+}
+
+static void warn_of_loss(Parser *p, const Expr *expr, const Type *to) {
+    const Type *from = expr->type;
+    if (!type_is_numeric(from) || !type_is_numeric(to))
+        return;
+    if (type_lane_count(to) < type_lane_count(from))
+        job_warning(p->job, WARNING_CONVERSION, expr->loc, "'%s' is implicitly truncated to '%s'",
+                    type_name(p->types, from), type_name(p->types, to));
+    bool is_real = scalar_is_float(from->scalar);
+    if (expr->kind == EXPR_CONSTANT) {
+        if (!is_real || !scalar_is_integer(to->scalar))
+            return;
+        IrScalar scalar = scalar_to_ir(from->scalar);
+        uint64_t whole = ir_convert_scalar(IR_I64, scalar, ir_convert_scalar(scalar, IR_I64, expr->bits));
+        unsigned width = ir_scalar_bits(scalar);
+        if (float_from_bits(whole, width) != float_from_bits(expr->bits, width))
+            job_warning(p->job, WARNING_LITERAL_CONVERSION, expr->loc,
+                        "converting this constant to '%s' changes its value", type_name(p->types, to));
+    } else if (is_real == scalar_is_float(to->scalar) && to->scalar != SCALAR_BOOL &&
+               scalar_rank(to->scalar) + 1 < scalar_rank(from->scalar)) {
+        job_warning(p->job, WARNING_CONVERSION, expr->loc,
+                    "converting '%s' to the narrower '%s' may lose data", type_name(p->types, from),
+                    type_name(p->types, to));
+    }
+}
+
+Expr *convert(Parser *p, Expr *expr, const Type *to) {
+    if (type_same(expr->type, to))
+        return expr;
+    if (is_poison(expr) || type_is_unknown(to))
+        return &p->poison;
+    if (conversion_cost(p, expr->type, to) == NO_CONVERSION) {
+        error_at(p, expr->loc, "cannot implicitly convert '%s' to '%s'",
+                 type_name(p->types, expr->type), type_name(p->types, to));
+        return &p->poison;
+    }
+    if (!(p->job->disabled_warnings >> WARNING_CONVERSION & 1) || expr->kind == EXPR_CONSTANT)
+        warn_of_loss(p, expr, to);
+    return make_cast(p, expr, to);
+}
+
+static bool can_cast(Parser *p, const Type *from, const Type *to) {
+    if (to->kind == TYPE_VOID || conversion_cost(p, from, to) != NO_CONVERSION)
+        return true;
+    if (type_is_numeric(from) && type_is_numeric(to))
+        return shape_converts(from, to);
+    if (type_is_object(from, OBJECT_BUFFER_POINTER))
+        return to->kind == TYPE_SCALAR && !scalar_is_float(to->scalar);
+    if (type_is_object(to, OBJECT_BUFFER_POINTER))
+        return from->kind == TYPE_SCALAR && scalar_is_integer(from->scalar);
+    if (!(is_aggregate(from) || type_is_numeric(from) || from->kind == TYPE_OBJECT) ||
+        !(is_aggregate(to) || type_is_numeric(to) || to->kind == TYPE_OBJECT))
+        return false;
+    if (type_is_numeric(from) && type_lane_count(from) == 1)
+        return is_aggregate(to);
+    uint64_t count = type_component_count(to);
+    if (count > type_component_count(from))
+        return false;
+    for (uint64_t i = 0; i < count && (type_holds_objects(from) || type_holds_objects(to)); i++)
+        if (conversion_cost(p, component_type(p, from, i), component_type(p, to, i)) == NO_CONVERSION)
+            return false;
+    return true;
+}
+
+Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
+    if (is_poison(expr) || type_is_unknown(to))
+        return &p->poison;
+    if (to->kind != TYPE_VOID && !require_complete(p, to, loc))
+        return &p->poison;
+    if (!type_is_block(to))
+        expr = open_block_contents(p, expr);
+    if (!can_cast(p, expr->type, to) || (to->kind == TYPE_ARRAY && to->count == 0)) {
+        error_at(p, loc, "cannot convert '%s' to '%s'", type_name(p->types, expr->type),
+                 type_name(p->types, to));
+        return &p->poison;
+    }
+    Expr *cast = make_cast(p, expr, to);
+    // Taking the first lanes of a place, or its corner, leaves a place.
+    const Type *from = expr->type;
+    if (cast->kind == EXPR_CAST && cast->left == expr && type_is_numeric(from) &&
+        type_is_numeric(to) && from->scalar == to->scalar &&
+        type_lane_count(to) <= type_lane_count(from))
+        cast->flags = expr->flags;
+    return cast;
+}

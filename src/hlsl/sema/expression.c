@@ -1,0 +1,333 @@
+// The grammar of expressions. What each construct means is checked in the files beside this one.
+#include "hlsl/sema/parser.h"
+
+static Expr *parse_unary(Parser *p);
+
+Expr *new_expr(Parser *p, ExprKind kind, const Type *type, SourceLoc loc) {
+    Expr *expr = arena_alloc_raw(p->arena, sizeof *expr);
+    *expr = (Expr){.kind = (uint8_t)kind, .type = type, .loc = loc};
+    return expr;
+}
+
+Exprs take_pending(Parser *p, uint32_t start) {
+    uint32_t count = p->pending.count - start;
+    p->pending.count = start;
+    if (count == 0)
+        return (Exprs){0};
+    return (Exprs){COPY_ARRAY(p->arena, p->pending.items + start, count), count, count};
+}
+
+// Inside brackets of any kind, `>` is an operator again.
+static Expr *parse_bracketed(Parser *p, TokenKind closer) {
+    bool was_in_angle_brackets = p->at.in_angle_brackets;
+    p->at.in_angle_brackets = false;
+    Expr *expr = parse_expression(p);
+    p->at.in_angle_brackets = was_in_angle_brackets;
+    expect(p, closer);
+    return expr;
+}
+
+static Exprs parse_arguments(Parser *p) {
+    uint32_t start = p->pending.count;
+    bool was_in_angle_brackets = p->at.in_angle_brackets;
+    p->at.in_angle_brackets = false;
+    if (expect(p, TOKEN_LEFT_PAREN) && !accept(p, TOKEN_RIGHT_PAREN)) {
+        do {
+            Expr *argument = parse_assignment(p);
+            vec_push(p->arena, &p->pending, argument);
+        } while (accept(p, TOKEN_COMMA));
+        expect(p, TOKEN_RIGHT_PAREN);
+    }
+    p->at.in_angle_brackets = was_in_angle_brackets;
+    return take_pending(p, start);
+}
+
+// What a name that is neither a type nor a function stands for.
+static Expr *named_value(Parser *p, const Name *name) {
+    const Decl *decl = name->decl;
+    if (decl == NULL) {
+        report_undeclared(p, name, "identifier");
+        return &p->poison;
+    }
+    if (decl->kind == DECL_CONSTANT)
+        return make_constant(p, decl->constant->type, decl->constant->bits, name->loc);
+    if (decl->kind == DECL_VARIABLE && decl->variable->storage == STORAGE_FIELD)
+        return field_in_scope(p, this_expr(p, name->loc), decl, name->loc);
+    if (decl->kind == DECL_VARIABLE)
+        return variable_expr(p, decl->variable, name->loc);
+    if (decl->kind == DECL_TEMPLATE && decl->template->kind == TEMPLATE_VARIABLE) {
+        Variable *instance = template_variable(p, decl->template, name->arguments, name->loc);
+        return instance != NULL ? variable_expr(p, instance, name->loc) : &p->poison;
+    }
+    error_at(p, name->loc, "'%s' is not a value", spelling(p, name->atom));
+    return &p->poison;
+}
+
+static Expr *parse_construction(Parser *p, const Type *type, SourceLoc loc) {
+    return check_constructor(p, type, parse_arguments(p), loc);
+}
+
+static Expr *parse_named(Parser *p) {
+    Name name = parse_name(p);
+    if (name.type != NULL)
+        return parse_construction(p, name.type, name.loc);
+    if (peek(p) != TOKEN_LEFT_PAREN)
+        return named_value(p, &name);
+    // A variable does not hide an intrinsic from a call, as in `float length = length(v)`.
+    const Decl *builtin = name.qualifier == NULL ? find_builtin(p, name.atom) : NULL;
+    if (name.decl != NULL && name.decl->kind == DECL_VARIABLE && builtin != NULL &&
+        is_callable(builtin) && name.decl->variable->type->kind != TYPE_STRUCT)
+        name.decl = (Decl *)builtin;
+    if (name.decl != NULL && !is_callable(name.decl))
+        return named_value(p, &name);
+    return check_call(p, &name, NULL, parse_arguments(p));
+}
+
+static Expr *parse_static_cast(Parser *p) {
+    SourceLoc loc = take(p)->loc;
+    expect(p, TOKEN_LESS);
+    const Type *type = parse_type(p);
+    if (!accept_closing_angle(p))
+        expected(p, "'>'");
+    expect(p, TOKEN_LEFT_PAREN);
+    return check_cast(p, parse_bracketed(p, TOKEN_RIGHT_PAREN), type, loc);
+}
+
+static Expr *parse_is_same(Parser *p) {
+    SourceLoc loc = take(p)->loc;
+    expect(p, TOKEN_LEFT_PAREN);
+    const Type *a = parse_type(p);
+    expect(p, TOKEN_COMMA);
+    const Type *b = parse_type(p);
+    expect(p, TOKEN_RIGHT_PAREN);
+    if (type_is_unknown(a) || type_is_unknown(b))
+        return &p->poison;
+    return make_integer(p, SCALAR_BOOL, type_same(a, b), loc);
+}
+
+static Expr *parse_primary(Parser *p) {
+    SourceLoc loc = here(p);
+    switch (peek(p)) {
+    case TOKEN_IDENTIFIER:
+    case TOKEN_SCOPE:
+    case KEYWORD_OPERATOR:
+        return parse_named(p);
+    case TOKEN_NUMBER:
+        return parse_number(p);
+    case TOKEN_STRING:
+        return parse_string(p);
+    case TOKEN_CHARACTER:
+        return parse_character(p);
+    case TOKEN_LEFT_PAREN:
+        take(p);
+        return parse_bracketed(p, TOKEN_RIGHT_PAREN);
+    case KEYWORD_TRUE:
+    case KEYWORD_FALSE:
+        return make_integer(p, SCALAR_BOOL, take(p)->kind == KEYWORD_TRUE, loc);
+    case KEYWORD_THIS:
+        return this_expr(p, take(p)->loc);
+    case KEYWORD_STATIC_CAST:
+        return parse_static_cast(p);
+    case KEYWORD_IS_SAME:
+        return parse_is_same(p);
+    case KEYWORD_UNSIGNED:
+    case KEYWORD_TYPENAME:
+    case KEYWORD_DECLTYPE:
+    case KEYWORD_VOID:
+        return parse_construction(p, parse_type(p), loc);
+    default:
+        expected(p, "an expression");
+        return &p->poison;
+    }
+}
+
+// `texture.mips[level][position]`, which is a method in all but spelling.
+static Expr *parse_double_subscript(Parser *p, Expr *texture, const Name *name) {
+    Expr *arguments[2];
+    for (size_t i = 0; i < COUNT_OF(arguments); i++)
+        arguments[i] =
+            expect(p, TOKEN_LEFT_BRACKET) ? parse_bracketed(p, TOKEN_RIGHT_BRACKET) : &p->poison;
+    return check_method_call(p, name, texture, (Exprs){COPY_ARRAY(p->arena, arguments, 2), 2, 2});
+}
+
+static Expr *parse_builtin_member(Parser *p, Expr *object) {
+    bool is_template = accept(p, KEYWORD_TEMPLATE);
+    Name name = {.loc = here(p)};
+    name.atom = expect_identifier(p, "a member's name");
+    bool is_object = object->type->kind == TYPE_OBJECT;
+    name.has_arguments = peek(p) == TOKEN_LESS && (is_object || is_template);
+    if (name.has_arguments)
+        name.arguments = parse_template_arguments(p);
+    if (peek(p) == TOKEN_LEFT_PAREN)
+        return check_method_call(p, &name, object, parse_arguments(p));
+    if (peek(p) == TOKEN_LEFT_BRACKET && type_is_object(object->type, OBJECT_TEXTURE))
+        return parse_double_subscript(p, object, &name);
+    return check_builtin_member(p, object, name.atom, name.loc);
+}
+
+static Expr *parse_member(Parser *p, Expr *object) {
+    object = open_block_contents(p, object);
+    if (object->type->kind != TYPE_STRUCT)
+        return parse_builtin_member(p, object);
+    if (!require_complete(p, object->type, here(p)))
+        return parse_builtin_member(p, &p->poison);
+    Name name = parse_member_name(p, object->type->record->scope);
+    const Decl *decl = name.decl;
+    if (decl != NULL && is_callable(decl))
+        return check_call(p, &name, object, parse_arguments(p));
+    if (decl != NULL && decl->kind == DECL_VARIABLE && decl->variable->storage == STORAGE_FIELD)
+        return field_in_scope(p, object, decl, name.loc);
+    if (decl == NULL) {
+        report_undeclared(p, &name, "member");
+        return &p->poison;
+    }
+    return named_value(p, &name);
+}
+
+static Expr *parse_object_call(Parser *p, Expr *object) {
+    SourceLoc loc = here(p);
+    Expr *call = check_operator_call(p, "()", object, parse_arguments(p), loc);
+    if (call == NULL && !is_poison(object))
+        error_at(p, loc, "a value of type '%s' cannot be called", type_name(p->types, object->type));
+    return call != NULL ? call : &p->poison;
+}
+
+static Expr *parse_postfix(Parser *p) {
+    Expr *expr = parse_primary(p);
+    uint32_t depth = p->job->depth;
+    // Each step deepens the tree that lowering will recurse over.
+    for (bool is_more = true; is_more && !p->at.panicking; job_descend(p->job, here(p))) {
+        const Token *token = p->at.token;
+        if (accept(p, TOKEN_DOT))
+            expr = parse_member(p, expr);
+        else if (accept(p, TOKEN_LEFT_BRACKET))
+            expr = check_subscript(p, expr, parse_bracketed(p, TOKEN_RIGHT_BRACKET), token->loc);
+        else if (accept(p, TOKEN_PLUS_PLUS) || accept(p, TOKEN_MINUS_MINUS))
+            expr = check_increment(p, token, expr, true);
+        else if (token->kind == TOKEN_LEFT_PAREN)
+            expr = parse_object_call(p, expr);
+        else
+            is_more = false;
+    }
+    p->job->depth = depth;
+    return expr;
+}
+
+// If a type in parentheses comes next, takes it.
+static const Type *accept_parenthesised_type(Parser *p) {
+    Token *start = p->at.token;
+    if (!accept(p, TOKEN_LEFT_PAREN))
+        return NULL;
+    if (!starts_declaration(p)) {
+        p->at.token = start;
+        return NULL;
+    }
+    const Type *type = parse_type(p);
+    if (peek(p) == TOKEN_LEFT_PAREN) { // `(unsigned(x) + 1)` only began like a cast
+        p->at.token = start;
+        return NULL;
+    }
+    expect(p, TOKEN_RIGHT_PAREN);
+    return type;
+}
+
+static Expr *parse_sizeof(Parser *p) {
+    SourceLoc loc = take(p)->loc;
+    const Type *type = accept_parenthesised_type(p);
+    if (type == NULL)
+        type = parse_unary(p)->type;
+    if (type_is_unknown(type) || !require_complete(p, type, loc))
+        return &p->poison;
+    if (type_is_literal(type) || type_holds_resources(type) || type->kind == TYPE_STRING ||
+        (type->kind == TYPE_ARRAY && type->count == 0)) {
+        error_at(p, loc, "the type '%s' has no size", type_name(p->types, type));
+        return &p->poison;
+    }
+    return make_integer(p, SCALAR_UINT, type_size(type), loc);
+}
+
+static Expr *dispatch_unary(Parser *p) {
+    const Token *token = p->at.token;
+    switch (token->kind) {
+    case TOKEN_PLUS:
+    case TOKEN_MINUS:
+    case TOKEN_BANG:
+    case TOKEN_TILDE:
+        take(p);
+        return check_unary(p, token, parse_unary(p));
+    case TOKEN_PLUS_PLUS:
+    case TOKEN_MINUS_MINUS:
+        take(p);
+        return check_increment(p, token, parse_unary(p), false);
+    case KEYWORD_SIZEOF:
+        return parse_sizeof(p);
+    default: {
+        const Type *type = accept_parenthesised_type(p);
+        return type != NULL ? check_cast(p, parse_unary(p), type, token->loc) : parse_postfix(p);
+    }
+    }
+}
+
+static Expr *parse_unary(Parser *p) {
+    job_descend(p->job, here(p));
+    Expr *expr = dispatch_unary(p);
+    job_ascend(p->job);
+    return expr;
+}
+
+// Higher binds tighter; 0 is no binary operator.
+static int precedence(const Parser *p) {
+    static const uint8_t levels[TOKEN_KIND_COUNT] = {
+        [TOKEN_PIPE_PIPE] = 1,     [TOKEN_AND_AND] = 2,    [TOKEN_PIPE] = 3,
+        [TOKEN_CARET] = 4,         [TOKEN_AMPERSAND] = 5,  [TOKEN_EQUAL_EQUAL] = 6,
+        [TOKEN_BANG_EQUAL] = 6,    [TOKEN_LESS] = 7,       [TOKEN_GREATER] = 7,
+        [TOKEN_GREATER_EQUAL] = 7, [TOKEN_LESS_EQUAL] = 7, [TOKEN_SHIFT_LEFT] = 8,
+        [TOKEN_SHIFT_RIGHT] = 8,   [TOKEN_PLUS] = 9,       [TOKEN_MINUS] = 9,
+        [TOKEN_STAR] = 10,         [TOKEN_SLASH] = 10,     [TOKEN_PERCENT] = 10,
+    };
+    int kind = peek(p);
+    bool closes = p->at.in_angle_brackets && (kind == TOKEN_GREATER || kind == TOKEN_SHIFT_RIGHT);
+    return kind < TOKEN_KIND_COUNT && !closes ? levels[kind] : 0;
+}
+
+// Operators of one level are gathered by the loop, so `a + b + ...` does not recurse.
+static Expr *parse_binary(Parser *p, int lowest) {
+    Expr *left = parse_unary(p);
+    for (int level; (level = precedence(p)) >= lowest;) {
+        const Token *token = take(p);
+        left = check_binary(p, token, left, parse_binary(p, level + 1));
+    }
+    return left;
+}
+
+Expr *parse_conditional(Parser *p) {
+    Expr *condition = parse_binary(p, 1);
+    if (peek(p) != TOKEN_QUESTION)
+        return condition;
+    SourceLoc loc = take(p)->loc;
+    job_descend(p->job, loc);
+    Expr *yes = parse_bracketed(p, TOKEN_COLON);
+    Expr *no = parse_assignment(p);
+    job_ascend(p->job);
+    return check_conditional(p, loc, condition, yes, no);
+}
+
+Expr *parse_assignment(Parser *p) {
+    Expr *left = parse_conditional(p);
+    if (peek(p) < TOKEN_ASSIGN || peek(p) > TOKEN_SHIFT_RIGHT_ASSIGN)
+        return left;
+    const Token *token = take(p);
+    job_descend(p->job, token->loc);
+    Expr *right = parse_assignment(p);
+    job_ascend(p->job);
+    return check_assignment(p, token, left, right);
+}
+
+Expr *parse_expression(Parser *p) {
+    Expr *expr = parse_assignment(p);
+    while (peek(p) == TOKEN_COMMA) {
+        const Token *token = take(p);
+        expr = check_comma(p, token, expr, parse_assignment(p));
+    }
+    return expr;
+}

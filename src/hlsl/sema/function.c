@@ -1,0 +1,249 @@
+// Functions and methods: signatures, redeclarations, and when their bodies are parsed.
+#include "hlsl/sema/parser.h"
+
+static void check_parameter(Parser *p, Variable *parameter) {
+    uint32_t modifiers = parameter->modifiers;
+    const Type *type = parameter->type;
+    check_attributes(p, parameter->attributes, ON_PARAMETER);
+    if (modifiers & (MODIFIER_STATIC | MODIFIER_EXTERN | MODIFIER_TYPEDEF))
+        error_at(p, parameter->loc, "a parameter cannot be 'static', 'extern' or 'typedef'");
+    if ((modifiers & MODIFIER_OUT) && (modifiers & MODIFIER_CONST))
+        error_at(p, parameter->loc, "an output parameter cannot be 'const'");
+    if (type->kind == TYPE_VOID || type->kind == TYPE_STRING) {
+        error_at(p, parameter->loc, "a parameter cannot have the type '%s'",
+                 type_name(p->types, type));
+        parameter->type = p->types->poison;
+    }
+    if (type_is_object(type, OBJECT_STREAM) && !(modifiers & MODIFIER_OUT))
+        error_at(p, parameter->loc, "an output stream must be an 'inout' parameter");
+    if ((modifiers & MODIFIER_MESH_OUTPUT) && (modifiers & (MODIFIER_IN | MODIFIER_OUT)) != MODIFIER_OUT)
+        error_at(p, parameter->loc, "a mesh's vertices, primitives and indices must be 'out'");
+    // These are references, whether or not they are written as such.
+    if (modifiers & MODIFIER_GROUPSHARED)
+        parameter->modifiers |= MODIFIER_IN | MODIFIER_OUT;
+    if (!(parameter->modifiers & MODIFIER_OUT))
+        parameter->modifiers |= MODIFIER_IN;
+    parameter->is_written = parameter->modifiers & MODIFIER_OUT;
+}
+
+static Variable *parse_parameter(Parser *p) {
+    Specifiers specifiers = parse_specifiers(p, NULL);
+    if (specifiers.type == NULL) {
+        error_at(p, specifiers.loc, "a parameter cannot be 'auto'");
+        specifiers.type = p->types->poison;
+    }
+    SourceLoc loc = peek(p) == TOKEN_IDENTIFIER ? here(p) : specifiers.loc;
+    Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
+    const Type *type = parse_array_suffixes(p, specifiers.type);
+    Variable *parameter = new_variable(p, name, loc, type, STORAGE_PARAMETER);
+    parameter->modifiers = specifiers.modifiers;
+    parameter->attributes = parse_annotations(p, parse_attributes(p, specifiers.attributes));
+    check_parameter(p, parameter);
+    if (accept(p, TOKEN_ASSIGN))
+        parameter->initialiser = parse_initialiser(p, &type);
+    parameter->attributes = parse_annotations(p, parameter->attributes);
+    return parameter;
+}
+
+static void parse_parameters(Parser *p, Function *function) {
+    expect(p, TOKEN_LEFT_PAREN);
+    if (peek(p) == KEYWORD_VOID && peek_next(p) == TOKEN_RIGHT_PAREN)
+        take(p);
+    if (accept(p, TOKEN_RIGHT_PAREN))
+        return;
+    do {
+        Variable *parameter = parse_parameter(p);
+        vec_push(p->arena, &function->parameters, parameter);
+    } while (accept(p, TOKEN_COMMA));
+    expect(p, TOKEN_RIGHT_PAREN);
+}
+
+Function *parse_signature(Parser *p, const Specifiers *specifiers, const Name *name) {
+    Function *function = NEW(p->arena, Function);
+    function->name = name->atom;
+    function->loc = name->loc;
+    function->modifiers = specifiers->modifiers;
+    function->result = specifiers->type != NULL ? specifiers->type : p->types->poison;
+    function->scope = name->qualifier != NULL ? name->qualifier : home_scope(p);
+    function->owner = function->scope->kind == SCOPE_RECORD ? function->scope->record : NULL;
+    if (specifiers->type == NULL || specifiers->defines_type)
+        error_at(p, specifiers->loc, "a function's result must name a type that is defined");
+
+    Scope *outer = p->at.scope;
+    if (name->qualifier != NULL) {
+        p->at.scope = new_scope(p, SCOPE_VIEW, outer);
+        p->at.scope->viewed = name->qualifier;
+    }
+    function->body_scope = p->at.scope;
+    parse_parameters(p, function);
+    function->result = parse_array_suffixes(p, function->result);
+    p->at.scope = outer;
+
+    if (peek(p) == KEYWORD_MODIFIER && identifier(p, p->at.token->text)->modifier == MODIFIER_CONST)
+        function->is_const = take(p) != NULL;
+    function->attributes = parse_annotations(p, specifiers->attributes);
+    check_attributes(p, function->attributes, ON_FUNCTION);
+    if (peek(p) == TOKEN_LEFT_BRACE)
+        function->body_position = position(p);
+    return function;
+}
+
+bool has_same_parameters(const Function *a, const Function *b) {
+    if (a->parameters.count != b->parameters.count || a->is_const != b->is_const)
+        return false;
+    for (uint32_t i = 0; i < a->parameters.count; i++) {
+        const Variable *x = a->parameters.items[i], *y = b->parameters.items[i];
+        if (!type_same(x->type, y->type) || type_is_unknown(x->type) ||
+            ((x->modifiers ^ y->modifiers) & MODIFIER_OUT))
+            return false;
+    }
+    return true;
+}
+
+void register_function(Parser *p, Function *function) {
+    function->id = p->program->functions.count;
+    vec_push(p->arena, &p->program->functions, function);
+}
+
+void adopt_definition(Parser *p, Function *function, const Function *definition) {
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        Variable *old = function->parameters.items[i], *parameter = definition->parameters.items[i];
+        if (parameter->initialiser == NULL)
+            parameter->initialiser = old->initialiser;
+        if (definition->body_position != 0)
+            function->parameters.items[i] = parameter;
+        else
+            old->initialiser = parameter->initialiser;
+    }
+    function->attributes = join_attributes(p, definition->attributes, function->attributes);
+    function->modifiers |= definition->modifiers;
+    if (definition->body_position == 0)
+        return;
+    function->loc = definition->loc;
+    function->body_position = definition->body_position;
+    function->body_scope = definition->body_scope;
+}
+
+static void check_defaults(Parser *p, const Function *function) {
+    bool has_default = false;
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        const Variable *parameter = function->parameters.items[i];
+        if (has_default && parameter->initialiser == NULL)
+            error_at(p, parameter->loc, "this parameter needs a default, as one before it has one");
+        has_default |= parameter->initialiser != NULL;
+    }
+}
+
+// Returns the function that the signature declares, which may have been declared before.
+static Function *declare_function(Parser *p, Function *signature, const Name *name) {
+    const char *word = spelling(p, name->atom);
+    const Decl *decl = find_own(p, signature->scope, name->atom);
+    while (decl != NULL &&
+           !(decl->kind == DECL_FUNCTION && has_same_parameters(decl->function, signature)))
+        decl = next_overload(decl);
+    if (decl == NULL) {
+        if (name->qualifier != NULL)
+            error_at(p, name->loc, "this definition of '%s' matches no declaration", word);
+        if (signature->owner == NULL && strncmp(word, "operator", 8) == 0 && word[8] != '\0' &&
+            strchr("+-*/%&|^~!<>=,([", word[8]) != NULL && !is_since(p, HLSL_202X))
+            error_at(p, name->loc, "only a struct's member can overload an operator");
+        register_function(p, signature);
+        declare(p, signature->scope, DECL_FUNCTION, name->atom, name->loc)->function = signature;
+        return signature;
+    }
+    Function *function = decl->function;
+    if (function->body_position != 0 && signature->body_position != 0) {
+        error_at(p, name->loc, "redefinition of '%s'", word);
+        job_note(p->job, function->loc, "the earlier definition is here");
+        return signature;
+    }
+    if (!type_same(function->result, signature->result) && !type_is_unknown(signature->result) &&
+        !type_is_unknown(function->result))
+        error_at(p, name->loc, "two functions '%s' cannot differ in their result alone", word);
+    adopt_definition(p, function, signature);
+    return function;
+}
+
+static void check_end_is_not_reached(Parser *p, const Function *function) {
+    const Type *result = function->result;
+    if (!p->at.is_reachable || result->kind == TYPE_VOID || type_is_unknown(result))
+        return;
+    if (!(p->job->disabled_warnings >> WARNING_RETURN_TYPE & 1))
+        error_at(p, function->body_end, "'%s' can reach its end without returning a value",
+                 spelling(p, function->name));
+}
+
+void parse_waiting_body(Parser *p, Function *function) {
+    Context saved = begin_replay(p, function->body_position, function->body_scope, function->loc);
+    uint32_t errors = p->job->error_count;
+    p->at.function = function;
+    p->at.is_reachable = true;
+    if (function->result->kind != TYPE_VOID)
+        require_complete(p, function->result, function->loc);
+    open_block(p);
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        Variable *parameter = function->parameters.items[i];
+        if (!require_complete(p, parameter->type, parameter->loc))
+            parameter->type = p->types->poison;
+        declare(p, p->at.scope, DECL_VARIABLE, parameter->name, parameter->loc)->variable =
+            parameter;
+    }
+    function->body_start = here(p);
+    function->body = parse_block_contents(p);
+    function->body_end = function->body->end;
+    close_block(p);
+    if (p->job->error_count == errors)
+        check_end_is_not_reached(p, function);
+    Token *end = p->at.token;
+    end_replay(p, saved);
+    if (position(p) == function->body_position)
+        p->at.token = end;
+}
+
+// Whether its body waits until it is used, as a template's members do.
+static bool is_templated(const Function *function) {
+    for (const Scope *scope = function->body_scope; scope != NULL; scope = scope->parent) {
+        if (scope->kind == SCOPE_BLOCK)
+            return false;
+        if (scope->kind == SCOPE_TEMPLATE)
+            return true;
+    }
+    return false;
+}
+
+void use_function(Parser *p, Function *function, SourceLoc loc) {
+    if (function->is_used)
+        return;
+    function->is_used = true;
+    function->first_use = loc;
+    function->instantiation_depth = p->at.instantiation_depth + 1;
+    if (function->body == NULL && is_templated(function))
+        vec_push(p->arena, &p->waiting_instances, function);
+}
+
+bool parse_function(Parser *p, const Specifiers *specifiers, const Name *name) {
+    Function *signature = parse_signature(p, specifiers, name);
+    bool has_body = signature->body_position != 0;
+    if (p->at.panicking)
+        return true;
+    if (has_body && p->at.scope->kind == SCOPE_BLOCK)
+        error_at(p, name->loc, "a function cannot be defined inside another");
+    if (name->unknown_qualifier != NULL || (has_body && p->at.scope->kind == SCOPE_BLOCK)) {
+        if (has_body)
+            skip_group(p);
+        return has_body;
+    }
+    Function *function = declare_function(p, signature, name);
+    check_defaults(p, function);
+    if (!has_body)
+        return false;
+    if (is_templated(function)) {
+        skip_group(p);
+    } else if (p->at.scope->kind == SCOPE_RECORD) {
+        vec_push(p->arena, &p->waiting_methods, function);
+        skip_group(p);
+    } else {
+        parse_waiting_body(p, function);
+    }
+    return true;
+}

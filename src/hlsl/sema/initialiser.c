@@ -1,0 +1,132 @@
+// Initialiser lists and constructors. HLSL flattens both sides: braces mean nothing, and only the
+// number of components has to agree.
+#include "hlsl/sema/parser.h"
+
+// Pushes the items on `pending`.
+static void parse_list_items(Parser *p) {
+    job_descend(p->job, take(p)->loc);
+    while (peek(p) != TOKEN_RIGHT_BRACE && !p->at.panicking) {
+        if (peek(p) == TOKEN_LEFT_BRACE) {
+            parse_list_items(p);
+        } else {
+            Expr *item = parse_assignment(p);
+            vec_push(p->arena, &p->pending, item);
+        }
+        if (!accept(p, TOKEN_COMMA))
+            break;
+    }
+    expect(p, TOKEN_RIGHT_BRACE);
+    job_ascend(p->job);
+}
+
+// Checks an item that fills the type from the given component on.
+static Expr *check_item(Parser *p, Expr *item, const Type *type, uint64_t first) {
+    const Type *target = component_type(p, type, first);
+    if (type_is_literal(item->type) && type_is_numeric(target))
+        return settle_literal(p, item, target->scalar);
+    if (item->type->kind == TYPE_OBJECT && target->kind == TYPE_OBJECT)
+        return convert(p, item, target);
+    bool has_objects = type_holds_objects(type) || type_holds_objects(item->type);
+    for (uint64_t i = 0; has_objects && i < type_component_count(item->type); i++) {
+        const Type *from = component_type(p, item->type, i), *to = component_type(p, type, first + i);
+        if (!type_same(from, to) && !(type_is_numeric(from) && type_is_numeric(to))) {
+            error_at(p, item->loc, "cannot initialise '%s' with '%s'", type_name(p->types, to),
+                     type_name(p->types, from));
+            return &p->poison;
+        }
+    }
+    return item;
+}
+
+// Returns false if an item has no components to give.
+static bool count_components(Parser *p, Exprs items, const Type *type, uint64_t *count) {
+    for (uint32_t i = 0; i < items.count; i++) {
+        if (!type_holds_resources(type))
+            items.items[i] = open_block_contents(p, items.items[i]);
+        const Expr *item = items.items[i];
+        if (is_poison(item))
+            return false;
+        if (item->type->kind == TYPE_VOID || item->type->kind == TYPE_STRING) {
+            error_at(p, item->loc, "a value of type '%s' cannot be part of '%s'",
+                     type_name(p->types, item->type), type_name(p->types, type));
+            return false;
+        }
+        *count += type_component_count(item->type);
+    }
+    return true;
+}
+
+static Expr *make_list(Parser *p, const Type *type, Exprs items, SourceLoc loc) {
+    Expr *list = new_expr(p, EXPR_LIST, type, loc);
+    list->items = items.items;
+    list->item_count = items.count;
+    for (uint32_t i = 0; i < items.count; i++)
+        list->flags |= items.items[i]->flags & EXPR_INHERITED_FLAGS;
+    return list;
+}
+
+static Expr *check_list(Parser *p, const Type **type, Exprs items, SourceLoc loc) {
+    if (type_is_object(*type, OBJECT_SUBOBJECT))
+        return make_list(p, *type, items, loc);
+    uint64_t given = 0;
+    if (type_is_unknown(*type) || !count_components(p, items, *type, &given)) {
+        if ((*type)->kind == TYPE_ARRAY && (*type)->count == 0)
+            *type = p->types->poison;
+        return &p->poison;
+    }
+    if ((*type)->kind == TYPE_ARRAY && (*type)->count == 0) {
+        uint64_t each = type_component_count((*type)->element);
+        uint64_t length = each != 0 && given != 0 ? (given + each - 1) / each : 1;
+        *type = type_array(p->types, (*type)->element, (uint32_t)length);
+    }
+    uint64_t wanted = type_component_count(*type);
+    if (given != wanted) {
+        error_at(p, loc, "'%s' takes %llu components, but is given %llu", type_name(p->types, *type),
+                 (unsigned long long)wanted, (unsigned long long)given);
+        return &p->poison;
+    }
+    uint64_t first = 0;
+    for (uint32_t i = 0; i < items.count; i++) {
+        uint64_t count = type_component_count(items.items[i]->type);
+        if (count > 0 && is_poison(items.items[i] = check_item(p, items.items[i], *type, first)))
+            return &p->poison;
+        first += count;
+    }
+    return make_list(p, *type, items, loc);
+}
+
+Expr *parse_initialiser(Parser *p, const Type **type) {
+    SourceLoc loc = here(p);
+    if (peek(p) == TOKEN_LEFT_BRACE) {
+        uint32_t start = p->pending.count;
+        parse_list_items(p);
+        if (*type == NULL) {
+            error_at(p, loc, "'auto' cannot be deduced from a list");
+            *type = p->types->poison;
+        }
+        return check_list(p, type, take_pending(p, start), loc);
+    }
+    Expr *value = parse_assignment(p);
+    if (*type == NULL) {
+        value = settle_naturally(p, value);
+        *type = value->type->canonical;
+    } else if ((*type)->kind == TYPE_ARRAY && (*type)->count == 0 &&
+               value->type->kind == TYPE_ARRAY) {
+        *type = type_array(p->types, (*type)->element, value->type->count);
+    }
+    return convert(p, value, *type);
+}
+
+Expr *check_constructor(Parser *p, const Type *type, Exprs arguments, SourceLoc loc) {
+    if (type_is_unknown(type))
+        return &p->poison;
+    bool is_compound = type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX;
+    if (arguments.count == 1 && (!is_compound || type_lane_count(type) == 1))
+        return check_cast(p, arguments.items[0], type, loc);
+    if (!type_is_numeric(type)) {
+        error_at(p, loc, "only numeric types have constructors, and '%s' is not one",
+                 type_name(p->types, type));
+        return &p->poison;
+    }
+    return check_list(p, &type, arguments, loc);
+}

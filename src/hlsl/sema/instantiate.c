@@ -1,0 +1,343 @@
+// Instantiation: replaying a template's tokens with its parameters bound. Each instance is made
+// once. A class's members wait until it must be complete, and a function's body until the source
+// has ended, as in C++.
+#include "hlsl/sema/parser.h"
+#include "ir/fold.h"
+
+enum { MAX_INSTANTIATION_DEPTH = 256, MAX_INSTANCES = 1 << 16 };
+
+static Context replay_template(Parser *p, const Template *template, uint32_t at,
+                               TemplateArguments arguments, SourceLoc loc) {
+    Context saved = begin_replay(p, at, bind_parameters(p, template, arguments), loc);
+    p->at.horizon = template->horizon;
+    return saved;
+}
+
+// While substituting, an error only means that the template does not apply.
+static uint32_t begin_substitution(Parser *p) {
+    p->job->muted++;
+    return p->job->muted_errors;
+}
+
+static bool end_substitution(Parser *p, uint32_t errors_before) {
+    bool succeeded = p->job->muted_errors == errors_before;
+    p->job->muted--;
+    p->job->muted_errors = errors_before;
+    return succeeded;
+}
+
+static const Template *definition_of(const Template *template) {
+    return template->definition != NULL ? template->definition : template;
+}
+
+// The slot for the instance of these arguments, as an index in `instances`; it is null at first.
+static uint32_t instance_slot(Parser *p, Template *template, TemplateArguments arguments,
+                              SourceLoc loc) {
+    Type key = {.kind = TYPE_PATTERN, .template = template, .arguments = arguments};
+    uint32_t id = type_intern(p->types, key)->id;
+    uint32_t slot = map_get(&p->instance_slots, id);
+    if (slot != 0)
+        return slot - 1;
+    if (p->instances.count == MAX_INSTANCES)
+        job_fatal(p->job, loc, "this passes the limit of %d template instances", MAX_INSTANCES);
+    vec_push(p->arena, &p->instances, NULL);
+    map_put(p->arena, &p->instance_slots, id, p->instances.count);
+    return p->instances.count - 1;
+}
+
+// Gives a value the type of its parameter, which may depend on the arguments before it.
+static bool convert_value(Parser *p, const Template *template, TemplateArguments before,
+                          TemplateArgument *argument) {
+    uint32_t at = template->parameters.items[before.count].type_position;
+    Context saved = replay_template(p, template, at, before, argument->loc);
+    const Type *type = parse_type(p)->canonical;
+    end_replay(p, saved);
+    if (type_is_unknown(type) || type_is_unknown(argument->type))
+        return true;
+    if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || scalar_is_float(type->scalar)) {
+        error_at(p, argument->loc, "a template's value must be an integer, a bool or an enum");
+        return false;
+    }
+    IrScalar scalar = scalar_to_ir(type->scalar);
+    argument->value =
+        ir_convert_scalar(scalar, IR_I64, ir_convert_scalar(IR_I64, scalar, argument->value));
+    argument->type = type;
+    return true;
+}
+
+bool complete_arguments(Parser *p, Template *template, TemplateArguments *arguments,
+                        SourceLoc loc) {
+    uint32_t count = template->parameters.count;
+    const char *name = spelling(p, template->name);
+    if (arguments->count > count) {
+        error_at(p, loc, "too many template arguments for '%s'", name);
+        return false;
+    }
+    TemplateArguments complete = {NEW_ARRAY(p->arena, TemplateArgument, count), 0};
+    for (; complete.count < count; complete.count++) {
+        const TemplateParameter *parameter = &template->parameters.items[complete.count];
+        TemplateArgument argument = {0};
+        if (complete.count < arguments->count)
+            argument = arguments->items[complete.count];
+        if (argument.type == NULL && parameter->default_position == 0) {
+            error_at(p, loc, "too few template arguments for '%s'", name);
+            return false;
+        }
+        if (argument.type == NULL) {
+            Context saved = replay_template(p, parameter->default_owner,
+                                            parameter->default_position, complete, loc);
+            argument = parse_template_argument(p);
+            end_replay(p, saved);
+        }
+        if (argument.is_value != (parameter->type_position != 0) &&
+            argument.type->kind != TYPE_POISON) {
+            error_at(p, loc, "template argument %u of '%s' must be a %s", complete.count + 1, name,
+                     argument.is_value ? "type" : "constant");
+            return false;
+        }
+        if (argument.is_value && !convert_value(p, template, complete, &argument))
+            return false;
+        argument.type = argument.type->canonical;
+        complete.items[complete.count] = argument;
+    }
+    *arguments = complete;
+    return true;
+}
+
+// Whether a specialisation, or a member defined outside, applies; and with what arguments.
+static bool applies(Parser *p, Template *special, Template *primary, TemplateArguments actual,
+                    TemplateArguments *deduced) {
+    uint32_t count = special->parameters.count;
+    *deduced = (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, count), count};
+    for (uint32_t i = 0; i < actual.count; i++)
+        if (!deduce(p, special->patterns.items[i], actual.items[i], *deduced))
+            return false;
+    uint32_t errors = begin_substitution(p);
+    bool matches = complete_arguments(p, special, deduced, special->loc);
+    if (matches && special->patterns_position != 0 && count > 0) {
+        Context saved = replay_template(p, special, special->patterns_position, *deduced, here(p));
+        TemplateArguments substituted = parse_template_arguments(p);
+        end_replay(p, saved);
+        matches = complete_arguments(p, primary, &substituted, special->loc) &&
+                  arguments_are_same(substituted, actual);
+    }
+    return end_substitution(p, errors) && matches;
+}
+
+// The most specialised definition for the arguments, which become that definition's own.
+static const Template *choose_definition(Parser *p, Template *primary, TemplateArguments *arguments,
+                                         SourceLoc loc) {
+    const Template *best = NULL, *rival = NULL;
+    TemplateArguments actual = *arguments, deduced;
+    for (uint32_t i = 0; i < primary->specialisations.count; i++) {
+        Template *special = primary->specialisations.items[i];
+        if (!applies(p, special, primary, actual, &deduced))
+            continue;
+        if (best == NULL || special->parameters.count == 0 ||
+            is_more_specialised(p, special, best)) {
+            best = special;
+            *arguments = deduced;
+        } else if (!is_more_specialised(p, best, special)) {
+            rival = special;
+        }
+    }
+    if (rival != NULL && best->parameters.count > 0 && !is_more_specialised(p, best, rival))
+        error_at(p, loc, "two specialisations of '%s' match equally well",
+                 spelling(p, primary->name));
+    return best != NULL ? best : definition_of(primary);
+}
+
+// Passes over `a::name<...>`, which the head of the template has already dealt with.
+static void skip_templated_name(Parser *p) {
+    do
+        take(p);
+    while (accept(p, TOKEN_SCOPE));
+    if (peek(p) == TOKEN_LESS)
+        parse_template_arguments(p);
+}
+
+static void note_instantiation(Parser *p, uint32_t errors_before, Atom name, SourceLoc loc) {
+    if (p->job->error_count > errors_before)
+        job_note(p->job, loc, "in the instance of '%s' that is needed here", spelling(p, name));
+}
+
+void instantiate_class(Parser *p, Record *record, SourceLoc loc) {
+    TemplateArguments arguments = record->arguments;
+    const Template *chosen = choose_definition(p, record->template, &arguments, loc);
+    if (!chosen->is_defined)
+        return;
+    // An error inside a class is an error even when a substitution asked for the class.
+    uint32_t muted = p->job->muted, errors = p->job->error_count;
+    p->job->muted = 0;
+    Context saved = replay_template(p, chosen, chosen->position, arguments, loc);
+    record->scope->parent = p->at.scope;
+    record->horizon = chosen->horizon;
+    take(p);
+    record->attributes = parse_attributes(p, NULL);
+    skip_templated_name(p);
+    parse_record_definition(p, record);
+    end_replay(p, saved);
+    note_instantiation(p, errors, record->name, loc);
+    p->job->muted = muted;
+    if (chosen == definition_of(record->template) || chosen->parameters.count > 0)
+        vec_push(p->arena, &p->class_instances, record);
+}
+
+static const Type *instantiate_alias(Parser *p, const Template *template,
+                                     TemplateArguments arguments, SourceLoc loc) {
+    Context saved = replay_template(p, template, template->position, arguments, loc);
+    take(p);
+    take(p);
+    Attribute *attributes = parse_attributes(p, NULL);
+    p->program->type_requirements = join_attributes(p, attributes, p->program->type_requirements);
+    const Type *type = parse_alias_target(p);
+    end_replay(p, saved);
+    return type;
+}
+
+const Type *template_type(Parser *p, Template *template, TemplateArguments arguments,
+                          SourceLoc loc) {
+    if (!complete_arguments(p, template, &arguments, loc))
+        return p->types->poison;
+    if (template->kind == TEMPLATE_ALIAS)
+        return instantiate_alias(p, template, arguments, loc);
+    if (!arguments_are_known(arguments))
+        return type_intern(
+            p->types, (Type){.kind = TYPE_PATTERN, .template = template, .arguments = arguments});
+    uint32_t slot = instance_slot(p, template, arguments, loc);
+    Record *record = p->instances.items[slot];
+    if (record == NULL) {
+        record = new_record(p, TYPE_STRUCT, template->name, template->loc, template->scope);
+        record->template = template;
+        record->arguments = arguments;
+        p->instances.items[slot] = record;
+    }
+    return record->type;
+}
+
+Variable *template_variable(Parser *p, Template *template, TemplateArguments arguments,
+                            SourceLoc loc) {
+    if (!complete_arguments(p, template, &arguments, loc) || !arguments_are_known(arguments))
+        return NULL;
+    uint32_t slot = instance_slot(p, template, arguments, loc);
+    if (p->instances.items[slot] != NULL)
+        return p->instances.items[slot];
+    const Template *chosen = choose_definition(p, template, &arguments, loc);
+    Context saved = replay_template(p, chosen, chosen->position, arguments, loc);
+    Specifiers specifiers = parse_specifiers(p, NULL);
+    specifiers.modifiers |= MODIFIER_STATIC;
+    skip_templated_name(p);
+    Name name = {.atom = template->name, .loc = chosen->loc};
+    Variable *variable = parse_variable(p, &specifiers, &name, false);
+    end_replay(p, saved);
+    p->instances.items[slot] = variable;
+    return variable;
+}
+
+static Function *replay_signature(Parser *p, const Template *template, TemplateArguments arguments,
+                                  SourceLoc loc) {
+    Context saved = replay_template(p, template, template->position, arguments, loc);
+    Specifiers specifiers = parse_specifiers(p, NULL);
+    Name name = parse_declarator_name(p);
+    Function *function = parse_signature(p, &specifiers, &name);
+    end_replay(p, saved);
+    return function;
+}
+
+static bool deduce_from_call(Parser *p, const Template *template, TemplateArguments given,
+                             const Type *const *types, uint32_t count, TemplateArguments *deduced) {
+    uint32_t parameter_count = template->parameters.count;
+    if (given.count > parameter_count || count > template->patterns.count)
+        return false;
+    *deduced =
+        (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, parameter_count), parameter_count};
+    for (uint32_t i = 0; i < count; i++) {
+        TemplateArgument pattern = template->patterns.items[i];
+        const Type *type = types[i];
+        bool is_given = pattern.type->kind == TYPE_PARAMETER && pattern.type->count < given.count;
+        if (!type_is_unknown(pattern.type) || is_given)
+            continue;
+        if (type_is_block(type) && pattern.type->template != NULL)
+            type = type->element;
+        try_complete(p, type, here(p));
+        // What is given explicitly lets the argument be converted instead.
+        if (!deduce(p, pattern, (TemplateArgument){.type = type}, *deduced) && given.count == 0)
+            return false;
+    }
+    for (uint32_t i = 0; i < given.count; i++)
+        deduced->items[i] = given.items[i];
+    return true;
+}
+
+Function *template_function(Parser *p, Template *template, TemplateArguments given,
+                            const Type *const *argument_types, uint32_t count, SourceLoc loc) {
+    TemplateArguments arguments;
+    if (!deduce_from_call(p, template, given, argument_types, count, &arguments))
+        return NULL;
+    uint32_t errors = begin_substitution(p);
+    bool is_complete = complete_arguments(p, template, &arguments, loc);
+    if (!end_substitution(p, errors) || !is_complete || !arguments_are_known(arguments))
+        return NULL;
+    uint32_t slot = instance_slot(p, template, arguments, loc);
+    if (p->instances.items[slot] != NULL)
+        return p->instances.items[slot];
+
+    errors = begin_substitution(p);
+    Function *function = replay_signature(p, template, arguments, loc);
+    if (!end_substitution(p, errors))
+        return NULL;
+    function->template = template;
+    function->arguments = arguments;
+    register_function(p, function);
+    p->instances.items[slot] = function;
+    return function;
+}
+
+// Gives instances of class templates the members that are defined outside their class.
+static void replay_outside_definitions(Parser *p, Record *record) {
+    Template *template = record->template;
+    while (record->outside_definitions_seen < template->outside_definitions.count) {
+        Template *member = template->outside_definitions.items[record->outside_definitions_seen++];
+        TemplateArguments deduced;
+        if (!applies(p, member, template, record->arguments, &deduced))
+            continue;
+        Context saved = replay_template(p, member, member->position, deduced, member->loc);
+        parse_declaration(p, NULL);
+        end_replay(p, saved);
+    }
+}
+
+static void instantiate_body(Parser *p, Function *function) {
+    const Template *template = function->template;
+    if (function->body_position == 0 && template != NULL && template->definition != NULL)
+        adopt_definition(
+            p, function, replay_signature(p, template->definition, function->arguments, function->loc));
+    if (function->body_position == 0 || function->body != NULL)
+        return;
+    if (function->instantiation_depth > MAX_INSTANTIATION_DEPTH)
+        job_fatal(p->job, function->first_use,
+                  "templates are instantiated past the limit of %d levels", MAX_INSTANTIATION_DEPTH);
+    uint32_t errors = p->job->error_count;
+    p->at.instantiation_depth = function->instantiation_depth;
+    p->at.horizon = UINT32_MAX;
+    if (function->body_scope->kind == SCOPE_RECORD && function->owner->horizon != 0)
+        p->at.horizon = function->owner->horizon;
+    else if (template != NULL && function->loc == definition_of(template)->loc)
+        p->at.horizon = definition_of(template)->horizon;
+    parse_waiting_body(p, function);
+    note_instantiation(p, errors, function->name, function->first_use);
+}
+
+void finish_instantiations(Parser *p) {
+    uint32_t pointees = 0, classes = 0, functions = 0;
+    for (;;) {
+        if (pointees < p->pointees.count)
+            try_complete(p, p->pointees.items[pointees++], 0);
+        else if (classes < p->class_instances.count)
+            replay_outside_definitions(p, p->class_instances.items[classes++]);
+        else if (functions < p->waiting_instances.count)
+            instantiate_body(p, p->waiting_instances.items[functions++]);
+        else
+            return;
+    }
+}

@@ -1,0 +1,238 @@
+// Literals, and the literal types. Through HLSL 2021 a number without a suffix has a type of its
+// own, 64 bits wide, and takes its final type from whatever consumes it.
+#include "base/number.h"
+#include "hlsl/sema/parser.h"
+#include "ir/fold.h"
+
+#include <math.h>
+
+Expr *make_constant(Parser *p, const Type *type, uint64_t bits, SourceLoc loc) {
+    Expr *expr = new_expr(p, EXPR_CONSTANT, type, loc);
+    expr->bits = bits;
+    return expr;
+}
+
+Expr *make_integer(Parser *p, Scalar scalar, int64_t value, SourceLoc loc) {
+    uint64_t bits = ir_convert_scalar(IR_I64, scalar_to_ir(scalar), (uint64_t)value);
+    return make_constant(p, type_scalar(p->types, scalar), bits, loc);
+}
+
+static bool take_letter(Str *text, char lower_case) {
+    if (text->length == 0 || (text->data[0] | 0x20) != lower_case)
+        return false;
+    *text = (Str){text->data + 1, text->length - 1};
+    return true;
+}
+
+static bool is_digit(char character, unsigned base) {
+    char letter = (char)(character | 0x20);
+    return (character >= '0' && character <= '9') || (base == 16 && letter >= 'a' && letter <= 'f');
+}
+
+// The lexer leaves a swizzle attached, as in `1.xxx` and `0.5f.rg`.
+static Str split_swizzle(Str *text) {
+    size_t start = text->length;
+    while (start > 0 && strchr("xyzwrgba", text->data[start - 1]) != NULL)
+        start--;
+    if (start == text->length || start < 2 || text->data[start - 1] != '.')
+        return (Str){0};
+    Str swizzle = {text->data + start, text->length - start};
+    text->length = start - 1;
+    return swizzle;
+}
+
+static Scalar integer_scalar(const Parser *p, uint64_t value, unsigned base, bool is_unsigned,
+                             unsigned longs) {
+    if (!is_since(p, HLSL_202X)) {
+        if (longs == 2)
+            return is_unsigned ? SCALAR_UINT64 : SCALAR_INT64;
+        if (is_unsigned)
+            return SCALAR_UINT;
+        return longs == 1 ? SCALAR_INT : SCALAR_LITERAL_INT;
+    }
+    bool may_be_unsigned = is_unsigned || base != 10;
+    if (longs == 0 && !is_unsigned && value <= INT32_MAX)
+        return SCALAR_INT;
+    if (longs == 0 && may_be_unsigned && value <= UINT32_MAX)
+        return SCALAR_UINT;
+    return !is_unsigned && value <= INT64_MAX ? SCALAR_INT64 : SCALAR_UINT64;
+}
+
+static Expr *read_integer(Parser *p, Str digits, Str suffix, unsigned base, SourceLoc loc) {
+    uint64_t value = 0;
+    if (base == 10 && digits.length > 1 && digits.data[0] == '0')
+        base = 8;
+    bool is_unsigned = take_letter(&suffix, 'u');
+    unsigned longs = take_letter(&suffix, 'l');
+    longs += take_letter(&suffix, 'l');
+    is_unsigned = is_unsigned || take_letter(&suffix, 'u');
+    if (suffix.length != 0 || !number_parse_unsigned(digits, base, &value))
+        return NULL;
+    return make_integer(p, integer_scalar(p, value, base, is_unsigned, longs), (int64_t)value, loc);
+}
+
+static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
+    Str suffix = text;
+    double value = 0;
+    if (!number_parse_float(&suffix, 64, &value))
+        return NULL;
+    bool is_infinite = str_take_prefix(&suffix, "#INF");
+    Scalar scalar = is_since(p, HLSL_202X) ? SCALAR_FLOAT : SCALAR_LITERAL_FLOAT;
+    if (take_letter(&suffix, 'f'))
+        scalar = SCALAR_FLOAT;
+    else if (take_letter(&suffix, 'h'))
+        scalar = p->options->native_16_bit ? SCALAR_FLOAT16 : SCALAR_HALF;
+    else if (take_letter(&suffix, 'l'))
+        scalar = SCALAR_DOUBLE;
+    if (suffix.length != 0)
+        return NULL;
+    unsigned width = ir_scalar_bits(scalar_to_ir(scalar));
+    if (width != 64)
+        number_parse_float(&text, width, &value); // rounding twice could be off by one
+    uint64_t bits = float_to_bits(is_infinite ? (double)INFINITY : value, width);
+    return make_constant(p, type_scalar(p->types, scalar), bits, loc);
+}
+
+Expr *parse_number(Parser *p) {
+    const Token *token = take(p);
+    Str text = atom_str(&p->job->atoms, token->text);
+    Str swizzle = split_swizzle(&text), digits = text;
+    unsigned base = 10;
+    if (str_take_prefix(&digits, "0x") || str_take_prefix(&digits, "0X"))
+        base = 16;
+    else if (str_take_prefix(&digits, "0b") || str_take_prefix(&digits, "0B"))
+        base = 2;
+    size_t count = 0;
+    while (count < digits.length && is_digit(digits.data[count], base))
+        count++;
+    Str suffix = {digits.data + count, digits.length - count};
+    digits.length = count;
+
+    bool is_float = suffix.length > 0 && strchr(".eEpPfFhH", suffix.data[0]) != NULL;
+    Expr *expr = is_float ? read_float(p, text, token->loc)
+                          : read_integer(p, digits, suffix, base, token->loc);
+    if (expr == NULL) {
+        error_at(p, token->loc, "'%s' is not a valid number", spelling(p, token->text));
+        return &p->poison;
+    }
+    if (swizzle.length == 0)
+        return expr;
+    return check_builtin_member(p, expr, atom_intern(&p->job->atoms, swizzle), token->loc);
+}
+
+// Reads one character of a quoted literal, which ends with its quote.
+static char read_quoted(const char **cursor) {
+    static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
+    const char *at = *cursor;
+    unsigned value = (unsigned char)*at++;
+    if (value == '\\') {
+        const char *letter = strchr(letters, *at);
+        bool is_hexadecimal = *at == 'x';
+        unsigned base = is_hexadecimal ? 16 : 8;
+        at += is_hexadecimal;
+        const char *start = at;
+        for (value = 0; is_digit(*at, base) && at - start < 3; at++)
+            value = value * base + (unsigned)(*at <= '9' ? *at - '0' : (*at | 0x20) - 'a' + 10);
+        if (at == start && !is_hexadecimal)
+            value = (unsigned char)(letter != NULL ? meanings[letter - letters] : *at), at++;
+    }
+    *cursor = at;
+    return (char)value;
+}
+
+Expr *parse_character(Parser *p) {
+    const Token *token = take(p);
+    const char *cursor = spelling(p, token->text) + 1;
+    bool is_empty = *cursor == '\'';
+    unsigned char value = is_empty ? 0 : (unsigned char)read_quoted(&cursor);
+    if (is_empty || *cursor != '\'')
+        error_at(p, token->loc, "a character literal holds exactly one character");
+    return make_integer(p, SCALAR_UINT, value, token->loc);
+}
+
+Expr *parse_string(Parser *p) {
+    Expr *expr = new_expr(p, EXPR_STRING, p->types->string, here(p));
+    Text text = {.arena = p->arena};
+    while (peek(p) == TOKEN_STRING) {
+        Str quoted = atom_str(&p->job->atoms, take(p)->text);
+        for (const char *cursor = quoted.data + 1; cursor < quoted.data + quoted.length - 1;)
+            text_putc(&text, read_quoted(&cursor));
+    }
+    expr->string = atom_intern(&p->job->atoms, text_finish(&text));
+    return expr;
+}
+
+Scalar natural_scalar(const Expr *expr) {
+    Scalar scalar = expr->type->scalar;
+    if (scalar != SCALAR_LITERAL_INT)
+        return scalar == SCALAR_LITERAL_FLOAT ? SCALAR_FLOAT : scalar;
+    int64_t value = expr->kind == EXPR_CONSTANT ? (int64_t)expr->bits : 0;
+    if (value >= INT32_MIN && value <= INT32_MAX)
+        return SCALAR_INT;
+    return value > 0 && value <= UINT32_MAX ? SCALAR_UINT : SCALAR_INT64;
+}
+
+Expr *settle_naturally(Parser *p, Expr *expr) {
+    return type_is_literal(expr->type) ? settle_literal(p, expr, natural_scalar(expr)) : expr;
+}
+
+// Arithmetic stays in its own class, so that `(c ? 1 : 3) / 2` is an integer division even when a
+// float consumes it. Only the width comes from the consumer.
+static Scalar arithmetic_scalar(Scalar literal, Scalar consumer) {
+    if (literal == SCALAR_LITERAL_FLOAT)
+        return scalar_is_float(consumer) ? consumer : SCALAR_FLOAT;
+    return scalar_is_integer(consumer) && scalar_bytes(consumer) == 8 ? SCALAR_INT64 : SCALAR_INT;
+}
+
+static Expr *settle_arithmetic(Parser *p, Expr *expr, Scalar consumer) {
+    Scalar scalar = arithmetic_scalar(expr->type->scalar, consumer);
+    Expr *node = expr;
+    for (;; node = node->left) { // down the left of a chain, without recursing
+        node->type = type_with_scalar(p->types, node->type, scalar);
+        if (node->kind == EXPR_BINARY)
+            node->right = settle_literal(p, node->right, scalar);
+        if (node->left->kind != EXPR_BINARY || !type_is_literal(node->left->type))
+            break;
+    }
+    node->left = settle_literal(p, node->left, scalar);
+    return expr;
+}
+
+static Expr *settle_in_place(Parser *p, Expr *expr, Scalar scalar) {
+    switch ((ExprKind)expr->kind) {
+    case EXPR_CONSTANT:
+        expr->bits =
+            ir_convert_scalar(scalar_to_ir(expr->type->scalar), scalar_to_ir(scalar), expr->bits);
+        break;
+    case EXPR_UNARY:
+    case EXPR_BINARY:
+        return settle_arithmetic(p, expr, scalar);
+    case EXPR_CONDITIONAL:
+        expr->items[1] = settle_literal(p, expr->items[1], scalar);
+        expr->items[2] = settle_literal(p, expr->items[2], scalar);
+        break;
+    case EXPR_INTRINSIC: // select
+        expr->call->arguments[1] = settle_literal(p, expr->call->arguments[1], scalar);
+        expr->call->arguments[2] = settle_literal(p, expr->call->arguments[2], scalar);
+        break;
+    case EXPR_COMMA:
+        expr->right = settle_literal(p, expr->right, scalar);
+        break;
+    default: // a swizzle, a subscript, or a change of shape
+        expr->left = settle_literal(p, expr->left, scalar);
+        break;
+    }
+    expr->type = type_with_scalar(p->types, expr->type, scalar);
+    return expr;
+}
+
+Expr *settle_literal(Parser *p, Expr *expr, Scalar scalar) {
+    if (type_is_literal(expr->type) && !scalar_is_literal(scalar))
+        expr = settle_in_place(p, expr, scalar);
+    if (expr->type->scalar == scalar)
+        return expr;
+    Expr *cast = new_expr(p, EXPR_CAST, type_with_scalar(p->types, expr->type, scalar), expr->loc);
+    cast->flags = expr->flags & EXPR_INHERITED_FLAGS;
+    cast->left = expr;
+    return cast;
+}

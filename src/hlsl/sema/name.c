@@ -1,0 +1,220 @@
+// Names: qualified, operator and template ones; and telling a type from an expression.
+#include "hlsl/sema/parser.h"
+
+Atom operator_name(Parser *p, const char *symbol) {
+    char text[16] = "operator";
+    memcpy(text + strlen(text), symbol, strlen(symbol) + 1);
+    return atom_intern(&p->job->atoms, str_of(text));
+}
+
+static bool can_be_overloaded(int kind) {
+    return kind >= TOKEN_PLUS && kind <= TOKEN_BANG_EQUAL;
+}
+
+static Atom parse_operator_name(Parser *p) {
+    SourceLoc loc = take(p)->loc;
+    if (!is_since(p, 2021))
+        error_at(p, loc, "operator overloading needs HLSL 2021");
+    if (accept(p, TOKEN_LEFT_PAREN))
+        return expect(p, TOKEN_RIGHT_PAREN) ? operator_name(p, "()") : 0;
+    if (accept(p, TOKEN_LEFT_BRACKET))
+        return expect(p, TOKEN_RIGHT_BRACKET) ? operator_name(p, "[]") : 0;
+    if (peek(p) == TOKEN_COMMA || can_be_overloaded(peek(p)))
+        return operator_name(p, token_spelling(&p->job->atoms, *take(p)).data);
+    error_at(p, loc, "HLSL does not allow this operator, or a conversion, to be overloaded");
+    p->at.panicking = true;
+    return 0;
+}
+
+// The class template whose name, inside an instance, also stands for that instance.
+static Template *injected_template(const Decl *decl) {
+    if (decl->kind != DECL_TYPE || decl->type->kind != TYPE_STRUCT)
+        return NULL;
+    const Record *record = decl->type->record;
+    return decl->scope == record->scope ? record->template : NULL;
+}
+
+static bool takes_template_arguments(const Decl *decl) {
+    for (; decl != NULL; decl = is_callable(decl) ? next_overload(decl) : NULL) {
+        if (decl->kind == DECL_OBJECT)
+            return decl->object->kind != OBJECT_EFFECT;
+        if (decl->kind == DECL_TEMPLATE || decl->kind == DECL_INTRINSIC || injected_template(decl))
+            return true;
+    }
+    return false;
+}
+
+static const Type *named_type(Parser *p, const Name *name) {
+    const Decl *decl = name->decl;
+    if (decl == NULL)
+        return NULL;
+    if (decl->kind == DECL_OBJECT)
+        return make_object_type(p, decl->object, name->arguments, name->loc);
+    if (decl->kind == DECL_TYPE && !name->has_arguments) {
+        if (decl->attributes != NULL)
+            p->program->type_requirements =
+                join_attributes(p, decl->attributes, p->program->type_requirements);
+        return decl->type;
+    }
+    Template *template = decl->kind == DECL_TEMPLATE ? decl->template : injected_template(decl);
+    if (template == NULL || (template->kind != TEMPLATE_CLASS && template->kind != TEMPLATE_ALIAS))
+        return NULL;
+    if (name->has_arguments)
+        return template_type(p, template, name->arguments, name->loc);
+    error_at(p, name->loc, "the template '%s' needs arguments", spelling(p, name->atom));
+    return p->types->poison;
+}
+
+void report_undeclared(Parser *p, const Name *name, const char *what) {
+    const char *word = spelling(p, name->atom);
+    if (name->unknown_qualifier != NULL || name->atom == 0)
+        return;
+    if (name->qualifier != NULL && name->qualifier->name != 0)
+        error_at(p, name->loc, "no %s named '%s' in '%s'", what, word,
+                 spelling(p, name->qualifier->name));
+    else if (strstr(word, "int16_t") != NULL || strstr(word, "float16_t") != NULL)
+        error_at(p, name->loc, "unknown %s '%s'; 16-bit types need -enable-16bit-types", what, word);
+    else if (strcmp(word, "dx") == 0)
+        error_at(p, name->loc, "the dx namespace, of shader model 6.9, is not implemented");
+    else
+        error_at(p, name->loc, "use of undeclared %s '%s'", what, word);
+}
+
+// Makes what the name has named so far the qualifier of its next part.
+static void enter_qualifier(Parser *p, Name *name) {
+    const Type *type = name->type;
+    if (name->decl != NULL && name->decl->kind == DECL_NAMESPACE) {
+        name->qualifier = name->decl->members;
+    } else if (type != NULL && type_is_unknown(type)) {
+        name->unknown_qualifier = type;
+    } else if (type != NULL && type->record != NULL &&
+               (type->record->is_being_defined || require_complete(p, type, name->loc))) {
+        name->qualifier = type->record->scope;
+    } else if (name->unknown_qualifier == NULL) {
+        if (name->decl == NULL)
+            report_undeclared(p, name, "name");
+        else if (type == NULL || type->record == NULL)
+            error_at(p, name->loc, "'%s' is not a struct, an enum or a namespace",
+                     spelling(p, name->atom));
+        name->unknown_qualifier = p->types->poison;
+    }
+}
+
+static void parse_name_part(Parser *p, Name *name) {
+    bool is_template = accept(p, KEYWORD_TEMPLATE);
+    name->loc = here(p);
+    name->atom =
+        peek(p) == KEYWORD_OPERATOR ? parse_operator_name(p) : expect_identifier(p, "a name");
+    name->decl = NULL;
+    if (name->unknown_qualifier == NULL && name->atom != 0)
+        name->decl = name->qualifier != NULL ? find_member(p, name->qualifier, name->atom)
+                                             : lookup(p, name->atom);
+    while (peek(p) == TOKEN_SCOPE && name->decl != NULL && name->decl->older != NULL &&
+           (name->decl->kind == DECL_VARIABLE || name->decl->kind == DECL_FUNCTION))
+        name->decl = name->decl->older;
+
+    name->has_arguments =
+        peek(p) == TOKEN_LESS && (is_template || takes_template_arguments(name->decl));
+    name->arguments = name->has_arguments ? parse_template_arguments(p) : (TemplateArguments){0};
+    name->type = named_type(p, name);
+}
+
+static Name parse_name_parts(Parser *p, Scope *qualifier) {
+    Name name = {.qualifier = qualifier};
+    for (parse_name_part(p, &name); accept(p, TOKEN_SCOPE); parse_name_part(p, &name))
+        enter_qualifier(p, &name);
+    return name;
+}
+
+Name parse_member_name(Parser *p, Scope *members) {
+    return parse_name_parts(p, members);
+}
+
+Name parse_name(Parser *p) {
+    if (p->lookahead.start == p->at.token) {
+        p->lookahead.start = NULL;
+        p->at.token = p->lookahead.end;
+        p->at.is_half_closed = p->lookahead.is_half_closed;
+        return p->lookahead.name;
+    }
+    return parse_name_parts(p, accept(p, TOKEN_SCOPE) ? p->global_scope : NULL);
+}
+
+// If a name that is a type comes next, returns the token after it.
+static const Token *after_type_name(Parser *p) {
+    if (peek(p) != TOKEN_IDENTIFIER && peek(p) != TOKEN_SCOPE)
+        return NULL;
+    Token *start = p->at.token;
+    Name name = parse_name(p);
+    p->lookahead.start = start;
+    p->lookahead.end = p->at.token;
+    p->lookahead.is_half_closed = p->at.is_half_closed;
+    p->lookahead.name = name;
+    p->at.token = start;
+    p->at.is_half_closed = false;
+    // Two names in a row can only be a declaration, so the first is a type that is missing.
+    bool is_missing_type = name.decl == NULL && p->lookahead.end->kind == TOKEN_IDENTIFIER;
+    return name.type != NULL || is_missing_type ? p->lookahead.end : NULL;
+}
+
+static bool starts_with_type_keyword(Parser *p) {
+    switch (peek(p)) {
+    case KEYWORD_STRUCT:
+    case KEYWORD_CLASS:
+    case KEYWORD_INTERFACE:
+    case KEYWORD_ENUM:
+    case KEYWORD_TYPENAME:
+    case KEYWORD_UNSIGNED:
+    case KEYWORD_VOID:
+    case KEYWORD_AUTO:
+    case KEYWORD_DECLTYPE:
+        return true;
+    default:
+        return is_modifier(p, p->at.token);
+    }
+}
+
+bool starts_type(Parser *p) {
+    return starts_with_type_keyword(p) || after_type_name(p) != NULL;
+}
+
+bool starts_declaration(Parser *p) {
+    if (starts_with_type_keyword(p))
+        return true;
+    const Token *next = after_type_name(p);
+    return next != NULL && next->kind != TOKEN_LEFT_PAREN;
+}
+
+TemplateArgument parse_template_argument(Parser *p) {
+    TemplateArgument argument = {.loc = here(p)};
+    bool was_in_angle_brackets = p->at.in_angle_brackets;
+    p->at.in_angle_brackets = true;
+    if (starts_declaration(p)) {
+        argument.type = parse_type(p);
+    } else {
+        const Expr *expr = parse_conditional(p);
+        int64_t value = 0;
+        bool is_known = require_integer(p, expr, "a template argument", &value);
+        argument.type = is_known || is_poison(expr) ? expr->type : p->types->poison;
+        argument.is_value = true;
+        argument.value = (uint64_t)value;
+    }
+    p->at.in_angle_brackets = was_in_angle_brackets;
+    return argument;
+}
+
+TemplateArguments parse_template_arguments(Parser *p) {
+    VEC(TemplateArgument) arguments = {0};
+    job_descend(p->job, here(p));
+    expect(p, TOKEN_LESS);
+    if (!accept_closing_angle(p)) {
+        do {
+            TemplateArgument argument = parse_template_argument(p);
+            vec_push(p->arena, &arguments, argument);
+        } while (accept(p, TOKEN_COMMA));
+        if (!accept_closing_angle(p))
+            expected(p, "'>'");
+    }
+    job_ascend(p->job);
+    return (TemplateArguments){arguments.items, arguments.count};
+}

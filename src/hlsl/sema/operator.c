@@ -1,0 +1,339 @@
+// The built-in operators: their operand conversions and result types.
+#include "hlsl/sema/parser.h"
+#include "ir/fold.h"
+
+static IrOp binary_op(int kind) {
+    static const uint8_t ops[TOKEN_KIND_COUNT] = {
+        [TOKEN_PLUS] = IR_ADD,
+        [TOKEN_PLUS_ASSIGN] = IR_ADD,
+        [TOKEN_PLUS_PLUS] = IR_ADD,
+        [TOKEN_MINUS] = IR_SUBTRACT,
+        [TOKEN_MINUS_ASSIGN] = IR_SUBTRACT,
+        [TOKEN_MINUS_MINUS] = IR_SUBTRACT,
+        [TOKEN_STAR] = IR_MULTIPLY,
+        [TOKEN_STAR_ASSIGN] = IR_MULTIPLY,
+        [TOKEN_SLASH] = IR_DIVIDE,
+        [TOKEN_SLASH_ASSIGN] = IR_DIVIDE,
+        [TOKEN_PERCENT] = IR_REMAINDER,
+        [TOKEN_PERCENT_ASSIGN] = IR_REMAINDER,
+        [TOKEN_AMPERSAND] = IR_AND,
+        [TOKEN_AMPERSAND_ASSIGN] = IR_AND,
+        [TOKEN_AND_AND] = IR_AND,
+        [TOKEN_PIPE] = IR_OR,
+        [TOKEN_PIPE_ASSIGN] = IR_OR,
+        [TOKEN_PIPE_PIPE] = IR_OR,
+        [TOKEN_CARET] = IR_XOR,
+        [TOKEN_CARET_ASSIGN] = IR_XOR,
+        [TOKEN_SHIFT_LEFT] = IR_SHIFT_LEFT,
+        [TOKEN_SHIFT_LEFT_ASSIGN] = IR_SHIFT_LEFT,
+        [TOKEN_SHIFT_RIGHT] = IR_SHIFT_RIGHT,
+        [TOKEN_SHIFT_RIGHT_ASSIGN] = IR_SHIFT_RIGHT,
+        [TOKEN_LESS] = IR_LESS,
+        [TOKEN_LESS_EQUAL] = IR_LESS_EQUAL,
+        [TOKEN_GREATER] = IR_GREATER,
+        [TOKEN_GREATER_EQUAL] = IR_GREATER_EQUAL,
+        [TOKEN_EQUAL_EQUAL] = IR_EQUAL,
+        [TOKEN_BANG_EQUAL] = IR_NOT_EQUAL,
+    };
+    return (IrOp)ops[kind];
+}
+
+static bool is_comparison(IrOp op) {
+    return op >= IR_EQUAL && op <= IR_GREATER_EQUAL;
+}
+
+static bool is_shift(IrOp op) {
+    return op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT;
+}
+
+static bool is_bitwise(IrOp op) {
+    return op == IR_AND || op == IR_OR || op == IR_XOR;
+}
+
+static const char *symbol(const Parser *p, const Token *token) {
+    return token_spelling(&p->job->atoms, *token).data;
+}
+
+static Expr *invalid_operands(Parser *p, const Token *token, const Expr *left, const Expr *right) {
+    if (right == NULL)
+        error_at(p, token->loc, "'%s' cannot be applied to '%s'", symbol(p, token),
+                 type_name(p->types, left->type));
+    else
+        error_at(p, token->loc, "'%s' cannot be applied to '%s' and '%s'", symbol(p, token),
+                 type_name(p->types, left->type), type_name(p->types, right->type));
+    return &p->poison;
+}
+
+// The call of a user's operator, or an error.
+static Expr *overloaded(Parser *p, const Token *token, Expr *left, Expr *right) {
+    Exprs arguments = {arena_copy(p->arena, &right, sizeof(Expr *)), right != NULL, 1};
+    Expr *call = check_operator_call(p, symbol(p, token), left, arguments, token->loc);
+    return call != NULL ? call : invalid_operands(p, token, left, right);
+}
+
+static bool is_arithmetic(const Type *type) {
+    return type_is_numeric(type) && !(type->kind == TYPE_ENUM && type->record->is_scoped_enum);
+}
+
+// The node, or its value if the operands are constants. `right` is null for a unary op.
+static Expr *make_operation(Parser *p, IrOp op, const Type *type, Expr *left, Expr *right,
+                            SourceLoc loc) {
+    Expr *expr = new_expr(p, right != NULL ? EXPR_BINARY : EXPR_UNARY, type, loc);
+    expr->op = (uint8_t)op;
+    expr->left = left;
+    expr->right = right;
+    expr->flags = (left->flags | (right != NULL ? right->flags : 0)) & EXPR_INHERITED_FLAGS;
+    if (op == IR_DIVIDE || op == IR_REMAINDER)
+        expr->flags |= EXPR_IS_COSTLY;
+    uint64_t bits;
+    if (left->kind == EXPR_CONSTANT && (right == NULL || right->kind == EXPR_CONSTANT) &&
+        evaluate(p, expr, 0, &bits))
+        *expr = (Expr){.kind = EXPR_CONSTANT, .type = type, .loc = loc, .bits = bits};
+    return expr;
+}
+
+Expr *check_unary(Parser *p, const Token *token, Expr *operand) {
+    const Type *type = operand->type;
+    if (is_poison(operand))
+        return &p->poison;
+    if (!is_arithmetic(type))
+        return overloaded(p, token, operand, NULL);
+    Scalar scalar = type->scalar == SCALAR_BOOL ? SCALAR_INT : type->scalar;
+    if (token->kind == TOKEN_TILDE && scalar_is_float(scalar))
+        return invalid_operands(p, token, operand, NULL);
+    type = type_with_scalar(p->types, type, token->kind == TOKEN_BANG ? SCALAR_BOOL : scalar);
+    operand = make_cast(p, operand, type);
+    if (token->kind == TOKEN_PLUS)
+        return operand;
+    IrOp op = token->kind == TOKEN_MINUS ? IR_NEGATE : IR_NOT;
+    return make_operation(p, op, type, operand, NULL, token->loc);
+}
+
+// The scalar that an operator computes in; SCALAR_COUNT if it cannot take its operands.
+static Scalar operation_scalar(IrOp op, Scalar left, Scalar right) {
+    Scalar scalar = common_scalar(left, right);
+    if ((is_bitwise(op) || is_shift(op)) && scalar_is_float(scalar))
+        return SCALAR_COUNT;
+    if (is_shift(op) && left == SCALAR_LITERAL_INT && right != SCALAR_LITERAL_INT)
+        return scalar_is_unsigned(right) ? SCALAR_UINT : SCALAR_INT;
+    if (is_shift(op))
+        scalar = left;
+    bool keeps_bools = is_bitwise(op) || op == IR_EQUAL || op == IR_NOT_EQUAL;
+    return scalar == SCALAR_BOOL && !keeps_bools ? SCALAR_INT : scalar;
+}
+
+// An operand's conversion warns of truncation, but not of a change of scalar.
+static Expr *convert_operand(Parser *p, Expr *operand, const Type *type) {
+    if (type_lane_count(operand->type) > type_lane_count(type))
+        operand = convert(p, operand, type_with_scalar(p->types, type, operand->type->scalar));
+    return make_cast(p, operand, type);
+}
+
+static Expr *check_short_circuit(Parser *p, const Token *token, Expr *left, Expr *right) {
+    if (type_lane_count(left->type) != 1 || type_lane_count(right->type) != 1) {
+        error_at(p, token->loc, "'%s' takes scalars in HLSL 2021; use %s() for other types",
+                 symbol(p, token), token->kind == TOKEN_AND_AND ? "and" : "or");
+        return &p->poison;
+    }
+    const Type *type = type_scalar(p->types, SCALAR_BOOL);
+    Expr *expr = make_operation(p, binary_op(token->kind), type, make_cast(p, left, type),
+                                make_cast(p, right, type), token->loc);
+    if (expr->kind == EXPR_BINARY && (expr->right->flags & EXPR_INHERITED_FLAGS))
+        expr->kind = EXPR_SHORT_CIRCUIT;
+    return expr;
+}
+
+Expr *check_binary(Parser *p, const Token *token, Expr *left, Expr *right) {
+    if (is_poison(left) || is_poison(right))
+        return &p->poison;
+    IrOp op = binary_op(token->kind);
+    const Type *a = left->type, *b = right->type;
+    bool compares_enums = is_comparison(op) && a->kind == TYPE_ENUM && type_same(a, b);
+    if (!compares_enums && (!is_arithmetic(a) || !is_arithmetic(b)))
+        return overloaded(p, token, left, right);
+    bool is_logical = token->kind == TOKEN_AND_AND || token->kind == TOKEN_PIPE_PIPE;
+    if (is_logical && is_since(p, 2021))
+        return check_short_circuit(p, token, left, right);
+
+    const Type *shape = common_shape(p, a, b);
+    Scalar scalar = is_logical ? SCALAR_BOOL : operation_scalar(op, a->scalar, b->scalar);
+    if (shape == NULL || scalar == SCALAR_COUNT)
+        return invalid_operands(p, token, left, right);
+    // A comparison's result is no literal, so nothing later could settle its operands.
+    if (is_comparison(op) && scalar_is_literal(scalar) &&
+        (left->kind != EXPR_CONSTANT || right->kind != EXPR_CONSTANT))
+        scalar = common_scalar(natural_scalar(left), natural_scalar(right));
+    const Type *type = type_with_scalar(p->types, shape, scalar);
+    left = convert_operand(p, left, type);
+    right = convert_operand(p, right, type);
+    if ((op == IR_DIVIDE || op == IR_REMAINDER) && scalar_is_integer(scalar) &&
+        right->kind == EXPR_CONSTANT && right->bits == 0)
+        job_warning(p->job, WARNING_DIVISION_BY_ZERO, token->loc, "division by zero is undefined");
+    if (is_comparison(op))
+        type = type_with_scalar(p->types, shape, SCALAR_BOOL);
+    return make_operation(p, op, type, left, right, token->loc);
+}
+
+Expr *check_comma(Parser *p, const Token *token, Expr *left, Expr *right) {
+    if (is_poison(left) || is_poison(right))
+        return &p->poison;
+    Expr *expr = new_expr(p, EXPR_COMMA, right->type, token->loc);
+    expr->left = settle_naturally(p, left);
+    expr->right = right;
+    expr->flags = right->flags | (left->flags & EXPR_INHERITED_FLAGS);
+    return expr;
+}
+
+// What a place is part of, or null at its root.
+static const Expr *enclosing_place(const Expr *expr) {
+    switch ((ExprKind)expr->kind) {
+    case EXPR_INDEX:
+        return expr->left->type->kind == TYPE_OBJECT && !type_is_patch(expr->left->type)
+                   ? NULL
+                   : expr->left;
+    case EXPR_FIELD:
+    case EXPR_BASE:
+    case EXPR_SWIZZLE:
+    case EXPR_CAST:
+        return expr->left;
+    case EXPR_COMMA:
+        return expr->right;
+    default:
+        return NULL;
+    }
+}
+
+const Expr *expr_root(const Expr *expr) {
+    for (const Expr *outer; (outer = enclosing_place(expr)) != NULL;)
+        expr = outer;
+    return expr;
+}
+
+void mark_written(Parser *p, const Expr *place) {
+    const Expr *root = expr_root(place);
+    if (root->kind == EXPR_VARIABLE)
+        root->variable->is_written = true;
+    else if (root->kind == EXPR_THIS)
+        p->at.function->writes_object = true;
+}
+
+bool require_writable(Parser *p, Expr *place) {
+    const Expr *root = expr_root(place);
+    if (is_poison(place))
+        return false;
+    if (!(place->flags & EXPR_IS_PLACE)) {
+        error_at(p, place->loc, "this is a value, so nothing can be stored in it");
+    } else if (!(place->flags & EXPR_IS_READ_ONLY)) {
+        mark_written(p, place);
+        return true;
+    } else if (root->kind == EXPR_VARIABLE) {
+        bool is_const = type_innermost(root->variable->type)->qualifiers & QUALIFIER_CONST;
+        error_at(p, place->loc, "'%s' cannot be changed, because %s",
+                 spelling(p, root->variable->name),
+                 is_const || root->variable->storage < STORAGE_UNIFORM
+                     ? "it is const"
+                     : "a global that is not static is set by the application");
+    } else {
+        error_at(p, place->loc, "this is read-only, so nothing can be stored in it");
+    }
+    return false;
+}
+
+static Expr *make_assignment(Parser *p, IrOp op, Expr *left, Expr *right, SourceLoc loc) {
+    if (is_poison(right))
+        return &p->poison;
+    Expr *expr = new_expr(p, EXPR_ASSIGN, left->type, loc);
+    expr->op = (uint8_t)op;
+    expr->flags = EXPR_HAS_EFFECTS;
+    expr->left = left;
+    expr->right = right;
+    return expr;
+}
+
+Expr *check_increment(Parser *p, const Token *token, Expr *operand, bool is_postfix) {
+    const Type *type = operand->type;
+    if (!require_writable(p, operand))
+        return &p->poison;
+    if (!type_is_numeric(type) || type->kind == TYPE_ENUM || type->scalar == SCALAR_BOOL)
+        return invalid_operands(p, token, operand, NULL);
+    Expr *one = make_cast(p, make_integer(p, type->scalar, 1, token->loc), type);
+    Expr *expr = make_assignment(p, binary_op(token->kind), operand, one, token->loc);
+    if (is_postfix)
+        expr->flags |= EXPR_IS_POSTFIX;
+    return expr;
+}
+
+Expr *check_assignment(Parser *p, const Token *token, Expr *left, Expr *right) {
+    if (!require_writable(p, left) || is_poison(right))
+        return &p->poison;
+    if (token->kind == TOKEN_ASSIGN)
+        return make_assignment(p, IR_NOTHING, left, convert(p, right, left->type), token->loc);
+
+    IrOp op = binary_op(token->kind);
+    const Type *a = left->type, *b = right->type;
+    if (!is_arithmetic(a) || !is_arithmetic(b))
+        return invalid_operands(p, token, left, right);
+    Scalar scalar = operation_scalar(op, a->scalar, b->scalar);
+    if (scalar == SCALAR_COUNT ||
+        conversion_cost(p, b, type_with_scalar(p->types, a, scalar)) == NO_CONVERSION)
+        return invalid_operands(p, token, left, right);
+    right = convert_operand(p, right, type_with_scalar(p->types, a, scalar));
+    return make_assignment(p, op, left, right, token->loc);
+}
+
+Expr *check_condition(Parser *p, Expr *condition) {
+    const Type *type = condition->type;
+    if (is_poison(condition))
+        return &p->poison;
+    if (type_is_object(type, OBJECT_BUFFER_POINTER) ||
+        (is_arithmetic(type) && type_lane_count(type) == 1))
+        return make_cast(p, condition, type_scalar(p->types, SCALAR_BOOL));
+    error_at(p, condition->loc, "a condition must be a scalar, not '%s'", type_name(p->types, type));
+    return &p->poison;
+}
+
+// The type that both arms convert to, or null.
+static const Type *common_arm_type(Parser *p, const Type *condition, const Type *a, const Type *b) {
+    if (type_is_numeric(a) && type_is_numeric(b) &&
+        (!type_same(a, b) || type_lane_count(condition) > 1)) {
+        const Type *shape = common_shape(p, a, b);
+        if (shape != NULL && type_lane_count(condition) > 1)
+            shape = common_shape(p, shape, condition);
+        return shape ? type_with_scalar(p->types, shape, common_scalar(a->scalar, b->scalar)) : NULL;
+    }
+    if (type_lane_count(condition) > 1)
+        return NULL;
+    if (conversion_cost(p, b, a) != NO_CONVERSION)
+        return a;
+    return conversion_cost(p, a, b) != NO_CONVERSION ? b : NULL;
+}
+
+Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Expr *no) {
+    if (is_poison(condition) || is_poison(yes) || is_poison(no))
+        return &p->poison;
+    bool is_per_lane = is_arithmetic(condition->type) && type_lane_count(condition->type) > 1;
+    if (is_per_lane && is_since(p, 2021)) {
+        error_at(p, condition->loc, "'?:' takes a scalar condition in HLSL 2021; use select()");
+        return &p->poison;
+    }
+    if (!is_per_lane && is_poison(condition = check_condition(p, condition)))
+        return &p->poison;
+    const Type *type = common_arm_type(p, condition->type, yes->type, no->type);
+    if (type == NULL) {
+        error_at(p, loc, "the arms of '?:' have no type in common: '%s' and '%s'",
+                 type_name(p->types, yes->type), type_name(p->types, no->type));
+        return &p->poison;
+    }
+    if (is_per_lane)
+        condition = convert_operand(p, condition, type_with_scalar(p->types, type, SCALAR_BOOL));
+    bool is_numeric = type_is_numeric(type);
+    Expr *parts[] = {condition, is_numeric ? convert_operand(p, yes, type) : make_cast(p, yes, type),
+                     is_numeric ? convert_operand(p, no, type) : make_cast(p, no, type)};
+    if (condition->kind == EXPR_CONSTANT && !((yes->flags | no->flags) & EXPR_HAS_EFFECTS) &&
+        parts[condition->bits ? 1 : 2]->kind == EXPR_CONSTANT)
+        return parts[condition->bits ? 1 : 2];
+    Expr *expr = new_expr(p, EXPR_CONDITIONAL, type, loc);
+    expr->items = COPY_ARRAY(p->arena, parts, COUNT_OF(parts));
+    expr->flags = (condition->flags | yes->flags | no->flags) & EXPR_INHERITED_FLAGS;
+    return expr;
+}

@@ -1,0 +1,229 @@
+// The parser's entrance, and its dealings with tokens: keywords, syntax errors and replay.
+#include "hlsl/sema/parser.h"
+
+static const char keywords[][16] = {
+#define X(id, spelling) spelling,
+    KEYWORDS(X)
+#undef X
+};
+
+static const struct {
+    char word[18];
+    bool is_reserved; // the others are modifiers only where a type follows
+    uint32_t modifier;
+} modifiers[] = {
+    {"typedef", true, MODIFIER_TYPEDEF},
+    {"static", true, MODIFIER_STATIC},
+    {"extern", true, MODIFIER_EXTERN},
+    {"uniform", true, MODIFIER_UNIFORM},
+    {"groupshared", true, MODIFIER_GROUPSHARED},
+    {"export", true, MODIFIER_EXPORT},
+    {"const", true, MODIFIER_CONST},
+    {"in", true, MODIFIER_IN},
+    {"out", true, MODIFIER_OUT},
+    {"inout", true, MODIFIER_IN | MODIFIER_OUT},
+    {"row_major", true, MODIFIER_ROW_MAJOR},
+    {"column_major", true, MODIFIER_COLUMN_MAJOR},
+    {"unorm", true, MODIFIER_UNORM},
+    {"snorm", true, MODIFIER_SNORM},
+    {"nointerpolation", true, MODIFIER_NOINTERPOLATION},
+    {"noperspective", true, MODIFIER_NOPERSPECTIVE},
+    {"inline", true, MODIFIER_HINT},
+    {"volatile", true, MODIFIER_HINT},
+    {"shared", false, MODIFIER_HINT},
+    {"precise", false, MODIFIER_PRECISE},
+    {"globallycoherent", false, MODIFIER_COHERENT},
+    {"linear", false, MODIFIER_LINEAR},
+    {"center", false, MODIFIER_LINEAR},
+    {"centroid", false, MODIFIER_CENTROID},
+    {"sample", false, MODIFIER_SAMPLE},
+    {"point", false, MODIFIER_POINT},
+    {"line", false, MODIFIER_LINE},
+    {"triangle", false, MODIFIER_TRIANGLE},
+    {"lineadj", false, MODIFIER_LINEADJ},
+    {"triangleadj", false, MODIFIER_TRIANGLEADJ},
+    {"indices", false, MODIFIER_INDICES},
+    {"vertices", false, MODIFIER_VERTICES},
+    {"primitives", false, MODIFIER_PRIMITIVES},
+    {"payload", false, MODIFIER_PAYLOAD},
+};
+
+// The result is valid until the next call.
+Identifier *identifier(Parser *p, Atom atom) {
+    while (atom >= p->identifiers.count)
+        vec_push(p->arena, &p->identifiers, (Identifier){0});
+    return &p->identifiers.items[atom];
+}
+
+static void mark_keywords(Parser *p, Tokens tokens) {
+    enum { ROOM_FOR_LATER_ATOMS = 128 };
+    const Atoms *atoms = &p->job->atoms;
+    p->identifiers.count = atoms->strings.count;
+    p->identifiers.capacity = p->identifiers.count + ROOM_FOR_LATER_ATOMS;
+    p->identifiers.items = NEW_ARRAY(p->arena, Identifier, p->identifiers.capacity);
+    Identifier *identifiers = p->identifiers.items;
+
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        identifiers[atom_find(atoms, str_of(keywords[i]))].keyword =
+            (uint8_t)(KEYWORD_MODIFIER + 1 + i);
+    if (is_since(p, HLSL_202X))
+        identifiers[atom_find(atoms, STR("static_assert"))].keyword = KEYWORD_STATIC_ASSERT;
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
+        Identifier *word = &identifiers[atom_find(atoms, str_of(modifiers[i].word))];
+        word->modifier = modifiers[i].modifier;
+        word->keyword = modifiers[i].is_reserved ? KEYWORD_MODIFIER : 0;
+    }
+    identifiers[0] = (Identifier){0}; // where the words that the source lacks went
+
+    for (Token *token = tokens.items; token->kind != TOKEN_END; token++)
+        if (token->kind == TOKEN_IDENTIFIER && identifiers[token->text].keyword != 0)
+            token->kind = identifiers[token->text].keyword;
+}
+
+void error_at(Parser *p, SourceLoc loc, const char *format, ...) {
+    if (p->at.panicking) {
+        p->job->dropping_notes = true;
+        return;
+    }
+    va_list values;
+    va_start(values, format);
+    job_verror(p->job, loc, format, values);
+    va_end(values);
+}
+
+static Str describe(const Parser *p, const Token *token) {
+    if (token->text != 0)
+        return atom_str(&p->job->atoms, token->text);
+    return token_spelling(&p->job->atoms, *token);
+}
+
+void expected(Parser *p, const char *what) {
+    if (peek(p) == TOKEN_END)
+        error_at(p, here(p), "expected %s at the end of the source", what);
+    else
+        error_at(p, here(p), "expected %s before '%.*s'", what, STR_ARG(describe(p, p->at.token)));
+    p->at.panicking = true;
+}
+
+bool expect(Parser *p, TokenKind kind) {
+    if (accept(p, (int)kind))
+        return true;
+    Str wanted = token_spelling(&p->job->atoms, (Token){.kind = (uint8_t)kind});
+    const Token *token = p->at.token;
+    // A forgotten semicolon belongs to the line that it should have ended.
+    if (kind == TOKEN_SEMICOLON && token > p->tokens && (token->flags & TOKEN_STARTS_LINE)) {
+        error_at(p, token[-1].loc, "expected ';' after '%.*s'", STR_ARG(describe(p, token - 1)));
+        return false;
+    }
+    expected(p, str_format(p->arena, "'%.*s'", STR_ARG(wanted)));
+    return false;
+}
+
+Atom expect_identifier(Parser *p, const char *what) {
+    if (peek(p) == TOKEN_IDENTIFIER)
+        return take(p)->text;
+    expected(p, what);
+    return 0;
+}
+
+bool is_word(const Parser *p, const Token *token, const char *word) {
+    return token->kind == TOKEN_IDENTIFIER && strcmp(spelling(p, token->text), word) == 0;
+}
+
+bool accept_closing_angle(Parser *p) {
+    if (peek(p) != TOKEN_SHIFT_RIGHT)
+        return accept(p, TOKEN_GREATER);
+    if (p->at.is_half_closed)
+        take(p);
+    p->at.is_half_closed = !p->at.is_half_closed;
+    return true;
+}
+
+static int bracket_change(int kind) {
+    switch (kind) {
+    case TOKEN_LEFT_BRACE:
+    case TOKEN_LEFT_PAREN:
+    case TOKEN_LEFT_BRACKET:
+        return 1;
+    case TOKEN_RIGHT_BRACE:
+    case TOKEN_RIGHT_PAREN:
+    case TOKEN_RIGHT_BRACKET:
+        return -1;
+    default:
+        return 0;
+    }
+}
+
+void skip_group(Parser *p) {
+    SourceLoc start = here(p);
+    int64_t depth = 0;
+    do {
+        if (peek(p) == TOKEN_END) {
+            error_at(p, start, "this bracket is never closed");
+            p->at.panicking = true;
+            return;
+        }
+        depth += bracket_change(take(p)->kind);
+    } while (depth > 0);
+}
+
+void recover(Parser *p) {
+    p->at.is_half_closed = false;
+    p->at.in_angle_brackets = false;
+    bool has_ended = p->at.token > p->tokens && (p->at.token[-1].kind == TOKEN_SEMICOLON ||
+                                                 p->at.token[-1].kind == TOKEN_RIGHT_BRACE);
+    while (!has_ended && peek(p) != TOKEN_RIGHT_BRACE && peek(p) != TOKEN_END) {
+        has_ended = peek(p) == TOKEN_SEMICOLON || peek(p) == TOKEN_LEFT_BRACE;
+        if (peek(p) == TOKEN_LEFT_BRACE)
+            skip_group(p);
+        else
+            take(p);
+    }
+    p->at.panicking = peek(p) == TOKEN_END;
+}
+
+Context begin_replay(Parser *p, uint32_t at, Scope *scope, SourceLoc loc) {
+    // A replay takes far more stack than one level of an expression does.
+    job_descend(p->job, loc);
+    job_descend(p->job, loc);
+    Context saved = p->at;
+    p->at = (Context){.token = p->tokens + at,
+                      .scope = scope,
+                      .horizon = saved.horizon,
+                      .instantiation_depth = saved.instantiation_depth};
+    p->lookahead.start = NULL;
+    return saved;
+}
+
+void end_replay(Parser *p, Context saved) {
+    p->at = saved;
+    p->lookahead.start = NULL;
+    job_ascend(p->job);
+    job_ascend(p->job);
+}
+
+Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens) {
+    Program *program = NEW(&job->arena, Program);
+    types_init(&program->types, job);
+    Parser parser = {
+        .job = job,
+        .arena = &job->arena,
+        .options = options,
+        .program = program,
+        .types = &program->types,
+        .tokens = tokens.items,
+        .at = {.token = tokens.items, .horizon = UINT32_MAX},
+        .poison = {.kind = EXPR_POISON, .type = program->types.poison},
+    };
+    Parser *p = &parser;
+    mark_keywords(p, tokens);
+    p->at.scope = p->global_scope = new_scope(p, SCOPE_NAMESPACE, NULL);
+
+    for (parse_declarations(p); peek(p) != TOKEN_END; parse_declarations(p))
+        error_at(p, take(p)->loc, "this '}' closes nothing");
+    p->at.panicking = false;
+    if (p->globals_block != NULL)
+        finish_record(p, p->globals_block->type->element->record);
+    finish_instantiations(p);
+    return job->error_count == 0 ? program : NULL;
+}

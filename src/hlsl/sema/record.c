@@ -1,0 +1,292 @@
+// Structs, classes and enums.
+#include "hlsl/sema/parser.h"
+
+// Passes recurse over a struct's members, and flatten it to its components.
+enum { MAX_STRUCT_DEPTH = 128, MAX_STRUCT_COMPONENTS = 1 << 24 };
+
+Record *new_record(Parser *p, TypeKind kind, Atom name, SourceLoc loc, Scope *parent) {
+    Record *record = NEW(p->arena, Record);
+    record->name = name;
+    record->loc = loc;
+    record->alignment = 1;
+    record->scope = new_scope(p, SCOPE_RECORD, parent);
+    record->scope->record = record;
+    record->scope->name = name;
+    if (parent->kind == SCOPE_BLOCK)
+        for (Scope *block = parent; block->kind == SCOPE_BLOCK; block = block->parent)
+            block->record = record; // so that close_block does not reuse it
+    if (kind == TYPE_STRUCT)
+        record->type = type_intern(p->types, (Type){.kind = TYPE_STRUCT, .record = record});
+    return record;
+}
+
+// Adds one member of the lowered struct.
+static void add_member(Parser *p, Record *record, const Type *type, SourceLoc loc) {
+    const Type *element = type_innermost(type);
+    uint64_t components = record->component_count + type_component_count(type);
+    if (element->kind == TYPE_STRUCT)
+        record->depth = max_u32(record->depth, element->record->depth + 1);
+    if (record->depth > MAX_STRUCT_DEPTH)
+        job_fatal(p->job, loc, "structs are nested past the limit of %d levels", MAX_STRUCT_DEPTH);
+    if (components > MAX_STRUCT_COMPONENTS)
+        job_fatal(p->job, loc, "this passes the limit of %d components in one struct",
+                  MAX_STRUCT_COMPONENTS);
+    record->component_count = (uint32_t)components;
+    record->holds_objects |= type_holds_objects(type);
+    record->holds_resources |= type_holds_resources(type);
+    record->holds_arrays |= type_holds_arrays(type);
+    record->alignment = max_u32(record->alignment, type_alignment(type));
+    record->size = align_up(record->size, type_alignment(type)) + type_size(type);
+    record->member_count++;
+}
+
+void add_field(Parser *p, Record *record, Variable *field) {
+    const Variable *last = record->fields.count > 0 ? vec_last(&record->fields) : NULL;
+    vec_push(p->arena, &record->fields, field);
+    field->owner = record;
+    if (field->bit_width != 0 && last != NULL && last->bit_width != 0) {
+        unsigned bytes = scalar_bytes(field->type->scalar);
+        unsigned used = last->bit_offset + last->bit_width;
+        if (bytes == scalar_bytes(last->type->scalar) && used + field->bit_width <= bytes * 8) {
+            field->member = last->member;
+            field->bit_offset = (uint8_t)used;
+            record->component_count++;
+            return;
+        }
+    }
+    field->member = record->member_count;
+    add_member(p, record, field->type, field->loc);
+}
+
+void finish_record(Parser *p, Record *record) {
+    record->size = align_up(record->size, record->alignment);
+    record->is_complete = true;
+    record->is_being_defined = false;
+    if (find_attribute(record->attributes, ATTRIBUTE_RAY_PAYLOAD) == NULL ||
+        !p->options->payload_qualifiers)
+        return;
+    for (uint32_t i = 0; i < record->fields.count; i++) {
+        const Variable *field = record->fields.items[i];
+        const Type *type = field->type;
+        bool is_payload = type->kind == TYPE_STRUCT &&
+                          find_attribute(type->record->attributes, ATTRIBUTE_RAY_PAYLOAD);
+        bool is_qualified = find_attribute(field->attributes, ATTRIBUTE_PAYLOAD_READ) ||
+                            find_attribute(field->attributes, ATTRIBUTE_PAYLOAD_WRITE);
+        if (is_payload && is_qualified)
+            error_at(p, field->loc, "'%s' is itself a payload, so it takes no access qualifiers",
+                     spelling(p, field->name));
+        else if (!is_payload && !is_qualified)
+            error_at(p, field->loc, "the payload's field '%s' needs read() and write() qualifiers",
+                     spelling(p, field->name));
+    }
+}
+
+bool try_complete(Parser *p, const Type *type, SourceLoc loc) {
+    if (type->kind != TYPE_STRUCT)
+        return type->kind != TYPE_VOID;
+    Record *record = type->record;
+    if (!record->is_complete && !record->is_being_defined && record->template != NULL)
+        instantiate_class(p, record, loc);
+    return record->is_complete;
+}
+
+bool require_complete(Parser *p, const Type *type, SourceLoc loc) {
+    if (try_complete(p, type, loc))
+        return true;
+    error_at(p, loc, "the type '%s' is incomplete here", type_name(p->types, type));
+    return false;
+}
+
+bool is_derived_from(Parser *p, const Type *derived, const Type *base) {
+    if (derived->kind != TYPE_STRUCT || base->kind != TYPE_STRUCT)
+        return false;
+    try_complete(p, derived, here(p));
+    for (const Type *type = derived->record->base; type != NULL; type = type->record->base)
+        if (type_same(type, base))
+            return true;
+    return false;
+}
+
+static void parse_bases(Parser *p, Record *record) {
+    do {
+        if (is_word(p, p->at.token, "public"))
+            take(p);
+        SourceLoc loc = here(p);
+        const Type *base = parse_type(p);
+        if (type_is_unknown(base) || !require_complete(p, base, loc))
+            continue;
+        const char *name = type_name(p->types, base);
+        if (base->kind != TYPE_STRUCT) {
+            error_at(p, loc, "'%s' is not a struct, so it cannot be a base", name);
+        } else if (base->record->is_final) {
+            error_at(p, loc, "'%s' is final, so it cannot be a base", name);
+        } else if (base->record->is_interface) {
+            continue; // it has no data, and its methods are declared again here
+        } else if (record->base != NULL) {
+            error_at(p, loc, "a struct can have only one base that is not an interface");
+        } else {
+            record->base = base;
+            add_member(p, record, base, loc);
+        }
+    } while (accept(p, TOKEN_COMMA));
+}
+
+void parse_record_definition(Parser *p, Record *record) {
+    Scope *outer = p->at.scope;
+    record->is_being_defined = true;
+    if (is_word(p, p->at.token, "final")) {
+        take(p);
+        record->is_final = true;
+    }
+    if (accept(p, TOKEN_COLON))
+        parse_bases(p, record);
+    add_decl(p, record->scope, DECL_TYPE, record->name, record->loc)->type = record->type;
+
+    uint32_t first_method = p->waiting_methods.count;
+    Variable *block = p->at.block;
+    p->at.block = NULL;
+    p->at.scope = record->scope;
+    if (expect(p, TOKEN_LEFT_BRACE)) {
+        parse_declarations(p);
+        expect(p, TOKEN_RIGHT_BRACE);
+    }
+    p->at.scope = outer;
+    p->at.block = block;
+    finish_record(p, record);
+
+    // Methods see all of their struct, and of the structs around it.
+    if (outer->kind == SCOPE_RECORD && outer->record->is_being_defined)
+        return;
+    for (uint32_t i = first_method; i < p->waiting_methods.count; i++)
+        parse_waiting_body(p, p->waiting_methods.items[i]);
+    p->waiting_methods.count = first_method;
+}
+
+static const Decl *find_tag(const Decl *decl) {
+    while (decl != NULL && decl->kind != DECL_TYPE)
+        decl = next_overload(decl);
+    return decl;
+}
+
+static Record *declare_struct(Parser *p, Scope *scope, const Name *name) {
+    const Decl *old = find_tag(find_own(p, scope, name->atom));
+    if (old != NULL && old->type->kind == TYPE_STRUCT &&
+        (peek(p) == TOKEN_SEMICOLON || !old->type->record->is_complete) &&
+        !old->type->record->is_being_defined)
+        return old->type->record;
+    Scope *parent = scope == home_scope(p) ? p->at.scope : scope;
+    Record *record = new_record(p, TYPE_STRUCT, name->atom, name->loc, parent);
+    declare(p, scope, DECL_TYPE, name->atom, name->loc)->type = record->type;
+    return record;
+}
+
+// `struct S` where S is only being named.
+static const Type *refer_to_struct(Parser *p, const Name *name) {
+    const Decl *decl = find_tag(name->decl != NULL ? name->decl : lookup(p, name->atom));
+    const Type *type = name->type != NULL ? name->type : decl != NULL ? decl->type : NULL;
+    if (type == NULL) {
+        Scope *scope = home_scope(p);
+        while (scope->kind != SCOPE_NAMESPACE && scope->kind != SCOPE_BLOCK)
+            scope = scope->parent;
+        return declare_struct(p, scope, name)->type;
+    }
+    if (type->kind != TYPE_STRUCT && !type_is_unknown(type))
+        error_at(p, name->loc, "'%s' is not a struct", spelling(p, name->atom));
+    return type;
+}
+
+const Type *parse_record_specifier(Parser *p, Specifiers *specifiers) {
+    const Token *keyword = take(p);
+    Attribute *attributes = parse_attributes(p, NULL);
+    check_attributes(p, attributes, ON_TYPE);
+    Name name = {.loc = keyword->loc};
+    if (peek(p) == TOKEN_IDENTIFIER)
+        name = parse_declarator_name(p);
+    bool is_definition = peek(p) == TOKEN_LEFT_BRACE || peek(p) == TOKEN_COLON ||
+                         (is_word(p, p->at.token, "final") && peek_next(p) != TOKEN_SEMICOLON);
+    if (!is_definition && name.atom == 0) {
+        expected(p, "the struct's name");
+        return p->types->poison;
+    }
+    if (!is_definition && (peek(p) != TOKEN_SEMICOLON || name.type != NULL))
+        return refer_to_struct(p, &name);
+
+    Record *record = declare_struct(p, name.qualifier ? name.qualifier : home_scope(p), &name);
+    record->attributes = join_attributes(p, record->attributes, attributes);
+    if (is_definition) {
+        record->is_interface = keyword->kind == KEYWORD_INTERFACE;
+        specifiers->defines_type = true;
+        parse_record_definition(p, record);
+    }
+    return record->type;
+}
+
+static void parse_enumerators(Parser *p, Record *record) {
+    Scope *outer = p->at.scope, *home = home_scope(p);
+    const Type *underlying = type_scalar(p->types, record->type->scalar);
+    int64_t next = 0;
+    p->at.scope = record->scope;
+    while (peek(p) == TOKEN_IDENTIFIER) {
+        const Token *name = take(p);
+        if (accept(p, TOKEN_ASSIGN))
+            require_integer(p, parse_conditional(p), "an enumerator's value", &next);
+        // Until the enum ends its enumerators are integers, so that later ones can be made of them.
+        Expr *value = make_integer(p, underlying->scalar, next, name->loc);
+        next = (int64_t)((uint64_t)next + 1);
+        vec_push(p->arena, &p->pending, value);
+        declare(p, record->scope, DECL_CONSTANT, name->text, name->loc)->constant = value;
+        if (!record->is_scoped_enum)
+            declare(p, home, DECL_CONSTANT, name->text, name->loc)->constant = value;
+        if (!accept(p, TOKEN_COMMA))
+            break;
+    }
+    p->at.scope = outer;
+}
+
+static Scalar parse_underlying_type(Parser *p) {
+    if (!accept(p, TOKEN_COLON))
+        return SCALAR_INT;
+    SourceLoc loc = here(p);
+    const Type *type = parse_type(p);
+    if (type->kind == TYPE_SCALAR && !scalar_is_float(type->scalar))
+        return type->scalar;
+    if (!type_is_unknown(type))
+        error_at(p, loc, "an enum's underlying type must be an integer");
+    return SCALAR_INT;
+}
+
+const Type *parse_enum_specifier(Parser *p, Specifiers *specifiers) {
+    SourceLoc loc = take(p)->loc;
+    if (!is_since(p, 2017))
+        error_at(p, loc, "enums need HLSL 2017");
+    bool is_scoped = accept(p, KEYWORD_CLASS) || accept(p, KEYWORD_STRUCT);
+    Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
+    bool is_declaration = peek(p) == TOKEN_LEFT_BRACE || peek(p) == TOKEN_COLON || is_scoped;
+    const Decl *old = find_tag(is_declaration ? find_own(p, home_scope(p), name) : lookup(p, name));
+    bool is_known = old != NULL && old->type->kind == TYPE_ENUM;
+    if (!is_declaration) {
+        if (!is_known)
+            error_at(p, loc, "no enum named '%s' has been defined", spelling(p, name));
+        return is_known ? old->type : p->types->poison;
+    }
+
+    Scalar scalar = parse_underlying_type(p);
+    Record *record = is_known && !old->type->record->is_complete ? old->type->record : NULL;
+    if (record == NULL) {
+        record = new_record(p, TYPE_ENUM, name, loc, p->at.scope);
+        record->is_scoped_enum = is_scoped;
+        Type type = {.kind = TYPE_ENUM, .scalar = (uint8_t)scalar, .rows = 1, .columns = 1};
+        type.record = record;
+        record->type = type_intern(p->types, type);
+        declare(p, home_scope(p), DECL_TYPE, name, loc)->type = record->type;
+    }
+    if (!accept(p, TOKEN_LEFT_BRACE))
+        return record->type;
+    uint32_t start = p->pending.count;
+    parse_enumerators(p, record);
+    while (p->pending.count > start)
+        vec_pop(&p->pending)->type = record->type;
+    record->is_complete = specifiers->defines_type = true;
+    expect(p, TOKEN_RIGHT_BRACE);
+    return record->type;
+}

@@ -1,0 +1,168 @@
+// Scopes, and the declaring and finding of names in them.
+#include "hlsl/sema/parser.h"
+
+Scope *new_scope(Parser *p, ScopeKind kind, Scope *parent) {
+    Scope *scope = NEW(p->arena, Scope);
+    *scope = (Scope){.kind = kind, .id = ++p->scope_count, .parent = parent};
+    return scope;
+}
+
+void open_block(Parser *p) {
+    Scope *scope = p->spare_blocks;
+    if (scope == NULL) {
+        p->at.scope = new_scope(p, SCOPE_BLOCK, p->at.scope);
+        return;
+    }
+    p->spare_blocks = scope->parent;
+    *scope = (Scope){.kind = SCOPE_BLOCK, .parent = p->at.scope};
+    p->at.scope = scope;
+}
+
+void close_block(Parser *p) {
+    Scope *scope = p->at.scope;
+    for (const Decl *decl = scope->locals; decl != NULL; decl = decl->next_local)
+        identifier(p, decl->name)->local = decl->older;
+    p->at.scope = scope->parent;
+    if (scope->record != NULL) // a local struct's scope still points here
+        return;
+    scope->parent = p->spare_blocks;
+    p->spare_blocks = scope;
+}
+
+Scope *home_scope(const Parser *p) {
+    Scope *scope = p->at.scope;
+    while (scope->kind == SCOPE_TEMPLATE || scope->kind == SCOPE_VIEW)
+        scope = scope->parent;
+    return scope;
+}
+
+Atom scope_qualifier(const Scope *scope, unsigned levels) {
+    for (; scope != NULL; scope = scope->parent)
+        if (scope->name != 0 && levels-- == 0)
+            return scope->name;
+    return 0;
+}
+
+static uint64_t member_key(const Scope *scope, Atom name) {
+    return (uint64_t)scope->id << 32 | name;
+}
+
+Decl *find_own(Parser *p, const Scope *scope, Atom name) {
+    if (scope->kind == SCOPE_BLOCK) {
+        Decl *local = identifier(p, name)->local;
+        return local != NULL && local->scope == scope ? local : NULL;
+    }
+    if (scope == p->global_scope)
+        return identifier(p, name)->global;
+    uint32_t slot = map_get(&p->members, member_key(scope, name));
+    return slot != 0 ? p->member_decls.items[slot - 1] : NULL;
+}
+
+Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc) {
+    Decl *decl = NEW(p->arena, Decl);
+    *decl = (Decl){
+        .kind = (uint8_t)kind, .name = name, .loc = loc, .order = ++p->decl_count, .scope = scope};
+    if (name == 0)
+        return decl;
+    if (scope->kind == SCOPE_BLOCK) {
+        decl->older = identifier(p, name)->local;
+        identifier(p, name)->local = decl;
+        decl->next_local = scope->locals;
+        scope->locals = decl;
+        return decl;
+    }
+    decl->older = find_own(p, scope, name);
+    if (scope == p->global_scope) {
+        identifier(p, name)->global = decl;
+    } else {
+        vec_push(p->arena, &p->member_decls, decl);
+        map_put(p->arena, &p->members, member_key(scope, name), p->member_decls.count);
+    }
+    return decl;
+}
+
+Decl *next_overload(const Decl *decl) {
+    return decl->older != NULL && decl->older->scope == decl->scope ? decl->older : NULL;
+}
+
+bool is_callable(const Decl *decl) {
+    return decl->kind == DECL_FUNCTION || decl->kind == DECL_INTRINSIC ||
+           (decl->kind == DECL_TEMPLATE && decl->template->kind == TEMPLATE_FUNCTION);
+}
+
+// As in C++, a variable or a function may take the name of a struct or an enum, and hides it.
+static bool is_tag(const Decl *decl) {
+    return decl->kind == DECL_TYPE && decl->type->record != NULL &&
+           decl->type->record->name == decl->name;
+}
+
+Decl *declare(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc) {
+    const Decl *old = name != 0 ? find_own(p, scope, name) : NULL;
+    bool hides_tag = old != NULL && is_tag(old) && kind != DECL_TYPE && kind != DECL_TEMPLATE;
+    bool overloads = old != NULL && kind == DECL_FUNCTION && is_callable(old);
+    if (old != NULL && !hides_tag && !overloads && !old->is_loop_variable) {
+        error_at(p, loc, "redefinition of '%s'", spelling(p, name));
+        job_note(p->job, old->loc, "the earlier definition is here");
+    }
+    return add_decl(p, scope, kind, name, loc);
+}
+
+// Namespaces may use each other in a circle, so the search is bounded.
+enum { MAX_USING_DEPTH = 4 };
+
+static Decl *find_within(Parser *p, const Scope *scope, Atom name, unsigned depth) {
+    for (;;) {
+        Decl *decl = find_own(p, scope, name);
+        for (uint32_t i = 0; decl == NULL && i < scope->usings.count && depth > 0; i++)
+            decl = find_within(p, scope->usings.items[i], name, depth - 1);
+        if (decl == NULL && scope == p->vk_scope)
+            decl = find_vk_builtin(p, name);
+        if (decl != NULL || scope->kind != SCOPE_RECORD || scope->record->base == NULL)
+            return decl;
+        scope = scope->record->base->record->scope;
+    }
+}
+
+Decl *find_member(Parser *p, const Scope *scope, Atom name) {
+    Decl *decl = find_within(p, scope, name, MAX_USING_DEPTH);
+    return decl == NULL && scope == p->global_scope ? find_builtin(p, name) : decl;
+}
+
+// The template parameters that count are those of the definition, not those of its struct.
+static Decl *find_through_view(Parser *p, const Scope *view, Atom name) {
+    for (const Scope *scope = view->viewed; scope != p->global_scope; scope = scope->parent) {
+        Decl *decl = scope->kind == SCOPE_TEMPLATE ? NULL : find_member(p, scope, name);
+        if (decl != NULL)
+            return decl;
+    }
+    return NULL;
+}
+
+Decl *lookup(Parser *p, Atom name) {
+    Decl *local = identifier(p, name)->local;
+    Decl *too_late = NULL;
+    for (const Scope *scope = p->at.scope; scope != NULL; scope = scope->parent) {
+        if (scope->kind == SCOPE_BLOCK) {
+            if (local != NULL && local->scope == scope)
+                return local;
+            if (scope->usings.count == 0)
+                continue;
+        }
+        Decl *decl = scope->kind == SCOPE_VIEW ? find_through_view(p, scope, name)
+                                               : find_within(p, scope, name, MAX_USING_DEPTH);
+        if (decl == NULL)
+            continue;
+        // A template does not see what was declared after it, though a call may find it by its
+        // arguments; check_call sorts that out among a function's overloads.
+        const Decl *visible = decl;
+        while (visible != NULL && visible->order > p->at.horizon &&
+               visible->scope->kind == SCOPE_NAMESPACE)
+            visible = next_overload(visible);
+        if (visible != NULL)
+            return decl;
+        if (too_late == NULL)
+            too_late = decl;
+    }
+    Decl *builtin = find_builtin(p, name);
+    return too_late != NULL && (builtin == NULL || is_callable(too_late)) ? too_late : builtin;
+}

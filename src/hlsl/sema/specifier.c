@@ -1,0 +1,206 @@
+// Type specifiers with their modifiers, and array suffixes.
+#include "hlsl/sema/parser.h"
+
+bool is_modifier(Parser *p, const Token *token) {
+    if (token->kind != TOKEN_IDENTIFIER)
+        return token->kind == KEYWORD_MODIFIER;
+    if (identifier(p, token->text)->modifier == 0)
+        return false;
+    if (token[1].kind != TOKEN_IDENTIFIER && token[1].kind < KEYWORD_MODIFIER)
+        return false;
+    // A struct may be called `payload` or `line`.
+    const Decl *decl = lookup(p, token->text);
+    return decl == NULL || decl->kind != DECL_TYPE || token[1].kind != TOKEN_IDENTIFIER ||
+           token[2].kind == TOKEN_IDENTIFIER;
+}
+
+static const Type *parse_named_type(Parser *p, bool after_typename) {
+    Name name = parse_name(p);
+    if (name.type != NULL)
+        return name.type;
+    if (name.decl == NULL)
+        report_undeclared(p, &name, "type");
+    else
+        error_at(p, name.loc, "'%s' is not a type", spelling(p, name.atom));
+    if (peek(p) == TOKEN_LESS && (after_typename || name.unknown_qualifier == NULL))
+        parse_template_arguments(p);
+    return p->types->poison;
+}
+
+static const Type *parse_unsigned(Parser *p) {
+    SourceLoc loc = take(p)->loc;
+    const Decl *next = peek(p) == TOKEN_IDENTIFIER ? lookup(p, p->at.token->text) : NULL;
+    if (next == NULL || (next->kind != DECL_TYPE && next->kind != DECL_OBJECT))
+        return type_scalar(p->types, SCALAR_UINT);
+    const Type *type = parse_named_type(p, false);
+    if (type_is_unknown(type))
+        return type;
+    if (!type_is_numeric(type) || !scalar_is_integer(type->scalar)) {
+        error_at(p, loc, "'%s' cannot be unsigned", type_name(p->types, type));
+        return type;
+    }
+    Scalar scalar = type->scalar == SCALAR_MIN12INT ? SCALAR_MIN16INT : type->scalar;
+    // Each unsigned scalar follows its signed one.
+    return type_with_scalar(p->types, type, scalar_is_unsigned(scalar) ? scalar : scalar + 1);
+}
+
+static const Type *parse_decltype(Parser *p) {
+    take(p);
+    expect(p, TOKEN_LEFT_PAREN);
+    bool was_in_angle_brackets = p->at.in_angle_brackets;
+    p->at.in_angle_brackets = false;
+    const Expr *expr = settle_naturally(p, parse_expression(p));
+    p->at.in_angle_brackets = was_in_angle_brackets;
+    expect(p, TOKEN_RIGHT_PAREN);
+    return is_poison(expr) ? p->types->poison : expr->type;
+}
+
+static const Type *parse_type_specifier(Parser *p, Specifiers *specifiers) {
+    switch (peek(p)) {
+    case KEYWORD_STRUCT:
+    case KEYWORD_CLASS:
+    case KEYWORD_INTERFACE:
+        return parse_record_specifier(p, specifiers);
+    case KEYWORD_ENUM:
+        return parse_enum_specifier(p, specifiers);
+    case KEYWORD_UNSIGNED:
+        return parse_unsigned(p);
+    case KEYWORD_DECLTYPE:
+        return parse_decltype(p);
+    case KEYWORD_VOID:
+        take(p);
+        return p->types->void_type;
+    case KEYWORD_AUTO:
+        if (!is_since(p, HLSL_202X))
+            error_at(p, here(p), "'auto' needs -HV 202x");
+        take(p);
+        return NULL;
+    case KEYWORD_TYPENAME:
+        take(p);
+        return parse_named_type(p, true);
+    case TOKEN_IDENTIFIER:
+    case TOKEN_SCOPE:
+        return parse_named_type(p, false);
+    default:
+        expected(p, "a type");
+        return p->types->poison;
+    }
+}
+
+static void add_modifier(Parser *p, Specifiers *specifiers) {
+    static const uint32_t rivals[] = {MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR,
+                                      MODIFIER_UNORM | MODIFIER_SNORM,
+                                      MODIFIER_STATIC | MODIFIER_EXTERN,
+                                      MODIFIER_STATIC | MODIFIER_UNIFORM,
+                                      MODIFIER_PRIMITIVE_TYPE,
+                                      MODIFIER_MESH_OUTPUT | MODIFIER_PAYLOAD};
+    const Token *token = take(p);
+    uint32_t modifier = identifier(p, token->text)->modifier;
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        if ((modifier & rivals[i]) && (specifiers->modifiers & rivals[i] & ~modifier))
+            error_at(p, token->loc, "'%s' conflicts with a modifier before it",
+                     spelling(p, token->text));
+    specifiers->modifiers |= modifier;
+}
+
+// Moves the modifiers that belong to the type into it.
+static const Type *qualify(Parser *p, const Specifiers *specifiers) {
+    uint32_t modifiers = specifiers->modifiers;
+    const Type *element = type_innermost(specifiers->type);
+    unsigned qualifiers = (modifiers & MODIFIER_CONST ? QUALIFIER_CONST : 0) |
+                          (modifiers & MODIFIER_ROW_MAJOR ? QUALIFIER_ROW_MAJOR : 0) |
+                          (modifiers & MODIFIER_COLUMN_MAJOR ? QUALIFIER_COLUMN_MAJOR : 0) |
+                          (modifiers & MODIFIER_UNORM ? QUALIFIER_UNORM : 0) |
+                          (modifiers & MODIFIER_SNORM ? QUALIFIER_SNORM : 0);
+    if (qualifiers == 0 || type_is_unknown(element))
+        return specifiers->type;
+    if ((qualifiers & QUALIFIER_MAJORNESS) && element->kind != TYPE_MATRIX)
+        error_at(p, specifiers->loc, "only a matrix can be row_major or column_major");
+    if ((qualifiers & (QUALIFIER_UNORM | QUALIFIER_SNORM)) &&
+        !(type_is_numeric(element) && scalar_is_float(element->scalar)))
+        error_at(p, specifiers->loc, "only a floating-point type can be unorm or snorm");
+    return type_qualified(p->types, specifiers->type, qualifiers);
+}
+
+static Specifiers parse_qualified_type(Parser *p, Attribute *attributes) {
+    Specifiers specifiers = {.attributes = attributes, .loc = here(p)};
+    for (;;) {
+        if (is_modifier(p, p->at.token))
+            add_modifier(p, &specifiers);
+        else if (peek(p) == TOKEN_LEFT_BRACKET && !p->at.panicking)
+            specifiers.attributes = parse_attributes(p, specifiers.attributes);
+        else
+            break;
+    }
+    specifiers.type = parse_type_specifier(p, &specifiers);
+    while (is_modifier(p, p->at.token))
+        add_modifier(p, &specifiers);
+    if (specifiers.type != NULL)
+        specifiers.type = qualify(p, &specifiers);
+    return specifiers;
+}
+
+Specifiers parse_specifiers(Parser *p, Attribute *attributes) {
+    Specifiers specifiers = parse_qualified_type(p, attributes);
+    // A declaration takes the #pragma pack_matrix that is in force where its type ends.
+    unsigned packing = p->at.token->flags & (TOKEN_PACK_ROW_MAJOR | TOKEN_PACK_COLUMN_MAJOR);
+    if (packing == 0 || specifiers.type == NULL)
+        return specifiers;
+    const Type *element = type_innermost(specifiers.type);
+    if (element->kind == TYPE_MATRIX && !(element->qualifiers & QUALIFIER_MAJORNESS))
+        specifiers.type = type_qualified(
+            p->types, specifiers.type,
+            packing & TOKEN_PACK_ROW_MAJOR ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
+    return specifiers;
+}
+
+static const Type *make_array_type(Parser *p, const Type *element, const Expr *length,
+                                   SourceLoc loc) {
+    int64_t count = 0;
+    bool is_known = length == NULL || require_integer(p, length, "an array's size", &count);
+    if (type_is_unknown(element) || !is_known) {
+        const Type *count_type =
+            is_known ? type_scalar(p->types, SCALAR_INT)
+                     : (is_poison(length) ? length->type : p->types->poison);
+        const TemplateArgument arguments[] = {{.type = element},
+                                              {count_type, true, (uint64_t)count, loc}};
+        return type_intern(p->types, (Type){.kind = TYPE_PATTERN,
+                                            .object = object_of_kind(OBJECT_ARRAY),
+                                            .arguments = {COPY_ARRAY(p->arena, arguments, 2), 2}});
+    }
+    if (length != NULL && (count < 1 || count > UINT32_MAX)) {
+        error_at(p, loc, "an array's size must be positive, and fit in 32 bits");
+        return p->types->poison;
+    }
+    if (element->kind == TYPE_ARRAY && element->count == 0) {
+        error_at(p, loc, "only the first dimension of an array may be left unsized");
+        return p->types->poison;
+    }
+    if (!require_complete(p, element, loc))
+        return p->types->poison;
+    return type_array(p->types, element, (uint32_t)count);
+}
+
+const Type *parse_array_suffixes(Parser *p, const Type *element) {
+    if (peek(p) != TOKEN_LEFT_BRACKET || peek_next(p) == TOKEN_LEFT_BRACKET || p->at.panicking ||
+        element == NULL)
+        return element;
+    SourceLoc loc = take(p)->loc;
+    job_descend(p->job, loc);
+    bool was_in_angle_brackets = p->at.in_angle_brackets;
+    p->at.in_angle_brackets = false;
+    const Expr *length = peek(p) == TOKEN_RIGHT_BRACKET ? NULL : parse_conditional(p);
+    p->at.in_angle_brackets = was_in_angle_brackets;
+    expect(p, TOKEN_RIGHT_BRACKET);
+    const Type *type = make_array_type(p, parse_array_suffixes(p, element), length, loc);
+    job_ascend(p->job);
+    return type;
+}
+
+const Type *parse_type(Parser *p) {
+    Specifiers specifiers = parse_qualified_type(p, NULL);
+    if (specifiers.type != NULL)
+        return parse_array_suffixes(p, specifiers.type);
+    error_at(p, specifiers.loc, "'auto' is allowed only for a variable with an initialiser");
+    return p->types->poison;
+}

@@ -1,0 +1,312 @@
+// Template declarations. Only the head of one is parsed, with its parameters bound to placeholders,
+// which gives the patterns that deduction needs. The rest waits as tokens for instantiate.c.
+#include "hlsl/sema/parser.h"
+
+static void bind_parameter(Parser *p, Scope *scope, const TemplateParameter *parameter,
+                           TemplateArgument argument) {
+    if (!argument.is_value) {
+        add_decl(p, scope, DECL_TYPE, parameter->name, parameter->loc)->type = argument.type;
+        return;
+    }
+    bool is_known = !type_is_unknown(argument.type);
+    Expr *value = make_integer(p, is_known ? argument.type->scalar : SCALAR_INT,
+                               (int64_t)argument.value, parameter->loc);
+    value->type = argument.type;
+    add_decl(p, scope, DECL_CONSTANT, parameter->name, parameter->loc)->constant = value;
+}
+
+Scope *bind_parameters(Parser *p, const Template *template, TemplateArguments arguments) {
+    Scope *scope = new_scope(p, SCOPE_TEMPLATE, template->scope);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        bind_parameter(p, scope, &template->parameters.items[i], arguments.items[i]);
+    return scope;
+}
+
+static void parse_template_parameter(Parser *p, Template *template) {
+    TemplateParameter parameter = {.loc = here(p), .default_owner = template};
+    if (peek(p) == KEYWORD_TEMPLATE) {
+        error_at(p, here(p), "template template parameters are not implemented");
+        p->at.panicking = true;
+        return;
+    }
+    // `typename T::type N` declares a value.
+    bool is_type = (peek(p) == KEYWORD_TYPENAME || peek(p) == KEYWORD_CLASS) &&
+                   !(peek_next(p) == TOKEN_IDENTIFIER && (p->at.token[2].kind == TOKEN_SCOPE ||
+                                                          p->at.token[2].kind == TOKEN_LESS));
+    if (is_type) {
+        take(p);
+    } else {
+        parameter.type_position = position(p);
+        parse_type(p);
+    }
+    if (peek(p) == TOKEN_ELLIPSIS) {
+        error_at(p, here(p), "HLSL has no variadic templates");
+        p->at.panicking = true;
+    }
+    if (peek(p) == TOKEN_IDENTIFIER) {
+        parameter.loc = here(p);
+        parameter.name = take(p)->text;
+    }
+    if (accept(p, TOKEN_ASSIGN)) {
+        parameter.default_position = position(p);
+        parse_template_argument(p);
+    }
+    Type placeholder = {.kind = TYPE_PARAMETER, .count = template->parameters.count};
+    TemplateArgument argument = {.type = type_intern(p->types, placeholder), .is_value = !is_type};
+    bind_parameter(p, p->at.scope, &parameter, argument);
+    vec_push(p->arena, &template->parameters, parameter);
+}
+
+// Leaves the parser in the scope of the parameters.
+static Template *parse_template_head(Parser *p) {
+    Template *template = NEW(p->arena, Template);
+    template->loc = take(p)->loc;
+    template->scope = p->at.scope;
+    template->home = home_scope(p);
+    p->at.scope = new_scope(p, SCOPE_TEMPLATE, p->at.scope);
+    if (expect(p, TOKEN_LESS) && !accept_closing_angle(p)) {
+        do
+            parse_template_parameter(p, template);
+        while (accept(p, TOKEN_COMMA));
+        if (!accept_closing_angle(p))
+            expected(p, "'>'");
+    }
+    template->position = position(p);
+    // It sees itself, which is declared next, and what the template around it sees.
+    template->horizon = p->at.horizon != UINT32_MAX ? p->at.horizon : p->decl_count + 1;
+    return template;
+}
+
+// Passes over the rest of a declaration, and returns whether it had braces.
+static bool skip_declaration(Parser *p, bool ends_with_body) {
+    bool has_braces = false;
+    while (!accept(p, TOKEN_SEMICOLON)) {
+        if (peek(p) == TOKEN_END || peek(p) == TOKEN_RIGHT_BRACE) {
+            expect(p, TOKEN_SEMICOLON);
+            break;
+        }
+        if (peek(p) != TOKEN_LEFT_BRACE) {
+            take(p);
+            continue;
+        }
+        skip_group(p);
+        has_braces = true;
+        if (ends_with_body)
+            break;
+    }
+    return has_braces;
+}
+
+// Makes `later` a further declaration of `template`.
+static void redeclare(Parser *p, Template *template, Template *later) {
+    if (template->parameters.count != later->parameters.count) {
+        error_at(p, later->loc, "'%s' was declared with another number of template parameters",
+                 spelling(p, template->name));
+        return;
+    }
+    for (uint32_t i = 0; i < later->parameters.count; i++) {
+        TemplateParameter *parameter = &template->parameters.items[i];
+        if (later->parameters.items[i].default_position != 0) {
+            parameter->default_position = later->parameters.items[i].default_position;
+            parameter->default_owner = later;
+        }
+    }
+    if (later->is_defined && template->is_defined) {
+        error_at(p, later->loc, "redefinition of '%s'", spelling(p, template->name));
+    } else if (later->is_defined) {
+        template->is_defined = true;
+        template->definition = later;
+    }
+}
+
+static void declare_template(Parser *p, Template *template) {
+    const Decl *old = find_own(p, template->home, template->name);
+    if (old != NULL && old->kind == DECL_TEMPLATE && old->template->kind == template->kind)
+        redeclare(p, old->template, template);
+    else
+        declare(p, template->home, DECL_TEMPLATE, template->name, template->loc)->template =
+            template;
+}
+
+// From the `<` of a specialisation of a class or a variable.
+static void add_specialisation(Parser *p, Template *template, const Decl *primary) {
+    template->patterns_position = position(p);
+    template->patterns = parse_template_arguments(p);
+    template->is_defined = skip_declaration(p, false) || template->kind == TEMPLATE_VARIABLE;
+    if (primary == NULL || primary->kind != DECL_TEMPLATE ||
+        primary->template->kind != template->kind)
+        error_at(p, template->loc, "there is no template '%s' to specialise",
+                 spelling(p, template->name));
+    else if (template->is_defined &&
+             complete_arguments(p, primary->template, &template->patterns, template->loc))
+        vec_push(p->arena, &primary->template->specialisations, template);
+}
+
+// Parses `a::b::name` as far as the name, whose template arguments are left. Returns its meaning.
+static const Decl *parse_templated_name(Parser *p, Template *template) {
+    const Scope *qualifier = NULL;
+    for (;;) {
+        template->loc = here(p);
+        template->name = expect_identifier(p, "a name");
+        const Decl *decl =
+            qualifier ? find_member(p, qualifier, template->name) : lookup(p, template->name);
+        if (decl == NULL || decl->kind != DECL_NAMESPACE || !accept(p, TOKEN_SCOPE))
+            return decl;
+        qualifier = decl->members;
+    }
+}
+
+static void parse_class_template(Parser *p, Template *template) {
+    template->kind = TEMPLATE_CLASS;
+    take(p);
+    parse_attributes(p, NULL);
+    const Decl *primary = parse_templated_name(p, template);
+    if (peek(p) == TOKEN_LESS) {
+        add_specialisation(p, template, primary);
+        return;
+    }
+    template->is_defined = skip_declaration(p, false);
+    declare_template(p, template);
+}
+
+static void parse_alias_template(Parser *p, Template *template) {
+    template->kind = TEMPLATE_ALIAS;
+    template->is_defined = true;
+    take(p);
+    parse_templated_name(p, template);
+    skip_declaration(p, false);
+    declare_template(p, template);
+}
+
+// `template <> float f<int>(int x) {...}`
+static void specialise_function(Parser *p, const Name *name, Function *signature) {
+    uint32_t count = signature->parameters.count;
+    const Type **types = NEW_ARRAY(p->arena, const Type *, count);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = signature->parameters.items[i]->type;
+    Function *best = NULL;
+    for (const Decl *decl = find_own(p, signature->scope, name->atom); decl != NULL;
+         decl = next_overload(decl)) {
+        if (decl->kind != DECL_TEMPLATE || decl->template->kind != TEMPLATE_FUNCTION)
+            continue;
+        Function *instance =
+            template_function(p, decl->template, name->arguments, types, count, name->loc);
+        if (instance != NULL && has_same_parameters(instance, signature) &&
+            (best == NULL || is_more_specialised(p, instance->template, best->template)))
+            best = instance;
+    }
+    if (best == NULL)
+        error_at(p, name->loc, "no template '%s' matches this specialisation",
+                 spelling(p, name->atom));
+    else
+        adopt_definition(p, best, signature);
+}
+
+static void parse_function_template(Parser *p, Template *template, const Specifiers *specifiers,
+                                    const Name *name) {
+    Function *signature = parse_signature(p, specifiers, name);
+    template->kind = TEMPLATE_FUNCTION;
+    template->home = signature->scope;
+    template->is_defined = skip_declaration(p, true);
+    if (template->parameters.count == 0) {
+        specialise_function(p, name, signature);
+        return;
+    }
+    uint32_t count = signature->parameters.count;
+    template->patterns = (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, count), count};
+    for (uint32_t i = 0; i < count; i++)
+        template->patterns.items[i].type = signature->parameters.items[i]->type->canonical;
+
+    // Overloads that differ only in what substitution rejects look alike here, but each has a body.
+    for (const Decl *old = find_own(p, template->home, name->atom); old; old = next_overload(old)) {
+        if (old->kind == DECL_TEMPLATE && old->template->kind == TEMPLATE_FUNCTION &&
+            old->template->is_defined != template->is_defined &&
+            old->template->parameters.count == template->parameters.count &&
+            arguments_are_same(old->template->patterns, template->patterns)) {
+            redeclare(p, old->template, template);
+            return;
+        }
+    }
+    Decl *decl = declare(p, template->home, DECL_FUNCTION, name->atom, name->loc);
+    decl->kind = DECL_TEMPLATE;
+    decl->template = template;
+}
+
+// `template <class T> void S<T>::f() {...}` is replayed for each instance of S.
+static void add_outside_definition(Parser *p, Template *template, const Type *owner) {
+    skip_declaration(p, peek(p) == TOKEN_LEFT_PAREN);
+    if (owner->kind != TYPE_PATTERN || owner->template == NULL)
+        return;
+    template->patterns = owner->arguments;
+    vec_push(p->arena, &owner->template->outside_definitions, template);
+}
+
+static bool starts_variable_specialisation(Parser *p) {
+    const Decl *decl = peek(p) == TOKEN_IDENTIFIER && peek_next(p) == TOKEN_LESS
+                           ? lookup(p, p->at.token->text)
+                           : NULL;
+    return decl != NULL && decl->kind == DECL_TEMPLATE && decl->template->kind == TEMPLATE_VARIABLE;
+}
+
+static void parse_templated_declarator(Parser *p, Template *template) {
+    // A member template defined outside a class template has two heads.
+    if (peek(p) == KEYWORD_TEMPLATE)
+        parse_template_head(p);
+    Specifiers specifiers = parse_specifiers(p, NULL);
+    template->kind = TEMPLATE_VARIABLE;
+    if (starts_variable_specialisation(p)) {
+        const Decl *primary = parse_templated_name(p, template);
+        add_specialisation(p, template, primary);
+        return;
+    }
+    Name name = parse_declarator_name(p);
+    template->name = name.atom;
+    template->loc = name.loc;
+    if (p->at.panicking)
+        return;
+    if (name.unknown_qualifier != NULL) {
+        add_outside_definition(p, template, name.unknown_qualifier);
+    } else if (name.qualifier != NULL && template->parameters.count == 0 && !name.has_arguments &&
+               name.decl != NULL && name.decl->kind != DECL_TEMPLATE) {
+        // `template <> void S<int>::f() {...}` replaces one member of one instance.
+        if (name.decl->kind == DECL_FUNCTION)
+            name.decl->function->body_position = 0;
+        p->at.token = p->tokens + template->position;
+        parse_declaration(p, NULL);
+    } else if (peek(p) == TOKEN_LEFT_PAREN) {
+        parse_function_template(p, template, &specifiers, &name);
+    } else {
+        skip_declaration(p, false);
+        template->is_defined = true;
+        declare_template(p, template);
+    }
+}
+
+// Whether the `struct` here starts a class template, and not a function's result type.
+static bool starts_class(const Parser *p) {
+    if (peek(p) != KEYWORD_STRUCT && peek(p) != KEYWORD_CLASS)
+        return false;
+    const Token *after = p->at.token + 2;
+    return peek_next(p) != TOKEN_IDENTIFIER || after->kind != TOKEN_IDENTIFIER ||
+           is_word(p, after, "final");
+}
+
+void parse_template_declaration(Parser *p) {
+    if (!is_since(p, 2021))
+        error_at(p, here(p), "templates need HLSL 2021");
+    if (p->at.scope->kind == SCOPE_BLOCK)
+        error_at(p, here(p), "a template cannot be declared inside a function");
+    if (peek_next(p) != TOKEN_LESS) {
+        skip_declaration(p, false); // an explicit instantiation, which happens on use anyway
+        return;
+    }
+    Scope *outer = p->at.scope;
+    Template *template = parse_template_head(p);
+    if (starts_class(p))
+        parse_class_template(p, template);
+    else if (peek(p) == KEYWORD_USING)
+        parse_alias_template(p, template);
+    else if (!p->at.panicking)
+        parse_templated_declarator(p, template);
+    p->at.scope = outer;
+}

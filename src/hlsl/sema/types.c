@@ -1,0 +1,288 @@
+// Interning, naming and measuring HLSL's types.
+#include "hlsl/sema/ast.h"
+
+#include <inttypes.h>
+
+static const struct {
+    char name[16];
+    uint8_t ir, rank;
+} scalars[] = {
+#define SCALAR(id, name, ir, rank) {name, ir, rank},
+#include "hlsl/sema/scalars.def"
+#undef SCALAR
+};
+
+IrScalar scalar_to_ir(Scalar scalar) {
+    return (IrScalar)scalars[scalar].ir;
+}
+
+const char *scalar_name(Scalar scalar) {
+    return scalars[scalar].name;
+}
+
+unsigned scalar_rank(Scalar scalar) {
+    return scalars[scalar].rank;
+}
+
+unsigned scalar_bytes(Scalar scalar) {
+    return scalar == SCALAR_BOOL ? 4 : ir_scalar_bits(scalar_to_ir(scalar)) / 8;
+}
+
+void types_init(Types *types, Job *job) {
+    types->job = job;
+    types->poison = type_intern(types, (Type){.kind = TYPE_POISON});
+    types->void_type = type_intern(types, (Type){.kind = TYPE_VOID});
+    types->string = type_intern(types, (Type){.kind = TYPE_STRING});
+}
+
+static uint32_t hash_type(const Type *type) {
+    const uint8_t shape[] = {type->kind, type->scalar, type->rows, type->columns, type->qualifiers};
+    uint32_t hash = hash_mix(hash_bytes(shape, sizeof shape), type->count);
+    hash = hash_mix(hash, (uintptr_t)type->element ^ (uintptr_t)type->record);
+    hash = hash_mix(hash, (uintptr_t)type->object ^ (uintptr_t)type->template);
+    for (uint32_t i = 0; i < type->arguments.count; i++)
+        hash = hash_mix(hash, type->arguments.items[i].value + type->arguments.items[i].type->id);
+    return hash;
+}
+
+static bool has_same_fields(const Type *a, const Type *b) {
+    if (a->kind != b->kind || a->scalar != b->scalar || a->rows != b->rows ||
+        a->columns != b->columns || a->qualifiers != b->qualifiers || a->count != b->count ||
+        a->element != b->element || a->record != b->record || a->object != b->object ||
+        a->template != b->template || a->arguments.count != b->arguments.count)
+        return false;
+    for (uint32_t i = 0; i < a->arguments.count; i++) {
+        const TemplateArgument *x = &a->arguments.items[i], *y = &b->arguments.items[i];
+        if (x->type != y->type || x->is_value != y->is_value || x->value != y->value)
+            return false;
+    }
+    return true;
+}
+
+// A buffer's layout depends on its element's majorness, so there alone it makes another type.
+static const Type *canonical_element(Types *types, const Type *type) {
+    const Type *element = type->element;
+    if (element == NULL)
+        return NULL;
+    if (type->kind != TYPE_OBJECT)
+        return element->canonical;
+    unsigned majorness = type_innermost(element)->qualifiers & QUALIFIER_MAJORNESS;
+    return type_qualified(types, element->canonical, majorness);
+}
+
+const Type *type_intern(Types *types, Type description) {
+    uint32_t hash = hash_type(&description);
+    IndexProbe probe = index_probe(&types->index, hash);
+    for (uint32_t item; (item = index_next(&types->index, &probe)) != 0;)
+        if (has_same_fields(types->all.items[item - 1], &description))
+            return types->all.items[item - 1];
+
+    Arena *arena = &types->job->arena;
+    Type *type = arena_copy(arena, &description, sizeof description);
+    type->id = types->all.count;
+    vec_push(arena, &types->all, type);
+    index_add(arena, &types->index, hash, type->id + 1);
+
+    description.qualifiers = 0;
+    description.element = canonical_element(types, type);
+    type->canonical = has_same_fields(type, &description) ? type : type_intern(types, description);
+    return type;
+}
+
+const Type *type_numeric(Types *types, TypeKind kind, Scalar scalar, unsigned rows,
+                         unsigned columns) {
+    unsigned shape = kind == TYPE_SCALAR   ? 0
+                     : kind == TYPE_VECTOR ? columns
+                                           : rows * MAX_LANES + columns;
+    const Type **slot = &types->numeric[scalar][shape];
+    if (*slot == NULL)
+        *slot = type_intern(types, (Type){.kind = (uint8_t)kind,
+                                          .scalar = (uint8_t)scalar,
+                                          .rows = (uint8_t)rows,
+                                          .columns = (uint8_t)columns});
+    return *slot;
+}
+
+const Type *type_scalar(Types *types, Scalar scalar) {
+    return type_numeric(types, TYPE_SCALAR, scalar, 1, 1);
+}
+
+const Type *type_vector(Types *types, Scalar scalar, unsigned lanes) {
+    return type_numeric(types, TYPE_VECTOR, scalar, 1, lanes);
+}
+
+const Type *type_lanes(Types *types, Scalar scalar, unsigned lanes) {
+    return lanes == 1 ? type_scalar(types, scalar) : type_vector(types, scalar, lanes);
+}
+
+const Type *type_with_scalar(Types *types, const Type *type, Scalar scalar) {
+    TypeKind kind = type->kind == TYPE_ENUM ? TYPE_SCALAR : (TypeKind)type->kind;
+    return type_numeric(types, kind, scalar, type->rows, type->columns);
+}
+
+const Type *type_array(Types *types, const Type *element, uint32_t count) {
+    return type_intern(types, (Type){.kind = TYPE_ARRAY, .element = element, .count = count});
+}
+
+const Type *type_qualified(Types *types, const Type *type, unsigned qualifiers) {
+    if (qualifiers == 0 || type_is_unknown(type))
+        return type;
+    if (type->kind == TYPE_ARRAY)
+        return type_array(types, type_qualified(types, type->element, qualifiers), type->count);
+    Type description = *type;
+    if (qualifiers & QUALIFIER_MAJORNESS)
+        description.qualifiers &= (uint8_t)~QUALIFIER_MAJORNESS;
+    description.qualifiers |= (uint8_t)qualifiers;
+    return type_intern(types, description);
+}
+
+const Type *type_innermost(const Type *type) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+uint64_t type_component_count(const Type *type) {
+    uint64_t count = 1;
+    for (; type->kind == TYPE_ARRAY && count <= UINT32_MAX; type = type->element)
+        count *= type->count;
+    if (count > UINT32_MAX)
+        return UINT32_MAX;
+    if (type->kind == TYPE_STRUCT)
+        return count * type->record->component_count;
+    return type_is_numeric(type) ? count * type_lane_count(type) : count;
+}
+
+bool type_holds_objects(const Type *type) {
+    type = type_innermost(type);
+    return type->kind == TYPE_STRUCT ? type->record->holds_objects : type->kind == TYPE_OBJECT;
+}
+
+bool type_holds_resources(const Type *type) {
+    type = type_innermost(type);
+    return type->kind == TYPE_STRUCT ? type->record->holds_resources : type_is_resource(type);
+}
+
+bool type_holds_arrays(const Type *type) {
+    if (type->kind == TYPE_STRUCT)
+        return type->record->holds_arrays;
+    return type->kind == TYPE_ARRAY || type_is_patch(type);
+}
+
+// The arguments of vk::SpirvType, after its opcode.
+enum { SPIRV_TYPE_SIZE = 1, SPIRV_TYPE_ALIGNMENT = 2 };
+
+uint32_t type_alignment(const Type *type) {
+    type = type_innermost(type);
+    if (type->kind == TYPE_STRUCT)
+        return type->record->alignment;
+    if (type_is_object(type, OBJECT_BUFFER_POINTER))
+        return 8;
+    if (type_is_object(type, OBJECT_SPIRV_TYPE))
+        return max_u32((uint32_t)type->arguments.items[SPIRV_TYPE_ALIGNMENT].value, 1);
+    return type_is_numeric(type) ? scalar_bytes(type->scalar) : 1;
+}
+
+uint32_t type_size(const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type->count * type_size(type->element);
+    if (type->kind == TYPE_STRUCT)
+        return type->record->size;
+    if (type_is_object(type, OBJECT_BUFFER_POINTER))
+        return 8;
+    if (type_is_object(type, OBJECT_SPIRV_TYPE))
+        return (uint32_t)type->arguments.items[SPIRV_TYPE_SIZE].value;
+    return type_is_numeric(type) ? type_lane_count(type) * scalar_bytes(type->scalar) : 0;
+}
+
+unsigned texture_axes(const Object *texture) {
+    switch (texture->dimension) {
+    case IR_DIMENSION_1D:
+    case IR_DIMENSION_BUFFER:
+        return 1;
+    case IR_DIMENSION_2D:
+    case IR_DIMENSION_SUBPASS:
+        return 2;
+    default:
+        return 3;
+    }
+}
+
+// Names of deeply nested templates are cut short.
+enum { MAX_NAME_LENGTH = 200 };
+
+static void print_type(Types *types, Text *text, const Type *type);
+
+static void print_arguments(Types *types, Text *text, TemplateArguments arguments) {
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        text_puts(text, i == 0 ? "<" : ", ");
+        if (arguments.items[i].is_value)
+            text_format(text, "%" PRId64, (int64_t)arguments.items[i].value);
+        else
+            print_type(types, text, arguments.items[i].type);
+    }
+    if (arguments.count > 0)
+        text_putc(text, '>');
+}
+
+static void print_object(Types *types, Text *text, const Type *type) {
+    text_puts(text, type->object->name);
+    if (type->element == NULL) {
+        print_arguments(types, text, type->arguments);
+        return;
+    }
+    text_putc(text, '<');
+    print_type(types, text, type->element);
+    if (type->count != 0)
+        text_format(text, ", %u", type->count);
+    text_putc(text, '>');
+}
+
+static void print_type(Types *types, Text *text, const Type *type) {
+    if (text->length > MAX_NAME_LENGTH) {
+        text_puts(text, "...");
+        return;
+    }
+    switch ((TypeKind)type->kind) {
+    case TYPE_POISON:
+    case TYPE_PARAMETER:
+    case TYPE_PATTERN:
+        text_putc(text, '?');
+        break;
+    case TYPE_VOID:
+        text_puts(text, "void");
+        break;
+    case TYPE_STRING:
+        text_puts(text, "string");
+        break;
+    case TYPE_SCALAR:
+        text_puts(text, scalar_name(type->scalar));
+        break;
+    case TYPE_VECTOR:
+        text_format(text, "%s%u", scalar_name(type->scalar), type->columns);
+        break;
+    case TYPE_MATRIX:
+        text_format(text, "%s%ux%u", scalar_name(type->scalar), type->rows, type->columns);
+        break;
+    case TYPE_ARRAY:
+        print_type(types, text, type_innermost(type));
+        for (; type->kind == TYPE_ARRAY; type = type->element)
+            text_format(text, type->count != 0 ? "[%u]" : "[]", type->count);
+        break;
+    case TYPE_ENUM:
+    case TYPE_STRUCT:
+        text_puts(text, type->record->name ? atom_text(&types->job->atoms, type->record->name)
+                                           : "(unnamed)");
+        print_arguments(types, text, type->record->arguments);
+        break;
+    case TYPE_OBJECT:
+        print_object(types, text, type);
+        break;
+    }
+}
+
+const char *type_name(Types *types, const Type *type) {
+    Text text = {.arena = &types->job->arena};
+    print_type(types, &text, type);
+    return text_finish(&text).data;
+}

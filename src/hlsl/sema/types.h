@@ -1,0 +1,217 @@
+// HLSL's types. They are interned; two are the same type when their `canonical` pointers are equal.
+#ifndef UMBER_HLSL_SEMA_TYPES_H
+#define UMBER_HLSL_SEMA_TYPES_H
+
+#include "ir/interface.h"
+
+typedef struct Type Type;
+typedef struct Record Record;
+typedef struct Template Template;
+
+typedef enum Scalar {
+#define SCALAR(id, name, ir, rank) SCALAR_##id,
+#include "hlsl/sema/scalars.def"
+#undef SCALAR
+    SCALAR_COUNT
+} Scalar;
+
+typedef enum TypeKind {
+    // The first three are "unknown": nothing is checked, or reported, of what has such a type.
+    TYPE_POISON,    // of a wrong expression, or of one that waits for template arguments
+    TYPE_PARAMETER, // a template's parameter, in a signature
+    TYPE_PATTERN,   // a template, vector, matrix or array with such a parameter among its arguments
+    TYPE_VOID,
+    TYPE_STRING,
+    TYPE_SCALAR,
+    TYPE_VECTOR,
+    TYPE_MATRIX,
+    TYPE_ENUM,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_OBJECT,
+} TypeKind;
+
+// These do not make a different type.
+typedef enum Qualifiers {
+    QUALIFIER_CONST = 1 << 0,
+    QUALIFIER_ROW_MAJOR = 1 << 1,
+    QUALIFIER_COLUMN_MAJOR = 1 << 2,
+    QUALIFIER_UNORM = 1 << 3,
+    QUALIFIER_SNORM = 1 << 4,
+    QUALIFIER_MAJORNESS = QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR,
+} Qualifiers;
+
+typedef enum ObjectKind {
+    // Resources.
+    OBJECT_TEXTURE,
+    OBJECT_SAMPLER,
+    OBJECT_CONSTANT_BUFFER,
+    OBJECT_TEXTURE_BUFFER,
+    OBJECT_STRUCTURED_BUFFER,
+    OBJECT_APPEND_BUFFER,
+    OBJECT_CONSUME_BUFFER,
+    OBJECT_RAW_BUFFER,
+    OBJECT_ACCELERATION_STRUCTURE,
+
+    OBJECT_RAY_QUERY,
+    OBJECT_INPUT_PATCH,
+    OBJECT_OUTPUT_PATCH,
+    OBJECT_STREAM,       // its `dimension` is an IrPrimitive
+    OBJECT_HEAP,         // its `dimension` is 1 for the sampler heap
+    OBJECT_HEAP_ELEMENT, // becomes whichever resource it is converted to
+    OBJECT_SUBOBJECT,    // of a ray tracing pipeline; its `dimension` is Direct3D's number for it
+    OBJECT_EFFECT,       // a state object of the effects framework, which means nothing here
+
+    OBJECT_BUFFER_POINTER,
+    OBJECT_SPIRV_TYPE,
+    OBJECT_SPIRV_OPAQUE_TYPE,
+    OBJECT_SPIRV_DEFINED_TYPE, // vk::ext_type
+    OBJECT_SPIRV_CONSTANT,     // vk::integral_constant
+    OBJECT_SPIRV_LITERAL,
+
+    // Built-in templates that give other kinds of type.
+    OBJECT_SPIRV_RESULT,
+    OBJECT_VECTOR,
+    OBJECT_MATRIX,
+    OBJECT_ARRAY,
+    OBJECT_UNIMPLEMENTED,
+} ObjectKind;
+
+// A built-in type or template.
+typedef struct Object {
+    const char *name;
+    uint8_t kind;      // ObjectKind
+    uint8_t dimension; // IrDimension, for a texture
+    uint16_t flags;    // IrResourceFlags
+} Object;
+
+typedef struct TemplateArgument {
+    const Type *type; // the argument; or the type of its value, which is unknown if the value is
+    bool is_value;
+    uint64_t value; // sign-extended
+    SourceLoc loc;
+} TemplateArgument;
+
+typedef struct TemplateArguments {
+    TemplateArgument *items;
+    uint32_t count;
+} TemplateArguments;
+
+struct Type {
+    uint8_t kind;          // TypeKind
+    uint8_t scalar;        // Scalar: of a scalar, vector or matrix, or beneath an enum
+    uint8_t rows, columns; // a vector is one row, and a scalar or an enum one of each
+    uint8_t qualifiers;    // Qualifiers; an array's are its element's
+    uint32_t id;           // dense
+    uint32_t count; // an array's length, or 0; an object's number; a parameter's position
+    const Type *canonical;
+    const Type *element;         // of an array or an object
+    Record *record;              // of a struct or an enum
+    const Object *object;        // of an object, or a pattern of one
+    Template *template;          // of a pattern of a class template
+    TemplateArguments arguments; // of a pattern, or an inline SPIR-V type
+};
+
+enum { MAX_LANES = 4, NUMERIC_SHAPES = 1 + MAX_LANES + MAX_LANES * MAX_LANES };
+
+typedef struct Types {
+    Job *job;
+    VEC(Type *) all;
+    Index index;
+    const Type *poison, *void_type, *string;
+    const Type *numeric[SCALAR_COUNT][NUMERIC_SHAPES]; // each made on first use
+} Types;
+
+void types_init(Types *types, Job *job);
+// Any type, from its fields; `id` and `canonical` are computed.
+const Type *type_intern(Types *types, Type description);
+const Type *type_numeric(Types *types, TypeKind kind, Scalar scalar, unsigned rows,
+                         unsigned columns);
+const Type *type_scalar(Types *types, Scalar scalar);
+const Type *type_vector(Types *types, Scalar scalar, unsigned lanes);
+// A scalar if there is one lane.
+const Type *type_lanes(Types *types, Scalar scalar, unsigned lanes);
+// The same shape, made of another scalar. An enum gives a scalar.
+const Type *type_with_scalar(Types *types, const Type *type, Scalar scalar);
+const Type *type_array(Types *types, const Type *element, uint32_t count);
+// Adds qualifiers; a new majorness replaces an old one.
+const Type *type_qualified(Types *types, const Type *type, unsigned qualifiers);
+
+// As the user would write it.
+const char *type_name(Types *types, const Type *type);
+// What is left when all array dimensions are taken off.
+const Type *type_innermost(const Type *type);
+// The number of scalars and objects that it flattens to.
+uint64_t type_component_count(const Type *type);
+bool type_holds_objects(const Type *type);
+bool type_holds_resources(const Type *type);
+bool type_holds_arrays(const Type *type);
+// Under the packing of structured buffers, which sizeof follows.
+uint32_t type_size(const Type *type);
+uint32_t type_alignment(const Type *type);
+// The coordinates that address one layer of a texture.
+unsigned texture_axes(const Object *texture);
+
+IrScalar scalar_to_ir(Scalar scalar);
+const char *scalar_name(Scalar scalar);
+unsigned scalar_rank(Scalar scalar);
+// In buffers, where bool and minimum precision take four.
+unsigned scalar_bytes(Scalar scalar);
+
+static inline bool scalar_is_float(Scalar scalar) {
+    return scalar >= SCALAR_LITERAL_FLOAT;
+}
+
+static inline bool scalar_is_integer(Scalar scalar) {
+    return scalar != SCALAR_BOOL && !scalar_is_float(scalar);
+}
+
+static inline bool scalar_is_unsigned(Scalar scalar) {
+    return scalar_is_integer(scalar) && !ir_scalar_is_signed(scalar_to_ir(scalar));
+}
+
+static inline bool scalar_is_literal(Scalar scalar) {
+    return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
+}
+
+static inline bool type_same(const Type *a, const Type *b) {
+    return a->canonical == b->canonical;
+}
+
+static inline bool type_is_unknown(const Type *type) {
+    return type->kind < TYPE_VOID;
+}
+
+// A scalar, vector, matrix or enum.
+static inline bool type_is_numeric(const Type *type) {
+    return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
+}
+
+static inline bool type_is_literal(const Type *type) {
+    return type_is_numeric(type) && scalar_is_literal(type->scalar);
+}
+
+// The scalars in a numeric type.
+static inline unsigned type_lane_count(const Type *type) {
+    return (unsigned)type->rows * type->columns;
+}
+
+static inline bool type_is_object(const Type *type, ObjectKind kind) {
+    return type->kind == TYPE_OBJECT && type->object->kind == kind;
+}
+
+static inline bool type_is_resource(const Type *type) {
+    return type->kind == TYPE_OBJECT && type->object->kind <= OBJECT_ACCELERATION_STRUCTURE;
+}
+
+static inline bool type_is_patch(const Type *type) {
+    return type_is_object(type, OBJECT_INPUT_PATCH) || type_is_object(type, OBJECT_OUTPUT_PATCH);
+}
+
+// ConstantBuffer<T> and TextureBuffer<T>, which stand for their contents.
+static inline bool type_is_block(const Type *type) {
+    return type_is_object(type, OBJECT_CONSTANT_BUFFER) ||
+           type_is_object(type, OBJECT_TEXTURE_BUFFER);
+}
+
+#endif

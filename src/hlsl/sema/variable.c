@@ -1,0 +1,313 @@
+// Variables and fields: where each is stored, and the buffers that uniform ones gather in.
+#include "hlsl/sema/parser.h"
+
+// Beyond this an aggregate is no shader's, and flattening it would take too long.
+enum { MAX_VARIABLE_COMPONENTS = 1 << 24 };
+
+Variable *new_variable(Parser *p, Atom name, SourceLoc loc, const Type *type, Storage storage) {
+    Variable *variable = NEW(p->arena, Variable);
+    variable->type = type;
+    variable->name = name;
+    variable->loc = loc;
+    variable->id = p->program->variable_count++;
+    variable->storage = (uint8_t)storage;
+    return variable;
+}
+
+static Variable *new_block(Parser *p, ObjectKind kind, Atom name, SourceLoc loc) {
+    const Record *record = new_record(p, TYPE_STRUCT, name, loc, p->global_scope);
+    Type type = {.kind = TYPE_OBJECT, .object = object_of_kind(kind), .element = record->type};
+    Variable *block = new_variable(p, name, loc, type_intern(p->types, type), STORAGE_EXTERNAL);
+    block->is_anonymous = true;
+    return block;
+}
+
+static Variable *enclosing_block(Parser *p, SourceLoc loc) {
+    if (p->at.block != NULL)
+        return p->at.block;
+    if (p->globals_block == NULL) {
+        Atom name = atom_intern(&p->job->atoms, STR("$Globals"));
+        p->globals_block = new_block(p, OBJECT_CONSTANT_BUFFER, name, loc);
+        vec_push(p->arena, &p->program->globals, p->globals_block);
+    }
+    return p->globals_block;
+}
+
+// The effects framework's `<string name = "...";>`.
+static void skip_effect_annotations(Parser *p) {
+    if (peek(p) != TOKEN_LESS)
+        return;
+    job_warning(p->job, WARNING_EFFECTS_SYNTAX, here(p), "an effect's annotation is ignored");
+    take(p);
+    while (peek(p) != TOKEN_END &&
+           !(peek(p) == TOKEN_GREATER &&
+             (p->at.token[-1].kind == TOKEN_SEMICOLON || p->at.token[-1].kind == TOKEN_LESS)))
+        take(p);
+    expect(p, TOKEN_GREATER);
+}
+
+void parse_buffer_block(Parser *p, Attribute *attributes) {
+    const Token *keyword = take(p);
+    if (p->at.scope->kind != SCOPE_NAMESPACE)
+        error_at(p, keyword->loc, "a buffer can be declared only globally, or in a namespace");
+    SourceLoc loc = here(p);
+    ObjectKind kind =
+        keyword->kind == KEYWORD_CBUFFER ? OBJECT_CONSTANT_BUFFER : OBJECT_TEXTURE_BUFFER;
+    Variable *block = new_block(p, kind, expect_identifier(p, "the buffer's name"), loc);
+    block->attributes = parse_annotations(p, attributes);
+    check_attributes(p, attributes, ON_GLOBAL);
+    skip_effect_annotations(p);
+    if (!expect(p, TOKEN_LEFT_BRACE))
+        return;
+    Variable *outer = p->at.block;
+    p->at.block = block;
+    parse_declarations(p);
+    p->at.block = outer;
+    expect(p, TOKEN_RIGHT_BRACE);
+    finish_record(p, block->type->element->record);
+    // It comes after the resources declared in it, which take their bindings first.
+    vec_push(p->arena, &p->program->globals, block);
+}
+
+static bool holds_plain_data(const Type *type) {
+    type = type_innermost(type);
+    if (type->kind != TYPE_STRUCT || !type->record->holds_resources)
+        return !type_is_resource(type);
+    return type->record->size > 0;
+}
+
+static Storage global_storage(const Variable *variable) {
+    const Type *element = type_innermost(variable->type);
+    const Attribute *attributes = variable->attributes;
+    if (variable->modifiers & MODIFIER_GROUPSHARED)
+        return STORAGE_GROUPSHARED;
+    if ((variable->modifiers & MODIFIER_STATIC) || element->kind == TYPE_STRING ||
+        type_is_object(element, OBJECT_SUBOBJECT) || type_is_object(element, OBJECT_EFFECT))
+        return STORAGE_STATIC;
+    if (type_holds_resources(element) || find_attribute(attributes, ATTRIBUTE_PUSH_CONSTANT) ||
+        find_attribute(attributes, ATTRIBUTE_CONSTANT_ID) ||
+        find_attribute(attributes, ATTRIBUTE_EXT_STORAGE_CLASS))
+        return STORAGE_EXTERNAL;
+    return STORAGE_UNIFORM;
+}
+
+static Storage storage_of(const Scope *scope, const Variable *variable) {
+    bool is_static = variable->modifiers & MODIFIER_STATIC;
+    if (scope->kind == SCOPE_BLOCK)
+        return is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL;
+    if (scope->kind == SCOPE_RECORD && !(variable->modifiers & MODIFIER_GROUPSHARED))
+        return is_static ? STORAGE_STATIC : STORAGE_FIELD;
+    return global_storage(variable);
+}
+
+static void check_modifiers(Parser *p, const Variable *variable) {
+    uint32_t modifiers = variable->modifiers;
+    Storage storage = (Storage)variable->storage;
+    bool is_local = storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL;
+    if (modifiers & (MODIFIER_IN | MODIFIER_OUT))
+        error_at(p, variable->loc, "only a parameter can be 'in' or 'out'");
+    if ((is_local || storage == STORAGE_FIELD) &&
+        (modifiers & (MODIFIER_GROUPSHARED | MODIFIER_EXTERN | MODIFIER_EXPORT)))
+        error_at(p, variable->loc, "only a global can be 'groupshared', 'extern' or 'export'");
+    const Type *element = type_innermost(variable->type);
+    if ((modifiers & MODIFIER_COHERENT) && !type_is_unknown(element) &&
+        !(type_is_resource(element) && (element->object->flags & IR_RESOURCE_WRITABLE)))
+        error_at(p, variable->loc, "only a writable resource can be 'globallycoherent'");
+    if (element->kind == TYPE_STRING && (is_local || storage == STORAGE_FIELD))
+        error_at(p, variable->loc, "a string can be declared only globally");
+}
+
+static void check_register(Parser *p, const Variable *variable) {
+    const Attribute *first = find_attribute(variable->attributes, ATTRIBUTE_REGISTER);
+    if (first == NULL)
+        return;
+    if (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_FIELD)
+        error_at(p, first->loc, "only a global can have a register");
+    const Attribute *second = find_attribute(first->next, ATTRIBUTE_REGISTER);
+    if (second != NULL && first->values[0] == second->values[0] &&
+        (first->values[1] != second->values[1] || first->values[2] != second->values[2]))
+        error_at(p, first->loc, "'%s' is given two different registers",
+                 spelling(p, variable->name));
+}
+
+static void check_variable_attributes(Parser *p, const Variable *variable) {
+    const Attribute *attributes = variable->attributes, *found;
+    Storage storage = (Storage)variable->storage;
+    if (attributes == NULL)
+        return;
+    bool is_local = storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL;
+    check_attributes(p, attributes,
+                     is_local ? ON_LOCAL : storage == STORAGE_FIELD ? ON_FIELD : ON_GLOBAL);
+    check_register(p, variable);
+    if ((found = find_attribute(attributes, ATTRIBUTE_PACKOFFSET)) && p->at.block == NULL)
+        error_at(p, found->loc, "packoffset is allowed only in a cbuffer or a tbuffer");
+    if ((found = find_attribute(attributes, ATTRIBUTE_BINDING)) && storage == STORAGE_UNIFORM)
+        error_at(p, variable->loc, "'%s' is part of a constant buffer, so it has no binding",
+                 spelling(p, variable->name));
+    if (find_attribute(attributes, ATTRIBUTE_CONSTANT_ID) != NULL) {
+        if (storage != STORAGE_EXTERNAL || variable->type->kind != TYPE_SCALAR)
+            error_at(p, variable->loc, "a specialisation constant must be a scalar, and not static");
+        else if (variable->initialiser == NULL)
+            error_at(p, variable->loc, "a specialisation constant needs a default value");
+    }
+    if ((found = find_attribute(attributes, ATTRIBUTE_PUSH_CONSTANT)) &&
+        variable->type->kind != TYPE_STRUCT && !type_is_block(variable->type) &&
+        !type_is_unknown(variable->type))
+        error_at(p, found->loc, "a push constant must be a struct");
+    const Attribute *input = find_attribute(attributes, ATTRIBUTE_EXT_BUILTIN_INPUT);
+    const Attribute *output = find_attribute(attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
+    if (input != NULL && output != NULL)
+        error_at(p, input->loc, "a built-in cannot be both an input and an output");
+    else if ((input != NULL || output != NULL) && storage != STORAGE_STATIC)
+        error_at(p, variable->loc, "a variable that stands for a built-in must be static");
+    else if (input != NULL && !(variable->modifiers & MODIFIER_CONST))
+        error_at(p, variable->loc, "a variable that stands for a built-in input must be const");
+}
+
+static void parse_bit_width(Parser *p, Variable *field) {
+    SourceLoc loc = take(p)->loc;
+    int64_t width = 0;
+    const Type *type = field->type;
+    if (!require_integer(p, parse_conditional(p), "a bit-field's width", &width) ||
+        type_is_unknown(type))
+        return;
+    if (!is_since(p, 2021))
+        error_at(p, loc, "bit-fields need HLSL 2021");
+    else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || scalar_is_float(type->scalar))
+        error_at(p, field->loc, "a bit-field must be an integer or an enum");
+    else if (width < 1 || width > (int64_t)scalar_bytes(type->scalar) * 8)
+        error_at(p, loc, "a bit-field's width must be from 1 to the width of its type");
+    else if (peek(p) == TOKEN_COLON)
+        error_at(p, loc, "a bit-field cannot have a semantic");
+    else
+        field->bit_width = (uint8_t)width;
+}
+
+// After a colon, a name is a semantic unless it is a constant.
+static bool starts_bit_width(Parser *p) {
+    if (peek(p) != TOKEN_COLON)
+        return false;
+    const Token *next = p->at.token + 1;
+    if (next->kind != TOKEN_IDENTIFIER)
+        return next->kind != KEYWORD_REGISTER && next->kind != KEYWORD_PACKOFFSET;
+    if (next[1].kind == TOKEN_SCOPE)
+        return true;
+    const Decl *decl = is_since(p, 2021) ? lookup(p, next->text) : NULL;
+    return decl != NULL && decl->kind == DECL_CONSTANT && decl->scope->kind == SCOPE_TEMPLATE;
+}
+
+// `SamplerState s { Filter = ...; }` and `= sampler_state {...}`.
+static bool skip_state_block(Parser *p, const Type *type) {
+    const Token *next = p->at.token + (peek(p) == TOKEN_ASSIGN);
+    if (peek(p) == TOKEN_ASSIGN && is_word(p, next, "sampler_state"))
+        p->at.token += 2;
+    else if (peek(p) != TOKEN_LEFT_BRACE || type == NULL || !type_holds_objects(type))
+        return false;
+    job_warning(p->job, WARNING_EFFECTS_SYNTAX, here(p), "an effect's state block is ignored");
+    skip_group(p);
+    return true;
+}
+
+static void parse_variable_initialiser(Parser *p, Variable *variable) {
+    if (skip_state_block(p, variable->type) || !accept(p, TOKEN_ASSIGN))
+        return;
+    if (variable->storage == STORAGE_FIELD)
+        error_at(p, variable->loc, "a struct's field cannot have an initialiser");
+    const Type *type = variable->type;
+    if (type == NULL)
+        variable->type = p->types->poison;
+    Expr *initialiser = parse_initialiser(p, &type);
+    variable->type = type;
+
+    // Folding now keeps a chain of constants from being evaluated over and over.
+    uint64_t bits;
+    if ((type->qualifiers & QUALIFIER_CONST) && type->kind == TYPE_SCALAR &&
+        variable->storage != STORAGE_LOCAL && evaluate(p, initialiser, 0, &bits))
+        initialiser = make_constant(p, type, bits, initialiser->loc);
+    variable->initialiser = initialiser;
+}
+
+static void check_type(Parser *p, Variable *variable) {
+    const Type *type = variable->type;
+    const char *name = spelling(p, variable->name);
+    variable->type = p->types->poison;
+    if (type == NULL)
+        error_at(p, variable->loc, "'%s' is 'auto', so it needs an initialiser", name);
+    else if (type->kind == TYPE_ARRAY && type->count == 0 &&
+             !(variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)))
+        error_at(p, variable->loc, "the array '%s' needs a size or an initialiser", name);
+    else if (type_component_count(type) > MAX_VARIABLE_COMPONENTS && !type_holds_resources(type))
+        error_at(p, variable->loc, "'%s' passes the limit of %d components in one variable", name,
+                 MAX_VARIABLE_COMPONENTS);
+    else if (type->kind == TYPE_STRING && variable->initialiser == NULL)
+        error_at(p, variable->loc, "the string '%s' needs an initialiser", name);
+    else
+        variable->type = type;
+}
+
+static void place_variable(Parser *p, Scope *scope, Variable *variable) {
+    Storage storage = (Storage)variable->storage;
+    if (storage == STORAGE_FIELD) {
+        add_field(p, scope->record, variable);
+        return;
+    }
+    if (storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL)
+        return;
+    // A struct that mixes data with resources is in both places.
+    bool is_mixed = storage == STORAGE_EXTERNAL && type_holds_resources(variable->type) &&
+                    holds_plain_data(variable->type);
+    if (storage == STORAGE_UNIFORM || is_mixed || (storage == STORAGE_EXTERNAL && p->at.block))
+        variable->block = enclosing_block(p, variable->loc);
+    if (storage == STORAGE_UNIFORM || is_mixed)
+        add_field(p, variable->block->type->element->record, variable);
+    if (storage != STORAGE_UNIFORM)
+        vec_push(p->arena, &p->program->globals, variable);
+}
+
+// `const float S::table[2] = {...};`
+static Variable *define_static_member(Parser *p, const Specifiers *specifiers, const Name *name) {
+    const Type *type = parse_array_suffixes(p, specifiers->type);
+    if (name->decl == NULL || name->decl->kind != DECL_VARIABLE ||
+        name->decl->variable->storage == STORAGE_FIELD) {
+        report_undeclared(p, name, "static member");
+        Variable *stand_in = new_variable(p, name->atom, name->loc, type, STORAGE_STATIC);
+        parse_variable_initialiser(p, stand_in);
+        return stand_in;
+    }
+    Variable *variable = name->decl->variable;
+    Scope *outer = p->at.scope;
+    p->at.scope = new_scope(p, SCOPE_VIEW, outer);
+    p->at.scope->viewed = name->qualifier;
+    parse_variable_initialiser(p, variable);
+    p->at.scope = outer;
+    return variable;
+}
+
+Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *name, bool is_named) {
+    if (is_named && (name->qualifier != NULL || name->unknown_qualifier != NULL))
+        return define_static_member(p, specifiers, name);
+    Scope *scope = home_scope(p);
+    const Type *type = parse_array_suffixes(p, specifiers->type);
+    if (type != NULL && !require_complete(p, type_innermost(type), name->loc) &&
+        !(specifiers->modifiers & MODIFIER_STATIC && scope->kind == SCOPE_RECORD))
+        type = p->types->poison;
+    Variable *variable =
+        new_variable(p, name->atom, name->loc, type ? type : p->types->poison, STORAGE_LOCAL);
+    variable->modifiers = specifiers->modifiers;
+    variable->attributes = parse_attributes(p, specifiers->attributes);
+    if (scope->kind == SCOPE_RECORD && starts_bit_width(p))
+        parse_bit_width(p, variable);
+    variable->attributes = parse_annotations(p, variable->attributes);
+    skip_effect_annotations(p);
+    variable->storage = (uint8_t)storage_of(scope, variable);
+    check_modifiers(p, variable);
+    if (is_named)
+        declare(p, scope, DECL_VARIABLE, name->atom, name->loc)->variable = variable;
+
+    variable->type = type;
+    parse_variable_initialiser(p, variable);
+    check_type(p, variable);
+    check_variable_attributes(p, variable);
+    place_variable(p, scope, variable);
+    return variable;
+}
