@@ -112,6 +112,9 @@ struct Variable {
     bool is_written;       // after its initialisation
     bool is_atomic_target; // a parameter that reaches an Interlocked function
     bool is_anonymous;     // a block whose members are named without it
+    bool is_globals;       // the block that holds the loose uniforms
+    bool is_mesh_payload;  // given whole to DispatchMesh
+    bool has_outer_storage; // from a STMT_STORAGE
 };
 
 struct Record {
@@ -125,7 +128,7 @@ struct Record {
     uint32_t member_count; // of the lowered struct
     uint32_t component_count, size, alignment, depth;
     bool is_complete, is_being_defined, is_final, is_interface, is_scoped_enum;
-    bool holds_objects, holds_resources, holds_arrays;
+    bool holds_objects, holds_resources, holds_arrays, has_precise_fields;
     Template *template; // that it is an instance of
     TemplateArguments arguments;
     uint32_t horizon;                  // of the definition that it is an instance of
@@ -194,6 +197,7 @@ typedef struct Call {
     Function *function;
     const Intrinsic *intrinsic;
     const uint8_t *patterns; // for an intrinsic: the Pattern that each argument matched
+    const Type *type_argument; // for one that stores: the type, with its majorness
     Expr *object;
     Expr **arguments;
     uint32_t count;
@@ -269,6 +273,8 @@ const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
 const char *attribute_name(AttributeKind kind);
 // The name of the namespace or struct that is `levels` out from the scope; 0 beyond the outermost.
 Atom scope_qualifier(const Scope *scope, unsigned levels);
+// Whether `name`, such as `a::b::f`, is the function's.
+bool has_qualified_name(const Job *job, const Function *function, Str name);
 // The outermost place that this one is part of: a variable, `this`, an element of a buffer...
 const Expr *expr_root(const Expr *expr);
 

@@ -443,6 +443,8 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
         writes_argument |= direction != DIRECTION_IN;
         if (match->patterns[i] == PATTERN_DESTINATION)
             mark_atomic_target(*argument);
+        if (direction == DIRECTION_PLACE && (*argument)->kind == EXPR_VARIABLE)
+            (*argument)->variable->is_mesh_payload = true;
         if (direction == DIRECTION_IN)
             *argument = convert(p, *argument, match->parameters[i]);
         else if (direction == DIRECTION_PLACE)
@@ -452,6 +454,7 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
     }
     Call call = {.intrinsic = row, .object = object, .arguments = arguments.items};
     call.count = arguments.count;
+    call.type_argument = arguments.count > 1 ? match->parameters[1] : NULL;
     call.patterns = COPY_ARRAY(p->arena, match->patterns, arguments.count);
     Expr *expr = make_call(p, EXPR_INTRINSIC, match->result, call, loc);
     if (!is_poison(expr) && (writes_argument || has_effects(match)))

@@ -13,10 +13,7 @@
 #define MULTI_PREFIX(title, class, combine) \
     {title, T, {T, UINT4}, OF(class), BY(MULTI_PREFIX), .imm = IR_COMBINE_##combine, .model = 65}
 #define SYSTEM_VALUE(title, result, value) {title, result, {VOID}, BY(SYSTEM_VALUE), .imm = (value)}
-#define QUAD_FACTORS(title, scale, how) \
-    {title, VOID, {FLOAT4, scale, FLOAT4_OUT, FLOAT2_OUT, FLOAT2_OUT}, BY(TESS_FACTORS), .imm = (how)}
-#define TRI_FACTORS(title, how) \
-    {title, VOID, {FLOAT3, FLOAT, FLOAT3_OUT, FLOAT_OUT, FLOAT_OUT}, BY(TESS_FACTORS), .imm = (how)}
+#define REFUSED(title, result) {title, result, {MORE}, BY(UNIMPLEMENTED)}
 
 enum {
     GROUP = IR_BARRIER_GROUP_MEMORY,
@@ -201,16 +198,16 @@ const Intrinsic intrinsic_functions[] = {
     {"QuadAll", BOOL, {BOOL}, AS(QUAD_ALL)},
 
     // Tessellation and meshes.
-    {"ProcessIsolineTessFactors", VOID, {FLOAT, FLOAT, FLOAT_OUT, FLOAT_OUT}, BY(TESS_FACTORS)},
-    TRI_FACTORS("ProcessTriTessFactorsAvg", FACTORS_AVERAGE),
-    TRI_FACTORS("ProcessTriTessFactorsMax", FACTORS_MAXIMUM),
-    TRI_FACTORS("ProcessTriTessFactorsMin", FACTORS_MINIMUM),
-    QUAD_FACTORS("ProcessQuadTessFactorsAvg", FLOAT, FACTORS_AVERAGE),
-    QUAD_FACTORS("ProcessQuadTessFactorsMax", FLOAT, FACTORS_MAXIMUM),
-    QUAD_FACTORS("ProcessQuadTessFactorsMin", FLOAT, FACTORS_MINIMUM),
-    QUAD_FACTORS("Process2DQuadTessFactorsAvg", FLOAT2, FACTORS_PER_AXIS | FACTORS_AVERAGE),
-    QUAD_FACTORS("Process2DQuadTessFactorsMax", FLOAT2, FACTORS_PER_AXIS | FACTORS_MAXIMUM),
-    QUAD_FACTORS("Process2DQuadTessFactorsMin", FLOAT2, FACTORS_PER_AXIS | FACTORS_MINIMUM),
+    REFUSED("ProcessIsolineTessFactors", VOID),
+    REFUSED("ProcessTriTessFactorsAvg", VOID),
+    REFUSED("ProcessTriTessFactorsMax", VOID),
+    REFUSED("ProcessTriTessFactorsMin", VOID),
+    REFUSED("ProcessQuadTessFactorsAvg", VOID),
+    REFUSED("ProcessQuadTessFactorsMax", VOID),
+    REFUSED("ProcessQuadTessFactorsMin", VOID),
+    REFUSED("Process2DQuadTessFactorsAvg", VOID),
+    REFUSED("Process2DQuadTessFactorsMax", VOID),
+    REFUSED("Process2DQuadTessFactorsMin", VOID),
     {"SetMeshOutputCounts", VOID, {UINT, UINT}, BY(SET_MESH_COUNTS), .model = 65},
     {"DispatchMesh", VOID, {UINT, UINT, UINT, MESH_PAYLOAD}, BY(DISPATCH_MESH), .model = 65},
 
@@ -218,8 +215,8 @@ const Intrinsic intrinsic_functions[] = {
     {"TraceRay", VOID, {SCENE, UINT, UINT, UINT, UINT, UINT, RAY, PAYLOAD}, BY(TRACE_RAY)},
     {"CallShader", VOID, {UINT, PAYLOAD}, BY(CALL_SHADER)},
     {"ReportHit", BOOL, {FLOAT, UINT, ATTRIBUTES}, BY(REPORT_HIT)},
-    {"IgnoreHit", VOID, {VOID}, BY(END_HIT), AS(IGNORE_HIT)},
-    {"AcceptHitAndEndSearch", VOID, {VOID}, BY(END_HIT), AS(ACCEPT_HIT)},
+    {"IgnoreHit", VOID, {VOID}, AS(IGNORE_HIT)},
+    {"AcceptHitAndEndSearch", VOID, {VOID}, AS(ACCEPT_HIT)},
     SYSTEM_VALUE("DispatchRaysIndex", UINT3, IR_SV_LAUNCH_ID),
     SYSTEM_VALUE("DispatchRaysDimensions", UINT3, IR_SV_LAUNCH_SIZE),
     SYSTEM_VALUE("WorldRayOrigin", FLOAT3, IR_SV_WORLD_RAY_ORIGIN),
@@ -243,12 +240,12 @@ const Intrinsic intrinsic_functions[] = {
 
     {"printf", VOID, {STRING, MORE}, BY(PRINTF)},
     {"source_mark", VOID, {VOID}, BY(IDENTITY)},
-    {"abort", VOID, {VOID}, BY(UNIMPLEMENTED)},
-    {"tex1D", FLOAT4, {MORE}, BY(UNIMPLEMENTED)},
-    {"tex2D", FLOAT4, {MORE}, BY(UNIMPLEMENTED)},
-    {"tex2Dlod", FLOAT4, {MORE}, BY(UNIMPLEMENTED)},
-    {"tex3D", FLOAT4, {MORE}, BY(UNIMPLEMENTED)},
-    {"texCUBE", FLOAT4, {MORE}, BY(UNIMPLEMENTED)},
+    REFUSED("abort", VOID),
+    REFUSED("tex1D", FLOAT4),
+    REFUSED("tex2D", FLOAT4),
+    REFUSED("tex2Dlod", FLOAT4),
+    REFUSED("tex3D", FLOAT4),
+    REFUSED("texCUBE", FLOAT4),
     {0},
 };
 

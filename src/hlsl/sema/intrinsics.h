@@ -76,9 +76,7 @@ extern const Intrinsic intrinsic_methods[];
 // The `imm` of rows whose handler does one of several things.
 enum { MATRIX_TRANSPOSED = 1 << 9 };
 enum { PACK_TRUNCATE, PACK_CLAMP_UNSIGNED, PACK_CLAMP_SIGNED };
-enum { TEXEL_BY_LOAD, TEXEL_BY_SUBSCRIPT };
 enum { SAMPLE_LEVEL_ZERO = 1 };
-enum { FACTORS_AVERAGE, FACTORS_MAXIMUM, FACTORS_MINIMUM, FACTORS_PER_AXIS = 1 << 2 };
 
 // Whether an argument that matches the pattern is a place, and not a value.
 bool pattern_is_place(Pattern pattern);

@@ -73,10 +73,8 @@ const Intrinsic intrinsic_methods[] = {
     // The checker fills in the parameters, which depend on the object.
     {"GetDimensions", VOID, {VOID}, ON(SIZED), BY(DIMENSIONS)},
     // These two are written as subscripts: texture.mips[level][position].
-    {"mips", ELEMENT, {TEXEL_LEVEL, TEXEL_POSITION}, ON(MIPPED), BY(TEXEL_LOAD),
-     .imm = TEXEL_BY_SUBSCRIPT},
-    {"sample", ELEMENT, {TEXEL_SAMPLE, TEXEL_POSITION}, ON(MULTISAMPLED), BY(TEXEL_LOAD),
-     .imm = TEXEL_BY_SUBSCRIPT},
+    {"mips", ELEMENT, {TEXEL_LEVEL, TEXEL_POSITION}, ON(MIPPED), BY(TEXEL_LOAD)},
+    {"sample", ELEMENT, {TEXEL_SAMPLE, TEXEL_POSITION}, ON(MULTISAMPLED), BY(TEXEL_LOAD)},
     {"GetSamplePosition", FLOAT2, {INT}, ON(MULTISAMPLED), BY(SAMPLE_POSITION)},
     {"SubpassLoad", ELEMENT, {VOID}, ON(SUBPASS), BY(TEXEL_LOAD)},
     {"SubpassLoad", ELEMENT, {TEXEL_SAMPLE}, ON(SUBPASS_MS), BY(TEXEL_LOAD)},

@@ -43,6 +43,21 @@ Atom scope_qualifier(const Scope *scope, unsigned levels) {
     return 0;
 }
 
+bool has_qualified_name(const Job *job, const Function *function, Str name) {
+    Atom part = function->name;
+    for (unsigned level = 0; part != 0; part = scope_qualifier(function->scope, level++)) {
+        Str text = atom_str(&job->atoms, part);
+        size_t separator = level > 0 ? strlen("::") : 0;
+        if (name.length < text.length + separator ||
+            memcmp(name.data + name.length - separator, "::", separator) != 0)
+            return false;
+        name.length -= text.length + separator;
+        if (memcmp(name.data + name.length, text.data, text.length) != 0)
+            return false;
+    }
+    return name.length == 0;
+}
+
 static uint64_t member_key(const Scope *scope, Atom name) {
     return (uint64_t)scope->id << 32 | name;
 }

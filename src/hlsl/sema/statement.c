@@ -215,6 +215,7 @@ static Stmt *parse_for(Parser *p, const Attribute *attributes) {
     // The step may use the condition's variable, so its storage is declared before the loop.
     Stmt *storage = new_stmt(p, STMT_STORAGE, declaration->loc);
     storage->variable = declaration->variable;
+    storage->variable->has_outer_storage = true;
     storage->next = first;
     return storage;
 }

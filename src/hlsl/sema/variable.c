@@ -28,6 +28,7 @@ static Variable *enclosing_block(Parser *p, SourceLoc loc) {
     if (p->globals_block == NULL) {
         Atom name = atom_intern(&p->job->atoms, STR("$Globals"));
         p->globals_block = new_block(p, OBJECT_CONSTANT_BUFFER, name, loc);
+        p->globals_block->is_globals = true;
         vec_push(p->arena, &p->program->globals, p->globals_block);
     }
     return p->globals_block;

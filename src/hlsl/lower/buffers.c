@@ -1,0 +1,168 @@
+// The methods of structured and raw buffers, and access by device address.
+#include "hlsl/lower/lowering.h"
+
+static Place element_place(Lowering *l, const Invocation *call, IrValue index) {
+    return pointer_place(call->call->object->type->element, ir_access(l->b, ir_contents(l->b, call->handle), index));
+}
+
+static IrValue refuse_status(Lowering *l, const Invocation *call) {
+    return lowering_error(l, call->type, "Vulkan gives no residency status for this kind of buffer");
+}
+
+IrValue lower_structured_load(Lowering *l, const Invocation *call) {
+    const Place *status = status_place(call);
+    if (status != NULL && l->is_vulkan)
+        return refuse_status(l, call);
+    Place element = element_place(l, call, call->values[0]);
+    IrValue value = load_place(l, &element);
+    if (status != NULL)
+        store_converted(l, status, IR_EMIT(l->b, IR_ELEMENT_STATUS, u32_type(l), 0, call->handle, call->values[0]),
+                        type_scalar(l->types, SCALAR_UINT));
+    return value;
+}
+
+static IrValue step_counter(Lowering *l, IrValue buffer, int step) {
+    note_counter(l, buffer);
+    IrValue amount = ir_constant_integer(l->module, ir_scalar_type(l->module, IR_I32), step);
+    return IR_EMIT(l->b, IR_COUNTER_ADD, u32_type(l), 0, buffer, amount);
+}
+
+IrValue lower_counter(Lowering *l, const Invocation *call) {
+    return step_counter(l, call->handle, call->row->op == IR_ADD ? 1 : -1);
+}
+
+IrValue lower_append(Lowering *l, const Invocation *call) {
+    Place element = element_place(l, call, step_counter(l, call->handle, 1));
+    store_place(l, &element, call->values[0]);
+    return IR_NONE;
+}
+
+IrValue lower_consume(Lowering *l, const Invocation *call) {
+    Place element = element_place(l, call, step_counter(l, call->handle, -1));
+    return load_place(l, &element);
+}
+
+// A load or a store of any type at an address in a raw buffer. Types are packed as in a Direct3D
+// structured buffer, whatever the target.
+typedef struct RawAccess {
+    IrValue buffer, address;
+    const Place *status;
+} RawAccess;
+
+// Loads the value, or if one is given stores it.
+static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset, IrValue value);
+
+static IrValue transfer_vector(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset, IrValue value) {
+    // Minimum precision is stored as 32 bits.
+    Scalar scalar = type->scalar == SCALAR_BOOL ? SCALAR_UINT : type->scalar;
+    if (scalar_to_ir(scalar) >= IR_MIN_I16)
+        scalar = scalar_is_float(scalar) ? SCALAR_FLOAT : scalar_is_unsigned(scalar) ? SCALAR_UINT : SCALAR_INT;
+    const Type *stored = type_with_scalar(l->types, type, scalar);
+    IrValue address = ir_binary(l->b, IR_ADD, access->address, u32_constant(l, offset));
+    if (value != IR_NONE)
+        return IR_EMIT(l->b, IR_RAW_STORE, NULL, 0, access->buffer, address, convert_value(l, value, type, stored));
+    value = emit_with_status(l, IR_RAW_LOAD, value_type(l, stored), 0, (IrValue[]){access->buffer, address}, 2, access->status);
+    return convert_value(l, value, stored, type);
+}
+
+static IrValue transfer_elements(Lowering *l, const RawAccess *access, const Type *whole, const Type *element,
+                                 uint32_t offset, IrValue value) {
+    const IrType *type = value_type(l, whole);
+    if (type->count > UINT16_MAX)
+        return lowering_error(l, whole, "this passes the limit of %d elements in an array value", UINT16_MAX);
+    IrValue *parts = NEW_ARRAY(l->arena, IrValue, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        parts[i] = transfer(l, access, element, offset + i * type_size(element),
+                            value != IR_NONE ? ir_extract(l->b, value, i) : IR_NONE);
+    return value != IR_NONE ? IR_NONE : ir_construct(l->b, type, parts, type->count);
+}
+
+static IrValue transfer_matrix(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset, IrValue value) {
+    bool is_legacy = l->is_vulkan && l->options->vulkan.legacy_buffer_matrix_order;
+    if (is_legacy || is_row_major(l, type))
+        return transfer_elements(l, access, type, type_vector(l->types, type->scalar, type->columns), offset, value);
+    const Type *flipped = type_numeric(l->types, TYPE_MATRIX, type->scalar, type->columns, type->rows);
+    IrValue loaded = transfer_elements(l, access, flipped, type_vector(l->types, type->scalar, type->rows), offset,
+                                       value != IR_NONE ? transpose_value(l, value, type) : IR_NONE);
+    return value != IR_NONE ? IR_NONE : transpose_value(l, loaded, flipped);
+}
+
+static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type *type, uint32_t start, IrValue value) {
+    const Record *record = type->record;
+    IrValue *members = NEW_ARRAY(l->arena, IrValue, record->member_count);
+    uint32_t offset = 0, next_field = 0;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Type *member = record->base;
+        if (i > 0 || member == NULL) {
+            while (record->fields.items[next_field]->member != i)
+                next_field++;
+            member = member_type(l, record->fields.items[next_field]);
+        }
+        offset = align_up(offset, type_alignment(member));
+        members[i] = transfer(l, access, member, start + offset, value != IR_NONE ? ir_extract(l->b, value, i) : IR_NONE);
+        offset += type_size(member);
+    }
+    return value != IR_NONE ? IR_NONE : ir_construct(l->b, value_type(l, type), members, record->member_count);
+}
+
+static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset, IrValue value) {
+    if (type->kind == TYPE_STRUCT)
+        return transfer_struct(l, access, type, offset, value);
+    if (type->kind == TYPE_ARRAY)
+        return transfer_elements(l, access, type, type->element, offset, value);
+    if (is_true_matrix(type))
+        return transfer_matrix(l, access, type, offset, value);
+    if (type_is_numeric(type))
+        return transfer_vector(l, access, type, offset, value);
+    if (!type_is_object(type, OBJECT_BUFFER_POINTER))
+        return lowering_error(l, type, "a raw buffer cannot hold '%s'", type_name(l->types, type));
+    const Type *address = type_scalar(l->types, SCALAR_UINT64);
+    if (value != IR_NONE)
+        return transfer_vector(l, access, address, offset, convert_value(l, value, type, address));
+    return convert_value(l, transfer_vector(l, access, address, offset, IR_NONE), address, type);
+}
+
+IrValue lower_raw_load(Lowering *l, const Invocation *call) {
+    RawAccess access = {call->handle, call->values[0], status_place(call)};
+    if (access.status != NULL && l->is_vulkan)
+        return refuse_status(l, call);
+    return transfer(l, &access, call->type, 0, IR_NONE);
+}
+
+IrValue lower_raw_store(Lowering *l, const Invocation *call) {
+    transfer(l, &(RawAccess){call->handle, call->values[0], NULL}, call->call->type_argument, 0, call->values[1]);
+    return IR_NONE;
+}
+
+IrValue lower_raw_atomic(Lowering *l, const Invocation *call) {
+    const IrType *pointer = ir_pointer_type(l->module, IR_SPACE_STORAGE, value_type(l, argument_type(call, 1)));
+    emit_atomic(l, call, IR_EMIT(l->b, IR_RAW_POINTER, pointer, 0, call->handle, call->values[0]));
+    return IR_NONE;
+}
+
+// The argument at `alignment_index`, if there is one, is the address's alignment.
+static Place address_place(Lowering *l, const Invocation *call, const Type *type, uint32_t alignment_index) {
+    uint64_t alignment = 4;
+    if (call->count > alignment_index && (!ir_scalar_constant(l->module, call->values[alignment_index], &alignment) ||
+                                          alignment == 0 || (alignment & (alignment - 1)) != 0))
+        lowering_error(l, l->types->void_type, "an alignment must be a constant power of two");
+    const IrType *pointer = ir_pointer_type(l->module, IR_SPACE_PHYSICAL, layout_of(l, type, storage_packing(l)).type);
+    Place place = pointer_place(type, ir_bitcast(l->b, call->values[0], pointer));
+    place.alignment = (uint16_t)min_u32((uint32_t)alignment, MAX_ALIGNMENT);
+    return place;
+}
+
+IrValue lower_address_load(Lowering *l, const Invocation *call) {
+    Place place = address_place(l, call, call->type, 1);
+    return load_place(l, &place);
+}
+
+IrValue lower_address_store(Lowering *l, const Invocation *call) {
+    Place place = address_place(l, call, call->call->type_argument, 2);
+    store_place(l, &place, call->values[1]);
+    return IR_NONE;
+}
+
+IrValue lower_pointer_cast(Lowering *l, const Invocation *call) {
+    return ir_bitcast(l->b, call->values[0], value_type(l, call->type));
+}

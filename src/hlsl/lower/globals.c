@@ -1,0 +1,223 @@
+// Variables that outlive a call: statics, groupshared memory, and what the application supplies.
+// The interface is declared whole; the rest is made when code first mentions it.
+#include "hlsl/lower/lowering.h"
+
+#include <stdlib.h>
+
+static IrGlobal *new_global(Lowering *l, const Variable *variable, IrSpace space, const IrType *type) {
+    IrGlobal *global = ir_new_global(l->module, space, type, variable->name, variable->loc);
+    global->decorations = lower_decorations(l, variable->attributes);
+    note_requirements(l, variable->attributes);
+    bind_place(l, variable, pointer_place(variable->type, global->value));
+    return global;
+}
+
+static bool is_constant_initialiser(Lowering *l, const Variable *variable, IrValue value) {
+    return ir_is_constant(value) && !type_holds_objects(variable->type) &&
+           !(variable->initialiser->flags & EXPR_HAS_EFFECTS) &&
+           ir_constant(l->module, value)->kind != IR_CONSTANT_SPECIALISED;
+}
+
+// The variable's first value, from a function of its own; IR_NONE if that is no constant.
+// `*setter` then stores the value in `place`.
+static IrValue lower_initialiser(Lowering *l, const Variable *variable, const Place *place, IrFunction **setter) {
+    IrBuilder builder, *outer = l->b;
+    Activation activation = l->at;
+    job_descend(l->job, variable->loc);
+    *setter = ir_new_function(l->module, variable->name, ir_void_type(l->module), NULL, 0);
+    (*setter)->loc = variable->loc;
+    l->b = &builder;
+    l->at = (Activation){.debug_scope = IR_UNASSIGNED};
+    ir_begin(l->b, l->module, *setter);
+    l->b->loc = variable->loc;
+    IrValue value;
+    if (variable->storage == STORAGE_UNIFORM) {
+        Place uniform = uniform_place(l, variable);
+        value = load_place(l, &uniform);
+    } else {
+        value = lower_expr(l, variable->initialiser);
+    }
+    bool is_constant = is_constant_initialiser(l, variable, value);
+    if (!is_constant)
+        store_place(l, place, value);
+    ir_finish(l->b);
+    l->b = outer;
+    l->at = activation;
+    job_ascend(l->job);
+    return is_constant ? value : IR_NONE;
+}
+
+static void declare_builtin_variable(Lowering *l, const Variable *variable, const Attribute *builtin) {
+    enum { DECORATION_BUILT_IN = 11 };
+    bool is_input = builtin->kind == ATTRIBUTE_EXT_BUILTIN_INPUT;
+    IrGlobal *global = new_global(l, variable, is_input ? IR_SPACE_INPUT : IR_SPACE_OUTPUT, value_type(l, variable->type));
+    add_decoration(l, &global->decorations, DECORATION_BUILT_IN, builtin->values, 1);
+    global->io.system_value = IR_SV_OPAQUE;
+    const Type *element = type_innermost(variable->type);
+    if (is_input && l->options->stage == STAGE_PIXEL && type_is_numeric(element) && scalar_is_integer(element->scalar))
+        global->io.interpolation = IR_INTERPOLATE_FLAT;
+}
+
+static IrSpace space_of(const Variable *variable, IrSpace usual) {
+    const Attribute *given = find_attribute(variable->attributes, ATTRIBUTE_EXT_STORAGE_CLASS);
+    return given != NULL ? (IrSpace)(IR_SPACE_OPAQUE + given->values[0]) : usual;
+}
+
+static void declare_static(Lowering *l, const Variable *variable) {
+    const Attribute *builtin = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_INPUT);
+    if (builtin != NULL || (builtin = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT))) {
+        declare_builtin_variable(l, variable, builtin);
+        return;
+    }
+    const Type *type = variable->type;
+    IrGlobal *global = new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE), value_type(l, type));
+    if (variable->initialiser == NULL && variable->storage != STORAGE_UNIFORM) {
+        if (!type_holds_objects(type) && global->space == IR_SPACE_PRIVATE)
+            global->initialiser = zero_of(l, type);
+        return;
+    }
+    IrFunction *setter;
+    global->initialiser = lower_initialiser(l, variable, l->variables[variable->id], &setter);
+    if (global->initialiser == IR_NONE)
+        vec_push(l->arena, &l->static_initialisers, (StaticInitialiser){variable->id, setter});
+    else if (!variable->is_written && !type_holds_arrays(type))
+        bind_place(l, variable, value_place(type, global->initialiser));
+}
+
+void declare_static_local(Lowering *l, const Variable *variable) {
+    StaticLocal *local = NULL;
+    for (uint32_t i = 0; i < l->static_locals.count && local == NULL; i++)
+        if (l->static_locals.items[i].variable == variable)
+            local = &l->static_locals.items[i];
+    if (local == NULL) { // a body may be lowered more than once
+        StaticLocal made = {variable, new_global(l, variable, IR_SPACE_PRIVATE, value_type(l, variable->type)), NULL};
+        if (!type_holds_objects(variable->type))
+            made.global->initialiser = zero_of(l, variable->type);
+        vec_push(l->arena, &l->static_locals, made);
+        local = &vec_last(&l->static_locals);
+    }
+    if (variable->initialiser == NULL)
+        return;
+    IrGlobal *global = local->global;
+    if (local->is_set == NULL) {
+        const IrType *flag = ir_scalar_type(l->module, IR_BOOL);
+        local->is_set = ir_new_global(l->module, IR_SPACE_PRIVATE, flag,
+                                      make_name(l, "%s_is_set", name_of(l, variable->name)), variable->loc);
+        local->is_set->initialiser = ir_constant_bool(l->module, false);
+    }
+    // The initialiser runs the first time that it is reached, unless it turns out to be constant.
+    IrValue is_set = local->is_set->value;
+    ir_if(l->b, ir_load(l->b, is_set), IR_HINT_NONE);
+    ir_else(l->b);
+    bool is_reachable = ir_is_reachable(l->b);
+    IrValue value = lower_expr(l, variable->initialiser);
+    if (is_reachable && is_constant_initialiser(l, variable, value)) {
+        global->initialiser = value;
+    } else {
+        store_place(l, l->variables[variable->id], value);
+        ir_store(l->b, is_set, ir_constant_bool(l->module, true));
+    }
+    ir_end(l->b);
+}
+
+static void declare_groupshared(Lowering *l, const Variable *variable) {
+    bool is_payload = variable->is_mesh_payload && l->is_vulkan && !vulkan_uses_nv_mesh(l->options);
+    new_global(l, variable, is_payload ? IR_SPACE_TASK_PAYLOAD : IR_SPACE_WORKGROUP, value_type(l, variable->type));
+}
+
+Place block_contents(Lowering *l, Place block) {
+    const Type *contents = block.type->element;
+    if (block.kind == PLACE_POINTER && !ir_type_of(l->b, block.value)->element->has_handles)
+        return pointer_place(contents, block.value); // a push constant or a shader record
+    return pointer_place(contents, ir_contents(l->b, load_place(l, &block)));
+}
+
+Place uniform_place(Lowering *l, const Variable *variable) {
+    note_requirements(l, variable->attributes);
+    return field_place(l, block_contents(l, variable_place(l, variable->block)), variable);
+}
+
+Place variable_place(Lowering *l, const Variable *variable) {
+    if (l->variables[variable->id] != NULL)
+        return *l->variables[variable->id];
+    if (variable->storage == STORAGE_UNIFORM && !variable->is_written)
+        return uniform_place(l, variable);
+    if (variable->storage == STORAGE_EXTERNAL)
+        return value_place(variable->type, gather_resources(l, variable));
+    if (variable->storage == STORAGE_GROUPSHARED)
+        declare_groupshared(l, variable);
+    else if (variable->storage >= STORAGE_STATIC)
+        declare_static(l, variable);
+    else // a local of the function around a local struct
+        return value_place(variable->type, lowering_error(l, variable->type, "'%s' belongs to another function",
+                                                          name_of(l, variable->name)));
+    return *l->variables[variable->id];
+}
+
+static void declare_specialisation_constant(Lowering *l, const Variable *variable, uint32_t id) {
+    const Expr *initialiser = variable->initialiser;
+    if (initialiser->kind != EXPR_CONSTANT)
+        job_error(l->job, initialiser->loc, "a specialisation constant's default must be a constant");
+    IrValue constant = ir_new_specialisation_constant(
+        l->module, value_type(l, variable->type), id, initialiser->kind == EXPR_CONSTANT ? initialiser->bits : 0,
+        variable->name);
+    bind_place(l, variable, value_place(variable->type, constant));
+}
+
+// A push constant or a shader record, which has no descriptor.
+static void declare_direct_block(Lowering *l, const Variable *variable, const Attribute *attribute) {
+    const Type *type = type_is_block(variable->type) ? variable->type->element : variable->type;
+    const char *name = attribute_name(attribute->kind);
+    if (find_attribute(variable->attributes, ATTRIBUTE_BINDING) != NULL)
+        job_error(l->job, attribute->loc, "'%s' cannot be combined with 'vk::binding'", name);
+    if (type->kind != TYPE_STRUCT)
+        job_error(l->job, attribute->loc, "'%s' applies to one struct or constant buffer", name);
+    IrSpace space = attribute->kind == ATTRIBUTE_PUSH_CONSTANT ? IR_SPACE_PUSH_CONSTANT : IR_SPACE_SHADER_RECORD;
+    new_global(l, variable, space, layout_of(l, type, storage_packing(l)).type);
+}
+
+static void declare_external(Lowering *l, const Variable *variable) {
+    const Attribute *attributes = variable->attributes, *found;
+    if ((found = find_attribute(attributes, ATTRIBUTE_CONSTANT_ID)))
+        declare_specialisation_constant(l, variable, found->values[0]);
+    else if ((found = find_attribute(attributes, ATTRIBUTE_PUSH_CONSTANT)) ||
+             (found = find_attribute(attributes, ATTRIBUTE_SHADER_RECORD)) ||
+             (found = find_attribute(attributes, ATTRIBUTE_SHADER_RECORD_NV)))
+        declare_direct_block(l, variable, found);
+    else if (type_holds_resources(variable->type))
+        declare_resources(l, variable);
+    else
+        new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE), value_type(l, variable->type));
+}
+
+void declare_globals(Lowering *l) {
+    const Variables *globals = &l->program->globals;
+    for (uint32_t i = 0; i < globals->count; i++)
+        if (globals->items[i]->storage == STORAGE_EXTERNAL)
+            declare_external(l, globals->items[i]);
+    l->initialise_statics = ir_new_function(l->module, make_name(l, "initialise_statics"),
+                                            ir_void_type(l->module), NULL, 0);
+    // An initialiser that does something runs even if nothing reads its variable.
+    for (uint32_t i = 0; i < globals->count; i++) {
+        const Variable *variable = globals->items[i];
+        if (variable->storage == STORAGE_STATIC && variable->initialiser != NULL &&
+            (variable->initialiser->flags & EXPR_HAS_EFFECTS))
+            variable_place(l, variable);
+    }
+}
+
+static int compare_initialisers(const void *a, const void *b) {
+    uint32_t x = ((const StaticInitialiser *)a)->order, y = ((const StaticInitialiser *)b)->order;
+    return (x > y) - (x < y);
+}
+
+void finish_statics(Lowering *l) {
+    if (l->static_initialisers.count > 1)
+        qsort(l->static_initialisers.items, l->static_initialisers.count, sizeof(StaticInitialiser),
+              compare_initialisers);
+    IrBuilder builder;
+    ir_begin(&builder, l->module, l->initialise_statics);
+    for (uint32_t i = 0; i < l->static_initialisers.count; i++)
+        ir_call(&builder, l->static_initialisers.items[i].function, NULL);
+    ir_finish(&builder);
+}

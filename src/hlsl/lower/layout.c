@@ -1,0 +1,215 @@
+// Memory types: the offsets and strides that each way of packing a buffer gives. This is the one
+// place that computes them.
+#include "hlsl/lower/lowering.h"
+
+enum { ROW_BYTES = 16 }; // of a constant buffer's register, and of std140's smallest element
+
+Packing constant_packing(const Lowering *l) {
+    static const Packing packings[] = {[VULKAN_LAYOUT_RELAXED] = PACKING_RELAXED_140,
+                                       [VULKAN_LAYOUT_GL] = PACKING_STD140,
+                                       [VULKAN_LAYOUT_DX] = PACKING_DX_CONSTANT,
+                                       [VULKAN_LAYOUT_SCALAR] = PACKING_SCALAR};
+    return l->is_vulkan ? packings[l->options->vulkan.layout] : PACKING_DX_CONSTANT;
+}
+
+Packing storage_packing(const Lowering *l) {
+    static const Packing packings[] = {[VULKAN_LAYOUT_RELAXED] = PACKING_RELAXED_430,
+                                       [VULKAN_LAYOUT_GL] = PACKING_STD430,
+                                       [VULKAN_LAYOUT_DX] = PACKING_DX_STRUCTURED,
+                                       [VULKAN_LAYOUT_SCALAR] = PACKING_SCALAR};
+    return l->is_vulkan ? packings[l->options->vulkan.layout] : PACKING_DX_STRUCTURED;
+}
+
+bool is_row_major(const Lowering *l, const Type *matrix) {
+    if (matrix->qualifiers & QUALIFIER_MAJORNESS)
+        return matrix->qualifiers & QUALIFIER_ROW_MAJOR;
+    return l->options->row_major;
+}
+
+static bool is_tight(Packing packing) {
+    return packing == PACKING_SCALAR || packing == PACKING_DX_STRUCTURED;
+}
+
+// Whether arrays, matrices and structs start on a row.
+static bool aligns_to_rows(Packing packing) {
+    return packing == PACKING_STD140 || packing == PACKING_RELAXED_140 ||
+           packing == PACKING_DX_CONSTANT;
+}
+
+static uint32_t aggregate_alignment(uint32_t alignment, Packing packing) {
+    return aligns_to_rows(packing) ? align_up(alignment, ROW_BYTES) : alignment;
+}
+
+uint32_t array_stride(Layout element, Packing packing) {
+    return align_up(element.size, aggregate_alignment(element.alignment, packing));
+}
+
+// Direct3D lets what follows an array share the array's last row.
+static Layout repeat(Layout element, uint32_t count, Packing packing, const IrType *type) {
+    uint32_t stride = array_stride(element, packing), size = stride * count;
+    if (packing == PACKING_DX_CONSTANT && count > 0)
+        size -= stride - element.size;
+    return (Layout){type, size, aggregate_alignment(element.alignment, packing)};
+}
+
+static Layout array_layout(Lowering *l, Layout element, uint32_t count, Packing packing) {
+    IrType type = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = count};
+    // An array of empty structs takes no room, but a memory type needs a stride.
+    type.stride = max_u32(array_stride(element, packing), 1);
+    return repeat(element, count, packing, ir_intern_type(l->module, type));
+}
+
+static Layout vector_layout(Lowering *l, Scalar scalar, uint32_t lanes, Packing packing) {
+    uint32_t bytes = scalar_bytes(scalar);
+    bool is_scalar_aligned = is_tight(packing) || packing == PACKING_DX_CONSTANT;
+    IrScalar stored = scalar == SCALAR_BOOL ? IR_U32 : scalar_to_ir(scalar);
+    return (Layout){ir_vector_type(l->module, stored, lanes), bytes * lanes,
+                    bytes * (is_scalar_aligned ? 1 : lanes == 3 ? 4 : lanes)};
+}
+
+static Layout matrix_layout(Lowering *l, const Type *type, Packing packing) {
+    bool by_rows = is_row_major(l, type);
+    uint32_t count = by_rows ? type->rows : type->columns;
+    Layout line = vector_layout(l, type->scalar, by_rows ? type->columns : type->rows, packing);
+    if (!is_true_matrix(type)) {
+        // In a constant buffer, each row of a row_major float3x1 takes a register.
+        if (packing == PACKING_DX_CONSTANT && count > 1)
+            return array_layout(l, line, count, packing);
+        return vector_layout(l, type->scalar, type_lane_count(type), packing);
+    }
+    IrType matrix = *ir_matrix_type(l->module, (IrScalar)line.type->scalar, type->rows, type->columns);
+    matrix.stride = array_stride(line, packing);
+    matrix.row_major = !by_rows;
+    return repeat(line, count, packing, ir_intern_type(l->module, matrix));
+}
+
+static uint32_t place_member(uint32_t offset, Layout member, Packing packing) {
+    bool is_relaxed = packing == PACKING_RELAXED_140 || packing == PACKING_RELAXED_430 ||
+                      packing == PACKING_DX_CONSTANT;
+    if (!is_relaxed || member.type->kind != IR_TYPE_VECTOR)
+        return align_up(offset, member.alignment);
+    uint32_t scalar = member.size / member.type->count;
+    offset = align_up(offset, scalar <= 4 ? scalar : member.alignment);
+    bool straddles = offset % ROW_BYTES + min_u32(member.size, ROW_BYTES) > ROW_BYTES;
+    return straddles ? align_up(offset, ROW_BYTES) : offset;
+}
+
+// The offset that the source gives a field, or IR_UNASSIGNED.
+static uint32_t given_offset(const Variable *field) {
+    const Attribute *attribute = find_attribute(field->attributes, ATTRIBUTE_OFFSET);
+    if (attribute == NULL)
+        attribute = find_attribute(field->attributes, ATTRIBUTE_PACKOFFSET);
+    if (attribute != NULL)
+        return attribute->values[0];
+    bool is_loose = field->block != NULL && field->block->is_globals;
+    for (attribute = find_attribute(field->attributes, ATTRIBUTE_REGISTER); is_loose && attribute;
+         attribute = find_attribute(attribute->next, ATTRIBUTE_REGISTER))
+        if (attribute->values[0] == 'c')
+            return attribute->values[1] * ROW_BYTES;
+    return IR_UNASSIGNED;
+}
+
+static void check_overlaps(Lowering *l, const Record *record, const IrMember *members,
+                           const Layout *layouts) {
+    for (uint32_t i = 0; i < record->fields.count; i++) {
+        const Variable *field = record->fields.items[i];
+        if (given_offset(field) == IR_UNASSIGNED || find_attribute(field->attributes, ATTRIBUTE_OFFSET))
+            continue;
+        uint32_t start = members[field->member].offset, end = start + layouts[field->member].size;
+        for (uint32_t other = 0; other < field->member; other++) {
+            if (members[other].offset < end && start < members[other].offset + layouts[other].size) {
+                job_error(l->job, field->loc, "the offset of '%s' makes it overlap '%s'",
+                          name_of(l, field->name), name_of(l, members[other].name));
+                break;
+            }
+        }
+    }
+}
+
+// Sets the offsets, and returns where the last member ends.
+static uint32_t place_members(const Lowering *l, const Record *record, IrMember *members,
+                              const Layout *layouts, Packing packing) {
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < record->member_count; i++)
+        if (members[i].offset != IR_UNASSIGNED)
+            end = max_u32(end, members[i].offset + layouts[i].size);
+    // A member without an offset follows the one before it; or, by Direct3D's rule, all that have one.
+    const Variable *block = record->fields.count > 0 ? record->fields.items[0]->block : NULL;
+    bool follows_all = block != NULL && (block->is_globals || !l->is_vulkan);
+    uint32_t next = follows_all ? end : 0;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        if (members[i].offset == IR_UNASSIGNED)
+            members[i].offset = place_member(next, layouts[i], packing);
+        else if (follows_all)
+            continue;
+        next = members[i].offset + layouts[i].size;
+        end = max_u32(end, next);
+    }
+    return end;
+}
+
+static Layout struct_layout(Lowering *l, const Record *record, Packing packing, IrType *type) {
+    IrMember *members = NEW_ARRAY(l->arena, IrMember, record->member_count);
+    Layout *layouts = NEW_ARRAY(l->arena, Layout, record->member_count);
+    if (record->base != NULL) {
+        layouts[0] = layout_of(l, record->base, packing);
+        members[0] = (IrMember){layouts[0].type, record->base->record->name, IR_UNASSIGNED, {0}};
+    }
+    for (uint32_t i = 0; i < record->fields.count; i++) {
+        const Variable *field = record->fields.items[i];
+        if (field->bit_offset != 0)
+            continue;
+        note_requirements(l, field->attributes);
+        layouts[field->member] = layout_of(l, member_type(l, field), packing);
+        members[field->member] = (IrMember){layouts[field->member].type, field->name,
+                                            given_offset(field), lower_decorations(l, field->attributes)};
+    }
+    uint32_t alignment = 1, size = place_members(l, record, members, layouts, packing);
+    check_overlaps(l, record, members, layouts);
+    for (uint32_t i = 0; i < record->member_count; i++)
+        alignment = max_u32(alignment, layouts[i].alignment);
+    if (size > 0)
+        alignment = aggregate_alignment(alignment, packing);
+    if (packing != PACKING_DX_CONSTANT)
+        size = align_up(size, alignment);
+    ir_complete_struct(type, members, record->member_count, size);
+    return (Layout){type, size, alignment};
+}
+
+static Layout object_layout(Lowering *l, const Type *type, Packing packing) {
+    if (type_is_object(type, OBJECT_BUFFER_POINTER)) {
+        const IrType *pointee = layout_of(l, type->element, storage_packing(l)).type;
+        return (Layout){ir_pointer_type(l->module, IR_SPACE_PHYSICAL, pointee), 8, 8};
+    }
+    if (type_is_object(type, OBJECT_SPIRV_TYPE))
+        return (Layout){value_type(l, type), type_size(type), type_alignment(type)};
+    // A resource in a struct of data is bound apart from it, and takes no room.
+    IrType *nothing = ir_new_struct(l->module, 0, true);
+    return struct_layout(l, &(Record){0}, packing, nothing);
+}
+
+Layout layout_of(Lowering *l, const Type *type, Packing packing) {
+    if (type->kind == TYPE_MATRIX)
+        return matrix_layout(l, type, packing);
+    if (type_is_numeric(type))
+        return vector_layout(l, type->scalar, type->columns, packing);
+    if (type->kind == TYPE_ARRAY)
+        return array_layout(l, layout_of(l, type->element, packing), type->count, packing);
+
+    uint64_t key = (uint64_t)type->canonical->id << 8 | packing;
+    uint32_t slot = map_get(&l->layout_slots, key);
+    if (slot != 0)
+        return l->layouts.items[slot - 1];
+    if (type->kind != TYPE_STRUCT)
+        return object_layout(l, type, packing);
+    // It is recorded first, so that a pointer in it to itself finds it.
+    IrType *made = ir_new_struct(l->module, type->record->name, true);
+    vec_push(l->arena, &l->layouts, (Layout){made, 0, 1});
+    slot = l->layouts.count;
+    map_put(l->arena, &l->layout_slots, key, slot);
+    job_descend(l->job, type->record->loc);
+    Layout layout = struct_layout(l, type->record, packing, made);
+    job_ascend(l->job);
+    l->layouts.items[slot - 1] = layout;
+    return layout;
+}

@@ -1,0 +1,128 @@
+// Vulkan's locations for the stage variables that are not built-ins.
+#include "hlsl/lower/signature.h"
+
+enum { MAX_LOCATIONS = 256, ALL_COMPONENTS = 0xF };
+
+typedef VEC(Signature *) Leaves;
+
+static bool has_location(const Signature *leaf) {
+    enum { DECORATION_BUILT_IN = 11, DECORATION_LOCATION = 30 };
+    if (leaf->global == NULL || (leaf->io.system_value != IR_SV_NONE && leaf->io.system_value != IR_SV_TARGET))
+        return false;
+    IrOpaqueList decorations = leaf->global->decorations;
+    for (uint32_t i = 0; i < decorations.count; i++)
+        if (decorations.items[i].number == DECORATION_BUILT_IN || decorations.items[i].number == DECORATION_LOCATION)
+            return false;
+    return true;
+}
+
+// The components in use at each location, for each of the two blend indices.
+typedef struct Occupancy {
+    uint8_t used[2][MAX_LOCATIONS];
+} Occupancy;
+
+static void occupy(Lowering *l, Occupancy *occupancy, Signature *leaf, uint32_t location, uint8_t components) {
+    IrStageIo *io = &leaf->global->io;
+    uint8_t *used = occupancy->used[io->blend_index == 1];
+    uint32_t rows = row_count(l, leaf->stored);
+    SourceLoc loc = leaf->location != NULL ? leaf->location->loc : leaf->loc;
+    io->location = location;
+    if (location >= MAX_LOCATIONS || rows > MAX_LOCATIONS - location)
+        job_fatal(l->job, loc, "this passes the limit of %d locations", MAX_LOCATIONS);
+    for (uint32_t row = location; row < location + rows; row++) {
+        if (used[row] & components) {
+            job_error(l->job, loc, "location %u is already taken", row);
+            return;
+        }
+        used[row] |= components;
+    }
+}
+
+// The lowest place that has room; with -pack-optimized, a leaf may share its locations.
+static void place_implicitly(Lowering *l, Occupancy *occupancy, Signature *leaf, uint32_t *next) {
+    const Type *element = type_innermost(leaf->stored);
+    uint32_t rows = row_count(l, leaf->stored);
+    unsigned lanes = type_lane_count(element) * (scalar_bytes(element->scalar) == 8 ? 2 : 1);
+    bool may_share = l->options->pack_optimised && !is_true_matrix(element) && lanes <= MAX_LANES;
+    for (uint32_t location = 0; may_share && location + rows <= MAX_LOCATIONS; location++) {
+        unsigned used = 0, first = 0;
+        for (uint32_t row = 0; row < rows; row++)
+            used |= occupancy->used[0][location + row];
+        while (used >> first != 0)
+            first += scalar_bytes(element->scalar) == 8 ? 2 : 1;
+        if (first + lanes > MAX_LANES)
+            continue;
+        if (first != 0)
+            leaf->global->io.component = first;
+        occupy(l, occupancy, leaf, location, (uint8_t)(((1U << lanes) - 1) << first));
+        *next = max_u32(*next, location + rows);
+        return;
+    }
+    occupy(l, occupancy, leaf, *next, ALL_COMPONENTS);
+    *next += rows;
+}
+
+static void sort_by_semantic(const Lowering *l, Leaves *leaves) {
+    for (uint32_t i = 1; i < leaves->count; i++) {
+        Signature *leaf = leaves->items[i];
+        uint32_t at = i;
+        for (; at > 0 && strcmp(name_of(l, leaves->items[at - 1]->io.full_semantic), name_of(l, leaf->io.full_semantic)) > 0; at--)
+            leaves->items[at] = leaves->items[at - 1];
+        leaves->items[at] = leaf;
+    }
+}
+
+static void read_blend_index(Lowering *l, Signature *leaf) {
+    const Attribute *index = find_attribute(leaf->attributes, ATTRIBUTE_INDEX);
+    if (index == NULL)
+        return;
+    if (leaf->point != PIXEL_OUT)
+        job_error(l->job, index->loc, "vk::index applies only to a pixel shader's output");
+    else if (leaf->location == NULL || leaf->location->values[0] != 0 || index->values[0] > 1)
+        job_error(l->job, leaf->location != NULL ? leaf->location->loc : index->loc,
+                  "dual-source blending takes vk::location(0), with vk::index 0 or 1");
+    leaf->global->io.blend_index = index->values[0];
+}
+
+static void assign_direction(Lowering *l, Interface *interface, bool is_output) {
+    Leaves leaves = {0};
+    uint32_t explicit_count = 0;
+    for (uint32_t i = 0; i < interface->leaves.count; i++) {
+        Signature *leaf = interface->leaves.items[i];
+        if (((leaf->point & OUTPUT_POINTS) != 0) != is_output || !has_location(leaf))
+            continue;
+        vec_push(l->arena, &leaves, leaf);
+        explicit_count += leaf->location != NULL;
+        read_blend_index(l, leaf);
+    }
+    // A hull shader's outputs and a domain shader's inputs are declared apart, and in any order.
+    Stage stage = interface->entry->stage;
+    if (l->options->vulkan.alphabetical_locations || stage == (is_output ? STAGE_HULL : STAGE_DOMAIN))
+        sort_by_semantic(l, &leaves);
+
+    Occupancy occupancy = {0};
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < leaves.count; i++) {
+        Signature *leaf = leaves.items[i];
+        if (leaf->global->io.location != IR_UNASSIGNED)
+            continue;
+        if (leaf->location != NULL) {
+            // The fields of a struct that has a location follow one another.
+            bool follows = i > 0 && leaves.items[i - 1]->location == leaf->location;
+            occupy(l, &occupancy, leaf, follows ? next : leaf->location->values[0], ALL_COMPONENTS);
+            next = leaf->global->io.location + row_count(l, leaf->stored);
+        } else if (explicit_count > 0) {
+            job_error(l->job, leaf->loc, "this needs a vk::location, since other stage %s have one",
+                      is_output ? "outputs" : "inputs");
+        } else if (leaf->io.system_value == IR_SV_TARGET) {
+            occupy(l, &occupancy, leaf, leaf->io.semantic_index, ALL_COMPONENTS);
+        } else {
+            place_implicitly(l, &occupancy, leaf, &next);
+        }
+    }
+}
+
+void assign_locations(Lowering *l, Interface *interface) {
+    assign_direction(l, interface, false);
+    assign_direction(l, interface, true);
+}

@@ -1,0 +1,53 @@
+// The front end from tokens to IR, in order.
+#include "hlsl/lower/lower.h"
+
+#include "hlsl/lower/lowering.h"
+
+IrValue lowering_error(Lowering *l, const Type *type, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    job_verror(l->job, l->b->loc, format, values);
+    va_end(values);
+    return type->kind == TYPE_VOID ? IR_NONE : ir_undefined(l->module, value_type(l, type));
+}
+
+Atom make_name(Lowering *l, const char *format, ...) {
+    ArenaMark mark = arena_mark(&l->job->scratch);
+    Text text = {.arena = &l->job->scratch};
+    va_list values;
+    va_start(values, format);
+    text_vformat(&text, format, values);
+    va_end(values);
+    Atom atom = atom_intern(&l->job->atoms, text_finish(&text));
+    arena_rewind(&l->job->scratch, mark);
+    return atom;
+}
+
+IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens) {
+    Program *program = hlsl_check(job, options, tokens);
+    if (program == NULL)
+        return NULL;
+    Lowering lowering = {
+        .job = job,
+        .arena = &job->arena,
+        .options = options,
+        .program = program,
+        .types = &program->types,
+        .module = ir_new_module(job, options),
+        .is_vulkan = options->target != TARGET_DXIL,
+        .variables = NEW_ARRAY(&job->arena, Place *, program->variable_count),
+        .callees = NEW_ARRAY(&job->arena, Callee, program->functions.count),
+    };
+    Lowering *l = &lowering;
+    IrBuilder idle = {.module = l->module}; // so that an error outside any function has a place
+    l->b = &idle;
+
+    note_requirements(l, program->type_requirements);
+    declare_globals(l);
+    lower_entry_points(l, tokens.items[0].loc);
+    lower_queued_functions(l);
+    finish_statics(l);
+    if (l->is_vulkan)
+        assign_bindings(l);
+    return job->error_count == 0 ? l->module : NULL;
+}

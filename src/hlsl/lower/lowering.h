@@ -1,0 +1,352 @@
+// Lowering's private interface. It walks the checked program from its entry points, and writes the
+// IR's source form without much cleverness: the builder folds, and the optimiser does the rest.
+//
+// An HLSL row is an IR column. A matrix with one row or one column is a vector here, and a vector
+// or matrix with one component is a scalar.
+#ifndef UMBER_HLSL_LOWER_LOWERING_H
+#define UMBER_HLSL_LOWER_LOWERING_H
+
+#include "hlsl/sema/intrinsics.h"
+#include "ir/builder.h"
+
+typedef struct Signature Signature;
+
+typedef enum PlaceKind {
+    PLACE_VALUE,   // nothing is stored: `value` is what it holds
+    PLACE_POINTER, // `value` points to it, perhaps as a memory type
+    PLACE_LANES,   // some components of the numeric `base`
+    PLACE_PART,    // the lane of `base` at the index `value`, where there is no pointer to it
+    PLACE_BITS,    // the bit-field `field`, in the integer `base`
+    PLACE_TEXEL,   // of the texture `value`
+    PLACE_STAGE,   // a mesh output; `value` is the vertex or primitive, once it is chosen
+    PLACE_STREAM,  // a geometry shader's output stream
+} PlaceKind;
+
+enum { MAX_COMPONENTS = MAX_LANES * MAX_LANES, MAX_ALIGNMENT = 1 << 15 };
+
+// Somewhere that can be read and written. Making one evaluates its subscripts, once.
+typedef struct Place {
+    const Type *type;
+    uint8_t kind; // PlaceKind
+    bool is_precise;
+    uint16_t alignment; // of a device address
+    IrValue value;
+    const struct Place *base;
+    union {
+        uint8_t lanes[MAX_COMPONENTS];
+        IrValue coordinates;
+        const Variable *field;
+        const Signature *signature;
+    };
+} Place;
+
+// One run through a function's body. A body may be lowered in the middle of its caller's.
+typedef struct Activation {
+    const Function *function;
+    Place object;
+    IrValue return_label; // IR_NONE where `return` really returns
+    IrValue break_label, continue_label;
+    uint32_t debug_scope;
+} Activation;
+
+// How buffers are packed.
+typedef enum Packing {
+    PACKING_STD140,
+    PACKING_STD430,
+    PACKING_RELAXED_140, // a vector is aligned as its scalar, if it then straddles no 16 bytes
+    PACKING_RELAXED_430,
+    PACKING_SCALAR,
+    PACKING_DX_CONSTANT,
+    PACKING_DX_STRUCTURED,
+} Packing;
+
+typedef struct Layout {
+    const IrType *type;
+    uint32_t size, alignment;
+} Layout;
+
+// One declaration's claim on Vulkan's bindings.
+typedef struct Descriptor {
+    const Variable *variable;
+    uint32_t first_global, global_count; // a struct of resources, or a flattened array, has several
+    bool is_counter, is_bound;
+} Descriptor;
+
+// What lowering knows of one function.
+typedef struct Callee {
+    IrFunction *ir;
+    bool is_queued;
+    bool is_open; // its body is being lowered in place
+    bool knows_object_use, writes_object;
+    uint8_t visit; // for walks of the call graph
+    VEC(const Function *) calls;
+} Callee;
+
+typedef struct StaticInitialiser {
+    uint32_t order;
+    IrFunction *function;
+} StaticInitialiser;
+
+typedef struct StaticLocal {
+    const Variable *variable;
+    IrGlobal *global, *is_set;
+} StaticLocal;
+
+typedef struct Lowering {
+    Job *job;
+    Arena *arena;
+    const CompileOptions *options;
+    Program *program;
+    Types *types;
+    IrModule *module;
+    IrBuilder *b;
+    Activation at;
+    bool is_vulkan; // the interface is Vulkan's, as it is for WGSL too
+
+    Place **variables; // by id; null until first needed
+    Callee *callees;   // by id
+    VEC(const Function *) queue;
+    uint32_t calls_in_place;
+    VEC(const IrType *) value_types; // by the canonical type's id
+    Map layout_slots;                // from a type's id and a Packing, to `layouts`
+    VEC(Layout) layouts;
+    Map defined_types; // from vk::ext_type's number, to an IR type's id plus one
+    VEC(const Expr *) chain; // a stack of the operators in `a + b + ...`
+
+    VEC(StaticInitialiser) static_initialisers;
+    VEC(StaticLocal) static_locals;
+    IrFunction *initialise_statics;
+    Map debug_scopes;    // from where one starts, to its index plus one
+    Map debug_variables; // from a variable's id, to its index plus one
+
+    VEC(Descriptor) descriptors;
+    Map descriptor_of; // from a variable's id, and from a counted global's value, to an index plus one
+    VEC(IrGlobal *) heaps;
+    bool counts_in_heap;
+    IrGlobal *system_values[IR_SV_COUNT]; // that intrinsics read
+    VEC(IrGlobal *) shared_data;          // payloads and attributes for other shaders
+    Map payload_members;                  // SPV_NV_mesh_shader's
+} Lowering;
+
+// One call of an intrinsic, with its arguments evaluated.
+typedef struct Invocation {
+    const Intrinsic *row;
+    const Call *call;
+    const Type *type; // of the result
+    Place object;
+    IrValue handle;      // the object's, if it is a resource
+    IrValue *values;     // IR_NONE for an argument that is a place
+    const Place *places; // valid for those alone
+    uint32_t count;
+} Invocation;
+
+#define HANDLER(id, function) IrValue function(Lowering *l, const Invocation *call);
+#include "hlsl/sema/handlers.def"
+#undef HANDLER
+
+static inline const Type *argument_type(const Invocation *call, uint32_t index) {
+    return call->call->arguments[index]->type;
+}
+
+static inline const char *name_of(const Lowering *l, Atom atom) {
+    return atom_text(&l->job->atoms, atom);
+}
+
+// Whether its IR type is a matrix.
+static inline bool is_true_matrix(const Type *type) {
+    return type->kind == TYPE_MATRIX && type->rows > 1 && type->columns > 1;
+}
+
+static inline const IrType *u32_type(Lowering *l) {
+    return ir_scalar_type(l->module, IR_U32);
+}
+
+static inline IrValue u32_constant(Lowering *l, uint32_t value) {
+    return ir_constant_u32(l->module, value);
+}
+
+// lower.c
+
+// Reports an error at the instruction being written, and gives an undefined value of the type.
+IrValue lowering_error(Lowering *l, const Type *type, const char *format, ...) PRINTF_LIKE(3, 4);
+Atom make_name(Lowering *l, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// types.c
+
+const IrType *value_type(Lowering *l, const Type *type);
+// The integer that holds a field: a bit-field's is shared with its neighbours.
+const Type *member_type(Lowering *l, const Variable *field);
+IrValue zero_of(Lowering *l, const Type *type);
+// In a buffer or a signature, where a bool is a uint.
+const Type *stored_type(Lowering *l, const Type *type);
+
+// layout.c
+
+Packing constant_packing(const Lowering *l);
+Packing storage_packing(const Lowering *l);
+bool is_row_major(const Lowering *l, const Type *matrix);
+Layout layout_of(Lowering *l, const Type *type, Packing packing);
+uint32_t array_stride(Layout element, Packing packing);
+
+// convert.c
+
+IrValue get_component(Lowering *l, IrValue value, const Type *type, unsigned position);
+// A numeric value from its components, row by row.
+IrValue from_components(Lowering *l, const Type *type, const IrValue *components);
+IrValue select_components(Lowering *l, IrValue value, const Type *from, const uint8_t *positions,
+                          const Type *to);
+// The positions that converting `from` to the shape of `to` keeps.
+void kept_positions(const Type *from, const Type *to, uint8_t *positions);
+IrValue convert_value(Lowering *l, IrValue value, const Type *from, const Type *to);
+// Applies an op lane by lane; to matrices, a row at a time. Operands that are no matrix are shared.
+IrValue map_rows(Lowering *l, IrOp op, const IrType *result, uint32_t imm, const IrValue *operands,
+                 uint32_t count);
+IrValue transpose_value(Lowering *l, IrValue matrix, const Type *type);
+IrValue get_field(Lowering *l, IrValue object, const Variable *field);
+// For building a struct: its fields must be set in order.
+void set_field(Lowering *l, IrValue *members, const Variable *field, IrValue value);
+IrValue get_bits(Lowering *l, IrValue word, const Variable *field);
+IrValue set_bits(Lowering *l, IrValue word, const Variable *field, IrValue value);
+
+// flatten.c
+
+typedef struct TypedValue {
+    IrValue value;
+    const Type *type;
+} TypedValue;
+
+// Builds a value from the first components of the items.
+IrValue build_flattened(Lowering *l, const Type *type, const TypedValue *items, uint32_t count);
+// Builds an aggregate whose every component is the scalar.
+IrValue build_filled(Lowering *l, const Type *type, TypedValue scalar);
+
+// place.c
+
+Place value_place(const Type *type, IrValue value);
+Place pointer_place(const Type *type, IrValue pointer);
+// A new variable.
+Place temporary_place(Lowering *l, const Type *type, Atom name);
+const Place *keep_place(Lowering *l, Place place);
+Place field_place(Lowering *l, Place object, const Variable *field);
+Place base_place(Lowering *l, Place object);
+Place index_place(Lowering *l, Place whole, IrValue index, const Type *type);
+Place lanes_place(Lowering *l, Place whole, const uint8_t *positions, const Type *type);
+IrValue load_place(Lowering *l, const Place *place);
+void store_place(Lowering *l, const Place *place, IrValue value);
+void store_converted(Lowering *l, const Place *place, IrValue value, const Type *from);
+// A pointer to it, or IR_NONE.
+IrValue place_pointer(Lowering *l, const Place *place);
+IrSpace pointer_space(const Lowering *l, IrValue pointer);
+IrValue mark_precise(Lowering *l, IrValue value, const Type *type, bool is_precise);
+
+// expression.c
+
+IrValue lower_expr(Lowering *l, const Expr *expr);
+Place lower_place(Lowering *l, const Expr *expr);
+// A resource that is about to be used, and not passed on.
+IrValue lower_handle(Lowering *l, const Expr *expr);
+void lower_effects(Lowering *l, const Expr *expr);
+IrValue apply_operator(Lowering *l, IrOp op, const Type *result, IrValue left, IrValue right);
+
+// statement.c
+
+void lower_body(Lowering *l, const Function *function);
+void bind_place(Lowering *l, const Variable *variable, Place place);
+// Binds a local variable or a parameter to its first value.
+void bind_variable(Lowering *l, const Variable *variable, IrValue value);
+
+// debug.c
+
+void open_debug_scope(Lowering *l, const Function *function, SourceLoc start, SourceLoc end);
+void note_debug_value(Lowering *l, const Variable *variable);
+
+// call.c
+
+IrValue lower_call(Lowering *l, const Expr *expr);
+IrFunction *declare_function(Lowering *l, const Function *function);
+void queue_function(Lowering *l, const Function *function);
+void lower_queued_functions(Lowering *l);
+// Lowers the body here, with its parameters standing for the places, or for values copied from them.
+IrValue call_in_place(Lowering *l, const Function *function, Place object, const Place *arguments);
+
+// intrinsic.c
+
+IrValue lower_intrinsic(Lowering *l, const Expr *expr);
+// The arguments after the first are those of an Interlocked function.
+void emit_atomic(Lowering *l, const Invocation *call, IrValue pointer);
+// The result's type as the IR gives it, which for a 3x4 transform is transposed.
+const Type *stored_orientation(Lowering *l, const Invocation *call);
+IrValue read_system_value(Lowering *l, IrSystemValue value, const IrType *type);
+
+// mathematics.c
+
+// IR_ANY or IR_ALL, of a scalar, vector or matrix.
+IrValue reduce_bools(Lowering *l, IrOp op, IrValue bools);
+
+// globals.c
+
+Place block_contents(Lowering *l, Place block);
+Place uniform_place(Lowering *l, const Variable *variable);
+Place variable_place(Lowering *l, const Variable *variable);
+void declare_static_local(Lowering *l, const Variable *variable);
+void declare_globals(Lowering *l);
+void finish_statics(Lowering *l);
+
+// resources.c
+
+const IrType *resource_type(Lowering *l, const Type *type);
+char register_class_of(const Type *resource);
+// The elements of a global's arrays; an unsized one counts as one.
+uint32_t resource_count(const IrGlobal *global);
+void declare_resources(Lowering *l, const Variable *variable);
+// A variable that holds resources in a struct or a flattened array, as a value.
+IrValue gather_resources(Lowering *l, const Variable *variable);
+IrValue heap_handle(Lowering *l, const Type *heap_element, const Type *resource, IrValue index);
+
+// bindings.c
+
+// Vulkan gives a counter its binding when the buffer is first counted or passed on.
+void note_counter(Lowering *l, IrValue pointer_or_handle);
+void assign_bindings(Lowering *l);
+
+// textures.c
+
+// The call's last argument, if that receives the residency status.
+const Place *status_place(const Invocation *call);
+IrValue emit_with_status(Lowering *l, IrOp op, const IrType *type, uint32_t imm, const IrValue *operands, uint32_t count, const Place *status);
+IrValue texel_pointer(Lowering *l, const Place *texel);
+IrValue load_texel(Lowering *l, const Place *texel);
+void store_texel(Lowering *l, const Place *texel, IrValue value);
+
+// inline_spirv.c
+
+void note_requirements(Lowering *l, const Attribute *attributes);
+IrOpaqueOperand *add_decoration(Lowering *l, IrOpaqueList *list, uint32_t number, const uint32_t *words, uint32_t count);
+// An argument of kind `e`, which may be a specialisation constant.
+IrValue attribute_constant(Lowering *l, const Attribute *attribute, uint32_t index);
+IrOpaqueList lower_decorations(Lowering *l, const Attribute *attributes);
+const IrType *lower_spirv_type(Lowering *l, const Type *type);
+bool is_inline_spirv(const Function *function);
+IrValue lower_inline_spirv(Lowering *l, const Expr *call);
+
+// entry.c
+
+// `start` is where to report that there is none.
+void lower_entry_points(Lowering *l, SourceLoc start);
+
+// rays.c
+
+// A global, shared by all uses of the type in that space, for Vulkan; else a variable.
+Place shared_data_place(Lowering *l, const Type *type, IrSpace space);
+
+// stage_io.c
+
+IrValue load_stage(Lowering *l, const Signature *signature, IrValue vertex);
+void store_stage(Lowering *l, const Signature *signature, IrValue vertex, IrValue value);
+// The part of a mesh output, as a pointer where it can be one.
+Place stage_part(Lowering *l, Place whole, uint32_t part);
+// Stores some lanes of a leaf without reading the others; false if the leaf has no lanes.
+bool store_stage_lanes(Lowering *l, const Place *lanes, IrValue value);
+Place stage_element(Lowering *l, Place whole, IrValue index, const Type *type);
+
+#endif

@@ -1,0 +1,106 @@
+// Signatures: an entry point's parameters and result, flattened to one variable for each semantic.
+#ifndef UMBER_HLSL_LOWER_SIGNATURE_H
+#define UMBER_HLSL_LOWER_SIGNATURE_H
+
+#include "hlsl/lower/lowering.h"
+
+// Where in the pipeline a signature is: Direct3D's "signature points".
+typedef enum Point {
+    VERTEX_IN = 1 << 0,
+    VERTEX_OUT = 1 << 1,
+    HULL_IN = 1 << 2, // both of a hull shader's functions, apart from the patch
+    HULL_POINT_IN = 1 << 3,
+    HULL_POINT_OUT = 1 << 4,
+    PATCH_OUT = 1 << 5,
+    DOMAIN_IN = 1 << 6,
+    DOMAIN_POINT_IN = 1 << 7,
+    DOMAIN_OUT = 1 << 8,
+    GEOMETRY_IN = 1 << 9,
+    GEOMETRY_VERTEX_IN = 1 << 10,
+    GEOMETRY_OUT = 1 << 11,
+    PIXEL_IN = 1 << 12,
+    PIXEL_OUT = 1 << 13,
+    COMPUTE_IN = 1 << 14, // amplification shaders too
+    MESH_IN = 1 << 15,
+    MESH_VERTEX_OUT = 1 << 16,
+    MESH_PRIMITIVE_OUT = 1 << 17,
+
+    OUTPUT_POINTS = VERTEX_OUT | HULL_POINT_OUT | PATCH_OUT | DOMAIN_OUT | GEOMETRY_OUT | PIXEL_OUT |
+                    MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT,
+} Point;
+
+// What a semantic means at one point.
+typedef struct Meaning {
+    IrSystemValue system_value;
+    const Type *type; // that the target's variable must have, if it has a say
+    bool is_allowed;
+} Meaning;
+
+// A parameter, a result, or a part of one.
+struct Signature {
+    const Type *type;
+    SourceLoc loc;
+    Point point;
+    const Attribute *attributes;
+    Signature *parts; // of a struct, by member, or of an array of structs; null for a leaf
+
+    // The rest is a leaf's.
+    IrStageIo io;
+    IrGlobal *global;
+    const Type *stored; // the global's type, or its element's if that is an array of vertices
+    const Attribute *location;
+    uint32_t vertex_count;
+    uint32_t first;    // the leaf's first component, where it is only some of the global's
+    bool is_arrayed;   // the global has an element for each vertex or primitive
+    bool is_piecewise; // the global is an array of scalars, and the leaf is those from `first` on
+    bool is_flat;      // and all vertices share that array, one after another
+    bool is_precise;
+};
+
+// One signature's place in its entry point.
+typedef struct Port {
+    Point point;
+    uint32_t vertex_count; // 0 unless there is a value for each vertex or primitive
+    uint32_t stream;
+} Port;
+
+// What is gathered while one entry point's signatures are made.
+typedef struct Interface {
+    IrEntryPoint *entry;
+    VEC(Signature *) leaves;
+} Interface;
+
+// semantics.c
+
+// `name` has no index.
+Meaning semantic_meaning(Lowering *l, Str name, Point point, const Type *declared, SourceLoc loc);
+Meaning builtin_meaning(Lowering *l, const Attribute *builtin, Point point, const Type *declared);
+
+// signature.c
+
+// `declaration` gives the semantic, modifiers and attributes of the whole.
+Signature *make_signature(Lowering *l, Interface *interface, Port port, const Type *type, const Variable *declaration);
+// Makes the globals that several leaves share, once all signatures are known.
+void finish_signatures(Lowering *l, Interface *interface);
+IrGlobal *new_stage_global(Lowering *l, Interface *interface, bool is_output, const Type *type, Atom name, SourceLoc loc);
+// The locations, or Direct3D's rows, that a leaf takes.
+uint32_t row_count(const Lowering *l, const Type *type);
+
+// locations.c
+
+void assign_locations(Lowering *l, Interface *interface);
+
+// entry_attributes.c
+
+void read_entry_attributes(Lowering *l, IrEntryPoint *entry, const Function *function);
+const Attribute *required_attribute(Lowering *l, const Function *function, AttributeKind kind);
+// STAGE_COUNT for a function that has no [shader] attribute.
+Stage declared_stage(Lowering *l, const Function *function);
+
+// mesh.c
+
+// The place that a mesh shader's payload, vertices, primitives or indices parameter stands for.
+Place mesh_parameter(Lowering *l, Interface *interface, const Variable *parameter);
+void check_mesh_entry(Lowering *l, const Function *function);
+
+#endif

@@ -1,0 +1,224 @@
+// Statements, and the local variables that they declare.
+#include "hlsl/lower/lowering.h"
+
+static void lower_statements(Lowering *l, const Stmt *stmt);
+
+void bind_place(Lowering *l, const Variable *variable, Place place) {
+    place.is_precise |= (variable->modifiers & MODIFIER_PRECISE) != 0;
+    l->variables[variable->id] = arena_copy(l->arena, &place, sizeof place);
+}
+
+static void allocate(Lowering *l, const Variable *variable) {
+    bind_place(l, variable, temporary_place(l, variable->type, variable->name));
+}
+
+// Most variables never change, and need no memory. Arrays do, in case they are indexed.
+static bool is_just_a_value(const Variable *variable) {
+    return !variable->is_written && !type_holds_arrays(variable->type) &&
+           !type_is_object(variable->type, OBJECT_RAY_QUERY);
+}
+
+void bind_variable(Lowering *l, const Variable *variable, IrValue value) {
+    if (is_just_a_value(variable)) {
+        value = mark_precise(l, value, variable->type, variable->modifiers & MODIFIER_PRECISE);
+        bind_place(l, variable, value_place(variable->type, value));
+    } else {
+        allocate(l, variable);
+        store_place(l, l->variables[variable->id], value);
+    }
+    note_debug_value(l, variable);
+}
+
+// `has_storage` says that the variable was allocated further out.
+static void lower_declaration(Lowering *l, const Variable *variable, bool has_storage) {
+    note_requirements(l, variable->attributes);
+    if (variable->storage == STORAGE_STATIC_LOCAL) {
+        declare_static_local(l, variable);
+        return;
+    }
+    if (variable->initialiser == NULL) {
+        if (!has_storage)
+            allocate(l, variable);
+        return;
+    }
+    if (!has_storage && is_just_a_value(variable)) {
+        // Its own initialiser may read it.
+        bind_place(l, variable, value_place(variable->type, ir_undefined(l->module, value_type(l, variable->type))));
+        bind_variable(l, variable, lower_expr(l, variable->initialiser));
+        return;
+    }
+    if (!has_storage)
+        allocate(l, variable);
+    IrValue value = lower_expr(l, variable->initialiser);
+    l->b->loc = variable->loc;
+    store_place(l, l->variables[variable->id], value);
+    note_debug_value(l, variable);
+}
+
+static IrHint branch_hint(const Lowering *l, const Stmt *stmt) {
+    if (stmt->hint != IR_HINT_NONE || l->options->flow == FLOW_DEFAULT)
+        return (IrHint)stmt->hint;
+    return l->options->flow == FLOW_AVOID ? IR_HINT_FLATTEN : IR_HINT_BRANCH;
+}
+
+// A chain of `else if` is lowered by this loop, however long it is.
+static void lower_if(Lowering *l, const Stmt *stmt) {
+    uint32_t depth = 0;
+    do {
+        IrValue condition = lower_expr(l, stmt->expression);
+        l->b->loc = stmt->loc;
+        ir_if(l->b, condition, branch_hint(l, stmt));
+        lower_statements(l, stmt->body);
+        ir_else(l->b);
+        stmt = stmt->otherwise;
+        depth++;
+    } while (stmt != NULL && stmt->kind == STMT_IF && stmt->next == NULL);
+    lower_statements(l, stmt);
+    while (depth-- > 0)
+        ir_end(l->b);
+}
+
+static void lower_loop(Lowering *l, const Stmt *stmt) {
+    IrValue outer_break = l->at.break_label, outer_continue = l->at.continue_label;
+    IrValue loop = ir_loop(l->b, stmt->hint);
+    l->at.break_label = l->at.continue_label = loop;
+    if (stmt->kind == STMT_LOOP && stmt->expression != NULL) {
+        ir_if(l->b, lower_expr(l, stmt->expression), IR_HINT_NONE);
+        ir_else(l->b);
+        ir_exit(l->b, loop, NULL, 0);
+        ir_end(l->b);
+    }
+    lower_statements(l, stmt->body);
+    ir_continuing(l->b);
+    if (stmt->kind == STMT_DO)
+        ir_repeat_if(l->b, loop, lower_expr(l, stmt->expression));
+    else if (stmt->step != NULL)
+        lower_effects(l, stmt->step);
+    ir_end(l->b);
+    l->at.break_label = outer_break;
+    l->at.continue_label = outer_continue;
+}
+
+// Opens one case for a run of labels, and returns what follows them.
+static const Stmt *lower_labels(Lowering *l, const Stmt *stmt) {
+    Words constants = {0};
+    bool is_default = false;
+    for (; stmt != NULL && stmt->kind == STMT_CASE; stmt = stmt->next) {
+        IrValue constant = stmt->expression != NULL ? lower_expr(l, stmt->expression) : IR_NONE;
+        is_default |= constant == IR_NONE;
+        if (constant != IR_NONE)
+            vec_push(l->arena, &constants, constant);
+    }
+    ir_case(l->b, constants.items, constants.count, is_default);
+    return stmt;
+}
+
+static void lower_statement(Lowering *l, const Stmt *stmt);
+
+static void lower_switch(Lowering *l, const Stmt *stmt) {
+    // What one case declares, those after it can see.
+    for (const Stmt *inner = stmt->body; inner != NULL; inner = inner->next)
+        if (inner->kind == STMT_DECLARATION && inner->variable->storage == STORAGE_LOCAL)
+            allocate(l, inner->variable);
+    IrValue selector = lower_expr(l, stmt->expression), outer_break = l->at.break_label;
+    l->b->loc = stmt->loc;
+    l->at.break_label = ir_switch(l->b, selector, (IrHint)stmt->hint);
+    for (const Stmt *inner = stmt->body; inner != NULL;) {
+        if (inner->kind == STMT_CASE) {
+            inner = lower_labels(l, inner);
+            continue;
+        }
+        if (inner->kind == STMT_DECLARATION)
+            lower_declaration(l, inner->variable, true);
+        else
+            lower_statement(l, inner);
+        inner = inner->next;
+    }
+    ir_end(l->b);
+    l->at.break_label = outer_break;
+}
+
+static void emit_return(Lowering *l, IrValue value) {
+    if (l->at.return_label != IR_NONE)
+        ir_exit(l->b, l->at.return_label, &value, value != IR_NONE);
+    else
+        ir_return(l->b, value);
+}
+
+static void lower_return(Lowering *l, const Stmt *stmt) {
+    const Function *function = l->at.function;
+    IrValue value = stmt->expression != NULL ? lower_expr(l, stmt->expression) : IR_NONE;
+    l->b->loc = stmt->loc;
+    if (function->result->kind == TYPE_VOID)
+        emit_return(l, IR_NONE);
+    else
+        emit_return(l, mark_precise(l, value, function->result, function->modifiers & MODIFIER_PRECISE));
+}
+
+static void lower_block(Lowering *l, const Stmt *block, const Function *function) {
+    uint32_t outer = l->at.debug_scope;
+    open_debug_scope(l, function, block->loc, block->end);
+    for (uint32_t i = 0; function != NULL && i < function->parameters.count; i++)
+        note_debug_value(l, function->parameters.items[i]);
+    lower_statements(l, block->body);
+    l->at.debug_scope = outer;
+}
+
+static void lower_statement(Lowering *l, const Stmt *stmt) {
+    l->b->loc = stmt->loc;
+    switch (stmt->kind) {
+    case STMT_BLOCK:
+        lower_block(l, stmt, NULL);
+        break;
+    case STMT_EXPRESSION:
+        lower_effects(l, stmt->expression);
+        break;
+    case STMT_DECLARATION:
+        lower_declaration(l, stmt->variable, stmt->variable->has_outer_storage);
+        break;
+    case STMT_STORAGE:
+        allocate(l, stmt->variable);
+        break;
+    case STMT_IF:
+        lower_if(l, stmt);
+        break;
+    case STMT_LOOP:
+    case STMT_DO:
+        lower_loop(l, stmt);
+        break;
+    case STMT_SWITCH:
+        lower_switch(l, stmt);
+        break;
+    case STMT_BREAK:
+        ir_exit(l->b, l->at.break_label, NULL, 0);
+        break;
+    case STMT_CONTINUE:
+        ir_continue(l->b, l->at.continue_label, NULL, 0);
+        break;
+    case STMT_RETURN:
+        lower_return(l, stmt);
+        break;
+    case STMT_DISCARD:
+        ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
+        break;
+    case STMT_CASE:
+        break;
+    }
+}
+
+static void lower_statements(Lowering *l, const Stmt *stmt) {
+    if (stmt == NULL)
+        return;
+    job_descend(l->job, stmt->loc);
+    for (; stmt != NULL; stmt = stmt->next)
+        lower_statement(l, stmt);
+    job_ascend(l->job);
+}
+
+void lower_body(Lowering *l, const Function *function) {
+    note_requirements(l, function->attributes);
+    lower_block(l, function->body, function);
+    l->b->loc = function->body_end;
+    bool is_void = function->result->kind == TYPE_VOID;
+    emit_return(l, is_void ? IR_NONE : ir_undefined(l->module, value_type(l, function->result)));
+}
