@@ -79,10 +79,10 @@ typedef struct VulkanOptions {
     VEC(VulkanRegisterBinding) register_bindings;
     VulkanSlot globals, resource_heap, sampler_heap, counter_heap; // -fvk-bind-*
     const char *entry_point_name;                                  // -fspv-entrypoint-name
-    bool auto_shift_bindings;        // -fvk-auto-shift-bindings
-    bool alphabetical_locations;     // -fvk-stage-io-order=alpha
-    bool invert_y;                   // -fvk-invert-y
-    bool dx_position_w;              // -fvk-use-dx-position-w
+    bool auto_shift_bindings;                                      // -fvk-auto-shift-bindings
+    bool alphabetical_locations;                                   // -fvk-stage-io-order=alpha
+    bool invert_y;                                                 // -fvk-invert-y
+    bool dx_position_w;                                            // -fvk-use-dx-position-w
     bool nonzero_base_instance;      // -fvk-support-nonzero-base-instance
     bool nonzero_base_vertex;        // -fvk-support-nonzero-base-vertex
     bool reflect;                    // -fspv-reflect
@@ -101,13 +101,13 @@ typedef enum Linkage { LINKAGE_DEFAULT, LINKAGE_INTERNAL, LINKAGE_EXTERNAL } Lin
 typedef struct DxilOptions {
     bool has_validator_version; // -validator-version
     uint32_t validator_major, validator_minor;
-    const char *root_signature_define; // -rootsig-define
-    StringList exports;                // -exports
-    bool export_shaders_only;          // -export-shaders-only
-    bool legacy_resource_reservation;  // -flegacy-resource-reservation
-    bool all_resources_bound;          // -all-resources-bound
-    bool resources_may_alias;          // -res-may-alias
-    bool embed_debug;                  // -Qembed_debug
+    const char *root_signature_define;                        // -rootsig-define
+    StringList exports;                                       // -exports
+    bool export_shaders_only;                                 // -export-shaders-only
+    bool legacy_resource_reservation;                         // -flegacy-resource-reservation
+    bool all_resources_bound;                                 // -all-resources-bound
+    bool resources_may_alias;                                 // -res-may-alias
+    bool embed_debug;                                         // -Qembed_debug
     bool strip_debug, strip_reflection, strip_root_signature; // -Qstrip_*
 } DxilOptions;
 
@@ -127,16 +127,25 @@ typedef struct CompileOptions {
     Linkage default_linkage;   // -default-linkage
     bool has_default_space;    // -auto-binding-space
     uint32_t default_space;
-    bool native_16_bit;        // -enable-16bit-types
-    bool row_major;            // -Zpr
-    bool ieee_strict;          // -Gis
-    bool finite_math;          // -ffinite-math-only
-    bool backward_compatible;  // -Gec
-    bool pack_optimised;       // -pack-optimized
-    bool payload_qualifiers;   // -enable-payload-qualifiers; the default from model 6.7
-    bool skip_validation;      // -Vd
+    bool native_16_bit;       // -enable-16bit-types
+    bool row_major;           // -Zpr
+    bool ieee_strict;         // -Gis
+    bool finite_math;         // -ffinite-math-only
+    bool backward_compatible; // -Gec
+    bool pack_optimised;      // -pack-optimized
+    bool payload_qualifiers;  // -enable-payload-qualifiers; the default from model 6.7
+    bool skip_validation;     // -Vd
     VulkanOptions vulkan;
     DxilOptions dxil;
 } CompileOptions;
+
+// Mesh shaders use SPV_NV_mesh_shader where SPV_EXT_mesh_shader is too new, or is not allowed.
+static inline bool vulkan_uses_nv_mesh(const CompileOptions *options) {
+    const StringList *allowed = &options->vulkan.extensions;
+    bool allows_ext = allowed->count == 0;
+    for (uint32_t i = 0; i < allowed->count; i++)
+        allows_ext |= strcmp(allowed->items[i], "SPV_EXT_mesh_shader") == 0;
+    return options->vulkan.spirv_version < 14 || !allows_ext;
+}
 
 #endif

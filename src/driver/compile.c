@@ -2,16 +2,11 @@
 #include "driver/arguments.h"
 #include "driver/build_files.h"
 #include "driver/files.h"
+#include "hlsl/lower/lower.h"
 #include "ir/text.h"
 #include "opt/opt.h"
 #include "spirv/core/text.h"
 #include "spirv/write/write.h"
-
-// Returns null after an error.
-static IrModule *lower_tokens(Job *job, const CompileOptions *options, Tokens tokens) {
-    (void)options;
-    job_fatal(job, tokens.items[0].loc, "checking HLSL is not implemented");
-}
 
 static Str print_module(const IrModule *module) {
     Text text = {.arena = &module->job->arena};
@@ -22,7 +17,7 @@ static Str print_module(const IrModule *module) {
 // Returns the compiled shader, in the job's arena. After an error the result does not matter.
 static Str compile_tokens(Job *job, const Request *request, Tokens tokens) {
     const CompileOptions *options = &request->compile;
-    IrModule *module = lower_tokens(job, options, tokens);
+    IrModule *module = hlsl_to_ir(job, options, tokens);
     if (!module || (!request->emit_source_ir && !opt_module(module)))
         return STR("");
     if (request->emit_source_ir || request->emit_ir)

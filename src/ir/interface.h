@@ -32,6 +32,13 @@ typedef enum IrRate {
     IR_RATE_PATCH,
 } IrRate;
 
+// A signature's matrix as the source declares it, which Direct3D's rows follow; 0 rows if it is
+// none.
+typedef struct IrMatrixShape {
+    uint8_t rows, columns;
+    bool is_row_major;
+} IrMatrixShape;
+
 // One flattened leaf of a signature, or a system value that an intrinsic reads. A writer emits
 // exactly the interpolation, patch and per-primitive decorations that are stated here.
 typedef struct IrStageIo {
@@ -42,6 +49,7 @@ typedef struct IrStageIo {
     uint32_t interpolation; // IrInterpolation bits
     IrRate rate;
     uint32_t stream;
+    IrMatrixShape matrix;
     uint32_t location, component, blend_index; // Vulkan's; each may be IR_UNASSIGNED
 } IrStageIo;
 
@@ -53,7 +61,7 @@ typedef struct IrBinding {
     uint32_t register_number, register_space;
     // Vulkan's and WebGPU's, always assigned for those targets.
     uint32_t set, binding;
-    VulkanSlot counter;        // of the hidden counter; it is written only if IR_COUNTER_ADD uses it
+    VulkanSlot counter; // of the hidden counter; it is written only if IR_COUNTER_ADD uses it
     uint32_t attachment_index; // of a subpass input, or IR_UNASSIGNED
     uint32_t image_format;     // a SPIR-V image format; 0 is Unknown
     Atom source_type;          // for -fspv-reflect, as in "texture2d:<float4>"
@@ -67,6 +75,8 @@ typedef enum IrGlobalFlags {
     // vk::combinedImageSampler: a texture and a sampler at one binding are one descriptor.
     IR_GLOBAL_COMBINED = 1 << 4,
     IR_GLOBAL_INVARIANT = 1 << 5,
+    IR_GLOBAL_UNORM = 1 << 6, // how a texture's texel was declared
+    IR_GLOBAL_SNORM = 1 << 7,
     IR_GLOBAL_CONSTANT = 1 << 15, // a private that always holds its initialiser
 } IrGlobalFlags;
 
@@ -142,9 +152,9 @@ typedef struct IrEntryPoint {
 
     IrDomain domain;
     IrPartitioning partitioning;
-    float max_tess_factor;          // 0 where not given
-    uint32_t input_vertex_count;    // of a patch or primitive
-    uint32_t output_vertex_count;   // control points, or the most that the shader emits
+    float max_tess_factor;           // 0 where not given
+    uint32_t input_vertex_count;     // of a patch or primitive
+    uint32_t output_vertex_count;    // control points, or the most that the shader emits
     uint32_t output_primitive_count; // the most that a mesh shader emits
     IrPrimitive input_primitive, output_primitive;
     uint32_t instance_count; // of a geometry shader

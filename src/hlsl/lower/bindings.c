@@ -4,7 +4,7 @@
 
 typedef struct Binder {
     Lowering *l;
-    Map taken;           // by set and binding
+    Map taken;            // by set and binding
     bool counts_elements; // an array takes a binding for each element, though it may use only one
 } Binder;
 
@@ -13,8 +13,9 @@ static IrGlobal *global_at(const Lowering *l, const Descriptor *descriptor, uint
 }
 
 void note_counter(Lowering *l, IrValue pointer_or_handle) {
-    IrGlobal *global = ir_is_global(pointer_or_handle) ? ir_global(l->module, pointer_or_handle)
-                                                       : ir_root_global(l->module, l->b->function, pointer_or_handle);
+    IrGlobal *global = ir_is_global(pointer_or_handle)
+                           ? ir_global(l->module, pointer_or_handle)
+                           : ir_root_global(l->module, l->b->function, pointer_or_handle);
     if (!l->is_vulkan || global == NULL || global->space != IR_SPACE_HANDLE ||
         global->binding.register_class != 'u' || global->binding.counter.given)
         return;
@@ -24,7 +25,7 @@ void note_counter(Lowering *l, IrValue pointer_or_handle) {
     }
     global->binding.counter.given = true;
     Descriptor counter = l->descriptors.items[map_get(&l->descriptor_of, global->value) - 1];
-    counter = (Descriptor){counter.variable, ir_value_index(global->value), 1, true};
+    counter = (Descriptor){counter.variable, ir_value_index(global->value), 1, true, false};
     vec_push(l->arena, &l->descriptors, counter);
 }
 
@@ -108,8 +109,8 @@ static uint32_t shift_of(const Lowering *l, char register_class, uint32_t space)
 
 static void bind_explicitly(Binder *binder, Descriptor *descriptor) {
     const Variable *variable = descriptor->variable;
-    const Attribute *given =
-        binding_attribute(variable, descriptor->is_counter ? ATTRIBUTE_COUNTER_BINDING : ATTRIBUTE_BINDING);
+    const Attribute *given = binding_attribute(
+        variable, descriptor->is_counter ? ATTRIBUTE_COUNTER_BINDING : ATTRIBUTE_BINDING);
     if (given != NULL)
         bind(binder, descriptor, set_of(binder->l, variable), given->values[0]);
 }
@@ -130,7 +131,8 @@ static void bind_by_flag(Binder *binder, Descriptor *descriptor) {
     if (slot.given)
         bind(binder, descriptor, slot.set, slot.binding);
     else
-        job_error(l->job, variable->loc, "with -fvk-bind-register, '%s' needs %s", name_of(l, variable->name),
+        job_error(l->job, variable->loc, "with -fvk-bind-register, '%s' needs %s",
+                  name_of(l, variable->name),
                   variable->is_globals ? "-fvk-bind-globals" : "a register that the flag names");
 }
 
@@ -198,7 +200,8 @@ void assign_bindings(Lowering *l) {
         const Variable *variable = l->descriptors.items[i].variable;
         binder.counts_elements |= type_innermost(variable->type)->kind == TYPE_STRUCT;
     }
-    const VulkanSlot heaps[] = {options->resource_heap, options->sampler_heap, options->counter_heap};
+    const VulkanSlot heaps[] = {options->resource_heap, options->sampler_heap,
+                                options->counter_heap};
     for (size_t i = 0; i < COUNT_OF(heaps); i++)
         take_slots(&binder, heaps[i].set, heaps[i].binding, heaps[i].given);
     if (options->register_bindings.count > 0)

@@ -2,11 +2,13 @@
 #include "hlsl/lower/lowering.h"
 
 static Place element_place(Lowering *l, const Invocation *call, IrValue index) {
-    return pointer_place(call->call->object->type->element, ir_access(l->b, ir_contents(l->b, call->handle), index));
+    return pointer_place(call->call->object->type->element,
+                         ir_access(l->b, ir_contents(l->b, call->handle), index));
 }
 
 static IrValue refuse_status(Lowering *l, const Invocation *call) {
-    return lowering_error(l, call->type, "Vulkan gives no residency status for this kind of buffer");
+    return lowering_error(l, call->type,
+                          "Vulkan gives no residency status for this kind of buffer");
 }
 
 IrValue lower_structured_load(Lowering *l, const Invocation *call) {
@@ -16,8 +18,10 @@ IrValue lower_structured_load(Lowering *l, const Invocation *call) {
     Place element = element_place(l, call, call->values[0]);
     IrValue value = load_place(l, &element);
     if (status != NULL)
-        store_converted(l, status, IR_EMIT(l->b, IR_ELEMENT_STATUS, u32_type(l), 0, call->handle, call->values[0]),
-                        type_scalar(l->types, SCALAR_UINT));
+        store_converted(
+            l, status,
+            IR_EMIT(l->b, IR_ELEMENT_STATUS, u32_type(l), 0, call->handle, call->values[0]),
+            type_scalar(l->types, SCALAR_UINT));
     return value;
 }
 
@@ -50,26 +54,33 @@ typedef struct RawAccess {
 } RawAccess;
 
 // Loads the value, or if one is given stores it.
-static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset, IrValue value);
+static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset,
+                        IrValue value);
 
-static IrValue transfer_vector(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset, IrValue value) {
+static IrValue transfer_vector(Lowering *l, const RawAccess *access, const Type *type,
+                               uint32_t offset, IrValue value) {
     // Minimum precision is stored as 32 bits.
     Scalar scalar = type->scalar == SCALAR_BOOL ? SCALAR_UINT : type->scalar;
     if (scalar_to_ir(scalar) >= IR_MIN_I16)
-        scalar = scalar_is_float(scalar) ? SCALAR_FLOAT : scalar_is_unsigned(scalar) ? SCALAR_UINT : SCALAR_INT;
+        scalar = scalar_is_float(scalar)      ? SCALAR_FLOAT
+                 : scalar_is_unsigned(scalar) ? SCALAR_UINT
+                                              : SCALAR_INT;
     const Type *stored = type_with_scalar(l->types, type, scalar);
     IrValue address = ir_binary(l->b, IR_ADD, access->address, u32_constant(l, offset));
     if (value != IR_NONE)
-        return IR_EMIT(l->b, IR_RAW_STORE, NULL, 0, access->buffer, address, convert_value(l, value, type, stored));
-    value = emit_with_status(l, IR_RAW_LOAD, value_type(l, stored), 0, (IrValue[]){access->buffer, address}, 2, access->status);
+        return IR_EMIT(l->b, IR_RAW_STORE, NULL, 0, access->buffer, address,
+                       convert_value(l, value, type, stored));
+    value = emit_with_status(l, IR_RAW_LOAD, value_type(l, stored), 0,
+                             (IrValue[]){access->buffer, address}, 2, access->status);
     return convert_value(l, value, stored, type);
 }
 
-static IrValue transfer_elements(Lowering *l, const RawAccess *access, const Type *whole, const Type *element,
-                                 uint32_t offset, IrValue value) {
+static IrValue transfer_elements(Lowering *l, const RawAccess *access, const Type *whole,
+                                 const Type *element, uint32_t offset, IrValue value) {
     const IrType *type = value_type(l, whole);
     if (type->count > UINT16_MAX)
-        return lowering_error(l, whole, "this passes the limit of %d elements in an array value", UINT16_MAX);
+        return lowering_error(l, whole, "this passes the limit of %d elements in an array value",
+                              UINT16_MAX);
     IrValue *parts = NEW_ARRAY(l->arena, IrValue, type->count);
     for (uint32_t i = 0; i < type->count; i++)
         parts[i] = transfer(l, access, element, offset + i * type_size(element),
@@ -77,17 +88,22 @@ static IrValue transfer_elements(Lowering *l, const RawAccess *access, const Typ
     return value != IR_NONE ? IR_NONE : ir_construct(l->b, type, parts, type->count);
 }
 
-static IrValue transfer_matrix(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset, IrValue value) {
+static IrValue transfer_matrix(Lowering *l, const RawAccess *access, const Type *type,
+                               uint32_t offset, IrValue value) {
     bool is_legacy = l->is_vulkan && l->options->vulkan.legacy_buffer_matrix_order;
     if (is_legacy || is_row_major(l, type))
-        return transfer_elements(l, access, type, type_vector(l->types, type->scalar, type->columns), offset, value);
-    const Type *flipped = type_numeric(l->types, TYPE_MATRIX, type->scalar, type->columns, type->rows);
-    IrValue loaded = transfer_elements(l, access, flipped, type_vector(l->types, type->scalar, type->rows), offset,
-                                       value != IR_NONE ? transpose_value(l, value, type) : IR_NONE);
+        return transfer_elements(l, access, type,
+                                 type_vector(l->types, type->scalar, type->columns), offset, value);
+    const Type *flipped =
+        type_numeric(l->types, TYPE_MATRIX, type->scalar, type->columns, type->rows);
+    IrValue loaded =
+        transfer_elements(l, access, flipped, type_vector(l->types, type->scalar, type->rows),
+                          offset, value != IR_NONE ? transpose_value(l, value, type) : IR_NONE);
     return value != IR_NONE ? IR_NONE : transpose_value(l, loaded, flipped);
 }
 
-static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type *type, uint32_t start, IrValue value) {
+static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type *type,
+                               uint32_t start, IrValue value) {
     const Record *record = type->record;
     IrValue *members = NEW_ARRAY(l->arena, IrValue, record->member_count);
     uint32_t offset = 0, next_field = 0;
@@ -99,13 +115,17 @@ static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type 
             member = member_type(l, record->fields.items[next_field]);
         }
         offset = align_up(offset, type_alignment(member));
-        members[i] = transfer(l, access, member, start + offset, value != IR_NONE ? ir_extract(l->b, value, i) : IR_NONE);
+        members[i] = transfer(l, access, member, start + offset,
+                              value != IR_NONE ? ir_extract(l->b, value, i) : IR_NONE);
         offset += type_size(member);
     }
-    return value != IR_NONE ? IR_NONE : ir_construct(l->b, value_type(l, type), members, record->member_count);
+    return value != IR_NONE
+               ? IR_NONE
+               : ir_construct(l->b, value_type(l, type), members, record->member_count);
 }
 
-static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset, IrValue value) {
+static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset,
+                        IrValue value) {
     if (type->kind == TYPE_STRUCT)
         return transfer_struct(l, access, type, offset, value);
     if (type->kind == TYPE_ARRAY)
@@ -130,23 +150,28 @@ IrValue lower_raw_load(Lowering *l, const Invocation *call) {
 }
 
 IrValue lower_raw_store(Lowering *l, const Invocation *call) {
-    transfer(l, &(RawAccess){call->handle, call->values[0], NULL}, call->call->type_argument, 0, call->values[1]);
+    transfer(l, &(RawAccess){call->handle, call->values[0], NULL}, call->call->type_argument, 0,
+             call->values[1]);
     return IR_NONE;
 }
 
 IrValue lower_raw_atomic(Lowering *l, const Invocation *call) {
-    const IrType *pointer = ir_pointer_type(l->module, IR_SPACE_STORAGE, value_type(l, argument_type(call, 1)));
+    const IrType *pointer =
+        ir_pointer_type(l->module, IR_SPACE_STORAGE, value_type(l, argument_type(call, 1)));
     emit_atomic(l, call, IR_EMIT(l->b, IR_RAW_POINTER, pointer, 0, call->handle, call->values[0]));
     return IR_NONE;
 }
 
 // The argument at `alignment_index`, if there is one, is the address's alignment.
-static Place address_place(Lowering *l, const Invocation *call, const Type *type, uint32_t alignment_index) {
+static Place address_place(Lowering *l, const Invocation *call, const Type *type,
+                           uint32_t alignment_index) {
     uint64_t alignment = 4;
-    if (call->count > alignment_index && (!ir_scalar_constant(l->module, call->values[alignment_index], &alignment) ||
-                                          alignment == 0 || (alignment & (alignment - 1)) != 0))
+    if (call->count > alignment_index &&
+        (!ir_scalar_constant(l->module, call->values[alignment_index], &alignment) ||
+         alignment == 0 || (alignment & (alignment - 1)) != 0))
         lowering_error(l, l->types->void_type, "an alignment must be a constant power of two");
-    const IrType *pointer = ir_pointer_type(l->module, IR_SPACE_PHYSICAL, layout_of(l, type, storage_packing(l)).type);
+    const IrType *pointer =
+        ir_pointer_type(l->module, IR_SPACE_PHYSICAL, layout_of(l, type, storage_packing(l)).type);
     Place place = pointer_place(type, ir_bitcast(l->b, call->values[0], pointer));
     place.alignment = (uint16_t)min_u32((uint32_t)alignment, MAX_ALIGNMENT);
     return place;

@@ -1,9 +1,9 @@
 // Functions and their calls.
 //
-// An `out` or `inout` argument is copied in and out, and `this` is a reference; an IR function takes
-// a pointer to a variable for each. Some references cannot be such a pointer: an object in a buffer,
-// a mesh output, the target of an atomic. A call that passes one has the callee's body lowered in
-// its place, with the parameter standing for the argument.
+// An `out` or `inout` argument is copied in and out, and `this` is a reference; an IR function
+// takes a pointer to a variable for each. Some references cannot be such a pointer: an object in a
+// buffer, a mesh output, the target of an atomic. A call that passes one has the callee's body
+// lowered in its place, with the parameter standing for the argument.
 #include "hlsl/lower/lowering.h"
 
 enum Visit { UNVISITED, VISITING, VISITED };
@@ -37,7 +37,8 @@ IrFunction *declare_function(Lowering *l, const Function *function) {
             type = ir_pointer_type(l->module, IR_SPACE_FUNCTION, type);
         parameters[count++] = (IrParameter){type, parameter->name};
     }
-    callee->ir = ir_new_function(l->module, function->name, value_type(l, function->result), parameters, count);
+    callee->ir = ir_new_function(l->module, function->name, value_type(l, function->result),
+                                 parameters, count);
     callee->ir->loc = function->loc;
     callee->ir->link_name = function->name;
     if (find_attribute(function->attributes, ATTRIBUTE_NO_INLINE) != NULL)
@@ -137,7 +138,8 @@ IrValue call_in_place(Lowering *l, const Function *function, Place object, const
     callee->is_open = false;
     l->at = outer;
     l->b->loc = loc;
-    return function->result->kind == TYPE_VOID ? IR_NONE : ir_result(l->b, value_type(l, function->result));
+    return function->result->kind == TYPE_VOID ? IR_NONE
+                                               : ir_result(l->b, value_type(l, function->result));
 }
 
 static bool may_write_object(Lowering *l, const Function *method) {
@@ -168,7 +170,8 @@ static Place lower_object(Lowering *l, const Call *call) {
     if (is_local_pointer(l, &object) && !(call->object->flags & EXPR_IS_READ_ONLY))
         return object;
     // What a method does to a temporary or a constant is lost.
-    bool is_read_only = !(call->object->flags & EXPR_IS_PLACE) || (call->object->flags & EXPR_IS_READ_ONLY);
+    bool is_read_only =
+        !(call->object->flags & EXPR_IS_PLACE) || (call->object->flags & EXPR_IS_READ_ONLY);
     if (object.kind == PLACE_POINTER)
         is_read_only |= pointer_space(l, object.value) >= IR_SPACE_HANDLE &&
                         pointer_space(l, object.value) <= IR_SPACE_STORAGE_READ;
@@ -194,7 +197,8 @@ static bool is_aliased(const Call *call, uint32_t index) {
 }
 
 // Whether the argument itself is passed, and not a copy.
-static bool passes_reference(const Lowering *l, const Call *call, uint32_t index, const Place *place) {
+static bool passes_reference(const Lowering *l, const Call *call, uint32_t index,
+                             const Place *place) {
     const Variable *parameter = call->function->parameters.items[index];
     if (place->kind == PLACE_STREAM || place->kind == PLACE_STAGE ||
         (parameter->type->kind == TYPE_ARRAY && parameter->type->count == 0))
@@ -233,10 +237,13 @@ static Place lower_argument(Lowering *l, const Call *call, uint32_t index, Place
     return temporary_place(l, parameter->type, 0);
 }
 
-static IrValue emit_call(Lowering *l, const Function *function, const Place *object, const Place *arguments) {
+static IrValue emit_call(Lowering *l, const Function *function, const Place *object,
+                         const Place *arguments) {
     if (function->body == NULL && l->options->stage != STAGE_LIBRARY)
-        return lowering_error(l, function->result, "'%s' is called, but never defined", name_of(l, function->name));
-    IrValue *operands = NEW_ARRAY(l->arena, IrValue, function->parameters.count + 1), *next = operands;
+        return lowering_error(l, function->result, "'%s' is called, but never defined",
+                              name_of(l, function->name));
+    IrValue *operands = NEW_ARRAY(l->arena, IrValue, function->parameters.count + 1),
+            *next = operands;
     if (has_object(function))
         *next++ = object->value;
     for (uint32_t i = 0; i < function->parameters.count; i++)
@@ -257,12 +264,14 @@ IrValue lower_call(Lowering *l, const Expr *expr) {
         lower_effects(l, call->object);
     bool is_plain = !has_object(function) || is_local_pointer(l, &object);
 
-    Place *arguments = NEW_ARRAY(l->arena, Place, 2 * (size_t)call->count), *targets = arguments + call->count;
+    Place *arguments = NEW_ARRAY(l->arena, Place, 2 * (size_t)call->count),
+          *targets = arguments + call->count;
     for (uint32_t i = 0; i < call->count; i++) {
         const Variable *parameter = function->parameters.items[i];
         arguments[i] = lower_argument(l, call, i, &targets[i]);
         is_plain &= type_same(arguments[i].type, parameter->type) &&
-                    (is_reference(parameter) ? is_local_pointer(l, &arguments[i]) : arguments[i].kind == PLACE_VALUE);
+                    (is_reference(parameter) ? is_local_pointer(l, &arguments[i])
+                                             : arguments[i].kind == PLACE_VALUE);
     }
     l->b->loc = expr->loc;
     if (l->at.function != NULL)
@@ -273,8 +282,9 @@ IrValue lower_call(Lowering *l, const Expr *expr) {
     else if (function->body != NULL)
         result = call_in_place(l, function, object, arguments);
     else
-        result = lowering_error(l, function->result, "'%s' needs a definition to take these arguments",
-                                name_of(l, function->name));
+        result =
+            lowering_error(l, function->result, "'%s' needs a definition to take these arguments",
+                           name_of(l, function->name));
     for (uint32_t i = 0; i < call->count; i++)
         if (targets[i].type != NULL)
             store_converted(l, &targets[i], load_place(l, &arguments[i]), arguments[i].type);

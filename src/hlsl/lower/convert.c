@@ -14,7 +14,8 @@ IrValue from_components(Lowering *l, const Type *type, const IrValue *components
         return ir_construct(l->b, whole, components, type_lane_count(type));
     IrValue rows[MAX_LANES];
     for (size_t row = 0; row < type->rows; row++)
-        rows[row] = ir_construct(l->b, whole->element, components + row * type->columns, type->columns);
+        rows[row] =
+            ir_construct(l->b, whole->element, components + row * type->columns, type->columns);
     return ir_construct(l->b, whole, rows, type->rows);
 }
 
@@ -35,7 +36,8 @@ static IrValue select_lanes(Lowering *l, IrValue value, const Type *from, const 
     IrValue parts[MAX_LANES];
     for (unsigned i = 0; i < count; i++)
         parts[i] = get_component(l, value, from, positions[i]);
-    return ir_construct(l->b, ir_vector_type(l->module, scalar_to_ir(from->scalar), count), parts, count);
+    return ir_construct(l->b, ir_vector_type(l->module, scalar_to_ir(from->scalar), count), parts,
+                        count);
 }
 
 IrValue select_components(Lowering *l, IrValue value, const Type *from, const uint8_t *positions,
@@ -77,7 +79,8 @@ IrValue map_rows(Lowering *l, IrOp op, const IrType *result, uint32_t imm, const
 IrValue transpose_value(Lowering *l, IrValue matrix, const Type *type) {
     if (!is_true_matrix(type))
         return matrix;
-    const Type *result = type_numeric(l->types, TYPE_MATRIX, type->scalar, type->columns, type->rows);
+    const Type *result =
+        type_numeric(l->types, TYPE_MATRIX, type->scalar, type->columns, type->rows);
     if (scalar_is_float(type->scalar))
         return IR_EMIT(l->b, IR_TRANSPOSE, value_type(l, result), 0, matrix);
     uint8_t positions[MAX_COMPONENTS];
@@ -89,7 +92,8 @@ IrValue transpose_value(Lowering *l, IrValue matrix, const Type *type) {
 static IrValue convert_scalars(Lowering *l, IrValue value, const Type *from, Scalar to) {
     if (scalar_to_ir(from->scalar) == scalar_to_ir(to))
         return value;
-    return map_rows(l, IR_CONVERT, value_type(l, type_with_scalar(l->types, from, to)), 0, &value, 1);
+    return map_rows(l, IR_CONVERT, value_type(l, type_with_scalar(l->types, from, to)), 0, &value,
+                    1);
 }
 
 static IrValue convert_numeric(Lowering *l, IrValue value, const Type *from, const Type *to) {
@@ -118,7 +122,8 @@ IrValue convert_value(Lowering *l, IrValue value, const Type *from, const Type *
         return heap_handle(l, from, to, value);
     const Type *address = type_scalar(l->types, SCALAR_UINT64);
     if (type_is_object(to, OBJECT_BUFFER_POINTER))
-        return ir_bitcast(l->b, type_is_numeric(from) ? convert_numeric(l, value, from, address) : value,
+        return ir_bitcast(l->b,
+                          type_is_numeric(from) ? convert_numeric(l, value, from, address) : value,
                           value_type(l, to));
     if (type_is_object(from, OBJECT_BUFFER_POINTER) && type_is_numeric(to))
         return convert_numeric(l, ir_bitcast(l->b, value, value_type(l, address)), address, to);
@@ -149,10 +154,11 @@ IrValue set_bits(Lowering *l, IrValue word, const Variable *field, IrValue value
     const IrType *type = ir_type_of(l->b, word);
     value = ir_convert(l->b, value, (IrScalar)type->scalar);
     if (ir_scalar_bits((IrScalar)type->scalar) == 32)
-        return IR_EMIT(l->b, IR_INSERT_BITS, type, 0, word, value, u32_constant(l, field->bit_offset),
-                       u32_constant(l, field->bit_width));
+        return IR_EMIT(l->b, IR_INSERT_BITS, type, 0, word, value,
+                       u32_constant(l, field->bit_offset), u32_constant(l, field->bit_width));
     uint64_t mask = (UINT64_MAX >> (64 - field->bit_width)) << field->bit_offset;
-    value = ir_binary(l->b, IR_SHIFT_LEFT, value, ir_constant_integer(l->module, type, field->bit_offset));
+    value = ir_binary(l->b, IR_SHIFT_LEFT, value,
+                      ir_constant_integer(l->module, type, field->bit_offset));
     value = ir_binary(l->b, IR_AND, value, ir_constant_integer(l->module, type, (int64_t)mask));
     word = ir_binary(l->b, IR_AND, word, ir_constant_integer(l->module, type, (int64_t)~mask));
     return ir_binary(l->b, IR_OR, word, value);

@@ -36,7 +36,8 @@ static bool is_ray_stage(Stage stage) {
     return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
 }
 
-static Place ray_parameter(Lowering *l, IrEntryPoint *entry, const Variable *parameter, uint32_t index) {
+static Place ray_parameter(Lowering *l, IrEntryPoint *entry, const Variable *parameter,
+                           uint32_t index) {
     bool is_hit = entry->stage == STAGE_ANY_HIT || entry->stage == STAGE_CLOSEST_HIT;
     uint32_t expected = is_hit ? 2 : entry->stage == STAGE_MISS || entry->stage == STAGE_CALLABLE;
     uint32_t direction = parameter->modifiers & (MODIFIER_IN | MODIFIER_OUT);
@@ -44,11 +45,13 @@ static Place ray_parameter(Lowering *l, IrEntryPoint *entry, const Variable *par
         job_fatal(l->job, parameter->loc, "this stage takes %u parameters", expected);
     if (parameter->type->kind != TYPE_STRUCT || type_holds_resources(parameter->type) ||
         direction != (index == 0 ? MODIFIER_IN | MODIFIER_OUT : MODIFIER_IN))
-        job_fatal(l->job, parameter->loc, "this parameter must be an '%s' struct of plain data", index == 0 ? "inout" : "in");
-    IrSpace space = index == 1                     ? IR_SPACE_HIT_ATTRIBUTE
+        job_fatal(l->job, parameter->loc, "this parameter must be an '%s' struct of plain data",
+                  index == 0 ? "inout" : "in");
+    IrSpace space = index == 1                       ? IR_SPACE_HIT_ATTRIBUTE
                     : entry->stage == STAGE_CALLABLE ? IR_SPACE_INCOMING_CALLABLE_DATA
                                                      : IR_SPACE_INCOMING_RAY_PAYLOAD;
-    IrGlobal *global = ir_new_global(l->module, space, value_type(l, parameter->type), parameter->name, parameter->loc);
+    IrGlobal *global = ir_new_global(l->module, space, value_type(l, parameter->type),
+                                     parameter->name, parameter->loc);
     vec_push(l->arena, &entry->interface, global);
     return pointer_place(parameter->type, global->value);
 }
@@ -65,9 +68,12 @@ static void read_input_primitive(Lowering *l, IrEntryPoint *entry, const Variabl
     for (size_t i = 0; i < COUNT_OF(primitives); i++) {
         if (!(parameter->modifiers & primitives[i].modifier))
             continue;
-        if (parameter->type->kind != TYPE_ARRAY || (parameter->type->count != primitives[i].vertices && !l->is_vulkan))
-            job_fatal(l->job, parameter->loc, "this primitive is an array of %u vertices", primitives[i].vertices);
-        if (entry->input_primitive != IR_PRIMITIVE_NONE && entry->input_primitive != primitives[i].primitive)
+        if (parameter->type->kind != TYPE_ARRAY ||
+            (parameter->type->count != primitives[i].vertices && !l->is_vulkan))
+            job_fatal(l->job, parameter->loc, "this primitive is an array of %u vertices",
+                      primitives[i].vertices);
+        if (entry->input_primitive != IR_PRIMITIVE_NONE &&
+            entry->input_primitive != primitives[i].primitive)
             job_error(l->job, parameter->loc, "a geometry shader takes one kind of primitive");
         entry->input_primitive = primitives[i].primitive;
     }
@@ -77,12 +83,15 @@ static void read_input_primitive(Lowering *l, IrEntryPoint *entry, const Variabl
 static Signature *vertex_parameter(Lowering *l, Entry *entry, const Variable *parameter) {
     const Type *type = parameter->type;
     Stage stage = entry->ir->stage;
-    Signature *known = type_is_object(type, OBJECT_OUTPUT_PATCH) ? entry->control_points : entry->input_patch;
+    Signature *known =
+        type_is_object(type, OBJECT_OUTPUT_PATCH) ? entry->control_points : entry->input_patch;
     if (stage == STAGE_HULL && known != NULL) { // the patch constant function sees the same patches
-        uint32_t count = known == entry->input_patch ? entry->ir->input_vertex_count : entry->ir->output_vertex_count;
-        if (type->count != count || type_component_count(type->element) != type_component_count(known->type))
-            job_fatal(l->job, parameter->loc, "this patch must match the hull shader's: %u of '%s'", count,
-                      type_name(l->types, known->type));
+        uint32_t count = known == entry->input_patch ? entry->ir->input_vertex_count
+                                                     : entry->ir->output_vertex_count;
+        if (type->count != count ||
+            type_component_count(type->element) != type_component_count(known->type))
+            job_fatal(l->job, parameter->loc, "this patch must match the hull shader's: %u of '%s'",
+                      count, type_name(l->types, known->type));
         return known;
     }
     if (stage != STAGE_HULL && stage != STAGE_DOMAIN && stage != STAGE_GEOMETRY)
@@ -91,8 +100,11 @@ static Signature *vertex_parameter(Lowering *l, Entry *entry, const Variable *pa
         entry->ir->input_primitive = IR_PRIMITIVE_PATCH;
     read_input_primitive(l, entry->ir, parameter);
     entry->ir->input_vertex_count = type->count;
-    Point point = stage == STAGE_HULL ? HULL_POINT_IN : stage == STAGE_DOMAIN ? DOMAIN_POINT_IN : GEOMETRY_VERTEX_IN;
-    entry->input_patch = make_signature(l, &entry->interface, (Port){point, type->count, 0}, type->element, parameter);
+    Point point = stage == STAGE_HULL     ? HULL_POINT_IN
+                  : stage == STAGE_DOMAIN ? DOMAIN_POINT_IN
+                                          : GEOMETRY_VERTEX_IN;
+    entry->input_patch = make_signature(l, &entry->interface, (Port){point, type->count, 0},
+                                        type->element, parameter);
     return entry->input_patch;
 }
 
@@ -100,18 +112,24 @@ static Place stream_parameter(Lowering *l, Entry *entry, const Variable *paramet
     enum { MAX_STREAMS = 4 };
     const Type *type = parameter->type;
     if (entry->ir->stage != STAGE_GEOMETRY || entry->stream_count == MAX_STREAMS)
-        job_fatal(l->job, parameter->loc, "only a geometry shader has output streams, and at most %d", MAX_STREAMS);
+        job_fatal(l->job, parameter->loc,
+                  "only a geometry shader has output streams, and at most %d", MAX_STREAMS);
     entry->ir->output_primitive = (IrPrimitive)type->object->dimension;
     entry->ir->stream_mask |= 1U << entry->stream_count;
     Port port = {GEOMETRY_OUT, 0, entry->stream_count++};
-    return (Place){.kind = PLACE_STREAM, .type = type,
-                   .signature = make_signature(l, &entry->interface, port, type->element, parameter)};
+    return (Place){.kind = PLACE_STREAM,
+                   .type = type,
+                   .signature =
+                       make_signature(l, &entry->interface, port, type->element, parameter)};
 }
 
-static Signature *output_signature(Lowering *l, Entry *entry, const Phase *phase, const Type *type, const Variable *declaration) {
+static Signature *output_signature(Lowering *l, Entry *entry, const Phase *phase, const Type *type,
+                                   const Variable *declaration) {
     if (phase->output == 0)
         job_fatal(l->job, declaration->loc, "this stage has no outputs of this kind");
-    Port port = {phase->output, phase->output == HULL_POINT_OUT ? max_u32(entry->ir->output_vertex_count, 1) : 0, 0};
+    Port port = {phase->output,
+                 phase->output == HULL_POINT_OUT ? max_u32(entry->ir->output_vertex_count, 1) : 0,
+                 0};
     return make_signature(l, &entry->interface, port, type, declaration);
 }
 
@@ -122,7 +140,8 @@ static void declare_parameter(Lowering *l, Entry *entry, Phase *phase, uint32_t 
     l->b->loc = parameter->loc;
     if (is_ray_stage(entry->ir->stage)) {
         phase->arguments[index] = ray_parameter(l, entry->ir, parameter, index);
-    } else if (entry->ir->stage == STAGE_MESH && (modifiers & (MODIFIER_MESH_OUTPUT | MODIFIER_PAYLOAD))) {
+    } else if (entry->ir->stage == STAGE_MESH &&
+               (modifiers & (MODIFIER_MESH_OUTPUT | MODIFIER_PAYLOAD))) {
         phase->arguments[index] = mesh_parameter(l, &entry->interface, parameter);
     } else if (type_is_object(type, OBJECT_STREAM)) {
         phase->arguments[index] = stream_parameter(l, entry, parameter);
@@ -130,18 +149,27 @@ static void declare_parameter(Lowering *l, Entry *entry, Phase *phase, uint32_t 
         phase->inputs[index] = vertex_parameter(l, entry, parameter);
     } else {
         if (modifiers & MODIFIER_IN)
-            phase->inputs[index] = make_signature(l, &entry->interface, (Port){phase->input, 0, 0}, type, parameter);
+            phase->inputs[index] =
+                make_signature(l, &entry->interface, (Port){phase->input, 0, 0}, type, parameter);
         if (modifiers & MODIFIER_OUT)
             phase->outputs[index] = output_signature(l, entry, phase, type, parameter);
     }
 }
 
-static Phase declare_phase(Lowering *l, Entry *entry, const Function *function, Point input, Point output) {
+static Phase declare_phase(Lowering *l, Entry *entry, const Function *function, Point input,
+                           Point output) {
     uint32_t count = function->parameters.count;
-    Phase phase = {function, input, output, NEW_ARRAY(l->arena, Signature *, count),
-                   NEW_ARRAY(l->arena, Signature *, count), NEW_ARRAY(l->arena, Place, count), NULL};
+    Phase phase = {function,
+                   input,
+                   output,
+                   NEW_ARRAY(l->arena, Signature *, count),
+                   NEW_ARRAY(l->arena, Signature *, count),
+                   NEW_ARRAY(l->arena, Place, count),
+                   NULL};
     if (function->result->kind != TYPE_VOID) {
-        Variable result = {.attributes = function->attributes, .modifiers = function->modifiers, .loc = function->loc};
+        Variable result = {.attributes = function->attributes,
+                           .modifiers = function->modifiers,
+                           .loc = function->loc};
         phase.result = output_signature(l, entry, &phase, function->result, &result);
     }
     for (uint32_t i = 0; i < count; i++)
@@ -155,7 +183,8 @@ static IrValue load_input(Lowering *l, const Signature *signature, const Variabl
         return load_stage(l, signature, IR_NONE);
     IrValue *vertices = NEW_ARRAY(l->arena, IrValue, type->count);
     for (uint32_t i = 0; i < type->count; i++)
-        vertices[i] = convert_value(l, load_stage(l, signature, u32_constant(l, i)), signature->type, type->element);
+        vertices[i] = convert_value(l, load_stage(l, signature, u32_constant(l, i)),
+                                    signature->type, type->element);
     return ir_construct(l->b, value_type(l, type), vertices, type->count);
 }
 
@@ -165,7 +194,8 @@ static void run_phase(Lowering *l, const Phase *phase, IrValue vertex) {
     for (uint32_t i = 0; i < parameters->count; i++) {
         const Variable *parameter = parameters->items[i];
         l->b->loc = parameter->loc;
-        IrValue value = phase->inputs[i] != NULL ? load_input(l, phase->inputs[i], parameter) : IR_NONE;
+        IrValue value =
+            phase->inputs[i] != NULL ? load_input(l, phase->inputs[i], parameter) : IR_NONE;
         if (phase->outputs[i] != NULL)
             phase->arguments[i] = temporary_place(l, parameter->type, parameter->name);
         if (phase->outputs[i] != NULL && value != IR_NONE)
@@ -187,7 +217,8 @@ static const Function *find_function(Lowering *l, Str name, bool is_entry) {
     const Function *found = NULL;
     for (uint32_t i = 0; i < l->program->functions.count; i++) {
         const Function *function = l->program->functions.items[i];
-        if (function->body == NULL || function->template != NULL || !has_qualified_name(l->job, function, name))
+        if (function->body == NULL || function->template != NULL ||
+            !has_qualified_name(l->job, function, name))
             continue;
         if (found != NULL && is_entry)
             job_fatal(l->job, function->loc, "the entry point '%.*s' is overloaded", STR_ARG(name));
@@ -197,7 +228,8 @@ static const Function *find_function(Lowering *l, Str name, bool is_entry) {
 }
 
 static IrFunction *begin_wrapper(Lowering *l, const Function *function) {
-    IrFunction *wrapper = ir_new_function(l->module, function->name, ir_void_type(l->module), NULL, 0);
+    IrFunction *wrapper =
+        ir_new_function(l->module, function->name, ir_void_type(l->module), NULL, 0);
     wrapper->loc = function->loc;
     ir_begin(l->b, l->module, wrapper);
     l->b->loc = function->loc;
@@ -207,15 +239,19 @@ static IrFunction *begin_wrapper(Lowering *l, const Function *function) {
 
 // Vulkan has one function: when every control point is written, the first thread does the patch's.
 static void lower_hull(Lowering *l, Entry *entry, const Phase *points) {
-    const Attribute *named = required_attribute(l, points->function, ATTRIBUTE_PATCH_CONSTANT_FUNCTION);
+    const Attribute *named =
+        required_attribute(l, points->function, ATTRIBUTE_PATCH_CONSTANT_FUNCTION);
     const Function *function = find_function(l, atom_str(&l->job->atoms, named->values[0]), false);
     if (function == NULL || function == points->function)
-        job_fatal(l->job, named->loc, "the patch constant function '%s' is not defined", name_of(l, named->values[0]));
+        job_fatal(l->job, named->loc, "the patch constant function '%s' is not defined",
+                  name_of(l, named->values[0]));
     entry->control_points = points->result;
     Phase patch = declare_phase(l, entry, function, HULL_IN, PATCH_OUT);
-    Attribute semantic = {.kind = ATTRIBUTE_SEMANTIC, .values = (Atom[]){make_name(l, "SV_OutputControlPointID")}};
-    const Signature *id = make_signature(l, &entry->interface, (Port){HULL_IN, 0, 0}, type_scalar(l->types, SCALAR_UINT),
-                                         &(Variable){.attributes = arena_copy(l->arena, &semantic, sizeof semantic)});
+    Attribute semantic = {.kind = ATTRIBUTE_SEMANTIC,
+                          .values = (Atom[]){make_name(l, "SV_OutputControlPointID")}};
+    const Signature *id = make_signature(
+        l, &entry->interface, (Port){HULL_IN, 0, 0}, type_scalar(l->types, SCALAR_UINT),
+        &(Variable){.attributes = arena_copy(l->arena, &semantic, sizeof semantic)});
     finish_signatures(l, &entry->interface);
     IrValue point = load_stage(l, id, IR_NONE);
     run_phase(l, points, point);
@@ -240,7 +276,8 @@ static void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function)
     if (ir->stage == STAGE_MESH)
         check_mesh_entry(l, function);
     Entry entry = {.interface = {.entry = ir}, .ir = ir};
-    Phase phase = declare_phase(l, &entry, function, stage_points[ir->stage].input, stage_points[ir->stage].output);
+    Phase phase = declare_phase(l, &entry, function, stage_points[ir->stage].input,
+                                stage_points[ir->stage].output);
     if (ir->stage == STAGE_HULL) {
         lower_hull(l, &entry, &phase);
     } else {

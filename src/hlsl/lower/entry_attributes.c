@@ -8,14 +8,24 @@ typedef struct Word {
 } Word;
 
 static const Word stages[] = {
-    {"pixel", STAGE_PIXEL},        {"vertex", STAGE_VERTEX},   {"geometry", STAGE_GEOMETRY},
-    {"hull", STAGE_HULL},          {"domain", STAGE_DOMAIN},   {"compute", STAGE_COMPUTE},
-    {"raygeneration", STAGE_RAY_GENERATION}, {"intersection", STAGE_INTERSECTION},
-    {"anyhit", STAGE_ANY_HIT},     {"closesthit", STAGE_CLOSEST_HIT}, {"miss", STAGE_MISS},
-    {"callable", STAGE_CALLABLE},  {"mesh", STAGE_MESH},       {"amplification", STAGE_AMPLIFICATION},
+    {"pixel", STAGE_PIXEL},
+    {"vertex", STAGE_VERTEX},
+    {"geometry", STAGE_GEOMETRY},
+    {"hull", STAGE_HULL},
+    {"domain", STAGE_DOMAIN},
+    {"compute", STAGE_COMPUTE},
+    {"raygeneration", STAGE_RAY_GENERATION},
+    {"intersection", STAGE_INTERSECTION},
+    {"anyhit", STAGE_ANY_HIT},
+    {"closesthit", STAGE_CLOSEST_HIT},
+    {"miss", STAGE_MISS},
+    {"callable", STAGE_CALLABLE},
+    {"mesh", STAGE_MESH},
+    {"amplification", STAGE_AMPLIFICATION},
     {0},
 };
-static const Word domains[] = {{"isoline", IR_DOMAIN_ISOLINE}, {"tri", IR_DOMAIN_TRI}, {"quad", IR_DOMAIN_QUAD}, {0}};
+static const Word domains[] = {
+    {"isoline", IR_DOMAIN_ISOLINE}, {"tri", IR_DOMAIN_TRI}, {"quad", IR_DOMAIN_QUAD}, {0}};
 static const Word partitionings[] = {{"integer", IR_PARTITIONING_INTEGER},
                                      {"pow2", IR_PARTITIONING_POW2},
                                      {"fractional_odd", IR_PARTITIONING_FRACTIONAL_ODD},
@@ -26,8 +36,10 @@ static const Word patch_topologies[] = {{"point", IR_PRIMITIVE_POINT},
                                         {"triangle_cw", IR_PRIMITIVE_TRIANGLE_CW},
                                         {"triangle_ccw", IR_PRIMITIVE_TRIANGLE_CCW},
                                         {0}};
-static const Word mesh_topologies[] = {
-    {"point", IR_PRIMITIVE_POINT}, {"line", IR_PRIMITIVE_LINE}, {"triangle", IR_PRIMITIVE_TRIANGLE}, {0}};
+static const Word mesh_topologies[] = {{"point", IR_PRIMITIVE_POINT},
+                                       {"line", IR_PRIMITIVE_LINE},
+                                       {"triangle", IR_PRIMITIVE_TRIANGLE},
+                                       {0}};
 
 static const struct {
     AttributeKind attribute;
@@ -52,17 +64,20 @@ static int read_word(Lowering *l, const Attribute *attribute, const Word *words)
         if (str_equal_ignoring_case(text, str_of(word->text)))
             return word->value;
     if (attribute->kind == ATTRIBUTE_SHADER && str_equal(text, STR("node")))
-        job_fatal(l->job, attribute->loc, "node shaders belong to work graphs, which are not implemented");
-    job_fatal(l->job, attribute->loc, "'%s' is not a value of the attribute '%s'", text.data, attribute_name(attribute->kind));
+        job_fatal(l->job, attribute->loc,
+                  "node shaders belong to work graphs, which are not implemented");
+    job_fatal(l->job, attribute->loc, "'%s' is not a value of the attribute '%s'", text.data,
+              attribute_name(attribute->kind));
 }
 
 Stage declared_stage(Lowering *l, const Function *function) {
     Stage stage = STAGE_COUNT;
-    for (const Attribute *shader = find_attribute(function->attributes, ATTRIBUTE_SHADER); shader != NULL;
-         shader = find_attribute(shader->next, ATTRIBUTE_SHADER)) {
+    for (const Attribute *shader = find_attribute(function->attributes, ATTRIBUTE_SHADER);
+         shader != NULL; shader = find_attribute(shader->next, ATTRIBUTE_SHADER)) {
         Stage named = (Stage)read_word(l, shader, stages);
         if (stage != STAGE_COUNT && named != stage)
-            job_error(l->job, shader->loc, "'%s' is given two different stages", name_of(l, function->name));
+            job_error(l->job, shader->loc, "'%s' is given two different stages",
+                      name_of(l, function->name));
         stage = named;
     }
     return stage;
@@ -71,8 +86,8 @@ Stage declared_stage(Lowering *l, const Function *function) {
 const Attribute *required_attribute(Lowering *l, const Function *function, AttributeKind kind) {
     const Attribute *attribute = find_attribute(function->attributes, kind);
     if (attribute == NULL)
-        job_fatal(l->job, function->loc, "the entry point '%s' needs the attribute '%s'", name_of(l, function->name),
-                  attribute_name(kind));
+        job_fatal(l->job, function->loc, "the entry point '%s' needs the attribute '%s'",
+                  name_of(l, function->name), attribute_name(kind));
     return attribute;
 }
 
@@ -95,14 +110,17 @@ static void read_thread_counts(Lowering *l, IrEntryPoint *entry, const Function 
         else if (i == 1 && l->options->shader_model < 68)
             job_error(l->job, waves->loc, "a range of wave sizes needs shader model 6.8");
         else if (size < entry->wave_size_min || (i == 2 && size > entry->wave_size_max))
-            job_error(l->job, waves->loc, "wave sizes are the least, the most, and one between them");
+            job_error(l->job, waves->loc,
+                      "wave sizes are the least, the most, and one between them");
     }
 }
 
 static void read_hull_attributes(Lowering *l, IrEntryPoint *entry, const Function *function) {
     required_attribute(l, function, ATTRIBUTE_PATCH_CONSTANT_FUNCTION);
-    entry->output_primitive = read_word(l, required_attribute(l, function, ATTRIBUTE_OUTPUT_TOPOLOGY), patch_topologies);
-    entry->output_vertex_count = required_attribute(l, function, ATTRIBUTE_OUTPUT_CONTROL_POINTS)->values[0];
+    entry->output_primitive =
+        read_word(l, required_attribute(l, function, ATTRIBUTE_OUTPUT_TOPOLOGY), patch_topologies);
+    entry->output_vertex_count =
+        required_attribute(l, function, ATTRIBUTE_OUTPUT_CONTROL_POINTS)->values[0];
     const Attribute *found = find_attribute(function->attributes, ATTRIBUTE_PARTITIONING);
     if (found != NULL)
         entry->partitioning = read_word(l, found, partitionings);
@@ -116,14 +134,18 @@ void read_entry_attributes(Lowering *l, IrEntryPoint *entry, const Function *fun
     if (stage == STAGE_COMPUTE || stage >= STAGE_MESH)
         read_thread_counts(l, entry, function);
     if (stage == STAGE_MESH)
-        entry->output_primitive = read_word(l, required_attribute(l, function, ATTRIBUTE_OUTPUT_TOPOLOGY), mesh_topologies);
+        entry->output_primitive = read_word(
+            l, required_attribute(l, function, ATTRIBUTE_OUTPUT_TOPOLOGY), mesh_topologies);
     if (stage == STAGE_HULL)
         read_hull_attributes(l, entry, function);
-    if ((stage == STAGE_HULL || stage == STAGE_DOMAIN) && (found = find_attribute(attributes, ATTRIBUTE_DOMAIN)))
+    if ((stage == STAGE_HULL || stage == STAGE_DOMAIN) &&
+        (found = find_attribute(attributes, ATTRIBUTE_DOMAIN)))
         entry->domain = read_word(l, found, domains);
     if (stage == STAGE_GEOMETRY) {
-        entry->output_vertex_count = required_attribute(l, function, ATTRIBUTE_MAX_VERTEX_COUNT)->values[0];
-        entry->instance_count = (found = find_attribute(attributes, ATTRIBUTE_INSTANCE)) ? found->values[0] : 1;
+        entry->output_vertex_count =
+            required_attribute(l, function, ATTRIBUTE_MAX_VERTEX_COUNT)->values[0];
+        entry->instance_count =
+            (found = find_attribute(attributes, ATTRIBUTE_INSTANCE)) ? found->values[0] : 1;
     }
     for (size_t i = 0; stage == STAGE_PIXEL && i < COUNT_OF(pixel_flags); i++)
         if (find_attribute(attributes, pixel_flags[i].attribute) != NULL)
@@ -132,7 +154,8 @@ void read_entry_attributes(Lowering *l, IrEntryPoint *entry, const Function *fun
         entry->root_signature = found->values[0];
         entry->root_signature_loc = found->loc;
     }
-    if ((found = find_attribute(attributes, ATTRIBUTE_CLIP_PLANES)) && stage == STAGE_VERTEX && !l->is_vulkan)
+    if ((found = find_attribute(attributes, ATTRIBUTE_CLIP_PLANES)) && stage == STAGE_VERTEX &&
+        !l->is_vulkan)
         job_error(l->job, found->loc, "the attribute 'clipplanes' is not implemented");
     for (found = find_attribute(attributes, ATTRIBUTE_EXT_EXECUTION_MODE); found != NULL;
          found = find_attribute(found->next, ATTRIBUTE_EXT_EXECUTION_MODE))

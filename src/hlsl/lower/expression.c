@@ -8,7 +8,8 @@ static IrValue lower_constant(Lowering *l, const Expr *expr) {
 IrValue apply_operator(Lowering *l, IrOp op, const Type *result, IrValue left, IrValue right) {
     const IrType *type = value_type(l, result);
     if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT) { // HLSL uses the count's low bits alone
-        IrValue mask = ir_constant_integer(l->module, type, ir_scalar_bits((IrScalar)type->scalar) - 1);
+        IrValue mask =
+            ir_constant_integer(l->module, type, ir_scalar_bits((IrScalar)type->scalar) - 1);
         right = map_rows(l, IR_AND, type, 0, (IrValue[]){right, mask}, 2);
     }
     return map_rows(l, op, type, 0, (IrValue[]){left, right}, 2);
@@ -16,8 +17,9 @@ IrValue apply_operator(Lowering *l, IrOp op, const Type *result, IrValue left, I
 
 // Whether a float matrix is being multiplied by one scalar, for which there is an instruction.
 static bool is_matrix_scale(const Expr *expr, const Expr *factor) {
-    return expr->op == IR_MULTIPLY && is_true_matrix(expr->type) && scalar_is_float(expr->type->scalar) &&
-           factor->kind == EXPR_CAST && type_lane_count(factor->left->type) == 1;
+    return expr->op == IR_MULTIPLY && is_true_matrix(expr->type) &&
+           scalar_is_float(expr->type->scalar) && factor->kind == EXPR_CAST &&
+           type_lane_count(factor->left->type) == 1;
 }
 
 static IrValue lower_binary_step(Lowering *l, const Expr *expr, IrValue left) {
@@ -77,8 +79,8 @@ static IrValue lower_conditional(Lowering *l, const Expr *expr) {
     const Expr *yes = expr->items[1], *no = expr->items[2];
     IrValue condition = lower_expr(l, expr->items[0]);
     // Before HLSL 2021 both arms are evaluated. Since then that is done only where it is cheap.
-    bool evaluates_both = l->options->language_version < 2021 ||
-                          !((yes->flags | no->flags) & EXPR_INHERITED_FLAGS);
+    bool evaluates_both =
+        l->options->language_version < 2021 || !((yes->flags | no->flags) & EXPR_INHERITED_FLAGS);
     IrValue operands[] = {condition, evaluates_both ? lower_expr(l, yes) : IR_NONE,
                           evaluates_both ? lower_expr(l, no) : IR_NONE};
     l->b->loc = expr->loc;
@@ -99,7 +101,8 @@ static IrValue lower_assignment(Lowering *l, const Expr *expr) {
     if (expr->op != IR_NOTHING) {
         const Type *type = expr->right->type;
         old = load_place(l, &place);
-        value = apply_operator(l, (IrOp)expr->op, type, convert_value(l, old, expr->type, type), value);
+        value =
+            apply_operator(l, (IrOp)expr->op, type, convert_value(l, old, expr->type, type), value);
         value = convert_value(l, value, type, expr->type);
     }
     store_place(l, &place, value);
@@ -150,8 +153,9 @@ static IrValue lower_value(Lowering *l, const Expr *expr) {
     default: {
         Place place = lower_place(l, expr);
         l->b->loc = expr->loc;
-        if (place.kind == PLACE_STAGE || (place.kind == PLACE_POINTER && l->options->stage == STAGE_MESH &&
-                                          pointer_space(l, place.value) == IR_SPACE_OUTPUT))
+        if (place.kind == PLACE_STAGE ||
+            (place.kind == PLACE_POINTER && l->options->stage == STAGE_MESH &&
+             pointer_space(l, place.value) == IR_SPACE_OUTPUT))
             return lowering_error(l, expr->type, "a mesh shader cannot read its outputs");
         return load_place(l, &place);
     }
@@ -171,7 +175,8 @@ IrValue lower_handle(Lowering *l, const Expr *expr) {
 
 IrValue lower_expr(Lowering *l, const Expr *expr) {
     IrValue value = lower_handle(l, expr);
-    if (expr->type->kind >= TYPE_ARRAY && type_is_object(type_innermost(expr->type), OBJECT_STRUCTURED_BUFFER))
+    if (expr->type->kind >= TYPE_ARRAY &&
+        type_is_object(type_innermost(expr->type), OBJECT_STRUCTURED_BUFFER))
         note_counter(l, value);
     return value;
 }
@@ -183,8 +188,9 @@ void lower_effects(Lowering *l, const Expr *expr) {
 
 static void check_bounds(Lowering *l, const Expr *expr) {
     const Type *whole = expr->left->type;
-    uint32_t count = whole->kind == TYPE_VECTOR ? whole->columns
-                     : whole->kind == TYPE_MATRIX ? whole->rows : whole->count;
+    uint32_t count = whole->kind == TYPE_VECTOR   ? whole->columns
+                     : whole->kind == TYPE_MATRIX ? whole->rows
+                                                  : whole->count;
     if (expr->right->kind == EXPR_CONSTANT && count != 0 && expr->right->bits >= count &&
         ir_is_reachable(l->b))
         job_error(l->job, expr->right->loc, "the index %d is outside '%s'", (int)expr->right->bits,
@@ -199,7 +205,8 @@ static Place lower_subscript(Lowering *l, const Expr *expr) {
         IrValue handle = lower_handle(l, expr->left), index = lower_expr(l, expr->right);
         l->b->loc = expr->loc;
         if (type_is_object(whole, OBJECT_TEXTURE))
-            return (Place){.kind = PLACE_TEXEL, .type = expr->type, .value = handle, .coordinates = index};
+            return (Place){
+                .kind = PLACE_TEXEL, .type = expr->type, .value = handle, .coordinates = index};
         return pointer_place(expr->type, ir_access(l->b, ir_contents(l->b, handle), index));
     }
     Place place = lower_place(l, expr->left);
@@ -215,7 +222,8 @@ static Place lower_contents(Lowering *l, const Expr *expr) {
         return block_contents(l, lower_place(l, expr->left));
     Place place = pointer_place(expr->type, lower_expr(l, expr->left));
     uint32_t natural = layout_of(l, expr->type, storage_packing(l)).alignment;
-    place.alignment = (uint16_t)min_u32(holder->count != 0 ? holder->count : natural, MAX_ALIGNMENT);
+    place.alignment =
+        (uint16_t)min_u32(holder->count != 0 ? holder->count : natural, MAX_ALIGNMENT);
     return place;
 }
 

@@ -54,7 +54,8 @@ static IrValue take_vector(Lowering *l, Supply *supply, const Type *type) {
             split_next(l, supply);
             continue;
         }
-        parts[count++] = ir_convert(l->b, vec_pop(&supply->items).value, scalar_to_ir(type->scalar));
+        parts[count++] =
+            ir_convert(l->b, vec_pop(&supply->items).value, scalar_to_ir(type->scalar));
         left -= type_lane_count(next);
     }
     return count == 1 ? parts[0] : ir_construct(l->b, value_type(l, type), parts, count);
@@ -84,20 +85,23 @@ static IrValue take_elements(Lowering *l, Supply *supply, const Type *type, cons
         return ir_construct(l->b, value_type(l, type), parts, count);
     if (is_constant)
         return ir_constant_composite(l->module, value_type(l, type), parts);
-    return lowering_error(l, type, "this passes the limit of %d elements in an array value", MAX_PARTS);
+    return lowering_error(l, type, "this passes the limit of %d elements in an array value",
+                          MAX_PARTS);
 }
 
 static IrValue take_value(Lowering *l, Supply *supply, const Type *type) {
     uint64_t wanted = type_component_count(type);
     if (wanted == 0)
         return ir_constant_zero(l->module, value_type(l, type));
-    if (supply->filler != NULL && (type_is_numeric(type) || type_is_object(type, OBJECT_BUFFER_POINTER)))
+    if (supply->filler != NULL &&
+        (type_is_numeric(type) || type_is_object(type, OBJECT_BUFFER_POINTER)))
         return convert_value(l, supply->filler->value, supply->filler->type, type);
     while (supply->filler == NULL) {
         const Type *next = vec_last(&supply->items).type;
         if (type_same(next, type) || (next->kind == TYPE_OBJECT && type->kind == TYPE_OBJECT))
             return convert_value(l, vec_pop(&supply->items).value, next, type);
-        if ((next->kind != TYPE_ARRAY && next->kind != TYPE_STRUCT) || type_component_count(next) < wanted)
+        if ((next->kind != TYPE_ARRAY && next->kind != TYPE_STRUCT) ||
+            type_component_count(next) < wanted)
             break;
         split_next(l, supply);
     }
@@ -106,8 +110,10 @@ static IrValue take_value(Lowering *l, Supply *supply, const Type *type) {
     if (is_array_like(type))
         return take_elements(l, supply, type, type->element, type->count);
     if (is_true_matrix(type))
-        return take_elements(l, supply, type, type_vector(l->types, type->scalar, type->columns), type->rows);
-    return type_is_numeric(type) ? take_vector(l, supply, type) : ir_undefined(l->module, value_type(l, type));
+        return take_elements(l, supply, type, type_vector(l->types, type->scalar, type->columns),
+                             type->rows);
+    return type_is_numeric(type) ? take_vector(l, supply, type)
+                                 : ir_undefined(l->module, value_type(l, type));
 }
 
 IrValue build_flattened(Lowering *l, const Type *type, const TypedValue *items, uint32_t count) {
@@ -120,7 +126,8 @@ IrValue build_flattened(Lowering *l, const Type *type, const TypedValue *items, 
 
 IrValue build_filled(Lowering *l, const Type *type, TypedValue scalar) {
     uint64_t bits;
-    if (ir_scalar_constant(l->module, scalar.value, &bits) && bits == 0 && !type_holds_objects(type))
+    if (ir_scalar_constant(l->module, scalar.value, &bits) && bits == 0 &&
+        !type_holds_objects(type))
         return zero_of(l, type);
     return take_value(l, &(Supply){.filler = &scalar}, type);
 }

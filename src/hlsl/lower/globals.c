@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-static IrGlobal *new_global(Lowering *l, const Variable *variable, IrSpace space, const IrType *type) {
+static IrGlobal *new_global(Lowering *l, const Variable *variable, IrSpace space,
+                            const IrType *type) {
     IrGlobal *global = ir_new_global(l->module, space, type, variable->name, variable->loc);
     global->decorations = lower_decorations(l, variable->attributes);
     note_requirements(l, variable->attributes);
@@ -20,7 +21,8 @@ static bool is_constant_initialiser(Lowering *l, const Variable *variable, IrVal
 
 // The variable's first value, from a function of its own; IR_NONE if that is no constant.
 // `*setter` then stores the value in `place`.
-static IrValue lower_initialiser(Lowering *l, const Variable *variable, const Place *place, IrFunction **setter) {
+static IrValue lower_initialiser(Lowering *l, const Variable *variable, const Place *place,
+                                 IrFunction **setter) {
     IrBuilder builder, *outer = l->b;
     Activation activation = l->at;
     job_descend(l->job, variable->loc);
@@ -47,14 +49,17 @@ static IrValue lower_initialiser(Lowering *l, const Variable *variable, const Pl
     return is_constant ? value : IR_NONE;
 }
 
-static void declare_builtin_variable(Lowering *l, const Variable *variable, const Attribute *builtin) {
+static void declare_builtin_variable(Lowering *l, const Variable *variable,
+                                     const Attribute *builtin) {
     enum { DECORATION_BUILT_IN = 11 };
     bool is_input = builtin->kind == ATTRIBUTE_EXT_BUILTIN_INPUT;
-    IrGlobal *global = new_global(l, variable, is_input ? IR_SPACE_INPUT : IR_SPACE_OUTPUT, value_type(l, variable->type));
+    IrGlobal *global = new_global(l, variable, is_input ? IR_SPACE_INPUT : IR_SPACE_OUTPUT,
+                                  value_type(l, variable->type));
     add_decoration(l, &global->decorations, DECORATION_BUILT_IN, builtin->values, 1);
     global->io.system_value = IR_SV_OPAQUE;
     const Type *element = type_innermost(variable->type);
-    if (is_input && l->options->stage == STAGE_PIXEL && type_is_numeric(element) && scalar_is_integer(element->scalar))
+    if (is_input && l->options->stage == STAGE_PIXEL && type_is_numeric(element) &&
+        scalar_is_integer(element->scalar))
         global->io.interpolation = IR_INTERPOLATE_FLAT;
 }
 
@@ -65,12 +70,14 @@ static IrSpace space_of(const Variable *variable, IrSpace usual) {
 
 static void declare_static(Lowering *l, const Variable *variable) {
     const Attribute *builtin = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_INPUT);
-    if (builtin != NULL || (builtin = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT))) {
+    if (builtin != NULL ||
+        (builtin = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT))) {
         declare_builtin_variable(l, variable, builtin);
         return;
     }
     const Type *type = variable->type;
-    IrGlobal *global = new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE), value_type(l, type));
+    IrGlobal *global =
+        new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE), value_type(l, type));
     if (variable->initialiser == NULL && variable->storage != STORAGE_UNIFORM) {
         if (!type_holds_objects(type) && global->space == IR_SPACE_PRIVATE)
             global->initialiser = zero_of(l, type);
@@ -90,7 +97,9 @@ void declare_static_local(Lowering *l, const Variable *variable) {
         if (l->static_locals.items[i].variable == variable)
             local = &l->static_locals.items[i];
     if (local == NULL) { // a body may be lowered more than once
-        StaticLocal made = {variable, new_global(l, variable, IR_SPACE_PRIVATE, value_type(l, variable->type)), NULL};
+        StaticLocal made = {
+            variable, new_global(l, variable, IR_SPACE_PRIVATE, value_type(l, variable->type)),
+            NULL};
         if (!type_holds_objects(variable->type))
             made.global->initialiser = zero_of(l, variable->type);
         vec_push(l->arena, &l->static_locals, made);
@@ -101,8 +110,9 @@ void declare_static_local(Lowering *l, const Variable *variable) {
     IrGlobal *global = local->global;
     if (local->is_set == NULL) {
         const IrType *flag = ir_scalar_type(l->module, IR_BOOL);
-        local->is_set = ir_new_global(l->module, IR_SPACE_PRIVATE, flag,
-                                      make_name(l, "%s_is_set", name_of(l, variable->name)), variable->loc);
+        local->is_set =
+            ir_new_global(l->module, IR_SPACE_PRIVATE, flag,
+                          make_name(l, "%s_is_set", name_of(l, variable->name)), variable->loc);
         local->is_set->initialiser = ir_constant_bool(l->module, false);
     }
     // The initialiser runs the first time that it is reached, unless it turns out to be constant.
@@ -122,7 +132,8 @@ void declare_static_local(Lowering *l, const Variable *variable) {
 
 static void declare_groupshared(Lowering *l, const Variable *variable) {
     bool is_payload = variable->is_mesh_payload && l->is_vulkan && !vulkan_uses_nv_mesh(l->options);
-    new_global(l, variable, is_payload ? IR_SPACE_TASK_PAYLOAD : IR_SPACE_WORKGROUP, value_type(l, variable->type));
+    new_global(l, variable, is_payload ? IR_SPACE_TASK_PAYLOAD : IR_SPACE_WORKGROUP,
+               value_type(l, variable->type));
 }
 
 Place block_contents(Lowering *l, Place block) {
@@ -149,30 +160,34 @@ Place variable_place(Lowering *l, const Variable *variable) {
     else if (variable->storage >= STORAGE_STATIC)
         declare_static(l, variable);
     else // a local of the function around a local struct
-        return value_place(variable->type, lowering_error(l, variable->type, "'%s' belongs to another function",
-                                                          name_of(l, variable->name)));
+        return value_place(variable->type,
+                           lowering_error(l, variable->type, "'%s' belongs to another function",
+                                          name_of(l, variable->name)));
     return *l->variables[variable->id];
 }
 
 static void declare_specialisation_constant(Lowering *l, const Variable *variable, uint32_t id) {
     const Expr *initialiser = variable->initialiser;
     if (initialiser->kind != EXPR_CONSTANT)
-        job_error(l->job, initialiser->loc, "a specialisation constant's default must be a constant");
+        job_error(l->job, initialiser->loc,
+                  "a specialisation constant's default must be a constant");
     IrValue constant = ir_new_specialisation_constant(
-        l->module, value_type(l, variable->type), id, initialiser->kind == EXPR_CONSTANT ? initialiser->bits : 0,
-        variable->name);
+        l->module, value_type(l, variable->type), id,
+        initialiser->kind == EXPR_CONSTANT ? initialiser->bits : 0, variable->name);
     bind_place(l, variable, value_place(variable->type, constant));
 }
 
 // A push constant or a shader record, which has no descriptor.
-static void declare_direct_block(Lowering *l, const Variable *variable, const Attribute *attribute) {
+static void declare_direct_block(Lowering *l, const Variable *variable,
+                                 const Attribute *attribute) {
     const Type *type = type_is_block(variable->type) ? variable->type->element : variable->type;
     const char *name = attribute_name(attribute->kind);
     if (find_attribute(variable->attributes, ATTRIBUTE_BINDING) != NULL)
         job_error(l->job, attribute->loc, "'%s' cannot be combined with 'vk::binding'", name);
     if (type->kind != TYPE_STRUCT)
         job_error(l->job, attribute->loc, "'%s' applies to one struct or constant buffer", name);
-    IrSpace space = attribute->kind == ATTRIBUTE_PUSH_CONSTANT ? IR_SPACE_PUSH_CONSTANT : IR_SPACE_SHADER_RECORD;
+    IrSpace space = attribute->kind == ATTRIBUTE_PUSH_CONSTANT ? IR_SPACE_PUSH_CONSTANT
+                                                               : IR_SPACE_SHADER_RECORD;
     new_global(l, variable, space, layout_of(l, type, storage_packing(l)).type);
 }
 
@@ -187,7 +202,8 @@ static void declare_external(Lowering *l, const Variable *variable) {
     else if (type_holds_resources(variable->type))
         declare_resources(l, variable);
     else
-        new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE), value_type(l, variable->type));
+        new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE),
+                   value_type(l, variable->type));
 }
 
 void declare_globals(Lowering *l) {

@@ -18,7 +18,8 @@ void note_requirements(Lowering *l, const Attribute *attribute) {
 }
 
 // Returns the new decoration's operands, which are literals.
-IrOpaqueOperand *add_decoration(Lowering *l, IrOpaqueList *list, uint32_t number, const uint32_t *words, uint32_t count) {
+IrOpaqueOperand *add_decoration(Lowering *l, IrOpaqueList *list, uint32_t number,
+                                const uint32_t *words, uint32_t count) {
     IrOpaque *items = NEW_ARRAY(l->arena, IrOpaque, list->count + 1);
     IrOpaqueOperand *operands = NEW_ARRAY(l->arena, IrOpaqueOperand, count);
     for (uint32_t i = 0; i < list->count; i++)
@@ -32,7 +33,8 @@ IrOpaqueOperand *add_decoration(Lowering *l, IrOpaqueList *list, uint32_t number
 
 IrValue attribute_constant(Lowering *l, const Attribute *attribute, uint32_t index) {
     const Expr *expr = attribute->expressions[index];
-    if (expr->kind == EXPR_VARIABLE && find_attribute(expr->variable->attributes, ATTRIBUTE_CONSTANT_ID))
+    if (expr->kind == EXPR_VARIABLE &&
+        find_attribute(expr->variable->attributes, ATTRIBUTE_CONSTANT_ID))
         return variable_place(l, expr->variable).value;
     return u32_constant(l, attribute->values[index]);
 }
@@ -40,15 +42,18 @@ IrValue attribute_constant(Lowering *l, const Attribute *attribute, uint32_t ind
 IrOpaqueList lower_decorations(Lowering *l, const Attribute *attribute) {
     IrOpaqueList list = {0};
     for (; attribute != NULL; attribute = attribute->next) {
-        if (attribute->kind < ATTRIBUTE_EXT_DECORATE || attribute->kind > ATTRIBUTE_EXT_DECORATE_STRING)
+        if (attribute->kind < ATTRIBUTE_EXT_DECORATE ||
+            attribute->kind > ATTRIBUTE_EXT_DECORATE_STRING)
             continue;
         uint32_t count = attribute->count - 1;
-        IrOpaqueOperand *operands = add_decoration(l, &list, attribute->values[0], attribute->values + 1, count);
+        IrOpaqueOperand *operands =
+            add_decoration(l, &list, attribute->values[0], attribute->values + 1, count);
         for (uint32_t i = 0; i < count; i++) {
             if (attribute->kind == ATTRIBUTE_EXT_DECORATE_STRING)
                 operands[i].kind = IR_OPAQUE_STRING;
             else if (attribute->kind == ATTRIBUTE_EXT_DECORATE_ID)
-                operands[i] = (IrOpaqueOperand){IR_OPAQUE_VALUE, attribute_constant(l, attribute, i + 1), NULL};
+                operands[i] = (IrOpaqueOperand){IR_OPAQUE_VALUE,
+                                                attribute_constant(l, attribute, i + 1), NULL};
         }
     }
     return list;
@@ -65,12 +70,14 @@ static IrOpaqueOperand type_operand(Lowering *l, const Type *type) {
     const TemplateArgument *arguments = constant->arguments.items;
     if (is_literal || !type_is_numeric(arguments[0].type))
         return (IrOpaqueOperand){IR_OPAQUE_LITERAL, (uint32_t)arguments[1].value, NULL};
-    IrValue value = ir_constant_integer(l->module, value_type(l, arguments[0].type), (int64_t)arguments[1].value);
+    IrValue value = ir_constant_integer(l->module, value_type(l, arguments[0].type),
+                                        (int64_t)arguments[1].value);
     return (IrOpaqueOperand){IR_OPAQUE_VALUE, value, NULL};
 }
 
 static const IrType *opaque_type(Lowering *l, IrOpaque form) {
-    return ir_intern_type(l->module, (IrType){.kind = IR_TYPE_OPAQUE, .opaque = arena_copy(l->arena, &form, sizeof form)});
+    return ir_intern_type(l->module, (IrType){.kind = IR_TYPE_OPAQUE,
+                                              .opaque = arena_copy(l->arena, &form, sizeof form)});
 }
 
 const IrType *lower_spirv_type(Lowering *l, const Type *type) {
@@ -78,12 +85,15 @@ const IrType *lower_spirv_type(Lowering *l, const Type *type) {
         uint32_t slot = map_get(&l->defined_types, type->count);
         if (slot != 0)
             return l->module->types.items[slot - 1];
-        lowering_error(l, l->types->void_type, "vk::ext_type<%u> is used before a call has defined it; "
-                       "vk::SpirvOpaqueType needs no such call", type->count);
+        lowering_error(l, l->types->void_type,
+                       "vk::ext_type<%u> is used before a call has defined it; "
+                       "vk::SpirvOpaqueType needs no such call",
+                       type->count);
         return u32_type(l);
     }
     TemplateArguments arguments = type->arguments;
-    uint32_t first = type_is_object(type, OBJECT_SPIRV_TYPE) ? 3 : 1, count = arguments.count - first;
+    uint32_t first = type_is_object(type, OBJECT_SPIRV_TYPE) ? 3 : 1,
+             count = arguments.count - first;
     IrOpaqueOperand *operands = NEW_ARRAY(l->arena, IrOpaqueOperand, count);
     for (uint32_t i = 0; i < count; i++)
         operands[i] = type_operand(l, arguments.items[first + i].type);
@@ -97,17 +107,20 @@ bool is_inline_spirv(const Function *function) {
 
 typedef VEC(IrOpaqueOperand) OpaqueOperands;
 
-static void add_literal(Lowering *l, OpaqueOperands *operands, const Expr *argument, IrValue value) {
+static void add_literal(Lowering *l, OpaqueOperands *operands, const Expr *argument,
+                        IrValue value) {
     uint64_t bits = 0;
     if (argument->kind == EXPR_STRING) {
         vec_push(l->arena, operands, (IrOpaqueOperand){IR_OPAQUE_STRING, argument->string, NULL});
         return;
     }
     if (!ir_scalar_constant(l->module, value, &bits) && ir_is_reachable(l->b))
-        job_error(l->job, argument->loc, "this argument becomes a literal, so it must be a constant");
+        job_error(l->job, argument->loc,
+                  "this argument becomes a literal, so it must be a constant");
     vec_push(l->arena, operands, (IrOpaqueOperand){IR_OPAQUE_LITERAL, (uint32_t)bits, NULL});
     if (type_size(argument->type) == sizeof bits)
-        vec_push(l->arena, operands, (IrOpaqueOperand){IR_OPAQUE_LITERAL, (uint32_t)(bits >> 32), NULL});
+        vec_push(l->arena, operands,
+                 (IrOpaqueOperand){IR_OPAQUE_LITERAL, (uint32_t)(bits >> 32), NULL});
 }
 
 static void define_type(Lowering *l, const Call *call, const Attribute *definition) {
@@ -126,7 +139,8 @@ static void define_type(Lowering *l, const Call *call, const Attribute *definiti
             job_fatal(l->job, argument->loc, "a type's operand must be a constant");
         vec_push(l->arena, &operands, operand);
     }
-    const IrType *type = opaque_type(l, (IrOpaque){definition->values[1], operands.items, operands.count});
+    const IrType *type =
+        opaque_type(l, (IrOpaque){definition->values[1], operands.items, operands.count});
     map_put(l->arena, &l->defined_types, definition->values[0], type->id + 1);
 }
 
@@ -172,7 +186,8 @@ IrValue lower_inline_spirv(Lowering *l, const Expr *expr) {
                                        lower_decorations(l, function->attributes)};
     vec_push(l->arena, &l->module->opaque_instructions, instruction);
     l->b->loc = expr->loc;
-    IrValue result = ir_emit(l->b, IR_OPAQUE, value_type(l, expr->type), l->module->opaque_instructions.count - 1, values, count);
+    IrValue result = ir_emit(l->b, IR_OPAQUE, value_type(l, expr->type),
+                             l->module->opaque_instructions.count - 1, values, count);
     return expr->type->kind == TYPE_VOID ? IR_NONE : result;
 }
 
@@ -182,7 +197,8 @@ IrValue lower_execution_mode(Lowering *l, const Invocation *call) {
         if (i == 0 || !call->row->imm)
             add_literal(l, &operands, call->call->arguments[i], call->values[i]);
         else if (ir_is_constant(call->values[i]))
-            vec_push(l->arena, &operands, (IrOpaqueOperand){IR_OPAQUE_VALUE, call->values[i], NULL});
+            vec_push(l->arena, &operands,
+                     (IrOpaqueOperand){IR_OPAQUE_VALUE, call->values[i], NULL});
         else
             lowering_error(l, call->type, "an execution mode's operands must be constants");
     }

@@ -29,12 +29,14 @@ IrValue lower_intrinsic(Lowering *l, const Expr *expr) {
     l->b->loc = expr->loc;
     // Vulkan has no shader models: what a module needs is said by its capabilities.
     if (row->model > l->options->shader_model && (!l->is_vulkan || row->handler == HANDLER_BARRIER))
-        return lowering_error(l, expr->type, "'%s' needs shader model 6.%d", row->name, row->model % 10);
+        return lowering_error(l, expr->type, "'%s' needs shader model 6.%d", row->name,
+                              row->model % 10);
     return handlers[row->handler](l, &invocation);
 }
 
 IrValue lower_as_op(Lowering *l, const Invocation *call) {
-    IrValue value = ir_emit(l->b, (IrOp)call->row->op, value_type(l, call->type), call->row->imm, call->values, call->count);
+    IrValue value = ir_emit(l->b, (IrOp)call->row->op, value_type(l, call->type), call->row->imm,
+                            call->values, call->count);
     return call->type->kind == TYPE_VOID ? IR_NONE : value;
 }
 
@@ -42,7 +44,8 @@ IrValue lower_each_row(Lowering *l, const Invocation *call) {
     IrOp op = (IrOp)call->row->op;
     if (op == IR_ABS && scalar_is_unsigned(call->type->scalar))
         return call->values[0];
-    if (op == IR_BITCAST && scalar_to_ir(argument_type(call, 0)->scalar) == scalar_to_ir(call->type->scalar))
+    if (op == IR_BITCAST &&
+        scalar_to_ir(argument_type(call, 0)->scalar) == scalar_to_ir(call->type->scalar))
         return call->values[0];
     return map_rows(l, op, value_type(l, call->type), call->row->imm, call->values, call->count);
 }
@@ -57,7 +60,8 @@ IrValue lower_unimplemented(Lowering *l, const Invocation *call) {
 }
 
 IrValue lower_clip(Lowering *l, const Invocation *call) {
-    const Type *type = argument_type(call, 0), *tests = type_with_scalar(l->types, type, SCALAR_BOOL);
+    const Type *type = argument_type(call, 0),
+               *tests = type_with_scalar(l->types, type, SCALAR_BOOL);
     IrValue negative = apply_operator(l, IR_LESS, tests, call->values[0], zero_of(l, type));
     ir_if(l->b, reduce_bools(l, IR_ANY, negative), IR_HINT_NONE);
     ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
@@ -70,21 +74,25 @@ IrValue lower_barrier(Lowering *l, const Invocation *call) {
     enum { UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, ALL_MEMORY = 15 };
     enum { GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4 };
     uint64_t memory = UAV_MEMORY, semantics = 0;
-    if ((!type_is_resource(argument_type(call, 0)) && !ir_scalar_constant(l->module, call->values[0], &memory)) ||
+    if ((!type_is_resource(argument_type(call, 0)) &&
+         !ir_scalar_constant(l->module, call->values[0], &memory)) ||
         !ir_scalar_constant(l->module, call->values[1], &semantics) || memory > ALL_MEMORY ||
         semantics > (GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE))
-        return lowering_error(l, call->type, "Barrier takes constant flags for its memory and its semantics");
+        return lowering_error(l, call->type,
+                              "Barrier takes constant flags for its memory and its semantics");
     Stage stage = l->options->stage;
     bool has_group = stage == STAGE_COMPUTE || stage == STAGE_LIBRARY || stage >= STAGE_MESH;
     if (!has_group && memory == ALL_MEMORY)
         memory = UAV_MEMORY;
     if (!has_group && ((memory & GROUP_SHARED_MEMORY) || (semantics & (GROUP_SYNC | GROUP_SCOPE))))
-        return lowering_error(l, call->type, "this stage has no thread group for a barrier to act on");
+        return lowering_error(l, call->type,
+                              "this stage has no thread group for a barrier to act on");
     bool is_scoped = semantics & (GROUP_SCOPE | DEVICE_SCOPE);
-    uint32_t bits = (semantics & GROUP_SYNC ? IR_BARRIER_SYNCHRONISE : 0) |
-                    (is_scoped && (memory & GROUP_SHARED_MEMORY) ? IR_BARRIER_GROUP_MEMORY : 0) |
-                    (is_scoped && (memory & UAV_MEMORY) ? IR_BARRIER_RESOURCE_MEMORY : 0) |
-                    ((semantics & DEVICE_SCOPE) && (memory & UAV_MEMORY) ? IR_BARRIER_DEVICE_SCOPE : 0);
+    uint32_t bits =
+        (semantics & GROUP_SYNC ? IR_BARRIER_SYNCHRONISE : 0) |
+        (is_scoped && (memory & GROUP_SHARED_MEMORY) ? IR_BARRIER_GROUP_MEMORY : 0) |
+        (is_scoped && (memory & UAV_MEMORY) ? IR_BARRIER_RESOURCE_MEMORY : 0) |
+        ((semantics & DEVICE_SCOPE) && (memory & UAV_MEMORY) ? IR_BARRIER_DEVICE_SCOPE : 0);
     if (bits != 0)
         ir_emit(l->b, IR_BARRIER, NULL, bits, NULL, 0);
     return IR_NONE;
@@ -99,7 +107,8 @@ void emit_atomic(Lowering *l, const Invocation *call, IrValue pointer) {
         return;
     }
     IrValue operands[] = {pointer, call->values[1], count > 2 ? call->values[2] : IR_NONE};
-    IrValue old = ir_emit(l->b, op, value_type(l, type), op == IR_ATOMIC ? call->row->imm : 0, operands, count);
+    IrValue old = ir_emit(l->b, op, value_type(l, type), op == IR_ATOMIC ? call->row->imm : 0,
+                          operands, count);
     if (call->count > count)
         store_converted(l, &call->places[count], old, type);
 }
@@ -107,12 +116,16 @@ void emit_atomic(Lowering *l, const Invocation *call, IrValue pointer) {
 IrValue lower_atomic(Lowering *l, const Invocation *call) {
     const Place *destination = &call->places[0];
     IrValue pointer = place_pointer(l, destination);
-    if (destination->type->scalar == SCALAR_BOOL || scalar_rank(destination->type->scalar) < scalar_rank(SCALAR_INT))
+    if (destination->type->scalar == SCALAR_BOOL ||
+        scalar_rank(destination->type->scalar) < scalar_rank(SCALAR_INT))
         return lowering_error(l, call->type, "an atomic's destination must be 32 or 64 bits wide");
     if (pointer == IR_NONE && (destination->kind == PLACE_LANES || destination->kind == PLACE_PART))
-        return lowering_error(l, call->type, "an atomic on a texture needs texels that are scalars");
+        return lowering_error(l, call->type,
+                              "an atomic on a texture needs texels that are scalars");
     if (pointer == IR_NONE || pointer_space(l, pointer) <= IR_SPACE_PRIVATE)
-        return lowering_error(l, call->type, "an atomic's destination must be groupshared, or in a writable resource");
+        return lowering_error(
+            l, call->type,
+            "an atomic's destination must be groupshared, or in a writable resource");
     emit_atomic(l, call, pointer);
     return IR_NONE;
 }
@@ -154,7 +167,8 @@ IrValue lower_multi_prefix(Lowering *l, const Invocation *call) {
     IrValue operands[] = {call->values[0], call->values[1]};
     if (l->is_vulkan && argument_type(call, 0)->scalar == SCALAR_BOOL)
         operands[0] = ir_convert(l->b, operands[0], IR_U32);
-    return map_rows(l, IR_WAVE_MULTI_PREFIX, value_type(l, call->type), call->row->imm, operands, 2);
+    return map_rows(l, IR_WAVE_MULTI_PREFIX, value_type(l, call->type), call->row->imm, operands,
+                    2);
 }
 
 IrValue lower_match(Lowering *l, const Invocation *call) {
@@ -164,7 +178,9 @@ IrValue lower_match(Lowering *l, const Invocation *call) {
         return IR_EMIT(l->b, IR_WAVE_MATCH, mask, 0, call->values[0]);
     IrValue all = ir_constant_integer(l->module, mask, -1);
     for (unsigned row = 0; row < type->rows; row++)
-        all = ir_binary(l->b, IR_AND, all, IR_EMIT(l->b, IR_WAVE_MATCH, mask, 0, ir_extract(l->b, call->values[0], row)));
+        all = ir_binary(
+            l->b, IR_AND, all,
+            IR_EMIT(l->b, IR_WAVE_MATCH, mask, 0, ir_extract(l->b, call->values[0], row)));
     return all;
 }
 

@@ -64,7 +64,9 @@ static Layout vector_layout(Lowering *l, Scalar scalar, uint32_t lanes, Packing 
     bool is_scalar_aligned = is_tight(packing) || packing == PACKING_DX_CONSTANT;
     IrScalar stored = scalar == SCALAR_BOOL ? IR_U32 : scalar_to_ir(scalar);
     return (Layout){ir_vector_type(l->module, stored, lanes), bytes * lanes,
-                    bytes * (is_scalar_aligned ? 1 : lanes == 3 ? 4 : lanes)};
+                    bytes * (is_scalar_aligned ? 1
+                             : lanes == 3      ? 4
+                                               : lanes)};
 }
 
 static Layout matrix_layout(Lowering *l, const Type *type, Packing packing) {
@@ -77,7 +79,8 @@ static Layout matrix_layout(Lowering *l, const Type *type, Packing packing) {
             return array_layout(l, line, count, packing);
         return vector_layout(l, type->scalar, type_lane_count(type), packing);
     }
-    IrType matrix = *ir_matrix_type(l->module, (IrScalar)line.type->scalar, type->rows, type->columns);
+    IrType matrix =
+        *ir_matrix_type(l->module, (IrScalar)line.type->scalar, type->rows, type->columns);
     matrix.stride = array_stride(line, packing);
     matrix.row_major = !by_rows;
     return repeat(line, count, packing, ir_intern_type(l->module, matrix));
@@ -113,11 +116,13 @@ static void check_overlaps(Lowering *l, const Record *record, const IrMember *me
                            const Layout *layouts) {
     for (uint32_t i = 0; i < record->fields.count; i++) {
         const Variable *field = record->fields.items[i];
-        if (given_offset(field) == IR_UNASSIGNED || find_attribute(field->attributes, ATTRIBUTE_OFFSET))
+        if (given_offset(field) == IR_UNASSIGNED ||
+            find_attribute(field->attributes, ATTRIBUTE_OFFSET))
             continue;
         uint32_t start = members[field->member].offset, end = start + layouts[field->member].size;
         for (uint32_t other = 0; other < field->member; other++) {
-            if (members[other].offset < end && start < members[other].offset + layouts[other].size) {
+            if (members[other].offset < end &&
+                start < members[other].offset + layouts[other].size) {
                 job_error(l->job, field->loc, "the offset of '%s' makes it overlap '%s'",
                           name_of(l, field->name), name_of(l, members[other].name));
                 break;
@@ -133,7 +138,8 @@ static uint32_t place_members(const Lowering *l, const Record *record, IrMember 
     for (uint32_t i = 0; i < record->member_count; i++)
         if (members[i].offset != IR_UNASSIGNED)
             end = max_u32(end, members[i].offset + layouts[i].size);
-    // A member without an offset follows the one before it; or, by Direct3D's rule, all that have one.
+    // A member without an offset follows the one before it; or, by Direct3D's rule, all that have
+    // one.
     const Variable *block = record->fields.count > 0 ? record->fields.items[0]->block : NULL;
     bool follows_all = block != NULL && (block->is_globals || !l->is_vulkan);
     uint32_t next = follows_all ? end : 0;
@@ -161,8 +167,9 @@ static Layout struct_layout(Lowering *l, const Record *record, Packing packing, 
             continue;
         note_requirements(l, field->attributes);
         layouts[field->member] = layout_of(l, member_type(l, field), packing);
-        members[field->member] = (IrMember){layouts[field->member].type, field->name,
-                                            given_offset(field), lower_decorations(l, field->attributes)};
+        members[field->member] =
+            (IrMember){layouts[field->member].type, field->name, given_offset(field),
+                       lower_decorations(l, field->attributes)};
     }
     uint32_t alignment = 1, size = place_members(l, record, members, layouts, packing);
     check_overlaps(l, record, members, layouts);

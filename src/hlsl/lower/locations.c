@@ -7,11 +7,13 @@ typedef VEC(Signature *) Leaves;
 
 static bool has_location(const Signature *leaf) {
     enum { DECORATION_BUILT_IN = 11, DECORATION_LOCATION = 30 };
-    if (leaf->global == NULL || (leaf->io.system_value != IR_SV_NONE && leaf->io.system_value != IR_SV_TARGET))
+    if (leaf->global == NULL ||
+        (leaf->io.system_value != IR_SV_NONE && leaf->io.system_value != IR_SV_TARGET))
         return false;
     IrOpaqueList decorations = leaf->global->decorations;
     for (uint32_t i = 0; i < decorations.count; i++)
-        if (decorations.items[i].number == DECORATION_BUILT_IN || decorations.items[i].number == DECORATION_LOCATION)
+        if (decorations.items[i].number == DECORATION_BUILT_IN ||
+            decorations.items[i].number == DECORATION_LOCATION)
             return false;
     return true;
 }
@@ -21,7 +23,8 @@ typedef struct Occupancy {
     uint8_t used[2][MAX_LOCATIONS];
 } Occupancy;
 
-static void occupy(Lowering *l, Occupancy *occupancy, Signature *leaf, uint32_t location, uint8_t components) {
+static void occupy(Lowering *l, Occupancy *occupancy, Signature *leaf, uint32_t location,
+                   uint8_t components) {
     IrStageIo *io = &leaf->global->io;
     uint8_t *used = occupancy->used[io->blend_index == 1];
     uint32_t rows = row_count(l, leaf->stored);
@@ -66,7 +69,9 @@ static void sort_by_semantic(const Lowering *l, Leaves *leaves) {
     for (uint32_t i = 1; i < leaves->count; i++) {
         Signature *leaf = leaves->items[i];
         uint32_t at = i;
-        for (; at > 0 && strcmp(name_of(l, leaves->items[at - 1]->io.full_semantic), name_of(l, leaf->io.full_semantic)) > 0; at--)
+        for (; at > 0 && strcmp(name_of(l, leaves->items[at - 1]->io.full_semantic),
+                                name_of(l, leaf->io.full_semantic)) > 0;
+             at--)
             leaves->items[at] = leaves->items[at - 1];
         leaves->items[at] = leaf;
     }
@@ -97,7 +102,8 @@ static void assign_direction(Lowering *l, Interface *interface, bool is_output) 
     }
     // A hull shader's outputs and a domain shader's inputs are declared apart, and in any order.
     Stage stage = interface->entry->stage;
-    if (l->options->vulkan.alphabetical_locations || stage == (is_output ? STAGE_HULL : STAGE_DOMAIN))
+    if (l->options->vulkan.alphabetical_locations ||
+        stage == (is_output ? STAGE_HULL : STAGE_DOMAIN))
         sort_by_semantic(l, &leaves);
 
     Occupancy occupancy = {0};

@@ -110,7 +110,7 @@ typedef struct Lowering {
     VEC(const IrType *) value_types; // by the canonical type's id
     Map layout_slots;                // from a type's id and a Packing, to `layouts`
     VEC(Layout) layouts;
-    Map defined_types; // from vk::ext_type's number, to an IR type's id plus one
+    Map defined_types;       // from vk::ext_type's number, to an IR type's id plus one
     VEC(const Expr *) chain; // a stack of the operators in `a + b + ...`
 
     VEC(StaticInitialiser) static_initialisers;
@@ -120,7 +120,8 @@ typedef struct Lowering {
     Map debug_variables; // from a variable's id, to its index plus one
 
     VEC(Descriptor) descriptors;
-    Map descriptor_of; // from a variable's id, and from a counted global's value, to an index plus one
+    Map descriptor_of; // from a variable's id, and from a counted global's value, to an index plus
+                       // one
     VEC(IrGlobal *) heaps;
     bool counts_in_heap;
     IrGlobal *system_values[IR_SV_COUNT]; // that intrinsics read
@@ -266,7 +267,8 @@ IrValue lower_call(Lowering *l, const Expr *expr);
 IrFunction *declare_function(Lowering *l, const Function *function);
 void queue_function(Lowering *l, const Function *function);
 void lower_queued_functions(Lowering *l);
-// Lowers the body here, with its parameters standing for the places, or for values copied from them.
+// Lowers the body here, with its parameters standing for the places, or for values copied from
+// them.
 IrValue call_in_place(Lowering *l, const Function *function, Place object, const Place *arguments);
 
 // intrinsic.c
@@ -313,7 +315,8 @@ void assign_bindings(Lowering *l);
 
 // The call's last argument, if that receives the residency status.
 const Place *status_place(const Invocation *call);
-IrValue emit_with_status(Lowering *l, IrOp op, const IrType *type, uint32_t imm, const IrValue *operands, uint32_t count, const Place *status);
+IrValue emit_with_status(Lowering *l, IrOp op, const IrType *type, uint32_t imm,
+                         const IrValue *operands, uint32_t count, const Place *status);
 IrValue texel_pointer(Lowering *l, const Place *texel);
 IrValue load_texel(Lowering *l, const Place *texel);
 void store_texel(Lowering *l, const Place *texel, IrValue value);
@@ -321,7 +324,8 @@ void store_texel(Lowering *l, const Place *texel, IrValue value);
 // inline_spirv.c
 
 void note_requirements(Lowering *l, const Attribute *attributes);
-IrOpaqueOperand *add_decoration(Lowering *l, IrOpaqueList *list, uint32_t number, const uint32_t *words, uint32_t count);
+IrOpaqueOperand *add_decoration(Lowering *l, IrOpaqueList *list, uint32_t number,
+                                const uint32_t *words, uint32_t count);
 // An argument of kind `e`, which may be a specialisation constant.
 IrValue attribute_constant(Lowering *l, const Attribute *attribute, uint32_t index);
 IrOpaqueList lower_decorations(Lowering *l, const Attribute *attributes);

@@ -25,7 +25,8 @@ IrValue lower_dot(Lowering *l, const Invocation *call) {
 }
 
 // `count` components, `step` apart.
-static IrValue line_of(Lowering *l, IrValue value, const Type *type, unsigned first, unsigned step, unsigned count) {
+static IrValue line_of(Lowering *l, IrValue value, const Type *type, unsigned first, unsigned step,
+                       unsigned count) {
     uint8_t positions[MAX_LANES];
     for (unsigned i = 0; i < count; i++)
         positions[i] = (uint8_t)(first + i * step);
@@ -38,9 +39,10 @@ IrValue lower_mul(Lowering *l, const Invocation *call) {
     bool is_float = scalar_is_float(result->scalar);
     if (a->kind == TYPE_SCALAR || b->kind == TYPE_SCALAR) {
         if (is_float && is_true_matrix(result))
-            return IR_EMIT(l->b, IR_MATRIX_MULTIPLY, value_type(l, result), 0, a->kind == TYPE_SCALAR ? y : x,
-                           a->kind == TYPE_SCALAR ? x : y);
-        return apply_operator(l, IR_MULTIPLY, result, convert_value(l, x, a, result), convert_value(l, y, b, result));
+            return IR_EMIT(l->b, IR_MATRIX_MULTIPLY, value_type(l, result), 0,
+                           a->kind == TYPE_SCALAR ? y : x, a->kind == TYPE_SCALAR ? x : y);
+        return apply_operator(l, IR_MULTIPLY, result, convert_value(l, x, a, result),
+                              convert_value(l, y, b, result));
     }
     // The IR holds each matrix transposed, so the operands change places.
     unsigned inner = a->columns, columns = type_lane_count(b) / inner;
@@ -114,7 +116,8 @@ IrValue lower_sign(Lowering *l, const Invocation *call) {
 }
 
 IrValue lower_ldexp(Lowering *l, const Invocation *call) {
-    return apply_operator(l, IR_MULTIPLY, call->type, call->values[0], apply(l, IR_EXP2, call->type, call->values[1]));
+    return apply_operator(l, IR_MULTIPLY, call->type, call->values[0],
+                          apply(l, IR_EXP2, call->type, call->values[1]));
 }
 
 enum { FLOAT_MANTISSA_BITS = 23, FLOAT_EXPONENT_MASK = 0x7F800000, FLOAT_ONE_HALF = 0x3F000000 };
@@ -123,15 +126,23 @@ IrValue lower_frexp(Lowering *l, const Invocation *call) {
     const Type *floats = call->type, *ints = type_with_scalar(l->types, floats, SCALAR_INT);
     const IrType *word = value_type(l, ints);
     IrValue bits = apply(l, IR_BITCAST, ints, call->values[0]), zero = zero_of(l, floats);
-    IrValue is_zero = apply_operator(l, IR_EQUAL, type_with_scalar(l->types, floats, SCALAR_BOOL), call->values[0], zero);
+    IrValue is_zero = apply_operator(l, IR_EQUAL, type_with_scalar(l->types, floats, SCALAR_BOOL),
+                                     call->values[0], zero);
 
-    IrValue exponent = apply_operator(l, IR_AND, ints, bits, ir_constant_integer(l->module, word, FLOAT_EXPONENT_MASK));
-    exponent = apply_operator(l, IR_SUBTRACT, ints, exponent, ir_constant_integer(l->module, word, FLOAT_ONE_HALF));
-    exponent = apply_operator(l, IR_SHIFT_RIGHT, ints, exponent, ir_constant_integer(l->module, word, FLOAT_MANTISSA_BITS));
-    store_converted(l, &call->places[1], choose(l, floats, is_zero, zero, convert_value(l, exponent, ints, floats)), floats);
+    IrValue exponent = apply_operator(l, IR_AND, ints, bits,
+                                      ir_constant_integer(l->module, word, FLOAT_EXPONENT_MASK));
+    exponent = apply_operator(l, IR_SUBTRACT, ints, exponent,
+                              ir_constant_integer(l->module, word, FLOAT_ONE_HALF));
+    exponent = apply_operator(l, IR_SHIFT_RIGHT, ints, exponent,
+                              ir_constant_integer(l->module, word, FLOAT_MANTISSA_BITS));
+    store_converted(l, &call->places[1],
+                    choose(l, floats, is_zero, zero, convert_value(l, exponent, ints, floats)),
+                    floats);
 
-    IrValue mantissa = apply_operator(l, IR_AND, ints, bits, ir_constant_integer(l->module, word, ~FLOAT_EXPONENT_MASK));
-    mantissa = apply_operator(l, IR_OR, ints, mantissa, ir_constant_integer(l->module, word, FLOAT_ONE_HALF));
+    IrValue mantissa = apply_operator(l, IR_AND, ints, bits,
+                                      ir_constant_integer(l->module, word, ~FLOAT_EXPONENT_MASK));
+    mantissa = apply_operator(l, IR_OR, ints, mantissa,
+                              ir_constant_integer(l->module, word, FLOAT_ONE_HALF));
     return choose(l, floats, is_zero, zero, apply(l, IR_BITCAST, floats, mantissa));
 }
 
@@ -161,11 +172,13 @@ IrValue lower_is_normal(Lowering *l, const Invocation *call) {
     bool is_half = type->scalar == SCALAR_FLOAT16;
     const Type *floats = is_half ? type : type_with_scalar(l->types, type, SCALAR_FLOAT);
     const Type *words = type_with_scalar(l->types, type, is_half ? SCALAR_UINT16 : SCALAR_UINT);
-    IrValue mask = ir_constant_integer(l->module, value_type(l, words), is_half ? HALF_EXPONENT_MASK : FLOAT_EXPONENT_MASK);
+    IrValue mask = ir_constant_integer(l->module, value_type(l, words),
+                                       is_half ? HALF_EXPONENT_MASK : FLOAT_EXPONENT_MASK);
     IrValue bits = apply(l, IR_BITCAST, words, convert_value(l, call->values[0], type, floats));
     IrValue exponent = apply_operator(l, IR_AND, words, bits, mask);
     IrValue is_not_tiny = apply_operator(l, IR_NOT_EQUAL, call->type, exponent, zero_of(l, words));
-    return apply_operator(l, IR_AND, call->type, is_not_tiny, apply_operator(l, IR_NOT_EQUAL, call->type, exponent, mask));
+    return apply_operator(l, IR_AND, call->type, is_not_tiny,
+                          apply_operator(l, IR_NOT_EQUAL, call->type, exponent, mask));
 }
 
 IrValue lower_lit(Lowering *l, const Invocation *call) {
@@ -173,8 +186,10 @@ IrValue lower_lit(Lowering *l, const Invocation *call) {
     IrValue n_dot_l = call->values[0], n_dot_h = call->values[1], zero = real(l, scalar, 0);
     IrValue is_unlit = ir_binary(l->b, IR_LESS, ir_binary(l->b, IR_MIN, n_dot_l, n_dot_h), zero);
     IrValue diffuse = ir_binary(l->b, IR_MAX, n_dot_l, zero);
-    IrValue specular = ir_select(l->b, is_unlit, zero, ir_binary(l->b, IR_POW, n_dot_h, call->values[2]));
-    return from_components(l, call->type, (IrValue[]){real(l, scalar, 1), diffuse, specular, real(l, scalar, 1)});
+    IrValue specular =
+        ir_select(l->b, is_unlit, zero, ir_binary(l->b, IR_POW, n_dot_h, call->values[2]));
+    return from_components(l, call->type,
+                           (IrValue[]){real(l, scalar, 1), diffuse, specular, real(l, scalar, 1)});
 }
 
 IrValue lower_dst(Lowering *l, const Invocation *call) {

@@ -10,12 +10,14 @@ static bool is_nv(const Lowering *l) {
 // SPV_NV_mesh_shader passes a payload as one stage variable for each member.
 static IrValue nv_payload_member(Lowering *l, const Type *payload, uint32_t member, IrSpace space) {
     enum { DECORATION_OFFSET = 35, DECORATION_PER_TASK_NV = 5273 };
-    uint64_t key = (uint64_t)payload->canonical->id << 32 | member << 1 | (space == IR_SPACE_OUTPUT);
+    uint64_t key =
+        (uint64_t)payload->canonical->id << 32 | member << 1 | (space == IR_SPACE_OUTPUT);
     IrValue value = map_get(&l->payload_members, key);
     if (value != IR_NONE)
         return value;
     const IrMember *placed = &layout_of(l, payload, storage_packing(l)).type->members[member];
-    IrGlobal *global = ir_new_global(l->module, space, value_type(l, payload)->members[member].type, placed->name, l->b->loc);
+    IrGlobal *global = ir_new_global(l->module, space, value_type(l, payload)->members[member].type,
+                                     placed->name, l->b->loc);
     add_decoration(l, &global->decorations, DECORATION_OFFSET, &placed->offset, 1);
     add_decoration(l, &global->decorations, DECORATION_PER_TASK_NV, NULL, 0);
     map_put(l->arena, &l->payload_members, key, global->value);
@@ -28,7 +30,8 @@ static Place payload_parameter(Lowering *l, Interface *interface, const Variable
         job_fatal(l->job, parameter->loc, "a mesh shader's payload must be a struct, and an input");
     const IrType *contents = value_type(l, type);
     if (!is_nv(l)) {
-        IrGlobal *global = ir_new_global(l->module, IR_SPACE_TASK_PAYLOAD, contents, parameter->name, parameter->loc);
+        IrGlobal *global = ir_new_global(l->module, IR_SPACE_TASK_PAYLOAD, contents,
+                                         parameter->name, parameter->loc);
         vec_push(l->arena, &interface->entry->interface, global);
         return pointer_place(type, global->value);
     }
@@ -41,14 +44,18 @@ static Place payload_parameter(Lowering *l, Interface *interface, const Variable
 static Place indices_parameter(Lowering *l, Interface *interface, const Variable *parameter) {
     const Type *type = parameter->type, *element = type->element;
     unsigned lanes = interface->entry->output_primitive - IR_PRIMITIVE_POINT + 1;
-    if (!type_is_numeric(element) || element->scalar != SCALAR_UINT || type_lane_count(element) != lanes)
-        job_fatal(l->job, parameter->loc, "with this topology, the indices must be an array of '%s'",
+    if (!type_is_numeric(element) || element->scalar != SCALAR_UINT ||
+        type_lane_count(element) != lanes)
+        job_fatal(l->job, parameter->loc,
+                  "with this topology, the indices must be an array of '%s'",
                   type_name(l->types, type_lanes(l->types, SCALAR_UINT, lanes)));
     Signature *leaf = NEW(l->arena, Signature);
-    *leaf = (Signature){.type = element, .point = MESH_PRIMITIVE_OUT, .stored = element, .is_arrayed = true};
+    *leaf = (Signature){
+        .type = element, .point = MESH_PRIMITIVE_OUT, .stored = element, .is_arrayed = true};
     if (is_nv(l)) {
         leaf->is_piecewise = leaf->is_flat = true;
-        leaf->stored = type = type_array(l->types, type_scalar(l->types, SCALAR_UINT), lanes * type->count);
+        leaf->stored = type =
+            type_array(l->types, type_scalar(l->types, SCALAR_UINT), lanes * type->count);
     }
     leaf->global = new_stage_global(l, interface, true, type, parameter->name, parameter->loc);
     leaf->global->io.system_value = IR_SV_PRIMITIVE_INDICES;
@@ -61,18 +68,23 @@ Place mesh_parameter(Lowering *l, Interface *interface, const Variable *paramete
     if (parameter->modifiers & MODIFIER_PAYLOAD)
         return payload_parameter(l, interface, parameter);
     if (type->kind != TYPE_ARRAY || type->count == 0 || type->element->kind == TYPE_ARRAY)
-        job_fatal(l->job, parameter->loc, "a mesh's output must be an array of one dimension, with a size");
+        job_fatal(l->job, parameter->loc,
+                  "a mesh's output must be an array of one dimension, with a size");
     if (type->count > MAX_MESH_OUTPUTS && !l->is_vulkan)
-        job_error(l->job, parameter->loc, "a mesh has at most %d vertices and primitives", MAX_MESH_OUTPUTS);
+        job_error(l->job, parameter->loc, "a mesh has at most %d vertices and primitives",
+                  MAX_MESH_OUTPUTS);
     bool is_vertices = parameter->modifiers & MODIFIER_VERTICES;
     uint32_t *count = is_vertices ? &entry->output_vertex_count : &entry->output_primitive_count;
     if (!is_vertices && *count != 0 && *count != type->count)
-        job_error(l->job, parameter->loc, "a mesh's primitives and indices must have the same size");
+        job_error(l->job, parameter->loc,
+                  "a mesh's primitives and indices must have the same size");
     *count = type->count;
     if (parameter->modifiers & MODIFIER_INDICES)
         return indices_parameter(l, interface, parameter);
     Port port = {is_vertices ? MESH_VERTEX_OUT : MESH_PRIMITIVE_OUT, type->count, 0};
-    return (Place){.kind = PLACE_STAGE, .type = type, .signature = make_signature(l, interface, port, type->element, parameter)};
+    return (Place){.kind = PLACE_STAGE,
+                   .type = type,
+                   .signature = make_signature(l, interface, port, type->element, parameter)};
 }
 
 void check_mesh_entry(Lowering *l, const Function *function) {
@@ -85,12 +97,14 @@ void check_mesh_entry(Lowering *l, const Function *function) {
         seen |= role;
     }
     if (l->is_vulkan && (!(seen & MODIFIER_VERTICES) || !(seen & MODIFIER_INDICES)))
-        job_error(l->job, function->loc, "a mesh shader needs 'out vertices' and 'out indices' parameters");
+        job_error(l->job, function->loc,
+                  "a mesh shader needs 'out vertices' and 'out indices' parameters");
 }
 
 static void store_nv_count(Lowering *l, IrSystemValue which, IrValue count) {
     if (l->system_values[which] == NULL) {
-        l->system_values[which] = ir_new_global(l->module, IR_SPACE_OUTPUT, u32_type(l), 0, l->b->loc);
+        l->system_values[which] =
+            ir_new_global(l->module, IR_SPACE_OUTPUT, u32_type(l), 0, l->b->loc);
         l->system_values[which]->io.system_value = which;
     }
     ir_store(l->b, l->system_values[which]->value, count);
@@ -114,13 +128,16 @@ IrValue lower_dispatch_mesh(Lowering *l, const Invocation *call) {
     if (is_nv(l)) {
         synchronise_group(l);
         IrValue count = ir_binary(l->b, IR_MULTIPLY, call->values[1], call->values[2]);
-        store_nv_count(l, IR_SV_TASK_COUNT_NV, ir_binary(l->b, IR_MULTIPLY, call->values[0], count));
+        store_nv_count(l, IR_SV_TASK_COUNT_NV,
+                       ir_binary(l->b, IR_MULTIPLY, call->values[0], count));
         IrValue value = load_place(l, &payload);
         for (uint32_t i = 0; i < contents->count; i++)
-            ir_store(l->b, nv_payload_member(l, payload.type, i, IR_SPACE_OUTPUT), ir_extract(l->b, value, i));
+            ir_store(l->b, nv_payload_member(l, payload.type, i, IR_SPACE_OUTPUT),
+                     ir_extract(l->b, value, i));
         return IR_NONE;
     }
-    IrSpace space = payload.kind == PLACE_POINTER ? pointer_space(l, payload.value) : IR_SPACE_INPUT;
+    IrSpace space =
+        payload.kind == PLACE_POINTER ? pointer_space(l, payload.value) : IR_SPACE_INPUT;
     bool is_in_place = l->is_vulkan ? space == IR_SPACE_TASK_PAYLOAD && ir_is_global(payload.value)
                                     : space == IR_SPACE_WORKGROUP || space == IR_SPACE_FUNCTION;
     if (!is_in_place) {
@@ -130,6 +147,7 @@ IrValue lower_dispatch_mesh(Lowering *l, const Invocation *call) {
         payload = shared_data_place(l, payload.type, IR_SPACE_TASK_PAYLOAD);
         store_place(l, &payload, value);
     }
-    IR_EMIT(l->b, IR_DISPATCH_MESH, NULL, 0, call->values[0], call->values[1], call->values[2], payload.value);
+    IR_EMIT(l->b, IR_DISPATCH_MESH, NULL, 0, call->values[0], call->values[1], call->values[2],
+            payload.value);
     return IR_NONE;
 }

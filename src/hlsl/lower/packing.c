@@ -4,8 +4,8 @@
 enum { BYTE_BITS = 8 };
 
 static IrValue get_byte(Lowering *l, IrValue word, unsigned index) {
-    return IR_EMIT(l->b, IR_EXTRACT_BITS, ir_type_of(l->b, word), 0, word, u32_constant(l, index * BYTE_BITS),
-                   u32_constant(l, BYTE_BITS));
+    return IR_EMIT(l->b, IR_EXTRACT_BITS, ir_type_of(l->b, word), 0, word,
+                   u32_constant(l, index * BYTE_BITS), u32_constant(l, BYTE_BITS));
 }
 
 static IrValue pair_of(Lowering *l, IrValue low, IrValue high) {
@@ -24,10 +24,12 @@ IrValue lower_as_double(Lowering *l, const Invocation *call) {
 }
 
 IrValue lower_split_double(Lowering *l, const Invocation *call) {
-    const Type *doubles = argument_type(call, 0), *words = type_with_scalar(l->types, doubles, SCALAR_UINT);
+    const Type *doubles = argument_type(call, 0),
+               *words = type_with_scalar(l->types, doubles, SCALAR_UINT);
     IrValue halves[2][MAX_COMPONENTS];
     for (unsigned i = 0; i < type_lane_count(doubles); i++) {
-        IrValue pair = ir_bitcast(l->b, get_component(l, call->values[0], doubles, i), ir_vector_type(l->module, IR_U32, 2));
+        IrValue pair = ir_bitcast(l->b, get_component(l, call->values[0], doubles, i),
+                                  ir_vector_type(l->module, IR_U32, 2));
         halves[0][i] = ir_extract(l->b, pair, 0);
         halves[1][i] = ir_extract(l->b, pair, 1);
     }
@@ -39,7 +41,8 @@ IrValue lower_split_double(Lowering *l, const Invocation *call) {
 IrValue lower_color_to_bytes(Lowering *l, const Invocation *call) {
     const double scale = 255.001953; // Direct3D's, which keeps n/255 from truncating to n-1
     IrValue colour = ir_swizzle(l->b, call->values[0], (const uint8_t[]){2, 1, 0, 3}, MAX_LANES);
-    IrValue scaled = ir_binary(l->b, IR_MULTIPLY, colour, ir_constant_float(l->module, ir_type_of(l->b, colour), scale));
+    IrValue scaled = ir_binary(l->b, IR_MULTIPLY, colour,
+                               ir_constant_float(l->module, ir_type_of(l->b, colour), scale));
     return ir_convert(l->b, scaled, IR_I32);
 }
 
@@ -48,7 +51,8 @@ IrValue lower_pack(Lowering *l, const Invocation *call) {
     if (call->row->imm != PACK_TRUNCATE) {
         const IrType *type = ir_type_of(l->b, lanes);
         bool is_signed = call->row->imm == PACK_CLAMP_SIGNED;
-        lanes = ir_ternary(l->b, IR_CLAMP, lanes, ir_constant_integer(l->module, type, is_signed ? INT8_MIN : 0),
+        lanes = ir_ternary(l->b, IR_CLAMP, lanes,
+                           ir_constant_integer(l->module, type, is_signed ? INT8_MIN : 0),
                            ir_constant_integer(l->module, type, is_signed ? INT8_MAX : UINT8_MAX));
     }
     lanes = ir_convert(l->b, lanes, IR_U32);
@@ -64,13 +68,16 @@ IrValue lower_unpack(Lowering *l, const Invocation *call) {
     IrValue word = ir_convert(l->b, call->values[0], scalar), bytes[MAX_LANES];
     for (unsigned i = 0; i < MAX_LANES; i++)
         bytes[i] = get_byte(l, word, i);
-    IrValue lanes = ir_construct(l->b, ir_vector_type(l->module, scalar, MAX_LANES), bytes, MAX_LANES);
+    IrValue lanes =
+        ir_construct(l->b, ir_vector_type(l->module, scalar, MAX_LANES), bytes, MAX_LANES);
     return ir_convert(l->b, lanes, scalar_to_ir(call->type->scalar));
 }
 
 IrValue lower_dot2_add(Lowering *l, const Invocation *call) {
-    IrValue a = ir_convert(l->b, call->values[0], IR_F32), b = ir_convert(l->b, call->values[1], IR_F32);
-    return ir_binary(l->b, IR_ADD, IR_EMIT(l->b, IR_DOT, value_type(l, call->type), 0, a, b), call->values[2]);
+    IrValue a = ir_convert(l->b, call->values[0], IR_F32),
+            b = ir_convert(l->b, call->values[1], IR_F32);
+    return ir_binary(l->b, IR_ADD, IR_EMIT(l->b, IR_DOT, value_type(l, call->type), 0, a, b),
+                     call->values[2]);
 }
 
 // For each of four windows into the source's bytes, sums their distances from the reference's bytes
@@ -84,7 +91,8 @@ IrValue lower_msad4(Lowering *l, const Invocation *call) {
         IrValue byte = get_byte(l, call->values[0], i), reference = ir_splat(l->b, byte, MAX_LANES);
         IrValue window = ir_construct(l->b, type, source + i, MAX_LANES);
         IrValue larger = ir_binary(l->b, IR_MAX, window, reference);
-        IrValue distance = ir_binary(l->b, IR_SUBTRACT, larger, ir_binary(l->b, IR_MIN, window, reference));
+        IrValue distance =
+            ir_binary(l->b, IR_SUBTRACT, larger, ir_binary(l->b, IR_MIN, window, reference));
         IrValue is_masked = ir_binary(l->b, IR_EQUAL, byte, u32_constant(l, 0));
         sums = ir_select(l->b, is_masked, sums, ir_binary(l->b, IR_ADD, sums, distance));
     }

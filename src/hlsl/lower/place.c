@@ -62,7 +62,8 @@ Place field_place(Lowering *l, Place object, const Variable *field) {
                       ? stage_part(l, object, field->member)
                       : member_place(l, object, field->member, member_type(l, field));
     if (field->bit_width != 0)
-        place = (Place){.kind = PLACE_BITS, .type = field->type, .base = keep_place(l, place), .field = field};
+        place = (Place){
+            .kind = PLACE_BITS, .type = field->type, .base = keep_place(l, place), .field = field};
     place.is_precise = object.is_precise || (field->modifiers & MODIFIER_PRECISE);
     return place;
 }
@@ -93,7 +94,10 @@ static Place index_numeric(Lowering *l, Place whole, IrValue index, const Type *
     }
     if (is_shared(l, &whole) || (whole.kind == PLACE_POINTER && is_true_matrix(whole.type)))
         return step_into(l, whole, index, type);
-    return (Place){.kind = PLACE_PART, .type = type, .is_precise = whole.is_precise, .value = index,
+    return (Place){.kind = PLACE_PART,
+                   .type = type,
+                   .is_precise = whole.is_precise,
+                   .value = index,
                    .base = keep_place(l, whole)};
 }
 
@@ -141,8 +145,8 @@ static IrValue load_lanes(Lowering *l, const Place *place) {
 
 static IrValue load_part(Lowering *l, const Place *place) {
     if (!is_true_matrix(place->base->type))
-        return IR_EMIT(l->b, IR_EXTRACT_LANE, value_type(l, place->type), 0, load_place(l, place->base),
-                       place->value);
+        return IR_EMIT(l->b, IR_EXTRACT_LANE, value_type(l, place->type), 0,
+                       load_place(l, place->base), place->value);
     return ir_load(l->b, ir_access(l->b, spill(l, place->base).value, place->value));
 }
 
@@ -175,7 +179,8 @@ static IrValue replace_component(Lowering *l, IrValue whole, const Type *type, u
     if (!is_true_matrix(type))
         return ir_insert(l->b, whole, scalar, position);
     unsigned row = position / type->columns;
-    IrValue changed = ir_insert(l->b, ir_extract(l->b, whole, row), scalar, position % type->columns);
+    IrValue changed =
+        ir_insert(l->b, ir_extract(l->b, whole, row), scalar, position % type->columns);
     return ir_insert(l->b, whole, changed, row);
 }
 
@@ -201,11 +206,14 @@ static void store_lanes(Lowering *l, const Place *place, IrValue value) {
         uint32_t lanes = 0;
         for (unsigned i = 0; i < total; i++)
             lanes |= (uint32_t)sources[i] << 8 * i;
-        store_place(l, base, IR_EMIT(l->b, IR_SHUFFLE, value_type(l, type), lanes, load_place(l, base), value));
+        store_place(
+            l, base,
+            IR_EMIT(l->b, IR_SHUFFLE, value_type(l, type), lanes, load_place(l, base), value));
     } else {
         IrValue whole = load_place(l, base);
         for (unsigned i = 0; i < count; i++)
-            whole = replace_component(l, whole, type, place->lanes[i], get_component(l, value, place->type, i));
+            whole = replace_component(l, whole, type, place->lanes[i],
+                                      get_component(l, value, place->type, i));
         store_place(l, base, whole);
     }
 }
@@ -213,8 +221,9 @@ static void store_lanes(Lowering *l, const Place *place, IrValue value) {
 static void store_part(Lowering *l, const Place *place, IrValue value) {
     const Place *base = place->base;
     if (!is_true_matrix(base->type)) {
-        store_place(l, base, IR_EMIT(l->b, IR_INSERT_LANE, value_type(l, base->type), 0,
-                                     load_place(l, base), value, place->value));
+        store_place(l, base,
+                    IR_EMIT(l->b, IR_INSERT_LANE, value_type(l, base->type), 0, load_place(l, base),
+                            value, place->value));
         return;
     }
     Place copy = spill(l, base);
@@ -230,7 +239,8 @@ IrValue mark_precise(Lowering *l, IrValue value, const Type *type, bool is_preci
     for (uint32_t i = 0; i < type->record->fields.count; i++) {
         const Variable *field = type->record->fields.items[i];
         IrValue member = ir_extract(l->b, value, field->member);
-        IrValue marked = mark_precise(l, member, member_type(l, field), field->modifiers & MODIFIER_PRECISE);
+        IrValue marked =
+            mark_precise(l, member, member_type(l, field), field->modifiers & MODIFIER_PRECISE);
         if (marked != member)
             value = ir_insert(l->b, value, marked, field->member);
     }

@@ -22,7 +22,8 @@ static void spread_ray(Lowering *l, IrValue ray, IrValue *operands) {
 }
 
 // The last argument is the data that the other shader gets, and may change.
-static void emit_shader_call(Lowering *l, const Invocation *call, IrOp op, IrSpace space, IrValue *operands, uint32_t count) {
+static void emit_shader_call(Lowering *l, const Invocation *call, IrOp op, IrSpace space,
+                             IrValue *operands, uint32_t count) {
     const Place *argument = &call->places[call->count - 1];
     Place data = shared_data_place(l, argument->type, space);
     store_place(l, &data, load_place(l, argument));
@@ -49,7 +50,8 @@ IrValue lower_call_shader(Lowering *l, const Invocation *call) {
 IrValue lower_report_hit(Lowering *l, const Invocation *call) {
     Place attributes = shared_data_place(l, argument_type(call, 2), IR_SPACE_HIT_ATTRIBUTE);
     store_place(l, &attributes, call->values[2]);
-    return IR_EMIT(l->b, IR_REPORT_HIT, value_type(l, call->type), 0, call->values[0], call->values[1], attributes.value);
+    return IR_EMIT(l->b, IR_REPORT_HIT, value_type(l, call->type), 0, call->values[0],
+                   call->values[1], attributes.value);
 }
 
 IrValue lower_query(Lowering *l, const Invocation *call) {
@@ -65,7 +67,8 @@ IrValue lower_query(Lowering *l, const Invocation *call) {
         count += RAY_FIELD_COUNT - 1;
     }
     const Type *type = stored_orientation(l, call);
-    IrValue value = ir_emit(l->b, op, value_type(l, type), call->row->imm & ~MATRIX_TRANSPOSED, operands, count);
+    IrValue value = ir_emit(l->b, op, value_type(l, type), call->row->imm & ~MATRIX_TRANSPOSED,
+                            operands, count);
     if (type->kind == TYPE_VOID)
         return IR_NONE;
     return type == call->type ? value : transpose_value(l, value, type);

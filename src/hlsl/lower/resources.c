@@ -3,19 +3,20 @@
 
 // In the order of SPIR-V's image formats.
 static const char image_formats[][12] = {
-    "unknown",  "rgba32f",     "rgba16f",   "r32f",     "rgba8",    "rgba8snorm", "rg32f",
-    "rg16f",    "r11g11b10f",  "r16f",      "rgba16",   "rgb10a2",  "rg16",       "rg8",
-    "r16",      "r8",          "rgba16snorm", "rg16snorm", "rg8snorm", "r16snorm", "r8snorm",
-    "rgba32i",  "rgba16i",     "rgba8i",    "r32i",     "rg32i",    "rg16i",      "rg8i",
-    "r16i",     "r8i",         "rgba32ui",  "rgba16ui", "rgba8ui",  "r32ui",      "rgb10a2ui",
-    "rg32ui",   "rg16ui",      "rg8ui",     "r16ui",    "r8ui",     "r64ui",      "r64i",
+    "unknown", "rgba32f",    "rgba16f",     "r32f",      "rgba8",    "rgba8snorm", "rg32f",
+    "rg16f",   "r11g11b10f", "r16f",        "rgba16",    "rgb10a2",  "rg16",       "rg8",
+    "r16",     "r8",         "rgba16snorm", "rg16snorm", "rg8snorm", "r16snorm",   "r8snorm",
+    "rgba32i", "rgba16i",    "rgba8i",      "r32i",      "rg32i",    "rg16i",      "rg8i",
+    "r16i",    "r8i",        "rgba32ui",    "rgba16ui",  "rgba8ui",  "r32ui",      "rgb10a2ui",
+    "rg32ui",  "rg16ui",     "rg8ui",       "r16ui",     "r8ui",     "r64ui",      "r64i",
 };
 
 // Resources past this many in one struct or flattened array are no shader's.
 enum { MAX_SPLIT_RESOURCES = 1 << 14 };
 
 static const IrType *unsized_array(Lowering *l, const IrType *element, uint32_t stride) {
-    return ir_intern_type(l->module, (IrType){.kind = IR_TYPE_ARRAY, .element = element, .stride = stride});
+    return ir_intern_type(l->module,
+                          (IrType){.kind = IR_TYPE_ARRAY, .element = element, .stride = stride});
 }
 
 const IrType *resource_type(Lowering *l, const Type *type) {
@@ -37,7 +38,9 @@ const IrType *resource_type(Lowering *l, const Type *type) {
     case OBJECT_TEXTURE_BUFFER: {
         bool is_direct3d = constant_packing(l) == PACKING_DX_CONSTANT;
         resource.kind = IR_RESOURCE_BLOCK_BUFFER;
-        element = layout_of(l, type->element, is_direct3d ? PACKING_DX_CONSTANT : storage_packing(l)).type;
+        element =
+            layout_of(l, type->element, is_direct3d ? PACKING_DX_CONSTANT : storage_packing(l))
+                .type;
         break;
     }
     case OBJECT_RAW_BUFFER:
@@ -50,7 +53,8 @@ const IrType *resource_type(Lowering *l, const Type *type) {
     default: {
         Layout layout = layout_of(l, type->element, storage_packing(l));
         resource.kind = IR_RESOURCE_STRUCTURED_BUFFER;
-        element = unsized_array(l, layout.type, max_u32(array_stride(layout, storage_packing(l)), 1));
+        element =
+            unsized_array(l, layout.type, max_u32(array_stride(layout, storage_packing(l)), 1));
         break;
     }
     }
@@ -78,8 +82,10 @@ static uint32_t inferred_image_format(Lowering *l, const Type *texel) {
     static const char *const channels[] = {"", "r", "rg", "rgb", "rgba"};
     Scalar scalar = texel->scalar == SCALAR_BOOL ? SCALAR_UINT : texel->scalar;
     const char *kind = scalar_is_float(scalar) ? "f" : scalar_is_unsigned(scalar) ? "ui" : "i";
-    unsigned bits = scalar_rank(scalar) <= scalar_rank(SCALAR_INT16) ? 16 : scalar_bytes(scalar) * 8;
-    uint32_t format = find_image_format(str_of(str_format(l->arena, "%s%u%s", channels[texel->columns], bits, kind)));
+    unsigned bits =
+        scalar_rank(scalar) <= scalar_rank(SCALAR_INT16) ? 16 : scalar_bytes(scalar) * 8;
+    uint32_t format = find_image_format(
+        str_of(str_format(l->arena, "%s%u%s", channels[texel->columns], bits, kind)));
     return format != IR_UNASSIGNED ? format : 0;
 }
 
@@ -88,7 +94,9 @@ static uint32_t image_format(Lowering *l, const Type *texture, const Attribute *
     if (given == NULL) {
         bool has_format = (texture->object->flags & IR_RESOURCE_WRITABLE) ||
                           texture->object->dimension == IR_DIMENSION_BUFFER;
-        return has_format && !l->options->vulkan.unknown_image_format ? inferred_image_format(l, texture->element) : 0;
+        return has_format && !l->options->vulkan.unknown_image_format
+                   ? inferred_image_format(l, texture->element)
+                   : 0;
     }
     Str name = atom_str(&l->job->atoms, given->values[0]);
     uint32_t format = find_image_format(name);
@@ -98,7 +106,8 @@ static uint32_t image_format(Lowering *l, const Type *texture, const Attribute *
     }
     Scalar scalar = texture->element->scalar;
     bool is_integer = name.data[name.length - 1] == 'i', is_wide = strstr(name.data, "64") != NULL;
-    if (format != 0 && (is_integer == scalar_is_float(scalar) || is_wide != (scalar_bytes(scalar) == 8)))
+    if (format != 0 &&
+        (is_integer == scalar_is_float(scalar) || is_wide != (scalar_bytes(scalar) == 8)))
         job_error(l->job, given->loc, "the format '%s' cannot hold texels of type '%s'", name.data,
                   type_name(l->types, texture->element));
     return format;
@@ -141,7 +150,8 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     if (!type_is_object(resource, OBJECT_TEXTURE))
         return global;
     unsigned qualifiers = resource->element->qualifiers;
-    global->flags |= (qualifiers & QUALIFIER_UNORM ? IR_GLOBAL_UNORM : 0) | (qualifiers & QUALIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
+    global->flags |= (qualifiers & QUALIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
+                     (qualifiers & QUALIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
     if (l->is_vulkan)
         global->binding.image_format = image_format(l, resource, attributes);
     const Attribute *attachment = find_attribute(attributes, ATTRIBUTE_INPUT_ATTACHMENT_INDEX);
@@ -152,27 +162,30 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
 
 // Whether it is a resource, or an array of them that the target has. Vulkan's have one dimension.
 static bool is_one_global(const Lowering *l, const Type *type) {
-    if (type->kind == TYPE_ARRAY && type->count != 0 && l->is_vulkan && type->element->kind == TYPE_ARRAY)
+    if (type->kind == TYPE_ARRAY && type->count != 0 && l->is_vulkan &&
+        type->element->kind == TYPE_ARRAY)
         return false;
     return type_is_resource(type_innermost(type));
 }
 
-static void split_resources(Lowering *l, const Variable *variable, const Type *type, const char *name,
-                            const Attribute *attributes) {
+static void split_resources(Lowering *l, const Variable *variable, const Type *type,
+                            const char *name, const Attribute *attributes) {
     if (!type_holds_resources(type))
         return;
     if (is_one_global(l, type)) {
         new_resource(l, type, make_name(l, "%s", name), variable, attributes);
     } else if (type->kind == TYPE_ARRAY) {
         for (uint32_t i = 0; i < type->count; i++)
-            split_resources(l, variable, type->element, str_format(l->arena, "%s[%u]", name, i), attributes);
+            split_resources(l, variable, type->element, str_format(l->arena, "%s[%u]", name, i),
+                            attributes);
     } else {
         const Record *record = type->record;
         if (record->base != NULL)
             split_resources(l, variable, record->base, name, attributes);
         for (uint32_t i = 0; i < record->fields.count; i++) {
             const Variable *field = record->fields.items[i];
-            split_resources(l, variable, field->type, str_format(l->arena, "%s.%s", name, name_of(l, field->name)),
+            split_resources(l, variable, field->type,
+                            str_format(l->arena, "%s.%s", name, name_of(l, field->name)),
                             field->attributes);
         }
     }
@@ -188,13 +201,14 @@ uint32_t resource_count(const IrGlobal *global) {
 // Each class of register counts on from the one that the declaration gives for it.
 static void assign_registers(Lowering *l, const Descriptor *descriptor) {
     const Variable *variable = descriptor->variable;
-    for (const Attribute *given = find_attribute(variable->attributes, ATTRIBUTE_REGISTER); given != NULL;
-         given = find_attribute(given->next, ATTRIBUTE_REGISTER)) {
+    for (const Attribute *given = find_attribute(variable->attributes, ATTRIBUTE_REGISTER);
+         given != NULL; given = find_attribute(given->next, ATTRIBUTE_REGISTER)) {
         uint32_t next = given->values[1];
         bool is_used = given->values[0] == 0 || type_innermost(variable->type)->kind == TYPE_STRUCT;
         for (uint32_t i = 0; i < descriptor->global_count; i++) {
             IrGlobal *global = l->module->globals.items[descriptor->first_global + i];
-            if (given->values[0] != 0 && given->values[0] != (uint32_t)global->binding.register_class)
+            if (given->values[0] != 0 &&
+                given->values[0] != (uint32_t)global->binding.register_class)
                 continue;
             is_used = true;
             global->binding.register_number = next;
@@ -203,7 +217,8 @@ static void assign_registers(Lowering *l, const Descriptor *descriptor) {
                 next += resource_count(global);
         }
         if (!is_used && descriptor->global_count > 0 && (!l->is_vulkan || given->values[0] == 'c'))
-            job_error(l->job, given->loc, "'%s' needs a register of class '%c'", name_of(l, variable->name),
+            job_error(l->job, given->loc, "'%s' needs a register of class '%c'",
+                      name_of(l, variable->name),
                       register_class_of(type_innermost(variable->type)));
     }
 }
@@ -212,7 +227,8 @@ void declare_resources(Lowering *l, const Variable *variable) {
     const Type *type = variable->type, *element = type_innermost(type);
     if (variable->is_anonymous && element->element->record->fields.count == 0)
         return;
-    if (!is_one_global(l, type) && (type_component_count(type) > MAX_SPLIT_RESOURCES || type_component_count(type) == 0))
+    if (!is_one_global(l, type) &&
+        (type_component_count(type) > MAX_SPLIT_RESOURCES || type_component_count(type) == 0))
         job_fatal(l->job, variable->loc, "'%s' must have a size, and hold at most %d resources",
                   name_of(l, variable->name), MAX_SPLIT_RESOURCES);
     Descriptor descriptor = {.variable = variable, .first_global = l->module->globals.count};
@@ -225,7 +241,8 @@ void declare_resources(Lowering *l, const Variable *variable) {
     for (uint32_t i = 0; i < descriptor.global_count; i++) {
         IrValue global = l->module->globals.items[descriptor.first_global + i]->value;
         map_put(l->arena, &l->descriptor_of, global, l->descriptors.count);
-        if (type_is_object(element, OBJECT_APPEND_BUFFER) || type_is_object(element, OBJECT_CONSUME_BUFFER))
+        if (type_is_object(element, OBJECT_APPEND_BUFFER) ||
+            type_is_object(element, OBJECT_CONSUME_BUFFER))
             note_counter(l, global);
     }
     if (is_one_global(l, type))
@@ -262,7 +279,8 @@ static IrValue gather(Lowering *l, const Type *type, const Place *data, uint32_t
 }
 
 IrValue gather_resources(Lowering *l, const Variable *variable) {
-    uint32_t next_global = l->descriptors.items[map_get(&l->descriptor_of, variable->id) - 1].first_global;
+    uint32_t next_global =
+        l->descriptors.items[map_get(&l->descriptor_of, variable->id) - 1].first_global;
     if (variable->owner == NULL)
         return gather(l, variable->type, NULL, &next_global);
     Place data = uniform_place(l, variable);
@@ -272,8 +290,8 @@ IrValue gather_resources(Lowering *l, const Variable *variable) {
 IrValue heap_handle(Lowering *l, const Type *heap_element, const Type *resource, IrValue index) {
     bool is_sampler = type_is_object(resource, OBJECT_SAMPLER);
     if (is_sampler != (heap_element->count == 1))
-        return lowering_error(l, resource, "'%s' is not in the %s heap", type_name(l->types, resource),
-                              is_sampler ? "resource" : "sampler");
+        return lowering_error(l, resource, "'%s' is not in the %s heap",
+                              type_name(l->types, resource), is_sampler ? "resource" : "sampler");
     const Type *array = type_array(l->types, resource, 0);
     IrGlobal *heap = NULL;
     for (uint32_t i = 0; i < l->heaps.count && heap == NULL; i++)

@@ -81,17 +81,20 @@ static const Type *vulkan_type(Lowering *l, const SemanticRow *row) {
     return row->length != 0 ? type_array(l->types, type, row->length) : type;
 }
 
-static void check_declared_type(Lowering *l, const SemanticRow *row, const Type *declared, SourceLoc loc) {
+static void check_declared_type(Lowering *l, const SemanticRow *row, const Type *declared,
+                                SourceLoc loc) {
     const Type *element = type_innermost(declared);
     uint64_t count = type_component_count(declared);
-    bool is_distance = row->system_value == IR_SV_CLIP_DISTANCE || row->system_value == IR_SV_CULL_DISTANCE;
+    bool is_distance =
+        row->system_value == IR_SV_CLIP_DISTANCE || row->system_value == IR_SV_CULL_DISTANCE;
     bool fits = row->lanes == 0 || count <= row->lanes * max_u32(row->length, 1);
     if (row->system_value == IR_SV_POSITION)
         fits = count == 4 && scalar_is_float(element->scalar) && element->scalar != SCALAR_DOUBLE;
     if (is_distance)
         fits = scalar_is_float(element->scalar);
     if (!fits)
-        job_error(l->job, loc, "SV_%s cannot have the type '%s'", row->name, type_name(l->types, declared));
+        job_error(l->job, loc, "SV_%s cannot have the type '%s'", row->name,
+                  type_name(l->types, declared));
 }
 
 Meaning semantic_meaning(Lowering *l, Str name, Point point, const Type *declared, SourceLoc loc) {
@@ -120,9 +123,11 @@ Meaning builtin_meaning(Lowering *l, const Attribute *builtin, Point point, cons
             continue;
         if (!(row->system_points & (int32_t)point))
             job_error(l->job, builtin->loc, "the built-in '%s' cannot be used here", name);
-        else if (row->lanes != 0 && (declared->kind != TYPE_SCALAR ||
-                                     scalar_is_float(declared->scalar) != scalar_is_float(row->scalar)))
-            job_error(l->job, builtin->loc, "the built-in '%s' must be of type '%s'", name, scalar_name(row->scalar));
+        else if (row->lanes != 0 &&
+                 (declared->kind != TYPE_SCALAR ||
+                  scalar_is_float(declared->scalar) != scalar_is_float(row->scalar)))
+            job_error(l->job, builtin->loc, "the built-in '%s' must be of type '%s'", name,
+                      scalar_name(row->scalar));
         // A pixel shader has no point size to read.
         if (row->system_value == IR_SV_POINT_SIZE && point == PIXEL_IN)
             return (Meaning){.is_allowed = true};

@@ -29,7 +29,8 @@ uint32_t row_count(const Lowering *l, const Type *type) {
 }
 
 static Semantic read_semantic(const Lowering *l, const Attribute *attribute) {
-    Semantic semantic = {atom_str(&l->job->atoms, attribute->values[0]), attribute->values[0], 0, attribute->loc};
+    Semantic semantic = {atom_str(&l->job->atoms, attribute->values[0]), attribute->values[0], 0,
+                         attribute->loc};
     for (uint32_t scale = 1; semantic.name.length > 1; scale *= 10, semantic.name.length--) {
         char digit = semantic.name.data[semantic.name.length - 1];
         if (digit < '0' || digit > '9')
@@ -39,19 +40,23 @@ static Semantic read_semantic(const Lowering *l, const Attribute *attribute) {
     return semantic;
 }
 
-IrGlobal *new_stage_global(Lowering *l, Interface *interface, bool is_output, const Type *type, Atom name, SourceLoc loc) {
-    IrGlobal *global = ir_new_global(l->module, is_output ? IR_SPACE_OUTPUT : IR_SPACE_INPUT, value_type(l, type), name, loc);
+IrGlobal *new_stage_global(Lowering *l, Interface *interface, bool is_output, const Type *type,
+                           Atom name, SourceLoc loc) {
+    IrGlobal *global = ir_new_global(l->module, is_output ? IR_SPACE_OUTPUT : IR_SPACE_INPUT,
+                                     value_type(l, type), name, loc);
     if (l->options->vulkan.preserve_interface)
         global->flags |= IR_GLOBAL_KEEP;
     vec_push(l->arena, &interface->entry->interface, global);
     return global;
 }
 
-static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t modifiers, SourceLoc loc) {
+static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t modifiers,
+                                 SourceLoc loc) {
     uint32_t bits = (modifiers & MODIFIER_NOINTERPOLATION ? IR_INTERPOLATE_FLAT : 0) |
                     (modifiers & MODIFIER_NOPERSPECTIVE ? IR_INTERPOLATE_NO_PERSPECTIVE : 0) |
-                    (modifiers & MODIFIER_SAMPLE ? IR_INTERPOLATE_SAMPLE
-                     : modifiers & MODIFIER_CENTROID ? IR_INTERPOLATE_CENTROID : 0);
+                    (modifiers & MODIFIER_SAMPLE     ? IR_INTERPOLATE_SAMPLE
+                     : modifiers & MODIFIER_CENTROID ? IR_INTERPOLATE_CENTROID
+                                                     : 0);
     if (!l->is_vulkan)
         return bits;
     if (!(leaf->point & (PIXEL_IN | VERTEX_OUT | MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT)))
@@ -61,17 +66,21 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
     if (scalar_is_float(scalar) && (scalar != SCALAR_DOUBLE || leaf->point != PIXEL_IN))
         return bits;
     if (is_interpolated && leaf->point == PIXEL_IN && !scalar_is_float(scalar))
-        job_error(l->job, loc, "an integer cannot be interpolated; only 'nointerpolation' applies to it");
-    return (is_interpolated && leaf->point != PIXEL_IN) || (leaf->point & (MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT))
-               ? bits : IR_INTERPOLATE_FLAT;
+        job_error(l->job, loc,
+                  "an integer cannot be interpolated; only 'nointerpolation' applies to it");
+    return (is_interpolated && leaf->point != PIXEL_IN) ||
+                   (leaf->point & (MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT))
+               ? bits
+               : IR_INTERPOLATE_FLAT;
 }
 
 static IrRate rate_of(Port port, IrSystemValue value) {
     if (port.vertex_count != 0)
         return port.point == MESH_PRIMITIVE_OUT ? IR_RATE_PRIMITIVE : IR_RATE_VERTEX;
-    bool is_patch_data = value == IR_SV_NONE || value == IR_SV_TESS_FACTOR || value == IR_SV_INSIDE_TESS_FACTOR ||
-                         value == IR_SV_DOMAIN_LOCATION;
-    return (port.point & (PATCH_OUT | DOMAIN_IN)) && is_patch_data ? IR_RATE_PATCH : IR_RATE_INVOCATION;
+    bool is_patch_data = value == IR_SV_NONE || value == IR_SV_TESS_FACTOR ||
+                         value == IR_SV_INSIDE_TESS_FACTOR || value == IR_SV_DOMAIN_LOCATION;
+    return (port.point & (PATCH_OUT | DOMAIN_IN)) && is_patch_data ? IR_RATE_PATCH
+                                                                   : IR_RATE_INVOCATION;
 }
 
 static bool is_distance(IrSystemValue value) {
@@ -79,15 +88,18 @@ static bool is_distance(IrSystemValue value) {
 }
 
 // An earlier leaf of the same direction that has the same semantic, or is the same built-in.
-static const Signature *find_twin(const Lowering *l, const Interface *interface, const Signature *leaf) {
+static const Signature *find_twin(const Lowering *l, const Interface *interface,
+                                  const Signature *leaf) {
     const IrStageIo *io = &leaf->io;
     for (uint32_t i = 0; i < interface->leaves.count; i++) {
         const Signature *other = interface->leaves.items[i];
-        if (!(other->point & OUTPUT_POINTS) != !(leaf->point & OUTPUT_POINTS) || other->is_arrayed != leaf->is_arrayed ||
-            other->io.system_value != io->system_value || (other->io.stream != io->stream && !l->is_vulkan))
+        if (!(other->point & OUTPUT_POINTS) != !(leaf->point & OUTPUT_POINTS) ||
+            other->is_arrayed != leaf->is_arrayed || other->io.system_value != io->system_value ||
+            (other->io.stream != io->stream && !l->is_vulkan))
             continue;
-        bool is_one_builtin = l->is_vulkan && io->system_value != IR_SV_NONE && io->system_value != IR_SV_TARGET &&
-                              io->system_value != IR_SV_BARYCENTRICS && !is_distance(io->system_value);
+        bool is_one_builtin =
+            l->is_vulkan && io->system_value != IR_SV_NONE && io->system_value != IR_SV_TARGET &&
+            io->system_value != IR_SV_BARYCENTRICS && !is_distance(io->system_value);
         if (is_one_builtin || (other->io.semantic_index == io->semantic_index &&
                                str_equal_ignoring_case(atom_str(&l->job->atoms, other->io.semantic),
                                                        atom_str(&l->job->atoms, io->semantic))))
@@ -98,26 +110,32 @@ static const Signature *find_twin(const Lowering *l, const Interface *interface,
 
 static void make_global(Lowering *l, Interface *interface, Signature *leaf, uint32_t vertex_count) {
     bool is_output = leaf->point & OUTPUT_POINTS;
-    const Type *type = leaf->is_arrayed ? type_array(l->types, leaf->stored, vertex_count) : leaf->stored;
-    Atom name = make_name(l, "%s.var.%s", is_output ? "out" : "in", name_of(l, leaf->io.full_semantic));
+    const Type *type =
+        leaf->is_arrayed ? type_array(l->types, leaf->stored, vertex_count) : leaf->stored;
+    Atom name =
+        make_name(l, "%s.var.%s", is_output ? "out" : "in", name_of(l, leaf->io.full_semantic));
     leaf->global = new_stage_global(l, interface, is_output, type, name, leaf->loc);
     leaf->global->io = leaf->io;
     leaf->global->decorations = lower_decorations(l, leaf->attributes);
     const Type *element = type_innermost(leaf->type);
     if (element->kind == TYPE_MATRIX)
-        leaf->global->io.matrix = (IrMatrixShape){element->rows, element->columns, is_row_major(l, element)};
+        leaf->global->io.matrix =
+            (IrMatrixShape){element->rows, element->columns, is_row_major(l, element)};
 }
 
 static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Port port) {
     IrSystemValue value = leaf->io.system_value;
     const Signature *twin = find_twin(l, interface, leaf);
-    bool may_share = twin != NULL && (port.point == HULL_IN || twin->io.stream != port.stream ||
-                                      (l->is_vulkan && value != IR_SV_NONE && value != IR_SV_TARGET &&
-                                       (leaf->is_piecewise || twin->io.semantic != leaf->io.semantic)));
+    bool may_share =
+        twin != NULL && (port.point == HULL_IN || twin->io.stream != port.stream ||
+                         (l->is_vulkan && value != IR_SV_NONE && value != IR_SV_TARGET &&
+                          (leaf->is_piecewise || twin->io.semantic != leaf->io.semantic)));
     if (twin != NULL && !may_share)
-        job_error(l->job, leaf->loc, "the semantic '%s' is used twice", name_of(l, leaf->io.full_semantic));
+        job_error(l->job, leaf->loc, "the semantic '%s' is used twice",
+                  name_of(l, leaf->io.full_semantic));
     if (interface->leaves.count == MAX_LEAVES)
-        job_fatal(l->job, leaf->loc, "this passes the limit of %d stage inputs and outputs", MAX_LEAVES);
+        job_fatal(l->job, leaf->loc, "this passes the limit of %d stage inputs and outputs",
+                  MAX_LEAVES);
     vec_push(l->arena, &interface->leaves, leaf);
     leaf->vertex_count = port.vertex_count;
     if ((l->is_vulkan && is_distance(value)) || value == IR_SV_HELPER_LANE)
@@ -130,11 +148,13 @@ static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Por
 
 static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inherited inherited) {
     const Type *type = leaf->type;
-    Semantic none = {STR(""), 0, 0, leaf->loc}, *semantic = inherited.semantic ? inherited.semantic : &none;
+    Semantic none = {STR(""), 0, 0, leaf->loc},
+             *semantic = inherited.semantic ? inherited.semantic : &none;
     const Attribute *builtin = find_attribute(leaf->attributes, ATTRIBUTE_BUILTIN);
     Meaning meaning = {.is_allowed = true};
     if (!type_is_numeric(type_innermost(type)))
-        job_fatal(l->job, leaf->loc, "a stage's input or output cannot be a '%s'", type_name(l->types, type));
+        job_fatal(l->job, leaf->loc, "a stage's input or output cannot be a '%s'",
+                  type_name(l->types, type));
     if (builtin != NULL)
         meaning = builtin_meaning(l, builtin, leaf->point, type);
     else if (semantic == &none)
@@ -142,7 +162,8 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     else
         meaning = semantic_meaning(l, semantic->name, leaf->point, type, semantic->loc);
     if (!meaning.is_allowed)
-        job_error(l->job, semantic->loc, "the semantic '%.*s' cannot be used here", STR_ARG(semantic->name));
+        job_error(l->job, semantic->loc, "the semantic '%.*s' cannot be used here",
+                  STR_ARG(semantic->name));
     if (builtin != NULL && inherited.location != NULL)
         job_error(l->job, builtin->loc, "a built-in has no location");
     if (meaning.system_value == IR_SV_TARGET && semantic->index >= MAX_TARGETS)
@@ -150,7 +171,8 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
 
     leaf->stored = meaning.type != NULL ? meaning.type : stored_type(l, type);
     leaf->is_piecewise = meaning.type != NULL && meaning.type->kind == TYPE_ARRAY;
-    leaf->first = leaf->is_piecewise && meaning.system_value != IR_SV_COVERAGE ? semantic->index : 0;
+    leaf->first =
+        leaf->is_piecewise && meaning.system_value != IR_SV_COVERAGE ? semantic->index : 0;
     if (leaf->is_piecewise && leaf->first + type_component_count(type) > meaning.type->count)
         job_fatal(l->job, semantic->loc, "this semantic's index is out of range");
     leaf->is_arrayed = inherited.port.vertex_count != 0;
@@ -158,7 +180,9 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     leaf->location = inherited.location;
     leaf->io = (IrStageIo){
         .semantic = atom_intern(&l->job->atoms, semantic->name),
-        .full_semantic = semantic->written ? semantic->written : make_name(l, "%.*s%u", STR_ARG(semantic->name), semantic->index),
+        .full_semantic = semantic->written
+                             ? semantic->written
+                             : make_name(l, "%.*s%u", STR_ARG(semantic->name), semantic->index),
         .semantic_index = semantic->index,
         .system_value = meaning.system_value,
         .interpolation = interpolation_of(l, leaf, inherited.modifiers, leaf->loc),
@@ -173,8 +197,8 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     connect_leaf(l, interface, leaf, inherited.port);
 }
 
-static void flatten(Lowering *l, Interface *interface, Signature *node, const Type *type, const Variable *declaration,
-                    Inherited inherited) {
+static void flatten(Lowering *l, Interface *interface, Signature *node, const Type *type,
+                    const Variable *declaration, Inherited inherited) {
     *node = (Signature){.type = type, .point = inherited.port.point, .loc = declaration->loc};
     node->attributes = declaration->attributes;
     node->io.stream = inherited.port.stream;
@@ -196,10 +220,12 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
         return;
     }
     const Variable anonymous = {.loc = declaration->loc};
-    node->parts = NEW_ARRAY(l->arena, Signature, min_u32(value_type(l, type)->count, MAX_LEAVES) + 1);
+    node->parts =
+        NEW_ARRAY(l->arena, Signature, min_u32(value_type(l, type)->count, MAX_LEAVES) + 1);
     for (uint32_t i = 0; type->kind == TYPE_ARRAY && i < type->count; i++) {
         if (i == MAX_LEAVES)
-            job_fatal(l->job, node->loc, "this passes the limit of %d stage inputs and outputs", MAX_LEAVES);
+            job_fatal(l->job, node->loc, "this passes the limit of %d stage inputs and outputs",
+                      MAX_LEAVES);
         flatten(l, interface, &node->parts[i], type->element, &anonymous, inherited);
     }
     const Record *record = type->record;
@@ -208,11 +234,13 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
     for (uint32_t i = 0; record != NULL && i < record->fields.count; i++) {
         const Variable *field = record->fields.items[i];
         if (field->bit_offset == 0 && field->member <= MAX_LEAVES)
-            flatten(l, interface, &node->parts[field->member], member_type(l, field), field, inherited);
+            flatten(l, interface, &node->parts[field->member], member_type(l, field), field,
+                    inherited);
     }
 }
 
-Signature *make_signature(Lowering *l, Interface *interface, Port port, const Type *type, const Variable *declaration) {
+Signature *make_signature(Lowering *l, Interface *interface, Port port, const Type *type,
+                          const Variable *declaration) {
     Signature *signature = NEW(l->arena, Signature);
     flatten(l, interface, signature, type, declaration, (Inherited){.port = port});
     return signature;
@@ -230,7 +258,8 @@ static void pack_distances(Lowering *l, Interface *interface, IrSystemValue valu
     for (uint32_t i = 0; i < members.count; i++) {
         Signature *leaf = members.items[i];
         for (uint32_t j = 0; j < members.count; j++)
-            if (members.items[j]->io.semantic_index < leaf->io.semantic_index && members.items[j]->io.stream == leaf->io.stream)
+            if (members.items[j]->io.semantic_index < leaf->io.semantic_index &&
+                members.items[j]->io.stream == leaf->io.stream)
                 leaf->first += (uint32_t)type_component_count(members.items[j]->type);
         total = max_u32(total, leaf->first + (uint32_t)type_component_count(leaf->type));
     }

@@ -25,8 +25,8 @@ typedef enum Point {
     MESH_VERTEX_OUT = 1 << 16,
     MESH_PRIMITIVE_OUT = 1 << 17,
 
-    OUTPUT_POINTS = VERTEX_OUT | HULL_POINT_OUT | PATCH_OUT | DOMAIN_OUT | GEOMETRY_OUT | PIXEL_OUT |
-                    MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT,
+    OUTPUT_POINTS = VERTEX_OUT | HULL_POINT_OUT | PATCH_OUT | DOMAIN_OUT | GEOMETRY_OUT |
+                    PIXEL_OUT | MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT,
 } Point;
 
 // What a semantic means at one point.
@@ -79,10 +79,12 @@ Meaning builtin_meaning(Lowering *l, const Attribute *builtin, Point point, cons
 // signature.c
 
 // `declaration` gives the semantic, modifiers and attributes of the whole.
-Signature *make_signature(Lowering *l, Interface *interface, Port port, const Type *type, const Variable *declaration);
+Signature *make_signature(Lowering *l, Interface *interface, Port port, const Type *type,
+                          const Variable *declaration);
 // Makes the globals that several leaves share, once all signatures are known.
 void finish_signatures(Lowering *l, Interface *interface);
-IrGlobal *new_stage_global(Lowering *l, Interface *interface, bool is_output, const Type *type, Atom name, SourceLoc loc);
+IrGlobal *new_stage_global(Lowering *l, Interface *interface, bool is_output, const Type *type,
+                           Atom name, SourceLoc loc);
 // The locations, or Direct3D's rows, that a leaf takes.
 uint32_t row_count(const Lowering *l, const Type *type);
 

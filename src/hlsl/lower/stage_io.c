@@ -2,11 +2,13 @@
 #include "hlsl/lower/signature.h"
 
 static IrValue leaf_pointer(Lowering *l, const Signature *leaf, IrValue vertex) {
-    return leaf->is_arrayed && !leaf->is_flat ? ir_access(l->b, leaf->global->value, vertex) : leaf->global->value;
+    return leaf->is_arrayed && !leaf->is_flat ? ir_access(l->b, leaf->global->value, vertex)
+                                              : leaf->global->value;
 }
 
 // One scalar of a piecewise leaf.
-static IrValue piece_pointer(Lowering *l, const Signature *leaf, IrValue vertex, uint32_t component) {
+static IrValue piece_pointer(Lowering *l, const Signature *leaf, IrValue vertex,
+                             uint32_t component) {
     IrValue index = u32_constant(l, leaf->first + component);
     if (leaf->is_flat) {
         IrValue start = ir_binary(l->b, IR_MULTIPLY, ir_convert(l->b, vertex, IR_U32),
@@ -22,7 +24,9 @@ static IrValue adapt_input(Lowering *l, const Signature *leaf, IrValue value) {
     IrSystemValue which = leaf->io.system_value;
     if (which == IR_SV_POSITION && leaf->point == PIXEL_IN && options->dx_position_w) {
         IrValue w = ir_extract(l->b, value, 3);
-        return ir_insert(l->b, value, ir_binary(l->b, IR_DIVIDE, ir_constant_float(l->module, ir_type_of(l->b, w), 1), w), 3);
+        return ir_insert(
+            l->b, value,
+            ir_binary(l->b, IR_DIVIDE, ir_constant_float(l->module, ir_type_of(l->b, w), 1), w), 3);
     }
     IrSystemValue base = IR_SV_NONE;
     if (which == IR_SV_INSTANCE_ID && options->nonzero_base_instance)
@@ -31,7 +35,8 @@ static IrValue adapt_input(Lowering *l, const Signature *leaf, IrValue value) {
         base = IR_SV_BASE_VERTEX;
     if (base == IR_SV_NONE)
         return value;
-    return ir_binary(l->b, IR_SUBTRACT, value, ir_convert(l->b, read_system_value(l, base, u32_type(l)), IR_U32));
+    return ir_binary(l->b, IR_SUBTRACT, value,
+                     ir_convert(l->b, read_system_value(l, base, u32_type(l)), IR_U32));
 }
 
 static bool is_inverted(const Lowering *l, const Signature *leaf) {
@@ -45,12 +50,15 @@ static IrValue invert_y(Lowering *l, IrValue position) {
 
 static IrValue load_leaf(Lowering *l, const Signature *leaf, IrValue vertex) {
     if (leaf->io.system_value == IR_SV_HELPER_LANE)
-        return convert_value(l, ir_emit(l->b, IR_IS_HELPER_LANE, value_type(l, leaf->stored), 0, NULL, 0), leaf->stored, leaf->type);
+        return convert_value(
+            l, ir_emit(l->b, IR_IS_HELPER_LANE, value_type(l, leaf->stored), 0, NULL, 0),
+            leaf->stored, leaf->type);
     if (leaf->is_piecewise) {
         uint32_t count = (uint32_t)type_component_count(leaf->type);
         TypedValue *pieces = NEW_ARRAY(l->arena, TypedValue, count);
         for (uint32_t i = 0; i < count; i++)
-            pieces[i] = (TypedValue){ir_load(l->b, piece_pointer(l, leaf, vertex, i)), leaf->stored->element};
+            pieces[i] = (TypedValue){ir_load(l->b, piece_pointer(l, leaf, vertex, i)),
+                                     leaf->stored->element};
         return build_flattened(l, leaf->type, pieces, count);
     }
     IrValue value = ir_load(l->b, leaf_pointer(l, leaf, vertex));
@@ -76,11 +84,13 @@ static void store_leaf(Lowering *l, const Signature *leaf, IrValue vertex, IrVal
     value = mark_precise(l, value, leaf->type, leaf->is_precise);
     if (!leaf->is_piecewise) {
         value = convert_value(l, value, leaf->type, leaf->stored);
-        ir_store(l->b, leaf_pointer(l, leaf, vertex), is_inverted(l, leaf) ? invert_y(l, value) : value);
+        ir_store(l->b, leaf_pointer(l, leaf, vertex),
+                 is_inverted(l, leaf) ? invert_y(l, value) : value);
         return;
     }
     uint32_t count = (uint32_t)type_component_count(leaf->type);
-    IrValue pieces = build_flattened(l, type_array(l->types, leaf->stored->element, count), &(TypedValue){value, leaf->type}, 1);
+    IrValue pieces = build_flattened(l, type_array(l->types, leaf->stored->element, count),
+                                     &(TypedValue){value, leaf->type}, 1);
     for (uint32_t i = 0; i < count; i++) {
         IrValue pointer = piece_pointer(l, leaf, vertex, i);
         ir_store(l->b, pointer, ir_extract(l->b, pieces, i));
@@ -97,9 +107,11 @@ void store_stage(Lowering *l, const Signature *signature, IrValue vertex, IrValu
 }
 
 static Place stage_place(Lowering *l, const Signature *signature, IrValue vertex) {
-    bool is_direct = signature->parts == NULL && !signature->is_piecewise && !is_inverted(l, signature) &&
-                     value_type(l, stored_type(l, signature->type)) == value_type(l, signature->stored);
-    Place place = {.kind = PLACE_STAGE, .type = signature->type, .value = vertex, .signature = signature};
+    bool is_direct =
+        signature->parts == NULL && !signature->is_piecewise && !is_inverted(l, signature) &&
+        value_type(l, stored_type(l, signature->type)) == value_type(l, signature->stored);
+    Place place = {
+        .kind = PLACE_STAGE, .type = signature->type, .value = vertex, .signature = signature};
     if (is_direct)
         place = pointer_place(signature->type, leaf_pointer(l, signature, vertex));
     place.is_precise = signature->is_precise;
@@ -116,7 +128,8 @@ Place stage_element(Lowering *l, Place whole, IrValue index, const Type *type) {
         return stage_place(l, signature, index);
     uint64_t constant;
     if (!ir_scalar_constant(l->module, index, &constant) || constant >= whole.type->count)
-        return value_place(type, lowering_error(l, type, "this output of a mesh shader needs a constant index"));
+        return value_place(
+            type, lowering_error(l, type, "this output of a mesh shader needs a constant index"));
     if (signature->parts != NULL)
         return stage_part(l, whole, (uint32_t)constant);
     Signature *element = arena_copy(l->arena, signature, sizeof *signature);
@@ -138,8 +151,10 @@ bool store_stage_lanes(Lowering *l, const Place *lanes, IrValue value) {
         if (lanes->lanes[i] == 1 && is_inverted(l, leaf))
             scalar = ir_unary(l->b, IR_NEGATE, scalar);
         IrValue vertex = lanes->base->value;
-        ir_store(l->b, leaf->is_piecewise ? piece_pointer(l, leaf, vertex, lanes->lanes[i])
-                                          : ir_access(l->b, leaf_pointer(l, leaf, vertex), u32_constant(l, lanes->lanes[i])),
+        ir_store(l->b,
+                 leaf->is_piecewise ? piece_pointer(l, leaf, vertex, lanes->lanes[i])
+                                    : ir_access(l->b, leaf_pointer(l, leaf, vertex),
+                                                u32_constant(l, lanes->lanes[i])),
                  scalar);
     }
     return true;
@@ -147,7 +162,8 @@ bool store_stage_lanes(Lowering *l, const Place *lanes, IrValue value) {
 
 IrValue lower_stream(Lowering *l, const Invocation *call) {
     if (call->object.kind != PLACE_STREAM)
-        return lowering_error(l, call->type, "a stream must come from the geometry shader's parameters");
+        return lowering_error(l, call->type,
+                              "a stream must come from the geometry shader's parameters");
     if (call->row->op == IR_EMIT_VERTEX)
         store_stage(l, call->object.signature, IR_NONE, call->values[0]);
     ir_emit(l->b, (IrOp)call->row->op, NULL, call->object.signature->io.stream, NULL, 0);

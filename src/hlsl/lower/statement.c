@@ -43,7 +43,9 @@ static void lower_declaration(Lowering *l, const Variable *variable, bool has_st
     }
     if (!has_storage && is_just_a_value(variable)) {
         // Its own initialiser may read it.
-        bind_place(l, variable, value_place(variable->type, ir_undefined(l->module, value_type(l, variable->type))));
+        bind_place(
+            l, variable,
+            value_place(variable->type, ir_undefined(l->module, value_type(l, variable->type))));
         bind_variable(l, variable, lower_expr(l, variable->initialiser));
         return;
     }
@@ -152,7 +154,8 @@ static void lower_return(Lowering *l, const Stmt *stmt) {
     if (function->result->kind == TYPE_VOID)
         emit_return(l, IR_NONE);
     else
-        emit_return(l, mark_precise(l, value, function->result, function->modifiers & MODIFIER_PRECISE));
+        emit_return(
+            l, mark_precise(l, value, function->result, function->modifiers & MODIFIER_PRECISE));
 }
 
 static void lower_block(Lowering *l, const Stmt *block, const Function *function) {

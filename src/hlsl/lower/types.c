@@ -21,7 +21,8 @@ const Type *stored_type(Lowering *l, const Type *type) {
         return type_array(l->types, stored_type(l, type->element), type->count);
     if (!type_is_numeric(type) || type->scalar != SCALAR_BOOL)
         return type;
-    return type_qualified(l->types, type_with_scalar(l->types, type, SCALAR_UINT), type->qualifiers);
+    return type_qualified(l->types, type_with_scalar(l->types, type, SCALAR_UINT),
+                          type->qualifiers);
 }
 
 static const IrType *struct_type(Lowering *l, const Record *record) {
@@ -95,6 +96,7 @@ const IrType *value_type(Lowering *l, const Type *type) {
 
 IrValue zero_of(Lowering *l, const Type *type) {
     if (type_holds_objects(type))
-        return build_filled(l, type, (TypedValue){u32_constant(l, 0), type_scalar(l->types, SCALAR_UINT)});
+        return build_filled(l, type,
+                            (TypedValue){u32_constant(l, 0), type_scalar(l->types, SCALAR_UINT)});
     return ir_constant_zero(l->module, value_type(l, type));
 }

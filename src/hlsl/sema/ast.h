@@ -62,11 +62,11 @@ typedef enum AttributeKind {
 #include "hlsl/sema/attributes.def"
 #undef ATTRIBUTE
     // Annotations, which follow a colon.
-    ATTRIBUTE_SEMANTIC,       // (Atom)
-    ATTRIBUTE_REGISTER,       // (class letter or 0, number, space); either may be IR_UNASSIGNED
-    ATTRIBUTE_PACKOFFSET,     // (bytes)
-    ATTRIBUTE_PAYLOAD_READ,   // (PayloadStages)
-    ATTRIBUTE_PAYLOAD_WRITE,  // (PayloadStages)
+    ATTRIBUTE_SEMANTIC,      // (Atom)
+    ATTRIBUTE_REGISTER,      // (class letter or 0, number, space); either may be IR_UNASSIGNED
+    ATTRIBUTE_PACKOFFSET,    // (bytes)
+    ATTRIBUTE_PAYLOAD_READ,  // (PayloadStages)
+    ATTRIBUTE_PAYLOAD_WRITE, // (PayloadStages)
 } AttributeKind;
 
 typedef enum PayloadStages {
@@ -109,11 +109,11 @@ struct Variable {
     uint32_t member;    // of a field: its position in the lowered struct, which bit-fields share
     uint8_t storage;    // Storage
     uint8_t bit_width, bit_offset;
-    bool is_written;       // after its initialisation
-    bool is_atomic_target; // a parameter that reaches an Interlocked function
-    bool is_anonymous;     // a block whose members are named without it
-    bool is_globals;       // the block that holds the loose uniforms
-    bool is_mesh_payload;  // given whole to DispatchMesh
+    bool is_written;        // after its initialisation
+    bool is_atomic_target;  // a parameter that reaches an Interlocked function
+    bool is_anonymous;      // a block whose members are named without it
+    bool is_globals;        // the block that holds the loose uniforms
+    bool is_mesh_payload;   // given whole to DispatchMesh
     bool has_outer_storage; // from a STMT_STORAGE
 };
 
@@ -186,9 +186,9 @@ typedef enum ExprKind {
 typedef enum ExprFlags {
     EXPR_IS_PLACE = 1 << 0,
     EXPR_IS_READ_ONLY = 1 << 1,
-    EXPR_HAS_EFFECTS = 1 << 2,  // it assigns, or calls what may
-    EXPR_IS_COSTLY = 1 << 3,    // it should not be evaluated on speculation
-    EXPR_IS_POSTFIX = 1 << 4,   // an assignment that gives the old value
+    EXPR_HAS_EFFECTS = 1 << 2, // it assigns, or calls what may
+    EXPR_IS_COSTLY = 1 << 3,   // it should not be evaluated on speculation
+    EXPR_IS_POSTFIX = 1 << 4,  // an assignment that gives the old value
     EXPR_INHERITED_FLAGS = EXPR_HAS_EFFECTS | EXPR_IS_COSTLY,
 } ExprFlags;
 
@@ -196,7 +196,7 @@ typedef enum ExprFlags {
 typedef struct Call {
     Function *function;
     const Intrinsic *intrinsic;
-    const uint8_t *patterns; // for an intrinsic: the Pattern that each argument matched
+    const uint8_t *patterns;   // for an intrinsic: the Pattern that each argument matched
     const Type *type_argument; // for one that stores: the type, with its majorness
     Expr *object;
     Expr **arguments;

@@ -99,7 +99,8 @@ static int parse_attribute_name(Parser *p) {
         name = str_of(str_format(p->arena, "%s::%s", name.data, last));
     }
     if (is_vulkan && p->options->target == TARGET_DXIL) {
-        job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, loc, "'%s' has no effect on DXIL", name.data);
+        job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, loc, "'%s' has no effect on DXIL",
+                    name.data);
         return -1;
     }
     for (size_t i = 0; i < COUNT_OF(attributes); i++)
@@ -163,8 +164,9 @@ void check_attributes(Parser *p, const Attribute *list, Subjects subject) {
 // Splits a word such as `t3` or `space1` after its prefix.
 static bool split_number(Str word, size_t prefix, uint32_t *number) {
     uint64_t value = 0;
-    bool is_number = word.length > prefix &&
-                     number_parse_unsigned((Str){word.data + prefix, word.length - prefix}, 10, &value);
+    bool is_number =
+        word.length > prefix &&
+        number_parse_unsigned((Str){word.data + prefix, word.length - prefix}, 10, &value);
     *number = (uint32_t)value;
     return is_number && value <= UINT32_MAX;
 }

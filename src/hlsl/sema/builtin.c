@@ -47,8 +47,13 @@ static const NamedConstant constants[] = {
 };
 
 static const NamedConstant vk_constants[] = {
-    {"CrossDeviceScope", 0}, {"DeviceScope", 1},      {"WorkgroupScope", 2}, {"SubgroupScope", 3},
-    {"InvocationScope", 4},  {"QueueFamilyScope", 5}, {0},
+    {"CrossDeviceScope", 0},
+    {"DeviceScope", 1},
+    {"WorkgroupScope", 2},
+    {"SubgroupScope", 3},
+    {"InvocationScope", 4},
+    {"QueueFamilyScope", 5},
+    {0},
 };
 
 // Each of these also makes vectors and matrices, as in float3 and float4x4.

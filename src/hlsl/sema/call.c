@@ -104,7 +104,8 @@ static void consider_overloads(Parser *p, const Decl *decl, Choice *choice) {
             choice->best = function;
             choice->cost = cost;
             choice->rival = NULL;
-        } else if (cost == choice->cost && choice->best && !is_preferred(p, choice->best, function)) {
+        } else if (cost == choice->cost && choice->best &&
+                   !is_preferred(p, choice->best, function)) {
             choice->rival = function;
         }
     }
@@ -139,12 +140,14 @@ static void consider_other_namespaces(Parser *p, Choice *choice) {
 void report_no_match(Parser *p, const Name *name, Exprs arguments) {
     Text list = {.arena = p->arena};
     for (uint32_t i = 0; i < arguments.count; i++)
-        text_format(&list, "%s%s", i > 0 ? ", " : "", type_name(p->types, arguments.items[i]->type));
+        text_format(&list, "%s%s", i > 0 ? ", " : "",
+                    type_name(p->types, arguments.items[i]->type));
     error_at(p, name->loc, "no overload of '%s' takes (%s)", spelling(p, name->atom),
              text_finish(&list).data);
     enum { MAX_NOTES = 4 };
     const Decl *decl = name->decl;
-    for (int i = 0; i < MAX_NOTES && decl != NULL && decl->loc != 0; i++, decl = next_overload(decl))
+    for (int i = 0; i < MAX_NOTES && decl != NULL && decl->loc != 0;
+         i++, decl = next_overload(decl))
         job_note(p->job, decl->loc, "one is declared here");
 }
 
@@ -261,7 +264,8 @@ Expr *check_call(Parser *p, const Name *name, Expr *object, Exprs arguments) {
         decl = find_builtin(p, name->atom);
     IntrinsicMatch match;
     if (decl != NULL && decl->kind == DECL_INTRINSIC &&
-        match_intrinsic(p, decl->intrinsic, name, NULL, arguments, &match) && match.cost < choice.cost)
+        match_intrinsic(p, decl->intrinsic, name, NULL, arguments, &match) &&
+        match.cost < choice.cost)
         return make_intrinsic_call(p, &match, NULL, arguments, name->loc);
     return finish_call(p, &choice, object);
 }

@@ -57,9 +57,9 @@ static bool evaluate_list(Parser *p, const Expr *list, uint64_t component, unsig
 static bool evaluate_variable(Parser *p, const Variable *variable, uint64_t component,
                               unsigned depth, uint64_t *bits) {
     bool is_const = type_innermost(variable->type)->qualifiers & QUALIFIER_CONST;
-    bool is_set_outside =
-        variable->storage == STORAGE_PARAMETER || variable->storage == STORAGE_EXTERNAL ||
-        (variable->storage == STORAGE_UNIFORM && !p->at.reads_uniform_defaults);
+    bool is_set_outside = variable->storage == STORAGE_PARAMETER ||
+                          variable->storage == STORAGE_EXTERNAL ||
+                          (variable->storage == STORAGE_UNIFORM && !p->at.reads_uniform_defaults);
     return is_const && !is_set_outside && variable->initialiser != NULL &&
            evaluate_part(p, variable->initialiser, component, depth, bits);
 }
@@ -91,7 +91,8 @@ static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsig
     case EXPR_SWIZZLE:
         return evaluate_part(p, expr->left, expr->lanes[component], depth, bits);
     case EXPR_INDEX:
-        if (expr->left->type->kind == TYPE_OBJECT || !evaluate_part(p, expr->right, 0, depth, &value))
+        if (expr->left->type->kind == TYPE_OBJECT ||
+            !evaluate_part(p, expr->right, 0, depth, &value))
             return false;
         component += value * type_component_count(expr->type);
         return component < type_component_count(expr->left->type) &&

@@ -135,7 +135,8 @@ static bool flatten_alike(Parser *p, const Type *a, const Type *b) {
 
 static uint64_t object_cost(Parser *p, const Type *from, const Type *to) {
     if (type_is_block(from))
-        return conversion_cost(p, from->element, to) == NO_CONVERSION ? NO_CONVERSION : COST_RESHAPE;
+        return conversion_cost(p, from->element, to) == NO_CONVERSION ? NO_CONVERSION
+                                                                      : COST_RESHAPE;
     if (type_is_object(from, OBJECT_HEAP_ELEMENT) && type_is_resource(to))
         return COST_RESHAPE;
     if (type_is_object(from, OBJECT_BUFFER_POINTER) && type_is_object(to, OBJECT_BUFFER_POINTER) &&
@@ -160,7 +161,7 @@ uint64_t conversion_cost(Parser *p, const Type *from, const Type *to) {
     if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && to->count == 0)
         return type_same(from->element, to->element) ? COST_RESHAPE : NO_CONVERSION;
     bool is_lax = !is_since(p, 2021) || (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY &&
-                                        type_innermost(from)->kind != TYPE_STRUCT);
+                                         type_innermost(from)->kind != TYPE_STRUCT);
     if (is_lax && is_aggregate(from) && is_aggregate(to) && try_complete(p, to, here(p)) &&
         flatten_alike(p, from, to))
         return COST_NARROWING;
@@ -207,11 +208,13 @@ static void warn_of_loss(Parser *p, const Expr *expr, const Type *to) {
         if (!is_real || !scalar_is_integer(to->scalar))
             return;
         IrScalar scalar = scalar_to_ir(from->scalar);
-        uint64_t whole = ir_convert_scalar(IR_I64, scalar, ir_convert_scalar(scalar, IR_I64, expr->bits));
+        uint64_t whole =
+            ir_convert_scalar(IR_I64, scalar, ir_convert_scalar(scalar, IR_I64, expr->bits));
         unsigned width = ir_scalar_bits(scalar);
         if (float_from_bits(whole, width) != float_from_bits(expr->bits, width))
             job_warning(p->job, WARNING_LITERAL_CONVERSION, expr->loc,
-                        "converting this constant to '%s' changes its value", type_name(p->types, to));
+                        "converting this constant to '%s' changes its value",
+                        type_name(p->types, to));
     } else if (is_real == scalar_is_float(to->scalar) && to->scalar != SCALAR_BOOL &&
                scalar_rank(to->scalar) + 1 < scalar_rank(from->scalar)) {
         job_warning(p->job, WARNING_CONVERSION, expr->loc,
@@ -253,7 +256,8 @@ static bool can_cast(Parser *p, const Type *from, const Type *to) {
     if (count > type_component_count(from))
         return false;
     for (uint64_t i = 0; i < count && (type_holds_objects(from) || type_holds_objects(to)); i++)
-        if (conversion_cost(p, component_type(p, from, i), component_type(p, to, i)) == NO_CONVERSION)
+        if (conversion_cost(p, component_type(p, from, i), component_type(p, to, i)) ==
+            NO_CONVERSION)
             return false;
     return true;
 }

@@ -188,7 +188,8 @@ static Expr *parse_object_call(Parser *p, Expr *object) {
     SourceLoc loc = here(p);
     Expr *call = check_operator_call(p, "()", object, parse_arguments(p), loc);
     if (call == NULL && !is_poison(object))
-        error_at(p, loc, "a value of type '%s' cannot be called", type_name(p->types, object->type));
+        error_at(p, loc, "a value of type '%s' cannot be called",
+                 type_name(p->types, object->type));
     return call != NULL ? call : &p->poison;
 }
 

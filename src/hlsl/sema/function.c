@@ -16,7 +16,8 @@ static void check_parameter(Parser *p, Variable *parameter) {
     }
     if (type_is_object(type, OBJECT_STREAM) && !(modifiers & MODIFIER_OUT))
         error_at(p, parameter->loc, "an output stream must be an 'inout' parameter");
-    if ((modifiers & MODIFIER_MESH_OUTPUT) && (modifiers & (MODIFIER_IN | MODIFIER_OUT)) != MODIFIER_OUT)
+    if ((modifiers & MODIFIER_MESH_OUTPUT) &&
+        (modifiers & (MODIFIER_IN | MODIFIER_OUT)) != MODIFIER_OUT)
         error_at(p, parameter->loc, "a mesh's vertices, primitives and indices must be 'out'");
     // These are references, whether or not they are written as such.
     if (modifiers & MODIFIER_GROUPSHARED)

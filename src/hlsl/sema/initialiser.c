@@ -28,7 +28,8 @@ static Expr *check_item(Parser *p, Expr *item, const Type *type, uint64_t first)
         return convert(p, item, target);
     bool has_objects = type_holds_objects(type) || type_holds_objects(item->type);
     for (uint64_t i = 0; has_objects && i < type_component_count(item->type); i++) {
-        const Type *from = component_type(p, item->type, i), *to = component_type(p, type, first + i);
+        const Type *from = component_type(p, item->type, i),
+                   *to = component_type(p, type, first + i);
         if (!type_same(from, to) && !(type_is_numeric(from) && type_is_numeric(to))) {
             error_at(p, item->loc, "cannot initialise '%s' with '%s'", type_name(p->types, to),
                      type_name(p->types, from));
@@ -81,8 +82,8 @@ static Expr *check_list(Parser *p, const Type **type, Exprs items, SourceLoc loc
     }
     uint64_t wanted = type_component_count(*type);
     if (given != wanted) {
-        error_at(p, loc, "'%s' takes %llu components, but is given %llu", type_name(p->types, *type),
-                 (unsigned long long)wanted, (unsigned long long)given);
+        error_at(p, loc, "'%s' takes %llu components, but is given %llu",
+                 type_name(p->types, *type), (unsigned long long)wanted, (unsigned long long)given);
         return &p->poison;
     }
     uint64_t first = 0;

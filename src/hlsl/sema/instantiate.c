@@ -249,8 +249,8 @@ static bool deduce_from_call(Parser *p, const Template *template, TemplateArgume
     uint32_t parameter_count = template->parameters.count;
     if (given.count > parameter_count || count > template->patterns.count)
         return false;
-    *deduced =
-        (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, parameter_count), parameter_count};
+    *deduced = (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, parameter_count),
+                                   parameter_count};
     for (uint32_t i = 0; i < count; i++) {
         TemplateArgument pattern = template->patterns.items[i];
         const Type *type = types[i];
@@ -311,12 +311,14 @@ static void instantiate_body(Parser *p, Function *function) {
     const Template *template = function->template;
     if (function->body_position == 0 && template != NULL && template->definition != NULL)
         adopt_definition(
-            p, function, replay_signature(p, template->definition, function->arguments, function->loc));
+            p, function,
+            replay_signature(p, template->definition, function->arguments, function->loc));
     if (function->body_position == 0 || function->body != NULL)
         return;
     if (function->instantiation_depth > MAX_INSTANTIATION_DEPTH)
         job_fatal(p->job, function->first_use,
-                  "templates are instantiated past the limit of %d levels", MAX_INSTANTIATION_DEPTH);
+                  "templates are instantiated past the limit of %d levels",
+                  MAX_INSTANTIATION_DEPTH);
     uint32_t errors = p->job->error_count;
     p->at.instantiation_depth = function->instantiation_depth;
     p->at.horizon = UINT32_MAX;

@@ -151,7 +151,8 @@ static Scalar scalar_in_class(Scalar scalar, ElementClass class) {
     case CLASS_WIDE_FLOAT:
         if (scalar == SCALAR_LITERAL_INT)
             return SCALAR_LITERAL_FLOAT;
-        return is_float && (scalar != SCALAR_DOUBLE || class != CLASS_FLOAT) ? scalar : SCALAR_FLOAT;
+        return is_float && (scalar != SCALAR_DOUBLE || class != CLASS_FLOAT) ? scalar
+                                                                             : SCALAR_FLOAT;
     case CLASS_INTEGER:
     case CLASS_UNSIGNED:
         return scalar_is_integer(scalar) ? scalar : SCALAR_UINT;
@@ -173,7 +174,8 @@ static bool has_pattern(const Intrinsic *row, Pattern pattern) {
     return memchr(row->parameters, (int)pattern, sizeof row->parameters) != NULL;
 }
 
-static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list, Attempt *attempt) {
+static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list,
+                            Attempt *attempt) {
     Scalar scalar = SCALAR_COUNT, output_scalar = SCALAR_FLOAT;
     for (uint32_t i = 0; i < attempt->arguments.count; i++) {
         const Type *type = attempt->arguments.items[i]->type;
@@ -199,8 +201,8 @@ static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list
         else if (list[0] != PATTERN_DESTINATION || i == 0)
             scalar = scalar == SCALAR_COUNT ? type->scalar : common_scalar(scalar, type->scalar);
     }
-    attempt->scalar =
-        scalar_in_class(scalar != SCALAR_COUNT ? scalar : output_scalar, (ElementClass)row->elements);
+    attempt->scalar = scalar_in_class(scalar != SCALAR_COUNT ? scalar : output_scalar,
+                                      (ElementClass)row->elements);
     if (row->handler == HANDLER_RAW_ATOMIC) {
         bool is_signed = attempt->scalar == SCALAR_INT || attempt->scalar == SCALAR_INT64;
         bool is_wide = has_pattern(row, PATTERN_UINT64_ORIGINAL);
@@ -324,7 +326,8 @@ static bool adjust_shapes(Parser *p, const Attempt *attempt, IntrinsicMatch *mat
         return type_same(match->parameters[1], match->parameters[2]);
     case HANDLER_POINTER_CAST: {
         const Object *pointer = match->parameters[0]->object;
-        if (attempt->type_argument == NULL || pointer == NULL || pointer->kind != OBJECT_BUFFER_POINTER)
+        if (attempt->type_argument == NULL || pointer == NULL ||
+            pointer->kind != OBJECT_BUFFER_POINTER)
             return false;
         match->result = make_object_type(p, pointer, attempt->name->arguments, attempt->name->loc);
         return true;
@@ -353,7 +356,8 @@ static Scalar settle_generic_scalar(const Intrinsic *row, const Attempt *attempt
 
 static bool try_row(Parser *p, const Intrinsic *row, Attempt attempt, IntrinsicMatch *match) {
     *match = (IntrinsicMatch){.row = row};
-    bool takes_type = row->result == PATTERN_TYPE_ARGUMENT || has_pattern(row, PATTERN_TYPE_ARGUMENT);
+    bool takes_type =
+        row->result == PATTERN_TYPE_ARGUMENT || has_pattern(row, PATTERN_TYPE_ARGUMENT);
     if ((attempt.type_argument != NULL && !takes_type) ||
         !list_patterns(row, &attempt, match->patterns) ||
         !deduce_generics(p, row, match->patterns, &attempt))

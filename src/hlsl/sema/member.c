@@ -80,8 +80,9 @@ static Expr *find_part(Parser *p, Expr *object, const Record *wanted) {
         return object;
     for (uint32_t i = 0; i < record->fields.count && record->scope->usings.count > 0; i++) {
         Variable *field = record->fields.items[i];
-        Expr *part =
-            field->name == 0 ? find_part(p, field_expr(p, object, field, object->loc), wanted) : NULL;
+        Expr *part = field->name == 0
+                         ? find_part(p, field_expr(p, object, field, object->loc), wanted)
+                         : NULL;
         if (part != NULL)
             return part;
     }
@@ -213,7 +214,8 @@ Expr *check_subscript(Parser *p, Expr *base, Expr *index, SourceLoc loc) {
     if (type->kind == TYPE_ARRAY || type_is_patch(type))
         return make_subscript(p, base, check_index(p, index), type->element, loc);
     if (type->kind == TYPE_VECTOR)
-        return make_subscript(p, base, check_index(p, index), type_scalar(p->types, type->scalar), loc);
+        return make_subscript(p, base, check_index(p, index), type_scalar(p->types, type->scalar),
+                              loc);
     if (type->kind == TYPE_MATRIX)
         return make_subscript(p, base, check_index(p, index),
                               type_vector(p->types, type->scalar, type->columns), loc);

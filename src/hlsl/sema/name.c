@@ -73,7 +73,8 @@ void report_undeclared(Parser *p, const Name *name, const char *what) {
         error_at(p, name->loc, "no %s named '%s' in '%s'", what, word,
                  spelling(p, name->qualifier->name));
     else if (strstr(word, "int16_t") != NULL || strstr(word, "float16_t") != NULL)
-        error_at(p, name->loc, "unknown %s '%s'; 16-bit types need -enable-16bit-types", what, word);
+        error_at(p, name->loc, "unknown %s '%s'; 16-bit types need -enable-16bit-types", what,
+                 word);
     else if (strcmp(word, "dx") == 0)
         error_at(p, name->loc, "the dx namespace, of shader model 6.9, is not implemented");
     else

@@ -231,9 +231,10 @@ static const Type *make_numeric_type(Parser *p, const Object *object, TemplateAr
             return p->types->poison;
         sizes[i - 1] = (unsigned)size;
     }
-    const Type *type = object->kind == OBJECT_VECTOR
-                           ? type_vector(p->types, element->scalar, sizes[0])
-                           : type_numeric(p->types, TYPE_MATRIX, element->scalar, sizes[0], sizes[1]);
+    const Type *type =
+        object->kind == OBJECT_VECTOR
+            ? type_vector(p->types, element->scalar, sizes[0])
+            : type_numeric(p->types, TYPE_MATRIX, element->scalar, sizes[0], sizes[1]);
     return type_qualified(p->types, type, element->qualifiers & ~QUALIFIER_CONST);
 }
 
@@ -319,8 +320,8 @@ const Type *make_object_type(Parser *p, const Object *object, TemplateArguments 
         for (uint32_t i = 0; i < arguments.count; i++) {
             TemplateArgument *argument = &arguments.items[i];
             try_complete(p, argument->type, loc);
-            argument->type = argument->is_value ? type_scalar(p->types, SCALAR_UINT)
-                                                : argument->type->canonical;
+            argument->type =
+                argument->is_value ? type_scalar(p->types, SCALAR_UINT) : argument->type->canonical;
         }
         description.kind = TYPE_OBJECT;
         return type_intern(p->types, description);

@@ -288,7 +288,8 @@ Expr *check_condition(Parser *p, Expr *condition) {
     if (type_is_object(type, OBJECT_BUFFER_POINTER) ||
         (is_arithmetic(type) && type_lane_count(type) == 1))
         return make_cast(p, condition, type_scalar(p->types, SCALAR_BOOL));
-    error_at(p, condition->loc, "a condition must be a scalar, not '%s'", type_name(p->types, type));
+    error_at(p, condition->loc, "a condition must be a scalar, not '%s'",
+             type_name(p->types, type));
     return &p->poison;
 }
 
@@ -299,7 +300,8 @@ static const Type *common_arm_type(Parser *p, const Type *condition, const Type 
         const Type *shape = common_shape(p, a, b);
         if (shape != NULL && type_lane_count(condition) > 1)
             shape = common_shape(p, shape, condition);
-        return shape ? type_with_scalar(p->types, shape, common_scalar(a->scalar, b->scalar)) : NULL;
+        return shape ? type_with_scalar(p->types, shape, common_scalar(a->scalar, b->scalar))
+                     : NULL;
     }
     if (type_lane_count(condition) > 1)
         return NULL;
@@ -327,7 +329,8 @@ Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Ex
     if (is_per_lane)
         condition = convert_operand(p, condition, type_with_scalar(p->types, type, SCALAR_BOOL));
     bool is_numeric = type_is_numeric(type);
-    Expr *parts[] = {condition, is_numeric ? convert_operand(p, yes, type) : make_cast(p, yes, type),
+    Expr *parts[] = {condition,
+                     is_numeric ? convert_operand(p, yes, type) : make_cast(p, yes, type),
                      is_numeric ? convert_operand(p, no, type) : make_cast(p, no, type)};
     if (condition->kind == EXPR_CONSTANT && !((yes->flags | no->flags) & EXPR_HAS_EFFECTS) &&
         parts[condition->bits ? 1 : 2]->kind == EXPR_CONSTANT)

@@ -1,5 +1,5 @@
-// The parser's private interface. It parses and checks in one recursive descent, because `(T)-x` and
-// `a<b>(c)` cannot be parsed without knowing what the names are. The tokens are an array, so a
+// The parser's private interface. It parses and checks in one recursive descent, because `(T)-x`
+// and `a<b>(c)` cannot be parsed without knowing what the names are. The tokens are an array, so a
 // method's or a template's body is kept as a position, and replayed when its time comes.
 //
 // A wrong expression gets the poison type, which silences further errors about it. A syntax error
@@ -184,8 +184,8 @@ typedef struct Parser {
         Name name;
     } lookahead;
 
-    Exprs pending;           // a stack of the arguments and list items being parsed
-    Functions waiting_methods; // whose bodies are parsed when their outermost struct ends
+    Exprs pending;               // a stack of the arguments and list items being parsed
+    Functions waiting_methods;   // whose bodies are parsed when their outermost struct ends
     Functions waiting_instances; // whose bodies are parsed at the end of the source
     VEC(Record *) class_instances;
     VEC(const Type *) pointees; // of buffer pointers, which may be completed late
@@ -399,8 +399,7 @@ Variable *template_variable(Parser *p, Template *template, TemplateArguments arg
 Function *template_function(Parser *p, Template *template, TemplateArguments given,
                             const Type *const *argument_types, uint32_t count, SourceLoc loc);
 // Fills in defaults and converts values. An argument with a null type is a missing one.
-bool complete_arguments(Parser *p, Template *template, TemplateArguments *arguments,
-                        SourceLoc loc);
+bool complete_arguments(Parser *p, Template *template, TemplateArguments *arguments, SourceLoc loc);
 void instantiate_class(Parser *p, Record *record, SourceLoc loc);
 void finish_instantiations(Parser *p);
 

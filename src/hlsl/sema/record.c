@@ -44,8 +44,9 @@ void add_field(Parser *p, Record *record, Variable *field) {
     const Variable *last = record->fields.count > 0 ? vec_last(&record->fields) : NULL;
     vec_push(p->arena, &record->fields, field);
     field->owner = record;
-    record->has_precise_fields |= (field->modifiers & MODIFIER_PRECISE) ||
- (field->type->kind == TYPE_STRUCT && field->type->record->has_precise_fields);
+    record->has_precise_fields |=
+        (field->modifiers & MODIFIER_PRECISE) ||
+        (field->type->kind == TYPE_STRUCT && field->type->record->has_precise_fields);
     if (field->bit_width != 0 && last != NULL && last->bit_width != 0) {
         unsigned bytes = scalar_bytes(field->type->scalar);
         unsigned used = last->bit_offset + last->bit_width;

@@ -148,9 +148,9 @@ Specifiers parse_specifiers(Parser *p, Attribute *attributes) {
         return specifiers;
     const Type *element = type_innermost(specifiers.type);
     if (element->kind == TYPE_MATRIX && !(element->qualifiers & QUALIFIER_MAJORNESS))
-        specifiers.type = type_qualified(
-            p->types, specifiers.type,
-            packing & TOKEN_PACK_ROW_MAJOR ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
+        specifiers.type = type_qualified(p->types, specifiers.type,
+                                         packing & TOKEN_PACK_ROW_MAJOR ? QUALIFIER_ROW_MAJOR
+                                                                        : QUALIFIER_COLUMN_MAJOR);
     return specifiers;
 }
 
@@ -159,9 +159,8 @@ static const Type *make_array_type(Parser *p, const Type *element, const Expr *l
     int64_t count = 0;
     bool is_known = length == NULL || require_integer(p, length, "an array's size", &count);
     if (type_is_unknown(element) || !is_known) {
-        const Type *count_type =
-            is_known ? type_scalar(p->types, SCALAR_INT)
-                     : (is_poison(length) ? length->type : p->types->poison);
+        const Type *count_type = is_known ? type_scalar(p->types, SCALAR_INT)
+                                          : (is_poison(length) ? length->type : p->types->poison);
         const TemplateArgument arguments[] = {{.type = element},
                                               {count_type, true, (uint64_t)count, loc}};
         return type_intern(p->types, (Type){.kind = TYPE_PATTERN,

@@ -241,7 +241,8 @@ static Expr *check_selector(Parser *p, Expr *selector) {
     if (is_poison(selector))
         return selector;
     if (!type_is_numeric(type) || type_lane_count(type) != 1) {
-        error_at(p, selector->loc, "a switch needs an integer, not '%s'", type_name(p->types, type));
+        error_at(p, selector->loc, "a switch needs an integer, not '%s'",
+                 type_name(p->types, type));
         return &p->poison;
     }
     Scalar scalar = natural_scalar(selector);

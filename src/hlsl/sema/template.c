@@ -31,8 +31,8 @@ static void parse_template_parameter(Parser *p, Template *template) {
     }
     // `typename T::type N` declares a value.
     bool is_type = (peek(p) == KEYWORD_TYPENAME || peek(p) == KEYWORD_CLASS) &&
-                   !(peek_next(p) == TOKEN_IDENTIFIER && (p->at.token[2].kind == TOKEN_SCOPE ||
-                                                          p->at.token[2].kind == TOKEN_LESS));
+                   !(peek_next(p) == TOKEN_IDENTIFIER &&
+                     (p->at.token[2].kind == TOKEN_SCOPE || p->at.token[2].kind == TOKEN_LESS));
     if (is_type) {
         take(p);
     } else {

@@ -103,7 +103,7 @@ struct Type {
     uint8_t rows, columns; // a vector is one row, and a scalar or an enum one of each
     uint8_t qualifiers;    // Qualifiers; an array's are its element's
     uint32_t id;           // dense
-    uint32_t count; // an array's length, or 0; an object's number; a parameter's position
+    uint32_t count;        // an array's length, or 0; an object's number; a parameter's position
     const Type *canonical;
     const Type *element;         // of an array or an object
     Record *record;              // of a struct or an enum

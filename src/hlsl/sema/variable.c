@@ -138,7 +138,9 @@ static void check_variable_attributes(Parser *p, const Variable *variable) {
         return;
     bool is_local = storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL;
     check_attributes(p, attributes,
-                     is_local ? ON_LOCAL : storage == STORAGE_FIELD ? ON_FIELD : ON_GLOBAL);
+                     is_local                   ? ON_LOCAL
+                     : storage == STORAGE_FIELD ? ON_FIELD
+                                                : ON_GLOBAL);
     check_register(p, variable);
     if ((found = find_attribute(attributes, ATTRIBUTE_PACKOFFSET)) && p->at.block == NULL)
         error_at(p, found->loc, "packoffset is allowed only in a cbuffer or a tbuffer");
@@ -147,7 +149,8 @@ static void check_variable_attributes(Parser *p, const Variable *variable) {
                  spelling(p, variable->name));
     if (find_attribute(attributes, ATTRIBUTE_CONSTANT_ID) != NULL) {
         if (storage != STORAGE_EXTERNAL || variable->type->kind != TYPE_SCALAR)
-            error_at(p, variable->loc, "a specialisation constant must be a scalar, and not static");
+            error_at(p, variable->loc,
+                     "a specialisation constant must be a scalar, and not static");
         else if (variable->initialiser == NULL)
             error_at(p, variable->loc, "a specialisation constant needs a default value");
     }
@@ -174,7 +177,8 @@ static void parse_bit_width(Parser *p, Variable *field) {
         return;
     if (!is_since(p, 2021))
         error_at(p, loc, "bit-fields need HLSL 2021");
-    else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || scalar_is_float(type->scalar))
+    else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) ||
+             scalar_is_float(type->scalar))
         error_at(p, field->loc, "a bit-field must be an integer or an enum");
     else if (width < 1 || width > (int64_t)scalar_bytes(type->scalar) * 8)
         error_at(p, loc, "a bit-field's width must be from 1 to the width of its type");

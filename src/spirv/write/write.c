@@ -39,8 +39,7 @@ static void start(Writer *writer) {
     writer->has_physical_pointers =
         asks_for_capability(module, SpvCapabilityPhysicalStorageBufferAddresses);
     writer->has_nv_ray_tracing = spirv_names_extension(writer, SPV_NV_ray_tracing);
-    writer->has_nv_mesh =
-        writer->version < SPIRV_1_4 || !spirv_allows_extension(writer, SPV_EXT_mesh_shader);
+    writer->has_nv_mesh = vulkan_uses_nv_mesh(writer->options);
     writer->has_ordered_views = uses_ordered_views(module);
     if (writer->options->native_16_bit)
         spirv_find_widened_inputs(writer);
