@@ -71,7 +71,7 @@ const Intrinsic intrinsic_functions[] = {
     {"isnormal", BOOLS, {T}, OF(FLOAT), BY(IS_NORMAL)},
 
     // Geometry. The checker works out the shapes of mul, transpose and determinant.
-    {"mul", T, {ANY, ANY}, OF(NUMBER), BY(MUL)},
+    {"mul", ANY, {ANY, ANY}, OF(NUMBER), BY(MUL)},
     {"transpose", T, {T}, BY(TRANSPOSE)},
     {"determinant", T1, {T}, OF(FLOAT), BY(DETERMINANT)},
     {"dot", T1, {T_LANES, T_LANES}, OF(NUMBER), BY(DOT)},
