@@ -1,3 +1,10 @@
+# The judges, where tools/setup.sh puts them. Without one, its tests fail and the rest still builds.
+set(UMBER_JUDGES "$ENV{HOME}/.cache/umber/judges" CACHE PATH "Where the tests' judges are")
+find_program(SPIRV_VAL spirv-val HINTS ${UMBER_JUDGES}/bin)
+find_program(PYTHON NAMES python3 python HINTS ${UMBER_JUDGES}/bin)
+find_path(VULKAN_HEADERS vulkan/vulkan.h HINTS ${UMBER_JUDGES}/include)
+find_library(VULKAN_LOADER NAMES vulkan vulkan-1 HINTS ${UMBER_JUDGES}/lib)
+
 # Each unit/NAME_test.c is a program that returns non-zero on failure.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS unit_sources)
@@ -41,10 +48,28 @@ foreach(file IN LISTS ir_files)
   add_test(NAME ir/${name} COMMAND umber-ir --check ${file})
 endforeach()
 
-find_program(SPIRV_VAL spirv-val)
-if(SPIRV_VAL)
-  add_test(NAME spirv/validate WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-           COMMAND ${CMAKE_COMMAND} -DWRITER=$<TARGET_FILE:spirv_write_test>
-                   -DSPIRV_VAL=${SPIRV_VAL} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/spirv
-                   -P ${CMAKE_CURRENT_SOURCE_DIR}/spirv/validate.cmake)
+add_test(NAME spirv/validate WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+         COMMAND ${CMAKE_COMMAND} -DWRITER=$<TARGET_FILE:spirv_write_test>
+                 -DSPIRV_VAL=${SPIRV_VAL} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/spirv
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/spirv/validate.cmake)
+
+add_test(NAME spirv/tables_are_fresh
+         COMMAND ${PYTHON} ${PROJECT_SOURCE_DIR}/tools/generate_spirv_tables.py
+                 ${UMBER_JUDGES}/grammars/include/spirv/unified1 --check)
+
+# Each shaders/GROUP/NAME.hlsl states its inputs, and its results or diagnostics.
+set(executor vulkan-executor)
+if(VULKAN_HEADERS AND VULKAN_LOADER)
+  file(GLOB executor_sources CONFIGURE_DEPENDS runner/vulkan/*.c)
+  add_executable(vulkan-executor ${executor_sources})
+  target_include_directories(vulkan-executor SYSTEM PRIVATE ${VULKAN_HEADERS})
+  target_link_libraries(vulkan-executor PRIVATE ${VULKAN_LOADER})
+  set(executor $<TARGET_FILE:vulkan-executor>)
 endif()
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders/*.hlsl)
+foreach(shader IN LISTS shaders)
+  string(REGEX REPLACE "[.]hlsl$" "" name ${shader})
+  add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+           COMMAND ${PYTHON} runner/run.py --compiler $<TARGET_FILE:umber> --executor ${executor}
+                   --judges ${UMBER_JUDGES} ${shader})
+endforeach()

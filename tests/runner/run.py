@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Runs shader tests: compiles each, compares its diagnostics, then has its target judge it."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import spirv_target
+from case import Case, Diagnostic, Failure, check_results, read_case
+
+OPTIMISATION_LEVELS = ("-O3", "-Od")
+DIAGNOSTIC = re.compile(r"^(?:.*?:(\d+):\d+: |umber: )?(?:fatal )?(error|warning): (.*)$",
+                        re.MULTILINE)
+
+
+def check_diagnostics(case: Case, said: str, any_wording: bool) -> None:
+    """Every diagnostic must be expected, and every expected one given."""
+    given = [Diagnostic(int(line or 0), severity, text)
+             for line, severity, text in DIAGNOSTIC.findall(said)]
+    for line, severity, text in case.diagnostics:
+        if not any(one[:2] == (line, severity) and (any_wording or text in one.text)
+                   for one in given):
+            raise Failure(f"{case.path}:{line}: no {severity} that says '{text}'\n{said}")
+    if {one[:2] for one in given} - {one[:2] for one in case.diagnostics}:
+        raise Failure(f"{case.path}: unexpected diagnostics\n{said}")
+
+
+def compile_case(case: Case, level: str, folder: Path, options: argparse.Namespace) -> list[Path]:
+    """Returns the outputs: none, if the test expects a refusal."""
+    refused = any(one.severity == "error" for one in case.diagnostics)
+    outputs = []
+    said = ""
+    for index, (profile, entry) in enumerate(case.compiles):
+        output = folder / f"{index}{level}"
+        command = [options.compiler, "-T", profile, *(["-E", entry] if entry else []), level,
+                   *spirv_target.FLAGS, *case.flags, case.path, "-Fo", output]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace",
+                              check=False)
+        said += done.stderr
+        status = min(done.returncode, 1) if options.other_compiler else done.returncode
+        if status != int(refused) or output.exists() == refused:
+            raise Failure(f"{case.path}: {profile} ended with {done.returncode}\n{said}")
+        outputs.append(output)
+    check_diagnostics(case, said, options.other_compiler)
+    return [] if refused else outputs
+
+
+def run_case(case: Case, level: str, options: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        modules = compile_case(case, level, Path(folder), options)
+        for module in modules:
+            spirv_target.validate(case, module)
+        if case.expectations:
+            results = spirv_target.execute(case, modules, options.executor, options.judges)
+            check_results(case, results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--compiler", type=Path, default="build/umber")
+    parser.add_argument("--executor", type=Path, default="build/tests/vulkan-executor")
+    parser.add_argument("--judges", type=Path, default=Path.home() / ".cache/umber/judges")
+    parser.add_argument("--other-compiler", action="store_true",
+                        help="the compiler is not umber: ignore its wording, and skip -Od")
+    parser.add_argument("files", type=Path, nargs="+")
+    options = parser.parse_args()
+    os.environ["PATH"] = f"{options.judges / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+    failures = 0
+    for path in options.files:
+        for level in OPTIMISATION_LEVELS[:1] if options.other_compiler else OPTIMISATION_LEVELS:
+            try:
+                run_case(read_case(path), level, options)
+            except Failure as failure:
+                print(f"FAILED {path} at {level}\n{failure}")
+                failures += 1
+                break
+    print(f"{len(options.files) - failures} of {len(options.files)} passed")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

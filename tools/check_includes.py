@@ -1,0 +1,60 @@
+#!/usr/bin/env python3
+"""Checks that each folder includes only the folders that it may depend on."""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+DXIL = ["dxil/bitcode", "dxil/container", "ir", "opt"]
+# What each folder of src/ may include, besides itself, base and the public header.
+ALLOWED = {
+    "base": [],
+    "ir": [],
+    "opt": ["ir"],
+    "hlsl/pp": [],
+    "hlsl/sema": ["hlsl/pp", "ir"],
+    "hlsl/lower": ["hlsl/sema", "hlsl/pp", "ir"],
+    "spirv/core": [],
+    "spirv/val": ["spirv/core"],
+    "spirv/read": ["spirv/core", "ir", "opt"],
+    "spirv/write": ["spirv/core", "ir", "opt"],
+    "dxil/bitcode": [],
+    "dxil/container": [],
+    "dxil/write": DXIL,
+    "dxil/read": DXIL,
+    "dxil/val": [*DXIL, "dxil/read"],
+    "wgsl": ["ir", "opt"],
+    "reflect": ["ir", "spirv/core", "dxil/read"],
+    "driver": ["ir", "opt", "hlsl", "spirv", "dxil", "wgsl", "reflect"],
+}
+INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
+
+
+def allowed_prefixes(path: Path) -> tuple[str, ...]:
+    if path.parts[0] != "src":
+        return ("umber.h", "cli.h")
+    for folder, others in ALLOWED.items():
+        if path.is_relative_to(f"src/{folder}"):
+            return ("umber.h", *(f"{name}/" for name in ["base", folder, *others]))
+    sys.exit(f"{path}: its folder has no row in tools/check_includes.py")
+
+
+def main() -> int:
+    status = 0
+    for folder in ("src", "cli", "include"):
+        for file in sorted((ROOT / folder).rglob("*.[chd]*")):
+            path = file.relative_to(ROOT)
+            prefixes = allowed_prefixes(path)
+            for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
+                match = INCLUDE.match(line)
+                if match and (not match[1].startswith(prefixes) or ".." in match[1]):
+                    print(f"{path}:{number}: error: this folder may not include {match[1]}")
+                    status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

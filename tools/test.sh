@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Installs what the tests need, builds, and runs them: tools/test.sh [PRESET [CTEST_FLAG...]]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source tools/judges.sh
+preset=${1:-release}
+cores=$(getconf _NPROCESSORS_ONLN)
+
+tools/setup.sh
+cmake --preset "$preset" -DUMBER_WERROR=ON -DUMBER_JUDGES="$UMBER_JUDGES"
+cmake --build --preset "$preset" --parallel "$cores"
+ctest --preset "$preset" --parallel "$cores" "${@:2}"
