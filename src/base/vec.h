@@ -17,11 +17,10 @@ void *vec_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, si
                size_t item_size);
 
 // Makes room for `extra` more items.
-#define vec_reserve(arena, vec, extra)                                                    \
-    ((size_t)(vec)->count + (extra) > (vec)->capacity                                     \
-         ? (void)((vec)->items = vec_grow(arena, (vec)->items, (vec)->count,              \
-                                          &(vec)->capacity, (size_t)(vec)->count + (extra), \
-                                          sizeof *(vec)->items))                          \
+#define vec_reserve(arena, vec, extra)                                                           \
+    ((size_t)(vec)->count + (extra) > (vec)->capacity                                            \
+         ? (void)((vec)->items = vec_grow(arena, (vec)->items, (vec)->count, &(vec)->capacity,   \
+                                          (size_t)(vec)->count + (extra), sizeof *(vec)->items)) \
          : (void)0)
 
 // The item must not be computed by anything that changes the same array.

@@ -182,9 +182,8 @@ static void add_extension(const FlagUse *use) {
 static void add_debug_info(const FlagUse *use) {
     enum { SOURCE = DEBUG_FILE | DEBUG_SOURCE, VULKAN = DEBUG_FILE | DEBUG_LINE | DEBUG_SCOPES };
     enum { RICH = VULKAN | DEBUG_OPENCL };
-    static const uint8_t bits[] = {DEBUG_FILE, SOURCE,          SOURCE | DEBUG_LINE,
-                                   DEBUG_TOOL, RICH,            RICH | SOURCE,
-                                   VULKAN,     VULKAN | SOURCE, VULKAN | SOURCE};
+    static const uint8_t bits[] = {DEBUG_FILE,    SOURCE, SOURCE | DEBUG_LINE, DEBUG_TOOL,     RICH,
+                                   RICH | SOURCE, VULKAN, VULKAN | SOURCE,     VULKAN | SOURCE};
     use->request->compile.debug_info |=
         bits[choice_in(use, "file|source|line|tool|rich|rich-with-source|vulkan|"
                             "vulkan-with-source|vulkan-with-source-test")];

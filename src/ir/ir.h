@@ -25,8 +25,8 @@
 //
 // Values. A value is an instruction of the same function, a constant, or a global. An instruction's
 // value is visible after it in its own region, and in the regions inside that; so whatever is
-// visible dominates, and no pass needs a dominator tree. A loop's parameters are also visible in its
-// continuing region, but the other values of its body are not. Parameters come first in their
+// visible dominates, and no pass needs a dominator tree. A loop's parameters are also visible in
+// its continuing region, but the other values of its body are not. Parameters come first in their
 // region, and results straight after their `end`; they are the only merges.
 //
 // Pointers come from variables, globals, arguments, `access`, and the ops that open a resource.
@@ -224,7 +224,8 @@ typedef struct IrConstant {
     Atom name; // of a specialisation constant
 } IrConstant;
 
-// Inline SPIR-V. Each operand of kind IR_OPAQUE_VALUE stands for the next operand of the instruction.
+// Inline SPIR-V. Each operand of kind IR_OPAQUE_VALUE stands for the next operand of the
+// instruction.
 typedef struct IrOpaqueInstruction {
     IrOpaque form;
     Atom set; // the extended instruction set, or 0 for the core
@@ -235,7 +236,7 @@ typedef struct IrOpaqueInstruction {
 typedef struct IrDebugScope {
     Atom name; // of a function; 0 for a block
     SourceLoc start, end;
-    uint32_t parent; // an index, or IR_UNASSIGNED for a function
+    uint32_t parent;            // an index, or IR_UNASSIGNED for a function
     const IrFunction *function; // for its signature; its code may be gone
 } IrDebugScope;
 
@@ -254,8 +255,8 @@ struct IrModule {
     const CompileOptions *options;
     IrForm form;
     VEC(const IrType *) types;
-    VEC(IrConstant) constants; // may move: hold an IrValue, not a pointer
-    VEC(IrGlobal *) globals;   // in declaration order, used or not
+    VEC(IrConstant) constants;   // may move: hold an IrValue, not a pointer
+    VEC(IrGlobal *) globals;     // in declaration order, used or not
     VEC(IrFunction *) functions; // in any order; the call graph has no cycle
     VEC(IrEntryPoint *) entry_points;
 

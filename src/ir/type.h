@@ -49,8 +49,8 @@ typedef enum IrSpace {
     IR_SPACE_WORKGROUP,
     IR_SPACE_INPUT,
     IR_SPACE_OUTPUT,
-    IR_SPACE_HANDLE,  // resources and arrays of them; read-only
-    IR_SPACE_UNIFORM, // the contents of a constant buffer; read-only
+    IR_SPACE_HANDLE,       // resources and arrays of them; read-only
+    IR_SPACE_UNIFORM,      // the contents of a constant buffer; read-only
     IR_SPACE_STORAGE_READ, // the contents of any other read-only buffer
     IR_SPACE_STORAGE,      // the contents of a writable buffer
     IR_SPACE_TEXEL,        // a texel, for atomics alone
@@ -145,11 +145,12 @@ struct IrType {
     // Memory types: bytes between elements, or a matrix's columns or rows. A vector has one only
     // where its lanes lie apart, as those of a one-column matrix can in a Direct3D constant buffer.
     uint32_t stride;
-    uint32_t size;           // bytes, for a memory struct
-    uint32_t space;          // IrSpace, for a pointer
-    IrValue count_constant;  // a specialisation constant that sizes the array; `count` is its default
-    IrResource resource;     // for a resource
-    Atom name;               // for a struct
+    uint32_t size;  // bytes, for a memory struct
+    uint32_t space; // IrSpace, for a pointer
+    IrValue
+        count_constant;  // a specialisation constant that sizes the array; `count` is its default
+    IrResource resource; // for a resource
+    Atom name;           // for a struct
     const IrMember *members; // for a struct, once it is complete
     const IrOpaque *opaque;  // for an opaque type
 };
