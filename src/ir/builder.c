@@ -95,6 +95,10 @@ IrValue ir_append(IrBuilder *builder, const IrRequest *request) {
         .imm = request->imm,
         .loc = builder->loc,
     };
+    // What is split off a non-uniform access is one too.
+    if (request->op >= IR_ACCESS && request->op <= IR_STORE &&
+        ir_is_instruction(request->operands[0]))
+        instruction.flags |= function->code.items[request->operands[0]].flags & IR_FLAG_NON_UNIFORM;
     vec_reserve(arena, &function->operands, request->count);
     for (uint32_t i = 0; i < request->count; i++)
         function->operands.items[function->operands.count++] = request->operands[i];
@@ -114,6 +118,15 @@ static IrValue simplify(IrBuilder *builder, const IrRequest *request) {
     return value ? value : ir_simplify_algebra(builder, request);
 }
 
+// Whatever is there already will do for an undefined value. But DXIL's validation reports such a
+// store, and dxc keeps a buffer or a payload that is given an undefined aggregate.
+static bool is_idle_store(const IrBuilder *builder, IrValue pointer, IrValue value) {
+    if (!ir_is_undefined(builder->module, value) || builder->module->options->target == TARGET_DXIL)
+        return false;
+    const IrType *type = ir_type_of(builder, pointer);
+    return type->space <= IR_SPACE_OUTPUT || !ir_is_aggregate(type->element);
+}
+
 IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
                 const IrValue *operands, uint32_t count) {
     if (!builder->state->is_reachable)
@@ -124,9 +137,7 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
         ir_terminate(builder, &request);
         return IR_NONE;
     }
-    // What is there already will do. DXIL keeps such a store, which its validation reports.
-    if (op == IR_STORE && ir_is_undefined(builder->module, operands[1]) &&
-        builder->module->options->target != TARGET_DXIL)
+    if (op == IR_STORE && is_idle_store(builder, operands[0], operands[1]))
         return IR_NONE;
     IrValue swapped[2];
     if (count == 2 && (effects & IR_EFFECT_COMMUTES) && ir_is_constant(operands[0]) &&

@@ -7,19 +7,56 @@ enum { MAX_STEPS = 64, MAX_OPERANDS = 4 };
 typedef struct Tracer {
     IrBuilder *builder;
     IrOp op;
-    IrValue argument; // the sample, offset or vertex
+    IrValue argument;   // the sample, offset or vertex
+    Map *vertex_arrays; // from an input to its replacement
     uint32_t steps;
     bool has_failed;
 } Tracer;
 
+// For Vulkan, an input that is read at its vertices is replaced by an array of the three.
+static IrValue vertices_of(Tracer *tracer, IrGlobal *input) {
+    IrModule *module = tracer->builder->module;
+    IrValue known = map_get(tracer->vertex_arrays, input->value);
+    if (known)
+        return known;
+    IrGlobal *array = ir_new_global(module, IR_SPACE_INPUT, ir_array_type(module, input->type, 3),
+                                    input->name, input->loc);
+    array->io = input->io;
+    array->io.interpolation |= IR_INTERPOLATE_PER_VERTEX;
+    input->flags &= ~(uint32_t)IR_GLOBAL_KEEP;
+    for (uint32_t i = 0; i < module->entry_points.count; i++) {
+        IrEntryPoint *entry = module->entry_points.items[i];
+        for (uint32_t j = 0; j < entry->interface.count; j++)
+            if (entry->interface.items[j] == input)
+                entry->interface.items[j] = array;
+    }
+    map_put(&module->job->arena, tracer->vertex_arrays, input->value, array->value);
+    return array->value;
+}
+
+// Any other read of such an input gets the provoking vertex, as a flat input would.
+static void read_first_vertices(Optimiser *optimiser, IrFunction *function,
+                                const Map *vertex_arrays) {
+    Rewriter rewriter;
+    opt_begin_rewrite(&rewriter, optimiser, function);
+    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+        IrValue *operands = opt_read(&rewriter, at);
+        IrValue array = rewriter.operands.count > 0 ? map_get(vertex_arrays, operands[0]) : IR_NONE;
+        if (array)
+            operands[0] = ir_access(rewriter.builder, array, ir_constant_u32(rewriter.module, 0));
+        opt_write(&rewriter, at, rewriter.code[at].type);
+    }
+    opt_finish_rewrite(&rewriter, "reading first vertices");
+}
+
 // The same path into the input, but from the chosen vertex.
 static IrValue at_vertex(Tracer *tracer, IrValue pointer) {
     IrBuilder *builder = tracer->builder;
-    IrValue base = ir_operand(builder->function, pointer, 0);
+    if (ir_is_global(pointer))
+        return ir_access(builder, vertices_of(tracer, ir_global(builder->module, pointer)),
+                         tracer->argument);
     IrValue index = ir_operand(builder->function, pointer, 1);
-    if (ir_is_global(base))
-        return ir_access(builder, base, tracer->argument);
-    return ir_access(builder, at_vertex(tracer, base), index);
+    return ir_access(builder, at_vertex(tracer, ir_operand(builder->function, pointer, 0)), index);
 }
 
 static IrValue interpolate(Tracer *tracer, IrValue pointer) {
@@ -27,7 +64,7 @@ static IrValue interpolate(Tracer *tracer, IrValue pointer) {
     if (tracer->op == IR_INPUT_AT_VERTEX && builder->module->options->target != TARGET_DXIL) {
         const IrGlobal *input = ir_root_global(builder->module, builder->function, pointer);
         tracer->has_failed |=
-            ir_is_global(pointer) || !(input->io.interpolation & IR_INTERPOLATE_PER_VERTEX);
+            !(input->io.interpolation & IR_INTERPOLATE_FLAT) || input->io.location == IR_UNASSIGNED;
         return ir_load(builder, tracer->has_failed ? pointer : at_vertex(tracer, pointer));
     }
     return ir_emit(builder, tracer->op, ir_type_of(builder, pointer)->element, 0,
@@ -74,6 +111,7 @@ static IrValue trace(Tracer *tracer, IrValue value) {
 void opt_trace_interpolation(Optimiser *optimiser, IrFunction *function) {
     if (!opt_has_op(function, IR_INPUT_AT_CENTROID, IR_INPUT_AT_VERTEX))
         return;
+    Map vertex_arrays = {0};
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, optimiser, function);
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
@@ -86,6 +124,7 @@ void opt_trace_interpolation(Optimiser *optimiser, IrFunction *function) {
         }
         Tracer tracer = {.builder = rewriter.builder,
                          .op = op,
+                         .vertex_arrays = &vertex_arrays,
                          .argument = operands[rewriter.operands.count - 1]};
         rewriter.map[at] = trace(&tracer, operands[0]);
         if (tracer.has_failed)
@@ -94,5 +133,7 @@ void opt_trace_interpolation(Optimiser *optimiser, IrFunction *function) {
                       op == IR_INPUT_AT_VERTEX ? "a 'nointerpolation'" : "an");
     }
     opt_finish_rewrite(&rewriter, "tracing interpolation");
+    if (vertex_arrays.count > 0)
+        read_first_vertices(optimiser, function, &vertex_arrays);
     opt_remove_dead_code(optimiser, function);
 }

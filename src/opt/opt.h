@@ -15,6 +15,10 @@ bool opt_module(IrModule *module);
 // is the same value with a layout as without, and one type may then stand for the other.
 void opt_expand_for_vulkan(IrModule *module);
 
+// For SPIR-V: a constant table becomes a local variable with one store. dxc and glslang both write
+// that form, so it is the one that drivers know to move into constant memory.
+void opt_localise_tables(IrModule *module);
+
 // For SPIR-V and WGSL, which can leave only so much at once. Afterwards there is no `block`, and:
 //   - an exit from an `if` ends one of that if's own two regions;
 //   - an exit from a `switch` or `loop` crosses nothing but ifs;

@@ -24,7 +24,8 @@ typedef enum OptRole {
 typedef struct Optimiser {
     IrModule *module;
     Job *job;
-    bool fast_math;       // every precise instruction has its flag by now
+    bool fast_math; // every precise instruction has its flag by now
+    bool localises_tables;
     uint8_t *roles;       // OptRole bits by function; null until calls are inlined
     uint8_t *global_uses; // OptGlobalUse bits, for the first `surveyed_count` globals
     uint32_t surveyed_count;

@@ -2,6 +2,9 @@
 // free bindings for the rest. Every declaration takes part, whether or not it is used.
 #include "hlsl/lower/lowering.h"
 
+// Of the bindings that one declaration takes.
+enum { MOST_RECORDED = 1 << 16 };
+
 typedef struct Binder {
     Lowering *l;
     Map taken;            // by set and binding
@@ -45,14 +48,13 @@ static uint64_t slot_key(uint32_t set, uint32_t binding) {
 }
 
 static void take_slots(Binder *binder, uint32_t set, uint32_t binding, uint32_t count) {
-    enum { MOST_RECORDED = 1 << 16 };
     for (uint32_t i = 0; i < min_u32(count, MOST_RECORDED); i++)
         map_put(binder->l->arena, &binder->taken, slot_key(set, binding + i), 1);
 }
 
 // The first of `count` free bindings in a row, from `binding` on.
 static uint32_t find_free(const Binder *binder, uint32_t set, uint32_t binding, uint32_t count) {
-    for (uint32_t run = 0; run < min_u32(count, binder->taken.count + 1);) {
+    for (uint32_t run = 0; run < min_u32(count, MOST_RECORDED);) {
         if (map_get(&binder->taken, slot_key(set, binding + run++)) != 0) {
             binding += run;
             run = 0;
@@ -76,24 +78,15 @@ static void bind(Binder *binder, Descriptor *descriptor, uint32_t set, uint32_t 
     }
 }
 
-// A resource that is alone in a cbuffer takes the cbuffer's binding.
-static const Attribute *binding_attribute(const Variable *variable, AttributeKind kind) {
-    const Attribute *attribute = find_attribute(variable->attributes, kind);
-    const Variable *block = variable->block;
-    if (attribute == NULL && block != NULL && block->type->element->record->fields.count == 0)
-        return find_attribute(block->attributes, kind);
-    return attribute;
-}
-
 static uint32_t default_set(const Lowering *l) {
     return l->options->has_default_space ? l->options->default_space : 0;
 }
 
 static uint32_t set_of(const Lowering *l, const Variable *variable) {
-    const Attribute *binding = binding_attribute(variable, ATTRIBUTE_BINDING);
+    const Attribute *binding = find_attribute(variable->attributes, ATTRIBUTE_BINDING);
     if (binding != NULL)
         return binding->count > 1 ? binding->values[1] : default_set(l);
-    const Attribute *given = binding_attribute(variable, ATTRIBUTE_REGISTER);
+    const Attribute *given = find_attribute(variable->attributes, ATTRIBUTE_REGISTER);
     return given != NULL && given->values[2] != IR_UNASSIGNED ? given->values[2] : default_set(l);
 }
 
@@ -109,8 +102,9 @@ static uint32_t shift_of(const Lowering *l, char register_class, uint32_t space)
 
 static void bind_explicitly(Binder *binder, Descriptor *descriptor) {
     const Variable *variable = descriptor->variable;
-    const Attribute *given = binding_attribute(
-        variable, descriptor->is_counter ? ATTRIBUTE_COUNTER_BINDING : ATTRIBUTE_BINDING);
+    const Attribute *given =
+        find_attribute(variable->attributes,
+                       descriptor->is_counter ? ATTRIBUTE_COUNTER_BINDING : ATTRIBUTE_BINDING);
     if (given != NULL)
         bind(binder, descriptor, set_of(binder->l, variable), given->values[0]);
 }
@@ -120,7 +114,7 @@ static void bind_by_flag(Binder *binder, Descriptor *descriptor) {
     Lowering *l = binder->l;
     const Variable *variable = descriptor->variable;
     const VulkanOptions *options = &l->options->vulkan;
-    const Attribute *given = binding_attribute(variable, ATTRIBUTE_REGISTER);
+    const Attribute *given = find_attribute(variable->attributes, ATTRIBUTE_REGISTER);
     VulkanSlot slot = variable->is_globals ? options->globals : (VulkanSlot){0};
     for (uint32_t i = 0; given != NULL && i < options->register_bindings.count; i++) {
         const VulkanRegisterBinding *row = &options->register_bindings.items[i];
@@ -137,7 +131,7 @@ static void bind_by_flag(Binder *binder, Descriptor *descriptor) {
 }
 
 static void bind_by_register(Binder *binder, Descriptor *descriptor) {
-    const Attribute *given = binding_attribute(descriptor->variable, ATTRIBUTE_REGISTER);
+    const Attribute *given = find_attribute(descriptor->variable->attributes, ATTRIBUTE_REGISTER);
     if (descriptor->is_counter || given == NULL || given->values[1] == IR_UNASSIGNED)
         return;
     uint32_t set = set_of(binder->l, descriptor->variable);

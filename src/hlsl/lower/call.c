@@ -6,8 +6,6 @@
 // lowered in its place, with the parameter standing for the argument.
 #include "hlsl/lower/lowering.h"
 
-enum Visit { UNVISITED, VISITING, VISITED };
-
 static bool is_output(const Variable *parameter) {
     return parameter->modifiers & MODIFIER_OUT;
 }
@@ -49,7 +47,7 @@ IrFunction *declare_function(Lowering *l, const Function *function) {
 }
 
 void queue_function(Lowering *l, const Function *function) {
-    Callee *callee = &l->callees[function->id];
+    Callee *callee = survey_calls(l, function);
     if (!callee->is_queued && function->body != NULL)
         vec_push(l->arena, &l->queue, function);
     callee->is_queued = true;
@@ -77,53 +75,18 @@ static void lower_function(Lowering *l, const Function *function) {
     l->b = outer;
 }
 
-static void report_recursion(Lowering *l, const Function *function) {
-    job_fatal(l->job, function->loc, "'%s' calls itself, and HLSL has no recursion",
-              name_of(l, function->name));
-}
-
-static void check_for_recursion(Lowering *l) {
-    typedef struct Step {
-        const Function *function;
-        uint32_t next_call;
-    } Step;
-    VEC(Step) path = {0};
-    for (uint32_t i = 0; i < l->queue.count; i++) {
-        if (l->callees[l->queue.items[i]->id].visit == UNVISITED)
-            vec_push(l->arena, &path, (Step){l->queue.items[i], 0});
-        while (path.count > 0) {
-            Callee *callee = &l->callees[vec_last(&path).function->id];
-            callee->visit = VISITING;
-            if (vec_last(&path).next_call == callee->calls.count) {
-                callee->visit = VISITED;
-                path.count--;
-                continue;
-            }
-            const Function *next = callee->calls.items[vec_last(&path).next_call++];
-            if (l->callees[next->id].visit == VISITING)
-                report_recursion(l, next);
-            if (l->callees[next->id].visit == UNVISITED)
-                vec_push(l->arena, &path, (Step){next, 0});
-        }
-    }
-}
-
 void lower_queued_functions(Lowering *l) {
     for (uint32_t i = 0; i < l->queue.count; i++)
         lower_function(l, l->queue.items[i]);
-    check_for_recursion(l);
 }
 
 IrValue call_in_place(Lowering *l, const Function *function, Place object, const Place *arguments) {
     enum { MAX_CALLS_IN_PLACE = 1 << 16 };
-    Callee *callee = &l->callees[function->id];
-    if (callee->is_open)
-        report_recursion(l, function);
+    survey_calls(l, function);
     if (++l->calls_in_place > MAX_CALLS_IN_PLACE)
         job_fatal(l->job, l->b->loc, "inlining passes the limit of %d calls", MAX_CALLS_IN_PLACE);
     Activation outer = l->at;
     SourceLoc loc = l->b->loc;
-    callee->is_open = true;
     l->at = (Activation){.function = function, .object = object, .debug_scope = IR_UNASSIGNED};
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         const Variable *parameter = function->parameters.items[i];
@@ -135,24 +98,10 @@ IrValue call_in_place(Lowering *l, const Function *function, Place object, const
     l->at.return_label = ir_block(l->b);
     lower_body(l, function);
     ir_end(l->b);
-    callee->is_open = false;
     l->at = outer;
     l->b->loc = loc;
     return function->result->kind == TYPE_VOID ? IR_NONE
                                                : ir_result(l->b, value_type(l, function->result));
-}
-
-static bool may_write_object(Lowering *l, const Function *method) {
-    Callee *callee = &l->callees[method->id];
-    if (!callee->knows_object_use) {
-        job_descend(l->job, method->loc);
-        callee->knows_object_use = true;
-        callee->writes_object = method->writes_object;
-        for (uint32_t i = 0; i < method->calls_on_object.count; i++)
-            callee->writes_object |= may_write_object(l, method->calls_on_object.items[i]);
-        job_ascend(l->job);
-    }
-    return callee->writes_object;
 }
 
 static Place copy_of(Lowering *l, const Place *place, const Type *type) {
@@ -175,7 +124,8 @@ static Place lower_object(Lowering *l, const Call *call) {
     if (object.kind == PLACE_POINTER)
         is_read_only |= pointer_space(l, object.value) >= IR_SPACE_HANDLE &&
                         pointer_space(l, object.value) <= IR_SPACE_STORAGE_READ;
-    if (object.kind == PLACE_VALUE || (is_read_only && may_write_object(l, call->function)))
+    if (object.kind == PLACE_VALUE ||
+        (is_read_only && survey_calls(l, call->function)->writes_object))
         return copy_of(l, &object, object.type);
     return object;
 }
@@ -197,8 +147,7 @@ static bool is_aliased(const Call *call, uint32_t index) {
 }
 
 // Whether the argument itself is passed, and not a copy.
-static bool passes_reference(const Lowering *l, const Call *call, uint32_t index,
-                             const Place *place) {
+static bool passes_reference(Lowering *l, const Call *call, uint32_t index, const Place *place) {
     const Variable *parameter = call->function->parameters.items[index];
     if (place->kind == PLACE_STREAM || place->kind == PLACE_STAGE ||
         (parameter->type->kind == TYPE_ARRAY && parameter->type->count == 0))
@@ -210,8 +159,11 @@ static bool passes_reference(const Lowering *l, const Call *call, uint32_t index
         return place->kind != PLACE_VALUE;
     if (place->kind != PLACE_POINTER || is_aliased(call, index))
         return false;
-    // Where nothing can tell the two apart, a reference saves the copies. A ray's payload must be
-    // written before the shader ends, and threads must not copy over each other's array elements.
+    // A callee that ends the shader never gets to copy anything back.
+    if (survey_calls(l, call->function)->ends_hit)
+        return true;
+    // Where nothing can tell the two apart, a reference saves the copies. And threads must not copy
+    // over each other's array elements.
     IrSpace space = pointer_space(l, place->value);
     if (space == IR_SPACE_FUNCTION)
         return !place->is_precise && expr_root(call->arguments[index]) == call->arguments[index];
@@ -263,6 +215,7 @@ IrValue lower_call(Lowering *l, const Expr *expr) {
     else if (call->object != NULL)
         lower_effects(l, call->object);
     bool is_plain = !has_object(function) || is_local_pointer(l, &object);
+    is_plain &= !survey_calls(l, function)->ends_hit; // which must see the entry point's payload
 
     Place *arguments = NEW_ARRAY(l->arena, Place, 2 * (size_t)call->count),
           *targets = arguments + call->count;
@@ -274,8 +227,6 @@ IrValue lower_call(Lowering *l, const Expr *expr) {
                                              : arguments[i].kind == PLACE_VALUE);
     }
     l->b->loc = expr->loc;
-    if (l->at.function != NULL)
-        vec_push(l->arena, &l->callees[l->at.function->id].calls, function);
     IrValue result;
     if (is_plain)
         result = emit_call(l, function, &object, arguments);

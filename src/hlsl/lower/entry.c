@@ -53,7 +53,13 @@ static Place ray_parameter(Lowering *l, IrEntryPoint *entry, const Variable *par
     IrGlobal *global = ir_new_global(l->module, space, value_type(l, parameter->type),
                                      parameter->name, parameter->loc);
     vec_push(l->arena, &entry->interface, global);
-    return pointer_place(parameter->type, global->value);
+    Place incoming = pointer_place(parameter->type, global->value);
+    if (index == 1)
+        return incoming;
+    l->incoming_payload = incoming;
+    l->payload = temporary_place(l, parameter->type, parameter->name);
+    store_place(l, &l->payload, load_place(l, &incoming));
+    return l->payload;
 }
 
 static void read_input_primitive(Lowering *l, IrEntryPoint *entry, const Variable *parameter) {
@@ -284,6 +290,8 @@ static void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function)
         finish_signatures(l, &entry.interface);
         run_phase(l, &phase, IR_NONE);
     }
+    return_payload(l);
+    l->payload = (Place){0};
     ir_finish(l->b);
     l->b = outer;
 }

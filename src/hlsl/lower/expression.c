@@ -94,9 +94,9 @@ static IrValue lower_conditional(Lowering *l, const Expr *expr) {
     return expr->type->kind == TYPE_VOID ? IR_NONE : ir_result(l->b, value_type(l, expr->type));
 }
 
-static IrValue lower_assignment(Lowering *l, const Expr *expr) {
+static IrValue lower_assignment(Lowering *l, const Expr *expr, Place *assigned) {
     IrValue value = lower_expr(l, expr->right), old = IR_NONE;
-    Place place = lower_place(l, expr->left);
+    Place place = *assigned = lower_place(l, expr->left);
     l->b->loc = expr->loc;
     if (expr->op != IR_NOTHING) {
         const Type *type = expr->right->type;
@@ -109,7 +109,7 @@ static IrValue lower_assignment(Lowering *l, const Expr *expr) {
     const Expr *root = expr_root(expr->left);
     if (root->kind == EXPR_VARIABLE)
         note_debug_value(l, root->variable);
-    if (expr->flags & EXPR_IS_POSTFIX)
+    if (!(expr->flags & EXPR_IS_PLACE))
         return old;
     // A bit-field keeps only some of what it is given.
     return place.kind == PLACE_BITS ? load_place(l, &place) : value;
@@ -143,7 +143,7 @@ static IrValue lower_value(Lowering *l, const Expr *expr) {
     case EXPR_CONDITIONAL:
         return lower_conditional(l, expr);
     case EXPR_ASSIGN:
-        return lower_assignment(l, expr);
+        return lower_assignment(l, expr, &(Place){0});
     case EXPR_LIST:
         return lower_list(l, expr);
     case EXPR_CALL:
@@ -191,10 +191,17 @@ static void check_bounds(Lowering *l, const Expr *expr) {
     uint32_t count = whole->kind == TYPE_VECTOR   ? whole->columns
                      : whole->kind == TYPE_MATRIX ? whole->rows
                                                   : whole->count;
-    if (expr->right->kind == EXPR_CONSTANT && count != 0 && expr->right->bits >= count &&
-        ir_is_reachable(l->b))
-        job_error(l->job, expr->right->loc, "the index %d is outside '%s'", (int)expr->right->bits,
-                  type_name(l->types, whole));
+    int32_t index = (int32_t)expr->right->bits;
+    if (expr->right->kind != EXPR_CONSTANT || count == 0 || (uint32_t)index < count ||
+        !ir_is_reachable(l->b))
+        return;
+    const char *message =
+        str_format(l->arena, "the index %d is outside '%s'", index, type_name(l->types, whole));
+    // Vulkan shaders read past a buffer's last array on purpose.
+    if (l->is_vulkan && whole->kind == TYPE_ARRAY && index > 0)
+        job_warning(l->job, WARNING_ARRAY_BOUNDS, expr->right->loc, "%s", message);
+    else
+        job_error(l->job, expr->right->loc, "%s", message);
 }
 
 static Place lower_subscript(Lowering *l, const Expr *expr) {
@@ -246,6 +253,11 @@ static Place find_place(Lowering *l, const Expr *expr) {
         return lower_subscript(l, expr);
     default:
         break;
+    }
+    if (expr->kind == EXPR_ASSIGN && (expr->flags & EXPR_IS_PLACE)) {
+        Place assigned;
+        lower_assignment(l, expr, &assigned);
+        return assigned;
     }
     if (expr->kind == EXPR_COMMA && (expr->flags & EXPR_IS_PLACE)) {
         lower_effects(l, expr->left);

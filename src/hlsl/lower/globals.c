@@ -145,6 +145,12 @@ Place block_contents(Lowering *l, Place block) {
 
 Place uniform_place(Lowering *l, const Variable *variable) {
     note_requirements(l, variable->attributes);
+    const Type *element = type_innermost(variable->type);
+    if (element->kind == TYPE_OBJECT && !type_is_object(element, OBJECT_BUFFER_POINTER) &&
+        !type_is_object(element, OBJECT_SPIRV_TYPE))
+        return value_place(variable->type,
+                           lowering_error(l, variable->type, "a constant buffer cannot hold '%s'",
+                                          type_name(l->types, element)));
     return field_place(l, block_contents(l, variable_place(l, variable->block)), variable);
 }
 

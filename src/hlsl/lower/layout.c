@@ -54,7 +54,9 @@ static Layout repeat(Layout element, uint32_t count, Packing packing, const IrTy
 
 static Layout array_layout(Lowering *l, Layout element, uint32_t count, Packing packing) {
     IrType type = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = count};
-    // An array of empty structs takes no room, but a memory type needs a stride.
+    // A memory type needs a stride even for empty structs, and in Vulkan they then take that room.
+    if (l->is_vulkan)
+        element.size = max_u32(element.size, 1);
     type.stride = max_u32(array_stride(element, packing), 1);
     return repeat(element, count, packing, ir_intern_type(l->module, type));
 }
@@ -75,9 +77,12 @@ static Layout matrix_layout(Lowering *l, const Type *type, Packing packing) {
     Layout line = vector_layout(l, type->scalar, by_rows ? type->columns : type->rows, packing);
     if (!is_true_matrix(type)) {
         // In a constant buffer, each row of a row_major float3x1 takes a register.
-        if (packing == PACKING_DX_CONSTANT && count > 1)
-            return array_layout(l, line, count, packing);
-        return vector_layout(l, type->scalar, type_lane_count(type), packing);
+        Layout vector = vector_layout(l, type->scalar, type_lane_count(type), packing);
+        if (packing != PACKING_DX_CONSTANT || count == 1)
+            return vector;
+        IrType spread = *vector.type;
+        spread.stride = ROW_BYTES;
+        return repeat(line, count, packing, ir_intern_type(l->module, spread));
     }
     IrType matrix =
         *ir_matrix_type(l->module, (IrScalar)line.type->scalar, type->rows, type->columns);
@@ -89,7 +94,7 @@ static Layout matrix_layout(Lowering *l, const Type *type, Packing packing) {
 static uint32_t place_member(uint32_t offset, Layout member, Packing packing) {
     bool is_relaxed = packing == PACKING_RELAXED_140 || packing == PACKING_RELAXED_430 ||
                       packing == PACKING_DX_CONSTANT;
-    if (!is_relaxed || member.type->kind != IR_TYPE_VECTOR)
+    if (!is_relaxed || member.type->kind != IR_TYPE_VECTOR || member.type->stride != 0)
         return align_up(offset, member.alignment);
     uint32_t scalar = member.size / member.type->count;
     offset = align_up(offset, scalar <= 4 ? scalar : member.alignment);
@@ -175,7 +180,7 @@ static Layout struct_layout(Lowering *l, const Record *record, Packing packing, 
     check_overlaps(l, record, members, layouts);
     for (uint32_t i = 0; i < record->member_count; i++)
         alignment = max_u32(alignment, layouts[i].alignment);
-    if (size > 0)
+    if (size > 0 || l->is_vulkan)
         alignment = aggregate_alignment(alignment, packing);
     if (packing != PACKING_DX_CONSTANT)
         size = align_up(size, alignment);

@@ -1,7 +1,7 @@
 // Vulkan's locations for the stage variables that are not built-ins.
 #include "hlsl/lower/signature.h"
 
-enum { MAX_LOCATIONS = 256, ALL_COMPONENTS = 0xF };
+enum { MAX_ROWS = 1 << 14, ALL_COMPONENTS = 0xF };
 
 typedef VEC(Signature *) Leaves;
 
@@ -19,25 +19,24 @@ static bool has_location(const Signature *leaf) {
 }
 
 // The components in use at each location, for each of the two blend indices.
-typedef struct Occupancy {
-    uint8_t used[2][MAX_LOCATIONS];
-} Occupancy;
+typedef Map Occupancy;
 
 static void occupy(Lowering *l, Occupancy *occupancy, Signature *leaf, uint32_t location,
                    uint8_t components) {
     IrStageIo *io = &leaf->global->io;
-    uint8_t *used = occupancy->used[io->blend_index == 1];
+    uint64_t blend = (uint64_t)(io->blend_index == 1) << 32;
     uint32_t rows = row_count(l, leaf->stored);
     SourceLoc loc = leaf->location != NULL ? leaf->location->loc : leaf->loc;
     io->location = location;
-    if (location >= MAX_LOCATIONS || rows > MAX_LOCATIONS - location)
-        job_fatal(l->job, loc, "this passes the limit of %d locations", MAX_LOCATIONS);
+    if (location > INT32_MAX || rows > MAX_ROWS)
+        job_fatal(l->job, loc, "this passes the limit of %d locations for one variable", MAX_ROWS);
     for (uint32_t row = location; row < location + rows; row++) {
-        if (used[row] & components) {
+        uint32_t used = map_get(occupancy, blend | row);
+        if (used & components) {
             job_error(l->job, loc, "location %u is already taken", row);
             return;
         }
-        used[row] |= components;
+        map_put(l->arena, occupancy, blend | row, used | components);
     }
 }
 
@@ -47,10 +46,10 @@ static void place_implicitly(Lowering *l, Occupancy *occupancy, Signature *leaf,
     uint32_t rows = row_count(l, leaf->stored);
     unsigned lanes = type_lane_count(element) * (scalar_bytes(element->scalar) == 8 ? 2 : 1);
     bool may_share = l->options->pack_optimised && !is_true_matrix(element) && lanes <= MAX_LANES;
-    for (uint32_t location = 0; may_share && location + rows <= MAX_LOCATIONS; location++) {
+    for (uint32_t location = 0; may_share && location + rows <= MAX_ROWS; location++) {
         unsigned used = 0, first = 0;
         for (uint32_t row = 0; row < rows; row++)
-            used |= occupancy->used[0][location + row];
+            used |= map_get(occupancy, location + row);
         while (used >> first != 0)
             first += scalar_bytes(element->scalar) == 8 ? 2 : 1;
         if (first + lanes > MAX_LANES)

@@ -68,7 +68,7 @@ typedef struct Layout {
 // One declaration's claim on Vulkan's bindings.
 typedef struct Descriptor {
     const Variable *variable;
-    uint32_t first_global, global_count; // a struct of resources, or a flattened array, has several
+    uint32_t first_global, global_count; // a struct of resources has several
     bool is_counter, is_bound;
 } Descriptor;
 
@@ -76,10 +76,8 @@ typedef struct Descriptor {
 typedef struct Callee {
     IrFunction *ir;
     bool is_queued;
-    bool is_open; // its body is being lowered in place
-    bool knows_object_use, writes_object;
-    uint8_t visit; // for walks of the call graph
-    VEC(const Function *) calls;
+    uint8_t visit;
+    bool writes_object, ends_hit; // itself, or through a call
 } Callee;
 
 typedef struct StaticInitialiser {
@@ -126,6 +124,7 @@ typedef struct Lowering {
     bool counts_in_heap;
     IrGlobal *system_values[IR_SV_COUNT]; // that intrinsics read
     VEC(IrGlobal *) shared_data;          // payloads and attributes for other shaders
+    Place payload, incoming_payload;      // the entry point's parameter, and what it is a copy of
     Map payload_members;                  // SPV_NV_mesh_shader's
 } Lowering;
 
@@ -261,6 +260,11 @@ void bind_variable(Lowering *l, const Variable *variable, IrValue value);
 void open_debug_scope(Lowering *l, const Function *function, SourceLoc start, SourceLoc end);
 void note_debug_value(Lowering *l, const Variable *variable);
 
+// call_graph.c
+
+// Refuses a function that reaches any recursion.
+Callee *survey_calls(Lowering *l, const Function *root);
+
 // call.c
 
 IrValue lower_call(Lowering *l, const Expr *expr);
@@ -301,7 +305,7 @@ char register_class_of(const Type *resource);
 // The elements of a global's arrays; an unsized one counts as one.
 uint32_t resource_count(const IrGlobal *global);
 void declare_resources(Lowering *l, const Variable *variable);
-// A variable that holds resources in a struct or a flattened array, as a value.
+// A variable that holds resources in a struct, as a value.
 IrValue gather_resources(Lowering *l, const Variable *variable);
 IrValue heap_handle(Lowering *l, const Type *heap_element, const Type *resource, IrValue index);
 
@@ -340,6 +344,8 @@ void lower_entry_points(Lowering *l, SourceLoc start);
 
 // rays.c
 
+// Copies the entry point's payload parameter out, if it has one.
+void return_payload(Lowering *l);
 // A global, shared by all uses of the type in that space, for Vulkan; else a variable.
 Place shared_data_place(Lowering *l, const Type *type, IrSpace space);
 

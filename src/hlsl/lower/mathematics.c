@@ -169,7 +169,7 @@ IrValue lower_is_finite(Lowering *l, const Invocation *call) {
 IrValue lower_is_normal(Lowering *l, const Invocation *call) {
     enum { HALF_EXPONENT_MASK = 0x7C00 };
     const Type *type = argument_type(call, 0);
-    bool is_half = type->scalar == SCALAR_FLOAT16;
+    bool is_half = scalar_bytes(type->scalar) == 2;
     const Type *floats = is_half ? type : type_with_scalar(l->types, type, SCALAR_FLOAT);
     const Type *words = type_with_scalar(l->types, type, is_half ? SCALAR_UINT16 : SCALAR_UINT);
     IrValue mask = ir_constant_integer(l->module, value_type(l, words),

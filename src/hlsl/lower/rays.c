@@ -54,6 +54,16 @@ IrValue lower_report_hit(Lowering *l, const Invocation *call) {
                    call->values[1], attributes.value);
 }
 
+void return_payload(Lowering *l) {
+    if (l->payload.type != NULL)
+        store_place(l, &l->incoming_payload, load_place(l, &l->payload));
+}
+
+IrValue lower_end_hit(Lowering *l, const Invocation *call) {
+    return_payload(l);
+    return lower_as_op(l, call);
+}
+
 IrValue lower_query(Lowering *l, const Invocation *call) {
     IrOp op = (IrOp)call->row->op;
     if (call->object.kind != PLACE_POINTER)

@@ -11,7 +11,7 @@ static const char image_formats[][12] = {
     "rg32ui",  "rg16ui",     "rg8ui",       "r16ui",     "r8ui",     "r64ui",      "r64i",
 };
 
-// Resources past this many in one struct or flattened array are no shader's.
+// Resources past this many in one struct are no shader's.
 enum { MAX_SPLIT_RESOURCES = 1 << 14 };
 
 static const IrType *unsized_array(Lowering *l, const IrType *element, uint32_t stride) {
@@ -82,8 +82,7 @@ static uint32_t inferred_image_format(Lowering *l, const Type *texel) {
     static const char *const channels[] = {"", "r", "rg", "rgb", "rgba"};
     Scalar scalar = texel->scalar == SCALAR_BOOL ? SCALAR_UINT : texel->scalar;
     const char *kind = scalar_is_float(scalar) ? "f" : scalar_is_unsigned(scalar) ? "ui" : "i";
-    unsigned bits =
-        scalar_rank(scalar) <= scalar_rank(SCALAR_INT16) ? 16 : scalar_bytes(scalar) * 8;
+    unsigned bits = scalar_rank(scalar) < scalar_rank(SCALAR_INT) ? 16 : scalar_bytes(scalar) * 8;
     uint32_t format = find_image_format(
         str_of(str_format(l->arena, "%s%u%s", channels[texel->columns], bits, kind)));
     return format != IR_UNASSIGNED ? format : 0;
@@ -160,11 +159,7 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     return global;
 }
 
-// Whether it is a resource, or an array of them that the target has. Vulkan's have one dimension.
-static bool is_one_global(const Lowering *l, const Type *type) {
-    if (type->kind == TYPE_ARRAY && type->count != 0 && l->is_vulkan &&
-        type->element->kind == TYPE_ARRAY)
-        return false;
+static bool is_one_global(const Type *type) {
     return type_is_resource(type_innermost(type));
 }
 
@@ -172,7 +167,7 @@ static void split_resources(Lowering *l, const Variable *variable, const Type *t
                             const char *name, const Attribute *attributes) {
     if (!type_holds_resources(type))
         return;
-    if (is_one_global(l, type)) {
+    if (is_one_global(type)) {
         new_resource(l, type, make_name(l, "%s", name), variable, attributes);
     } else if (type->kind == TYPE_ARRAY) {
         for (uint32_t i = 0; i < type->count; i++)
@@ -227,7 +222,7 @@ void declare_resources(Lowering *l, const Variable *variable) {
     const Type *type = variable->type, *element = type_innermost(type);
     if (variable->is_anonymous && element->element->record->fields.count == 0)
         return;
-    if (!is_one_global(l, type) &&
+    if (!is_one_global(type) &&
         (type_component_count(type) > MAX_SPLIT_RESOURCES || type_component_count(type) == 0))
         job_fatal(l->job, variable->loc, "'%s' must have a size, and hold at most %d resources",
                   name_of(l, variable->name), MAX_SPLIT_RESOURCES);
@@ -245,7 +240,7 @@ void declare_resources(Lowering *l, const Variable *variable) {
             type_is_object(element, OBJECT_CONSUME_BUFFER))
             note_counter(l, global);
     }
-    if (is_one_global(l, type))
+    if (is_one_global(type))
         bind_place(l, variable, pointer_place(type, vec_last(&l->module->globals)->value));
 }
 
@@ -253,7 +248,7 @@ void declare_resources(Lowering *l, const Variable *variable) {
 static IrValue gather(Lowering *l, const Type *type, const Place *data, uint32_t *next_global) {
     if (!type_holds_resources(type))
         return data != NULL ? load_place(l, data) : zero_of(l, type);
-    if (is_one_global(l, type))
+    if (is_one_global(type))
         return ir_load(l->b, l->module->globals.items[(*next_global)++]->value);
     const IrType *whole = value_type(l, type);
     IrValue *parts = NEW_ARRAY(l->arena, IrValue, whole->count);

@@ -59,7 +59,7 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
                                                      : 0);
     if (!l->is_vulkan)
         return bits;
-    if (!(leaf->point & (PIXEL_IN | VERTEX_OUT | MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT)))
+    if (!(leaf->point & (PIXEL_IN | VERTEX_OUT | MESH_VERTEX_OUT)))
         return 0;
     Scalar scalar = type_innermost(leaf->stored)->scalar;
     bool is_interpolated = modifiers & MODIFIER_INTERPOLATION & ~MODIFIER_NOINTERPOLATION;
@@ -68,17 +68,18 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
     if (is_interpolated && leaf->point == PIXEL_IN && !scalar_is_float(scalar))
         job_error(l->job, loc,
                   "an integer cannot be interpolated; only 'nointerpolation' applies to it");
-    return (is_interpolated && leaf->point != PIXEL_IN) ||
-                   (leaf->point & (MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT))
-               ? bits
-               : IR_INTERPOLATE_FLAT;
+    if (leaf->point == PIXEL_IN)
+        return IR_INTERPOLATE_FLAT;
+    // On an output it changes nothing. dxc states it for a vertex shader's fields and results.
+    bool is_stated = leaf->point == VERTEX_OUT && !is_interpolated && !leaf->is_parameter &&
+                     leaf->type->kind != TYPE_ARRAY;
+    return is_stated ? IR_INTERPOLATE_FLAT : bits;
 }
 
 static IrRate rate_of(Port port, IrSystemValue value) {
     if (port.vertex_count != 0)
         return port.point == MESH_PRIMITIVE_OUT ? IR_RATE_PRIMITIVE : IR_RATE_VERTEX;
-    bool is_patch_data = value == IR_SV_NONE || value == IR_SV_TESS_FACTOR ||
-                         value == IR_SV_INSIDE_TESS_FACTOR || value == IR_SV_DOMAIN_LOCATION;
+    bool is_patch_data = value != IR_SV_PRIMITIVE_ID && value != IR_SV_DOMAIN_LOCATION;
     return (port.point & (PATCH_OUT | DOMAIN_IN)) && is_patch_data ? IR_RATE_PATCH
                                                                    : IR_RATE_INVOCATION;
 }
@@ -201,6 +202,7 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
                     const Variable *declaration, Inherited inherited) {
     *node = (Signature){.type = type, .point = inherited.port.point, .loc = declaration->loc};
     node->attributes = declaration->attributes;
+    node->is_parameter = declaration->storage == STORAGE_PARAMETER;
     node->io.stream = inherited.port.stream;
     const Attribute *written = find_attribute(declaration->attributes, ATTRIBUTE_SEMANTIC);
     const Attribute *location = find_attribute(declaration->attributes, ATTRIBUTE_LOCATION);
@@ -268,6 +270,8 @@ static void pack_distances(Lowering *l, Interface *interface, IrSystemValue valu
         leaf->is_piecewise = true;
         leaf->stored = type_array(l->types, type_scalar(l->types, SCALAR_FLOAT), total);
         leaf->io.interpolation = 0;
+        leaf->io.full_semantic =
+            make_name(l, "SV_%sDistance", value == IR_SV_CLIP_DISTANCE ? "Clip" : "Cull");
         if (i == 0)
             make_global(l, interface, leaf, leaf->vertex_count);
         leaf->global = members.items[0]->global;

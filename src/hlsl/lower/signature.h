@@ -41,6 +41,7 @@ struct Signature {
     const Type *type;
     SourceLoc loc;
     Point point;
+    bool is_parameter; // and not a part of one, or a result
     const Attribute *attributes;
     Signature *parts; // of a struct, by member, or of an array of structs; null for a leaf
 

@@ -100,7 +100,7 @@ static Value character_value(Condition *condition, Token token) {
     return (Value){code > INT8_MAX ? code - (UINT8_MAX + 1) : code, false};
 }
 
-// Reads the operand of `defined`, __has_include or __has_feature without expanding it.
+// Reads the operand of `defined` or __has_include without expanding it.
 static Value query(Condition *condition, const Macro *asker) {
     Preprocessor *pp = condition->pp;
     condition->token = pp_next_raw(pp);
@@ -108,13 +108,13 @@ static Value query(Condition *condition, const Macro *asker) {
     if (asker && !has_parentheses)
         return fail(condition, condition->token.loc, "expected '('");
     bool holds = false;
-    if (asker && asker->kind == MACRO_HAS_INCLUDE) {
+    if (asker) {
         holds = pp_has_include(pp);
     } else {
         if (has_parentheses)
             condition->token = pp_next_raw(pp);
         expect(condition, TOKEN_IDENTIFIER, "expected a name");
-        holds = !asker && pp_find_macro(pp, condition->token.text);
+        holds = pp_find_macro(pp, condition->token.text) != NULL;
     }
     if (has_parentheses && !condition->has_failed) {
         condition->token = pp_next_raw(pp);
@@ -125,7 +125,7 @@ static Value query(Condition *condition, const Macro *asker) {
 
 static Value name_value(Condition *condition, Token name) {
     const Macro *macro = pp_find_macro(condition->pp, name.text);
-    if (macro && macro->kind >= MACRO_HAS_INCLUDE)
+    if (macro && macro->kind == MACRO_HAS_INCLUDE)
         return query(condition, macro);
     if (pp_is_word(condition->pp, name, "defined"))
         return query(condition, NULL);

@@ -280,12 +280,26 @@ static Token compute(Preprocessor *pp, MacroKind kind, Token token) {
     return token;
 }
 
+// __has_feature(name) and its kin, which mean the same in code as in a condition.
+static Token answer_feature_query(Preprocessor *pp, Token token) {
+    pp_next_raw(pp);
+    Token name = pp_next_raw(pp);
+    if (name.kind != TOKEN_IDENTIFIER || pp_next_raw(pp).kind != TOKEN_RIGHT_PAREN)
+        job_error(pp->job, token.loc, "expected one name in parentheses");
+    bool is_present = pp_is_word(pp, name, "hlsl_vk_buffer_pointer");
+    token.kind = TOKEN_NUMBER;
+    token.text = atom_intern(&pp->job->atoms, is_present ? STR("1") : STR("0"));
+    return token;
+}
+
 Token pp_next(Preprocessor *pp) {
     for (;;) {
         Token token = pp_next_raw(pp);
         token.flags |= pp->owed_spacing;
         pp->owed_spacing = 0;
         Macro *macro = pp_find_macro(pp, token.text);
+        if (macro && macro->kind == MACRO_HAS_FEATURE && is_called(pp))
+            return answer_feature_query(pp, token);
         if (!macro || token.flags & TOKEN_NO_EXPAND || macro->kind >= MACRO_PRAGMA)
             return token;
         if (macro->kind > MACRO_FUNCTION)

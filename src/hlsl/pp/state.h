@@ -16,7 +16,7 @@ typedef enum MacroKind {
     MACRO_LINE,
     MACRO_COUNTER,
     MACRO_PRAGMA,      // this and those below are not replaced
-    MACRO_HAS_INCLUDE, // these two mean something only in a condition
+    MACRO_HAS_INCLUDE, // it means something only in a condition
     MACRO_HAS_FEATURE,
 } MacroKind;
 

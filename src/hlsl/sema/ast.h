@@ -148,8 +148,9 @@ struct Function {
     Scope *scope;  // that it was declared in
     bool is_const; // a method that may not change its object
     bool is_used;
-    bool writes_object;        // a method that changes its object itself,
-    Functions calls_on_object; // and the methods through which it might
+    bool writes_object;      // a method that changes its object, other than through a call
+    bool ends_hit;           // likewise, it calls IgnoreHit or AcceptHitAndEndSearch
+    VEC(const Expr *) calls; // of the user's functions
 
     // A body that waits as tokens.
     uint32_t body_position;
@@ -176,7 +177,7 @@ typedef enum ExprKind {
     EXPR_SHORT_CIRCUIT, // `op` is IR_AND or IR_OR
     EXPR_CONDITIONAL,
     EXPR_COMMA,
-    EXPR_ASSIGN, // with an `op`, that is computed in the type of `right`
+    EXPR_ASSIGN, // with an `op`, that is computed in the type of `right`; no place if postfix
     EXPR_CAST,
     EXPR_LIST, // a constructor or an initialiser list: the items' components, in order
     EXPR_CALL,
@@ -188,7 +189,7 @@ typedef enum ExprFlags {
     EXPR_IS_READ_ONLY = 1 << 1,
     EXPR_HAS_EFFECTS = 1 << 2, // it assigns, or calls what may
     EXPR_IS_COSTLY = 1 << 3,   // it should not be evaluated on speculation
-    EXPR_IS_POSTFIX = 1 << 4,  // an assignment that gives the old value
+
     EXPR_INHERITED_FLAGS = EXPR_HAS_EFFECTS | EXPR_IS_COSTLY,
 } ExprFlags;
 

@@ -184,7 +184,7 @@ static bool is_current_profile(const Parser *p, Str word) {
 }
 
 // register([profile,] [t3[offset],] [space1])
-static Attribute *parse_register(Parser *p) {
+static Attribute *parse_register(Parser *p, bool *has_profile) {
     Attribute *attribute = new_attribute(p, ATTRIBUTE_REGISTER, take(p)->loc, 3);
     uint32_t *values = attribute->values;
     values[1] = values[2] = IR_UNASSIGNED;
@@ -197,7 +197,8 @@ static Attribute *parse_register(Parser *p) {
         if (strncmp(word.data, "space", 5) == 0 && split_number(word, 5, &values[2]))
             continue;
         if (is_profile(word) && peek(p) == TOKEN_COMMA) {
-            applies = is_current_profile(p, word);
+            *has_profile = true;
+            applies = is_current_profile(p, word) || p->options->target != TARGET_DXIL;
         } else if (strchr("bcistu", letter) != NULL && split_number(word, 1, &values[1])) {
             values[0] = (uint32_t)letter;
         } else {
@@ -259,8 +260,6 @@ static Attribute *parse_payload_access(Parser *p) {
 }
 
 static Attribute *parse_annotation(Parser *p) {
-    if (peek(p) == KEYWORD_REGISTER)
-        return parse_register(p);
     if (peek(p) == KEYWORD_PACKOFFSET)
         return parse_packoffset(p);
     if (peek_next(p) == TOKEN_LEFT_PAREN) {
@@ -275,14 +274,26 @@ static Attribute *parse_annotation(Parser *p) {
 }
 
 Attribute *parse_annotations(Parser *p, Attribute *list) {
-    Attribute *parsed = NULL;
+    Attribute *parsed = NULL, *for_profile = NULL;
     // The newest goes first, since the last of two semantics is the one that counts.
     while (!p->at.panicking && accept(p, TOKEN_COLON)) {
-        Attribute *annotation = parse_annotation(p);
-        if (annotation == NULL)
-            continue;
-        annotation->next = parsed;
-        parsed = annotation;
+        bool has_profile = false;
+        Attribute *annotation =
+            peek(p) == KEYWORD_REGISTER ? parse_register(p, &has_profile) : parse_annotation(p);
+        if (annotation != NULL && has_profile && for_profile == NULL) {
+            for_profile = annotation;
+        } else if (annotation != NULL && !has_profile) {
+            annotation->next = parsed;
+            parsed = annotation;
+        }
     }
+    // A register for this very profile replaces the others of its class.
+    for (Attribute **link = &parsed; for_profile != NULL && *link != NULL;) {
+        if ((*link)->kind == ATTRIBUTE_REGISTER && (*link)->values[0] == for_profile->values[0])
+            *link = (*link)->next;
+        else
+            link = &(*link)->next;
+    }
+    parsed = join_attributes(p, for_profile, parsed);
     return join_attributes(p, list, parsed);
 }

@@ -69,11 +69,11 @@ static const struct {
     {"half", SCALAR_HALF, SCALAR_FLOAT16},
     {"double", SCALAR_DOUBLE, SCALAR_DOUBLE},
     {"dword", SCALAR_UINT, SCALAR_UINT},
-    {"min16float", SCALAR_MIN16FLOAT, SCALAR_FLOAT16},
-    {"min10float", SCALAR_MIN10FLOAT, SCALAR_FLOAT16},
-    {"min16int", SCALAR_MIN16INT, SCALAR_INT16},
-    {"min12int", SCALAR_MIN12INT, SCALAR_INT16},
-    {"min16uint", SCALAR_MIN16UINT, SCALAR_UINT16},
+    {"min16float", SCALAR_MIN16FLOAT, SCALAR_NATIVE_MIN16FLOAT},
+    {"min10float", SCALAR_MIN10FLOAT, SCALAR_NATIVE_MIN10FLOAT},
+    {"min16int", SCALAR_MIN16INT, SCALAR_NATIVE_MIN16INT},
+    {"min12int", SCALAR_MIN12INT, SCALAR_NATIVE_MIN12INT},
+    {"min16uint", SCALAR_MIN16UINT, SCALAR_NATIVE_MIN16UINT},
     {"float16_t", SCALAR_COUNT, SCALAR_FLOAT16},
     {"float32_t", SCALAR_FLOAT, SCALAR_FLOAT},
     {"float64_t", SCALAR_DOUBLE, SCALAR_DOUBLE},
@@ -196,6 +196,11 @@ static Decl *make_builtin(Parser *p, Atom name) {
         p->vk_scope = new_scope(p, SCOPE_NAMESPACE, p->global_scope);
         p->vk_scope->name = name;
         return new_builtin(p, (Decl){.kind = DECL_NAMESPACE, .name = name, .members = p->vk_scope});
+    }
+    if (strcmp(spelling(p, name), "dx") == 0) { // what it holds belongs to shader model 6.9
+        Scope *empty = new_scope(p, SCOPE_NAMESPACE, p->global_scope);
+        empty->name = name;
+        return new_builtin(p, (Decl){.kind = DECL_NAMESPACE, .name = name, .members = empty});
     }
     return find_in_tables(p, name, false);
 }

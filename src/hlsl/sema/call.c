@@ -192,9 +192,8 @@ static Expr *pass_object(Parser *p, Expr *object, Function *method, SourceLoc lo
                  type_name(p->types, owner));
         return &p->poison;
     }
-    if (expr_root(object)->kind == EXPR_THIS)
-        vec_push(p->arena, &p->at.function->calls_on_object, method);
-    else if (!method->is_const && !(object->flags & EXPR_IS_READ_ONLY))
+    if (expr_root(object)->kind != EXPR_THIS && !method->is_const &&
+        !(object->flags & EXPR_IS_READ_ONLY))
         mark_written(p, object);
     return base_expr(p, object, owner);
 }
@@ -216,7 +215,10 @@ static Expr *call_function(Parser *p, Function *function, Expr *object, Exprs ar
     if ((call.object != NULL && is_poison(call.object)) ||
         (function->result->kind != TYPE_VOID && !require_complete(p, function->result, loc)))
         return &p->poison;
-    return make_call(p, EXPR_CALL, function->result, call, loc);
+    Expr *expr = make_call(p, EXPR_CALL, function->result, call, loc);
+    if (p->at.function != NULL)
+        vec_push(p->arena, &p->at.function->calls, expr);
+    return expr;
 }
 
 static bool has_poison(Exprs arguments) {

@@ -30,8 +30,7 @@ Scalar common_scalar(Scalar a, Scalar b) {
         return SCALAR_UINT;
     if (scalar_is_float(wider) || scalar_is_unsigned(wider))
         return wider;
-    // Each unsigned scalar follows its signed one.
-    return scalar_is_unsigned(a) || scalar_is_unsigned(b) ? wider + 1 : wider;
+    return scalar_is_unsigned(a) || scalar_is_unsigned(b) ? scalar_as_unsigned(wider) : wider;
 }
 
 static bool is_one_dimensional(const Type *type) {
@@ -160,8 +159,11 @@ uint64_t conversion_cost(Parser *p, const Type *from, const Type *to) {
     }
     if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && to->count == 0)
         return type_same(from->element, to->element) ? COST_RESHAPE : NO_CONVERSION;
-    bool is_lax = !is_since(p, 2021) || (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY &&
-                                         type_innermost(from)->kind != TYPE_STRUCT);
+    bool is_unnamed = (from->kind == TYPE_STRUCT && from->record->name == 0) ||
+                      (to->kind == TYPE_STRUCT && to->record->name == 0);
+    bool is_lax = !is_since(p, 2021) || is_unnamed ||
+                  (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY &&
+                   type_innermost(from)->kind != TYPE_STRUCT);
     if (is_lax && is_aggregate(from) && is_aggregate(to) && try_complete(p, to, here(p)) &&
         flatten_alike(p, from, to))
         return COST_NARROWING;
@@ -243,7 +245,7 @@ static bool can_cast(Parser *p, const Type *from, const Type *to) {
         return true;
     if (type_is_numeric(from) && type_is_numeric(to))
         return shape_converts(from, to);
-    if (type_is_object(from, OBJECT_BUFFER_POINTER))
+    if (type_is_object(from, OBJECT_BUFFER_POINTER) && !is_aggregate(to))
         return to->kind == TYPE_SCALAR && !scalar_is_float(to->scalar);
     if (type_is_object(to, OBJECT_BUFFER_POINTER))
         return from->kind == TYPE_SCALAR && scalar_is_integer(from->scalar);

@@ -66,6 +66,9 @@ Function *parse_signature(Parser *p, const Specifiers *specifiers, const Name *n
     function->modifiers = specifiers->modifiers;
     function->result = specifiers->type != NULL ? specifiers->type : p->types->poison;
     function->scope = name->qualifier != NULL ? name->qualifier : home_scope(p);
+    while (function->scope->kind == SCOPE_BLOCK ||
+           (p->at.scope->kind == SCOPE_BLOCK && function->scope->kind != SCOPE_NAMESPACE))
+        function->scope = function->scope->parent; // a local declaration is of a function outside
     function->owner = function->scope->kind == SCOPE_RECORD ? function->scope->record : NULL;
     if (specifiers->type == NULL || specifiers->defines_type)
         error_at(p, specifiers->loc, "a function's result must name a type that is defined");

@@ -440,6 +440,8 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
         return contents_expr(p, object);
     if (row->receivers == ON_RAY_QUERY)
         mark_written(p, object);
+    if (row->handler == HANDLER_END_HIT && p->at.function != NULL)
+        p->at.function->ends_hit = true;
     bool writes_argument = false;
     for (uint32_t i = 0; i < arguments.count; i++) {
         Expr **argument = &arguments.items[i];

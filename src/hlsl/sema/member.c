@@ -41,7 +41,7 @@ Expr *this_expr(Parser *p, SourceLoc loc) {
 static Expr *part_of(Parser *p, ExprKind kind, Expr *whole, const Type *type, SourceLoc loc) {
     Expr *expr = new_expr(p, kind, type, loc);
     expr->left = whole;
-    expr->flags = (whole->flags & ~EXPR_IS_POSTFIX) | const_flag(type);
+    expr->flags = whole->flags | const_flag(type);
     return expr;
 }
 

@@ -69,14 +69,15 @@ void report_undeclared(Parser *p, const Name *name, const char *what) {
     const char *word = spelling(p, name->atom);
     if (name->unknown_qualifier != NULL || name->atom == 0)
         return;
-    if (name->qualifier != NULL && name->qualifier->name != 0)
+    if (name->qualifier != NULL && strcmp(spelling(p, name->qualifier->name), "dx") == 0)
+        error_at(p, name->loc, "'dx::%s' belongs to shader model 6.9, which is not implemented",
+                 word);
+    else if (name->qualifier != NULL && name->qualifier->name != 0)
         error_at(p, name->loc, "no %s named '%s' in '%s'", what, word,
                  spelling(p, name->qualifier->name));
     else if (strstr(word, "int16_t") != NULL || strstr(word, "float16_t") != NULL)
         error_at(p, name->loc, "unknown %s '%s'; 16-bit types need -enable-16bit-types", what,
                  word);
-    else if (strcmp(word, "dx") == 0)
-        error_at(p, name->loc, "the dx namespace, of shader model 6.9, is not implemented");
     else
         error_at(p, name->loc, "use of undeclared %s '%s'", what, word);
 }

@@ -196,6 +196,8 @@ static const Expr *enclosing_place(const Expr *expr) {
     case EXPR_SWIZZLE:
     case EXPR_CAST:
         return expr->left;
+    case EXPR_ASSIGN:
+        return expr->flags & EXPR_IS_PLACE ? expr->left : NULL;
     case EXPR_COMMA:
         return expr->right;
     default:
@@ -244,7 +246,7 @@ static Expr *make_assignment(Parser *p, IrOp op, Expr *left, Expr *right, Source
         return &p->poison;
     Expr *expr = new_expr(p, EXPR_ASSIGN, left->type, loc);
     expr->op = (uint8_t)op;
-    expr->flags = EXPR_HAS_EFFECTS;
+    expr->flags = EXPR_HAS_EFFECTS | EXPR_IS_PLACE;
     expr->left = left;
     expr->right = right;
     return expr;
@@ -259,7 +261,7 @@ Expr *check_increment(Parser *p, const Token *token, Expr *operand, bool is_post
     Expr *one = make_cast(p, make_integer(p, type->scalar, 1, token->loc), type);
     Expr *expr = make_assignment(p, binary_op(token->kind), operand, one, token->loc);
     if (is_postfix)
-        expr->flags |= EXPR_IS_POSTFIX;
+        expr->flags = EXPR_HAS_EFFECTS;
     return expr;
 }
 

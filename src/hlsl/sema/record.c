@@ -50,7 +50,12 @@ void add_field(Parser *p, Record *record, Variable *field) {
     if (field->bit_width != 0 && last != NULL && last->bit_width != 0) {
         unsigned bytes = scalar_bytes(field->type->scalar);
         unsigned used = last->bit_offset + last->bit_width;
-        if (bytes == scalar_bytes(last->type->scalar) && used + field->bit_width <= bytes * 8) {
+        // For Vulkan, dxc keeps signed and unsigned bit-fields apart.
+        bool is_alike =
+            bytes == scalar_bytes(last->type->scalar) &&
+            (p->options->target == TARGET_DXIL ||
+             scalar_is_unsigned(field->type->scalar) == scalar_is_unsigned(last->type->scalar));
+        if (is_alike && used + field->bit_width <= bytes * 8) {
             field->member = last->member;
             field->bit_offset = (uint8_t)used;
             record->component_count++;
@@ -70,15 +75,9 @@ void finish_record(Parser *p, Record *record) {
         return;
     for (uint32_t i = 0; i < record->fields.count; i++) {
         const Variable *field = record->fields.items[i];
-        const Type *type = field->type;
-        bool is_payload = type->kind == TYPE_STRUCT &&
-                          find_attribute(type->record->attributes, ATTRIBUTE_RAY_PAYLOAD);
         bool is_qualified = find_attribute(field->attributes, ATTRIBUTE_PAYLOAD_READ) ||
                             find_attribute(field->attributes, ATTRIBUTE_PAYLOAD_WRITE);
-        if (is_payload && is_qualified)
-            error_at(p, field->loc, "'%s' is itself a payload, so it takes no access qualifiers",
-                     spelling(p, field->name));
-        else if (!is_payload && !is_qualified)
+        if (field->type->kind != TYPE_STRUCT && !is_qualified)
             error_at(p, field->loc, "the payload's field '%s' needs read() and write() qualifiers",
                      spelling(p, field->name));
     }

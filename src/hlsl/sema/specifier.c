@@ -39,9 +39,7 @@ static const Type *parse_unsigned(Parser *p) {
         error_at(p, loc, "'%s' cannot be unsigned", type_name(p->types, type));
         return type;
     }
-    Scalar scalar = type->scalar == SCALAR_MIN12INT ? SCALAR_MIN16INT : type->scalar;
-    // Each unsigned scalar follows its signed one.
-    return type_with_scalar(p->types, type, scalar_is_unsigned(scalar) ? scalar : scalar + 1);
+    return type_with_scalar(p->types, type, scalar_as_unsigned(type->scalar));
 }
 
 static const Type *parse_decltype(Parser *p) {

@@ -236,6 +236,13 @@ static Stmt *parse_do(Parser *p, const Attribute *attributes) {
     return stmt;
 }
 
+typedef struct Switch {
+    const Expr *selector;
+    Map values; // of the labels so far
+    uint32_t label_count;
+    bool has_default, is_reachable;
+} Switch;
+
 static Expr *check_selector(Parser *p, Expr *selector) {
     const Type *type = selector->type;
     if (is_poison(selector))
@@ -251,24 +258,46 @@ static Expr *check_selector(Parser *p, Expr *selector) {
     return make_cast(p, selector, type_scalar(p->types, scalar));
 }
 
-// `seen` holds the values of the labels so far.
-static Stmt *parse_label(Parser *p, const Expr *selector, Map *seen, bool *has_default) {
+static Stmt *parse_label(Parser *p, Switch *owner) {
+    const Expr *selector = owner->selector;
+    owner->label_count++;
+    p->at.is_reachable = owner->is_reachable;
     const Token *keyword = take(p);
     Stmt *label = new_stmt(p, STMT_CASE, keyword->loc);
     int64_t value = 0;
     if (keyword->kind == KEYWORD_DEFAULT) {
-        if (*has_default)
+        if (owner->has_default)
             error_at(p, keyword->loc, "this switch already has a default");
-        *has_default = true;
+        owner->has_default = true;
     } else if (require_integer(p, parse_conditional(p), "a case label", &value) &&
                !is_poison(selector)) {
         label->expression = make_integer(p, selector->type->scalar, value, keyword->loc);
-        if (map_get(seen, label->expression->bits) != 0)
+        if (map_get(&owner->values, label->expression->bits) != 0)
             error_at(p, keyword->loc, "this switch already has a case for this value");
-        map_put(p->arena, seen, label->expression->bits, 1);
+        map_put(p->arena, &owner->values, label->expression->bits, 1);
     }
     expect(p, TOKEN_COLON);
     return label;
+}
+
+// A label, a statement, or a block. A block that holds labels gives up its statements, so that all
+// labels stand directly in the switch's body.
+static Stmt *parse_switch_item(Parser *p, Switch *owner) {
+    if (peek(p) == KEYWORD_CASE || peek(p) == KEYWORD_DEFAULT)
+        return parse_label(p, owner);
+    if (peek(p) != TOKEN_LEFT_BRACE)
+        return parse_and_recover(p);
+    uint32_t labels_before = owner->label_count;
+    Stmt *block = new_stmt(p, STMT_BLOCK, take(p)->loc);
+    job_descend(p->job, block->loc);
+    open_block(p);
+    for (Stmt **link = &block->body; peek(p) != TOKEN_RIGHT_BRACE && peek(p) != TOKEN_END;)
+        link = append(link, parse_switch_item(p, owner));
+    block->end = here(p);
+    expect(p, TOKEN_RIGHT_BRACE);
+    close_block(p);
+    job_ascend(p->job);
+    return owner->label_count > labels_before ? block->body : block;
 }
 
 static Stmt *parse_switch(Parser *p, const Attribute *attributes) {
@@ -280,26 +309,20 @@ static Stmt *parse_switch(Parser *p, const Attribute *attributes) {
     stmt->expression = check_selector(p, selector);
 
     Breakable breakable = {.loop = p->at.breakable}, *outer = p->at.breakable;
-    bool was_reachable = p->at.is_reachable, has_default = false;
-    bool has_braces = accept(p, TOKEN_LEFT_BRACE);
-    Map seen = {0};
+    Switch state = {.selector = stmt->expression, .is_reachable = p->at.is_reachable};
     p->at.breakable = &breakable;
     p->at.is_reachable = false;
-    for (Stmt **link = &stmt->body; peek(p) != TOKEN_RIGHT_BRACE && peek(p) != TOKEN_END;) {
-        if (peek(p) == KEYWORD_CASE || peek(p) == KEYWORD_DEFAULT) {
-            link = append(link, parse_label(p, stmt->expression, &seen, &has_default));
-            p->at.is_reachable = was_reachable;
-            continue;
-        }
-        link = append(link, parse_and_recover(p));
-        if (!has_braces)
+    // Without braces, the body is its labels and one statement.
+    for (Stmt **link = &stmt->body; !p->at.panicking;) {
+        bool is_label = peek(p) == KEYWORD_CASE || peek(p) == KEYWORD_DEFAULT;
+        link = append(link, parse_switch_item(p, &state));
+        if (!is_label)
             break;
     }
-    if (has_braces)
-        expect(p, TOKEN_RIGHT_BRACE);
     p->at.breakable = outer;
     // The cases of an enum are taken to cover it.
-    p->at.is_reachable |= breakable.is_left || (was_reachable && !has_default && !is_enum);
+    p->at.is_reachable |=
+        breakable.is_left || (state.is_reachable && !state.has_default && !is_enum);
     close_block(p);
     *append(&first, declaration) = stmt;
     return first;
@@ -372,7 +395,8 @@ static Stmt *dispatch_statement(Parser *p, Attribute *attributes) {
         return parse_jump(p, STMT_DISCARD);
     case KEYWORD_CASE:
     case KEYWORD_DEFAULT:
-        error_at(p, here(p), "a case label must stand directly in the body of a switch");
+        error_at(p, here(p),
+                 "a case label must be in a switch, and not inside one of its branches or loops");
         p->at.panicking = true;
         return NULL;
     case TOKEN_SEMICOLON:

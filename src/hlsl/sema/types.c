@@ -24,6 +24,12 @@ unsigned scalar_rank(Scalar scalar) {
     return scalars[scalar].rank;
 }
 
+Scalar scalar_as_unsigned(Scalar scalar) {
+    while (!scalar_is_unsigned(scalar)) // each signed scalar is followed by its unsigned one
+        scalar++;
+    return scalar;
+}
+
 unsigned scalar_bytes(Scalar scalar) {
     return scalar == SCALAR_BOOL ? 4 : ir_scalar_bits(scalar_to_ir(scalar)) / 8;
 }

@@ -155,6 +155,8 @@ unsigned texture_axes(const Object *texture);
 IrScalar scalar_to_ir(Scalar scalar);
 const char *scalar_name(Scalar scalar);
 unsigned scalar_rank(Scalar scalar);
+// The unsigned integer of the same precision.
+Scalar scalar_as_unsigned(Scalar scalar);
 // In buffers, where bool and minimum precision take four.
 unsigned scalar_bytes(Scalar scalar);
 

@@ -261,10 +261,10 @@ static void place_variable(Parser *p, Scope *scope, Variable *variable) {
     // A struct that mixes data with resources is in both places.
     bool is_mixed = storage == STORAGE_EXTERNAL && type_holds_resources(variable->type) &&
                     holds_plain_data(variable->type);
-    if (storage == STORAGE_UNIFORM || is_mixed || (storage == STORAGE_EXTERNAL && p->at.block))
+    if (storage == STORAGE_UNIFORM || is_mixed) {
         variable->block = enclosing_block(p, variable->loc);
-    if (storage == STORAGE_UNIFORM || is_mixed)
         add_field(p, variable->block->type->element->record, variable);
+    }
     if (storage != STORAGE_UNIFORM)
         vec_push(p->arena, &p->program->globals, variable);
 }

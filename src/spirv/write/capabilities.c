@@ -419,7 +419,8 @@ static void choose_extension(Deriver *deriver, const Need *need, const uint16_t 
         if (deriver->extensions[choices[i]])
             return;
         if (spirv_allows_extension(deriver->writer, choices[i]) &&
-            (!best || (is_from_khronos(choices[i]) && !is_from_khronos(*best))))
+            (!best || *best == SPV_GOOGLE_decorate_string || // the other choice is needed anyway
+             (is_from_khronos(choices[i]) && !is_from_khronos(*best))))
             best = &choices[i];
     }
     SpvExtension extension = best ? *best : choices[count - 1];
@@ -476,6 +477,9 @@ static void add_requests(Deriver *deriver, Words *out, Words *unknown_extensions
     const IrModule *module = writer->module;
     for (uint32_t i = 0; i < module->opaque_capabilities.count; i++) {
         uint32_t capability = module->opaque_capabilities.items[i];
+        if (capability == SpvCapabilityInt16 || capability == SpvCapabilityInt64 ||
+            capability == SpvCapabilityFloat16 || capability == SpvCapabilityFloat64)
+            continue; // the types that are left decide
         if (spirv_entry(SpvKindCapability, capability))
             require(deriver, capability);
         else

@@ -115,6 +115,7 @@ bool spirv_write(IrModule *module, const CompileOptions *options, Words *out) {
     Job *job = module->job;
     uint32_t old_errors = job->error_count;
     opt_expand_for_vulkan(module);
+    opt_localise_tables(module);
     opt_limit_exits(module);
     if (job->error_count > old_errors)
         return false;
