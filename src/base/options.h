@@ -102,6 +102,8 @@ typedef struct DxilOptions {
     bool has_validator_version; // -validator-version
     uint32_t validator_major, validator_minor;
     const char *root_signature_define;                        // -rootsig-define
+    bool root_signature_only;                                 // -T rootsig_1_N
+    bool root_signature_1_0;                                  // -T rootsig_1_0, -force-rootsig-ver
     StringList exports;                                       // -exports
     bool export_shaders_only;                                 // -export-shaders-only
     bool legacy_resource_reservation;                         // -flegacy-resource-reservation

@@ -169,8 +169,13 @@ static void read_profile(UmberResult *result, Request *request) {
         {"lib_", STAGE_LIBRARY, 61}, {"ms_", STAGE_MESH, 65},   {"as_", STAGE_AMPLIFICATION, 65}};
     CompileOptions *options = &request->compile;
     Str rest = str_of(request->profile);
-    if (str_take_prefix(&rest, "rootsig_1_"))
-        job_fatal(&result->job, 0, "the profile '%s' is not implemented", request->profile);
+    if (str_equal(rest, STR("rootsig_1_0")) || str_equal(rest, STR("rootsig_1_1"))) {
+        if (request->spirv || request->wgsl)
+            driver_bad_arguments(result, "a root signature is for DXIL alone");
+        options->dxil.root_signature_only = true;
+        options->dxil.root_signature_1_0 = str_equal(rest, STR("rootsig_1_0"));
+        return;
+    }
     size_t row = 0;
     while (row < COUNT_OF(profiles) && !str_take_prefix(&rest, profiles[row].prefix))
         row++;

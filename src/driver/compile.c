@@ -1,7 +1,9 @@
 // The pipeline from HLSL to each target.
 #include "driver/arguments.h"
 #include "driver/build_files.h"
+#include "driver/dxil.h"
 #include "driver/files.h"
+#include "dxil/write/write.h"
 #include "hlsl/lower/lower.h"
 #include "ir/text.h"
 #include "opt/opt.h"
@@ -15,16 +17,20 @@ static Str print_module(const IrModule *module) {
 }
 
 // Returns the compiled shader, in the job's arena. After an error the result does not matter.
-static Str compile_tokens(Job *job, const Request *request, Tokens tokens) {
+static Str compile_tokens(Job *job, const Request *request, Preprocessor *pp, Tokens tokens) {
     const CompileOptions *options = &request->compile;
+    Str root_signature = driver_root_signature(job, options, pp, tokens.items[0].loc);
+    if (options->dxil.root_signature_only)
+        return driver_root_signature_container(job, options, root_signature);
     IrModule *module = hlsl_to_ir(job, options, tokens);
     if (!module || (!request->emit_source_ir && !opt_module(module)))
         return STR("");
     if (request->emit_source_ir || request->emit_ir)
         return print_module(module);
+    if (options->target == TARGET_DXIL)
+        return dxil_write(module, root_signature);
     if (options->target != TARGET_SPIRV)
-        job_fatal(job, 0, "writing %s is not implemented; use -spirv",
-                  options->target == TARGET_DXIL ? "DXIL" : "WGSL");
+        job_fatal(job, 0, "writing WGSL is not implemented; use -spirv");
     Words words = {0};
     spirv_write(module, options, &words);
     return (Str){(const char *)words.items, words.count * sizeof *words.items};
@@ -121,7 +127,7 @@ static void compile(UmberResult *result, const void *given) {
     } else {
         Tokens tokens = pp_tokens(pp, request.input, input, &result->dependencies);
         if (job->error_count == 0 && !request.dependencies_only) {
-            Str object = compile_tokens(job, &request, tokens);
+            Str object = compile_tokens(job, &request, pp, tokens);
             if (job->error_count == 0)
                 add_compiled_outputs(result, &request, object);
         }

@@ -94,6 +94,13 @@ static void set_default_space(const FlagUse *use) {
     use->request->compile.default_space = number_at(use, 0);
 }
 
+static void set_root_signature_version(const FlagUse *use) {
+    bool is_old = strcmp(use->values[0], "rootsig_1_0") == 0;
+    if (!is_old && strcmp(use->values[0], "rootsig_1_1") != 0)
+        driver_bad_arguments(use->result, "-force-rootsig-ver takes rootsig_1_0 or rootsig_1_1");
+    use->request->compile.dxil.root_signature_1_0 = is_old;
+}
+
 static void set_validator_version(const FlagUse *use) {
     const char *value = use->values[0];
     const char *dot = strchr(value, '.');
@@ -272,6 +279,8 @@ static const Flag flags[] = {
     {"validator-version", "M.N", CALL(set_validator_version), "write for an older validator"},
     {"rootsig-define", "MACRO", STRING(compile.dxil.root_signature_define),
      "take the root signature from a macro"},
+    {"force-rootsig-ver", "PROFILE", CALL(set_root_signature_version),
+     "rootsig_1_1 (the default) or rootsig_1_0"},
     {"exports", "NAMES", LIST(compile.dxil.exports), "export only these from a library"},
     {"export-shaders-only", "", DXIL(export_shaders_only), "export no plain function"},
     {"pack-optimized", "", ON(compile.pack_optimised), "pack signatures tightly"},
@@ -348,7 +357,7 @@ static const Flag flags[] = {
     REFUSED("Vi", ""), REFUSED("Odump", ""), REFUSED("Oconfig", "PASSES"), REFUSED("fcgl", ""),
     REFUSED("ast-dump", ""), REFUSED("dumpbin", ""), REFUSED("link", ""), REFUSED("recompile", ""),
     REFUSED("extractrootsignature", ""), REFUSED("setrootsignature", "FILE"),
-    REFUSED("verifyrootsignature", "FILE"), REFUSED("force-rootsig-ver", "PROFILE"),
+    REFUSED("verifyrootsignature", "FILE"), 
     REFUSED("setprivate", "FILE"), REFUSED("getprivate", "FILE"), REFUSED("ftime-report", ""),
     REFUSED("ftime-trace", ""), REFUSED("flegacy-macro-expansion", ""),
     REFUSED("no-legacy-cbuf-layout", ""), REFUSED("fdiagnostics-format", "FORMAT"),

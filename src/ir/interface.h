@@ -50,6 +50,8 @@ typedef struct IrStageIo {
     IrRate rate;
     uint32_t stream;
     IrMatrixShape matrix;
+    IrValue
+        first_in_array; // in an array of structs: the same member of the first, if this is not it
     uint32_t location, component, blend_index; // Vulkan's; each may be IR_UNASSIGNED
 } IrStageIo;
 
@@ -59,6 +61,7 @@ typedef struct IrBinding {
     // Direct3D's, as the source has them. The DXIL writer assigns the rest among what survives.
     char register_class; // 'b', 's', 't' or 'u'
     uint32_t register_number, register_space;
+    Atom link_name; // in a library, or 0 for its own name
     // Vulkan's and WebGPU's, always assigned for those targets.
     uint32_t set, binding;
     VulkanSlot counter; // of the hidden counter; it is written only if IR_COUNTER_ADD uses it
@@ -164,5 +167,21 @@ typedef struct IrEntryPoint {
     SourceLoc root_signature_loc;
     VEC(IrOpaque) execution_modes; // inline SPIR-V
 } IrEntryPoint;
+
+// A part of a ray-tracing pipeline that a DXIL library declares.
+typedef struct IrSubobject {
+    uint32_t kind; // Direct3D's number for it
+    Atom name;
+    SourceLoc loc;
+    uint32_t numbers[2]; // its integer fields; for a hit group, whether it is procedural
+    Words names;         // the Atoms of its string fields, with a list of exports split up
+} IrSubobject;
+
+// A struct with payload access qualifiers.
+typedef struct IrPayload {
+    const IrType *type;
+    Words accesses; // by member: read (1) and write (2) for the caller, closest hit, miss and any
+                    // hit, four bits apart
+} IrPayload;
 
 #endif

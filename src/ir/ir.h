@@ -134,7 +134,7 @@ typedef enum IrDerivative {
     IR_DERIVATIVE_FINE
 } IrDerivative;
 
-enum { IR_WITH_STATUS = 1 << 8 };
+enum { IR_WITH_STATUS = 1 << 8, IR_GATHER_RAW = 1 << 9 };
 
 typedef enum IrSampleOperand {
     IR_SAMPLE_TEXTURE,
@@ -259,6 +259,8 @@ struct IrModule {
     VEC(IrGlobal *) globals;     // in declaration order, used or not
     VEC(IrFunction *) functions; // in any order; the call graph has no cycle
     VEC(IrEntryPoint *) entry_points;
+    VEC(IrSubobject) subobjects;
+    VEC(IrPayload) payloads;
 
     VEC(IrOpaqueInstruction) opaque_instructions;
     Words opaque_capabilities; // that inline SPIR-V asks for

@@ -39,7 +39,7 @@ IrFunction *declare_function(Lowering *l, const Function *function) {
                                  parameters, count);
     callee->ir->loc = function->loc;
     callee->ir->link_name = function->name;
-    if (find_attribute(function->attributes, ATTRIBUTE_NO_INLINE) != NULL)
+    if (find_attribute(function->attributes, ATTRIBUTE_NO_INLINE) != NULL && l->is_vulkan)
         callee->ir->flags |= IR_FUNCTION_NO_INLINE;
     if (function->body == NULL)
         callee->ir->flags |= IR_FUNCTION_IMPORTED;

@@ -198,6 +198,17 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     connect_leaf(l, interface, leaf, inherited.port);
 }
 
+// Direct3D makes one element of the same member of every struct in an array.
+static void join_to_first(Lowering *l, const Signature *node, const Signature *first) {
+    if (node->global != NULL && first->global != NULL) {
+        IrValue earlier = first->global->io.first_in_array;
+        node->global->io.first_in_array = earlier != IR_NONE ? earlier : first->global->value;
+    }
+    for (uint32_t i = 0;
+         node->parts != NULL && i < min_u32(value_type(l, node->type)->count, MAX_LEAVES); i++)
+        join_to_first(l, &node->parts[i], &first->parts[i]);
+}
+
 static void flatten(Lowering *l, Interface *interface, Signature *node, const Type *type,
                     const Variable *declaration, Inherited inherited) {
     *node = (Signature){.type = type, .point = inherited.port.point, .loc = declaration->loc};
@@ -229,6 +240,8 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
             job_fatal(l->job, node->loc, "this passes the limit of %d stage inputs and outputs",
                       MAX_LEAVES);
         flatten(l, interface, &node->parts[i], type->element, &anonymous, inherited);
+        if (i > 0 && !l->is_vulkan)
+            join_to_first(l, &node->parts[i], &node->parts[0]);
     }
     const Record *record = type->record;
     if (record != NULL && record->base != NULL)

@@ -1,0 +1,40 @@
+// Root signatures that come from a macro.
+#include "driver/dxil.h"
+
+#include "dxil/container/container.h"
+
+// Root signatures hold no escapes but those of white space.
+static void append_string(Text *text, Str quoted) {
+    for (size_t i = 1; i + 1 < quoted.length; i++) {
+        bool is_escape = quoted.data[i] == '\\';
+        text_putc(text, is_escape ? ' ' : quoted.data[i]);
+        i += is_escape;
+    }
+}
+
+Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor *pp,
+                          SourceLoc start) {
+    const char *name = options->dxil.root_signature_only ? options->entry_point
+                                                         : options->dxil.root_signature_define;
+    Tokens tokens;
+    if (!name || options->target != TARGET_DXIL)
+        return STR("");
+    if (!pp_expand_macro(pp, name, &tokens))
+        job_fatal(job, start, "the root signature's macro '%s' is not defined", name);
+    Text text = {.arena = &job->arena};
+    for (uint32_t i = 0; i == 0 || tokens.items[i].kind != TOKEN_END; i++) {
+        if (tokens.items[i].kind != TOKEN_STRING)
+            job_fatal(job, tokens.items[i].loc, "the root signature's macro '%s' must be a string",
+                      name);
+        append_string(&text, atom_str(&job->atoms, tokens.items[i].text));
+    }
+    return dxil_compile_root_signature(
+        job, text_finish(&text), tokens.items[0].loc,
+        options->dxil.root_signature_1_0 ? DXIL_ROOT_1_0 : DXIL_ROOT_1_1, false);
+}
+
+Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature) {
+    DxilParts parts = {0};
+    dxil_add_part(&job->arena, &parts, "RTS0", root_signature);
+    return dxil_join_parts(&job->arena, &parts, !options->skip_validation);
+}

@@ -1,0 +1,14 @@
+// The DXIL target's end of the pipeline.
+#ifndef UMBER_DRIVER_DXIL_H
+#define UMBER_DRIVER_DXIL_H
+
+#include "hlsl/pp/pp.h"
+
+// The root signature in the macro that -rootsig-define or a rootsig profile names, serialised.
+// It is empty if they name none, and after an error.
+Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor *pp,
+                          SourceLoc start);
+// A container that holds only that.
+Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature);
+
+#endif

@@ -1,0 +1,364 @@
+// An LLVM 3.7 module: as much of it as DXIL uses. The writer builds one, the reader fills one from
+// bitcode, and the checks and the listing see no difference between the two.
+//
+// Constants, symbols, arguments, labels and instructions share one array, and a BcValue is an index
+// in it. A function's code is a list of values in which a label starts each basic block.
+#ifndef UMBER_DXIL_BITCODE_MODULE_H
+#define UMBER_DXIL_BITCODE_MODULE_H
+
+#include "base/job.h"
+
+typedef uint32_t BcValue; // 0 is no value
+typedef uint32_t BcNode;  // metadata; 0 is null
+
+typedef enum BcTypeKind {
+    BC_TYPE_VOID,
+    BC_TYPE_LABEL,
+    BC_TYPE_METADATA,
+    BC_TYPE_INTEGER,
+    BC_TYPE_FLOAT,
+    BC_TYPE_POINTER,
+    BC_TYPE_VECTOR,
+    BC_TYPE_ARRAY,
+    BC_TYPE_STRUCT,
+    BC_TYPE_FUNCTION,
+} BcTypeKind;
+
+// Types are interned, and the parts of a type always come before it.
+typedef struct BcType BcType;
+struct BcType {
+    uint8_t kind; // BcTypeKind
+    bool is_packed, is_opaque;
+    uint8_t alignment; // in memory, by the module's data layout
+    uint32_t id;
+    uint32_t count;               // bits, address space, elements, members or parameters
+    uint32_t size;                // in memory, with its padding; saturates
+    Atom name;                    // of a struct that has one
+    const BcType *element;        // or the pointee, or a function's result
+    const BcType *const *members; // or parameters
+};
+
+enum { BC_SPACE_DEFAULT = 0, BC_SPACE_GROUP_SHARED = 3 };
+
+// The comments give the operands.
+typedef enum BcOp {
+    BC_NOTHING,
+    BC_INTEGER, // `bits`, zero-extended
+    BC_FLOAT,   // `bits`
+    BC_NULL,    // of any other type
+    BC_UNDEF,
+    BC_AGGREGATE,     // (parts...)
+    BC_DATA,          // the words of an array's elements, which are not values; two if 64 bits wide
+    BC_CONSTANT_CAST, // as BC_CAST
+    BC_CONSTANT_GEP,  // as BC_GEP
+    BC_VARIABLE,      // imm: an index in BcModule.symbols
+    BC_FUNCTION,      // likewise
+    BC_ARGUMENT,
+    BC_LABEL,
+    BC_BINARY,           // (a, b); detail: BcBinary
+    BC_CAST,             // (value); detail: BcCast
+    BC_COMPARE,          // (a, b); detail: BcPredicate
+    BC_SELECT,           // (condition, a, b)
+    BC_GEP,              // (pointer, indices...)
+    BC_EXTRACT_VALUE,    // (aggregate); imm: the index
+    BC_INSERT_VALUE,     // (aggregate, part); imm: the index
+    BC_EXTRACT_ELEMENT,  // (vector, index)
+    BC_INSERT_ELEMENT,   // (vector, element, index)
+    BC_SHUFFLE,          // (vector, vector, mask)
+    BC_PHI,              // (value, label)...
+    BC_ALLOCA,           // (count); detail: the alignment, as for all that touch memory
+    BC_LOAD,             // (pointer)
+    BC_STORE,            // (pointer, value)
+    BC_ATOMIC,           // (pointer, value); detail: BcAtomic
+    BC_COMPARE_EXCHANGE, // (pointer, comparator, value)
+    BC_CALL,             // (function, arguments...); imm: its attribute set
+    BC_BRANCH,           // (label) or (label if true, label if false, condition)
+    BC_SWITCH,           // (selector, default label, (constant, label)...)
+    BC_RETURN,           // () or (value)
+    BC_UNREACHABLE,
+} BcOp;
+
+// These four have the numbers that bitcode gives them. Floats use the signed operations.
+typedef enum BcBinary {
+    BC_ADD,
+    BC_SUB,
+    BC_MUL,
+    BC_UDIV,
+    BC_SDIV,
+    BC_UREM,
+    BC_SREM,
+    BC_SHL,
+    BC_LSHR,
+    BC_ASHR,
+    BC_AND,
+    BC_OR,
+    BC_XOR,
+    BC_BINARY_COUNT
+} BcBinary;
+
+typedef enum BcCast {
+    BC_TRUNC,
+    BC_ZEXT,
+    BC_SEXT,
+    BC_FPTOUI,
+    BC_FPTOSI,
+    BC_UITOFP,
+    BC_SITOFP,
+    BC_FPTRUNC,
+    BC_FPEXT,
+    BC_PTRTOINT,
+    BC_INTTOPTR,
+    BC_BITCAST,
+    BC_ADDRSPACECAST,
+    BC_CAST_COUNT
+} BcCast;
+
+typedef enum BcPredicate {
+    BC_FLOAT_OEQ = 1,
+    BC_FLOAT_OGT,
+    BC_FLOAT_OGE,
+    BC_FLOAT_OLT,
+    BC_FLOAT_OLE,
+    BC_FLOAT_UNE = 14,
+    BC_FLOAT_TRUE,
+    BC_EQ = 32,
+    BC_NE,
+    BC_UGT,
+    BC_UGE,
+    BC_ULT,
+    BC_ULE,
+    BC_SGT,
+    BC_SGE,
+    BC_SLT,
+    BC_SLE
+} BcPredicate;
+
+typedef enum BcAtomic {
+    BC_ATOMIC_EXCHANGE,
+    BC_ATOMIC_ADD,
+    BC_ATOMIC_SUB,
+    BC_ATOMIC_AND,
+    BC_ATOMIC_NAND,
+    BC_ATOMIC_OR,
+    BC_ATOMIC_XOR,
+    BC_ATOMIC_MAX,
+    BC_ATOMIC_MIN,
+    BC_ATOMIC_UMAX,
+    BC_ATOMIC_UMIN,
+    BC_ATOMIC_COUNT
+} BcAtomic;
+
+typedef enum BcFlags {
+    BC_FLAG_FAST = 31,     // float arithmetic and comparisons; integers keep nuw, nsw or exact here
+    BC_FLAG_IN_BOUNDS = 1, // BC_GEP
+    BC_FLAG_VOLATILE = 1,  // memory
+    BC_FLAG_PRECISE = 1 << 7, // it has the dx.precise attachment
+} BcFlags;
+
+typedef struct BcValueInfo {
+    const BcType *type;
+    uint8_t op;    // BcOp
+    uint8_t flags; // BcFlags
+    uint16_t detail;
+    uint32_t operand_count;
+    union {
+        uint64_t bits;
+        struct {
+            uint32_t first_operand; // in BcModule.operands
+            uint32_t imm;
+        };
+    };
+    SourceLoc loc; // 0 in a module that was read
+    uint32_t mark; // belongs to whichever pass is running
+} BcValueInfo;
+
+typedef enum BcLinkage {
+    BC_EXTERNAL = 0,
+    BC_APPENDING = 2,
+    BC_INTERNAL = 3,
+    BC_PRIVATE = 9
+} BcLinkage;
+
+typedef enum BcAttributeKind {
+    BC_ATTRIBUTE_TEXT = 0,
+    BC_ATTRIBUTE_NO_DUPLICATE = 12,
+    BC_ATTRIBUTE_NO_RETURN = 17,
+    BC_ATTRIBUTE_NO_UNWIND = 18,
+    BC_ATTRIBUTE_READ_NONE = 20,
+    BC_ATTRIBUTE_READ_ONLY = 21,
+} BcAttributeKind;
+
+#define BC_FUNCTION_SLOT UINT32_MAX
+
+typedef struct BcAttribute {
+    uint32_t slot;   // 0 for the result, a parameter from 1, or BC_FUNCTION_SLOT
+    uint32_t kind;   // BcAttributeKind
+    uint32_t number; // of those that take one
+    Atom key, text;  // of BC_ATTRIBUTE_TEXT
+} BcAttribute;
+
+typedef struct BcAttributes {
+    const BcAttribute *items;
+    uint32_t count;
+} BcAttributes;
+
+typedef struct BcAttachment {
+    BcValue instruction;
+    Atom kind;
+    BcNode node;
+} BcAttachment;
+
+typedef struct BcDebugLocation {
+    uint32_t line, column;
+    BcNode scope; // 0 where the instruction has no location
+} BcDebugLocation;
+
+// A global variable or a function. Its value is a pointer to it.
+typedef struct BcSymbol {
+    BcValue value;
+    Atom name;
+    uint8_t linkage; // BcLinkage
+    bool is_constant, has_unnamed_address;
+    bool is_unused; // the writer made it, and then found no use for it
+    uint32_t alignment;
+    BcValue initialiser;
+    uint32_t attributes;           // an index in BcModule.attribute_sets plus 1, or 0
+    BcValue first_argument;        // the others follow it
+    Words code;                    // empty in a declaration
+    VEC(BcAttachment) attachments; // in the order of the code
+    BcDebugLocation *locations;    // null, or one for each item of `code`
+} BcSymbol;
+
+typedef enum BcNodeKind {
+    BC_NODE_STRING, // `item` is an Atom
+    BC_NODE_VALUE,  // `item` is a BcValue
+    BC_NODE_TUPLE,
+    BC_NODE_DEBUG, // `item` is the code of a record, whose fields are the operands
+} BcNodeKind;
+
+typedef struct BcNodeInfo {
+    uint8_t kind; // BcNodeKind
+    bool is_distinct;
+    uint32_t item;
+    uint32_t first_operand, operand_count;
+} BcNodeInfo;
+
+typedef struct BcNamedNode {
+    Atom name;
+    uint32_t first_operand, operand_count;
+} BcNamedNode;
+
+typedef struct BcModule {
+    Job *job;
+    Arena *arena;
+    bool has_native_16_bit; // decides the data layout; otherwise 16-bit values take 32 in memory
+    Atom triple, layout;
+    VEC(const BcType *) types;
+    VEC(BcValueInfo) values; // may move: hold a BcValue, not a pointer
+    Words operands;          // of values and nodes alike
+    VEC(BcSymbol *) symbols;
+    VEC(BcAttributes) attribute_sets;
+    VEC(BcNodeInfo) nodes;
+    VEC(BcNamedNode) named_nodes;
+    Map local_names; // from a value to its Atom, in a module that was read
+    Index type_index, constant_index, node_index;
+} BcModule;
+
+BcModule *bc_new_module(Job *job, bool has_native_16_bit);
+
+// Any type, from its fields. A named struct is the same as another only if all of them agree.
+const BcType *bc_intern_type(BcModule *module, BcType description);
+const BcType *bc_simple_type(BcModule *module, BcTypeKind kind, uint32_t bits);
+const BcType *bc_pointer_type(BcModule *module, const BcType *pointee, uint32_t space);
+const BcType *bc_array_type(BcModule *module, const BcType *element, uint32_t count);
+const BcType *bc_vector_type(BcModule *module, const BcType *element, uint32_t count);
+const BcType *bc_struct_type(BcModule *module, Str name, const BcType *const *members,
+                             uint32_t count);
+const BcType *bc_function_type(BcModule *module, const BcType *result,
+                               const BcType *const *parameters, uint32_t count);
+
+// A value that is not interned. Its operands are copied, or are zero if `operands` is null.
+BcValue bc_new_value(BcModule *module, BcOp op, const BcType *type, const BcValue *operands,
+                     uint32_t count);
+// An integer or a float, from its bits; for any other type, zero.
+BcValue bc_constant(BcModule *module, const BcType *type, uint64_t bits);
+BcValue bc_undef(BcModule *module, const BcType *type);
+// An aggregate, a constant cast or a constant GEP.
+BcValue bc_constant_of(BcModule *module, BcOp op, const BcType *type, uint32_t detail,
+                       const BcValue *operands, uint32_t count);
+// Whether the value is an integer or float constant, and if so its bits.
+bool bc_constant_bits(const BcModule *module, BcValue value, uint64_t *bits);
+// The bits of one scalar part of a constant aggregate; 0 if there is none.
+uint64_t bc_constant_part(const BcModule *module, BcValue value, uint32_t index);
+
+// A function if the type is one, and otherwise a variable.
+BcSymbol *bc_new_symbol(BcModule *module, Atom name, const BcType *type, uint32_t space);
+// The number of an equal set, which is added if there is none.
+uint32_t bc_attribute_set(BcModule *module, const BcAttribute *items, uint32_t count);
+// The variable, alloca or other value that a chain of GEPs and casts starts from.
+BcValue bc_root_pointer(const BcModule *module, BcValue pointer);
+
+BcNode bc_string_node(BcModule *module, Str text);
+BcNode bc_value_node(BcModule *module, BcValue value);
+BcNode bc_tuple(BcModule *module, const BcNode *operands, uint32_t count);
+// A node that is not interned, so that it may refer to itself.
+BcNode bc_new_node(BcModule *module, BcNodeKind kind, uint32_t item, const uint32_t *operands,
+                   uint32_t count);
+void bc_name_nodes(BcModule *module, const char *name, const BcNode *nodes, uint32_t count);
+// Null if there is none.
+const BcNamedNode *bc_find_named_node(const BcModule *module, const char *name);
+
+// An array of 32-bit items written in place, and its length: two arguments.
+#define BC_LIST(...)                 \
+    (const uint32_t[]){__VA_ARGS__}, \
+        (uint32_t)(sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
+
+static inline BcValueInfo *bc_info(const BcModule *module, BcValue value) {
+    return &module->values.items[value];
+}
+
+static inline BcValue *bc_operands(const BcModule *module, const BcValueInfo *info) {
+    return module->operands.items + info->first_operand;
+}
+
+// 0 for an operand that the value lacks.
+static inline BcValue bc_operand(const BcModule *module, BcValue value, uint32_t index) {
+    const BcValueInfo *info = bc_info(module, value);
+    return index < info->operand_count ? bc_operands(module, info)[index] : 0;
+}
+
+static inline BcSymbol *bc_symbol(const BcModule *module, BcValue value) {
+    return module->symbols.items[bc_info(module, value)->imm];
+}
+
+static inline bool bc_is_constant(BcOp op) {
+    return op >= BC_INTEGER && op <= BC_CONSTANT_GEP;
+}
+
+static inline bool bc_is_symbol(BcOp op) {
+    return op == BC_VARIABLE || op == BC_FUNCTION;
+}
+
+static inline bool bc_is_terminator(BcOp op) {
+    return op >= BC_BRANCH;
+}
+
+static inline int64_t bc_sign_extend(uint64_t bits, uint32_t width) {
+    uint64_t sign = UINT64_C(1) << (width - 1);
+    return (int64_t)((bits ^ sign) - sign);
+}
+
+// Appends the bitcode. It holds the functions that have code, the metadata, and whatever these
+// refer to; other symbols and constants are left out.
+void bc_write(BcModule *module, Text *out);
+// Checks every size, index and type that it relies on. A mistake is a job_fatal.
+BcModule *bc_read(Job *job, Str bitcode);
+
+// Gives the comment to put after a call, if it has one.
+typedef void BcCommenter(Text *out, const BcModule *module, BcValue call);
+// Appends the module in LLVM 3.7's assembly language.
+void bc_print(Text *out, BcModule *module, BcCommenter *commenter);
+// The instruction's name in that language.
+const char *bc_mnemonic(const BcModule *module, BcValue instruction);
+
+#endif

@@ -1,0 +1,187 @@
+// Small questions about a program, and the tracing of handles.
+#include "dxil/container/program.h"
+
+const DxilSemanticRow dxil_semantics[DXIL_SEMANTIC_COUNT] = {
+#define SEMANTIC(id, name, system_value, abbreviation, uses) \
+    {name, abbreviation, uses, system_value},
+#include "dxil/container/semantics.def"
+#undef SEMANTIC
+};
+
+const char dxil_register_letters[DXIL_CLASS_COUNT] = {'t', 'u', 'b', 's'};
+const uint8_t dxil_class_order[DXIL_CLASS_COUNT] = {DXIL_CBV, DXIL_SAMPLER, DXIL_SRV, DXIL_UAV};
+
+static const struct {
+    const char *prefix, *name;
+} stages[STAGE_COUNT] = {
+    {"ps", "pixel"},        {"vs", "vertex"},  {"gs", "geometry"},      {"hs", "hull"},
+    {"ds", "domain"},       {"cs", "compute"}, {"lib", "library"},      {NULL, "ray generation"},
+    {NULL, "intersection"}, {NULL, "any-hit"}, {NULL, "closest-hit"},   {NULL, "miss"},
+    {NULL, "callable"},     {"ms", "mesh"},    {"as", "amplification"},
+};
+
+const char *dxil_profile_prefix(Stage stage) {
+    return stages[stage].prefix;
+}
+
+const char *dxil_stage_name(Stage stage) {
+    return stages[stage].name;
+}
+
+DxilPoint dxil_signature_point(Stage stage, DxilSignatureKind kind) {
+    static const uint8_t points[STAGE_COUNT][DXIL_SIGNATURE_COUNT] = {
+        [STAGE_PIXEL] = {DXIL_POINT_PIXEL_IN, DXIL_POINT_PIXEL_OUT},
+        [STAGE_VERTEX] = {DXIL_POINT_VERTEX_IN, DXIL_POINT_VERTEX_OUT},
+        [STAGE_GEOMETRY] = {DXIL_POINT_CONTROL_POINT, DXIL_POINT_GEOMETRY_OUT},
+        [STAGE_HULL] = {DXIL_POINT_CONTROL_POINT, DXIL_POINT_CONTROL_POINT, DXIL_POINT_PATCH_OUT},
+        [STAGE_DOMAIN] = {DXIL_POINT_CONTROL_POINT, DXIL_POINT_VERTEX_OUT, DXIL_POINT_DOMAIN_IN},
+        [STAGE_MESH] = {DXIL_POINT_MESH_IN, DXIL_POINT_MESH_OUT, DXIL_POINT_PRIMITIVE_OUT},
+    };
+    return DXIL_IN_VIEWS >> stage & 1 ? (DxilPoint)points[stage][kind] : DXIL_POINT_COMPUTE_IN;
+}
+
+bool dxil_is_interpolated(DxilPoint point) {
+    return point == DXIL_POINT_VERTEX_OUT || point == DXIL_POINT_CONTROL_POINT ||
+           point == DXIL_POINT_GEOMETRY_OUT || point == DXIL_POINT_PIXEL_IN ||
+           point >= DXIL_POINT_MESH_OUT;
+}
+
+uint32_t dxil_signature_rows(const DxilSignature *signature, uint32_t stream) {
+    uint32_t rows = 0;
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const DxilElement *element = &signature->items[i];
+        if (element->start_row != DXIL_UNBOUND && element->stream == stream)
+            rows = max_u32(rows, element->start_row + element->rows);
+    }
+    return rows;
+}
+
+const DxilElement *dxil_find_element(const DxilSignature *signature, DxilSemantic semantic) {
+    for (uint32_t i = 0; i < signature->count; i++)
+        if (signature->items[i].semantic == semantic)
+            return &signature->items[i];
+    return NULL;
+}
+
+DxilSignatureKind dxil_signature_of(DxilOp op, Stage stage) {
+    switch (op) {
+    case DXIL_LOAD_INPUT:
+    case DXIL_EVAL_SNAPPED:
+    case DXIL_EVAL_SAMPLE_INDEX:
+    case DXIL_EVAL_CENTROID:
+    case DXIL_ATTRIBUTE_AT_VERTEX:
+        return DXIL_INPUTS;
+    case DXIL_STORE_OUTPUT:
+    case DXIL_STORE_VERTEX_OUTPUT:
+        return DXIL_OUTPUTS;
+    case DXIL_LOAD_OUTPUT_CONTROL_POINT:
+        return stage == STAGE_HULL ? DXIL_OUTPUTS : DXIL_INPUTS;
+    case DXIL_LOAD_PATCH_CONSTANT:
+    case DXIL_STORE_PATCH_CONSTANT:
+    case DXIL_STORE_PRIMITIVE_OUTPUT:
+        return DXIL_PATCH;
+    default:
+        return DXIL_SIGNATURE_COUNT;
+    }
+}
+
+uint32_t dxil_offset_argument(DxilOp op) {
+    bool is_sample = (op >= DXIL_SAMPLE && op <= DXIL_SAMPLE_CMP_LEVEL_ZERO) ||
+                     op == DXIL_SAMPLE_CMP_LEVEL || op == DXIL_SAMPLE_CMP_GRAD ||
+                     op == DXIL_SAMPLE_CMP_BIAS;
+    return is_sample ? 6 : op == DXIL_TEXTURE_LOAD ? 5 : 0;
+}
+
+// The first word of a handle's properties.
+enum {
+    PROPERTY_ALIGNMENT_SHIFT = 8,
+    PROPERTY_UAV = 1 << 12,
+    PROPERTY_ORDERED = 1 << 13,
+    PROPERTY_COHERENT = 1 << 14,
+    PROPERTY_COMPARISON_OR_COUNTER = 1 << 15,
+};
+
+void dxil_encode_view(const DxilView *view, uint32_t words[2]) {
+    words[0] = view->kind | (uint32_t)view->alignment_log << PROPERTY_ALIGNMENT_SHIFT;
+    words[0] |= view->resource_class == DXIL_UAV ? PROPERTY_UAV : 0;
+    words[0] |= view->flags & DXIL_RESOURCE_ORDERED ? PROPERTY_ORDERED : 0;
+    words[0] |= view->flags & DXIL_RESOURCE_COHERENT ? PROPERTY_COHERENT : 0;
+    if (view->flags & (DXIL_RESOURCE_COUNTER | DXIL_RESOURCE_COMPARISON))
+        words[0] |= PROPERTY_COMPARISON_OR_COUNTER;
+    words[1] = dxil_is_typed(view->kind)
+                   ? view->component | (uint32_t)view->lanes << 8 | (view->samples & 0xFF) << 16
+                   : view->size;
+}
+
+static DxilView decode_view(uint32_t first, uint32_t second) {
+    DxilView view = {.kind = (uint8_t)first, .size = second};
+    if (view.kind >= DXIL_KIND_COUNT)
+        view.kind = DXIL_KIND_NONE;
+    view.resource_class = first & PROPERTY_UAV             ? DXIL_UAV
+                          : view.kind == DXIL_KIND_CBUFFER ? DXIL_CBV
+                          : view.kind == DXIL_KIND_SAMPLER ? DXIL_SAMPLER
+                                                           : DXIL_SRV;
+    if (first & PROPERTY_COMPARISON_OR_COUNTER)
+        view.flags =
+            view.kind == DXIL_KIND_SAMPLER ? DXIL_RESOURCE_COMPARISON : DXIL_RESOURCE_COUNTER;
+    view.flags |= first & PROPERTY_ORDERED ? DXIL_RESOURCE_ORDERED : 0;
+    view.flags |= first & PROPERTY_COHERENT ? DXIL_RESOURCE_COHERENT : 0;
+    if (dxil_is_typed(view.kind)) {
+        view.component = (uint8_t)second;
+        view.lanes = (uint8_t)(second >> 8);
+    }
+    return view;
+}
+
+static const DxilResource *resource_at(const DxilProgram *program, uint64_t resource_class,
+                                       uint64_t index) {
+    bool exists =
+        resource_class < DXIL_CLASS_COUNT && index < program->resources[resource_class].count;
+    return exists ? &program->resources[resource_class].items[index] : NULL;
+}
+
+static const DxilResource *resource_bound_at(const DxilProgram *program, BcValue binding) {
+    const BcModule *module = program->module;
+    uint64_t resource_class = bc_constant_part(module, binding, 3);
+    uint64_t first = bc_constant_part(module, binding, 0),
+             space = bc_constant_part(module, binding, 2);
+    const DxilResource *resource;
+    for (uint32_t i = 0; (resource = resource_at(program, resource_class, i)) != NULL; i++)
+        if (resource->first == first && resource->space == space)
+            break;
+    return resource;
+}
+
+static const DxilResource *created_resource(const DxilProgram *program, BcValue handle, DxilOp op) {
+    const BcModule *module = program->module;
+    BcValue first = dxil_argument(module, handle, 0);
+    uint64_t resource_class, index;
+    if (op == DXIL_CREATE_HANDLE && bc_constant_bits(module, first, &resource_class) &&
+        bc_constant_bits(module, dxil_argument(module, handle, 1), &index))
+        return resource_at(program, resource_class, index);
+    if (op == DXIL_CREATE_HANDLE_FROM_BINDING)
+        return resource_bound_at(program, first);
+    if (op != DXIL_CREATE_HANDLE_FOR_LIB || bc_info(module, first)->op != BC_LOAD)
+        return NULL;
+    uint32_t found =
+        map_get(&program->library_resources, bc_root_pointer(module, bc_operand(module, first, 0)));
+    return found ? resource_at(program, (found - 1) >> 30, (found - 1) << 2 >> 2) : NULL;
+}
+
+DxilHandle dxil_trace_handle(const DxilProgram *program, BcValue handle) {
+    const BcModule *module = program->module;
+    DxilHandle traced = {0};
+    DxilOp op = dxil_op_of(module, handle);
+    if (op == DXIL_ANNOTATE_HANDLE) {
+        BcValue words = dxil_argument(module, handle, 1);
+        traced.view = decode_view((uint32_t)bc_constant_part(module, words, 0),
+                                  (uint32_t)bc_constant_part(module, words, 1));
+        handle = dxil_argument(module, handle, 0);
+        op = dxil_op_of(module, handle);
+    }
+    traced.is_from_heap = op == DXIL_CREATE_HANDLE_FROM_HEAP;
+    traced.resource = created_resource(program, handle, op);
+    if (traced.resource && traced.view.kind == DXIL_KIND_NONE)
+        traced.view = traced.resource->view;
+    return traced;
+}

@@ -1,0 +1,361 @@
+// Parses the language of root signatures, and serialises the result.
+//
+// Every clause is `Name(argument, ...)`, where an argument is a register or `key = value`. The keys
+// are a table, and each stores one word in the clause.
+#include "base/number.h"
+#include "dxil/container/root_signature.h"
+
+// A clause has a static sampler's words, and then those that only the other kinds have.
+enum {
+    WORD_COUNT = SAMPLER_WORDS,
+    WORD_FLAGS,
+    WORD_OFFSET,
+    WORD_TYPE,
+    WORD_FIRST_RANGE,
+    CLAUSE_WORDS
+};
+
+typedef struct Clause {
+    uint32_t words[CLAUSE_WORDS];
+} Clause;
+
+typedef VEC(Clause) Clauses;
+
+typedef struct Parser {
+    Job *job;
+    SourceLoc loc;
+    Str rest;
+    bool failed;
+    DxilRootVersion version;
+    uint32_t flags;
+    Clauses parameters, ranges, samplers;
+} Parser;
+
+typedef struct Keyword {
+    const char *name;
+    uint32_t value;
+} Keyword;
+
+static const Keyword root_flags[] = {{"ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT", 0x1},
+                                     {"DENY_VERTEX_SHADER_ROOT_ACCESS", 0x2},
+                                     {"DENY_HULL_SHADER_ROOT_ACCESS", 0x4},
+                                     {"DENY_DOMAIN_SHADER_ROOT_ACCESS", 0x8},
+                                     {"DENY_GEOMETRY_SHADER_ROOT_ACCESS", 0x10},
+                                     {"DENY_PIXEL_SHADER_ROOT_ACCESS", 0x20},
+                                     {"ALLOW_STREAM_OUTPUT", 0x40},
+                                     {"LOCAL_ROOT_SIGNATURE", ROOT_FLAG_LOCAL},
+                                     {"DENY_AMPLIFICATION_SHADER_ROOT_ACCESS", 0x100},
+                                     {"DENY_MESH_SHADER_ROOT_ACCESS", 0x200},
+                                     {"CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED", ROOT_FLAG_RESOURCE_HEAP},
+                                     {"SAMPLER_HEAP_DIRECTLY_INDEXED", ROOT_FLAG_SAMPLER_HEAP},
+                                     {NULL, 0}};
+static const Keyword descriptor_flags[] = {
+    {"DESCRIPTORS_VOLATILE", DESCRIPTORS_VOLATILE},
+    {"DATA_VOLATILE", DATA_VOLATILE},
+    {"DATA_STATIC_WHILE_SET_AT_EXECUTE", DATA_STATIC_WHILE_SET},
+    {"DATA_STATIC", DATA_STATIC},
+    {"DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS", DESCRIPTORS_BOUNDS_CHECKED},
+    {NULL, 0}};
+static const Keyword visibilities[] = {{"ALL", 0},           {"VERTEX", 1},   {"HULL", 2},
+                                       {"DOMAIN", 3},        {"GEOMETRY", 4}, {"PIXEL", 5},
+                                       {"AMPLIFICATION", 6}, {"MESH", 7},     {NULL, 0}};
+static const Keyword filters[] = {{"MIN_MAG_MIP_POINT", 0},
+                                  {"MIN_MAG_POINT_MIP_LINEAR", 0x1},
+                                  {"MIN_POINT_MAG_LINEAR_MIP_POINT", 0x4},
+                                  {"MIN_POINT_MAG_MIP_LINEAR", 0x5},
+                                  {"MIN_LINEAR_MAG_MIP_POINT", 0x10},
+                                  {"MIN_LINEAR_MAG_POINT_MIP_LINEAR", 0x11},
+                                  {"MIN_MAG_LINEAR_MIP_POINT", 0x14},
+                                  {"MIN_MAG_MIP_LINEAR", 0x15},
+                                  {"ANISOTROPIC", 0x55},
+                                  {NULL, 0}};
+static const Keyword reductions[] = {
+    {"COMPARISON_", 0x80}, {"MINIMUM_", 0x100}, {"MAXIMUM_", 0x180}, {NULL, 0}};
+static const Keyword addresses[] = {{"WRAP", 1},   {"MIRROR", 2},      {"CLAMP", 3},
+                                    {"BORDER", 4}, {"MIRROR_ONCE", 5}, {NULL, 0}};
+static const Keyword comparisons[] = {{"NEVER", 1},         {"LESS", 2},    {"EQUAL", 3},
+                                      {"LESS_EQUAL", 4},    {"GREATER", 5}, {"NOT_EQUAL", 6},
+                                      {"GREATER_EQUAL", 7}, {"ALWAYS", 8},  {NULL, 0}};
+static const Keyword borders[] = {{"TRANSPARENT_BLACK", 0}, {"OPAQUE_BLACK", 1},
+                                  {"OPAQUE_WHITE", 2},      {"OPAQUE_BLACK_UINT", 3},
+                                  {"OPAQUE_WHITE_UINT", 4}, {NULL, 0}};
+static const Keyword unbounded[] = {{"unbounded", DXIL_UNBOUND}, {NULL, 0}};
+static const Keyword appended[] = {{"DESCRIPTOR_RANGE_OFFSET_APPEND", DXIL_UNBOUND}, {NULL, 0}};
+static const Keyword classes[] = {
+    {"SRV", DXIL_SRV}, {"UAV", DXIL_UAV}, {"CBV", DXIL_CBV}, {"Sampler", DXIL_SAMPLER}, {NULL, 0}};
+
+enum { IN_CONSTANTS = 1, IN_DESCRIPTOR = 2, IN_RANGE = 4, IN_SAMPLER = 8, IN_TABLE = 16 };
+
+static const struct Key {
+    const char *name;
+    uint8_t clauses, word;
+    enum { NUMBER, FLOAT, NAME, FLAGS } form;
+    const char *prefix;
+    const Keyword *keywords;
+} keys[] = {
+    {"space", IN_CONSTANTS | IN_DESCRIPTOR | IN_RANGE | IN_SAMPLER, SAMPLER_SPACE, NUMBER, "",
+     NULL},
+    {"visibility", IN_CONSTANTS | IN_DESCRIPTOR | IN_SAMPLER | IN_TABLE, SAMPLER_VISIBILITY, NAME,
+     "SHADER_VISIBILITY_", visibilities},
+    {"num32BitConstants", IN_CONSTANTS, WORD_COUNT, NUMBER, "", NULL},
+    {"numDescriptors", IN_RANGE, WORD_COUNT, NUMBER, "", unbounded},
+    {"offset", IN_RANGE, WORD_OFFSET, NUMBER, "", appended},
+    {"flags", IN_DESCRIPTOR | IN_RANGE, WORD_FLAGS, FLAGS, "", descriptor_flags},
+    {"filter", IN_SAMPLER, SAMPLER_FILTER, NAME, "FILTER_", filters},
+    {"addressU", IN_SAMPLER, SAMPLER_ADDRESS_U, NAME, "TEXTURE_ADDRESS_", addresses},
+    {"addressV", IN_SAMPLER, SAMPLER_ADDRESS_V, NAME, "TEXTURE_ADDRESS_", addresses},
+    {"addressW", IN_SAMPLER, SAMPLER_ADDRESS_W, NAME, "TEXTURE_ADDRESS_", addresses},
+    {"mipLODBias", IN_SAMPLER, SAMPLER_BIAS, FLOAT, "", NULL},
+    {"maxAnisotropy", IN_SAMPLER, SAMPLER_ANISOTROPY, NUMBER, "", NULL},
+    {"comparisonFunc", IN_SAMPLER, SAMPLER_COMPARISON, NAME, "COMPARISON_", comparisons},
+    {"borderColor", IN_SAMPLER, SAMPLER_BORDER, NAME, "STATIC_BORDER_COLOR_", borders},
+    {"minLOD", IN_SAMPLER, SAMPLER_MIN_LOD, FLOAT, "", NULL},
+    {"maxLOD", IN_SAMPLER, SAMPLER_MAX_LOD, FLOAT, "", NULL},
+};
+
+// Reports only the first mistake, and then lets every loop end.
+static void fail(Parser *p, const char *problem, Str word) {
+    if (!p->failed)
+        job_error(p->job, p->loc, "in the root signature: %s '%.*s'", problem, STR_ARG(word));
+    p->failed = true;
+    p->rest.length = 0;
+}
+
+static void skip_space(Parser *p) {
+    while (p->rest.length > 0 && (uint8_t)p->rest.data[0] <= ' ')
+        p->rest = (Str){p->rest.data + 1, p->rest.length - 1};
+}
+
+static bool accept(Parser *p, const char *mark) {
+    skip_space(p);
+    return str_take_prefix(&p->rest, mark);
+}
+
+static void expect(Parser *p, const char *mark) {
+    if (!accept(p, mark))
+        fail(p, "expected", str_of(mark));
+}
+
+static Str take_word(Parser *p) {
+    skip_space(p);
+    size_t length = 0;
+    while (length < p->rest.length && (uint8_t)p->rest.data[length] > ' ' &&
+           !strchr("(),=|", p->rest.data[length]))
+        length++;
+    Str word = {p->rest.data, length};
+    p->rest = (Str){word.data + length, p->rest.length - length};
+    return word;
+}
+
+static bool take_prefix(Str *word, const char *prefix) {
+    size_t length = strlen(prefix);
+    if (word->length < length ||
+        !str_equal_ignoring_case((Str){word->data, length}, str_of(prefix)))
+        return false;
+    *word = (Str){word->data + length, word->length - length};
+    return true;
+}
+
+static const Keyword *find_keyword(const Keyword *keywords, Str word) {
+    for (; keywords && keywords->name; keywords++)
+        if (str_equal_ignoring_case(word, str_of(keywords->name)))
+            return keywords;
+    return NULL;
+}
+
+static uint32_t number_in(Parser *p, Str word, Str digits) {
+    uint64_t value = 0;
+    if (!number_parse_unsigned(digits, 10, &value) || value > UINT32_MAX)
+        fail(p, "expected a 32-bit number in", word);
+    return (uint32_t)value;
+}
+
+static uint32_t parse_flags(Parser *p, const Keyword *keywords) {
+    uint32_t flags = 0;
+    do {
+        Str word = take_word(p);
+        const Keyword *keyword = find_keyword(keywords, word);
+        if (keyword)
+            flags |= keyword->value;
+        else if (!str_equal(word, STR("0")))
+            fail(p, "unknown flag", word);
+    } while (accept(p, "|"));
+    return flags;
+}
+
+static uint32_t parse_value(Parser *p, const struct Key *key) {
+    if (key->form == FLAGS)
+        return parse_flags(p, key->keywords);
+    Str word = take_word(p), rest = word;
+    double sign = key->form == FLOAT && take_prefix(&rest, "-") ? -1 : 1, number = 0;
+    take_prefix(&rest, "+");
+    if (key->form == FLOAT) {
+        if (!number_parse_float(&rest, 32, &number) || (take_prefix(&rest, "f"), rest.length > 0) ||
+            number > 0x1.fffffep127)
+            fail(p, "expected a float, not", word);
+        return (uint32_t)float_to_bits(sign * number, 32);
+    }
+    uint32_t reduction = 0;
+    bool has_prefix = take_prefix(&rest, key->prefix);
+    for (const Keyword *row = reductions; key->keywords == filters && row->name && !reduction;
+         row++)
+        reduction = take_prefix(&rest, row->name) ? row->value : 0;
+    const Keyword *keyword = has_prefix ? find_keyword(key->keywords, rest) : NULL;
+    if (!keyword && key->form == NAME)
+        fail(p, "unknown value", word);
+    return keyword ? keyword->value | reduction : number_in(p, word, rest);
+}
+
+// `given` has a bit for each word that the clause has set.
+static void parse_argument(Parser *p, Str word, uint32_t kind, char letter, Clause *clause,
+                           uint32_t *given) {
+    uint32_t at = SAMPLER_REGISTER;
+    Str digits = word;
+    const struct Key *key = keys;
+    while (key < keys + COUNT_OF(keys) &&
+           !(key->clauses & kind && str_equal_ignoring_case(word, str_of(key->name))))
+        key++;
+    if (key < keys + COUNT_OF(keys)) {
+        expect(p, "=");
+        at = key->word;
+        clause->words[at] = parse_value(p, key);
+    } else if (letter && take_prefix(&digits, (const char[]){letter, '\0'})) {
+        clause->words[at] = number_in(p, word, digits);
+    } else {
+        fail(p, "unexpected", word);
+    }
+    if (*given >> at & 1)
+        fail(p, "a clause repeats", word);
+    if (at == WORD_FLAGS && p->version == DXIL_ROOT_1_0)
+        fail(p, "version 1.0 has no", word);
+    *given |= 1U << at;
+}
+
+static Clause parse_clause(Parser *p, Str name, uint32_t kind, DxilResourceClass resource_class) {
+    enum {
+        ANISOTROPIC = 0x55,
+        WRAP = 1,
+        LESS_EQUAL = 4,
+        OPAQUE_WHITE = 2,
+        LARGEST_FLOAT = 0x7F7FFFFF
+    };
+    Clause clause = {{ANISOTROPIC, WRAP, WRAP, WRAP, 0, 16, LESS_EQUAL, OPAQUE_WHITE, 0,
+                      LARGEST_FLOAT, [WORD_COUNT] = 1, [WORD_OFFSET] = DXIL_UNBOUND,
+                      [WORD_TYPE] = resource_class}};
+    uint32_t given = 0;
+    expect(p, "(");
+    do
+        parse_argument(p, take_word(p), kind, dxil_register_letters[resource_class], &clause,
+                       &given);
+    while (accept(p, ","));
+    expect(p, ")");
+    if (!(given >> SAMPLER_REGISTER & 1))
+        fail(p, "a register is missing from", name);
+    if (kind == IN_CONSTANTS && !(given >> WORD_COUNT & 1))
+        fail(p, "num32BitConstants is missing from", name);
+    return clause;
+}
+
+static Clause parse_table(Parser *p) {
+    Clause table = {{[WORD_TYPE] = ROOT_TABLE, [WORD_FIRST_RANGE] = p->ranges.count}};
+    uint32_t given = 0;
+    expect(p, "(");
+    do {
+        Str word = take_word(p);
+        const Keyword *resource_class = find_keyword(classes, word);
+        if (resource_class) {
+            Clause range =
+                parse_clause(p, word, IN_RANGE, (DxilResourceClass)resource_class->value);
+            vec_push(&p->job->scratch, &p->ranges, range);
+            table.words[WORD_COUNT]++;
+        } else {
+            parse_argument(p, word, IN_TABLE, '\0', &table, &given);
+        }
+    } while (accept(p, ","));
+    expect(p, ")");
+    return table;
+}
+
+static void parse_item(Parser *p) {
+    static const uint8_t descriptor_types[] = {ROOT_SRV, ROOT_UAV, ROOT_CBV};
+    Str word = take_word(p);
+    const Keyword *resource_class = find_keyword(classes, word);
+    Clauses *list = &p->parameters;
+    Clause clause;
+    if (resource_class && resource_class->value != DXIL_SAMPLER) {
+        clause = parse_clause(p, word, IN_DESCRIPTOR, (DxilResourceClass)resource_class->value);
+        clause.words[WORD_TYPE] = descriptor_types[resource_class->value];
+    } else if (str_equal_ignoring_case(word, STR("RootConstants"))) {
+        clause = parse_clause(p, word, IN_CONSTANTS, DXIL_CBV);
+        clause.words[WORD_TYPE] = ROOT_CONSTANTS;
+    } else if (str_equal_ignoring_case(word, STR("DescriptorTable"))) {
+        clause = parse_table(p);
+    } else if (str_equal_ignoring_case(word, STR("StaticSampler"))) {
+        clause = parse_clause(p, word, IN_SAMPLER, DXIL_SAMPLER);
+        list = &p->samplers;
+    } else {
+        if (!str_equal_ignoring_case(word, STR("RootFlags")))
+            fail(p, "unexpected", word);
+        expect(p, "(");
+        p->flags |= parse_flags(p, root_flags);
+        expect(p, ")");
+        return;
+    }
+    vec_push(&p->job->scratch, list, clause);
+}
+
+static void put_contents(const Parser *p, Text *out, const uint32_t *words) {
+    bool has_flags = p->version != DXIL_ROOT_1_0;
+    if (words[WORD_TYPE] != ROOT_TABLE) {
+        bool is_constants = words[WORD_TYPE] == ROOT_CONSTANTS;
+        const uint32_t record[] = {words[SAMPLER_REGISTER], words[SAMPLER_SPACE],
+                                   words[is_constants ? WORD_COUNT : WORD_FLAGS]};
+        dxil_put_words(out, record, is_constants || has_flags ? 3 : 2);
+        return;
+    }
+    dxil_put_words(out, BC_LIST(words[WORD_COUNT], (uint32_t)out->length + 8));
+    for (uint32_t i = 0; i < words[WORD_COUNT]; i++) {
+        const uint32_t *range = p->ranges.items[words[WORD_FIRST_RANGE] + i].words;
+        dxil_put_words(out, BC_LIST(range[WORD_TYPE], range[WORD_COUNT], range[SAMPLER_REGISTER],
+                                    range[SAMPLER_SPACE]));
+        dxil_put_words(out, &range[WORD_FLAGS], has_flags);
+        dxil_put_words(out, &range[WORD_OFFSET], 1);
+    }
+}
+
+static Str serialise(const Parser *p) {
+    Text out = {.arena = &p->job->arena};
+    dxil_put_words(&out, BC_LIST(p->version, p->parameters.count, 4 * HEADER_WORDS,
+                                 p->samplers.count, 0, p->flags));
+    for (uint32_t i = 0; i < p->parameters.count; i++) {
+        const uint32_t *words = p->parameters.items[i].words;
+        dxil_put_words(&out, BC_LIST(words[WORD_TYPE], words[SAMPLER_VISIBILITY], 0));
+    }
+    for (size_t i = 0; i < p->parameters.count; i++) {
+        dxil_set_word(&out, 4 * (HEADER_WORDS + i * PARAMETER_WORDS + PARAMETER_CONTENTS),
+                      (uint32_t)out.length);
+        put_contents(p, &out, p->parameters.items[i].words);
+    }
+    dxil_set_word(&out, sizeof(uint32_t) * HEADER_SAMPLERS, (uint32_t)out.length);
+    for (uint32_t i = 0; i < p->samplers.count; i++)
+        dxil_put_words(&out, p->samplers.items[i].words, SAMPLER_WORDS);
+    return text_finish(&out);
+}
+
+Str dxil_compile_root_signature(Job *job, Str text, SourceLoc loc, DxilRootVersion version,
+                                bool is_local) {
+    Parser p = {.job = job, .loc = loc, .rest = text, .version = version};
+    ArenaMark mark = arena_mark(&job->scratch);
+    for (skip_space(&p); p.rest.length > 0; skip_space(&p)) {
+        parse_item(&p);
+        skip_space(&p);
+        if (p.rest.length > 0)
+            expect(&p, ",");
+    }
+    if (p.flags & ROOT_FLAG_LOCAL && !is_local)
+        fail(&p, "only a LocalRootSignature may have the flag", STR("LOCAL_ROOT_SIGNATURE"));
+    p.flags |= is_local ? ROOT_FLAG_LOCAL : 0;
+    Str data = serialise(&p);
+    arena_rewind(&job->scratch, mark);
+    return !p.failed && dxil_check_root_signature(job, data, loc, NULL) ? data : STR("");
+}

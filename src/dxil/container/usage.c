@@ -1,0 +1,458 @@
+// Finds what a program asks of the device: its shader flags, and for each function, the stages and
+// shader models that could run it. A validator works out the same and wants exact agreement, so
+// where its versions differ, the program's validator version decides.
+#include "dxil/container/program.h"
+
+typedef struct Finder {
+    DxilProgram *program;
+    const BcModule *module;
+    DxilUsage *usage;
+    bool uses_heap_uav, uses_uav;
+    Map seen; // the resources and imports that `usage` has
+} Finder;
+
+// These come from options, and the code cannot show them.
+#define CHOSEN_FLAGS (DXIL_FLAG(NO_OPTIMISATION) | DXIL_FLAG(NO_REFACTORING) | DXIL_FLAG(ALL_BOUND))
+
+static const struct {
+    uint8_t flag, feature, first_model;
+} flag_rows[] = {
+    {DXIL_FLAG_DOUBLES, 0, 60},
+    {DXIL_FLAG_RAW_BUFFERS_IN_4X, 1, 60},
+    {DXIL_FLAG_UAVS_AT_EVERY_STAGE, 2, 60},
+    {DXIL_FLAG_64_UAVS, 3, 60},
+    {DXIL_FLAG_LOW_PRECISION, 4, 60},
+    {DXIL_FLAG_DOUBLE_EXTENSIONS, 5, 60},
+    {DXIL_FLAG_MSAD, 6, 60},
+    {DXIL_FLAG_LEVEL_9_COMPARISON, 7, 60},
+    {DXIL_FLAG_TILED_RESOURCES, 8, 60},
+    {DXIL_FLAG_STENCIL_REF, 9, 60},
+    {DXIL_FLAG_INNER_COVERAGE, 10, 60},
+    {DXIL_FLAG_TYPED_LOADS, 11, 60},
+    {DXIL_FLAG_ORDERED_VIEWS, 12, 60},
+    {DXIL_FLAG_ARRAY_INDEX, 13, 60},
+    {DXIL_FLAG_WAVES, 14, 60},
+    {DXIL_FLAG_INT64, 15, 60},
+    {DXIL_FLAG_VIEW_ID, 16, 61},
+    {DXIL_FLAG_BARYCENTRICS, 17, 61},
+    {DXIL_FLAG_NATIVE_16_BIT, 18, 62},
+    {DXIL_FLAG_SHADING_RATE, 19, 64},
+    {DXIL_FLAG_RAY_TRACING_1_1, 20, 65},
+    {DXIL_FLAG_SAMPLER_FEEDBACK, 21, 65},
+    {DXIL_FLAG_TYPED_ATOMIC_64, 22, 66},
+    {DXIL_FLAG_SHARED_ATOMIC_64, 23, 66},
+    {DXIL_FLAG_MESH_DERIVATIVES, 24, 66},
+    {DXIL_FLAG_RESOURCE_HEAP, 25, 66},
+    {DXIL_FLAG_SAMPLER_HEAP, 26, 66},
+    {DXIL_FLAG_HEAP_ATOMIC_64, 28, 66},
+    {DXIL_FLAG_ADVANCED_TEXTURES, 29, 67},
+    {DXIL_FLAG_WRITABLE_MSAA, 30, 67},
+    {DXIL_FLAG_COMPARISON_GRADIENT, 31, 68},
+    {DXIL_FLAG_COMMAND_INFO, 32, 68},
+    {DXIL_FLAG_DERIVATIVES, 40, 60},
+    {DXIL_FLAG_NEEDS_GROUP, 41, 60},
+};
+
+// Native 16-bit values take the place of minimum precision, and count only where there are some.
+static uint64_t visible_flags(uint64_t flags) {
+    if (!(flags & DXIL_FLAG(LOW_PRECISION)))
+        return flags & ~DXIL_FLAG(NATIVE_16_BIT);
+    return flags & DXIL_FLAG(NATIVE_16_BIT) ? flags & ~DXIL_FLAG(LOW_PRECISION) : flags;
+}
+
+uint64_t dxil_features(uint64_t flags) {
+    uint64_t features = 0;
+    for (size_t i = 0; i < COUNT_OF(flag_rows); i++)
+        features |= (visible_flags(flags) >> flag_rows[i].flag & 1) << flag_rows[i].feature;
+    return features;
+}
+
+static uint64_t type_flags(const BcType *type) {
+    if (type->kind != BC_TYPE_INTEGER && type->kind != BC_TYPE_FLOAT)
+        return 0;
+    if (type->count == 64)
+        return type->kind == BC_TYPE_FLOAT ? DXIL_FLAG(DOUBLES) : DXIL_FLAG(INT64);
+    return type->count == 16 ? DXIL_FLAG(LOW_PRECISION) : 0;
+}
+
+static bool is_new(Finder *f, uint64_t key) {
+    uint32_t stamp = f->usage->function;
+    if (map_get(&f->seen, key) == stamp)
+        return false;
+    map_put(&f->program->job->scratch, &f->seen, key, stamp);
+    return true;
+}
+
+static void note_variable(Finder *f, BcValue pointer) {
+    if (bc_info(f->module, pointer)->type->count == BC_SPACE_GROUP_SHARED)
+        f->usage->flags |= DXIL_FLAG(NEEDS_GROUP);
+    uint32_t resource =
+        map_get(&f->program->library_resources, bc_root_pointer(f->module, pointer));
+    if (resource && is_new(f, resource)) {
+        vec_push(&f->program->job->arena, &f->usage->resources, resource - 1);
+        f->uses_uav |= (resource - 1) >> 30 == DXIL_UAV;
+    }
+}
+
+static bool is_variable_offset(const BcModule *module, BcValue call, DxilOp op) {
+    uint32_t first = dxil_offset_argument(op);
+    for (uint32_t i = 0; first > 0 && i < 3; i++)
+        if (!bc_is_constant(bc_info(module, dxil_argument(module, call, first + i))->op))
+            return true;
+    return false;
+}
+
+// The clamp of the level is the last argument of those that have one.
+static bool has_clamp(const BcModule *module, BcValue call, DxilOp op) {
+    if (op != DXIL_SAMPLE && op != DXIL_SAMPLE_BIAS && op != DXIL_SAMPLE_GRAD &&
+        op != DXIL_SAMPLE_CMP && op != DXIL_SAMPLE_CMP_GRAD && op != DXIL_SAMPLE_CMP_BIAS)
+        return false;
+    const BcValueInfo *clamp =
+        bc_info(module, bc_operand(module, call, bc_info(module, call)->operand_count - 1));
+    return clamp->op != BC_UNDEF && !(clamp->op == BC_FLOAT && clamp->bits == 0);
+}
+
+static uint64_t resource_operation_flags(Finder *f, BcValue call, DxilOp op) {
+    const DxilProgram *program = f->program;
+    bool is_wide = bc_info(f->module, call)->type->count == 64;
+    DxilHandle handle =
+        dxil_trace_handle(program, op == DXIL_ANNOTATE_HANDLE
+                                       ? call
+                                       : dxil_argument(f->module, call, op == DXIL_CALCULATE_LOD));
+    switch (op) {
+    case DXIL_ANNOTATE_HANDLE:
+        f->uses_heap_uav |= handle.is_from_heap && handle.view.resource_class == DXIL_UAV;
+        return handle.view.resource_class == DXIL_UAV && dxil_is_multisampled(handle.view.kind) &&
+                       dxil_validator_from(program, 18)
+                   ? DXIL_FLAG(WRITABLE_MSAA)
+                   : 0;
+    case DXIL_CALCULATE_LOD:
+        return handle.view.flags & DXIL_RESOURCE_COMPARISON ? DXIL_FLAG(COMPARISON_GRADIENT) : 0;
+    case DXIL_ATOMIC_BIN_OP:
+    case DXIL_ATOMIC_COMPARE_EXCHANGE:
+        return (is_wide && dxil_is_typed(handle.view.kind) ? DXIL_FLAG(TYPED_ATOMIC_64) : 0) |
+               (is_wide && handle.is_from_heap ? DXIL_FLAG(HEAP_ATOMIC_64) : 0);
+    default:
+        if (handle.view.resource_class != DXIL_UAV)
+            return 0;
+        return program->validator == 10 ||
+                       (dxil_is_typed(handle.view.kind) && handle.view.lanes > 1)
+                   ? DXIL_FLAG(TYPED_LOADS)
+                   : 0;
+    }
+}
+
+static bool is_wave_operation(DxilOp op) {
+    return (op >= DXIL_WAVE_IS_FIRST_LANE && op <= DXIL_QUAD_OP) || op == DXIL_WAVE_ALL_BIT_COUNT ||
+           op == DXIL_WAVE_PREFIX_BIT_COUNT || op == DXIL_QUAD_VOTE ||
+           (op >= DXIL_WAVE_MATCH && op <= DXIL_WAVE_MULTI_PREFIX_BIT_COUNT);
+}
+
+static uint64_t barrier_flags(Finder *f, BcValue call, DxilOp op) {
+    enum { LEGACY_GROUP = 1 | 4 | 8, GROUP_MEMORY = 2, GROUP_SEMANTICS = 3, ALL_MEMORY = 15 };
+    uint64_t first, second;
+    bc_constant_bits(f->module, dxil_argument(f->module, call, 0), &first);
+    bc_constant_bits(f->module, dxil_argument(f->module, call, 1), &second);
+    bool needs_group = op == DXIL_BARRIER ? first & LEGACY_GROUP
+                                          : second & GROUP_SEMANTICS ||
+                                                (first != ALL_MEMORY && first & GROUP_MEMORY);
+    return needs_group ? DXIL_FLAG(NEEDS_GROUP) : 0;
+}
+
+static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
+    uint64_t bits;
+    switch (op) {
+    case DXIL_ANNOTATE_HANDLE:
+    case DXIL_ATOMIC_BIN_OP:
+    case DXIL_ATOMIC_COMPARE_EXCHANGE:
+    case DXIL_TEXTURE_LOAD:
+    case DXIL_BUFFER_LOAD:
+        return resource_operation_flags(f, call, op);
+    case DXIL_CALCULATE_LOD:
+        return resource_operation_flags(f, call, op) | DXIL_FLAG(DERIVATIVES);
+    case DXIL_SAMPLE:
+    case DXIL_SAMPLE_BIAS:
+    case DXIL_SAMPLE_CMP:
+    case DXIL_DERIV_COARSE_X:
+    case DXIL_DERIV_COARSE_Y:
+    case DXIL_DERIV_FINE_X:
+    case DXIL_DERIV_FINE_Y:
+        return DXIL_FLAG(DERIVATIVES);
+    case DXIL_SAMPLE_CMP_BIAS:
+        return DXIL_FLAG(DERIVATIVES) | DXIL_FLAG(COMPARISON_GRADIENT);
+    case DXIL_SAMPLE_CMP_GRAD:
+        return DXIL_FLAG(COMPARISON_GRADIENT);
+    case DXIL_SAMPLE_CMP_LEVEL:
+    case DXIL_TEXTURE_GATHER_RAW:
+        return DXIL_FLAG(ADVANCED_TEXTURES);
+    case DXIL_TEXTURE_STORE_SAMPLE:
+        return DXIL_FLAG(WRITABLE_MSAA);
+    case DXIL_CHECK_ACCESS_FULLY_MAPPED:
+        return DXIL_FLAG(TILED_RESOURCES);
+    case DXIL_MSAD:
+        return DXIL_FLAG(MSAD);
+    case DXIL_FMA:
+        return DXIL_FLAG(DOUBLE_EXTENSIONS);
+    case DXIL_INNER_COVERAGE:
+        return DXIL_FLAG(INNER_COVERAGE);
+    case DXIL_VIEW_ID:
+        return DXIL_FLAG(VIEW_ID);
+    case DXIL_ATTRIBUTE_AT_VERTEX:
+        return DXIL_FLAG(BARYCENTRICS);
+    case DXIL_ALLOCATE_RAY_QUERY:
+    case DXIL_GEOMETRY_INDEX:
+        return DXIL_FLAG(RAY_TRACING_1_1);
+    case DXIL_START_VERTEX_LOCATION:
+    case DXIL_START_INSTANCE_LOCATION:
+        return DXIL_FLAG(COMMAND_INFO);
+    case DXIL_CREATE_HANDLE_FROM_HEAP:
+        bc_constant_bits(f->module, dxil_argument(f->module, call, 1), &bits);
+        return bits ? DXIL_FLAG(SAMPLER_HEAP) : DXIL_FLAG(RESOURCE_HEAP);
+    case DXIL_BARRIER:
+    case DXIL_BARRIER_BY_MEMORY_TYPE:
+    case DXIL_BARRIER_BY_MEMORY_HANDLE:
+        return barrier_flags(f, call, op);
+    default:
+        if (op >= DXIL_WRITE_SAMPLER_FEEDBACK && op <= DXIL_WRITE_SAMPLER_FEEDBACK_GRAD)
+            return dxil_validator_from(f->program, 19) ? DXIL_FLAG(SAMPLER_FEEDBACK) : 0;
+        return is_wave_operation(op) ? DXIL_FLAG(WAVES) : 0;
+    }
+}
+
+// A linker can spell some operations in an older model's way.
+static uint32_t first_model_of(const Finder *f, BcValue call, DxilOp op) {
+    bool is_translated = op == DXIL_RAW_BUFFER_LOAD || op == DXIL_RAW_BUFFER_STORE ||
+                         op == DXIL_CREATE_HANDLE_FOR_LIB || op == DXIL_ANNOTATE_HANDLE ||
+                         op == DXIL_IS_HELPER_LANE || op == DXIL_QUAD_VOTE ||
+                         op == DXIL_BARRIER_BY_MEMORY_TYPE;
+    const BcType *type = bc_info(f->module, call)->type;
+    if ((op == DXIL_ATOMIC_BIN_OP || op == DXIL_ATOMIC_COMPARE_EXCHANGE) && type->count == 64)
+        return 66;
+    return is_translated ? 60 : dxil_operation(op)->first_model;
+}
+
+static void note_call(Finder *f, BcValue call) {
+    DxilUsage *usage = f->usage;
+    DxilOp op = dxil_op_of(f->module, call);
+    if (op == DXIL_NO_OP) {
+        BcValue callee = bc_operand(f->module, call, 0);
+        if (bc_info(f->module, callee)->op == BC_FUNCTION && is_new(f, (uint64_t)callee << 32))
+            vec_push(&f->program->job->arena, &usage->imports, callee);
+        return;
+    }
+    usage->flags |= operation_flags(f, call, op);
+    if (is_variable_offset(f->module, call, op))
+        usage->flags |= DXIL_FLAG(ADVANCED_TEXTURES);
+    if (dxil_validator_from(f->program, 18) && has_clamp(f->module, call, op))
+        usage->flags |= DXIL_FLAG(TILED_RESOURCES);
+    usage->stages &= dxil_operation(op)->stages;
+    usage->first_model = max_u32(usage->first_model, first_model_of(f, call, op));
+}
+
+static bool is_lifetime_marker(const BcModule *module, BcValue call) {
+    BcValue callee = bc_operand(module, call, 0);
+    if (bc_info(module, callee)->op != BC_FUNCTION || dxil_is_operation_function(module, callee))
+        return false;
+    Str name = atom_str(&module->job->atoms, bc_symbol(module, callee)->name);
+    return str_take_prefix(&name, "llvm.");
+}
+
+static void note_instruction(Finder *f, BcValue value) {
+    const BcValueInfo *info = bc_info(f->module, value);
+    if (info->op == BC_CALL && is_lifetime_marker(f->module, value))
+        return;
+    uint64_t flags = type_flags(info->type);
+    uint32_t count = info->op == BC_EXTRACT_ELEMENT  ? 1
+                     : info->op == BC_INSERT_ELEMENT ? 2
+                                                     : info->operand_count;
+    for (uint32_t i = 0; i < count; i++) {
+        BcValue operand = bc_operands(f->module, info)[i];
+        const BcType *type = bc_info(f->module, operand)->type;
+        flags |= type_flags(type);
+        if (type->kind == BC_TYPE_POINTER && type->element->kind != BC_TYPE_FUNCTION)
+            note_variable(f, operand);
+    }
+    bool is_extension =
+        (info->op == BC_BINARY && info->detail == BC_SDIV) ||
+        (info->op == BC_CAST && info->detail >= BC_FPTOUI && info->detail <= BC_SITOFP);
+    if (flags & DXIL_FLAG(DOUBLES) && is_extension)
+        flags |= DXIL_FLAG(DOUBLE_EXTENSIONS);
+    if (flags & DXIL_FLAG(INT64) && (info->op == BC_ATOMIC || info->op == BC_COMPARE_EXCHANGE))
+        flags |= DXIL_FLAG(SHARED_ATOMIC_64);
+    f->usage->flags |= flags;
+    if (info->op == BC_CALL)
+        note_call(f, value);
+}
+
+static uint64_t signature_flags(const DxilEntry *entry) {
+    uint64_t flags = 0;
+    for (DxilSignatureKind kind = DXIL_INPUTS; kind <= DXIL_OUTPUTS; kind++) {
+        const DxilSignature *signature = &entry->signatures[kind];
+        bool indexes_early =
+            entry->stage != STAGE_PIXEL && (entry->stage != STAGE_GEOMETRY || kind == DXIL_INPUTS);
+        if (indexes_early && (dxil_find_element(signature, DXIL_SEMANTIC_LAYER) ||
+                              dxil_find_element(signature, DXIL_SEMANTIC_VIEWPORT_INDEX)))
+            flags |= DXIL_FLAG(ARRAY_INDEX);
+        if (dxil_find_element(signature, DXIL_SEMANTIC_SHADING_RATE))
+            flags |= DXIL_FLAG(SHADING_RATE);
+        if (dxil_find_element(signature, DXIL_SEMANTIC_BARYCENTRICS))
+            flags |= DXIL_FLAG(BARYCENTRICS);
+        if (dxil_find_element(signature, DXIL_SEMANTIC_STENCIL_REF))
+            flags |= DXIL_FLAG(STENCIL_REF);
+    }
+    return flags;
+}
+
+static void scan_function(Finder *f, const BcSymbol *function) {
+    const DxilProgram *program = f->program;
+    DxilUsage *usage = f->usage;
+    f->uses_heap_uav = f->uses_uav = false;
+    for (uint32_t i = 0; i < function->code.count; i++)
+        note_instruction(f, function->code.items[i]);
+    if (usage->entry)
+        usage->flags |= signature_flags(usage->entry);
+    if (usage->flags & DXIL_FLAG(LOW_PRECISION) && f->module->has_native_16_bit)
+        usage->flags |= DXIL_FLAG(NATIVE_16_BIT);
+    bool has_uav = program->resources[DXIL_UAV].count > 0 ||
+                   (f->uses_heap_uav && dxil_validator_from(program, 18));
+    if (has_uav && program->dxil_version >= 17)
+        usage->flags |= program->flags & DXIL_FLAG(NO_ALIASING);
+    if (!dxil_validator_from(program, 18))
+        usage->flags &= ~DXIL_FLAG(NEEDS_GROUP);
+}
+
+static DxilUsage *usage_of(const DxilProgram *program, const Map *positions, BcValue function) {
+    uint32_t position = map_get(positions, function);
+    return position ? &program->usages.items[position - 1] : NULL;
+}
+
+// Gives each function what its callees need, and leaves only true imports in its list.
+static void merge_callees(DxilProgram *program, const Map *positions, DxilUsage *usage,
+                          uint8_t *visited) {
+    if (visited[usage - program->usages.items]++)
+        return;
+    job_descend(program->job, 0);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < usage->imports.count; i++) {
+        DxilUsage *callee = usage_of(program, positions, usage->imports.items[i]);
+        if (!callee) {
+            usage->imports.items[kept++] = usage->imports.items[i];
+            continue;
+        }
+        merge_callees(program, positions, callee, visited);
+        visited[callee - program->usages.items] = 1;
+        if (dxil_validator_from(program, 18)) {
+            usage->flags |= callee->flags;
+            usage->stages &= callee->stages;
+            usage->first_model = max_u32(usage->first_model, callee->first_model);
+        }
+    }
+    usage->imports.count = kept;
+    job_ascend(program->job);
+}
+
+static void finish_usage(const DxilProgram *program, DxilUsage *usage) {
+    const DxilEntry *entry = usage->entry;
+    Stage stage = entry ? entry->stage : STAGE_LIBRARY;
+    bool is_mesh = stage == STAGE_MESH || stage == STAGE_AMPLIFICATION;
+    if (usage->flags & DXIL_FLAG(DERIVATIVES) && is_mesh)
+        usage->flags |= DXIL_FLAG(MESH_DERIVATIVES);
+    uint32_t model = is_mesh ? 65 : dxil_is_ray_stage(stage) ? 63 : 60;
+    if (dxil_validator_from(program, 18)) {
+        if (usage->flags & DXIL_FLAG(DERIVATIVES) && dxil_has_group(stage))
+            model = 66;
+        if (entry && entry->wave_sizes[0])
+            model = entry->wave_sizes[1] ? 68 : 66;
+    } else {
+        usage->flags &= ~DXIL_FLAG(DERIVATIVES);
+    }
+    for (size_t i = 0; i < COUNT_OF(flag_rows); i++)
+        if (visible_flags(usage->flags) >> flag_rows[i].flag & 1)
+            model = max_u32(model, flag_rows[i].first_model);
+    usage->first_model = max_u32(usage->first_model, model);
+    if (entry)
+        usage->stages &= 1U << stage;
+}
+
+static uint64_t resource_flags(const DxilProgram *program) {
+    enum { SMALL_UAV_COUNT = 8 };
+    uint64_t flags = 0, uav_count = 0;
+    for (DxilResourceClass resource_class = DXIL_SRV; resource_class <= DXIL_UAV;
+         resource_class++) {
+        for (uint32_t i = 0; i < program->resources[resource_class].count; i++) {
+            const DxilResource *resource = &program->resources[resource_class].items[i];
+            if (resource->view.kind == DXIL_KIND_RAW_BUFFER ||
+                resource->view.kind == DXIL_KIND_STRUCTURED_BUFFER)
+                flags |= DXIL_FLAG(RAW_BUFFERS);
+            if (resource->view.flags & DXIL_RESOURCE_ORDERED)
+                flags |= DXIL_FLAG(ORDERED_VIEWS);
+            if (resource_class == DXIL_UAV)
+                uav_count += dxil_validator_from(program, 16) ? resource->count : 1;
+        }
+    }
+    if (uav_count > SMALL_UAV_COUNT)
+        flags |= DXIL_FLAG(64_UAVS);
+    bool is_other_stage = dxil_validator_from(program, 18)
+                              ? program->stage >= STAGE_VERTEX && program->stage <= STAGE_DOMAIN
+                              : program->stage != STAGE_COMPUTE && program->stage != STAGE_PIXEL;
+    return uav_count > 0 && is_other_stage ? flags | DXIL_FLAG(UAVS_AT_EVERY_STAGE) : flags;
+}
+
+static void index_library_resources(DxilProgram *program) {
+    for (uint32_t resource_class = 0; resource_class < DXIL_CLASS_COUNT; resource_class++) {
+        for (uint32_t i = 0; i < program->resources[resource_class].count; i++) {
+            BcValue variable = bc_root_pointer(program->module,
+                                               program->resources[resource_class].items[i].symbol);
+            if (bc_info(program->module, variable)->op == BC_VARIABLE)
+                map_put(&program->job->arena, &program->library_resources, variable,
+                        (resource_class << 30 | i) + 1);
+        }
+    }
+}
+
+static void list_functions(DxilProgram *program, Map *positions) {
+    const BcModule *module = program->module;
+    program->usages.count = program->group_shared_size = 0;
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const BcSymbol *symbol = module->symbols.items[i];
+        const BcType *type = bc_info(module, symbol->value)->type;
+        if (type->count == BC_SPACE_GROUP_SHARED && !symbol->is_unused)
+            program->group_shared_size +=
+                min_u32(type->element->size, UINT32_MAX - program->group_shared_size);
+        if (symbol->code.count == 0)
+            continue;
+        DxilUsage usage = {.function = symbol->value, .first_model = 60, .stages = DXIL_IN_ALL};
+        vec_push(&program->job->arena, &program->usages, usage);
+        map_put(&program->job->scratch, positions, symbol->value, program->usages.count);
+    }
+    for (uint32_t i = 0; i < program->entries.count; i++) {
+        DxilUsage *usage = usage_of(program, positions, program->entries.items[i].function);
+        if (usage)
+            usage->entry = &program->entries.items[i];
+    }
+}
+
+uint64_t dxil_find_usage(DxilProgram *program) {
+    Arena *scratch = &program->job->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Map positions = {0};
+    Finder finder = {.program = program, .module = program->module};
+    index_library_resources(program);
+    list_functions(program, &positions);
+    for (uint32_t i = 0; i < program->usages.count; i++) {
+        finder.usage = &program->usages.items[i];
+        scan_function(&finder, bc_symbol(program->module, finder.usage->function));
+    }
+    uint8_t *visited = NEW_ARRAY(scratch, uint8_t, program->usages.count);
+    for (uint32_t i = 0; i < program->usages.count; i++)
+        merge_callees(program, &positions, &program->usages.items[i], visited);
+    uint64_t flags = resource_flags(program) | (program->flags & CHOSEN_FLAGS);
+    for (uint32_t i = 0; i < program->usages.count; i++) {
+        finish_usage(program, &program->usages.items[i]);
+        flags |= program->usages.items[i].flags;
+    }
+    if (program->stage == STAGE_PIXEL && program->entries.items[0].has_early_depth)
+        flags |= DXIL_FLAG(EARLY_DEPTH);
+    arena_rewind(scratch, mark);
+    return flags & ~(DXIL_FLAG(DERIVATIVES) | DXIL_FLAG(NEEDS_GROUP));
+}

@@ -1,0 +1,182 @@
+// Follows pointers as places, and loads and stores through them, whatever kind of memory they are
+// in.
+#include "dxil/write/writer.h"
+
+static BcValue dynamic_part(Writer *w, Offset offset) {
+    uint32_t shift = 0;
+    while (shift < 31 && offset.scale > 1U << shift)
+        shift++;
+    return offset.scale == 1U << shift
+               ? dxil_binary(w, IR_SHIFT_LEFT, IR_U32, offset.dynamic, dxil_u32(w, shift))
+               : dxil_binary(w, IR_MULTIPLY, IR_U32, offset.dynamic, dxil_u32(w, offset.scale));
+}
+
+void dxil_add_offset(Writer *w, Offset *offset, BcValue index, uint32_t stride) {
+    uint64_t bits;
+    if (bc_constant_bits(w->module, dxil_defined(w, index), &bits)) {
+        offset->constant += (uint32_t)bits * stride;
+    } else if (offset->dynamic) {
+        BcValue before = dynamic_part(w, *offset);
+        offset->dynamic =
+            dxil_binary(w, IR_ADD, IR_U32, before, dynamic_part(w, (Offset){index, stride, 0}));
+        offset->scale = 1;
+    } else {
+        offset->dynamic = index;
+        offset->scale = stride;
+    }
+}
+
+BcValue dxil_offset_value(Writer *w, Offset offset) {
+    BcValue constant = dxil_u32(w, offset.constant);
+    return offset.dynamic ? dxil_binary(w, IR_ADD, IR_U32, dynamic_part(w, offset), constant)
+                          : constant;
+}
+
+Place *dxil_keep_place(Writer *w, Place place) {
+    return COPY_ARRAY(w->arena, &place, 1);
+}
+
+const Place *dxil_place(Writer *w, IrValue pointer) {
+    if (!ir_is_global(pointer)) {
+        if (ir_is_constant(pointer))
+            job_fatal(w->job, w->loc, "this resource is used before it has a value");
+        return w->slots[pointer].place;
+    }
+    const IrGlobal *global = ir_global(w->ir, pointer);
+    GlobalFacts *facts = &w->globals[ir_value_index(pointer)];
+    if (facts->place)
+        return facts->place;
+    if (global->space == IR_SPACE_HANDLE)
+        facts->place = dxil_keep_place(w, dxil_resource_place(w, global));
+    else if (global->space == IR_SPACE_INPUT || global->space == IR_SPACE_OUTPUT)
+        facts->place = dxil_keep_place(w, dxil_signature_place(w, global));
+    else if (global->space == IR_SPACE_PRIVATE || global->space == IR_SPACE_WORKGROUP)
+        facts->place = dxil_keep_place(w, dxil_global_variable(w, global));
+    else
+        dxil_unsupported(w, "this kind of variable");
+    return facts->place;
+}
+
+Place dxil_step(Writer *w, const Place *place, BcValue index) {
+    Place part = *place;
+    uint64_t member;
+    bc_constant_bits(w->module, index, &member);
+    if (place->kind == PLACE_SIGNATURE)
+        dxil_step_in_signature(w, &part, index);
+    else if (place->kind == PLACE_CONSTANTS || place->kind == PLACE_BUFFER)
+        dxil_step_in_buffer(w, &part, index);
+    else if (place->kind == PLACE_RESOURCE)
+        dxil_add_offset(w, &part.offset, index, dxil_lane_count(w, place->type->element));
+    else
+        dxil_step_in_variable(w, &part, index);
+    part.type = ir_part_type(place->type, (uint32_t)member);
+    return part;
+}
+
+void dxil_transfer(Writer *w, const Place *place, BcValue *lanes, bool is_store) {
+    const IrType *type = place->type;
+    if (place->kind == PLACE_BUFFER && !ir_is_aggregate(type)) {
+        dxil_transfer_buffer(w, place, lanes, is_store);
+    } else if (place->kind == PLACE_CONSTANTS && type->kind == IR_TYPE_SCALAR) {
+        lanes[0] = dxil_load_constant(w, place);
+    } else if (place->kind == PLACE_SIGNATURE &&
+               (type->kind == IR_TYPE_SCALAR ||
+                (type->kind == IR_TYPE_VECTOR &&
+                 place->global->io.system_value == IR_SV_PRIMITIVE_INDICES))) {
+        dxil_transfer_signature(w, place, lanes, is_store);
+    } else if (place->kind == PLACE_QUERY || place->kind == PLACE_TEXEL ||
+               place->kind == PLACE_RESOURCE) {
+        dxil_unsupported(w, "copying this object");
+    } else if (place->kind > PLACE_NATIVE || !dxil_transfer_variable(w, place, lanes, is_store)) {
+        for (uint32_t i = 0; i < type->count && dxil_lane_count(w, type) > 0; i++) {
+            Place part = dxil_step(w, place, dxil_u32(w, i));
+            dxil_transfer(w, &part, lanes + dxil_lane_start(w, type, i), is_store);
+        }
+    }
+}
+
+Lanes dxil_load(Writer *w, const Place *place) {
+    BcValue *lanes = dxil_new_lanes(w, dxil_lane_count(w, place->type));
+    dxil_transfer(w, place, lanes, false);
+    return lanes;
+}
+
+void dxil_store(Writer *w, const Place *place, Lanes lanes) {
+    dxil_transfer(w, place, (BcValue *)lanes, true);
+}
+
+// Atomics. Floats are exchanged and compared as their bits.
+
+static BcValue atomic_in_memory(Writer *w, const IrInstruction *instruction, const Place *place,
+                                const BcValue *values) {
+    static const uint8_t operations[][2] = {
+        [IR_COMBINE_ADD] = {BC_ATOMIC_ADD, BC_ATOMIC_ADD},
+        [IR_COMBINE_MIN] = {BC_ATOMIC_UMIN, BC_ATOMIC_MIN},
+        [IR_COMBINE_MAX] = {BC_ATOMIC_UMAX, BC_ATOMIC_MAX},
+        [IR_COMBINE_AND] = {BC_ATOMIC_AND, BC_ATOMIC_AND},
+        [IR_COMBINE_OR] = {BC_ATOMIC_OR, BC_ATOMIC_OR},
+        [IR_COMBINE_XOR] = {BC_ATOMIC_XOR, BC_ATOMIC_XOR},
+        [IR_COMBINE_EXCHANGE] = {BC_ATOMIC_EXCHANGE, BC_ATOMIC_EXCHANGE}};
+    const BcType *type = dxil_type_of(w, values[0]);
+    BcValue pointer = dxil_pointer_to(w, place);
+    if (!pointer)
+        return bc_constant(w->module, type, 0);
+    if (dxil_type_of(w, pointer)->element != type)
+        pointer = dxil_emit_pure(w, BC_CAST,
+                                 bc_pointer_type(w->module, type, dxil_type_of(w, pointer)->count),
+                                 BC_BITCAST, &pointer, 1);
+    if (instruction->op == IR_ATOMIC)
+        return dxil_emit(
+            w, BC_ATOMIC, type,
+            operations[instruction->imm][ir_scalar_is_signed(instruction->type->scalar)],
+            BC_LIST(pointer, values[0]));
+    const BcType *pair =
+        bc_struct_type(w->module, STR(""), (const BcType *[]){type, w->scalar_types[IR_BOOL]}, 2);
+    return dxil_extract(
+        w, dxil_emit(w, BC_COMPARE_EXCHANGE, pair, 0, BC_LIST(pointer, values[0], values[1])), 0);
+}
+
+static BcValue atomic_in_resource(Writer *w, const IrInstruction *instruction, const Place *place,
+                                  const BcValue *values) {
+    enum { ADD, AND, OR, XOR, SIGNED_MIN, SIGNED_MAX, UNSIGNED_MIN, UNSIGNED_MAX, EXCHANGE };
+    static const uint8_t operations[][2] = {[IR_COMBINE_ADD] = {ADD, ADD},
+                                            [IR_COMBINE_MIN] = {UNSIGNED_MIN, SIGNED_MIN},
+                                            [IR_COMBINE_MAX] = {UNSIGNED_MAX, SIGNED_MAX},
+                                            [IR_COMBINE_AND] = {AND, AND},
+                                            [IR_COMBINE_OR] = {OR, OR},
+                                            [IR_COMBINE_XOR] = {XOR, XOR},
+                                            [IR_COMBINE_EXCHANGE] = {EXCHANGE, EXCHANGE}};
+    const BcType *type = dxil_type_of(w, values[0]);
+    BcValue at[3] = {0};
+    if (place->kind == PLACE_TEXEL)
+        memcpy(at, place->path, place->path_length * sizeof *at);
+    else
+        dxil_buffer_address(w, place, at);
+    if (type->count == 64)
+        w->globals[ir_value_index(place->global->value)].view.flags |= DXIL_RESOURCE_ATOMIC_64;
+    if (instruction->op == IR_COMPARE_EXCHANGE)
+        return dxil_call(w, DXIL_ATOMIC_COMPARE_EXCHANGE, type,
+                         BC_LIST(place->base, at[0], at[1], at[2], values[0], values[1]));
+    BcValue operation =
+        dxil_u32(w, operations[instruction->imm][ir_scalar_is_signed(instruction->type->scalar)]);
+    return dxil_call(w, DXIL_ATOMIC_BIN_OP, type,
+                     BC_LIST(place->base, operation, at[0], at[1], at[2], values[0]));
+}
+
+Lanes dxil_write_atomic(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
+    const Place *place = dxil_place(w, operands[0]);
+    IrScalar scalar = instruction->type->scalar,
+             bits = ir_scalar_bits(scalar) == 64 ? IR_U64 : IR_U32;
+    if (ir_scalar_bits(dxil_device_scalar(scalar)) < 32 ||
+        (ir_scalar_is_float(scalar) && instruction->op == IR_ATOMIC &&
+         instruction->imm != IR_COMBINE_EXCHANGE))
+        dxil_unsupported(w, "an atomic operation on this type");
+    BcValue values[2] = {0}, *result = dxil_new_lanes(w, 1);
+    for (uint32_t i = 1; i < instruction->operand_count; i++)
+        dxil_reinterpret(w, (const BcValue[]){dxil_defined(w, dxil_scalar(w, operands[i]))}, scalar,
+                         &values[i - 1], bits, 1);
+    BcValue old = (place->kind <= PLACE_NATIVE ? atomic_in_memory
+                                               : atomic_in_resource)(w, instruction, place, values);
+    dxil_reinterpret(w, &old, bits, result, scalar, 1);
+    return result;
+}

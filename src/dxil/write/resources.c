@@ -1,0 +1,374 @@
+// Resources: their handles, and their registers.
+//
+// Like dxc, umber gives out registers only among the resources that the code still uses. So a
+// handle is made with blank constants, which are filled in after the sweep.
+#include "dxil/write/writer.h"
+
+#include <stdlib.h>
+
+DxilComponent dxil_component(IrScalar scalar) {
+    return (DxilComponent)(DXIL_COMPONENT_BOOL + dxil_device_scalar(scalar) +
+                           (scalar == IR_BOOL ? DXIL_COMPONENT_U32 - DXIL_COMPONENT_BOOL : 0));
+}
+
+const IrType *dxil_resource_type(const IrGlobal *global) {
+    const IrType *type = global->type;
+    while (type->kind == IR_TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+static void describe_texture(Writer *w, const IrType *type, uint32_t global_flags, DxilView *view) {
+    static const uint8_t kinds[][2] = {[IR_DIMENSION_1D] = {DXIL_KIND_1D, DXIL_KIND_1D_ARRAY},
+                                       [IR_DIMENSION_2D] = {DXIL_KIND_2D, DXIL_KIND_2D_ARRAY},
+                                       [IR_DIMENSION_3D] = {DXIL_KIND_3D},
+                                       [IR_DIMENSION_CUBE] = {DXIL_KIND_CUBE, DXIL_KIND_CUBE_ARRAY},
+                                       [IR_DIMENSION_BUFFER] = {DXIL_KIND_TYPED_BUFFER}};
+    IrResource resource = type->resource;
+    bool is_arrayed = resource.flags & IR_RESOURCE_ARRAYED;
+    if (resource.dimension == IR_DIMENSION_SUBPASS)
+        dxil_unsupported(w, "a subpass input");
+    if (resource.flags & IR_RESOURCE_FEEDBACK) {
+        view->resource_class = DXIL_UAV;
+        view->kind = is_arrayed ? DXIL_KIND_FEEDBACK_2D_ARRAY : DXIL_KIND_FEEDBACK_2D;
+        view->size = resource.samples;
+        return;
+    }
+    view->kind = (uint8_t)(kinds[resource.dimension][is_arrayed] +
+                           !!(resource.flags & IR_RESOURCE_MULTISAMPLED));
+    view->samples = resource.samples;
+    IrScalar scalar = dxil_lane_scalars(w, type->element)[0];
+    bool is_wide = ir_scalar_bits(scalar) == 64;
+    view->lanes =
+        (uint8_t)(dxil_lane_count(w, type->element) * (is_wide && scalar == IR_F64 ? 2 : 1));
+    view->component = is_wide ? DXIL_COMPONENT_U32 : (uint8_t)dxil_component(scalar);
+    if (global_flags & (IR_GLOBAL_UNORM | IR_GLOBAL_SNORM) && ir_scalar_is_float(scalar) &&
+        !is_wide)
+        view->component =
+            (uint8_t)(DXIL_COMPONENT_SNORM_F16 + 2 * (view->component - DXIL_COMPONENT_F16) +
+                      !!(global_flags & IR_GLOBAL_UNORM));
+}
+
+static DxilView describe(Writer *w, const IrGlobal *global) {
+    const IrType *type = dxil_resource_type(global);
+    if (type->kind != IR_TYPE_RESOURCE)
+        dxil_unsupported(w, "this kind of resource");
+    uint32_t flags = type->resource.flags;
+    DxilView view = {.resource_class = flags & IR_RESOURCE_WRITABLE ? DXIL_UAV : DXIL_SRV};
+    view.flags |= flags & IR_RESOURCE_ORDERED ? DXIL_RESOURCE_ORDERED : 0;
+    view.flags |= flags & IR_RESOURCE_COMPARISON ? DXIL_RESOURCE_COMPARISON : 0;
+    view.flags |= global->flags & IR_GLOBAL_COHERENT && flags & IR_RESOURCE_WRITABLE
+                      ? DXIL_RESOURCE_COHERENT
+                      : 0;
+    switch ((IrResourceKind)type->resource.kind) {
+    case IR_RESOURCE_TEXTURE:
+        describe_texture(w, type, global->flags, &view);
+        break;
+    case IR_RESOURCE_SAMPLER:
+        view.resource_class = DXIL_SAMPLER;
+        view.kind = DXIL_KIND_SAMPLER;
+        break;
+    case IR_RESOURCE_CONSTANT_BUFFER:
+        view.resource_class = DXIL_CBV;
+        view.kind = DXIL_KIND_CBUFFER;
+        view.size = type->element->size;
+        break;
+    case IR_RESOURCE_BLOCK_BUFFER:
+        view.kind = DXIL_KIND_TBUFFER;
+        view.component = DXIL_COMPONENT_U32;
+        view.size = type->element->size;
+        break;
+    case IR_RESOURCE_STRUCTURED_BUFFER:
+        view.kind = DXIL_KIND_STRUCTURED_BUFFER;
+        view.size = type->element->stride;
+        break;
+    case IR_RESOURCE_RAW_BUFFER:
+        view.kind = DXIL_KIND_RAW_BUFFER;
+        break;
+    case IR_RESOURCE_ACCELERATION_STRUCTURE:
+        view.kind = DXIL_KIND_ACCELERATION_STRUCTURE;
+        view.component = DXIL_COMPONENT_I32;
+        break;
+    }
+    return view;
+}
+
+static GlobalFacts *facts_of(const Writer *w, const IrGlobal *global) {
+    return &w->globals[ir_value_index(global->value)];
+}
+
+static uint32_t register_count(Writer *w, const IrGlobal *global) {
+    uint32_t count = dxil_lane_count(w, global->type);
+    return count == 0 ? DXIL_UNBOUND : count;
+}
+
+// A validator takes a texel's width from this type, and reflection a buffer's members.
+static const BcType *struct_of(Writer *w, const IrGlobal *global) {
+    const IrType *type = dxil_resource_type(global);
+    const DxilView *view = &facts_of(w, global)->view;
+    if (view->kind == DXIL_KIND_CBUFFER || view->kind == DXIL_KIND_TBUFFER)
+        return dxil_native_type(w, type->element, true);
+    const BcType *member = w->scalar_types[IR_U32];
+    if (dxil_is_typed(view->kind) || view->kind == DXIL_KIND_STRUCTURED_BUFFER)
+        member = dxil_native_type(
+            w, dxil_is_typed(view->kind) ? type->element : type->element->element, true);
+    return bc_struct_type(w->module, dxil_unique_name(w, "resource.", global->name), &member, 1);
+}
+
+static const BcType *array_of(Writer *w, const IrGlobal *global, const BcType *element) {
+    return global->type->kind == IR_TYPE_ARRAY
+               ? bc_array_type(w->module, element, dxil_lane_count(w, global->type))
+               : element;
+}
+
+static BcValue blank(Writer *w, const BcType *type, uint32_t part_count) {
+    return bc_new_value(w->module, BC_NULL, type, NULL, part_count);
+}
+
+static void fill_number(Writer *w, BcValue value, uint32_t number) {
+    bc_info(w->module, value)->op = BC_INTEGER;
+    bc_info(w->module, value)->bits = number;
+}
+
+static void fill_struct(Writer *w, BcValue value, const uint32_t *numbers, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        BcValue part = bc_constant(w->module, dxil_type_of(w, value)->members[i], numbers[i]);
+        bc_operands(w->module, bc_info(w->module, value))[i] = part;
+    }
+    bc_info(w->module, value)->op = BC_AGGREGATE;
+}
+
+Place dxil_resource_place(Writer *w, const IrGlobal *global) {
+    GlobalFacts *facts = facts_of(w, global);
+    bool is_annotated = w->program->model >= 66;
+    facts->view = describe(w, global);
+    if (facts->view.kind == DXIL_KIND_CBUFFER || facts->view.kind == DXIL_KIND_TBUFFER)
+        facts->used_members = NEW_ARRAY(w->arena, bool, dxil_resource_type(global)->element->count);
+    if (is_annotated)
+        facts->properties = blank(w, dxil_letter_type(w->module, 'P', NULL), 2);
+    if (global->flags & IR_GLOBAL_HEAP) {
+        if (!is_annotated)
+            job_fatal(w->job, w->loc, "a descriptor heap needs shader model 6.6");
+    } else if (w->program->stage == STAGE_LIBRARY) {
+        const BcType *type =
+            array_of(w, global,
+                     is_annotated ? dxil_letter_type(w->module, 'H', NULL) : struct_of(w, global));
+        Atom name = global->binding.link_name
+                        ? global->binding.link_name
+                        : atom_intern(&w->job->atoms, dxil_unique_name(w, "", global->name));
+        BcSymbol *symbol = bc_new_symbol(w->module, name, type, BC_SPACE_DEFAULT);
+        symbol->is_constant = true;
+        symbol->alignment = 4;
+        facts->variable = symbol->value;
+    } else if (is_annotated) {
+        facts->binding = blank(w, dxil_letter_type(w->module, 'B', NULL), 4);
+    } else {
+        facts->id = blank(w, w->scalar_types[IR_U32], 0);
+    }
+    return (Place){.kind = PLACE_RESOURCE, .type = global->type, .global = global};
+}
+
+static BcValue create_for_library(Writer *w, const Place *place, bool is_non_uniform) {
+    BcValue pointer = facts_of(w, place->global)->variable;
+    if (place->global->type->kind == IR_TYPE_ARRAY)
+        pointer = dxil_gep(w, pointer, BC_LIST(dxil_offset_value(w, place->offset)));
+    if (is_non_uniform && pointer == vec_last(&w->body)) {
+        BcAttachment mark = {pointer, atom_intern(&w->job->atoms, STR("dx.nonuniform")),
+                             bc_tuple(w->module, BC_LIST(dxil_number_node(w, 1)))};
+        vec_push(w->arena, &w->symbol->attachments, mark);
+    }
+    BcValue resource = dxil_load_from(w, pointer);
+    return dxil_call(w, DXIL_CREATE_HANDLE_FOR_LIB, dxil_type_of(w, resource), &resource, 1);
+}
+
+static BcValue create(Writer *w, const Place *place, bool is_non_uniform) {
+    const GlobalFacts *facts = facts_of(w, place->global);
+    HandleUse use = {.global = place->global, .offset = place->offset.constant};
+    BcValue varies = dxil_number(w, IR_BOOL, is_non_uniform);
+    if (place->global->flags & IR_GLOBAL_HEAP) {
+        BcValue is_sampler = dxil_number(w, IR_BOOL, facts->view.resource_class == DXIL_SAMPLER);
+        use.call = dxil_call(w, DXIL_CREATE_HANDLE_FROM_HEAP, NULL,
+                             BC_LIST(dxil_offset_value(w, place->offset), is_sampler, varies));
+    } else if (facts->variable) {
+        use.call = create_for_library(w, place, is_non_uniform);
+    } else {
+        BcValue index = use.register_number = blank(w, w->scalar_types[IR_U32], 0);
+        if (place->offset.dynamic)
+            index = dxil_binary(
+                w, IR_ADD, IR_U32,
+                dxil_offset_value(w, (Offset){place->offset.dynamic, place->offset.scale, 0}),
+                index);
+        use.call = facts->binding ? dxil_call(w, DXIL_CREATE_HANDLE_FROM_BINDING, NULL,
+                                              BC_LIST(facts->binding, index, varies))
+                                  : dxil_call(w, DXIL_CREATE_HANDLE, NULL,
+                                              BC_LIST(dxil_byte(w, facts->view.resource_class),
+                                                      facts->id, index, varies));
+    }
+    vec_push(w->arena, &w->handles, use);
+    return facts->properties
+               ? dxil_call(w, DXIL_ANNOTATE_HANDLE, NULL, BC_LIST(use.call, facts->properties))
+               : use.call;
+}
+
+// A handle with a constant index is made once, at the start of the function.
+Place dxil_create_handle(Writer *w, const Place *place, bool is_non_uniform) {
+    if (place->type->kind != IR_TYPE_RESOURCE)
+        dxil_unsupported(w, "copying an array of resources");
+    Place handle = {.kind = PLACE_RESOURCE, .type = place->type, .global = place->global};
+    if (place->offset.dynamic) {
+        handle.base = create(w, place, is_non_uniform);
+        return handle;
+    }
+    if (place->offset.constant >= register_count(w, place->global))
+        job_error(w->job, w->loc, "the index %d is outside this array of resources",
+                  (int)place->offset.constant);
+    uint64_t key = (uint64_t)place->global->value << 32 | place->offset.constant;
+    handle.base = map_get(&w->constant_handles, key);
+    if (!handle.base) {
+        w->in_prologue = !(place->global->flags & IR_GLOBAL_HEAP);
+        handle.base = create(w, place, false);
+        if (w->in_prologue)
+            map_put(w->arena, &w->constant_handles, key, handle.base);
+        w->in_prologue = false;
+    }
+    return handle;
+}
+
+// Registers
+
+typedef struct Range {
+    uint32_t first, last;
+} Range;
+
+typedef VEC(Range) Ranges;
+
+static int compare_ranges(const void *a, const void *b) {
+    return (((const Range *)a)->first > ((const Range *)b)->first) -
+           (((const Range *)a)->first < ((const Range *)b)->first);
+}
+
+// Takes the first gap that is large enough. `taken` is sorted, and neighbours in it are joined, so
+// that it stays as short as the list of explicit registers.
+static bool take_registers(Arena *arena, Ranges *taken, DxilResource *resource) {
+    uint64_t first = 0;
+    uint32_t at = 0;
+    for (; at < taken->count &&
+           (resource->count == DXIL_UNBOUND || first + resource->count > taken->items[at].first);
+         at++)
+        first = first > taken->items[at].last ? first : (uint64_t)taken->items[at].last + 1;
+    if (first + (resource->count == DXIL_UNBOUND ? 1 : resource->count) > UINT32_MAX)
+        return false;
+    resource->first = (uint32_t)first;
+    if (at > 0) {
+        taken->items[at - 1].last = dxil_last_register(resource);
+        return true;
+    }
+    vec_push(arena, taken, (Range){0});
+    memmove(taken->items + 1, taken->items, (taken->count - 1) * sizeof(Range));
+    taken->items[0] = (Range){0, dxil_last_register(resource)};
+    return true;
+}
+
+static Ranges explicit_registers(Writer *w, DxilResourceClass resource_class, uint32_t space) {
+    Ranges taken = {0};
+    for (uint32_t i = 0; i < w->ir->globals.count; i++) {
+        const IrGlobal *global = w->ir->globals.items[i];
+        const IrBinding *binding = &global->binding;
+        if (global->space != IR_SPACE_HANDLE || binding->register_number == IR_UNASSIGNED ||
+            global->flags & IR_GLOBAL_HEAP)
+            continue;
+        bool counts = w->globals[i].is_used
+                          ? w->globals[i].view.resource_class == resource_class
+                          : w->options->dxil.legacy_resource_reservation &&
+                                binding->register_class == dxil_register_letters[resource_class];
+        DxilResource resource = {.first = binding->register_number,
+                                 .count = register_count(w, global)};
+        if (counts &&
+            (binding->register_space == IR_UNASSIGNED ? 0 : binding->register_space) == space)
+            vec_push(w->arena, &taken, (Range){resource.first, dxil_last_register(&resource)});
+    }
+    if (taken.count > 1)
+        qsort(taken.items, taken.count, sizeof(Range), compare_ranges);
+    return taken;
+}
+
+static void assign_registers(Writer *w, DxilResourceClass resource_class) {
+    VEC(Ranges) spaces = {0};
+    Map positions = {0};
+    for (uint32_t i = 0; i < w->program->resources[resource_class].count; i++) {
+        DxilResource *resource = &w->program->resources[resource_class].items[i];
+        if (resource->first != DXIL_UNBOUND)
+            continue;
+        if (resource->space == DXIL_UNBOUND)
+            resource->space = w->options->default_space;
+        if (!map_get(&positions, resource->space)) {
+            Ranges taken = explicit_registers(w, resource_class, resource->space);
+            vec_push(w->arena, &spaces, taken);
+            map_put(w->arena, &positions, resource->space, spaces.count);
+        }
+        if (!take_registers(w->arena, &spaces.items[map_get(&positions, resource->space) - 1],
+                            resource))
+            job_error(w->job, resource->loc, "there is no register left for '%s' in space %u",
+                      atom_text(&w->job->atoms, resource->name), resource->space);
+    }
+}
+
+static void list_resource(Writer *w, const IrGlobal *global) {
+    GlobalFacts *facts = facts_of(w, global);
+    DxilResource resource = {.view = facts->view,
+                             .name = global->name,
+                             .loc = global->loc,
+                             .space = global->binding.register_space,
+                             .first = global->binding.register_number,
+                             .count = register_count(w, global),
+                             .symbol = facts->variable};
+    if (resource.first != DXIL_UNBOUND && resource.space == DXIL_UNBOUND)
+        resource.space = 0;
+    if (!facts->variable || facts->properties) {
+        const BcType *type =
+            bc_pointer_type(w->module, array_of(w, global, struct_of(w, global)), BC_SPACE_DEFAULT);
+        resource.symbol = facts->variable ? bc_constant_of(w->module, BC_CONSTANT_CAST, type,
+                                                           BC_BITCAST, &facts->variable, 1)
+                                          : bc_undef(w->module, type);
+    }
+    facts->number = w->program->resources[facts->view.resource_class].count;
+    vec_push(w->arena, &w->program->resources[facts->view.resource_class], resource);
+}
+
+static void fill_blanks(Writer *w, const HandleUse *use) {
+    const GlobalFacts *facts = facts_of(w, use->global);
+    uint32_t words[2];
+    dxil_encode_view(&facts->view, words);
+    if (facts->properties)
+        fill_struct(w, facts->properties, words, 2);
+    if (!use->register_number)
+        return;
+    const DxilResource *resource =
+        &w->program->resources[facts->view.resource_class].items[facts->number];
+    fill_number(w, use->register_number, resource->first + use->offset);
+    if (facts->id)
+        fill_number(w, facts->id, facts->number);
+    else
+        fill_struct(w, facts->binding,
+                    BC_LIST(resource->first, dxil_last_register(resource), resource->space,
+                            facts->view.resource_class));
+}
+
+void dxil_bind_resources(Writer *w) {
+    for (uint32_t i = 0; i < w->handles.count; i++)
+        facts_of(w, w->handles.items[i].global)->is_used |=
+            bc_info(w->module, w->handles.items[i].call)->mark != 0;
+    // tbuffers come after the other read-only resources.
+    for (int tbuffers = 0; tbuffers < 2; tbuffers++)
+        for (uint32_t i = 0; i < w->ir->globals.count; i++)
+            if (w->globals[i].is_used && !(w->ir->globals.items[i]->flags & IR_GLOBAL_HEAP) &&
+                (w->globals[i].view.kind == DXIL_KIND_TBUFFER) == tbuffers)
+                list_resource(w, w->ir->globals.items[i]);
+    for (uint32_t i = 0; i < DXIL_CLASS_COUNT &&
+                         (w->program->stage != STAGE_LIBRARY || w->options->has_default_space);
+         i++)
+        assign_registers(w, (DxilResourceClass)i);
+    for (uint32_t i = 0; i < w->handles.count; i++)
+        if (facts_of(w, w->handles.items[i].global)->is_used)
+            fill_blanks(w, &w->handles.items[i]);
+}
