@@ -147,10 +147,10 @@ struct IrType {
     uint32_t stride;
     uint32_t size;  // bytes, for a memory struct
     uint32_t space; // IrSpace, for a pointer
-    IrValue
-        count_constant;  // a specialisation constant that sizes the array; `count` is its default
-    IrResource resource; // for a resource
-    Atom name;           // for a struct
+    // A specialisation constant that sizes the array; `count` is its default.
+    IrValue count_constant;
+    IrResource resource;     // for a resource
+    Atom name;               // for a struct
     const IrMember *members; // for a struct, once it is complete
     const IrOpaque *opaque;  // for an opaque type
 };
