@@ -3,6 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/judges.sh
+export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} # For a new build folder only.
 preset=${1:-release}
 cores=$(getconf _NPROCESSORS_ONLN)
 
