@@ -137,7 +137,7 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
         ir_terminate(builder, &request);
         return IR_NONE;
     }
-    if (op == IR_STORE && is_idle_store(builder, operands[0], operands[1]))
+    if (op == IR_STORE && count == 2 && is_idle_store(builder, operands[0], operands[1]))
         return IR_NONE;
     IrValue swapped[2];
     if (count == 2 && (effects & IR_EFFECT_COMMUTES) && ir_is_constant(operands[0]) &&
