@@ -243,14 +243,17 @@ static IrFunction *begin_wrapper(Lowering *l, const Function *function) {
     return wrapper;
 }
 
-// Vulkan has one function: when every control point is written, the first thread does the patch's.
-static void lower_hull(Lowering *l, Entry *entry, const Phase *points) {
-    const Attribute *named =
-        required_attribute(l, points->function, ATTRIBUTE_PATCH_CONSTANT_FUNCTION);
+static const Function *find_patch_function(Lowering *l, const Function *hull) {
+    const Attribute *named = required_attribute(l, hull, ATTRIBUTE_PATCH_CONSTANT_FUNCTION);
     const Function *function = find_function(l, atom_str(&l->job->atoms, named->values[0]), false);
-    if (function == NULL || function == points->function)
+    if (function == NULL || function == hull)
         job_fatal(l->job, named->loc, "the patch constant function '%s' is not defined",
                   name_of(l, named->values[0]));
+    return function;
+}
+
+// Vulkan has one function: when every control point is written, the first thread does the patch's.
+static void lower_hull(Lowering *l, Entry *entry, const Phase *points, const Function *function) {
     entry->control_points = points->result;
     Phase patch = declare_phase(l, entry, function, HULL_IN, PATCH_OUT);
     Attribute semantic = {.kind = ATTRIBUTE_SEMANTIC,
@@ -281,11 +284,13 @@ static void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function)
     read_entry_attributes(l, ir, function);
     if (ir->stage == STAGE_MESH)
         check_mesh_entry(l, function);
+    survey_calls(l, function);
+    const Function *patch = ir->stage == STAGE_HULL ? find_patch_function(l, function) : NULL;
     Entry entry = {.interface = {.entry = ir}, .ir = ir};
     Phase phase = declare_phase(l, &entry, function, stage_points[ir->stage].input,
                                 stage_points[ir->stage].output);
-    if (ir->stage == STAGE_HULL) {
-        lower_hull(l, &entry, &phase);
+    if (patch != NULL) {
+        lower_hull(l, &entry, &phase, patch);
     } else {
         finish_signatures(l, &entry.interface);
         run_phase(l, &phase, IR_NONE);

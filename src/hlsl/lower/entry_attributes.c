@@ -99,9 +99,12 @@ static void read_thread_counts(Lowering *l, IrEntryPoint *entry, const Function 
         if (ir_constant(l->module, count)->kind == IR_CONSTANT_SPECIALISED)
             entry->thread_count_constants[i] = count;
         else if ((int32_t)entry->thread_count[i] < 1)
-            job_error(l->job, counts->loc, "a thread count must be a positive constant");
+            job_error(l->job, function->loc, "the thread counts of '%s' must be positive constants",
+                      name_of(l, function->name));
     }
     const Attribute *waves = find_attribute(function->attributes, ATTRIBUTE_WAVE_SIZE);
+    if (waves != NULL && find_attribute(waves->next, ATTRIBUTE_WAVE_SIZE) != NULL)
+        job_error(l->job, waves->loc, "an entry point takes one 'WaveSize' attribute");
     uint32_t *sizes[] = {&entry->wave_size_min, &entry->wave_size_max, &entry->wave_size_preferred};
     for (uint32_t i = 0; waves != NULL && i < waves->count; i++) {
         uint32_t size = *sizes[i] = waves->values[i];

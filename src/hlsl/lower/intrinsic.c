@@ -102,10 +102,8 @@ void emit_atomic(Lowering *l, const Invocation *call, IrValue pointer) {
     IrOp op = (IrOp)call->row->op;
     uint32_t count = op == IR_ATOMIC ? 2 : 3;
     const Type *type = argument_type(call, 1);
-    if (scalar_is_float(type->scalar) && op == IR_ATOMIC && call->row->imm != IR_COMBINE_EXCHANGE) {
-        lowering_error(l, call->type, "'%s' takes an integer", call->row->name);
-        return;
-    }
+    if (!l->is_vulkan && scalar_bytes(type->scalar) == 8 && l->options->shader_model < 66)
+        lowering_error(l, call->type, "64-bit atomics need shader model 6.6");
     IrValue operands[] = {pointer, call->values[1], count > 2 ? call->values[2] : IR_NONE};
     IrValue old = ir_emit(l->b, op, value_type(l, type), op == IR_ATOMIC ? call->row->imm : 0,
                           operands, count);

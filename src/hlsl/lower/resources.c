@@ -88,7 +88,9 @@ static uint32_t inferred_image_format(Lowering *l, const Type *texel) {
     return format != IR_UNASSIGNED ? format : 0;
 }
 
-static uint32_t image_format(Lowering *l, const Type *texture, const Attribute *attributes) {
+static uint32_t image_format(Lowering *l, const Type *type, const Attribute *attributes,
+                             SourceLoc loc) {
+    const Type *texture = type_innermost(type);
     const Attribute *given = find_attribute(attributes, ATTRIBUTE_IMAGE_FORMAT);
     if (given == NULL) {
         bool has_format = (texture->object->flags & IR_RESOURCE_WRITABLE) ||
@@ -105,9 +107,12 @@ static uint32_t image_format(Lowering *l, const Type *texture, const Attribute *
     }
     Scalar scalar = texture->element->scalar;
     bool is_integer = name.data[name.length - 1] == 'i', is_wide = strstr(name.data, "64") != NULL;
-    if (format != 0 &&
-        (is_integer == scalar_is_float(scalar) || is_wide != (scalar_bytes(scalar) == 8)))
-        job_error(l->job, given->loc, "the format '%s' cannot hold texels of type '%s'", name.data,
+    bool is_unsigned = is_integer && name.data[name.length - 2] == 'u';
+    bool has_wrong_sign =
+        is_unsigned != scalar_is_unsigned(scalar) && type == texture; // dxc lets an array pass
+    if (format != 0 && (is_integer == scalar_is_float(scalar) || has_wrong_sign ||
+                        is_wide != (scalar_bytes(scalar) == 8)))
+        job_error(l->job, loc, "the format '%s' cannot hold texels of type '%s'", name.data,
                   type_name(l->types, texture->element));
     return format;
 }
@@ -152,7 +157,7 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     global->flags |= (qualifiers & QUALIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
                      (qualifiers & QUALIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
     if (l->is_vulkan)
-        global->binding.image_format = image_format(l, resource, attributes);
+        global->binding.image_format = image_format(l, type, attributes, global->loc);
     const Attribute *attachment = find_attribute(attributes, ATTRIBUTE_INPUT_ATTACHMENT_INDEX);
     if (attachment != NULL)
         global->binding.attachment_index = attachment->values[0];

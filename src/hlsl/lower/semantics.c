@@ -89,7 +89,9 @@ static void check_declared_type(Lowering *l, const SemanticRow *row, const Type 
         row->system_value == IR_SV_CLIP_DISTANCE || row->system_value == IR_SV_CULL_DISTANCE;
     bool fits = row->lanes == 0 || count <= row->lanes * max_u32(row->length, 1);
     if (row->system_value == IR_SV_POSITION)
-        fits = count == 4 && scalar_is_float(element->scalar) && element->scalar != SCALAR_DOUBLE;
+        fits = count == 4 && scalar_is_float(element->scalar) && element->scalar != SCALAR_DOUBLE &&
+               (!l->is_vulkan ||
+                (declared->kind == TYPE_VECTOR && scalar_bytes(element->scalar) == 4));
     if (is_distance)
         fits = scalar_is_float(element->scalar);
     if (!fits)
@@ -110,6 +112,10 @@ Meaning semantic_meaning(Lowering *l, Str name, Point point, const Type *declare
         if (l->is_vulkan && (row->located_points & (int32_t)point))
             return (Meaning){.is_allowed = true};
         check_declared_type(l, row, declared, loc);
+        bool is_draw_offset =
+            row->system_value == IR_SV_BASE_VERTEX || row->system_value == IR_SV_BASE_INSTANCE;
+        if (is_draw_offset && l->options->shader_model < 68)
+            job_error(l->job, loc, "SV_%s needs shader model 6.8", row->name);
         return (Meaning){(IrSystemValue)row->system_value, vulkan_type(l, row), true};
     }
     return (Meaning){.is_allowed = false};
@@ -122,10 +128,9 @@ Meaning builtin_meaning(Lowering *l, const Attribute *builtin, Point point, cons
         if (strcmp(name, row->name) != 0)
             continue;
         if (!(row->system_points & (int32_t)point))
-            job_error(l->job, builtin->loc, "the built-in '%s' cannot be used here", name);
-        else if (row->lanes != 0 &&
-                 (declared->kind != TYPE_SCALAR ||
-                  scalar_is_float(declared->scalar) != scalar_is_float(row->scalar)))
+            job_fatal(l->job, builtin->loc, "the built-in '%s' cannot be used here", name);
+        if (row->lanes != 0 && (declared->kind != TYPE_SCALAR ||
+                                scalar_is_float(declared->scalar) != scalar_is_float(row->scalar)))
             job_error(l->job, builtin->loc, "the built-in '%s' must be of type '%s'", name,
                       scalar_name(row->scalar));
         // A pixel shader has no point size to read.

@@ -202,6 +202,8 @@ static void lower_statement(Lowering *l, const Stmt *stmt) {
         lower_return(l, stmt);
         break;
     case STMT_DISCARD:
+        if (l->is_vulkan && l->options->stage != STAGE_PIXEL && l->options->stage != STAGE_LIBRARY)
+            job_error(l->job, stmt->loc, "only a pixel shader can discard");
         ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
         break;
     case STMT_CASE:

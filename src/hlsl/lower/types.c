@@ -35,7 +35,9 @@ static const IrType *struct_type(Lowering *l, const Record *record) {
         note_requirements(l, field->attributes);
         if (field->bit_offset == 0)
             members[field->member] =
-                (IrMember){.type = value_type(l, member_type(l, field)), .name = field->name};
+                (IrMember){.type = value_type(l, member_type(l, field)),
+                           .name = field->name,
+                           .decorations = lower_decorations(l, field->attributes)};
     }
     ir_complete_struct(type, members, record->member_count, 0);
     return type;

@@ -188,19 +188,29 @@ static Decl *find_in_tables(Parser *p, Atom atom, bool in_vk) {
     return NULL;
 }
 
+static Decl *new_namespace(Parser *p, Atom name) {
+    Scope *members = new_scope(p, SCOPE_NAMESPACE, p->global_scope);
+    members->name = name;
+    return new_builtin(p, (Decl){.kind = DECL_NAMESPACE, .name = name, .members = members});
+}
+
 static Decl *make_builtin(Parser *p, Atom name) {
     const Type *type = find_type(p, name);
     if (type != NULL)
         return new_builtin(p, (Decl){.kind = DECL_TYPE, .name = name, .type = type});
-    if (p->options->target != TARGET_DXIL && strcmp(spelling(p, name), "vk") == 0) {
-        p->vk_scope = new_scope(p, SCOPE_NAMESPACE, p->global_scope);
-        p->vk_scope->name = name;
-        return new_builtin(p, (Decl){.kind = DECL_NAMESPACE, .name = name, .members = p->vk_scope});
+    Str text = atom_str(&p->job->atoms, name);
+    if (p->options->target != TARGET_DXIL && str_equal(text, STR("vk"))) {
+        Decl *vk = new_namespace(p, name);
+        p->vk_scope = vk->members;
+        return vk;
     }
-    if (strcmp(spelling(p, name), "dx") == 0) { // what it holds belongs to shader model 6.9
-        Scope *empty = new_scope(p, SCOPE_NAMESPACE, p->global_scope);
-        empty->name = name;
-        return new_builtin(p, (Decl){.kind = DECL_NAMESPACE, .name = name, .members = empty});
+    if (str_equal(text, STR("dx"))) // what it holds belongs to shader model 6.9
+        return new_namespace(p, name);
+    if (str_equal(text, STR("std"))) {
+        Decl *std = new_namespace(p, name);
+        add_decl(p, std->members, DECL_OBJECT, atom_intern(&p->job->atoms, STR("is_same")), 0)
+            ->object = object_of_kind(OBJECT_IS_SAME);
+        return std;
     }
     return find_in_tables(p, name, false);
 }

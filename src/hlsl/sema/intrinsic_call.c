@@ -158,6 +158,10 @@ static Scalar scalar_in_class(Scalar scalar, ElementClass class) {
         return scalar_is_integer(scalar) ? scalar : SCALAR_UINT;
     case CLASS_DOUBLE:
         return SCALAR_DOUBLE;
+    case CLASS_ONLY_INTEGER:
+        return is_float ? SCALAR_COUNT : scalar_in_class(scalar, CLASS_INTEGER);
+    case CLASS_ONLY_FLOAT:
+        return is_float && scalar != SCALAR_DOUBLE ? scalar : SCALAR_COUNT;
     case CLASS_BITS_16:
         if (scalar_is_literal(scalar))
             return is_float ? SCALAR_FLOAT16 : SCALAR_UINT16;
@@ -321,6 +325,9 @@ static bool adjust_shapes(Parser *p, const Attempt *attempt, IntrinsicMatch *mat
         return shape->rows == shape->columns;
     case HANDLER_ADD_UINT64:
         return shape->kind == TYPE_VECTOR && shape->columns % 2 == 0;
+    case HANDLER_PACK:
+        return match->row->imm == PACK_TRUNCATE ||
+               !scalar_is_unsigned(attempt->arguments.items[0]->type->scalar);
     case HANDLER_SELECT:
         match->result = match->parameters[1];
         return type_same(match->parameters[1], match->parameters[2]);
@@ -341,7 +348,8 @@ static bool adjust_shapes(Parser *p, const Attempt *attempt, IntrinsicMatch *mat
 // settle_literal can see through it.
 static Scalar settle_generic_scalar(const Intrinsic *row, const Attempt *attempt) {
     bool is_foldable = row->handler == HANDLER_EACH_ROW && row->result == PATTERN_T &&
-                       row->elements != CLASS_INTEGER && row->elements != CLASS_UNSIGNED;
+                       row->elements != CLASS_INTEGER && row->elements != CLASS_UNSIGNED &&
+                       row->elements != CLASS_ONLY_INTEGER;
     Scalar widest = SCALAR_INT;
     for (uint32_t i = 0; i < attempt->arguments.count; i++) {
         const Expr *argument = attempt->arguments.items[i];

@@ -3,11 +3,12 @@
 
 // clang-format off
 #define MATH_1(title, op) {title, T, {T}, OF(FLOAT), EACH(op)}
-#define ATOMIC(title, combine) \
-    {title, VOID, {DESTINATION, T1, OPTIONAL, ORIGINAL}, BY(ATOMIC), AS(ATOMIC), .imm = IR_COMBINE_##combine}
-#define COMPARE_STORE(title) {title, VOID, {DESTINATION, T1, T1}, BY(ATOMIC), AS(COMPARE_EXCHANGE)}
-#define COMPARE_EXCHANGE(title) \
-    {title, VOID, {DESTINATION, T1, T1, ORIGINAL}, BY(ATOMIC), AS(COMPARE_EXCHANGE)}
+#define ATOMIC(title, class, combine) \
+    {title, VOID, {DESTINATION, T1, OPTIONAL, ORIGINAL}, OF(class), BY(ATOMIC), AS(ATOMIC), .imm = IR_COMBINE_##combine}
+#define COMPARE_STORE(title, class) \
+    {title, VOID, {DESTINATION, T1, T1}, OF(class), BY(ATOMIC), AS(COMPARE_EXCHANGE)}
+#define COMPARE_EXCHANGE(title, class) \
+    {title, VOID, {DESTINATION, T1, T1, ORIGINAL}, OF(class), BY(ATOMIC), AS(COMPARE_EXCHANGE)}
 #define BARRIER(title, bits) {title, VOID, {VOID}, AS(BARRIER), .imm = (bits)}
 #define WAVE(title, class, op, combine) {title, T, {T}, OF(class), EACH(op), .imm = IR_COMBINE_##combine}
 #define MULTI_PREFIX(title, class, combine) \
@@ -150,17 +151,17 @@ const Intrinsic intrinsic_functions[] = {
     BARRIER("AllMemoryBarrier", GROUP | DEVICE),
     BARRIER("AllMemoryBarrierWithGroupSync", GROUP | DEVICE | SYNC),
     {"Barrier", VOID, {ANY, UINT}, BY(BARRIER), .model = 68},
-    ATOMIC("InterlockedAdd", ADD),
-    ATOMIC("InterlockedMin", MIN),
-    ATOMIC("InterlockedMax", MAX),
-    ATOMIC("InterlockedAnd", AND),
-    ATOMIC("InterlockedOr", OR),
-    ATOMIC("InterlockedXor", XOR),
-    ATOMIC("InterlockedExchange", EXCHANGE),
-    COMPARE_STORE("InterlockedCompareStore"),
-    COMPARE_STORE("InterlockedCompareStoreFloatBitwise"),
-    COMPARE_EXCHANGE("InterlockedCompareExchange"),
-    COMPARE_EXCHANGE("InterlockedCompareExchangeFloatBitwise"),
+    ATOMIC("InterlockedAdd", ONLY_INTEGER, ADD),
+    ATOMIC("InterlockedMin", ONLY_INTEGER, MIN),
+    ATOMIC("InterlockedMax", ONLY_INTEGER, MAX),
+    ATOMIC("InterlockedAnd", ONLY_INTEGER, AND),
+    ATOMIC("InterlockedOr", ONLY_INTEGER, OR),
+    ATOMIC("InterlockedXor", ONLY_INTEGER, XOR),
+    ATOMIC("InterlockedExchange", ANY, EXCHANGE),
+    COMPARE_STORE("InterlockedCompareStore", ONLY_INTEGER),
+    COMPARE_STORE("InterlockedCompareStoreFloatBitwise", ONLY_FLOAT),
+    COMPARE_EXCHANGE("InterlockedCompareExchange", ONLY_INTEGER),
+    COMPARE_EXCHANGE("InterlockedCompareExchangeFloatBitwise", ONLY_FLOAT),
 
     // Waves.
     SYSTEM_VALUE("WaveGetLaneIndex", UINT, IR_SV_LANE_INDEX),
@@ -178,9 +179,9 @@ const Intrinsic intrinsic_functions[] = {
     WAVE("WaveActiveProduct", NUMBER, WAVE_REDUCE, MULTIPLY),
     WAVE("WaveActiveMin", NUMBER, WAVE_REDUCE, MIN),
     WAVE("WaveActiveMax", NUMBER, WAVE_REDUCE, MAX),
-    WAVE("WaveActiveBitAnd", UNSIGNED, WAVE_REDUCE, AND),
-    WAVE("WaveActiveBitOr", UNSIGNED, WAVE_REDUCE, OR),
-    WAVE("WaveActiveBitXor", UNSIGNED, WAVE_REDUCE, XOR),
+    WAVE("WaveActiveBitAnd", ONLY_INTEGER, WAVE_REDUCE, AND),
+    WAVE("WaveActiveBitOr", ONLY_INTEGER, WAVE_REDUCE, OR),
+    WAVE("WaveActiveBitXor", ONLY_INTEGER, WAVE_REDUCE, XOR),
     WAVE("WavePrefixSum", NUMBER, WAVE_PREFIX, ADD),
     WAVE("WavePrefixProduct", NUMBER, WAVE_PREFIX, MULTIPLY),
     {"WaveMatch", UINT4, {T}, BY(MATCH), .model = 65},

@@ -21,8 +21,11 @@ typedef enum ElementClass {
     CLASS_INTEGER,
     CLASS_UNSIGNED,
     CLASS_DOUBLE,
-    CLASS_BITS_16, // this and the next convert nothing, as the bits are to be reinterpreted
+    // The rest refuse some arguments, as their bits are what matters.
+    CLASS_BITS_16,
     CLASS_BITS_32,
+    CLASS_ONLY_INTEGER,
+    CLASS_ONLY_FLOAT,
 } ElementClass;
 
 typedef enum Handler {

@@ -71,6 +71,17 @@ static Expr *read_integer(Parser *p, Str digits, Str suffix, unsigned base, Sour
     return make_integer(p, integer_scalar(p, value, base, is_unsigned, longs), (int64_t)value, loc);
 }
 
+// What may follow an `f`.
+static Scalar take_float_width(Parser *p, Str *suffix, SourceLoc loc) {
+    if (suffix->length == 0 || str_take_prefix(suffix, "32"))
+        return SCALAR_FLOAT;
+    if (str_take_prefix(suffix, "64"))
+        return SCALAR_DOUBLE;
+    if (str_take_prefix(suffix, "16") && !p->options->native_16_bit)
+        error_at(p, loc, "the suffix 'f16' needs -enable-16bit-types");
+    return SCALAR_FLOAT16;
+}
+
 static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
     Str suffix = text;
     double value = 0;
@@ -79,7 +90,7 @@ static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
     bool is_infinite = str_take_prefix(&suffix, "#INF");
     Scalar scalar = is_since(p, HLSL_202X) ? SCALAR_FLOAT : SCALAR_LITERAL_FLOAT;
     if (take_letter(&suffix, 'f'))
-        scalar = SCALAR_FLOAT;
+        scalar = take_float_width(p, &suffix, loc);
     else if (take_letter(&suffix, 'h'))
         scalar = p->options->native_16_bit ? SCALAR_FLOAT16 : SCALAR_HALF;
     else if (take_letter(&suffix, 'l'))

@@ -211,8 +211,12 @@ Expr *check_subscript(Parser *p, Expr *base, Expr *index, SourceLoc loc) {
     const Type *type = base->type;
     if (is_poison(base) || is_poison(index))
         return &p->poison;
-    if (type->kind == TYPE_ARRAY || type_is_patch(type))
-        return make_subscript(p, base, check_index(p, index), type->element, loc);
+    if (type->kind == TYPE_ARRAY || type_is_patch(type)) {
+        Expr *element = make_subscript(p, base, check_index(p, index), type->element, loc);
+        if (type_is_patch(type) && !is_poison(element))
+            element->flags |= EXPR_IS_READ_ONLY;
+        return element;
+    }
     if (type->kind == TYPE_VECTOR)
         return make_subscript(p, base, check_index(p, index), type_scalar(p->types, type->scalar),
                               loc);

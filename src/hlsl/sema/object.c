@@ -93,6 +93,7 @@ static const Object objects[] = {
     PLAIN("vertexshader", EFFECT),
     PLAIN("texture", EFFECT),
     PLAIN("Texture", EFFECT),
+    PLAIN("std::is_same", IS_SAME),
     PLAIN("DispatchNodeInputRecord", UNIMPLEMENTED),
     PLAIN("RWDispatchNodeInputRecord", UNIMPLEMENTED),
     PLAIN("GroupNodeInputRecords", UNIMPLEMENTED),
@@ -171,6 +172,8 @@ static const char *argument_kinds(const Object *object) {
     case OBJECT_SPIRV_CONSTANT:
     case OBJECT_ARRAY:
         return "tv";
+    case OBJECT_IS_SAME:
+        return "tt";
     case OBJECT_BUFFER_POINTER:
         return "t?v";
     case OBJECT_RAY_QUERY:
@@ -297,6 +300,17 @@ static const Type *make_plain_object(Parser *p, const Object *object, TemplateAr
     return type_intern(p->types, type);
 }
 
+// A struct whose `value` is the constant.
+static const Type *make_truth_type(Parser *p, bool value) {
+    Atoms *atoms = &p->job->atoms;
+    Atom name = atom_intern(atoms, value ? STR("true_type") : STR("false_type"));
+    Record *record = new_record(p, TYPE_STRUCT, name, 0, p->global_scope);
+    add_decl(p, record->scope, DECL_CONSTANT, atom_intern(atoms, STR("value")), 0)->constant =
+        make_integer(p, SCALAR_BOOL, value, 0);
+    finish_record(p, record);
+    return record->type;
+}
+
 const Type *make_object_type(Parser *p, const Object *object, TemplateArguments arguments,
                              SourceLoc loc) {
     if (object->kind == OBJECT_UNIMPLEMENTED) {
@@ -314,6 +328,8 @@ const Type *make_object_type(Parser *p, const Object *object, TemplateArguments 
         return make_numeric_type(p, object, arguments);
     case OBJECT_SPIRV_RESULT:
         return arguments.items[0].type;
+    case OBJECT_IS_SAME:
+        return make_truth_type(p, type_same(arguments.items[0].type, arguments.items[1].type));
     case OBJECT_SPIRV_TYPE:
     case OBJECT_SPIRV_OPAQUE_TYPE:
     case OBJECT_SPIRV_CONSTANT:

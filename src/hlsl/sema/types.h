@@ -71,6 +71,7 @@ typedef enum ObjectKind {
 
     // Built-in templates that give other kinds of type.
     OBJECT_SPIRV_RESULT,
+    OBJECT_IS_SAME,
     OBJECT_VECTOR,
     OBJECT_MATRIX,
     OBJECT_ARRAY,

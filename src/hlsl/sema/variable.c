@@ -111,6 +111,9 @@ static void check_modifiers(Parser *p, const Variable *variable) {
         (modifiers & (MODIFIER_GROUPSHARED | MODIFIER_EXTERN | MODIFIER_EXPORT)))
         error_at(p, variable->loc, "only a global can be 'groupshared', 'extern' or 'export'");
     const Type *element = type_innermost(variable->type);
+    if (storage == STORAGE_STATIC && type_is_object(element, OBJECT_TEXTURE) &&
+        element->object->dimension == IR_DIMENSION_SUBPASS)
+        error_at(p, variable->loc, "a subpass input cannot be static");
     if ((modifiers & MODIFIER_COHERENT) && !type_is_unknown(element) &&
         !(type_is_resource(element) && (element->object->flags & IR_RESOURCE_WRITABLE)))
         error_at(p, variable->loc, "only a writable resource can be 'globallycoherent'");
@@ -161,7 +164,7 @@ static void check_variable_attributes(Parser *p, const Variable *variable) {
     const Attribute *input = find_attribute(attributes, ATTRIBUTE_EXT_BUILTIN_INPUT);
     const Attribute *output = find_attribute(attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
     if (input != NULL && output != NULL)
-        error_at(p, input->loc, "a built-in cannot be both an input and an output");
+        error_at(p, output->loc, "a built-in cannot be both an input and an output");
     else if ((input != NULL || output != NULL) && storage != STORAGE_STATIC)
         error_at(p, variable->loc, "a variable that stands for a built-in must be static");
     else if (input != NULL && !(variable->modifiers & MODIFIER_CONST))
