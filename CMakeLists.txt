@@ -15,7 +15,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 if(MSVC)
-  add_compile_options(/W3 /utf-8 /fp:strict $<$<BOOL:${UMBER_WERROR}>:/WX>)
+  add_compile_options(/W3 /utf-8 /experimental:c11atomics /fp:strict $<$<BOOL:${UMBER_WERROR}>:/WX>)
   add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
 else()
   # Fused multiply-adds would make folded constants depend on the host.
@@ -49,7 +49,8 @@ endif()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(umber ${command_sources})
-target_link_libraries(umber PRIVATE umber_library)
+find_package(Threads REQUIRED)
+target_link_libraries(umber PRIVATE umber_library Threads::Threads)
 
 # Loading shared libraries and relocating would take longer than compiling a small shader.
 if(UMBER_STATIC_COMMAND AND NOT UMBER_SANITIZE AND NOT MSVC AND NOT APPLE)

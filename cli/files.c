@@ -100,10 +100,14 @@ static bool write_output(const UmberOutput *output, Pending *pending) {
     return is_whole || report("write", path);
 }
 
-bool cli_write_outputs(const UmberOutput *outputs, size_t count) {
-    Pending *pending = calloc(count + 1, sizeof *pending);
-    if (!pending)
-        return report("write", "the outputs");
+bool cli_write_result(const UmberResult *result) {
+    enum { MAX_OUTPUTS = 16 }; // there is at most one of each kind
+    UmberOutput outputs[MAX_OUTPUTS];
+    Pending pending[MAX_OUTPUTS] = {0};
+    size_t count = 0;
+    for (; count < MAX_OUTPUTS && umber_result_output(result, count); count++)
+        outputs[count] = *umber_result_output(result, count);
+
     bool is_written = true;
     for (size_t i = 0; i < count && is_written; i++)
         if (outputs[i].path)
@@ -117,7 +121,6 @@ bool cli_write_outputs(const UmberOutput *outputs, size_t count) {
         free(pending[i].temporary);
         free(pending[i].resolved);
     }
-    free(pending);
     return is_written;
 }
 

@@ -19,6 +19,7 @@ static const struct {
 } subcommands[] = {
     {"as", assemble, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
     {"dis", disassemble, "dis [FLAGS] [FILE]", "disassemble SPIR-V, as spirv-dis does"},
+    {"batch", cli_batch, "batch [-j THREADS] FILE", "run a file of compiles, one on each line"},
     {NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL, with the flags below"},
 };
 
@@ -57,15 +58,9 @@ static int compile(UmberContext *context, int count, char **arguments) {
 }
 
 int cli_finish(UmberResult *result) {
-    enum { MAX_OUTPUTS = 16 };
-    UmberOutput outputs[MAX_OUTPUTS];
-    size_t count = 0;
-    for (; count < MAX_OUTPUTS && umber_result_output(result, count); count++)
-        outputs[count] = *umber_result_output(result, count);
-
     fputs(umber_result_messages(result), stderr);
     UmberStatus status = umber_result_status(result);
-    bool is_written = cli_write_outputs(outputs, count);
+    bool is_written = cli_write_result(result);
     umber_result_destroy(result);
     if (status == UMBER_BAD_ARGUMENTS)
         return EXIT_USAGE;

@@ -6,32 +6,35 @@
 
 #if defined(__linux__) && !defined(UMBER_SANITIZED)
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE_SIZE = 2 << 20, REGION_SIZE = 128 << 20, ALIGNMENT = 64 };
 
-// Used once from start to end; after that, memory comes from malloc. It sits at its own start.
+// Handed out from start to end, and from the start again when a call has given all of it back, so
+// that the next call finds its pages mapped. What does not fit comes from malloc.
 typedef struct Region {
-    atomic_size_t used;
+    size_t used, block_count;
+    size_t kept; // by this struct and the context, which are first
 } Region;
 
 static void *allocate(void *user, size_t size) {
     Region *region = user;
-    size_t used = atomic_load(&region->used);
-    while (size <= REGION_SIZE - used) {
-        size_t end = (used + size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-        if (atomic_compare_exchange_weak(&region->used, &used, end))
-            return (char *)region + used;
-    }
-    return malloc(size);
+    if (size > REGION_SIZE - region->used)
+        return malloc(size);
+    char *block = (char *)region + region->used;
+    region->used += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    region->block_count++;
+    return block;
 }
 
 static void release(void *user, void *memory, size_t size) {
+    Region *region = user;
     (void)size;
-    if ((uintptr_t)memory - (uintptr_t)user >= REGION_SIZE)
+    if ((uintptr_t)memory - (uintptr_t)region >= REGION_SIZE)
         free(memory);
+    else if (--region->block_count == 0)
+        region->used = region->kept;
 }
 
 UmberContext *cli_create_context(void) {
@@ -41,9 +44,11 @@ UmberContext *cli_create_context(void) {
         return NULL;
     Region *region = (Region *)(mapping + (HUGE_PAGE_SIZE - (uintptr_t)mapping % HUGE_PAGE_SIZE));
     madvise(region, REGION_SIZE, MADV_HUGEPAGE);
-    atomic_init(&region->used, ALIGNMENT);
+    region->used = ALIGNMENT;
     UmberContextInfo info = {sizeof info, allocate, release, region};
-    return umber_context_create(&info);
+    UmberContext *context = umber_context_create(&info);
+    *region = (Region){.used = region->used, .kept = region->used};
+    return context;
 }
 
 #else

@@ -114,6 +114,16 @@ void umber_result_destroy(UmberResult *result);
 // valid until it is called again or umber_compile returns.
 typedef bool UmberReadFile(void *user, const char *path, const void **data, size_t *size);
 
+// Keeps each file that a compile reads, with its tokens, and each path at which there was none. Any
+// number of compiles may share one, on any threads and in any contexts, as long as a path means the
+// same file to all of them. It never looks at a file again: when one changes, make a new cache.
+typedef struct UmberCache UmberCache;
+
+// Its memory comes from the context's allocator. Returns null when there is none.
+UmberCache *umber_cache_create(UmberContext *context);
+// No compile may be using it.
+void umber_cache_destroy(UmberCache *cache);
+
 enum UmberCompileFlags {
     // When the arguments name no output, send a listing to standard output, as the command does.
     UMBER_LIST_BY_DEFAULT = 1
@@ -129,10 +139,25 @@ typedef struct UmberCompileInfo {
     size_t source_size;
     UmberReadFile *read_file; // replaces the file system, for every file, unless it is null
     void *user;
-    uint32_t flags; // UmberCompileFlags
+    uint32_t flags;    // UmberCompileFlags
+    UmberCache *cache; // may be null
 } UmberCompileInfo;
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info);
+
+// Batches
+
+typedef struct UmberBatchJob {
+    const char *const *arguments; // for umber_compile
+    size_t argument_count;
+    uint32_t line;       // from 1
+    const char *problem; // why the line makes no job, or else null
+} UmberBatchJob;
+
+// Reads the text of a batch file, and gives a job for each permutation. It compiles nothing.
+UmberResult *umber_read_batch(UmberContext *context, const void *text, size_t size);
+// Returns null for an index past the last.
+const UmberBatchJob *umber_result_batch_job(const UmberResult *result, size_t index);
 
 // Tools for SPIR-V
 

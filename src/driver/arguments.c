@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "driver/files.h"
 #include "driver/flags.h"
+#include "driver/words.h"
 
 enum { MAX_RESPONSE_FILES = 256, NEWEST_SHADER_MODEL = 68, NEWEST_VALIDATOR_MINOR = 9 };
 
@@ -17,36 +18,6 @@ typedef struct Reader {
 } Reader;
 
 static void add_argument(Reader *reader, const char *argument);
-
-static bool is_blank(char character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
-}
-
-// Quotes keep blanks in a word. A backslash is special only before a quote, as on Windows, so
-// that paths need no escapes. Returns the text after the word.
-static const char *take_word(Reader *reader, const char *path, const char *at, Text *word) {
-    char quote = '\0';
-    for (const char *start = at; *at && *at != '\n' && (quote || !is_blank(*at)); at++) {
-        size_t backslashes = strspn(at, "\\");
-        if (backslashes > 0) {
-            bool before_quote = at[backslashes] == '"';
-            text_append(word, (Str){at, before_quote ? backslashes / 2 : backslashes});
-            at += backslashes - 1;
-            if (before_quote && backslashes % 2 != 0)
-                text_putc(word, *++at);
-        } else if (*at == quote) {
-            quote = '\0';
-        } else if (!quote && (*at == '"' || (*at == '\'' && at == start))) {
-            quote = *at;
-        } else {
-            text_putc(word, *at);
-        }
-    }
-    if (quote)
-        driver_bad_arguments(reader->result, "in '%s', the quote in '%s' is not closed on its line",
-                             path, text_finish(word).data);
-    return at;
-}
 
 static void add_response_file(Reader *reader, const char *path) {
     Job *job = &reader->result->job;
@@ -62,17 +33,14 @@ static void add_response_file(Reader *reader, const char *path) {
     if (strlen(text.data) != text.length)
         driver_bad_arguments(reader->result,
                              "the response file '%s' has a null byte; save it as UTF-8", path);
-    for (const char *at = text.data; *at;) {
-        if (is_blank(*at)) {
-            at++;
-        } else if (*at == '#') {
-            at += strcspn(at, "\n");
-        } else {
-            Text word = {.arena = &job->arena};
-            at = take_word(reader, path, at, &word);
-            add_argument(reader, text_finish(&word).data);
-        }
-    }
+    StringList words = {0};
+    for (const char *at = text.data; *at;)
+        if (!driver_take_line(&job->arena, &at, &words))
+            driver_bad_arguments(reader->result,
+                                 "in '%s', the quote in '%s' is not closed on its line", path,
+                                 vec_last(&words));
+    for (uint32_t i = 0; i < words.count; i++)
+        add_argument(reader, words.items[i]);
 }
 
 static void add_argument(Reader *reader, const char *argument) {

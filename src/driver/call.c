@@ -48,6 +48,10 @@ void umber_context_destroy(UmberContext *context) {
         context->allocator.release(context->allocator.user, context, sizeof *context);
 }
 
+const Allocator *driver_allocator(const UmberContext *context) {
+    return context ? &context->allocator : &default_allocator;
+}
+
 void driver_add_output(UmberResult *result, UmberOutputKind kind, const char *path, Str bytes) {
     vec_push(&result->job.arena, &result->outputs,
              (UmberOutput){kind, path, bytes.data, bytes.length});
@@ -107,7 +111,7 @@ static bool run_guarded(UmberResult *result, DriverWork *work, const void *info)
 }
 
 UmberResult *driver_call(UmberContext *context, DriverWork *work, const void *info) {
-    const Allocator *allocator = context ? &context->allocator : &default_allocator;
+    const Allocator *allocator = driver_allocator(context);
     UmberResult *result = allocator->allocate(allocator->user, sizeof *result);
     if (!result)
         return NULL;

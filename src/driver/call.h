@@ -14,6 +14,7 @@ struct UmberResult {
     VEC(UmberDiagnostic) diagnostics;
     VEC(UmberOutput) outputs;
     StringList dependencies;
+    VEC(UmberBatchJob) batch_jobs;
 };
 
 typedef void DriverWork(UmberResult *result, const void *info);
@@ -21,6 +22,8 @@ typedef void DriverWork(UmberResult *result, const void *info);
 // Runs `work` in a new job. If the job has errors when that returns or is abandoned, the call is
 // refused and its outputs are dropped.
 UmberResult *driver_call(UmberContext *context, DriverWork *work, const void *info);
+
+const Allocator *driver_allocator(const UmberContext *context);
 
 // The bytes and the path must be static, or be in the job's arena.
 void driver_add_output(UmberResult *result, UmberOutputKind kind, const char *path, Str bytes);

@@ -5,6 +5,8 @@
 
 #include "driver/files.h"
 
+#include "driver/cache.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -49,6 +51,11 @@ static Str resolve_dots(Arena *arena, const char *path) {
 static void identify_by_path(Job *job, const char *path, PpFileData *data) {
     data->identity[0] = UINT64_MAX;
     data->identity[1] = atom_intern(&job->atoms, resolve_dots(&job->arena, path));
+}
+
+void driver_renew_identity(Job *job, const char *path, PpFileData *data) {
+    if (data->identity[0] == UINT64_MAX)
+        identify_by_path(job, path, data);
 }
 
 PpFileData driver_file_from_memory(Job *job, const char *path, const void *bytes, size_t size) {
@@ -147,10 +154,15 @@ static const char *find_other_case(Job *job, const char *path) {
 static const PpFileSystem disk = {read_from_disk, find_other_case};
 #endif
 
-const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info) {
+static const PpFileSystem *uncached_files(Job *job, const UmberCompileInfo *info) {
     if (!info->read_file)
         return &disk;
     CallerFileSystem *caller = NEW(&job->arena, CallerFileSystem);
     *caller = (CallerFileSystem){{read_from_caller, NULL}, info->read_file, info->user};
     return &caller->base;
+}
+
+const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info) {
+    const PpFileSystem *files = uncached_files(job, info);
+    return info->cache ? driver_cached_files(job, info->cache, files) : files;
 }

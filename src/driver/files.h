@@ -8,6 +8,9 @@
 // On the disk, the path "-" is standard input.
 const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info);
 
+// Makes what one job read at `path` fit for another.
+void driver_renew_identity(Job *job, const char *path, PpFileData *data);
+
 // A file that the caller holds in memory.
 PpFileData driver_file_from_memory(Job *job, const char *path, const void *bytes, size_t size);
 

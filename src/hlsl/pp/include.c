@@ -22,7 +22,11 @@ static uint32_t find_identity(const Preprocessor *pp, const uint64_t identity[2]
 KnownFile *pp_add_file(Preprocessor *pp, const char *path, PpFileData data) {
     Job *job = pp->job;
     KnownFile *file = NEW(&job->arena, KnownFile);
-    file->source = source_add_file(&job->sources, path, text_decode(&job->arena, data.bytes));
+    file->source = source_add_file(&job->sources, path,
+                                   data.lexed ? data.bytes : text_decode(&job->arena, data.bytes));
+    file->lexed = data.lexed;
+    if (data.lexed)
+        file->own_atoms = NEW_ARRAY(&job->arena, Atom, data.lexed->atoms->strings.count);
     memcpy(file->identity, data.identity, sizeof file->identity);
     vec_push(&job->arena, &pp->files, file);
     index_add(&job->arena, &pp->files_by_identity, hash_mix(0, data.identity[1]), pp->files.count);
@@ -40,6 +44,8 @@ void pp_enter_file(Preprocessor *pp, KnownFile *file, SourceLoc included_at) {
         job_fatal(job, included_at, "the source and its includes pass the limit of 4 GiB");
     OpenFile open = {file, pp->lexer, 0, pp->conditionals.count, job->warning_changes.count};
     pp->lexer = lexer_start(job, file->source->text, loc);
+    pp->lexer.lexed = file->lexed;
+    pp->lexer.own_atoms = file->own_atoms;
     lexer_peek(&pp->lexer);
     open.first_token = lexer_loc(&pp->lexer);
     vec_push(&job->arena, &pp->open_files, open);

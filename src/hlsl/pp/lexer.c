@@ -261,8 +261,12 @@ static Token lex_spliced(Lexer *lexer, Token token) {
 }
 
 Lexer lexer_start(Job *job, Str text, SourceLoc loc) {
-    return (Lexer){job,  text.data, text.data + text.length, text.data, loc, TOKEN_STARTS_LINE,
-                   false};
+    return (Lexer){.job = job,
+                   .start = text.data,
+                   .end = text.data + text.length,
+                   .at = text.data,
+                   .start_loc = loc,
+                   .flags = TOKEN_STARTS_LINE};
 }
 
 Token lexer_next(Lexer *lexer) {

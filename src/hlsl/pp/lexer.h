@@ -2,8 +2,7 @@
 #ifndef UMBER_HLSL_PP_LEXER_H
 #define UMBER_HLSL_PP_LEXER_H
 
-#include "base/job.h"
-#include "hlsl/pp/token.h"
+#include "hlsl/pp/lexed.h"
 
 typedef struct Lexer {
     Job *job;
@@ -12,6 +11,11 @@ typedef struct Lexer {
     SourceLoc start_loc;
     uint8_t flags;     // TokenFlags for the next token
     bool in_directive; // the end of the line gives TOKEN_END, again and again
+
+    // Where the text has been cut already.
+    const LexedFile *lexed;
+    Atom *own_atoms;         // the job's atom for each of the file's, or 0 until it is met
+    uint32_t lexed_position; // no token before this is still to come
 } Lexer;
 
 Lexer lexer_start(Job *job, Str text, SourceLoc loc);
@@ -22,6 +26,9 @@ Token lexer_next(Lexer *lexer);
 // stray byte, the end.
 struct Macro;
 void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *const *macros,
+                      uint32_t macro_count);
+// The same, for a lexer that has `lexed`.
+void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *const *macros,
                       uint32_t macro_count);
 
 static inline SourceLoc lexer_loc(const Lexer *lexer) {

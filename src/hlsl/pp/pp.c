@@ -58,7 +58,9 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
     Tokens tokens = {0};
     vec_reserve(&pp->job->arena, &tokens, SMALL_SHADER_TOKENS);
     for (;;) {
-        if (pp->expansions.count == 0)
+        if (pp->expansions.count == 0 && pp->lexer.lexed)
+            lexer_copy_plain(&pp->lexer, &tokens, pp->packing, pp->macros.items, pp->macros.count);
+        else if (pp->expansions.count == 0)
             lexer_take_plain(&pp->lexer, &tokens, pp->packing, pp->macros.items, pp->macros.count);
         Token token = next_output(pp);
         if (token.kind == TOKEN_STRAY) {

@@ -4,14 +4,15 @@
 
 #include "base/job.h"
 #include "base/options.h"
-#include "hlsl/pp/token.h"
+#include "hlsl/pp/lexed.h"
 
 enum { PP_MAX_FILE_SIZE = 256 << 20 };
 
 typedef struct PpFileData {
-    Str bytes;            // in the job's arena, and followed by a null
-    uint64_t identity[2]; // equal for two paths to one file
-    const char *problem;  // why a file that is there cannot be read, else null
+    Str bytes;              // lasts as long as the job, and is followed by a null
+    uint64_t identity[2];   // equal for two paths to one file
+    const char *problem;    // why a file that is there cannot be read, else null
+    const LexedFile *lexed; // if this is not null, `bytes` is decoded already
 } PpFileData;
 
 typedef struct PpFileSystem PpFileSystem;

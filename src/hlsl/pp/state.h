@@ -56,8 +56,10 @@ typedef struct Expansion {
 typedef struct KnownFile {
     const SourceFile *source;
     uint64_t identity[2];
-    Atom guard;   // while this macro is defined, the file gives nothing
-    bool is_once; // #pragma once
+    const LexedFile *lexed;
+    Atom *own_atoms; // as in Lexer
+    Atom guard;      // while this macro is defined, the file gives nothing
+    bool is_once;    // #pragma once
 } KnownFile;
 
 typedef struct OpenFile {

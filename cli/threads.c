@@ -1,0 +1,101 @@
+// The little that the command needs of the system's threads and terminal.
+#define _DEFAULT_SOURCE // NOLINT: the name is the C library's
+
+#include "cli.h"
+
+#include <stdio.h>
+
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+#else
+#include <pthread.h>
+#include <unistd.h>
+#endif
+
+typedef struct Task {
+    void (*run)(void *user);
+    void *user;
+} Task;
+
+#ifdef _WIN32
+
+typedef HANDLE Thread;
+
+static DWORD WINAPI enter(void *task) {
+    ((Task *)task)->run(((Task *)task)->user);
+    return 0;
+}
+
+static bool start(Thread *thread, Task *task) {
+    *thread = CreateThread(NULL, 0, enter, task, 0, NULL);
+    return *thread != NULL;
+}
+
+static void join(Thread thread) {
+    WaitForSingleObject(thread, INFINITE);
+    CloseHandle(thread);
+}
+
+int cli_processor_count(void) {
+    return (int)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+}
+
+bool cli_errors_go_to_terminal(void) {
+    return _isatty(_fileno(stderr));
+}
+
+void cli_lock_errors(void) {
+    _lock_file(stderr);
+}
+
+void cli_unlock_errors(void) {
+    _unlock_file(stderr);
+}
+
+#else
+
+typedef pthread_t Thread;
+
+static void *enter(void *task) {
+    ((Task *)task)->run(((Task *)task)->user);
+    return NULL;
+}
+
+static bool start(Thread *thread, Task *task) {
+    return pthread_create(thread, NULL, enter, task) == 0;
+}
+
+static void join(Thread thread) {
+    pthread_join(thread, NULL);
+}
+
+int cli_processor_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (int)count : 1;
+}
+
+bool cli_errors_go_to_terminal(void) {
+    return isatty(STDERR_FILENO);
+}
+
+void cli_lock_errors(void) {
+    flockfile(stderr);
+}
+
+void cli_unlock_errors(void) {
+    funlockfile(stderr);
+}
+
+#endif
+
+void cli_run_on_threads(int count, void (*run)(void *user), void *user) {
+    Task task = {run, user};
+    Thread threads[MAX_THREADS];
+    int started = 0;
+    while (started < count - 1 && started < MAX_THREADS && start(&threads[started], &task))
+        started++;
+    run(user);
+    while (started > 0)
+        join(threads[--started]);
+}

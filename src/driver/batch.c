@@ -1,0 +1,164 @@
+// Reads a batch file into jobs: one for each line, and for each combination of its `-vary` values.
+#include "driver/call.h"
+#include "driver/files.h"
+#include "driver/words.h"
+
+enum { MAX_JOBS = 1 << 20 };
+
+// One `-vary NAME=A,B`.
+typedef struct Axis {
+    const char *name;
+    const char *placeholder; // {NAME}
+    StringList values;
+    uint32_t chosen;
+} Axis;
+
+typedef struct Line {
+    uint32_t number;
+    StringList arguments; // without -vary
+    VEC(Axis) axes;
+} Line;
+
+static bool is_macro_name(Str name) {
+    for (size_t i = 0; i < name.length; i++) {
+        char letter = (char)(name.data[i] | 0x20);
+        bool is_digit = name.data[i] >= '0' && name.data[i] <= '9';
+        if (name.data[i] != '_' && !(letter >= 'a' && letter <= 'z') && !(is_digit && i > 0))
+            return false;
+    }
+    return name.length > 0;
+}
+
+// These three return what is wrong, or null.
+
+static const char *add_axis(Arena *arena, Line *line, const char *text) {
+    Str name = {text, strcspn(text, "=")};
+    if (!is_macro_name(name) || text[name.length] != '=')
+        return "-vary takes a macro and its values, as in -vary LIGHTS=1,2,4";
+    Axis axis = {.name = str_copy(arena, name)};
+    axis.placeholder = str_format(arena, "{%s}", axis.name);
+    for (uint32_t i = 0; i < line->axes.count; i++)
+        if (strcmp(line->axes.items[i].name, axis.name) == 0)
+            return str_format(arena, "'%s' is varied twice", axis.name);
+    for (const char *at = text + name.length; *at;) {
+        Str value = {at + 1, strcspn(at + 1, ",")};
+        vec_push(arena, &axis.values, str_copy(arena, value));
+        at = value.data + value.length;
+    }
+    vec_push(arena, &line->axes, axis);
+    return NULL;
+}
+
+static const char *check_axis_is_named(Arena *arena, const Line *line, const Axis *axis) {
+    for (uint32_t i = 0; i < line->arguments.count; i++)
+        if (strstr(line->arguments.items[i], axis->placeholder))
+            return NULL;
+    if (axis->values.count == 1)
+        return NULL;
+    return str_format(arena, "these jobs would write the same file; put %s in the output's name",
+                      axis->placeholder);
+}
+
+static const char *sort_words(Arena *arena, Line *line, StringList words) {
+    const char *problem = NULL;
+    for (uint32_t i = 0; i < words.count && !problem; i++) {
+        if (strcmp(words.items[i], "-vary") == 0)
+            problem = add_axis(arena, line, ++i < words.count ? words.items[i] : "");
+        else
+            vec_push(arena, &line->arguments, words.items[i]);
+    }
+    uint64_t combinations = 1;
+    for (uint32_t i = 0; i < line->axes.count && !problem; i++) {
+        problem = check_axis_is_named(arena, line, &line->axes.items[i]);
+        combinations *= line->axes.items[i].values.count;
+        if (combinations > MAX_JOBS)
+            problem = str_format(arena, "this line passes the limit of %d jobs", MAX_JOBS);
+    }
+    return problem;
+}
+
+static const char *fill_placeholders(Arena *arena, const Line *line, const char *argument) {
+    if (line->axes.count == 0 || !strchr(argument, '{'))
+        return argument;
+    Text text = {.arena = arena};
+    for (Str rest = str_of(argument); rest.length > 0;) {
+        const Axis *axis = line->axes.items, *end = axis + line->axes.count;
+        while (axis != end && !str_take_prefix(&rest, axis->placeholder))
+            axis++;
+        if (axis != end) {
+            text_puts(&text, axis->values.items[axis->chosen]);
+        } else {
+            text_putc(&text, rest.data[0]);
+            rest = (Str){rest.data + 1, rest.length - 1};
+        }
+    }
+    return text_finish(&text).data;
+}
+
+static void add_job(UmberResult *result, UmberBatchJob job) {
+    if (result->batch_jobs.count == MAX_JOBS)
+        job_fatal(&result->job, 0, "the batch passes the limit of %d jobs", MAX_JOBS);
+    vec_push(&result->job.arena, &result->batch_jobs, job);
+}
+
+static void add_chosen_combination(UmberResult *result, const Line *line) {
+    Arena *arena = &result->job.arena;
+    StringList arguments = {0};
+    vec_reserve(arena, &arguments, line->arguments.count + line->axes.count);
+    for (uint32_t i = 0; i < line->arguments.count; i++)
+        vec_push(arena, &arguments, fill_placeholders(arena, line, line->arguments.items[i]));
+    for (uint32_t i = 0; i < line->axes.count; i++) {
+        const Axis *axis = &line->axes.items[i];
+        const char *value = axis->values.items[axis->chosen];
+        if (value[0] != '\0')
+            vec_push(arena, &arguments, str_format(arena, "-D%s=%s", axis->name, value));
+    }
+    add_job(result, (UmberBatchJob){arguments.items, arguments.count, line->number, NULL});
+}
+
+// Counts like an odometer. Returns false after the last combination.
+static bool choose_next(Line *line) {
+    for (uint32_t i = line->axes.count; i-- > 0;) {
+        Axis *axis = &line->axes.items[i];
+        if (++axis->chosen < axis->values.count)
+            return true;
+        axis->chosen = 0;
+    }
+    return false;
+}
+
+static void read_batch(UmberResult *result, const void *given) {
+    Job *job = &result->job;
+    Arena *arena = &job->arena;
+    const Str *bytes = given;
+    PpFileData file = driver_file_from_memory(job, "", bytes->data, bytes->length);
+    if (file.problem)
+        job_fatal(job, 0, "cannot read the batch file: %s", file.problem);
+    Str text = text_decode(arena, file.bytes);
+    if (strlen(text.data) != text.length)
+        job_fatal(job, 0, "the batch file has a null byte; save it as UTF-8");
+    uint32_t number = 1;
+    for (const char *at = text.data; *at; number++) {
+        StringList words = {0};
+        Line line = {.number = number};
+        const char *problem = driver_take_line(arena, &at, &words)
+                                  ? sort_words(arena, &line, words)
+                                  : "a quote is not closed on this line";
+        if (problem) {
+            add_job(result, (UmberBatchJob){words.items, words.count, number, problem});
+        } else if (words.count > 0) {
+            do
+                add_chosen_combination(result, &line);
+            while (choose_next(&line));
+        }
+    }
+}
+
+UmberResult *umber_read_batch(UmberContext *context, const void *text, size_t size) {
+    return driver_call(context, read_batch, &(Str){text, size});
+}
+
+const UmberBatchJob *umber_result_batch_job(const UmberResult *result, size_t index) {
+    bool exists = result && result->status == UMBER_OK && index < result->batch_jobs.count;
+    return exists ? &result->batch_jobs.items[index] : NULL;
+}

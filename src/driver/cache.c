@@ -1,0 +1,127 @@
+// Entries are complete before they are published, and never change or leave, so no thread locks
+// or waits. Two threads may each add the same file; either copy will do.
+#include "driver/cache.h"
+
+#include "driver/call.h"
+#include "driver/files.h"
+
+#include <stdatomic.h>
+
+enum { BUCKET_COUNT = 1 << 12 };
+
+typedef struct Entry {
+    struct Entry *next;
+    size_t size; // with the path
+    Job *owner;  // of the text and the tokens; null if there is no such file
+    PpFileData data;
+    char path[];
+} Entry;
+
+struct UmberCache {
+    Allocator allocator;
+    _Atomic(Entry *) buckets[BUCKET_COUNT];
+};
+
+typedef struct CachedFiles {
+    PpFileSystem base;
+    UmberCache *cache;
+    const PpFileSystem *files;
+} CachedFiles;
+
+UmberCache *umber_cache_create(UmberContext *context) {
+    const Allocator *allocator = driver_allocator(context);
+    UmberCache *cache = allocator->allocate(allocator->user, sizeof *cache);
+    if (!cache)
+        return NULL;
+    cache->allocator = *allocator;
+    for (size_t i = 0; i < BUCKET_COUNT; i++)
+        atomic_init(&cache->buckets[i], NULL);
+    return cache;
+}
+
+static void destroy_entry(const Allocator *allocator, Entry *entry) {
+    if (entry->owner) {
+        job_destroy(entry->owner);
+        allocator->release(allocator->user, entry->owner, sizeof *entry->owner);
+    }
+    allocator->release(allocator->user, entry, entry->size);
+}
+
+void umber_cache_destroy(UmberCache *cache) {
+    if (!cache)
+        return;
+    for (size_t i = 0; i < BUCKET_COUNT; i++) {
+        for (Entry *entry = atomic_load(&cache->buckets[i]), *next; entry; entry = next) {
+            next = entry->next;
+            destroy_entry(&cache->allocator, entry);
+        }
+    }
+    cache->allocator.release(cache->allocator.user, cache, sizeof *cache);
+}
+
+// Returns false when memory runs out. Text that cannot be lexed alone is kept without tokens.
+static bool keep_contents(const Allocator *allocator, Entry *entry, const PpFileData *data) {
+    Job *owner = entry->owner = allocator->allocate(allocator->user, sizeof *owner);
+    if (!owner)
+        return false;
+    job_init(owner, allocator);
+    switch (setjmp(owner->escape)) {
+    case 0:
+        job_start(owner);
+        entry->data = *data;
+        entry->data.bytes.data = str_copy(&owner->arena, data->bytes);
+        entry->data.bytes = text_decode(&owner->arena, entry->data.bytes);
+        entry->data.lexed = pp_lex_file(owner, entry->data.bytes);
+        return true;
+    case ESCAPE_OUT_OF_MEMORY:
+        return false;
+    default:
+        return true;
+    }
+}
+
+// `data` is null for a file that is not there. Returns null when memory runs out.
+static Entry *make_entry(const Allocator *allocator, const char *path, const PpFileData *data) {
+    size_t size = sizeof(Entry) + strlen(path) + 1;
+    Entry *entry = allocator->allocate(allocator->user, size);
+    if (!entry)
+        return NULL;
+    *entry = (Entry){.size = size};
+    memcpy(entry->path, path, strlen(path) + 1);
+    if (!data || keep_contents(allocator, entry, data))
+        return entry;
+    destroy_entry(allocator, entry);
+    return NULL;
+}
+
+static bool read_through_cache(const PpFileSystem *base, Job *job, const char *path,
+                               PpFileData *data) {
+    const CachedFiles *cached = (const CachedFiles *)base;
+    UmberCache *cache = cached->cache;
+    _Atomic(Entry *) *bucket = &cache->buckets[hash_bytes(path, strlen(path)) % BUCKET_COUNT];
+    Entry *entry = atomic_load(bucket);
+    while (entry && strcmp(entry->path, path) != 0)
+        entry = entry->next;
+    if (!entry) {
+        bool exists = cached->files->read(cached->files, job, path, data);
+        if ((exists && data->problem) || strcmp(path, "-") == 0)
+            return exists;
+        entry = make_entry(&cache->allocator, path, exists ? data : NULL);
+        if (!entry)
+            longjmp(job->escape, ESCAPE_OUT_OF_MEMORY);
+        entry->next = atomic_load(bucket);
+        while (!atomic_compare_exchange_weak(bucket, &entry->next, entry))
+            continue;
+    }
+    if (!entry->owner)
+        return false;
+    *data = entry->data;
+    driver_renew_identity(job, path, data);
+    return true;
+}
+
+const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files) {
+    CachedFiles *cached = NEW(&job->arena, CachedFiles);
+    *cached = (CachedFiles){{read_through_cache, files->find_other_case}, cache, files};
+    return &cached->base;
+}

@@ -1,0 +1,11 @@
+// The cache of source files and their tokens, which compiles on any thread may share.
+#ifndef UMBER_DRIVER_CACHE_H
+#define UMBER_DRIVER_CACHE_H
+
+#include "hlsl/pp/pp.h"
+#include "umber.h"
+
+// A file system that asks `files` only for what the cache lacks.
+const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files);
+
+#endif

@@ -1,0 +1,12 @@
+// Cutting the text of a response file or a batch file into arguments.
+#ifndef UMBER_DRIVER_WORDS_H
+#define UMBER_DRIVER_WORDS_H
+
+#include "base/job.h"
+#include "base/options.h"
+
+// Appends the words of the line at `*cursor`, and moves that to the start of the next line or to
+// the null. Returns false if the last word has a quote that is not closed.
+bool driver_take_line(Arena *arena, const char **cursor, StringList *words);
+
+#endif
