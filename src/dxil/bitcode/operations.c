@@ -179,6 +179,17 @@ DxilOp dxil_op_of(const BcModule *module, BcValue value) {
     return is_known ? (DxilOp)opcode->bits : DXIL_NO_OP;
 }
 
+const BcType *dxil_overload_of(BcModule *module, BcValue call) {
+    DxilOp op = dxil_op_of(module, call);
+    const char *signature = dxil_class_of(op)->signature, *at = strchr(signature, 'o');
+    const BcType *type = bc_info(module, bc_operand(module, call, 0))->type->element;
+    if (at && (size_t)(at - signature) < type->count)
+        return at == signature ? type->element : type->members[at - signature];
+    if (strchr("RCG", signature[0]) && type->element->kind == BC_TYPE_STRUCT && type->element->count > 0)
+        return type->element->members[0];
+    return operations[op].overloads[0] ? dxil_letter_type(module, operations[op].overloads[0], NULL) : NULL;
+}
+
 void dxil_comment_call(Text *out, const BcModule *module, BcValue call) {
     DxilOp op = dxil_op_of(module, call);
     if (op != DXIL_NO_OP)

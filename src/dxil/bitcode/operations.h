@@ -75,6 +75,8 @@ BcValue dxil_declare(BcModule *module, DxilOp op, const BcType *overload);
 bool dxil_is_operation_function(const BcModule *module, BcValue function);
 // The operation that the value is a call to, or DXIL_NO_OP.
 DxilOp dxil_op_of(const BcModule *module, BcValue value);
+// The type that a call's function is for; null if its operation has no overloads.
+const BcType *dxil_overload_of(BcModule *module, BcValue call);
 // Names the operation and its parameters, for a listing.
 BcCommenter dxil_comment_call;
 

@@ -14,16 +14,10 @@ static uint32_t bytes_to_word(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
 }
 
 static uint32_t pixel_settings(const DxilEntry *entry) {
-    bool writes_depth = false, is_per_sample = false;
-    for (DxilSemantic depth = DXIL_SEMANTIC_DEPTH; depth <= DXIL_SEMANTIC_DEPTH_GREATER_EQUAL;
-         depth++)
+    bool writes_depth = false;
+    for (DxilSemantic depth = DXIL_SEMANTIC_DEPTH; depth <= DXIL_SEMANTIC_DEPTH_GREATER_EQUAL; depth++)
         writes_depth |= dxil_find_element(&entry->signatures[DXIL_OUTPUTS], depth) != NULL;
-    for (uint32_t i = 0; i < entry->signatures[DXIL_INPUTS].count; i++) {
-        const DxilElement *element = &entry->signatures[DXIL_INPUTS].items[i];
-        is_per_sample |= element->interpolation >= DXIL_INTERPOLATE_SAMPLE ||
-                         element->semantic == DXIL_SEMANTIC_SAMPLE_INDEX;
-    }
-    return bytes_to_word(writes_depth, is_per_sample, 0, 0);
+    return bytes_to_word(writes_depth, dxil_is_per_sample(entry), 0, 0);
 }
 
 static void put_stage_settings(Pipeline *p) {

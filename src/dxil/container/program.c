@@ -56,6 +56,14 @@ uint32_t dxil_signature_rows(const DxilSignature *signature, uint32_t stream) {
     return rows;
 }
 
+bool dxil_is_per_sample(const DxilEntry *entry) {
+    const DxilSignature *inputs = &entry->signatures[DXIL_INPUTS];
+    for (uint32_t i = 0; i < inputs->count; i++)
+        if (inputs->items[i].interpolation >= DXIL_INTERPOLATE_SAMPLE)
+            return true;
+    return dxil_find_element(inputs, DXIL_SEMANTIC_SAMPLE_INDEX) != NULL;
+}
+
 const DxilElement *dxil_find_element(const DxilSignature *signature, DxilSemantic semantic) {
     for (uint32_t i = 0; i < signature->count; i++)
         if (signature->items[i].semantic == semantic)
@@ -83,6 +91,11 @@ DxilSignatureKind dxil_signature_of(DxilOp op, Stage stage) {
     default:
         return DXIL_SIGNATURE_COUNT;
     }
+}
+
+bool dxil_needs_derivatives(DxilOp op) {
+    return op == DXIL_SAMPLE || op == DXIL_SAMPLE_BIAS || op == DXIL_SAMPLE_CMP || op == DXIL_SAMPLE_CMP_BIAS ||
+           op == DXIL_CALCULATE_LOD || (op >= DXIL_DERIV_COARSE_X && op <= DXIL_DERIV_FINE_Y);
 }
 
 uint32_t dxil_offset_argument(DxilOp op) {

@@ -89,6 +89,7 @@ typedef enum DxilInterpolation {
     DXIL_INTERPOLATE_COUNT
 } DxilInterpolation;
 
+enum { DXIL_NEWEST_MODEL = 68, DXIL_NEWEST_VALIDATOR = 19 };
 enum { DXIL_MAX_ROWS = 32, DXIL_MAX_STREAMS = 4 };
 
 typedef struct DxilElement {
@@ -335,6 +336,15 @@ static inline bool dxil_validator_from(const DxilProgram *program, uint32_t vers
     return program->validator == 0 || program->validator >= version;
 }
 
+// The first word of a DXIL part.
+static inline uint32_t dxil_program_version(const DxilProgram *program) {
+    return (uint32_t)program->stage << 16 | 6 << 4 | (program->model - 60);
+}
+
+static inline bool dxil_has_perspective(DxilInterpolation mode) {
+    return mode == DXIL_INTERPOLATE_LINEAR || mode == DXIL_INTERPOLATE_CENTROID || mode == DXIL_INTERPOLATE_SAMPLE;
+}
+
 static inline bool dxil_is_typed(DxilResourceKind kind) {
     return kind >= DXIL_KIND_1D && kind <= DXIL_KIND_TYPED_BUFFER;
 }
@@ -371,6 +381,8 @@ DxilPoint dxil_signature_point(Stage stage, DxilSignatureKind kind);
 bool dxil_is_interpolated(DxilPoint point);
 // The rows that a signature's packed elements of one stream reach to.
 uint32_t dxil_signature_rows(const DxilSignature *signature, uint32_t stream);
+// Whether a pixel shader runs for each sample.
+bool dxil_is_per_sample(const DxilEntry *entry);
 // Null if the signature has no such element.
 const DxilElement *dxil_find_element(const DxilSignature *signature, DxilSemantic semantic);
 // The two words of annotateHandle's properties.
@@ -393,6 +405,7 @@ uint64_t dxil_features(uint64_t flags);
 // Which signature an operation reads or writes an element of; DXIL_SIGNATURE_COUNT for none. The
 // element, row and column are the call's first three arguments.
 DxilSignatureKind dxil_signature_of(DxilOp op, Stage stage);
+bool dxil_needs_derivatives(DxilOp op);
 // The argument that is a sample's or load's first texel offset, or 0.
 uint32_t dxil_offset_argument(DxilOp op);
 

@@ -167,19 +167,9 @@ static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
     case DXIL_ATOMIC_COMPARE_EXCHANGE:
     case DXIL_TEXTURE_LOAD:
     case DXIL_BUFFER_LOAD:
-        return resource_operation_flags(f, call, op);
-    case DXIL_CALCULATE_LOD:
-        return resource_operation_flags(f, call, op) | DXIL_FLAG(DERIVATIVES);
-    case DXIL_SAMPLE:
-    case DXIL_SAMPLE_BIAS:
-    case DXIL_SAMPLE_CMP:
-    case DXIL_DERIV_COARSE_X:
-    case DXIL_DERIV_COARSE_Y:
-    case DXIL_DERIV_FINE_X:
-    case DXIL_DERIV_FINE_Y:
-        return DXIL_FLAG(DERIVATIVES);
-    case DXIL_SAMPLE_CMP_BIAS:
-        return DXIL_FLAG(DERIVATIVES) | DXIL_FLAG(COMPARISON_GRADIENT);
+        case DXIL_CALCULATE_LOD:
+return resource_operation_flags(f, call, op);
+case DXIL_SAMPLE_CMP_BIAS:
     case DXIL_SAMPLE_CMP_GRAD:
         return DXIL_FLAG(COMPARISON_GRADIENT);
     case DXIL_SAMPLE_CMP_LEVEL:
@@ -240,7 +230,7 @@ static void note_call(Finder *f, BcValue call) {
             vec_push(&f->program->job->arena, &usage->imports, callee);
         return;
     }
-    usage->flags |= operation_flags(f, call, op);
+    usage->flags |= operation_flags(f, call, op) | (dxil_needs_derivatives(op) ? DXIL_FLAG(DERIVATIVES) : 0);
     if (is_variable_offset(f->module, call, op))
         usage->flags |= DXIL_FLAG(ADVANCED_TEXTURES);
     if (dxil_validator_from(f->program, 18) && has_clamp(f->module, call, op))

@@ -10,6 +10,7 @@ void dxil_check_program(const DxilProgram *program, Str root_signature);
 
 // Also checks what only a broken compiler gets wrong: that the parts agree with the module, the
 // flags with the code, and the signature, if there is one, with the bytes.
-void dxil_check_container(DxilProgram *program, const DxilParts *parts, Str container);
+// The program is null if there is no DXIL part.
+void dxil_check_container(Job *job, const DxilParts *parts, Str container, DxilProgram *program);
 
 #endif

@@ -6,7 +6,7 @@
 #include "dxil/val/val.h"
 #include "dxil/write/writer.h"
 
-enum { NEWEST_VALIDATOR = 19 };
+
 
 static DxilProgram *new_program(Job *job, const CompileOptions *options) {
     DxilProgram *program = NEW(&job->arena, DxilProgram);
@@ -16,11 +16,10 @@ static DxilProgram *new_program(Job *job, const CompileOptions *options) {
     program->module = bc_new_module(job, options->native_16_bit);
     program->stage = options->stage;
     program->model = options->shader_model;
-    program->dxil_version = min_u32(options->shader_model - 50, NEWEST_VALIDATOR);
+    program->dxil_version = min_u32(options->shader_model - 50, DXIL_NEWEST_VALIDATOR);
     program->validator = options->dxil.has_validator_version
                              ? 10 * options->dxil.validator_major + options->dxil.validator_minor
-                         : is_unvalidated ? 0
-                                          : NEWEST_VALIDATOR;
+                         : is_unvalidated ? 0 : DXIL_NEWEST_VALIDATOR;
     program->flags = (options->optimisation == 0 ? DXIL_FLAG(NO_OPTIMISATION) : 0) |
                      (options->dxil.all_resources_bound ? DXIL_FLAG(ALL_BOUND) : 0) |
                      (options->dxil.resources_may_alias ? 0 : DXIL_FLAG(NO_ALIASING));

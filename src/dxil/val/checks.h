@@ -1,0 +1,30 @@
+// What the checks share.
+#ifndef UMBER_DXIL_VAL_CHECKS_H
+#define UMBER_DXIL_VAL_CHECKS_H
+
+#include "dxil/val/val.h"
+
+typedef struct Checker {
+    const DxilProgram *program;
+    BcModule *module;
+    Job *job;
+    SourceLoc loc;
+    const char *function_name; // for messages that have no place in a source
+    const char *last_format;   // a vector's lanes would each repeat a message
+    SourceLoc last_loc;
+} Checker;
+
+// Reports an error at `loc` unless the condition holds, and returns the condition.
+bool dxil_require(Checker *c, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
+bool dxil_require_model(Checker *c, uint32_t model, const char *what);
+bool dxil_require_range(Checker *c, uint64_t value, uint32_t least, uint32_t most, const char *what);
+
+static inline const char *dxil_text(const Checker *c, Atom atom) {
+    return atom_text(&c->job->atoms, atom);
+}
+
+void dxil_check_entry(Checker *c, const DxilEntry *entry);
+// `entry` is null for a function that is no entry point's.
+void dxil_check_function(Checker *c, const BcSymbol *function, const DxilEntry *entry);
+
+#endif
