@@ -19,14 +19,20 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
     Tokens tokens;
     if (!name || options->target != TARGET_DXIL)
         return STR("");
-    if (!pp_expand_macro(pp, name, &tokens))
-        job_fatal(job, start, "the root signature's macro '%s' is not defined", name);
+    if (!pp_expand_macro(pp, name, &tokens)) {
+        if (options->dxil.root_signature_only)
+            job_error(job, start, "the root signature's macro '%s' is not defined", name);
+        else
+            job_warning(job, WARNING_GENERAL, start,
+                        "there is no root signature, because '%s' is not defined", name);
+        return STR("");
+    }
     Text text = {.arena = &job->arena};
-    for (uint32_t i = 0; i == 0 || tokens.items[i].kind != TOKEN_END; i++) {
-        if (tokens.items[i].kind != TOKEN_STRING)
-            job_fatal(job, tokens.items[i].loc, "the root signature's macro '%s' must be a string",
-                      name);
-        append_string(&text, atom_str(&job->atoms, tokens.items[i].text));
+    for (const Token *token = tokens.items; token->kind != TOKEN_END; token++) {
+        if (token->kind == TOKEN_STRING)
+            append_string(&text, atom_str(&job->atoms, token->text));
+        else
+            text_append(&text, token_spelling(&job->atoms, *token));
     }
     return dxil_compile_root_signature(
         job, text_finish(&text), tokens.items[0].loc,

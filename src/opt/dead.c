@@ -158,6 +158,10 @@ static IrValue *list_for_store(Marker *marker, IrValue store) {
     if (!ir_is_global(root) || ir_value_index(root) >= optimiser->surveyed_count ||
         ir_global(optimiser->module, root)->space > IR_SPACE_WORKGROUP)
         return NULL;
+    // dxc keeps these, and with them the registers of the resources that feed them.
+    if (ir_global(optimiser->module, root)->space == IR_SPACE_WORKGROUP &&
+        optimiser->module->options->target == TARGET_DXIL)
+        return NULL;
     uint8_t uses = optimiser->global_uses[ir_value_index(root)];
     bool is_read_elsewhere = (uses & OPT_GLOBAL_READ) && (uses & OPT_GLOBAL_IN_CALLEE);
     return is_read_elsewhere ? NULL : &marker->global_stores[ir_value_index(root)];

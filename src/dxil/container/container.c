@@ -1,8 +1,6 @@
 // Joins parts into a container and splits one up, and makes the simpler parts.
 #include "dxil/container/container.h"
 
-#include <stdlib.h>
-
 enum {
     HEADER_SIZE = 32,
     DIGEST_AT = 4,
@@ -97,10 +95,10 @@ DxilParts dxil_split_parts(Job *job, Str container) {
 
 Str dxil_program_part(const DxilProgram *program) {
     Text out = {.arena = &program->job->arena};
-    
-    dxil_put_words(&out,
-                   BC_LIST(dxil_program_version(program), 0, dxil_word_at("DXIL"), 1 << 8 | (program->dxil_version - 10),
-                           PROGRAM_HEADER_SIZE - BITCODE_HEADER_AT, 0));
+
+    dxil_put_words(&out, BC_LIST(dxil_program_version(program), 0, dxil_word_at("DXIL"),
+                                 1 << 8 | (program->dxil_version - 10),
+                                 PROGRAM_HEADER_SIZE - BITCODE_HEADER_AT, 0));
     bc_write(program->module, &out);
     dxil_set_word(&out, 4, (uint32_t)(out.length / 4));
     dxil_set_word(&out, PROGRAM_HEADER_SIZE - 4, (uint32_t)out.length - PROGRAM_HEADER_SIZE);
@@ -121,7 +119,7 @@ Str dxil_part_bitcode(Job *job, Str part) {
 
 typedef struct SignatureRow {
     uint32_t stream, name, index, system_value, component, row, masks, precision;
-    uint32_t position; // before sorting; not part of the record
+
 } SignatureRow;
 
 uint32_t dxil_system_value(const DxilEntry *entry, const DxilElement *element, uint32_t row) {
@@ -135,15 +133,51 @@ uint32_t dxil_system_value(const DxilEntry *entry, const DxilElement *element, u
     return entry->domain == DXIL_DOMAIN_TRI ? value + QUAD_TO_TRI : value;
 }
 
-static int compare_rows(const void *left, const void *right) {
-    const SignatureRow *a = left, *b = right;
+static bool precedes(const SignatureRow *a, const SignatureRow *b) {
     if (a->stream != b->stream)
-        return a->stream < b->stream ? -1 : 1;
-    if (a->row != b->row)
-        return a->row < b->row ? -1 : 1;
-    if (a->name != b->name)
-        return a->name < b->name ? -1 : 1;
-    return a->position < b->position ? -1 : 1;
+        return a->stream < b->stream;
+    return a->row != b->row ? a->row < b->row : a->name < b->name;
+}
+
+static void swap_rows(SignatureRow *a, SignatureRow *b) {
+    SignatureRow held = *a;
+    *a = *b;
+    *b = held;
+}
+
+// Splits long runs about a median of three, until every run is short.
+static void partition_rows(SignatureRow *rows, uint32_t count) {
+    enum { SHORT_RUN = 16 };
+    while (count > SHORT_RUN) {
+        SignatureRow *a = rows + 1, *b = rows + count / 2, *c = rows + count - 1;
+        swap_rows(rows, precedes(a, b) ? (precedes(b, c)   ? b
+                                          : precedes(a, c) ? c
+                                                           : a)
+                                       : (precedes(a, c)   ? a
+                                          : precedes(b, c) ? c
+                                                           : b));
+        uint32_t low = 1;
+        for (uint32_t high = count - 1;; low++, high--) {
+            while (precedes(&rows[low], rows))
+                low++;
+            while (precedes(rows, &rows[high]))
+                high--;
+            if (low >= high)
+                break;
+            swap_rows(&rows[low], &rows[high]);
+        }
+        partition_rows(rows + low, count - low);
+        count = low;
+    }
+}
+
+// Rows with one name in one register tie. Direct3D does not mind their order, but dxv compares
+// bytes with the result of its own unstable sort, so this is the same kind of sort.
+static void sort_rows(SignatureRow *rows, uint32_t count) {
+    partition_rows(rows, count);
+    for (uint32_t i = 1; i < count; i++)
+        for (uint32_t j = i; j > 0 && precedes(&rows[j], &rows[j - 1]); j--)
+            swap_rows(&rows[j], &rows[j - 1]);
 }
 
 uint32_t dxil_signature_component(const DxilProgram *program, const DxilElement *element) {
@@ -198,12 +232,11 @@ static Str signature_part(const DxilProgram *program, DxilSignatureKind kind) {
             row.index = element->indices[j];
             row.system_value = dxil_system_value(entry, element, j);
             row.row = element->start_row == DXIL_UNBOUND ? DXIL_UNBOUND : element->start_row + j;
-            row.position = rows.count;
+
             vec_push(&job->scratch, &rows, row);
         }
     }
-    if (rows.count > 1)
-        qsort(rows.items, rows.count, sizeof *rows.items, compare_rows);
+    sort_rows(rows.items, rows.count);
     Text out = {.arena = &job->arena};
     dxil_put_words(&out, BC_LIST(rows.count, ROWS_AT));
     for (uint32_t i = 0; i < rows.count; i++) {

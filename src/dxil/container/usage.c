@@ -167,9 +167,9 @@ static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
     case DXIL_ATOMIC_COMPARE_EXCHANGE:
     case DXIL_TEXTURE_LOAD:
     case DXIL_BUFFER_LOAD:
-        case DXIL_CALCULATE_LOD:
-return resource_operation_flags(f, call, op);
-case DXIL_SAMPLE_CMP_BIAS:
+    case DXIL_CALCULATE_LOD:
+        return resource_operation_flags(f, call, op);
+    case DXIL_SAMPLE_CMP_BIAS:
     case DXIL_SAMPLE_CMP_GRAD:
         return DXIL_FLAG(COMPARISON_GRADIENT);
     case DXIL_SAMPLE_CMP_LEVEL:
@@ -230,7 +230,8 @@ static void note_call(Finder *f, BcValue call) {
             vec_push(&f->program->job->arena, &usage->imports, callee);
         return;
     }
-    usage->flags |= operation_flags(f, call, op) | (dxil_needs_derivatives(op) ? DXIL_FLAG(DERIVATIVES) : 0);
+    usage->flags |=
+        operation_flags(f, call, op) | (dxil_needs_derivatives(op) ? DXIL_FLAG(DERIVATIVES) : 0);
     if (is_variable_offset(f->module, call, op))
         usage->flags |= DXIL_FLAG(ADVANCED_TEXTURES);
     if (dxil_validator_from(f->program, 18) && has_clamp(f->module, call, op))
@@ -301,7 +302,7 @@ static void scan_function(Finder *f, const BcSymbol *function) {
         note_instruction(f, function->code.items[i]);
     if (usage->entry)
         usage->flags |= signature_flags(usage->entry);
-    if (usage->flags & DXIL_FLAG(LOW_PRECISION) && f->module->has_native_16_bit)
+    if (f->module->has_native_16_bit)
         usage->flags |= DXIL_FLAG(NATIVE_16_BIT);
     bool has_uav = program->resources[DXIL_UAV].count > 0 ||
                    (f->uses_heap_uav && dxil_validator_from(program, 18));
@@ -441,6 +442,8 @@ uint64_t dxil_find_usage(DxilProgram *program) {
         finish_usage(program, &program->usages.items[i]);
         flags |= program->usages.items[i].flags;
     }
+    if (program->module->has_native_16_bit)
+        flags |= DXIL_FLAG(NATIVE_16_BIT);
     if (program->stage == STAGE_PIXEL && program->entries.items[0].has_early_depth)
         flags |= DXIL_FLAG(EARLY_DEPTH);
     arena_rewind(scratch, mark);

@@ -119,6 +119,13 @@ static uint32_t function_attributes(Writer *w, const IrEntryPoint *entry) {
 // A ray-tracing stage receives its payload and attributes as arguments.
 static void declare(Writer *w, const IrFunction *function, const IrEntryPoint *entry, Atom name) {
     VEC(const BcType *) parameters = {0};
+    // Hull shaders may share a patch constant function.
+    w->functions[function->id] = map_get(&w->function_names, name);
+    if (w->functions[function->id] && (!entry || function != entry->patch_function))
+        job_fatal(w->job, function->loc, "the library has two functions called '%s'",
+                  atom_text(&w->job->atoms, function->name));
+    if (w->functions[function->id])
+        return;
     w->loc = function->loc;
     const BcType *result = passed_type(w, function->result);
     if (returns_by_pointer(function)) {
@@ -144,6 +151,7 @@ static void declare(Writer *w, const IrFunction *function, const IrEntryPoint *e
         bc_new_value(w->module, BC_ARGUMENT, parameters.items[i], NULL, 0);
     bc_info(w->module, symbol->value)->loc = function->loc;
     w->functions[function->id] = symbol->value;
+    map_put(w->arena, &w->function_names, name, symbol->value);
 }
 
 static Atom link_name_of(const IrFunction *function) {

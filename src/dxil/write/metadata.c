@@ -260,7 +260,11 @@ void dxil_write_metadata(Writer *w, bool has_names) {
     name_one(w, "dx.shaderModel", finish(&model));
     BcNode resources = resources_node(w, has_names);
     name_one(w, "dx.resources", resources);
-    if (program->dependences.count > 0)
+    // dxc cannot read a table of zeros, and leaves one out.
+    uint32_t any_dependence = 0;
+    for (uint32_t i = 0; i < program->dependences.count; i++)
+        any_dependence |= program->dependences.items[i];
+    if (any_dependence)
         name_one(w, "dx.viewIdState",
                  data_node(w, w->scalar_types[IR_U32], program->dependences.items,
                            program->dependences.count));

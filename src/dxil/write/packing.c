@@ -115,6 +115,23 @@ static bool place_distances(Grid *grid, const Grid *distances, const Item *item,
     return element->rows == 1 || homes[1] == homes[0] + 4;
 }
 
+// With -pack-optimized, distances that take two rows may share both with other elements.
+static bool place_in_two_rows(Grid *grid, const Item *items, uint32_t count) {
+    for (uint32_t start = 0; start + 2 <= grid->row_count; start++) {
+        Grid trial = *grid;
+        uint32_t placed = 0;
+        trial.first_row = start;
+        trial.row_count = start + 2;
+        while (placed < count && place(&trial, &items[placed]))
+            placed++;
+        if (placed == count) {
+            memcpy(grid->rows, trial.rows, sizeof trial.rows);
+            return true;
+        }
+    }
+    return false;
+}
+
 // The order of -pack-optimized.
 enum {
     PHASE_WHOLE_ROWS,
@@ -154,14 +171,22 @@ static const DxilElement *pack_stream(Item *items, uint32_t count, bool is_optim
     uint32_t homes[2] = {0};
     if (is_optimised && count > 1)
         qsort(items, count, sizeof *items, compare_items);
-    for (uint32_t i = 0; i < count; i++)
+    uint32_t distance_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        distance_count += items[i].use == DXIL_USE_CLIP_CULL;
         if (items[i].use == DXIL_USE_CLIP_CULL && !place(&distances, &items[i]))
             return items[i].element;
-    for (uint32_t i = 0; i < count; i++)
-        if (items[i].use == DXIL_USE_CLIP_CULL
-                ? !place_distances(&grid, &distances, &items[i], homes, is_optimised)
-                : !place(&grid, &items[i]))
-            return items[i].element;
+    }
+    for (uint32_t i = 0; i < count;) {
+        const Item *item = &items[i];
+        bool takes_all = item->use == DXIL_USE_CLIP_CULL && is_optimised && distances.rows[0].joins;
+        if (takes_all ? !place_in_two_rows(&grid, item, distance_count)
+            : item->use == DXIL_USE_CLIP_CULL
+                ? !place_distances(&grid, &distances, item, homes, is_optimised)
+                : !place(&grid, item))
+            return item->element;
+        i += takes_all ? distance_count : 1;
+    }
     return NULL;
 }
 

@@ -153,9 +153,10 @@ Place dxil_resource_place(Writer *w, const IrGlobal *global) {
         const BcType *type =
             array_of(w, global,
                      is_annotated ? dxil_letter_type(w->module, 'H', NULL) : struct_of(w, global));
-        Atom name = global->binding.link_name
-                        ? global->binding.link_name
-                        : atom_intern(&w->job->atoms, dxil_unique_name(w, "", global->name));
+        Atom name = atom_intern(
+            &w->job->atoms,
+            dxil_unique_name(w, "",
+                             global->binding.link_name ? global->binding.link_name : global->name));
         BcSymbol *symbol = bc_new_symbol(w->module, name, type, BC_SPACE_DEFAULT);
         symbol->is_constant = true;
         symbol->alignment = 4;

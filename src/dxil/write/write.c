@@ -6,8 +6,6 @@
 #include "dxil/val/val.h"
 #include "dxil/write/writer.h"
 
-
-
 static DxilProgram *new_program(Job *job, const CompileOptions *options) {
     DxilProgram *program = NEW(&job->arena, DxilProgram);
     bool is_unvalidated = options->stage == STAGE_LIBRARY &&
@@ -19,7 +17,8 @@ static DxilProgram *new_program(Job *job, const CompileOptions *options) {
     program->dxil_version = min_u32(options->shader_model - 50, DXIL_NEWEST_VALIDATOR);
     program->validator = options->dxil.has_validator_version
                              ? 10 * options->dxil.validator_major + options->dxil.validator_minor
-                         : is_unvalidated ? 0 : DXIL_NEWEST_VALIDATOR;
+                         : is_unvalidated ? 0
+                                          : DXIL_NEWEST_VALIDATOR;
     program->flags = (options->optimisation == 0 ? DXIL_FLAG(NO_OPTIMISATION) : 0) |
                      (options->dxil.all_resources_bound ? DXIL_FLAG(ALL_BOUND) : 0) |
                      (options->dxil.resources_may_alias ? 0 : DXIL_FLAG(NO_ALIASING));
@@ -91,7 +90,7 @@ static DxilEntry describe_entry(Writer *w, const IrEntryPoint *entry) {
         .partitioning = entry->partitioning,
         .max_tess_factor =
             (uint32_t)float_to_bits(entry->max_tess_factor != 0 ? entry->max_tess_factor : 64, 32),
-        .root_signature_loc = entry->root_signature ? entry->root_signature_loc : entry->loc,
+        .root_signature_loc = entry->root_signature_loc ? entry->root_signature_loc : entry->loc,
     };
     if (dxil_has_group(entry->stage))
         memcpy(result.threads, entry->thread_count, sizeof result.threads);
@@ -101,7 +100,7 @@ static DxilEntry describe_entry(Writer *w, const IrEntryPoint *entry) {
     }
     describe_primitives(entry, &result);
     dxil_build_signatures(w, entry, &result);
-    if (entry->root_signature)
+    if (entry->root_signature_loc)
         result.root_signature = dxil_compile_root_signature(
             w->job, atom_str(&w->job->atoms, entry->root_signature), entry->root_signature_loc,
             w->options->dxil.root_signature_1_0 ? DXIL_ROOT_1_0 : DXIL_ROOT_1_1, false);
@@ -117,7 +116,7 @@ static void write_code(Writer *w) {
         DxilEntry *result = &program->entries.items[program->entries.count++];
         *result = describe_entry(w, entry);
         dxil_write_function(w, entry->function, entry, result);
-        if (entry->patch_function)
+        if (entry->patch_function && bc_symbol(w->module, result->patch_function)->code.count == 0)
             dxil_write_function(w, entry->patch_function, entry, result);
     }
     for (uint32_t i = 0; i < w->ir->functions.count; i++) {

@@ -38,7 +38,9 @@ IrFunction *declare_function(Lowering *l, const Function *function) {
     callee->ir = ir_new_function(l->module, function->name, value_type(l, function->result),
                                  parameters, count);
     callee->ir->loc = function->loc;
-    callee->ir->link_name = function->name;
+    callee->ir->link_name = function->body == NULL && !l->is_vulkan
+                                ? function_link_name(l, function, function->name)
+                                : function->name;
     if (find_attribute(function->attributes, ATTRIBUTE_NO_INLINE) != NULL && l->is_vulkan)
         callee->ir->flags |= IR_FUNCTION_NO_INLINE;
     if (function->body == NULL)

@@ -267,6 +267,7 @@ static void lower_hull(Lowering *l, Entry *entry, const Phase *points, const Fun
     if (!l->is_vulkan) {
         ir_finish(l->b);
         entry->ir->patch_function = begin_wrapper(l, function);
+        entry->ir->patch_function->link_name = function_link_name(l, function, function->name);
         run_phase(l, &patch, IR_NONE);
         return;
     }
@@ -276,7 +277,7 @@ static void lower_hull(Lowering *l, Entry *entry, const Phase *points, const Fun
     ir_end(l->b);
 }
 
-static void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
+void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
     IrBuilder builder, *outer = l->b;
     l->b = &builder;
     l->at = (Activation){.debug_scope = IR_UNASSIGNED};
@@ -324,7 +325,10 @@ static void lower_library(Lowering *l) {
 void lower_entry_points(Lowering *l, SourceLoc start) {
     const CompileOptions *options = l->options;
     if (options->stage == STAGE_LIBRARY) {
-        lower_library(l);
+        if (l->is_vulkan)
+            lower_library(l);
+        else
+            lower_dxil_library(l, start);
         return;
     }
     const Function *function = find_function(l, str_of(options->entry_point), true);

@@ -153,7 +153,8 @@ void read_entry_attributes(Lowering *l, IrEntryPoint *entry, const Function *fun
     for (size_t i = 0; stage == STAGE_PIXEL && i < COUNT_OF(pixel_flags); i++)
         if (find_attribute(attributes, pixel_flags[i].attribute) != NULL)
             entry->flags |= pixel_flags[i].flag;
-    if ((found = find_attribute(attributes, ATTRIBUTE_ROOT_SIGNATURE))) {
+    for (found = find_attribute(attributes, ATTRIBUTE_ROOT_SIGNATURE); found != NULL;
+         found = find_attribute(found->next, ATTRIBUTE_ROOT_SIGNATURE)) {
         entry->root_signature = found->values[0];
         entry->root_signature_loc = found->loc;
     }

@@ -239,6 +239,16 @@ void finish_statics(Lowering *l) {
               compare_initialisers);
     IrBuilder builder;
     ir_begin(&builder, l->module, l->initialise_statics);
+    if (l->has_exports && l->static_initialisers.count > 0) {
+        IrGlobal *is_set =
+            ir_new_global(l->module, IR_SPACE_PRIVATE, ir_scalar_type(l->module, IR_BOOL),
+                          make_name(l, "statics_are_set"), 0);
+        is_set->initialiser = ir_constant_bool(l->module, false);
+        ir_if(&builder, ir_load(&builder, is_set->value), IR_HINT_NONE);
+        ir_return(&builder, IR_NONE);
+        ir_end(&builder);
+        ir_store(&builder, is_set->value, ir_constant_bool(l->module, true));
+    }
     for (uint32_t i = 0; i < l->static_initialisers.count; i++)
         ir_call(&builder, l->static_initialisers.items[i].function, NULL);
     ir_finish(&builder);

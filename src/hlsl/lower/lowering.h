@@ -114,6 +114,7 @@ typedef struct Lowering {
     VEC(StaticInitialiser) static_initialisers;
     VEC(StaticLocal) static_locals;
     IrFunction *initialise_statics;
+    bool has_exports;    // of a DXIL library; each calls that, and only the first call may count
     Map debug_scopes;    // from where one starts, to its index plus one
     Map debug_variables; // from a variable's id, to its index plus one
 
@@ -341,6 +342,15 @@ IrValue lower_inline_spirv(Lowering *l, const Expr *call);
 
 // `start` is where to report that there is none.
 void lower_entry_points(Lowering *l, SourceLoc start);
+
+void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function);
+
+// library.c and link_names.c
+
+void lower_dxil_library(Lowering *l, SourceLoc start);
+// As if the function were called `name`.
+Atom function_link_name(Lowering *l, const Function *function, Atom name);
+Atom resource_link_name(Lowering *l, Atom name, const Type *type);
 
 // rays.c
 

@@ -142,6 +142,10 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     IrGlobal *global = ir_new_global(l->module, IR_SPACE_HANDLE, value_type(l, type), name,
                                      variable != NULL ? variable->loc : l->b->loc);
     global->binding.register_class = register_class_of(resource);
+    if (!l->is_vulkan && l->options->stage == STAGE_LIBRARY && !type_is_block(resource))
+        global->binding.link_name = resource_link_name(l, name, type);
+    if (!l->is_vulkan && variable != NULL && variable->is_globals)
+        global->binding.register_space = l->options->default_space;
     global->decorations = lower_decorations(l, attributes);
     if (variable != NULL && (variable->modifiers & MODIFIER_COHERENT))
         global->flags |= IR_GLOBAL_COHERENT;
@@ -198,6 +202,18 @@ uint32_t resource_count(const IrGlobal *global) {
     return count;
 }
 
+// Direct3D 9 had one register for a texture and its sampler, and either may still take the other's.
+static bool is_legacy_register(const Lowering *l, const Variable *variable,
+                               const Attribute *given) {
+    const Type *type = type_innermost(variable->type);
+    if (l->is_vulkan || type->kind != TYPE_OBJECT ||
+        given != find_attribute(variable->attributes, ATTRIBUTE_REGISTER) ||
+        find_attribute(given->next, ATTRIBUTE_REGISTER) != NULL)
+        return false;
+    return given->values[0] == 's' ? register_class_of(type) == 't'
+                                   : given->values[0] == 't' && register_class_of(type) == 's';
+}
+
 // Each class of register counts on from the one that the declaration gives for it.
 static void assign_registers(Lowering *l, const Descriptor *descriptor) {
     const Variable *variable = descriptor->variable;
@@ -208,7 +224,8 @@ static void assign_registers(Lowering *l, const Descriptor *descriptor) {
         for (uint32_t i = 0; i < descriptor->global_count; i++) {
             IrGlobal *global = l->module->globals.items[descriptor->first_global + i];
             if (given->values[0] != 0 &&
-                given->values[0] != (uint32_t)global->binding.register_class)
+                given->values[0] != (uint32_t)global->binding.register_class &&
+                !is_legacy_register(l, variable, given))
                 continue;
             is_used = true;
             global->binding.register_number = next;

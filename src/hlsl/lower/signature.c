@@ -147,6 +147,21 @@ static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Por
         make_global(l, interface, leaf, port.vertex_count);
 }
 
+// With -Gec, Direct3D 9's names for system values still mean them.
+static Str modern_name(const Lowering *l, Str name, Point point) {
+    static const struct {
+        Point point;
+        const char *old_name, *name;
+    } names[] = {{PIXEL_OUT, "COLOR", "SV_Target"},
+                 {PIXEL_OUT, "DEPTH", "SV_Depth"},
+                 {PIXEL_IN, "VPOS", "SV_Position"},
+                 {VERTEX_OUT, "POSITION", "SV_Position"}};
+    for (size_t i = 0; l->options->backward_compatible && !l->is_vulkan && i < COUNT_OF(names); i++)
+        if (point == names[i].point && str_equal_ignoring_case(name, str_of(names[i].old_name)))
+            return str_of(names[i].name);
+    return name;
+}
+
 static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inherited inherited) {
     const Type *type = leaf->type;
     Semantic none = {STR(""), 0, 0, leaf->loc},
@@ -161,7 +176,8 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     else if (semantic == &none)
         job_error(l->job, leaf->loc, "every input and output of an entry point needs a semantic");
     else
-        meaning = semantic_meaning(l, semantic->name, leaf->point, type, semantic->loc);
+        meaning = semantic_meaning(l, modern_name(l, semantic->name, leaf->point), leaf->point,
+                                   type, semantic->loc);
     if (!meaning.is_allowed)
         job_error(l->job, semantic->loc, "the semantic '%.*s' cannot be used here",
                   STR_ARG(semantic->name));

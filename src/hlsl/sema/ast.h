@@ -127,6 +127,7 @@ struct Record {
     Variables fields;
     uint32_t member_count; // of the lowered struct
     uint32_t component_count, size, alignment, depth;
+    bool is_class; // and not `struct`, which only a link name shows
     bool is_complete, is_being_defined, is_final, is_interface, is_scoped_enum;
     bool holds_objects, holds_resources, holds_arrays, has_precise_fields;
     Template *template; // that it is an instance of

@@ -90,7 +90,7 @@ const Intrinsic intrinsic_methods[] = {
     GATHER_CMP("GatherCmpBlue", 2),
     GATHER_CMP("GatherCmpAlpha", 3),
     {"GatherRaw", GATHERED, {SAMPLER, COORDINATES, OPTIONAL, OFFSET, STATUS},
-     ON(GATHERABLE), BY(UNIMPLEMENTED), .model = 67},
+     ON(GATHERABLE), BY(GATHER), .imm = IR_GATHER_RAW, .model = 67},
 
     {"WriteSamplerFeedback", VOID, {TEXTURE, SAMPLER, COORDINATES, OPTIONAL, MIN_LOD},
      ON(FEEDBACK), BY(FEEDBACK), .model = 65},

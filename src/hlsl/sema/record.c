@@ -217,6 +217,7 @@ const Type *parse_record_specifier(Parser *p, Specifiers *specifiers) {
     record->attributes = join_attributes(p, record->attributes, attributes);
     if (is_definition) {
         record->is_interface = keyword->kind == KEYWORD_INTERFACE;
+        record->is_class = keyword->kind == KEYWORD_CLASS;
         specifiers->defines_type = true;
         parse_record_definition(p, record);
     }
