@@ -63,6 +63,12 @@ static void lay_out(const BcModule *module, BcType *type) {
     type->size = size > UINT32_MAX ? UINT32_MAX : (uint32_t)size;
 }
 
+void bc_use_native_16_bit(BcModule *module) {
+    module->has_native_16_bit = true;
+    for (uint32_t i = 0; i < module->types.count; i++)
+        lay_out(module, (BcType *)module->types.items[i]);
+}
+
 const BcType *bc_intern_type(BcModule *module, BcType description) {
     uint32_t hash =
         hash_mix(description.kind, (uint64_t)description.count << 32 | description.name);

@@ -266,6 +266,9 @@ typedef struct BcModule {
 
 BcModule *bc_new_module(Job *job, bool has_native_16_bit);
 
+// For the reader, which meets the data layout after the types.
+void bc_use_native_16_bit(BcModule *module);
+
 // Any type, from its fields. A named struct is the same as another only if all of them agree.
 const BcType *bc_intern_type(BcModule *module, BcType description);
 const BcType *bc_simple_type(BcModule *module, BcTypeKind kind, uint32_t bits);
