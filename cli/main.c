@@ -18,7 +18,7 @@ static const struct {
     const char *usage, *summary;
 } subcommands[] = {
     {"as", assemble, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
-    {"dis", disassemble, "dis [FLAGS] [FILE]", "disassemble SPIR-V, as spirv-dis does"},
+    {"dis", disassemble, "dis [FLAGS] [FILE]", "list DXIL, or SPIR-V as spirv-dis does"},
     {"batch", cli_batch, "batch [-j THREADS] FILE", "run a file of compiles, one on each line"},
     {NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL, with the flags below"},
 };

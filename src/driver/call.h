@@ -14,6 +14,7 @@ struct UmberResult {
     VEC(UmberDiagnostic) diagnostics;
     VEC(UmberOutput) outputs;
     StringList dependencies;
+    const UmberDxil *dxil;
     VEC(UmberBatchJob) batch_jobs;
 };
 

@@ -40,14 +40,13 @@ static Str compile_tokens(Job *job, const Request *request, Preprocessor *pp, To
 static Str list_object(Job *job, Target target, Str object) {
     if (target == TARGET_WGSL)
         return object;
+    if (target == TARGET_DXIL)
+        return driver_list_dxil(job, object);
     SpirvModule module;
-    if (target == TARGET_SPIRV &&
-        spirv_parse(job, object.data, object.length, SPIRV_PARSE_KEEP_UNKNOWN, &module)) {
-        Text listing = {.arena = &job->arena};
+    Text listing = {.arena = &job->arena};
+    if (spirv_parse(job, object.data, object.length, SPIRV_PARSE_KEEP_UNKNOWN, &module))
         spirv_disassemble(job, &module, 0, &listing);
-        return text_finish(&listing);
-    }
-    job_fatal(job, 0, "listings are not implemented for this target; name an output with -Fo");
+    return text_finish(&listing);
 }
 
 static void add_compiled_outputs(UmberResult *result, const Request *request, Str object) {

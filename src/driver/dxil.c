@@ -1,7 +1,8 @@
-// Root signatures that come from a macro.
+// Root signatures that come from a macro, and the tools that take a container.
 #include "driver/dxil.h"
 
-#include "dxil/container/container.h"
+#include "dxil/read/read.h"
+#include "dxil/val/val.h"
 
 // Root signatures hold no escapes but those of white space.
 static void append_string(Text *text, Str quoted) {
@@ -43,4 +44,16 @@ Str driver_root_signature_container(Job *job, const CompileOptions *options, Str
     DxilParts parts = {0};
     dxil_add_part(&job->arena, &parts, "RTS0", root_signature);
     return dxil_join_parts(&job->arena, &parts, !options->skip_validation);
+}
+
+Str driver_list_dxil(Job *job, Str container) {
+    Text listing = {.arena = &job->arena};
+    DxilContainer read = dxil_read(job, container);
+    dxil_list(job, &read, &listing);
+    return text_finish(&listing);
+}
+
+void driver_validate_dxil(Job *job, Str container) {
+    DxilContainer read = dxil_read(job, container);
+    dxil_check_container(job, &read.parts, container, read.program);
 }

@@ -2,6 +2,7 @@
 #ifndef UMBER_DRIVER_DXIL_H
 #define UMBER_DRIVER_DXIL_H
 
+#include "dxil/container/container.h"
 #include "hlsl/pp/pp.h"
 
 // The root signature in the macro that -rootsig-define or a rootsig profile names, serialised.
@@ -10,5 +11,9 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
                           SourceLoc start);
 // A container that holds only that.
 Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature);
+
+// Both take any container. The listing is followed by a null.
+Str driver_list_dxil(Job *job, Str container);
+void driver_validate_dxil(Job *job, Str container);
 
 #endif

@@ -1,6 +1,7 @@
 // The assembler and the disassembler, with the command lines of spirv-as and spirv-dis.
 #include "base/number.h"
 #include "driver/call.h"
+#include "driver/dxil.h"
 #include "driver/files.h"
 #include "spirv/core/environment.h"
 #include "spirv/core/text.h"
@@ -187,6 +188,11 @@ static void disassemble(UmberResult *result, const void *given) {
     if (!start(result, &request, given, &input))
         return;
     input = decode_hexadecimal(&job->arena, input);
+    if (dxil_is_container(input)) {
+        driver_add_output(result, UMBER_OUTPUT_LISTING, request.output,
+                          driver_list_dxil(job, input));
+        return;
+    }
     SpirvModule module;
     SpirvParseMode mode =
         request.switches & KEEP_UNKNOWN ? SPIRV_PARSE_KEEP_UNKNOWN : SPIRV_PARSE_STRICT;

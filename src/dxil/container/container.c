@@ -68,6 +68,12 @@ Str dxil_join_parts(Arena *arena, const DxilParts *parts, bool is_signed) {
     return text_finish(&out);
 }
 
+bool dxil_is_signed(Str container) {
+    uint8_t digest[DXIL_DIGEST_SIZE];
+    dxil_container_digest(container, digest);
+    return memcmp(container.data + DIGEST_AT, digest, sizeof digest) == 0;
+}
+
 DxilParts dxil_split_parts(Job *job, Str container) {
     if (!dxil_is_container(container) || container.length < HEADER_SIZE)
         job_fatal(job, 0, "this is not a DXIL container");

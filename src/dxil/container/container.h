@@ -40,6 +40,8 @@ void dxil_md5(Str data, uint8_t digest[DXIL_DIGEST_SIZE]);
 // What a signed container holds after its magic number.
 void dxil_container_digest(Str container, uint8_t digest[DXIL_DIGEST_SIZE]);
 
+bool dxil_is_signed(Str container);
+
 // A DXIL, STAT or ILDB part: a header, and the program's module as it now stands.
 Str dxil_program_part(const DxilProgram *program);
 // The bitcode in such a part.

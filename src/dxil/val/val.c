@@ -184,11 +184,10 @@ void dxil_check_container(Job *job, const DxilParts *parts, Str container, DxilP
     Checker checker = {.program = program, .module = program ? program->module : NULL, .job = job},
             *c = &checker;
     const DxilPart *root_signature = dxil_find_part(parts, "RTS0");
-    uint8_t digest[DXIL_DIGEST_SIZE];
-    dxil_container_digest(container, digest);
+
     dxil_require(c,
-                 memcmp(container.data + 4, digest, sizeof digest) == 0 ||
-                     memcmp(container.data + 4, unsigned_digest, sizeof digest) == 0,
+                 dxil_is_signed(container) ||
+                     memcmp(container.data + 4, unsigned_digest, DXIL_DIGEST_SIZE) == 0,
                  "the container was changed after it was signed");
     if (!program) {
         if (dxil_require(c, root_signature != NULL, "the container has no DXIL part"))
