@@ -3,10 +3,6 @@
 
 #include <stdio.h>
 
-bool str_equal(Str a, Str b) {
-    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
-}
-
 static int lower_case(char character) {
     return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
 }
@@ -17,15 +13,6 @@ bool str_equal_ignoring_case(Str a, Str b) {
     for (size_t i = 0; i < a.length; i++)
         if (lower_case(a.data[i]) != lower_case(b.data[i]))
             return false;
-    return true;
-}
-
-bool str_take_prefix(Str *string, const char *prefix) {
-    size_t length = strlen(prefix);
-    if (length > string->length || !str_equal((Str){string->data, length}, (Str){prefix, length}))
-        return false;
-    if (length > 0)
-        *string = (Str){string->data + length, string->length - length};
     return true;
 }
 

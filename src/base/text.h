@@ -20,10 +20,23 @@ static inline Str str_of(const char *text) {
     return (Str){text, strlen(text)};
 }
 
-bool str_equal(Str a, Str b);
+static inline bool str_equal(Str a, Str b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
 bool str_equal_ignoring_case(Str a, Str b); // ASCII letters only
+
 // If `*string` starts with `prefix`, drops it and returns true.
-bool str_take_prefix(Str *string, const char *prefix);
+static inline bool str_take_prefix(Str *string, const char *prefix) {
+    size_t length = 0;
+    for (; prefix[length] != '\0'; length++)
+        if (length == string->length || string->data[length] != prefix[length])
+            return false;
+    if (length > 0)
+        *string = (Str){string->data + length, string->length - length};
+    return true;
+}
+
 // A copy that ends with a null.
 char *str_copy(Arena *arena, Str string);
 char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -32,7 +32,8 @@ static bool is_digit(char character, unsigned base) {
 // The lexer leaves a swizzle attached, as in `1.xxx` and `0.5f.rg`.
 static Str split_swizzle(Str *text) {
     size_t start = text->length;
-    while (start > 0 && strchr("xyzwrgba", text->data[start - 1]) != NULL)
+    while (start > 0 && text->data[start - 1] >= 'a' &&
+           strchr("xyzwrgba", text->data[start - 1]) != NULL)
         start--;
     if (start == text->length || start < 2 || text->data[start - 1] != '.')
         return (Str){0};
@@ -83,6 +84,7 @@ static Scalar take_float_width(Parser *p, Str *suffix, SourceLoc loc) {
 }
 
 static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
+    enum { TIE_MASK = (1 << 28) - 1 };
     Str suffix = text;
     double value = 0;
     if (!number_parse_float(&suffix, 64, &value))
@@ -98,14 +100,18 @@ static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
     if (suffix.length != 0)
         return NULL;
     unsigned width = ir_scalar_bits(scalar_to_ir(scalar));
-    if (width != 64)
-        number_parse_float(&text, width, &value); // rounding twice could be off by one
+    // Rounding twice could be off by one if the first gave a tie, which has many zeros at its end.
+    if (width != 64 && (float_to_bits(value, 64) & TIE_MASK) == 0)
+        number_parse_float(&text, width, &value);
     uint64_t bits = float_to_bits(is_infinite ? (double)INFINITY : value, width);
     return make_constant(p, type_scalar(p->types, scalar), bits, loc);
 }
 
 Expr *parse_number(Parser *p) {
     const Token *token = take(p);
+    const Expr *known = identifier(p, token->text)->number;
+    if (known != NULL)
+        return make_constant(p, known->type, known->bits, token->loc);
     Str text = atom_str(&p->job->atoms, token->text);
     Str swizzle = split_swizzle(&text), digits = text;
     unsigned base = 10;
@@ -126,9 +132,11 @@ Expr *parse_number(Parser *p) {
         error_at(p, token->loc, "'%s' is not a valid number", spelling(p, token->text));
         return &p->poison;
     }
-    if (swizzle.length == 0)
-        return expr;
-    return check_builtin_member(p, expr, atom_intern(&p->job->atoms, swizzle), token->loc);
+    if (swizzle.length != 0)
+        return check_builtin_member(p, expr, atom_intern(&p->job->atoms, swizzle), token->loc);
+    if (expr->type->scalar != SCALAR_FLOAT16) // whose suffix may be an error each time
+        identifier(p, token->text)->number = make_constant(p, expr->type, expr->bits, 0);
+    return expr;
 }
 
 // Reads one character of a quoted literal, which ends with its quote.

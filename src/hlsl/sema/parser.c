@@ -48,11 +48,9 @@ static const struct {
     {"payload", false, MODIFIER_PAYLOAD},
 };
 
-// The result is valid until the next call.
-Identifier *identifier(Parser *p, Atom atom) {
-    while (atom >= p->identifiers.count)
+void add_identifiers(Parser *p) {
+    while (p->identifiers.count < p->job->atoms.strings.count)
         vec_push(p->arena, &p->identifiers, (Identifier){0});
-    return &p->identifiers.items[atom];
 }
 
 static void mark_keywords(Parser *p, Tokens tokens) {
@@ -75,9 +73,9 @@ static void mark_keywords(Parser *p, Tokens tokens) {
     }
     identifiers[0] = (Identifier){0}; // where the words that the source lacks went
 
-    for (Token *token = tokens.items; token->kind != TOKEN_END; token++)
-        if (token->kind == TOKEN_IDENTIFIER && identifiers[token->text].keyword != 0)
-            token->kind = identifiers[token->text].keyword;
+    // Without a branch, which would often be mispredicted. Keywords follow all other kinds.
+    for (Token *token = tokens.items; token != tokens.items + tokens.count; token++)
+        token->kind = (uint8_t)max_u32(token->kind, identifiers[token->text].keyword);
 }
 
 void error_at(Parser *p, SourceLoc loc, const char *format, ...) {

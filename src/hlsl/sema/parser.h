@@ -85,9 +85,14 @@ struct Scope {
 
 // What is known of one identifier. Locals and globals are found here without hashing.
 typedef struct Identifier {
-    Decl *local, *global, *builtin;
+    Decl *local, *global;
+    union {
+        Decl *builtin;
+        const Expr *number; // for an atom that spells one, once it has been read
+    };
     uint32_t modifier; // if it can be one
     uint8_t keyword;
+    bool is_member;        // of some struct, namespace or template
     bool is_builtin_known; // `builtin` has been looked for
 } Identifier;
 
@@ -268,7 +273,16 @@ void recover(Parser *p);
 void error_at(Parser *p, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 // Reports that `what` should stand here, and starts to panic.
 void expected(Parser *p, const char *what);
-Identifier *identifier(Parser *p, Atom atom);
+// Makes room for the atoms that were added since parsing began.
+void add_identifiers(Parser *p);
+
+// The result is valid until the next call.
+static inline Identifier *identifier(Parser *p, Atom atom) {
+    if (atom >= p->identifiers.count)
+        add_identifiers(p);
+    return &p->identifiers.items[atom];
+}
+
 // Moves to other tokens, outside any function. The result is for end_replay.
 Context begin_replay(Parser *p, uint32_t at, Scope *scope, SourceLoc loc);
 void end_replay(Parser *p, Context saved);

@@ -69,6 +69,8 @@ Decl *find_own(Parser *p, const Scope *scope, Atom name) {
     }
     if (scope == p->global_scope)
         return identifier(p, name)->global;
+    if (!identifier(p, name)->is_member)
+        return NULL;
     uint32_t slot = map_get(&p->members, member_key(scope, name));
     return slot != 0 ? p->member_decls.items[slot - 1] : NULL;
 }
@@ -90,6 +92,7 @@ Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc)
     if (scope == p->global_scope) {
         identifier(p, name)->global = decl;
     } else {
+        identifier(p, name)->is_member = true;
         vec_push(p->arena, &p->member_decls, decl);
         map_put(p->arena, &p->members, member_key(scope, name), p->member_decls.count);
     }
