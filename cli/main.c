@@ -9,7 +9,7 @@
 #include <io.h>
 #endif
 
-static Subcommand assemble, disassemble, compile;
+static Subcommand validate, assemble, disassemble, compile;
 
 // The row without a name is last, and takes every other command line.
 static const struct {
@@ -17,6 +17,7 @@ static const struct {
     Subcommand *run;
     const char *usage, *summary;
 } subcommands[] = {
+    {"val", validate, "val [FLAGS] [FILE]", "validate SPIR-V, as spirv-val does"},
     {"as", assemble, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
     {"dis", disassemble, "dis [FLAGS] [FILE]", "list DXIL, or SPIR-V as spirv-dis does"},
     {"batch", cli_batch, "batch [-j THREADS] FILE", "run a file of compiles, one on each line"},
@@ -34,6 +35,11 @@ static UmberToolInfo tool_info(int count, char **arguments) {
     return (UmberToolInfo){.struct_size = sizeof(UmberToolInfo),
                            .arguments = (const char *const *)arguments,
                            .argument_count = (size_t)count};
+}
+
+static int validate(UmberContext *context, int count, char **arguments) {
+    UmberToolInfo info = tool_info(count, arguments);
+    return cli_finish(umber_validate(context, &info));
 }
 
 static int assemble(UmberContext *context, int count, char **arguments) {

@@ -171,6 +171,9 @@ typedef struct UmberToolInfo {
     size_t input_size;
 } UmberToolInfo;
 
+// Takes spirv-val's arguments and a module. It has no output: an invalid module is UMBER_REFUSED,
+// with a diagnostic that names the rule.
+UmberResult *umber_validate(UmberContext *context, const UmberToolInfo *info);
 // Takes spirv-as's arguments and text, and gives an UMBER_OUTPUT_OBJECT.
 UmberResult *umber_assemble(UmberContext *context, const UmberToolInfo *info);
 // Takes spirv-dis's arguments and a module, and gives an UMBER_OUTPUT_LISTING.

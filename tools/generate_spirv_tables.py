@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Generates src/spirv/core/generated/ from the JSON grammars of Khronos's SPIRV-Headers.
 
-src/spirv/core/grammar.h describes the tables.
+src/spirv/core/grammar.h describes the tables. spirv_supplement.json holds, in the grammar's own
+form, rows that Khronos published after the release of the headers that the tables come from.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from typing import Any, NamedTuple
 Json = dict[str, Any]
 
 OUTPUT = Path(__file__).resolve().parent.parent / "src/spirv/core/generated"
+SUPPLEMENT = Path(__file__).resolve().with_name("spirv_supplement.json")
 COLUMNS = 100
 NAME_CHUNK = 2048  # SPIRV_NAME_CHUNK
 OPCODE_PAGE = 64  # SPIRV_OPCODE_PAGE
@@ -239,8 +241,21 @@ class Tables:
                 *array("uint16_t spirv_opcode_entries[]", pages.items)]
 
 
+def merged(rows: list[Json], newer: list[Json], key: str) -> list[Json]:
+    return list({row[key]: row for row in rows + newer}.values())
+
+
+def add_supplement(core: Json) -> None:
+    supplement = json.loads(SUPPLEMENT.read_text("utf-8"))
+    core["instructions"] = merged(core["instructions"], supplement["instructions"], "opcode")
+    for kind in core["operand_kinds"]:
+        if newer := supplement["enumerants"].get(kind["kind"]):
+            kind["enumerants"] = merged(kind["enumerants"], newer, "value")
+
+
 def generate(folder: Path) -> dict[str, str]:
     core = json.loads((folder / "spirv.core.grammar.json").read_text("utf-8"))
+    add_supplement(core)
     kinds = load_kinds(folder, core)
     classes = [row["tag"] for row in core["instruction_printing_class"]]
     tables = Tables(kinds, classes)

@@ -1,14 +1,14 @@
-// The assembler and the disassembler, with the command lines of spirv-as and spirv-dis.
+// The assembler, the disassembler and the validator, with the command lines of Khronos's tools.
 #include "base/number.h"
 #include "driver/call.h"
 #include "driver/dxil.h"
 #include "driver/files.h"
-#include "spirv/core/environment.h"
 #include "spirv/core/text.h"
+#include "spirv/val/val.h"
 
-typedef enum Tool { TOOL_ASSEMBLE = 1, TOOL_DISASSEMBLE = 2, TOOL_BOTH = 3 } Tool;
+typedef enum Tool { TOOL_ASSEMBLE = 1, TOOL_DISASSEMBLE = 2, TOOL_VALIDATE = 4, TOOL_ALL = 7 } Tool;
 
-// Switches, after the bits of SpirvListingFlags.
+// Switches, after the bits of SpirvListingFlags or SpirvRelaxation.
 enum {
     KEEP_NUMBERS = 1 << 16,
     KEEP_UNKNOWN = 1 << 17,
@@ -17,10 +17,12 @@ enum {
     SHOW_VERSION = 1 << 20,
     GIVE_OUTPUT = 1 << 21,
     GIVE_ENVIRONMENT = 1 << 22,
+    GIVE_LIMIT = 1 << 23,      // plus a SpirvLimit
+    GIVE_DESCRIPTOR = 1 << 24, // plus a SpirvDescriptorKind
 };
 
 typedef struct ToolFlag {
-    char name[26], value[6];
+    char name[34], value[11];
     uint8_t tools;
     uint32_t bit;
     char help[60];
@@ -43,9 +45,58 @@ static const ToolFlag tool_flags[] = {
     {"--color", "", TOOL_DISASSEMBLE, SPIRV_LIST_COLOUR, "colour the listing for a terminal"},
     {"--no-color", "", TOOL_DISASSEMBLE, NO_COLOUR, "do not, which is the default"},
     {"--handle-unknown-opcodes", "", TOOL_DISASSEMBLE, KEEP_UNKNOWN, "list them as OpUnknown"},
-    {"--help", "", TOOL_BOTH, SHOW_HELP, "print this"},
-    {"-h", "", TOOL_BOTH, SHOW_HELP, "the same"},
-    {"--version", "", TOOL_BOTH, SHOW_VERSION, "print the version"},
+    {"--target-env", "ENV", TOOL_VALIDATE, GIVE_ENVIRONMENT,
+     "whose rules apply; spv1.6 by default"},
+    {"--relax-logical-pointer", "", TOOL_VALIDATE, SPIRV_RELAX_LOGICAL_POINTERS,
+     "let logical pointers be stored, chosen and returned"},
+    {"--relax-block-layout", "", TOOL_VALIDATE, SPIRV_RELAX_BLOCK_LAYOUT,
+     "align vectors as scalars; implied by vulkan1.1"},
+    {"--uniform-buffer-standard-layout", "", TOOL_VALIDATE, SPIRV_RELAX_UNIFORM_LAYOUT,
+     "lay out uniform buffers as storage buffers"},
+    {"--scalar-block-layout", "", TOOL_VALIDATE, SPIRV_RELAX_SCALAR_LAYOUT,
+     "align all in a buffer as its scalars"},
+    {"--workgroup-scalar-block-layout", "", TOOL_VALIDATE, SPIRV_RELAX_WORKGROUP_SCALAR_LAYOUT,
+     "the same for Workgroup blocks"},
+    {"--skip-block-layout", "", TOOL_VALIDATE, SPIRV_RELAX_ANY_LAYOUT,
+     "accept any offsets and strides"},
+    {"--relax-struct-store", "", TOOL_VALIDATE, SPIRV_RELAX_STRUCT_STORE,
+     "let a struct be stored as another of its layout"},
+    {"--allow-localsizeid", "", TOOL_VALIDATE, SPIRV_RELAX_LOCAL_SIZE_ID,
+     "allow LocalSizeId before vulkan1.3"},
+    {"--allow-offset-texture-operand", "", TOOL_VALIDATE, SPIRV_RELAX_TEXTURE_OFFSET,
+     "allow image offsets that are not constant"},
+    {"--allow-vulkan-32-bit-bitwise", "", TOOL_VALIDATE, SPIRV_RELAX_BITWISE_WIDTH,
+     "allow bit fields of any width"},
+    {"--before-hlsl-legalization", "", TOOL_VALIDATE, SPIRV_RELAX_BEFORE_LEGALISATION,
+     "allow what HLSL's legalisation removes"},
+    {"--max-struct-members", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_STRUCT_MEMBERS,
+     "16383 by default"},
+    {"--max-struct-depth", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_STRUCT_DEPTH,
+     "255 by default"},
+    {"--max-local-variables", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_LOCAL_VARIABLES,
+     "524287 by default"},
+    {"--max-global-variables", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_GLOBAL_VARIABLES,
+     "65535 by default"},
+    {"--max-switch-branches", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_SWITCH_BRANCHES,
+     "16383 by default"},
+    {"--max-function-args", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_FUNCTION_ARGUMENTS,
+     "255 by default"},
+    {"--max-control-flow-nesting-depth", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_NESTING_DEPTH,
+     "1023 by default"},
+    {"--max-access-chain-indexes", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_INDEXES,
+     "255 by default"},
+    {"--max-id-bound", "N", TOOL_VALIDATE, GIVE_LIMIT + SPIRV_LIMIT_ID_BOUND, "4194303 by default"},
+    {"--buffer-descriptor-layout", "SIZE:ALIGN", TOOL_VALIDATE,
+     GIVE_DESCRIPTOR + SPIRV_DESCRIPTOR_BUFFER, "of buffers and acceleration structures in a heap"},
+    {"--image-descriptor-layout", "SIZE:ALIGN", TOOL_VALIDATE,
+     GIVE_DESCRIPTOR + SPIRV_DESCRIPTOR_IMAGE, "of images in a heap"},
+    {"--sampler-descriptor-layout", "SIZE:ALIGN", TOOL_VALIDATE,
+     GIVE_DESCRIPTOR + SPIRV_DESCRIPTOR_SAMPLER, "of samplers in a heap"},
+    {"--tensor-descriptor-layout", "SIZE:ALIGN", TOOL_VALIDATE,
+     GIVE_DESCRIPTOR + SPIRV_DESCRIPTOR_TENSOR, "of tensors in a heap"},
+    {"--help", "", TOOL_ALL, SHOW_HELP, "print this"},
+    {"-h", "", TOOL_ALL, SHOW_HELP, "the same"},
+    {"--version", "", TOOL_ALL, SHOW_VERSION, "print the version"},
 };
 
 typedef struct ToolRequest {
@@ -54,6 +105,7 @@ typedef struct ToolRequest {
     uint32_t switches;
     const char *input, *output;
     const SpirvEnvironment *environment;
+    SpirvValidation validation;
 } ToolRequest;
 
 // Leaves in `argument` whatever follows the flag's name and an equals sign.
@@ -80,6 +132,26 @@ static void set_environment(UmberResult *result, ToolRequest *request, const cha
                          text_finish(&names).data);
 }
 
+static uint32_t read_count(UmberResult *result, const ToolFlag *flag, Str digits) {
+    uint64_t count;
+    if (!number_parse_unsigned(digits, 10, &count) || count == 0 || count > UINT32_MAX)
+        driver_bad_arguments(result, "%s needs %s, in positive numbers", flag->name, flag->value);
+    return (uint32_t)count;
+}
+
+static void set_number(UmberResult *result, ToolRequest *request, const ToolFlag *flag,
+                       const char *value) {
+    if (flag->bit < GIVE_DESCRIPTOR) {
+        request->validation.limits[flag->bit - GIVE_LIMIT] =
+            read_count(result, flag, str_of(value));
+        return;
+    }
+    size_t colon = strcspn(value, ":");
+    SpirvDescriptorLayout *layout = &request->validation.descriptors[flag->bit - GIVE_DESCRIPTOR];
+    layout->size = read_count(result, flag, (Str){value, colon});
+    layout->alignment = read_count(result, flag, str_of(value + colon + (value[colon] != 0)));
+}
+
 static void read_arguments(UmberResult *result, ToolRequest *request) {
     Arena *arena = &result->job.arena;
     const UmberToolInfo *info = &request->info;
@@ -96,7 +168,10 @@ static void read_arguments(UmberResult *result, ToolRequest *request) {
         if (*flag->value && argument.length == 0 && ++i == info->argument_count)
             driver_bad_arguments(result, "%s needs a value", flag->name);
         const char *value = argument.length ? argument.data : info->arguments[i];
-        request->switches |= flag->bit;
+        if (flag->bit >= GIVE_LIMIT)
+            set_number(result, request, flag, value);
+        else
+            request->switches |= flag->bit;
         if (flag->bit == NO_COLOUR)
             request->switches &= ~(uint32_t)SPIRV_LIST_COLOUR;
         if (flag->bit == GIVE_OUTPUT)
@@ -110,11 +185,13 @@ static void add_help(UmberResult *result, Tool tool) {
     Text text = {.arena = &result->job.arena};
     text_format(&text,
                 "Usage: umber %s [FLAGS] [FILE]\n\nThe input is standard input by default.\n\n",
-                tool == TOOL_ASSEMBLE ? "as" : "dis");
+                tool == TOOL_ASSEMBLE   ? "as"
+                : tool == TOOL_VALIDATE ? "val"
+                                        : "dis");
     for (size_t i = 0; i < COUNT_OF(tool_flags); i++) {
         const ToolFlag *flag = &tool_flags[i];
         if (flag->tools & tool)
-            text_format(&text, "  %-26s %s\n",
+            text_format(&text, "  %-*s %s\n", tool == TOOL_VALIDATE ? 39 : 26,
                         str_format(text.arena, "%s %s", flag->name, flag->value), flag->help);
     }
     driver_add_output(result, UMBER_OUTPUT_HELP, "-", text_finish(&text));
@@ -201,6 +278,23 @@ static void disassemble(UmberResult *result, const void *given) {
     Text listing = {.arena = &job->arena};
     spirv_disassemble(job, &module, request.switches, &listing);
     driver_add_output(result, UMBER_OUTPUT_LISTING, request.output, text_finish(&listing));
+}
+
+static void validate(UmberResult *result, const void *given) {
+    ToolRequest request = {.tool = TOOL_VALIDATE};
+    Str input;
+    if (!start(result, &request, given, &input))
+        return;
+    SpirvValidation *validation = &request.validation;
+    validation->environment = request.environment;
+    validation->relaxations = request.switches & (KEEP_NUMBERS - 1);
+    SpirvModule module;
+    if (spirv_parse(&result->job, input.data, input.length, SPIRV_PARSE_STRICT, &module))
+        spirv_validate(&result->job, &module, validation);
+}
+
+UmberResult *umber_validate(UmberContext *context, const UmberToolInfo *info) {
+    return driver_call(context, validate, info);
 }
 
 UmberResult *umber_assemble(UmberContext *context, const UmberToolInfo *info) {

@@ -1,0 +1,194 @@
+// Entry points, and all that they reach through the call graph.
+#include "spirv/val/validator.h"
+
+void spirv_limit_stages(Validator *v, uint32_t allowed, const char *subject) {
+    Function *function = v->function;
+    uint32_t forbidden = (ALL_STAGES & ~allowed) | (allowed == DERIVATIVES ? UNGROUPED : 0);
+    if (!function || !(forbidden & ~function->forbidden))
+        return;
+    function->forbidden |= forbidden;
+    vec_push(v->arena, &function->limits, (StageLimit){v->at, subject, forbidden});
+}
+
+static const char *entry_name(const Validator *v, const EntryPoint *entry) {
+    const Instruction *at = entry->instruction;
+    return spirv_string(&words_at(v, at)[at->opcode == SpvOpEntryPoint ? 3 : 4]).data;
+}
+
+// What an entry point's modes change for the functions that it reaches.
+typedef struct Reach {
+    const EntryPoint *entry;
+    uint32_t stage; // with UNGROUPED
+    bool reconverges, has_float_default;
+    uint32_t listed, used; // stamps for variables
+} Reach;
+
+static void check_limits(Validator *v, const Reach *reach, const Function *function) {
+    const EntryPoint *entry = reach->entry;
+    for (uint32_t i = 0; i < function->limits.count; i++) {
+        const StageLimit *limit = &function->limits.items[i];
+        point_at(v, limit->instruction);
+        REQUIRE(!(limit->forbidden & entry->stage),
+                "%s is only for %s, but the %s entry point '%s' reaches it", limit->subject,
+                spirv_describe_stages(v, ~limit->forbidden), spirv_describe_stages(v, entry->stage),
+                entry_name(v, entry));
+        REQUIRE(
+            !(limit->forbidden & reach->stage),
+            "%s needs derivatives, so '%s' needs DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR",
+            limit->subject, entry_name(v, entry));
+    }
+    v->at = function->divergent;
+    REQUIRE(!reach->reconverges || !v->at,
+            "with MaximallyReconvergesKHR, paths may join only at a block that a header names");
+    v->at = function->legacy_float_mode;
+    REQUIRE(!reach->has_float_default || !v->at,
+            "with FPFastMathDefault, nothing can be NoContraction or Fast");
+}
+
+static void check_binding(Validator *v, const Node *node) {
+    uint32_t storage = node->type->storage;
+    bool is_resource = storage == SpvStorageClassUniform ||
+                       storage == SpvStorageClassStorageBuffer ||
+                       storage == SpvStorageClassUniformConstant;
+    VULKAN_REQUIRES(!is_resource || HAS(DescriptorHeapEXT) ||
+                        (DECORATED(node, Binding) && DECORATED(node, DescriptorSet)),
+                    "[UniformConstant-06677] a resource needs a DescriptorSet and a Binding");
+    REQUIRE(v->options->environment->api != SPIRV_API_OPENGL || !is_resource ||
+                !is_block(stored_type(v, v->at)->base) || DECORATED(node, Binding),
+            "a buffer needs a Binding");
+}
+
+static void check_globals(Validator *v, const Reach *reach, const Function *function,
+                          uint32_t *push_constants) {
+    for (uint32_t i = 0; i < function->globals.count; i++) {
+        Node *node = &v->nodes[function->globals.items[i]];
+        if (node->visit == reach->used)
+            continue;
+        uint32_t storage = node->type->storage;
+        point_at(v, &v->module->instructions[function->globals.items[i]]);
+        REQUIRE(node->visit == reach->listed ||
+                    (v->version < SPIRV_1_4 && storage != SpvStorageClassInput &&
+                     storage != SpvStorageClassOutput),
+                "the entry point '%s' uses this variable, but does not list it",
+                entry_name(v, reach->entry));
+        node->visit = reach->used;
+        check_binding(v, node);
+        spirv_check_built_ins(v, v->at, reach->entry);
+        *push_constants += storage == SpvStorageClassPushConstant;
+        VULKAN_REQUIRES(
+            *push_constants <= 1 || HAS(PushConstantBanksNV),
+            "[OpEntryPoint-06674] an entry point can use only one block of push constants");
+    }
+}
+
+static void list_interface(Validator *v, const Reach *reach) {
+    for (uint32_t i = 0; i < reach->entry->interface_count; i++) {
+        const Instruction *variable = definition(v, reach->entry->interface[i]);
+        Node *node = node_at(v, variable);
+        uint32_t storage = node->type->storage;
+        REQUIRE(is_variable(variable->opcode) && !node->block, "%s is not a global variable",
+                spirv_id_name(v, variable->result));
+        if (v->version >= SPIRV_1_4)
+            REQUIRE(node->visit != reach->listed, "%s is listed twice",
+                    spirv_id_name(v, variable->result));
+        else
+            REQUIRE(storage == SpvStorageClassInput || storage == SpvStorageClassOutput,
+                    "before SPIR-V 1.4, only inputs and outputs can be listed, and %s is neither",
+                    spirv_id_name(v, variable->result));
+        node->visit = reach->listed;
+    }
+}
+
+typedef struct Frame {
+    Function *function;
+    uint32_t next_callee;
+} Frame;
+
+static void walk_calls(Validator *v, const Reach *reach, Frame *stack) {
+    uint32_t depth = 0;
+    uint32_t push_constants = 0;
+    for (Function *next = reach->entry->function; next || depth;) {
+        if (next && next->visit != reach->used) {
+            next->visit = reach->used;
+            next->is_active = true;
+            stack[depth++] = (Frame){next, 0};
+            check_limits(v, reach, next);
+            check_globals(v, reach, next, &push_constants);
+        } else if (next) {
+            point_at(v, next->instruction);
+            VULKAN_REQUIRES(!next->is_active, "[None-04634] this function is recursive");
+        }
+        Frame *top = &stack[depth - 1];
+        next = NULL;
+        if (top->next_callee < top->function->callees.count) {
+            next = &v->functions.items[top->function->callees.items[top->next_callee++]];
+        } else {
+            top->function->is_active = false;
+            depth--;
+        }
+    }
+}
+
+static void check_signature(Validator *v, const EntryPoint *entry) {
+    const Instruction *function = entry->function->instruction;
+    const Type *signature = type_named(v, words_at(v, function)[4]);
+    REQUIRE(signature->element->opcode == SpvOpTypeVoid,
+            "[None-04633] an entry point cannot return a value");
+    REQUIRE(signature->count == 0 || entry->stage == KERNEL,
+            "[None-04633] an entry point cannot have parameters");
+    REQUIRE(!entry->function->is_called, "an entry point cannot also be called");
+    REQUIRE(!DECORATED(node_at(v, function), LinkageAttributes),
+            "an entry point cannot be imported or exported");
+}
+
+static void check_unique_name(Validator *v, Index *names, uint32_t number) {
+    const EntryPoint *entry = &v->entries.items[number];
+    const char *name = entry_name(v, entry);
+    uint32_t hash = hash_mix(hash_bytes(name, strlen(name)), entry->stage);
+    IndexProbe probe = index_probe(names, hash);
+    for (uint32_t item; entry->instruction->opcode == SpvOpEntryPoint &&
+                        (item = index_next(names, &probe)) != 0;) {
+        const EntryPoint *other = &v->entries.items[item - 1];
+        REQUIRE(other->stage != entry->stage || strcmp(entry_name(v, other), name) != 0,
+                "another entry point has this name and execution model");
+    }
+    index_add(v->arena, names, hash, number + 1);
+}
+
+static void check_entry_point(Validator *v, const EntryPoint *entry, Frame *stack) {
+    Reach reach = {
+        .entry = entry, .stage = entry->stage, .listed = v->visit + 1, .used = v->visit + 2};
+    v->visit += 2;
+    reach.reconverges = spirv_find_mode(v, entry, SpvExecutionModeMaximallyReconvergesKHR);
+    reach.has_float_default = spirv_find_mode(v, entry, SpvExecutionModeFPFastMathDefault);
+    if ((entry->stage & WORKGROUPS) &&
+        !spirv_find_mode(v, entry, SpvExecutionModeDerivativeGroupQuadsKHR) &&
+        !spirv_find_mode(v, entry, SpvExecutionModeDerivativeGroupLinearKHR))
+        reach.stage |= UNGROUPED;
+    check_signature(v, entry);
+    list_interface(v, &reach);
+    spirv_check_modes(v, entry);
+    walk_calls(v, &reach, stack);
+    spirv_check_interface(v, entry);
+}
+
+void spirv_check_entry_points(Validator *v) {
+    v->at = NULL;
+    REQUIRE(v->entries.count || HAS(Linkage) || HAS(GraphARM),
+            "a module without the Linkage capability needs an entry point");
+    for (uint32_t i = 0; i < v->globals.count; i++)
+        spirv_check_built_ins(v, &v->module->instructions[v->globals.items[i]], NULL);
+    Frame *stack = NEW_ARRAY(v->arena, Frame, v->functions.count);
+    Index names = {0};
+    uint32_t stages = 0;
+    v->visit = v->functions.count; // the stamps up to this have stood for functions
+    for (uint32_t i = 0; i < v->entries.count; i++) {
+        const EntryPoint *entry = &v->entries.items[i];
+        point_at(v, entry->instruction);
+        stages |= entry->stage;
+        VULKAN_REQUIRES(!(stages & (MESH_NV | TASK_NV)) || !(stages & (MESH_EXT | TASK_EXT)),
+                        "[MeshEXT-07102] a module cannot mix NV and EXT mesh shading");
+        check_unique_name(v, &names, i);
+        check_entry_point(v, entry, stack);
+    }
+}

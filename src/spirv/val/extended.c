@@ -1,0 +1,109 @@
+// Extended instruction sets: their imports, and what glsl.def cannot say of GLSL.std.450.
+#include "base/number.h"
+#include "spirv/val/validator.h"
+
+enum { FIRST_DEBUG_VERSION = 100 };
+
+static uint32_t debug_version(Validator *v, const uint32_t *import) {
+    Str name = spirv_string(&import[2]);
+    uint64_t version = FIRST_DEBUG_VERSION;
+    if (str_take_prefix(&name, "NonSemantic.Shader.DebugInfo."))
+        REQUIRE(name.length <= 9 && number_parse_unsigned(name, 10, &version) &&
+                    version >= FIRST_DEBUG_VERSION,
+                "the name must end with a version, from %d", FIRST_DEBUG_VERSION);
+    return (uint32_t)version;
+}
+
+void spirv_check_import(Validator *v) {
+    REQUIRE(!spirv_is_non_semantic(spirv_string(&v->words[2])) || v->version >= SPIRV_1_6 ||
+                v->extensions[SPV_KHR_non_semantic_info],
+            "a non-semantic instruction set needs SPV_KHR_non_semantic_info, or SPIR-V 1.6");
+    debug_version(v, v->words);
+}
+
+static void check_exponent(Validator *v, const Type *exponent, const Type *value) {
+    Pattern pattern = INT | LANES | BITS32 | (v->extensions[SPV_AMD_gpu_shader_int16] ? BITS16 : 0);
+    REQUIRE(spirv_matches(exponent, pattern) && same_lanes(exponent, value),
+            "the exponent must be of 32-bit integers, one for each component");
+}
+
+static void check_two_results(Validator *v) {
+    uint32_t number = v->words[4];
+    const Type *value = operand_type(v, 5);
+    const Type *second;
+    if (number == SpvGlslModf || number == SpvGlslFrexp) {
+        second = spirv_expect_pointer(v, 6)->element;
+        if (second == &v->no_type)
+            return;
+    } else {
+        REQUIRE(v->result->members && v->result->count == 2 && v->result->members[0].type == value,
+                "the result must be a struct of two members, the first of the operand's type");
+        second = v->result->members[1].type;
+    }
+    if (number == SpvGlslModf || number == SpvGlslModfStruct)
+        REQUIRE(second == value, "the whole part must have the operand's type");
+    else
+        check_exponent(v, second, value);
+}
+
+static void check_interpolant(Validator *v) {
+    REQUIRE_CAPABILITY(InterpolationFunction, spirv_name(v->entry->name));
+    const Instruction *value = definition(v, v->words[5]);
+    const Type *pointer = operand_type(v, 5);
+    if ((v->relaxations & SPIRV_RELAX_BEFORE_LEGALISATION) && value->opcode == SpvOpLoad)
+        pointer = type_of(v, words_at(v, value)[3]);
+    REQUIRE(pointer->storage == SpvStorageClassInput && pointer->element == v->result,
+            "the interpolant must be an Input pointer to the result's type");
+    bool is_narrow = v->result->width == 16 ||
+                     (v->words[4] == SpvGlslInterpolateAtOffset && operand_type(v, 6)->width == 16);
+    REQUIRE(!is_narrow || v->extensions[SPV_AMD_gpu_shader_half_float],
+            "interpolation is of 32-bit floats");
+}
+
+static void check_glsl(Validator *v) {
+    spirv_check_glsl_shape(v);
+    switch (v->words[4]) {
+    case SpvGlslDeterminant:
+    case SpvGlslMatrixInverse:
+        REQUIRE(operand_type(v, 5)->count == operand_type(v, 5)->element->count,
+                "the matrix must be square");
+        break;
+    case SpvGlslModf:
+    case SpvGlslModfStruct:
+    case SpvGlslFrexp:
+    case SpvGlslFrexpStruct:
+        check_two_results(v);
+        break;
+    case SpvGlslInterpolateAtCentroid:
+    case SpvGlslInterpolateAtSample:
+    case SpvGlslInterpolateAtOffset:
+        check_interpolant(v);
+        break;
+    case SpvGlslIMix:
+        spirv_fail(v, "IMix is reserved");
+    default:
+        break;
+    }
+}
+
+static void check_forward_references(Validator *v) {
+    REQUIRE(node_at(v, v->at)->is_non_semantic,
+            "only a non-semantic instruction can refer forward");
+    bool refers_forward = false;
+    for (uint32_t word = 5; word < v->at->word_count; word++)
+        refers_forward |= definition(v, v->words[word]) >= v->at;
+    REQUIRE(refers_forward, "an instruction that refers to nothing later must be an OpExtInst");
+}
+
+void spirv_check_extended(Validator *v) {
+    SpirvKind set = (SpirvKind)v->module->kinds[v->at->offset + 4];
+    if (v->at->opcode == SpvOpExtInstWithForwardRefsKHR)
+        check_forward_references(v);
+    if (set < SpvKindGlsl)
+        return;
+    v->entry = spirv_entry(set, v->words[4]);
+    if (set == SpvKindGlsl)
+        check_glsl(v);
+    else if (set == SpvKindShaderDebugInfo || set == SpvKindOpenClDebugInfo)
+        spirv_check_debug_info(v, debug_version(v, words_at(v, definition(v, v->words[3]))));
+}

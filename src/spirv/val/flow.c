@@ -1,0 +1,372 @@
+// A function's control-flow graph, and the rules of structured control flow (section 2.11).
+//
+// The structural graph adds an edge from each header to its merge block and continue target. A
+// header must dominate those there, so it is their *immediate* dominator. One walk down the tree
+// therefore finds each block's innermost construct, and each branch is then judged on its own.
+#include "spirv/val/dominators.h"
+#include "spirv/val/validator.h"
+
+typedef enum ConstructKind { BODY, SELECTION, SWITCH, CASE, LOOP, CONTINUE } ConstructKind;
+
+typedef struct Construct {
+    ConstructKind kind;
+    uint32_t header; // of the selection, switch or loop
+    uint32_t depth;
+    const struct Construct *parent;
+    const struct Construct *loop;      // the innermost LOOP or CONTINUE, which may be this
+    const struct Construct *selection; // the innermost SWITCH or CASE inside that
+    uint32_t first;                    // its first block
+} Construct;
+
+// Blocks are numbered within the function. Nothing may name the first, so 0 stands for none.
+typedef struct Place {
+    uint32_t merge, continues;                 // of a header
+    uint32_t merged_by, continued_by, case_of; // one more than the header
+    uint32_t back_edge, falls_to;
+    const Construct *outer, *inner; // these differ for a header
+    bool is_fallen_into, is_chosen;
+} Place;
+
+typedef struct Flow {
+    Validator *v;
+    Arena *scratch;
+    Block *blocks;
+    Place *places;
+    SpirvGraph real, structural;
+    SpirvDominators tree; // structural
+} Flow;
+
+static const char *name(const Flow *flow, uint32_t block) {
+    return spirv_id_name(flow->v, flow->blocks[block].label->result);
+}
+
+static uint32_t read_target(Flow *flow, uint32_t word) {
+    Validator *v = flow->v;
+    const Instruction *label = definition(v, v->words[word]);
+    uint32_t block = node_at(v, label)->block - v->function->first_block;
+    REQUIRE(label->opcode == SpvOpLabel && block < v->function->block_count,
+            "%s is not a block of this function", spirv_id_name(v, label->result));
+    REQUIRE(block != 0, "nothing can branch to a function's first block");
+    return block;
+}
+
+static void read_merge(Flow *flow, uint32_t block) {
+    Validator *v = flow->v;
+    Place *place = &flow->places[block];
+    point_at(v, flow->blocks[block].merge);
+    place->merge = read_target(flow, 1);
+    REQUIRE(place->merge != block, "a header cannot be its own merge block");
+    REQUIRE(!flow->places[place->merge].merged_by,
+            "%s is already the merge block of another header", name(flow, place->merge));
+    flow->places[place->merge].merged_by = block + 1;
+    if (v->at->opcode == SpvOpLoopMerge) {
+        place->continues = read_target(flow, 2);
+        REQUIRE(place->continues != place->merge, "the merge block cannot be the continue target");
+        flow->places[place->continues].continued_by = block + 1;
+    }
+}
+
+static void add_branch(Flow *flow, uint32_t block, uint32_t target, uint32_t *count) {
+    Validator *v = flow->v;
+    Block *to = &flow->blocks[target];
+    uint32_t stamp = v->function->first_block + block;
+    if (to->visit == stamp)
+        return;
+    to->visit = stamp;
+    to->predecessor_count++;
+    flow->real.targets[(*count)++] = target;
+    const Instruction *first = to->label + 1;
+    if (first->opcode == SpvOpPhi || first->opcode == SpvOpLine || first->opcode == SpvOpNoLine ||
+        is_extended(first->opcode))
+        map_put(v->arena, &v->edges, (uint64_t)stamp << 32 | (v->function->first_block + target),
+                1);
+}
+
+static void read_branches(Flow *flow, uint32_t block, uint32_t *count) {
+    Validator *v = flow->v;
+    point_at(v, flow->blocks[block].terminator);
+    if (v->at->opcode > SpvOpSwitch)
+        return;
+    const uint8_t *kinds = v->module->kinds + v->at->offset;
+    for (uint32_t word = v->at->opcode == SpvOpBranch ? 1 : 2; word < v->at->word_count; word++) {
+        if (kinds[word] == SpvKindIdRef)
+            add_branch(flow, block, read_target(flow, word), count);
+    }
+}
+
+static void build_graphs(Flow *flow, uint32_t count) {
+    size_t room = 0;
+    for (uint32_t block = 0; block < count; block++)
+        room += flow->blocks[block].terminator->word_count + 1U;
+    SpirvGraph *real = &flow->real;
+    SpirvGraph *structural = &flow->structural;
+    *real = (SpirvGraph){count, NEW_ARRAY(flow->scratch, uint32_t, count + 1),
+                         NEW_ARRAY(flow->scratch, uint32_t, room)};
+    *structural = (SpirvGraph){count, NEW_ARRAY(flow->scratch, uint32_t, count + 1),
+                               NEW_ARRAY(flow->scratch, uint32_t, room)};
+    uint32_t real_count = 0;
+    uint32_t structural_count = 0;
+    for (uint32_t block = 0; block < count; block++) {
+        const Place *place = &flow->places[block];
+        if (flow->blocks[block].merge) {
+            read_merge(flow, block);
+            structural->targets[structural_count++] = place->merge;
+        }
+        if (place->continues)
+            structural->targets[structural_count++] = place->continues;
+        read_branches(flow, block, &real_count);
+        for (uint32_t edge = real->starts[block]; edge < real_count; edge++)
+            structural->targets[structural_count++] = real->targets[edge];
+        real->starts[block + 1] = real_count;
+        structural->starts[block + 1] = structural_count;
+    }
+}
+
+static const Construct *open_construct(Flow *flow, ConstructKind kind, const Construct *parent,
+                                       uint32_t header, uint32_t first) {
+    Validator *v = flow->v;
+    Construct *construct = NEW(flow->scratch, Construct);
+    *construct = (Construct){kind,   header,       parent->depth + (kind != CASE),
+                             parent, parent->loop, parent->selection,
+                             first};
+    if (kind == LOOP || kind == CONTINUE) {
+        construct->loop = construct;
+        construct->selection = NULL;
+    } else if (kind != SELECTION) {
+        construct->selection = construct;
+    }
+    REQUIRE(parent->depth <= v->limits[SPIRV_LIMIT_NESTING_DEPTH],
+            "control flow nests deeper than the limit of %u", v->limits[SPIRV_LIMIT_NESTING_DEPTH]);
+    return construct;
+}
+
+static const Construct *find_outer(Flow *flow, uint32_t block) {
+    uint32_t above = flow->tree.parents[block];
+    const Place *place = &flow->places[block];
+    const Place *dominator = &flow->places[above];
+    if (dominator->merge == block)
+        return dominator->outer;
+    if (dominator->continues == block)
+        return open_construct(flow, CONTINUE, dominator->outer, above, block);
+    if (place->case_of == above + 1)
+        return open_construct(flow, CASE, dominator->inner, above, block);
+    return dominator->inner;
+}
+
+static void require_dominated(Flow *flow, uint32_t header, uint32_t block, const char *role) {
+    Validator *v = flow->v;
+    REQUIRE(spirv_dominates(&flow->tree, header, block),
+            "%s, the %s of %s, can be reached without passing that header", name(flow, block), role,
+            name(flow, header));
+}
+
+static const Construct *open_header(Flow *flow, uint32_t block) {
+    Validator *v = flow->v;
+    const Place *place = &flow->places[block];
+    point_at(v, flow->blocks[block].merge);
+    require_dominated(flow, block, place->merge, "merge block");
+    if (place->continues) {
+        require_dominated(flow, block, place->continues, "continue target");
+        return open_construct(flow, place->continues == block ? CONTINUE : LOOP, place->outer,
+                              block, block);
+    }
+    if (flow->blocks[block].terminator->opcode != SpvOpSwitch)
+        return open_construct(flow, SELECTION, place->outer, block, block);
+    for (uint32_t edge = flow->real.starts[block]; edge < flow->real.starts[block + 1]; edge++) {
+        uint32_t target = flow->real.targets[edge];
+        require_dominated(flow, block, target, "case");
+        flow->places[target].case_of = target == place->merge ? 0 : block + 1;
+    }
+    return open_construct(flow, SWITCH, place->outer, block, block);
+}
+
+static void check_back_edge(Flow *flow, uint32_t block, uint32_t header) {
+    Validator *v = flow->v;
+    Place *loop = &flow->places[header];
+    REQUIRE(loop->continues, "this branches back to %s, which is not a loop header",
+            name(flow, header));
+    REQUIRE(!loop->back_edge, "the loop at %s has more than one back edge", name(flow, header));
+    loop->back_edge = block;
+    const Place *place = &flow->places[block];
+    const Construct *home = loop->continues == header ? place->inner : place->outer;
+    REQUIRE(home->kind == CONTINUE && home->header == header &&
+                (loop->continues != header || block == header),
+            "a branch back to %s must end that loop's continue construct", name(flow, header));
+}
+
+static void note_fallthrough(Flow *flow, const Construct *from, uint32_t target) {
+    Validator *v = flow->v;
+    Place *first = &flow->places[from->first];
+    if (first->falls_to == target)
+        return;
+    REQUIRE(!first->falls_to, "the case at %s falls through to more than one other",
+            name(flow, from->first));
+    REQUIRE(!flow->places[target].is_fallen_into, "more than one case falls through to %s",
+            name(flow, target));
+    first->falls_to = target;
+    flow->places[target].is_fallen_into = true;
+}
+
+static bool is_exit(Flow *flow, uint32_t block, uint32_t target) {
+    const Construct *from = flow->places[block].inner;
+    const Construct *loop = from->loop;
+    if (from->kind == BODY)
+        return false;
+    if (target == flow->places[from->header].merge && from->kind != CONTINUE)
+        return true;
+    if (from->selection && target == flow->places[from->selection->header].merge)
+        return true;
+    if (!loop)
+        return false;
+    const Place *header = &flow->places[loop->header];
+    if (loop->kind == CONTINUE)
+        return target == header->merge && header->back_edge == block;
+    return target == header->merge || target == header->continues;
+}
+
+static void check_forward_edge(Flow *flow, uint32_t block, uint32_t target) {
+    Validator *v = flow->v;
+    const Construct *from = flow->places[block].inner;
+    const Place *to = &flow->places[target];
+    if (to->case_of == block + 1 || is_exit(flow, block, target))
+        return;
+    if (from->kind == CASE && to->case_of == from->header + 1) {
+        note_fallthrough(flow, from, target);
+        return;
+    }
+    REQUIRE(to->outer == from &&
+                !(from->kind == CONTINUE && flow->places[from->header].back_edge == block),
+            "the branch from %s to %s leaves or enters a construct in a way that is not structured",
+            name(flow, block), name(flow, target));
+}
+
+// A case that falls through must come just before its target in the OpSwitch. The default's own
+// place does not count, so a case may fall through it to the next.
+static void check_case_order(Flow *flow) {
+    Validator *v = flow->v;
+    const uint8_t *kinds = v->module->kinds + v->at->offset;
+    uint32_t fallback = read_target(flow, 2);
+    bool is_default_listed = false;
+    for (uint32_t word = 3; word < v->at->word_count; word++)
+        is_default_listed |= kinds[word] == SpvKindIdRef && v->words[word] == v->words[2];
+    uint32_t previous = 0;
+    for (uint32_t word = 3; word <= v->at->word_count; word++) {
+        bool is_end = word == v->at->word_count;
+        if (!is_end && kinds[word] != SpvKindIdRef)
+            continue;
+        uint32_t target = is_end ? 0 : read_target(flow, word);
+        uint32_t next = flow->places[previous].case_of ? flow->places[previous].falls_to : 0;
+        if (next == fallback && !is_default_listed)
+            next = flow->places[fallback].case_of ? flow->places[fallback].falls_to : 0;
+        REQUIRE(!next || target == next || target == previous,
+                "the case at %s falls through to %s, so it must come just before it",
+                name(flow, previous), name(flow, next));
+        previous = target;
+    }
+}
+
+// Without a merge, at most one arm may lead to a block that nothing has accounted for.
+static void check_choice(Flow *flow, uint32_t block) {
+    Validator *v = flow->v;
+    const Place *place = &flow->places[block];
+    bool has_selection = place->merge && !place->continues;
+    if (v->at->opcode == SpvOpSwitch)
+        REQUIRE(has_selection, "OpSwitch needs an OpSelectionMerge");
+    else if (v->at->opcode != SpvOpBranchConditional)
+        return;
+    uint32_t fresh = 0;
+    for (uint32_t edge = flow->real.starts[block]; edge < flow->real.starts[block + 1]; edge++) {
+        Place *to = &flow->places[flow->real.targets[edge]];
+        fresh += !to->is_chosen;
+        to->is_chosen = true;
+    }
+    REQUIRE(has_selection || fresh < 2, "this branch needs an OpSelectionMerge");
+}
+
+static void check_branches(Flow *flow, uint32_t block) {
+    Validator *v = flow->v;
+    const Place *place = &flow->places[block];
+    uint32_t first = flow->real.starts[block];
+    uint32_t end = flow->real.starts[block + 1];
+    point_at(v, flow->blocks[block].terminator);
+    REQUIRE(!place->continues || place->back_edge, "nothing branches back to the loop header %s",
+            name(flow, block));
+    for (const Construct *loop = place->inner->loop; first == end && loop;
+         loop = loop->parent->loop)
+        REQUIRE(loop->kind != CONTINUE,
+                "every path through a continue construct must reach its back edge");
+    flow->places[place->merge].is_chosen = flow->places[place->continues].is_chosen = true;
+    check_choice(flow, block);
+    for (uint32_t edge = first; edge < end; edge++) {
+        uint32_t target = flow->real.targets[edge];
+        if (flow->tree.ranks[target] > flow->tree.ranks[block])
+            check_forward_edge(flow, block, target);
+    }
+}
+
+static void check_structure(Flow *flow) {
+    static const Construct body = {BODY, 0, 0, NULL, NULL, NULL, 0};
+    Validator *v = flow->v;
+    const SpirvDominators *tree = &flow->tree;
+    for (uint32_t i = 0; i < tree->reached_count; i++) {
+        uint32_t block = tree->order[i];
+        Place *place = &flow->places[block];
+        point_at(v, flow->blocks[block].label);
+        place->outer = block ? find_outer(flow, block) : &body;
+        REQUIRE(place->outer->depth <= v->limits[SPIRV_LIMIT_NESTING_DEPTH],
+                "control flow nests deeper than the limit of %u",
+                v->limits[SPIRV_LIMIT_NESTING_DEPTH]);
+        place->inner = place->merge ? open_header(flow, block) : place->outer;
+        point_at(v, flow->blocks[block].terminator);
+        for (uint32_t edge = flow->real.starts[block]; edge < flow->real.starts[block + 1];
+             edge++) {
+            if (tree->ranks[flow->real.targets[edge]] <= i)
+                check_back_edge(flow, block, flow->real.targets[edge]);
+        }
+    }
+    for (uint32_t i = 0; i < tree->reached_count; i++)
+        check_branches(flow, tree->order[i]);
+    for (uint32_t i = 0; i < tree->reached_count; i++) {
+        point_at(v, flow->blocks[tree->order[i]].terminator);
+        if (v->at->opcode == SpvOpSwitch)
+            check_case_order(flow);
+    }
+}
+
+// Maximal reconvergence allows paths to join only at blocks that a header names.
+static void note_divergence(Flow *flow, uint32_t block) {
+    const Place *place = &flow->places[block];
+    const Block *self = &flow->blocks[block];
+    const uint32_t *words = words_at(flow->v, self->terminator);
+    if (self->predecessor_count > 1 && !place->continues && !place->merged_by &&
+        !place->continued_by && !place->case_of)
+        flow->v->function->divergent = self->label;
+    if (self->terminator->opcode == SpvOpBranchConditional && words[2] == words[3])
+        flow->v->function->divergent = self->terminator;
+}
+
+void spirv_check_flow(Validator *v) {
+    uint32_t count = v->function->block_count;
+    if (count == 0)
+        return;
+    Flow flow = {
+        .v = v, .scratch = &v->job->scratch, .blocks = &v->blocks.items[v->function->first_block]};
+    ArenaMark mark = arena_mark(flow.scratch);
+    flow.places = NEW_ARRAY(flow.scratch, Place, count);
+    build_graphs(&flow, count);
+    SpirvDominators real = spirv_find_dominators(flow.scratch, &flow.real);
+    for (uint32_t block = 0; block < count; block++) {
+        flow.blocks[block].enter = real.enter[block];
+        flow.blocks[block].leave = real.leave[block];
+        point_at(v, flow.blocks[block].label);
+        REQUIRE(real.parents[block] <= block, "this block must come after %s, which dominates it",
+                name(&flow, real.parents[block]));
+    }
+    if (v->is_shader) {
+        flow.tree = count > 1 ? spirv_find_dominators(flow.scratch, &flow.structural) : real;
+        check_structure(&flow);
+    }
+    for (uint32_t block = 0; block < count; block++)
+        note_divergence(&flow, block);
+    arena_rewind(flow.scratch, mark);
+}

@@ -1,0 +1,256 @@
+// The memory model, and entry points' execution modes.
+#include "spirv/val/validator.h"
+
+// Modes of which an entry point may have only one.
+typedef enum Family {
+    ALONE,
+    ORIGIN,
+    DEPTH,
+    INTERLOCK,
+    STENCIL_FRONT,
+    STENCIL_BACK,
+    SPACING,
+    WINDING,
+    INPUT,
+    OUTPUT,
+    FAMILY_COUNT
+} Family;
+
+typedef struct ModeRule {
+    uint16_t first, last;
+    uint32_t stages;
+    Family family;
+} ModeRule;
+
+#define MODES(first, last) SpvExecutionMode##first, SpvExecutionMode##last
+#define MODE(name) MODES(name, name)
+
+static const ModeRule mode_rules[] = {
+    {MODE(Invocations), GEOMETRY, ALONE},
+    {MODES(SpacingEqual, SpacingFractionalOdd), TESSELLATION, SPACING},
+    {MODES(VertexOrderCw, VertexOrderCcw), TESSELLATION, WINDING},
+    {MODES(OriginUpperLeft, OriginLowerLeft), FRAGMENT, ORIGIN},
+    {MODES(PixelCenterInteger, EarlyFragmentTests), FRAGMENT, ALONE},
+    {MODE(PointMode), TESSELLATION, ALONE},
+    {MODE(DepthReplacing), FRAGMENT, ALONE},
+    {MODES(DepthGreater, DepthUnchanged), FRAGMENT, DEPTH},
+    {MODE(LocalSize), WORKGROUPS | KERNEL, ALONE},
+    {MODE(LocalSizeId), WORKGROUPS | KERNEL, ALONE},
+    {MODE(LocalSizeHint), KERNEL, ALONE},
+    {MODE(LocalSizeHintId), KERNEL, ALONE},
+    {MODES(VecTypeHint, ContractionOff), KERNEL, ALONE},
+    {MODE(Triangles), GEOMETRY | TESSELLATION, INPUT},
+    {MODES(InputPoints, InputTrianglesAdjacency), GEOMETRY, INPUT},
+    {MODES(Quads, Isolines), TESSELLATION, INPUT},
+    {MODE(OutputVertices), GEOMETRY | TESSELLATION | MESH, ALONE},
+    {MODE(OutputPoints), GEOMETRY | MESH, OUTPUT},
+    {MODES(OutputLineStrip, OutputTriangleStrip), GEOMETRY, OUTPUT},
+    {MODE(OutputLinesEXT), MESH, OUTPUT},
+    {MODE(OutputTrianglesEXT), MESH, OUTPUT},
+    {MODE(OutputPrimitivesEXT), MESH, ALONE},
+    {MODES(NonCoherentColorAttachmentReadEXT, NonCoherentStencilAttachmentReadEXT), FRAGMENT,
+     ALONE},
+    {MODE(PostDepthCoverage), FRAGMENT, ALONE},
+    {MODE(EarlyAndLateFragmentTestsAMD), FRAGMENT, ALONE},
+    {MODE(StencilRefReplacingEXT), FRAGMENT, ALONE},
+    {MODES(StencilRefUnchangedFrontAMD, StencilRefLessFrontAMD), FRAGMENT, STENCIL_FRONT},
+    {MODES(StencilRefUnchangedBackAMD, StencilRefLessBackAMD), FRAGMENT, STENCIL_BACK},
+    {MODE(QuadDerivativesKHR), FRAGMENT | COMPUTE, ALONE},
+    {MODE(RequireFullQuadsKHR), FRAGMENT, ALONE},
+    {MODES(PixelInterlockOrderedEXT, ShadingRateInterlockUnorderedEXT), FRAGMENT, INTERLOCK},
+};
+
+static void read_memory_model(Validator *v) {
+    v->addressing = v->words[1];
+    v->memory_model = v->words[2];
+    REQUIRE(!HAS(VulkanMemoryModel) || v->memory_model == SpvMemoryModelVulkan,
+            "the VulkanMemoryModel capability needs the Vulkan memory model");
+    VULKAN_REQUIRES(v->addressing == SpvAddressingModelLogical ||
+                        v->addressing == SpvAddressingModelPhysicalStorageBuffer64,
+                    "[None-04635] the addressing model must be Logical or PhysicalStorageBuffer64");
+}
+
+static Function *function_named(Validator *v, SpirvId id) {
+    REQUIRE(opcode_of(v, id) == SpvOpFunction, "%s is not a function", spirv_id_name(v, id));
+    return &v->functions.items[node_of(v, id)->block];
+}
+
+static void read_entry_point(Validator *v) {
+    const uint32_t *operands = &v->words[v->at->opcode == SpvOpEntryPoint ? 1 : 2];
+    const SpirvEntry *models = &spirv_entries[spirv_kinds[SpvKindExecutionModel].first_entry];
+    EntryPoint entry = {.instruction = v->at, .function = function_named(v, operands[1])};
+    entry.stage = UINT32_C(1) << (spirv_entry(SpvKindExecutionModel, operands[0]) - models);
+    entry.interface = &operands[2] + spirv_string(&operands[2]).length / sizeof(uint32_t) + 1;
+    entry.interface_count = (uint32_t)(v->words + v->at->word_count - entry.interface);
+    vec_push(v->arena, &v->entries, entry);
+    entry.function->stages |= entry.stage;
+}
+
+static void read_mode(Validator *v) {
+    Function *function = function_named(v, v->words[1]);
+    uint32_t mode = v->words[2];
+    REQUIRE(function->stages, "%s is not an entry point", spirv_id_name(v, v->words[1]));
+    bool has_ids =
+        v->at->word_count > 3 && spirv_is_id((SpirvKind)v->module->kinds[v->at->offset + 3]);
+    REQUIRE(has_ids == (v->at->opcode == SpvOpExecutionModeId),
+            "the modes whose operands are ids, and no others, take OpExecutionModeId");
+    bool is_per_type =
+        (mode >= SpvExecutionModeDenormPreserve && mode <= SpvExecutionModeRoundingModeRTZ) ||
+        (mode >= SpvExecutionModeRoundingModeRTPINTEL &&
+         mode <= SpvExecutionModeFloatingPointModeIEEEINTEL) ||
+        mode == SpvExecutionModeFPFastMathDefault;
+    for (uint32_t i = function->first_mode; i; i = v->modes.items[i - 1].next) {
+        const uint32_t *other = words_at(v, v->modes.items[i - 1].instruction);
+        REQUIRE(other[2] != mode || (is_per_type && other[3] != v->words[3]),
+                "the entry point already has this mode");
+    }
+    vec_push(v->arena, &v->modes, (Mode){v->at, function->first_mode});
+    function->first_mode = v->modes.count;
+}
+
+void spirv_read_mode_setting(Validator *v) {
+    uint32_t opcode = v->at->opcode;
+    if (opcode == SpvOpMemoryModel)
+        read_memory_model(v);
+    else if (opcode == SpvOpEntryPoint || opcode == SpvOpConditionalEntryPointINTEL)
+        read_entry_point(v);
+    else if (opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId)
+        read_mode(v);
+}
+
+const uint32_t *spirv_find_mode(const Validator *v, const EntryPoint *entry, uint32_t mode) {
+    for (uint32_t i = entry->function->first_mode; i; i = v->modes.items[i - 1].next) {
+        const uint32_t *words = words_at(v, v->modes.items[i - 1].instruction);
+        if (words[2] == mode)
+            return words;
+    }
+    return NULL;
+}
+
+#define HAS_MODE(name) (spirv_find_mode(v, entry, SpvExecutionMode##name) != NULL)
+
+static void check_workgroup_size(Validator *v, const EntryPoint *entry, const uint32_t *operands,
+                                 bool are_ids) {
+    uint64_t size[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        size[i] = operands[i];
+        if (are_ids && !spirv_evaluate(v, operands[i], &size[i]))
+            return;
+    }
+    REQUIRE(size[0] && size[1] && size[2], "a workgroup cannot be empty");
+    REQUIRE(
+        !HAS_MODE(DerivativeGroupQuadsKHR) || (size[0] % 2 == 0 && size[1] % 2 == 0),
+        "[DerivativeGroupQuadsKHR-10151] DerivativeGroupQuadsKHR needs an even width and height");
+    REQUIRE(
+        !HAS_MODE(DerivativeGroupLinearKHR) || size[0] * size[1] * size[2] % 4 == 0,
+        "[DerivativeGroupLinearKHR-10152] DerivativeGroupLinearKHR needs a multiple of 4 invocations");
+}
+
+static void check_float_default(Validator *v, const EntryPoint *entry) {
+    REQUIRE(spirv_matches(type_named(v, v->words[3]), FLOAT | ENCODED | SCALAR),
+            "the target type must be a scalar float");
+    uint32_t mask = constant_or_nothing(v, v->words[4]);
+    REQUIRE(mask != NOTHING && spirv_matches(operand_type(v, 4), INT32),
+            "the default must be a 32-bit OpConstant");
+    for (uint32_t rest = mask; rest; rest &= rest - 1)
+        REQUIRE(spirv_entry(SpvKindFPFastMathMode, rest & (0 - rest)),
+                "the default is not a valid FPFastMathMode");
+    REQUIRE(!(mask & SpvFPFastMathModeFastMask), "the default cannot be Fast");
+    spirv_check_fast_math(v, mask);
+    REQUIRE(!HAS_MODE(ContractionOff) && !HAS_MODE(SignedZeroInfNanPreserve),
+            "FPFastMathDefault excludes ContractionOff and SignedZeroInfNanPreserve");
+}
+
+static void check_operands(Validator *v, const EntryPoint *entry) {
+    uint32_t mode = v->words[2];
+    bool are_ids = v->at->opcode == SpvOpExecutionModeId;
+    bool takes_constants = are_ids && mode != SpvExecutionModeFPFastMathDefault &&
+                           mode != SpvExecutionModeSharesInputWithAMDX;
+    for (uint32_t word = 3; takes_constants && word < v->at->word_count; word++)
+        REQUIRE(is_constant(opcode_of(v, v->words[word])), "%s must be a constant",
+                spirv_id_name(v, v->words[word]));
+    switch (mode) {
+    case SpvExecutionModeOriginLowerLeft:
+        VULKAN_REQUIRES(false, "[OriginLowerLeft-04653] the origin must be at the upper left");
+        break;
+    case SpvExecutionModePixelCenterInteger:
+        VULKAN_REQUIRES(false, "[PixelCenterInteger-04654] pixel centres cannot be at integers");
+        break;
+    case SpvExecutionModeLocalSize:
+    case SpvExecutionModeLocalSizeId:
+        REQUIRE(!are_ids || (v->relaxations & SPIRV_RELAX_LOCAL_SIZE_ID),
+                "LocalSizeId needs Vulkan 1.3, or --allow-localsizeid");
+        check_workgroup_size(v, entry, &v->words[3], are_ids);
+        break;
+    case SpvExecutionModeFPFastMathDefault:
+        check_float_default(v, entry);
+        break;
+    case SpvExecutionModeOutputVertices:
+    case SpvExecutionModeOutputPrimitivesEXT:
+        VULKAN_REQUIRES(entry->stage != MESH_EXT || v->words[3],
+                        "[MeshEXT-0%d] a mesh cannot be empty",
+                        mode == SpvExecutionModeOutputVertices ? 7330 : 7331);
+        break;
+    case SpvExecutionModeOpacityMicromapIdKHR:
+        REQUIRE(spirv_matches(operand_type(v, 3), BOOLEAN), "the operand must be a boolean");
+        break;
+    case SpvExecutionModeNonCoherentTileAttachmentReadQCOM:
+        REQUIRE(entry->stage == FRAGMENT,
+                "[Execution-10687] this mode is only for fragment shaders");
+        break;
+    case SpvExecutionModeTileShadingRateQCOM:
+        REQUIRE(entry->stage == COMPUTE, "[Execution-10688] this mode is only for compute shaders");
+        REQUIRE(!HAS_MODE(LocalSize) && !HAS_MODE(LocalSizeId),
+                "[TileShadingRateQCOM-10692] this mode excludes LocalSize and LocalSizeId");
+        REQUIRE(is_power_of_two(v->words[3]) && is_power_of_two(v->words[4]),
+                "the rates must be powers of two");
+        break;
+    default:
+        break;
+    }
+}
+
+static void check_mode(Validator *v, const EntryPoint *entry, const char **chosen) {
+    const char *name = spirv_value_name(SpvKindExecutionMode, v->words[2]);
+    for (const ModeRule *rule = mode_rules; rule < mode_rules + COUNT_OF(mode_rules); rule++) {
+        if (v->words[2] < rule->first || v->words[2] > rule->last)
+            continue;
+        REQUIRE(rule->stages & entry->stage, "%s is only for %s", name,
+                spirv_describe_stages(v, rule->stages));
+        REQUIRE(rule->family == ALONE || !chosen[rule->family] || entry->stage == MESH_NV,
+                "%s and %s exclude each other", name, chosen[rule->family]);
+        chosen[rule->family] = name;
+        break;
+    }
+    check_operands(v, entry);
+}
+
+void spirv_check_modes(Validator *v, const EntryPoint *entry) {
+    const char *chosen[FAMILY_COUNT] = {0};
+    for (uint32_t i = entry->function->first_mode; i; i = v->modes.items[i - 1].next) {
+        point_at(v, v->modes.items[i - 1].instruction);
+        check_mode(v, entry, chosen);
+    }
+    point_at(v, entry->instruction);
+    uint32_t stage = entry->stage;
+    REQUIRE(stage != FRAGMENT || chosen[ORIGIN],
+            "a fragment shader needs OriginUpperLeft or OriginLowerLeft");
+    REQUIRE(stage != GEOMETRY || chosen[INPUT],
+            "a geometry shader needs a mode for its input primitive");
+    REQUIRE(!(stage & (GEOMETRY | MESH_EXT)) || chosen[OUTPUT],
+            "the entry point needs a mode for its output primitive");
+    REQUIRE(stage != MESH_EXT || (HAS_MODE(OutputVertices) && HAS_MODE(OutputPrimitivesEXT)),
+            "a mesh shader needs OutputVertices and OutputPrimitivesEXT");
+    VULKAN_REQUIRES(
+        !(stage & WORKGROUPS) || v->workgroup_size || HAS_MODE(LocalSize) ||
+            HAS_MODE(LocalSizeId) || HAS_MODE(TileShadingRateQCOM),
+        "[None-10685] the entry point needs LocalSize, LocalSizeId or a WorkgroupSize constant");
+    VULKAN_REQUIRES(
+        !HAS(TileShadingQCOM) || (stage & (COMPUTE | FRAGMENT)),
+        "[TileShadingQCOM-10686] tile shading is only for compute and fragment shaders");
+    const Instruction *size = v->workgroup_size;
+    if (size && size->opcode == SpvOpConstantComposite && size->word_count == 6) {
+        point_at(v, size);
+        check_workgroup_size(v, entry, &v->words[3], true);
+    }
+}
