@@ -47,12 +47,13 @@ typedef enum BcOp {
     BC_FLOAT,   // `bits`
     BC_NULL,    // of any other type
     BC_UNDEF,
-    BC_AGGREGATE,     // (parts...)
-    BC_DATA,          // the words of an array's elements, which are not values; two if 64 bits wide
-    BC_CONSTANT_CAST, // as BC_CAST
-    BC_CONSTANT_GEP,  // as BC_GEP
-    BC_VARIABLE,      // imm: an index in BcModule.symbols
-    BC_FUNCTION,      // likewise
+    BC_AGGREGATE, // (parts...)
+    BC_DATA,      // the words of an array's elements, which are not values; two if 64 bits wide
+    BC_CONSTANT_BINARY, // as BC_BINARY; only ever read
+    BC_CONSTANT_CAST,   // as BC_CAST
+    BC_CONSTANT_GEP,    // as BC_GEP
+    BC_VARIABLE,        // imm: an index in BcModule.symbols
+    BC_FUNCTION,        // likewise
     BC_ARGUMENT,
     BC_LABEL,
     BC_BINARY,           // (a, b); detail: BcBinary

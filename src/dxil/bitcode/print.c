@@ -17,22 +17,72 @@ typedef struct Printer {
 } Printer;
 
 static const char binary_names[][2][5] = {
-    {"add", "fadd"}, {"sub", "fsub"}, {"mul", "fmul"}, {"udiv", "udiv"}, {"sdiv", "fdiv"}, {"urem", "urem"}, {"srem", "frem"},
-    {"shl", "shl"}, {"lshr", "lshr"}, {"ashr", "ashr"}, {"and", "and"}, {"or", "or"}, {"xor", "xor"}};
-static const char cast_names[][14] = {"trunc", "zext", "sext", "fptoui", "fptosi", "uitofp", "sitofp", "fptrunc", "fpext",
-                                      "ptrtoint", "inttoptr", "bitcast", "addrspacecast"};
+    {"add", "fadd"},  {"sub", "fsub"},  {"mul", "fmul"}, {"udiv", "udiv"}, {"sdiv", "fdiv"},
+    {"urem", "urem"}, {"srem", "frem"}, {"shl", "shl"},  {"lshr", "lshr"}, {"ashr", "ashr"},
+    {"and", "and"},   {"or", "or"},     {"xor", "xor"}};
+static const char cast_names[][14] = {"trunc",    "zext",    "sext",         "fptoui", "fptosi",
+                                      "uitofp",   "sitofp",  "fptrunc",      "fpext",  "ptrtoint",
+                                      "inttoptr", "bitcast", "addrspacecast"};
 static const char predicate_names[BC_SLE + 1][6] = {
-    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
-    [BC_EQ] = "eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
-static const char atomic_names[][5] = {"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin"};
-static const char op_names[][15] = {
-    [BC_SELECT] = "select", "getelementptr", "extractvalue", "insertvalue", "extractelement", "insertelement", "shufflevector",
-    "phi", "alloca", "load", "store", "atomicrmw", "cmpxchg", "call", "br", "switch", "ret", "unreachable"};
-static const char attribute_names[][16] = {
-    "", "align", "alwaysinline", "byval", "inlinehint", "inreg", "minsize", "naked", "nest", "noalias", "nobuiltin", "nocapture",
-    "noduplicate", "noimplicitfloat", "noinline", "nonlazybind", "noredzone", "noreturn", "nounwind", "optsize", "readnone",
-    "readonly", "returned", "returns_twice", "signext", "alignstack", "ssp", "sspreq", "sspstrong", "sret", [34] = "zeroext",
-    [37] = "optnone", [39] = "nonnull", [41] = "dereferenceable", [43] = "convergent", [45] = "argmemonly"};
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one",  "ord",          "uno",
+    "ueq",   "ugt", "uge", "ult", "ule", "une", "true", [BC_EQ] = "eq", "ne",
+    "ugt",   "uge", "ult", "ule", "sgt", "sge", "slt",  "sle"};
+static const char atomic_names[][5] = {"xchg", "add", "sub", "and",  "nand", "or",
+                                       "xor",  "max", "min", "umax", "umin"};
+static const char op_names[][15] = {[BC_SELECT] = "select",
+                                    "getelementptr",
+                                    "extractvalue",
+                                    "insertvalue",
+                                    "extractelement",
+                                    "insertelement",
+                                    "shufflevector",
+                                    "phi",
+                                    "alloca",
+                                    "load",
+                                    "store",
+                                    "atomicrmw",
+                                    "cmpxchg",
+                                    "call",
+                                    "br",
+                                    "switch",
+                                    "ret",
+                                    "unreachable"};
+static const char attribute_names[][16] = {"",
+                                           "align",
+                                           "alwaysinline",
+                                           "byval",
+                                           "inlinehint",
+                                           "inreg",
+                                           "minsize",
+                                           "naked",
+                                           "nest",
+                                           "noalias",
+                                           "nobuiltin",
+                                           "nocapture",
+                                           "noduplicate",
+                                           "noimplicitfloat",
+                                           "noinline",
+                                           "nonlazybind",
+                                           "noredzone",
+                                           "noreturn",
+                                           "nounwind",
+                                           "optsize",
+                                           "readnone",
+                                           "readonly",
+                                           "returned",
+                                           "returns_twice",
+                                           "signext",
+                                           "alignstack",
+                                           "ssp",
+                                           "sspreq",
+                                           "sspstrong",
+                                           "sret",
+                                           [34] = "zeroext",
+                                           [37] = "optnone",
+                                           [39] = "nonnull",
+                                           [41] = "dereferenceable",
+                                           [43] = "convergent",
+                                           [45] = "argmemonly"};
 
 static bool is_float(const BcType *type) {
     return (type->kind == BC_TYPE_VECTOR ? type->element : type)->kind == BC_TYPE_FLOAT;
@@ -40,11 +90,13 @@ static bool is_float(const BcType *type) {
 
 const char *bc_mnemonic(const BcModule *module, BcValue instruction) {
     const BcValueInfo *info = bc_info(module, instruction);
-    if (info->op == BC_BINARY)
+    if (info->op == BC_BINARY || info->op == BC_CONSTANT_BINARY)
         return binary_names[info->detail][is_float(info->type)];
     if (info->op == BC_COMPARE)
         return info->detail < BC_EQ ? "fcmp" : "icmp";
-    return info->op == BC_CAST || info->op == BC_CONSTANT_CAST ? cast_names[info->detail] : op_names[info->op == BC_CONSTANT_GEP ? BC_GEP : info->op];
+    return info->op == BC_CAST || info->op == BC_CONSTANT_CAST
+               ? cast_names[info->detail]
+               : op_names[info->op == BC_CONSTANT_GEP ? BC_GEP : info->op];
 }
 
 // Names, types and values
@@ -66,8 +118,10 @@ static void put_quoted(Printer *p, Atom atom) {
 
 static void put_name(Printer *p, const char *sigil, Atom atom) {
     Str name = atom_str(&p->job->atoms, atom);
-    bool is_plain = name.length > 0 && (name.data[0] < '0' || name.data[0] > '9') &&
-                    strspn(name.data, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-") == name.length;
+    bool is_plain =
+        name.length > 0 && (name.data[0] < '0' || name.data[0] > '9') &&
+        strspn(name.data, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-") ==
+            name.length;
     text_puts(p->out, sigil);
     if (is_plain)
         text_append(p->out, name);
@@ -97,7 +151,10 @@ static void put_type(Printer *p, const BcType *type) {
             vec_push(&p->job->scratch, &p->structs, type);
         }
     } else if (type->kind <= BC_TYPE_METADATA || type->kind == BC_TYPE_FLOAT) {
-        text_puts(p->out, type->kind != BC_TYPE_FLOAT ? names[type->kind] : type->count == 16 ? "half" : type->count == 32 ? "float" : "double");
+        text_puts(p->out, type->kind != BC_TYPE_FLOAT ? names[type->kind]
+                          : type->count == 16         ? "half"
+                          : type->count == 32         ? "float"
+                                                      : "double");
     } else if (type->kind == BC_TYPE_INTEGER) {
         text_format(p->out, "i%u", type->count);
     } else if (type->kind == BC_TYPE_POINTER) {
@@ -118,7 +175,12 @@ static void put_type(Printer *p, const BcType *type) {
 static void put_scalar(Printer *p, const BcType *type, uint64_t bits) {
     Text *out = p->out;
     if (type->kind == BC_TYPE_INTEGER) {
-        text_format(out, type->count > 1 ? "%lld" : bits ? "true" : "false", (long long)bc_sign_extend(bits & UINT64_MAX >> (64 - type->count), type->count));
+        text_format(
+            out,
+            type->count > 1 ? "%lld"
+            : bits          ? "true"
+                            : "false",
+            (long long)bc_sign_extend(bits & UINT64_MAX >> (64 - type->count), type->count));
         return;
     }
     if (type->count == 16) {
@@ -156,7 +218,10 @@ static void put_aggregate(Printer *p, BcValue value) {
     const BcValueInfo *info = bc_info(p->module, value);
     const BcType *type = info->type;
     bool is_text = info->op == BC_DATA && type->kind == BC_TYPE_ARRAY && type->element->count == 8;
-    text_puts(p->out, is_text ? "c\"" : type->kind == BC_TYPE_STRUCT ? "{ " : type->kind == BC_TYPE_ARRAY ? "[" : "<");
+    text_puts(p->out, is_text                        ? "c\""
+                      : type->kind == BC_TYPE_STRUCT ? "{ "
+                      : type->kind == BC_TYPE_ARRAY  ? "["
+                                                     : "<");
     if (info->op == BC_AGGREGATE)
         put_operands(p, value, 0, "");
     for (uint32_t i = 0; info->op == BC_DATA && i < type->count; i++) {
@@ -169,10 +234,13 @@ static void put_aggregate(Printer *p, BcValue value) {
         text_putc(p->out, ' ');
         put_scalar(p, type->element, bc_constant_part(p->module, value, i));
     }
-    text_puts(p->out, is_text ? "\"" : type->kind == BC_TYPE_STRUCT ? " }" : type->kind == BC_TYPE_ARRAY ? "]" : ">");
+    text_puts(p->out, is_text                        ? "\""
+                      : type->kind == BC_TYPE_STRUCT ? " }"
+                      : type->kind == BC_TYPE_ARRAY  ? "]"
+                                                     : ">");
 }
 
-// A cast or a GEP, after its name.
+// A cast, a GEP or a constant expression, after its name.
 static void put_address(Printer *p, BcValue value) {
     const BcValueInfo *info = bc_info(p->module, value);
     bool is_gep = info->op == BC_GEP || info->op == BC_CONSTANT_GEP;
@@ -181,7 +249,7 @@ static void put_address(Printer *p, BcValue value) {
     if (is_gep)
         put_type(p, bc_info(p->module, bc_operand(p->module, value, 0))->type->element);
     put_operands(p, value, 0, is_gep ? ", " : "");
-    if (!is_gep) {
+    if (!is_gep && info->op != BC_CONSTANT_BINARY) {
         text_puts(p->out, " to ");
         put_type(p, info->type);
     }
@@ -190,14 +258,17 @@ static void put_address(Printer *p, BcValue value) {
 
 static void put_value(Printer *p, BcValue value) {
     const BcValueInfo *info = bc_info(p->module, value);
-    Atom name = bc_is_symbol(info->op) ? bc_symbol(p->module, value)->name : map_get(&p->module->local_names, value);
+    Atom name = bc_is_symbol(info->op) ? bc_symbol(p->module, value)->name
+                                       : map_get(&p->module->local_names, value);
     if (p->out->length > MAX_LISTING)
         job_fatal(p->job, 0, "the listing passes the limit of %d bytes", MAX_LISTING);
     job_descend(p->job, 0);
     if (info->op == BC_INTEGER || info->op == BC_FLOAT) {
         put_scalar(p, info->type, info->bits);
     } else if (info->op == BC_NULL || info->op == BC_UNDEF) {
-        text_puts(p->out, info->op == BC_UNDEF ? "undef" : info->type->kind == BC_TYPE_POINTER ? "null" : "zeroinitializer");
+        text_puts(p->out, info->op == BC_UNDEF                  ? "undef"
+                          : info->type->kind == BC_TYPE_POINTER ? "null"
+                                                                : "zeroinitializer");
     } else if (info->op == BC_AGGREGATE || info->op == BC_DATA) {
         put_aggregate(p, value);
     } else if (bc_is_constant(info->op)) {
@@ -217,8 +288,13 @@ static void put_attributes(Printer *p, uint32_t set, uint32_t slot, bool with_te
     BcAttributes attributes = set ? p->module->attribute_sets.items[set - 1] : (BcAttributes){0};
     for (uint32_t i = 0; i < attributes.count; i++) {
         const BcAttribute *item = &attributes.items[i];
-        if (item->slot == slot && item->kind != BC_ATTRIBUTE_TEXT && item->kind < COUNT_OF(attribute_names))
-            text_format(p->out, !item->number ? " %s" : item->kind == 1 ? " %s %u" : " %s(%u)", attribute_names[item->kind], item->number);
+        if (item->slot == slot && item->kind != BC_ATTRIBUTE_TEXT &&
+            item->kind < COUNT_OF(attribute_names))
+            text_format(p->out,
+                        !item->number     ? " %s"
+                        : item->kind == 1 ? " %s %u"
+                                          : " %s(%u)",
+                        attribute_names[item->kind], item->number);
         if (item->slot != slot || item->kind != BC_ATTRIBUTE_TEXT || !with_text)
             continue;
         text_putc(p->out, ' ');
@@ -257,7 +333,8 @@ static void number_nodes(Printer *p, BcNode root) {
         vec_push(&p->job->scratch, &p->nodes, node);
         map_put(&p->job->scratch, &p->node_numbers, node, p->nodes.count);
         for (uint32_t i = info->operand_count; info->kind == BC_NODE_TUPLE && i > 0; i--)
-            vec_push(&p->job->scratch, &pending, p->module->operands.items[info->first_operand + i - 1]);
+            vec_push(&p->job->scratch, &pending,
+                     p->module->operands.items[info->first_operand + i - 1]);
     }
 }
 
@@ -289,16 +366,20 @@ static void put_node_list(Printer *p, uint32_t first, uint32_t count) {
 static void put_metadata(Printer *p) {
     const BcModule *module = p->module;
     for (uint32_t i = 0; i < p->groups.count; i++)
-        text_format(p->out, "%sattributes #%u = {%s }\n", i == 0 ? "\n" : "", i, atom_text(&p->job->atoms, p->groups.items[i]));
+        text_format(p->out, "%sattributes #%u = {%s }\n", i == 0 ? "\n" : "", i,
+                    atom_text(&p->job->atoms, p->groups.items[i]));
     for (uint32_t i = 0; i < module->named_nodes.count; i++) {
         put_name(p, i == 0 ? "\n!" : "!", module->named_nodes.items[i].name);
         text_puts(p->out, " = ");
-        put_node_list(p, module->named_nodes.items[i].first_operand, module->named_nodes.items[i].operand_count);
+        put_node_list(p, module->named_nodes.items[i].first_operand,
+                      module->named_nodes.items[i].operand_count);
     }
     for (uint32_t i = 0; i < p->nodes.count; i++) {
         const BcNodeInfo *node = &module->nodes.items[p->nodes.items[i]];
-        text_format(p->out, "%s!%u = %s", i == 0 ? "\n" : "", i, node->is_distinct ? "distinct " : "");
-        put_node_list(p, node->first_operand, node->kind == BC_NODE_TUPLE ? node->operand_count : 0);
+        text_format(p->out, "%s!%u = %s", i == 0 ? "\n" : "", i,
+                    node->is_distinct ? "distinct " : "");
+        put_node_list(p, node->first_operand,
+                      node->kind == BC_NODE_TUPLE ? node->operand_count : 0);
     }
 }
 
@@ -306,10 +387,15 @@ static void put_metadata(Printer *p) {
 
 static void put_arithmetic(Printer *p, const BcValueInfo *info, const BcValue *operands) {
     static const char fast_flags[][6] = {" fast", " nnan", " ninf", " nsz", " arcp"};
-    bool wraps = info->detail <= BC_MUL || info->detail == BC_SHL, takes_floats = is_float(bc_info(p->module, operands[0])->type);
-    for (size_t i = 0; i < COUNT_OF(fast_flags) && (i == 0 || !(takes_floats && info->flags & 1)); i++)
+    bool wraps = info->detail <= BC_MUL || info->detail == BC_SHL,
+         takes_floats = is_float(bc_info(p->module, operands[0])->type);
+    for (size_t i = 0; i < COUNT_OF(fast_flags) && (i == 0 || !(takes_floats && info->flags & 1));
+         i++)
         if (info->flags >> i & 1)
-            text_puts(p->out, takes_floats ? fast_flags[i] : !wraps ? " exact" : i == 0 ? " nuw" : " nsw");
+            text_puts(p->out, takes_floats ? fast_flags[i]
+                              : !wraps     ? " exact"
+                              : i == 0     ? " nuw"
+                                           : " nsw");
     if (info->op == BC_COMPARE)
         text_format(p->out, " %s", predicate_names[info->detail]);
     put_typed(p, " ", operands[0]);
@@ -317,7 +403,8 @@ static void put_arithmetic(Printer *p, const BcValueInfo *info, const BcValue *o
     put_value(p, operands[1]);
 }
 
-static void put_arguments(Printer *p, const BcType *type, uint32_t attributes, const BcValue *values, BcValue first) {
+static void put_arguments(Printer *p, const BcType *type, uint32_t attributes,
+                          const BcValue *values, BcValue first) {
     text_putc(p->out, '(');
     for (uint32_t i = 0; i < type->count; i++) {
         text_puts(p->out, i > 0 ? ", " : "");
@@ -361,7 +448,8 @@ static void put_pairs(Printer *p, const BcValueInfo *info, const BcValue *operan
     text_puts(p->out, info->op == BC_SWITCH ? "\n  ]" : "");
 }
 
-static void put_memory(Printer *p, BcValue value, const BcValueInfo *info, const BcValue *operands) {
+static void put_memory(Printer *p, BcValue value, const BcValueInfo *info,
+                       const BcValue *operands) {
     text_puts(p->out, info->flags & BC_FLAG_VOLATILE ? " volatile " : " ");
     if (info->op == BC_ALLOCA || info->op == BC_LOAD)
         put_type(p, info->op == BC_ALLOCA ? info->type->element : info->type);
@@ -397,7 +485,8 @@ static void put_instruction(Printer *p, BcValue value) {
         put_memory(p, value, info, operands);
     } else if (info->op == BC_CALL) {
         put_result(p, info->imm, operands[0]);
-        put_arguments(p, bc_info(p->module, operands[0])->type->element, info->imm, operands + 1, 0);
+        put_arguments(p, bc_info(p->module, operands[0])->type->element, info->imm, operands + 1,
+                      0);
     } else if (info->op == BC_BRANCH && info->operand_count > 1) {
         for (uint32_t i = 0; i < 3; i++)
             put_typed(p, i > 0 ? ", " : " ", operands[(i + 2) % 3]);
@@ -426,14 +515,16 @@ static Predecessors number_locals(Printer *p, const BcSymbol *function) {
     uint32_t argument_count = bc_info(p->module, function->value)->type->element->count, number = 0;
     BcValue label = 0;
     for (uint32_t i = 0; i < argument_count + function->code.count; i++) {
-        BcValue value = i < argument_count ? function->first_argument + i : function->code.items[i - argument_count];
+        BcValue value = i < argument_count ? function->first_argument + i
+                                           : function->code.items[i - argument_count];
         BcValueInfo *info = bc_info(p->module, value);
         if (info->type->kind != BC_TYPE_VOID && !map_get(&p->module->local_names, value))
             info->mark = number++;
         label = info->op == BC_LABEL ? value : label;
         for (uint32_t j = 0; bc_is_terminator(info->op) && j < info->operand_count; j++) {
             BcValue target = bc_operands(p->module, info)[j];
-            vec_push(&p->job->scratch, &found.list, (Predecessor){label, map_get(&found.firsts, target)});
+            vec_push(&p->job->scratch, &found.list,
+                     (Predecessor){label, map_get(&found.firsts, target)});
             map_put(&p->job->scratch, &found.firsts, target, found.list.count);
         }
     }
@@ -449,10 +540,12 @@ static void put_label(Printer *p, BcValue label, const Predecessors *predecessor
     if (name)
         put_name(p, "", name);
     text_format(p->out, name ? ":" : "; <label>:%u", bc_info(p->module, label)->mark);
-    for (uint32_t first = map_get(&predecessors->firsts, label), at = first; at; at = predecessors->list.items[at - 1].next) {
+    for (uint32_t first = map_get(&predecessors->firsts, label), at = first; at;
+         at = predecessors->list.items[at - 1].next) {
         size_t column = p->out->length - start;
         if (at == first)
-            text_format(p->out, "%*s", column < COMMENT_COLUMN ? COMMENT_COLUMN - (int)column : 1, "");
+            text_format(p->out, "%*s", column < COMMENT_COLUMN ? COMMENT_COLUMN - (int)column : 1,
+                        "");
         text_puts(p->out, at == first ? "; preds = " : ", ");
         put_value(p, predecessors->list.items[at - 1].label);
     }
@@ -466,9 +559,12 @@ static void put_function(Printer *p, const BcSymbol *function) {
     size_t start = p->out->length;
     put_attributes(p, function->attributes, BC_FUNCTION_SLOT, false);
     p->out->length -= p->out->length == start ? strlen("\n; Function Attrs:") : 0;
-    text_puts(p->out, !is_defined ? "\ndeclare" : function->linkage == BC_INTERNAL ? "\ndefine internal" : "\ndefine");
+    text_puts(p->out, !is_defined                        ? "\ndeclare"
+                      : function->linkage == BC_INTERNAL ? "\ndefine internal"
+                                                         : "\ndefine");
     put_result(p, function->attributes, function->value);
-    put_arguments(p, bc_info(p->module, function->value)->type->element, function->attributes, NULL, is_defined ? function->first_argument : 0);
+    put_arguments(p, bc_info(p->module, function->value)->type->element, function->attributes, NULL,
+                  is_defined ? function->first_argument : 0);
     text_puts(p->out, is_defined ? " {\n" : "\n");
     for (uint32_t i = 0, attached = 0; i < function->code.count; i++) {
         BcValue value = function->code.items[i];
@@ -477,7 +573,9 @@ static void put_function(Printer *p, const BcSymbol *function) {
             continue;
         }
         put_instruction(p, value);
-        for (; attached < function->attachments.count && function->attachments.items[attached].instruction == value; attached++) {
+        for (; attached < function->attachments.count &&
+               function->attachments.items[attached].instruction == value;
+             attached++) {
             put_name(p, ", !", function->attachments.items[attached].kind);
             text_putc(p->out, ' ');
             put_node(p, function->attachments.items[attached].node);
@@ -491,8 +589,11 @@ static void put_function(Printer *p, const BcSymbol *function) {
 static void put_variable(Printer *p, const BcSymbol *variable) {
     const BcType *type = bc_info(p->module, variable->value)->type;
     put_value(p, variable->value);
-    text_puts(p->out, variable->linkage == BC_INTERNAL ? " = internal " : variable->linkage == BC_PRIVATE ? " = private "
-                      : variable->linkage == BC_APPENDING ? " = appending " : variable->initialiser ? " = " : " = external ");
+    text_puts(p->out, variable->linkage == BC_INTERNAL    ? " = internal "
+                      : variable->linkage == BC_PRIVATE   ? " = private "
+                      : variable->linkage == BC_APPENDING ? " = appending "
+                      : variable->initialiser             ? " = "
+                                                          : " = external ");
     text_puts(p->out, variable->has_unnamed_address ? "unnamed_addr " : "");
     text_format(p->out, type->count ? "addrspace(%u) " : "", type->count);
     text_puts(p->out, variable->is_constant ? "constant " : "global ");
@@ -517,7 +618,8 @@ static void put_structs(Printer *p) {
 
 void bc_print(Text *out, BcModule *module, BcCommenter *commenter) {
     Text rest = {.arena = module->arena};
-    Printer printer = {.out = &rest, .module = module, .job = module->job, .commenter = commenter}, *p = &printer;
+    Printer printer = {.out = &rest, .module = module, .job = module->job, .commenter = commenter},
+            *p = &printer;
     ArenaMark mark = arena_mark(&p->job->scratch);
     for (uint32_t i = 0, number = 0; i < module->symbols.count; i++)
         if (!module->symbols.items[i]->name)

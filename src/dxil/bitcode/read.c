@@ -59,10 +59,12 @@ static void read_attribute_sets(BcReader *r, const Groups *groups) {
         VEC(BcAttribute) set = {0};
         while (bc_fields_left(s) > 0) {
             uint64_t group = bc_field(s);
-            for (uint32_t i = map_get(&groups->starts, group); i < map_get(&groups->ends, group) && set.count < MAX_SET; i++)
+            for (uint32_t i = map_get(&groups->starts, group);
+                 i < map_get(&groups->ends, group) && set.count < MAX_SET; i++)
                 vec_push(r->module->arena, &set, groups->attributes.items[i]);
         }
-        vec_push(r->module->arena, &r->module->attribute_sets, (BcAttributes){set.items, set.count});
+        vec_push(r->module->arena, &r->module->attribute_sets,
+                 (BcAttributes){set.items, set.count});
     }
 }
 
@@ -83,11 +85,16 @@ static BcType read_type(BcReader *r, Atom name) {
     case TYPE_VOID:
     case TYPE_LABEL:
     case TYPE_METADATA:
-        return (BcType){.kind = s->code == TYPE_VOID ? BC_TYPE_VOID : s->code == TYPE_LABEL ? BC_TYPE_LABEL : BC_TYPE_METADATA};
+        return (BcType){.kind = s->code == TYPE_VOID    ? BC_TYPE_VOID
+                                : s->code == TYPE_LABEL ? BC_TYPE_LABEL
+                                                        : BC_TYPE_METADATA};
     case TYPE_HALF:
     case TYPE_FLOAT:
     case TYPE_DOUBLE:
-        return (BcType){.kind = BC_TYPE_FLOAT, .count = s->code == TYPE_HALF ? 16 : s->code == TYPE_FLOAT ? 32 : 64};
+        return (BcType){.kind = BC_TYPE_FLOAT,
+                        .count = s->code == TYPE_HALF    ? 16
+                                 : s->code == TYPE_FLOAT ? 32
+                                                         : 64};
     case TYPE_INTEGER:
         type = (BcType){.kind = BC_TYPE_INTEGER, .count = bc_field_below(s, 65)};
         if (type.count == 0)
@@ -99,7 +106,8 @@ static BcType read_type(BcReader *r, Atom name) {
         return type;
     case TYPE_ARRAY:
     case TYPE_VECTOR:
-        type = (BcType){.kind = s->code == TYPE_ARRAY ? BC_TYPE_ARRAY : BC_TYPE_VECTOR, .count = bc_field_below(s, UINT64_C(1) << 32)};
+        type = (BcType){.kind = s->code == TYPE_ARRAY ? BC_TYPE_ARRAY : BC_TYPE_VECTOR,
+                        .count = bc_field_below(s, UINT64_C(1) << 32)};
         type.element = bc_type_field(r);
         return type;
     case TYPE_OPAQUE:
@@ -107,7 +115,10 @@ static BcType read_type(BcReader *r, Atom name) {
     case TYPE_UNNAMED_STRUCT:
         type.is_opaque = s->code == TYPE_OPAQUE;
         if (s->code != TYPE_UNNAMED_STRUCT)
-            type.name = name ? name : atom_intern(&s->job->atoms, str_of(str_format(&s->job->arena, "%u", r->types.count)));
+            type.name = name
+                            ? name
+                            : atom_intern(&s->job->atoms,
+                                          str_of(str_format(&s->job->arena, "%u", r->types.count)));
         type.is_packed = bc_field(s) != 0;
         read_members(r, &type);
         return type;
@@ -132,7 +143,9 @@ static void read_types(BcReader *r) {
             continue;
         }
         const BcType *type = bc_intern_type(r->module, read_type(r, name));
-        uint64_t weight = 1 + (uint64_t)(type->element ? map_get(&weights, type->element->id) + MAX_TYPE_WEIGHT / 128 : 0);
+        uint64_t weight = 1 + (uint64_t)(type->element ? map_get(&weights, type->element->id) +
+                                                             MAX_TYPE_WEIGHT / 128
+                                                       : 0);
         for (uint32_t i = 0; type->members && !type->name && i < type->count; i++)
             weight += map_get(&weights, type->members[i]->id) + 1;
         if (weight > MAX_TYPE_WEIGHT)
@@ -153,7 +166,8 @@ static int64_t signed_field(BcStream *s) {
 static BcValue read_data(BcReader *r, const BcType *type) {
     BcStream *s = &r->stream;
     Words words = {0};
-    if ((type->kind != BC_TYPE_ARRAY && type->kind != BC_TYPE_VECTOR) || bc_fields_left(s) + (s->code == CONSTANT_C_STRING) != type->count ||
+    if ((type->kind != BC_TYPE_ARRAY && type->kind != BC_TYPE_VECTOR) ||
+        bc_fields_left(s) + (s->code == CONSTANT_C_STRING) != type->count ||
         (type->element->kind != BC_TYPE_INTEGER && type->element->kind != BC_TYPE_FLOAT))
         bc_malformed(s, "a constant does not match its type");
     for (uint32_t i = 0; i < type->count; i++) {
@@ -166,11 +180,16 @@ static BcValue read_data(BcReader *r, const BcType *type) {
 
 static BcValue read_composed_constant(BcReader *r, const BcType *type) {
     BcStream *s = &r->stream;
-    BcOp op = s->code == CONSTANT_AGGREGATE ? BC_AGGREGATE : s->code == CONSTANT_CAST ? BC_CONSTANT_CAST : BC_CONSTANT_GEP;
-    uint32_t detail = op == BC_CONSTANT_CAST ? bc_field_below(s, BC_CAST_COUNT) : 0, stride = op == BC_AGGREGATE ? 1 : 2;
+    BcOp op = s->code == CONSTANT_AGGREGATE ? BC_AGGREGATE
+              : s->code == CONSTANT_CAST    ? BC_CONSTANT_CAST
+                                            : BC_CONSTANT_GEP;
+    uint32_t detail = op == BC_CONSTANT_CAST ? bc_field_below(s, BC_CAST_COUNT) : 0,
+             stride = op == BC_AGGREGATE ? 1 : 2;
     s->next_field += bc_fields_left(s) % stride;
     uint32_t count = bc_fields_left(s) / stride;
-    if (op == BC_AGGREGATE ? type->kind < BC_TYPE_VECTOR || type->kind > BC_TYPE_STRUCT || count != type->count : count == 0)
+    if (op == BC_AGGREGATE
+            ? type->kind < BC_TYPE_VECTOR || type->kind > BC_TYPE_STRUCT || count != type->count
+            : count == 0)
         bc_malformed(s, "a constant does not match its type");
     BcValue value = bc_new_value(r->module, op, type, NULL, count);
     BcValueInfo *info = bc_info(r->module, value);
@@ -198,6 +217,13 @@ static BcValue read_constant(BcReader *r, const BcType *type) {
     case CONSTANT_C_STRING:
     case CONSTANT_DATA:
         return read_data(r, type);
+    case CONSTANT_BINARY: {
+        uint32_t detail = bc_field_below(s, BC_BINARY_COUNT), left = bc_field_below(s, UINT32_MAX);
+        BcValue value = bc_new_value(r->module, BC_CONSTANT_BINARY, type,
+                                     BC_LIST(left, bc_field_below(s, UINT32_MAX)));
+        bc_info(r->module, value)->detail = (uint16_t)detail;
+        return value;
+    }
     case CONSTANT_AGGREGATE:
     case CONSTANT_CAST:
     case CONSTANT_GEP:
@@ -227,7 +253,9 @@ void bc_read_constants(BcReader *r) {
         for (uint32_t i = 0; info->op != BC_DATA && i < info->operand_count; i++)
             if (bc_info(module, operands[i] = bc_numbered_value(r, operands[i]))->op > BC_FUNCTION)
                 bc_malformed(s, "a constant holds what is not constant");
-        if (info->op == BC_CONSTANT_GEP && (info->type->kind != BC_TYPE_POINTER || bc_info(module, operands[0])->type->kind != BC_TYPE_POINTER))
+        if (info->op == BC_CONSTANT_GEP &&
+            (info->type->kind != BC_TYPE_POINTER ||
+             bc_info(module, operands[0])->type->kind != BC_TYPE_POINTER))
             bc_malformed(s, "a constant does not match its type");
     }
 }
@@ -262,13 +290,15 @@ static void read_metadata(BcReader *r) {
             bc_new_node(module, BC_NODE_VALUE, bc_numbered_value(r, bc_field(s)), NULL, 0);
         } else {
             bool is_tuple = s->code == METADATA_TUPLE || s->code == METADATA_DISTINCT_TUPLE;
-            bc_new_node(module, is_tuple ? BC_NODE_TUPLE : BC_NODE_DEBUG, is_tuple ? 0 : s->code, NULL, bc_fields_left(s));
+            bc_new_node(module, is_tuple ? BC_NODE_TUPLE : BC_NODE_DEBUG, is_tuple ? 0 : s->code,
+                        NULL, bc_fields_left(s));
             vec_last(&module->nodes).is_distinct = s->code == METADATA_DISTINCT_TUPLE;
             for (uint32_t at = vec_last(&module->nodes).first_operand; bc_fields_left(s) > 0; at++)
                 module->operands.items[at] = (uint32_t)bc_field(s);
         }
     }
-    for (const BcNodeInfo *node = module->nodes.items + first; node < module->nodes.items + module->nodes.count; node++)
+    for (const BcNodeInfo *node = module->nodes.items + first;
+         node < module->nodes.items + module->nodes.count; node++)
         for (uint32_t i = 0; node->kind == BC_NODE_TUPLE && i < node->operand_count; i++)
             if (module->operands.items[node->first_operand + i] >= module->nodes.count)
                 bc_malformed(s, "metadata is not defined");
@@ -289,14 +319,17 @@ static void read_variable(BcReader *r) {
     const BcType *type = bc_type_field(r);
     uint32_t traits = bc_field_below(s, UINT32_MAX);
     bool is_explicit = traits & VARIABLE_EXPLICIT_TYPE;
-    if ((!is_explicit && type->kind != BC_TYPE_POINTER) || (is_explicit ? type : type->element)->kind == BC_TYPE_FUNCTION)
+    if ((!is_explicit && type->kind != BC_TYPE_POINTER) ||
+        (is_explicit ? type : type->element)->kind == BC_TYPE_FUNCTION)
         bc_malformed(s, "a variable's type is wrong");
-    BcSymbol *symbol = is_explicit ? add_symbol(r, type, traits >> 2) : add_symbol(r, type->element, type->count);
+    BcSymbol *symbol =
+        is_explicit ? add_symbol(r, type, traits >> 2) : add_symbol(r, type->element, type->count);
     symbol->is_constant = traits & 1;
     symbol->initialiser = bc_field_below(s, UINT32_MAX);
     symbol->linkage = (uint8_t)bc_field(s);
     symbol->alignment = 1U << bc_field_below(s, MAX_ALIGNMENT_CODE) >> 1;
-    symbol->has_unnamed_address = bc_fields_left(s) > UNNAMED_ADDRESS_FIELD && s->fields.items[s->next_field + UNNAMED_ADDRESS_FIELD];
+    symbol->has_unnamed_address = bc_fields_left(s) > UNNAMED_ADDRESS_FIELD &&
+                                  s->fields.items[s->next_field + UNNAMED_ADDRESS_FIELD];
 }
 
 static void read_declaration(BcReader *r, Words *defined) {
@@ -320,7 +353,8 @@ static void read_names(BcReader *r) {
         if (!bc_is_symbol(bc_info(r->module, value)->op))
             bc_malformed(s, "a name is not a global's");
         Atom name = bc_symbol(r->module, value)->name = bc_text_fields(s);
-        bc_info(r->module, value)->detail = strncmp(atom_text(&s->job->atoms, name), "dx.op.", strlen("dx.op.")) == 0;
+        bc_info(r->module, value)->detail =
+            strncmp(atom_text(&s->job->atoms, name), "dx.op.", strlen("dx.op.")) == 0;
     }
 }
 
@@ -335,7 +369,8 @@ static void read_module(BcReader *r) {
             if (s->code == MODULE_VERSION && bc_field(s) != 1)
                 bc_malformed(s, "its version is not LLVM 3.7's");
             else if (s->code == MODULE_TRIPLE || s->code == MODULE_LAYOUT)
-                *(s->code == MODULE_TRIPLE ? &r->module->triple : &r->module->layout) = bc_text_fields(s);
+                *(s->code == MODULE_TRIPLE ? &r->module->triple : &r->module->layout) =
+                    bc_text_fields(s);
             else if (s->code == MODULE_VARIABLE)
                 read_variable(r);
             else if (s->code == MODULE_FUNCTION)
@@ -348,7 +383,10 @@ static void read_module(BcReader *r) {
             bc_read_function(r, bc_symbol(r->module, defined.items[body_count++]));
         } else {
             static void (*const readers[BLOCK_COUNT])(BcReader *) = {
-                [BLOCK_TYPES] = read_types, [BLOCK_CONSTANTS] = bc_read_constants, [BLOCK_METADATA] = read_metadata, [BLOCK_NAMES] = read_names};
+                [BLOCK_TYPES] = read_types,
+                [BLOCK_CONSTANTS] = bc_read_constants,
+                [BLOCK_METADATA] = read_metadata,
+                [BLOCK_NAMES] = read_names};
             if (s->code < BLOCK_COUNT && readers[s->code])
                 readers[s->code](r);
             else
@@ -362,13 +400,15 @@ static void read_module(BcReader *r) {
 BcModule *bc_read(Job *job, Str bitcode) {
     BcReader reader = {.module = bc_new_module(job, false)};
     BcBlock outside = bc_open_stream(&reader.stream, job, bitcode);
-    if (bc_next_entry(&reader.stream, &outside) != BC_ENTRY_BLOCK || reader.stream.code != BLOCK_MODULE)
+    if (bc_next_entry(&reader.stream, &outside) != BC_ENTRY_BLOCK ||
+        reader.stream.code != BLOCK_MODULE)
         bc_malformed(&reader.stream, "it does not start with a module");
     read_module(&reader);
     BcModule *module = reader.module;
     for (uint32_t i = 0; i < module->symbols.count; i++)
         if (module->symbols.items[i]->initialiser)
-            module->symbols.items[i]->initialiser = bc_numbered_value(&reader, module->symbols.items[i]->initialiser - 1);
+            module->symbols.items[i]->initialiser =
+                bc_numbered_value(&reader, module->symbols.items[i]->initialiser - 1);
     if (strstr(atom_text(&job->atoms, module->layout), "-i16:16-"))
         bc_use_native_16_bit(module);
     return module;

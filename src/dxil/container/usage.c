@@ -115,10 +115,8 @@ static bool has_clamp(const BcModule *module, BcValue call, DxilOp op) {
 static uint64_t resource_operation_flags(Finder *f, BcValue call, DxilOp op) {
     const DxilProgram *program = f->program;
     bool is_wide = bc_info(f->module, call)->type->count == 64;
-    DxilHandle handle =
-        dxil_trace_handle(program, op == DXIL_ANNOTATE_HANDLE
-                                       ? call
-                                       : dxil_argument(f->module, call, op == DXIL_CALCULATE_LOD));
+    DxilHandle handle = dxil_trace_handle(
+        program, op == DXIL_ANNOTATE_HANDLE ? call : dxil_argument(f->module, call, 0));
     switch (op) {
     case DXIL_ANNOTATE_HANDLE:
         f->uses_heap_uav |= handle.is_from_heap && handle.view.resource_class == DXIL_UAV;
@@ -126,14 +124,16 @@ static uint64_t resource_operation_flags(Finder *f, BcValue call, DxilOp op) {
                        dxil_validator_from(program, 18)
                    ? DXIL_FLAG(WRITABLE_MSAA)
                    : 0;
-    case DXIL_CALCULATE_LOD:
-        return handle.view.flags & DXIL_RESOURCE_COMPARISON ? DXIL_FLAG(COMPARISON_GRADIENT) : 0;
+
     case DXIL_ATOMIC_BIN_OP:
     case DXIL_ATOMIC_COMPARE_EXCHANGE:
         return (is_wide && dxil_is_typed(handle.view.kind) ? DXIL_FLAG(TYPED_ATOMIC_64) : 0) |
                (is_wide && handle.is_from_heap ? DXIL_FLAG(HEAP_ATOMIC_64) : 0);
     default:
-        if (handle.view.resource_class != DXIL_UAV)
+        // A validator cannot trace the handle of a library's array unless it is annotated.
+        if (handle.view.resource_class != DXIL_UAV ||
+            (program->stage == STAGE_LIBRARY && program->model < 66 && handle.resource &&
+             handle.resource->count != 1))
             return 0;
         return program->validator == 10 ||
                        (dxil_is_typed(handle.view.kind) && handle.view.lanes > 1)
@@ -156,6 +156,8 @@ static uint64_t barrier_flags(Finder *f, BcValue call, DxilOp op) {
     bool needs_group = op == DXIL_BARRIER ? first & LEGACY_GROUP
                                           : second & GROUP_SEMANTICS ||
                                                 (first != ALL_MEMORY && first & GROUP_MEMORY);
+    if (needs_group && dxil_validator_from(f->program, 18))
+        f->usage->stages &= DXIL_IN_GROUPS | 1 << STAGE_LIBRARY;
     return needs_group ? DXIL_FLAG(NEEDS_GROUP) : 0;
 }
 
@@ -167,7 +169,6 @@ static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
     case DXIL_ATOMIC_COMPARE_EXCHANGE:
     case DXIL_TEXTURE_LOAD:
     case DXIL_BUFFER_LOAD:
-    case DXIL_CALCULATE_LOD:
         return resource_operation_flags(f, call, op);
     case DXIL_SAMPLE_CMP_BIAS:
     case DXIL_SAMPLE_CMP_GRAD:
@@ -176,7 +177,7 @@ static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
     case DXIL_TEXTURE_GATHER_RAW:
         return DXIL_FLAG(ADVANCED_TEXTURES);
     case DXIL_TEXTURE_STORE_SAMPLE:
-        return DXIL_FLAG(WRITABLE_MSAA);
+        return DXIL_FLAG(WRITABLE_MSAA) | DXIL_FLAG(ADVANCED_TEXTURES);
     case DXIL_CHECK_ACCESS_FULLY_MAPPED:
         return DXIL_FLAG(TILED_RESOURCES);
     case DXIL_MSAD:
@@ -237,6 +238,11 @@ static void note_call(Finder *f, BcValue call) {
     if (dxil_validator_from(f->program, 18) && has_clamp(f->module, call, op))
         usage->flags |= DXIL_FLAG(TILED_RESOURCES);
     usage->stages &= dxil_operation(op)->stages;
+    if (op >= DXIL_DERIV_COARSE_X && op <= DXIL_DERIV_FINE_Y && !usage->entry &&
+        !dxil_validator_from(f->program, 18)) {
+        usage->stages &= DXIL_IN_PIXEL;
+        usage->first_model = max_u32(usage->first_model, f->program->validator == 16 ? 66 : 60);
+    }
     usage->first_model = max_u32(usage->first_model, first_model_of(f, call, op));
 }
 
@@ -302,14 +308,21 @@ static void scan_function(Finder *f, const BcSymbol *function) {
         note_instruction(f, function->code.items[i]);
     if (usage->entry)
         usage->flags |= signature_flags(usage->entry);
+    for (uint32_t i = 0; dxil_validator_from(program, 18) && i < program->subobjects.count; i++)
+        if (program->subobjects.items[i].kind == DXIL_PIPELINE_CONFIG_1)
+            usage->flags |= DXIL_FLAG(RAY_TRACING_1_1);
     if (f->module->has_native_16_bit)
         usage->flags |= DXIL_FLAG(NATIVE_16_BIT);
     bool has_uav = program->resources[DXIL_UAV].count > 0 ||
                    (f->uses_heap_uav && dxil_validator_from(program, 18));
     if (has_uav && program->dxil_version >= 17)
         usage->flags |= program->flags & DXIL_FLAG(NO_ALIASING);
-    if (!dxil_validator_from(program, 18))
-        usage->flags &= ~DXIL_FLAG(NEEDS_GROUP);
+    if (dxil_validator_from(program, 18))
+        return;
+    usage->flags &= ~DXIL_FLAG(NEEDS_GROUP);
+    for (uint32_t i = 0; i < program->resources[DXIL_UAV].count; i++)
+        if (dxil_is_multisampled(program->resources[DXIL_UAV].items[i].view.kind))
+            usage->flags |= DXIL_FLAG(WRITABLE_MSAA);
 }
 
 static DxilUsage *usage_of(const DxilProgram *program, const Map *positions, BcValue function) {
@@ -348,8 +361,10 @@ static void finish_usage(const DxilProgram *program, DxilUsage *usage) {
     bool is_mesh = stage == STAGE_MESH || stage == STAGE_AMPLIFICATION;
     if (usage->flags & DXIL_FLAG(DERIVATIVES) && is_mesh)
         usage->flags |= DXIL_FLAG(MESH_DERIVATIVES);
-    uint32_t model = is_mesh ? 65 : dxil_is_ray_stage(stage) ? 63 : 60;
+    uint32_t model = 60, newest = 62; // that an older validator takes from flags
     if (dxil_validator_from(program, 18)) {
+        model = is_mesh ? 65 : dxil_is_ray_stage(stage) ? 63 : 60;
+        newest = DXIL_NEWEST_MODEL;
         if (usage->flags & DXIL_FLAG(DERIVATIVES) && dxil_has_group(stage))
             model = 66;
         if (entry && entry->wave_sizes[0])
@@ -358,7 +373,8 @@ static void finish_usage(const DxilProgram *program, DxilUsage *usage) {
         usage->flags &= ~DXIL_FLAG(DERIVATIVES);
     }
     for (size_t i = 0; i < COUNT_OF(flag_rows); i++)
-        if (visible_flags(usage->flags) >> flag_rows[i].flag & 1)
+        if (visible_flags(usage->flags) >> flag_rows[i].flag & 1 &&
+            flag_rows[i].first_model <= newest)
             model = max_u32(model, flag_rows[i].first_model);
     usage->first_model = max_u32(usage->first_model, model);
     if (entry)
@@ -442,8 +458,7 @@ uint64_t dxil_find_usage(DxilProgram *program) {
         finish_usage(program, &program->usages.items[i]);
         flags |= program->usages.items[i].flags;
     }
-    if (program->module->has_native_16_bit)
-        flags |= DXIL_FLAG(NATIVE_16_BIT);
+
     if (program->stage == STAGE_PIXEL && program->entries.items[0].has_early_depth)
         flags |= DXIL_FLAG(EARLY_DEPTH);
     arena_rewind(scratch, mark);

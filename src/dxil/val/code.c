@@ -14,12 +14,13 @@ typedef struct Walk {
     const DxilEntry *entry;
     uint32_t position;
     uint32_t reach; // the furthest position that an earlier branch or return goes to
-    uint32_t counts_at, counts_bypass; // of SetMeshOutputCounts: where it is, and the first way round it
-    bool has_dispatched, has_coverage[2];
+    uint32_t counts_at,
+        counts_bypass; // of SetMeshOutputCounts: where it is, and the first way round it
+    bool has_dispatched, has_mesh_output, has_coverage[2];
     Map counters; // from a buffer to the direction that it is counted in
     Map shared;   // the groupshared variables that are used
     uint64_t shared_size;
-    Map written;  // from a signature element to the mask of its stored columns
+    Map written; // from a signature element to the mask of its stored columns
 } Walk;
 
 static BcValue argument(const Walk *k, BcValue call, uint32_t index) {
@@ -31,7 +32,8 @@ static bool is_undefined(const Walk *k, BcValue value) {
 }
 
 static bool is_in_group(const Walk *k) {
-    return k->entry ? dxil_has_group(k->entry->stage) : k->c->program->stage == STAGE_LIBRARY || dxil_has_group(k->c->program->stage);
+    return k->entry ? dxil_has_group(k->entry->stage)
+                    : k->c->program->stage == STAGE_LIBRARY || dxil_has_group(k->c->program->stage);
 }
 
 // Resources
@@ -40,18 +42,24 @@ static void check_sampling(Walk *k, BcValue call, DxilOp op) {
     Checker *c = k->c;
     DxilView texture = dxil_trace_handle(c->program, argument(k, call, 0)).view;
     DxilView sampler = dxil_trace_handle(c->program, argument(k, call, 1)).view;
-    bool compares = strstr(dxil_operation(op)->name, "Cmp") != NULL, can_compare = sampler.flags & DXIL_RESOURCE_COMPARISON;
-    bool is_gather = op == DXIL_TEXTURE_GATHER || op == DXIL_TEXTURE_GATHER_CMP || op == DXIL_TEXTURE_GATHER_RAW;
+    bool compares = strstr(dxil_operation(op)->name, "Cmp") != NULL,
+         can_compare = sampler.flags & DXIL_RESOURCE_COMPARISON;
+    bool is_gather =
+        op == DXIL_TEXTURE_GATHER || op == DXIL_TEXTURE_GATHER_CMP || op == DXIL_TEXTURE_GATHER_RAW;
     if (texture.kind == DXIL_KIND_NONE || sampler.kind == DXIL_KIND_NONE)
         return;
-    dxil_require(c, texture.resource_class == DXIL_SRV && sampler.resource_class == DXIL_SAMPLER, "%s takes a read-only texture and a sampler", dxil_operation(op)->name);
+    dxil_require(c, texture.resource_class == DXIL_SRV && sampler.resource_class == DXIL_SAMPLER,
+                 "%s takes a read-only texture and a sampler", dxil_operation(op)->name);
     if (op == DXIL_CALCULATE_LOD && can_compare)
         dxil_require_model(c, 68, "a level of detail from a comparison sampler");
     else
-        dxil_require(c, compares == can_compare, "this takes a %s", compares ? "SamplerComparisonState" : "SamplerState");
-    if (!is_gather && op != DXIL_CALCULATE_LOD && texture.component < DXIL_COMPONENT_F16 && dxil_require(c, !compares, "a comparison needs a texture of floats"))
+        dxil_require(c, compares == can_compare, "this takes a %s",
+                     compares ? "SamplerComparisonState" : "SamplerState");
+    if (!is_gather && op != DXIL_CALCULATE_LOD && texture.component < DXIL_COMPONENT_F16 &&
+        dxil_require(c, !compares, "a comparison needs a texture of floats"))
         dxil_require_model(c, 67, "sampling a texture of integers");
-    dxil_require(c, !compares || texture.kind != DXIL_KIND_3D, "a comparison cannot sample a Texture3D");
+    dxil_require(c, !compares || texture.kind != DXIL_KIND_3D,
+                 "a comparison cannot sample a Texture3D");
 }
 
 static void check_offsets(Walk *k, BcValue call, uint32_t first) {
@@ -69,9 +77,11 @@ static void check_store(Walk *k, BcValue call, DxilOp op) {
     uint64_t mask;
     bc_constant_bits(k->module, argument(k, call, first + 4), &mask);
     for (uint32_t i = 0; i < 4; i++)
-        dxil_require(k->c, !(mask >> i & 1) || !is_undefined(k, argument(k, call, first + i)), "this stores a value that was never set");
+        dxil_require(k->c, !(mask >> i & 1) || !is_undefined(k, argument(k, call, first + i)),
+                     "this stores a value that was never set");
     DxilView view = dxil_trace_handle(k->c->program, argument(k, call, 0)).view;
-    dxil_require(k->c, view.kind == DXIL_KIND_NONE || view.resource_class == DXIL_UAV, "this stores to a resource that is read-only");
+    dxil_require(k->c, view.kind == DXIL_KIND_NONE || view.resource_class == DXIL_UAV,
+                 "this stores to a resource that is read-only");
 }
 
 static void check_resource_use(Walk *k, BcValue call, DxilOp op) {
@@ -80,26 +90,34 @@ static void check_resource_use(Walk *k, BcValue call, DxilOp op) {
     uint64_t number;
     bool is_constant = bc_constant_bits(k->module, argument(k, call, 1), &number);
     if (op == DXIL_CBUFFER_LOAD_LEGACY) {
-        dxil_require(c, !is_constant || handle.view.size == 0 || number * 16 < handle.view.size, "this reads outside its constant buffer");
+        dxil_require(c, !is_constant || handle.view.size == 0 || number * 16 < handle.view.size,
+                     "this reads outside its constant buffer");
     } else if (op == DXIL_BUFFER_UPDATE_COUNTER && handle.resource) {
         uint32_t before = map_get(&k->counters, (uintptr_t)handle.resource);
-        dxil_require(c, before == 0 || before == number, "a shader can count a buffer up or down, but not both");
+        dxil_require(c, before == 0 || before == number,
+                     "a shader can count a buffer up or down, but not both");
         map_put(&c->job->scratch, &k->counters, (uintptr_t)handle.resource, (uint32_t)number);
     } else if (op != DXIL_BUFFER_UPDATE_COUNTER) {
         if (bc_info(k->module, call)->type->count == 64)
             dxil_require_model(c, 66, "a 64-bit atomic operation");
-        dxil_require(c, handle.view.kind == DXIL_KIND_NONE || handle.view.resource_class == DXIL_UAV, "an atomic operation needs a writable resource");
+        dxil_require(c,
+                     handle.view.kind == DXIL_KIND_NONE || handle.view.resource_class == DXIL_UAV,
+                     "an atomic operation needs a writable resource");
     }
 }
 
 // Stages
 
 static void check_derivatives(Walk *k) {
-    if (!k->entry || !dxil_has_group(k->entry->stage) || !dxil_require_model(k->c, 66, "a derivative outside a pixel shader"))
+    if (!k->entry || !dxil_has_group(k->entry->stage) ||
+        !dxil_require_model(k->c, 66, "a derivative outside a pixel shader"))
         return;
     const uint32_t *threads = k->entry->threads;
-    dxil_require(k->c, threads[1] == 1 && threads[2] == 1 ? threads[0] % 4 == 0 : threads[0] % 2 == 0 && threads[1] % 2 == 0,
-                 "a derivative needs numthreads with a multiple of 4 in x alone, or of 2 in both x and y");
+    dxil_require(
+        k->c,
+        threads[1] == 1 && threads[2] == 1 ? threads[0] % 4 == 0
+                                           : threads[0] % 2 == 0 && threads[1] % 2 == 0,
+        "a derivative needs numthreads with a multiple of 4 in x alone, or of 2 in both x and y");
 }
 
 static void check_element_use(Walk *k, BcValue call, DxilOp op) {
@@ -108,22 +126,31 @@ static void check_element_use(Walk *k, BcValue call, DxilOp op) {
     const DxilSignature *signature = &k->entry->signatures[kind];
     uint64_t number, row, column;
     bool is_fixed = bc_constant_bits(k->module, argument(k, call, 1), &row);
-    if (!dxil_require(c, bc_constant_bits(k->module, argument(k, call, 0), &number) && number < signature->count, "%s names no element of the signature", dxil_operation(op)->name))
+    if (!dxil_require(c,
+                      bc_constant_bits(k->module, argument(k, call, 0), &number) &&
+                          number < signature->count,
+                      "%s names no element of the signature", dxil_operation(op)->name))
         return;
     const DxilElement *element = &signature->items[number];
     const char *name = dxil_text(c, element->name);
     bc_constant_bits(k->module, argument(k, call, 2), &column);
-    if (!dxil_require(c, row < element->rows && column < element->columns, "this index is outside '%s'", name))
+    if (!dxil_require(c, row < element->rows && column < element->columns,
+                      "this index is outside '%s'", name))
         return;
     if (dxil_class_of(op)->effect == DXIL_EFFECT_WRITES) {
         uint64_t key = number << 2 | kind;
         map_put(&c->job->scratch, &k->written, key, map_get(&k->written, key) | 1U << column);
-        dxil_require(c, is_fixed || k->entry->stage != STAGE_PIXEL, "a pixel shader's output must have a constant index");
+        dxil_require(c, is_fixed || k->entry->stage != STAGE_PIXEL,
+                     "a pixel shader's output must have a constant index");
     }
     if (op >= DXIL_EVAL_SNAPPED && op <= DXIL_EVAL_CENTROID)
-        dxil_require(c, element->interpolation > DXIL_INTERPOLATE_CONSTANT && element->semantic != DXIL_SEMANTIC_POSITION, "'%s' cannot be evaluated at another place", name);
+        dxil_require(c,
+                     element->interpolation > DXIL_INTERPOLATE_CONSTANT &&
+                         element->semantic != DXIL_SEMANTIC_POSITION,
+                     "'%s' cannot be evaluated at another place", name);
     if (op == DXIL_ATTRIBUTE_AT_VERTEX)
-        dxil_require(c, element->interpolation == DXIL_INTERPOLATE_CONSTANT, "GetAttributeAtVertex needs '%s' to be 'nointerpolation'", name);
+        dxil_require(c, element->interpolation == DXIL_INTERPOLATE_CONSTANT,
+                     "GetAttributeAtVertex needs '%s' to be 'nointerpolation'", name);
 }
 
 // The nearest position after the current one that an earlier branch goes to.
@@ -142,14 +169,19 @@ static uint32_t first_bypass(const Walk *k) {
 
 static void check_mesh_use(Walk *k, DxilOp op) {
     if (op == DXIL_DISPATCH_MESH) {
-        dxil_require(k->c, !k->has_dispatched && k->reach < k->position, "DispatchMesh must be called once, and unconditionally");
+        dxil_require(k->c, !k->has_dispatched && k->reach < k->position,
+                     "DispatchMesh must be called once, and unconditionally");
         k->has_dispatched = true;
     } else if (op == DXIL_SET_MESH_OUTPUT_COUNTS) {
         if (dxil_require(k->c, k->counts_at == 0, "SetMeshOutputCounts can be called only once"))
             k->counts_bypass = first_bypass(k);
         k->counts_at = k->position;
+        dxil_require(k->c, !k->has_mesh_output || !k->c->loc,
+                     "SetMeshOutputCounts must be called before any output is written");
     } else if (op != DXIL_GET_MESH_PAYLOAD) {
-        dxil_require(k->c, k->counts_at != 0 && (k->counts_bypass > k->position || !k->c->loc), "SetMeshOutputCounts must be called before every path that writes an output");
+        dxil_require(k->c, k->counts_at == 0 || k->counts_bypass > k->position || !k->c->loc,
+                     "this output can be written without SetMeshOutputCounts having been called");
+        k->has_mesh_output = true;
     }
 }
 
@@ -171,21 +203,28 @@ static void check_special_operation(Walk *k, BcValue call, DxilOp op) {
         check_resource_use(k, call, op);
         break;
     case DXIL_BARRIER:
-        dxil_require(k->c, is_in_group(k) || !(bits & GROUP_BARRIER), "this barrier is for a stage with a thread group");
+        dxil_require(k->c, is_in_group(k) || !(bits & GROUP_BARRIER),
+                     "this barrier is for a stage with a thread group");
         break;
     case DXIL_COVERAGE:
     case DXIL_INNER_COVERAGE:
         k->has_coverage[op - DXIL_COVERAGE] = true;
-        dxil_require(k->c, !k->has_coverage[0] || !k->has_coverage[1], "SV_Coverage and SV_InnerCoverage cannot both be read");
+        dxil_require(k->c, !k->has_coverage[0] || !k->has_coverage[1],
+                     "SV_Coverage and SV_InnerCoverage cannot both be read");
         break;
     case DXIL_DOMAIN_LOCATION:
-        dxil_require(k->c, !k->entry || bits < (k->entry->domain == DXIL_DOMAIN_TRI ? 3U : 2U), "this domain's location has fewer components");
+        dxil_require(k->c, !k->entry || bits < (k->entry->domain == DXIL_DOMAIN_TRI ? 3U : 2U),
+                     "this domain's location has fewer components");
         break;
     case DXIL_ASIN:
     case DXIL_ACOS:
     case DXIL_LOG:
-        dxil_require(k->c, !is_constant || !isinf(float_from_bits(bits, bc_info(k->module, argument(k, call, 0))->type->count == 16 ? 16 : 32)),
-                     "%s of infinity has no value", dxil_operation(op)->name);
+        dxil_require(
+            k->c,
+            !is_constant ||
+                !isinf(float_from_bits(
+                    bits, bc_info(k->module, argument(k, call, 0))->type->count == 16 ? 16 : 32)),
+            "%s of infinity has no value", dxil_operation(op)->name);
         break;
     default:
         if (op >= DXIL_SET_MESH_OUTPUT_COUNTS && op <= DXIL_DISPATCH_MESH)
@@ -198,9 +237,12 @@ static void check_call(Walk *k, BcValue call) {
     DxilOp op = dxil_op_of(k->module, call);
     BcValue callee = bc_operand(k->module, call, 0);
     if (op == DXIL_NO_OP) {
-        dxil_require(c, !dxil_is_operation_function(k->module, callee), "an operation's opcode is not known");
+        dxil_require(c, !dxil_is_operation_function(k->module, callee),
+                     "an operation's opcode is not known");
         const BcSymbol *symbol = bc_symbol(k->module, callee);
-        dxil_require(c, c->program->stage == STAGE_LIBRARY || symbol->code.count > 0 || strncmp(dxil_text(c, symbol->name), "llvm.", 5) == 0,
+        dxil_require(c,
+                     c->program->stage == STAGE_LIBRARY || symbol->code.count > 0 ||
+                         strncmp(dxil_text(c, symbol->name), "llvm.", 5) == 0,
                      "this calls a function that is not defined");
         return;
     }
@@ -208,9 +250,11 @@ static void check_call(Walk *k, BcValue call) {
     bool is_translated = c->program->stage == STAGE_LIBRARY && op == DXIL_IS_HELPER_LANE;
     dxil_require_model(c, is_translated ? 60 : operation->first_model, operation->name);
     if (k->entry && !(operation->stages >> k->entry->stage & 1))
-        dxil_require(c, false, "%s cannot be used in a %s shader", operation->name, dxil_stage_name(k->entry->stage));
+        dxil_require(c, false, "%s cannot be used in a %s shader", operation->name,
+                     dxil_stage_name(k->entry->stage));
     if (operation->overloads[0])
-        dxil_require(c, dxil_has_overload(op, dxil_overload_of(k->module, call)), "%s does not take values of this type", operation->name);
+        dxil_require(c, dxil_has_overload(op, dxil_overload_of(k->module, call)),
+                     "%s does not take values of this type", operation->name);
     if (dxil_needs_derivatives(op))
         check_derivatives(k);
     if (dxil_offset_argument(op))
@@ -232,13 +276,15 @@ static void check_pointer(Walk *k, BcValue pointer) {
         for (uint32_t i = 2; i < info->operand_count && type; i++) {
             uint64_t index;
             bc_constant_bits(k->module, bc_operand(k->module, pointer, i), &index);
-            if (!dxil_require(k->c, index < type->count || type->count == 0, "this index is out of bounds"))
+            if (!dxil_require(k->c, index < type->count || type->count == 0,
+                              "this index is out of bounds"))
                 break;
             type = type->kind == BC_TYPE_STRUCT ? type->members[index] : type->element;
         }
     }
     BcValue root = bc_root_pointer(k->module, pointer);
-    if (info->type->count != BC_SPACE_GROUP_SHARED || bc_info(k->module, root)->op != BC_VARIABLE || map_get(&k->shared, root))
+    if (info->type->count != BC_SPACE_GROUP_SHARED || bc_info(k->module, root)->op != BC_VARIABLE ||
+        map_get(&k->shared, root))
         return;
     enum { MAX_SHARED = 32 * 1024, MAX_MESH_SHARED = 28 * 1024 };
     uint32_t most = k->entry && k->entry->stage == STAGE_MESH ? MAX_MESH_SHARED : MAX_SHARED;
@@ -246,37 +292,19 @@ static void check_pointer(Walk *k, BcValue pointer) {
     k->shared_size += bc_info(k->module, root)->type->element->size;
     dxil_require(k->c, is_in_group(k), "groupshared memory is for a stage with a thread group");
     k->c->loc = bc_info(k->module, root)->loc;
-    dxil_require_range(k->c, k->entry ? k->shared_size : 0, 0, most, "the size of groupshared memory");
-}
-
-// A value's `mark` says whether it comes straight from the thread's own number.
-static bool differs_by_thread(const Walk *k, BcValue value) {
-    const BcValueInfo *info = bc_info(k->module, value);
-    DxilOp op = dxil_op_of(k->module, value);
-    const uint32_t *threads = k->entry->threads;
-    uint64_t axis;
-    if (op == DXIL_FLATTENED_THREAD_ID_IN_GROUP)
-        return (threads[0] | threads[1] | threads[2]) > 1;
-    if (op == DXIL_THREAD_ID || op == DXIL_THREAD_ID_IN_GROUP)
-        return bc_constant_bits(k->module, argument(k, value, 0), &axis) && axis < 3 && threads[axis] > 1;
-    if (info->op == BC_ATOMIC || op == DXIL_ATOMIC_BIN_OP || op == DXIL_BUFFER_UPDATE_COUNTER)
-        return true;
-    for (uint32_t i = 0; i < info->operand_count; i++) {
-        const BcValueInfo *operand = bc_info(k->module, bc_operands(k->module, info)[i]);
-        if (operand->op > BC_LABEL && operand->mark)
-            return true;
-    }
-    return false;
+    dxil_require_range(k->c, k->entry ? k->shared_size : 0, 0, most,
+                       "the size of groupshared memory");
 }
 
 static void check_memory(Walk *k, BcValue value) {
-    const BcValueInfo *info = bc_info(k->module, value), *pointer = bc_info(k->module, bc_operand(k->module, value, 0));
+    const BcValueInfo *info = bc_info(k->module, value),
+                      *pointer = bc_info(k->module, bc_operand(k->module, value, 0));
     const BcValueInfo *stored = bc_info(k->module, bc_operand(k->module, value, 1));
     bool is_shared = pointer->type->count == BC_SPACE_GROUP_SHARED;
-    if (info->op == BC_STORE && is_shared && pointer->op < BC_ARGUMENT && k->reach < k->position)
-        dxil_require(k->c, stored->op <= BC_LABEL || !stored->mark, "every thread stores its own value to this one place in groupshared memory");
+
     if (info->op == BC_ATOMIC || info->op == BC_COMPARE_EXCHANGE) {
-        dxil_require(k->c, is_shared, "an atomic operation needs groupshared memory or a writable resource");
+        dxil_require(k->c, is_shared,
+                     "an atomic operation needs groupshared memory or a writable resource");
         if (stored->type->count == 64)
             dxil_require_model(k->c, 66, "a 64-bit atomic operation");
     }
@@ -288,8 +316,7 @@ static void check_instruction(Walk *k, BcValue value) {
     const BcValue *operands = bc_operands(k->module, info);
     uint64_t divisor;
     k->c->loc = info->loc;
-    if (k->entry && dxil_has_group(k->entry->stage))
-        info->mark = differs_by_thread(k, value);
+
     if (info->op == BC_CALL) {
         check_call(k, value);
         if (dxil_op_of(k->module, value) == DXIL_DISPATCH_MESH)
@@ -298,9 +325,11 @@ static void check_instruction(Walk *k, BcValue value) {
         check_memory(k, value);
     } else if (info->op == BC_BINARY && info->detail >= BC_UDIV && info->detail <= BC_SREM) {
         if (info->type->kind == BC_TYPE_INTEGER)
-            dxil_require(k->c, !bc_constant_bits(k->module, operands[1], &divisor) || divisor != 0, "this divides an integer by zero");
+            dxil_require(k->c, !bc_constant_bits(k->module, operands[1], &divisor) || divisor != 0,
+                         "this divides an integer by zero");
         else
-            dxil_require(k->c, info->detail != BC_SREM || info->type->count != 64, "DXIL has no remainder of doubles");
+            dxil_require(k->c, info->detail != BC_SREM || info->type->count != 64,
+                         "DXIL has no remainder of doubles");
     } else if (bc_is_terminator(info->op)) {
         for (uint32_t i = 0; i < info->operand_count; i++)
             if (bc_info(k->module, operands[i])->op == BC_LABEL)
@@ -311,7 +340,9 @@ static void check_instruction(Walk *k, BcValue value) {
 
 // Searches back from the returns. A block that this misses is in a loop with no way out.
 static void check_loops_end(Walk *k) {
-    typedef struct Link { uint32_t from, next; } Link;
+    typedef struct Link {
+        uint32_t from, next;
+    } Link;
     Arena *scratch = &k->c->job->scratch;
     const Words *code = &k->function->code;
     Map first_links = {0}, found = {0};
@@ -330,7 +361,8 @@ static void check_loops_end(Walk *k) {
     }
     while (pending.count > 0) {
         BcValue label = vec_pop(&pending);
-        for (uint32_t at = map_get(&found, label) ? 0 : map_get(&first_links, label); at; at = links.items[at - 1].next)
+        for (uint32_t at = map_get(&found, label) ? 0 : map_get(&first_links, label); at;
+             at = links.items[at - 1].next)
             vec_push(scratch, &pending, links.items[at - 1].from);
         map_put(scratch, &found, label, true);
     }
@@ -338,7 +370,8 @@ static void check_loops_end(Walk *k) {
         const BcValueInfo *info = bc_info(k->module, code->items[i]);
         label = info->op == BC_LABEL ? code->items[i] : label;
         k->c->loc = info->loc;
-        if (info->op == BC_BRANCH && !dxil_require(k->c, map_get(&found, label), "this loop never ends"))
+        if (info->op == BC_BRANCH &&
+            !dxil_require(k->c, map_get(&found, label), "this loop never ends"))
             return;
     }
 }
@@ -349,8 +382,10 @@ static void check_outputs_written(Walk *k) {
     for (uint32_t i = 0; i < k->entry->signatures[kind].count; i++) {
         const DxilElement *element = &k->entry->signatures[kind].items[i];
         k->c->loc = element->loc;
-        if (element->semantic != DXIL_SEMANTIC_ARBITRARY && element->semantic != DXIL_SEMANTIC_TARGET)
-            dxil_require(k->c, map_get(&k->written, i << 2 | kind) == (1U << element->columns) - 1, "not all of '%s' is written", dxil_text(k->c, element->name));
+        if (element->semantic != DXIL_SEMANTIC_ARBITRARY &&
+            element->semantic != DXIL_SEMANTIC_TARGET)
+            dxil_require(k->c, map_get(&k->written, i << 2 | kind) == (1U << element->columns) - 1,
+                         "not all of '%s' is written", dxil_text(k->c, element->name));
     }
 }
 
@@ -361,7 +396,7 @@ void dxil_check_function(Checker *c, const BcSymbol *function, const DxilEntry *
     c->function_name = dxil_text(c, function->name);
     for (uint32_t i = 0; i < code->count; i++) {
         BcValueInfo *info = bc_info(c->module, code->items[i]);
-        info->mark = 0;
+
         if (info->op == BC_LABEL)
             info->imm = i;
     }
@@ -379,5 +414,6 @@ void dxil_check_function(Checker *c, const BcSymbol *function, const DxilEntry *
         return;
     check_outputs_written(&walk);
     c->loc = entry->loc;
-    dxil_require(c, entry->stage != STAGE_AMPLIFICATION || walk.has_dispatched, "an amplification shader must call DispatchMesh");
+    dxil_require(c, entry->stage != STAGE_AMPLIFICATION || walk.has_dispatched,
+                 "an amplification shader must call DispatchMesh");
 }

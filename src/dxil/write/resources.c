@@ -355,15 +355,23 @@ static void fill_blanks(Writer *w, const HandleUse *use) {
                             facts->view.resource_class));
 }
 
+// The order in which dxc lists resources, and so gives them registers.
+typedef enum Turn { TURN_PLAIN, TURN_MEMBER, TURN_TBUFFER } Turn;
+
+static Turn turn_of(const Writer *w, const IrGlobal *global) {
+    if (facts_of(w, global)->view.kind == DXIL_KIND_TBUFFER)
+        return TURN_TBUFFER;
+    return strchr(atom_text(&w->job->atoms, global->name), '.') ? TURN_MEMBER : TURN_PLAIN;
+}
+
 void dxil_bind_resources(Writer *w) {
     for (uint32_t i = 0; i < w->handles.count; i++)
         facts_of(w, w->handles.items[i].global)->is_used |=
             bc_info(w->module, w->handles.items[i].call)->mark != 0;
-    // tbuffers come after the other read-only resources.
-    for (int tbuffers = 0; tbuffers < 2; tbuffers++)
+    for (Turn turn = TURN_PLAIN; turn <= TURN_TBUFFER; turn++)
         for (uint32_t i = 0; i < w->ir->globals.count; i++)
             if (w->globals[i].is_used && !(w->ir->globals.items[i]->flags & IR_GLOBAL_HEAP) &&
-                (w->globals[i].view.kind == DXIL_KIND_TBUFFER) == tbuffers)
+                turn_of(w, w->ir->globals.items[i]) == turn)
                 list_resource(w, w->ir->globals.items[i]);
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT &&
                          (w->program->stage != STAGE_LIBRARY || w->options->has_default_space);

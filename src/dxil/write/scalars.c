@@ -123,6 +123,19 @@ BcValue dxil_convert(Writer *w, BcValue value, IrScalar from, IrScalar to) {
     BcValue widened = uncast(w, value, BC_ZEXT);
     if (widened && dxil_type_of(w, widened) == w->scalar_types[IR_BOOL])
         return dxil_convert(w, widened, IR_BOOL, to);
+    widened =
+        widened ? widened : uncast(w, value, source->kind == BC_TYPE_FLOAT ? BC_FPEXT : BC_SEXT);
+    if (widened && dxil_type_of(w, widened) == target && to != IR_BOOL)
+        return widened;
+    BcValue narrowed = uncast(w, value, BC_TRUNC);
+    if (narrowed && dxil_type_of(w, narrowed) == target) {
+        if (!ir_scalar_is_signed(from))
+            return dxil_binary(w, IR_AND, to, narrowed,
+                               bc_constant(w->module, target, ir_scalar_mask(from)));
+        BcValue spare = bc_constant(w->module, target, target->count - source->count);
+        return dxil_binary(w, IR_SHIFT_RIGHT, to == IR_I64 || to == IR_U64 ? IR_I64 : IR_I32,
+                           dxil_binary(w, IR_SHIFT_LEFT, to, narrowed, spare), spare);
+    }
     if (to == IR_BOOL)
         return dxil_binary(w, IR_NOT_EQUAL, from, value, dxil_number(w, from, 0));
     if (source->kind == BC_TYPE_FLOAT && target->kind == BC_TYPE_FLOAT)
@@ -161,9 +174,16 @@ static IrScalar unsigned_of(uint32_t bits) {
     return bits == 16 ? IR_U16 : bits == 32 ? IR_U32 : IR_U64;
 }
 
+static uint64_t part_key(BcValue value, uint32_t width, uint32_t index) {
+    return (uint64_t)value << 32 | width << 8 | index;
+}
+
 // Doubles have operations of their own, which need no 64-bit integers.
 static BcValue narrow_part(Writer *w, BcValue value, IrScalar from, uint32_t width,
                            uint32_t index) {
+    BcValue part = map_get(&w->joined, part_key(value, width, index));
+    if (part)
+        return part;
     if (from == IR_F64 && width == 32 && !bc_is_constant(bc_info(w->module, value)->op))
         return dxil_extract(w, dxil_call(w, DXIL_SPLIT_DOUBLE, NULL, &value, 1), index);
     IrScalar whole = unsigned_of(ir_scalar_bits(from));
@@ -199,6 +219,9 @@ void dxil_reinterpret(Writer *w, Lanes lanes, IrScalar from, BcValue *result, Ir
             dxil_reinterpret(w, lanes + i * to_bits / from_bits, from, parts,
                              unsigned_of(from_bits), to_bits / from_bits);
             value = join_parts(w, parts, from_bits, target);
+            for (uint32_t j = 0;
+                 j < to_bits / from_bits && bc_info(w->module, value)->op > BC_LABEL; j++)
+                map_put(w->arena, &w->joined, part_key(value, from_bits, j), parts[j]);
         }
         result[i] = dxil_convert(w, same_bits(w, value, target), target, to);
     }

@@ -132,7 +132,7 @@ void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *resu
             continue;
         DxilSignature *signature = &result->signatures[kind];
         // The members of an array of structs are gathered into one element each.
-        facts->number = global->io.first_in_array
+        facts->number = global->io.first_in_array && use != DXIL_USE_TARGET
                             ? w->globals[ir_value_index(global->io.first_in_array)].number
                             : signature->count;
         facts->signature = (uint8_t)(use == DXIL_USE_SHADOW ? DXIL_SIGNATURE_COUNT : kind);
@@ -142,6 +142,15 @@ void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *resu
             text_putc(&uses[kind], (char)use);
         }
         add_rows(w, &signature->items[facts->number], global);
+        // Each render target is an element, so the row of a store picks the element.
+        while (use == DXIL_USE_TARGET && vec_last(signature).rows > 1) {
+            DxilElement rest = vec_last(signature);
+            vec_last(signature).rows = 1;
+            rest.rows--;
+            rest.indices++;
+            vec_push(w->arena, signature, rest);
+            text_putc(&uses[kind], (char)use);
+        }
     }
     for (DxilSignatureKind kind = DXIL_INPUTS; kind < DXIL_SIGNATURE_COUNT; kind++)
         if (result->signatures[kind].count > 0)

@@ -114,11 +114,16 @@ static void store_column(Writer *w, const Place *place, BcValue row, uint32_t co
                          BcValue value) {
     const GlobalFacts *facts = &w->globals[ir_value_index(place->global->value)];
     bool is_mesh = w->entry->stage == STAGE_MESH;
+    uint32_t number = facts->number;
+    if (w->entry->stage == STAGE_PIXEL && !place->offset.dynamic) {
+        number += place->offset.constant;
+        row = dxil_u32(w, 0);
+    }
     DxilOp op = facts->signature == DXIL_PATCH
                     ? (is_mesh ? DXIL_STORE_PRIMITIVE_OUTPUT : DXIL_STORE_PATCH_CONSTANT)
                     : (is_mesh ? DXIL_STORE_VERTEX_OUTPUT : DXIL_STORE_OUTPUT);
     dxil_call(w, op, dxil_type_of(w, value),
-              BC_LIST(dxil_u32(w, facts->number), row, dxil_byte(w, column), value, place->index));
+              BC_LIST(dxil_u32(w, number), row, dxil_byte(w, column), value, place->index));
 }
 
 // An operation's column is a constant, so one that is chosen at run time takes a branch for each.

@@ -81,7 +81,7 @@ static DxilEntry describe_entry(Writer *w, const IrEntryPoint *entry) {
         .has_early_depth =
             entry->stage == STAGE_PIXEL && entry->flags & IR_ENTRY_EARLY_DEPTH_STENCIL,
         .wave_sizes = {entry->wave_size_min},
-        .input_vertices = entry->input_vertex_count,
+        .input_vertices = max_u32(entry->input_vertex_count, entry->stage == STAGE_HULL),
         .output_vertices = entry->output_vertex_count,
         .output_primitives = entry->output_primitive_count,
         .stream_mask = entry->stream_mask,

@@ -100,6 +100,7 @@ typedef struct Writer {
     BcValue *functions;   // by IrFunction.id
     VEC(Lanes) constants; // by the IR's index
     VEC(HandleUse) handles;
+    Map joined; // from a wide value and the index of a part, to the part that it was made of
     Map declarations, struct_names, function_names;
     BcValue small_numbers[DXIL_OP_LIMIT];
     BcValue break_flag;

@@ -145,8 +145,8 @@ static void add_subobject(Lowering *l, const Variable *variable) {
     const Object *object = variable->type->object;
     const Expr *list = variable->initialiser;
     const char *fields = subobject_fields[object->dimension];
-    if (list == NULL || list->kind != EXPR_LIST || list->item_count != strlen(fields)) {
-        job_error(l->job, variable->loc, "a %s needs a list of %zu values", object->name,
+    if (list == NULL || list->kind != EXPR_LIST || list->item_count > strlen(fields)) {
+        job_error(l->job, variable->loc, "a %s takes a list of up to %zu values", object->name,
                   strlen(fields));
         return;
     }
@@ -156,6 +156,8 @@ static void add_subobject(Lowering *l, const Variable *variable) {
                              .numbers = {object->flags}};
     for (uint32_t i = 0; i < list->item_count; i++)
         add_subobject_field(l, &subobject, fields[i], i, list->items[i]);
+    for (size_t i = list->item_count; fields[i] == 's'; i++)
+        vec_push(l->arena, &subobject.names, 0);
     vec_push(l->arena, &l->module->subobjects, subobject);
 }
 

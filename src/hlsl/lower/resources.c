@@ -145,7 +145,7 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     if (!l->is_vulkan && l->options->stage == STAGE_LIBRARY && !type_is_block(resource))
         global->binding.link_name = resource_link_name(l, name, type);
     if (!l->is_vulkan && variable != NULL && variable->is_globals)
-        global->binding.register_space = l->options->default_space;
+        global->binding.register_space = 0;
     global->decorations = lower_decorations(l, attributes);
     if (variable != NULL && (variable->modifiers & MODIFIER_COHERENT))
         global->flags |= IR_GLOBAL_COHERENT;
@@ -172,11 +172,17 @@ static bool is_one_global(const Type *type) {
     return type_is_resource(type_innermost(type));
 }
 
+// As in dxc, each element of an array in a struct is a DXIL resource of its own.
+static bool stays_whole(const Lowering *l, const Type *type, bool is_nested) {
+    return is_one_global(type) &&
+           (l->is_vulkan || !is_nested || type->kind != TYPE_ARRAY || type->count == 0);
+}
+
 static void split_resources(Lowering *l, const Variable *variable, const Type *type,
                             const char *name, const Attribute *attributes) {
     if (!type_holds_resources(type))
         return;
-    if (is_one_global(type)) {
+    if (stays_whole(l, type, type != variable->type)) {
         new_resource(l, type, make_name(l, "%s", name), variable, attributes);
     } else if (type->kind == TYPE_ARRAY) {
         for (uint32_t i = 0; i < type->count; i++)
@@ -270,7 +276,7 @@ void declare_resources(Lowering *l, const Variable *variable) {
 static IrValue gather(Lowering *l, const Type *type, const Place *data, uint32_t *next_global) {
     if (!type_holds_resources(type))
         return data != NULL ? load_place(l, data) : zero_of(l, type);
-    if (is_one_global(type))
+    if (stays_whole(l, type, true))
         return ir_load(l->b, l->module->globals.items[(*next_global)++]->value);
     const IrType *whole = value_type(l, type);
     IrValue *parts = NEW_ARRAY(l->arena, IrValue, whole->count);
