@@ -57,6 +57,8 @@ SETS = [
                    "spv-amd-shader-trinary-minmax"),
     InstructionSet("Tosa", "TOSA.001000.1", "tosa.001000.1"),
     InstructionSet("ArmMotionEngine", "Arm.MotionEngine.100", "arm.motion-engine.100"),
+    InstructionSet("ArmMlOperations", "Arm.ExperimentalMLOperations.1",
+                   "arm.experimental-ml-operations"),
 ]
 
 
@@ -87,12 +89,13 @@ def operand_kinds(grammar: Json, scope: str, has_enumerators: bool) -> list[Kind
     return kinds
 
 
-def load_kinds(folder: Path, core: Json) -> list[Kind]:
+def load_kinds(folder: Path, core: Json, newer_sets: Json) -> list[Kind]:
     kinds = [Kind("Opcode", "ValueEnum", instructions(core), "Spv", "opcode")]
     kinds += operand_kinds(core, "", True)
     sets = []
     for row in SETS:
-        grammar = json.loads((folder / f"extinst.{row.file}.grammar.json").read_text("utf-8"))
+        path = folder / f"extinst.{row.file}.grammar.json"
+        grammar = newer_sets.get(row.file) or json.loads(path.read_text("utf-8"))
         kinds += operand_kinds(grammar, row.kind, row.prefix is not None)
         sets.append(Kind(row.kind, "Set", instructions(grammar), row.prefix, row.import_name,
                          row.kind))
@@ -245,8 +248,7 @@ def merged(rows: list[Json], newer: list[Json], key: str) -> list[Json]:
     return list({row[key]: row for row in rows + newer}.values())
 
 
-def add_supplement(core: Json) -> None:
-    supplement = json.loads(SUPPLEMENT.read_text("utf-8"))
+def add_supplement(core: Json, supplement: Json) -> None:
     core["instructions"] = merged(core["instructions"], supplement["instructions"], "opcode")
     for kind in core["operand_kinds"]:
         if newer := supplement["enumerants"].get(kind["kind"]):
@@ -255,8 +257,9 @@ def add_supplement(core: Json) -> None:
 
 def generate(folder: Path) -> dict[str, str]:
     core = json.loads((folder / "spirv.core.grammar.json").read_text("utf-8"))
-    add_supplement(core)
-    kinds = load_kinds(folder, core)
+    supplement = json.loads(SUPPLEMENT.read_text("utf-8"))
+    add_supplement(core, supplement)
+    kinds = load_kinds(folder, core, supplement["sets"])
     classes = [row["tag"] for row in core["instruction_printing_class"]]
     tables = Tables(kinds, classes)
     capabilities = max(value for (kind, _), value in tables.values.items() if kind == "Capability")

@@ -8,12 +8,32 @@
 #include "ir/text.h"
 #include "opt/opt.h"
 #include "spirv/core/text.h"
+#include "spirv/val/val.h"
 #include "spirv/write/write.h"
 
 static Str print_module(const IrModule *module) {
     Text text = {.arena = &module->job->arena};
     ir_print_module(&text, module);
     return text_finish(&text);
+}
+
+// Holds the output to the rules that the target environment and the layout flags select.
+static void validate_spirv(Job *job, const VulkanOptions *options, const Words *words) {
+    SpirvValidation validation = {
+        .environment = spirv_environment_for(options->vulkan_version, options->spirv_version),
+        .preface =
+            "the SPIR-V is invalid, by a fault in umber or in inline SPIR-V (-Vd skips this check): ",
+        .is_quiet = true};
+    if (options->layout == VULKAN_LAYOUT_RELAXED)
+        validation.relaxations = SPIRV_RELAX_BLOCK_LAYOUT;
+    else if (options->layout != VULKAN_LAYOUT_GL)
+        validation.relaxations = SPIRV_RELAX_SCALAR_LAYOUT;
+    SpirvModule module;
+    if (spirv_parse(job, words->items, words->count * sizeof *words->items, SPIRV_PARSE_STRICT,
+                    &module))
+        spirv_validate(job, &module, &validation);
+    else
+        job_note(job, 0, "%sit cannot be parsed", validation.preface);
 }
 
 // Returns the compiled shader, in the job's arena. After an error the result does not matter.
@@ -33,6 +53,8 @@ static Str compile_tokens(Job *job, const Request *request, Preprocessor *pp, To
         job_fatal(job, 0, "writing WGSL is not implemented; use -spirv");
     Words words = {0};
     spirv_write(module, options, &words);
+    if (job->error_count == 0 && !options->skip_validation)
+        validate_spirv(job, &options->vulkan, &words);
     return (Str){(const char *)words.items, words.count * sizeof *words.items};
 }
 

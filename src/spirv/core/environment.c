@@ -46,6 +46,16 @@ const SpirvEnvironment *spirv_oldest_vulkan(SpirvVersion version) {
     return NULL;
 }
 
+const SpirvEnvironment *spirv_environment_for(uint32_t vulkan_version, uint32_t spirv_version) {
+    uint32_t api_version = vulkan_version / 10 << 4 | vulkan_version % 10;
+    uint32_t version = spirv_version / 10 << 4 | spirv_version % 10;
+    for (size_t i = 0; i < COUNT_OF(environments); i++) {
+        if (environments[i].api_version == api_version && environments[i].version == version)
+            return &environments[i];
+    }
+    return NULL;
+}
+
 void spirv_list_environments(Text *out) {
     for (size_t i = 0; i < COUNT_OF(environments); i++)
         text_format(out, "%s%s", i ? ", " : "", environments[i].name);

@@ -23,6 +23,8 @@ typedef struct SpirvEnvironment {
 const SpirvEnvironment *spirv_find_environment(Str name);
 // The oldest Vulkan environment that takes the version, or null.
 const SpirvEnvironment *spirv_oldest_vulkan(SpirvVersion version);
+// From versions written as decimal numbers, 13 for 1.3. A Vulkan version of 0 is the universal one.
+const SpirvEnvironment *spirv_environment_for(uint32_t vulkan_version, uint32_t spirv_version);
 // Appends every name, with commas between.
 void spirv_list_environments(Text *out);
 

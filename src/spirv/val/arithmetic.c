@@ -69,7 +69,10 @@ static void check_integer_dot(Validator *v) {
 
 void spirv_check_arithmetic(Validator *v) {
     uint32_t opcode = v->at->opcode;
-    if (opcode >= SpvOpVectorTimesMatrix && opcode <= SpvOpDot)
+    if (opcode == SpvOpIMul || opcode == SpvOpFMul)
+        REQUIRE(v->result->opcode != SpvOpTypeCooperativeMatrixNV,
+                "NV cooperative matrices cannot be multiplied by component");
+    else if (opcode >= SpvOpVectorTimesMatrix && opcode <= SpvOpDot)
         check_product(v);
     else if (opcode >= SpvOpIAddCarry && opcode <= SpvOpSMulExtended)
         check_wide_result(v);
@@ -82,6 +85,11 @@ void spirv_check_arithmetic(Validator *v) {
 }
 
 static void check_address_conversion(Validator *v, const Type *pointer, const Type *integer) {
+    if (HAS(MaskedGatherScatterINTEL) && (pointer->traits & integer->traits & VECTOR) &&
+        same_lanes(pointer, integer)) {
+        pointer = pointer->element;
+        integer = integer->element;
+    }
     REQUIRE(is_pointer(pointer) && spirv_matches(integer, INT | SCALAR),
             "the conversion must be between a pointer and a scalar integer");
     REQUIRE(v->addressing != SpvAddressingModelLogical, "a logical pointer has no address");
@@ -176,7 +184,7 @@ void spirv_check_conversion(Validator *v) {
                         "[OpFConvert-12466] nothing can be converted to a microscaling float");
         return;
     case SpvOpConvertPtrToU:
-        spirv_expect_result(v, UINT | SCALAR);
+        spirv_expect_result(v, UINT | LANES);
         check_address_conversion(v, from, to);
         break;
     case SpvOpConvertUToPtr:

@@ -6,6 +6,7 @@ typedef enum BuiltInFlags {
     PER_PRIMITIVE = 1 << 1,
     PER_VIEW = 1 << 2,
     HEAP = 1 << 3,
+    NOT_MEMBER = 1 << 7,
     // Where a stage has the wrong direction, its rule is not the one about the storage class:
     OUTPUT_RULE_BEFORE = 1 << 4, // it comes just before that
     RULE_EACH_WAY = 1 << 5,      // the two before that are for wrong inputs and wrong outputs
@@ -80,7 +81,8 @@ void spirv_check_built_in_declaration(Validator *v, const Decoration *decoration
     const Instruction *target = definition(v, decoration->target);
     const Type *type = node_at(v, target)->type;
     bool is_member = decoration->member != NOTHING;
-    REQUIRE(!is_member || !(row->flags & HEAP), "%s cannot be a member", subject(v, row, 0));
+    REQUIRE(!is_member || !(row->flags & (HEAP | NOT_MEMBER)), "%s cannot be a member",
+            subject(v, row, 0));
     if (is_member)
         type = type->members[decoration->member].type;
     else if (is_variable(target->opcode))
@@ -187,6 +189,10 @@ static void check_use(Validator *v, const Use *use, const EntryPoint *entry) {
     REQUIRE((is_input ? row->readers : row->writers) & stage, "%s cannot be an %s of the %s stage",
             subject(v, row, direction_rule(row, is_input)), is_input ? "input" : "output",
             spirv_describe_stages(v, stage));
+    REQUIRE(use->member || !(stage & (VERTEX | FRAGMENT)) || !(row->flags & PER_VERTEX) ||
+                spirv_matches(use->data, row->type),
+            "%s must be %s in this stage", subject(v, row, row->type_rule),
+            spirv_describe_pattern(v, row->type));
     check_enabling(v, use, entry);
     if (stage == MESH_EXT)
         check_mesh_output(v, use, entry);

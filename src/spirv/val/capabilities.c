@@ -79,8 +79,6 @@ void spirv_read_capabilities(Validator *v) {
     if (v->is_shader)
         v->storage_only = (HAS(Int8) ? 0 : HOLDS_INT8) | (HAS(Int16) ? 0 : HOLDS_INT16) |
                           (HAS(Float16) ? 0 : HOLDS_FLOAT16);
-    if (v->is_shader && HAS(CooperativeMatrixKHR))
-        REQUIRE_CAPABILITY(VulkanMemoryModel, "a shader with cooperative matrices");
 }
 
 static bool has_any_capability(const Validator *v, const SpirvNeeds *needs) {
@@ -166,6 +164,8 @@ static void check_value(Validator *v, SpirvKind kind, uint32_t value) {
     if (!is_free(v, kind, value))
         check_capabilities(v, entry);
     check_version(v, entry);
+    if (kind == SpvKindCapability && value == SpvCapabilityCooperativeMatrixKHR && v->is_shader)
+        REQUIRE_CAPABILITY(VulkanMemoryModel, "a shader with cooperative matrices");
     if (kind == SpvKindCapability && v->vulkan)
         check_vulkan_capability(v, entry);
 }

@@ -10,7 +10,7 @@ static void check_vector_parts(Validator *v) {
     const Type *result = v->result;
     uint64_t total = 0;
     bool is_known = result->count != 0;
-    REQUIRE(v->at->word_count >= 5 || result->opcode == SpvOpTypeVectorIdEXT,
+    REQUIRE(v->at->word_count >= 5 || result->opcode == SpvOpTypeVectorIdEXT || HAS(LongVectorEXT),
             "a vector must be made of at least two parts");
     for (uint32_t word = 3; word < v->at->word_count; word++) {
         const Type *part = operand_type(v, word);

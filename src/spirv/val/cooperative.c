@@ -209,6 +209,12 @@ void spirv_check_cooperative(Validator *v) {
     case SpvOpTensorViewSetStrideNV:
         check_tensor_setter(v, SpvOpTypeTensorViewNV, 1);
         break;
+    case SpvOpCooperativeVectorLoadNV:
+        spirv_check_memory_access(v, 5, expect_source(v, 3), &v->no_type, v->result);
+        break;
+    case SpvOpCooperativeVectorStoreNV:
+        spirv_check_memory_access(v, 4, &v->no_type, expect_source(v, 1), operand_type(v, 3));
+        break;
     case SpvOpCooperativeVectorMatrixMulNV:
     case SpvOpCooperativeVectorMatrixMulAddNV:
         check_vector_product(v);

@@ -71,6 +71,7 @@ typedef struct OperandRule {
 // The first row that fits applies. An operand without one may be anything.
 static const OperandRule operand_rules[] = {
     {SpvDebugTypeArray, "Component Counts", ANY_CONSTANT | LOCAL | GLOBAL},
+    {SpvDebugTypePointer, "Base Type", TYPE | NONE},
     {SpvDebugTypeVector, "Base Type", BASIC_TYPE},
     {SpvDebugTypeVector, "Component Count", NUMBER32},
     {SpvDebugTypedef, "Base Type", BASIC_TYPE},
@@ -280,8 +281,9 @@ static void check_dimensions(Validator *v, bool is_for_shaders) {
         const Instruction *count = definition(v, v->words[word]);
         if (!is_extended(count->opcode)) {
             spirv_expect(v, word, INT | SCALAR | BITS32 | BITS64);
-            REQUIRE(is_for_shaders || constant_or_nothing(v, count->result) != 0,
-                    "a dimension cannot be 0");
+            REQUIRE(is_for_shaders || (count->opcode == SpvOpConstant &&
+                                       constant_or_nothing(v, count->result) != 0),
+                    "a dimension must be a positive OpConstant");
             continue;
         }
         const uint32_t *type = words_at(v, definition(v, words_at(v, count)[6]));

@@ -117,6 +117,9 @@ static void keep_value(Validator *v, Decorations *summary, const Decoration *dec
     case SpvDecorationIndex:
         summary->index = *operands;
         break;
+    case SpvDecorationStream:
+        summary->stream = *operands;
+        break;
     case SpvDecorationOffset:
         summary->offset = *operands;
         break;
@@ -396,10 +399,7 @@ static void check_meaning(Validator *v, const Decoration *decoration, const Inst
         REQUIRE(!target->type && (is_array(node->type) || is_pointer(node->type)),
                 "only an array or pointer type can have an ArrayStride");
         break;
-    case SpvDecorationGLSLShared:
-    case SpvDecorationGLSLPacked:
-        VULKAN_REQUIRES(false, "[GLSLShared-04669] Vulkan has no %s layout", decoration_name(kind));
-        break;
+
     case SpvDecorationBuiltIn:
         check_built_in_target(v, decoration, target);
         break;
@@ -456,7 +456,12 @@ void spirv_check_decorations(Validator *v) {
             continue;
         point_at(v, decoration->source);
         v->entry = spirv_opcode(v->at->opcode);
-        check_target(v, decoration, target);
+        VULKAN_REQUIRES(decoration->kind != SpvDecorationGLSLShared &&
+                            decoration->kind != SpvDecorationGLSLPacked,
+                        "[GLSLShared-04669] Vulkan has no %s layout",
+                        decoration_name(decoration->kind));
+        if (v->words[1] == decoration->target) // a group may hold what suits only some targets
+            check_target(v, decoration, target);
         check_meaning(v, decoration, target);
         if (decoration->kind == SpvDecorationBuiltIn)
             spirv_check_built_in_declaration(v, decoration);

@@ -10,6 +10,31 @@ void spirv_limit_stages(Validator *v, uint32_t allowed, const char *subject) {
     vec_push(v->arena, &function->limits, (StageLimit){v->at, subject, forbidden});
 }
 
+// 0 if it is not fixed.
+static uint32_t mesh_count(const Validator *v, const Instruction *setter, uint32_t i) {
+    uint32_t count = setter ? constant_or_nothing(v, words_at(v, setter)[1 + i]) : NOTHING;
+    return count == NOTHING ? 0 : count;
+}
+
+void spirv_note_mesh_counts(Validator *v) {
+    const Instruction **most = v->function->mesh_counts;
+    for (uint32_t i = 0; i < COUNT_OF(v->function->mesh_counts); i++) {
+        if (mesh_count(v, v->at, i) > mesh_count(v, most[i], i))
+            most[i] = v->at;
+    }
+}
+
+static void check_mesh_counts(Validator *v, const EntryPoint *entry, const Function *function) {
+    static const uint16_t modes[] = {SpvExecutionModeOutputVertices,
+                                     SpvExecutionModeOutputPrimitivesEXT};
+    for (uint32_t i = 0; i < COUNT_OF(modes); i++) {
+        uint32_t limit = spirv_find_mode(v, entry, modes[i])[3];
+        v->at = function->mesh_counts[i];
+        REQUIRE(mesh_count(v, v->at, i) <= limit, "the count passes the entry point's %s, %u",
+                spirv_value_name(SpvKindExecutionMode, modes[i]), limit);
+    }
+}
+
 static const char *entry_name(const Validator *v, const EntryPoint *entry) {
     const Instruction *at = entry->instruction;
     return spirv_string(&words_at(v, at)[at->opcode == SpvOpEntryPoint ? 3 : 4]).data;
@@ -37,6 +62,8 @@ static void check_limits(Validator *v, const Reach *reach, const Function *funct
             "%s needs derivatives, so '%s' needs DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR",
             limit->subject, entry_name(v, entry));
     }
+    if (entry->stage == MESH_EXT)
+        check_mesh_counts(v, entry, function);
     v->at = function->divergent;
     REQUIRE(!reach->reconverges || !v->at,
             "with MaximallyReconvergesKHR, paths may join only at a block that a header names");
@@ -50,7 +77,8 @@ static void check_binding(Validator *v, const Node *node) {
     bool is_resource = storage == SpvStorageClassUniform ||
                        storage == SpvStorageClassStorageBuffer ||
                        storage == SpvStorageClassUniformConstant;
-    VULKAN_REQUIRES(!is_resource || HAS(DescriptorHeapEXT) ||
+    bool is_unbound = !DECORATED(node, Binding) && !DECORATED(node, DescriptorSet);
+    VULKAN_REQUIRES(!is_resource || (is_unbound && HAS(DescriptorHeapEXT)) ||
                         (DECORATED(node, Binding) && DECORATED(node, DescriptorSet)),
                     "[UniformConstant-06677] a resource needs a DescriptorSet and a Binding");
     REQUIRE(v->options->environment->api != SPIRV_API_OPENGL || !is_resource ||

@@ -57,7 +57,9 @@ static void check_call(Validator *v) {
         const Type *wanted = parameter_type(v, signature, word - 4);
         const Type *given = operand_type(v, word);
         if (!((v->relaxations & SPIRV_RELAX_BEFORE_LEGALISATION) && is_pointer(wanted) &&
-              is_pointer(given) && wanted->element->logical == given->element->logical))
+              is_pointer(given) && wanted->element->logical == given->element->logical &&
+              (!DECORATED(wanted, ArrayStride) ||
+               wanted->decorations->stride == given->decorations->stride)))
             spirv_expect_type(v, word, wanted);
         if (is_pointer(wanted) && (wanted->holds & HOLDS_POINTER) &&
             !(v->relaxations & SPIRV_RELAX_LOGICAL_POINTERS) &&

@@ -36,6 +36,7 @@ static bool takes_type(const Validator *v) {
     case SpvOpUntypedImageTexelPointerEXT:
     case SpvOpConstantSizeOfEXT:
     case SpvOpAbortKHR:
+    case SpvOpSizeOf:
     case SpvOpAsmINTEL:
     case SpvOpTypeForwardPointer:
     case SpvOpExecutionModeId:
@@ -129,7 +130,8 @@ static bool takes_storage_only_value(const Validator *v) {
 
 static bool takes_sampled_image(const Validator *v) {
     uint32_t opcode = v->at->opcode;
-    return opcode != SpvOpPhi && opcode != SpvOpSelect && opcode != SpvOpFunctionCall;
+    return (opcode != SpvOpPhi || (v->relaxations & SPIRV_RELAX_BEFORE_LEGALISATION)) &&
+           opcode != SpvOpSelect && opcode != SpvOpFunctionCall;
 }
 
 // The rules of a few kinds of value about where they may go.
@@ -137,7 +139,8 @@ static void check_special_value(Validator *v, const Instruction *target, const N
     if (v->vulkan && DECORATED(node, BuiltIn))
         spirv_limit_stages(v, WORKGROUPS, "[WorkgroupSize-WorkgroupSize-04425] WorkgroupSize");
     if (target->opcode == SpvOpSampledImage) {
-        REQUIRE(node->block == v->block, "an OpSampledImage must be used in its own block");
+        REQUIRE(node->block == v->block || v->at->opcode == SpvOpPhi,
+                "an OpSampledImage must be used in its own block");
         REQUIRE(takes_sampled_image(v), "the result of OpSampledImage cannot be used here");
     }
     if (DECORATED(node, FPRoundingMode) && v->is_shader && v->at->opcode != SpvOpFConvert &&

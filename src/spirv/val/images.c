@@ -69,8 +69,7 @@ void spirv_check_image_type(Validator *v, const Type *type) {
     }
     Image image = describe(type);
     bool is_void = image.texel->opcode == SpvOpTypeVoid;
-    if (spirv_matches(image.texel, INT | SCALAR | BITS64))
-        REQUIRE_CAPABILITY(Int64ImageEXT, "an image of 64-bit integers");
+
     VULKAN_REQUIRES(
         spirv_matches(image.texel, INT | SCALAR | BITS32 | BITS64) ||
             spirv_matches(image.texel, FLOAT32) ||
@@ -92,6 +91,11 @@ void spirv_check_image_type(Validator *v, const Type *type) {
     } else if (image.multisampled && image.sampled == 2) {
         REQUIRE_CAPABILITY(StorageImageMultisample, "a multisampled storage image");
     }
+    VULKAN_REQUIRES(
+        image.format == SpvImageFormatUnknown ||
+            ((image.format >= SpvImageFormatRgba32i) == spirv_matches(image.texel, INT) &&
+             (image.format >= SpvImageFormatR64ui) == (image.texel->width == 64)),
+        "[Image-04965] the format does not match the sampled type");
     VULKAN_REQUIRES(image.sampled != 0, "[OpTypeImage-04657] Sampled must be 1 or 2");
     VULKAN_REQUIRES(image.dim != SpvDimRect, "[OpTypeImage-09638] an image cannot be a Rect");
 }
@@ -175,8 +179,7 @@ static void check_image_operands(Validator *v, const Image *image, uint32_t acce
     uint32_t mask = word < v->at->word_count ? v->words[word] : 0;
     REQUIRE(!!(mask & SpvImageOperandsSampleMask) == image->multisampled,
             "a multisampled image, and no other, takes the Sample operand");
-    REQUIRE(!(access & EXPLICIT) || (mask & (SpvImageOperandsLodMask | SpvImageOperandsGradMask)),
-            "an explicit level of detail needs Lod or Grad");
+
     if (!mask)
         return;
     word = check_offsets(v, image, access, mask, check_level_operands(v, image, access, word));
@@ -210,9 +213,7 @@ static void check_format(Validator *v, const Image *image, const Type *texel, ui
     bool is_integer = format >= SpvImageFormatRgba32i;
     bool is_signed = (is_integer && format <= SpvImageFormatR8i) || format == SpvImageFormatR64i;
     bool reads_signed = extends_sign || (!extends_zero && !(image->texel->traits & UINT));
-    REQUIRE(is_integer == spirv_matches(image->texel, INT) &&
-                (format >= SpvImageFormatR64ui) == (image->texel->width == 64) &&
-                (!is_integer || is_signed == reads_signed),
+    REQUIRE(!is_integer || is_signed == reads_signed,
             "[Image-04965] the format %s does not match the type of the access",
             spirv_value_name(SpvKindImageFormat, format));
 }
@@ -311,8 +312,8 @@ static void check_access(Validator *v, uint32_t access) {
     const Type *texel = check_texel(v, &image, access);
     uint32_t count = plane_size(&image) + image.arrayed + !!(access & PROJECTIVE);
     Pattern kinds = access & SAMPLES ? FLOAT : INT;
-    if (v->at->opcode == SpvOpImageSampleExplicitLod && HAS(Kernel))
-        kinds |= INT;
+    if ((access & (READ | WRITE)) || (v->at->opcode == SpvOpImageSampleExplicitLod && HAS(Kernel)))
+        kinds = INT | FLOAT;
     expect_coordinate(v, word + 1, kinds,
                       image.dim == SpvDimCube && !(access & SAMPLES) ? 3 : count);
     if (access & SAMPLES)
@@ -403,7 +404,7 @@ static void check_query(Validator *v) {
         require_levels(v, &image, "a level of detail");
         spirv_expect(v, 4, INT32);
     } else if (opcode == SpvOpImageQueryLod) {
-        expect_coordinate(v, 4, HAS(Kernel) ? FLOAT | INT : FLOAT, plane_size(&image));
+        expect_coordinate(v, 4, FLOAT, plane_size(&image));
         spirv_limit_stages(v, DERIVATIVES, "OpImageQueryLod");
     }
 }

@@ -12,7 +12,8 @@ typedef struct Interface {
     uint32_t shared_blocks, shared_others, shared_aliased;
 } Interface;
 
-// Where a value goes. Each storage class has separate spaces for patches and for blend sources.
+// Where a value goes. Each storage class has separate spaces for patches, blend sources and
+// streams.
 typedef struct Slot {
     uint32_t storage, space;
     uint64_t location;
@@ -92,7 +93,9 @@ static void check_locations(Interface *interface, const Node *node, const Type *
     Validator *v = interface->v;
     uint32_t stage = interface->entry->stage;
     const Decorations *decorations = node->decorations;
-    Slot slot = {node->type->storage, (decorations->index != 0) * 2U | DECORATED(node, Patch),
+    Slot slot = {node->type->storage,
+                 (decorations->stream & UINT8_MAX) * 4U | (decorations->index != 0) * 2U |
+                     DECORATED(node, Patch),
                  decorations->location, decorations->component};
     if (DECORATED(node, BuiltIn) || !(stage & (VERTEX | TESSELLATION | GEOMETRY | FRAGMENT)))
         return;
@@ -118,8 +121,8 @@ static void check_interpolation(Validator *v, const Node *node, const Type *type
         REQUIRE(stage != VERTEX || !is_input,
                 "[Flat-06202] a vertex shader's input is not interpolated");
     }
-    REQUIRE(stage != FRAGMENT || !is_input || DECORATED(node, Flat) || !(type->traits & LANES) ||
-                !(type->holds & HOLDS_UNINTERPOLATED),
+    REQUIRE(stage != FRAGMENT || !is_input || DECORATED(node, Flat) ||
+                !(spirv_matches(type, INT | LANES) || spirv_matches(type, FLOAT | SCALAR | BITS64)),
             "[Flat-04744] a fragment shader's input of integers or 64-bit floats must be Flat");
     if (DECORATED(node, PerVertexKHR)) {
         REQUIRE(stage == FRAGMENT,
@@ -212,6 +215,8 @@ static void check_other_variable(Interface *interface, const Node *node, const T
                 "an untyped Workgroup variable must be a Block");
         if (is_laid_out)
             REQUIRE_CAPABILITY(WorkgroupMemoryExplicitLayoutKHR, "a Block in Workgroup");
+        if (v->at->opcode != SpvOpVariable)
+            return;
         interface->shared_blocks += is_laid_out;
         interface->shared_others += !is_laid_out;
         interface->shared_aliased += is_laid_out && DECORATED(node, Aliased);
@@ -230,9 +235,9 @@ void spirv_check_interface(Validator *v, const EntryPoint *entry) {
         node->visit = stamp;
         bool is_io = node->type->storage == SpvStorageClassInput ||
                      node->type->storage == SpvStorageClassOutput;
-        spirv_check_built_ins(v, v->at, entry);
         (is_io ? check_stage_variable : check_other_variable)(&interface, node,
                                                               stored_type(v, v->at));
+        spirv_check_built_ins(v, v->at, entry);
     }
     point_at(v, entry->instruction);
     REQUIRE(!interface.shared_blocks || !interface.shared_others,

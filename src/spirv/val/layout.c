@@ -117,7 +117,8 @@ static uint64_t size_of(Validator *v, const Type *type, const Member *member) {
 static void require_decorations(Validator *v, const Type *type) {
     for (; is_array(type); type = type->element)
         REQUIRE(DECORATED(type, ArrayStride) || DECORATED(type, ArrayStrideIdEXT) ||
-                    is_block(type->base),
+                    is_block(type->base) ||
+                    (type->base->holds & HOLDS_DESCRIPTOR && !type->base->members),
                 "%s needs an ArrayStride", type_name(v, type));
     if (!type->members || layout_of(v, type)->is_decorated)
         return;
@@ -248,10 +249,9 @@ static void check_memory(Validator *v, uint32_t storage, const Type *type) {
     if (!(type->base->members || is_array(type)) && !(type->holds & HOLDS_UNSIZED_VECTOR))
         return;
     require_decorations(v, type);
-    VULKAN_REQUIRES(!(type->holds & HOLDS_UNSIZED_VECTOR),
-                    "[Function-12294] a vector in %s must have a fixed size",
-                    storage_name(storage));
-    if (!v->vulkan || (v->relaxations & SPIRV_RELAX_ANY_LAYOUT))
+    REQUIRE(!(type->holds & HOLDS_UNSIZED_VECTOR),
+            "[Function-12294] a vector in %s must have a fixed size", storage_name(storage));
+    if (v->relaxations & SPIRV_RELAX_ANY_LAYOUT)
         return;
     uint32_t scalar = storage == SpvStorageClassWorkgroup ? SPIRV_RELAX_WORKGROUP_SCALAR_LAYOUT
                                                           : SPIRV_RELAX_SCALAR_LAYOUT;
@@ -277,7 +277,7 @@ static void check_block(Validator *v, uint32_t storage, const Type *block) {
 static void check_variable(Validator *v) {
     uint32_t storage = v->words[3];
     const Type *data = stored_type(v, v->at);
-    if (v->vulkan && data->base->members)
+    if (data->base->members)
         check_block(v, storage, data->base);
     if (spirv_has_layout(v, storage) && is_block(data->base))
         check_memory(v, storage, data->base);
@@ -313,13 +313,13 @@ static void check_untyped_use(Validator *v) {
         (pointer->storage == SpvStorageClassUniformConstant && (data->holds & HOLDS_LAYOUT)))
         check_memory(v, pointer->storage, data);
     else
-        VULKAN_REQUIRES(!(data->holds & HOLDS_LAYOUT) || spirv_allows_layout(v, pointer->storage),
-                        "[None-10684] a type in %s cannot have an explicit layout",
-                        storage_name(pointer->storage));
+        REQUIRE(!(data->holds & HOLDS_LAYOUT) || spirv_allows_layout(v, pointer->storage),
+                "[None-10684] a type in %s cannot have an explicit layout",
+                storage_name(pointer->storage));
 }
 
 void spirv_check_layouts(Validator *v) {
-    if (!v->is_shader)
+    if (!v->vulkan)
         return;
     bool has_untyped = HAS(UntypedPointersKHR);
     for (uint32_t i = 0; i < v->module->instruction_count; i++) {
@@ -335,8 +335,8 @@ void spirv_check_layouts(Validator *v) {
         else if (has_untyped)
             check_untyped_use(v);
         if (at->type && is_pointer(type) && !spirv_allows_layout(v, type->storage))
-            VULKAN_REQUIRES(!((stored_type(v, at)->holds | type->holds) & HOLDS_LAYOUT),
-                            "[None-10684] a type in %s cannot have an explicit layout",
-                            storage_name(type->storage));
+            REQUIRE(!((stored_type(v, at)->holds | type->holds) & HOLDS_LAYOUT),
+                    "[None-10684] a type in %s cannot have an explicit layout",
+                    storage_name(type->storage));
     }
 }

@@ -224,6 +224,12 @@ void spirv_check_variable_pointers(Validator *v) {
         if (v->at->opcode == SpvOpArrayLength || v->at->opcode == SpvOpUntypedArrayLengthKHR)
             REQUIRE(!(flow.facts[value_at(v, v->at->word_count - 2U)] & VARIES),
                     "an array cannot be measured through a variable pointer");
+        if (v->at->opcode == SpvOpStore && (flow.facts[value_at(v, 1)] & VARIES))
+            REQUIRE(!(operand_type(v, 2)->holds & HOLDS_MATRIX),
+                    "a matrix cannot be stored through a variable pointer");
+        if (v->at->opcode == SpvOpLoad && (flow.facts[value_at(v, 3)] & VARIES))
+            REQUIRE(!(v->nodes[i].type->holds & HOLDS_MATRIX),
+                    "a matrix cannot be loaded through a variable pointer");
         if (v->at->opcode == SpvOpLoad && is_pointer(v->nodes[i].type))
             REQUIRE(!(flow.facts[value_at(v, 3)] & VARIES) ||
                         (v->nodes[i].type->holds & HOLDS_ADDRESS),

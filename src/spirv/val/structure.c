@@ -69,9 +69,7 @@ static Section section_of(const SpirvEntry *entry) {
     case SpvOpGraphConstantARM:
     case SpvOpAsmTargetINTEL:
     case SpvOpAsmINTEL:
-    case SpvOpAliasDomainDeclINTEL:
-    case SpvOpAliasScopeDeclINTEL:
-    case SpvOpAliasScopeListDeclINTEL:
+    case SpvOpConstantFunctionPointerINTEL:
         return DECLARATIONS;
     default:
         break;
@@ -103,6 +101,7 @@ static void create_type(Validator *v, const Instruction *at) {
         type->storage = type->words[2];
         bool is_address = type->storage == SpvStorageClassPhysicalStorageBuffer;
         type->holds = is_address ? HOLDS_ADDRESS | HOLDS_NO_NULL : HOLDS_POINTER;
+        type->pointer = is_address ? NULL : type;
         type->width = 64;
     } else if (at->opcode == SpvOpTypeStruct) {
         type->count = at->word_count - 2U;
@@ -129,7 +128,7 @@ static void read_forward_pointer(Validator *v) {
 }
 
 // Where an extended instruction may be.
-enum { OUTSIDE_FUNCTIONS = 1, INSIDE_FUNCTIONS = 2, AMONG_VARIABLES = 4 };
+enum { OUTSIDE_FUNCTIONS = 1, INSIDE_FUNCTIONS = 2, AMONG_VARIABLES = 4, BETWEEN_BLOCKS = 8 };
 
 static uint32_t place_extended(Validator *v) {
     uint32_t set = v->module->kinds[v->at->offset + 4];
@@ -148,7 +147,7 @@ static uint32_t place_extended(Validator *v) {
         REQUIRE(v->functions.count == 0, "this debug information must come before the functions");
         return OUTSIDE_FUNCTIONS;
     }
-    return is_non_semantic ? INSIDE_FUNCTIONS : INSIDE_FUNCTIONS | AMONG_VARIABLES;
+    return INSIDE_FUNCTIONS | BETWEEN_BLOCKS | (is_non_semantic ? 0 : AMONG_VARIABLES);
 }
 
 static void open_block(Validator *v, Reader *reader) {
@@ -192,7 +191,7 @@ static void read_in_function(Validator *v, Reader *reader) {
         return;
     if (is_extended(opcode)) {
         uint32_t place = place_extended(v);
-        if (place & AMONG_VARIABLES)
+        if (place & (v->block ? AMONG_VARIABLES : BETWEEN_BLOCKS))
             return;
     }
     if (opcode == SpvOpFunctionParameter) {
@@ -221,6 +220,8 @@ static Section read_outside_function(Validator *v, const Reader *reader) {
         v->function = &vec_last(&v->functions);
         return FUNCTIONS;
     }
+    if (opcode >= SpvOpAliasDomainDeclINTEL && opcode <= SpvOpAliasScopeListDeclINTEL)
+        return reader->section > ANNOTATIONS ? reader->section : ANNOTATIONS;
     if (opcode == SpvOpLine || opcode == SpvOpNoLine ||
         (reader->in_graph && (is_extended(opcode) || opcode == SpvOpCompositeExtract)) ||
         (is_extended(opcode) && place_extended(v) & OUTSIDE_FUNCTIONS))
@@ -302,7 +303,7 @@ void spirv_read_structure(Validator *v) {
     for (const Instruction *at = module->instructions; at < end; at++) {
         Section section = section_of(spirv_opcode(at->opcode));
         point_at(v, at);
-        if (section > ANNOTATIONS)
+        if (section == DECLARATIONS || at->opcode == SpvOpFunction)
             break;
         if (section == ANNOTATIONS)
             spirv_read_decoration(v);

@@ -140,8 +140,7 @@ static void check_unequal(Validator *v, uint32_t equal, uint32_t word, uint32_t 
     uint32_t extra = unequal & ~equal;
     REQUIRE(
         !(extra & SpvMemorySemanticsSequentiallyConsistentMask) &&
-            (!(unequal & ACQUIRES) ||
-             (equal & (ACQUIRES | SpvMemorySemanticsSequentiallyConsistentMask))),
+            (!(unequal & ACQUIRES) || (equal & ORDERS)),
         "[UnequalMemorySemantics-10876] the Unequal order cannot be stronger than the Equal one");
     VULKAN_REQUIRES(
         !(extra & VULKAN_MEMORIES),

@@ -10,7 +10,9 @@ static void set_scalar(Type *type, Pattern kind, uint32_t width) {
 }
 
 static void contain(Validator *v, Type *type, const Type *part) {
+    REQUIRE(part->opcode != SpvOpTypeFunction, "no type can hold a function");
     type->holds |= part->holds;
+    type->pointer = type->pointer ? type->pointer : part->pointer;
     type->width = max_u32(type->width, part->width);
     type->depth = (uint16_t)max_u32(type->depth, part->depth + 1U);
     REQUIRE(type->depth <= JOB_MAX_DEPTH, "types nest deeper than the limit of %d", JOB_MAX_DEPTH);
@@ -35,8 +37,7 @@ static bool has_16_bit_storage(const Validator *v) {
 static void check_integer(Validator *v, Type *type) {
     uint32_t width = v->words[2];
     set_scalar(type, v->words[3] ? INT : INT | UINT, width);
-    type->holds =
-        HOLDS_UNINTERPOLATED | (width == 8 ? HOLDS_INT8 : 0) | (width == 16 ? HOLDS_INT16 : 0);
+    type->holds = (width == 8 ? HOLDS_INT8 : 0) | (width == 16 ? HOLDS_INT16 : 0);
     REQUIRE(v->words[3] <= 1, "the signedness must be 0 or 1");
     REQUIRE(!v->words[3] || !HAS(Kernel), "with the Kernel capability, the signedness must be 0");
     if (width == 32 || (width && HAS(ArbitraryPrecisionIntegersALTERA)))
@@ -86,7 +87,7 @@ static void check_float(Validator *v, Type *type) {
                     v->extensions[SPV_AMD_gpu_shader_half_float_fetch],
                 "a 16-bit float needs the Float16 capability, or one for 16-bit storage");
     } else if (type->width == 64) {
-        type->holds = HOLDS_UNINTERPOLATED;
+
         REQUIRE_CAPABILITY(Float64, "a 64-bit float");
     } else {
         REQUIRE(type->width == 32, "a float without an encoding cannot have %u bits", type->width);
@@ -298,6 +299,8 @@ static void check_opaque(Validator *v, Type *type) {
     case SpvOpTypeSampledImage:
         type->element = type_named(v, v->words[2]);
         type->holds = HOLDS_DESCRIPTOR | HOLDS_NO_NULL;
+        if (type->opcode == SpvOpTypeSampledImage && !HAS(BindlessTextureNV))
+            type->holds |= HOLDS_OTHER_OPAQUE;
         spirv_check_image_type(v, type);
         break;
     case SpvOpTypeBufferEXT:

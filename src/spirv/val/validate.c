@@ -52,6 +52,9 @@ static bool check_by_opcode(Validator *v) {
     case SpvOpUntypedImageTexelPointerEXT:
         spirv_check_image(v);
         return true;
+    case SpvOpSetMeshOutputsEXT:
+        spirv_note_mesh_counts(v);
+        return true;
     case SpvOpReadClockKHR:
         spirv_check_barrier(v);
         return true;

@@ -79,14 +79,13 @@ enum {
     HOLDS_LAYOUT = 1 << 18,
     HOLDS_ADDRESS = 1 << 19, // a PhysicalStorageBuffer pointer
     HOLDS_POINTER = 1 << 20, // any other
-    HOLDS_UNINTERPOLATED = 1 << 21,
-    HOLDS_ID_VECTOR = 1 << 22,
+    HOLDS_ID_VECTOR = 1 << 21,
 };
 
 // The decorations of an id or a member.
 typedef struct Decorations {
     uint64_t bits; // see decoration_bit
-    uint32_t built_in, location, component, index, offset, stride, linkage;
+    uint32_t built_in, location, component, index, offset, stride, stream, linkage;
     uint32_t last; // one more than the index of its newest Decoration
 } Decorations;
 
@@ -110,6 +109,7 @@ struct Type {
     const Type *element;   // component, column, element, pointee, image or return type
     const Type *scalar;    // of anything with traits
     const Type *base;      // itself without the arrays around it
+    const Type *pointer;   // the first logical pointer that it is or holds, or null
     const Decorations *decorations;
     Member *members;
     struct Layout *layout; // memoised by layout.c
@@ -185,6 +185,7 @@ typedef struct Function {
     uint32_t first_mode;                  // one more than an index, or 0
     const Instruction *divergent;         // what maximal reconvergence would forbid
     const Instruction *legacy_float_mode; // what FPFastMathDefault would forbid
+    const Instruction *mesh_counts[2]; // the OpSetMeshOutputsEXT with the most vertices; primitives
     bool is_called, is_active;
 } Function;
 
@@ -307,6 +308,7 @@ void spirv_check_debug_info(Validator *v, uint32_t version);
 void spirv_check_decorations(Validator *v);
 void spirv_check_layouts(Validator *v);
 void spirv_check_variable_pointers(Validator *v);
+void spirv_note_mesh_counts(Validator *v);
 void spirv_check_entry_points(Validator *v);
 void spirv_check_modes(Validator *v, const EntryPoint *entry);
 void spirv_check_interface(Validator *v, const EntryPoint *entry);

@@ -132,8 +132,8 @@ static void check_data(Validator *v, uint32_t storage, const Type *data) {
     else
         REQUIRE(!(data->holds & HOLDS_BOOL) || is_internal(storage), "%s cannot hold a boolean",
                 name);
-    if (is_pointer(data) && (data->holds & HOLDS_POINTER))
-        check_held_pointer(v, storage, data);
+    if (data->pointer)
+        check_held_pointer(v, storage, data->pointer);
     if (v->storage_only)
         check_narrow_types(v, storage, data);
     if (is_private(storage))

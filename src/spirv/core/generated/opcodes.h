@@ -419,10 +419,10 @@ typedef enum SpirvKind {
     SpvKindDebugPrintf, SpvKindDebugBreak, SpvKindClspvReflection, SpvKindVkspReflection,
     SpvKindOpenCl, SpvKindOpenClDebugInfo, SpvKindOldDebugInfo, SpvKindAmdGcnShader,
     SpvKindAmdShaderBallot, SpvKindAmdVertexParameter, SpvKindAmdTrinaryMinMax, SpvKindTosa,
-    SpvKindArmMotionEngine,
+    SpvKindArmMotionEngine, SpvKindArmMlOperations,
 } SpirvKind;
 enum {
-    SPIRV_KIND_COUNT = 107, SPIRV_ENTRY_COUNT = 2795, SPIRV_ALIAS_COUNT = 232,
+    SPIRV_KIND_COUNT = 108, SPIRV_ENTRY_COUNT = 2796, SPIRV_ALIAS_COUNT = 232,
     SPIRV_OPCODE_LIMIT = 6919, SPIRV_CAPABILITY_LIMIT = 6916, SPIRV_EXTENSION_COUNT = 195,
 };
 #endif
