@@ -189,7 +189,7 @@ static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
     case DXIL_VIEW_ID:
         return DXIL_FLAG(VIEW_ID);
     case DXIL_ATTRIBUTE_AT_VERTEX:
-        return DXIL_FLAG(BARYCENTRICS);
+        return dxil_validator_from(f->program, 16) ? DXIL_FLAG(BARYCENTRICS) : 0;
     case DXIL_ALLOCATE_RAY_QUERY:
     case DXIL_GEOMETRY_INDEX:
         return DXIL_FLAG(RAY_TRACING_1_1);
@@ -308,9 +308,7 @@ static void scan_function(Finder *f, const BcSymbol *function) {
         note_instruction(f, function->code.items[i]);
     if (usage->entry)
         usage->flags |= signature_flags(usage->entry);
-    for (uint32_t i = 0; dxil_validator_from(program, 18) && i < program->subobjects.count; i++)
-        if (program->subobjects.items[i].kind == DXIL_PIPELINE_CONFIG_1)
-            usage->flags |= DXIL_FLAG(RAY_TRACING_1_1);
+
     if (f->module->has_native_16_bit)
         usage->flags |= DXIL_FLAG(NATIVE_16_BIT);
     bool has_uav = program->resources[DXIL_UAV].count > 0 ||
@@ -320,6 +318,9 @@ static void scan_function(Finder *f, const BcSymbol *function) {
     if (dxil_validator_from(program, 18))
         return;
     usage->flags &= ~DXIL_FLAG(NEEDS_GROUP);
+    for (uint32_t i = 0; i < program->subobjects.count; i++)
+        if (program->subobjects.items[i].kind == DXIL_PIPELINE_CONFIG_1)
+            usage->flags |= DXIL_FLAG(RAY_TRACING_1_1);
     for (uint32_t i = 0; i < program->resources[DXIL_UAV].count; i++)
         if (dxil_is_multisampled(program->resources[DXIL_UAV].items[i].view.kind))
             usage->flags |= DXIL_FLAG(WRITABLE_MSAA);

@@ -13,10 +13,11 @@ typedef struct Walk {
     const BcSymbol *function;
     const DxilEntry *entry;
     uint32_t position;
+    BcValue block, first_output_block;
     uint32_t reach; // the furthest position that an earlier branch or return goes to
     uint32_t counts_at,
         counts_bypass; // of SetMeshOutputCounts: where it is, and the first way round it
-    bool has_dispatched, has_mesh_output, has_coverage[2];
+    bool has_dispatched, has_coverage[2];
     Map counters; // from a buffer to the direction that it is counted in
     Map shared;   // the groupshared variables that are used
     uint64_t shared_size;
@@ -113,6 +114,8 @@ static void check_derivatives(Walk *k) {
         !dxil_require_model(k->c, 66, "a derivative outside a pixel shader"))
         return;
     const uint32_t *threads = k->entry->threads;
+    dxil_require(k->c, dxil_validator_from(k->c->program, 18),
+                 "a derivative outside a pixel shader needs validator version 1.8");
     dxil_require(
         k->c,
         threads[1] == 1 && threads[2] == 1 ? threads[0] % 4 == 0
@@ -176,12 +179,13 @@ static void check_mesh_use(Walk *k, DxilOp op) {
         if (dxil_require(k->c, k->counts_at == 0, "SetMeshOutputCounts can be called only once"))
             k->counts_bypass = first_bypass(k);
         k->counts_at = k->position;
-        dxil_require(k->c, !k->has_mesh_output || !k->c->loc,
+        dxil_require(k->c,
+                     !k->first_output_block || k->first_output_block == k->block || !k->c->loc,
                      "SetMeshOutputCounts must be called before any output is written");
     } else if (op != DXIL_GET_MESH_PAYLOAD) {
         dxil_require(k->c, k->counts_at == 0 || k->counts_bypass > k->position || !k->c->loc,
                      "this output can be written without SetMeshOutputCounts having been called");
-        k->has_mesh_output = true;
+        k->first_output_block = k->first_output_block ? k->first_output_block : k->block;
     }
 }
 
@@ -316,7 +320,7 @@ static void check_instruction(Walk *k, BcValue value) {
     const BcValue *operands = bc_operands(k->module, info);
     uint64_t divisor;
     k->c->loc = info->loc;
-
+    k->block = info->op == BC_LABEL ? value : k->block;
     if (info->op == BC_CALL) {
         check_call(k, value);
         if (dxil_op_of(k->module, value) == DXIL_DISPATCH_MESH)
@@ -414,6 +418,8 @@ void dxil_check_function(Checker *c, const BcSymbol *function, const DxilEntry *
         return;
     check_outputs_written(&walk);
     c->loc = entry->loc;
+    dxil_require(c, !walk.first_output_block || walk.counts_at != 0,
+                 "a mesh shader that writes outputs must call SetMeshOutputCounts");
     dxil_require(c, entry->stage != STAGE_AMPLIFICATION || walk.has_dispatched,
                  "an amplification shader must call DispatchMesh");
 }

@@ -151,12 +151,23 @@ BcValue dxil_defined(Writer *w, BcValue value) {
 
 // Instructions. Until the sweep, an instruction's `mark` is the scope that it is in.
 
-static uint8_t flags_of(const Writer *w, BcOp op, const BcType *type, const BcValue *operands) {
+// A validator refuses the mark on a call that has to do with minimum precision.
+static bool can_be_precise(const Writer *w, const BcType *function) {
+    const BcType *minimum = w->options->native_16_bit ? NULL : w->scalar_types[IR_MIN_F16];
+    for (uint32_t i = 0; i < function->count; i++)
+        if (function->members[i] == minimum)
+            return false;
+    return function->element != minimum && function->element->kind != BC_TYPE_VOID;
+}
+
+static uint8_t flags_of(const Writer *w, BcOp op, const BcValue *operands) {
     if (op == BC_BINARY || op == BC_COMPARE)
         return !w->is_precise && dxil_type_of(w, operands[0])->kind == BC_TYPE_FLOAT ? BC_FLAG_FAST
                                                                                      : 0;
     if (op == BC_CALL)
-        return w->is_precise && type->kind != BC_TYPE_VOID ? BC_FLAG_PRECISE : 0;
+        return w->is_precise && can_be_precise(w, dxil_type_of(w, operands[0])->element)
+                   ? BC_FLAG_PRECISE
+                   : 0;
     return op == BC_GEP ? BC_FLAG_IN_BOUNDS : 0;
 }
 
@@ -164,7 +175,7 @@ BcValue dxil_emit(Writer *w, BcOp op, const BcType *type, uint32_t detail, const
                   uint32_t count) {
     BcValue value = bc_new_value(w->module, op, type, operands, count);
     BcValueInfo *info = bc_info(w->module, value);
-    info->flags = flags_of(w, op, type, operands);
+    info->flags = flags_of(w, op, operands);
     info->detail = (uint16_t)detail;
     info->imm = op == BC_EXTRACT_VALUE ? detail : 0;
     info->loc = w->loc;
@@ -178,7 +189,7 @@ BcValue dxil_emit_pure(Writer *w, BcOp op, const BcType *type, uint32_t detail,
                        const BcValue *operands, uint32_t count) {
     if (w->in_prologue)
         return dxil_emit(w, op, type, detail, operands, count);
-    uint8_t flags = flags_of(w, op, type, operands);
+    uint8_t flags = flags_of(w, op, operands);
     uint64_t key = (uint64_t)type->id << 24 | detail << 8 | op;
     for (uint32_t i = 0; i < count; i++)
         key = key * 0x100000001B3 + operands[i];

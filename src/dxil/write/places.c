@@ -148,9 +148,9 @@ static BcValue atomic_in_resource(Writer *w, const IrInstruction *instruction, c
                                             [IR_COMBINE_EXCHANGE] = {EXCHANGE, EXCHANGE}};
     const BcType *type = dxil_type_of(w, values[0]);
     BcValue at[3] = {0};
-    if (place->kind == PLACE_TEXEL)
-        memcpy(at, place->path, place->path_length * sizeof *at);
-    else
+    for (uint32_t i = 0; i < place->path_length; i++)
+        at[i] = dxil_defined(w, place->path[i]);
+    if (place->kind != PLACE_TEXEL)
         dxil_buffer_address(w, place, at);
     if (type->count == 64)
         w->globals[ir_value_index(place->global->value)].view.flags |= DXIL_RESOURCE_ATOMIC_64;

@@ -389,6 +389,12 @@ static BcValue fold(Writer *w, IrOp op, IrScalar scalar, const BcValue *operands
     return bc_constant(w->module, w->scalar_types[type], result);
 }
 
+static bool has_reciprocal(const Writer *w, BcValue value) {
+    const BcValueInfo *info = bc_info(w->module, value);
+    double size = info->op == BC_FLOAT ? fabs(float_from_bits(info->bits, info->type->count)) : 0;
+    return size > 0x1p-126 && size < 0x1p126;
+}
+
 // A commutative op has its constant second. Returns 0 if there is nothing simpler.
 static BcValue simplify(Writer *w, IrOp op, IrScalar scalar, const BcValue *x) {
     if (ir_scalar_is_float(scalar) && (w->is_precise || w->options->optimisation == 0))
@@ -409,6 +415,9 @@ static BcValue simplify(Writer *w, IrOp op, IrScalar scalar, const BcValue *x) {
     case IR_MULTIPLY:
         return is_number(w, x[1], 1) ? x[0] : is_number(w, x[1], 0) ? x[1] : 0;
     case IR_DIVIDE:
+        if (ir_scalar_is_float(scalar) && scalar != IR_F16 && has_reciprocal(w, x[1]))
+            return dxil_binary(w, IR_MULTIPLY, scalar, x[0],
+                               dxil_binary(w, IR_DIVIDE, scalar, dxil_number(w, scalar, 1), x[1]));
         return is_number(w, x[1], 1) || is_number(w, x[0], 0) ? x[0] : 0;
     case IR_MAD:
         if (is_number(w, x[0], 0) || is_number(w, x[1], 0))

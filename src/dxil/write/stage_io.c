@@ -52,7 +52,8 @@ uint32_t dxil_column_count(const IrGlobal *global) {
 }
 
 Place dxil_signature_place(const Writer *w, const IrGlobal *global) {
-    bool has_vertices = global->io.rate == IR_RATE_VERTEX || global->io.rate == IR_RATE_PRIMITIVE;
+    bool has_vertices = global->io.rate == IR_RATE_VERTEX || global->io.rate == IR_RATE_PRIMITIVE ||
+                        global->io.system_value == IR_SV_PRIMITIVE_INDICES;
     return (Place){.kind = PLACE_SIGNATURE,
                    .type = global->type,
                    .global = global,
@@ -68,6 +69,10 @@ void dxil_step_in_signature(Writer *w, Place *place, BcValue index) {
         place->wants_index = false;
     } else if (type->kind == IR_TYPE_ARRAY) {
         dxil_add_offset(w, &place->offset, index, dxil_row_count(type->element, matrix));
+    } else if (matrix.rows == 0 && place->global->type->kind == IR_TYPE_MATRIX) {
+        // A transform that an operation gives, as four columns of three.
+        dxil_add_offset(w, type->kind == IR_TYPE_MATRIX ? &place->column : &place->offset, index,
+                        1);
     } else {
         // An HLSL matrix with one column is a vector here, whose lanes are its rows.
         bool picks_row = type->kind == IR_TYPE_MATRIX || matrix.columns == 1;

@@ -146,7 +146,13 @@ IrValue lower_raw_load(Lowering *l, const Invocation *call) {
     RawAccess access = {call->handle, call->values[0], status_place(call)};
     if (access.status != NULL && l->is_vulkan)
         return refuse_status(l, call);
-    return transfer(l, &access, call->type, 0, IR_NONE);
+    // dxc's DXIL reads a matrix by itself in rows, whatever its majorness, and data is made to
+    // suit.
+    bool is_by_rows = !l->is_vulkan && call->type->kind == TYPE_MATRIX;
+    return transfer(l, &access,
+                    is_by_rows ? type_qualified(l->types, call->type, QUALIFIER_ROW_MAJOR)
+                               : call->type,
+                    0, IR_NONE);
 }
 
 IrValue lower_raw_store(Lowering *l, const Invocation *call) {
