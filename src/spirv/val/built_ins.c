@@ -173,7 +173,7 @@ static void check_enabling(Validator *v, const Use *use, const EntryPoint *entry
                 "[TessLevelInner-10880] a tessellation level must be Patch");
 }
 
-static void check_use(Validator *v, const Use *use, const EntryPoint *entry) {
+static void check_use(Validator *v, const Use *use, const EntryPoint *entry, bool is_used) {
     const BuiltIn *row = use->row;
     if (!row)
         return;
@@ -182,6 +182,8 @@ static void check_use(Validator *v, const Use *use, const EntryPoint *entry) {
         return;
     }
     uint32_t stage = entry->stage;
+    if (!is_used && stage != MESH_EXT)
+        return; // compilers list variables that only another entry point uses
     bool is_input = use->variable->type->storage != SpvStorageClassOutput;
     REQUIRE((row->readers | row->writers) & stage, "%s is only for %s, not %s",
             subject(v, row, row->stage_rule), spirv_describe_stages(v, row->readers | row->writers),
@@ -199,19 +201,20 @@ static void check_use(Validator *v, const Use *use, const EntryPoint *entry) {
 }
 
 // Without an entry point, checks what holds for all of them.
-void spirv_check_built_ins(Validator *v, const Instruction *object, const EntryPoint *entry) {
+void spirv_check_built_ins(Validator *v, const Instruction *object, const EntryPoint *entry,
+                           bool is_used) {
     if (!v->vulkan)
         return;
     point_at(v, object);
     Use use = {.variable = node_at(v, object), .data = stored_type(v, object)};
     if (DECORATED(use.variable, BuiltIn)) {
         use.row = find_built_in(use.variable->decorations->built_in);
-        check_use(v, &use, entry);
+        check_use(v, &use, entry, is_used);
     }
     const Type *block = use.data->base;
     for (uint32_t i = 0; block->has_built_ins && i < block->count; i++) {
         use.member = &block->members[i];
         use.row = find_built_in(use.member->decorations->built_in);
-        check_use(v, &use, entry);
+        check_use(v, &use, entry, is_used);
     }
 }

@@ -38,14 +38,16 @@ static void check_multiply_add(Validator *v) {
                     (v->at->opcode == SpvOpCooperativeMatrixMulAddKHR) &&
                 a[0] == result->words[0] && b[0] == result->words[0],
             "the matrices must be of the instruction's own extension");
-    for (const uint32_t *c = result->words; c;
-         c = c == operand_type(v, 5)->words ? NULL : operand_type(v, 5)->words)
+    const uint32_t *sums[] = {result->words, operand_type(v, 5)->words};
+    for (size_t i = 0; i < COUNT_OF(sums); i++) {
+        const uint32_t *c = sums[i];
         REQUIRE(may_agree(v, a[SCOPE_WORD], c[SCOPE_WORD]) &&
                     may_agree(v, b[SCOPE_WORD], c[SCOPE_WORD]) &&
                     may_agree(v, a[ROWS_WORD], c[ROWS_WORD]) &&
                     may_agree(v, b[COLUMNS_WORD], c[COLUMNS_WORD]) &&
                     may_agree(v, a[COLUMNS_WORD], b[ROWS_WORD]),
                 "the matrices must have one scope, and the sizes M by K, K by N and M by N");
+    }
 }
 
 static const Type *expect_source(Validator *v, uint32_t word) {

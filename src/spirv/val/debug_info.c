@@ -232,6 +232,11 @@ static void expect_kinds(Validator *v, uint32_t word, uint32_t allowed) {
 // Adds the lines of an OpString to those of the newest source, which start with their count.
 static void add_source_text(Validator *v, SpirvId string) {
     Words *lengths = &v->line_lengths;
+    if (node_of(v, string)->visit++) { // measuring a text again each time would not be linear
+        lengths->items[v->newest_source - 1] = 0;
+        v->newest_source = 0;
+        return;
+    }
     for (const char *at = spirv_string(&words_at(v, definition(v, string))[2]).data;; at++) {
         size_t length = strcspn(at, "\n");
         vec_last(lengths) += (uint32_t)length;
@@ -257,7 +262,7 @@ static void check_position(Validator *v, SpirvId source, uint32_t line_word, uin
     uint32_t start = node_of(v, source)->root;
     uint32_t line = constant_or_nothing(v, v->words[line_word]);
     uint32_t column = constant_or_nothing(v, v->words[column_word]);
-    if (!start || line == 0)
+    if (!start || line == 0 || !v->line_lengths.items[start - 1])
         return;
     const uint32_t *lengths = &v->line_lengths.items[start - 1];
     REQUIRE(line <= lengths[0], "line %u is past the end of the source, which has %u", line,

@@ -64,6 +64,11 @@ static void check_limits(Validator *v, const Reach *reach, const Function *funct
     }
     if (entry->stage == MESH_EXT)
         check_mesh_counts(v, entry, function);
+    v->at = function->interlock;
+    for (uint32_t mode = SpvExecutionModePixelInterlockOrderedEXT;
+         v->at && !spirv_find_mode(v, entry, mode); mode++)
+        REQUIRE(mode < SpvExecutionModeShadingRateInterlockUnorderedEXT,
+                "the entry point '%s' needs an interlock mode", entry_name(v, entry));
     v->at = function->divergent;
     REQUIRE(!reach->reconverges || !v->at,
             "with MaximallyReconvergesKHR, paths may join only at a block that a header names");
@@ -72,7 +77,8 @@ static void check_limits(Validator *v, const Reach *reach, const Function *funct
             "with FPFastMathDefault, nothing can be NoContraction or Fast");
 }
 
-static void check_binding(Validator *v, const Node *node) {
+static void check_binding(Validator *v, const Instruction *variable) {
+    const Node *node = node_at(v, variable);
     uint32_t storage = node->type->storage;
     bool is_resource = storage == SpvStorageClassUniform ||
                        storage == SpvStorageClassStorageBuffer ||
@@ -80,9 +86,10 @@ static void check_binding(Validator *v, const Node *node) {
     bool is_unbound = !DECORATED(node, Binding) && !DECORATED(node, DescriptorSet);
     VULKAN_REQUIRES(!is_resource || (is_unbound && HAS(DescriptorHeapEXT)) ||
                         (DECORATED(node, Binding) && DECORATED(node, DescriptorSet)),
-                    "[UniformConstant-06677] a resource needs a DescriptorSet and a Binding");
+                    "[UniformConstant-06677] the resource %s needs a DescriptorSet and a Binding",
+                    spirv_id_name(v, variable->result));
     REQUIRE(v->options->environment->api != SPIRV_API_OPENGL || !is_resource ||
-                !is_block(stored_type(v, v->at)->base) || DECORATED(node, Binding),
+                !is_block(stored_type(v, variable)->base) || DECORATED(node, Binding),
             "a buffer needs a Binding");
 }
 
@@ -100,8 +107,8 @@ static void check_globals(Validator *v, const Reach *reach, const Function *func
                 "the entry point '%s' uses this variable, but does not list it",
                 entry_name(v, reach->entry));
         node->visit = reach->used;
-        check_binding(v, node);
-        spirv_check_built_ins(v, v->at, reach->entry);
+        check_binding(v, v->at);
+        spirv_check_built_ins(v, v->at, reach->entry, true);
         *push_constants += storage == SpvStorageClassPushConstant;
         VULKAN_REQUIRES(
             *push_constants <= 1 || HAS(PushConstantBanksNV),
@@ -124,6 +131,7 @@ static void list_interface(Validator *v, const Reach *reach) {
                     "before SPIR-V 1.4, only inputs and outputs can be listed, and %s is neither",
                     spirv_id_name(v, variable->result));
         node->visit = reach->listed;
+        check_binding(v, variable);
     }
 }
 
@@ -205,7 +213,7 @@ void spirv_check_entry_points(Validator *v) {
     REQUIRE(v->entries.count || HAS(Linkage) || HAS(GraphARM),
             "a module without the Linkage capability needs an entry point");
     for (uint32_t i = 0; i < v->globals.count; i++)
-        spirv_check_built_ins(v, &v->module->instructions[v->globals.items[i]], NULL);
+        spirv_check_built_ins(v, &v->module->instructions[v->globals.items[i]], NULL, false);
     Frame *stack = NEW_ARRAY(v->arena, Frame, v->functions.count);
     Index names = {0};
     uint32_t stages = 0;

@@ -2,15 +2,17 @@
 #include "base/number.h"
 #include "spirv/val/validator.h"
 
-enum { FIRST_DEBUG_VERSION = 100 };
-
-static uint32_t debug_version(Validator *v, const uint32_t *import) {
+// The version that ends an import's name, for the sets whose rules depend on it.
+static uint32_t import_version(Validator *v, const uint32_t *import) {
+    enum { FIRST_DEBUG_VERSION = 100, MAX_DIGITS = 9 };
     Str name = spirv_string(&import[2]);
-    uint64_t version = FIRST_DEBUG_VERSION;
-    if (str_take_prefix(&name, "NonSemantic.Shader.DebugInfo."))
-        REQUIRE(name.length <= 9 && number_parse_unsigned(name, 10, &version) &&
-                    version >= FIRST_DEBUG_VERSION,
-                "the name must end with a version, from %d", FIRST_DEBUG_VERSION);
+    uint32_t first = str_take_prefix(&name, "NonSemantic.Shader.DebugInfo.")  ? FIRST_DEBUG_VERSION
+                     : str_take_prefix(&name, "NonSemantic.ClspvReflection.") ? 1
+                                                                              : 0;
+    uint64_t version = 0;
+    REQUIRE(!first || (name.length <= MAX_DIGITS && number_parse_unsigned(name, 10, &version) &&
+                       version >= first),
+            "the name must end with a version, from %u", first);
     return (uint32_t)version;
 }
 
@@ -18,7 +20,7 @@ void spirv_check_import(Validator *v) {
     REQUIRE(!spirv_is_non_semantic(spirv_string(&v->words[2])) || v->version >= SPIRV_1_6 ||
                 v->extensions[SPV_KHR_non_semantic_info],
             "a non-semantic instruction set needs SPV_KHR_non_semantic_info, or SPIR-V 1.6");
-    debug_version(v, v->words);
+    import_version(v, v->words);
 }
 
 static void check_exponent(Validator *v, const Type *exponent, const Type *value) {
@@ -104,6 +106,8 @@ void spirv_check_extended(Validator *v) {
     v->entry = spirv_entry(set, v->words[4]);
     if (set == SpvKindGlsl)
         check_glsl(v);
+    else if (set == SpvKindClspvReflection)
+        spirv_check_clspv(v, import_version(v, words_at(v, definition(v, v->words[3]))));
     else if (set == SpvKindShaderDebugInfo || set == SpvKindOpenClDebugInfo)
-        spirv_check_debug_info(v, debug_version(v, words_at(v, definition(v, v->words[3]))));
+        spirv_check_debug_info(v, import_version(v, words_at(v, definition(v, v->words[3]))));
 }

@@ -124,7 +124,6 @@ static void build_graphs(Flow *flow, uint32_t count) {
 
 static const Construct *open_construct(Flow *flow, ConstructKind kind, const Construct *parent,
                                        uint32_t header, uint32_t first) {
-    Validator *v = flow->v;
     Construct *construct = NEW(flow->scratch, Construct);
     *construct = (Construct){kind,   header,       parent->depth + (kind != CASE),
                              parent, parent->loop, parent->selection,
@@ -135,8 +134,7 @@ static const Construct *open_construct(Flow *flow, ConstructKind kind, const Con
     } else if (kind != SELECTION) {
         construct->selection = construct;
     }
-    REQUIRE(parent->depth <= v->limits[SPIRV_LIMIT_NESTING_DEPTH],
-            "control flow nests deeper than the limit of %u", v->limits[SPIRV_LIMIT_NESTING_DEPTH]);
+
     return construct;
 }
 

@@ -29,17 +29,15 @@ static void check_header(Validator *v) {
 }
 
 static void check_pointer_argument(Validator *v, uint32_t word, uint32_t storage) {
-    bool may_vary = storage == SpvStorageClassStorageBuffer
-                        ? v->has_variable_pointers
-                        : storage == SpvStorageClassWorkgroup && HAS(VariablePointers);
-    REQUIRE(may_vary || storage == SpvStorageClassUniformConstant ||
-                storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-                storage == SpvStorageClassWorkgroup || storage == SpvStorageClassAtomicCounter ||
-                storage == SpvStorageClassTileImageEXT,
+    if (may_vary(v, storage))
+        return;
+    REQUIRE(storage == SpvStorageClassUniformConstant || storage == SpvStorageClassFunction ||
+                storage == SpvStorageClassPrivate || storage == SpvStorageClassWorkgroup ||
+                storage == SpvStorageClassAtomicCounter || storage == SpvStorageClassTileImageEXT,
             "with these capabilities, a pointer into %s cannot be an argument",
             storage_name(storage));
     uint32_t opcode = opcode_of(v, v->words[word]);
-    REQUIRE(may_vary || storage == SpvStorageClassUniformConstant || is_variable(opcode) ||
+    REQUIRE(storage == SpvStorageClassUniformConstant || is_variable(opcode) ||
                 opcode == SpvOpFunctionParameter,
             "the argument %s must be a variable or a parameter", spirv_id_name(v, v->words[word]));
 }
@@ -61,10 +59,7 @@ static void check_call(Validator *v) {
               (!DECORATED(wanted, ArrayStride) ||
                wanted->decorations->stride == given->decorations->stride)))
             spirv_expect_type(v, word, wanted);
-        if (is_pointer(wanted) && (wanted->holds & HOLDS_POINTER) &&
-            !(v->relaxations & SPIRV_RELAX_LOGICAL_POINTERS) &&
-            (v->addressing == SpvAddressingModelLogical ||
-             v->addressing == SpvAddressingModelPhysicalStorageBuffer64))
+        if (is_pointer(wanted) && is_logical(v, wanted))
             check_pointer_argument(v, word, wanted->storage);
     }
     uint32_t number = node_at(v, callee)->block;

@@ -237,7 +237,7 @@ void spirv_check_interface(Validator *v, const EntryPoint *entry) {
                      node->type->storage == SpvStorageClassOutput;
         (is_io ? check_stage_variable : check_other_variable)(&interface, node,
                                                               stored_type(v, v->at));
-        spirv_check_built_ins(v, v->at, entry);
+        spirv_check_built_ins(v, v->at, entry, false);
     }
     point_at(v, entry->instruction);
     REQUIRE(!interface.shared_blocks || !interface.shared_others,

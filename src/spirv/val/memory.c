@@ -100,20 +100,24 @@ static void check_load(Validator *v) {
         node_at(v, v->at)->root = node_of(v, v->words[3])->root;
 }
 
-static bool has_same_layout(const Type *a, const Type *b) {
+static bool has_same_layout(Validator *v, const Type *a, const Type *b) {
     if (a == b)
         return true;
     if (!a->members || !b->members || a->logical != b->logical)
         return false;
+    uint64_t pair = (uint64_t)a->words[1] << 32 | b->words[1];
+    if (map_get(&v->same_layouts, pair))
+        return true;
     for (uint32_t i = 0; i < a->count; i++) {
         const Member *left = &a->members[i];
         const Member *right = &b->members[i];
-        bool is_repeat = i > 0 && left->type == left[-1].type && right->type == right[-1].type;
+
         if ((DECORATED(left, Offset) && DECORATED(right, Offset) &&
              left->decorations->offset != right->decorations->offset) ||
-            (!is_repeat && !has_same_layout(left->type, right->type)))
+            !has_same_layout(v, left->type, right->type))
             return false;
     }
+    map_put(v->arena, &v->same_layouts, pair, 1);
     return true;
 }
 
@@ -135,8 +139,8 @@ static void check_store(Validator *v) {
     const Type *pointer = spirv_expect_pointer(v, 1);
     const Type *data = operand_type(v, 2);
     check_writable(v, 1, pointer);
-    if (pointer->opcode == SpvOpTypePointer &&
-        !((v->relaxations & SPIRV_RELAX_STRUCT_STORE) && has_same_layout(pointer->element, data)))
+    if (pointer->opcode == SpvOpTypePointer && !((v->relaxations & SPIRV_RELAX_STRUCT_STORE) &&
+                                                 has_same_layout(v, pointer->element, data)))
         spirv_expect_type(v, 2, pointer->element);
     check_moved_type(v, data);
     spirv_check_memory_access(v, 3, &v->no_type, pointer, data);
@@ -148,24 +152,9 @@ static void check_store(Validator *v) {
 
 // The smallest number of bytes that the capabilities allow an access to have.
 static uint32_t granule(const Validator *v, uint32_t storage) {
-    bool has_8 = false;
-    bool has_16 = false;
-    if (storage == SpvStorageClassStorageBuffer) {
-        has_8 = HAS(StorageBuffer8BitAccess);
-        has_16 = HAS(StorageBuffer16BitAccess);
-    } else if (storage == SpvStorageClassUniform) {
-        has_8 = HAS(UniformAndStorageBuffer8BitAccess);
-        has_16 = HAS(UniformAndStorageBuffer16BitAccess);
-    } else if (storage == SpvStorageClassPushConstant) {
-        has_8 = HAS(StoragePushConstant8);
-        has_16 = HAS(StoragePushConstant16);
-    } else if (storage == SpvStorageClassWorkgroup) {
-        has_8 = HAS(WorkgroupMemoryExplicitLayout8BitAccessKHR);
-        has_16 = HAS(WorkgroupMemoryExplicitLayout16BitAccessKHR);
-    } else if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput) {
-        has_16 = HAS(StorageInputOutput16);
-    }
-    return has_8 || HAS(Int8) ? 1 : has_16 || HAS(Int16) ? 2 : 4;
+    if (HAS(Int8) || spirv_has_narrow_storage(v, storage, true))
+        return 1;
+    return HAS(Int16) || spirv_has_narrow_storage(v, storage, false) ? 2 : 4;
 }
 
 static void check_copy_size(Validator *v, const Type *target, const Type *source) {
@@ -256,7 +245,7 @@ static bool is_block_array(const Type *type) {
 static const Type *untyped_base(Validator *v, const Type *base) {
     const Type *data = type_named(v, v->words[3]);
     const Instruction *source = definition(v, v->words[4]);
-    while (source->opcode == SpvOpCopyObject && node_at(v, source)->root)
+    if (source->opcode == SpvOpCopyObject)
         source = &v->module->instructions[node_at(v, source)->root];
     const Type *held = is_variable(source->opcode) ? stored_type(v, source) : base->element;
     REQUIRE(!is_pointer(data), "the base type cannot be a pointer");
@@ -311,9 +300,7 @@ static void check_comparison(Validator *v) {
             "the two pointers must have one type");
     REQUIRE(!(left->holds & HOLDS_ADDRESS), "PhysicalStorageBuffer pointers cannot be compared");
     if (v->addressing == SpvAddressingModelLogical)
-        REQUIRE(left->storage == SpvStorageClassWorkgroup
-                    ? HAS(VariablePointers)
-                    : left->storage == SpvStorageClassStorageBuffer && v->has_variable_pointers,
+        REQUIRE(may_vary(v, left->storage),
                 "logical pointers can be compared only if the capabilities allow them to vary");
 }
 

@@ -99,11 +99,10 @@ static void read_mode(Validator *v) {
         (mode >= SpvExecutionModeRoundingModeRTPINTEL &&
          mode <= SpvExecutionModeFloatingPointModeIEEEINTEL) ||
         mode == SpvExecutionModeFPFastMathDefault;
-    for (uint32_t i = function->first_mode; i; i = v->modes.items[i - 1].next) {
-        const uint32_t *other = words_at(v, v->modes.items[i - 1].instruction);
-        REQUIRE(other[2] != mode || (is_per_type && other[3] != v->words[3]),
-                "the entry point already has this mode");
-    }
+    uint64_t key = is_per_type ? (v->words[3] + UINT64_C(1)) << 32 | mode : mode;
+    REQUIRE(!map_get(&function->modes, key), "the entry point already has this mode");
+    map_put(v->arena, &function->modes, key, v->at->offset);
+    map_put(v->arena, &function->modes, mode, v->at->offset);
     vec_push(v->arena, &v->modes, (Mode){v->at, function->first_mode});
     function->first_mode = v->modes.count;
 }
@@ -119,12 +118,8 @@ void spirv_read_mode_setting(Validator *v) {
 }
 
 const uint32_t *spirv_find_mode(const Validator *v, const EntryPoint *entry, uint32_t mode) {
-    for (uint32_t i = entry->function->first_mode; i; i = v->modes.items[i - 1].next) {
-        const uint32_t *words = words_at(v, v->modes.items[i - 1].instruction);
-        if (words[2] == mode)
-            return words;
-    }
-    return NULL;
+    uint32_t offset = map_get(&entry->function->modes, mode);
+    return offset ? v->module->words + offset : NULL;
 }
 
 #define HAS_MODE(name) (spirv_find_mode(v, entry, SpvExecutionMode##name) != NULL)

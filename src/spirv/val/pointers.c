@@ -5,16 +5,8 @@
 // ever grow, so every edge is followed a bounded number of times.
 #include "spirv/val/validator.h"
 
-static bool is_logical(const Validator *v, const Type *pointer) {
-    return (pointer->holds & HOLDS_POINTER) && !(v->relaxations & SPIRV_RELAX_LOGICAL_POINTERS) &&
-           (v->addressing == SpvAddressingModelLogical ||
-            v->addressing == SpvAddressingModelPhysicalStorageBuffer64);
-}
-
 static void require_variable(Validator *v, const Type *pointer) {
-    REQUIRE(pointer->storage == SpvStorageClassWorkgroup
-                ? HAS(VariablePointers)
-                : pointer->storage == SpvStorageClassStorageBuffer && v->has_variable_pointers,
+    REQUIRE(may_vary(v, pointer->storage),
             "this makes a pointer into %s vary, which the capabilities do not allow",
             storage_name(pointer->storage));
 }

@@ -149,7 +149,7 @@ static bool is_covered_set(Str name) {
     if (!spirv_find_set(name, &set))
         return true; // it is non-semantic, and has no rules that a consumer may rely on
     return set == SpvKindGlsl || set == SpvKindShaderDebugInfo || set == SpvKindOpenClDebugInfo ||
-           set == SpvKindDebugPrintf || set == SpvKindDebugBreak;
+           set == SpvKindClspvReflection || set == SpvKindDebugPrintf || set == SpvKindDebugBreak;
 }
 
 void spirv_warn_of_unchecked(Validator *v) {

@@ -219,6 +219,7 @@ static void check_member(Validator *v, Type *type, uint32_t i) {
             is_block(type),
             "[OpTypeRuntimeArray-04680] a struct with a runtime array must be a Block or BufferBlock");
     }
+    type->has_invariant |= DECORATED(member, Invariant);
     if (DECORATED(member, Offset) || DECORATED(member, MatrixStride))
         type->holds |= HOLDS_LAYOUT;
 }
@@ -232,6 +233,8 @@ static void check_struct(Validator *v, Type *type) {
     REQUIRE(type->struct_depth <= v->limits[SPIRV_LIMIT_STRUCT_DEPTH],
             "structs nest deeper than the limit of %u", v->limits[SPIRV_LIMIT_STRUCT_DEPTH]);
     type->has_built_ins = type->count && DECORATED(type->members, BuiltIn);
+    REQUIRE(!type->has_built_ins || type->count <= spirv_kinds[SpvKindBuiltIn].entry_count,
+            "the struct repeats a built-in");
     if (type->has_built_ins)
         type->holds &= ~(uint32_t)HOLDS_USER_BOOL;
     if (is_block(type)) {
@@ -240,10 +243,10 @@ static void check_struct(Validator *v, Type *type) {
     }
     if (!(v->relaxations & SPIRV_RELAX_BEFORE_LEGALISATION)) {
         bool takes_descriptors = HAS(DescriptorHeapEXT) || HAS(BindlessTextureNV);
-        VULKAN_REQUIRES(
-            !(type->holds & (HOLDS_OTHER_OPAQUE | (takes_descriptors ? 0 : HOLDS_DESCRIPTOR))),
-            "[%s] a struct cannot hold an opaque type",
-            HAS(DescriptorHeapEXT) ? "DescriptorHeapEXT-11482" : "None-04667");
+        VULKAN_REQUIRES(!(type->holds &
+                          (HOLDS_OTHER_OPAQUE | (takes_descriptors ? 0 : HOLDS_IMAGE_OR_SAMPLER))),
+                        "[%s] a struct cannot hold an opaque type",
+                        HAS(DescriptorHeapEXT) ? "DescriptorHeapEXT-11482" : "None-04667");
     }
     number_logically(v, type);
 }
@@ -298,7 +301,7 @@ static void check_opaque(Validator *v, Type *type) {
     case SpvOpTypeImage:
     case SpvOpTypeSampledImage:
         type->element = type_named(v, v->words[2]);
-        type->holds = HOLDS_DESCRIPTOR | HOLDS_NO_NULL;
+        type->holds = HOLDS_DESCRIPTOR | HOLDS_IMAGE_OR_SAMPLER | HOLDS_NO_NULL;
         if (type->opcode == SpvOpTypeSampledImage && !HAS(BindlessTextureNV))
             type->holds |= HOLDS_OTHER_OPAQUE;
         spirv_check_image_type(v, type);
@@ -310,6 +313,8 @@ static void check_opaque(Validator *v, Type *type) {
         type->holds = HOLDS_DESCRIPTOR | HOLDS_NO_NULL;
         break;
     case SpvOpTypeSampler:
+        type->holds = HOLDS_DESCRIPTOR | HOLDS_IMAGE_OR_SAMPLER | HOLDS_NO_NULL;
+        break;
     case SpvOpTypeAccelerationStructureKHR:
         type->holds = HOLDS_DESCRIPTOR | HOLDS_NO_NULL;
         break;
@@ -323,11 +328,7 @@ static void check_opaque(Validator *v, Type *type) {
     case SpvOpTypeQueue:
         type->holds = HOLDS_OTHER_OPAQUE;
         break;
-    case SpvOpTypeRayQueryKHR:
-    case SpvOpTypeHitObjectNV:
-    case SpvOpTypeHitObjectEXT:
-        type->holds = HOLDS_OTHER_OPAQUE | HOLDS_NO_NULL;
-        break;
+
     case SpvOpTypeNodePayloadArrayAMDX:
         type->base = take_element(v, type, 0)->base;
         break;

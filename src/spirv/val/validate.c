@@ -55,6 +55,10 @@ static bool check_by_opcode(Validator *v) {
     case SpvOpSetMeshOutputsEXT:
         spirv_note_mesh_counts(v);
         return true;
+    case SpvOpBeginInvocationInterlockEXT:
+    case SpvOpEndInvocationInterlockEXT:
+        v->function->interlock = v->at;
+        return true;
     case SpvOpReadClockKHR:
         spirv_check_barrier(v);
         return true;
@@ -190,5 +194,8 @@ static bool passes(Validator *v) {
 bool spirv_validate(Job *job, const SpirvModule *module, const SpirvValidation *options) {
     Validator validator = {.job = job, .arena = &job->arena, .module = module};
     take_options(&validator, options);
-    return passes(&validator);
+    ArenaMark mark = arena_mark(&job->scratch);
+    bool is_valid = passes(&validator);
+    arena_rewind(&job->scratch, mark);
+    return is_valid;
 }

@@ -80,6 +80,7 @@ enum {
     HOLDS_ADDRESS = 1 << 19, // a PhysicalStorageBuffer pointer
     HOLDS_POINTER = 1 << 20, // any other
     HOLDS_ID_VECTOR = 1 << 21,
+    HOLDS_IMAGE_OR_SAMPLER = 1 << 22,
 };
 
 // The decorations of an id or a member.
@@ -121,7 +122,7 @@ struct Type {
     uint32_t storage; // of a pointer; otherwise NOTHING
     uint32_t logical; // equal for types that match logically
     uint16_t depth, struct_depth;
-    bool has_built_ins;
+    bool has_built_ins, has_invariant; // among its own members
 };
 
 // Functions and entry points
@@ -181,9 +182,11 @@ typedef struct Function {
     VEC(StageLimit) limits;
     uint32_t forbidden; // the union of the limits
     uint32_t visit;
-    uint32_t stages;                      // of the entry points that name it
-    uint32_t first_mode;                  // one more than an index, or 0
-    const Instruction *divergent;         // what maximal reconvergence would forbid
+    uint32_t stages;              // of the entry points that name it
+    uint32_t first_mode;          // one more than an index, or 0
+    Map modes;                    // from each of those, with any type above it, to its offset
+    const Instruction *divergent; // what maximal reconvergence would forbid
+    const Instruction *interlock; // what needs an interlock mode
     const Instruction *legacy_float_mode; // what FPFastMathDefault would forbid
     const Instruction *mesh_counts[2]; // the OpSetMeshOutputsEXT with the most vertices; primitives
     bool is_called, is_active;
@@ -238,6 +241,8 @@ typedef struct Validator {
     VEC(Mode) modes;
     Words globals;  // indices of the variables outside functions
     Words pointers; // indices of the instructions that variable pointers can flow through
+
+    Map same_layouts; // pairs of struct types, memoised by memory.c
     Index unique_types, logical_types;
     Map edges;          // the branches between blocks that hold an OpPhi
     Map debug_operands; // memoised by debug_info.c
@@ -305,6 +310,7 @@ void spirv_check_import(Validator *v);
 void spirv_check_extended(Validator *v);
 void spirv_check_glsl_shape(Validator *v);
 void spirv_check_debug_info(Validator *v, uint32_t version);
+void spirv_check_clspv(Validator *v, uint32_t version);
 void spirv_check_decorations(Validator *v);
 void spirv_check_layouts(Validator *v);
 void spirv_check_variable_pointers(Validator *v);
@@ -313,7 +319,8 @@ void spirv_check_entry_points(Validator *v);
 void spirv_check_modes(Validator *v, const EntryPoint *entry);
 void spirv_check_interface(Validator *v, const EntryPoint *entry);
 void spirv_check_built_in_declaration(Validator *v, const Decoration *decoration);
-void spirv_check_built_ins(Validator *v, const Instruction *object, const EntryPoint *entry);
+void spirv_check_built_ins(Validator *v, const Instruction *object, const EntryPoint *entry,
+                           bool is_used);
 
 // Rules that several kinds of instruction share. `word` is one of the current instruction's.
 bool spirv_matches(const Type *type, Pattern pattern);
@@ -331,6 +338,8 @@ uint32_t spirv_check_memory_scope(Validator *v, SpirvId scope);
 void spirv_check_fast_math(Validator *v, uint32_t mask);
 void spirv_limit_stages(Validator *v, uint32_t allowed, const char *subject);
 void spirv_limit_storage_class(Validator *v, uint32_t storage);
+// Whether a capability allows 8-bit types, or else 16-bit ones, in the storage class.
+bool spirv_has_narrow_storage(const Validator *v, uint32_t storage, bool is_8);
 bool spirv_has_layout(const Validator *v, uint32_t storage);
 bool spirv_allows_layout(const Validator *v, uint32_t storage);
 // The value of an integer constant that cannot be specialised, extended by its sign if it has one.
@@ -462,6 +471,20 @@ static inline bool is_extended(uint32_t opcode) {
 // A vector whose size is a specialisation constant has any number of components.
 static inline bool same_lanes(const Type *a, const Type *b) {
     return a->count == b->count || ((a->traits & b->traits & VECTOR) && (!a->count || !b->count));
+}
+
+// Whether the capabilities allow variable pointers into the storage class.
+static inline bool may_vary(const Validator *v, uint32_t storage) {
+    return storage == SpvStorageClassWorkgroup
+               ? HAS(VariablePointers)
+               : storage == SpvStorageClassStorageBuffer && v->has_variable_pointers;
+}
+
+// Whether the rules for logical pointers apply to the pointer type.
+static inline bool is_logical(const Validator *v, const Type *pointer) {
+    return (pointer->holds & HOLDS_POINTER) && !(v->relaxations & SPIRV_RELAX_LOGICAL_POINTERS) &&
+           (v->addressing == SpvAddressingModelLogical ||
+            v->addressing == SpvAddressingModelPhysicalStorageBuffer64);
 }
 
 // The type that a variable holds.

@@ -80,27 +80,21 @@ static void check_initialiser(Validator *v, uint32_t word, uint32_t storage, con
 }
 
 static void check_held_pointer(Validator *v, uint32_t storage, const Type *pointer) {
-    if (v->addressing == SpvAddressingModelPhysical32 ||
-        v->addressing == SpvAddressingModelPhysical64 ||
-        (v->relaxations & SPIRV_RELAX_LOGICAL_POINTERS))
+    if (!is_logical(v, pointer))
         return;
-    REQUIRE(pointer->storage == SpvStorageClassWorkgroup
-                ? HAS(VariablePointers)
-                : pointer->storage == SpvStorageClassStorageBuffer && v->has_variable_pointers,
+    REQUIRE(may_vary(v, pointer->storage),
             "a variable can hold a logical pointer only if the capabilities allow it to vary");
     REQUIRE(is_private(storage), "only a Function or Private variable can hold a logical pointer");
 }
 
-static bool has_narrow_storage(const Validator *v, uint32_t storage, const Type *data, bool is_8) {
-    bool in_storage_buffers = is_8 ? HAS(StorageBuffer8BitAccess) : HAS(StorageBuffer16BitAccess);
+bool spirv_has_narrow_storage(const Validator *v, uint32_t storage, bool is_8) {
     switch (storage) {
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPhysicalStorageBuffer:
-        return in_storage_buffers;
+        return is_8 ? HAS(StorageBuffer8BitAccess) : HAS(StorageBuffer16BitAccess);
     case SpvStorageClassUniform:
-        return (is_8 ? HAS(UniformAndStorageBuffer8BitAccess)
-                     : HAS(UniformAndStorageBuffer16BitAccess)) ||
-               (in_storage_buffers && DECORATED(data->base, BufferBlock));
+        return is_8 ? HAS(UniformAndStorageBuffer8BitAccess)
+                    : HAS(UniformAndStorageBuffer16BitAccess);
     case SpvStorageClassPushConstant:
         return is_8 ? HAS(StoragePushConstant8) : HAS(StoragePushConstant16);
     case SpvStorageClassWorkgroup:
@@ -116,11 +110,13 @@ static void check_narrow_types(Validator *v, uint32_t storage, const Type *data)
         storage = data->storage;
         data = data->element;
     }
+    if (storage == SpvStorageClassUniform && DECORATED(data->base, BufferBlock))
+        storage = SpvStorageClassStorageBuffer;
     uint32_t narrow = data->holds & v->storage_only;
-    REQUIRE(!(narrow & HOLDS_INT8) || has_narrow_storage(v, storage, data, true),
+    REQUIRE(!(narrow & HOLDS_INT8) || spirv_has_narrow_storage(v, storage, true),
             "no capability allows 8-bit types in %s", storage_name(storage));
     REQUIRE(!(narrow & (HOLDS_INT16 | HOLDS_FLOAT16)) ||
-                has_narrow_storage(v, storage, data, false),
+                spirv_has_narrow_storage(v, storage, false),
             "no capability allows 16-bit types in %s", storage_name(storage));
 }
 
@@ -186,12 +182,9 @@ static void check_for_vulkan(Validator *v, uint32_t storage, const Type *data) {
     check_resource_type(v, storage, data);
     if (data->holds & HOLDS_RUNTIME_ARRAY)
         check_runtime_arrays(v, storage, data);
-    if (is_stage_io(storage))
-        return;
-    bool is_invariant = DECORATED(node_at(v, v->at), Invariant);
-    for (uint32_t i = 0; data->members && i < data->count; i++)
-        is_invariant |= DECORATED(&data->members[i], Invariant);
-    REQUIRE(!is_invariant, "[Invariant-04677] only an input or an output can be Invariant");
+    REQUIRE(is_stage_io(storage) ||
+                !(DECORATED(node_at(v, v->at), Invariant) || data->has_invariant),
+            "[Invariant-04677] only an input or an output can be Invariant");
 }
 
 static void check_without_data(Validator *v, uint32_t storage) {
