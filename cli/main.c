@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef _WIN32
@@ -9,7 +10,7 @@
 #include <io.h>
 #endif
 
-static Subcommand validate, assemble, disassemble, compile;
+static Subcommand validate, reflect, assemble, disassemble, compile;
 
 // The row without a name is last, and takes every other command line.
 static const struct {
@@ -20,6 +21,7 @@ static const struct {
     {"val", validate, "val [FLAGS] [FILE]", "validate SPIR-V, as spirv-val does"},
     {"as", assemble, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
     {"dis", disassemble, "dis [FLAGS] [FILE]", "list DXIL, or SPIR-V as spirv-dis does"},
+    {"reflect", reflect, "reflect FILE", "describe SPIR-V or DXIL, as JSON"},
     {"batch", cli_batch, "batch [-j THREADS] FILE", "run a file of compiles, one on each line"},
     {NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL, with the flags below"},
 };
@@ -50,6 +52,20 @@ static int assemble(UmberContext *context, int count, char **arguments) {
 static int disassemble(UmberContext *context, int count, char **arguments) {
     UmberToolInfo info = tool_info(count, arguments);
     return cli_finish(umber_disassemble(context, &info));
+}
+
+static int reflect(UmberContext *context, int count, char **arguments) {
+    if (count != 1 || (arguments[0][0] == '-' && arguments[0][1] != '\0')) {
+        fputs("error: reflect takes one file, and no flag\nUsage: umber reflect FILE\n", stderr);
+        return EXIT_USAGE;
+    }
+    size_t size;
+    void *binary = cli_read_file(arguments[0], &size);
+    if (!binary)
+        return EXIT_REFUSED;
+    UmberResult *result = umber_reflect(context, binary, size);
+    free(binary);
+    return cli_finish(result);
 }
 
 static int compile(UmberContext *context, int count, char **arguments) {

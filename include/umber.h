@@ -19,6 +19,8 @@
 #ifndef UMBER_H
 #define UMBER_H
 
+#include "umber_reflection.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -83,7 +85,8 @@ typedef enum UmberOutputKind {
     UMBER_OUTPUT_DEPFILE = 4,      // -M, -MD
     UMBER_OUTPUT_MESSAGES = 5,     // -Fe; the only kind that a failed call has
     UMBER_OUTPUT_HELP = 6,         // --help
-    UMBER_OUTPUT_VERSION = 7       // --version
+    UMBER_OUTPUT_VERSION = 7,      // --version
+    UMBER_OUTPUT_REFLECTION = 8    // JSON; -Fre
 } UmberOutputKind;
 
 typedef struct UmberOutput {
@@ -144,6 +147,14 @@ typedef struct UmberCompileInfo {
 } UmberCompileInfo;
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info);
+
+// Reflection
+
+// Describes a SPIR-V module or a DXIL container, from any compiler.
+UmberResult *umber_reflect(UmberContext *context, const void *data, size_t size);
+// Null unless the result is umber_reflect's, or that of a compile with -Fre. Such a result also has
+// an UMBER_OUTPUT_REFLECTION.
+const UmberReflection *umber_result_reflection(const UmberResult *result);
 
 // Batches
 

@@ -14,6 +14,7 @@ typedef struct Request {
     const char *object_path;       // -Fo
     const char *listing_path;      // -Fc
     const char *header_path;       // -Fh
+    const char *reflection_path;   // -Fre
     const char *variable_name;     // -Vn
     const char *messages_path;     // -Fe
     const char *preprocessed_path; // -Fi

@@ -16,6 +16,7 @@ struct UmberResult {
     StringList dependencies;
     const UmberDxil *dxil;
     VEC(UmberBatchJob) batch_jobs;
+    const UmberReflection *reflection;
 };
 
 typedef void DriverWork(UmberResult *result, const void *info);

@@ -3,6 +3,7 @@
 #include "driver/build_files.h"
 #include "driver/dxil.h"
 #include "driver/files.h"
+#include "driver/reflection.h"
 #include "dxil/write/write.h"
 #include "hlsl/lower/lower.h"
 #include "ir/text.h"
@@ -80,6 +81,23 @@ static void add_compiled_outputs(UmberResult *result, const Request *request, St
                           list_object(&result->job, request->compile.target, object));
 }
 
+// WGSL has SPIR-V's interface, and stripped DXIL lacks names, so those are compiled once more.
+static void add_reflection(UmberResult *result, Request request, Preprocessor *pp, Tokens tokens,
+                           Str object) {
+    Job *job = &result->job;
+    CompileOptions *options = &request.compile;
+    bool is_wgsl = options->target == TARGET_WGSL;
+    if (is_wgsl || (options->target == TARGET_DXIL && options->dxil.strip_reflection)) {
+        options->target = is_wgsl ? TARGET_SPIRV : TARGET_DXIL;
+        options->dxil.strip_reflection = false;
+        job->disabled_warnings = UINT64_MAX; // they have been given
+        job->warning_changes.count = 0;
+        object = compile_tokens(job, &request, pp, tokens);
+    }
+    if (job->error_count == 0)
+        driver_add_reflection(result, object, is_wgsl ? "wgsl" : NULL, request.reflection_path);
+}
+
 static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
     const PpFileSystem *files = request->pp.files;
@@ -104,7 +122,7 @@ static void choose_default_paths(Job *job, const UmberCompileInfo *info, Request
                                          : driver_with_extension(&job->arena, request->input, ".i");
     if (info->flags & UMBER_LIST_BY_DEFAULT && !request->preprocess_only &&
         !request->dependencies_only && !request->object_path && !request->header_path &&
-        !request->listing_path)
+        !request->listing_path && !request->reflection_path)
         request->listing_path = "-";
 }
 
@@ -151,6 +169,8 @@ static void compile(UmberResult *result, const void *given) {
             Str object = compile_tokens(job, &request, pp, tokens);
             if (job->error_count == 0)
                 add_compiled_outputs(result, &request, object);
+            if (job->error_count == 0 && request.reflection_path)
+                add_reflection(result, request, pp, tokens, object);
         }
     }
     if (wants_depfile && job->error_count == 0)

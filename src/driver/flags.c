@@ -230,6 +230,7 @@ static const Flag flags[] = {
     {"Fc", "FILE", STRING(listing_path), "write a listing"},
     {"Fh", "FILE", STRING(header_path), "write the shader as a C array"},
     {"Vn", "NAME", STRING(variable_name), "name that array; the default is g_ENTRY"},
+    {"Fre", "FILE", STRING(reflection_path), "write reflection, as JSON"},
     {"Fe", "FILE", STRING(messages_path), "write warnings and errors"},
     {"P", "", ON(preprocess_only), "only preprocess"},
     {"Fi", "FILE", STRING(preprocessed_path), "where -P writes; the default is INPUT.i"},
@@ -353,7 +354,7 @@ static const Flag flags[] = {
     {"encoding", "NAME", CALL(check_encoding), NULL},
     {"Fd", "FILE", CALL(warn_no_file), NULL},
 
-    REFUSED("Fre", "FILE"), REFUSED("Frs", "FILE"), REFUSED("Fsh", "FILE"), REFUSED("H", ""),
+    REFUSED("Frs", "FILE"), REFUSED("Fsh", "FILE"), REFUSED("H", ""),
     REFUSED("Vi", ""), REFUSED("Odump", ""), REFUSED("Oconfig", "PASSES"), REFUSED("fcgl", ""),
     REFUSED("ast-dump", ""), REFUSED("dumpbin", ""), REFUSED("link", ""), REFUSED("recompile", ""),
     REFUSED("extractrootsignature", ""), REFUSED("setrootsignature", "FILE"),

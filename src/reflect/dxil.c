@@ -1,0 +1,267 @@
+// Fills in the model from a DXIL container. Names and the members of buffers are in its STAT part,
+// as LLVM types with annotations; a container that was stripped of that has bindings alone.
+#include "dxil/read/read.h"
+#include "reflect/model.h"
+
+enum { ROW_BYTES = 16 };
+
+// The tags in a field's annotation.
+enum { FIELD_MATRIX = 2, FIELD_OFFSET = 3, FIELD_NAME = 6, FIELD_COMPONENT = 7, FIELD_USED = 9 };
+
+typedef struct Reader {
+    Model model;
+    const DxilProgram *program;
+    DxilTuple annotations;
+    Map annotation_of;       // from a struct type's id, to an index in `annotations`
+    bool is_constant_buffer; // the type being read is in one
+} Reader;
+
+// A part of a buffer, and what it must be aligned to if that is a structured one.
+typedef struct Part {
+    TypeNode *node;
+    uint32_t alignment;
+} Part;
+
+static const char *text_of(const Reader *reader, Atom atom) {
+    return atom_text(&reader->model.job->atoms, atom);
+}
+
+// Minimum precision is stored in 32 bits.
+static TypeNode *read_lanes(Reader *reader, uint32_t component, uint32_t lanes) {
+    static const struct {
+        uint8_t scalar, bits;
+    } components[DXIL_COMPONENT_COUNT] = {
+        {UMBER_SCALAR_UINT, 32},  {UMBER_SCALAR_UINT, 32},  {UMBER_SCALAR_INT, 16},
+        {UMBER_SCALAR_UINT, 16},  {UMBER_SCALAR_INT, 32},   {UMBER_SCALAR_UINT, 32},
+        {UMBER_SCALAR_INT, 64},   {UMBER_SCALAR_UINT, 64},  {UMBER_SCALAR_FLOAT, 16},
+        {UMBER_SCALAR_FLOAT, 32}, {UMBER_SCALAR_FLOAT, 64}, {UMBER_SCALAR_FLOAT, 16},
+        {UMBER_SCALAR_FLOAT, 16}, {UMBER_SCALAR_FLOAT, 32}, {UMBER_SCALAR_FLOAT, 32},
+        {UMBER_SCALAR_FLOAT, 64}, {UMBER_SCALAR_FLOAT, 64}};
+    if (component >= DXIL_COMPONENT_COUNT)
+        return reflect_new_type(&reader->model, UMBER_TYPE_OTHER);
+    uint32_t bits = components[component].bits;
+    if (bits == 16 && !(reader->program->flags & DXIL_FLAG(NATIVE_16_BIT)))
+        bits = 32;
+    return reflect_lanes(&reader->model, components[component].scalar, bits, lanes);
+}
+
+static uint32_t tagged_number(DxilTuple field, uint32_t tag, uint32_t otherwise) {
+    uint32_t index = dxil_find_tag(field, tag);
+    return index != 0 ? dxil_number_at(field, index) : otherwise;
+}
+
+static uint32_t stride_of(const Reader *reader, uint32_t size, uint32_t alignment) {
+    return align_up(size, reader->is_constant_buffer ? ROW_BYTES : max_u32(alignment, 1));
+}
+
+static Part read_numeric(Reader *reader, const BcType *type, DxilTuple field) {
+    enum { MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_ORDER, ROW_MAJOR = 1 };
+    uint32_t component = tagged_number(field, FIELD_COMPONENT, DXIL_COMPONENT_COUNT);
+    uint32_t shape_index = dxil_find_tag(field, FIELD_MATRIX);
+    if (shape_index == 0) {
+        TypeNode *node = read_lanes(reader, component, type->kind == BC_TYPE_VECTOR ? type->count : 1);
+        return (Part){node, node->type.bits / 8};
+    }
+    DxilTuple shape = dxil_tuple_at(field, shape_index);
+    const TypeNode *row = read_lanes(reader, component, dxil_number_at(shape, MATRIX_COLUMNS));
+    uint32_t rows = dxil_number_at(shape, MATRIX_ROWS), bytes = row->type.bits / 8;
+    bool is_row_major = dxil_number_at(shape, MATRIX_ORDER) == ROW_MAJOR;
+    uint32_t stride = stride_of(reader, bytes * (is_row_major ? row->type.columns : rows), bytes);
+    return (Part){reflect_matrix(&reader->model, row, rows, stride, is_row_major), bytes};
+}
+
+static Part read_part(Reader *reader, const BcType *type, DxilTuple field);
+
+// Empty if the type has none. Its first operand is a size, and each field's annotation follows.
+static DxilTuple annotation_of(const Reader *reader, const BcType *type) {
+    uint32_t index = map_get(&reader->annotation_of, type->id);
+    DxilTuple annotation = index != 0 ? dxil_tuple_at(reader->annotations, index) : (DxilTuple){0};
+    return annotation.count > type->count ? annotation : (DxilTuple){0};
+}
+
+// An annotation's offsets are those of a constant buffer, wherever the struct is.
+static Part read_struct(Reader *reader, const BcType *type) {
+    DxilTuple annotation = annotation_of(reader, type);
+    if (annotation.count == 0)
+        return (Part){reflect_new_type(&reader->model, UMBER_TYPE_OTHER), 1};
+    Part whole = {reflect_struct(&reader->model, text_of(reader, type->name), type->count), 1};
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < type->count; i++) {
+        DxilTuple field = dxil_tuple_at(annotation, i + 1);
+        Part part = read_part(reader, type->members[i], field);
+        uint32_t alignment = max_u32(part.alignment, 1), name_index = dxil_find_tag(field, FIELD_NAME);
+        uint32_t offset = reader->is_constant_buffer ? tagged_number(field, FIELD_OFFSET, 0)
+                                                     : align_up(end, alignment);
+        reflect_set_member(whole.node, i,
+                           name_index ? text_of(reader, dxil_string_at(field, name_index)) : "",
+                           offset, part.node);
+        end = offset + align_up(part.node->type.size, alignment);
+        whole.alignment = max_u32(whole.alignment, alignment);
+    }
+    return whole;
+}
+
+static Part read_part(Reader *reader, const BcType *type, DxilTuple field) {
+    // A matrix is a struct, or else an array of vectors.
+    bool is_matrix = dxil_find_tag(field, FIELD_MATRIX) != 0;
+    bool is_array = type->kind == BC_TYPE_ARRAY &&
+                    !(is_matrix && type->element->kind == BC_TYPE_VECTOR);
+    if (!is_array && (is_matrix || type->kind != BC_TYPE_STRUCT))
+        return read_numeric(reader, type, field);
+    job_descend(reader->model.job, 0);
+    Part part = is_array ? read_part(reader, type->element, field) : read_struct(reader, type);
+    job_ascend(reader->model.job);
+    if (is_array)
+        part.node = reflect_array(&reader->model, part.node, type->count,
+                                  stride_of(reader, part.node->type.size, part.alignment));
+    return part;
+}
+
+// The struct that stands for one resource, or null.
+static const BcType *struct_of(const Reader *reader, const DxilResource *resource) {
+    const BcType *type = resource->symbol ? bc_info(reader->program->module, resource->symbol)->type : NULL;
+    while (type && (type->kind == BC_TYPE_POINTER || type->kind == BC_TYPE_ARRAY))
+        type = type->element;
+    return type && type->kind == BC_TYPE_STRUCT && annotation_of(reader, type).count > 1 ? type : NULL;
+}
+
+static const UmberType *read_constants(Reader *reader, const BcType *type, const char *name) {
+    reader->is_constant_buffer = true;
+    TypeNode *node = read_struct(reader, type).node;
+    bool has_marks = false;
+    for (uint32_t i = 0; i < node->member_count; i++) {
+        if (tagged_number(dxil_tuple_at(annotation_of(reader, type), i + 1), FIELD_USED, 0)) {
+            reflect_use_whole(reflect_use_part(node, i));
+            has_marks = true;
+        }
+    }
+    if (!has_marks) // the buffer is used, so this compiler did not say how
+        reflect_use_whole(node);
+    // ConstantBuffer<T> is a cbuffer with one member, which has the buffer's name.
+    bool is_wrapper = node->member_count == 1 && strcmp(node->members[0].name, name) == 0 &&
+                      node->members[0].type->kind == UMBER_TYPE_STRUCT;
+    return is_wrapper ? node->members[0].type : &node->type;
+}
+
+static const UmberType *read_contents(Reader *reader, const DxilResource *resource) {
+    const DxilView *view = &resource->view;
+    const BcType *type = struct_of(reader, resource);
+    if (dxil_is_typed(view->kind))
+        return &read_lanes(reader, view->component, 1)->type;
+    if (view->kind == DXIL_KIND_CBUFFER || view->kind == DXIL_KIND_TBUFFER)
+        return type ? read_constants(reader, type, text_of(reader, resource->name)) : NULL;
+    if (view->kind != DXIL_KIND_RAW_BUFFER && view->kind != DXIL_KIND_STRUCTURED_BUFFER)
+        return NULL;
+    TypeNode *element = view->kind == DXIL_KIND_RAW_BUFFER
+                            ? read_lanes(reader, DXIL_COMPONENT_U32, 1)
+                            : reflect_new_type(&reader->model, UMBER_TYPE_OTHER);
+    reader->is_constant_buffer = false;
+    if (view->kind == DXIL_KIND_STRUCTURED_BUFFER && type && type->count > 0)
+        element = read_struct(reader, type).node->member_types[0];
+    reflect_use_whole(element);
+    uint32_t stride = view->kind == DXIL_KIND_RAW_BUFFER ? element->type.size : view->size;
+    return &reflect_array(&reader->model, element, 0, stride)->type;
+}
+
+static void add_resource(Reader *reader, const DxilResource *source) {
+    static const struct {
+        uint8_t kind, dimension;
+        bool is_arrayed;
+    } kinds[DXIL_KIND_COUNT] = {
+        [DXIL_KIND_1D] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_1D, false},
+        [DXIL_KIND_2D] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, false},
+        [DXIL_KIND_2D_MS] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, false},
+        [DXIL_KIND_3D] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_3D, false},
+        [DXIL_KIND_CUBE] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_CUBE, false},
+        [DXIL_KIND_1D_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_1D, true},
+        [DXIL_KIND_2D_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, true},
+        [DXIL_KIND_2D_MS_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, true},
+        [DXIL_KIND_CUBE_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_CUBE, true},
+        [DXIL_KIND_FEEDBACK_2D] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, false},
+        [DXIL_KIND_FEEDBACK_2D_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, true},
+        [DXIL_KIND_TYPED_BUFFER] = {.kind = UMBER_RESOURCE_TEXEL_BUFFER},
+        [DXIL_KIND_RAW_BUFFER] = {.kind = UMBER_RESOURCE_STORAGE_BUFFER},
+        [DXIL_KIND_STRUCTURED_BUFFER] = {.kind = UMBER_RESOURCE_STORAGE_BUFFER},
+        [DXIL_KIND_TBUFFER] = {.kind = UMBER_RESOURCE_STORAGE_BUFFER},
+        [DXIL_KIND_CBUFFER] = {.kind = UMBER_RESOURCE_CONSTANT_BUFFER},
+        [DXIL_KIND_SAMPLER] = {.kind = UMBER_RESOURCE_SAMPLER},
+        [DXIL_KIND_ACCELERATION_STRUCTURE] = {.kind = UMBER_RESOURCE_ACCELERATION_STRUCTURE},
+    };
+    const DxilView *view = &source->view;
+    if (view->kind == DXIL_KIND_NONE || view->kind >= DXIL_KIND_COUNT)
+        job_fatal(reader->model.job, 0, "a resource has the unknown kind %d", view->kind);
+    UmberResource *resource =
+        reflect_add_resource(&reader->model, text_of(reader, source->name), kinds[view->kind].kind);
+    resource->set = source->space;
+    resource->binding = source->first;
+    resource->register_class = dxil_register_letters[view->resource_class];
+    resource->count = source->count != DXIL_UNBOUND ? source->count : 0;
+    resource->is_writable = view->resource_class == DXIL_UAV;
+    resource->is_used = true; // DXIL lists no other
+    resource->dimension = kinds[view->kind].dimension;
+    resource->is_arrayed = kinds[view->kind].is_arrayed;
+    resource->is_multisampled = dxil_is_multisampled(view->kind);
+    resource->type = read_contents(reader, source);
+}
+
+static void add_varyings(Reader *reader, const DxilSignature *signature, Varyings *list) {
+    Arena *arena = &reader->model.job->arena;
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const DxilElement *element = &signature->items[i];
+        const char *semantic = text_of(reader, element->name);
+        TypeNode *type = read_lanes(reader, element->component, element->columns);
+        if (element->rows > 1)
+            type = reflect_array(&reader->model, type, element->rows, 0);
+        bool is_packed = element->start_row != DXIL_UNBOUND;
+        UmberVarying *varying = NEW(arena, UmberVarying);
+        *varying = (UmberVarying){.name = semantic,
+                                  .semantic = semantic,
+                                  .semantic_index = element->rows > 0 ? element->indices[0] : 0,
+                                  .builtin = element->semantic != 0 ? semantic : "",
+                                  .location = element->start_row,
+                                  .component = is_packed ? element->start_column : UMBER_NONE,
+                                  .type = &type->type};
+        vec_push(arena, list, varying);
+    }
+}
+
+static void add_entry_point(Reader *reader, const DxilEntry *source) {
+    UmberEntryPoint *entry =
+        reflect_add_entry_point(&reader->model, text_of(reader, source->name), source->stage);
+    memcpy(entry->thread_count, source->threads, sizeof entry->thread_count);
+    Varyings inputs = {0}, outputs = {0};
+    add_varyings(reader, &source->signatures[DXIL_INPUTS], &inputs);
+    add_varyings(reader, &source->signatures[DXIL_OUTPUTS], &outputs);
+    add_varyings(reader, &source->signatures[DXIL_PATCH],
+                 source->stage == STAGE_DOMAIN ? &inputs : &outputs);
+    entry->inputs = reflect_finish_varyings(&reader->model, &inputs);
+    entry->outputs = reflect_finish_varyings(&reader->model, &outputs);
+}
+
+// One list, which starts with 0, pairs each struct with its annotation.
+static void index_annotations(Reader *reader) {
+    const BcModule *module = reader->program->module;
+    DxilTuple lists = dxil_named_tuple(module, "dx.typeAnnotations");
+    for (uint32_t i = 0; i < lists.count; i++)
+        if (dxil_number_at(dxil_tuple_at(lists, i), 0) == 0)
+            reader->annotations = dxil_tuple_at(lists, i);
+    for (uint32_t i = 1; i + 1 < reader->annotations.count; i += 2)
+        map_put(&reader->model.job->arena, &reader->annotation_of,
+                bc_info(module, dxil_value_at(reader->annotations, i))->type->id, i + 1);
+}
+
+UmberReflection *reflect_dxil(Job *job, Str binary) {
+    DxilContainer container = dxil_read(job, binary);
+    const DxilProgram *program = container.program;
+    if (!program)
+        job_fatal(job, 0, "this container holds no shader to reflect");
+    const DxilProgram *described = dxil_read_reflection(job, &container);
+    Reader reader = {.model = {.job = job}, .program = described ? described : program};
+    index_annotations(&reader);
+    for (uint32_t i = 0; i < program->entries.count; i++)
+        add_entry_point(&reader, &program->entries.items[i]);
+    for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
+        for (uint32_t j = 0; j < reader.program->resources[dxil_class_order[i]].count; j++)
+            add_resource(&reader, &reader.program->resources[dxil_class_order[i]].items[j]);
+    return reflect_finish(&reader.model, "dxil");
+}

@@ -1,0 +1,15 @@
+// Reflection. The model is read from the compiled binary, so it says what the binary really needs,
+// whoever compiled it. All of it lives in the job's arena; input that makes no sense is a job_fatal.
+#ifndef UMBER_REFLECT_REFLECT_H
+#define UMBER_REFLECT_REFLECT_H
+
+#include "base/job.h"
+#include "umber.h"
+
+UmberReflection *reflect_spirv(Job *job, Str binary);
+UmberReflection *reflect_dxil(Job *job, Str binary);
+
+// Returns text that is followed by a null.
+Str reflect_json(Job *job, const UmberReflection *reflection);
+
+#endif
