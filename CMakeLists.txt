@@ -20,6 +20,7 @@ if(MSVC)
 else()
   # Fused multiply-adds would make folded constants depend on the host.
   add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${UMBER_WERROR}>:-Werror>)
+  add_compile_options($<$<CONFIG:Release>:-O2>) # -O3 is larger, and no faster
 endif()
 
 if(UMBER_SANITIZE)
@@ -35,17 +36,24 @@ if(UMBER_LTO)
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-add_library(umber_library STATIC ${library_sources})
-add_library(umber::umber ALIAS umber_library)
-set_target_properties(umber_library PROPERTIES OUTPUT_NAME umber)
-target_include_directories(umber_library PUBLIC include PRIVATE src)
-if(UNIX)
-  target_link_libraries(umber_library PRIVATE m)
+# The command and the tests see all their symbols; other programs get libraries that hide most.
+add_library(umber_objects OBJECT ${library_sources})
+set_target_properties(umber_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(umber_objects PRIVATE include src)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(umber_objects PRIVATE -fno-semantic-interposition)
+  if(CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+    # Keeps the objects usable without link-time optimisation.
+    target_compile_options(umber_objects PRIVATE -ffat-lto-objects)
+  endif()
 endif()
-if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  # Keeps the archive usable by programs that are linked without link-time optimisation.
-  target_compile_options(umber_library PRIVATE -ffat-lto-objects)
-endif()
+set(math_library $<$<BOOL:${UNIX}>:m>)
+
+add_library(umber_library STATIC $<TARGET_OBJECTS:umber_objects>)
+set_target_properties(umber_library PROPERTIES OUTPUT_NAME umber_internal)
+target_include_directories(umber_library PUBLIC include)
+target_link_libraries(umber_library PRIVATE ${math_library})
+include(cmake/libraries.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(umber ${command_sources})
@@ -59,6 +67,15 @@ if(UMBER_STATIC_COMMAND AND NOT UMBER_SANITIZE AND NOT MSVC AND NOT APPLE)
   if(UMBER_CAN_LINK_STATICALLY)
     target_link_options(umber PRIVATE -static -no-pie)
   endif()
+endif()
+
+add_executable(umber::command ALIAS umber)
+include(cmake/umber_add_shaders.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+  add_executable(hot_reload examples/hot_reload.c)
+  target_link_libraries(hot_reload PRIVATE umber::umber)
 endif()
 
 if(UMBER_BUILD_TESTS)

@@ -73,3 +73,11 @@ foreach(shader IN LISTS shaders)
            COMMAND ${PYTHON} runner/run.py --compiler $<TARGET_FILE:umber> --executor ${executor}
                    --judges ${UMBER_JUDGES} ${shader})
 endforeach()
+
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
+   AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  add_test(NAME package
+           COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DNM=${CMAKE_NM}
+                   -DGENERATOR=${CMAKE_GENERATOR} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/package
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.cmake)
+endif()

@@ -1,0 +1,60 @@
+# The public libraries, umber::umber (static) and umber::shared. They export only umber_*.
+include(GNUInstallDirs)
+set(objects $<TARGET_OBJECTS:umber_objects>)
+
+# An archive has no hidden symbols, so its objects are joined and all other names made local.
+set(has_native_objects TRUE)
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set(has_native_objects FALSE)
+endif()
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND has_native_objects)
+  set(sealed ${CMAKE_CURRENT_BINARY_DIR}/umber${CMAKE_C_OUTPUT_EXTENSION})
+  add_custom_command(
+    OUTPUT ${sealed}
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -fno-lto ${objects} -o ${sealed}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=umber_* --remove-section=.gnu.lto_*
+            --remove-section=.gnu.debuglto_* ${sealed}
+    DEPENDS umber_objects ${objects}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(umber_static STATIC ${sealed})
+else()
+  add_library(umber_static STATIC ${objects})
+endif()
+
+add_library(umber_shared SHARED ${objects})
+file(STRINGS include/umber.h declarations REGEX "^[A-Za-z].*[ *]umber_[a-z_]+\\(")
+list(TRANSFORM declarations REPLACE "^.*(umber_[a-z_]+)\\(.*$" "\\1")
+list(FILTER declarations INCLUDE REGEX "^umber_")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/umber.h)
+if(WIN32)
+  list(JOIN declarations "\n" exports)
+  file(CONFIGURE OUTPUT umber.def CONTENT "EXPORTS\n${exports}\n")
+  target_sources(umber_shared PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/umber.def)
+  set_target_properties(umber_shared PROPERTIES ARCHIVE_OUTPUT_NAME umber_shared)
+elseif(APPLE)
+  target_link_options(umber_shared PRIVATE "LINKER:-exported_symbol,_umber_*")
+else()
+  file(CONFIGURE OUTPUT umber.map CONTENT "{ global: umber_*; local: *; };\n")
+  target_link_options(umber_shared PRIVATE
+                      "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/umber.map")
+endif()
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND has_native_objects)
+  # Only the command is worth a second round of optimisation.
+  set_target_properties(umber_shared PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  target_link_options(umber_shared PRIVATE -fno-lto)
+endif()
+set_target_properties(umber_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+                                              EXPORT_NAME shared)
+set_target_properties(umber_static PROPERTIES EXPORT_NAME umber)
+
+foreach(library umber_static umber_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME umber LINKER_LANGUAGE C)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE ${math_library})
+endforeach()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(umber_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+add_library(umber::umber ALIAS umber_static)
+add_library(umber::shared ALIAS umber_shared)

@@ -1,0 +1,65 @@
+# `umber batch`: permutations, failures, and outputs that equal those of separate runs.
+given(common.h [[
+#pragma once
+/* A comment that holds
+#error nothing */
+#define TWICE(x) ((x) \
+    + (x))
+#if LIGHTS > 1
+static const float gain = .5;
+#else
+static const float gain = 2.0f; // it's plain
+#endif
+float sha\
+de(float x) { return TWICE(x) * gain; }
+]])
+given(a.hlsl [[
+#include "common.h"
+#include "./common.h"
+float main(float x : X) : SV_Target {
+#ifdef FOG
+    x += FOG;
+#endif
+    return shade(x) * LIGHTS;
+}
+]])
+given(bad.hlsl "#include \"common.h\"\nfloat main() : SV_Target { return missing; }\n")
+given(open.hlsl "#include \"common.h\"\n/* never closed")
+
+given(jobs "# Each line is a job.\r\n\r\n-T ps_6_0 -spirv a.hlsl -vary LIGHTS=1,2 -vary FOG=,3 -Fo a{LIGHTS}_{FOG}.spv  \r\n-T ps_6_0 -DLIGHTS=4 a.hlsl -Fo \"a b.dxil\"")
+umber(batch jobs -j 3 SAYS "^5 compiled, 0 failed")
+
+function(expect_as_alone name)
+  umber(-T ps_6_0 a.hlsl ${ARGN} -Fo alone)
+  file(SHA256 "${FOLDER}/alone" expected)
+  file(SHA256 "${FOLDER}/${name}" actual)
+  if(NOT actual STREQUAL expected)
+    message(SEND_ERROR "${name} differs from what a separate run writes")
+  endif()
+endfunction()
+
+expect_as_alone(a1_.spv -spirv -DLIGHTS=1)
+expect_as_alone(a2_.spv -spirv -DLIGHTS=2)
+expect_as_alone(a1_3.spv -spirv -DLIGHTS=1 -DFOG=3)
+expect_as_alone(a2_3.spv -spirv -DLIGHTS=2 -DFOG=3)
+expect_as_alone("a b.dxil" -DLIGHTS=4)
+
+# No bad job stops another, and each is named by its line.
+given(mixed [[
+-T ps_6_0 bad.hlsl -Fo bad.dxil
+-T ps_6_0 "a.hlsl
+-T ps_6_0 a.hlsl -vary LIGHTS=1,2 -Fo same.dxil
+-T ps_6_0 a.hlsl -vary LIGHTS
+-T ps_6_0 open.hlsl -Fo open.dxil
+-T ps_6_0 a.hlsl -DLIGHTS=1 -Fo last.dxil
+]])
+umber(batch -j1 mixed STATUS 1 SAYS "^bad.hlsl:2:35: error: [^\n]*'missing'.*mixed:1: error: this job failed: -T.*mixed:2: error: a quote.*mixed:3: error: [^\n]*{LIGHTS}.*mixed:4: error: -vary takes.*open.hlsl:2:1: error: this comment.*1 compiled, 5 failed")
+expect_as_alone(last.dxil -DLIGHTS=1)
+expect_no_file(bad.dxil)
+expect_no_file(same.dxil)
+
+given(empty "")
+umber(batch - STDIN empty SAYS "0 compiled, 0 failed")
+umber(batch nowhere STATUS 1 SAYS "cannot read 'nowhere'")
+umber(batch jobs -j 0 STATUS 2 SAYS "-j takes a number")
+umber(batch STATUS 2)

@@ -1,0 +1,81 @@
+# Reflection gives one answer for both binaries, from the compile or from the file.
+given(a.hlsl [=[
+struct Light { float3 colour; row_major float2x3 basis; };
+cbuffer Frame : register(b1, space2) { float unused; Light lights[2]; float4x3 view; };
+StructuredBuffer<Light> more : register(t3);
+RWTexture2DArray<uint> counts[4] : register(u4);
+#ifdef __spirv__
+[[vk::constant_id(7)]] const int bias = -3;
+#else
+static const int bias = -3;
+#endif
+float4 main(float2 uv : TEXCOORD3) : SV_Target1 {
+    counts[1][uint3(uv, 0)] = bias;
+    return lights[1].colour.x + view[0].x + more[0].colour.y;
+}
+[numthreads(8, 4, 2)] void compute() {}
+]=])
+
+# Each pair is a path, with dots between its parts, and what must be there.
+function(expect json)
+  while(ARGN)
+    list(POP_FRONT ARGN path expected)
+    string(REPLACE "." ";" parts ${path})
+    string(JSON actual GET "${json}" ${parts})
+    if(NOT actual STREQUAL expected)
+      message(SEND_ERROR "${flags}: ${path} is '${actual}' and not '${expected}'")
+    endif()
+  endwhile()
+endfunction()
+
+function(find_resource json name)
+  foreach(index RANGE 2)
+    string(JSON actual GET "${json}" resources ${index} name)
+    if(actual STREQUAL name)
+      string(JSON resource GET "${json}" resources ${index})
+    endif()
+  endforeach()
+  set(${name} "${resource}" PARENT_SCOPE)
+endfunction()
+
+foreach(flags "-Qstrip_reflect" "-O3" "-spirv;-fvk-use-dx-layout")
+  umber(-T ps_6_0 a.hlsl ${flags} -Fo a.bin -Fre a.json)
+  file(READ "${FOLDER}/a.json" json)
+  expect("${json}" entry_points.0.stage pixel entry_points.0.inputs.0.semantic TEXCOORD
+         entry_points.0.inputs.0.semantic_index 3 entry_points.0.inputs.0.type.columns 2
+         entry_points.0.outputs.0.location 1)
+  find_resource("${json}" Frame)
+  expect("${Frame}" kind constant_buffer set 2 binding 1 type.members.0.is_used OFF
+         type.members.1.is_used ON type.members.1.offset 16 type.members.1.type.stride 48
+         type.members.1.type.element.members.1.type.is_row_major ON type.members.2.offset 112
+         type.members.2.type.rows 4 type.members.2.type.is_row_major OFF type.size 160)
+  find_resource("${json}" more)
+  expect("${more}" kind storage_buffer is_writable OFF type.stride 36 type.element.name Light
+         type.element.members.1.offset 12)
+  find_resource("${json}" counts)
+  expect("${counts}" kind texture binding 4 count 4 is_writable ON dimension 2d is_arrayed ON
+         type.scalar uint)
+  if(NOT flags STREQUAL "-Qstrip_reflect")
+    execute_process(COMMAND "${UMBER}" reflect a.bin WORKING_DIRECTORY "${FOLDER}"
+                    OUTPUT_VARIABLE printed)
+    expect_file(a.json "${printed}")
+  endif()
+  umber(-T cs_6_0 -E compute a.hlsl ${flags} -Fre - PRINTS "\"thread_count\": .8, 4, 2.")
+endforeach()
+expect("${json}" specialisation_constants.0.id 7 specialisation_constants.0.default -3)
+
+# A name stays text, whatever it holds.
+given(odd.spvasm [[
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "a\"b\\	é"
+]])
+umber(as odd.spvasm -o odd.spv)
+execute_process(COMMAND "${UMBER}" reflect odd.spv WORKING_DIRECTORY "${FOLDER}"
+                OUTPUT_VARIABLE json)
+string(JSON name GET "${json}" entry_points 0 name)
+if(NOT name STREQUAL "a\"b\\\té")
+  message(SEND_ERROR "the name became ${name}")
+endif()
+umber(reflect a.hlsl STATUS 1 SAYS "error")
+umber(reflect STATUS 2)
