@@ -98,5 +98,7 @@ int main(int count, char **arguments) {
     while (subcommands[row].name && (count < 2 || strcmp(arguments[1], subcommands[row].name) != 0))
         row++;
     int skipped = subcommands[row].name ? 2 : count > 0;
-    return subcommands[row].run(cli_create_context(), count - skipped, arguments + skipped);
+    // Validating touches less memory than one huge page, so it keeps to the default allocator.
+    UmberContext *context = subcommands[row].run == validate ? NULL : cli_create_context();
+    return subcommands[row].run(context, count - skipped, arguments + skipped);
 }

@@ -253,13 +253,13 @@ static void read_source(Validator *v) {
     if (v->at->word_count < 7 || !*spirv_string(&words_at(v, definition(v, v->words[6]))[2]).data)
         return;
     vec_push(v->arena, &v->line_lengths, 1);
-    v->newest_source = node_at(v, v->at)->root = v->line_lengths.count;
+    v->newest_source = node_at(v, v->at)->lines = v->line_lengths.count;
     vec_push(v->arena, &v->line_lengths, 0);
     add_source_text(v, v->words[6]);
 }
 
 static void check_position(Validator *v, SpirvId source, uint32_t line_word, uint32_t column_word) {
-    uint32_t start = node_of(v, source)->root;
+    uint32_t start = node_of(v, source)->lines;
     uint32_t line = constant_or_nothing(v, v->words[line_word]);
     uint32_t column = constant_or_nothing(v, v->words[column_word]);
     if (!start || line == 0 || !v->line_lengths.items[start - 1])

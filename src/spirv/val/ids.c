@@ -105,7 +105,7 @@ static void check_other_use(Validator *v, const Instruction *target) {
 
 static void check_dominance(Validator *v, const Instruction *target, const Node *node) {
     if (target->opcode == SpvOpFunctionParameter) {
-        REQUIRE(node->visit == (uint32_t)(v->function - v->functions.items) + 1,
+        REQUIRE(node->owner == (uint32_t)(v->function - v->functions.items) + 1,
                 "%s is a parameter of another function", spirv_id_name(v, target->result));
         return;
     }

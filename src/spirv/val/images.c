@@ -303,7 +303,7 @@ static const Node *origin_of(Validator *v, uint32_t word, uint32_t part) {
     const Instruction *value = definition(v, v->words[word]);
     if (value->opcode == SpvOpSampledImage)
         value = definition(v, words_at(v, value)[part]);
-    return &v->nodes[node_at(v, value)->root];
+    return &v->nodes[root_index(v, value->result)];
 }
 
 static void check_access(Validator *v, uint32_t access) {

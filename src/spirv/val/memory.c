@@ -55,7 +55,7 @@ uint32_t spirv_check_memory_access(Validator *v, uint32_t word, const Type *read
 
 // The variable or other instruction that the pointer operand derives from.
 static const Instruction *root_of(Validator *v, uint32_t word) {
-    return &v->module->instructions[node_of(v, v->words[word])->root];
+    return &v->module->instructions[root_index(v, v->words[word])];
 }
 
 static void check_moved_type(Validator *v, const Type *data) {
@@ -97,7 +97,7 @@ static void check_load(Validator *v) {
     if (v->vulkan && HAS(DescriptorHeapEXT))
         check_heap_load(v);
     if (result->holds & HOLDS_DESCRIPTOR)
-        node_at(v, v->at)->root = node_of(v, v->words[3])->root;
+        node_at(v, v->at)->root = root_index(v, v->words[3]);
 }
 
 static bool has_same_layout(Validator *v, const Type *a, const Type *b) {
@@ -246,7 +246,7 @@ static const Type *untyped_base(Validator *v, const Type *base) {
     const Type *data = type_named(v, v->words[3]);
     const Instruction *source = definition(v, v->words[4]);
     if (source->opcode == SpvOpCopyObject)
-        source = &v->module->instructions[node_at(v, source)->root];
+        source = &v->module->instructions[root_index(v, source->result)];
     const Type *held = is_variable(source->opcode) ? stored_type(v, source) : base->element;
     REQUIRE(!is_pointer(data), "the base type cannot be a pointer");
     REQUIRE(held == data || held == &v->no_type || (!is_block_array(held) && !is_block_array(data)),
@@ -262,7 +262,7 @@ static void check_access_chain(Validator *v, bool is_untyped, bool has_element) 
     const Type *base = spirv_expect_pointer(v, word);
     REQUIRE(is_untyped || base->opcode == SpvOpTypePointer, "the base must be a typed pointer");
     REQUIRE(base->storage == result->storage, "the result must have the base's storage class");
-    node_at(v, v->at)->root = node_of(v, v->words[word++])->root;
+    node_at(v, v->at)->root = root_index(v, v->words[word++]);
     const Type *type = is_untyped ? untyped_base(v, base) : base->element;
     if (has_element)
         check_element(v, word++, base, type);

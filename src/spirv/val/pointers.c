@@ -41,8 +41,8 @@ void spirv_check_pointer_result(Validator *v) {
     uint32_t opcode = v->at->opcode;
     Node *node = node_at(v, v->at);
     if (opcode == SpvOpCopyObject)
-        node->root = node_of(v, v->words[3])->root;
-    else if (!node->root)
+        node->root = root_index(v, v->words[3]);
+    else if (!root_index(v, v->at->result))
         node->root = index_of(v, v->at);
     if (v->block)
         spirv_limit_storage_class(v, v->result->storage);
@@ -80,7 +80,7 @@ static uint32_t value_at(Validator *v, uint32_t word) {
 }
 
 static uint32_t memory_at(Validator *v, uint32_t word) {
-    return node_of(v, v->words[word])->root + v->module->instruction_count;
+    return root_index(v, v->words[word]) + v->module->instruction_count;
 }
 
 static void connect(Flow *flow, uint32_t source, uint32_t target) {

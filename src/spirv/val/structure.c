@@ -196,7 +196,7 @@ static void read_in_function(Validator *v, Reader *reader) {
     }
     if (opcode == SpvOpFunctionParameter) {
         REQUIRE(v->function->block_count == 0, "parameters must come before the first block");
-        node_at(v, v->at)->visit = v->functions.count;
+        node_at(v, v->at)->owner = v->functions.count;
     } else if (opcode == SpvOpFunctionEnd) {
         REQUIRE(!v->block, "the last block has no terminator");
         REQUIRE(v->function->block_count || !reader->has_definition,
@@ -283,8 +283,17 @@ void spirv_read_structure(Validator *v) {
                    .decorations = &undecorated,
                    .storage = NOTHING};
     v->nodes = arena_alloc_raw(v->arena, module->instruction_count * sizeof(Node));
-    for (uint32_t i = 0; i < module->instruction_count; i++)
+    // Arrays that grew would leave their smaller copies behind, in memory that has been touched.
+    uint32_t label_count = 0;
+    uint32_t decoration_count = 0;
+    for (uint32_t i = 0; i < module->instruction_count; i++) {
+        uint32_t opcode = module->instructions[i].opcode;
         v->nodes[i] = (Node){.type = none, .decorations = &undecorated};
+        label_count += opcode == SpvOpLabel;
+        decoration_count += opcode == SpvOpDecorate || opcode == SpvOpMemberDecorate;
+    }
+    vec_reserve(v->arena, &v->blocks, label_count + 1);
+    vec_reserve(v->arena, &v->decorations, decoration_count);
     vec_push(v->arena, &v->blocks, (Block){0});
 
     Reader reader = {0};

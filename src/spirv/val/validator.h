@@ -209,12 +209,14 @@ typedef struct Mode {
 typedef struct Node {
     Type *type; // of its result, or the one that it declares
     const Decorations *decorations;
-    uint32_t block; // index of the block that holds it, or 0; for OpFunction, the function's
-    // Of a pointer, or a descriptor loaded through one: the index of the instruction that it
-    // derives from. Of a DebugSource: like Validator.newest_source.
-    uint32_t root;
-    uint32_t visit;
-    bool is_declared_forward, is_non_semantic;
+    unsigned block : 30; // index of the block that holds it, or 0; for OpFunction, the function's
+    unsigned is_declared_forward : 1, is_non_semantic : 1;
+    union {
+        uint32_t visit; // of a variable, a label or a string: a stamp
+        uint32_t owner; // of a parameter: one more than its function's index
+        uint32_t root;  // see root_index
+        uint32_t lines; // of a DebugSource: like Validator.newest_source
+    };
 } Node;
 
 typedef struct Validator {
@@ -492,6 +494,15 @@ static inline const Type *stored_type(Validator *v, const Instruction *variable)
     if (variable->opcode == SpvOpUntypedVariableKHR && variable->word_count > 4)
         return type_named(v, words_at(v, variable)[4]);
     return node_at(v, variable)->type->element;
+}
+
+// Of a pointer, or a descriptor loaded through one: the index of the variable or other instruction
+// that it derives from.
+static inline uint32_t root_index(Validator *v, SpirvId value) {
+    const Instruction *at = definition(v, value);
+    bool is_own =
+        is_variable(at->opcode) || at->opcode == SpvOpFunctionParameter || is_extended(at->opcode);
+    return is_own ? index_of(v, at) : node_at(v, at)->root;
 }
 
 // NOTHING unless spirv_evaluate knows the value.
