@@ -26,7 +26,8 @@ static bool read_arguments(Batch *batch, int count, char **arguments) {
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
         if (strncmp(argument, "-j", 2) == 0) {
-            const char *digits = argument[2] == '\0' && i + 1 < count ? arguments[++i] : argument + 2;
+            const char *digits =
+                argument[2] == '\0' && i + 1 < count ? arguments[++i] : argument + 2;
             char *end;
             long threads = strtol(digits, &end, 10);
             if (*end != '\0' || threads < 1 || threads > MAX_THREADS)

@@ -59,7 +59,8 @@ static Part read_numeric(Reader *reader, const BcType *type, DxilTuple field) {
     uint32_t component = tagged_number(field, FIELD_COMPONENT, DXIL_COMPONENT_COUNT);
     uint32_t shape_index = dxil_find_tag(field, FIELD_MATRIX);
     if (shape_index == 0) {
-        TypeNode *node = read_lanes(reader, component, type->kind == BC_TYPE_VECTOR ? type->count : 1);
+        TypeNode *node =
+            read_lanes(reader, component, type->kind == BC_TYPE_VECTOR ? type->count : 1);
         return (Part){node, node->type.bits / 8};
     }
     DxilTuple shape = dxil_tuple_at(field, shape_index);
@@ -89,7 +90,8 @@ static Part read_struct(Reader *reader, const BcType *type) {
     for (uint32_t i = 0; i < type->count; i++) {
         DxilTuple field = dxil_tuple_at(annotation, i + 1);
         Part part = read_part(reader, type->members[i], field);
-        uint32_t alignment = max_u32(part.alignment, 1), name_index = dxil_find_tag(field, FIELD_NAME);
+        uint32_t alignment = max_u32(part.alignment, 1),
+                 name_index = dxil_find_tag(field, FIELD_NAME);
         uint32_t offset = reader->is_constant_buffer ? tagged_number(field, FIELD_OFFSET, 0)
                                                      : align_up(end, alignment);
         reflect_set_member(whole.node, i,
@@ -104,8 +106,8 @@ static Part read_struct(Reader *reader, const BcType *type) {
 static Part read_part(Reader *reader, const BcType *type, DxilTuple field) {
     // A matrix is a struct, or else an array of vectors.
     bool is_matrix = dxil_find_tag(field, FIELD_MATRIX) != 0;
-    bool is_array = type->kind == BC_TYPE_ARRAY &&
-                    !(is_matrix && type->element->kind == BC_TYPE_VECTOR);
+    bool is_array =
+        type->kind == BC_TYPE_ARRAY && !(is_matrix && type->element->kind == BC_TYPE_VECTOR);
     if (!is_array && (is_matrix || type->kind != BC_TYPE_STRUCT))
         return read_numeric(reader, type, field);
     job_descend(reader->model.job, 0);
@@ -119,10 +121,12 @@ static Part read_part(Reader *reader, const BcType *type, DxilTuple field) {
 
 // The struct that stands for one resource, or null.
 static const BcType *struct_of(const Reader *reader, const DxilResource *resource) {
-    const BcType *type = resource->symbol ? bc_info(reader->program->module, resource->symbol)->type : NULL;
+    const BcType *type =
+        resource->symbol ? bc_info(reader->program->module, resource->symbol)->type : NULL;
     while (type && (type->kind == BC_TYPE_POINTER || type->kind == BC_TYPE_ARRAY))
         type = type->element;
-    return type && type->kind == BC_TYPE_STRUCT && annotation_of(reader, type).count > 1 ? type : NULL;
+    return type && type->kind == BC_TYPE_STRUCT && annotation_of(reader, type).count > 1 ? type
+                                                                                         : NULL;
 }
 
 static const UmberType *read_constants(Reader *reader, const BcType *type, const char *name) {

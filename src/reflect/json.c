@@ -157,9 +157,9 @@ static void put_entry_point(Json *json, const UmberEntryPoint *entry) {
 
 static void put_resource(Json *json, const UmberResource *resource) {
     static const char kinds[][24] = {
-        "constant_buffer",  "storage_buffer",   "texel_buffer",           "texture", "sampler",
-        "combined_texture", "input_attachment", "acceleration_structure", "push_constants",
-        "shader_record"};
+        "constant_buffer", "storage_buffer",   "texel_buffer",     "texture",
+        "sampler",         "combined_texture", "input_attachment", "acceleration_structure",
+        "push_constants",  "shader_record"};
     static const char dimensions[][5] = {"", "1d", "2d", "3d", "cube"};
     open_group(json, NULL, '{');
     put_string(json, "name", resource->name);

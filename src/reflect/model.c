@@ -53,7 +53,8 @@ TypeNode *reflect_array(Model *model, TypeNode *element, uint32_t count, uint32_
 
 // Takes off what compilers put around a struct's name, as in "hostlayout.struct.Light.0".
 static const char *source_name(Arena *arena, Str name) {
-    static const char prefixes[][16] = {"type.", "ConstantBuffer.", "PushConstant.", "hostlayout.", "struct."};
+    static const char prefixes[][16] = {"type.", "ConstantBuffer.", "PushConstant.", "hostlayout.",
+                                        "struct."};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         str_take_prefix(&name, prefixes[i]);
     const char *dot = strrchr(name.data, '.');
@@ -119,9 +120,9 @@ UmberResource *reflect_add_resource(Model *model, const char *name, UmberResourc
 
 UmberEntryPoint *reflect_add_entry_point(Model *model, const char *name, Stage stage) {
     static const char stages[STAGE_COUNT + 1][16] = {
-        "pixel",   "vertex",        "geometry",     "hull",          "domain",     "compute",
-        "library", "raygeneration", "intersection", "anyhit",        "closesthit", "miss",
-        "callable", "mesh",         "amplification", "other"};
+        "pixel",    "vertex",        "geometry",      "hull",   "domain",     "compute",
+        "library",  "raygeneration", "intersection",  "anyhit", "closesthit", "miss",
+        "callable", "mesh",          "amplification", "other"};
     UmberEntryPoint *entry = NEW(&model->job->arena, UmberEntryPoint);
     *entry = (UmberEntryPoint){.name = name, .stage = stages[min_u32(stage, STAGE_COUNT)]};
     vec_push(&model->job->arena, &model->entry_points, entry);

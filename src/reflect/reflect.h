@@ -1,5 +1,5 @@
 // Reflection. The model is read from the compiled binary, so it says what the binary really needs,
-// whoever compiled it. All of it lives in the job's arena; input that makes no sense is a job_fatal.
+// whoever compiled it. It lives in the job's arena. Input that makes no sense is a job_fatal.
 #ifndef UMBER_REFLECT_REFLECT_H
 #define UMBER_REFLECT_REFLECT_H
 

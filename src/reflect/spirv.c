@@ -18,7 +18,7 @@ typedef struct Notes {
 // What a pointer into a resource points to.
 typedef struct Reach {
     UmberResource *resource;
-    TypeNode *node;         // null for a resource that is no buffer
+    TypeNode *node;        // null for a resource that is no buffer
     uint32_t array_levels; // of descriptors, still to be indexed
 } Reach;
 
@@ -244,8 +244,8 @@ static void describe_handle(Reader *reader, UmberResource *resource, const uint3
     else if (opcode_of(type) == SpvOpTypeAccelerationStructureKHR)
         resource->kind = UMBER_RESOURCE_ACCELERATION_STRUCTURE;
     else
-        job_fatal(reader->model.job, 0, "reflecting the type of the resource '%s' is not implemented",
-                  resource->name);
+        job_fatal(reader->model.job, 0,
+                  "reflecting the type of the resource '%s' is not implemented", resource->name);
 }
 
 static void set_reach(Reader *reader, SpirvId pointer, Reach reach) {
@@ -273,7 +273,8 @@ static void add_resource(Reader *reader, const uint32_t *variable, UmberResource
         reach.node = read_type(reader, id, &no_notes);
         // HLSL's structured and raw buffers are arrays, in a struct that only SPIR-V needs.
         const UmberMember *only = reach.node->member_count == 1 ? reach.node->members : NULL;
-        bool is_wrapper = only && only->name[0] == '\0' && only->offset == 0 && only->type->kind == UMBER_TYPE_ARRAY && only->type->count == 0;
+        bool is_wrapper = only && only->name[0] == '\0' && only->offset == 0 &&
+                          only->type->kind == UMBER_TYPE_ARRAY && only->type->count == 0;
         resource->type = is_wrapper ? only->type : &reach.node->type;
         if (notes_of(reader, id, WHOLE)->is_buffer_block)
             resource->kind = UMBER_RESOURCE_STORAGE_BUFFER;
@@ -326,8 +327,8 @@ static void follow_access(Reader *reader, const uint32_t *words, Reach reach) {
 // Any use of a pointer but to narrow it counts as a use of all that it points to.
 static void note_uses(Reader *reader, const SpirvInstruction *instruction) {
     const uint32_t *words = spirv_words(&reader->module, instruction);
-    bool is_access = instruction->opcode == SpvOpAccessChain ||
-                     instruction->opcode == SpvOpInBoundsAccessChain;
+    bool is_access =
+        instruction->opcode == SpvOpAccessChain || instruction->opcode == SpvOpInBoundsAccessChain;
     for (uint32_t i = 1; i < instruction->word_count; i++) {
         bool is_id = reader->module.kinds[instruction->offset + i] == SpvKindIdRef;
         uint32_t slot = is_id ? map_get(&reader->reach_slots, words[i]) : 0;
@@ -404,7 +405,8 @@ static void add_entry_point(Reader *reader, const uint32_t *words) {
     UmberEntryPoint *entry = reflect_add_entry_point(&reader->model, name, stage_of(words[1]));
     memcpy(entry->thread_count, notes_of(reader, words[2], WHOLE)->thread_count,
            sizeof entry->thread_count);
-    const uint32_t *size = reader->workgroup_size ? definition(reader, reader->workgroup_size) : NULL;
+    const uint32_t *size =
+        reader->workgroup_size ? definition(reader, reader->workgroup_size) : NULL;
     bool is_overridden = size && length_of(size) == 6 &&
                          (opcode_of(size) == SpvOpConstantComposite ||
                           opcode_of(size) == SpvOpSpecConstantComposite);

@@ -37,7 +37,8 @@ Callee *survey_calls(Lowering *l, const Function *root) {
         const Expr *call = step->function->calls.items[step->next_call++];
         const Function *next = call->call->function;
         if (l->callees[next->id].visit == VISITING) {
-            job_error(l->job, next->loc, "'%s' calls itself, and HLSL has no recursion", name_of(l, next->name));
+            job_error(l->job, next->loc, "'%s' calls itself, and HLSL has no recursion",
+                      name_of(l, next->name));
             job_note(l->job, call->loc, "the call that closes the circle is here");
             longjmp(l->job->escape, ESCAPE_FATAL_ERROR);
         }

@@ -1,7 +1,7 @@
 // A file's tokens, cut once and then shared, unchanged, by any number of jobs.
 //
 // What the lexer gives from the start of a token does not depend on what came before. So whenever
-// a job's lexer stands exactly at one of these tokens, it may copy on from there instead of reading.
+// a job's lexer stands exactly at one of these tokens, it may copy from there and not read.
 #ifndef UMBER_HLSL_PP_LEXED_H
 #define UMBER_HLSL_PP_LEXED_H
 
