@@ -59,6 +59,8 @@ SETS = [
     InstructionSet("ArmMotionEngine", "Arm.MotionEngine.100", "arm.motion-engine.100"),
     InstructionSet("ArmMlOperations", "Arm.ExperimentalMLOperations.1",
                    "arm.experimental-ml-operations"),
+    InstructionSet("GraphDebugInfo", "NonSemantic.Graph.DebugInfo.",
+                   "nonsemantic.graph.debuginfo"),
 ]
 
 

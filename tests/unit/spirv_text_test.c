@@ -162,9 +162,18 @@ static void test_encodings(void) {
 
 // Every encoding of a float, NaNs included, reads back from its text.
 static void test_floats(Job *job) {
-    static const SpirvNumberFormat formats[] = {{8, false, 4, true},   {8, false, 5, false},
-                                                {16, false, 5, false}, {16, false, 8, false},
-                                                {32, false, 8, false}, {64, false, 11, false}};
+    static const SpirvNumberFormat formats[] = {
+        {4, false, 2, true, 0},
+        {6, false, 2, true, 0},
+        {6, false, 3, true, 0},
+        {8, false, 4, true, 0},
+        {8, false, 5, false, 0},
+        {8, false, 0, false, SpvFPEncodingFloat8UnsignedE8M0EXT},
+        {8, false, 0, false, SpvFPEncodingMXInt8EXT},
+        {16, false, 5, false, 0},
+        {16, false, 8, false, 0},
+        {32, false, 8, false, 0},
+        {64, false, 11, false, 0}};
     uint64_t seed = 2;
     for (int round = 0; round < 12000; round++) {
         SpirvNumberFormat format = formats[(size_t)round % COUNT_OF(formats)];

@@ -137,6 +137,7 @@ int main(void) {
     test_file("validator/fragment.spvasm");
     test_file("validator/memory.spvasm");
     test_file("validator/rays.spvasm");
+    test_file("validator/tensors.spvasm");
     check_in_job(test_dominators_against_their_definition);
     return check_status();
 }

@@ -100,10 +100,13 @@ static void write_number_type(Text *name, const uint32_t *words) {
         text_format(name, "%s%s", format.is_signed ? "" : "u", integers[size]);
     else if ((words[0] & 0xFFFF) == SpvOpTypeInt)
         text_format(name, "%c%u", format.is_signed ? 'i' : 'u', format.width);
+    else if (format.irregular)
+        text_puts(name, format.irregular == SpvFPEncodingMXInt8EXT ? "mxint8" : "fp8e8m0");
     else if (format.exponent_bits == 0)
         text_format(name, "fp%u", format.width);
-    else if (format.width == 8)
-        text_format(name, "fp8e%um%u", format.exponent_bits, 7U - format.exponent_bits);
+    else if (format.width <= 8)
+        text_format(name, "fp%ue%um%u", format.width, format.exponent_bits,
+                    format.width - 1 - format.exponent_bits);
     else
         text_puts(name,
                   format.width == 16 && format.exponent_bits == 8 ? "bfloat16" : floats[size]);

@@ -4,6 +4,24 @@
 
 #include "base/number.h"
 
+static const struct {
+    uint32_t encoding;
+    SpirvNumberFormat format;
+} encodings[] = {
+    {SpvFPEncodingBFloat16KHR, {.width = 16, .exponent_bits = 8}},
+    {SpvFPEncodingFloat8E4M3EXT, {.width = 8, .exponent_bits = 4, .is_finite_only = true}},
+    {SpvFPEncodingFloat8E5M2EXT, {.width = 8, .exponent_bits = 5}},
+    {SpvFPEncodingFloat6E2M3EXT, {.width = 6, .exponent_bits = 2, .is_finite_only = true}},
+    {SpvFPEncodingFloat6E3M2EXT, {.width = 6, .exponent_bits = 3, .is_finite_only = true}},
+    {SpvFPEncodingFloat4E2M1EXT, {.width = 4, .exponent_bits = 2, .is_finite_only = true}},
+    {SpvFPEncodingFloat8UnsignedE8M0EXT,
+     {.width = 8, .irregular = SpvFPEncodingFloat8UnsignedE8M0EXT}},
+    {SpvFPEncodingMXInt8EXT, {.width = 8, .irregular = SpvFPEncodingMXInt8EXT}},
+};
+
+// A regular format that holds every value of the irregular ones.
+static const SpirvNumberFormat roomy = {.width = 24, .exponent_bits = 10};
+
 SpirvNumberFormat spirv_number_format(const uint32_t *type) {
     SpirvNumberFormat format = {.width = type[2]};
     if ((type[0] & 0xFFFF) == SpvOpTypeInt) {
@@ -12,11 +30,11 @@ SpirvNumberFormat spirv_number_format(const uint32_t *type) {
         format.exponent_bits = format.width == 16 ? 5 : 0;
         if (format.width == 32 || format.width == 64)
             format.exponent_bits = format.width == 32 ? 8 : 11;
-    } else if (type[3] == SpvFPEncodingBFloat16KHR && format.width == 16) {
-        format.exponent_bits = 8;
-    } else if (type[3] != SpvFPEncodingBFloat16KHR && format.width == 8) {
-        format.is_finite_only = type[3] == SpvFPEncodingFloat8E4M3EXT;
-        format.exponent_bits = format.is_finite_only ? 4 : 5;
+    } else {
+        for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+            if (encodings[i].encoding == type[3] && encodings[i].format.width == format.width)
+                format = encodings[i].format;
+        }
     }
     return format;
 }
@@ -57,22 +75,6 @@ static void print_float(Text *out, SpirvNumberFormat format, uint64_t bits) {
     text_format(out, "p%+d", exponent);
 }
 
-void spirv_print_number(Text *out, SpirvNumberFormat format, const uint32_t *words) {
-    uint32_t count = spirv_number_words(format);
-    if (count > 2) { // no notation is that wide
-        for (uint32_t i = 0; i < count; i++)
-            text_format(out, "%s!%u", i ? " " : "", words[i]);
-        return;
-    }
-    uint64_t bits = count == 2 ? (uint64_t)words[1] << 32 | words[0] : words[0];
-    if (format.exponent_bits)
-        print_float(out, format, bits);
-    else if (format.is_signed && bits >> (count * 32 - 1))
-        text_format(out, "-%llu", (unsigned long long)((0 - bits) & low_bits(count * 32)));
-    else
-        text_format(out, "%llu", (unsigned long long)bits);
-}
-
 // Encodes significand * 2^exponent, rounding towards zero as Khronos's assembler does.
 static bool encode(SpirvNumberFormat format, uint64_t significand, int64_t exponent,
                    bool may_be_special, uint64_t *bits) {
@@ -89,6 +91,37 @@ static bool encode(SpirvNumberFormat format, uint64_t significand, int64_t expon
     *bits = shift < 64 ? significand >> shift & low_bits(count) : 0;
     *bits |= exponent < 1 ? 0 : (uint64_t)exponent << count;
     return true;
+}
+
+// The bits that an irregular float's value has in the roomy format.
+static uint64_t regularise(SpirvNumberFormat format, uint8_t byte) {
+    enum { POWER_BIAS = 127, FIXED_FRACTION = 6 };
+    uint64_t bits;
+    if (format.irregular == SpvFPEncodingFloat8UnsignedE8M0EXT) {
+        encode(roomy, 1, byte - POWER_BIAS, false, &bits);
+        return bits;
+    }
+    bool is_negative = byte > INT8_MAX;
+    encode(roomy, is_negative ? (uint8_t)(0U - byte) : byte, -FIXED_FRACTION, false, &bits);
+    return bits | (uint64_t)is_negative << (roomy.width - 1);
+}
+
+void spirv_print_number(Text *out, SpirvNumberFormat format, const uint32_t *words) {
+    uint32_t count = spirv_number_words(format);
+    if (count > 2) { // no notation is that wide
+        for (uint32_t i = 0; i < count; i++)
+            text_format(out, "%s!%u", i ? " " : "", words[i]);
+        return;
+    }
+    uint64_t bits = count == 2 ? (uint64_t)words[1] << 32 | words[0] : words[0];
+    if (format.irregular)
+        print_float(out, roomy, regularise(format, (uint8_t)bits));
+    else if (format.exponent_bits)
+        print_float(out, format, bits);
+    else if (format.is_signed && bits >> (count * 32 - 1))
+        text_format(out, "-%llu", (unsigned long long)((0 - bits) & low_bits(count * 32)));
+    else
+        text_format(out, "%llu", (unsigned long long)bits);
 }
 
 // The text follows "0x".
@@ -134,7 +167,21 @@ static bool parse_float(Str text, SpirvNumberFormat format, uint64_t *bits) {
     return encode(format, significand, field - DOUBLE_BIAS - DOUBLE_FRACTION, false, bits);
 }
 
+// Takes only the values that the format has exactly.
+static bool parse_irregular(Str text, SpirvNumberFormat format, uint64_t *bits) {
+    uint64_t wanted;
+    if (!spirv_parse_number(text, roomy, &wanted))
+        return false;
+    for (*bits = 0; *bits <= UINT8_MAX; ++*bits) {
+        if (regularise(format, (uint8_t)*bits) == wanted)
+            return true;
+    }
+    return false;
+}
+
 bool spirv_parse_number(Str text, SpirvNumberFormat format, uint64_t *bits) {
+    if (format.irregular)
+        return parse_irregular(text, format, bits);
     bool is_negative = !str_take_prefix(&text, "+") && str_take_prefix(&text, "-");
     uint64_t sign = UINT64_C(1) << (format.width - 1);
     if (format.exponent_bits) {

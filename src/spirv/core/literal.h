@@ -9,6 +9,7 @@ typedef struct SpirvNumberFormat {
     bool is_signed;        // an integer that is
     uint8_t exponent_bits; // 0 for an integer, and for a float of an unknown form
     bool is_finite_only;   // the largest exponent is an ordinary one
+    uint16_t irregular;    // the encoding, if it is not a sign, an exponent and a fraction
 } SpirvNumberFormat;
 
 // `type` is the words of an OpTypeInt or OpTypeFloat.

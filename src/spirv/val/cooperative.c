@@ -23,7 +23,8 @@ void spirv_check_matrix_shapes(Validator *v, const Type *a, const Type *b, bool 
     if (a->opcode != SpvOpTypeCooperativeMatrixKHR)
         return;
     bool may_change_use =
-        is_conversion && HAS(CooperativeMatrixConversionsNV) &&
+        is_conversion &&
+        (HAS(CooperativeMatrixConversionsNV) || HAS(CooperativeMatrixConversionsEXT)) &&
         constant_or_nothing(v, b->words[USE_WORD]) == SpvCooperativeMatrixUseMatrixAccumulatorKHR;
     REQUIRE(may_change_use || may_agree(v, a->words[USE_WORD], b->words[USE_WORD]),
             "the matrices must have the same use");
@@ -187,14 +188,14 @@ void spirv_check_cooperative(Validator *v) {
                                                   : SpvOpTypeCooperativeMatrixKHR),
                 "the operand must be a cooperative matrix type");
         break;
-    case SpvOpCooperativeMatrixConvertNV:
+    case SpvOpCooperativeMatrixConvertUseEXT:
     case SpvOpCooperativeMatrixTransposeNV:
         spirv_check_matrix_shapes(v, v->result, operand_type(v, 3), true);
         break;
-    case SpvOpCooperativeMatrixPerElementOpNV:
+    case SpvOpCooperativeMatrixPerElementOpEXT:
         check_per_element(v);
         break;
-    case SpvOpCooperativeMatrixReduceNV:
+    case SpvOpCooperativeMatrixReduceEXT:
         check_reduction(v);
         break;
     case SpvOpTypeTensorLayoutNV:

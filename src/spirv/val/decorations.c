@@ -8,22 +8,20 @@ enum {
     STRUCTS = 1 << 2,
     VARIABLES = 1 << 3,
     OBJECTS = 1 << 4, // memory object declarations
-    ONCE = 1 << 5,
 };
 
 static uint32_t targets_of(uint32_t kind) {
     static const uint8_t targets[SpvDecorationMaxByteOffsetId + 1] = {
-        [SpvDecorationSpecId] = NOT_MEMBERS | ONCE,
-        [SpvDecorationBlock] = NOT_MEMBERS | STRUCTS | ONCE,
-        [SpvDecorationBufferBlock] = NOT_MEMBERS | STRUCTS | ONCE,
-        [SpvDecorationRowMajor] = ONLY_MEMBERS | ONCE,
-        [SpvDecorationColMajor] = ONLY_MEMBERS | ONCE,
-        [SpvDecorationArrayStride] = NOT_MEMBERS | ONCE,
-        [SpvDecorationMatrixStride] = ONLY_MEMBERS | ONCE,
+        [SpvDecorationSpecId] = NOT_MEMBERS,
+        [SpvDecorationBlock] = NOT_MEMBERS | STRUCTS,
+        [SpvDecorationBufferBlock] = NOT_MEMBERS | STRUCTS,
+        [SpvDecorationRowMajor] = ONLY_MEMBERS,
+        [SpvDecorationColMajor] = ONLY_MEMBERS,
+        [SpvDecorationArrayStride] = NOT_MEMBERS,
+        [SpvDecorationMatrixStride] = ONLY_MEMBERS,
         [SpvDecorationGLSLShared] = NOT_MEMBERS | STRUCTS,
         [SpvDecorationGLSLPacked] = NOT_MEMBERS | STRUCTS,
         [SpvDecorationCPacked] = NOT_MEMBERS | STRUCTS,
-        [SpvDecorationBuiltIn] = ONCE,
         [SpvDecorationNoPerspective] = OBJECTS,
         [SpvDecorationFlat] = OBJECTS,
         [SpvDecorationPatch] = OBJECTS,
@@ -40,39 +38,38 @@ static uint32_t targets_of(uint32_t kind) {
         [SpvDecorationUniform] = NOT_MEMBERS,
         [SpvDecorationUniformId] = NOT_MEMBERS,
         [SpvDecorationSaturatedConversion] = NOT_MEMBERS,
-        [SpvDecorationStream] = OBJECTS | ONCE,
-        [SpvDecorationLocation] = VARIABLES | ONCE,
-        [SpvDecorationComponent] = OBJECTS | ONCE,
-        [SpvDecorationIndex] = NOT_MEMBERS | VARIABLES | ONCE,
-        [SpvDecorationBinding] = NOT_MEMBERS | VARIABLES | ONCE,
-        [SpvDecorationDescriptorSet] = NOT_MEMBERS | VARIABLES | ONCE,
-        [SpvDecorationOffset] = ONCE,
-        [SpvDecorationXfbBuffer] = OBJECTS | ONCE,
-        [SpvDecorationXfbStride] = OBJECTS | ONCE,
+        [SpvDecorationStream] = OBJECTS,
+        [SpvDecorationLocation] = VARIABLES,
+        [SpvDecorationComponent] = OBJECTS,
+        [SpvDecorationIndex] = NOT_MEMBERS | VARIABLES,
+        [SpvDecorationBinding] = NOT_MEMBERS | VARIABLES,
+        [SpvDecorationDescriptorSet] = NOT_MEMBERS | VARIABLES,
+        [SpvDecorationXfbBuffer] = OBJECTS,
+        [SpvDecorationXfbStride] = OBJECTS,
         [SpvDecorationFuncParamAttr] = NOT_MEMBERS,
-        [SpvDecorationFPRoundingMode] = NOT_MEMBERS | ONCE,
-        [SpvDecorationFPFastMathMode] = NOT_MEMBERS | ONCE,
-        [SpvDecorationLinkageAttributes] = NOT_MEMBERS | ONCE,
+        [SpvDecorationFPRoundingMode] = NOT_MEMBERS,
+        [SpvDecorationFPFastMathMode] = NOT_MEMBERS,
+        [SpvDecorationLinkageAttributes] = NOT_MEMBERS,
         [SpvDecorationNoContraction] = NOT_MEMBERS,
-        [SpvDecorationInputAttachmentIndex] = NOT_MEMBERS | VARIABLES | ONCE,
-        [SpvDecorationAlignment] = NOT_MEMBERS | ONCE,
-        [SpvDecorationMaxByteOffset] = NOT_MEMBERS | ONCE,
-        [SpvDecorationAlignmentId] = NOT_MEMBERS | ONCE,
-        [SpvDecorationMaxByteOffsetId] = NOT_MEMBERS | ONCE,
+        [SpvDecorationInputAttachmentIndex] = NOT_MEMBERS | VARIABLES,
+        [SpvDecorationAlignment] = NOT_MEMBERS,
+        [SpvDecorationMaxByteOffset] = NOT_MEMBERS,
+        [SpvDecorationAlignmentId] = NOT_MEMBERS,
+        [SpvDecorationMaxByteOffsetId] = NOT_MEMBERS,
     };
     switch (kind) {
     case SpvDecorationNoSignedWrap:
     case SpvDecorationNoUnsignedWrap:
     case SpvDecorationNonUniform:
     case SpvDecorationCounterBuffer:
+    case SpvDecorationArrayStrideIdEXT:
         return NOT_MEMBERS;
     case SpvDecorationRestrictPointer:
     case SpvDecorationAliasedPointer:
         return NOT_MEMBERS | OBJECTS;
-    case SpvDecorationArrayStrideIdEXT:
-        return NOT_MEMBERS | ONCE;
+
     case SpvDecorationOffsetIdEXT:
-        return ONLY_MEMBERS | ONCE;
+        return ONLY_MEMBERS;
     default:
         return kind < COUNT_OF(targets) ? targets[kind] : 0;
     }
@@ -92,7 +89,7 @@ static void check_conflicts(Validator *v, uint32_t kind, uint64_t present) {
         {SpvDecorationOffset, SpvDecorationOffsetIdEXT},
         {SpvDecorationArrayStride, SpvDecorationArrayStrideIdEXT},
     };
-    REQUIRE(!(present & decoration_bit(kind)) || !(targets_of(kind) & ONCE),
+    REQUIRE(!(present & decoration_bit(kind)) || kind == SpvDecorationFuncParamAttr,
             "the target already has %s", decoration_name(kind));
     for (size_t i = 0; i < COUNT_OF(opposites); i++) {
         for (size_t side = 0; side < 2; side++)

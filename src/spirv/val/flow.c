@@ -25,6 +25,9 @@ typedef struct Place {
     uint32_t back_edge, falls_to;
     const Construct *outer, *inner; // these differ for a header
     bool is_fallen_into, is_chosen;
+    // For the search of unreachable blocks.
+    bool is_seen, is_open;
+    uint32_t caller, edges_followed;
 } Place;
 
 typedef struct Flow {
@@ -331,6 +334,46 @@ static void check_structure(Flow *flow) {
     }
 }
 
+static void search_unreachable(Flow *flow, uint32_t root) {
+    Validator *v = flow->v;
+    const SpirvGraph *graph = &flow->structural;
+    flow->places[root].is_seen = flow->places[root].is_open = true;
+    for (uint32_t block = root; block != 0;) {
+        Place *place = &flow->places[block];
+        uint32_t edge = graph->starts[block] + place->edges_followed++;
+        if (edge == graph->starts[block + 1]) {
+            place->is_open = false;
+            block = place->caller;
+            continue;
+        }
+        uint32_t target = graph->targets[edge];
+        Place *to = &flow->places[target];
+        bool is_branch = edge >= graph->starts[block] + !!place->merge + !!place->continues;
+        point_at(v, flow->blocks[block].terminator);
+        REQUIRE(!is_branch || !to->is_open || to->continues,
+                "this branches back to %s, which is not a loop header", name(flow, target));
+        if (!to->is_seen && !flow->tree.enter[target]) {
+            to->is_seen = to->is_open = true;
+            to->caller = block;
+            block = target;
+        }
+    }
+}
+
+// The one rule for blocks that nothing reaches is that their cycles are loops. The search starts
+// with the blocks that have no predecessor.
+static void check_unreachable(Flow *flow) {
+    for (uint32_t round = 0; round < 2; round++) {
+        for (uint32_t block = 1; block < flow->real.count; block++) {
+            const Place *place = &flow->places[block];
+            bool is_root =
+                !flow->blocks[block].predecessor_count && !place->merged_by && !place->continued_by;
+            if (!flow->tree.enter[block] && !place->is_seen && (is_root || round == 1))
+                search_unreachable(flow, block);
+        }
+    }
+}
+
 // Maximal reconvergence allows paths to join only at blocks that a header names.
 static void note_divergence(Flow *flow, uint32_t block) {
     const Place *place = &flow->places[block];
@@ -363,6 +406,7 @@ void spirv_check_flow(Validator *v) {
     if (v->is_shader) {
         flow.tree = count > 1 ? spirv_find_dominators(flow.scratch, &flow.structural) : real;
         check_structure(&flow);
+        check_unreachable(&flow);
     }
     for (uint32_t block = 0; block < count; block++)
         note_divergence(&flow, block);

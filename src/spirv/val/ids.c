@@ -15,8 +15,8 @@ static bool is_debug_info(const Validator *v) {
 }
 
 static bool takes_function(uint32_t opcode) {
-    return opcode == SpvOpFunctionCall || opcode == SpvOpCooperativeMatrixReduceNV ||
-           opcode == SpvOpCooperativeMatrixPerElementOpNV ||
+    return opcode == SpvOpFunctionCall || opcode == SpvOpCooperativeMatrixReduceEXT ||
+           opcode == SpvOpCooperativeMatrixPerElementOpEXT ||
            opcode == SpvOpCooperativeMatrixLoadTensorNV ||
            opcode == SpvOpConstantFunctionPointerINTEL ||
            spirv_opcode(opcode)->instruction_class == SPIRV_CLASS_DEVICE_SIDE_ENQUEUE;

@@ -320,7 +320,11 @@ static void check_opaque(Validator *v, Type *type) {
         break;
     case SpvOpTypeTensorARM:
         type->holds = HOLDS_DESCRIPTOR;
-        spirv_check_cooperative(v);
+        spirv_check_tensor(v);
+        break;
+    case SpvOpTypeGraphARM:
+        type->holds = HOLDS_NO_NULL;
+        spirv_check_tensor(v);
         break;
     case SpvOpTypeEvent:
     case SpvOpTypeDeviceEvent:

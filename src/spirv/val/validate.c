@@ -107,6 +107,10 @@ static void check_by_class(Validator *v) {
     case SPIRV_CLASS_BARRIER:
         spirv_check_barrier(v);
         break;
+    case SPIRV_CLASS_TENSOR:
+    case SPIRV_CLASS_GRAPH:
+        spirv_check_tensor(v);
+        break;
     case SPIRV_CLASS_GROUP:
     case SPIRV_CLASS_NON_UNIFORM:
         spirv_check_group(v);

@@ -260,6 +260,7 @@ typedef struct Validator {
     const SpirvEntry *entry; // of the extended instruction, where it is one that the grammar knows
     const Type *result;
     Function *function;
+    const Type *graph; // of the latest OpGraphARM
     uint32_t block;
 } Validator;
 
@@ -308,6 +309,7 @@ void spirv_check_group(Validator *v);
 void spirv_check_control(Validator *v);
 void spirv_check_function(Validator *v);
 void spirv_check_cooperative(Validator *v);
+void spirv_check_tensor(Validator *v);
 void spirv_check_import(Validator *v);
 void spirv_check_extended(Validator *v);
 void spirv_check_glsl_shape(Validator *v);
@@ -366,7 +368,10 @@ static inline uint64_t decoration_bit(uint32_t kind) {
                                      SpvDecorationBlockMatchSamplerQCOM,
                                      SpvDecorationPerTaskNV,
                                      SpvDecorationPerViewNV,
-                                     SpvDecorationPassthroughNV};
+                                     SpvDecorationPassthroughNV,
+                                     SpvDecorationNonUniform,
+                                     SpvDecorationNoSignedWrap,
+                                     SpvDecorationNoUnsignedWrap};
     if (kind <= SpvDecorationMaxByteOffsetId)
         return UINT64_C(1) << kind;
     for (uint32_t i = 0; i < COUNT_OF(later); i++) {

@@ -145,7 +145,7 @@ typedef enum SpvOpcode {
     SpvOpImageSampleFootprintNV = 5283, SpvOpTypeVectorIdEXT = 5288,
     SpvOpCooperativeVectorMatrixMulNV, SpvOpCooperativeVectorOuterProductAccumulateNV,
     SpvOpCooperativeVectorReduceSumAccumulateNV, SpvOpCooperativeVectorMatrixMulAddNV,
-    SpvOpCooperativeMatrixConvertNV, SpvOpEmitMeshTasksEXT, SpvOpSetMeshOutputsEXT,
+    SpvOpCooperativeMatrixConvertUseEXT, SpvOpEmitMeshTasksEXT, SpvOpSetMeshOutputsEXT,
     SpvOpGroupNonUniformPartitionEXT, SpvOpWritePackedPrimitiveIndices4x8NV = 5299,
     SpvOpFetchMicroTriangleVertexPositionNV, SpvOpFetchMicroTriangleVertexBarycentricNV,
     SpvOpCooperativeVectorLoadNV, SpvOpCooperativeVectorStoreNV, SpvOpHitObjectRecordFromQueryEXT,
@@ -171,8 +171,8 @@ typedef enum SpvOpcode {
     SpvOpHitObjectIsMissEXT, SpvOpTypeCooperativeMatrixNV = 5358, SpvOpCooperativeMatrixLoadNV,
     SpvOpCooperativeMatrixStoreNV, SpvOpCooperativeMatrixMulAddNV, SpvOpCooperativeMatrixLengthNV,
     SpvOpBeginInvocationInterlockEXT = 5364, SpvOpEndInvocationInterlockEXT,
-    SpvOpCooperativeMatrixReduceNV, SpvOpCooperativeMatrixLoadTensorNV,
-    SpvOpCooperativeMatrixStoreTensorNV, SpvOpCooperativeMatrixPerElementOpNV,
+    SpvOpCooperativeMatrixReduceEXT, SpvOpCooperativeMatrixLoadTensorNV,
+    SpvOpCooperativeMatrixStoreTensorNV, SpvOpCooperativeMatrixPerElementOpEXT,
     SpvOpTypeTensorLayoutNV, SpvOpTypeTensorViewNV, SpvOpCreateTensorLayoutNV,
     SpvOpTensorLayoutSetDimensionNV, SpvOpTensorLayoutSetStrideNV, SpvOpTensorLayoutSliceNV,
     SpvOpTensorLayoutSetClampValueNV, SpvOpCreateTensorViewNV, SpvOpTensorViewSetDimensionNV,
@@ -419,10 +419,10 @@ typedef enum SpirvKind {
     SpvKindDebugPrintf, SpvKindDebugBreak, SpvKindClspvReflection, SpvKindVkspReflection,
     SpvKindOpenCl, SpvKindOpenClDebugInfo, SpvKindOldDebugInfo, SpvKindAmdGcnShader,
     SpvKindAmdShaderBallot, SpvKindAmdVertexParameter, SpvKindAmdTrinaryMinMax, SpvKindTosa,
-    SpvKindArmMotionEngine, SpvKindArmMlOperations,
+    SpvKindArmMotionEngine, SpvKindArmMlOperations, SpvKindGraphDebugInfo,
 } SpirvKind;
 enum {
-    SPIRV_KIND_COUNT = 108, SPIRV_ENTRY_COUNT = 2796, SPIRV_ALIAS_COUNT = 232,
-    SPIRV_OPCODE_LIMIT = 6919, SPIRV_CAPABILITY_LIMIT = 6916, SPIRV_EXTENSION_COUNT = 195,
+    SPIRV_KIND_COUNT = 109, SPIRV_ENTRY_COUNT = 2801, SPIRV_ALIAS_COUNT = 237,
+    SPIRV_OPCODE_LIMIT = 6919, SPIRV_CAPABILITY_LIMIT = 6916, SPIRV_EXTENSION_COUNT = 196,
 };
 #endif
