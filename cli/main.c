@@ -18,7 +18,7 @@ static const struct {
     Subcommand *run;
     const char *usage, *summary;
 } subcommands[] = {
-    {"val", validate, "val [FLAGS] [FILE]", "validate SPIR-V, as spirv-val does"},
+    {"val", validate, "val [FLAGS] [FILE]", "validate DXIL, or SPIR-V as spirv-val does"},
     {"as", assemble, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
     {"dis", disassemble, "dis [FLAGS] [FILE]", "list DXIL, or SPIR-V as spirv-dis does"},
     {"reflect", reflect, "reflect FILE", "describe SPIR-V or DXIL, as JSON"},

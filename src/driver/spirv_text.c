@@ -285,6 +285,10 @@ static void validate(UmberResult *result, const void *given) {
     Str input;
     if (!start(result, &request, given, &input))
         return;
+    if (dxil_is_container(input)) {
+        driver_validate_dxil(&result->job, input);
+        return;
+    }
     SpirvValidation *validation = &request.validation;
     validation->environment = request.environment;
     validation->relaxations = request.switches & (KEEP_NUMBERS - 1);

@@ -44,17 +44,17 @@ static const char *mask_text(const Lister *l, uint32_t mask) {
 
 static void list_row(Lister *l, const DxilEntry *entry, const DxilElement *element, uint32_t row) {
     static const char formats[][8] = {"unknown", "uint", "int", "float", "uint16", "int16", "fp16", "uint64", "int64", "double"};
-    static const char minimum_formats[][8] = {"min16u", "min16i", "min16f"};
+    
     static const char factors[][9] = {"QUADEDGE", "QUADINT", "TRIEDGE", "TRIINT", "LINEDET", "LINEDEN"};
-    enum { FIRST_FACTOR = 11, FIRST_NARROW = 4 };
+    enum { FIRST_FACTOR = 11 };
     uint32_t format = dxil_signature_component(l->program, element), factor = dxil_system_value(entry, element, row) - FIRST_FACTOR;
-    bool is_minimum = format - FIRST_NARROW < COUNT_OF(minimum_formats) && !(l->program->flags & DXIL_FLAG(NATIVE_16_BIT));
+    
     bool is_packed = element->start_row != DXIL_UNBOUND;
-    text_format(l->out, "; %-24s %1u %6s %8s %8s %7s %6s\n", name_of(l, element->name), element->indices[row],
+    text_format(l->out, "; %-20s %5u %6s %8s %8s %7s %6s\n", name_of(l, element->name), element->indices[row],
                 is_packed ? mask_text(l, ((1U << element->columns) - 1) << element->start_column) : "N/A",
                 is_packed ? str_format(&l->job->arena, "%u", element->start_row + row) : "special",
                 factor < COUNT_OF(factors) ? factors[factor] : dxil_semantics[element->semantic].abbreviation,
-                is_minimum ? minimum_formats[format - FIRST_NARROW] : formats[format],
+                formats[format],
                 is_packed ? mask_text(l, (uint32_t)element->usage_mask << element->start_column) : element->usage_mask ? "YES" : "NO");
 }
 

@@ -252,15 +252,31 @@ static const Function *find_patch_function(Lowering *l, const Function *hull) {
     return function;
 }
 
+// A scalar that the source does not declare.
+static const Signature *add_system_value(Lowering *l, Entry *entry, Point point, Scalar scalar, Atom name) {
+    Attribute semantic = {.kind = ATTRIBUTE_SEMANTIC, .loc = l->b->loc, .values = COPY_ARRAY(l->arena, &name, 1)};
+    Variable declaration = {.attributes = COPY_ARRAY(l->arena, &semantic, 1), .loc = l->b->loc};
+    return make_signature(l, &entry->interface, (Port){point, 0, 0}, type_scalar(l->types, scalar), &declaration);
+}
+
+// Each of [clipplanes] gives a clip distance: its dot product with the position.
+static void store_clip_distances(Lowering *l, Entry *entry, const Attribute *planes) {
+    const Type *plane_type = type_vector(l->types, SCALAR_FLOAT, 4);
+    l->b->loc = planes->loc;
+    for (uint32_t i = 0; i < planes->count; i++) {
+        const Expr *plane = planes->expressions[i];
+        if (l->position == IR_NONE || !type_same(plane->type, plane_type))
+            job_fatal(l->job, plane->loc, "a clip plane is a float4, and needs SV_Position to be written");
+        IrValue distance = IR_EMIT(l->b, IR_DOT, ir_scalar_type(l->module, IR_F32), 0, ir_convert(l->b, l->position, IR_F32), lower_expr(l, plane));
+        store_stage(l, add_system_value(l, entry, VERTEX_OUT, SCALAR_FLOAT, make_name(l, "SV_ClipDistance%u", i)), IR_NONE, distance);
+    }
+}
+
 // Vulkan has one function: when every control point is written, the first thread does the patch's.
 static void lower_hull(Lowering *l, Entry *entry, const Phase *points, const Function *function) {
     entry->control_points = points->result;
     Phase patch = declare_phase(l, entry, function, HULL_IN, PATCH_OUT);
-    Attribute semantic = {.kind = ATTRIBUTE_SEMANTIC,
-                          .values = (Atom[]){make_name(l, "SV_OutputControlPointID")}};
-    const Signature *id = make_signature(
-        l, &entry->interface, (Port){HULL_IN, 0, 0}, type_scalar(l->types, SCALAR_UINT),
-        &(Variable){.attributes = arena_copy(l->arena, &semantic, sizeof semantic)});
+    const Signature *id = add_system_value(l, entry, HULL_IN, SCALAR_UINT, make_name(l, "SV_OutputControlPointID"));
     finish_signatures(l, &entry->interface);
     IrValue point = load_stage(l, id, IR_NONE);
     run_phase(l, points, point);

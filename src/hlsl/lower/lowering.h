@@ -123,6 +123,7 @@ typedef struct Lowering {
                        // one
     VEC(IrGlobal *) heaps;
     bool counts_in_heap;
+    IrValue position; // the last SV_Position that was stored, for [clipplanes]
     IrGlobal *system_values[IR_SV_COUNT]; // that intrinsics read
     VEC(IrGlobal *) shared_data;          // payloads and attributes for other shaders
     Place payload, incoming_payload;      // the entry point's parameter, and what it is a copy of

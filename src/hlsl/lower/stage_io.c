@@ -82,6 +82,8 @@ static void store_leaf(Lowering *l, const Signature *leaf, IrValue vertex, IrVal
     if (value == ir_undefined(l->module, ir_type_of(l->b, value)))
         return;
     value = mark_precise(l, value, leaf->type, leaf->is_precise);
+    if (leaf->io.system_value == IR_SV_POSITION)
+        l->position = value;
     if (!leaf->is_piecewise) {
         value = convert_value(l, value, leaf->type, leaf->stored);
         ir_store(l->b, leaf_pointer(l, leaf, vertex),

@@ -14,6 +14,10 @@
 #define MULTI_PREFIX(title, class, combine) \
     {title, T, {T, UINT4}, OF(class), BY(MULTI_PREFIX), .imm = IR_COMBINE_##combine, .model = 65}
 #define SYSTEM_VALUE(title, result, value) {title, result, {VOID}, BY(SYSTEM_VALUE), .imm = (value)}
+#define TESS_FACTORS(title, ...)                                        \
+    {title "Avg", VOID, {__VA_ARGS__}, BY(TESS_FACTORS), .imm = IR_ADD}, \
+    {title "Max", VOID, {__VA_ARGS__}, BY(TESS_FACTORS), .imm = IR_MAX}, \
+    {title "Min", VOID, {__VA_ARGS__}, BY(TESS_FACTORS), .imm = IR_MIN}
 #define REFUSED(title, result) {title, result, {MORE}, BY(UNIMPLEMENTED)}
 
 enum {
@@ -199,16 +203,10 @@ const Intrinsic intrinsic_functions[] = {
     {"QuadAll", BOOL, {BOOL}, AS(QUAD_ALL)},
 
     // Tessellation and meshes.
-    REFUSED("ProcessIsolineTessFactors", VOID),
-    REFUSED("ProcessTriTessFactorsAvg", VOID),
-    REFUSED("ProcessTriTessFactorsMax", VOID),
-    REFUSED("ProcessTriTessFactorsMin", VOID),
-    REFUSED("ProcessQuadTessFactorsAvg", VOID),
-    REFUSED("ProcessQuadTessFactorsMax", VOID),
-    REFUSED("ProcessQuadTessFactorsMin", VOID),
-    REFUSED("Process2DQuadTessFactorsAvg", VOID),
-    REFUSED("Process2DQuadTessFactorsMax", VOID),
-    REFUSED("Process2DQuadTessFactorsMin", VOID),
+    {"ProcessIsolineTessFactors", VOID, {FLOAT, FLOAT, FLOAT_OUT, FLOAT_OUT}, BY(TESS_FACTORS)},
+    TESS_FACTORS("ProcessTriTessFactors", FLOAT3, FLOAT, FLOAT3_OUT, FLOAT_OUT, FLOAT_OUT),
+    TESS_FACTORS("ProcessQuadTessFactors", FLOAT4, FLOAT, FLOAT4_OUT, FLOAT2_OUT, FLOAT2_OUT),
+    TESS_FACTORS("Process2DQuadTessFactors", FLOAT4, FLOAT2, FLOAT4_OUT, FLOAT2_OUT, FLOAT2_OUT),
     {"SetMeshOutputCounts", VOID, {UINT, UINT}, BY(SET_MESH_COUNTS), .model = 65},
     {"DispatchMesh", VOID, {UINT, UINT, UINT, MESH_PAYLOAD}, BY(DISPATCH_MESH), .model = 65},
 
