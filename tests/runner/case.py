@@ -76,6 +76,7 @@ class Case:
     tolerance: float = 0.0
     expectations: list[Expectation] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    listed: list[tuple[int, bool, str]] = field(default_factory=list)  # line, is wanted, pattern
 
 
 class Results(NamedTuple):
@@ -124,6 +125,9 @@ def parse_directive(case: Case, line: int, text: str) -> None:
     if name in ("error:", "warning:"):
         case.diagnostics.append(Diagnostic(line, name[:-1], rest.strip()))
         return
+    if name in ("lists", "omits"):
+        case.listed.append((line, name == "lists", rest.strip()))
+        return
     if name == "flags":
         case.flags += shlex.split(rest)
         return
@@ -169,7 +173,7 @@ def read_case(path: Path) -> Case:
             parse_directive(case, line, text)
         except (ValueError, IndexError, struct.error) as error:
             raise Failure(f"{path}:{line}: bad directive: {error}") from error
-    if not case.expectations and not case.diagnostics:
+    if not case.expectations and not case.diagnostics and not case.listed:
         raise Failure(f"{path}: the test expects nothing")
     case.compiles = case.compiles or [Compile("cs_6_6", "main")]
     for _, slot, _, values in case.expectations:

@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import dxil_target
 import spirv_target
 from case import Case, Diagnostic, Failure, check_results, read_case
 
@@ -31,15 +32,16 @@ def check_diagnostics(case: Case, said: str, any_wording: bool) -> None:
         raise Failure(f"{case.path}: unexpected diagnostics\n{said}")
 
 
-def compile_case(case: Case, level: str, folder: Path, options: argparse.Namespace) -> list[Path]:
+def compile_case(case: Case, flags: list[str], folder: Path,
+                 options: argparse.Namespace) -> list[Path]:
     """Returns the outputs: none, if the test expects a refusal."""
     refused = any(one.severity == "error" for one in case.diagnostics)
     outputs = []
     said = ""
     for index, (profile, entry) in enumerate(case.compiles):
-        output = folder / f"{index}{level}"
-        command = [options.compiler, "-T", profile, *(["-E", entry] if entry else []), level,
-                   *spirv_target.FLAGS, *case.flags, case.path, "-Fo", output]
+        output = folder / f"{index}{''.join(flags)}"
+        command = [options.compiler, "-T", profile, *(["-E", entry] if entry else []), *flags,
+                   *case.flags, case.path, "-Fo", output]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace",
                               check=False)
         said += done.stderr
@@ -51,9 +53,23 @@ def compile_case(case: Case, level: str, folder: Path, options: argparse.Namespa
     return [] if refused else outputs
 
 
+def run_dxil(case: Case, level: str, folder: Path, options: argparse.Namespace) -> None:
+    containers = compile_case(case, [level], folder, options)
+    if options.other_compiler:
+        return
+    for container in containers:
+        dxil_target.validate(container, options.compiler)
+    if level == OPTIMISATION_LEVELS[0]:
+        dxil_target.check_listing(case, containers, options.compiler)
+
+
 def run_case(case: Case, level: str, options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        modules = compile_case(case, level, Path(folder), options)
+        if dxil_target.is_own(case) or dxil_target.applies(case):
+            run_dxil(case, level, Path(folder), options)
+        if dxil_target.is_own(case):
+            return
+        modules = compile_case(case, [level, *spirv_target.FLAGS], Path(folder), options)
         for module in modules:
             spirv_target.validate(case, module)
         if case.expectations:

@@ -253,10 +253,13 @@ static const Function *find_patch_function(Lowering *l, const Function *hull) {
 }
 
 // A scalar that the source does not declare.
-static const Signature *add_system_value(Lowering *l, Entry *entry, Point point, Scalar scalar, Atom name) {
-    Attribute semantic = {.kind = ATTRIBUTE_SEMANTIC, .loc = l->b->loc, .values = COPY_ARRAY(l->arena, &name, 1)};
+static const Signature *add_system_value(Lowering *l, Entry *entry, Point point, Scalar scalar,
+                                         Atom name) {
+    Attribute semantic = {
+        .kind = ATTRIBUTE_SEMANTIC, .loc = l->b->loc, .values = COPY_ARRAY(l->arena, &name, 1)};
     Variable declaration = {.attributes = COPY_ARRAY(l->arena, &semantic, 1), .loc = l->b->loc};
-    return make_signature(l, &entry->interface, (Port){point, 0, 0}, type_scalar(l->types, scalar), &declaration);
+    return make_signature(l, &entry->interface, (Port){point, 0, 0}, type_scalar(l->types, scalar),
+                          &declaration);
 }
 
 // Each of [clipplanes] gives a clip distance: its dot product with the position.
@@ -266,9 +269,14 @@ static void store_clip_distances(Lowering *l, Entry *entry, const Attribute *pla
     for (uint32_t i = 0; i < planes->count; i++) {
         const Expr *plane = planes->expressions[i];
         if (l->position == IR_NONE || !type_same(plane->type, plane_type))
-            job_fatal(l->job, plane->loc, "a clip plane is a float4, and needs SV_Position to be written");
-        IrValue distance = IR_EMIT(l->b, IR_DOT, ir_scalar_type(l->module, IR_F32), 0, ir_convert(l->b, l->position, IR_F32), lower_expr(l, plane));
-        store_stage(l, add_system_value(l, entry, VERTEX_OUT, SCALAR_FLOAT, make_name(l, "SV_ClipDistance%u", i)), IR_NONE, distance);
+            job_fatal(l->job, plane->loc,
+                      "a clip plane is a float4, and needs SV_Position to be written");
+        IrValue distance = IR_EMIT(l->b, IR_DOT, ir_scalar_type(l->module, IR_F32), 0,
+                                   ir_convert(l->b, l->position, IR_F32), lower_expr(l, plane));
+        store_stage(l,
+                    add_system_value(l, entry, VERTEX_OUT, SCALAR_FLOAT,
+                                     make_name(l, "SV_ClipDistance%u", i)),
+                    IR_NONE, distance);
     }
 }
 
@@ -276,7 +284,8 @@ static void store_clip_distances(Lowering *l, Entry *entry, const Attribute *pla
 static void lower_hull(Lowering *l, Entry *entry, const Phase *points, const Function *function) {
     entry->control_points = points->result;
     Phase patch = declare_phase(l, entry, function, HULL_IN, PATCH_OUT);
-    const Signature *id = add_system_value(l, entry, HULL_IN, SCALAR_UINT, make_name(l, "SV_OutputControlPointID"));
+    const Signature *id =
+        add_system_value(l, entry, HULL_IN, SCALAR_UINT, make_name(l, "SV_OutputControlPointID"));
     finish_signatures(l, &entry->interface);
     IrValue point = load_stage(l, id, IR_NONE);
     run_phase(l, points, point);
@@ -310,8 +319,12 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
         lower_hull(l, &entry, &phase, patch);
     } else {
         finish_signatures(l, &entry.interface);
+        l->position = IR_NONE;
         run_phase(l, &phase, IR_NONE);
     }
+    const Attribute *planes = find_attribute(function->attributes, ATTRIBUTE_CLIP_PLANES);
+    if (planes != NULL && ir->stage == STAGE_VERTEX && !l->is_vulkan)
+        store_clip_distances(l, &entry, planes);
     return_payload(l);
     l->payload = (Place){0};
     ir_finish(l->b);

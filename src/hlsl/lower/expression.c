@@ -259,6 +259,14 @@ static Place find_place(Lowering *l, const Expr *expr) {
         lower_assignment(l, expr, &assigned);
         return assigned;
     }
+    if (expr->kind == EXPR_INTRINSIC &&
+        (expr->flags & EXPR_IS_PLACE)) { // texture.sample[i][position]
+        Place texel = {
+            .kind = PLACE_TEXEL, .type = expr->type, .value = lower_handle(l, expr->call->object)};
+        texel.sample = lower_expr(l, expr->call->arguments[0]);
+        texel.coordinates = lower_expr(l, expr->call->arguments[1]);
+        return texel;
+    }
     if (expr->kind == EXPR_COMMA && (expr->flags & EXPR_IS_PLACE)) {
         lower_effects(l, expr->left);
         return lower_place(l, expr->right);

@@ -34,7 +34,9 @@ typedef struct Place {
     const struct Place *base;
     union {
         uint8_t lanes[MAX_COMPONENTS];
-        IrValue coordinates;
+        struct {
+            IrValue coordinates, sample; // the first sample, if that is IR_NONE
+        };
         const Variable *field;
         const Signature *signature;
     };
@@ -123,7 +125,7 @@ typedef struct Lowering {
                        // one
     VEC(IrGlobal *) heaps;
     bool counts_in_heap;
-    IrValue position; // the last SV_Position that was stored, for [clipplanes]
+    IrValue position;                     // the last SV_Position that was stored, for [clipplanes]
     IrGlobal *system_values[IR_SV_COUNT]; // that intrinsics read
     VEC(IrGlobal *) shared_data;          // payloads and attributes for other shaders
     Place payload, incoming_payload;      // the entry point's parameter, and what it is a copy of

@@ -125,29 +125,31 @@ static bool has_levels(IrResource texture) {
 }
 
 // A subscript means level 0, or sample 0.
-static IrValue first_sample(Lowering *l, IrValue texture) {
-    return ir_type_of(l->b, texture)->resource.flags & IR_RESOURCE_MULTISAMPLED ? u32_constant(l, 0)
-                                                                                : IR_NONE;
+static IrValue sample_of(Lowering *l, const Place *texel) {
+    if (texel->sample != IR_NONE)
+        return texel->sample;
+    return ir_type_of(l->b, texel->value)->resource.flags & IR_RESOURCE_MULTISAMPLED
+               ? u32_constant(l, 0)
+               : IR_NONE;
 }
 
 IrValue load_texel(Lowering *l, const Place *texel) {
     IrValue level =
         has_levels(ir_type_of(l->b, texel->value)->resource) ? u32_constant(l, 0) : IR_NONE;
-    IrValue operands[] = {texel->value, texel->coordinates, level, first_sample(l, texel->value),
-                          IR_NONE};
+    IrValue operands[] = {texel->value, texel->coordinates, level, sample_of(l, texel), IR_NONE};
     return read_texel(l, IR_TEXEL_LOAD, texel->type, 0, operands, COUNT_OF(operands), NULL);
 }
 
 void store_texel(Lowering *l, const Place *texel, IrValue value) {
     value = convert_value(l, value, texel->type, stored_type(l, texel->type));
-    IR_EMIT(l->b, IR_TEXEL_STORE, NULL, 0, texel->value, texel->coordinates,
-            first_sample(l, texel->value), value);
+    IR_EMIT(l->b, IR_TEXEL_STORE, NULL, 0, texel->value, texel->coordinates, sample_of(l, texel),
+            value);
 }
 
 IrValue texel_pointer(Lowering *l, const Place *texel) {
     const IrType *type = ir_pointer_type(l->module, IR_SPACE_TEXEL, value_type(l, texel->type));
     return IR_EMIT(l->b, IR_TEXEL_POINTER, type, 0, texel->value, texel->coordinates,
-                   first_sample(l, texel->value));
+                   sample_of(l, texel));
 }
 
 IrValue lower_dimensions(Lowering *l, const Invocation *call) {

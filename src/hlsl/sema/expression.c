@@ -147,7 +147,11 @@ static Expr *parse_double_subscript(Parser *p, Expr *texture, const Name *name) 
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         arguments[i] =
             expect(p, TOKEN_LEFT_BRACKET) ? parse_bracketed(p, TOKEN_RIGHT_BRACKET) : &p->poison;
-    return check_method_call(p, name, texture, (Exprs){COPY_ARRAY(p->arena, arguments, 2), 2, 2});
+    Expr *texel =
+        check_method_call(p, name, texture, (Exprs){COPY_ARRAY(p->arena, arguments, 2), 2, 2});
+    if (texel->kind == EXPR_INTRINSIC && (texture->type->object->flags & IR_RESOURCE_WRITABLE))
+        texel->flags |= EXPR_IS_PLACE;
+    return texel;
 }
 
 static Expr *parse_builtin_member(Parser *p, Expr *object) {
