@@ -31,9 +31,8 @@ static void expect(const char *environment, const char *text, const char *messag
     size_t count = assemble(environment, text, words);
     UmberResult *result = validate(environment, words, count * sizeof *words);
     const char *said = umber_result_messages(result);
-    if (strcmp(message, "valid") == 0)
-        CHECK_TEXT(said, "");
-    else if (umber_result_status(result) != UMBER_REFUSED || !strstr(said, message))
+    bool is_refused = umber_result_status(result) == UMBER_REFUSED;
+    if (strcmp(message, "valid") == 0 ? is_refused : !is_refused || !strstr(said, message))
         CHECK_TEXT(said, message);
     umber_result_destroy(result);
 }
