@@ -78,6 +78,7 @@ typedef struct VulkanOptions {
     VEC(VulkanShift) shifts;
     VEC(VulkanRegisterBinding) register_bindings;
     VulkanSlot globals, resource_heap, sampler_heap, counter_heap; // -fvk-bind-*
+    VulkanSlot push_constants;                                     // -fwgsl-bind-push-constants
     const char *entry_point_name;                                  // -fspv-entrypoint-name
     bool auto_shift_bindings;                                      // -fvk-auto-shift-bindings
     bool alphabetical_locations;                                   // -fvk-stage-io-order=alpha

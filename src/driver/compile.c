@@ -11,6 +11,7 @@
 #include "spirv/core/text.h"
 #include "spirv/val/val.h"
 #include "spirv/write/write.h"
+#include "wgsl/write.h"
 
 static Str print_module(const IrModule *module) {
     Text text = {.arena = &module->job->arena};
@@ -50,8 +51,8 @@ static Str compile_tokens(Job *job, const Request *request, Preprocessor *pp, To
         return print_module(module);
     if (options->target == TARGET_DXIL)
         return dxil_write(module, root_signature);
-    if (options->target != TARGET_SPIRV)
-        job_fatal(job, 0, "writing WGSL is not implemented; use -spirv");
+    if (options->target == TARGET_WGSL)
+        return wgsl_write(module);
     Words words = {0};
     spirv_write(module, options, &words);
     if (job->error_count == 0 && !options->skip_validation)

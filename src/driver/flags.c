@@ -323,6 +323,8 @@ static const Flag flags[] = {
      "bind one register"},
     {"vkbr", "REGISTER SPACE BINDING SET", CALL(add_register_binding), NULL},
     {"fvk-bind-globals", "BINDING SET", SLOT(globals), "bind $Globals"},
+    {"fwgsl-bind-push-constants", "BINDING SET", SLOT(push_constants),
+     "in WGSL, make push constants a uniform buffer"},
     {"fvk-bind-resource-heap", "BINDING SET", SLOT(resource_heap), "bind ResourceDescriptorHeap"},
     {"fvk-bind-sampler-heap", "BINDING SET", SLOT(sampler_heap), "bind SamplerDescriptorHeap"},
     {"fvk-bind-counter-heap", "BINDING SET", SLOT(counter_heap), "bind the heap's counters"},

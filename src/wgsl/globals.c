@@ -1,0 +1,259 @@
+// Declares the module's variables, and gives resources their bindings.
+#include "wgsl/writer.h"
+
+#include <stdlib.h>
+
+typedef enum Role { ROLE_ITSELF, ROLE_SAMPLER, ROLE_COMPARISON, ROLE_COUNTER, ROLE_COUNT } Role;
+
+// One `var` that has a binding.
+typedef struct Slot {
+    const IrGlobal *global;
+    Role role;
+    uint32_t group, binding;
+    bool follows; // it is the sampler of a combined image sampler
+} Slot;
+
+typedef VEC(Slot) Slots;
+
+const IrType *wgsl_contents(const IrGlobal *global) {
+    return global->space == IR_SPACE_HANDLE ? global->type->element : global->type;
+}
+
+static bool has_only_vertex_shaders(const IrModule *module) {
+    for (uint32_t i = 0; i < module->entry_points.count; i++)
+        if (module->entry_points.items[i]->stage != STAGE_VERTEX)
+            return false;
+    return true;
+}
+
+IrSpace wgsl_space(const Writer *writer, const IrGlobal *global) {
+    const IrResource *resource = &global->type->resource;
+    if (global->space == IR_SPACE_PUSH_CONSTANT &&
+        writer->module->options->vulkan.push_constants.given)
+        return IR_SPACE_UNIFORM;
+    if (global->space != IR_SPACE_HANDLE || resource->kind <= IR_RESOURCE_SAMPLER)
+        return global->space;
+    if (resource->kind == IR_RESOURCE_CONSTANT_BUFFER)
+        return IR_SPACE_UNIFORM;
+    // A vertex shader may not have a writable buffer, even one that it only reads.
+    bool is_written = wgsl_global(writer, global)->uses & USE_WRITTEN;
+    return (resource->flags & IR_RESOURCE_WRITABLE) &&
+                   (is_written || !has_only_vertex_shaders(writer->module))
+               ? IR_SPACE_STORAGE
+               : IR_SPACE_STORAGE_READ;
+}
+
+static bool holds_halves(Job *job, const IrType *type) {
+    if (type->kind != IR_TYPE_STRUCT)
+        return type->kind == IR_TYPE_ARRAY ? holds_halves(job, type->element)
+                                           : type->scalar == IR_F16;
+    bool found = false;
+    job_descend(job, 0);
+    for (uint32_t i = 0; i < type->count && !found; i++)
+        found = holds_halves(job, type->members[i].type);
+    job_ascend(job);
+    return found;
+}
+
+static const char *words_type(Writer *writer, const IrGlobal *global) {
+    Global *info = wgsl_global(writer, global);
+    IrSpace space = wgsl_space(writer, global);
+    uint32_t size = max_u32(wgsl_extent(wgsl_contents(global)), 1);
+    if (space == IR_SPACE_UNIFORM)
+        return wgsl_format(writer, "array<vec4u, %u>", align_up(size, 16) / 16);
+    if (space == IR_SPACE_PUSH_CONSTANT) { // where arrays are not allowed
+        const char *name = wgsl_name(writer, 0, "Words");
+        wgsl_append(&writer->structs, "struct %s {\n", name);
+        for (uint32_t i = 0; i < align_up(size, 4) / 4; i++)
+            wgsl_append(&writer->structs, "  word%u: u32,\n", i);
+        text_puts(&writer->structs, "}\n\n");
+        return name;
+    }
+    // Another invocation may be writing the other half of a word.
+    if ((info->uses & USE_WRITTEN) && holds_halves(writer->job, wgsl_contents(global)))
+        info->uses |= USE_ATOMIC;
+    return info->uses & USE_ATOMIC ? "array<atomic<u32>>" : "array<u32>";
+}
+
+static const char *memory_type(Writer *writer, const IrGlobal *global) {
+    Global *info = wgsl_global(writer, global);
+    const IrType *type = wgsl_contents(global);
+    const Layout *layout = info->layout = wgsl_lay_out(writer, global);
+    info->is_words = !layout;
+    if (!layout)
+        return words_type(writer, global);
+    if (global->space == IR_SPACE_WORKGROUP && type->count_constant)
+        return wgsl_format(writer, "array<%s, %s>",
+                           layout->name ? layout->name : wgsl_type(writer, type->element),
+                           wgsl_constant(writer, type->count_constant).text);
+    return layout->name ? layout->name : wgsl_type(writer, type);
+}
+
+static void declare_variable(Writer *writer, const IrGlobal *global) {
+    const Global *info = wgsl_global(writer, global);
+    if (global->space == IR_SPACE_WORKGROUP || global->space == IR_SPACE_PUSH_CONSTANT) {
+        const char *type = memory_type(writer, global);
+        wgsl_append(&writer->variables, "var<%s> %s: %s;\n",
+                    global->space == IR_SPACE_WORKGROUP ? "workgroup" : "immediate", info->name,
+                    type);
+        return;
+    }
+    if (global->space > IR_SPACE_OUTPUT)
+        wgsl_refuse(writer, "the memory of ray tracing, mesh shaders or inline SPIR-V");
+    if (global->space == IR_SPACE_INPUT && !(info->uses & USE_IN_CALLEE))
+        return;
+    // An initialiser that is no constant expression waits for the entry point.
+    Value initial = global->initialiser ? wgsl_constant(writer, global->initialiser) : (Value){0};
+    wgsl_append(&writer->variables, "var<private> %s: %s%s%s;\n", info->name,
+                wgsl_type(writer, global->type), initial.is_constant ? " = " : "",
+                initial.is_constant ? initial.text : "");
+}
+
+static void add_slots(Writer *writer, const IrGlobal *global, Slots *slots) {
+    const IrResource *resource = &global->type->resource;
+    uint32_t uses = wgsl_global(writer, global)->uses;
+    Slot slot = {global, ROLE_ITSELF, global->binding.set, global->binding.binding, false};
+    if (global->space == IR_SPACE_PUSH_CONSTANT) {
+        const VulkanSlot *given = &writer->module->options->vulkan.push_constants;
+        vec_push(writer->arena, slots,
+                 (Slot){global, ROLE_ITSELF, given->set, given->binding, false});
+        return;
+    }
+    if (resource->kind == IR_RESOURCE_ACCELERATION_STRUCTURE)
+        wgsl_refuse(writer, "acceleration structures");
+    if (resource->flags & IR_RESOURCE_ORDERED)
+        wgsl_refuse(writer, "rasteriser-ordered views");
+    bool is_sampler = resource->kind == IR_RESOURCE_SAMPLER;
+    bool is_combined = resource->flags & IR_RESOURCE_COMBINED;
+    if (!is_sampler)
+        vec_push(writer->arena, slots, slot);
+    slot.follows = is_combined || (global->flags & IR_GLOBAL_COMBINED);
+    for (slot.role = ROLE_SAMPLER; slot.role <= ROLE_COMPARISON; slot.role++) {
+        bool is_used = slot.role == ROLE_COMPARISON
+                           ? uses & USE_COMPARED
+                           : (uses & USE_SAMPLED) || !(uses & USE_COMPARED);
+        if ((is_sampler || is_combined) && is_used)
+            vec_push(writer->arena, slots, slot);
+    }
+    const VulkanSlot *counter = &global->binding.counter;
+    if (uses & USE_COUNTER)
+        vec_push(writer->arena, slots,
+                 (Slot){global, ROLE_COUNTER, counter->set, counter->binding, false});
+}
+
+static int compare_numbers(uint32_t a, uint32_t b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_places(const Slot *a, const Slot *b) {
+    int order = compare_numbers(a->group, b->group);
+    order = order ? order : compare_numbers(a->binding, b->binding);
+    return order ? order : compare_numbers(a->follows, b->follows);
+}
+
+static int compare_slots(const void *first, const void *second) {
+    const Slot *a = first, *b = second;
+    int order = compare_places(a, b);
+    order = order ? order : compare_numbers(a->global->value, b->global->value);
+    return order ? order : compare_numbers(a->role, b->role);
+}
+
+static Slots sorted_slots(Writer *writer, const Words *globals) {
+    Slots slots = {0};
+    for (uint32_t i = 0; i < globals->count; i++) {
+        const IrGlobal *global = writer->module->globals.items[globals->items[i]];
+        writer->loc = global->loc;
+        if (global->space == IR_SPACE_HANDLE || wgsl_space(writer, global) == IR_SPACE_UNIFORM)
+            add_slots(writer, global, &slots);
+    }
+    if (slots.count > 1)
+        qsort(slots.items, slots.count, sizeof *slots.items, compare_slots);
+    return slots;
+}
+
+static void check_entry_point(Writer *writer, uint32_t index) {
+    const Atoms *atoms = &writer->job->atoms;
+    Slots slots = sorted_slots(writer, &writer->entry_globals[index]);
+    for (uint32_t i = 0; i < slots.count; i++) {
+        const Slot *slot = &slots.items[i];
+        const char *name = atom_text(atoms, slot->global->name);
+        uint32_t uses = wgsl_global(writer, slot->global)->uses;
+        writer->loc = slot->global->loc;
+        if (writer->module->entry_points.items[index]->stage == STAGE_VERTEX &&
+            ((uses & (USE_WRITTEN | USE_COUNTER)) ||
+             wgsl_space(writer, slot->global) == IR_SPACE_STORAGE))
+            wgsl_refuse(writer,
+                        wgsl_format(writer, "a writable resource, '%s', in a vertex shader", name));
+        if (i == 0 || compare_places(slot - 1, slot) != 0)
+            continue;
+        if (slot[-1].global == slot->global)
+            wgsl_refuse(writer, wgsl_format(writer,
+                                            "a sampler, '%s', that is used both with and "
+                                            "without comparison",
+                                            name));
+        wgsl_refuse(writer, wgsl_format(writer,
+                                        "two resources at one binding: '%s' and '%s' are "
+                                        "both at group %u, binding %u",
+                                        atom_text(atoms, slot[-1].global->name), name, slot->group,
+                                        slot->binding));
+    }
+}
+
+static void declare_slot(Writer *writer, const Slot *slot, uint32_t binding) {
+    static const char spaces[][24] = {[IR_SPACE_UNIFORM] = "<uniform>",
+                                      [IR_SPACE_STORAGE_READ] = "<storage, read>",
+                                      [IR_SPACE_STORAGE] = "<storage, read_write>"};
+    const IrGlobal *global = slot->global;
+    Global *info = wgsl_global(writer, global);
+    IrSpace space = wgsl_space(writer, global);
+    const char *name = info->name, *type;
+    writer->loc = global->loc;
+    if (slot->role == ROLE_COUNTER) {
+        name = info->counter = wgsl_name(writer, 0, wgsl_format(writer, "%s_counter", name));
+        space = IR_SPACE_STORAGE;
+        type = "atomic<u32>";
+    } else if (slot->role != ROLE_ITSELF) {
+        if (global->type->resource.kind != IR_RESOURCE_SAMPLER)
+            name = wgsl_name(writer, 0, wgsl_format(writer, "%s_sampler", name));
+        info->samplers[slot->role == ROLE_COMPARISON] = name;
+        type = slot->role == ROLE_COMPARISON ? "sampler_comparison" : "sampler";
+    } else {
+        type = space == IR_SPACE_HANDLE ? wgsl_texture_type(writer, global)
+                                        : memory_type(writer, global);
+    }
+    if (slot->group > INT32_MAX || binding > INT32_MAX)
+        wgsl_refuse(writer, "a group or binding above 2147483647");
+    wgsl_append(&writer->variables, "@group(%u) @binding(%u) var%s %s: %s;\n", slot->group, binding,
+                spaces[space], name, type);
+}
+
+void wgsl_declare_globals(Writer *writer) {
+    const IrModule *module = writer->module;
+    for (uint32_t i = 0; i < module->entry_points.count; i++)
+        check_entry_point(writer, i);
+    Words used = {0};
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        if (!writer->globals[i].uses)
+            continue;
+        writer->globals[i].name = wgsl_name(writer, module->globals.items[i]->name, "variable");
+        vec_push(writer->arena, &used, i);
+    }
+
+    // The sampler of a combined image sampler takes the next binding, and moves later ones up.
+    Slots slots = sorted_slots(writer, &used);
+    uint32_t binding = 0;
+    for (uint32_t i = 0; i < slots.count; i++) {
+        const Slot *slot = &slots.items[i];
+        if (i == 0 || slot[-1].group != slot->group)
+            binding = slot->binding;
+        else if (compare_places(slot - 1, slot) != 0)
+            binding = max_u32(slot->binding, binding + 1);
+        declare_slot(writer, slot, binding);
+    }
+    for (uint32_t i = 0; i < used.count; i++) {
+        const IrGlobal *global = module->globals.items[used.items[i]];
+        writer->loc = global->loc;
+        if (global->space != IR_SPACE_HANDLE && wgsl_space(writer, global) != IR_SPACE_UNIFORM)
+            declare_variable(writer, global);
+    }
+}

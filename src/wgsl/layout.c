@@ -1,0 +1,209 @@
+// Finds WGSL types that reproduce a buffer's offsets and strides, and that have atomics where they
+// are used. Gaps become @size attributes, a wide stride becomes a struct around each element, and a
+// row-major matrix is declared as its transpose.
+#include "wgsl/writer.h"
+
+enum { WORD = 4, UNIFORM_ALIGNMENT = 16 };
+
+typedef struct Planner {
+    Writer *writer;
+    const IrGlobal *global;
+    IrSpace space;
+} Planner;
+
+static const Layout *lay_out(const Planner *planner, const IrType *type, bool is_atomic);
+
+static Layout *new_layout(const Planner *planner, Layout layout) {
+    return arena_copy(planner->writer->arena, &layout, sizeof layout);
+}
+
+static uint32_t scalar_size(IrScalar scalar) {
+    return scalar == IR_F16 ? 2 : WORD;
+}
+
+uint32_t wgsl_extent(const IrType *type) {
+    uint32_t extent = 0, scalar = scalar_size(type->scalar);
+    switch (type->kind) {
+    case IR_TYPE_STRUCT:
+        for (uint32_t i = 0; i < type->count; i++)
+            if (i == 0 || type->members[i].offset >= type->members[extent].offset)
+                extent = i;
+        return type->count ? type->members[extent].offset + wgsl_extent(type->members[extent].type)
+                           : 0;
+    case IR_TYPE_ARRAY:
+        return type->count ? (type->count - 1) * type->stride + wgsl_extent(type->element) : 0;
+    case IR_TYPE_MATRIX:
+        return type->row_major ? (type->element->count - 1) * type->stride + type->count * scalar
+                               : (type->count - 1) * type->stride + type->element->count * scalar;
+    default:
+        return (type->count - 1) * (type->stride ? type->stride : scalar) + scalar;
+    }
+}
+
+// A plain type is named only if it is needed, since naming a struct declares it.
+static const char *name_of(const Planner *planner, const Layout *layout, const IrType *type) {
+    return layout->name ? layout->name : wgsl_type(planner->writer, type);
+}
+
+// The elements of an array, or what stands for them. A stride of 0 is any.
+static const Layout *lay_out_elements(const Planner *planner, const IrType *type,
+                                      const Layout *element, uint32_t stride) {
+    Writer *writer = planner->writer;
+    if (!element)
+        return NULL;
+    uint32_t natural = align_up(element->size, element->alignment);
+    stride = stride ? stride : natural;
+    if (stride < natural || stride % element->alignment != 0 ||
+        (planner->space == IR_SPACE_UNIFORM && stride % UNIFORM_ALIGNMENT != 0) ||
+        planner->space == IR_SPACE_PUSH_CONSTANT)
+        return NULL;
+    Layout *layout = new_layout(planner, (Layout){.size = stride * max_u32(type->count, 1),
+                                                  .alignment = element->alignment,
+                                                  .is_padded = stride != natural});
+    layout->parts = arena_copy(writer->arena, (const void *)&element, sizeof(const Layout *));
+    layout->is_plain = type->kind == IR_TYPE_ARRAY && element->is_plain && !layout->is_padded;
+    if (layout->is_plain)
+        return layout;
+    const char *name = name_of(planner, element, type->element);
+    if (layout->is_padded) {
+        const char *wrapper = wgsl_name(writer, 0, wgsl_format(writer, "Stride%u", stride));
+        wgsl_append(&writer->structs, "struct %s {\n  @size(%u) element: %s,\n}\n\n", wrapper,
+                    stride, name);
+        name = wrapper;
+    }
+    layout->name = type->count_constant && type == planner->global->type
+                       ? name
+                       : wgsl_array_of(writer, name, type);
+    return layout;
+}
+
+static const Layout *lay_out_lanes(const Planner *planner, IrScalar scalar, uint32_t lanes,
+                                   bool is_atomic) {
+    Writer *writer = planner->writer;
+    uint32_t size = scalar_size(scalar);
+    if (scalar == IR_U16)
+        wgsl_refuse(writer, "16-bit integers");
+    const char *name = wgsl_lanes_type(writer, scalar, lanes);
+    if (!is_atomic)
+        return new_layout(planner, (Layout){.name = name,
+                                            .size = size * lanes,
+                                            .alignment = size * (lanes == 3 ? 4 : lanes),
+                                            .is_plain = true});
+    if (size != WORD)
+        wgsl_refuse(writer, "16-bit atomic operations");
+    name = ir_scalar_is_signed(scalar) ? "atomic<i32>" : "atomic<u32>";
+    const Layout *atomic = new_layout(
+        planner, (Layout){.name = name, .size = WORD, .alignment = WORD, .is_atomic = true});
+    IrType vector = {.kind = IR_TYPE_VECTOR, .count = lanes};
+    return lanes == 1 ? atomic : lay_out_elements(planner, &vector, atomic, WORD);
+}
+
+static const Layout *lay_out_matrix(const Planner *planner, const IrType *type, bool is_atomic) {
+    uint32_t count = type->row_major ? type->element->count : type->count;
+    uint32_t lanes = type->row_major ? type->count : type->element->count;
+    const Layout *line = lay_out_lanes(planner, type->scalar, lanes, is_atomic);
+    uint32_t natural = align_up(line->size, line->alignment);
+    if (!ir_scalar_is_float(type->scalar) || is_atomic ||
+        (type->stride && type->stride != natural)) {
+        IrType lines = {.kind = IR_TYPE_MATRIX, .count = count};
+        return lay_out_elements(planner, &lines, line, type->stride);
+    }
+    const char *name = wgsl_format(planner->writer, "mat%ux%u%s", count, lanes,
+                                   type->scalar == IR_F16 ? "h" : "f");
+    return new_layout(planner, (Layout){.name = name,
+                                        .size = natural * count,
+                                        .alignment = line->alignment,
+                                        .is_plain = !type->row_major});
+}
+
+static void declare_struct(const Planner *planner, const IrType *type, Layout *layout) {
+    Writer *writer = planner->writer;
+    Text members = {.arena = writer->arena};
+    // No member's own name can have this form.
+    if (type->has_layout && type->members[0].offset > 0)
+        wgsl_append(&members, "  @size(%u) v0: u32,\n", type->members[0].offset);
+    for (uint32_t i = 0; i < type->count; i++) {
+        const Layout *part = layout->parts[i];
+        text_puts(&members, "  ");
+        if (type->has_layout && i + 1 < type->count) {
+            uint32_t offset = type->members[i].offset, next = type->members[i + 1].offset;
+            if (align_up(offset + part->size, layout->parts[i + 1]->alignment) != next)
+                wgsl_append(&members, "@size(%u) ", next - offset);
+        }
+        wgsl_append(&members, "%s: %s,\n", wgsl_member(writer, type, i),
+                    name_of(planner, part, type->members[i].type));
+    }
+    layout->name = wgsl_name(writer, type->name, "Struct");
+    wgsl_append(&writer->structs, "struct %s {\n%s}\n\n", layout->name, text_finish(&members).data);
+}
+
+static const Layout *lay_out_struct(const Planner *planner, const IrType *type) {
+    Writer *writer = planner->writer;
+    bool is_uniform = planner->space == IR_SPACE_UNIFORM;
+    if (type->count == 0 && type->has_layout)
+        return NULL;
+    Layout *layout = new_layout(planner, (Layout){.alignment = 1, .is_plain = true});
+    layout->parts = NEW_ARRAY(writer->arena, const Layout *, type->count);
+    uint32_t end = 0, reserved_end = 0;
+    if (type->has_layout && type->members[0].offset > 0) {
+        layout->alignment = end = reserved_end = WORD;
+        layout->is_plain = false;
+    }
+    for (uint32_t i = 0; i < type->count; i++) {
+        const IrMember *member = &type->members[i];
+        bool is_atomic = map_get(&writer->atomics, wgsl_atomic_key(planner->global, type, i));
+        const Layout *part = layout->parts[i] = lay_out(planner, member->type, is_atomic);
+        if (!part)
+            return NULL;
+        uint32_t natural = align_up(end, part->alignment);
+        uint32_t offset = type->has_layout ? member->offset : natural;
+        bool is_nested = ir_is_aggregate(member->type) || part->parts;
+        uint32_t rounding = is_uniform && is_nested ? UNIFORM_ALIGNMENT : 1;
+        if (offset < reserved_end || offset % part->alignment != 0 || offset % rounding != 0)
+            return NULL;
+        layout->is_plain &= part->is_plain && offset == natural;
+        layout->alignment = max_u32(layout->alignment, part->alignment);
+        end = offset + part->size;
+        reserved_end = offset + align_up(part->size, rounding);
+    }
+    layout->size = align_up(max_u32(end, 1), layout->alignment);
+    if (!layout->is_plain)
+        declare_struct(planner, type, layout);
+    return layout;
+}
+
+static const Layout *lay_out(const Planner *planner, const IrType *type, bool is_atomic) {
+    Writer *writer = planner->writer;
+    if (ir_is_lanes(type))
+        return type->stride ? NULL : lay_out_lanes(planner, type->scalar, type->count, is_atomic);
+    if (type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(type))
+        wgsl_refuse(writer, "buffer device addresses, or other opaque types in memory");
+    // A type is laid out once for each space, unless a global's atomics make it special.
+    bool is_special = wgsl_global(writer, planner->global)->uses & USE_ATOMIC;
+    IrSpace space = planner->space == IR_SPACE_STORAGE ? IR_SPACE_STORAGE_READ : planner->space;
+    uint64_t key = (uint64_t)(is_special ? planner->global->value : space) << 32 |
+                   (uint64_t)type->id << 1 | is_atomic;
+    uint32_t known = map_get(&writer->layout_numbers, key);
+    if (known)
+        return writer->layouts.items[known - 1];
+
+    const Layout *layout;
+    job_descend(writer->job, writer->loc);
+    if (type->kind == IR_TYPE_MATRIX)
+        layout = lay_out_matrix(planner, type, is_atomic);
+    else if (type->kind == IR_TYPE_STRUCT)
+        layout = lay_out_struct(planner, type);
+    else
+        layout = lay_out_elements(planner, type, lay_out(planner, type->element, is_atomic),
+                                  type->stride);
+    job_ascend(writer->job);
+    vec_push(writer->arena, &writer->layouts, layout);
+    map_put(writer->arena, &writer->layout_numbers, key, writer->layouts.count);
+    return layout;
+}
+
+const Layout *wgsl_lay_out(Writer *writer, const IrGlobal *global) {
+    Planner planner = {writer, global, wgsl_space(writer, global)};
+    return lay_out(&planner, wgsl_contents(global),
+                   map_get(&writer->atomics, wgsl_atomic_key(global, NULL, 0)));
+}

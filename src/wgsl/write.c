@@ -1,0 +1,86 @@
+// The WGSL writer from end to end: prepare the IR, write what is reached, join the sections.
+#include "wgsl/write.h"
+
+#include "opt/opt.h"
+#include "wgsl/writer.h"
+
+static const char feature_texts[FEATURE_COUNT][72] = {
+    [FEATURE_F16] = "enable f16;\n",
+    [FEATURE_SUBGROUPS] = "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n",
+    [FEATURE_CLIP_DISTANCES] = "enable clip_distances;\n",
+    [FEATURE_DUAL_SOURCE] = "enable dual_source_blending;\n",
+    [FEATURE_PRIMITIVE_INDEX] = "enable primitive_index;\n",
+    [FEATURE_DERIVATIVES] = "diagnostic(off, derivative_uniformity);\n",
+    [FEATURE_FROM_BITS] = "fn float_from_bits(bits: u32) -> f32 { return bitcast<f32>(bits); }\n",
+};
+
+static void check_entry_point(Writer *writer, const IrEntryPoint *entry) {
+    static const char stages[STAGE_COUNT][24] = {[STAGE_GEOMETRY] = "geometry shaders",
+                                                 [STAGE_HULL] = "tessellation shaders",
+                                                 [STAGE_DOMAIN] = "tessellation shaders",
+                                                 [STAGE_MESH] = "mesh shaders",
+                                                 [STAGE_AMPLIFICATION] = "amplification shaders"};
+    Stage stage = entry->stage;
+    writer->loc = entry->loc;
+    if (stage != STAGE_VERTEX && stage != STAGE_PIXEL && stage != STAGE_COMPUTE)
+        wgsl_refuse(writer, *stages[stage] ? stages[stage] : "ray tracing shaders");
+    if (entry->flags & (IR_ENTRY_EARLY_DEPTH_STENCIL | IR_ENTRY_POST_DEPTH_COVERAGE))
+        wgsl_refuse(writer, "forced early depth and stencil tests");
+    if (entry->execution_modes.count > 0)
+        wgsl_refuse(writer, "inline SPIR-V execution modes");
+}
+
+static Str join_sections(Writer *writer) {
+    Text text = {.arena = &writer->job->arena};
+    for (uint32_t feature = 0; feature < FEATURE_COUNT; feature++)
+        if (writer->features >> feature & 1)
+            text_puts(&text, feature_texts[feature]);
+    if (text.length > 0)
+        text_putc(&text, '\n');
+    text_append(&text, text_finish(&writer->structs));
+    text_append(&text, text_finish(&writer->variables));
+    Str code = text_finish(&writer->code);
+    if (writer->variables.length == 0)
+        str_take_prefix(&code, "\n");
+    text_append(&text, code);
+    return text_finish(&text);
+}
+
+Str wgsl_write(IrModule *module) {
+    Job *job = module->job;
+    Arena *arena = &job->scratch;
+    const Text empty = {.arena = arena};
+    Writer writer = {.job = job,
+                     .arena = arena,
+                     .module = module,
+                     .structs = empty,
+                     .variables = empty,
+                     .code = empty};
+    uint32_t entry_count = module->entry_points.count;
+    if (entry_count == 0)
+        wgsl_refuse(&writer, "a library that has no entry point");
+    for (uint32_t i = 0; i < entry_count; i++)
+        check_entry_point(&writer, module->entry_points.items[i]);
+    opt_expand_for_vulkan(module);
+    opt_limit_exits(module);
+
+    ArenaMark mark = arena_mark(arena);
+    writer.types = NEW_ARRAY(arena, TypeNames, module->types.count);
+    writer.constants = NEW_ARRAY(arena, Value, module->constants.count);
+    writer.globals = NEW_ARRAY(arena, Global, module->globals.count);
+    writer.function_names = NEW_ARRAY(arena, const char *, module->functions.count);
+    writer.entry_names = NEW_ARRAY(arena, const char *, entry_count);
+    writer.entry_globals = NEW_ARRAY(arena, Words, entry_count);
+    // The application asks for these by name, so they choose first.
+    for (uint32_t i = 0; i < entry_count; i++)
+        writer.entry_names[i] = wgsl_name(&writer, module->entry_points.items[i]->name, "main");
+    wgsl_survey(&writer);
+    wgsl_declare_globals(&writer);
+    for (uint32_t i = 0; i < writer.callees.count; i++)
+        wgsl_write_function(&writer, module->functions.items[writer.callees.items[i]]);
+    for (uint32_t i = 0; i < entry_count; i++)
+        wgsl_write_entry_point(&writer, i);
+    Str text = join_sections(&writer);
+    arena_rewind(arena, mark);
+    return text;
+}
