@@ -4,6 +4,7 @@ project(umber VERSION 0.1.0 LANGUAGES C)
 option(UMBER_LTO "Optimise at link time" OFF)
 option(UMBER_STATIC_COMMAND "Link the command statically where the platform allows" ON)
 option(UMBER_WERROR "Treat compiler warnings as errors" OFF)
+option(UMBER_FUZZ "Instrument the library for libFuzzer, which needs clang" OFF)
 option(UMBER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(UMBER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -28,6 +29,10 @@ if(UMBER_SANITIZE)
                       -fno-omit-frame-pointer)
   add_compile_definitions(UMBER_SANITIZED)
   add_link_options(-fsanitize=${UMBER_SANITIZE})
+endif()
+
+if(UMBER_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 if(UMBER_LTO)

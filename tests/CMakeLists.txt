@@ -81,3 +81,9 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
                    -DGENERATOR=${CMAKE_GENERATOR} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/package
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.cmake)
 endif()
+
+if(UMBER_FUZZ)
+  add_executable(fuzz fuzz/fuzz.c)
+  target_link_libraries(fuzz PRIVATE umber_library)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()

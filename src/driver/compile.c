@@ -61,8 +61,9 @@ static Str compile_tokens(Job *job, const Request *request, Preprocessor *pp, To
 }
 
 // Returns the text of -Fc, followed by a null.
-static Str list_object(Job *job, Target target, Str object) {
-    if (target == TARGET_WGSL)
+static Str list_object(Job *job, const Request *request, Str object) {
+    Target target = request->compile.target;
+    if (target == TARGET_WGSL || request->emit_ir || request->emit_source_ir)
         return object;
     if (target == TARGET_DXIL)
         return driver_list_dxil(job, object);
@@ -79,7 +80,7 @@ static void add_compiled_outputs(UmberResult *result, const Request *request, St
         driver_add_header(result, request, object);
     if (request->listing_path)
         driver_add_output(result, UMBER_OUTPUT_LISTING, request->listing_path,
-                          list_object(&result->job, request->compile.target, object));
+                          list_object(&result->job, request, object));
 }
 
 // WGSL has SPIR-V's interface, and stripped DXIL lacks names, so those are compiled once more.

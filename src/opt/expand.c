@@ -17,7 +17,7 @@ static IrValue repack(Rewriter *rewriter, IrValue value, const IrType *to) {
         (to->kind == IR_TYPE_MATRIX && ir_scalar_is_float(to->scalar) &&
          ir_type_of(builder, value)->scalar == to->scalar))
         return value;
-    if (ir_is_lanes(to))
+    if (ir_is_lanes(to) && to->stride == 0 && ir_type_of(builder, value)->stride == 0)
         return ir_convert(builder, value, to->scalar);
     if (to->kind == IR_TYPE_POINTER)
         return ir_bitcast(builder, value, to);
