@@ -185,9 +185,11 @@ const BcType *dxil_overload_of(BcModule *module, BcValue call) {
     const BcType *type = bc_info(module, bc_operand(module, call, 0))->type->element;
     if (at && (size_t)(at - signature) < type->count)
         return at == signature ? type->element : type->members[at - signature];
-    if (strchr("RCG", signature[0]) && type->element->kind == BC_TYPE_STRUCT && type->element->count > 0)
+    if (strchr("RCG", signature[0]) && type->element->kind == BC_TYPE_STRUCT &&
+        type->element->count > 0)
         return type->element->members[0];
-    return operations[op].overloads[0] ? dxil_letter_type(module, operations[op].overloads[0], NULL) : NULL;
+    return operations[op].overloads[0] ? dxil_letter_type(module, operations[op].overloads[0], NULL)
+                                       : NULL;
 }
 
 void dxil_comment_call(Text *out, const BcModule *module, BcValue call) {

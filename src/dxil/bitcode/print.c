@@ -458,7 +458,8 @@ static void put_memory(Printer *p, BcValue value, const BcValueInfo *info,
     if (info->op == BC_LOAD || info->op == BC_STORE)
         put_typed(p, ", ", operands[0]);
     if (info->op <= BC_STORE) {
-        text_format(p->out, info->detail ? ", align %u" : "", info->detail);
+        if (info->detail)
+            text_format(p->out, ", align %u", info->detail);
         return;
     }
     text_puts(p->out, info->op == BC_ATOMIC ? atomic_names[info->detail] : "");
@@ -595,7 +596,8 @@ static void put_variable(Printer *p, const BcSymbol *variable) {
                       : variable->initialiser             ? " = "
                                                           : " = external ");
     text_puts(p->out, variable->has_unnamed_address ? "unnamed_addr " : "");
-    text_format(p->out, type->count ? "addrspace(%u) " : "", type->count);
+    if (type->count)
+        text_format(p->out, "addrspace(%u) ", type->count);
     text_puts(p->out, variable->is_constant ? "constant " : "global ");
     if (variable->initialiser)
         put_typed(p, "", variable->initialiser);

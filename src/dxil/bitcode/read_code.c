@@ -54,14 +54,16 @@ static uint16_t alignment_field(Body *b) {
 }
 
 static const BcType *part_type(Body *b, const BcType *type, uint64_t index) {
-    if (type->kind < BC_TYPE_VECTOR || type->kind > BC_TYPE_STRUCT || (type->kind == BC_TYPE_STRUCT && index >= type->count))
+    if (type->kind < BC_TYPE_VECTOR || type->kind > BC_TYPE_STRUCT ||
+        (type->kind == BC_TYPE_STRUCT && index >= type->count))
         bc_malformed(b->s, "an index does not suit its type");
     return type->kind == BC_TYPE_STRUCT ? type->members[index] : type->element;
 }
 
 static const BcType *bool_type(Body *b, const BcType *shape) {
     const BcType *type = bc_simple_type(b->module, BC_TYPE_INTEGER, 1);
-    return shape && shape->kind == BC_TYPE_VECTOR ? bc_vector_type(b->module, type, shape->count) : type;
+    return shape && shape->kind == BC_TYPE_VECTOR ? bc_vector_type(b->module, type, shape->count)
+                                                  : type;
 }
 
 // Each reader fills in the op, the type and the details. Some return false for another's record.
@@ -74,7 +76,8 @@ static bool read_computation(Body *b, BcValueInfo *info) {
     case CODE_COMPARE:
         add_operand(b, type);
         info->op = s->code == CODE_BINARY ? BC_BINARY : BC_COMPARE;
-        info->detail = (uint16_t)bc_field_below(s, s->code == CODE_BINARY ? BC_BINARY_COUNT : BC_SLE + 1);
+        info->detail =
+            (uint16_t)bc_field_below(s, s->code == CODE_BINARY ? BC_BINARY_COUNT : BC_SLE + 1);
         info->flags = bc_fields_left(s) > 0 ? bc_field(s) & BC_FLAG_FAST : 0;
         info->type = s->code == CODE_BINARY ? type : bool_type(b, type);
         return true;
@@ -87,7 +90,9 @@ static bool read_computation(Body *b, BcValueInfo *info) {
         info->op = BC_SELECT;
         add_operand(b, type);
         add_operand(b, NULL);
-        memcpy(b->operands.items, (const BcValue[]){b->operands.items[2], b->operands.items[0], b->operands.items[1]}, 3 * sizeof(BcValue));
+        memcpy(b->operands.items,
+               (const BcValue[]){b->operands.items[2], b->operands.items[0], b->operands.items[1]},
+               3 * sizeof(BcValue));
         return true;
     case CODE_EXTRACT_VALUE:
     case CODE_INSERT_VALUE:
@@ -105,7 +110,9 @@ static bool read_computation(Body *b, BcValueInfo *info) {
         if (info->op != BC_EXTRACT_ELEMENT)
             add_operand(b, info->op == BC_SHUFFLE ? type : type->element);
         uint32_t lanes = add_operand(b, NULL)->count;
-        info->type = info->op == BC_SHUFFLE ? bc_vector_type(b->module, type->element, lanes) : info->op == BC_INSERT_ELEMENT ? type : type->element;
+        info->type = info->op == BC_SHUFFLE ? bc_vector_type(b->module, type->element, lanes)
+                     : info->op == BC_INSERT_ELEMENT ? type
+                                                     : type->element;
         return true;
     default:
         return false;
@@ -116,7 +123,8 @@ static void read_gep(Body *b, BcValueInfo *info) {
     info->op = BC_GEP;
     info->flags = bc_field(b->s) ? BC_FLAG_IN_BOUNDS : 0;
     bc_type_field(b->r);
-    const BcType *pointer = expect_kind(b, add_operand(b, NULL), BC_TYPE_POINTER), *type = pointer->element;
+    const BcType *pointer = expect_kind(b, add_operand(b, NULL), BC_TYPE_POINTER),
+                 *type = pointer->element;
     while (bc_fields_left(b->s) > 0) {
         uint64_t index;
         add_operand(b, NULL);
@@ -141,10 +149,12 @@ static void read_access(Body *b, BcValueInfo *info) {
         info->op = BC_STORE;
     } else {
         info->op = BC_COMPARE_EXCHANGE;
-        info->type = bc_struct_type(b->module, STR(""), (const BcType *[]){add_operand(b, pointee), bool_type(b, NULL)}, 2);
+        info->type = bc_struct_type(
+            b->module, STR(""), (const BcType *[]){add_operand(b, pointee), bool_type(b, NULL)}, 2);
     }
     if (info->op != BC_COMPARE_EXCHANGE)
-        info->detail = info->op == BC_ATOMIC ? (uint16_t)bc_field_below(s, BC_ATOMIC_COUNT) : alignment_field(b);
+        info->detail = info->op == BC_ATOMIC ? (uint16_t)bc_field_below(s, BC_ATOMIC_COUNT)
+                                             : alignment_field(b);
     info->flags = bc_field(s) ? BC_FLAG_VOLATILE : 0;
 }
 
@@ -189,7 +199,9 @@ static bool read_control(Body *b, BcValueInfo *info) {
         for (info->type = bc_type_field(b->r); bc_fields_left(s) > 0; add_label(b)) {
             uint64_t field = bc_field(s);
             uint32_t distance = (uint32_t)(field >> 1);
-            add_numbered(b, field & 1 ? b->r->numbered.count + distance : b->r->numbered.count - distance, info->type);
+            add_numbered(
+                b, field & 1 ? b->r->numbered.count + distance : b->r->numbered.count - distance,
+                info->type);
         }
         return true;
     case CODE_RETURN:
@@ -216,7 +228,8 @@ static BcValueInfo read_record(Body *b) {
         const BcType *count_type = bc_type_field(b->r);
         add_numbered(b, (uint32_t)bc_field(s), count_type);
         info.detail = alignment_field(b);
-    } else if (s->code == CODE_LOAD || s->code == CODE_STORE || s->code == CODE_ATOMIC || s->code == CODE_COMPARE_EXCHANGE) {
+    } else if (s->code == CODE_LOAD || s->code == CODE_STORE || s->code == CODE_ATOMIC ||
+               s->code == CODE_COMPARE_EXCHANGE) {
         read_access(b, &info);
     } else if (!read_control(b, &info) && !read_computation(b, &info)) {
         bc_malformed(s, "an instruction is not one of DXIL's");
@@ -252,7 +265,8 @@ static void read_attachments(Body *b) {
             continue; // the function's own
         uint32_t position = bc_field_below(s, b->instructions.count);
         while (bc_fields_left(s) > 0) {
-            BcAttachment attachment = {b->instructions.items[position], map_get(&b->r->kinds, bc_field(s)), 0};
+            BcAttachment attachment = {b->instructions.items[position],
+                                       map_get(&b->r->kinds, bc_field(s)), 0};
             attachment.node = bc_field_below(s, b->module->nodes.count - 1) + 1;
             vec_push(b->module->arena, &b->function->attachments, attachment);
             if (attachment.kind == precise)
@@ -264,7 +278,8 @@ static void read_attachments(Body *b) {
 static void read_local_names(Body *b) {
     BcStream *s = b->s;
     for (BcBlock block = bc_enter_block(s); bc_next_record(s, &block);) {
-        BcValue value = s->code == NAME_LABEL ? b->first_label + bc_field_below(s, b->block_count) : bc_numbered_value(b->r, bc_field(s));
+        BcValue value = s->code == NAME_LABEL ? b->first_label + bc_field_below(s, b->block_count)
+                                              : bc_numbered_value(b->r, bc_field(s));
         map_put(b->module->arena, &b->module->local_names, value, bc_text_fields(s));
     }
 }
@@ -275,7 +290,8 @@ static void replace_stand_ins(Body *b) {
         BcValue *operands = bc_operands(b->module, info);
         for (uint32_t j = 0; j < info->operand_count; j++) {
             const BcValueInfo *stand_in = bc_info(b->module, operands[j]);
-            if (stand_in->op == BC_NOTHING && type_of(b, operands[j] = bc_numbered_value(b->r, stand_in->imm)) != stand_in->type)
+            if (stand_in->op == BC_NOTHING &&
+                type_of(b, operands[j] = bc_numbered_value(b->r, stand_in->imm)) != stand_in->type)
                 bc_malformed(b->s, "an operand has the wrong type");
         }
     }
@@ -288,7 +304,8 @@ static BcValue add_values(Body *b, BcOp op, const BcType *const *types, uint32_t
         bc_malformed(b->s, "it has more values than its size allows");
     b->s->field_budget -= count;
     for (uint32_t i = 0; i < count; i++) {
-        BcValue value = bc_new_value(b->module, op, types ? types[i] : bc_simple_type(b->module, BC_TYPE_LABEL, 0), NULL, 0);
+        BcValue value = bc_new_value(
+            b->module, op, types ? types[i] : bc_simple_type(b->module, BC_TYPE_LABEL, 0), NULL, 0);
         if (op == BC_ARGUMENT)
             vec_push(b->module->arena, &b->r->numbered, value);
     }
@@ -296,7 +313,8 @@ static BcValue add_values(Body *b, BcOp op, const BcType *const *types, uint32_t
 }
 
 void bc_read_function(BcReader *reader, BcSymbol *function) {
-    Body body = {.r = reader, .s = &reader->stream, .module = reader->module, .function = function}, *b = &body;
+    Body body = {.r = reader, .s = &reader->stream, .module = reader->module, .function = function},
+         *b = &body;
     BcStream *s = b->s;
     uint32_t global_count = reader->numbered.count;
     const BcType *type = type_of(b, function->value)->element;
@@ -319,7 +337,8 @@ void bc_read_function(BcReader *reader, BcSymbol *function) {
             bc_skip_block(s);
         }
     }
-    if (function->code.count == 0 || b->blocks_begun != b->block_count || !bc_is_terminator(bc_info(b->module, vec_last(&function->code))->op))
+    if (function->code.count == 0 || b->blocks_begun != b->block_count ||
+        !bc_is_terminator(bc_info(b->module, vec_last(&function->code))->op))
         bc_malformed(s, "a function's last block does not end");
     replace_stand_ins(b);
     reader->numbered.count = global_count;

@@ -9,7 +9,8 @@ typedef struct BcFieldForm {
 } FieldForm;
 
 _Noreturn void bc_malformed(const BcStream *stream, const char *problem) {
-    job_fatal(stream->job, 0, "the bitcode is malformed at byte %llu: %s", (unsigned long long)(stream->position / 8), problem);
+    job_fatal(stream->job, 0, "the bitcode is malformed at byte %llu: %s",
+              (unsigned long long)(stream->position / 8), problem);
 }
 
 static uint64_t read_bits(BcStream *s, uint32_t width) {
@@ -18,7 +19,9 @@ static uint64_t read_bits(BcStream *s, uint32_t width) {
     uint64_t value = 0;
     for (uint32_t done = 0; done < width;) {
         uint32_t skipped = (uint32_t)(s->position % 8), taken = min_u32(8 - skipped, width - done);
-        value |= (uint64_t)((uint8_t)s->bytes.data[s->position / 8] >> skipped & ((1U << taken) - 1)) << done;
+        value |=
+            (uint64_t)((uint8_t)s->bytes.data[s->position / 8] >> skipped & ((1U << taken) - 1))
+            << done;
         done += taken;
         s->position += taken;
     }
@@ -71,9 +74,12 @@ static BcAbbreviation read_abbreviation(BcStream *s) {
             form.value = read_number(s, form.encoding == LITERAL ? 8 : 5);
         if (form.encoding <= VARIABLE && form.value == 0)
             form.encoding = LITERAL;
-        bool is_last = forms.count + 1 == count, follows_array = forms.count > 0 && vec_last(&forms).encoding == ARRAY;
-        if (form.encoding > BLOB || (form.encoding != LITERAL && form.value > 64) || (form.encoding == VARIABLE && form.value < 2) ||
-            (form.encoding == ARRAY && forms.count + 2 != count) || (form.encoding == BLOB && (!is_last || follows_array)))
+        bool is_last = forms.count + 1 == count,
+             follows_array = forms.count > 0 && vec_last(&forms).encoding == ARRAY;
+        if (form.encoding > BLOB || (form.encoding != LITERAL && form.value > 64) ||
+            (form.encoding == VARIABLE && form.value < 2) ||
+            (form.encoding == ARRAY && forms.count + 2 != count) ||
+            (form.encoding == BLOB && (!is_last || follows_array)))
             bc_malformed(s, "an abbreviation is wrong");
         vec_push(&s->job->arena, &forms, form);
     }
@@ -81,11 +87,14 @@ static BcAbbreviation read_abbreviation(BcStream *s) {
 }
 
 static void read_field(BcStream *s, FieldForm form) {
-    static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    static const char characters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     if (s->field_budget-- == 0)
         bc_malformed(s, "it has more fields than its size allows");
-    uint64_t value = form.encoding == LITERAL ? form.value : form.encoding == FIXED ? read_bits(s, (uint32_t)form.value)
-                     : form.encoding == VARIABLE ? read_number(s, (uint32_t)form.value) : (uint8_t)characters[read_bits(s, 6)];
+    uint64_t value = form.encoding == LITERAL    ? form.value
+                     : form.encoding == FIXED    ? read_bits(s, (uint32_t)form.value)
+                     : form.encoding == VARIABLE ? read_number(s, (uint32_t)form.value)
+                                                 : (uint8_t)characters[read_bits(s, 6)];
     vec_push(&s->job->arena, &s->fields, value);
 }
 
@@ -96,7 +105,9 @@ static void read_record(BcStream *s, BcAbbreviation abbreviation) {
         uint64_t count = form.encoding == ARRAY || form.encoding == BLOB ? read_number(s, 6) : 1;
         if (form.encoding == BLOB)
             align(s);
-        FieldForm each = form.encoding == ARRAY ? abbreviation.fields[++i] : form.encoding == BLOB ? (FieldForm){FIXED, 8} : form;
+        FieldForm each = form.encoding == ARRAY  ? abbreviation.fields[++i]
+                         : form.encoding == BLOB ? (FieldForm){FIXED, 8}
+                                                 : form;
         for (; count > 0; count--)
             read_field(s, each);
         if (form.encoding == BLOB)
@@ -113,7 +124,8 @@ static BcAbbreviation find_abbreviation(BcStream *s, const BcBlock *block, uint6
     uint32_t shared = block->number < BLOCK_COUNT ? s->shared[block->number].count : 0;
     if (index >= (uint64_t)shared + block->own.count)
         bc_malformed(s, "an abbreviation is not defined");
-    return index < shared ? s->shared[block->number].items[index] : block->own.items[index - shared];
+    return index < shared ? s->shared[block->number].items[index]
+                          : block->own.items[index - shared];
 }
 
 static void read_block_information(BcStream *s) {

@@ -15,7 +15,7 @@ typedef VEC(BcAbbreviation) BcAbbreviations;
 typedef struct BcStream {
     Job *job;
     Str bytes;
-    uint64_t position; // in bits
+    uint64_t position;                   // in bits
     BcAbbreviations shared[BLOCK_COUNT]; // from the block of block information
     uint32_t code;                       // of the record just read, or the number of the block
     VEC(uint64_t) fields;
@@ -66,6 +66,5 @@ const BcType *bc_type_field(BcReader *reader);
 BcValue bc_numbered_value(BcReader *reader, uint64_t number);
 void bc_read_constants(BcReader *reader);
 void bc_read_function(BcReader *reader, BcSymbol *function);
-
 
 #endif

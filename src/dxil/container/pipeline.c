@@ -15,7 +15,8 @@ static uint32_t bytes_to_word(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
 
 static uint32_t pixel_settings(const DxilEntry *entry) {
     bool writes_depth = false;
-    for (DxilSemantic depth = DXIL_SEMANTIC_DEPTH; depth <= DXIL_SEMANTIC_DEPTH_GREATER_EQUAL; depth++)
+    for (DxilSemantic depth = DXIL_SEMANTIC_DEPTH; depth <= DXIL_SEMANTIC_DEPTH_GREATER_EQUAL;
+         depth++)
         writes_depth |= dxil_find_element(&entry->signatures[DXIL_OUTPUTS], depth) != NULL;
     return bytes_to_word(writes_depth, dxil_is_per_sample(entry), 0, 0);
 }

@@ -94,8 +94,9 @@ DxilSignatureKind dxil_signature_of(DxilOp op, Stage stage) {
 }
 
 bool dxil_needs_derivatives(DxilOp op) {
-    return op == DXIL_SAMPLE || op == DXIL_SAMPLE_BIAS || op == DXIL_SAMPLE_CMP || op == DXIL_SAMPLE_CMP_BIAS ||
-           op == DXIL_CALCULATE_LOD || (op >= DXIL_DERIV_COARSE_X && op <= DXIL_DERIV_FINE_Y);
+    return op == DXIL_SAMPLE || op == DXIL_SAMPLE_BIAS || op == DXIL_SAMPLE_CMP ||
+           op == DXIL_SAMPLE_CMP_BIAS || op == DXIL_CALCULATE_LOD ||
+           (op >= DXIL_DERIV_COARSE_X && op <= DXIL_DERIV_FINE_Y);
 }
 
 uint32_t dxil_offset_argument(DxilOp op) {

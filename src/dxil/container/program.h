@@ -342,7 +342,8 @@ static inline uint32_t dxil_program_version(const DxilProgram *program) {
 }
 
 static inline bool dxil_has_perspective(DxilInterpolation mode) {
-    return mode == DXIL_INTERPOLATE_LINEAR || mode == DXIL_INTERPOLATE_CENTROID || mode == DXIL_INTERPOLATE_SAMPLE;
+    return mode == DXIL_INTERPOLATE_LINEAR || mode == DXIL_INTERPOLATE_CENTROID ||
+           mode == DXIL_INTERPOLATE_SAMPLE;
 }
 
 static inline bool dxil_is_typed(DxilResourceKind kind) {

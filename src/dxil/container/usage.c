@@ -240,7 +240,7 @@ static void note_call(Finder *f, BcValue call) {
     usage->stages &= dxil_operation(op)->stages;
     if (op >= DXIL_DERIV_COARSE_X && op <= DXIL_DERIV_FINE_Y && !usage->entry &&
         !dxil_validator_from(f->program, 18)) {
-        usage->stages &= DXIL_IN_PIXEL;
+        usage->stages &= DXIL_IN_PIXEL_CODE;
         usage->first_model = max_u32(usage->first_model, f->program->validator == 16 ? 66 : 60);
     }
     usage->first_model = max_u32(usage->first_model, first_model_of(f, call, op));

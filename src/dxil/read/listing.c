@@ -9,15 +9,38 @@ typedef struct Lister {
 
 // By the feature's bit.
 static const char *const feature_names[] = {
-    "Double-precision floating point", "Raw and Structured buffers", "UAVs at every shader stage", "64 UAV slots",
-    "Minimum-precision data types", "Double-precision extensions for 11.1", "Shader extensions for 11.1",
-    "Comparison filtering for feature level 9", "Tiled resources", "PS Output Stencil Ref", "PS Inner Coverage",
-    "Typed UAV Load Additional Formats", "Raster Ordered UAVs",
-    "SV_RenderTargetArrayIndex or SV_ViewportArrayIndex from any shader feeding rasterizer", "Wave level operations",
-    "64-Bit integer", "View Instancing", "Barycentrics", "Use native low precision", "Shading Rate",
-    "Raytracing tier 1.1 features", "Sampler feedback", "64-bit Atomics on Typed Resources", "64-bit Atomics on Group Shared",
-    "Derivatives in mesh and amplification shaders", "Resource descriptor heap indexing", "Sampler descriptor heap indexing",
-    "", "64-bit Atomics on Heap Resources", "Advanced Texture Ops", "Writeable MSAA Textures", "SampleCmp with gradient or bias",
+    "Double-precision floating point",
+    "Raw and Structured buffers",
+    "UAVs at every shader stage",
+    "64 UAV slots",
+    "Minimum-precision data types",
+    "Double-precision extensions for 11.1",
+    "Shader extensions for 11.1",
+    "Comparison filtering for feature level 9",
+    "Tiled resources",
+    "PS Output Stencil Ref",
+    "PS Inner Coverage",
+    "Typed UAV Load Additional Formats",
+    "Raster Ordered UAVs",
+    "SV_RenderTargetArrayIndex or SV_ViewportArrayIndex from any shader feeding rasterizer",
+    "Wave level operations",
+    "64-Bit integer",
+    "View Instancing",
+    "Barycentrics",
+    "Use native low precision",
+    "Shading Rate",
+    "Raytracing tier 1.1 features",
+    "Sampler feedback",
+    "64-bit Atomics on Typed Resources",
+    "64-bit Atomics on Group Shared",
+    "Derivatives in mesh and amplification shaders",
+    "Resource descriptor heap indexing",
+    "Sampler descriptor heap indexing",
+    "",
+    "64-bit Atomics on Heap Resources",
+    "Advanced Texture Ops",
+    "Writeable MSAA Textures",
+    "SampleCmp with gradient or bias",
     "Extended command info"};
 
 // A name from the file, cut short where it could end its comment.
@@ -39,33 +62,46 @@ static void list_features(Lister *l) {
 }
 
 static const char *mask_text(const Lister *l, uint32_t mask) {
-    return str_format(&l->job->arena, "%c%c%c%c", mask & 1 ? 'x' : ' ', mask & 2 ? 'y' : ' ', mask & 4 ? 'z' : ' ', mask & 8 ? 'w' : ' ');
+    return str_format(&l->job->arena, "%c%c%c%c", mask & 1 ? 'x' : ' ', mask & 2 ? 'y' : ' ',
+                      mask & 4 ? 'z' : ' ', mask & 8 ? 'w' : ' ');
 }
 
 static void list_row(Lister *l, const DxilEntry *entry, const DxilElement *element, uint32_t row) {
-    static const char formats[][8] = {"unknown", "uint", "int", "float", "uint16", "int16", "fp16", "uint64", "int64", "double"};
-    
-    static const char factors[][9] = {"QUADEDGE", "QUADINT", "TRIEDGE", "TRIINT", "LINEDET", "LINEDEN"};
+    static const char formats[][8] = {"unknown", "uint", "int",    "float", "uint16",
+                                      "int16",   "fp16", "uint64", "int64", "double"};
+
+    static const char factors[][9] = {"QUADEDGE", "QUADINT", "TRIEDGE",
+                                      "TRIINT",   "LINEDET", "LINEDEN"};
     enum { FIRST_FACTOR = 11 };
-    uint32_t format = dxil_signature_component(l->program, element), factor = dxil_system_value(entry, element, row) - FIRST_FACTOR;
-    
+    uint32_t format = dxil_signature_component(l->program, element),
+             factor = dxil_system_value(entry, element, row) - FIRST_FACTOR;
+
     bool is_packed = element->start_row != DXIL_UNBOUND;
-    text_format(l->out, "; %-20s %5u %6s %8s %8s %7s %6s\n", name_of(l, element->name), element->indices[row],
-                is_packed ? mask_text(l, ((1U << element->columns) - 1) << element->start_column) : "N/A",
+    text_format(l->out, "; %-20s %5u %6s %8s %8s %7s %6s\n", name_of(l, element->name),
+                element->indices[row],
+                is_packed ? mask_text(l, ((1U << element->columns) - 1) << element->start_column)
+                          : "N/A",
                 is_packed ? str_format(&l->job->arena, "%u", element->start_row + row) : "special",
-                factor < COUNT_OF(factors) ? factors[factor] : dxil_semantics[element->semantic].abbreviation,
+                factor < COUNT_OF(factors) ? factors[factor]
+                                           : dxil_semantics[element->semantic].abbreviation,
                 formats[format],
-                is_packed ? mask_text(l, (uint32_t)element->usage_mask << element->start_column) : element->usage_mask ? "YES" : "NO");
+                is_packed ? mask_text(l, (uint32_t)element->usage_mask << element->start_column)
+                : element->usage_mask ? "YES"
+                                      : "NO");
 }
 
 static void list_signature(Lister *l, const DxilEntry *entry, DxilSignatureKind kind) {
     const DxilSignature *signature = &entry->signatures[kind];
     if (kind == DXIL_PATCH && signature->count == 0)
         return;
-    text_format(l->out, ";\n; %s signature:\n;\n"
-                        "; Name                 Index   Mask Register SysValue  Format   Used\n"
-                        "; -------------------- ----- ------ -------- -------- ------- ------\n%s",
-                kind == DXIL_INPUTS ? "Input" : kind == DXIL_OUTPUTS ? "Output" : entry->stage == STAGE_MESH ? "Primitive Output" : "Patch Constant",
+    text_format(l->out,
+                ";\n; %s signature:\n;\n"
+                "; Name                 Index   Mask Register SysValue  Format   Used\n"
+                "; -------------------- ----- ------ -------- -------- ------- ------\n%s",
+                kind == DXIL_INPUTS          ? "Input"
+                : kind == DXIL_OUTPUTS       ? "Output"
+                : entry->stage == STAGE_MESH ? "Primitive Output"
+                                             : "Patch Constant",
                 signature->count == 0 ? "; no parameters\n" : "");
     for (uint32_t i = 0; i < signature->count; i++)
         for (uint32_t row = 0; row < signature->items[i].rows; row++)
@@ -76,27 +112,42 @@ static void list_signature(Lister *l, const DxilEntry *entry, DxilSignatureKind 
 static void list_resource(Lister *l, const DxilResource *resource, uint32_t number) {
     static const struct {
         char type[8], id[3], letters[3];
-    } classes[] = {{"texture", "T", "t"}, {"UAV", "U", "u"}, {"cbuffer", "CB", "cb"}, {"sampler", "S", "s"}};
-    static const char components[][10] = {"NA", "i1", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64", "snorm_f16",
-                                          "unorm_f16", "snorm_f32", "unorm_f32", "snorm_f64", "unorm_f64"};
-    static const char dimensions[][13] = {"NA", "1d", "2d", "2dMS", "3d", "cube", "1darray", "2darray", "2darrayMS", "cubearray", "buf",
-                                          "", "", "NA", "NA", "tbuffer", "ras", "fbtex2d", "fbtex2darray"};
+    } classes[] = {
+        {"texture", "T", "t"}, {"UAV", "U", "u"}, {"cbuffer", "CB", "cb"}, {"sampler", "S", "s"}};
+    static const char components[][10] = {
+        "NA",        "i1",        "i16",       "u16",       "i32",      "u32",
+        "i64",       "u64",       "f16",       "f32",       "f64",      "snorm_f16",
+        "unorm_f16", "snorm_f32", "unorm_f32", "snorm_f64", "unorm_f64"};
+    static const char dimensions[][13] = {
+        "NA",        "1d",        "2d",          "2dMS", "3d", "cube", "1darray", "2darray",
+        "2darrayMS", "cubearray", "buf",         "",     "",   "NA",   "NA",      "tbuffer",
+        "ras",       "fbtex2d",   "fbtex2darray"};
     Arena *arena = &l->job->arena;
     const DxilView *view = &resource->view;
     bool is_untyped = dimensions[view->kind][0] == '\0';
-    const char *dimension = !is_untyped ? dimensions[view->kind] : view->resource_class == DXIL_SRV ? "r/o" : view->flags & DXIL_RESOURCE_COUNTER ? "r/w+cnt" : "r/w";
-    text_format(l->out, "; %-30s %10s %7s %11s %7s %14s %5s\n", name_of(l, resource->name), classes[view->resource_class].type,
-                !is_untyped ? components[view->component] : view->kind == DXIL_KIND_RAW_BUFFER ? "byte" : "struct",
+    const char *dimension = !is_untyped                           ? dimensions[view->kind]
+                            : view->resource_class == DXIL_SRV    ? "r/o"
+                            : view->flags & DXIL_RESOURCE_COUNTER ? "r/w+cnt"
+                                                                  : "r/w";
+    text_format(l->out, "; %-30s %10s %7s %11s %7s %14s %5s\n", name_of(l, resource->name),
+                classes[view->resource_class].type,
+                !is_untyped                          ? components[view->component]
+                : view->kind == DXIL_KIND_RAW_BUFFER ? "byte"
+                                                     : "struct",
                 str_format(arena, view->samples ? "%s%u" : "%s", dimension, view->samples),
                 str_format(arena, "%s%u", classes[view->resource_class].id, number),
-                str_format(arena, resource->space ? "%s%u,space%u" : "%s%u", classes[view->resource_class].letters, resource->first, resource->space),
-                resource->count == DXIL_UNBOUND ? "unbounded" : str_format(arena, "%u", resource->count));
+                str_format(arena, resource->space ? "%s%u,space%u" : "%s%u",
+                           classes[view->resource_class].letters, resource->first, resource->space),
+                resource->count == DXIL_UNBOUND ? "unbounded"
+                                                : str_format(arena, "%u", resource->count));
 }
 
 static void list_resources(Lister *l) {
-    text_puts(l->out, ";\n; Resource Bindings:\n;\n"
-                      "; Name                                 Type  Format         Dim      ID      HLSL Bind  Count\n"
-                      "; ------------------------------ ---------- ------- ----------- ------- -------------- ------\n");
+    text_puts(
+        l->out,
+        ";\n; Resource Bindings:\n;\n"
+        "; Name                                 Type  Format         Dim      ID      HLSL Bind  Count\n"
+        "; ------------------------------ ---------- ------- ----------- ------- -------------- ------\n");
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
         for (uint32_t j = 0; j < l->program->resources[dxil_class_order[i]].count; j++)
             list_resource(l, &l->program->resources[dxil_class_order[i]].items[j], j);
@@ -110,7 +161,8 @@ void dxil_list(Job *job, const DxilContainer *container, Text *out) {
         job_fatal(job, 0, "the container has no DXIL part to list");
     dxil_read_reflection(job, container);
     list_features(&lister);
-    for (uint32_t kind = 0; lister.program->stage != STAGE_LIBRARY && kind < DXIL_SIGNATURE_COUNT; kind++)
+    for (uint32_t kind = 0; lister.program->stage != STAGE_LIBRARY && kind < DXIL_SIGNATURE_COUNT;
+         kind++)
         list_signature(&lister, &lister.program->entries.items[0], (DxilSignatureKind)kind);
     if (hash && hash->data.length == 4 + DXIL_DIGEST_SIZE) {
         text_puts(out, "; shader hash: ");

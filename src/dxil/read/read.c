@@ -7,21 +7,25 @@ static void expect(const BcModule *module, bool holds, const char *what) {
 }
 
 static const BcNodeInfo *node_at(DxilTuple tuple, uint32_t index, BcNodeKind kind) {
-    expect(tuple.module, index < tuple.count && tuple.module->nodes.items[tuple.nodes[index]].kind == kind,
+    expect(tuple.module,
+           index < tuple.count && tuple.module->nodes.items[tuple.nodes[index]].kind == kind,
            "an operand is missing, or is of the wrong kind");
     return &tuple.module->nodes.items[tuple.nodes[index]];
 }
 
 DxilTuple dxil_named_tuple(const BcModule *module, const char *name) {
     const BcNamedNode *named = bc_find_named_node(module, name);
-    return named ? (DxilTuple){module, module->operands.items + named->first_operand, named->operand_count} : (DxilTuple){.module = module};
+    return named ? (DxilTuple){module, module->operands.items + named->first_operand,
+                               named->operand_count}
+                 : (DxilTuple){.module = module};
 }
 
 DxilTuple dxil_tuple_at(DxilTuple tuple, uint32_t index) {
     if (index < tuple.count && tuple.nodes[index] == 0)
         return (DxilTuple){.module = tuple.module};
     const BcNodeInfo *node = node_at(tuple, index, BC_NODE_TUPLE);
-    return (DxilTuple){tuple.module, tuple.module->operands.items + node->first_operand, node->operand_count};
+    return (DxilTuple){tuple.module, tuple.module->operands.items + node->first_operand,
+                       node->operand_count};
 }
 
 BcValue dxil_value_at(DxilTuple tuple, uint32_t index) {
@@ -30,7 +34,8 @@ BcValue dxil_value_at(DxilTuple tuple, uint32_t index) {
 
 static uint64_t bits_at(DxilTuple tuple, uint32_t index) {
     uint64_t bits;
-    expect(tuple.module, bc_constant_bits(tuple.module, dxil_value_at(tuple, index), &bits), "an operand is not a number");
+    expect(tuple.module, bc_constant_bits(tuple.module, dxil_value_at(tuple, index), &bits),
+           "an operand is not a number");
     return bits;
 }
 
@@ -68,7 +73,18 @@ static void read_numbers(DxilTuple tuple, uint32_t first, uint32_t *const *field
 // Signatures and resources
 
 static DxilElement read_element(DxilTuple record) {
-    enum { NAME = 1, COMPONENT, SEMANTIC, INDICES, INTERPOLATION, ROWS, COLUMNS, START_ROW, START_COLUMN, EXTRAS };
+    enum {
+        NAME = 1,
+        COMPONENT,
+        SEMANTIC,
+        INDICES,
+        INTERPOLATION,
+        ROWS,
+        COLUMNS,
+        START_ROW,
+        START_COLUMN,
+        EXTRAS
+    };
     DxilTuple indices = dxil_tuple_at(record, INDICES), extras = dxil_tuple_at(record, EXTRAS);
     DxilElement element = {
         .name = dxil_string_at(record, NAME),
@@ -84,7 +100,9 @@ static DxilElement read_element(DxilTuple record) {
     };
     if (element.start_row != DXIL_UNBOUND)
         element.start_column = small_at(record, START_COLUMN, 5U - element.columns);
-    expect(record.module, element.rows > 0 && (element.start_row == DXIL_UNBOUND || element.start_row <= DXIL_MAX_ROWS - element.rows),
+    expect(record.module,
+           element.rows > 0 && (element.start_row == DXIL_UNBOUND ||
+                                element.start_row <= DXIL_MAX_ROWS - element.rows),
            "an element is outside its signature");
     uint32_t *numbers = NEW_ARRAY(record.module->arena, uint32_t, element.rows);
     for (uint32_t i = 0; i < element.rows; i++)
@@ -102,22 +120,37 @@ static uint8_t texel_lanes(const BcModule *module, BcValue symbol) {
 }
 
 static DxilResource read_resource(DxilTuple record, DxilResourceClass resource_class) {
-    enum { SYMBOL = 1, NAME, SPACE, FIRST, COUNT, DETAIL, SAMPLES, COHERENT = SAMPLES, COUNTER, ORDERED };
-    DxilResource resource = {.symbol = dxil_value_at(record, SYMBOL), .name = dxil_string_at(record, NAME)};
+    enum {
+        SYMBOL = 1,
+        NAME,
+        SPACE,
+        FIRST,
+        COUNT,
+        DETAIL,
+        SAMPLES,
+        COHERENT = SAMPLES,
+        COUNTER,
+        ORDERED
+    };
+    DxilResource resource = {.symbol = dxil_value_at(record, SYMBOL),
+                             .name = dxil_string_at(record, NAME)};
     DxilView *view = &resource.view;
     read_numbers(record, SPACE, FIELDS(&resource.space, &resource.first, &resource.count));
     view->resource_class = (uint8_t)resource_class;
     if (resource_class >= DXIL_CBV) {
         view->kind = resource_class == DXIL_CBV ? DXIL_KIND_CBUFFER : DXIL_KIND_SAMPLER;
         view->size = resource_class == DXIL_CBV ? dxil_number_at(record, DETAIL) : 0;
-        view->flags = resource_class == DXIL_SAMPLER && dxil_number_at(record, DETAIL) == 1 ? DXIL_RESOURCE_COMPARISON : 0;
+        view->flags = resource_class == DXIL_SAMPLER && dxil_number_at(record, DETAIL) == 1
+                          ? DXIL_RESOURCE_COMPARISON
+                          : 0;
         return resource;
     }
     DxilTuple extras = dxil_tuple_at(record, record.count - 1);
     view->kind = small_at(record, DETAIL, DXIL_KIND_COUNT);
     view->component = (uint8_t)(tagged_number(extras, DXIL_VIEW_COMPONENT) % DXIL_COMPONENT_COUNT);
     view->lanes = dxil_is_typed(view->kind) ? texel_lanes(record.module, resource.symbol) : 0;
-    view->size = tagged_number(extras, dxil_is_feedback(view->kind) ? DXIL_VIEW_FEEDBACK : DXIL_VIEW_STRIDE);
+    view->size =
+        tagged_number(extras, dxil_is_feedback(view->kind) ? DXIL_VIEW_FEEDBACK : DXIL_VIEW_STRIDE);
     view->flags = tagged_number(extras, DXIL_VIEW_ATOMIC_64) ? DXIL_RESOURCE_ATOMIC_64 : 0;
     if (resource_class == DXIL_SRV)
         view->samples = dxil_number_at(record, SAMPLES);
@@ -132,7 +165,8 @@ static void read_resources(DxilProgram *program) {
         DxilTuple list = dxil_tuple_at(dxil_tuple_at(named, 0), i);
         for (uint32_t j = 0; j < list.count; j++) {
             DxilResource resource = read_resource(dxil_tuple_at(list, j), (DxilResourceClass)i);
-            expect(program->module, dxil_number_at(dxil_tuple_at(list, j), 0) == j, "resources are not numbered in order");
+            expect(program->module, dxil_number_at(dxil_tuple_at(list, j), 0) == j,
+                   "resources are not numbered in order");
             vec_push(&program->job->arena, &program->resources[i], resource);
         }
     }
@@ -142,7 +176,8 @@ static void read_resources(DxilProgram *program) {
 
 static BcValue function_at(DxilTuple tuple, uint32_t index) {
     BcValue function = dxil_value_at(tuple, index);
-    expect(tuple.module, bc_info(tuple.module, function)->op == BC_FUNCTION, "an entry point is not a function");
+    expect(tuple.module, bc_info(tuple.module, function)->op == BC_FUNCTION,
+           "an entry point is not a function");
     return function;
 }
 
@@ -159,21 +194,28 @@ static void read_state(DxilEntry *entry, uint32_t tag, DxilTuple state) {
     uint32_t *const *threads = FIELDS(&entry->threads[0], &entry->threads[1], &entry->threads[2]);
     switch (tag) {
     case DXIL_ENTRY_GEOMETRY:
-        read_numbers(state, 0, FIELDS(&entry->input_primitive, &entry->output_vertices, &entry->stream_mask, &entry->output_primitive, &entry->instance_count));
+        read_numbers(state, 0,
+                     FIELDS(&entry->input_primitive, &entry->output_vertices, &entry->stream_mask,
+                            &entry->output_primitive, &entry->instance_count));
         break;
     case DXIL_ENTRY_DOMAIN:
         read_numbers(state, 0, FIELDS(&entry->domain, &entry->input_vertices));
         break;
     case DXIL_ENTRY_HULL:
         entry->patch_function = function_at(state, 0);
-        read_numbers(state, 1, FIELDS(&entry->input_vertices, &entry->output_vertices, &entry->domain, &entry->partitioning, &entry->output_primitive, &entry->max_tess_factor));
+        read_numbers(state, 1,
+                     FIELDS(&entry->input_vertices, &entry->output_vertices, &entry->domain,
+                            &entry->partitioning, &entry->output_primitive,
+                            &entry->max_tess_factor));
         break;
     case DXIL_ENTRY_THREADS:
         read_numbers(state, 0, threads);
         break;
     case DXIL_ENTRY_MESH:
         read_numbers(dxil_tuple_at(state, 0), 0, threads);
-        read_numbers(state, 1, FIELDS(&entry->output_vertices, &entry->output_primitives, &entry->output_primitive, &entry->payload_size));
+        read_numbers(state, 1,
+                     FIELDS(&entry->output_vertices, &entry->output_primitives,
+                            &entry->output_primitive, &entry->payload_size));
         break;
     case DXIL_ENTRY_AMPLIFICATION:
         read_numbers(dxil_tuple_at(state, 0), 0, threads);
@@ -192,18 +234,22 @@ static void read_state(DxilEntry *entry, uint32_t tag, DxilTuple state) {
 static void read_entry(DxilProgram *program, DxilTuple record) {
     enum { FUNCTION, NAME, SIGNATURES, RESOURCES, PROPERTIES };
     const BcModule *module = program->module;
-    DxilTuple signatures = dxil_tuple_at(record, SIGNATURES), properties = dxil_tuple_at(record, PROPERTIES);
+    DxilTuple signatures = dxil_tuple_at(record, SIGNATURES),
+              properties = dxil_tuple_at(record, PROPERTIES);
     uint32_t at = dxil_find_tag(properties, DXIL_ENTRY_FLAGS);
     uint64_t flags = at ? bits_at(properties, at) : 0;
     if (program->stage != STAGE_LIBRARY || record.nodes[FUNCTION] == 0)
         program->flags = flags;
     if (record.nodes[FUNCTION] == 0)
         return;
-    DxilEntry entry = {.function = function_at(record, FUNCTION), .name = dxil_string_at(record, NAME), .stage = program->stage,
+    DxilEntry entry = {.function = function_at(record, FUNCTION),
+                       .name = dxil_string_at(record, NAME),
+                       .stage = program->stage,
                        .has_early_depth = (flags & DXIL_FLAG(EARLY_DEPTH)) != 0,
                        .payload_size = tagged_number(properties, DXIL_ENTRY_PAYLOAD_SIZE),
                        .attribute_size = tagged_number(properties, DXIL_ENTRY_ATTRIBUTE_SIZE)};
-    if (program->stage == STAGE_LIBRARY && tagged_number(properties, DXIL_ENTRY_STAGE) >= STAGE_COUNT)
+    if (program->stage == STAGE_LIBRARY &&
+        tagged_number(properties, DXIL_ENTRY_STAGE) >= STAGE_COUNT)
         job_fatal(program->job, 0, "reading a work graph's node is not implemented");
     if (program->stage == STAGE_LIBRARY)
         entry.stage = (Stage)tagged_number(properties, DXIL_ENTRY_STAGE);
@@ -212,7 +258,8 @@ static void read_entry(DxilProgram *program, DxilTuple record) {
             read_state(&entry, dxil_number_at(properties, i), dxil_tuple_at(properties, i + 1));
     for (uint32_t kind = 0; signatures.count > 0 && kind < DXIL_SIGNATURE_COUNT; kind++) {
         DxilTuple elements = dxil_tuple_at(signatures, kind);
-        expect(module, elements.count <= 4 * DXIL_MAX_ROWS * (DXIL_MAX_STREAMS + 1), "a signature has too many elements");
+        expect(module, elements.count <= 4 * DXIL_MAX_ROWS * (DXIL_MAX_STREAMS + 1),
+               "a signature has too many elements");
         for (uint32_t i = 0; i < elements.count; i++) {
             DxilElement element = read_element(dxil_tuple_at(elements, i));
             vec_push(module->arena, &entry.signatures[kind], element);
@@ -228,7 +275,8 @@ static void read_payloads(DxilProgram *program) {
         DxilPayload payload = {.type = bc_info(program->module, dxil_value_at(list, i))->type};
         DxilTuple fields = dxil_tuple_at(list, i + 1);
         for (uint32_t j = 0; j < fields.count; j++)
-            vec_push(&program->job->arena, &payload.accesses, tagged_number(dxil_tuple_at(fields, j), 0));
+            vec_push(&program->job->arena, &payload.accesses,
+                     tagged_number(dxil_tuple_at(fields, j), 0));
         vec_push(&program->job->arena, &program->payloads, payload);
     }
 }
@@ -242,19 +290,27 @@ static DxilProgram *read_program(Job *job, Str part) {
     DxilProgram *program = NEW(&job->arena, DxilProgram);
     BcModule *module = bc_read(job, dxil_part_bitcode(job, part));
     DxilTuple model = dxil_tuple_at(dxil_named_tuple(module, "dx.shaderModel"), 0);
-    DxilTuple validator = dxil_named_tuple(module, "dx.valver"), entries = dxil_named_tuple(module, "dx.entryPoints");
+    DxilTuple validator = dxil_named_tuple(module, "dx.valver"),
+              entries = dxil_named_tuple(module, "dx.entryPoints");
     DxilTuple dependences = dxil_named_tuple(module, "dx.viewIdState");
-    *program = (DxilProgram){.job = job, .module = module, .model = version_of(model),
-                             .dxil_version = version_of(dxil_tuple_at(dxil_named_tuple(module, "dx.version"), 0)),
-                             .validator = validator.count > 0 ? version_of(dxil_tuple_at(validator, 0)) : 10};
+    *program = (DxilProgram){
+        .job = job,
+        .module = module,
+        .model = version_of(model),
+        .dxil_version = version_of(dxil_tuple_at(dxil_named_tuple(module, "dx.version"), 0)),
+        .validator = validator.count > 0 ? version_of(dxil_tuple_at(validator, 0)) : 10};
     const char *prefix = atom_text(&job->atoms, dxil_string_at(model, 0));
-    while (program->stage < STAGE_COUNT && !(dxil_profile_prefix(program->stage) && strcmp(dxil_profile_prefix(program->stage), prefix) == 0))
+    while (program->stage < STAGE_COUNT &&
+           !(dxil_profile_prefix(program->stage) &&
+             strcmp(dxil_profile_prefix(program->stage), prefix) == 0))
         program->stage++;
-    expect(module, program->stage < STAGE_COUNT && program->model >= 60, "the shader model is not known");
+    expect(module, program->stage < STAGE_COUNT && program->model >= 60,
+           "the shader model is not known");
     read_resources(program);
     for (uint32_t i = 0; i < entries.count; i++)
         read_entry(program, dxil_tuple_at(entries, i));
-    expect(module, program->stage == STAGE_LIBRARY || program->entries.count == 1, "a shader must have one entry point");
+    expect(module, program->stage == STAGE_LIBRARY || program->entries.count == 1,
+           "a shader must have one entry point");
     if (dependences.count > 0)
         program->dependences = read_data(dxil_tuple_at(dependences, 0));
     read_payloads(program);
@@ -263,7 +319,8 @@ static DxilProgram *read_program(Job *job, Str part) {
 
 DxilContainer dxil_read(Job *job, Str bytes) {
     DxilContainer container = {bytes, dxil_split_parts(job, bytes), NULL};
-    const DxilPart *code = dxil_find_part(&container.parts, "DXIL"), *runtime = dxil_find_part(&container.parts, "RDAT");
+    const DxilPart *code = dxil_find_part(&container.parts, "DXIL"),
+                   *runtime = dxil_find_part(&container.parts, "RDAT");
     if (code)
         container.program = read_program(job, code->data);
     if (code && runtime)
@@ -277,7 +334,9 @@ const DxilProgram *dxil_read_reflection(Job *job, const DxilContainer *container
         return NULL;
     const DxilProgram *reflection = read_program(job, part->data);
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
-        for (uint32_t j = 0; j < min_u32(reflection->resources[i].count, container->program->resources[i].count); j++)
+        for (uint32_t j = 0;
+             j < min_u32(reflection->resources[i].count, container->program->resources[i].count);
+             j++)
             container->program->resources[i].items[j].name = reflection->resources[i].items[j].name;
     return reflection;
 }

@@ -13,7 +13,8 @@ typedef struct DxilContainer {
 // Keeps `bytes`. Whatever is malformed is a job_fatal.
 DxilContainer dxil_read(Job *job, Str bytes);
 // dxc takes the names of resources out of the DXIL part. This gives them back from the STAT part,
-// and returns that part's program, which also describes the buffers' members; null if there is none.
+// and returns that part's program, which also describes the buffers' members; null if there is
+// none.
 const DxilProgram *dxil_read_reflection(Job *job, const DxilContainer *container);
 
 // Appends the listing of `dxc -dumpbin`.

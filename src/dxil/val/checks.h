@@ -17,7 +17,8 @@ typedef struct Checker {
 // Reports an error at `loc` unless the condition holds, and returns the condition.
 bool dxil_require(Checker *c, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
 bool dxil_require_model(Checker *c, uint32_t model, const char *what);
-bool dxil_require_range(Checker *c, uint64_t value, uint32_t least, uint32_t most, const char *what);
+bool dxil_require_range(Checker *c, uint64_t value, uint32_t least, uint32_t most,
+                        const char *what);
 
 static inline const char *dxil_text(const Checker *c, Atom atom) {
     return atom_text(&c->job->atoms, atom);

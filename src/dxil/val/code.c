@@ -216,9 +216,11 @@ static void check_special_operation(Walk *k, BcValue call, DxilOp op) {
         dxil_require(k->c, !k->has_coverage[0] || !k->has_coverage[1],
                      "SV_Coverage and SV_InnerCoverage cannot both be read");
         break;
-    case DXIL_DOMAIN_LOCATION:
-        dxil_require(k->c, !k->entry || bits < (k->entry->domain == DXIL_DOMAIN_TRI ? 3U : 2U),
-                     "this domain's location has fewer components");
+    case DXIL_GET_DIMENSIONS:
+        dxil_require(
+            k->c,
+            !dxil_is_feedback(dxil_trace_handle(k->c->program, argument(k, call, 0)).view.kind),
+            "a feedback texture's size cannot be asked for");
         break;
     case DXIL_ASIN:
     case DXIL_ACOS:
@@ -256,6 +258,9 @@ static void check_call(Walk *k, BcValue call) {
     if (k->entry && !(operation->stages >> k->entry->stage & 1))
         dxil_require(c, false, "%s cannot be used in a %s shader", operation->name,
                      dxil_stage_name(k->entry->stage));
+    if (!k->entry && c->program->stage == STAGE_LIBRARY)
+        dxil_require(c, operation->stages >> STAGE_LIBRARY & 1,
+                     "%s cannot be used in an exported function", operation->name);
     if (operation->overloads[0])
         dxil_require(c, dxil_has_overload(op, dxil_overload_of(k->module, call)),
                      "%s does not take values of this type", operation->name);

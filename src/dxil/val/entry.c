@@ -102,6 +102,10 @@ static void check_pixel(Checker *c, const DxilEntry *entry) {
     const DxilSignature *inputs = &entry->signatures[DXIL_INPUTS];
     const DxilElement *position = dxil_find_element(inputs, DXIL_SEMANTIC_POSITION);
     uint32_t depths = 0;
+    dxil_require(c,
+                 !(c->program->flags & DXIL_FLAG(VIEW_ID)) ||
+                     dxil_signature_rows(inputs, 0) < DXIL_MAX_ROWS,
+                 "SV_ViewID needs a free row among the inputs");
     for (DxilSemantic depth = DXIL_SEMANTIC_DEPTH; depth <= DXIL_SEMANTIC_DEPTH_GREATER_EQUAL;
          depth++) {
         if (!dxil_find_element(&entry->signatures[DXIL_OUTPUTS], depth))

@@ -65,12 +65,11 @@ static int compare_registers(const void *left, const void *right) {
                                 : (a->loc > b->loc) - (a->loc < b->loc);
 }
 
-// A library's resources may overlap, since each pipeline takes only some of its functions.
 static void check_resources(Checker *c, DxilResourceClass resource_class) {
     uint32_t count = c->program->resources[resource_class].count;
     for (uint32_t i = 0; i < count; i++)
         check_resource(c, &c->program->resources[resource_class].items[i]);
-    if (count < 2 || c->program->stage == STAGE_LIBRARY)
+    if (count < 2)
         return;
     DxilResource *sorted =
         COPY_ARRAY(&c->job->scratch, c->program->resources[resource_class].items, count);
@@ -78,7 +77,8 @@ static void check_resources(Checker *c, DxilResourceClass resource_class) {
     for (const DxilResource *next = sorted + 1; next < sorted + count; next++) {
         c->loc = next->loc;
         dxil_require(c,
-                     next[-1].space != next->space || dxil_last_register(&next[-1]) < next->first,
+                     next->first == DXIL_UNBOUND || next[-1].space != next->space ||
+                         dxil_last_register(&next[-1]) < next->first,
                      "'%s' and '%s' both have register %c%u of space %u",
                      dxil_text(c, next[-1].name), dxil_text(c, next->name),
                      dxil_register_letters[resource_class], next->first, next->space);

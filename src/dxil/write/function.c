@@ -243,6 +243,11 @@ static void survey_body(Writer *w) {
             if (ir_is_instruction(root))
                 w->partners[root] = root;
         }
+        // A ray query that is assigned to must be in memory too.
+        IrValue target = instruction->op == IR_STORE ? ir_operand(function, at, 0) : IR_NONE;
+        if (ir_is_instruction(target) &&
+            dxil_ir_type(w, target)->element->kind == IR_TYPE_RAY_QUERY)
+            w->partners[target] = target;
         if (instruction->op == IR_IS_HELPER_LANE && w->program->model < 66 && w->entry &&
             w->entry->stage == STAGE_PIXEL && !w->discarded) {
             w->discarded = dxil_alloca(w, w->scalar_types[IR_U32]);

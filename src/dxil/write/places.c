@@ -84,6 +84,8 @@ void dxil_transfer(Writer *w, const Place *place, BcValue *lanes, bool is_store)
                 (type->kind == IR_TYPE_VECTOR &&
                  place->global->io.system_value == IR_SV_PRIMITIVE_INDICES))) {
         dxil_transfer_signature(w, place, lanes, is_store);
+    } else if (place->kind == PLACE_QUERY && !is_store) {
+        lanes[0] = place->base;
     } else if (place->kind == PLACE_QUERY || place->kind == PLACE_TEXEL ||
                place->kind == PLACE_RESOURCE) {
         dxil_unsupported(w, "copying this object");

@@ -80,7 +80,7 @@ static DxilView describe(Writer *w, const IrGlobal *global) {
         break;
     case IR_RESOURCE_STRUCTURED_BUFFER:
         view.kind = DXIL_KIND_STRUCTURED_BUFFER;
-        view.size = type->element->stride;
+        view.size = dxil_lane_count(w, type->element->element) > 0 ? type->element->stride : 0;
         break;
     case IR_RESOURCE_RAW_BUFFER:
         view.kind = DXIL_KIND_RAW_BUFFER;

@@ -399,6 +399,10 @@ static bool has_reciprocal(const Writer *w, BcValue value) {
 static BcValue simplify(Writer *w, IrOp op, IrScalar scalar, const BcValue *x) {
     if (ir_scalar_is_float(scalar) && (w->is_precise || w->options->optimisation == 0))
         return 0;
+    // Direct3D gives all ones, and a validator refuses the instruction.
+    if ((op == IR_DIVIDE || op == IR_REMAINDER) && !ir_scalar_is_float(scalar) &&
+        is_number(w, x[1], 0))
+        return dxil_number(w, scalar, -1);
     switch (op) {
     case IR_ADD:
     case IR_SUBTRACT:

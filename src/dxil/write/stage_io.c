@@ -88,7 +88,9 @@ static BcValue read_system_value(Writer *w, const Place *place, BcValue row, uin
     DxilOp op = io->system_value == IR_SV_PRIMITIVE_ID && !io->semantic
                     ? DXIL_PRIMITIVE_INDEX
                     : system_value_ops[io->system_value];
-    if (io->system_value == IR_SV_CULL_PRIMITIVE)
+    bool is_beyond_domain =
+        op == DXIL_DOMAIN_LOCATION && column == 2 && w->entry->domain != IR_DOMAIN_TRI;
+    if (io->system_value == IR_SV_CULL_PRIMITIVE || is_beyond_domain)
         return dxil_number(w, place->type->scalar, 0);
     if (!op)
         dxil_unsupported(w, "this system value");

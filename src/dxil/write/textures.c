@@ -160,7 +160,7 @@ static Lanes write_texel_load(Writer *w, const IrInstruction *instruction,
         level = ir_constant_u32(w->ir, 0);
     add_lanes(w, &arguments, level, !is_buffer);
     add_lanes(w, &arguments, operands[COORDINATES], 3);
-    add_lanes(w, &arguments, operands[OFFSET], 3);
+    add_lanes(w, &arguments, resource.flags & IR_RESOURCE_WRITABLE ? IR_NONE : operands[OFFSET], 3);
     BcValue call = call_for_texel(w, is_buffer ? DXIL_BUFFER_LOAD : DXIL_TEXTURE_LOAD, instruction,
                                   &arguments);
     return read_texel(w, instruction, &call, 0);

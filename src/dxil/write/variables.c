@@ -242,7 +242,7 @@ static void allocate_queries(Writer *w, const Place *place) {
 }
 
 Place dxil_new_variable(Writer *w, const IrType *type, bool escapes) {
-    if (type->kind == IR_TYPE_RAY_QUERY)
+    if (type->kind == IR_TYPE_RAY_QUERY && !escapes)
         return (Place){.kind = PLACE_QUERY, .type = type, .base = allocate_query(w, type)};
     Place place =
         escapes ? dxil_native_place(type, dxil_alloca(w, dxil_native_type(w, type, has_vectors(w))))

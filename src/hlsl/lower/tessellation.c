@@ -20,17 +20,20 @@ static IrValue number_like(Lowering *l, IrValue value, double number) {
 static IrValue limit(Lowering *l, IrValue factors, IrPartitioning partitioning) {
     double least = partitioning == IR_PARTITIONING_FRACTIONAL_EVEN ? 2 : 1;
     double most = partitioning == IR_PARTITIONING_FRACTIONAL_ODD ? 63 : 64;
-    return ir_ternary(l->b, IR_CLAMP, factors, number_like(l, factors, least), number_like(l, factors, most));
+    return ir_ternary(l->b, IR_CLAMP, factors, number_like(l, factors, least),
+                      number_like(l, factors, most));
 }
 
 static IrValue round_up(Lowering *l, IrValue factors, IrPartitioning partitioning) {
     enum { FRACTION_BITS = 0x7FFFFF };
     if (partitioning != IR_PARTITIONING_POW2)
         return partitioning == IR_PARTITIONING_INTEGER ? ir_unary(l->b, IR_CEIL, factors) : factors;
-    const IrType *type = ir_type_of(l->b, factors), *words = ir_with_scalar(l->module, type, IR_U32);
+    const IrType *type = ir_type_of(l->b, factors),
+                 *words = ir_with_scalar(l->module, type, IR_U32);
     IrValue fraction = ir_constant_bits(l->module, words, FRACTION_BITS);
     IrValue carried = ir_binary(l->b, IR_ADD, ir_bitcast(l->b, factors, words), fraction);
-    return ir_bitcast(l->b, ir_binary(l->b, IR_AND, carried, ir_unary(l->b, IR_NOT, fraction)), type);
+    return ir_bitcast(l->b, ir_binary(l->b, IR_AND, carried, ir_unary(l->b, IR_NOT, fraction)),
+                      type);
 }
 
 // IR_ADD stands for the mean.
@@ -38,13 +41,15 @@ static IrValue reduce(Lowering *l, IrOp op, IrValue edges, uint32_t first, uint3
     IrValue result = ir_extract(l->b, edges, first);
     for (uint32_t i = 1; i < count; i++)
         result = ir_binary(l->b, op, result, ir_extract(l->b, edges, first + i));
-    return op == IR_ADD ? ir_binary(l->b, IR_MULTIPLY, result, number_like(l, result, 1.0 / count)) : result;
+    return op == IR_ADD ? ir_binary(l->b, IR_MULTIPLY, result, number_like(l, result, 1.0 / count))
+                        : result;
 }
 
 // With odd partitioning, an inside factor below 3 would leave no room inside, and is raised.
 static IrValue raise_small(Lowering *l, IrValue factor, IrValue other) {
     IrValue three = number_like(l, factor, 3);
-    return ir_select(l->b, ir_binary(l->b, IR_LESS, factor, three), ir_binary(l->b, IR_MIN, other, three), factor);
+    return ir_select(l->b, ir_binary(l->b, IR_LESS, factor, three),
+                     ir_binary(l->b, IR_MIN, other, three), factor);
 }
 
 static IrValue inside_factors(Lowering *l, const Invocation *call, IrPartitioning partitioning) {
@@ -55,27 +60,35 @@ static IrValue inside_factors(Lowering *l, const Invocation *call, IrPartitionin
     bool is_odd = partitioning == IR_PARTITIONING_FRACTIONAL_ODD;
     for (uint32_t i = 0; i < type->count; i++) {
         IrValue reduced = reduce(l, (IrOp)call->row->imm, edges, i * span, span);
-        factors[i] = limit(l, ir_binary(l->b, IR_MULTIPLY, reduced, ir_extract(l->b, scales, i)), partitioning);
+        factors[i] = limit(l, ir_binary(l->b, IR_MULTIPLY, reduced, ir_extract(l->b, scales, i)),
+                           partitioning);
         if (is_odd)
-            factors[i] = raise_small(l, factors[i], type->count > 1 ? reduced : reduce(l, IR_ADD, edges, 0, span));
+            factors[i] = raise_small(l, factors[i],
+                                     type->count > 1 ? reduced : reduce(l, IR_ADD, edges, 0, span));
     }
     IrValue inside = ir_construct(l->b, type, factors, type->count);
     if (is_odd && type->count > 1)
-        inside = raise_small(l, inside, ir_splat(l->b, ir_binary(l->b, IR_MAX, factors[0], factors[1]), 2));
+        inside = raise_small(l, inside,
+                             ir_splat(l->b, ir_binary(l->b, IR_MAX, factors[0], factors[1]), 2));
     return inside;
 }
 
 static void store_factors(Lowering *l, const Place *place, IrValue factors) {
-    store_converted(l, place, factors, type_lanes(l->types, SCALAR_FLOAT, ir_type_of(l->b, factors)->count));
+    store_converted(l, place, factors,
+                    type_lanes(l->types, SCALAR_FLOAT, ir_type_of(l->b, factors)->count));
 }
 
 IrValue lower_tess_factors(Lowering *l, const Invocation *call) {
     IrPartitioning partitioning = find_partitioning(l);
     if (partitioning == IR_PARTITIONING_NONE)
-        return lowering_error(l, call->type, "'%s' needs a hull shader, and one partitioning for all of them", call->row->name);
-    store_factors(l, &call->places[2], round_up(l, limit(l, call->values[0], partitioning), partitioning));
+        return lowering_error(l, call->type,
+                              "'%s' needs a hull shader, and one partitioning for all of them",
+                              call->row->name);
+    store_factors(l, &call->places[2],
+                  round_up(l, limit(l, call->values[0], partitioning), partitioning));
     bool is_isoline = call->count == 4;
-    IrValue inside = is_isoline ? limit(l, call->values[1], partitioning) : inside_factors(l, call, partitioning);
+    IrValue inside = is_isoline ? limit(l, call->values[1], partitioning)
+                                : inside_factors(l, call, partitioning);
     store_factors(l, &call->places[3], round_up(l, inside, partitioning));
     if (!is_isoline)
         store_factors(l, &call->places[4], inside);

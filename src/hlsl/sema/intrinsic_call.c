@@ -58,7 +58,8 @@ static uint32_t texture_receivers(const Object *texture) {
     if (flags & IR_RESOURCE_FEEDBACK)
         return ON_SIZED | ON_FEEDBACK;
     if (flags & IR_RESOURCE_MULTISAMPLED)
-        return ON_SIZED | ON_MULTISAMPLED;
+        return ON_SIZED | ON_MULTISAMPLED |
+               (flags & IR_RESOURCE_WRITABLE ? ON_WRITABLE_SAMPLES : ON_READ_ONLY_SAMPLES);
     if ((flags & IR_RESOURCE_WRITABLE) || dimension == IR_DIMENSION_BUFFER)
         return ON_SIZED | ON_FLAT_TEXELS;
     return ON_SIZED | ON_SAMPLED | (dimension != IR_DIMENSION_3D ? ON_COMPARABLE : 0) |

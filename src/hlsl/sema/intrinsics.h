@@ -55,6 +55,8 @@ typedef enum Receivers {
     ON_STREAM = 1 << 16,
     ON_RAY_QUERY = 1 << 17,
     ON_POINTER = 1 << 18,
+    ON_READ_ONLY_SAMPLES = 1 << 19, // these two divide ON_MULTISAMPLED
+    ON_WRITABLE_SAMPLES = 1 << 20,
 } Receivers;
 
 enum { MAX_INTRINSIC_PARAMETERS = 10, MAX_INTRINSIC_ARGUMENTS = 32 };
