@@ -41,8 +41,11 @@ static void compile(const UmberBatchJob *job, Input source) {
                              .read_file = read_no_file};
     UmberResult *result = umber_compile(NULL, &info);
     const char *messages = umber_result_messages(result);
-    // The source answers for the SPIR-V that it spells itself.
-    if (strstr(messages, "by a fault in umber") && !contains(source, "vk::")) {
+    // Only the validator's errors have no place. The source answers for SPIR-V that it spells
+    // itself.
+    const UmberDiagnostic *first = umber_result_diagnostic(result, 0);
+    if (umber_result_status(result) == UMBER_REFUSED && first->line == 0 &&
+        strstr(first->message, "by a fault in umber") && !contains(source, "vk::")) {
         fputs(messages, stderr);
         abort();
     }

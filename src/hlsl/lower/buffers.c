@@ -171,7 +171,7 @@ IrValue lower_raw_atomic(Lowering *l, const Invocation *call) {
 // The argument at `alignment_index`, if there is one, is the address's alignment.
 static Place address_place(Lowering *l, const Invocation *call, const Type *type,
                            uint32_t alignment_index) {
-    uint64_t alignment = 4;
+    uint64_t alignment = max_u32(4, type_alignment(type));
     if (call->count > alignment_index &&
         (!ir_scalar_constant(l->module, call->values[alignment_index], &alignment) ||
          alignment == 0 || (alignment & (alignment - 1)) != 0))

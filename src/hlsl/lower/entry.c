@@ -74,7 +74,7 @@ static void read_input_primitive(Lowering *l, IrEntryPoint *entry, const Variabl
     for (size_t i = 0; i < COUNT_OF(primitives); i++) {
         if (!(parameter->modifiers & primitives[i].modifier))
             continue;
-        if (parameter->type->kind != TYPE_ARRAY ||
+        if (parameter->type->kind != TYPE_ARRAY || parameter->type->count > MAX_PATCH_POINTS ||
             (parameter->type->count != primitives[i].vertices && !l->is_vulkan))
             job_fatal(l->job, parameter->loc, "this primitive is an array of %u vertices",
                       primitives[i].vertices);

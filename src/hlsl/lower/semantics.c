@@ -95,7 +95,7 @@ static void check_declared_type(Lowering *l, const SemanticRow *row, const Type 
     if (is_distance)
         fits = scalar_is_float(element->scalar);
     if (!fits)
-        job_error(l->job, loc, "SV_%s cannot have the type '%s'", row->name,
+        job_fatal(l->job, loc, "SV_%s cannot have the type '%s'", row->name,
                   type_name(l->types, declared));
 }
 
@@ -131,7 +131,7 @@ Meaning builtin_meaning(Lowering *l, const Attribute *builtin, Point point, cons
             job_fatal(l->job, builtin->loc, "the built-in '%s' cannot be used here", name);
         if (row->lanes != 0 && (declared->kind != TYPE_SCALAR ||
                                 scalar_is_float(declared->scalar) != scalar_is_float(row->scalar)))
-            job_error(l->job, builtin->loc, "the built-in '%s' must be of type '%s'", name,
+            job_fatal(l->job, builtin->loc, "the built-in '%s' must be of type '%s'", name,
                       scalar_name(row->scalar));
         // A pixel shader has no point size to read.
         if (row->system_value == IR_SV_POINT_SIZE && point == PIXEL_IN)

@@ -293,8 +293,9 @@ static const Type *make_plain_object(Parser *p, const Object *object, TemplateAr
             type.element = argument.type;
         }
     }
-    if (type_is_patch(&type) && (type.count < 1 || type.count > 32)) {
-        error_at(p, arguments.items[1].loc, "a patch has from 1 to 32 control points");
+    if (type_is_patch(&type) && (type.count < 1 || type.count > MAX_PATCH_POINTS)) {
+        error_at(p, arguments.items[1].loc, "a patch has from 1 to %d control points",
+                 MAX_PATCH_POINTS);
         return p->types->poison;
     }
     return type_intern(p->types, type);

@@ -113,6 +113,7 @@ struct Type {
     TemplateArguments arguments; // of a pattern, or an inline SPIR-V type
 };
 
+enum { MAX_PATCH_POINTS = 32 };
 enum { MAX_LANES = 4, NUMERIC_SHAPES = 1 + MAX_LANES + MAX_LANES * MAX_LANES };
 
 typedef struct Types {

@@ -73,6 +73,8 @@ static bool is_always_listed(const Writer *writer, const IrGlobal *global) {
 static void list_reached_variables(Entry *entry) {
     Writer *writer = entry->writer;
     Words *waiting = &writer->waiting_functions;
+    Stage stage = entry->point->stage;
+    bool has_group = stage == STAGE_COMPUTE || stage >= STAGE_MESH;
     vec_push(writer->arena, waiting, entry->point->function->id);
     while (waiting->count) {
         FunctionInfo *info = &writer->functions[vec_pop(waiting)];
@@ -80,6 +82,10 @@ static void list_reached_variables(Entry *entry) {
             continue;
         info->last_entry = entry->number;
         entry->uses_quads |= info->uses_quads;
+        if (info->group_loc && !has_group)
+            job_error(
+                writer->job, info->group_loc,
+                "this needs a thread group, which only compute, mesh and amplification shaders have");
         if (info->uses_derivatives)
             entry->derivative_user = info;
         for (uint32_t i = 0; i < info->variables.count; i++)

@@ -352,6 +352,9 @@ void spirv_write_barrier(Writer *writer, uint32_t barrier) {
     if (semantics && writer->has_memory_model)
         semantics |= SpvMemorySemanticsMakeAvailableMask | SpvMemorySemanticsMakeVisibleMask;
     bool is_device = semantics && (barrier & IR_BARRIER_DEVICE_SCOPE);
+    if ((barrier & IR_BARRIER_SYNCHRONISE) ||
+        (semantics && !is_device && !(barrier & IR_BARRIER_PATCH)))
+        spirv_current_function(writer)->group_loc = writer->loc;
     SpirvId scope = is_device
                         ? spirv_device_scope(writer)
                         : spirv_u32(writer, semantics ? SpvScopeWorkgroup : SpvScopeInvocation);

@@ -117,6 +117,8 @@ static SpirvId write_interpolation(Writer *writer) {
 }
 
 static SpirvId write_is_helper_lane(Writer *writer) {
+    if (writer->options->stage != STAGE_PIXEL && writer->options->stage != STAGE_LIBRARY)
+        return spirv_splat_constant(writer, IR_BOOL, 1, false);
     if (writer->version < SPIRV_1_6)
         return spirv_emit_plainly(writer, SpvOpIsHelperInvocationEXT);
     return EMIT(writer, SpvOpLoad, spirv_result_type(writer),

@@ -388,6 +388,8 @@ SpirvId spirv_use_variable(Writer *writer, uint32_t index) {
     if (variable->last_function != writer->function->id + 1) {
         variable->last_function = writer->function->id + 1;
         vec_push(writer->arena, &spirv_current_function(writer)->variables, index);
+        if (variable->storage == SpvStorageClassWorkgroup)
+            spirv_current_function(writer)->group_loc = writer->loc;
     }
     return variable->id;
 }

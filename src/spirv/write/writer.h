@@ -53,6 +53,7 @@ typedef struct FunctionInfo {
     Words callees;   // ids of IrFunctions
     bool uses_derivatives, uses_quads, uses_interlock;
     SourceLoc derivative_loc;
+    SourceLoc group_loc; // of some code that needs a thread group, or 0
     uint32_t last_entry;
 } FunctionInfo;
 
