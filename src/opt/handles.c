@@ -9,6 +9,10 @@
 typedef struct Class {
     IrValue parent; // towards the class's representative; IR_NONE in that one
     const IrGlobal *global;
+    // Of a direct handle that a parameter starts as. Nothing may come before a parameter in its
+    // region, so the position is computed where the handle is.
+    bool starts_parameter;
+    IrValue position;
 } Class;
 
 typedef struct Resolver {
@@ -101,6 +105,8 @@ static void classify(Resolver *resolver, const Outline *outline, IrValue at) {
         IrValue operand = ir_operand(function, at, i);
         if (!has_handles(module, function, operand) || op == IR_DEBUG_VALUE)
             continue;
+        if (op == IR_PARAMETER && is_direct(module, function, operand))
+            resolver->classes[operand].starts_parameter = true;
         IrValue merge = opt_merge_fed(function, outline, at, i);
         if (op == IR_CALL || op == IR_RETURN || ir_is_global(operand))
             fail(resolver, at, "a resource cannot be passed to or from another library's function");
@@ -193,6 +199,8 @@ static void rewrite(Resolver *resolver, IrFunction *function) {
                 continue;
             if (instruction->op == IR_DEBUG_VALUE)
                 is_dropped = true;
+            else if (instruction->op == IR_PARAMETER && is_direct(module, source, operand))
+                operands[i] = resolver->classes[operand].position;
             else if (is_carrier(instruction->op))
                 operands[i] = encode(&rewriter, operands[i]);
             else if (!is_direct(module, source, operand))
@@ -204,6 +212,8 @@ static void rewrite(Resolver *resolver, IrFunction *function) {
             type = position_type(module, type);
         if (!is_dropped)
             opt_write(&rewriter, at, type);
+        if (resolver->classes[at].starts_parameter && ir_is_reachable(rewriter.builder))
+            resolver->classes[at].position = encode(&rewriter, rewriter.map[at]);
     }
     opt_finish_rewrite(&rewriter, "resolving handles");
     opt_remove_dead_code(resolver->optimiser, function);

@@ -91,11 +91,13 @@ IrValue call_in_place(Lowering *l, const Function *function, Place object, const
     SourceLoc loc = l->b->loc;
     l->at = (Activation){.function = function, .object = object, .debug_scope = IR_UNASSIGNED};
     for (uint32_t i = 0; i < function->parameters.count; i++) {
-        const Variable *parameter = function->parameters.items[i];
-        if (is_reference(parameter) || (arguments[i].kind != PLACE_VALUE && !parameter->is_written))
-            bind_place(l, parameter, arguments[i]);
+        Variable parameter = *function->parameters.items[i];
+        if (parameter.type->kind == TYPE_ARRAY && parameter.type->count == 0)
+            parameter.type = arguments[i].type;
+        if (is_reference(&parameter) || (arguments[i].kind != PLACE_VALUE && !parameter.is_written))
+            bind_place(l, &parameter, arguments[i]);
         else
-            bind_variable(l, parameter, load_place(l, &arguments[i]));
+            bind_variable(l, &parameter, load_place(l, &arguments[i]));
     }
     l->at.return_label = ir_block(l->b);
     lower_body(l, function);

@@ -25,7 +25,7 @@ void open_debug_scope(Lowering *l, const Function *function, SourceLoc start, So
 
 static uint32_t argument_number(const Function *function, const Variable *variable) {
     for (uint32_t i = 0; i < function->parameters.count; i++)
-        if (function->parameters.items[i] == variable)
+        if (function->parameters.items[i]->id == variable->id)
             return i + 1;
     return 0;
 }
