@@ -16,6 +16,17 @@ bool str_equal_ignoring_case(Str a, Str b) {
     return true;
 }
 
+uint32_t str_take_final_number(Str *string) {
+    uint32_t value = 0;
+    for (uint32_t scale = 1; string->length > 1; scale *= 10, string->length--) {
+        char digit = string->data[string->length - 1];
+        if (digit < '0' || digit > '9')
+            break;
+        value += (uint32_t)(digit - '0') * scale;
+    }
+    return value;
+}
+
 char *str_copy(Arena *arena, Str string) {
     char *copy = arena_alloc_raw(arena, string.length + 1);
     if (string.length > 0)

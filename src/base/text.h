@@ -37,6 +37,9 @@ static inline bool str_take_prefix(Str *string, const char *prefix) {
     return true;
 }
 
+// Drops the digits that end the string, but never its first character, and returns their value.
+uint32_t str_take_final_number(Str *string);
+
 // A copy that ends with a null.
 char *str_copy(Arena *arena, Str string);
 char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

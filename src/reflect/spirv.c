@@ -349,12 +349,7 @@ static void read_semantic(Reader *reader, UmberVarying *varying, const Notes *no
     if (!notes->semantic && !str_take_prefix(&text, "in.var.") &&
         !str_take_prefix(&text, "out.var."))
         text.length = 0;
-    for (uint32_t scale = 1; text.length > 1; scale *= 10, text.length--) {
-        char digit = text.data[text.length - 1];
-        if (digit < '0' || digit > '9')
-            break;
-        varying->semantic_index += (uint32_t)(digit - '0') * scale;
-    }
+    varying->semantic_index = str_take_final_number(&text);
     varying->semantic = str_copy(reader->arena, text);
 }
 

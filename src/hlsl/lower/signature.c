@@ -31,12 +31,7 @@ uint32_t row_count(const Lowering *l, const Type *type) {
 static Semantic read_semantic(const Lowering *l, const Attribute *attribute) {
     Semantic semantic = {atom_str(&l->job->atoms, attribute->values[0]), attribute->values[0], 0,
                          attribute->loc};
-    for (uint32_t scale = 1; semantic.name.length > 1; scale *= 10, semantic.name.length--) {
-        char digit = semantic.name.data[semantic.name.length - 1];
-        if (digit < '0' || digit > '9')
-            break;
-        semantic.index += (uint32_t)(digit - '0') * scale;
-    }
+    semantic.index = str_take_final_number(&semantic.name);
     return semantic;
 }
 
