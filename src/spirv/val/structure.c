@@ -223,8 +223,8 @@ static Section read_outside_function(Validator *v, const Reader *reader) {
     if (opcode >= SpvOpAliasDomainDeclINTEL && opcode <= SpvOpAliasScopeListDeclINTEL)
         return reader->section > ANNOTATIONS ? reader->section : ANNOTATIONS;
     if (opcode == SpvOpLine || opcode == SpvOpNoLine ||
-        (reader->in_graph && (is_extended(opcode) || opcode == SpvOpCompositeExtract)) ||
-        (is_extended(opcode) && place_extended(v) & OUTSIDE_FUNCTIONS))
+        (is_extended(opcode) && place_extended(v) & OUTSIDE_FUNCTIONS) ||
+        (reader->in_graph && (is_extended(opcode) || opcode == SpvOpCompositeExtract)))
         return here;
     REQUIRE(is_variable(opcode) || opcode == SpvOpUndef || opcode == SpvOpPoisonKHR,
             "this instruction must be in a function");

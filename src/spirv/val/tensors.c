@@ -127,6 +127,13 @@ static void check_port(Validator *v, bool is_input) {
             type_name(v, type));
 }
 
+static void check_graph_end(Validator *v) {
+    const Instruction *last = v->at - 1;
+    while (node_at(v, last)->is_non_semantic)
+        last--;
+    REQUIRE(last->opcode == SpvOpGraphSetOutputARM, "a graph must end by setting an output");
+}
+
 void spirv_check_tensor(Validator *v) {
     uint32_t opcode = v->at->opcode;
     switch (opcode) {
@@ -158,7 +165,7 @@ void spirv_check_tensor(Validator *v) {
         check_port(v, opcode == SpvOpGraphInputARM);
         break;
     case SpvOpGraphEndARM:
-        REQUIRE(v->at[-1].opcode == SpvOpGraphSetOutputARM, "a graph must set an output");
+        check_graph_end(v);
         break;
     default:
         break;
