@@ -35,7 +35,7 @@ static uint64_t argument_cost(Parser *p, const Type *argument, const Variable *p
         out = is_view ? conversion_cost(p, argument, parameter->type)
                       : conversion_cost(p, parameter->type, argument);
     }
-    return in > out ? in : out;
+    return in == NO_CONVERSION || out == NO_CONVERSION ? NO_CONVERSION : in + out;
 }
 
 static uint64_t call_cost(Parser *p, const Function *function, const Choice *choice) {
@@ -260,14 +260,14 @@ Expr *check_call(Parser *p, const Name *name, Expr *object, Exprs arguments) {
         return &p->poison;
     }
 
-    // Intrinsics are overloads of every function of their name, and lose a tie.
+    // As in dxc, an intrinsic that can take the arguments wins even over a function that fits
+    // better.
     if (decl != NULL && decl->kind != DECL_INTRINSIC && !is_member &&
         (name->qualifier == NULL || name->qualifier == p->global_scope))
         decl = find_builtin(p, name->atom);
     IntrinsicMatch match;
     if (decl != NULL && decl->kind == DECL_INTRINSIC &&
-        match_intrinsic(p, decl->intrinsic, name, NULL, arguments, &match) &&
-        match.cost < choice.cost)
+        match_intrinsic(p, decl->intrinsic, name, NULL, arguments, &match))
         return make_intrinsic_call(p, &match, NULL, arguments, name->loc);
     return finish_call(p, &choice, object);
 }

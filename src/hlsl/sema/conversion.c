@@ -3,20 +3,28 @@
 #include "hlsl/sema/parser.h"
 #include "ir/fold.h"
 
-// One of each kind outweighs any number of the kinds before it.
-#define COST(order) (UINT64_C(1) << (order)*8)
+// One of each kind outweighs any number of the kinds before it. An argument and a parameter of
+// different scalars are costed by what each would need to reach their common one. The order is that
+// of dxc's choices, in which f(1.5, 1) prefers f(int, int) to f(float, float). The first two kinds
+// only decide calls that dxc finds ambiguous.
+#define COST(order) (UINT64_C(1) << (order)*7)
 #define COST_TIE_BREAK COST(0)
 #define COST_RESHAPE COST(1)
-#define COST_PROMOTION COST(2)
-#define COST_SPLAT COST(3)
-#define COST_TO_FLOAT COST(4)
-#define COST_NARROWING COST(5)
-#define COST_FROM_FLOAT COST(6)
-#define COST_TRUNCATION COST(7)
+#define COST_SPLAT COST(2)
+#define COST_PROMOTION COST(3)
+#define COST_PARAMETER_SIGN COST(4)
+#define COST_ARGUMENT_SIGN COST(5)
+#define COST_PARAMETER_CAST COST(6)
+#define COST_ARGUMENT_CAST COST(7)
+#define COST_TRUNCATION COST(8)
 
 Scalar common_scalar(Scalar a, Scalar b) {
     if (a == b)
         return a;
+    // A half that is stored as a float stays one only beside a literal or a bool.
+    Scalar beside_half = a == SCALAR_HALF ? b : b == SCALAR_HALF ? a : SCALAR_BOOL;
+    if (beside_half != SCALAR_BOOL && !scalar_is_literal(beside_half))
+        return beside_half == SCALAR_DOUBLE ? SCALAR_DOUBLE : SCALAR_FLOAT;
     if (scalar_is_float(a) != scalar_is_float(b)) {
         Scalar real = scalar_is_float(a) ? a : b, other = scalar_is_float(a) ? b : a;
         return real == SCALAR_LITERAL_FLOAT && other != SCALAR_LITERAL_INT ? SCALAR_FLOAT : real;
@@ -79,14 +87,27 @@ const Type *component_type(Parser *p, const Type *type, uint64_t component) {
     }
 }
 
+static bool is_minimum_precision(Scalar scalar) {
+    return scalar != SCALAR_BOOL && scalar_rank(scalar) < scalar_rank(SCALAR_INT16);
+}
+
 static uint64_t literal_cost(Scalar from, Scalar to) {
     if (to == SCALAR_BOOL || (from == SCALAR_LITERAL_FLOAT && !scalar_is_float(to)))
-        return from == SCALAR_LITERAL_FLOAT ? COST_FROM_FLOAT : COST_NARROWING;
+        return COST_PARAMETER_CAST;
     uint64_t preference = to == SCALAR_INT || to == SCALAR_FLOAT ? 0 : to == SCALAR_UINT ? 1 : 2;
-    if (scalar_rank(to) < scalar_rank(SCALAR_INT))
-        preference++;
-    bool changes_class = scalar_is_float(from) != scalar_is_float(to);
-    return preference * COST_TIE_BREAK + (changes_class ? COST_TO_FLOAT : 0);
+    bool is_cast = scalar_is_float(from) != scalar_is_float(to) || is_minimum_precision(to);
+    return preference * COST_TIE_BREAK + (is_cast ? COST_ARGUMENT_CAST : 0);
+}
+
+static bool differ_only_in_sign(Scalar a, Scalar b) {
+    return scalar_is_integer(a) && scalar_is_integer(b) && scalar_rank(a) == scalar_rank(b) &&
+           !is_minimum_precision(a);
+}
+
+static bool is_promotion(Scalar from, Scalar to) {
+    return from != SCALAR_BOOL && scalar_is_float(from) == scalar_is_float(to) &&
+           scalar_rank(from) < scalar_rank(to) &&
+           (!is_minimum_precision(from) || scalar_is_unsigned(from) == scalar_is_unsigned(to));
 }
 
 static uint64_t scalar_cost(Scalar from, Scalar to) {
@@ -95,12 +116,17 @@ static uint64_t scalar_cost(Scalar from, Scalar to) {
     if (scalar_is_literal(from))
         return literal_cost(from, to);
     unsigned from_rank = scalar_rank(from), to_rank = scalar_rank(to);
-    uint64_t distance = (from_rank > to_rank ? from_rank - to_rank : to_rank - from_rank) / 16 +
+    uint64_t distance = (from_rank > to_rank ? from_rank - to_rank : to_rank - from_rank) / 32 +
                         (scalar_is_unsigned(from) != scalar_is_unsigned(to));
     uint64_t cost = distance * COST_TIE_BREAK;
-    if (scalar_is_float(from) != scalar_is_float(to))
-        cost += scalar_is_float(to) ? COST_TO_FLOAT : COST_FROM_FLOAT;
-    return cost + (to_rank < from_rank ? COST_NARROWING : COST_PROMOTION);
+    Scalar common = common_scalar(from, to);
+    if (to != common)
+        cost += differ_only_in_sign(to, common) ? COST_PARAMETER_SIGN : COST_PARAMETER_CAST;
+    if (from != common)
+        cost += differ_only_in_sign(from, common) ? COST_ARGUMENT_SIGN
+                : is_promotion(from, common)      ? COST_PROMOTION
+                                                  : COST_ARGUMENT_CAST;
+    return cost;
 }
 
 static uint64_t numeric_cost(const Type *from, const Type *to) {
@@ -166,7 +192,7 @@ uint64_t conversion_cost(Parser *p, const Type *from, const Type *to) {
                    type_innermost(from)->kind != TYPE_STRUCT);
     if (is_lax && is_aggregate(from) && is_aggregate(to) && try_complete(p, to, here(p)) &&
         flatten_alike(p, from, to))
-        return COST_NARROWING;
+        return COST_PARAMETER_CAST;
     return NO_CONVERSION;
 }
 

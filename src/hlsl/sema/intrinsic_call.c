@@ -389,9 +389,8 @@ static bool try_row(Parser *p, const Intrinsic *row, Attempt attempt, IntrinsicM
         uint64_t cost = pattern_is_place((Pattern)match->patterns[i])
                             ? conversion_cost(p, parameter, argument)
                             : conversion_cost(p, argument, parameter);
-        if (cost == NO_CONVERSION && !(match->patterns[i] == PATTERN_MESH_PAYLOAD))
+        if (cost == NO_CONVERSION && match->patterns[i] != PATTERN_MESH_PAYLOAD)
             return false;
-        match->cost += cost != NO_CONVERSION ? cost : 0;
     }
     return true;
 }

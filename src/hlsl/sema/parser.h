@@ -534,7 +534,6 @@ typedef struct IntrinsicMatch {
     const Type *result;
     uint8_t patterns[MAX_INTRINSIC_ARGUMENTS];
     const Type *parameters[MAX_INTRINSIC_ARGUMENTS];
-    uint64_t cost;
     bool is_folded; // its arguments are literals, and so is its value
     uint64_t folded_bits;
 } IntrinsicMatch;
