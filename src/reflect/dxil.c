@@ -8,6 +8,8 @@ enum { ROW_BYTES = 16 };
 // The tags in a field's annotation.
 enum { FIELD_MATRIX = 2, FIELD_OFFSET = 3, FIELD_NAME = 6, FIELD_COMPONENT = 7, FIELD_USED = 9 };
 
+enum { MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_ORDER, ROW_MAJOR = 1 };
+
 typedef struct Reader {
     Model model;
     const DxilProgram *program;
@@ -55,7 +57,6 @@ static uint32_t stride_of(const Reader *reader, uint32_t size, uint32_t alignmen
 }
 
 static Part read_numeric(Reader *reader, const BcType *type, DxilTuple field) {
-    enum { MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_ORDER, ROW_MAJOR = 1 };
     uint32_t component = tagged_number(field, FIELD_COMPONENT, DXIL_COMPONENT_COUNT);
     uint32_t shape_index = dxil_find_tag(field, FIELD_MATRIX);
     if (shape_index == 0) {
@@ -69,6 +70,13 @@ static Part read_numeric(Reader *reader, const BcType *type, DxilTuple field) {
     bool is_row_major = dxil_number_at(shape, MATRIX_ORDER) == ROW_MAJOR;
     uint32_t stride = stride_of(reader, bytes * (is_row_major ? row->type.columns : rows), bytes);
     return (Part){reflect_matrix(&reader->model, row, rows, stride, is_row_major), bytes};
+}
+
+// The rows or columns that a matrix is stored as.
+static uint32_t count_lines(DxilTuple field) {
+    DxilTuple shape = dxil_tuple_at(field, dxil_find_tag(field, FIELD_MATRIX));
+    bool is_row_major = dxil_number_at(shape, MATRIX_ORDER) == ROW_MAJOR;
+    return dxil_number_at(shape, is_row_major ? MATRIX_ROWS : MATRIX_COLUMNS);
 }
 
 static Part read_part(Reader *reader, const BcType *type, DxilTuple field);
@@ -104,10 +112,10 @@ static Part read_struct(Reader *reader, const BcType *type) {
 }
 
 static Part read_part(Reader *reader, const BcType *type, DxilTuple field) {
-    // A matrix is a struct, or else an array of vectors.
+    // A matrix is a struct, or an array of its rows or columns, or the only one of those.
     bool is_matrix = dxil_find_tag(field, FIELD_MATRIX) != 0;
-    bool is_array =
-        type->kind == BC_TYPE_ARRAY && !(is_matrix && type->element->kind == BC_TYPE_VECTOR);
+    bool is_array = type->kind == BC_TYPE_ARRAY &&
+                    !(is_matrix && type->element->kind == BC_TYPE_VECTOR && count_lines(field) > 1);
     if (!is_array && (is_matrix || type->kind != BC_TYPE_STRUCT))
         return read_numeric(reader, type, field);
     job_descend(reader->model.job, 0);

@@ -79,3 +79,12 @@ if(NOT name STREQUAL "a\"b\\\té")
 endif()
 umber(reflect a.hlsl STATUS 1 SAYS "error")
 umber(reflect STATUS 2)
+
+# In DXIL, narrow and one-row matrices take the room that dxc gives them.
+given(legacy.hlsl [[
+cbuffer Legacy { float a; row_major float1x3 row; half2x2 narrow; half last; };
+float main() : SV_Target { return last; }
+]])
+umber(-T ps_6_2 -enable-16bit-types legacy.hlsl -Fre legacy.json)
+file(READ "${FOLDER}/legacy.json" json)
+expect("${json}" resources.0.type.members.1.offset 16 resources.0.type.members.3.offset 56)

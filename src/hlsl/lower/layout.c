@@ -91,14 +91,29 @@ static Layout matrix_layout(Lowering *l, const Type *type, Packing packing) {
     return repeat(line, count, packing, ir_intern_type(l->module, matrix));
 }
 
+// DXIL's constant buffers keep two habits of dxc's, on which applications' structs depend.
+static Layout legacy_matrix_layout(Lowering *l, const Type *type) {
+    Layout layout = matrix_layout(l, type, PACKING_DX_CONSTANT);
+    // Whether it starts a register is also asked of the default majorness.
+    if ((l->options->row_major ? type->rows : type->columns) > 1)
+        layout.alignment = ROW_BYTES;
+    // Its last register is measured as if its scalars had 32 bits.
+    if (scalar_bytes(type->scalar) == 2)
+        layout.size += 2U * (is_row_major(l, type) ? type->columns : type->rows);
+    return layout;
+}
+
 static uint32_t place_member(uint32_t offset, Layout member, Packing packing) {
+    if (packing == PACKING_DX_CONSTANT && member.alignment == ROW_BYTES)
+        return align_up(offset, ROW_BYTES);
     bool is_relaxed = packing == PACKING_RELAXED_140 || packing == PACKING_RELAXED_430 ||
                       packing == PACKING_DX_CONSTANT;
     if (!is_relaxed || member.type->kind != IR_TYPE_VECTOR || member.type->stride != 0)
         return align_up(offset, member.alignment);
-    uint32_t scalar = member.size / member.type->count;
+    uint32_t scalar = ir_scalar_bits(member.type->scalar) / 8;
     offset = align_up(offset, scalar <= 4 ? scalar : member.alignment);
-    bool straddles = offset % ROW_BYTES + min_u32(member.size, ROW_BYTES) > ROW_BYTES;
+    bool straddles =
+        offset % ROW_BYTES + min_u32(scalar * member.type->count, ROW_BYTES) > ROW_BYTES;
     return straddles ? align_up(offset, ROW_BYTES) : offset;
 }
 
@@ -201,6 +216,8 @@ static Layout object_layout(Lowering *l, const Type *type, Packing packing) {
 }
 
 Layout layout_of(Lowering *l, const Type *type, Packing packing) {
+    if (type->kind == TYPE_MATRIX && packing == PACKING_DX_CONSTANT && !l->is_vulkan)
+        return legacy_matrix_layout(l, type);
     if (type->kind == TYPE_MATRIX)
         return matrix_layout(l, type, packing);
     if (type_is_numeric(type))
