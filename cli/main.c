@@ -10,7 +10,7 @@
 #include <io.h>
 #endif
 
-static Subcommand validate, reflect, assemble, disassemble, compile;
+static Subcommand validate, translate, reflect, assemble, disassemble, compile;
 
 // The row without a name is last, and takes every other command line.
 static const struct {
@@ -21,6 +21,7 @@ static const struct {
     {"val", validate, "val [FLAGS] [FILE]", "validate DXIL, or SPIR-V as spirv-val does"},
     {"as", assemble, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
     {"dis", disassemble, "dis [FLAGS] [FILE]", "list DXIL, or SPIR-V as spirv-dis does"},
+    {"wgsl", translate, "wgsl [FLAGS] [FILE]", "translate SPIR-V to WGSL"},
     {"reflect", reflect, "reflect FILE", "describe SPIR-V or DXIL, as JSON"},
     {"batch", cli_batch, "batch [-j THREADS] FILE", "run a file of compiles, one on each line"},
     {NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL, with the flags below"},
@@ -42,6 +43,11 @@ static UmberToolInfo tool_info(int count, char **arguments) {
 static int validate(UmberContext *context, int count, char **arguments) {
     UmberToolInfo info = tool_info(count, arguments);
     return cli_finish(umber_validate(context, &info));
+}
+
+static int translate(UmberContext *context, int count, char **arguments) {
+    UmberToolInfo info = tool_info(count, arguments);
+    return cli_finish(umber_translate_to_wgsl(context, &info));
 }
 
 static int assemble(UmberContext *context, int count, char **arguments) {

@@ -185,6 +185,9 @@ typedef struct UmberToolInfo {
 // Takes spirv-val's arguments and a module. It has no output: an invalid module is UMBER_REFUSED,
 // with a diagnostic that names the rule.
 UmberResult *umber_validate(UmberContext *context, const UmberToolInfo *info);
+// Takes the arguments of `umber wgsl` and a SPIR-V module, and gives its WGSL as an
+// UMBER_OUTPUT_OBJECT.
+UmberResult *umber_translate_to_wgsl(UmberContext *context, const UmberToolInfo *info);
 // Takes spirv-as's arguments and text, and gives an UMBER_OUTPUT_OBJECT.
 UmberResult *umber_assemble(UmberContext *context, const UmberToolInfo *info);
 // Takes spirv-dis's arguments and a module, and gives an UMBER_OUTPUT_LISTING.

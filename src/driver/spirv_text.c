@@ -1,12 +1,20 @@
-// The assembler, the disassembler and the validator, with the command lines of Khronos's tools.
+// The tools that take one module. The assembler, the disassembler and the validator have the
+// command lines of Khronos's.
 #include "base/number.h"
 #include "driver/call.h"
 #include "driver/dxil.h"
 #include "driver/files.h"
+#include "driver/wgsl.h"
 #include "spirv/core/text.h"
 #include "spirv/val/val.h"
 
-typedef enum Tool { TOOL_ASSEMBLE = 1, TOOL_DISASSEMBLE = 2, TOOL_VALIDATE = 4, TOOL_ALL = 7 } Tool;
+typedef enum Tool {
+    TOOL_ASSEMBLE = 1,
+    TOOL_DISASSEMBLE = 2,
+    TOOL_VALIDATE = 4,
+    TOOL_WGSL = 8,
+    TOOL_ALL = 15
+} Tool;
 
 // Switches, after the bits of SpirvListingFlags or SpirvRelaxation.
 enum {
@@ -17,8 +25,9 @@ enum {
     SHOW_VERSION = 1 << 20,
     GIVE_OUTPUT = 1 << 21,
     GIVE_ENVIRONMENT = 1 << 22,
-    GIVE_LIMIT = 1 << 23,      // plus a SpirvLimit
-    GIVE_DESCRIPTOR = 1 << 24, // plus a SpirvDescriptorKind
+    GIVE_PUSH_CONSTANTS = 1 << 23,
+    GIVE_LIMIT = 1 << 24,      // plus a SpirvLimit
+    GIVE_DESCRIPTOR = 1 << 25, // plus a SpirvDescriptorKind
 };
 
 typedef struct ToolFlag {
@@ -30,7 +39,8 @@ typedef struct ToolFlag {
 
 static const ToolFlag tool_flags[] = {
     {"-o", "FILE", TOOL_ASSEMBLE, GIVE_OUTPUT, "the output; out.spv by default"},
-    {"-o", "FILE", TOOL_DISASSEMBLE, GIVE_OUTPUT, "the output; standard output by default"},
+    {"-o", "FILE", TOOL_DISASSEMBLE | TOOL_WGSL, GIVE_OUTPUT,
+     "the output; standard output by default"},
     {"--target-env", "ENV", TOOL_ASSEMBLE, GIVE_ENVIRONMENT, "sets the version; spv1.6 by default"},
     {"--preserve-numeric-ids", "", TOOL_ASSEMBLE, KEEP_NUMBERS,
      "give an id such as %7 that number"},
@@ -94,6 +104,8 @@ static const ToolFlag tool_flags[] = {
      GIVE_DESCRIPTOR + SPIRV_DESCRIPTOR_SAMPLER, "of samplers in a heap"},
     {"--tensor-descriptor-layout", "SIZE:ALIGN", TOOL_VALIDATE,
      GIVE_DESCRIPTOR + SPIRV_DESCRIPTOR_TENSOR, "of tensors in a heap"},
+    {"--bind-push-constants", "GROUP:N", TOOL_WGSL, GIVE_PUSH_CONSTANTS,
+     "make push constants a uniform buffer at binding N"},
     {"--help", "", TOOL_ALL, SHOW_HELP, "print this"},
     {"-h", "", TOOL_ALL, SHOW_HELP, "the same"},
     {"--version", "", TOOL_ALL, SHOW_VERSION, "print the version"},
@@ -106,6 +118,7 @@ typedef struct ToolRequest {
     const char *input, *output;
     const SpirvEnvironment *environment;
     SpirvValidation validation;
+    VulkanSlot push_constants;
 } ToolRequest;
 
 // Leaves in `argument` whatever follows the flag's name and an equals sign.
@@ -152,6 +165,16 @@ static void set_number(UmberResult *result, ToolRequest *request, const ToolFlag
     layout->alignment = read_count(result, flag, str_of(value + colon + (value[colon] != 0)));
 }
 
+static VulkanSlot read_slot(UmberResult *result, const ToolFlag *flag, const char *value) {
+    size_t colon = strcspn(value, ":");
+    uint64_t group, binding;
+    if (!value[colon] || !number_parse_unsigned((Str){value, colon}, 10, &group) ||
+        !number_parse_unsigned(str_of(value + colon + 1), 10, &binding) ||
+        (group | binding) > INT32_MAX)
+        driver_bad_arguments(result, "%s needs %s, in numbers", flag->name, flag->value);
+    return (VulkanSlot){true, (uint32_t)group, (uint32_t)binding};
+}
+
 static void read_arguments(UmberResult *result, ToolRequest *request) {
     Arena *arena = &result->job.arena;
     const UmberToolInfo *info = &request->info;
@@ -176,6 +199,8 @@ static void read_arguments(UmberResult *result, ToolRequest *request) {
             request->switches &= ~(uint32_t)SPIRV_LIST_COLOUR;
         if (flag->bit == GIVE_OUTPUT)
             request->output = str_copy(arena, str_of(value));
+        if (flag->bit == GIVE_PUSH_CONSTANTS)
+            request->push_constants = read_slot(result, flag, value);
         if (flag->bit == GIVE_ENVIRONMENT)
             set_environment(result, request, value);
     }
@@ -187,6 +212,7 @@ static void add_help(UmberResult *result, Tool tool) {
                 "Usage: umber %s [FLAGS] [FILE]\n\nThe input is standard input by default.\n\n",
                 tool == TOOL_ASSEMBLE   ? "as"
                 : tool == TOOL_VALIDATE ? "val"
+                : tool == TOOL_WGSL     ? "wgsl"
                                         : "dis");
     for (size_t i = 0; i < COUNT_OF(tool_flags); i++) {
         const ToolFlag *flag = &tool_flags[i];
@@ -295,6 +321,18 @@ static void validate(UmberResult *result, const void *given) {
     SpirvModule module;
     if (spirv_parse(&result->job, input.data, input.length, SPIRV_PARSE_STRICT, &module))
         spirv_validate(&result->job, &module, validation);
+}
+
+static void translate(UmberResult *result, const void *given) {
+    ToolRequest request = {.tool = TOOL_WGSL, .output = "-"};
+    Str input;
+    if (start(result, &request, given, &input))
+        driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output,
+                          driver_translate_to_wgsl(&result->job, input, request.push_constants));
+}
+
+UmberResult *umber_translate_to_wgsl(UmberContext *context, const UmberToolInfo *info) {
+    return driver_call(context, translate, info);
 }
 
 UmberResult *umber_validate(UmberContext *context, const UmberToolInfo *info) {

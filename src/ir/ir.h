@@ -118,6 +118,8 @@ typedef enum IrCombine {
     IR_COMBINE_OR,
     IR_COMBINE_XOR,
     IR_COMBINE_EXCHANGE,
+    // Added to an atomic min or max, for WGSL alone: it compares with the sign that its type lacks.
+    IR_COMBINE_OTHER_SIGN = 1 << 8,
 } IrCombine;
 
 typedef enum IrBarrier {

@@ -305,6 +305,7 @@ static void write_instruction(Writer *writer) {
 }
 
 static void write_body(Writer *writer) {
+    wgsl_check_barriers(writer);
     for (writer->at = 1; writer->at < writer->function->code.count; writer->at++) {
         writer->instruction = instruction_at(writer, writer->at);
         writer->operands = ir_operands(writer->function, writer->instruction);

@@ -17,6 +17,11 @@ static Layout *new_layout(const Planner *planner, Layout layout) {
     return arena_copy(planner->writer->arena, &layout, sizeof layout);
 }
 
+// Nothing outside the shader sees how workgroup memory is laid out.
+static bool has_offsets(const Planner *planner, const IrType *type) {
+    return type->has_layout && planner->space != IR_SPACE_WORKGROUP;
+}
+
 static uint32_t scalar_size(IrScalar scalar) {
     return scalar == IR_F16 ? 2 : WORD;
 }
@@ -52,7 +57,7 @@ static const Layout *lay_out_elements(const Planner *planner, const IrType *type
     if (!element)
         return NULL;
     uint32_t natural = align_up(element->size, element->alignment);
-    stride = stride ? stride : natural;
+    stride = stride && planner->space != IR_SPACE_WORKGROUP ? stride : natural;
     if (stride < natural || stride % element->alignment != 0 ||
         (planner->space == IR_SPACE_UNIFORM && stride % UNIFORM_ALIGNMENT != 0) ||
         planner->space == IR_SPACE_PUSH_CONSTANT)
@@ -120,12 +125,12 @@ static void declare_struct(const Planner *planner, const IrType *type, Layout *l
     Writer *writer = planner->writer;
     Text members = {.arena = writer->arena};
     // No member's own name can have this form.
-    if (type->has_layout && type->members[0].offset > 0)
+    if (has_offsets(planner, type) && type->members[0].offset > 0)
         wgsl_append(&members, "  @size(%u) v0: u32,\n", type->members[0].offset);
     for (uint32_t i = 0; i < type->count; i++) {
         const Layout *part = layout->parts[i];
         text_puts(&members, "  ");
-        if (type->has_layout && i + 1 < type->count) {
+        if (has_offsets(planner, type) && i + 1 < type->count) {
             uint32_t offset = type->members[i].offset, next = type->members[i + 1].offset;
             if (align_up(offset + part->size, layout->parts[i + 1]->alignment) != next)
                 wgsl_append(&members, "@size(%u) ", next - offset);
@@ -140,12 +145,12 @@ static void declare_struct(const Planner *planner, const IrType *type, Layout *l
 static const Layout *lay_out_struct(const Planner *planner, const IrType *type) {
     Writer *writer = planner->writer;
     bool is_uniform = planner->space == IR_SPACE_UNIFORM;
-    if (type->count == 0 && type->has_layout)
+    if (type->count == 0 && has_offsets(planner, type))
         return NULL;
     Layout *layout = new_layout(planner, (Layout){.alignment = 1, .is_plain = true});
     layout->parts = NEW_ARRAY(writer->arena, const Layout *, type->count);
     uint32_t end = 0, reserved_end = 0;
-    if (type->has_layout && type->members[0].offset > 0) {
+    if (has_offsets(planner, type) && type->members[0].offset > 0) {
         layout->alignment = end = reserved_end = WORD;
         layout->is_plain = false;
     }
@@ -156,7 +161,7 @@ static const Layout *lay_out_struct(const Planner *planner, const IrType *type) 
         if (!part)
             return NULL;
         uint32_t natural = align_up(end, part->alignment);
-        uint32_t offset = type->has_layout ? member->offset : natural;
+        uint32_t offset = has_offsets(planner, type) ? member->offset : natural;
         bool is_nested = ir_is_aggregate(member->type) || part->parts;
         uint32_t rounding = is_uniform && is_nested ? UNIFORM_ALIGNMENT : 1;
         if (offset < reserved_end || offset % part->alignment != 0 || offset % rounding != 0)

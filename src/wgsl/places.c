@@ -298,6 +298,10 @@ static const char *write_atomic_loop(Writer *writer, Cell cell) {
     const char *value = wgsl_runtime(writer, writer->operands[instruction->operand_count - 1]);
     const char *old = wgsl_local_name(writer, 0), *comparator = NULL;
     wgsl_line(writer, "var %s: %s;", old, wgsl_lanes_type(writer, cell.scalar, 1));
+    if (instruction->imm & IR_COMBINE_OTHER_SIGN) {
+        scalar = ir_scalar_is_signed(scalar) ? IR_U32 : IR_I32;
+        value = reinterpret(writer, value, instruction->type->scalar, scalar);
+    }
     const char *own = reinterpret(writer, old, cell.scalar, scalar);
     if (instruction->op == IR_COMPARE_EXCHANGE)
         comparator =
@@ -305,8 +309,9 @@ static const char *write_atomic_loop(Writer *writer, Cell cell) {
     else if (instruction->imm == IR_COMBINE_ADD)
         value = wgsl_format(writer, "%s + %s", own, value);
     else
-        value = wgsl_format(writer, "%s(%s, %s)",
-                            instruction->imm == IR_COMBINE_MIN ? "min" : "max", own, value);
+        value =
+            wgsl_format(writer, "%s(%s, %s)",
+                        (uint8_t)instruction->imm == IR_COMBINE_MIN ? "min" : "max", own, value);
     write_retries(writer, cell, old, comparator, reinterpret(writer, value, scalar, cell.scalar));
     return old;
 }
@@ -326,7 +331,7 @@ static void write_atomic(Writer *writer) {
                            (combine == IR_COMBINE_ADD && ir_scalar_is_float(scalar));
     uint64_t bits = 1;
     const char *old;
-    if (instruction->op == IR_COMPARE_EXCHANGE ||
+    if (instruction->op == IR_COMPARE_EXCHANGE || (combine & IR_COMBINE_OTHER_SIGN) ||
         (depends_on_type && wgsl_scalar(scalar) != cell.scalar)) {
         old = write_atomic_loop(writer, cell);
     } else if (is_used && combine == IR_COMBINE_OR &&

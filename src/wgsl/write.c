@@ -30,6 +30,17 @@ static void check_entry_point(Writer *writer, const IrEntryPoint *entry) {
         wgsl_refuse(writer, "inline SPIR-V execution modes");
 }
 
+static const char *name_entry_point(Writer *writer, const IrEntryPoint *entry) {
+    const char *wanted = writer->module->options->vulkan.entry_point_name;
+    if (!wanted || writer->module->entry_points.count > 1)
+        wanted = atom_text(&writer->job->atoms, entry->name);
+    const char *name = wgsl_name_in(writer, &writer->names, wanted);
+    if (strcmp(name, wanted) != 0)
+        job_warning(writer->job, WARNING_WGSL_RENAMED, entry->loc,
+                    "the entry point '%s' is named '%s' in WGSL", wanted, name);
+    return name;
+}
+
 static Str join_sections(Writer *writer) {
     Text text = {.arena = &writer->job->arena};
     for (uint32_t feature = 0; feature < FEATURE_COUNT; feature++)
@@ -69,11 +80,12 @@ Str wgsl_write(IrModule *module) {
     writer.constants = NEW_ARRAY(arena, Value, module->constants.count);
     writer.globals = NEW_ARRAY(arena, Global, module->globals.count);
     writer.function_names = NEW_ARRAY(arena, const char *, module->functions.count);
+    writer.has_barriers = NEW_ARRAY(arena, bool, module->functions.count);
     writer.entry_names = NEW_ARRAY(arena, const char *, entry_count);
     writer.entry_globals = NEW_ARRAY(arena, Words, entry_count);
     // The application asks for these by name, so they choose first.
     for (uint32_t i = 0; i < entry_count; i++)
-        writer.entry_names[i] = wgsl_name(&writer, module->entry_points.items[i]->name, "main");
+        writer.entry_names[i] = name_entry_point(&writer, module->entry_points.items[i]);
     wgsl_survey(&writer);
     wgsl_declare_globals(&writer);
     for (uint32_t i = 0; i < writer.callees.count; i++)

@@ -101,6 +101,7 @@ typedef struct Writer {
     Map layout_numbers;
     VEC(const Layout *) layouts;
     const char **function_names, **entry_names;
+    bool *has_barriers;   // by function
     Words callees;        // each after all that it calls
     Words *entry_globals; // by entry point: the indices of the globals that it reaches
 
@@ -160,6 +161,8 @@ Value wgsl_constant(Writer *writer, IrValue constant);
 
 // survey.c
 void wgsl_survey(Writer *writer);
+// uniformity.c. Checks the current function, after all that it calls.
+void wgsl_check_barriers(Writer *writer);
 
 // layout.c. Null if no WGSL type has the layout.
 const Layout *wgsl_lay_out(Writer *writer, const IrGlobal *global);

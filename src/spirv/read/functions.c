@@ -1,0 +1,212 @@
+// Functions and calls. A function stays one if WGSL can pass its parameters; otherwise it is read
+// again at each call.
+#include "spirv/read/reader.h"
+
+static const SpirvInstruction *end_of(const SpirvInstruction *function) {
+    while (function->opcode != SpvOpFunctionEnd)
+        function++;
+    return function;
+}
+
+static const SpirvInstruction *next_of(const SpirvInstruction *at, SpvOpcode opcode) {
+    do
+        at++;
+    while (at->opcode != opcode && at->opcode != SpvOpFunctionEnd);
+    return at;
+}
+
+static void note_use(Reader *reader, SpirvId used, SpirvId block) {
+    Id *id = spirv_read_id(reader, used);
+    id->escapes |= id->block && id->block != block;
+}
+
+static void note_phi(Reader *reader, const SpirvInstruction *phi) {
+    const uint32_t *words = spirv_words(reader->spirv, phi);
+    if (spirv_read_is_opaque(reader, phi->type))
+        spirv_read_refuse(reader, "OpPhi of a pointer or a resource");
+    spirv_read_id(reader, phi->result)->incoming =
+        ir_variable(reader->builder, spirv_read_type(reader, phi->type), 0);
+    for (uint32_t i = 3; i + 1 < phi->word_count; i += 2) {
+        Id *parent = spirv_read_id(reader, words[i + 1]);
+        PhiInput input = {phi->result, words[i], parent->phi_inputs};
+        parent->phi_inputs = arena_copy(reader->arena, &input, sizeof input);
+        note_use(reader, words[i], words[i + 1]);
+    }
+}
+
+// Forgets any earlier reading of the blocks, and finds the block of each id.
+static void place_ids(Reader *reader, const SpirvInstruction *first, const SpirvInstruction *end) {
+    SpirvId block = 0;
+    for (const SpirvInstruction *at = first; at < end; at++) {
+        block = at->opcode == SpvOpLabel ? at->result : block;
+        if (at->result)
+            *spirv_read_id(reader, at->result) = (Id){.block = block};
+        if (at->opcode != SpvOpLine && at->opcode != SpvOpNoLine && at->opcode != SpvOpExtInst)
+            spirv_read_id(reader, block)->terminator = at;
+    }
+}
+
+// Declares a variable for each phi, and for each value that another block uses.
+static void declare_variables(Reader *reader, const SpirvInstruction *first,
+                              const SpirvInstruction *end) {
+    SpirvId block = 0;
+    for (const SpirvInstruction *at = first; at < end; at++) {
+        block = at->opcode == SpvOpLabel ? at->result : block;
+        // A pointer is worked out again wherever it is needed, which takes its operands along.
+        bool travels = at->type && spirv_read_is_opaque(reader, at->type);
+        if (at->opcode == SpvOpPhi)
+            note_phi(reader, at);
+        for (uint32_t word = at->offset + 1;
+             word < at->offset + at->word_count && at->opcode != SpvOpPhi; word++)
+            if (reader->spirv->kinds[word] == SpvKindIdRef)
+                note_use(reader, reader->spirv->words[word], travels ? 0 : block);
+    }
+    for (const SpirvInstruction *at = first; at < end; at++) {
+        Id *id = at->type ? spirv_read_id(reader, at->result) : NULL;
+        // The first block's values are visible everywhere.
+        if (id && id->escapes && id->block != first->result &&
+            !spirv_read_is_opaque(reader, at->type) &&
+            spirv_read_opcode(reader, at->type) != SpvOpTypeVoid)
+            id->variable = ir_variable(reader->builder, spirv_read_type(reader, at->type), 0);
+    }
+}
+
+static void bind_parameter(Reader *reader, const SpirvInstruction *parameter, Meaning meaning) {
+    *spirv_read_id(reader, parameter->result) = (Id){.meaning = meaning, .region = reader->region};
+}
+
+static void read_body(Reader *reader, const SpirvInstruction *function) {
+    const SpirvInstruction *first = next_of(function, SpvOpLabel), *end = end_of(first);
+    if (first == end)
+        spirv_read_refuse(reader, "a call to a function that has no body");
+    if (reader->budget < (uint64_t)(end - first))
+        spirv_read_refuse(reader, "a module that is this large once its calls are inlined");
+    reader->budget -= (uint64_t)(end - first);
+    place_ids(reader, first, end);
+    declare_variables(reader, first, end);
+    spirv_read_blocks(reader, first->result);
+}
+
+static void list_interface(Reader *reader, const SpirvInstruction *entry_point) {
+    IrEntryPoint *entry = vec_last(&reader->module->entry_points);
+    const uint32_t *words = spirv_words(reader->spirv, entry_point);
+    for (size_t i = 4 + spirv_string(words + 3).length / 4; i < entry_point->word_count; i++) {
+        const SpirvInstruction *variable = spirv_definition(reader->spirv, words[i]);
+        const uint32_t *own = spirv_words(reader->spirv, variable);
+        if (own[3] != SpvStorageClassInput && own[3] != SpvStorageClassOutput)
+            continue;
+        Meaning meaning = spirv_read_global(reader, words[i]);
+        const IrValue whole[] = {meaning.value, IR_NONE};
+        for (const IrValue *part = meaning.members ? meaning.members : whole; *part; part++)
+            vec_push(reader->arena, &entry->interface, ir_global(reader->module, *part));
+        // Outputs start as zero anyway.
+        if (variable->word_count > 4 && spirv_read_opcode(reader, own[4]) != SpvOpConstantNull)
+            spirv_read_store(reader, meaning, spirv_read_value(reader, own[4]));
+    }
+}
+
+static void compute_initialisers(Reader *reader) {
+    for (const SpirvInstruction *at = reader->spirv->instructions; at->opcode != SpvOpFunction;
+         at++) {
+        const uint32_t *words = spirv_words(reader->spirv, at);
+        if (at->opcode == SpvOpVariable && words[3] == SpvStorageClassPrivate &&
+            at->word_count > 4 && !spirv_read_constant(reader, words[4]))
+            spirv_read_store(reader, spirv_read_global(reader, at->result),
+                             spirv_read_value(reader, words[4]));
+    }
+}
+
+void spirv_read_function(Reader *reader, SpirvId id, const SpirvInstruction *entry_point) {
+    const SpirvInstruction *definition = spirv_definition(reader->spirv, id),
+                           *parameter = definition;
+    IrFunction *function = entry_point ? vec_last(&reader->module->entry_points)->function
+                                       : spirv_read_signature(reader, id);
+    ir_begin(reader->builder, reader->module, function);
+    uint32_t region = reader->region = reader->is_open.count;
+    vec_push(reader->arena, &reader->is_open, true);
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        parameter = next_of(parameter, SpvOpFunctionParameter);
+        bind_parameter(reader, parameter, (Meaning){.value = ir_argument(reader->builder, i)});
+    }
+    if (entry_point) {
+        list_interface(reader, entry_point);
+        compute_initialisers(reader);
+    }
+    read_body(reader, definition);
+    reader->is_open.items[region] = false;
+    ir_finish(reader->builder);
+}
+
+IrFunction *spirv_read_signature(Reader *reader, SpirvId id) {
+    Id *known = spirv_read_id(reader, id);
+    if (known->function)
+        return known->function;
+    const SpirvInstruction *definition = spirv_definition(reader->spirv, id),
+                           *parameter = definition;
+    uint32_t count =
+        spirv_definition(reader->spirv, spirv_read_words(reader, id)[4])->word_count - 3u;
+    IrParameter *parameters = NEW_ARRAY(reader->arena, IrParameter, count);
+    for (uint32_t i = 0; i < count; i++) {
+        parameter = next_of(parameter, SpvOpFunctionParameter);
+        parameters[i] = (IrParameter){spirv_read_type(reader, parameter->type),
+                                      spirv_read_name(reader, parameter->result, READ_NO_MEMBER)};
+    }
+    known->function = ir_new_function(reader->module, spirv_read_name(reader, id, READ_NO_MEMBER),
+                                      spirv_read_type(reader, definition->type), parameters, count);
+    known->function->flags = IR_FUNCTION_NO_INLINE;
+    vec_push(reader->arena, &reader->pending, id);
+    return known->function;
+}
+
+// WGSL's pointer parameters are to a function's own variables, and no two may be to the same one.
+static bool can_pass(Reader *reader, const Meaning *arguments, uint32_t count) {
+    Map roots = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const IrType *type =
+            arguments[i].value ? ir_type_of(reader->builder, arguments[i].value) : NULL;
+        if (!type || type->has_handles)
+            return false;
+        if (type->kind != IR_TYPE_POINTER)
+            continue;
+        IrValue root = ir_root_pointer(reader->builder->function, arguments[i].value);
+        if (type->space != IR_SPACE_FUNCTION || type->element->has_handles ||
+            map_get(&roots, root) || (root != arguments[i].value && type->element->has_layout))
+            return false;
+        map_put(reader->arena, &roots, root, 1);
+    }
+    return true;
+}
+
+static IrValue inline_call(Reader *reader, const Operation *call, const Meaning *arguments) {
+    const SpirvInstruction *function = spirv_definition(reader->spirv, call->operands[0]),
+                           *parameter = function;
+    IrValue outer_label = reader->return_label, outer_variable = reader->return_variable;
+    IrValue result =
+        call->type->kind == IR_TYPE_VOID ? IR_NONE : ir_variable(reader->builder, call->type, 0);
+    for (uint32_t i = 0; i + 1 < call->count; i++) {
+        parameter = next_of(parameter, SpvOpFunctionParameter);
+        bind_parameter(reader, parameter, arguments[i]);
+    }
+    reader->return_variable = result;
+    reader->return_label = ir_block(reader->builder);
+    read_body(reader, function);
+    ir_end(reader->builder);
+    reader->return_label = outer_label;
+    reader->return_variable = outer_variable;
+    return result ? ir_load(reader->builder, result) : IR_NONE;
+}
+
+IrValue spirv_read_call(Reader *reader, const Operation *operation) {
+    uint32_t count = operation->count - 1;
+    Meaning *arguments = NEW_ARRAY(reader->arena, Meaning, count);
+    IrValue *values = NEW_ARRAY(reader->arena, IrValue, count);
+    for (uint32_t i = 0; i < count; i++) {
+        arguments[i] = spirv_read_meaning(reader, operation->operands[1 + i]);
+        values[i] = arguments[i].value;
+    }
+    // WGSL must see that a barrier's conditions are uniform, and what reaches a function through a
+    // global never is.
+    if (reader->has_barriers || !can_pass(reader, arguments, count))
+        return inline_call(reader, operation, arguments);
+    return ir_call(reader->builder, spirv_read_signature(reader, operation->operands[0]), values);
+}

@@ -1,0 +1,142 @@
+// What the parts of the SPIR-V reader share.
+//
+// Types, constants, variables and functions are read when they are first needed. Phis, and values
+// that are used outside their block, go through variables, which the optimiser promotes again.
+#ifndef UMBER_SPIRV_READ_READER_H
+#define UMBER_SPIRV_READ_READER_H
+
+#include "ir/builder.h"
+#include "spirv/core/module.h"
+
+// What an id stands for in the IR.
+typedef struct Meaning {
+    IrValue value;
+    IrValue sampler;        // of a sampled image, or of a pointer to one; `value` is the texture
+    const IrValue *members; // of a pointer to a struct of stage variables, which is split up
+} Meaning;
+
+// What a branch to a block means.
+typedef struct Jump {
+    IrOp op; // exit, continue or repeat; IR_NOTHING if the block simply comes next
+    IrValue label;
+} Jump;
+
+// A value that a block passes to a phi.
+typedef struct PhiInput {
+    SpirvId phi, value;
+    const struct PhiInput *next;
+} PhiInput;
+
+typedef struct Id {
+    Meaning meaning;
+    const IrType *type; // of an OpType
+    IrFunction *function;
+    uint32_t region;  // where `meaning` is visible; 0 is everywhere
+    SpirvId block;    // that defines it
+    IrValue variable; // holds it for other blocks
+    IrValue incoming; // of a phi: the variable that its predecessors store to
+    bool escapes;
+
+    // Of a block.
+    Jump jump;
+    const PhiInput *phi_inputs;
+    const SpirvInstruction *terminator;
+    uint32_t search, case_number;
+    bool is_read;
+} Id;
+
+typedef struct Reader {
+    Job *job;
+    Arena *arena;
+    const SpirvModule *spirv;
+    IrModule *module;
+    Id *ids;         // by the index of the defining instruction
+    Map annotations; // see annotation_key
+    Words pending;   // functions that are called but not yet read
+    IrValue lane_index, lane_count;
+    bool has_barriers;
+
+    IrBuilder *builder;
+    VEC(bool) is_open; // by region
+    uint32_t region, search_count;
+    uint64_t budget;      // instructions left to read, since inlining reads some many times
+    IrValue return_label; // in a function that is being inlined: the block that returns leave
+    IrValue return_variable;
+} Reader;
+
+// An instruction, or the one that an OpSpecConstantOp holds.
+typedef struct Operation {
+    SpvOpcode opcode;
+    const IrType *type;
+    const uint32_t *operands; // what follows the type and the result
+    uint32_t count;
+} Operation;
+
+enum { READ_NO_MEMBER = -1 };
+
+static inline Id *spirv_read_id(const Reader *reader, SpirvId id) {
+    return &reader->ids[spirv_definition(reader->spirv, id) - reader->spirv->instructions];
+}
+
+static inline const uint32_t *spirv_read_words(const Reader *reader, SpirvId id) {
+    return spirv_words(reader->spirv, spirv_definition(reader->spirv, id));
+}
+
+static inline SpvOpcode spirv_read_opcode(const Reader *reader, SpirvId id) {
+    return (SpvOpcode)spirv_definition(reader->spirv, id)->opcode;
+}
+
+// read.c. A decoration's operands, or null if it is absent.
+const uint32_t *spirv_read_annotation(const Reader *reader, SpirvId id, int32_t member,
+                                      SpvDecoration decoration);
+Atom spirv_read_name(Reader *reader, SpirvId id, int32_t member);
+_Noreturn void spirv_read_refuse(Reader *reader, const char *construct);
+_Noreturn void spirv_read_refuse_entry(Reader *reader, SpirvKind kind, uint32_t value);
+
+// types.c
+const IrType *spirv_read_type(Reader *reader, SpirvId id);
+// IR_NONE for one that must be computed from specialisation constants.
+IrValue spirv_read_constant(Reader *reader, SpirvId id);
+uint32_t spirv_read_number(Reader *reader, SpirvId id);
+
+// variables.c
+Meaning spirv_read_global(Reader *reader, SpirvId id);
+// Loads the subgroup's lane index or lane count.
+IrValue spirv_read_lanes(Reader *reader, IrSystemValue which);
+
+// values.c
+Meaning spirv_read_meaning(Reader *reader, SpirvId id);
+IrValue spirv_read_value(Reader *reader, SpirvId id);
+IrValue spirv_read_as(Reader *reader, SpirvId id, IrScalar scalar);
+// Integers of the same width, with or without a sign.
+IrValue spirv_read_signed(Reader *reader, SpirvId id, bool is_signed);
+IrValue spirv_read_like(Reader *reader, IrValue model, int64_t number);
+IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count);
+// A built-in function of WGSL, as IR_WGSL_CALL spells it. `second` may be IR_NONE.
+IrValue spirv_read_built_in(Reader *reader, const char *text, const IrType *type, IrValue first,
+                            IrValue second);
+void spirv_read_define(Reader *reader, SpirvId id, Meaning meaning);
+void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value);
+// A pointer or a handle, which no variable can hold.
+bool spirv_read_is_opaque(const Reader *reader, SpirvId type);
+void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction);
+
+// functions.c
+void spirv_read_function(Reader *reader, SpirvId id, const SpirvInstruction *entry_point);
+IrFunction *spirv_read_signature(Reader *reader, SpirvId id);
+IrValue spirv_read_call(Reader *reader, const Operation *operation);
+// control.c
+void spirv_read_blocks(Reader *reader, SpirvId first);
+
+// Each of these reads a family of instructions.
+Meaning spirv_read_memory(Reader *reader, const Operation *operation);     // memory.c
+void spirv_read_store(Reader *reader, Meaning pointer, IrValue value);     // memory.c
+IrValue spirv_read_atomic(Reader *reader, const Operation *operation);     // memory.c
+void spirv_read_barrier(Reader *reader, const Operation *operation);       // memory.c
+IrValue spirv_read_composite(Reader *reader, const Operation *operation);  // composites.c
+IrValue spirv_read_arithmetic(Reader *reader, const Operation *operation); // arithmetic.c
+IrValue spirv_read_extended(Reader *reader, const Operation *operation);   // extended.c
+Meaning spirv_read_image(Reader *reader, const Operation *operation);      // images.c
+IrValue spirv_read_subgroup(Reader *reader, const Operation *operation);   // subgroups.c
+
+#endif

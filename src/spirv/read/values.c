@@ -1,0 +1,179 @@
+// What ids stand for, and which family reads each instruction.
+#include "spirv/read/reader.h"
+
+static Meaning read_operation(Reader *reader, const SpirvInstruction *instruction);
+
+bool spirv_read_is_opaque(const Reader *reader, SpirvId type) {
+    SpvOpcode opcode = spirv_read_opcode(reader, type);
+    return opcode == SpvOpTypePointer || opcode == SpvOpTypeImage || opcode == SpvOpTypeSampler ||
+           opcode == SpvOpTypeSampledImage;
+}
+
+static Meaning use_global(Reader *reader, SpirvId id) {
+    Meaning meaning = spirv_read_global(reader, id);
+    const IrType *type = meaning.value ? ir_global(reader->module, meaning.value)->type : NULL;
+    if (type && type->kind == IR_TYPE_RESOURCE && type->resource.kind > IR_RESOURCE_SAMPLER)
+        meaning.value = ir_contents(reader->builder, ir_load(reader->builder, meaning.value));
+    return meaning;
+}
+
+Meaning spirv_read_meaning(Reader *reader, SpirvId id) {
+    const SpirvInstruction *definition = spirv_definition(reader->spirv, id);
+    Id *known = spirv_read_id(reader, id);
+    if (known->region != 0 && reader->is_open.items[known->region])
+        return known->meaning;
+    if (!known->block && definition->opcode == SpvOpVariable)
+        return use_global(reader, id);
+    if (known->variable)
+        return (Meaning){.value = ir_load(reader->builder, known->variable)};
+    IrValue constant = known->block ? IR_NONE : spirv_read_constant(reader, id);
+    if (constant)
+        return (Meaning){.value = constant};
+    // Pointers, handles and the operations of specialisation constants are worked out again.
+    if (known->block && !spirv_read_is_opaque(reader, definition->type))
+        return (Meaning){
+            .value = ir_undefined(reader->module, spirv_read_type(reader, definition->type))};
+    job_descend(reader->job, 0);
+    known->meaning = read_operation(reader, definition);
+    known->region = reader->region;
+    job_ascend(reader->job);
+    return known->meaning;
+}
+
+IrValue spirv_read_value(Reader *reader, SpirvId id) {
+    IrValue value = spirv_read_meaning(reader, id).value;
+    if (!value)
+        spirv_read_refuse(reader, "this use of a pointer to a block of stage variables");
+    return value;
+}
+
+IrValue spirv_read_as(Reader *reader, SpirvId id, IrScalar scalar) {
+    return ir_convert(reader->builder, spirv_read_value(reader, id), scalar);
+}
+
+IrValue spirv_read_signed(Reader *reader, SpirvId id, bool is_signed) {
+    static const uint8_t scalars[][2] = {{IR_U16, IR_I16}, {IR_U32, IR_I32}, {IR_U64, IR_I64}};
+    IrValue value = spirv_read_value(reader, id);
+    unsigned width = ir_scalar_bits(ir_type_of(reader->builder, value)->scalar);
+    return ir_convert(reader->builder, value, scalars[width / 32][is_signed]);
+}
+
+IrValue spirv_read_like(Reader *reader, IrValue model, int64_t number) {
+    return ir_constant_integer(reader->module, ir_type_of(reader->builder, model), number);
+}
+
+IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count) {
+    static const uint8_t lanes[] = {0, 1, 2, 3};
+    return ir_type_of(reader->builder, vector)->count <= count
+               ? vector
+               : ir_swizzle(reader->builder, vector, lanes, count);
+}
+
+IrValue spirv_read_built_in(Reader *reader, const char *text, const IrType *type, IrValue first,
+                            IrValue second) {
+    Atom pattern = atom_intern(&reader->job->atoms, str_of(text));
+    return ir_emit(reader->builder, IR_WGSL_CALL, type, pattern, (const IrValue[]){first, second},
+                   second ? 2 : 1);
+}
+
+void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value) {
+    IrModule *module = reader->module;
+    Atom name = spirv_read_name(reader, named, READ_NO_MEMBER);
+    if (!name || !ir_is_instruction(value))
+        return;
+    // Compilers give these names to the temporaries that pass arguments.
+    Str text = atom_str(&reader->job->atoms, name);
+    if (str_equal(text, STR("param")) || str_take_prefix(&text, "param.var."))
+        return;
+    vec_push(reader->arena, &module->debug_variables,
+             (IrDebugVariable){.name = name, .type = ir_type_of(reader->builder, value)});
+    IR_EMIT(reader->builder, IR_DEBUG_VALUE, NULL, module->debug_variables.count - 1, value);
+}
+
+void spirv_read_define(Reader *reader, SpirvId id, Meaning meaning) {
+    Id *known = spirv_read_id(reader, id);
+    known->meaning = meaning;
+    known->region = reader->region;
+    if (known->variable)
+        ir_store(reader->builder, known->variable, meaning.value);
+}
+
+static IrValue read_plain(Reader *reader, const Operation *operation, SpirvClass family) {
+    switch (family) {
+    case SPIRV_CLASS_COMPOSITE:
+    case SPIRV_CLASS_CONSTANT_CREATION:
+        return spirv_read_composite(reader, operation);
+    case SPIRV_CLASS_ATOMIC:
+        return spirv_read_atomic(reader, operation);
+    case SPIRV_CLASS_BARRIER:
+        spirv_read_barrier(reader, operation);
+        return IR_NONE;
+    case SPIRV_CLASS_NON_UNIFORM:
+        return spirv_read_subgroup(reader, operation);
+    default:
+        break;
+    }
+    switch (operation->opcode) {
+    case SpvOpFunctionCall:
+        return spirv_read_call(reader, operation);
+    case SpvOpExtInst:
+        return spirv_read_extended(reader, operation);
+    case SpvOpUndef:
+        return ir_constant_zero(reader->module, operation->type);
+    case SpvOpDemoteToHelperInvocation:
+        return ir_emit(reader->builder, IR_DISCARD, NULL, 0, NULL, 0);
+    default:
+        return spirv_read_arithmetic(reader, operation);
+    }
+}
+
+static Meaning read_operation(Reader *reader, const SpirvInstruction *instruction) {
+    uint32_t skipped = 1u + (instruction->type != 0) + (instruction->result != 0);
+    Operation operation = {instruction->opcode, NULL,
+                           spirv_words(reader->spirv, instruction) + skipped,
+                           instruction->word_count - skipped};
+    if (operation.opcode == SpvOpSpecConstantOp) {
+        operation.opcode = *operation.operands++;
+        operation.count--;
+    }
+    if (operation.opcode == SpvOpCopyObject)
+        return spirv_read_meaning(reader, operation.operands[0]);
+    bool is_opaque = instruction->type && spirv_read_is_opaque(reader, instruction->type);
+    if (instruction->type && !is_opaque)
+        operation.type = spirv_read_type(reader, instruction->type);
+    SpirvClass family = spirv_opcode(operation.opcode)->instruction_class;
+    if (family == SPIRV_CLASS_MEMORY)
+        return spirv_read_memory(reader, &operation);
+    if (family == SPIRV_CLASS_IMAGE)
+        return spirv_read_image(reader, &operation);
+    if (is_opaque)
+        spirv_read_refuse(reader, str_format(reader->arena, "%s of a pointer or a resource",
+                                             spirv_value_name(SpvKindOpcode, operation.opcode)));
+    return (Meaning){.value = read_plain(reader, &operation, family)};
+}
+
+static bool has_no_effect(const Reader *reader, const SpirvInstruction *instruction) {
+    SpvOpcode opcode = instruction->opcode;
+    if (opcode != SpvOpExtInst)
+        return opcode == SpvOpNop || opcode == SpvOpLine || opcode == SpvOpNoLine ||
+               opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge;
+    Str set =
+        spirv_string(spirv_read_words(reader, spirv_words(reader->spirv, instruction)[3]) + 2);
+    return spirv_is_non_semantic(set) || str_equal(set, STR("OpenCL.DebugInfo.100"));
+}
+
+void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction) {
+    if (has_no_effect(reader, instruction))
+        return;
+    Meaning meaning = {0};
+    if (instruction->opcode == SpvOpPhi)
+        meaning.value =
+            ir_load(reader->builder, spirv_read_id(reader, instruction->result)->incoming);
+    else
+        meaning = read_operation(reader, instruction);
+    if (!instruction->result)
+        return;
+    spirv_read_define(reader, instruction->result, meaning);
+    if (!spirv_read_is_opaque(reader, instruction->type))
+        spirv_read_note_name(reader, instruction->result, meaning.value);
+}

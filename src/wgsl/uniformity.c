@@ -1,0 +1,150 @@
+// Refuses a barrier that WGSL's uniformity analysis would, since no directive turns that off.
+//
+// The graph has an edge from each instruction to what it depends on. A construct's label stands for
+// the control flow inside it, and its `end` for the control flow that leaves its regions. Control
+// is as it was before a construct once that ends, unless some jump in it goes further out. No
+// barrier may reach an instruction whose value can differ between invocations.
+#include "wgsl/writer.h"
+
+typedef struct Edge {
+    IrValue to;
+    uint32_t next; // one more than an index, or 0
+} Edge;
+
+typedef struct Node {
+    uint32_t first_edge;
+    IrValue before;   // of a label: the control flow around it
+    IrValue furthest; // of a label: the outermost one that a jump inside goes to; 0 for a return
+    bool is_seen;
+} Node;
+
+typedef struct Graph {
+    Writer *writer;
+    const IrFunction *function;
+    const Outline *outline;
+    Node *nodes;
+    VEC(Edge) edges;
+} Graph;
+
+static void add_edge(Graph *graph, IrValue from, IrValue to) {
+    if (!ir_is_instruction(from) || !ir_is_instruction(to))
+        return;
+    vec_push(graph->writer->arena, &graph->edges, (Edge){to, graph->nodes[from].first_edge});
+    graph->nodes[from].first_edge = graph->edges.count;
+}
+
+static void add_terminator(Graph *graph, IrValue at, IrValue control) {
+    const IrInstruction *jump = &graph->function->code.items[at];
+    const IrValue *operands = ir_operands(graph->function, jump);
+    IrValue label = graph->outline[at].label;
+    for (uint32_t i = 1; i < jump->operand_count; i++) {
+        IrValue merge = opt_merge_fed(graph->function, graph->outline, at, i);
+        add_edge(graph, merge ? merge : label, operands[i]); // a repeat's condition feeds none
+        add_edge(graph, merge, control);
+    }
+    if (!label)
+        return;
+    add_edge(graph, graph->outline[label].end, control);
+    if (jump->op != IR_UNREACHABLE)
+        graph->nodes[label].furthest =
+            min_u32(graph->nodes[label].furthest, jump->op == IR_RETURN ? 0 : operands[0]);
+}
+
+// Returns the control flow that follows the instruction.
+static IrValue add_instruction(Graph *graph, IrValue at, IrValue control) {
+    const IrInstruction *instruction = &graph->function->code.items[at];
+    const IrValue *operands = ir_operands(graph->function, instruction);
+    uint32_t effects = ir_op_rows[instruction->op].effects;
+    IrValue label = graph->outline[at].label;
+    bool takes_control = instruction->op == IR_STORE || instruction->op == IR_CALL;
+    if (instruction->op != IR_END)
+        add_edge(graph, at, instruction->op == IR_RESULT ? IR_NONE : control);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        add_edge(graph, at, operands[i]);
+        if (takes_control && wgsl_type_of(graph->writer, operands[i])->kind == IR_TYPE_POINTER)
+            add_edge(graph, ir_root_pointer(graph->function, operands[i]), at);
+    }
+    if (effects & IR_EFFECT_TERMINATES)
+        add_terminator(graph, at, control);
+    if (effects & IR_EFFECT_OPENS) {
+        graph->nodes[at].before = control;
+        graph->nodes[at].furthest = at;
+        if (instruction->op == IR_LOOP)
+            add_edge(graph, at, graph->outline[at].end);
+        return at;
+    }
+    if (instruction->op != IR_END)
+        return effects & IR_EFFECT_DIVIDES ? label : control;
+    Node *outer = &graph->nodes[graph->outline[label].label];
+    outer->furthest = min_u32(outer->furthest, graph->nodes[label].furthest);
+    return graph->nodes[label].furthest < label ? at : graph->nodes[label].before;
+}
+
+static bool varies(const Graph *graph, IrValue at) {
+    const Writer *writer = graph->writer;
+    const IrInstruction *instruction = &graph->function->code.items[at];
+    if (instruction->op == IR_STORE)
+        return false;
+    if (instruction->op != IR_LOAD)
+        return instruction->op == IR_ARGUMENT ||
+               (ir_effects(writer->module, graph->function, instruction) &
+                (IR_EFFECT_READS | IR_EFFECT_CONVERGENT));
+    const IrGlobal *global =
+        ir_root_global(writer->module, graph->function, ir_operand(graph->function, at, 0));
+    if (!global)
+        return false;
+    IrSpace space = wgsl_space(writer, global);
+    IrSystemValue value = global->io.system_value;
+    if (space == IR_SPACE_INPUT)
+        return (wgsl_global(writer, global)->uses & USE_IN_CALLEE) ||
+               (value != IR_SV_GROUP_ID && value != IR_SV_GROUP_COUNT &&
+                value != IR_SV_LANE_COUNT && value != IR_SV_WAVE_COUNT);
+    return instruction->type->kind != IR_TYPE_RESOURCE &&
+           (space < IR_SPACE_HANDLE || space == IR_SPACE_STORAGE);
+}
+
+static void check_control(Graph *graph, IrValue barrier, IrValue control) {
+    Writer *writer = graph->writer;
+    Words stack = {0};
+    vec_push(writer->arena, &stack, control);
+    while (stack.count > 0) {
+        IrValue at = vec_pop(&stack);
+        if (!at || graph->nodes[at].is_seen)
+            continue;
+        graph->nodes[at].is_seen = true;
+        writer->loc = graph->function->code.items[barrier].loc;
+        if (varies(graph, at))
+            wgsl_refuse(writer,
+                        "a barrier under a condition that may differ between invocations, as "
+                        "one does that depends on a thread's id or on writable memory");
+        for (uint32_t edge = graph->nodes[at].first_edge; edge;
+             edge = graph->edges.items[edge - 1].next)
+            vec_push(writer->arena, &stack, graph->edges.items[edge - 1].to);
+    }
+}
+
+static bool waits(const Writer *writer, IrValue at) {
+    const IrInstruction *instruction = &writer->function->code.items[at];
+    return instruction->op == IR_BARRIER ||
+           (instruction->op == IR_CALL && writer->has_barriers[instruction->imm]);
+}
+
+void wgsl_check_barriers(Writer *writer) {
+    const IrFunction *function = writer->function;
+    bool *found = &writer->has_barriers[function->id];
+    for (IrValue at = 1; at < function->code.count && !*found; at++)
+        *found = waits(writer, at);
+    if (!*found)
+        return;
+    Graph graph = {writer,
+                   function,
+                   writer->outline,
+                   NEW_ARRAY(writer->arena, Node, function->code.count),
+                   {0}};
+    IrValue *controls = NEW_ARRAY(writer->arena, IrValue, function->code.count);
+    for (IrValue at = 1; at < function->code.count; at++)
+        controls[at] = add_instruction(&graph, at, controls[at - 1]);
+    for (IrValue at = 1; at < function->code.count; at++)
+        if (waits(writer, at))
+            check_control(&graph, at, controls[at]);
+}
