@@ -6,7 +6,7 @@ source "$(dirname "$0")/judges.sh"
 
 # Each is PROGRAM:PACKAGE.
 debian=(gcc:gcc cmake:cmake ninja:ninja-build python3:python3 clang:clang clang-tidy:clang-tidy
-        clang-format:clang-format llvm-bcanalyzer-14:llvm-14)
+        clang-format:clang-format node:nodejs npm:npm llvm-bcanalyzer-14:llvm-14)
 
 missing=()
 for entry in "${debian[@]}"; do
@@ -41,3 +41,9 @@ from_conda_forge "$UMBER_JUDGES" spirv-tools=2026.4 mesa-lavapipe=26.2 libvulkan
     libvulkan-headers ruff mypy
 # Apart, because the package of spirv-tools allows only its own version of the headers beside it.
 from_conda_forge "$UMBER_JUDGES/grammars" spirv-headers=1.4.350
+
+# Dawn, the WebGPU of Chromium, as its authors' package for Node. It runs on the lavapipe above.
+webgpu=0.6.2
+grep -qs "\"version\": \"$webgpu\"" "$UMBER_JUDGES/dawn/node_modules/webgpu/package.json" ||
+    npm install --prefix "$UMBER_JUDGES/dawn" --no-save --no-package-lock --ignore-scripts \
+        --no-audit --no-fund --loglevel=error "webgpu@$webgpu"

@@ -183,6 +183,12 @@ static void write_jump(Writer *writer) {
         wgsl_line(writer, "break;");
 }
 
+// Ends a continuing region. WGSL refuses a loop that it sees no way out of.
+static void give_way_out(Writer *writer) {
+    if (instruction_at(writer, writer->at + 2)->op == IR_UNREACHABLE)
+        wgsl_line(writer, "break if false;");
+}
+
 // The parameters change all at once, so whatever might read one is evaluated before any does.
 static void write_repeat(Writer *writer) {
     enum { FIRST = 2 };
@@ -209,16 +215,21 @@ static void write_repeat(Writer *writer) {
             wgsl_line(writer, "%s = %s;", merge_fed(writer, FIRST + i), values[i]);
     if (condition)
         wgsl_line(writer, "break if !%s;", condition);
-    else if (instruction_at(writer, writer->at + 2)->op == IR_UNREACHABLE)
-        wgsl_line(writer, "break if false;"); // WGSL refuses a loop that has no way out
+    else
+        give_way_out(writer);
 }
 
 static void write_return(Writer *writer) {
     const IrType *type = writer->function->result;
     bool is_last = writer->at + 1 == writer->function->code.count;
     bool is_reached = writer->instruction->op == IR_RETURN;
-    if (!is_reached && !is_last)
+    if (!is_reached && !is_last) {
+        IrValue label = writer->outline[writer->at].label;
+        if (instruction_at(writer, label)->op == IR_LOOP &&
+            writer->outline[label].end == writer->at + 1)
+            give_way_out(writer);
         return;
+    }
     if (writer->entry_result)
         wgsl_line(writer, "return %s;", writer->entry_result);
     else if (type->kind != IR_TYPE_VOID && is_reached)

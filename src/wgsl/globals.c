@@ -145,15 +145,11 @@ static int compare_numbers(uint32_t a, uint32_t b) {
     return (a > b) - (a < b);
 }
 
-static int compare_places(const Slot *a, const Slot *b) {
-    int order = compare_numbers(a->group, b->group);
-    order = order ? order : compare_numbers(a->binding, b->binding);
-    return order ? order : compare_numbers(a->follows, b->follows);
-}
-
 static int compare_slots(const void *first, const void *second) {
     const Slot *a = first, *b = second;
-    int order = compare_places(a, b);
+    int order = compare_numbers(a->group, b->group);
+    order = order ? order : compare_numbers(a->binding, b->binding);
+    order = order ? order : compare_numbers(a->follows, b->follows);
     order = order ? order : compare_numbers(a->global->value, b->global->value);
     return order ? order : compare_numbers(a->role, b->role);
 }
@@ -171,31 +167,17 @@ static Slots sorted_slots(Writer *writer, const Words *globals) {
     return slots;
 }
 
-static void check_entry_point(Writer *writer, uint32_t index) {
-    const Atoms *atoms = &writer->job->atoms;
-    Slots slots = sorted_slots(writer, &writer->entry_globals[index]);
-    for (uint32_t i = 0; i < slots.count; i++) {
-        const Slot *slot = &slots.items[i];
-        const char *name = atom_text(atoms, slot->global->name);
-        uint32_t uses = wgsl_global(writer, slot->global)->uses;
-        writer->loc = slot->global->loc;
-        if (writer->module->entry_points.items[index]->stage == STAGE_VERTEX &&
-            ((uses & (USE_WRITTEN | USE_COUNTER)) ||
-             wgsl_space(writer, slot->global) == IR_SPACE_STORAGE))
-            wgsl_refuse(writer,
-                        wgsl_format(writer, "a writable resource, '%s', in a vertex shader", name));
-        if (i == 0 || compare_places(slot - 1, slot) != 0)
-            continue;
-        if (slot[-1].global == slot->global)
-            wgsl_refuse(writer, wgsl_format(writer,
-                                            "a sampler, '%s', that is used both with and "
-                                            "without comparison",
-                                            name));
-        wgsl_refuse(writer, wgsl_format(writer,
-                                        "two resources at one binding: '%s' and '%s' are "
-                                        "both at group %u, binding %u",
-                                        atom_text(atoms, slot[-1].global->name), name, slot->group,
-                                        slot->binding));
+static void check_vertex_shader(Writer *writer, const Words *globals) {
+    for (uint32_t i = 0; i < globals->count; i++) {
+        const IrGlobal *global = writer->module->globals.items[globals->items[i]];
+        const Global *info = wgsl_global(writer, global);
+        bool is_written =
+            global->space == IR_SPACE_HANDLE && (info->uses & (USE_WRITTEN | USE_COUNTER));
+        IrSpace space = wgsl_space(writer, global);
+        writer->loc = global->loc;
+        if (is_written || space == IR_SPACE_STORAGE || space == IR_SPACE_WORKGROUP)
+            wgsl_refuse(writer, wgsl_format(writer, "a writable resource, '%s', in a vertex shader",
+                                            info->name));
     }
 }
 
@@ -213,7 +195,7 @@ static void declare_slot(Writer *writer, const Slot *slot, uint32_t binding) {
         space = IR_SPACE_STORAGE;
         type = "atomic<u32>";
     } else if (slot->role != ROLE_ITSELF) {
-        if (global->type->resource.kind != IR_RESOURCE_SAMPLER)
+        if (global->type->resource.kind != IR_RESOURCE_SAMPLER || info->samplers[0])
             name = wgsl_name(writer, 0, wgsl_format(writer, "%s_sampler", name));
         info->samplers[slot->role == ROLE_COMPARISON] = name;
         type = slot->role == ROLE_COMPARISON ? "sampler_comparison" : "sampler";
@@ -227,29 +209,56 @@ static void declare_slot(Writer *writer, const Slot *slot, uint32_t binding) {
                 spaces[space], name, type);
 }
 
-void wgsl_declare_globals(Writer *writer) {
-    const IrModule *module = writer->module;
-    for (uint32_t i = 0; i < module->entry_points.count; i++)
-        check_entry_point(writer, i);
-    Words used = {0};
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        if (!writer->globals[i].uses)
+// No entry point may use two resources at one binding, so the later one moves up to the next that
+// is free, and pushes those after it. That is how a combined image sampler's sampler gets its
+// place.
+static void declare_slots(Writer *writer, const Slots *slots) {
+    enum { ENTRY_BITS = 64 };
+    uint32_t entry_count = min_u32(writer->module->entry_points.count, ENTRY_BITS);
+    uint32_t next[ENTRY_BITS] = {0};
+    for (uint32_t i = 0; i < slots->count; i++) {
+        const Slot *slot = &slots->items[i];
+        const Global *info = wgsl_global(writer, slot->global);
+        uint64_t users = info->uses ? info->entry_mask : UINT64_MAX;
+        uint32_t binding = slot->binding;
+        if (i > 0 && slot[-1].group != slot->group)
+            memset(next, 0, sizeof next);
+        for (uint32_t entry = 0; entry < entry_count; entry++)
+            if (users >> entry & 1)
+                binding = max_u32(binding, next[entry]);
+        for (uint32_t entry = 0; entry < entry_count; entry++)
+            if (users >> entry & 1)
+                next[entry] = binding + 1;
+        if (!info->uses)
             continue;
-        writer->globals[i].name = wgsl_name(writer, module->globals.items[i]->name, "variable");
-        vec_push(writer->arena, &used, i);
-    }
-
-    // The sampler of a combined image sampler takes the next binding, and moves later ones up.
-    Slots slots = sorted_slots(writer, &used);
-    uint32_t binding = 0;
-    for (uint32_t i = 0; i < slots.count; i++) {
-        const Slot *slot = &slots.items[i];
-        if (i == 0 || slot[-1].group != slot->group)
-            binding = slot->binding;
-        else if (compare_places(slot - 1, slot) != 0)
-            binding = max_u32(slot->binding, binding + 1);
+        if (binding != slot->binding && !slot->follows)
+            job_warning(
+                writer->job, WARNING_WGSL_BINDING, slot->global->loc,
+                "'%s' moves from binding %u to %u of group %u, because WGSL allows one resource at a binding",
+                info->name, slot->binding, binding, slot->group);
         declare_slot(writer, slot, binding);
     }
+}
+
+void wgsl_declare_globals(Writer *writer) {
+    const IrModule *module = writer->module;
+    Words used = {0};
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const IrGlobal *global = module->globals.items[i];
+        // A combined image sampler holds both of its bindings, whichever the optimiser leaves in
+        // use.
+        bool is_combined = (global->flags & IR_GLOBAL_COMBINED) ||
+                           (global->type->resource.flags & IR_RESOURCE_COMBINED);
+        if (!writer->globals[i].uses && !is_combined)
+            continue;
+        writer->globals[i].name = wgsl_name(writer, global->name, "variable");
+        vec_push(writer->arena, &used, i);
+    }
+    for (uint32_t i = 0; i < module->entry_points.count; i++)
+        if (module->entry_points.items[i]->stage == STAGE_VERTEX)
+            check_vertex_shader(writer, &writer->entry_globals[i]);
+    Slots slots = sorted_slots(writer, &used);
+    declare_slots(writer, &slots);
     for (uint32_t i = 0; i < used.count; i++) {
         const IrGlobal *global = module->globals.items[used.items[i]];
         writer->loc = global->loc;

@@ -20,6 +20,7 @@ static void add_use(Survey *survey, IrValue value, uint32_t use) {
         vec_push(writer->arena, &writer->entry_globals[survey->number - 1],
                  ir_value_index(global->value));
     info->used_by = survey->number;
+    info->entry_mask |= UINT64_C(1) << (survey->number - 1) % 64;
     if (global->space == IR_SPACE_HANDLE && global->type->kind == IR_TYPE_ARRAY)
         wgsl_refuse(writer, wgsl_format(writer, "an array of resources, such as '%s'",
                                         atom_text(&writer->job->atoms, global->name)));

@@ -66,8 +66,11 @@ const char *wgsl_texture_type(Writer *writer, const IrGlobal *global) {
     if (texture.is_multisampled || texture.dimension == IR_DIMENSION_CUBE)
         wgsl_refuse(writer, "multisampled or cube storage textures");
     if (format == 0 || format >= COUNT_OF(formats))
-        wgsl_refuse(writer, wgsl_format(writer, "a storage texture, '%s', whose format is unknown",
-                                        texture.info->name));
+        wgsl_refuse(writer,
+                    wgsl_format(writer,
+                                "a storage texture, '%s', whose format is unknown; in HLSL, "
+                                "give it one with [[vk::image_format]]",
+                                texture.info->name));
     writer->shares_textures |= (uses & USE_READ) && (uses & USE_WRITTEN);
     const char *access = uses & USE_READ ? "read_write" : "write";
     return wgsl_format(writer, "texture_storage_%s<%s, %s>", shape, formats[format],
@@ -179,8 +182,7 @@ static const char *gather_at(Writer *writer, const Texture *texture, IrValue off
     Text list = {.arena = writer->arena};
     if (!texture->is_depth)
         wgsl_list(&list, wgsl_format(writer, "%u", channel));
-    else if (channel != 0)
-        wgsl_refuse(writer, "gathering a channel other than red from a depth texture");
+
     wgsl_list(&list, name);
     wgsl_list(&list, sampler_of(writer, texture));
     wgsl_list(&list, coordinates);
@@ -200,6 +202,14 @@ static const char *gather_at(Writer *writer, const Texture *texture, IrValue off
 
 static void write_gather(Writer *writer, const Texture *texture) {
     const IrValue *offsets = writer->operands + IR_SAMPLE_OFFSET;
+    if (texture->is_depth && writer->instruction->imm != 0) { // a depth texel is (depth, 0, 0, 1)
+        wgsl_line(writer, "_ = %s;", texture->info->name);
+        wgsl_line(writer, "_ = %s;", sampler_of(writer, texture));
+        define_texel(writer, texture,
+                     wgsl_let(writer, writer->instruction->imm == 3 ? "vec4f(1)" : "vec4f()"),
+                     false);
+        return;
+    }
     if (!offsets[1]) {
         define_texel(writer, texture, gather_at(writer, texture, offsets[0]), false);
         return;

@@ -138,8 +138,9 @@ static Value float_literal(Writer *writer, uint64_t bits, unsigned width) {
                        .is_cheap = true};
     }
     Text text = {.arena = writer->arena};
-    // The shortest decimal of the largest float is above it, and so out of range.
-    number_print_float(&text, number, magnitude > 3.4e38 ? 64 : width);
+    // A half is spelt exactly, because WGSL may round it either way. The shortest decimal of the
+    // largest float is above it, and so out of range.
+    number_print_float(&text, number, width == 16 || magnitude > 3.4e38 ? 64 : width);
     text_putc(&text, width == 16 ? 'h' : 'f');
     return literal(text_finish(&text).data);
 }
@@ -159,7 +160,16 @@ static Value scalar_literal(Writer *writer, IrScalar scalar, uint64_t bits) {
                                     : wgsl_format(writer, "%ui", word));
 }
 
-static Value declare_override(Writer *writer, const IrConstant *constant) {
+static Value declare_override(Writer *writer, IrValue value) {
+    const IrConstant *constant = ir_constant(writer->module, value);
+    IrValue twin = map_get(&writer->overrides, constant->specialisation_id);
+    if (twin && (ir_constant(writer->module, twin)->type != constant->type ||
+                 ir_constant(writer->module, twin)->bits != constant->bits))
+        wgsl_refuse(writer,
+                    "two specialisation constants with one id, but different types or defaults");
+    if (twin)
+        return wgsl_constant(writer, twin);
+    map_put(writer->arena, &writer->overrides, constant->specialisation_id, value);
     Value initial = scalar_literal(writer, constant->type->scalar, constant->bits);
     if (!initial.is_constant)
         wgsl_refuse(writer, "a specialisation constant whose default is not finite");
@@ -204,7 +214,7 @@ Value wgsl_constant(Writer *writer, IrValue value) {
     else if (constant->kind == IR_CONSTANT_COMPOSITE)
         *known = composite_literal(writer, constant);
     else if (constant->kind == IR_CONSTANT_SPECIALISED)
-        *known = declare_override(writer, constant);
+        *known = declare_override(writer, value);
     else
         *known = literal(wgsl_format(writer, "%s()", wgsl_type(writer, constant->type)));
     job_ascend(writer->job);

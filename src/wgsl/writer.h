@@ -40,8 +40,9 @@ typedef struct Layout {
 } Layout;
 
 typedef struct Global {
-    uint32_t uses;    // Use bits
-    uint32_t used_by; // one more than the index of the entry point that was last found to use it
+    uint32_t uses;       // Use bits
+    uint32_t used_by;    // one more than the index of the entry point that was last found to use it
+    uint64_t entry_mask; // a bit for each entry point that uses it, modulo 64
     const char *name;
     const char *samplers[2]; // without comparison, and with
     const char *counter;
@@ -97,7 +98,8 @@ typedef struct Writer {
     TypeNames *types;
     Value *constants;
     Global *globals;
-    Map atomics; // see wgsl_atomic_key
+    Map atomics;   // see wgsl_atomic_key
+    Map overrides; // from an id to its constant
     Map layout_numbers;
     VEC(const Layout *) layouts;
     const char **function_names, **entry_names;

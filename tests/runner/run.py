@@ -13,6 +13,7 @@ from pathlib import Path
 
 import dxil_target
 import spirv_target
+import wgsl_target
 from case import Case, Diagnostic, Failure, check_results, read_case
 
 OPTIMISATION_LEVELS = ("-O3", "-Od")
@@ -63,8 +64,23 @@ def run_dxil(case: Case, level: str, folder: Path, options: argparse.Namespace) 
         dxil_target.check_listing(case, containers, options.compiler)
 
 
+def run_wgsl(case: Case, level: str, folder: Path, options: argparse.Namespace) -> None:
+    try:
+        modules = compile_case(case, [level, *wgsl_target.FLAGS], folder, options)
+    except Failure as failure:
+        if wgsl_target.is_own(case) or not wgsl_target.LIMIT.search(str(failure)):
+            raise
+        print(f"{case.path} is beyond WGSL")
+        return
+    if case.expectations:
+        check_results(case, wgsl_target.execute(case, modules, options.judges))
+
+
 def run_case(case: Case, level: str, options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
+        if wgsl_target.is_own(case):
+            run_wgsl(case, level, Path(folder), options)
+            return
         if dxil_target.is_own(case) or dxil_target.applies(case):
             run_dxil(case, level, Path(folder), options)
         if dxil_target.is_own(case):
@@ -75,6 +91,8 @@ def run_case(case: Case, level: str, options: argparse.Namespace) -> None:
         if case.expectations:
             results = spirv_target.execute(case, modules, options.executor, options.judges)
             check_results(case, results)
+        if wgsl_target.applies(case) and not options.other_compiler:
+            run_wgsl(case, level, Path(folder), options)
 
 
 def main() -> int:

@@ -74,6 +74,15 @@ def describe(resource: Resource) -> str:
             + " ".join(details))
 
 
+def lavapipe_environment(judges: Path) -> dict[str, str]:
+    drivers = [path for root in (judges, Path("/usr"))
+               for path in sorted(root.glob("share/vulkan/icd.d/lvp_icd*.json"))]
+    if not drivers:
+        raise Failure("lavapipe is missing: run tools/test.sh")
+    return {**os.environ, "VK_DRIVER_FILES": str(drivers[0]),
+            "MESA_SHADER_CACHE_DISABLE": "true", "ASAN_OPTIONS": "detect_leaks=0"}
+
+
 def execute(case: Case, modules: list[Path], executor: Path, judges: Path) -> Results:
     plan = [f"shader {stage} {name} {blob(module.read_bytes())}"
             for module in modules for stage, name in entry_points(module)]
@@ -82,12 +91,7 @@ def execute(case: Case, modules: list[Path], executor: Path, judges: Path) -> Re
     plan += [f"attribute {name} {blob(data)}" for name, data in case.attributes]
     plan += [f"push {blob(case.push)}", " ".join(case.action)]
 
-    drivers = [path for root in (judges, Path("/usr"))
-               for path in sorted(root.glob("share/vulkan/icd.d/lvp_icd*.json"))]
-    if not drivers:
-        raise Failure("lavapipe is missing: run tools/test.sh")
-    environment = {**os.environ, "VK_DRIVER_FILES": str(drivers[0]),
-                   "MESA_SHADER_CACHE_DISABLE": "true", "ASAN_OPTIONS": "detect_leaks=0"}
+    environment = lavapipe_environment(judges)
     *contents, target = map(bytes.fromhex,
                             judge([executor], "\n".join(plan), environment).splitlines())
     slots = [resource.slot for resource in case.resources]

@@ -89,6 +89,68 @@ static SpirvId read_loop(Reader *reader, SpirvId header, const uint32_t *merge) 
     return exit;
 }
 
+// Marks the blocks that follow `from` within its construct with `mark`, until it meets one that
+// bears `wanted`, which it returns.
+static SpirvId search_from(Reader *reader, SpirvId from, uint32_t mark, uint32_t wanted) {
+    Words *stack = &reader->search_stack;
+    stack->count = 0;
+    if (jump_to(reader, from) == IR_NOTHING)
+        vec_push(reader->arena, stack, from);
+    while (stack->count > 0) {
+        const SpirvInstruction *branch = spirv_read_id(reader, vec_pop(stack))->terminator;
+        for (uint32_t word = branch->offset + 1; word < branch->offset + branch->word_count;
+             word++) {
+            SpirvId target = reader->spirv->words[word];
+            if (reader->spirv->kinds[word] != SpvKindIdRef ||
+                spirv_read_opcode(reader, target) != SpvOpLabel)
+                continue;
+            Id *id = spirv_read_id(reader, target);
+            if (id->jump.op != IR_NOTHING || id->search == mark || target == from)
+                continue;
+            if (id->search == wanted)
+                return target;
+            id->search = mark;
+            vec_push(reader->arena, stack, target);
+        }
+    }
+    return 0;
+}
+
+// The block where the two arms of a selection meet before its merge block, or 0.
+static SpirvId find_join(Reader *reader, SpirvId first, SpirvId second) {
+    if (first == second || jump_to(reader, first) != IR_NOTHING ||
+        jump_to(reader, second) != IR_NOTHING)
+        return 0;
+    uint32_t of_first = ++reader->search_count, of_second = ++reader->search_count;
+    spirv_read_id(reader, second)->search = of_second;
+    if (search_from(reader, first, of_first, of_second))
+        return second;
+    spirv_read_id(reader, first)->search = of_first;
+    return search_from(reader, second, of_second, of_first);
+}
+
+static void read_selection(Reader *reader, IrValue condition, const SpirvId arms[2],
+                           SpirvId merge) {
+    IrBuilder *builder = reader->builder;
+    Jump old = set_jump(reader, merge, (Jump){IR_EXIT, IR_NONE});
+    SpirvId join = find_join(reader, arms[0], arms[1]);
+    uint32_t outer = join ? open_region(reader) : 0;
+    if (join)
+        set_jump(reader, merge, (Jump){IR_EXIT, ir_block(builder)});
+    set_jump(reader, join ? join : merge, (Jump){IR_EXIT, ir_if(builder, condition, IR_HINT_NONE)});
+    spirv_read_blocks(reader, arms[0]);
+    ir_else(builder);
+    spirv_read_blocks(reader, arms[1]);
+    ir_end(builder);
+    if (join) {
+        set_jump(reader, join, (Jump){IR_NOTHING, IR_NONE});
+        follow(reader, join);
+        ir_end(builder);
+        close_region(reader, outer);
+    }
+    set_jump(reader, merge, old);
+}
+
 static SpirvId read_conditional(Reader *reader, const uint32_t *words, const uint32_t *merge) {
     IrBuilder *builder = reader->builder;
     SpirvId taken = words[2], other = words[3];
@@ -105,20 +167,15 @@ static SpirvId read_conditional(Reader *reader, const uint32_t *words, const uin
         ir_repeat_if(builder, spirv_read_id(reader, taken)->jump.label, condition);
         return 0;
     }
-    IrValue label = ir_if(
-        builder, taken == other ? ir_constant_bool(reader->module, true) : condition, IR_HINT_NONE);
-    if (!merge) {
-        spirv_read_blocks(reader, taken);
-        ir_end(builder);
-        return other;
+    if (merge) {
+        read_selection(reader, taken == other ? ir_constant_bool(reader->module, true) : condition,
+                       words + 2, merge[1]);
+        return merge[1];
     }
-    Jump old = set_jump(reader, merge[1], (Jump){IR_EXIT, label});
+    ir_if(builder, condition, IR_HINT_NONE);
     spirv_read_blocks(reader, taken);
-    ir_else(builder);
-    spirv_read_blocks(reader, other);
     ir_end(builder);
-    set_jump(reader, merge[1], old);
-    return merge[1];
+    return other;
 }
 
 static Case *case_at(Reader *reader, Cases *cases, SpirvId block, uint32_t search) {
@@ -129,34 +186,6 @@ static Case *case_at(Reader *reader, Cases *cases, SpirvId block, uint32_t searc
         id->case_number = cases->count;
     }
     return &cases->items[id->case_number - 1];
-}
-
-// Searches a case's blocks for a branch to another case. The cases' own blocks bear `search`.
-static void find_fallthrough(Reader *reader, Cases *cases, Case *from, uint32_t search) {
-    uint32_t seen = ++reader->search_count;
-    Words stack = {0};
-    if (jump_to(reader, from->block) == IR_NOTHING)
-        vec_push(reader->arena, &stack, from->block);
-    while (stack.count > 0) {
-        const SpirvInstruction *branch = spirv_read_id(reader, vec_pop(&stack))->terminator;
-        for (uint32_t word = branch->offset + 1; word < branch->offset + branch->word_count;
-             word++) {
-            SpirvId target = reader->spirv->words[word];
-            if (reader->spirv->kinds[word] != SpvKindIdRef ||
-                spirv_read_opcode(reader, target) != SpvOpLabel)
-                continue;
-            Id *id = spirv_read_id(reader, target);
-            if (id->jump.op != IR_NOTHING || id->search == seen || target == from->block)
-                continue;
-            if (id->search == search) {
-                from->falls_to = id->case_number;
-                cases->items[id->case_number - 1].is_fallen_into = true;
-                return;
-            }
-            id->search = seen;
-            vec_push(reader->arena, &stack, target);
-        }
-    }
 }
 
 // Reads a case and those that it falls into. A block around one lets it fall from inside an `if`.
@@ -191,8 +220,13 @@ static SpirvId read_switch(Reader *reader, const SpirvInstruction *branch, const
         vec_push(reader->arena, &own->constants, constant);
     }
     case_at(reader, &cases, words[2], search)->is_default = true;
-    for (uint32_t i = 0; i < cases.count; i++)
-        find_fallthrough(reader, &cases, &cases.items[i], search);
+    for (uint32_t i = 0; i < cases.count; i++) {
+        SpirvId next = search_from(reader, cases.items[i].block, ++reader->search_count, search);
+        if (next) {
+            cases.items[i].falls_to = spirv_read_id(reader, next)->case_number;
+            cases.items[cases.items[i].falls_to - 1].is_fallen_into = true;
+        }
+    }
     for (uint32_t i = 0; i < cases.count; i++)
         if (!cases.items[i].is_fallen_into)
             read_cases(reader, &cases, &cases.items[i]);

@@ -149,6 +149,25 @@ static void read_entry_point(Reader *reader, const SpirvInstruction *instruction
     spirv_read_function(reader, words[2], instruction);
 }
 
+// Resources that share a binding are told apart in the order of their declarations.
+static void read_used_resources(Reader *reader) {
+    const SpirvModule *spirv = reader->spirv;
+    uint32_t code = 0;
+    while (code < spirv->instruction_count && spirv->instructions[code].opcode != SpvOpFunction)
+        code++;
+    if (code == spirv->instruction_count)
+        return;
+    for (uint32_t word = spirv->instructions[code].offset; word < spirv->word_count; word++)
+        if (spirv->kinds[word] == SpvKindIdRef)
+            spirv_read_id(reader, spirv->words[word])->escapes = true;
+    for (uint32_t i = 0; i < code; i++) {
+        SpirvId id = spirv->instructions[i].result;
+        if (reader->ids[i].escapes &&
+            spirv_read_annotation(reader, id, READ_NO_MEMBER, SpvDecorationBinding))
+            spirv_read_global(reader, id);
+    }
+}
+
 IrModule *spirv_read(Job *job, const SpirvModule *spirv, const CompileOptions *options) {
     IrBuilder builder;
     Reader reader = {.job = job,
@@ -160,6 +179,7 @@ IrModule *spirv_read(Job *job, const SpirvModule *spirv, const CompileOptions *o
                      .budget = OPT_MAX_INSTRUCTIONS + 4 * (uint64_t)spirv->instruction_count};
     vec_push(reader.arena, &reader.is_open, true);
     SpirvId size = index_annotations(&reader);
+    read_used_resources(&reader);
     for (uint32_t i = 0; i < spirv->instruction_count; i++)
         if (spirv->instructions[i].opcode == SpvOpEntryPoint)
             read_entry_point(&reader, &spirv->instructions[i], size);

@@ -59,6 +59,7 @@ typedef struct Reader {
     IrBuilder *builder;
     VEC(bool) is_open; // by region
     uint32_t region, search_count;
+    Words search_stack;
     uint64_t budget;      // instructions left to read, since inlining reads some many times
     IrValue return_label; // in a function that is being inlined: the block that returns leave
     IrValue return_variable;

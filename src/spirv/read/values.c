@@ -79,7 +79,8 @@ IrValue spirv_read_built_in(Reader *reader, const char *text, const IrType *type
 void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value) {
     IrModule *module = reader->module;
     Atom name = spirv_read_name(reader, named, READ_NO_MEMBER);
-    if (!name || !ir_is_instruction(value))
+    if (!name || !ir_is_instruction(value) ||
+        ir_type_of(reader->builder, value)->kind == IR_TYPE_VOID)
         return;
     // Compilers give these names to the temporaries that pass arguments.
     Str text = atom_str(&reader->job->atoms, name);

@@ -1,0 +1,72 @@
+# `umber wgsl` and `-wgsl`, as a user runs them. tests/shaders checks what the output computes.
+function(given_mask_module name length)
+  given(${name}.spvasm "
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main \"main\" %mask %colour
+    OpExecutionMode %main OriginUpperLeft
+    OpName %mask \"mask\"
+    OpName %twice \"twice(i1;\"
+    OpName %number \"loop\"
+    OpDecorate %mask BuiltIn SampleMask
+    OpDecorate %colour Location 0
+    %void = OpTypeVoid
+    %int = OpTypeInt 32 1
+    %zero = OpConstant %int 0
+    %length = OpConstant %int ${length}
+    %words = OpTypeArray %int %length
+    %in_words = OpTypePointer Input %words
+    %in_int = OpTypePointer Input %int
+    %out_int = OpTypePointer Output %int
+    %mask = OpVariable %in_words Input
+    %colour = OpVariable %out_int Output
+    %main_type = OpTypeFunction %void
+    %twice_type = OpTypeFunction %int %int
+    %twice = OpFunction %int None %twice_type
+    %number = OpFunctionParameter %int
+    %start = OpLabel
+    %sum = OpIAdd %int %number %number
+    OpReturnValue %sum
+    OpFunctionEnd
+    %main = OpFunction %void None %main_type
+    %entry = OpLabel
+    %copy = OpCopyObject %in_words %mask
+    %word = OpAccessChain %in_int %copy %zero
+    %bits = OpLoad %int %word
+    %result = OpFunctionCall %int %twice %bits
+    OpStore %colour %result
+    OpReturn
+    OpFunctionEnd")
+  umber(as ${name}.spvasm -o ${name}.spv)
+endfunction()
+
+given_mask_module(one 1)
+umber(wgsl one.spv PRINTS "fn twice\\(loop_: i32\\) -> i32 {\n  return loop_ \\+ loop_.\n}")
+umber(wgsl STDIN one.spv PRINTS "@builtin\\(sample_mask\\) mask_in: u32.*mask\\[0\\] = i32\\(mask_in\\)")
+given_mask_module(two 2)
+umber(wgsl two.spv -o two.wgsl STATUS 1 SAYS "a sample mask has at most 32 bits")
+expect_no_file(two.wgsl)
+
+given(invalid.spvasm "OpCapability Shader\n")
+umber(as invalid.spvasm -o invalid.spv)
+umber(wgsl invalid.spv STATUS 1 SAYS "error: ")
+umber(wgsl one.spvasm STATUS 1 SAYS "error: ")
+umber(wgsl --help PRINTS "Usage: umber wgsl.*--bind-push-constants")
+umber(wgsl --bind-push-constants 1 one.spv STATUS 2 SAYS "needs GROUP:N")
+
+given(push.hlsl "struct P { float4 tint; };\n[[vk::push_constant]] P p;
+float4 main() : SV_Target { return p.tint; }\n")
+umber(-T ps_6_0 -wgsl push.hlsl PRINTS "var<immediate> p:")
+umber(-T ps_6_0 -wgsl -fwgsl-bind-push-constants 5 2 push.hlsl
+      PRINTS "@group\\(2\\) @binding\\(5\\) var<uniform> p:")
+umber(-T ps_6_0 -spirv push.hlsl -Fo push.spv)
+umber(wgsl --bind-push-constants 2:5 push.spv PRINTS "@group\\(2\\) @binding\\(5\\) var<uniform>")
+
+given(shared.hlsl "Texture2D t : register(t0);\nSamplerState s : register(s0);
+float4 main(float2 at : AT) : SV_Target { return t.Sample(s, at); }\n")
+umber(-T ps_6_0 -wgsl shared.hlsl PRINTS "@binding\\(1\\) var s: sampler"
+      SAYS "shared.hlsl:2:[0-9]+: warning: 's' moves from binding 0 to 1")
+
+given(wide.hlsl "RWStructuredBuffer<float> b;\n[numthreads(1, 1, 1)] void main() {
+b[0] = (float)((double)b[1] * b[2]); }\n")
+umber(-T cs_6_0 -wgsl wide.hlsl STATUS 1 SAYS "wide.hlsl:3:[0-9]+: error: WGSL cannot express 64-bit")
