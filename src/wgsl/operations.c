@@ -263,6 +263,24 @@ static void write_construct(Writer *writer) {
     define_constructed(writer, &parts);
 }
 
+// Adds one of the `run_count` runs of lanes that make a shuffle.
+static void add_swizzle(Writer *writer, Text *parts, IrValue vector, const char *lanes,
+                        uint32_t run_count) {
+    static const char in_order[] = "xyzw";
+    uint32_t count = wgsl_type_of(writer, vector)->count;
+    if (run_count > 1 && ir_is_constant(vector) &&
+        ir_constant(writer->module, vector)->kind == IR_CONSTANT_COMPOSITE) {
+        const IrValue *constants = ir_constant(writer->module, vector)->parts;
+        for (; *lanes; lanes++)
+            wgsl_list(parts, wgsl_argument(writer, constants[strchr(in_order, *lanes) - in_order]));
+        return;
+    }
+    const char *whole =
+        run_count > 2 ? wgsl_repeatable(writer, vector) : wgsl_operand(writer, vector);
+    bool is_whole = str_equal(str_of(lanes), (Str){in_order, count});
+    wgsl_list(parts, is_whole ? whole : wgsl_format(writer, "%s.%s", whole, lanes));
+}
+
 static void write_shuffle(Writer *writer) {
     const IrInstruction *instruction = writer->instruction;
     uint32_t first_count = wgsl_type_of(writer, writer->operands[0])->count, run_count = 0;
@@ -278,10 +296,7 @@ static void write_shuffle(Writer *writer) {
     }
     Text parts = {.arena = writer->arena};
     for (uint32_t i = 0; i < run_count; i++)
-        wgsl_list(&parts, wgsl_format(writer, "%s.%s",
-                                      run_count > 2 ? wgsl_repeatable(writer, sources[i])
-                                                    : wgsl_operand(writer, sources[i]),
-                                      runs[i]));
+        add_swizzle(writer, &parts, sources[i], runs[i], run_count);
     if (run_count == 1)
         wgsl_define(writer, text_finish(&parts).data, false);
     else

@@ -7,6 +7,7 @@ typedef struct Survey {
     const IrEntryPoint *entry;
     uint32_t number;      // one more than the entry point's index
     uint32_t *visited_by; // by function: such a number
+    bool has_warned_of_precision;
 } Survey;
 
 static void add_use(Survey *survey, IrValue value, uint32_t use) {
@@ -49,7 +50,7 @@ static void mark_atomic(Survey *survey, IrValue pointer) {
             1);
 }
 
-static void check_instruction(const Survey *survey, const IrInstruction *instruction) {
+static void check_instruction(Survey *survey, const IrInstruction *instruction) {
     Writer *writer = survey->writer;
     IrOp op = instruction->op;
     Stage stage = survey->entry->stage;
@@ -60,6 +61,17 @@ static void check_instruction(const Survey *survey, const IrInstruction *instruc
         wgsl_require(writer, FEATURE_DERIVATIVES);
     if (op >= IR_WAVE_IS_FIRST && op <= IR_QUAD_ALL && stage == STAGE_VERTEX)
         wgsl_refuse(writer, "subgroup operations in a vertex shader");
+    // From shader model 6.6 a quad of such a group is a square of threads; in WGSL it is a run.
+    const uint32_t *threads = survey->entry->thread_count;
+    if (op >= IR_QUAD_SWAP && op <= IR_QUAD_ALL && stage == STAGE_COMPUTE &&
+        writer->module->options->shader_model >= 66 && threads[0] > 2 && threads[1] > 1)
+        wgsl_refuse(writer, "quads of 2 by 2 threads in a group that is more than 2 wide");
+    if ((instruction->flags & IR_FLAG_PRECISE) && op >= IR_ADD && op <= IR_DETERMINANT &&
+        ir_scalar_is_float(instruction->type->scalar) && !survey->has_warned_of_precision) {
+        survey->has_warned_of_precision = true;
+        job_warning(writer->job, WARNING_GENERAL, writer->loc,
+                    "WGSL has no precise arithmetic: a browser may fuse or reorder this");
+    }
     if (op == IR_BARRIER && stage != STAGE_COMPUTE)
         wgsl_refuse(writer, "barriers outside a compute shader");
     if (!ir_is_lanes(instruction->type))

@@ -5,11 +5,12 @@
 #include "opt/passes.h"
 #include "spirv/read/reader.h"
 
-// Beside the decorations: a name, and an entry point's workgroup size.
+// Beside the decorations: a name, and an entry point's execution modes.
 enum {
     ANNOTATION_NAME = UINT16_MAX,
     ANNOTATION_SIZE = UINT16_MAX - 1,
-    ANNOTATION_EARLY_TESTS = UINT16_MAX - 2
+    ANNOTATION_EARLY_TESTS = UINT16_MAX - 2,
+    ANNOTATION_SQUARE_QUADS = UINT16_MAX - 3,
 };
 
 static uint64_t annotation_key(SpirvId id, int32_t member, uint32_t kind) {
@@ -52,7 +53,11 @@ static void note_mode(Reader *reader, const SpirvInstruction *instruction) {
     case SpvExecutionModeEarlyFragmentTests:
         annotate(reader, words[1], READ_NO_MEMBER, ANNOTATION_EARLY_TESTS, instruction->offset);
         break;
+    case SpvExecutionModeDerivativeGroupQuadsKHR:
+        annotate(reader, words[1], READ_NO_MEMBER, ANNOTATION_SQUARE_QUADS, instruction->offset);
+        break;
     // These are WGSL's own behaviour, or only promises.
+    case SpvExecutionModeDerivativeGroupLinearKHR:
     case SpvExecutionModeOriginUpperLeft:
     case SpvExecutionModeDepthReplacing:
     case SpvExecutionModeDepthGreater:
@@ -145,6 +150,12 @@ static void read_entry_point(Reader *reader, const SpirvInstruction *instruction
     if (map_get(&reader->annotations,
                 annotation_key(words[2], READ_NO_MEMBER, ANNOTATION_EARLY_TESTS)))
         entry->flags |= IR_ENTRY_EARLY_DEPTH_STENCIL;
+    // WGSL's quads are runs of four invocations.
+    if (entry->thread_count[0] != 2 &&
+        map_get(&reader->annotations,
+                annotation_key(words[2], READ_NO_MEMBER, ANNOTATION_SQUARE_QUADS)))
+        spirv_read_refuse(reader,
+                          "quads of 2 by 2 invocations in a workgroup that is more than 2 wide");
     entry->function = ir_new_function(reader->module, name, NULL, NULL, 0);
     spirv_read_function(reader, words[2], instruction);
 }

@@ -167,6 +167,10 @@ void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction)
     if (has_no_effect(reader, instruction))
         return;
     Meaning meaning = {0};
+    bool is_precise =
+        instruction->result && spirv_read_annotation(reader, instruction->result, READ_NO_MEMBER,
+                                                     SpvDecorationNoContraction);
+    reader->builder->flags = is_precise ? IR_FLAG_PRECISE : 0;
     if (instruction->opcode == SpvOpPhi)
         meaning.value =
             ir_load(reader->builder, spirv_read_id(reader, instruction->result)->incoming);
