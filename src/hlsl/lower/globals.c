@@ -79,6 +79,9 @@ static void declare_static(Lowering *l, const Variable *variable) {
     IrGlobal *global =
         new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE), value_type(l, type));
     if (variable->initialiser == NULL && variable->storage != STORAGE_UNIFORM) {
+        if (variable->is_static_member && (type_innermost(type)->qualifiers & QUALIFIER_CONST))
+            job_error(l->job, variable->loc, "the constant '%s' is never given a value",
+                      name_of(l, variable->name));
         if (!type_holds_objects(type) && global->space == IR_SPACE_PRIVATE)
             global->initialiser = zero_of(l, type);
         return;

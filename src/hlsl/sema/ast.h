@@ -109,9 +109,10 @@ struct Variable {
     uint32_t member;    // of a field: its position in the lowered struct, which bit-fields share
     uint8_t storage;    // Storage
     uint8_t bit_width, bit_offset;
-    bool is_written;        // after its initialisation
-    bool is_atomic_target;  // a parameter that reaches an Interlocked function
-    bool is_anonymous;      // a block whose members are named without it
+    bool is_written;       // after its initialisation
+    bool is_atomic_target; // a parameter that reaches an Interlocked function
+    bool is_anonymous;     // a block whose members are named without it
+    bool is_static_member;
     bool is_globals;        // the block that holds the loose uniforms
     bool is_mesh_payload;   // given whole to DispatchMesh
     bool has_outer_storage; // from a STMT_STORAGE

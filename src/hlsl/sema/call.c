@@ -243,6 +243,12 @@ static Expr *finish_call(Parser *p, const Choice *choice, Expr *object) {
     return call_function(p, choice->best, object, choice->arguments, name->loc);
 }
 
+// These rows take more than dxc's intrinsics do, so they must leave the user's own functions alone.
+static bool is_loose_match(const IntrinsicMatch *match) {
+    return match->row->handler == HANDLER_UNIMPLEMENTED ||
+           (match->row->handler == HANDLER_SELECT && !type_is_numeric(match->result));
+}
+
 Expr *check_call(Parser *p, const Name *name, Expr *object, Exprs arguments) {
     const Decl *decl = name->decl;
     if (name->unknown_qualifier != NULL || !arguments_are_known(name->arguments) ||
@@ -267,7 +273,8 @@ Expr *check_call(Parser *p, const Name *name, Expr *object, Exprs arguments) {
         decl = find_builtin(p, name->atom);
     IntrinsicMatch match;
     if (decl != NULL && decl->kind == DECL_INTRINSIC &&
-        match_intrinsic(p, decl->intrinsic, name, NULL, arguments, &match))
+        match_intrinsic(p, decl->intrinsic, name, NULL, arguments, &match) &&
+        (choice.best == NULL || !is_loose_match(&match)))
         return make_intrinsic_call(p, &match, NULL, arguments, name->loc);
     return finish_call(p, &choice, object);
 }

@@ -308,6 +308,7 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *na
     variable->attributes = parse_annotations(p, variable->attributes);
     skip_effect_annotations(p);
     variable->storage = (uint8_t)storage_of(scope, variable);
+    variable->is_static_member = scope->kind == SCOPE_RECORD && variable->storage == STORAGE_STATIC;
     check_modifiers(p, variable);
     if (is_named)
         declare(p, scope, DECL_VARIABLE, name->atom, name->loc)->variable = variable;
