@@ -332,7 +332,7 @@ void wgsl_write_function(Writer *writer, const IrFunction *function) {
     if (function->parameter_count > MAX_PARAMETERS)
         wgsl_refuse(writer, "a function with more than 255 parameters");
     const char *name = writer->function_names[function->id] =
-        wgsl_name(writer, function->name, "function");
+        wgsl_name(writer, function->name, "helper");
     Text parameters = {.arena = writer->arena};
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const IrParameter *parameter = &function->parameters[i];

@@ -249,7 +249,9 @@ void wgsl_declare_globals(Writer *writer) {
         // use.
         bool is_combined = (global->flags & IR_GLOBAL_COMBINED) ||
                            (global->type->resource.flags & IR_RESOURCE_COMBINED);
-        if (!writer->globals[i].uses && !is_combined)
+        bool is_kept = global->space == IR_SPACE_HANDLE && (global->flags & IR_GLOBAL_KEEP) &&
+                       module->entry_points.count == 1;
+        if (!writer->globals[i].uses && !is_combined && !is_kept)
             continue;
         writer->globals[i].name = wgsl_name(writer, global->name, "variable");
         vec_push(writer->arena, &used, i);

@@ -103,6 +103,7 @@ static Meaning read_stage_variable(Reader *reader, SpirvId id, SpirvId pointee, 
 
 static IrGlobal *new_resource(Reader *reader, SpirvId id, const IrType *type, Atom name) {
     IrGlobal *global = ir_new_global(reader->module, IR_SPACE_HANDLE, type, name, 0);
+    global->flags |= IR_GLOBAL_KEEP; // so that bindings do not depend on what the optimiser removes
     global->binding.set = global->binding.binding = 0;
     read_number(reader, id, READ_NO_MEMBER, SpvDecorationDescriptorSet, &global->binding.set);
     read_number(reader, id, READ_NO_MEMBER, SpvDecorationBinding, &global->binding.binding);
