@@ -114,7 +114,8 @@ static bool read_header(const PpFileSystem *files, Job *job, const char *path, P
     (void)job;
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         if (strcmp(headers[i].source, path) == 0) {
-            *data = (PpFileData){str_of(headers[i].expected), {1, i == 1 ? 0 : i}, NULL};
+            *data =
+                (PpFileData){.bytes = str_of(headers[i].expected), .identity = {1, i == 1 ? 0 : i}};
             return true;
         }
     }
