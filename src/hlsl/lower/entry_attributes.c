@@ -158,7 +158,7 @@ void read_entry_attributes(Lowering *l, IrEntryPoint *entry, const Function *fun
         entry->root_signature = found->values[0];
         entry->root_signature_loc = found->loc;
     }
-    
+
     for (found = find_attribute(attributes, ATTRIBUTE_EXT_EXECUTION_MODE); found != NULL;
          found = find_attribute(found->next, ATTRIBUTE_EXT_EXECUTION_MODE))
         vec_push(l->arena, &entry->execution_modes, (IrOpaque){.number = found->values[0]});
