@@ -2,8 +2,20 @@
 #include "base/arena.h"
 #include "base/vec.h"
 
+#if ARENA_IS_GUARDED
+#include <sanitizer/asan_interface.h>
+#define POISON(memory, size) __asan_poison_memory_region(memory, size)
+#define UNPOISON(memory, size) __asan_unpoison_memory_region(memory, size)
+// Small chunks give a failing allocator many more places at which to fail.
+enum { FIRST_CHUNK_SIZE = 8 << 10, GUARD_SIZE = 32 };
+#else
+#define POISON(memory, size) ((void)0)
+#define UNPOISON(memory, size) ((void)0)
+enum { FIRST_CHUNK_SIZE = 256 << 10, GUARD_SIZE = 0 };
+#endif
+
 // Chunks are few, but grow slowly: in huge pages even the unused end of one is resident.
-enum { FIRST_CHUNK_SIZE = 256 << 10, LARGEST_CHUNK_SIZE = 8 << 20 };
+enum { LARGEST_CHUNK_SIZE = 8 << 20 };
 
 struct ArenaChunk {
     _Alignas(8) ArenaChunk *previous;
@@ -17,6 +29,7 @@ void arena_init(Arena *arena, const Allocator *allocator, jmp_buf *escape) {
 static void release_chunks(const Allocator *allocator, ArenaChunk *chunk) {
     while (chunk) {
         ArenaChunk *previous = chunk->previous;
+        UNPOISON(chunk, chunk->size);
         allocator->release(allocator->user, chunk, chunk->size);
         chunk = previous;
     }
@@ -38,9 +51,11 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
         arena->used = chunk->previous;
         chunk->previous = arena->spare;
         arena->spare = chunk;
+        POISON(chunk + 1, chunk->size - sizeof *chunk);
     }
     arena->next = mark.next;
     arena->end = mark.chunk ? (char *)mark.chunk + mark.chunk->size : NULL;
+    POISON(arena->next, (size_t)(arena->end - arena->next));
 }
 
 static ArenaChunk *take_spare_chunk(Arena *arena, size_t needed) {
@@ -65,25 +80,34 @@ static ArenaChunk *allocate_chunk(Arena *arena, size_t needed) {
         longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
     chunk->size = size;
     arena->total_size += size;
+    POISON(chunk + 1, size - sizeof *chunk);
     return chunk;
 }
 
-static size_t rounded_size(size_t size) {
-    return (size + 7) & ~(size_t)7;
+static size_t footprint(size_t size) {
+    return ((size + 7) & ~(size_t)7) + GUARD_SIZE;
 }
 
-void *arena_alloc_from_new_chunk(Arena *arena, size_t size) {
-    if (size > SIZE_MAX / 2)
-        longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
-    size_t needed = sizeof(ArenaChunk) + rounded_size(size);
+static void start_chunk(Arena *arena, size_t room) {
+    size_t needed = sizeof(ArenaChunk) + room;
     ArenaChunk *chunk = take_spare_chunk(arena, needed);
     if (!chunk)
         chunk = allocate_chunk(arena, needed);
     chunk->previous = arena->used;
     arena->used = chunk;
-    arena->next = (char *)chunk + needed;
+    arena->next = (char *)(chunk + 1);
     arena->end = (char *)chunk + chunk->size;
-    return chunk + 1;
+}
+
+void *arena_alloc_slowly(Arena *arena, size_t size) {
+    if (size > SIZE_MAX / 2)
+        longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
+    if (footprint(size) >= (size_t)(arena->end - arena->next))
+        start_chunk(arena, footprint(size));
+    void *memory = arena->next;
+    arena->next += footprint(size);
+    UNPOISON(memory, size);
+    return memory;
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size) {
@@ -94,9 +118,10 @@ void *arena_copy(Arena *arena, const void *data, size_t size) {
 }
 
 void *arena_grow(Arena *arena, void *memory, size_t used, size_t old_size, size_t new_size) {
-    bool is_newest = memory && (char *)memory + rounded_size(old_size) == arena->next;
-    if (is_newest && new_size <= (size_t)(arena->end - (char *)memory)) {
-        arena->next = (char *)memory + rounded_size(new_size);
+    bool is_newest = memory && (char *)memory + footprint(old_size) == arena->next;
+    if (is_newest && footprint(new_size) <= (size_t)(arena->end - (char *)memory)) {
+        arena->next = (char *)memory + footprint(new_size);
+        UNPOISON(memory, new_size);
         return memory;
     }
     void *grown = arena_alloc_raw(arena, new_size);

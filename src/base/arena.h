@@ -17,6 +17,15 @@
 #define PRINTF_LIKE(format_at, values_at)
 #endif
 
+// Under AddressSanitizer, all of an arena that is not a live allocation is poisoned.
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENA_IS_GUARDED 1
+#elif defined(__has_feature)
+#define ARENA_IS_GUARDED __has_feature(address_sanitizer)
+#else
+#define ARENA_IS_GUARDED 0
+#endif
+
 typedef struct Allocator {
     void *(*allocate)(void *user, size_t size); // null when there is no memory
     void (*release)(void *user, void *memory, size_t size);
@@ -49,13 +58,13 @@ ArenaMark arena_mark(const Arena *arena);
 // Frees all that was allocated since the mark.
 void arena_rewind(Arena *arena, ArenaMark mark);
 
-void *arena_alloc_from_new_chunk(Arena *arena, size_t size);
+void *arena_alloc_slowly(Arena *arena, size_t size);
 
 // Uninitialised memory, aligned to 8 bytes.
 static inline void *arena_alloc_raw(Arena *arena, size_t size) {
     size_t left = (size_t)(arena->end - arena->next);
-    if (size >= left)
-        return arena_alloc_from_new_chunk(arena, size);
+    if (ARENA_IS_GUARDED || size >= left)
+        return arena_alloc_slowly(arena, size);
     void *memory = arena->next;
     arena->next += (size + 7) & ~(size_t)7;
     return memory;
