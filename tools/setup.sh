@@ -1,49 +1,89 @@
 #!/usr/bin/env bash
-# Installs what the tests and the linters need, unless it is there already: compilers from Debian,
-# and the judges from conda-forge into a cache folder.
+# Installs what is needed to build, to test as well, or for all that CI does, unless it is there
+# already: tools/setup.sh [build|test|all]
+#
+# Programs come from Debian, as root or by sudo. Where there is an installer for conda-forge, the
+# judges and Python's linters come from there, into a cache folder. Otherwise Debian's older judges
+# serve, and the tests that are beyond them are skipped.
 set -euo pipefail
 source "$(dirname "$0")/judges.sh"
+purpose=${1:-all}
+conda=$(type -P micromamba || type -P mamba || type -P conda || true)
 
-# Each is PROGRAM:PACKAGE.
-debian=(gcc:gcc cmake:cmake ninja:ninja-build python3:python3 clang:clang clang-tidy:clang-tidy
-        clang-format:clang-format node:nodejs npm:npm llvm-bcanalyzer-14:llvm-14)
+fail() {
+    echo "setup: $*" >&2
+    exit 1
+}
 
-missing=()
-for entry in "${debian[@]}"; do
-    command -v "${entry%:*}" > /dev/null || missing+=("${entry#*:}")
-done
-if ((${#missing[@]})); then
-    if ! command -v apt-get > /dev/null; then
-        echo "setup: install these with your package manager: ${missing[*]}" >&2
-        exit 1
+# from_debian SIGN:PACKAGE...  The sign of a package is a program, or the pattern of a file.
+from_debian() {
+    local entry missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+    for entry in "$@"; do
+        if ! command -v "${entry%:*}" > /dev/null && ! compgen -G "/usr/${entry%:*}" > /dev/null; then
+            missing+=("${entry#*:}")
+        fi
+    done
+    ((${#missing[@]})) || return 0
+    command -v apt-get > /dev/null || fail "install these with your package manager: ${missing[*]}"
+    if ((EUID != 0)); then
+        command -v sudo > /dev/null || fail "as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo "${as_root[@]}")
     fi
-    as_root=(env DEBIAN_FRONTEND=noninteractive)
-    ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
     "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" apt-get install -y -qq --no-install-recommends libc6-dev "${missing[@]}"
-fi
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends libc6-dev ca-certificates \
+        "${missing[@]}"
+}
 
 # from_conda_forge FOLDER PACKAGE...
 from_conda_forge() {
-    local folder=$1 stamp=$1/umber-packages action=create installer
+    local folder=$1 stamp=$1/umber-packages action=create
     shift
     [[ -f $stamp && $(< "$stamp") == "$*" ]] && return
-    installer=$(type -P micromamba || type -P mamba || type -P conda) || {
-        echo "setup: the judges come from conda-forge: install micromamba, mamba or conda" >&2
-        exit 1
-    }
-    [[ -d $folder/conda-meta ]] && action=install
-    "$installer" "$action" -y -p "$folder" --override-channels -c conda-forge "$@"
+    if [[ -d $folder/conda-meta ]]; then
+        action=install
+    elif [[ -d $folder/dawn ]]; then # left by a run without the installer, which would refuse it
+        rm -r "$folder/dawn" && rmdir "$folder"
+    fi
+    "$conda" "$action" -y -p "$folder" --override-channels -c conda-forge "$@"
     echo "$*" > "$stamp"
 }
 
-from_conda_forge "$UMBER_JUDGES" spirv-tools=2026.4 mesa-lavapipe=26.2 libvulkan-loader \
-    libvulkan-headers ruff mypy
-# Apart, because the package of spirv-tools allows only its own version of the headers beside it.
-from_conda_forge "$UMBER_JUDGES/grammars" spirv-headers=1.4.350
+# Dawn, the WebGPU of Chromium, as its authors' package for Node. It runs on lavapipe.
+install_dawn() {
+    local version=0.6.2
+    grep -qs "\"version\": \"$version\"" "$UMBER_JUDGES/dawn/node_modules/webgpu/package.json" ||
+        npm install --prefix "$UMBER_JUDGES/dawn" --no-save --no-package-lock --ignore-scripts \
+            --no-audit --no-fund --loglevel=error "webgpu@$version"
+}
 
-# Dawn, the WebGPU of Chromium, as its authors' package for Node. It runs on the lavapipe above.
-webgpu=0.6.2
-grep -qs "\"version\": \"$webgpu\"" "$UMBER_JUDGES/dawn/node_modules/webgpu/package.json" ||
-    npm install --prefix "$UMBER_JUDGES/dawn" --no-save --no-package-lock --ignore-scripts \
-        --no-audit --no-fund --loglevel=error "webgpu@$webgpu"
+to_build=(cc:gcc cmake:cmake make:make)
+to_test=(ninja:ninja-build python3:python3 node:nodejs npm:npm llvm-bcanalyzer-14:llvm-14 git:git
+         pkg-config:pkgconf)
+[[ $conda ]] || to_test+=(spirv-val:spirv-tools include/vulkan/vulkan.h:libvulkan-dev
+                          'share/vulkan/icd.d/lvp_icd*:mesa-vulkan-drivers')
+for_ci=(clang:clang clang-tidy:clang-tidy clang-format:clang-format
+        'lib/llvm-14/lib/clang/*/lib/linux/libclang_rt.fuzzer-*:libclang-rt-14-dev'
+        x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32)
+
+case $purpose in
+build)
+    from_debian "${to_build[@]}"
+    exit
+    ;;
+test) from_debian "${to_build[@]}" "${to_test[@]}" ;;
+all)
+    [[ $conda ]] || fail "CI's judges come from conda-forge: install micromamba, mamba or conda"
+    from_debian "${to_build[@]}" "${to_test[@]}" "${for_ci[@]}"
+    ;;
+*) fail "usage: tools/setup.sh [build|test|all]" ;;
+esac
+
+if [[ $conda ]]; then
+    from_conda_forge "$UMBER_JUDGES" spirv-tools=2026.4 mesa-lavapipe=26.2 libvulkan-loader \
+        libvulkan-headers ruff mypy
+    # Apart, because the package of spirv-tools allows only its own version of the headers.
+    from_conda_forge "$UMBER_JUDGES/grammars" spirv-headers=1.4.350
+else
+    echo "setup: using Debian's judges; with micromamba, mamba or conda, no test is skipped"
+fi
+install_dawn

@@ -7,7 +7,7 @@ export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} # For a new build folder only.
 preset=${1:-release}
 cores=$(getconf _NPROCESSORS_ONLN)
 
-tools/setup.sh
+tools/setup.sh test
 cmake --preset "$preset" -DUMBER_WERROR=ON -DUMBER_JUDGES="$UMBER_JUDGES"
 cmake --build --preset "$preset" --parallel "$cores"
 ctest --preset "$preset" --parallel "$cores" "${@:2}"

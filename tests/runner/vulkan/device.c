@@ -3,11 +3,25 @@
 
 #include <string.h>
 
+static bool has_extension(Executor *executor, const char *name) {
+    enum { MAX_EXTENSIONS = 512 };
+    static VkExtensionProperties offered[MAX_EXTENSIONS];
+    uint32_t count = MAX_EXTENSIONS;
+    CHECK(vkEnumerateDeviceExtensionProperties(executor->physical, NULL, &count, offered));
+    while (count > 0 && strcmp(offered[count - 1].extensionName, name) != 0)
+        count--;
+    return count > 0;
+}
+
 static void create_device(Executor *executor) {
-    static const char *const extensions[] = {
+    const char *extensions[] = {
         VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
         VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME,
         VK_KHR_RAY_QUERY_EXTENSION_NAME, VK_EXT_MESH_SHADER_EXTENSION_NAME};
+    uint32_t extension_count = 0; // an older lavapipe has none of them
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
+        if (has_extension(executor, extensions[i]))
+            extensions[extension_count++] = extensions[i];
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh = {TYPE(PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT)};
     VkPhysicalDeviceRayQueryFeaturesKHR query = {TYPE(PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR),
                                                  .pNext = &mesh};
@@ -31,7 +45,7 @@ static void create_device(Executor *executor) {
                                .pNext = &features,
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue,
-                               .enabledExtensionCount = sizeof extensions / sizeof *extensions,
+                               .enabledExtensionCount = extension_count,
                                .ppEnabledExtensionNames = extensions};
     CHECK(vkCreateDevice(executor->physical, &info, NULL, &executor->device));
 }
