@@ -64,6 +64,7 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(umber ${command_sources})
 find_package(Threads REQUIRED)
 target_link_libraries(umber PRIVATE umber_library Threads::Threads)
+target_link_options(umber PRIVATE $<$<BOOL:${MINGW}>:-municode>) # for wmain
 
 # Loading shared libraries and relocating would take longer than compiling a small shader.
 if(UMBER_STATIC_COMMAND AND NOT UMBER_SANITIZE AND NOT MSVC AND NOT APPLE)

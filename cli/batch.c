@@ -2,7 +2,6 @@
 #include "cli.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,13 +52,15 @@ static void name_job(const Batch *batch, const UmberBatchJob *job, bool has_fail
 
 static void erase_progress(const Batch *batch) {
     if (batch->shows_progress)
-        fputs("\r\x1B[K", stderr);
+        fprintf(stderr, "\r%*s\r", (int)sizeof "[1048576/1048576]", "");
 }
 
-static void report(Batch *batch, const UmberBatchJob *job, const char *messages, bool has_failed) {
+static void report(Batch *batch, const UmberBatchJob *job, const char *messages,
+                   FileProblem problem, bool has_failed) {
     cli_lock_errors();
     erase_progress(batch);
     fputs(messages, stderr);
+    cli_report_write(problem);
     if (job->problem)
         fprintf(stderr, "%s:%u: error: %s\n", batch->path, (unsigned)job->line, job->problem);
     else if (has_failed || messages[0] != '\0')
@@ -68,6 +69,7 @@ static void report(Batch *batch, const UmberBatchJob *job, const char *messages,
     batch->failed += has_failed;
     if (batch->shows_progress)
         fprintf(stderr, "[%zu/%zu]", batch->finished, batch->job_count);
+    fflush(stderr);
     cli_unlock_errors();
 }
 
@@ -77,7 +79,7 @@ static void run_jobs(void *user) {
     const UmberBatchJob *job;
     while ((job = umber_result_batch_job(batch->jobs, atomic_fetch_add(&batch->next_job, 1)))) {
         if (job->problem) {
-            report(batch, job, "", true);
+            report(batch, job, "", (FileProblem){0}, true);
             continue;
         }
         UmberCompileInfo info = {.struct_size = sizeof info,
@@ -86,9 +88,9 @@ static void run_jobs(void *user) {
                                  .flags = UMBER_LIST_BY_DEFAULT,
                                  .cache = batch->cache};
         UmberResult *result = umber_compile(context, &info);
-        bool is_written = cli_write_result(result);
-        report(batch, job, umber_result_messages(result),
-               !is_written || umber_result_status(result) != UMBER_OK);
+        FileProblem problem = cli_write_result(result);
+        report(batch, job, umber_result_messages(result), problem,
+               problem.path || umber_result_status(result) != UMBER_OK);
         umber_result_destroy(result);
     }
 }

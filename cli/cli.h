@@ -1,30 +1,61 @@
-// What the command's files share.
+// What the command's files share. Paths and arguments are UTF-8 on every system.
 #ifndef UMBER_CLI_H
 #define UMBER_CLI_H
 
 #include "umber.h"
 
+#include <stdio.h>
+
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
+
+// main.c
 
 // A subcommand gets the arguments after its name, and returns the exit status.
 typedef int Subcommand(UmberContext *context, int count, char **arguments);
 
 Subcommand cli_batch;
 
+int cli_main(int count, char **arguments);
+// Prints the result's messages, writes its outputs, destroys it, and returns the exit status.
+int cli_finish(UmberResult *result);
+
+// memory.c
+
 // A context for one thread that lasts as long as the process, or null where the default one is as
 // good.
 UmberContext *cli_create_context(void);
 
-// Prints the result's messages, writes its outputs, destroys it, and returns the exit status.
-int cli_finish(UmberResult *result);
+// files.c
 
-// Writes each output that has a path. If one cannot be written, this says why, replaces no file,
-// and returns false.
-bool cli_write_result(const UmberResult *result);
+typedef struct FileProblem {
+    const char *path; // null if there is none
+    int error;        // errno
+} FileProblem;
 
+// Writes each output that has a path. If one cannot be written, no file is replaced.
+FileProblem cli_write_result(const UmberResult *result);
+// Says why the file could not be written, if there is a problem.
+void cli_report_write(FileProblem problem);
 // Reads a whole file, or standard input for "-", into memory from malloc. Says why it cannot, and
 // returns null.
 void *cli_read_file(const char *path, size_t *size);
+
+// posix.c or windows.c, which also has the program's entry point. A failure sets errno.
+
+FILE *cli_open_to_read(const char *path);
+// Opens a device, a pipe or an inherited descriptor.
+FILE *cli_open_stream(const char *path);
+// Sets `*file` to the regular file that the path leads to or would make, from malloc, or to null
+// for a stream. Returns false for what may not be written.
+bool cli_locate_output(const char *path, char **file);
+// Fails with EEXIST if there is such a file. It gets the permissions of `model`, if that exists.
+FILE *cli_create_like(const char *path, const char *model);
+bool cli_replace(const char *from, const char *to);
+void cli_remove(const char *path);
+unsigned long cli_process_id(void);
+// A request to stop the process waits until no thread is between these two.
+void cli_defer_stopping(void);
+void cli_allow_stopping(void);
 
 // threads.c
 

@@ -1,77 +1,59 @@
 // The command's files. An output is written beside its place and then renamed, so that a failure
 // or a kill at any moment leaves the old one whole.
-#ifndef _WIN32
-#define _XOPEN_SOURCE 700 // NOLINT: the name is POSIX's
-#endif
-
 #include "cli.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#ifdef _WIN32
-#include <process.h>
-#include <windows.h>
-#else
-#include <unistd.h>
-#endif
+enum { MAX_OUTPUTS = 16 }; // there is at most one of each kind
 
-// An output that waits to be renamed. Both names are from malloc, or null.
 typedef struct Pending {
-    char *temporary;
-    char *resolved; // where a symbolic link leads
+    const UmberOutput *output;
+    char *file;      // what it replaces; null for a stream
+    char *temporary; // null unless it exists
 } Pending;
 
-static bool report(const char *verb, const char *path) {
-    fprintf(stderr, "error: cannot %s '%s': %s\n", verb, path, strerror(errno));
-    return false;
+// A step takes one output further, or else sets errno and returns false.
+typedef bool Step(Pending *pending);
+
+static bool locate(Pending *pending) {
+    const char *path = pending->output->path;
+    return strcmp(path, "-") == 0 || cli_locate_output(path, &pending->file);
 }
 
-// Devices and pipes cannot be replaced, and are written in place.
-static bool is_replaceable(const char *path, Pending *pending) {
-    struct stat status;
-#ifdef _WIN32
-    (void)pending;
-    if (_stricmp(path, "nul") == 0 || strncmp(path, "\\\\.\\", 4) == 0)
+static bool write_and_close(FILE *stream, const UmberOutput *output) {
+    if (!stream)
         return false;
-#else
-    // These stand for a descriptor that the caller holds, whatever it is open on.
-    if (strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0)
-        return false;
-    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
-        return true;
-    pending->resolved = realpath(path, NULL);
-    if (!pending->resolved)
-        return false;
-#endif
-    return stat(path, &status) != 0 || (status.st_mode & S_IFMT) == S_IFREG;
+    if (stream != stdout)
+        setvbuf(stream, NULL, _IONBF, 0);
+    bool is_written = output->size == 0 || fwrite(output->data, output->size, 1, stream) == 1;
+    int error = errno;
+    bool is_closed = (stream == stdout ? fflush(stream) : fclose(stream)) == 0;
+    if (!is_written)
+        errno = error;
+    return is_written && is_closed;
 }
 
-static bool replace_file(const char *from, const char *to) {
-#ifdef _WIN32
-    errno = EACCES;
-    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
-#else
-    return rename(from, to) == 0;
-#endif
+static bool write_stream(Pending *pending) {
+    const char *path = pending->output->path;
+    return pending->file || write_and_close(strcmp(path, "-") == 0 ? stdout : cli_open_stream(path),
+                                            pending->output);
 }
 
 // The name is short whatever the output's is, and exclusive creation settles any race for it.
-static FILE *create_beside(const char *path, Pending *pending) {
-    enum { NAME_ROOM = 48, MAX_ATTEMPTS = 1000 };
-    size_t folder_length = strlen(path);
-    while (folder_length > 0 && path[folder_length - 1] != '/' && path[folder_length - 1] != '\\')
+static FILE *create_temporary(Pending *pending) {
+    enum { NAME_ROOM = 48, MAX_ATTEMPTS = 2 * MAX_OUTPUTS * MAX_THREADS };
+    size_t folder_length = strlen(pending->file);
+    while (folder_length > 0 && !strchr("/\\", pending->file[folder_length - 1]))
         folder_length--;
     char *name = malloc(folder_length + NAME_ROOM);
     if (!name)
         return NULL;
-    memcpy(name, path, folder_length);
+    memcpy(name, pending->file, folder_length);
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        snprintf(name + folder_length, NAME_ROOM, ".umber-%ld-%d.tmp", (long)getpid(), attempt);
-        FILE *stream = fopen(name, "wbx");
+        snprintf(name + folder_length, NAME_ROOM, ".umber-%lu-%d.tmp", cli_process_id(), attempt);
+        FILE *stream = cli_create_like(name, pending->file);
         if (stream) {
             pending->temporary = name;
             return stream;
@@ -83,45 +65,55 @@ static FILE *create_beside(const char *path, Pending *pending) {
     return NULL;
 }
 
-static bool write_output(const UmberOutput *output, Pending *pending) {
-    const char *path = output->path;
-    FILE *stream = stdout;
-    if (strcmp(path, "-") != 0) {
-        if (is_replaceable(path, pending))
-            stream = create_beside(pending->resolved ? pending->resolved : path, pending);
-        else
-            stream = fopen(path, "wb");
-        if (!stream)
-            return report("write", path);
-        setvbuf(stream, NULL, _IONBF, 0);
-    }
-    bool is_whole = output->size == 0 || fwrite(output->data, output->size, 1, stream) == 1;
-    is_whole &= (stream == stdout ? fflush(stream) : fclose(stream)) == 0;
-    return is_whole || report("write", path);
+static bool write_temporary(Pending *pending) {
+    return !pending->file || write_and_close(create_temporary(pending), pending->output);
 }
 
-bool cli_write_result(const UmberResult *result) {
-    enum { MAX_OUTPUTS = 16 }; // there is at most one of each kind
-    UmberOutput outputs[MAX_OUTPUTS];
-    Pending pending[MAX_OUTPUTS] = {0};
-    size_t count = 0;
-    for (; count < MAX_OUTPUTS && umber_result_output(result, count); count++)
-        outputs[count] = *umber_result_output(result, count);
+static bool replace(Pending *pending) {
+    if (pending->file && !cli_replace(pending->temporary, pending->file))
+        return false;
+    free(pending->temporary);
+    pending->temporary = NULL;
+    return true;
+}
 
-    bool is_written = true;
-    for (size_t i = 0; i < count && is_written; i++)
-        if (outputs[i].path)
-            is_written = write_output(&outputs[i], &pending[i]);
-    for (size_t i = 0; i < count; i++) {
-        const char *path = pending[i].resolved ? pending[i].resolved : outputs[i].path;
-        if (pending[i].temporary && is_written && !replace_file(pending[i].temporary, path))
-            is_written = report("write", outputs[i].path);
-        if (pending[i].temporary && !is_written)
-            remove(pending[i].temporary);
-        free(pending[i].temporary);
-        free(pending[i].resolved);
+static void take_step(Step *step, Pending *all, size_t count, FileProblem *problem) {
+    for (size_t i = 0; i < count && !problem->path; i++)
+        if (!step(&all[i]))
+            *problem = (FileProblem){all[i].output->path, errno};
+}
+
+FileProblem cli_write_result(const UmberResult *result) {
+    Pending all[MAX_OUTPUTS];
+    size_t count = 0;
+    const UmberOutput *output;
+    for (size_t i = 0; i < MAX_OUTPUTS && (output = umber_result_output(result, i)) != NULL; i++)
+        if (output->path)
+            all[count++] = (Pending){.output = output};
+
+    FileProblem problem = {0};
+    take_step(locate, all, count, &problem);
+    // A pipe may block for ever, so streams are written while the process can still be stopped.
+    take_step(write_stream, all, count, &problem);
+    cli_defer_stopping();
+    take_step(write_temporary, all, count, &problem);
+    // The first output is what a build system looks at, so it is the last to be renewed.
+    for (size_t i = count; i-- > 0;) {
+        take_step(replace, &all[i], 1, &problem);
+        if (all[i].temporary)
+            cli_remove(all[i].temporary);
+        free(all[i].temporary);
+        free(all[i].file);
     }
-    return is_written;
+    cli_allow_stopping();
+    return problem;
+}
+
+void cli_report_write(FileProblem problem) {
+    if (problem.path && strcmp(problem.path, "-") == 0)
+        fprintf(stderr, "error: cannot write to standard output: %s\n", strerror(problem.error));
+    else if (problem.path)
+        fprintf(stderr, "error: cannot write '%s': %s\n", problem.path, strerror(problem.error));
 }
 
 static void *read_stream(FILE *stream, size_t *size) {
@@ -145,10 +137,10 @@ static void *read_stream(FILE *stream, size_t *size) {
 }
 
 void *cli_read_file(const char *path, size_t *size) {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : cli_open_to_read(path);
     void *data = stream ? read_stream(stream, size) : NULL;
     if (!data)
-        report("read", path);
+        fprintf(stderr, "error: cannot read '%s': %s\n", path, strerror(errno));
     if (stream && stream != stdin)
         fclose(stream);
     return data;

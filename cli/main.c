@@ -1,14 +1,8 @@
 // The `umber` command: chooses a subcommand, or else compiles as dxc would.
 #include "cli.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#endif
 
 static Subcommand validate, translate, reflect, assemble, disassemble, compile;
 
@@ -16,15 +10,16 @@ static Subcommand validate, translate, reflect, assemble, disassemble, compile;
 static const struct {
     const char *name;
     Subcommand *run;
+    bool needs_help; // the library answers --help for the others
     const char *usage, *summary;
 } subcommands[] = {
-    {"val", validate, "val [FLAGS] [FILE]", "validate DXIL, or SPIR-V as spirv-val does"},
-    {"as", assemble, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
-    {"dis", disassemble, "dis [FLAGS] [FILE]", "list DXIL, or SPIR-V as spirv-dis does"},
-    {"wgsl", translate, "wgsl [FLAGS] [FILE]", "translate SPIR-V to WGSL"},
-    {"reflect", reflect, "reflect FILE", "describe SPIR-V or DXIL, as JSON"},
-    {"batch", cli_batch, "batch [-j THREADS] FILE", "run a file of compiles, one on each line"},
-    {NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL, with the flags below"},
+    {"val", validate, false, "val [FLAGS] [FILE]", "validate DXIL, or SPIR-V as spirv-val does"},
+    {"as", assemble, false, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
+    {"dis", disassemble, false, "dis [FLAGS] [FILE]", "list DXIL, or SPIR-V as spirv-dis does"},
+    {"wgsl", translate, false, "wgsl [FLAGS] [FILE]", "translate SPIR-V to WGSL"},
+    {"reflect", reflect, true, "reflect FILE", "describe SPIR-V or DXIL, as JSON"},
+    {"batch", cli_batch, true, "batch [-j THREADS] FILE", "run a file of compiles, one a line"},
+    {NULL, compile, false, "-T PROFILE [FLAGS] FILE", "compile HLSL; umber --help lists the flags"},
 };
 
 static void print_usage(void) {
@@ -34,30 +29,28 @@ static void print_usage(void) {
     puts("");
 }
 
-static UmberToolInfo tool_info(int count, char **arguments) {
-    return (UmberToolInfo){.struct_size = sizeof(UmberToolInfo),
-                           .arguments = (const char *const *)arguments,
-                           .argument_count = (size_t)count};
+static int run_tool(UmberResult *tool(UmberContext *, const UmberToolInfo *), UmberContext *context,
+                    int count, char **arguments) {
+    UmberToolInfo info = {.struct_size = sizeof info,
+                          .arguments = (const char *const *)arguments,
+                          .argument_count = (size_t)count};
+    return cli_finish(tool(context, &info));
 }
 
 static int validate(UmberContext *context, int count, char **arguments) {
-    UmberToolInfo info = tool_info(count, arguments);
-    return cli_finish(umber_validate(context, &info));
+    return run_tool(umber_validate, context, count, arguments);
 }
 
 static int translate(UmberContext *context, int count, char **arguments) {
-    UmberToolInfo info = tool_info(count, arguments);
-    return cli_finish(umber_translate_to_wgsl(context, &info));
+    return run_tool(umber_translate_to_wgsl, context, count, arguments);
 }
 
 static int assemble(UmberContext *context, int count, char **arguments) {
-    UmberToolInfo info = tool_info(count, arguments);
-    return cli_finish(umber_assemble(context, &info));
+    return run_tool(umber_assemble, context, count, arguments);
 }
 
 static int disassemble(UmberContext *context, int count, char **arguments) {
-    UmberToolInfo info = tool_info(count, arguments);
-    return cli_finish(umber_disassemble(context, &info));
+    return run_tool(umber_disassemble, context, count, arguments);
 }
 
 static int reflect(UmberContext *context, int count, char **arguments) {
@@ -88,21 +81,26 @@ static int compile(UmberContext *context, int count, char **arguments) {
 int cli_finish(UmberResult *result) {
     fputs(umber_result_messages(result), stderr);
     UmberStatus status = umber_result_status(result);
-    bool is_written = cli_write_result(result);
+    fflush(stderr);
+    FileProblem problem = cli_write_result(result);
+    cli_report_write(problem);
     umber_result_destroy(result);
     if (status == UMBER_BAD_ARGUMENTS)
         return EXIT_USAGE;
-    return status == UMBER_OK && is_written ? 0 : EXIT_REFUSED;
+    return status == UMBER_OK && !problem.path ? 0 : EXIT_REFUSED;
 }
 
-int main(int count, char **arguments) {
-#ifdef _WIN32
-    _setmode(_fileno(stdin), _O_BINARY);
-    _setmode(_fileno(stdout), _O_BINARY);
-#endif
+int cli_main(int count, char **arguments) {
+    // Each group of messages is one write, so that those of processes in parallel do not mingle.
+    static char buffer[1 << 16];
+    setvbuf(stderr, buffer, _IOFBF, sizeof buffer);
     size_t row = 0;
     while (subcommands[row].name && (count < 2 || strcmp(arguments[1], subcommands[row].name) != 0))
         row++;
+    if (subcommands[row].needs_help && count == 3 && strcmp(arguments[2], "--help") == 0) {
+        print_usage();
+        return fflush(stdout) == 0 ? 0 : EXIT_REFUSED;
+    }
     int skipped = subcommands[row].name ? 2 : count > 0;
     // Validating touches less memory than one huge page, so it keeps to the default allocator.
     UmberContext *context = subcommands[row].run == validate ? NULL : cli_create_context();

@@ -3,8 +3,6 @@
 
 #include "cli.h"
 
-#include <stdio.h>
-
 #ifdef _WIN32
 #include <io.h>
 #include <windows.h>
@@ -12,6 +10,9 @@
 #include <pthread.h>
 #include <unistd.h>
 #endif
+
+// Reserved, not used; the defaults of some systems are smaller than the library needs.
+enum { STACK_SIZE = 8 << 20 };
 
 typedef struct Task {
     void (*run)(void *user);
@@ -28,7 +29,7 @@ static DWORD WINAPI enter(void *task) {
 }
 
 static bool start(Thread *thread, Task *task) {
-    *thread = CreateThread(NULL, 0, enter, task, 0, NULL);
+    *thread = CreateThread(NULL, STACK_SIZE, enter, task, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     return *thread != NULL;
 }
 
@@ -63,7 +64,13 @@ static void *enter(void *task) {
 }
 
 static bool start(Thread *thread, Task *task) {
-    return pthread_create(thread, NULL, enter, task) == 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    bool is_started = pthread_create(thread, &attributes, enter, task) == 0;
+    pthread_attr_destroy(&attributes);
+    return is_started;
 }
 
 static void join(Thread thread) {

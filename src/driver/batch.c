@@ -131,9 +131,10 @@ static void read_batch(UmberResult *result, const void *given) {
     Job *job = &result->job;
     Arena *arena = &job->arena;
     const Str *bytes = given;
-    PpFileData file = driver_file_from_memory(job, "", bytes->data, bytes->length);
-    if (file.problem)
-        job_fatal(job, 0, "cannot read the batch file: %s", file.problem);
+    if (!bytes->data && bytes->length > 0)
+        driver_bad_arguments(result, "the batch is a null pointer");
+    PpFileData file =
+        driver_read_input(job, NULL, "<batch>", bytes->data ? bytes->data : "", bytes->length);
     Str text = text_decode(arena, file.bytes);
     if (strlen(text.data) != text.length)
         job_fatal(job, 0, "the batch file has a null byte; save it as UTF-8");

@@ -102,14 +102,8 @@ static void add_reflection(UmberResult *result, Request request, Preprocessor *p
 
 static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
-    const PpFileSystem *files = request->pp.files;
-    PpFileData data = {0};
-    if (info->source)
-        data = driver_file_from_memory(job, request->input, info->source, info->source_size);
-    else if (!files->read(files, job, request->input, &data))
-        data.problem = "there is no such file";
-    if (data.problem)
-        job_fatal(job, 0, "cannot read '%s': %s", request->input, data.problem);
+    PpFileData data =
+        driver_read_input(job, request->pp.files, request->input, info->source, info->source_size);
     if (strcmp(request->input, "-") == 0)
         request->input = "<stdin>";
     else

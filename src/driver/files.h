@@ -11,7 +11,11 @@ const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info);
 // Makes what one job read at `path` fit for another.
 void driver_renew_identity(Job *job, const char *path, PpFileData *data);
 
-// A file that the caller holds in memory.
-PpFileData driver_file_from_memory(Job *job, const char *path, const void *bytes, size_t size);
+// The main input: the caller's bytes, or if those are null the file. A failure abandons the job.
+PpFileData driver_read_input(Job *job, const PpFileSystem *files, const char *path,
+                             const void *bytes, size_t size);
+
+// Drops each `.`, and each `..` with the folder before it.
+Str driver_resolve_dots(Arena *arena, const char *path);
 
 #endif

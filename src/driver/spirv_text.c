@@ -237,15 +237,9 @@ static bool start(UmberResult *result, ToolRequest *request, const void *given, 
 
     const char *path = request->input ? request->input : "-";
     const PpFileSystem *disk = driver_file_system(job, &(UmberCompileInfo){0});
-    PpFileData data = {0};
-    if (request->info.input)
-        data = driver_file_from_memory(job, path, request->info.input, request->info.input_size);
-    else if (!disk->read(disk, job, path, &data))
-        data.problem = "there is no such file";
-    if (data.problem)
-        job_fatal(job, 0, "cannot read '%s': %s", path, data.problem);
     request->input = strcmp(path, "-") == 0 ? "<stdin>" : path;
-    *input = data.bytes;
+    *input =
+        driver_read_input(job, disk, path, request->info.input, request->info.input_size).bytes;
     return true;
 }
 

@@ -1,0 +1,168 @@
+// The command's entry point, files and signals, on every system but Windows.
+#define _XOPEN_SOURCE 700 // NOLINT: the name is POSIX's
+
+#include "cli.h"
+
+#ifndef _WIN32
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// A signal handler can reach nothing but globals.
+static atomic_int deferring_threads, stop_signal;
+
+static void stop_unless_deferred(void) {
+    if (stop_signal != 0 && deferring_threads == 0) {
+        signal(stop_signal, SIG_DFL);
+        raise(stop_signal);
+    }
+}
+
+static void request_stop(int number) {
+    stop_signal = number;
+    stop_unless_deferred();
+}
+
+void cli_defer_stopping(void) {
+    deferring_threads++;
+    if (stop_signal != 0) {
+        cli_allow_stopping();
+        for (;;)
+            pause();
+    }
+}
+
+void cli_allow_stopping(void) {
+    deferring_threads--;
+    stop_unless_deferred();
+}
+
+static void catch_signals(void) {
+    static const int stops[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART}, before;
+    for (size_t i = 0; i < sizeof stops / sizeof stops[0]; i++)
+        if (sigaction(stops[i], &action, &before) == 0 && before.sa_handler == SIG_IGN)
+            sigaction(stops[i], &before, NULL); // as under nohup
+    signal(SIGXFSZ, SIG_IGN);                   // the write then fails, and is reported
+}
+
+// An output could otherwise be given a closed stream's number, and get what is meant for that.
+static void reserve_closed_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+int main(int count, char **arguments) {
+    reserve_closed_streams();
+    catch_signals();
+    return cli_main(count, arguments);
+}
+
+unsigned long cli_process_id(void) {
+    return (unsigned long)getpid();
+}
+
+FILE *cli_open_to_read(const char *path) {
+    return fopen(path, "rb");
+}
+
+// The descriptor that a path such as /dev/stdout stands for, or -1. Opening the path would empty
+// the file that the descriptor is open on.
+static int descriptor_named(const char *path) {
+    static const char folders[][16] = {"/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < sizeof folders / sizeof folders[0]; i++) {
+        size_t length = strlen(folders[i]);
+        if (strncmp(path, folders[i], length) != 0)
+            continue;
+        char *end;
+        long number = strtol(path + length, &end, 10);
+        return end > path + length && *end == '\0' && number == (int)number ? (int)number : -1;
+    }
+    if (strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
+}
+
+static FILE *stream_on(int descriptor) {
+    FILE *stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+    if (!stream && descriptor >= 0)
+        close(descriptor);
+    return stream;
+}
+
+FILE *cli_open_stream(const char *path) {
+    int descriptor = descriptor_named(path);
+    return stream_on(descriptor >= 0 ? dup(descriptor) : open(path, O_WRONLY | O_APPEND));
+}
+
+// Frees `link`, and returns the path that it holds, from malloc.
+static char *follow_link(char *link) {
+    enum { MAX_TARGET = 4096 };
+    const char *slash = strrchr(link, '/');
+    size_t folder_length = slash ? (size_t)(slash + 1 - link) : 0;
+    char *path = calloc(folder_length + MAX_TARGET + 1, 1);
+    if (!path || readlink(link, path + folder_length, MAX_TARGET) < 0) {
+        free(path);
+        path = NULL;
+    } else if (path[folder_length] == '/') {
+        memmove(path, path + folder_length, MAX_TARGET + 1);
+    } else {
+        memcpy(path, link, folder_length);
+    }
+    free(link);
+    return path;
+}
+
+// Links are followed by hand, because the file at their end may not exist yet.
+bool cli_locate_output(const char *path, char **file) {
+    enum { MAX_LINKS = 40 };
+    *file = strdup(path);
+    for (int links = 0; *file && links < MAX_LINKS; links++) {
+        struct stat status = {0};
+        if (descriptor_named(*file) < 0 && lstat(*file, &status) != 0)
+            return errno == ENOENT && path[0] != '\0';
+        if (S_ISREG(status.st_mode))
+            return access(*file, W_OK) == 0;
+        if (!S_ISLNK(status.st_mode)) {
+            free(*file);
+            *file = NULL;
+            return true;
+        }
+        *file = follow_link(*file);
+    }
+    errno = *file ? ELOOP : errno;
+    return false;
+}
+
+FILE *cli_create_like(const char *path, const char *model) {
+    enum { FOR_ALL = 0666, PERMISSIONS = 0777 };
+    struct stat old;
+    bool has_model = stat(model, &old) == 0;
+    mode_t mode = has_model ? old.st_mode & PERMISSIONS : FOR_ALL;
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, mode);
+    if (descriptor >= 0 && has_model) {
+        // Only root may give a file away, but anyone may choose among their own groups.
+        bool has_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                         fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
+        if (has_group)
+            fchmod(descriptor, mode); // puts back what the umask took
+    }
+    return stream_on(descriptor);
+}
+
+bool cli_replace(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}
+
+void cli_remove(const char *path) {
+    unlink(path);
+}
+
+#endif
