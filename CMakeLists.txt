@@ -58,6 +58,7 @@ add_library(umber_library STATIC $<TARGET_OBJECTS:umber_objects>)
 set_target_properties(umber_library PROPERTIES OUTPUT_NAME umber_internal)
 target_include_directories(umber_library PUBLIC include)
 target_link_libraries(umber_library PRIVATE ${math_library})
+include(cmake/digest.cmake)
 include(cmake/libraries.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)

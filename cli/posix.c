@@ -130,7 +130,7 @@ bool cli_locate_output(const char *path, char **file) {
             return errno == ENOENT && path[0] != '\0';
         if (S_ISREG(status.st_mode))
             return access(*file, W_OK) == 0;
-        if (!S_ISLNK(status.st_mode)) {
+        if (!S_ISLNK(status.st_mode) || (stat(*file, &status) == 0 && !S_ISREG(status.st_mode))) {
             free(*file);
             *file = NULL;
             return true;

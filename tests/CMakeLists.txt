@@ -30,6 +30,12 @@ foreach(script IN LISTS command_scripts)
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/command/harness.cmake)
 endforeach()
 
+file(GLOB command_scripts CONFIGURE_DEPENDS command/*_test.py)
+foreach(script IN LISTS command_scripts)
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME command/${name} COMMAND ${PYTHON} ${script} $<TARGET_FILE:umber>)
+endforeach()
+
 # Each ir/NAME.ir names passes, and holds a module and what they must make of it.
 add_executable(umber-ir ir/umber_ir.c)
 add_executable(passes_test ir/passes_test.c ir/generate.c ir/interpret.c)
@@ -83,8 +89,12 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
    AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   add_test(NAME package
            COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DNM=${CMAKE_NM}
-                   -DGENERATOR=${CMAKE_GENERATOR} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/package
+                   -DGENERATOR=${CMAKE_GENERATOR}
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.cmake)
+endif()
+
+if(NOT EXISTS ${UMBER_JUDGES}/conda-meta)
+  include(older_judges.cmake)
 endif()
 
 if(UMBER_FUZZ)

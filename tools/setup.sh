@@ -39,11 +39,7 @@ from_conda_forge() {
     local folder=$1 stamp=$1/umber-packages action=create
     shift
     [[ -f $stamp && $(< "$stamp") == "$*" ]] && return
-    if [[ -d $folder/conda-meta ]]; then
-        action=install
-    elif [[ -d $folder/dawn ]]; then # left by a run without the installer, which would refuse it
-        rm -r "$folder/dawn" && rmdir "$folder"
-    fi
+    [[ -d $folder/conda-meta ]] && action=install
     "$conda" "$action" -y -p "$folder" --override-channels -c conda-forge "$@"
     echo "$*" > "$stamp"
 }
@@ -57,10 +53,13 @@ install_dawn() {
 }
 
 to_build=(cc:gcc cmake:cmake make:make)
-to_test=(ninja:ninja-build python3:python3 node:nodejs npm:npm llvm-bcanalyzer-14:llvm-14 git:git
-         pkg-config:pkgconf)
-[[ $conda ]] || to_test+=(spirv-val:spirv-tools include/vulkan/vulkan.h:libvulkan-dev
-                          'share/vulkan/icd.d/lvp_icd*:mesa-vulkan-drivers')
+to_test=(ninja:ninja-build python3:python3 llvm-bcanalyzer-14:llvm-14 git:git pkg-config:pkgconf)
+if [[ $conda ]]; then
+    to_test+=(node:nodejs npm:npm)
+else
+    to_test+=(spirv-val:spirv-tools include/vulkan/vulkan.h:libvulkan-dev
+              'share/vulkan/icd.d/lvp_icd*:mesa-vulkan-drivers')
+fi
 for_ci=(clang:clang clang-tidy:clang-tidy clang-format:clang-format
         'lib/llvm-14/lib/clang/*/lib/linux/libclang_rt.fuzzer-*:libclang-rt-14-dev'
         x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32)
@@ -83,7 +82,7 @@ if [[ $conda ]]; then
         libvulkan-headers ruff mypy
     # Apart, because the package of spirv-tools allows only its own version of the headers.
     from_conda_forge "$UMBER_JUDGES/grammars" spirv-headers=1.4.350
+    install_dawn
 else
     echo "setup: using Debian's judges; with micromamba, mamba or conda, no test is skipped"
 fi
-install_dawn

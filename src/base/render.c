@@ -47,7 +47,8 @@ static void render_message(Job *job, Text *out, const Diagnostic *diagnostic) {
     SourcePosition position = source_position(&job->sources, diagnostic->loc);
     if (position.file) {
         put_printable(out, str_of(position.path));
-        text_format(out, ":%u:%u: ", position.line, position.column);
+        text_format(out, job->places_in_parentheses ? "(%u,%u): " : ":%u:%u: ", position.line,
+                    position.column);
     }
     text_format(out, "%s: ", severities[diagnostic->severity]);
     put_printable(out, str_of(diagnostic->message));

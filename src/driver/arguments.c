@@ -190,6 +190,14 @@ static void check_combinations(UmberResult *result, const Request *request) {
         const char *message;
     } rules[] = {
         {request->spirv && request->wgsl, "-spirv and -wgsl exclude each other"},
+        {(request->spirv || request->wgsl) &&
+             (request->root_signature_path || request->extract_root_signature),
+         "a root signature is for DXIL alone"},
+        {request->is_binary && (options->dxil.strip_debug || options->dxil.strip_reflection ||
+                                options->dxil.strip_root_signature),
+         "-dumpbin with a -Qstrip flag is not implemented"},
+        {request->is_binary && (request->preprocess_only || request->dependencies_only),
+         "-dumpbin excludes -P and -M"},
         {options->row_major && request->column_major, "-Zpr and -Zpc exclude each other"},
         {request->avoid_flow && request->prefer_flow, "-Gfa and -Gfp exclude each other"},
         {options->pack_optimised && request->pack_prefix_stable,
@@ -247,11 +255,9 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
                          .pp = {.compile = &request->compile}};
     request->pp.files = driver_file_system(job, info);
     Reader reader = {.result = result, .request = request};
-    for (size_t i = 0; i < info->argument_count; i++) {
-        if (!info->arguments || !info->arguments[i])
-            driver_bad_arguments(result, "an argument is a null pointer");
+    driver_check_arguments(result, info->arguments, info->argument_count);
+    for (size_t i = 0; i < info->argument_count; i++)
         add_argument(&reader, str_copy(&job->arena, str_of(info->arguments[i])));
-    }
     for (uint32_t position = 0; position < reader.arguments.count;)
         position = read_argument(&reader, position);
     if (request->help || request->version)
@@ -261,7 +267,7 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
     choose_input(&reader, info->source != NULL);
     if (request->profile)
         read_profile(result, request);
-    else if (!request->preprocess_only && !request->dependencies_only)
+    else if (!request->preprocess_only && !request->dependencies_only && !request->is_binary)
         driver_bad_arguments(result, "there is no profile; give one with -T, such as -T ps_6_0");
     derive_options(request);
     check_combinations(result, request);

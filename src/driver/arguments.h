@@ -10,20 +10,23 @@ typedef struct Request {
     CompileOptions compile;
     PpOptions pp;
     const char *input;
-    const char *profile;           // -T
-    const char *object_path;       // -Fo
-    const char *listing_path;      // -Fc
-    const char *header_path;       // -Fh
-    const char *reflection_path;   // -Fre
-    const char *variable_name;     // -Vn
-    const char *messages_path;     // -Fe
-    const char *preprocessed_path; // -Fi
-    const char *depfile_path;      // -MF
-    const char *depfile_target;    // -MT
-    bool preprocess_only;          // -P
-    bool dependencies_only;        // -M
-    bool write_depfile;            // -MD
-    bool emit_source_ir, emit_ir;  // -emit-source-ir, -emit-ir
+    const char *profile;             // -T
+    const char *object_path;         // -Fo
+    const char *listing_path;        // -Fc
+    const char *header_path;         // -Fh
+    const char *reflection_path;     // -Fre
+    const char *root_signature_path; // -Frs
+    const char *variable_name;       // -Vn
+    const char *messages_path;       // -Fe
+    const char *preprocessed_path;   // -Fi
+    const char *depfile_path;        // -MF
+    const char *depfile_target;      // -MT
+    bool preprocess_only;            // -P
+    bool dependencies_only;          // -M
+    bool write_depfile;              // -MD
+    bool is_binary;                  // -dumpbin
+    bool extract_root_signature;     // -extractrootsignature
+    bool emit_source_ir, emit_ir;    // -emit-source-ir, -emit-ir
     bool help, version;
     WarningState warnings; // -W
 

@@ -37,15 +37,17 @@ void driver_add_header(UmberResult *result, const Request *request, Str object) 
 
 // Escapes what both Make and Ninja would otherwise interpret.
 static void put_path(Job *job, Text *text, const char *path) {
-    if (strpbrk(path, "\t\r\n"))
-        job_fatal(job, 0, "a dependency file cannot hold the tab or line break in '%s'", path);
+    // Make has no escape for these, and would run what follows them as a command.
+    if (strpbrk(path, ";\t\r\n"))
+        job_fatal(job, 0, "a dependency file cannot hold the semicolon, tab or line break in '%s'",
+                  path);
     for (const char *at = path; *at; at++) {
-        bool is_drive = at == path + 1 && (at[1] == '/' || at[1] == '\\');
-        if (*at == ' ')
+        bool is_drive = at == path + 1 && *at == ':' && (at[1] == '/' || at[1] == '\\');
+        if (strchr(" #|:", *at) && !is_drive) {
             for (const char *before = at; before > path && before[-1] == '\\'; before--)
                 text_putc(text, '\\');
-        if (*at == ' ' || *at == '#' || (*at == ':' && !is_drive))
             text_putc(text, '\\');
+        }
         if (*at == '$')
             text_putc(text, '$');
         text_putc(text, *at);

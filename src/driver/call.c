@@ -1,6 +1,8 @@
 // Contexts, results, and the frame around every API call.
 #include "driver/call.h"
 
+#include "driver/files.h"
+
 #include <stdlib.h>
 
 struct UmberContext {
@@ -19,10 +21,6 @@ static void release_with_free(void *user, void *memory, size_t size) {
 }
 
 static const Allocator default_allocator = {allocate_with_malloc, release_with_free, NULL};
-
-const char *umber_version(void) {
-    return UMBER_VERSION;
-}
 
 void driver_copy_struct(void *copy, size_t size, const void *given) {
     size_t given_size = given ? *(const size_t *)given : 0;
@@ -66,6 +64,12 @@ _Noreturn void driver_bad_arguments(UmberResult *result, const char *format, ...
     longjmp(result->job.escape, ESCAPE_FATAL_ERROR);
 }
 
+void driver_check_arguments(UmberResult *result, const char *const *arguments, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!arguments || !arguments[i])
+            driver_bad_arguments(result, "an argument is a null pointer");
+}
+
 static void publish_diagnostics(UmberResult *result) {
     static const UmberSeverity severities[] = {[SEVERITY_NOTE] = UMBER_NOTE,
                                                [SEVERITY_WARNING] = UMBER_WARNING,
@@ -84,6 +88,31 @@ static void publish_diagnostics(UmberResult *result) {
     result->messages = text_finish(&text).data;
     if (result->messages_path)
         driver_add_output(result, UMBER_OUTPUT_MESSAGES, result->messages_path, text_finish(&text));
+}
+
+static bool spares_sources(UmberResult *result, const char *path) {
+    if (!path)
+        return true;
+    Job *job = &result->job;
+    Str output = driver_resolve_dots(&job->arena, path);
+    for (uint32_t i = 0; i < result->dependencies.count; i++) {
+        if (str_equal(output, driver_resolve_dots(&job->arena, result->dependencies.items[i]))) {
+            job_error(job, 0, "the output '%s' would replace a source file", path);
+            result->status = UMBER_BAD_ARGUMENTS;
+            return false;
+        }
+    }
+    return true;
+}
+
+static void check_outputs(UmberResult *result, const void *unused) {
+    (void)unused;
+    const char *messages_path = result->messages_path;
+    result->messages_path = NULL; // one error too many abandons the check
+    if (spares_sources(result, messages_path))
+        result->messages_path = messages_path;
+    for (uint32_t i = 0; i < result->outputs.count && result->job.error_count == 0; i++)
+        spares_sources(result, result->outputs.items[i].path);
 }
 
 static void conclude(UmberResult *result, const void *unused) {
@@ -117,7 +146,8 @@ UmberResult *driver_call(UmberContext *context, DriverWork *work, const void *in
         return NULL;
     memset(result, 0, sizeof *result);
     job_init(&result->job, allocator);
-    if (!run_guarded(result, work, info) || !run_guarded(result, conclude, NULL)) {
+    if (!run_guarded(result, work, info) || !run_guarded(result, check_outputs, NULL) ||
+        !run_guarded(result, conclude, NULL)) {
         umber_result_destroy(result);
         return NULL;
     }

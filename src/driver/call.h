@@ -29,9 +29,12 @@ const Allocator *driver_allocator(const UmberContext *context);
 
 // The bytes and the path must be static, or be in the job's arena.
 void driver_add_output(UmberResult *result, UmberOutputKind kind, const char *path, Str bytes);
+// What --version prints.
+void driver_add_version(UmberResult *result);
 
 // Abandons the call with UMBER_BAD_ARGUMENTS.
 _Noreturn void driver_bad_arguments(UmberResult *result, const char *format, ...) PRINTF_LIKE(2, 3);
+void driver_check_arguments(UmberResult *result, const char *const *arguments, size_t count);
 
 // Copies a caller's struct that starts with its size, and gives zero to fields that it lacks.
 void driver_copy_struct(void *copy, size_t size, const void *given);

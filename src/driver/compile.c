@@ -4,6 +4,7 @@
 #include "driver/dxil.h"
 #include "driver/files.h"
 #include "driver/reflection.h"
+#include "dxil/container/container.h"
 #include "dxil/write/write.h"
 #include "hlsl/lower/lower.h"
 #include "ir/text.h"
@@ -12,6 +13,15 @@
 #include "spirv/val/val.h"
 #include "spirv/write/write.h"
 #include "wgsl/write.h"
+
+// One compile, from its tokens on.
+typedef struct Compile {
+    UmberResult *result;
+    Request *request;
+    Preprocessor *pp;
+    Tokens tokens;
+    WgslInterface wgsl;
+} Compile;
 
 static Str print_module(const IrModule *module) {
     Text text = {.arena = &module->job->arena};
@@ -39,9 +49,11 @@ static void validate_spirv(Job *job, const VulkanOptions *options, const Words *
 }
 
 // Returns the compiled shader, in the job's arena. After an error the result does not matter.
-static Str compile_tokens(Job *job, const Request *request, Preprocessor *pp, Tokens tokens) {
-    const CompileOptions *options = &request->compile;
-    Str root_signature = driver_root_signature(job, options, pp, tokens.items[0].loc);
+static Str compile_tokens(Compile *compile, const CompileOptions *options) {
+    Job *job = &compile->result->job;
+    const Request *request = compile->request;
+    Tokens tokens = compile->tokens;
+    Str root_signature = driver_root_signature(job, options, compile->pp, tokens.items[0].loc);
     if (options->dxil.root_signature_only)
         return driver_root_signature_container(job, options, root_signature);
     IrModule *module = hlsl_to_ir(job, options, tokens);
@@ -52,7 +64,7 @@ static Str compile_tokens(Job *job, const Request *request, Preprocessor *pp, To
     if (options->target == TARGET_DXIL)
         return dxil_write(module, root_signature);
     if (options->target == TARGET_WGSL)
-        return wgsl_write(module);
+        return wgsl_write(module, &compile->wgsl);
     Words words = {0};
     spirv_write(module, options, &words);
     if (job->error_count == 0 && !options->skip_validation)
@@ -62,10 +74,10 @@ static Str compile_tokens(Job *job, const Request *request, Preprocessor *pp, To
 
 // Returns the text of -Fc, followed by a null.
 static Str list_object(Job *job, const Request *request, Str object) {
-    Target target = request->compile.target;
-    if (target == TARGET_WGSL || request->emit_ir || request->emit_source_ir)
+    bool is_text = request->wgsl || request->emit_ir || request->emit_source_ir;
+    if (is_text && !request->is_binary)
         return object;
-    if (target == TARGET_DXIL)
+    if (dxil_is_container(object))
         return driver_list_dxil(job, object);
     SpirvModule module;
     Text listing = {.arena = &job->arena};
@@ -74,30 +86,62 @@ static Str list_object(Job *job, const Request *request, Str object) {
     return text_finish(&listing);
 }
 
-static void add_compiled_outputs(UmberResult *result, const Request *request, Str object) {
+// WGSL has SPIR-V's interface, and stripped DXIL lacks parts, so those are compiled once more.
+static Str compile_to_describe(Compile *compile, Str object) {
+    Job *job = &compile->result->job;
+    CompileOptions options = compile->request->compile;
+    bool is_stripped = options.dxil.strip_reflection || options.dxil.strip_root_signature;
+    if (options.target == TARGET_SPIRV || (options.target == TARGET_DXIL && !is_stripped))
+        return object;
+    if (options.target == TARGET_WGSL) {
+        options.target = TARGET_SPIRV;
+        options.skip_validation = true; // Vulkan's rules are not WebGPU's
+    }
+    options.dxil.strip_reflection = options.dxil.strip_root_signature = false;
+    job->disabled_warnings = UINT64_MAX; // they have been given
+    job->warning_changes.count = 0;
+    return compile_tokens(compile, &options);
+}
+
+// `whole` is the binary that reflection and the root signature are read from.
+static void add_outputs(UmberResult *result, const Request *request, Str object, Str whole,
+                        const WgslInterface *wgsl) {
+    Job *job = &result->job;
+    Str root_signature = {0};
+    if (request->root_signature_path || request->extract_root_signature)
+        root_signature = driver_extract_root_signature(job, &request->compile, whole);
+    if (request->extract_root_signature)
+        object = root_signature;
     driver_add_output(result, UMBER_OUTPUT_OBJECT, request->object_path, object);
     if (request->header_path)
         driver_add_header(result, request, object);
     if (request->listing_path)
         driver_add_output(result, UMBER_OUTPUT_LISTING, request->listing_path,
-                          list_object(&result->job, request, object));
+                          list_object(job, request, object));
+    if (request->reflection_path)
+        driver_add_reflection(result, whole, wgsl, request->reflection_path);
+    if (request->root_signature_path)
+        driver_add_output(result, UMBER_OUTPUT_ROOT_SIGNATURE, request->root_signature_path,
+                          root_signature);
 }
 
-// WGSL has SPIR-V's interface, and stripped DXIL lacks names, so those are compiled once more.
-static void add_reflection(UmberResult *result, Request request, Preprocessor *pp, Tokens tokens,
-                           Str object) {
+static void compile_source(UmberResult *result, Request *request, PpFileData input) {
     Job *job = &result->job;
-    CompileOptions *options = &request.compile;
-    bool is_wgsl = options->target == TARGET_WGSL;
-    if (is_wgsl || (options->target == TARGET_DXIL && options->dxil.strip_reflection)) {
-        options->target = is_wgsl ? TARGET_SPIRV : TARGET_DXIL;
-        options->dxil.strip_reflection = false;
-        job->disabled_warnings = UINT64_MAX; // they have been given
-        job->warning_changes.count = 0;
-        object = compile_tokens(job, &request, pp, tokens);
+    Compile compile = {.result = result, .request = request, .pp = pp_create(job, &request->pp)};
+    if (request->preprocess_only) {
+        driver_add_output(result, UMBER_OUTPUT_PREPROCESSED, request->preprocessed_path,
+                          pp_text(compile.pp, request->input, input, &result->dependencies));
+        return;
     }
+    compile.tokens = pp_tokens(compile.pp, request->input, input, &result->dependencies);
+    if (job->error_count > 0 || request->dependencies_only)
+        return;
+    Str object = compile_tokens(&compile, &request->compile), whole = object;
+    if (job->error_count == 0 && (request->reflection_path || request->root_signature_path ||
+                                  request->extract_root_signature))
+        whole = compile_to_describe(&compile, object);
     if (job->error_count == 0)
-        driver_add_reflection(result, object, is_wgsl ? "wgsl" : NULL, request.reflection_path);
+        add_outputs(result, request, object, whole, request->wgsl ? &compile.wgsl : NULL);
 }
 
 static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {
@@ -118,27 +162,14 @@ static void choose_default_paths(Job *job, const UmberCompileInfo *info, Request
                                          : driver_with_extension(&job->arena, request->input, ".i");
     if (info->flags & UMBER_LIST_BY_DEFAULT && !request->preprocess_only &&
         !request->dependencies_only && !request->object_path && !request->header_path &&
-        !request->listing_path && !request->reflection_path)
+        !request->listing_path && !request->reflection_path && !request->root_signature_path)
         request->listing_path = "-";
 }
 
-static void check_outputs_spare_sources(UmberResult *result) {
-    for (uint32_t i = 0; i < result->outputs.count; i++) {
-        const char *path = result->outputs.items[i].path;
-        for (uint32_t j = 0; path && j < result->dependencies.count; j++)
-            if (strcmp(path, result->dependencies.items[j]) == 0)
-                driver_bad_arguments(result, "the output '%s' would replace a source file", path);
-    }
-}
-
-static void add_information(UmberResult *result, const Request *request) {
+static void add_help(UmberResult *result) {
     Text text = {.arena = &result->job.arena};
-    if (request->help)
-        driver_print_help(&text);
-    else
-        text_format(&text, "umber %s\n", umber_version());
-    driver_add_output(result, request->help ? UMBER_OUTPUT_HELP : UMBER_OUTPUT_VERSION, "-",
-                      text_finish(&text));
+    driver_print_help(&text);
+    driver_add_output(result, UMBER_OUTPUT_HELP, "-", text_finish(&text));
 }
 
 static void compile(UmberResult *result, const void *given) {
@@ -147,31 +178,21 @@ static void compile(UmberResult *result, const void *given) {
     driver_copy_struct(&info, sizeof info, given);
     Request request;
     driver_read_arguments(result, &info, &request);
-    if (request.help || request.version) {
-        add_information(result, &request);
+    if (request.help)
+        add_help(result);
+    else if (request.version)
+        driver_add_version(result);
+    if (request.help || request.version)
         return;
-    }
     bool wants_depfile = request.dependencies_only || request.write_depfile || request.depfile_path;
     choose_default_paths(job, &info, &request);
     PpFileData input = read_input(result, &info, &request);
-
-    Preprocessor *pp = pp_create(job, &request.pp);
-    if (request.preprocess_only) {
-        driver_add_output(result, UMBER_OUTPUT_PREPROCESSED, request.preprocessed_path,
-                          pp_text(pp, request.input, input, &result->dependencies));
-    } else {
-        Tokens tokens = pp_tokens(pp, request.input, input, &result->dependencies);
-        if (job->error_count == 0 && !request.dependencies_only) {
-            Str object = compile_tokens(job, &request, pp, tokens);
-            if (job->error_count == 0)
-                add_compiled_outputs(result, &request, object);
-            if (job->error_count == 0 && request.reflection_path)
-                add_reflection(result, request, pp, tokens, object);
-        }
-    }
+    if (request.is_binary)
+        add_outputs(result, &request, input.bytes, input.bytes, NULL);
+    else
+        compile_source(result, &request, input);
     if (wants_depfile && job->error_count == 0)
         driver_add_depfile(result, &request);
-    check_outputs_spare_sources(result);
 }
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info) {

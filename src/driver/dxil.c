@@ -46,6 +46,14 @@ Str driver_root_signature_container(Job *job, const CompileOptions *options, Str
     return dxil_join_parts(&job->arena, &parts, !options->skip_validation);
 }
 
+Str driver_extract_root_signature(Job *job, const CompileOptions *options, Str container) {
+    DxilParts parts = dxil_split_parts(job, container);
+    const DxilPart *part = dxil_find_part(&parts, "RTS0");
+    if (!part)
+        job_fatal(job, 0, "the shader has no root signature to write");
+    return driver_root_signature_container(job, options, part->data);
+}
+
 Str driver_list_dxil(Job *job, Str container) {
     Text listing = {.arena = &job->arena};
     DxilContainer read = dxil_read(job, container);

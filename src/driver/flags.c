@@ -116,6 +116,15 @@ static void check_encoding(const FlagUse *use) {
     choice_in(use, "utf8");
 }
 
+static void preprocess_into(const FlagUse *use) {
+    use->request->preprocess_only = true;
+    use->request->preprocessed_path = use->values[0];
+}
+
+static void set_message_format(const FlagUse *use) {
+    use->result->job.places_in_parentheses = choice_in(use, "clang|msvc|msvc-fallback") > 0;
+}
+
 static void make_warnings_fatal(const FlagUse *use) {
     use->request->warnings.fatal = UINT64_MAX;
 }
@@ -211,8 +220,8 @@ static void add_debug_info(const FlagUse *use) {
     { "", "", NULL, 0, 0, text }
 #define ACCEPTED(name, values) \
     { name, values, CALL(accept), NULL }
-#define REFUSED(name, values) \
-    { name, values, CALL(refuse), NULL }
+#define REFUSED(name) \
+    { name, "", CALL(refuse), NULL }
 
 // clang-format off
 static const Flag flags[] = {
@@ -224,6 +233,7 @@ static const Flag flags[] = {
     {"D", "NAME[=VALUE]", LIST(pp.defines), "define a macro"},
     {"I", "FOLDER", LIST(pp.include_folders), "search a folder for includes"},
     {"ignore-line-directives", "", ON(pp.ignore_line_directives), "ignore #line"},
+    {"dumpbin", "", ON(is_binary), "the input is compiled already"},
 
     HEADING("Outputs"),
     {"Fo", "FILE", STRING(object_path), "write the compiled shader"},
@@ -231,9 +241,12 @@ static const Flag flags[] = {
     {"Fh", "FILE", STRING(header_path), "write the shader as a C array"},
     {"Vn", "NAME", STRING(variable_name), "name that array; the default is g_ENTRY"},
     {"Fre", "FILE", STRING(reflection_path), "write reflection, as JSON"},
+    {"Frs", "FILE", STRING(root_signature_path), "write the root signature"},
+    {"extractrootsignature", "", ON(extract_root_signature), "make that the only thing in -Fo"},
     {"Fe", "FILE", STRING(messages_path), "write warnings and errors"},
     {"P", "", ON(preprocess_only), "only preprocess"},
     {"Fi", "FILE", STRING(preprocessed_path), "where -P writes; the default is INPUT.i"},
+    {"Po", "FILE", CALL(preprocess_into), NULL},
     {"M", "", ON(dependencies_only), "only list dependencies, for Make or Ninja"},
     {"MD", "", ON(write_depfile), "list dependencies as well as compiling"},
     {"MF", "FILE", STRING(depfile_path), "where dependencies go"},
@@ -258,6 +271,7 @@ static const Flag flags[] = {
     {"WX", "", CALL(make_warnings_fatal), "turn all warnings into errors"},
     {"no-warnings", "", ON(no_warnings), "turn all warnings off"},
     {"w", "", ON(no_warnings), NULL},
+    {"fdiagnostics-format", "FORMAT", CALL(set_message_format), "clang (the default) or msvc"},
 
     HEADING("Code"),
     {"Od", "", LEVEL(0), "optimise only as far as the target needs"},
@@ -352,19 +366,28 @@ static const Flag flags[] = {
     ACCEPTED("fdiagnostics-show-option", ""), ACCEPTED("fno-diagnostics-show-option", ""),
     ACCEPTED("fspv-reduce-load-size", ""), ACCEPTED("fspv-fix-func-call-arguments", ""),
     ACCEPTED("fspv-max-id", "BOUND"), ACCEPTED("Cc", ""), ACCEPTED("Ni", ""), ACCEPTED("No", ""),
-    ACCEPTED("Lx", ""),
+    ACCEPTED("Lx", ""), ACCEPTED("verbose", ""), ACCEPTED("v", ""),
+    ACCEPTED("Qstrip-reflect-from-dxil", ""), ACCEPTED("fspv-use-emulated-heap", ""),
+    ACCEPTED("fdisable-loc-tracking", ""), ACCEPTED("fnew-inlining-behavior", ""),
+    ACCEPTED("force-zero-store-lifetimes", ""), ACCEPTED("disable-exception-handling", ""),
+    ACCEPTED("memdep-block-scan-limit", "COUNT"),
     {"encoding", "NAME", CALL(check_encoding), NULL},
     {"Fd", "FILE", CALL(warn_no_file), NULL},
 
-    REFUSED("Frs", "FILE"), REFUSED("Fsh", "FILE"), REFUSED("H", ""),
-    REFUSED("Vi", ""), REFUSED("Odump", ""), REFUSED("Oconfig", "PASSES"), REFUSED("fcgl", ""),
-    REFUSED("ast-dump", ""), REFUSED("dumpbin", ""), REFUSED("link", ""), REFUSED("recompile", ""),
-    REFUSED("extractrootsignature", ""), REFUSED("setrootsignature", "FILE"),
-    REFUSED("verifyrootsignature", "FILE"), 
-    REFUSED("setprivate", "FILE"), REFUSED("getprivate", "FILE"), REFUSED("ftime-report", ""),
-    REFUSED("ftime-trace", ""), REFUSED("flegacy-macro-expansion", ""),
-    REFUSED("no-legacy-cbuf-layout", ""), REFUSED("fdiagnostics-format", "FORMAT"),
-    REFUSED("fspv-print-all", ""), REFUSED("fspv-use-descriptor-heap", ""), REFUSED("metal", ""),
+    REFUSED("Fsh"), REFUSED("H"), REFUSED("Vi"), REFUSED("Odump"), REFUSED("Oconfig"),
+    REFUSED("fcgl"), REFUSED("ast-dump"), REFUSED("link"), REFUSED("recompile"), REFUSED("verify"),
+    REFUSED("setrootsignature"), REFUSED("verifyrootsignature"), REFUSED("setprivate"),
+    REFUSED("getprivate"), REFUSED("Qpdb-in-private"), REFUSED("Qkeep-reflect-in-dxil"),
+    REFUSED("ftime-report"), REFUSED("ftime-trace"), REFUSED("ftime-trace-granularity"),
+    REFUSED("flegacy-macro-expansion"), REFUSED("no-legacy-cbuf-layout"),
+    REFUSED("not-use-legacy-cbuf-load"), REFUSED("precise-output"), REFUSED("import-binding-table"),
+    REFUSED("binding-table-define"), REFUSED("fspv-print-all"), REFUSED("fspv-use-descriptor-heap"),
+    REFUSED("metal"),
+    // The rewriter's.
+    REFUSED("decl-global-cb"), REFUSED("extract-entry-uniforms"), REFUSED("keep-user-macro"),
+    REFUSED("global-extern-by-default"), REFUSED("line-directive"), REFUSED("unchanged"),
+    REFUSED("remove-unused-functions"), REFUSED("remove-unused-globals"), REFUSED("skip-fn-body"),
+    REFUSED("skip-static"),
 };
 // clang-format on
 
@@ -381,12 +404,13 @@ const Flag *driver_find_flag(const char *text, const char **joined) {
     *joined = NULL;
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         const char *rest = flag->apply ? after_name(flag, text) : NULL;
-        if (rest && *rest == '\0') {
+        if (rest && (*rest == '\0' || (*rest == '=' && flag->apply == refuse))) {
             *joined = NULL;
             return flag;
         }
         // A long name needs `=` before its value, so that a misspelt flag is not taken for it.
-        bool is_long = rest && rest - text > 2;
+        // The -F flags are the exception: dxc's scripts have -FreFILE.
+        bool is_long = rest && rest - text > 2 && (text[0] != 'F' || *rest == '=');
         if (rest && flag->values[0] != '\0' && (!is_long || *rest == '=') &&
             (!longest || strlen(flag->name) > strlen(longest->name))) {
             longest = flag;

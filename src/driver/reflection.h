@@ -1,11 +1,13 @@
-// Reflection's end of the pipeline.
+// Reflection as an output of a call.
 #ifndef UMBER_DRIVER_REFLECTION_H
 #define UMBER_DRIVER_REFLECTION_H
 
 #include "driver/call.h"
+#include "wgsl/write.h"
 
-// Gives the result the model of a SPIR-V module or a DXIL container, and its JSON as an output.
-// `target` replaces the binary's own unless it is null.
-void driver_add_reflection(UmberResult *result, Str binary, const char *target, const char *path);
+// Gives the result the model of a binary, and its JSON as an output. For WGSL, the binary is the
+// same shader as SPIR-V; otherwise `wgsl` is null.
+void driver_add_reflection(UmberResult *result, Str binary, const WgslInterface *wgsl,
+                           const char *path);
 
 #endif

@@ -209,6 +209,15 @@ static void declare_slot(Writer *writer, const Slot *slot, uint32_t binding) {
                 spaces[space], name, type);
 }
 
+static void record_slot(Writer *writer, const Slot *slot, uint32_t binding) {
+    WgslRole role = slot->role == ROLE_COUNTER ? WGSL_COUNTER : WGSL_SAMPLER;
+    if (slot->role == ROLE_ITSELF)
+        role = slot->global->space == IR_SPACE_PUSH_CONSTANT ? WGSL_PUSH_CONSTANTS : WGSL_RESOURCE;
+    const char *name = atom_text(&writer->job->atoms, slot->global->name);
+    vec_push(&writer->job->arena, &writer->interface->bindings,
+             (WgslBinding){role, name, slot->group, slot->binding, binding});
+}
+
 // No entry point may use two resources at one binding, so the later one moves up to the next that
 // is free, and pushes those after it. That is how a combined image sampler's sampler gets its
 // place.
@@ -237,6 +246,7 @@ static void declare_slots(Writer *writer, const Slots *slots) {
                 "'%s' moves from binding %u to %u of group %u, because WGSL allows one resource at a binding",
                 info->name, slot->binding, binding, slot->group);
         declare_slot(writer, slot, binding);
+        record_slot(writer, slot, binding);
     }
 }
 

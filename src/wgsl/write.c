@@ -38,6 +38,8 @@ static const char *name_entry_point(Writer *writer, const IrEntryPoint *entry) {
     if (strcmp(name, wanted) != 0)
         job_warning(writer->job, WARNING_WGSL_RENAMED, entry->loc,
                     "the entry point '%s' is named '%s' in WGSL", wanted, name);
+    Arena *lasting = &writer->job->arena;
+    vec_push(lasting, &writer->interface->entry_points, str_copy(lasting, str_of(name)));
     return name;
 }
 
@@ -57,13 +59,14 @@ static Str join_sections(Writer *writer) {
     return text_finish(&text);
 }
 
-Str wgsl_write(IrModule *module) {
+Str wgsl_write(IrModule *module, WgslInterface *interface) {
     Job *job = module->job;
     Arena *arena = &job->scratch;
     const Text empty = {.arena = arena};
     Writer writer = {.job = job,
                      .arena = arena,
                      .module = module,
+                     .interface = interface,
                      .structs = empty,
                      .variables = empty,
                      .code = empty};

@@ -4,8 +4,23 @@
 
 #include "ir/ir.h"
 
-// Takes a module in the legal form, and changes it. The text is in the job's arena, and is followed
-// by a null. What WGSL cannot express is a fatal error.
-Str wgsl_write(IrModule *module);
+typedef enum WgslRole { WGSL_RESOURCE, WGSL_SAMPLER, WGSL_COUNTER, WGSL_PUSH_CONSTANTS } WgslRole;
+
+// A `var` that has a binding, and the part of the source's variable that it is.
+typedef struct WgslBinding {
+    WgslRole role;
+    const char *source_name;
+    uint32_t group, source_binding, binding;
+} WgslBinding;
+
+// Where the text differs from the same module as SPIR-V, for reflection.
+typedef struct WgslInterface {
+    VEC(WgslBinding) bindings;
+    StringList entry_points; // their names, in the module's order
+} WgslInterface;
+
+// Takes a module in the legal form, and changes it. The text and the interface are in the job's
+// arena, and the text is followed by a null. What WGSL cannot express is a fatal error.
+Str wgsl_write(IrModule *module, WgslInterface *interface);
 
 #endif

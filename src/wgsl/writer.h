@@ -6,6 +6,7 @@
 #define UMBER_WGSL_WRITER_H
 
 #include "opt/rewrite.h"
+#include "wgsl/write.h"
 
 typedef enum Feature {
     FEATURE_F16,
@@ -89,6 +90,7 @@ typedef struct Writer {
     Job *job;
     Arena *arena;
     IrModule *module;
+    WgslInterface *interface;
     SourceLoc loc;
     uint32_t features;    // a bit for each Feature
     bool shares_textures; // a storage texture is both read and written

@@ -31,11 +31,7 @@ umber(batch jobs -j 3 SAYS "^5 compiled, 0 failed")
 
 function(expect_as_alone name)
   umber(-T ps_6_0 a.hlsl ${ARGN} -Fo alone)
-  file(SHA256 "${FOLDER}/alone" expected)
-  file(SHA256 "${FOLDER}/${name}" actual)
-  if(NOT actual STREQUAL expected)
-    message(SEND_ERROR "${name} differs from what a separate run writes")
-  endif()
+  expect_same_files(alone "${name}")
 endfunction()
 
 expect_as_alone(a1_.spv -spirv -DLIGHTS=1)

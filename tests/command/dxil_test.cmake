@@ -26,3 +26,19 @@ foreach(minor 0 4 5 7 8)
   umber(val old.dxil)
   umber(dis old.dxil PRINTS "!{i32 1, i32 ${minor}}")
 endforeach()
+
+# A root signature comes out the same by each way, and a compiled shader can be the input.
+given(rooted.hlsl [[
+#define ROOT "CBV(b0)"
+[RootSignature(ROOT)] float main() : SV_Target { return 1; }
+]])
+umber(-T rootsig_1_1 -E ROOT rooted.hlsl -Fo alone.root)
+umber(-T ps_6_0 rooted.hlsl -Fo stripped.dxil -Qstrip_rootsignature -Frsbeside.root)
+expect_same_files(alone.root beside.root)
+umber(-T ps_6_0 rooted.hlsl -Fo rooted.dxil -Fc rooted.txt)
+umber(-dumpbin rooted.dxil -extractrootsignature -Fo extracted.root)
+expect_same_files(alone.root extracted.root)
+umber(-dumpbin rooted.dxil -Fc dumped.txt)
+expect_same_files(rooted.txt dumped.txt)
+umber(-dumpbin stripped.dxil -Frs none.root STATUS 1 SAYS "has no root signature")
+umber(-dumpbin rooted.hlsl STATUS 1)

@@ -88,3 +88,38 @@ float main() : SV_Target { return last; }
 umber(-T ps_6_2 -enable-16bit-types legacy.hlsl -Fre legacy.json)
 file(READ "${FOLDER}/legacy.json" json)
 expect("${json}" resources.0.type.members.1.offset 16 resources.0.type.members.3.offset 56)
+
+# With -wgsl, the resources and names are those that the WGSL declares.
+given(moved.hlsl [=[
+struct Push { float gain; };
+[[vk::push_constant]] Push push;
+Texture2D colours : register(t0);
+SamplerState soft : register(s0);
+RWStructuredBuffer<float> list : register(u0);
+[[vk::combinedImageSampler, vk::binding(0, 1)]] Texture2D pair;
+[[vk::combinedImageSampler, vk::binding(0, 1)]] SamplerState pair_state;
+float4 loop(float2 at : AT) : SV_Target {
+    list[list.IncrementCounter()] = push.gain;
+    return colours.Sample(soft, at) + pair.Sample(pair_state, at);
+}
+]=])
+umber(-T ps_6_0 -E loop -wgsl -fwgsl-bind-push-constants 5 2 moved.hlsl -Fo moved.wgsl -Fre moved.json)
+file(READ "${FOLDER}/moved.wgsl" wgsl)
+file(READ "${FOLDER}/moved.json" json)
+set(resources "")
+foreach(index RANGE 6)
+  foreach(key name kind set binding)
+    string(JSON ${key} GET "${json}" resources ${index} ${key})
+  endforeach()
+  string(REPLACE counter.var.list list_counter declared ${name})
+  if(NOT wgsl MATCHES "@group\\(${set}\\) @binding\\(${binding}\\) var[^ ]*( read_write>)? ${declared}:")
+    message(SEND_ERROR "${name} is not at ${set}, ${binding} in\n${wgsl}")
+  endif()
+  string(APPEND resources " ${kind}")
+endforeach()
+string(JSON entry GET "${json}" entry_points 0 name)
+if(NOT resources STREQUAL
+   " texture sampler storage_buffer storage_buffer texture sampler constant_buffer"
+   OR NOT wgsl MATCHES "fn ${entry}\\(")
+  message(SEND_ERROR "${json}\n${wgsl}")
+endif()

@@ -1,10 +1,16 @@
-# A user's project, built against an installation by package_test.cmake.
+# A user's project, which package_test.cmake builds against an installation or a repository.
 cmake_minimum_required(VERSION 3.21)
 project(user C)
-find_package(umber 0.1 REQUIRED)
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(umber GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
+  FetchContent_MakeAvailable(umber)
+else()
+  find_package(umber 0.1 REQUIRED)
+endif()
 
-umber_add_shaders(shaders PROFILE ps_6_0 FORMAT spirv SOURCES "${SHADER}")
+umber_add_shaders(shaders PROFILE ps_6_0 FORMAT spirv SOURCES "a shader.hlsl")
 foreach(library umber shared)
-  add_executable(with_${library} "${EXAMPLE}")
+  add_executable(with_${library} hot_reload.c)
   target_link_libraries(with_${library} PRIVATE umber::${library})
 endforeach()

@@ -1,55 +1,120 @@
-# Installs the build, and uses the installation as a stranger would:
-#   cmake -DBUILD=FOLDER -DFOLDER=SCRATCH -DNM=nm -DGENERATOR=NAME -P package_test.cmake
+# Gets umber by each way that a stranger would, outside the checkout, and compiles a shader with it:
+#   cmake -DBUILD=FOLDER -DNM=nm -DGENERATOR=NAME -P package_test.cmake
+# After a failure, the folder that it worked in is kept.
 cmake_minimum_required(VERSION 3.21)
-file(REMOVE_RECURSE "${FOLDER}")
-file(WRITE "${FOLDER}/a shader.hlsl" "#include \"level.h\"\nfloat main() : SV_Target { return LEVEL; }")
-file(WRITE "${FOLDER}/level.h" "#define LEVEL 1.25")
+get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+execute_process(COMMAND mktemp -d OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE
+                COMMAND_ERROR_IS_FATAL ANY)
+file(COPY "${CMAKE_CURRENT_LIST_DIR}/CMakeLists.txt" "${root}/examples/hot_reload.c"
+     DESTINATION "${folder}")
+file(WRITE "${folder}/a shader.hlsl" "#include \"level.h\"\nfloat main() : SV_Target { return LEVEL; }")
 
 function(run)
-  execute_process(COMMAND ${ARGV} WORKING_DIRECTORY "${FOLDER}" INPUT_FILE /dev/null
+  execute_process(COMMAND ${ARGV} WORKING_DIRECTORY "${folder}" INPUT_FILE /dev/null
                   OUTPUT_VARIABLE printed ERROR_VARIABLE said RESULT_VARIABLE status)
   if(NOT status EQUAL 0)
-    message(FATAL_ERROR "${ARGV}\n${printed}\n${said}")
+    message(FATAL_ERROR "in ${folder}: ${ARGV}\n${printed}\n${said}")
   endif()
   set(printed "${printed}" PARENT_SCOPE)
 endfunction()
 
-function(expect_printed pattern)
+# expect(REGEX COMMAND...)
+function(expect pattern)
+  run(${ARGN})
   if(NOT printed MATCHES "${pattern}")
-    message(SEND_ERROR "expected ${pattern} in\n${printed}")
+    message(FATAL_ERROR "in ${folder}: ${ARGN} did not print ${pattern}, but\n${printed}")
   endif()
 endfunction()
 
-run(${CMAKE_COMMAND} --install "${BUILD}" --prefix installed --strip)
-run(${CMAKE_COMMAND} -S "${CMAKE_CURRENT_LIST_DIR}" -B user -G "${GENERATOR}"
-    "-DCMAKE_PREFIX_PATH=${FOLDER}/installed" "-DSHADER=${FOLDER}/a shader.hlsl"
-    "-DEXAMPLE=${CMAKE_CURRENT_LIST_DIR}/../../examples/hot_reload.c")
-run(${CMAKE_COMMAND} --build user)
-foreach(program with_umber with_shared)
-  run(user/${program} -T ps_6_0 "a shader.hlsl")
-  expect_printed("^loaded [0-9]+ bytes")
+function(expect_example_works)
+  expect("^loaded [0-9]+ bytes" ${ARGV} -T ps_6_0 "a shader.hlsl")
+endfunction()
+
+# check_project(BINARY_FOLDER CMAKE_FLAG)
+function(check_project binary flag)
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  file(WRITE "${folder}/level.h" "#define LEVEL 1.25")
+  run(${CMAKE_COMMAND} -S . -B ${binary} -G "${GENERATOR}" "${flag}")
+  run(${CMAKE_COMMAND} --build ${binary} --parallel ${cores})
+  expect_example_works(${binary}/with_umber)
+  expect_example_works(${binary}/with_shared)
+  # A changed header rebuilds the shader. File systems may keep times only to the second.
+  run(${CMAKE_COMMAND} -E sleep 1)
+  file(WRITE "${folder}/level.h" "#define LEVEL 2.75")
+  run(${CMAKE_COMMAND} --build ${binary})
+  expect("2.75" installed/bin/umber dis "${binary}/shaders/a shader.spv")
+endfunction()
+
+function(check_installation prefix)
+  foreach(name umber.h umber_reflection.h libumber.a libumber.so umber-config.cmake umber.pc umber.1
+               command.md LICENSE)
+    file(GLOB_RECURSE found "${folder}/${prefix}/*/${name}")
+    if(NOT found)
+      message(FATAL_ERROR "${folder}/${prefix} lacks ${name}")
+    endif()
+  endforeach()
+  expect("storeOutput" ${prefix}/bin/umber -T ps_6_0 "a shader.hlsl")
+endfunction()
+
+# The installation is moved before it is used.
+run(${CMAKE_COMMAND} --install "${BUILD}" --prefix "${folder}/first" --strip)
+file(RENAME "${folder}/first" "${folder}/installed")
+check_project(found "-DCMAKE_PREFIX_PATH=${folder}/installed")
+check_installation(installed)
+file(GLOB_RECURSE static "${folder}/installed/*/libumber.a")
+file(GLOB_RECURSE shared "${folder}/installed/*/libumber.so")
+
+get_filename_component(libraries "${shared}" DIRECTORY)
+set(ENV{PKG_CONFIG_PATH} "${libraries}/pkgconfig")
+run(sh -c "cc hot_reload.c $(pkg-config --cflags --libs umber) -o by_pkg_config")
+expect_example_works(env "LD_LIBRARY_PATH=${libraries}" ./by_pkg_config)
+run(sh -c "cc -static hot_reload.c $(pkg-config --static --cflags --libs umber) -o by_pkg_config")
+expect_example_works(./by_pkg_config)
+
+run(cpack --config "${BUILD}/CPackConfig.cmake" -B "${folder}/archives")
+file(GLOB archive "${folder}/archives/*.tar.gz")
+file(MAKE_DIRECTORY "${folder}/from_archive")
+run(tar -xf "${archive}" -C from_archive --strip-components=1)
+check_installation(from_archive)
+find_program(dpkg dpkg-deb)
+if(dpkg)
+  file(GLOB package "${folder}/archives/*.deb")
+  expect("^umber\n" ${dpkg} --field "${package}" Package)
+  run(${dpkg} --extract "${package}" from_package)
+  check_installation(from_package/usr)
+endif()
+
+# The repository is made from the working tree, so that what is not committed yet is tested.
+foreach(part CMakeLists.txt cli cmake include src)
+  file(COPY "${root}/${part}" DESTINATION "${folder}/repository")
 endforeach()
+run(git init --initial-branch=main repository)
+run(git -C repository add .)
+run(git -C repository -c user.name=test -c user.email=test -c commit.gpgsign=false commit -m All)
+check_project(fetched "-DREPOSITORY=file://${folder}/repository")
 
-# A changed header rebuilds the shader. File systems may keep times only to the second.
-run(${CMAKE_COMMAND} -E sleep 1)
-file(WRITE "${FOLDER}/level.h" "#define LEVEL 2.75")
-run(${CMAKE_COMMAND} --build user)
-run(installed/bin/umber dis "user/shaders/a shader.spv")
-expect_printed("2.75")
-
-file(GLOB_RECURSE static "${FOLDER}/installed/*/libumber.a")
-file(GLOB_RECURSE shared "${FOLDER}/installed/*/libumber.so")
 foreach(symbols "--extern-only;${static}" "--dynamic;${shared}")
   run(${NM} --defined-only ${symbols})
-  expect_printed(" T umber_compile\n")
   string(REGEX REPLACE "[0-9a-f]+ T umber_[a-z_]+\n" "" others "${printed}")
-  if(others MATCHES "[0-9a-f]+ [A-Za-z] ")
-    message(SEND_ERROR "a library exports more than umber_*:\n${others}")
+  if(others MATCHES "[0-9a-f]+ [A-Za-z] " OR NOT printed MATCHES " T umber_compile\n")
+    message(FATAL_ERROR "a library must export umber_* and nothing else:\n${printed}")
   endif()
 endforeach()
+
+run(${NM} --undefined-only "${static}")
+if(printed MATCHES " U _*(getenv|exit|abort|stdout|stderr|printf|puts|setlocale|time|rand)\n")
+  message(FATAL_ERROR "the library must not use ${CMAKE_MATCH_1}")
+endif()
+expect("\n.data +0 .*\n.bss +0 " size -A "${static}") # it has no global state
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${folder}/installed/bin/umber"
+     RESOLVED_DEPENDENCIES_VAR needed)
+if(needed)
+  message(FATAL_ERROR "the command must be static, but it needs ${needed}")
+endif()
 
 file(SIZE "${shared}" size)
 message(STATUS "The stripped library has ${size} bytes")
 if(size GREATER 2000000)
-  message(SEND_ERROR "the library is larger than 2 MB")
+  message(FATAL_ERROR "the library is larger than 2 MB")
 endif()
+file(REMOVE_RECURSE "${folder}")

@@ -72,7 +72,8 @@ def run_wgsl(case: Case, level: str, folder: Path, options: argparse.Namespace) 
             raise
         print(f"{case.path} is beyond WGSL")
         return
-    if case.expectations:
+    # Dawn needs conda-forge's lavapipe.
+    if case.expectations and (options.judges / "conda-meta").exists():
         check_results(case, wgsl_target.execute(case, modules, options.judges))
 
 

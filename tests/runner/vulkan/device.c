@@ -14,10 +14,10 @@ static bool has_extension(Executor *executor, const char *name) {
 }
 
 static void create_device(Executor *executor) {
-    const char *extensions[] = {
-        VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
-        VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME,
-        VK_KHR_RAY_QUERY_EXTENSION_NAME, VK_EXT_MESH_SHADER_EXTENSION_NAME};
+    const char *extensions[] = {VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
+                                VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME,
+                                VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME,
+                                VK_KHR_RAY_QUERY_EXTENSION_NAME, VK_EXT_MESH_SHADER_EXTENSION_NAME};
     uint32_t extension_count = 0; // an older lavapipe has none of them
     for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
         if (has_extension(executor, extensions[i]))

@@ -1,34 +1,8 @@
-// The tools that take one module. The assembler, the disassembler and the validator have the
-// command lines of Khronos's.
+// The tools' flags: one row for each, and how a command line is read.
+#include "driver/tool_arguments.h"
+
 #include "base/number.h"
-#include "driver/call.h"
-#include "driver/dxil.h"
-#include "driver/files.h"
-#include "driver/wgsl.h"
 #include "spirv/core/text.h"
-#include "spirv/val/val.h"
-
-typedef enum Tool {
-    TOOL_ASSEMBLE = 1,
-    TOOL_DISASSEMBLE = 2,
-    TOOL_VALIDATE = 4,
-    TOOL_WGSL = 8,
-    TOOL_ALL = 15
-} Tool;
-
-// Switches, after the bits of SpirvListingFlags or SpirvRelaxation.
-enum {
-    KEEP_NUMBERS = 1 << 16,
-    KEEP_UNKNOWN = 1 << 17,
-    NO_COLOUR = 1 << 18,
-    SHOW_HELP = 1 << 19,
-    SHOW_VERSION = 1 << 20,
-    GIVE_OUTPUT = 1 << 21,
-    GIVE_ENVIRONMENT = 1 << 22,
-    GIVE_PUSH_CONSTANTS = 1 << 23,
-    GIVE_LIMIT = 1 << 24,      // plus a SpirvLimit
-    GIVE_DESCRIPTOR = 1 << 25, // plus a SpirvDescriptorKind
-};
 
 typedef struct ToolFlag {
     char name[34], value[11];
@@ -110,16 +84,6 @@ static const ToolFlag tool_flags[] = {
     {"-h", "", TOOL_ALL, SHOW_HELP, "the same"},
     {"--version", "", TOOL_ALL, SHOW_VERSION, "print the version"},
 };
-
-typedef struct ToolRequest {
-    Tool tool;
-    UmberToolInfo info;
-    uint32_t switches;
-    const char *input, *output;
-    const SpirvEnvironment *environment;
-    SpirvValidation validation;
-    VulkanSlot push_constants;
-} ToolRequest;
 
 // Leaves in `argument` whatever follows the flag's name and an equals sign.
 static const ToolFlag *find_flag(UmberResult *result, Tool tool, Str *argument) {
@@ -223,120 +187,12 @@ static void add_help(UmberResult *result, Tool tool) {
     driver_add_output(result, UMBER_OUTPUT_HELP, "-", text_finish(&text));
 }
 
-// Returns false if the arguments asked only for information.
-static bool start(UmberResult *result, ToolRequest *request, const void *given, Str *input) {
-    Job *job = &result->job;
-    driver_copy_struct(&request->info, sizeof request->info, given);
+bool driver_read_tool_arguments(UmberResult *result, ToolRequest *request) {
+    driver_check_arguments(result, request->info.arguments, request->info.argument_count);
     read_arguments(result, request);
     if (request->switches & SHOW_HELP)
         add_help(result, request->tool);
     else if (request->switches & SHOW_VERSION)
-        driver_add_output(result, UMBER_OUTPUT_VERSION, "-", STR("umber " UMBER_VERSION "\n"));
-    if (request->switches & (SHOW_HELP | SHOW_VERSION))
-        return false;
-
-    const char *path = request->input ? request->input : "-";
-    const PpFileSystem *disk = driver_file_system(job, &(UmberCompileInfo){0});
-    request->input = strcmp(path, "-") == 0 ? "<stdin>" : path;
-    *input =
-        driver_read_input(job, disk, path, request->info.input, request->info.input_size).bytes;
-    return true;
-}
-
-static void assemble(UmberResult *result, const void *given) {
-    ToolRequest request = {
-        .tool = TOOL_ASSEMBLE, .output = "out.spv", .environment = spirv_find_environment(STR(""))};
-    Str input;
-    if (!start(result, &request, given, &input))
-        return;
-    Words words =
-        spirv_assemble(&result->job, request.input, text_decode(&result->job.arena, input),
-                       request.environment->version, request.switches & KEEP_NUMBERS);
-    driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output,
-                      (Str){(const char *)words.items, words.count * sizeof *words.items});
-}
-
-// Decodes bytes or words that are written in hexadecimal, as in a C array. Anything else, and so
-// any binary module, is given back as it is.
-static Str decode_hexadecimal(Arena *arena, Str input) {
-    static const char separators[] = " \t\r\n,";
-    Text bytes = {.arena = arena};
-    size_t width = 0;
-    const char *at = input.data + strspn(input.data, separators);
-    for (; *at; at += strspn(at, separators)) {
-        Str digits = {at, strcspn(at, separators)};
-        at += digits.length;
-        if (!str_take_prefix(&digits, "0x") && !str_take_prefix(&digits, "0X"))
-            str_take_prefix(&digits, "x");
-        uint64_t value;
-        width = width ? width : digits.length > 2 ? 4 : 1;
-        if (!number_parse_unsigned(digits, 16, &value) || value >> width * 8)
-            return input;
-        for (size_t i = 0; i < width; i++)
-            text_putc(&bytes, (char)(value >> i * 8));
-    }
-    return bytes.length ? text_finish(&bytes) : input;
-}
-
-static void disassemble(UmberResult *result, const void *given) {
-    Job *job = &result->job;
-    ToolRequest request = {.tool = TOOL_DISASSEMBLE, .output = "-"};
-    Str input;
-    if (!start(result, &request, given, &input))
-        return;
-    input = decode_hexadecimal(&job->arena, input);
-    if (dxil_is_container(input)) {
-        driver_add_output(result, UMBER_OUTPUT_LISTING, request.output,
-                          driver_list_dxil(job, input));
-        return;
-    }
-    SpirvModule module;
-    SpirvParseMode mode =
-        request.switches & KEEP_UNKNOWN ? SPIRV_PARSE_KEEP_UNKNOWN : SPIRV_PARSE_STRICT;
-    if (!spirv_parse(job, input.data, input.length, mode, &module))
-        return;
-    Text listing = {.arena = &job->arena};
-    spirv_disassemble(job, &module, request.switches, &listing);
-    driver_add_output(result, UMBER_OUTPUT_LISTING, request.output, text_finish(&listing));
-}
-
-static void validate(UmberResult *result, const void *given) {
-    ToolRequest request = {.tool = TOOL_VALIDATE};
-    Str input;
-    if (!start(result, &request, given, &input))
-        return;
-    if (dxil_is_container(input)) {
-        driver_validate_dxil(&result->job, input);
-        return;
-    }
-    SpirvValidation *validation = &request.validation;
-    validation->environment = request.environment;
-    validation->relaxations = request.switches & (KEEP_NUMBERS - 1);
-    SpirvModule module;
-    if (spirv_parse(&result->job, input.data, input.length, SPIRV_PARSE_STRICT, &module))
-        spirv_validate(&result->job, &module, validation);
-}
-
-static void translate(UmberResult *result, const void *given) {
-    ToolRequest request = {.tool = TOOL_WGSL, .output = "-"};
-    Str input;
-    if (start(result, &request, given, &input))
-        driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output,
-                          driver_translate_to_wgsl(&result->job, input, request.push_constants));
-}
-
-UmberResult *umber_translate_to_wgsl(UmberContext *context, const UmberToolInfo *info) {
-    return driver_call(context, translate, info);
-}
-
-UmberResult *umber_validate(UmberContext *context, const UmberToolInfo *info) {
-    return driver_call(context, validate, info);
-}
-
-UmberResult *umber_assemble(UmberContext *context, const UmberToolInfo *info) {
-    return driver_call(context, assemble, info);
-}
-
-UmberResult *umber_disassemble(UmberContext *context, const UmberToolInfo *info) {
-    return driver_call(context, disassemble, info);
+        driver_add_version(result);
+    return !(request->switches & (SHOW_HELP | SHOW_VERSION));
 }
