@@ -175,11 +175,32 @@ static bool passes_reference(Lowering *l, const Call *call, uint32_t index, cons
            (space == IR_SPACE_WORKGROUP && type_holds_arrays(place->type));
 }
 
+static bool is_flat(const Expr *expr) {
+    for (; expr->kind == EXPR_FIELD || expr->kind == EXPR_BASE || expr->kind == EXPR_SWIZZLE ||
+           expr->kind == EXPR_INDEX || expr->kind == EXPR_CAST;
+         expr = expr->left)
+        if (expr->kind == EXPR_FIELD && (expr->field->modifiers & MODIFIER_NOINTERPOLATION))
+            return true;
+    return expr->kind != EXPR_VARIABLE || (expr->variable->modifiers & MODIFIER_NOINTERPOLATION);
+}
+
+// A function that asks for an attribute's vertices says so of its parameter.
+static void check_is_flat(Lowering *l, const Call *call, uint32_t index) {
+    const Expr *argument = call->arguments[index], *root = expr_root(argument);
+    bool is_input = root->kind == EXPR_VARIABLE && root->variable->storage == STORAGE_PARAMETER &&
+                    find_attribute(root->variable->attributes, ATTRIBUTE_SEMANTIC) != NULL;
+    if (is_input && call->function->reads_vertices && !is_flat(argument))
+        job_error(l->job, argument->loc, "'%s' needs a 'nointerpolation' input here",
+                  name_of(l, call->function->name));
+}
+
 // Returns what the parameter stands for; `*target` is where to copy it back to, if anywhere.
 static Place lower_argument(Lowering *l, const Call *call, uint32_t index, Place *target) {
     const Variable *parameter = call->function->parameters.items[index];
     const Expr *argument = call->arguments[index];
     bool is_unsized = parameter->type->kind == TYPE_ARRAY && parameter->type->count == 0;
+    if (parameter->modifiers & MODIFIER_NOINTERPOLATION)
+        check_is_flat(l, call, index);
     if (!is_reference(parameter) && !is_unsized)
         return value_place(parameter->type, lower_expr(l, argument));
     Place place = lower_place(l, argument);

@@ -47,3 +47,19 @@ Callee *survey_calls(Lowering *l, const Function *root) {
     }
     return &l->callees[root->id];
 }
+
+bool calls_function(Lowering *l, const Function *caller, const Function *callee) {
+    bool *is_reached = NEW_ARRAY(l->arena, bool, l->program->functions.count);
+    VEC(const Function *) waiting = {0};
+    vec_push(l->arena, &waiting, caller);
+    while (waiting.count > 0) {
+        const Function *function = vec_pop(&waiting);
+        for (uint32_t i = 0; i < function->calls.count; i++) {
+            const Function *next = function->calls.items[i]->call->function;
+            if (!is_reached[next->id])
+                vec_push(l->arena, &waiting, next);
+            is_reached[next->id] = true;
+        }
+    }
+    return is_reached[callee->id];
+}

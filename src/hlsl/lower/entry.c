@@ -36,13 +36,17 @@ static bool is_ray_stage(Stage stage) {
     return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
 }
 
+static void check_ray_entry(Lowering *l, Stage stage, const Function *function) {
+    bool is_hit = stage == STAGE_ANY_HIT || stage == STAGE_CLOSEST_HIT;
+    uint32_t expected = is_hit ? 2 : stage == STAGE_MISS || stage == STAGE_CALLABLE;
+    if (function->parameters.count != expected)
+        job_fatal(l->job, function->loc, "this stage takes %u parameter%s", expected,
+                  expected == 1 ? "" : "s");
+}
+
 static Place ray_parameter(Lowering *l, IrEntryPoint *entry, const Variable *parameter,
                            uint32_t index) {
-    bool is_hit = entry->stage == STAGE_ANY_HIT || entry->stage == STAGE_CLOSEST_HIT;
-    uint32_t expected = is_hit ? 2 : entry->stage == STAGE_MISS || entry->stage == STAGE_CALLABLE;
     uint32_t direction = parameter->modifiers & (MODIFIER_IN | MODIFIER_OUT);
-    if (index >= expected)
-        job_fatal(l->job, parameter->loc, "this stage takes %u parameters", expected);
     if (parameter->type->kind != TYPE_STRUCT || type_holds_resources(parameter->type) ||
         direction != (index == 0 ? MODIFIER_IN | MODIFIER_OUT : MODIFIER_IN))
         job_fatal(l->job, parameter->loc, "this parameter must be an '%s' struct of plain data",
@@ -50,6 +54,8 @@ static Place ray_parameter(Lowering *l, IrEntryPoint *entry, const Variable *par
     IrSpace space = index == 1                       ? IR_SPACE_HIT_ATTRIBUTE
                     : entry->stage == STAGE_CALLABLE ? IR_SPACE_INCOMING_CALLABLE_DATA
                                                      : IR_SPACE_INCOMING_RAY_PAYLOAD;
+    if (space == IR_SPACE_INCOMING_RAY_PAYLOAD)
+        require_ray_payload(l, parameter->type);
     IrGlobal *global = ir_new_global(l->module, space, value_type(l, parameter->type),
                                      parameter->name, parameter->loc);
     vec_push(l->arena, &entry->interface, global);
@@ -249,6 +255,10 @@ static const Function *find_patch_function(Lowering *l, const Function *hull) {
     if (function == NULL || function == hull)
         job_fatal(l->job, named->loc, "the patch constant function '%s' is not defined",
                   name_of(l, named->values[0]));
+    if (calls_function(l, hull, function) || calls_function(l, function, hull))
+        job_fatal(l->job, hull->loc,
+                  "'%s' and its patch constant function '%s' cannot call each other",
+                  name_of(l, hull->name), name_of(l, function->name));
     return function;
 }
 
@@ -266,11 +276,12 @@ static const Signature *add_system_value(Lowering *l, Entry *entry, Point point,
 static void store_clip_distances(Lowering *l, Entry *entry, const Attribute *planes) {
     const Type *plane_type = type_vector(l->types, SCALAR_FLOAT, 4);
     l->b->loc = planes->loc;
+    if (l->position == IR_NONE)
+        job_fatal(l->job, entry->ir->loc, "an entry point with clip planes must write SV_Position");
     for (uint32_t i = 0; i < planes->count; i++) {
         const Expr *plane = planes->expressions[i];
-        if (l->position == IR_NONE || !type_same(plane->type, plane_type))
-            job_fatal(l->job, plane->loc,
-                      "a clip plane is a float4, and needs SV_Position to be written");
+        if (!type_same(plane->type, plane_type))
+            job_fatal(l->job, plane->loc, "a clip plane must be a float4");
         IrValue distance = IR_EMIT(l->b, IR_DOT, ir_scalar_type(l->module, IR_F32), 0,
                                    ir_convert(l->b, l->position, IR_F32), lower_expr(l, plane));
         store_stage(l,
@@ -310,6 +321,8 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
     read_entry_attributes(l, ir, function);
     if (ir->stage == STAGE_MESH)
         check_mesh_entry(l, function);
+    if (is_ray_stage(ir->stage))
+        check_ray_entry(l, ir->stage, function);
     survey_calls(l, function);
     const Function *patch = ir->stage == STAGE_HULL ? find_patch_function(l, function) : NULL;
     Entry entry = {.interface = {.entry = ir}, .ir = ir};

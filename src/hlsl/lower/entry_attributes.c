@@ -58,6 +58,24 @@ static const struct {
     {ATTRIBUTE_STENCIL_LESS_BACK, IR_ENTRY_STENCIL_LESS_BACK},
 };
 
+// Attributes that belong to some stages alone.
+static const struct {
+    AttributeKind attribute;
+    uint32_t stages;
+    const char *stage_names;
+} stage_attributes[] = {
+    {ATTRIBUTE_WAVE_SIZE, 1 << STAGE_COMPUTE, "compute"},
+    {ATTRIBUTE_NUMTHREADS, 1 << STAGE_COMPUTE | 1 << STAGE_MESH | 1 << STAGE_AMPLIFICATION,
+     "compute, mesh or amplification"},
+    {ATTRIBUTE_EARLY_DEPTH_STENCIL, 1 << STAGE_PIXEL, "pixel"},
+    {ATTRIBUTE_MAX_VERTEX_COUNT, 1 << STAGE_GEOMETRY, "geometry"},
+    {ATTRIBUTE_INSTANCE, 1 << STAGE_GEOMETRY, "geometry"},
+    {ATTRIBUTE_DOMAIN, 1 << STAGE_HULL | 1 << STAGE_DOMAIN, "hull or domain"},
+    {ATTRIBUTE_OUTPUT_CONTROL_POINTS, 1 << STAGE_HULL, "hull"},
+    {ATTRIBUTE_MAX_TESS_FACTOR, 1 << STAGE_HULL, "hull"},
+    {ATTRIBUTE_PATCH_CONSTANT_FUNCTION, 1 << STAGE_HULL, "hull"},
+};
+
 static int read_word(Lowering *l, const Attribute *attribute, const Word *words) {
     Str text = atom_str(&l->job->atoms, attribute->values[0]);
     for (const Word *word = words; word->text != NULL; word++)
@@ -131,9 +149,30 @@ static void read_hull_attributes(Lowering *l, IrEntryPoint *entry, const Functio
         entry->max_tess_factor = (float)float_from_bits(found->values[0], 32);
 }
 
+static void check_suits_stage(Lowering *l, const Attribute *attribute, Stage stage) {
+    if (attribute->kind >= ATTRIBUTE_NODE_LAUNCH && attribute->kind <= ATTRIBUTE_NODE_MAX_RECURSION)
+        job_error(l->job, attribute->loc, "the attribute '%s' is only for a node shader",
+                  attribute_name(attribute->kind));
+    // dxc holds to most of these only for DXIL, and outside libraries.
+    bool is_lax = l->is_vulkan || l->options->stage == STAGE_LIBRARY;
+    if (is_lax && attribute->kind != ATTRIBUTE_WAVE_SIZE)
+        return;
+    for (size_t i = 0; i < COUNT_OF(stage_attributes); i++)
+        if (attribute->kind == stage_attributes[i].attribute &&
+            !(stage_attributes[i].stages >> stage & 1))
+            job_error(l->job, attribute->loc, "the attribute '%s' is only for a %s shader",
+                      attribute_name(attribute->kind), stage_attributes[i].stage_names);
+}
+
 void read_entry_attributes(Lowering *l, IrEntryPoint *entry, const Function *function) {
     const Attribute *attributes = function->attributes, *found;
-    Stage stage = entry->stage;
+    Stage stage = entry->stage, declared = declared_stage(l, function);
+    if (declared != STAGE_COUNT && declared != stage)
+        job_fatal(l->job, find_attribute(attributes, ATTRIBUTE_SHADER)->loc,
+                  "this is not the stage of the profile that '%s' is compiled for",
+                  name_of(l, function->name));
+    for (found = attributes; found != NULL; found = found->next)
+        check_suits_stage(l, found, stage);
     if (stage == STAGE_COMPUTE || stage >= STAGE_MESH)
         read_thread_counts(l, entry, function);
     if (stage == STAGE_MESH)

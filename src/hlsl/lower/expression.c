@@ -186,15 +186,23 @@ void lower_effects(Lowering *l, const Expr *expr) {
         lower_expr(l, expr);
 }
 
-static void check_bounds(Lowering *l, const Expr *expr) {
+static void check_bounds(Lowering *l, const Expr *expr, const Place *place, IrValue value) {
     const Type *whole = expr->left->type;
     uint32_t count = whole->kind == TYPE_VECTOR   ? whole->columns
                      : whole->kind == TYPE_MATRIX ? whole->rows
                                                   : whole->count;
-    int32_t index = (int32_t)expr->right->bits;
-    if (expr->right->kind != EXPR_CONSTANT || count == 0 || (uint32_t)index < count ||
+    uint64_t bits = 0;
+    if (!ir_scalar_constant(l->module, value, &bits) || count == 0 || bits < count ||
         !ir_is_reachable(l->b))
         return;
+    // An index that only turns out to be constant is held against Direct3D's constant buffers
+    // alone.
+    bool is_uniform =
+        place->kind == PLACE_POINTER && pointer_space(l, place->value) == IR_SPACE_UNIFORM;
+    if (expr->right->kind != EXPR_CONSTANT &&
+        (l->is_vulkan || !is_uniform || whole->kind != TYPE_VECTOR))
+        return;
+    int32_t index = (int32_t)bits;
     const char *message =
         str_format(l->arena, "the index %d is outside '%s'", index, type_name(l->types, whole));
     // Vulkan shaders read past a buffer's last array on purpose.
@@ -218,7 +226,7 @@ static Place lower_subscript(Lowering *l, const Expr *expr) {
     }
     Place place = lower_place(l, expr->left);
     IrValue index = lower_expr(l, expr->right);
-    check_bounds(l, expr);
+    check_bounds(l, expr, &place, index);
     l->b->loc = expr->loc;
     return index_place(l, place, index, expr->type);
 }

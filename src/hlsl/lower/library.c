@@ -52,7 +52,7 @@ static bool is_exported(Lowering *l, const Function *function) {
         function->owner != NULL)
         return false;
     return ((function->modifiers & MODIFIER_EXPORT) ||
-            (is_external && !(function->modifiers & (MODIFIER_STATIC | MODIFIER_HINT)))) &&
+            (is_external && !(function->modifiers & (MODIFIER_STATIC | MODIFIER_INLINE)))) &&
            !is_patch_function(l, function);
 }
 
@@ -193,8 +193,7 @@ void lower_dxil_library(Lowering *l, SourceLoc start) {
             add_subobject(l, l->program->globals.items[i]);
     for (uint32_t i = 0; l->options->payload_qualifiers && i < l->types->all.count; i++) {
         const Type *type = l->types->all.items[i];
-        if (type->kind == TYPE_STRUCT && type == type->canonical && type->record->is_complete &&
-            find_attribute(type->record->attributes, ATTRIBUTE_RAY_PAYLOAD) != NULL)
+        if (is_ray_payload(type) && type == type->canonical && type->record->is_complete)
             add_payload(l, type);
     }
 }

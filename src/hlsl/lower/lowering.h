@@ -268,6 +268,8 @@ void note_debug_value(Lowering *l, const Variable *variable);
 
 // Refuses a function that reaches any recursion.
 Callee *survey_calls(Lowering *l, const Function *root);
+// Directly or not.
+bool calls_function(Lowering *l, const Function *caller, const Function *callee);
 
 // call.c
 
@@ -357,6 +359,7 @@ Atom resource_link_name(Lowering *l, Atom name, const Type *type);
 
 // rays.c
 
+void require_ray_payload(Lowering *l, const Type *type);
 // Copies the entry point's payload parameter out, if it has one.
 void return_payload(Lowering *l);
 // A global, shared by all uses of the type in that space, for Vulkan; else a variable.

@@ -76,8 +76,9 @@ Place mesh_parameter(Lowering *l, Interface *interface, const Variable *paramete
     bool is_vertices = parameter->modifiers & MODIFIER_VERTICES;
     uint32_t *count = is_vertices ? &entry->output_vertex_count : &entry->output_primitive_count;
     if (!is_vertices && *count != 0 && *count != type->count)
-        job_error(l->job, parameter->loc,
-                  "a mesh's primitives and indices must have the same size");
+        job_error(l->job, entry->loc,
+                  "this mesh shader's primitives and indices differ in size: %u and %u", *count,
+                  type->count);
     *count = type->count;
     if (parameter->modifiers & MODIFIER_INDICES)
         return indices_parameter(l, interface, parameter);

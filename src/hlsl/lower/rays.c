@@ -32,9 +32,19 @@ static void emit_shader_call(Lowering *l, const Invocation *call, IrOp op, IrSpa
     store_place(l, argument, load_place(l, &data));
 }
 
+void require_ray_payload(Lowering *l, const Type *type) {
+    if (l->options->payload_qualifiers && !is_ray_payload(type))
+        lowering_error(
+            l, l->types->void_type,
+            "the payload '%s' needs [raypayload], unless -disable-payload-qualifiers is given",
+            type_name(l->types, type));
+}
+
 IrValue lower_trace_ray(Lowering *l, const Invocation *call) {
     enum { RAY_ARGUMENT = 6 };
     IrValue operands[RAY_ARGUMENT + RAY_FIELD_COUNT + 1];
+    if (l->options->stage == STAGE_LIBRARY)
+        require_ray_payload(l, argument_type(call, RAY_ARGUMENT + 1));
     memcpy(operands, call->values, RAY_ARGUMENT * sizeof *operands);
     spread_ray(l, call->values[RAY_ARGUMENT], operands + RAY_ARGUMENT);
     emit_shader_call(l, call, IR_TRACE_RAY, IR_SPACE_RAY_PAYLOAD, operands, COUNT_OF(operands));

@@ -64,11 +64,23 @@ static void fill_sample_operands(Lowering *l, const Invocation *call, IrValue *o
     operands[IR_SAMPLE_MIN_LOD] = argument_for(call, PATTERN_MIN_LOD);
 }
 
+// dxc refuses these for Vulkan even where nothing uses the result; the writers see the rest.
+static bool lacks_derivatives(const Lowering *l) {
+    return l->options->target == TARGET_SPIRV && l->options->stage >= STAGE_VERTEX &&
+           l->options->stage <= STAGE_DOMAIN && ir_is_reachable(l->b);
+}
+
 IrValue lower_sample(Lowering *l, const Invocation *call) {
     IrValue operands[IR_SAMPLE_OPERAND_COUNT];
     fill_sample_operands(l, call, operands);
     if (call->row->imm == SAMPLE_LEVEL_ZERO)
         operands[IR_SAMPLE_LOD] = zero_of(l, call->type);
+    if (operands[IR_SAMPLE_LOD] == IR_NONE && operands[IR_SAMPLE_DDX] == IR_NONE &&
+        lacks_derivatives(l))
+        return lowering_error(
+            l, call->type,
+            "'%s' needs derivatives, which only pixel, compute, mesh and amplification shaders have",
+            call->row->name);
     if (operands[IR_SAMPLE_REFERENCE] != IR_NONE)
         return emit_with_status(l, IR_SAMPLE, value_type(l, call->type), 0, operands,
                                 COUNT_OF(operands), status_place(call));
@@ -90,6 +102,12 @@ IrValue lower_gather(Lowering *l, const Invocation *call) {
                                                       argument_for(call, PATTERN_COORDINATES),
                                                       argument_for(call, PATTERN_REFERENCE)};
     uint32_t count = IR_SAMPLE_OFFSET;
+    const Type *texel = texture_of(call)->element;
+    if (call->row->imm == IR_GATHER_RAW &&
+        (texel->columns > 1 || !scalar_is_unsigned(texel->scalar)))
+        return lowering_error(l, call->type,
+                              "GatherRaw needs texels of one unsigned integer, not '%s'",
+                              type_name(l->types, texel));
     for (uint32_t i = 0; i < call->count; i++)
         if (call->call->patterns[i] == PATTERN_OFFSET)
             operands[count++] = call->values[i];
@@ -108,6 +126,10 @@ IrValue lower_texel_load(Lowering *l, const Invocation *call) {
     IrValue position = argument_for(call, PATTERN_TEXEL_POSITION),
             level = argument_for(call, PATTERN_TEXEL_LEVEL);
     IrValue both = argument_for(call, PATTERN_TEXEL_AND_LEVEL);
+    Stage stage = l->options->stage;
+    if (texture_of(call)->object->dimension == IR_DIMENSION_SUBPASS && stage != STAGE_PIXEL &&
+        stage != STAGE_LIBRARY)
+        return lowering_error(l, call->type, "only a pixel shader can read a subpass input");
     if (both != IR_NONE) {
         uint32_t axes = ir_type_of(l->b, both)->count - 1;
         position = ir_swizzle(l->b, both, (const uint8_t[]){0, 1, 2}, axes);

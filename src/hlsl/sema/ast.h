@@ -48,7 +48,8 @@ typedef enum Modifiers {
     MODIFIER_VERTICES = 1 << 26,
     MODIFIER_PRIMITIVES = 1 << 27,
     MODIFIER_PAYLOAD = 1 << 28,
-    MODIFIER_HINT = 1 << 29, // inline, shared and volatile, which change nothing
+    MODIFIER_INLINE = 1 << 29,
+    MODIFIER_HINT = 1 << 30, // shared and volatile, which change nothing
 
     MODIFIER_INTERPOLATION = MODIFIER_LINEAR | MODIFIER_CENTROID | MODIFIER_NOINTERPOLATION |
                              MODIFIER_NOPERSPECTIVE | MODIFIER_SAMPLE,
@@ -74,6 +75,7 @@ typedef enum PayloadStages {
     PAYLOAD_CLOSEST_HIT = 1 << 1,
     PAYLOAD_MISS = 1 << 2,
     PAYLOAD_ANY_HIT = 1 << 3,
+    PAYLOAD_ANY_STAGE = PAYLOAD_CALLER | PAYLOAD_CLOSEST_HIT | PAYLOAD_MISS | PAYLOAD_ANY_HIT,
 } PayloadStages;
 
 typedef struct Attribute {
@@ -109,6 +111,7 @@ struct Variable {
     uint32_t member;    // of a field: its position in the lowered struct, which bit-fields share
     uint8_t storage;    // Storage
     uint8_t bit_width, bit_offset;
+    bool ends_word;        // a bit-field that is followed by `: 0`
     bool is_written;       // after its initialisation
     bool is_atomic_target; // a parameter that reaches an Interlocked function
     bool is_anonymous;     // a block whose members are named without it
@@ -152,6 +155,7 @@ struct Function {
     bool is_used;
     bool writes_object;      // a method that changes its object, other than through a call
     bool ends_hit;           // likewise, it calls IgnoreHit or AcceptHitAndEndSearch
+    bool reads_vertices;     // likewise, it calls GetAttributeAtVertex
     VEC(const Expr *) calls; // of the user's functions
 
     // A body that waits as tokens.
@@ -274,6 +278,8 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens);
 
 const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
 const char *attribute_name(AttributeKind kind);
+// Whether it is a struct with [raypayload].
+bool is_ray_payload(const Type *type);
 // The name of the namespace or struct that is `levels` out from the scope; 0 beyond the outermost.
 Atom scope_qualifier(const Scope *scope, unsigned levels);
 // Whether `name`, such as `a::b::f`, is the function's.

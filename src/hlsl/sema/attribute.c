@@ -1,5 +1,4 @@
-// Attributes in brackets, and the annotations that follow a colon.
-#include "base/number.h"
+// Attributes, in brackets.
 #include "hlsl/sema/parser.h"
 
 static const struct {
@@ -34,7 +33,7 @@ Attribute *join_attributes(Parser *p, const Attribute *first, Attribute *second)
     return joined;
 }
 
-static Attribute *new_attribute(Parser *p, AttributeKind kind, SourceLoc loc, uint32_t count) {
+Attribute *new_attribute(Parser *p, AttributeKind kind, SourceLoc loc, uint32_t count) {
     Attribute *attribute = NEW(p->arena, Attribute);
     *attribute = (Attribute){.kind = kind, .loc = loc, .count = count};
     attribute->values = NEW_ARRAY(p->arena, uint32_t, count);
@@ -159,141 +158,4 @@ void check_attributes(Parser *p, const Attribute *list, Subjects subject) {
             job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, list->loc,
                         "the attribute '%s' does not apply here, and is ignored", name);
     }
-}
-
-// Splits a word such as `t3` or `space1` after its prefix.
-static bool split_number(Str word, size_t prefix, uint32_t *number) {
-    uint64_t value = 0;
-    bool is_number =
-        word.length > prefix &&
-        number_parse_unsigned((Str){word.data + prefix, word.length - prefix}, 10, &value);
-    *number = (uint32_t)value;
-    return is_number && value <= UINT32_MAX;
-}
-
-static bool is_profile(Str word) {
-    return word.length >= 2 && word.data[1] == 's' && (word.length == 2 || word.data[2] == '_');
-}
-
-// Whether a register's profile, as in `register(ps, t0)`, is the one being compiled.
-static bool is_current_profile(const Parser *p, Str word) {
-    static const char initials[] = "pvghdc"; // in the order of Stage
-    if (p->options->stage > STAGE_COMPUTE || word.data[0] != initials[p->options->stage])
-        return false;
-    return word.length == 2 || (word.length == 6 && word.data[3] == '6');
-}
-
-// register([profile,] [t3[offset],] [space1])
-static Attribute *parse_register(Parser *p, bool *has_profile) {
-    Attribute *attribute = new_attribute(p, ATTRIBUTE_REGISTER, take(p)->loc, 3);
-    uint32_t *values = attribute->values;
-    values[1] = values[2] = IR_UNASSIGNED;
-    bool applies = true;
-    expect(p, TOKEN_LEFT_PAREN);
-    do {
-        SourceLoc loc = here(p);
-        Str word = atom_str(&p->job->atoms, expect_identifier(p, "a register"));
-        char letter = (char)(word.data[0] | 0x20); // in lower case
-        if (strncmp(word.data, "space", 5) == 0 && split_number(word, 5, &values[2]))
-            continue;
-        if (is_profile(word) && peek(p) == TOKEN_COMMA) {
-            *has_profile = true;
-            applies = is_current_profile(p, word) || p->options->target != TARGET_DXIL;
-        } else if (strchr("bcistu", letter) != NULL && split_number(word, 1, &values[1])) {
-            values[0] = (uint32_t)letter;
-        } else {
-            error_at(p, loc, "'%s' is not a register, such as t0, or a space", word.data);
-        }
-        int64_t offset = 0;
-        if (accept(p, TOKEN_LEFT_BRACKET)) {
-            require_integer(p, parse_conditional(p), "a register's offset", &offset);
-            values[1] += (uint32_t)offset;
-            expect(p, TOKEN_RIGHT_BRACKET);
-        }
-    } while (accept(p, TOKEN_COMMA));
-    expect(p, TOKEN_RIGHT_PAREN);
-    return applies ? attribute : NULL;
-}
-
-// packoffset(c3[.y])
-static Attribute *parse_packoffset(Parser *p) {
-    Attribute *attribute = new_attribute(p, ATTRIBUTE_PACKOFFSET, take(p)->loc, 1);
-    expect(p, TOKEN_LEFT_PAREN);
-    SourceLoc loc = here(p);
-    Str word = atom_str(&p->job->atoms, expect_identifier(p, "a constant register"));
-    uint32_t row = 0, lane = 0;
-    if ((word.data[0] | 0x20) != 'c' || (word.length > 1 && !split_number(word, 1, &row)))
-        error_at(p, loc, "packoffset takes a constant register, such as c0");
-    if (accept(p, TOKEN_DOT)) {
-        static const char lanes[] = "xyzwrgba";
-        const char *component = spelling(p, expect_identifier(p, "a component"));
-        const char *found = strlen(component) == 1 ? strchr(lanes, component[0]) : NULL;
-        if (found == NULL)
-            error_at(p, loc, "packoffset's component must be x, y, z or w");
-        lane = found != NULL ? (uint32_t)(found - lanes) % MAX_LANES : 0;
-    }
-    attribute->values[0] = row * 16 + lane * 4;
-    expect(p, TOKEN_RIGHT_PAREN);
-    return attribute;
-}
-
-// read(stage, ...) or write(stage, ...)
-static Attribute *parse_payload_access(Parser *p) {
-    static const char *const stages[] = {"caller", "closesthit", "miss", "anyhit"};
-    AttributeKind kind =
-        is_word(p, p->at.token, "read") ? ATTRIBUTE_PAYLOAD_READ : ATTRIBUTE_PAYLOAD_WRITE;
-    Attribute *attribute = new_attribute(p, kind, take(p)->loc, 1);
-    take(p);
-    while (peek(p) == TOKEN_IDENTIFIER) {
-        const Token *token = take(p);
-        size_t stage = 0;
-        while (stage < COUNT_OF(stages) && !is_word(p, token, stages[stage]))
-            stage++;
-        if (stage == COUNT_OF(stages))
-            error_at(p, token->loc, "a payload's stages are caller, anyhit, closesthit and miss");
-        attribute->values[0] |= 1U << stage;
-        if (!accept(p, TOKEN_COMMA))
-            break;
-    }
-    expect(p, TOKEN_RIGHT_PAREN);
-    return attribute;
-}
-
-static Attribute *parse_annotation(Parser *p) {
-    if (peek(p) == KEYWORD_PACKOFFSET)
-        return parse_packoffset(p);
-    if (peek_next(p) == TOKEN_LEFT_PAREN) {
-        if (is_word(p, p->at.token, "read") || is_word(p, p->at.token, "write"))
-            return parse_payload_access(p);
-        expected(p, "a semantic, 'register' or 'packoffset'");
-        return NULL;
-    }
-    Attribute *semantic = new_attribute(p, ATTRIBUTE_SEMANTIC, here(p), 1);
-    semantic->values[0] = expect_identifier(p, "a semantic");
-    return semantic;
-}
-
-Attribute *parse_annotations(Parser *p, Attribute *list) {
-    Attribute *parsed = NULL, *for_profile = NULL;
-    // The newest goes first, since the last of two semantics is the one that counts.
-    while (!p->at.panicking && accept(p, TOKEN_COLON)) {
-        bool has_profile = false;
-        Attribute *annotation =
-            peek(p) == KEYWORD_REGISTER ? parse_register(p, &has_profile) : parse_annotation(p);
-        if (annotation != NULL && has_profile && for_profile == NULL) {
-            for_profile = annotation;
-        } else if (annotation != NULL && !has_profile) {
-            annotation->next = parsed;
-            parsed = annotation;
-        }
-    }
-    // A register for this very profile replaces the others of its class.
-    for (Attribute **link = &parsed; for_profile != NULL && *link != NULL;) {
-        if ((*link)->kind == ATTRIBUTE_REGISTER && (*link)->values[0] == for_profile->values[0])
-            *link = (*link)->next;
-        else
-            link = &(*link)->next;
-    }
-    parsed = join_attributes(p, for_profile, parsed);
-    return join_attributes(p, list, parsed);
 }

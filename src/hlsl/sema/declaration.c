@@ -144,10 +144,12 @@ Name parse_declarator_name(Parser *p) {
 static Stmt *parse_declarators(Parser *p, const Specifiers *specifiers) {
     Stmt *first = NULL, **link = &first;
     do {
-        Name name = parse_declarator_name(p);
+        bool is_unnamed_field = peek(p) == TOKEN_COLON && p->at.scope->kind == SCOPE_RECORD;
+        Name name = is_unnamed_field ? (Name){.loc = here(p)} : parse_declarator_name(p);
         if (p->at.panicking)
             return first;
         if (specifiers->modifiers & MODIFIER_TYPEDEF) {
+            check_modifiers(p, specifiers->modifiers, ON_TYPE, name.loc);
             const Type *type = parse_array_suffixes(p, specifiers->type);
             Attribute *attributes = parse_attributes(p, specifiers->attributes);
             declare_alias(p, name.atom, name.loc, type, parse_annotations(p, attributes));

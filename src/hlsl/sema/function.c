@@ -5,8 +5,8 @@ static void check_parameter(Parser *p, Variable *parameter) {
     uint32_t modifiers = parameter->modifiers;
     const Type *type = parameter->type;
     check_attributes(p, parameter->attributes, ON_PARAMETER);
-    if (modifiers & (MODIFIER_STATIC | MODIFIER_EXTERN | MODIFIER_TYPEDEF))
-        error_at(p, parameter->loc, "a parameter cannot be 'static', 'extern' or 'typedef'");
+    check_modifiers(p, modifiers, ON_PARAMETER, parameter->loc);
+    check_placement(p, parameter);
     if ((modifiers & MODIFIER_OUT) && (modifiers & MODIFIER_CONST))
         error_at(p, parameter->loc, "an output parameter cannot be 'const'");
     if (type->kind == TYPE_VOID || type->kind == TYPE_STRING) {
@@ -59,6 +59,15 @@ static void parse_parameters(Parser *p, Function *function) {
     expect(p, TOKEN_RIGHT_PAREN);
 }
 
+static void check_signature(Parser *p, const Function *function) {
+    check_attributes(p, function->attributes, ON_FUNCTION);
+    check_modifiers(p, function->modifiers, ON_FUNCTION, function->loc);
+    if (function->result->kind == TYPE_STRING)
+        error_at(p, function->loc, "a function cannot return a string");
+    if (function->is_const && (function->owner == NULL || (function->modifiers & MODIFIER_STATIC)))
+        error_at(p, function->loc, "only a method that is not static can be 'const'");
+}
+
 Function *parse_signature(Parser *p, const Specifiers *specifiers, const Name *name) {
     Function *function = NEW(p->arena, Function);
     function->name = name->atom;
@@ -86,7 +95,7 @@ Function *parse_signature(Parser *p, const Specifiers *specifiers, const Name *n
     if (peek(p) == KEYWORD_MODIFIER && identifier(p, p->at.token->text)->modifier == MODIFIER_CONST)
         function->is_const = take(p) != NULL;
     function->attributes = parse_annotations(p, specifiers->attributes);
-    check_attributes(p, function->attributes, ON_FUNCTION);
+    check_signature(p, function);
     if (peek(p) == TOKEN_LEFT_BRACE)
         function->body_position = position(p);
     return function;
@@ -138,6 +147,20 @@ static void check_defaults(Parser *p, const Function *function) {
     }
 }
 
+static void check_operator(Parser *p, const Function *function) {
+    Str symbol = atom_str(&p->job->atoms, function->name);
+    if (!str_take_prefix(&symbol, "operator") || symbol.length == 0 ||
+        strchr("+-*/%&|^~!<>=,([", symbol.data[0]) == NULL)
+        return;
+    uint32_t operands = function->parameters.count + (function->owner != NULL);
+    if (function->owner == NULL && !is_since(p, HLSL_202X))
+        error_at(p, function->loc, "only a struct's member can overload an operator");
+    else if (function->owner != NULL && (function->modifiers & MODIFIER_STATIC))
+        error_at(p, function->loc, "an operator cannot be static");
+    else if (operands > 2 && symbol.data[0] != '(')
+        error_at(p, function->loc, "this operator cannot take %u operands", operands);
+}
+
 // Returns the function that the signature declares, which may have been declared before.
 static Function *declare_function(Parser *p, Function *signature, const Name *name) {
     const char *word = spelling(p, name->atom);
@@ -148,9 +171,7 @@ static Function *declare_function(Parser *p, Function *signature, const Name *na
     if (decl == NULL) {
         if (name->qualifier != NULL)
             error_at(p, name->loc, "this definition of '%s' matches no declaration", word);
-        if (signature->owner == NULL && strncmp(word, "operator", 8) == 0 && word[8] != '\0' &&
-            strchr("+-*/%&|^~!<>=,([", word[8]) != NULL && !is_since(p, HLSL_202X))
-            error_at(p, name->loc, "only a struct's member can overload an operator");
+        check_operator(p, signature);
         register_function(p, signature);
         declare(p, signature->scope, DECL_FUNCTION, name->atom, name->loc)->function = signature;
         return signature;
@@ -164,6 +185,11 @@ static Function *declare_function(Parser *p, Function *signature, const Name *na
     if (!type_same(function->result, signature->result) && !type_is_unknown(signature->result) &&
         !type_is_unknown(function->result))
         error_at(p, name->loc, "two functions '%s' cannot differ in their result alone", word);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        if (function->parameters.items[i]->initialiser &&
+            signature->parameters.items[i]->initialiser)
+            error_at(p, signature->parameters.items[i]->loc,
+                     "this parameter already has a default");
     adopt_definition(p, function, signature);
     return function;
 }

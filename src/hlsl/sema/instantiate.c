@@ -6,6 +6,16 @@
 
 enum { MAX_INSTANTIATION_DEPTH = 256, MAX_INSTANCES = 1 << 16 };
 
+// What a template gives for one list of arguments.
+typedef struct Instance {
+    union { // null until it is made
+        Record *record;
+        Function *function;
+        Variable *variable;
+    };
+    const Template *specialisation; // for exactly these arguments
+} Instance;
+
 static Context replay_template(Parser *p, const Template *template, uint32_t at,
                                TemplateArguments arguments, SourceLoc loc) {
     Context saved = begin_replay(p, at, bind_parameters(p, template, arguments), loc);
@@ -30,7 +40,7 @@ static const Template *definition_of(const Template *template) {
     return template->definition != NULL ? template->definition : template;
 }
 
-// The slot for the instance of these arguments, as an index in `instances`; it is null at first.
+// The instance of these arguments, as an index in `instances`.
 static uint32_t instance_slot(Parser *p, Template *template, TemplateArguments arguments,
                               SourceLoc loc) {
     Type key = {.kind = TYPE_PATTERN, .template = template, .arguments = arguments};
@@ -40,7 +50,7 @@ static uint32_t instance_slot(Parser *p, Template *template, TemplateArguments a
         return slot - 1;
     if (p->instances.count == MAX_INSTANCES)
         job_fatal(p->job, loc, "this passes the limit of %d template instances", MAX_INSTANCES);
-    vec_push(p->arena, &p->instances, NULL);
+    vec_push(p->arena, &p->instances, (Instance){0});
     map_put(p->arena, &p->instance_slots, id, p->instances.count);
     return p->instances.count - 1;
 }
@@ -95,6 +105,12 @@ bool complete_arguments(Parser *p, Template *template, TemplateArguments *argume
                      argument.is_value ? "type" : "constant");
             return false;
         }
+        if ((argument.type->kind == TYPE_TEMPLATE) != parameter->is_template &&
+            !type_is_unknown(argument.type)) {
+            error_at(p, loc, "template argument %u of '%s' must be a %s", complete.count + 1, name,
+                     parameter->is_template ? "template" : "type");
+            return false;
+        }
         if (argument.is_value && !convert_value(p, template, complete, &argument))
             return false;
         argument.type = argument.type->canonical;
@@ -124,24 +140,45 @@ static bool applies(Parser *p, Template *special, Template *primary, TemplateArg
     return end_substitution(p, errors) && matches;
 }
 
+void register_specialisation(Parser *p, Template *primary, Template *special) {
+    if (special->parameters.count > 0 || !arguments_are_known(special->patterns)) {
+        vec_push(p->arena, &primary->specialisations, special);
+        return;
+    }
+    uint32_t slot = instance_slot(p, primary, special->patterns, special->loc);
+    Instance *instance = &p->instances.items[slot];
+    bool is_made = primary->kind == TEMPLATE_VARIABLE
+                       ? instance->variable != NULL
+                       : instance->record != NULL && instance->record->is_complete;
+    if (instance->specialisation != NULL || is_made)
+        error_at(p, special->loc, "this instance of '%s' has already been %s",
+                 spelling(p, primary->name),
+                 instance->specialisation != NULL ? "specialised" : "used");
+    instance->specialisation = special;
+}
+
 // The most specialised definition for the arguments, which become that definition's own.
 static const Template *choose_definition(Parser *p, Template *primary, TemplateArguments *arguments,
                                          SourceLoc loc) {
-    const Template *best = NULL, *rival = NULL;
+    uint32_t slot = instance_slot(p, primary, *arguments, loc);
+    const Template *best = p->instances.items[slot].specialisation, *rival = NULL;
+    if (best != NULL) {
+        *arguments = (TemplateArguments){0};
+        return best;
+    }
     TemplateArguments actual = *arguments, deduced;
     for (uint32_t i = 0; i < primary->specialisations.count; i++) {
         Template *special = primary->specialisations.items[i];
         if (!applies(p, special, primary, actual, &deduced))
             continue;
-        if (best == NULL || special->parameters.count == 0 ||
-            is_more_specialised(p, special, best)) {
+        if (best == NULL || is_more_specialised(p, special, best)) {
             best = special;
             *arguments = deduced;
         } else if (!is_more_specialised(p, best, special)) {
             rival = special;
         }
     }
-    if (rival != NULL && best->parameters.count > 0 && !is_more_specialised(p, best, rival))
+    if (rival != NULL && !is_more_specialised(p, best, rival))
         error_at(p, loc, "two specialisations of '%s' match equally well",
                  spelling(p, primary->name));
     return best != NULL ? best : definition_of(primary);
@@ -205,12 +242,12 @@ const Type *template_type(Parser *p, Template *template, TemplateArguments argum
         return type_intern(
             p->types, (Type){.kind = TYPE_PATTERN, .template = template, .arguments = arguments});
     uint32_t slot = instance_slot(p, template, arguments, loc);
-    Record *record = p->instances.items[slot];
+    Record *record = p->instances.items[slot].record;
     if (record == NULL) {
         record = new_record(p, TYPE_STRUCT, template->name, template->loc, template->scope);
         record->template = template;
         record->arguments = arguments;
-        p->instances.items[slot] = record;
+        p->instances.items[slot].record = record;
     }
     return record->type;
 }
@@ -220,8 +257,8 @@ Variable *template_variable(Parser *p, Template *template, TemplateArguments arg
     if (!complete_arguments(p, template, &arguments, loc) || !arguments_are_known(arguments))
         return NULL;
     uint32_t slot = instance_slot(p, template, arguments, loc);
-    if (p->instances.items[slot] != NULL)
-        return p->instances.items[slot];
+    if (p->instances.items[slot].variable != NULL)
+        return p->instances.items[slot].variable;
     const Template *chosen = choose_definition(p, template, &arguments, loc);
     Context saved = replay_template(p, chosen, chosen->position, arguments, loc);
     Specifiers specifiers = parse_specifiers(p, NULL);
@@ -230,7 +267,7 @@ Variable *template_variable(Parser *p, Template *template, TemplateArguments arg
     Name name = {.atom = template->name, .loc = chosen->loc};
     Variable *variable = parse_variable(p, &specifiers, &name, false);
     end_replay(p, saved);
-    p->instances.items[slot] = variable;
+    p->instances.items[slot].variable = variable;
     return variable;
 }
 
@@ -279,8 +316,8 @@ Function *template_function(Parser *p, Template *template, TemplateArguments giv
     if (!end_substitution(p, errors) || !is_complete || !arguments_are_known(arguments))
         return NULL;
     uint32_t slot = instance_slot(p, template, arguments, loc);
-    if (p->instances.items[slot] != NULL)
-        return p->instances.items[slot];
+    if (p->instances.items[slot].function != NULL)
+        return p->instances.items[slot].function;
 
     errors = begin_substitution(p);
     Function *function = replay_signature(p, template, arguments, loc);
@@ -289,7 +326,7 @@ Function *template_function(Parser *p, Template *template, TemplateArguments giv
     function->template = template;
     function->arguments = arguments;
     register_function(p, function);
-    p->instances.items[slot] = function;
+    p->instances.items[slot].function = function;
     return function;
 }
 

@@ -414,7 +414,8 @@ bool match_intrinsic(Parser *p, const Intrinsic *first, const Name *name, const 
     attempt.object = object != NULL ? object->type : NULL;
     if (name->arguments.count > 0) {
         attempt.type_argument = name->arguments.items[0].type;
-        if (name->arguments.items[0].is_value || type_holds_resources(attempt.type_argument) ||
+        if (name->arguments.items[0].is_value || (object != NULL && name->arguments.count > 1) ||
+            type_holds_resources(attempt.type_argument) ||
             !require_complete(p, attempt.type_argument, name->loc))
             return false;
     }
@@ -450,6 +451,8 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
         mark_written(p, object);
     if (row->handler == HANDLER_END_HIT && p->at.function != NULL)
         p->at.function->ends_hit = true;
+    if (row->op == IR_INPUT_AT_VERTEX && p->at.function != NULL)
+        p->at.function->reads_vertices = true;
     bool writes_argument = false;
     for (uint32_t i = 0; i < arguments.count; i++) {
         Expr **argument = &arguments.items[i];

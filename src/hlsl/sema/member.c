@@ -20,7 +20,7 @@ Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
                         ? !p->options->backward_compatible
                         : variable->storage == STORAGE_EXTERNAL &&
                               !find_attribute(variable->attributes, ATTRIBUTE_EXT_STORAGE_CLASS);
-    if (is_fixed)
+    if (is_fixed || (variable->type->kind == TYPE_STRING && p->options->target != TARGET_DXIL))
         expr->flags |= EXPR_IS_READ_ONLY;
     if (variable->storage >= STORAGE_GROUPSHARED)
         expr->flags |= EXPR_IS_COSTLY;
@@ -80,7 +80,7 @@ static Expr *find_part(Parser *p, Expr *object, const Record *wanted) {
         return object;
     for (uint32_t i = 0; i < record->fields.count && record->scope->usings.count > 0; i++) {
         Variable *field = record->fields.items[i];
-        Expr *part = field->name == 0
+        Expr *part = field->name == 0 && field->bit_width == 0
                          ? find_part(p, field_expr(p, object, field, object->loc), wanted)
                          : NULL;
         if (part != NULL)

@@ -38,7 +38,8 @@ static bool takes_template_arguments(const Decl *decl) {
     for (; decl != NULL; decl = is_callable(decl) ? next_overload(decl) : NULL) {
         if (decl->kind == DECL_OBJECT)
             return decl->object->kind != OBJECT_EFFECT;
-        if (decl->kind == DECL_TEMPLATE || decl->kind == DECL_INTRINSIC || injected_template(decl))
+        if (decl->kind == DECL_TEMPLATE || decl->kind == DECL_INTRINSIC ||
+            decl->is_unknown_template || injected_template(decl))
             return true;
     }
     return false;
@@ -50,6 +51,8 @@ static const Type *named_type(Parser *p, const Name *name) {
         return NULL;
     if (decl->kind == DECL_OBJECT)
         return make_object_type(p, decl->object, name->arguments, name->loc);
+    if (decl->is_unknown_template && name->has_arguments)
+        return p->types->poison;
     if (decl->kind == DECL_TYPE && !name->has_arguments) {
         if (decl->attributes != NULL)
             p->program->type_requirements =
@@ -61,6 +64,10 @@ static const Type *named_type(Parser *p, const Name *name) {
         return NULL;
     if (name->has_arguments)
         return template_type(p, template, name->arguments, name->loc);
+    bool ends_argument =
+        peek(p) == TOKEN_COMMA || peek(p) == TOKEN_GREATER || peek(p) == TOKEN_SHIFT_RIGHT;
+    if (p->at.in_angle_brackets && ends_argument)
+        return type_intern(p->types, (Type){.kind = TYPE_TEMPLATE, .template = template});
     error_at(p, name->loc, "the template '%s' needs arguments", spelling(p, name->atom));
     return p->types->poison;
 }

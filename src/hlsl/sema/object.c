@@ -205,7 +205,8 @@ static bool check_argument_kinds(Parser *p, const Object *object, TemplateArgume
                      object->name);
             return false;
         }
-        if (arguments.items[i].is_value != (*kinds == 'v')) {
+        if (arguments.items[i].is_value != (*kinds == 'v') ||
+            arguments.items[i].type->kind == TYPE_TEMPLATE) {
             error_at(p, arguments.items[i].loc, "this argument of '%s' must be a %s", object->name,
                      *kinds == 'v' ? "constant" : "type");
             return false;
@@ -257,6 +258,11 @@ static const char *element_fault(const Object *object, const Type *element) {
     case OBJECT_STRUCTURED_BUFFER:
     case OBJECT_APPEND_BUFFER:
     case OBJECT_CONSUME_BUFFER:
+    case OBJECT_INPUT_PATCH:
+    case OBJECT_OUTPUT_PATCH:
+    case OBJECT_STREAM:
+        if (element->kind == TYPE_STRING || type_is_object(element, OBJECT_RAY_QUERY))
+            return "must be plain data";
         return type_holds_resources(element) ? "cannot hold a resource" : NULL;
     default:
         return NULL;

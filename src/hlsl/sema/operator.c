@@ -93,7 +93,7 @@ static Expr *make_operation(Parser *p, IrOp op, const Type *type, Expr *left, Ex
 }
 
 Expr *check_unary(Parser *p, const Token *token, Expr *operand) {
-    const Type *type = operand->type;
+    const Type *own = operand->type, *type = own;
     if (is_poison(operand))
         return &p->poison;
     if (!is_arithmetic(type))
@@ -106,7 +106,10 @@ Expr *check_unary(Parser *p, const Token *token, Expr *operand) {
     if (token->kind == TOKEN_PLUS)
         return operand;
     IrOp op = token->kind == TOKEN_MINUS ? IR_NEGATE : IR_NOT;
-    return make_operation(p, op, type, operand, NULL, token->loc);
+    Expr *result = make_operation(p, op, type, operand, NULL, token->loc);
+    return own->kind == TYPE_ENUM && token->kind != TOKEN_BANG
+               ? make_cast(p, result, own->canonical)
+               : result;
 }
 
 // The scalar that an operator computes in; SCALAR_COUNT if it cannot take its operands.
@@ -155,7 +158,8 @@ Expr *check_binary(Parser *p, const Token *token, Expr *left, Expr *right) {
     if (is_logical && is_since(p, 2021))
         return check_short_circuit(p, token, left, right);
 
-    const Type *shape = common_shape(p, a, b);
+    const Type *shape =
+        type_lane_count(a) == 1 && type_lane_count(b) == 1 ? a : common_shape(p, a, b);
     Scalar scalar = is_logical ? SCALAR_BOOL : operation_scalar(op, a->scalar, b->scalar);
     if (shape == NULL || scalar == SCALAR_COUNT)
         return invalid_operands(p, token, left, right);
@@ -171,7 +175,10 @@ Expr *check_binary(Parser *p, const Token *token, Expr *left, Expr *right) {
         job_warning(p->job, WARNING_DIVISION_BY_ZERO, token->loc, "division by zero is undefined");
     if (is_comparison(op))
         type = type_with_scalar(p->types, shape, SCALAR_BOOL);
-    return make_operation(p, op, type, left, right, token->loc);
+    Expr *result = make_operation(p, op, type, left, right, token->loc);
+    // Unlike C++, HLSL keeps the type of two values of one enum, so that flags can be combined.
+    bool stays_enum = a->kind == TYPE_ENUM && type_same(a, b) && !is_comparison(op) && !is_logical;
+    return stays_enum ? make_cast(p, result, a->canonical) : result;
 }
 
 Expr *check_comma(Parser *p, const Token *token, Expr *left, Expr *right) {
@@ -276,7 +283,8 @@ Expr *check_assignment(Parser *p, const Token *token, Expr *left, Expr *right) {
     if (!is_arithmetic(a) || !is_arithmetic(b))
         return invalid_operands(p, token, left, right);
     Scalar scalar = operation_scalar(op, a->scalar, b->scalar);
-    if (scalar == SCALAR_COUNT ||
+    if (scalar == SCALAR_COUNT || (a->scalar == SCALAR_BOOL && !is_bitwise(op)) ||
+        (a->kind == TYPE_ENUM && !type_same(a, b)) ||
         conversion_cost(p, b, type_with_scalar(p->types, a, scalar)) == NO_CONVERSION)
         return invalid_operands(p, token, left, right);
     right = convert_operand(p, right, type_with_scalar(p->types, a, scalar));

@@ -7,47 +7,6 @@ static const char keywords[][16] = {
 #undef X
 };
 
-static const struct {
-    char word[18];
-    bool is_reserved; // the others are modifiers only where a type follows
-    uint32_t modifier;
-} modifiers[] = {
-    {"typedef", true, MODIFIER_TYPEDEF},
-    {"static", true, MODIFIER_STATIC},
-    {"extern", true, MODIFIER_EXTERN},
-    {"uniform", true, MODIFIER_UNIFORM},
-    {"groupshared", true, MODIFIER_GROUPSHARED},
-    {"export", true, MODIFIER_EXPORT},
-    {"const", true, MODIFIER_CONST},
-    {"in", true, MODIFIER_IN},
-    {"out", true, MODIFIER_OUT},
-    {"inout", true, MODIFIER_IN | MODIFIER_OUT},
-    {"row_major", true, MODIFIER_ROW_MAJOR},
-    {"column_major", true, MODIFIER_COLUMN_MAJOR},
-    {"unorm", true, MODIFIER_UNORM},
-    {"snorm", true, MODIFIER_SNORM},
-    {"nointerpolation", true, MODIFIER_NOINTERPOLATION},
-    {"noperspective", true, MODIFIER_NOPERSPECTIVE},
-    {"inline", true, MODIFIER_HINT},
-    {"volatile", true, MODIFIER_HINT},
-    {"shared", false, MODIFIER_HINT},
-    {"precise", false, MODIFIER_PRECISE},
-    {"globallycoherent", false, MODIFIER_COHERENT},
-    {"linear", false, MODIFIER_LINEAR},
-    {"center", false, MODIFIER_LINEAR},
-    {"centroid", false, MODIFIER_CENTROID},
-    {"sample", false, MODIFIER_SAMPLE},
-    {"point", false, MODIFIER_POINT},
-    {"line", false, MODIFIER_LINE},
-    {"triangle", false, MODIFIER_TRIANGLE},
-    {"lineadj", false, MODIFIER_LINEADJ},
-    {"triangleadj", false, MODIFIER_TRIANGLEADJ},
-    {"indices", false, MODIFIER_INDICES},
-    {"vertices", false, MODIFIER_VERTICES},
-    {"primitives", false, MODIFIER_PRIMITIVES},
-    {"payload", false, MODIFIER_PAYLOAD},
-};
-
 void add_identifiers(Parser *p) {
     while (p->identifiers.count < p->job->atoms.strings.count)
         vec_push(p->arena, &p->identifiers, (Identifier){0});
@@ -66,11 +25,7 @@ static void mark_keywords(Parser *p, Tokens tokens) {
             (uint8_t)(KEYWORD_MODIFIER + 1 + i);
     if (is_since(p, HLSL_202X))
         identifiers[atom_find(atoms, STR("static_assert"))].keyword = KEYWORD_STATIC_ASSERT;
-    for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
-        Identifier *word = &identifiers[atom_find(atoms, str_of(modifiers[i].word))];
-        word->modifier = modifiers[i].modifier;
-        word->keyword = modifiers[i].is_reserved ? KEYWORD_MODIFIER : 0;
-    }
+    mark_modifiers(p);
     identifiers[0] = (Identifier){0}; // where the words that the source lacks went
 
     // Without a branch, which would often be mispredicted. Keywords follow all other kinds.

@@ -43,8 +43,9 @@ typedef enum DeclKind {
 
 // What a name means in one scope.
 typedef struct Decl {
-    uint8_t kind;          // DeclKind
-    bool is_loop_variable; // before HLSL 2021 it outlives its loop, and may be declared again
+    uint8_t kind;             // DeclKind
+    bool is_loop_variable;    // before HLSL 2021 it outlives its loop, and may be declared again
+    bool is_unknown_template; // a parameter that is a template, and has no argument yet
     Atom name;
     SourceLoc loc;
     uint32_t order; // of declaration; 0 for what is built in
@@ -107,7 +108,8 @@ typedef enum TemplateKind {
 typedef struct TemplateParameter {
     Atom name;
     SourceLoc loc;
-    uint32_t type_position; // 0 for a type parameter
+    bool is_template;
+    uint32_t type_position; // 0 for a type or a template
     uint32_t default_position;
     Template *default_owner; // the declaration whose parameter names the default uses
 } TemplateParameter;
@@ -126,7 +128,7 @@ struct Template {
     // A function's parameter types, or the arguments that a specialisation applies to.
     TemplateArguments patterns;
     uint32_t patterns_position;
-    VEC(Template *) specialisations;
+    VEC(Template *) specialisations;     // the partial ones
     VEC(Template *) outside_definitions; // of a class template's members
 };
 
@@ -195,7 +197,8 @@ typedef struct Parser {
     VEC(Record *) class_instances;
     VEC(const Type *) pointees; // of buffer pointers, which may be completed late
     Map instance_slots;         // from the id of a template's pattern type, to `instances`
-    VEC(void *) instances;
+    VEC(struct Instance) instances;
+    Map builtin_directions; // from the number of a SPIR-V built-in, to the kind of its attribute
     Variable *globals_block;
     Expr poison;
     uint32_t evaluation_budget;
@@ -337,12 +340,18 @@ void report_undeclared(Parser *p, const Name *name, const char *what);
 
 // attribute.c
 
+Attribute *new_attribute(Parser *p, AttributeKind kind, SourceLoc loc, uint32_t count);
 // Parses any [attributes] that stand here, and puts them after `list`.
 Attribute *parse_attributes(Parser *p, Attribute *list);
-// Likewise semantics, registers and other annotations.
-Attribute *parse_annotations(Parser *p, Attribute *list);
 Attribute *join_attributes(Parser *p, const Attribute *first, Attribute *second);
 void check_attributes(Parser *p, const Attribute *list, Subjects subject);
+
+// annotation.c
+
+// Parses any semantics, registers and the like that stand here, and puts them after `list`.
+Attribute *parse_annotations(Parser *p, Attribute *list);
+// Reports a register or a packoffset that does not suit the variable.
+void check_placement(Parser *p, const Variable *variable);
 
 // specifier.c
 
@@ -350,7 +359,21 @@ Specifiers parse_specifiers(Parser *p, Attribute *attributes);
 const Type *parse_array_suffixes(Parser *p, const Type *element);
 // A type with no name declared, as in a cast.
 const Type *parse_type(Parser *p);
+
+// modifier.c
+
+// Tells `identifiers` of their words.
+void mark_modifiers(Parser *p);
 bool is_modifier(Parser *p, const Token *token);
+// Takes one, and adds it to those given so far.
+void parse_modifier(Parser *p, uint32_t *given);
+void check_modifiers(Parser *p, uint32_t given, Subjects subject, SourceLoc loc);
+
+// payload.c
+
+// read(stage, ...) or write(stage, ...)
+Attribute *parse_payload_access(Parser *p);
+void check_payload_fields(Parser *p, const Record *record);
 
 // declaration.c
 
@@ -414,6 +437,7 @@ Function *template_function(Parser *p, Template *template, TemplateArguments giv
                             const Type *const *argument_types, uint32_t count, SourceLoc loc);
 // Fills in defaults and converts values. An argument with a null type is a missing one.
 bool complete_arguments(Parser *p, Template *template, TemplateArguments *arguments, SourceLoc loc);
+void register_specialisation(Parser *p, Template *primary, Template *special);
 void instantiate_class(Parser *p, Record *record, SourceLoc loc);
 void finish_instantiations(Parser *p);
 

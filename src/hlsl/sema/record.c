@@ -42,12 +42,14 @@ static void add_member(Parser *p, Record *record, const Type *type, SourceLoc lo
 
 void add_field(Parser *p, Record *record, Variable *field) {
     const Variable *last = record->fields.count > 0 ? vec_last(&record->fields) : NULL;
+    if (record->is_interface)
+        error_at(p, field->loc, "an interface has only methods");
     vec_push(p->arena, &record->fields, field);
     field->owner = record;
     record->has_precise_fields |=
         (field->modifiers & MODIFIER_PRECISE) ||
         (field->type->kind == TYPE_STRUCT && field->type->record->has_precise_fields);
-    if (field->bit_width != 0 && last != NULL && last->bit_width != 0) {
+    if (field->bit_width != 0 && last != NULL && last->bit_width != 0 && !last->ends_word) {
         unsigned bytes = scalar_bytes(field->type->scalar);
         unsigned used = last->bit_offset + last->bit_width;
         // For Vulkan, dxc keeps signed and unsigned bit-fields apart.
@@ -70,22 +72,13 @@ void finish_record(Parser *p, Record *record) {
     record->size = align_up(record->size, record->alignment);
     record->is_complete = true;
     record->is_being_defined = false;
-    if (find_attribute(record->attributes, ATTRIBUTE_RAY_PAYLOAD) == NULL ||
-        !p->options->payload_qualifiers)
-        return;
-    for (uint32_t i = 0; i < record->fields.count; i++) {
-        const Variable *field = record->fields.items[i];
-        bool is_qualified = find_attribute(field->attributes, ATTRIBUTE_PAYLOAD_READ) ||
-                            find_attribute(field->attributes, ATTRIBUTE_PAYLOAD_WRITE);
-        if (field->type->kind != TYPE_STRUCT && !is_qualified)
-            error_at(p, field->loc, "the payload's field '%s' needs read() and write() qualifiers",
-                     spelling(p, field->name));
-    }
+    if (is_ray_payload(record->type))
+        check_payload_fields(p, record);
 }
 
 bool try_complete(Parser *p, const Type *type, SourceLoc loc) {
     if (type->kind != TYPE_STRUCT)
-        return type->kind != TYPE_VOID;
+        return type->kind != TYPE_VOID && type->kind != TYPE_TEMPLATE;
     Record *record = type->record;
     if (!record->is_complete && !record->is_being_defined && record->template != NULL)
         instantiate_class(p, record, loc);
@@ -122,6 +115,8 @@ static void parse_bases(Parser *p, Record *record) {
             error_at(p, loc, "'%s' is not a struct, so it cannot be a base", name);
         } else if (base->record->is_final) {
             error_at(p, loc, "'%s' is final, so it cannot be a base", name);
+        } else if (record->is_interface) {
+            error_at(p, loc, "an interface cannot have a base");
         } else if (base->record->is_interface) {
             continue; // it has no data, and its methods are declared again here
         } else if (record->base != NULL) {
@@ -258,11 +253,22 @@ static Scalar parse_underlying_type(Parser *p) {
     return SCALAR_INT;
 }
 
+// `enum a::E`, which only names one.
+static const Type *parse_qualified_enum(Parser *p) {
+    Name name = parse_name(p);
+    if (name.type != NULL && name.type->kind == TYPE_ENUM)
+        return name.type;
+    report_undeclared(p, &name, "enum");
+    return p->types->poison;
+}
+
 const Type *parse_enum_specifier(Parser *p, Specifiers *specifiers) {
     SourceLoc loc = take(p)->loc;
     if (!is_since(p, 2017))
         error_at(p, loc, "enums need HLSL 2017");
     bool is_scoped = accept(p, KEYWORD_CLASS) || accept(p, KEYWORD_STRUCT);
+    if (peek(p) == TOKEN_IDENTIFIER && peek_next(p) == TOKEN_SCOPE)
+        return parse_qualified_enum(p);
     Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
     bool is_declaration = peek(p) == TOKEN_LEFT_BRACE || peek(p) == TOKEN_COLON || is_scoped;
     const Decl *old = find_tag(is_declaration ? find_own(p, home_scope(p), name) : lookup(p, name));

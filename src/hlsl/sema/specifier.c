@@ -1,19 +1,6 @@
 // Type specifiers with their modifiers, and array suffixes.
 #include "hlsl/sema/parser.h"
 
-bool is_modifier(Parser *p, const Token *token) {
-    if (token->kind != TOKEN_IDENTIFIER)
-        return token->kind == KEYWORD_MODIFIER;
-    if (identifier(p, token->text)->modifier == 0)
-        return false;
-    if (token[1].kind != TOKEN_IDENTIFIER && token[1].kind < KEYWORD_MODIFIER)
-        return false;
-    // A struct may be called `payload` or `line`.
-    const Decl *decl = lookup(p, token->text);
-    return decl == NULL || decl->kind != DECL_TYPE || token[1].kind != TOKEN_IDENTIFIER ||
-           token[2].kind == TOKEN_IDENTIFIER;
-}
-
 static const Type *parse_named_type(Parser *p, bool after_typename) {
     Name name = parse_name(p);
     if (name.type != NULL)
@@ -85,22 +72,6 @@ static const Type *parse_type_specifier(Parser *p, Specifiers *specifiers) {
     }
 }
 
-static void add_modifier(Parser *p, Specifiers *specifiers) {
-    static const uint32_t rivals[] = {MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR,
-                                      MODIFIER_UNORM | MODIFIER_SNORM,
-                                      MODIFIER_STATIC | MODIFIER_EXTERN,
-                                      MODIFIER_STATIC | MODIFIER_UNIFORM,
-                                      MODIFIER_PRIMITIVE_TYPE,
-                                      MODIFIER_MESH_OUTPUT | MODIFIER_PAYLOAD};
-    const Token *token = take(p);
-    uint32_t modifier = identifier(p, token->text)->modifier;
-    for (size_t i = 0; i < COUNT_OF(rivals); i++)
-        if ((modifier & rivals[i]) && (specifiers->modifiers & rivals[i] & ~modifier))
-            error_at(p, token->loc, "'%s' conflicts with a modifier before it",
-                     spelling(p, token->text));
-    specifiers->modifiers |= modifier;
-}
-
 // Moves the modifiers that belong to the type into it.
 static const Type *qualify(Parser *p, const Specifiers *specifiers) {
     uint32_t modifiers = specifiers->modifiers;
@@ -124,7 +95,7 @@ static Specifiers parse_qualified_type(Parser *p, Attribute *attributes) {
     Specifiers specifiers = {.attributes = attributes, .loc = here(p)};
     for (;;) {
         if (is_modifier(p, p->at.token))
-            add_modifier(p, &specifiers);
+            parse_modifier(p, &specifiers.modifiers);
         else if (peek(p) == TOKEN_LEFT_BRACKET && !p->at.panicking)
             specifiers.attributes = parse_attributes(p, specifiers.attributes);
         else
@@ -132,7 +103,7 @@ static Specifiers parse_qualified_type(Parser *p, Attribute *attributes) {
     }
     specifiers.type = parse_type_specifier(p, &specifiers);
     while (is_modifier(p, p->at.token))
-        add_modifier(p, &specifiers);
+        parse_modifier(p, &specifiers.modifiers);
     if (specifiers.type != NULL)
         specifiers.type = qualify(p, &specifiers);
     return specifiers;

@@ -4,8 +4,15 @@
 
 static void bind_parameter(Parser *p, Scope *scope, const TemplateParameter *parameter,
                            TemplateArgument argument) {
+    if (argument.type->kind == TYPE_TEMPLATE) {
+        Decl *decl = add_decl(p, scope, DECL_TEMPLATE, parameter->name, parameter->loc);
+        decl->template = argument.type->template;
+        return;
+    }
     if (!argument.is_value) {
-        add_decl(p, scope, DECL_TYPE, parameter->name, parameter->loc)->type = argument.type;
+        Decl *decl = add_decl(p, scope, DECL_TYPE, parameter->name, parameter->loc);
+        decl->type = argument.type;
+        decl->is_unknown_template = parameter->is_template;
         return;
     }
     bool is_known = !type_is_unknown(argument.type);
@@ -22,12 +29,16 @@ Scope *bind_parameters(Parser *p, const Template *template, TemplateArguments ar
     return scope;
 }
 
+static Template *parse_template_head(Parser *p);
+
 static void parse_template_parameter(Parser *p, Template *template) {
     TemplateParameter parameter = {.loc = here(p), .default_owner = template};
-    if (peek(p) == KEYWORD_TEMPLATE) {
-        error_at(p, here(p), "template template parameters are not implemented");
-        p->at.panicking = true;
-        return;
+    // The parameters of a template that is a parameter are checked when it is given arguments.
+    parameter.is_template = peek(p) == KEYWORD_TEMPLATE;
+    if (parameter.is_template) {
+        Scope *scope = p->at.scope;
+        parse_template_head(p);
+        p->at.scope = scope;
     }
     // `typename T::type N` declares a value.
     bool is_type = (peek(p) == KEYWORD_TYPENAME || peek(p) == KEYWORD_CLASS) &&
@@ -46,6 +57,9 @@ static void parse_template_parameter(Parser *p, Template *template) {
     if (peek(p) == TOKEN_IDENTIFIER) {
         parameter.loc = here(p);
         parameter.name = take(p)->text;
+        if (find_own(p, p->at.scope, parameter.name) != NULL)
+            error_at(p, parameter.loc, "two parameters are called '%s'",
+                     spelling(p, parameter.name));
     }
     if (accept(p, TOKEN_ASSIGN)) {
         parameter.default_position = position(p);
@@ -64,6 +78,7 @@ static Template *parse_template_head(Parser *p) {
     template->scope = p->at.scope;
     template->home = home_scope(p);
     p->at.scope = new_scope(p, SCOPE_TEMPLATE, p->at.scope);
+    job_descend(p->job, template->loc);
     if (expect(p, TOKEN_LESS) && !accept_closing_angle(p)) {
         do
             parse_template_parameter(p, template);
@@ -71,6 +86,7 @@ static Template *parse_template_head(Parser *p) {
         if (!accept_closing_angle(p))
             expected(p, "'>'");
     }
+    job_ascend(p->job);
     template->position = position(p);
     // It sees itself, which is declared next, and what the template around it sees.
     template->horizon = p->at.horizon != UINT32_MAX ? p->at.horizon : p->decl_count + 1;
@@ -139,7 +155,7 @@ static void add_specialisation(Parser *p, Template *template, const Decl *primar
                  spelling(p, template->name));
     else if (template->is_defined &&
              complete_arguments(p, primary->template, &template->patterns, template->loc))
-        vec_push(p->arena, &primary->template->specialisations, template);
+        register_specialisation(p, primary->template, template);
 }
 
 // Parses `a::b::name` as far as the name, whose template arguments are left. Returns its meaning.
@@ -178,8 +194,8 @@ static void parse_alias_template(Parser *p, Template *template) {
     declare_template(p, template);
 }
 
-// `template <> float f<int>(int x) {...}`
-static void specialise_function(Parser *p, const Name *name, Function *signature) {
+// The instance of a function template that has the signature, or null.
+static Function *find_instance(Parser *p, const Name *name, const Function *signature) {
     uint32_t count = signature->parameters.count;
     const Type **types = NEW_ARRAY(p->arena, const Type *, count);
     for (uint32_t i = 0; i < count; i++)
@@ -195,11 +211,17 @@ static void specialise_function(Parser *p, const Name *name, Function *signature
             (best == NULL || is_more_specialised(p, instance->template, best->template)))
             best = instance;
     }
-    if (best == NULL)
+    return best;
+}
+
+// `template <> float f<int>(int x) {...}`
+static void specialise_function(Parser *p, const Name *name, const Function *signature) {
+    Function *instance = find_instance(p, name, signature);
+    if (instance == NULL)
         error_at(p, name->loc, "no template '%s' matches this specialisation",
                  spelling(p, name->atom));
     else
-        adopt_definition(p, best, signature);
+        adopt_definition(p, instance, signature);
 }
 
 static void parse_function_template(Parser *p, Template *template, const Specifiers *specifiers,
@@ -291,13 +313,30 @@ static bool starts_class(const Parser *p) {
            is_word(p, after, "final");
 }
 
+// `template struct S<int>;` or `template void f<int>(int);`, which only has the instance checked.
+static void parse_explicit_instantiation(Parser *p) {
+    SourceLoc loc = take(p)->loc;
+    Specifiers specifiers = parse_specifiers(p, NULL);
+    if (peek(p) == TOKEN_SEMICOLON && specifiers.type != NULL) {
+        require_complete(p, specifiers.type, loc);
+    } else {
+        Name name = parse_declarator_name(p);
+        Function *instance = peek(p) == TOKEN_LEFT_PAREN
+                                 ? find_instance(p, &name, parse_signature(p, &specifiers, &name))
+                                 : NULL;
+        if (instance != NULL)
+            use_function(p, instance, loc);
+    }
+    skip_declaration(p, false);
+}
+
 void parse_template_declaration(Parser *p) {
     if (!is_since(p, 2021))
         error_at(p, here(p), "templates need HLSL 2021");
     if (p->at.scope->kind == SCOPE_BLOCK)
         error_at(p, here(p), "a template cannot be declared inside a function");
     if (peek_next(p) != TOKEN_LESS) {
-        skip_declaration(p, false); // an explicit instantiation, which happens on use anyway
+        parse_explicit_instantiation(p);
         return;
     }
     Scope *outer = p->at.scope;

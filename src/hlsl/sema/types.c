@@ -281,6 +281,9 @@ static void print_type(Types *types, Text *text, const Type *type) {
                                            : "(unnamed)");
         print_arguments(types, text, type->record->arguments);
         break;
+    case TYPE_TEMPLATE:
+        text_puts(text, "a template");
+        break;
     case TYPE_OBJECT:
         print_object(types, text, type);
         break;

@@ -29,6 +29,7 @@ typedef enum TypeKind {
     TYPE_ARRAY,
     TYPE_STRUCT,
     TYPE_OBJECT,
+    TYPE_TEMPLATE, // a class or alias template, as the argument of another
 } TypeKind;
 
 // These do not make a different type.

@@ -57,6 +57,8 @@ void parse_buffer_block(Parser *p, Attribute *attributes) {
     Variable *block = new_block(p, kind, expect_identifier(p, "the buffer's name"), loc);
     block->attributes = parse_annotations(p, attributes);
     check_attributes(p, attributes, ON_GLOBAL);
+    if (find_attribute(block->attributes, ATTRIBUTE_PACKOFFSET) != NULL)
+        error_at(p, loc, "packoffset is for a buffer's members, and not for the buffer");
     skip_effect_annotations(p);
     if (!expect(p, TOKEN_LEFT_BRACE))
         return;
@@ -101,37 +103,44 @@ static Storage storage_of(const Scope *scope, const Variable *variable) {
     return global_storage(variable);
 }
 
-static void check_modifiers(Parser *p, const Variable *variable) {
-    uint32_t modifiers = variable->modifiers;
-    Storage storage = (Storage)variable->storage;
-    bool is_local = storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL;
-    if (modifiers & (MODIFIER_IN | MODIFIER_OUT))
-        error_at(p, variable->loc, "only a parameter can be 'in' or 'out'");
-    if ((is_local || storage == STORAGE_FIELD) &&
-        (modifiers & (MODIFIER_GROUPSHARED | MODIFIER_EXTERN | MODIFIER_EXPORT)))
-        error_at(p, variable->loc, "only a global can be 'groupshared', 'extern' or 'export'");
-    const Type *element = type_innermost(variable->type);
-    if (storage == STORAGE_STATIC && type_is_object(element, OBJECT_TEXTURE) &&
-        element->object->dimension == IR_DIMENSION_SUBPASS)
-        error_at(p, variable->loc, "a subpass input cannot be static");
-    if ((modifiers & MODIFIER_COHERENT) && !type_is_unknown(element) &&
-        !(type_is_resource(element) && (element->object->flags & IR_RESOURCE_WRITABLE)))
-        error_at(p, variable->loc, "only a writable resource can be 'globallycoherent'");
-    if (element->kind == TYPE_STRING && (is_local || storage == STORAGE_FIELD))
-        error_at(p, variable->loc, "a string can be declared only globally");
+static Subjects subject_of(const Variable *variable) {
+    if (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_STATIC_LOCAL)
+        return ON_LOCAL;
+    return variable->storage == STORAGE_FIELD ? ON_FIELD : ON_GLOBAL;
 }
 
-static void check_register(Parser *p, const Variable *variable) {
-    const Attribute *first = find_attribute(variable->attributes, ATTRIBUTE_REGISTER);
-    if (first == NULL)
+static void check_storage(Parser *p, const Variable *variable) {
+    const Type *element = type_innermost(variable->type);
+    if (variable->storage == STORAGE_STATIC && type_is_object(element, OBJECT_TEXTURE) &&
+        element->object->dimension == IR_DIMENSION_SUBPASS)
+        error_at(p, variable->loc, "a subpass input cannot be static");
+    if ((variable->modifiers & MODIFIER_COHERENT) && !type_is_unknown(element) &&
+        !(type_is_resource(element) && (element->object->flags & IR_RESOURCE_WRITABLE)))
+        error_at(p, variable->loc, "only a writable resource can be 'globallycoherent'");
+    if ((element->kind == TYPE_STRING || type_is_object(element, OBJECT_SUBOBJECT)) &&
+        (subject_of(variable) != ON_GLOBAL || (variable->modifiers & MODIFIER_EXTERN)))
+        error_at(p, variable->loc, "a %s can be declared only globally, and not 'extern'",
+                 type_name(p->types, element));
+    if (element->kind == TYPE_STRUCT && element->record->is_interface)
+        error_at(p, variable->loc, "a variable cannot be of an interface's type");
+    if (variable->bit_width != 0 && variable->storage != STORAGE_FIELD)
+        error_at(p, variable->loc, "a bit-field cannot be static");
+}
+
+static void check_builtin_variable(Parser *p, const Variable *variable) {
+    const Attribute *input = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_INPUT);
+    const Attribute *output = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
+    if (input == NULL && output == NULL)
         return;
-    if (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_FIELD)
-        error_at(p, first->loc, "only a global can have a register");
-    const Attribute *second = find_attribute(first->next, ATTRIBUTE_REGISTER);
-    if (second != NULL && first->values[0] == second->values[0] &&
-        (first->values[1] != second->values[1] || first->values[2] != second->values[2]))
-        error_at(p, first->loc, "'%s' is given two different registers",
-                 spelling(p, variable->name));
+    const Attribute *given = output != NULL ? output : input;
+    uint32_t earlier_kind = map_get(&p->builtin_directions, given->values[0]);
+    map_put(p->arena, &p->builtin_directions, given->values[0], given->kind);
+    if ((input != NULL && output != NULL) || (earlier_kind != 0 && earlier_kind != given->kind))
+        error_at(p, given->loc, "a built-in cannot be both an input and an output");
+    else if (variable->storage != STORAGE_STATIC)
+        error_at(p, variable->loc, "a variable that stands for a built-in must be static");
+    else if (input != NULL && !(variable->modifiers & MODIFIER_CONST))
+        error_at(p, variable->loc, "a variable that stands for a built-in input must be const");
 }
 
 static void check_variable_attributes(Parser *p, const Variable *variable) {
@@ -139,14 +148,11 @@ static void check_variable_attributes(Parser *p, const Variable *variable) {
     Storage storage = (Storage)variable->storage;
     if (attributes == NULL)
         return;
-    bool is_local = storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL;
-    check_attributes(p, attributes,
-                     is_local                   ? ON_LOCAL
-                     : storage == STORAGE_FIELD ? ON_FIELD
-                                                : ON_GLOBAL);
-    check_register(p, variable);
-    if ((found = find_attribute(attributes, ATTRIBUTE_PACKOFFSET)) && p->at.block == NULL)
-        error_at(p, found->loc, "packoffset is allowed only in a cbuffer or a tbuffer");
+    check_attributes(p, attributes, subject_of(variable));
+    check_placement(p, variable);
+    if ((found = find_attribute(attributes, ATTRIBUTE_SEMANTIC)) &&
+        subject_of(variable) == ON_LOCAL)
+        error_at(p, found->loc, "a local variable cannot have a semantic");
     if ((found = find_attribute(attributes, ATTRIBUTE_BINDING)) && storage == STORAGE_UNIFORM)
         error_at(p, variable->loc, "'%s' is part of a constant buffer, so it has no binding",
                  spelling(p, variable->name));
@@ -161,14 +167,7 @@ static void check_variable_attributes(Parser *p, const Variable *variable) {
         variable->type->kind != TYPE_STRUCT && !type_is_block(variable->type) &&
         !type_is_unknown(variable->type))
         error_at(p, found->loc, "a push constant must be a struct");
-    const Attribute *input = find_attribute(attributes, ATTRIBUTE_EXT_BUILTIN_INPUT);
-    const Attribute *output = find_attribute(attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
-    if (input != NULL && output != NULL)
-        error_at(p, output->loc, "a built-in cannot be both an input and an output");
-    else if ((input != NULL || output != NULL) && storage != STORAGE_STATIC)
-        error_at(p, variable->loc, "a variable that stands for a built-in must be static");
-    else if (input != NULL && !(variable->modifiers & MODIFIER_CONST))
-        error_at(p, variable->loc, "a variable that stands for a built-in input must be const");
+    check_builtin_variable(p, variable);
 }
 
 static void parse_bit_width(Parser *p, Variable *field) {
@@ -183,6 +182,8 @@ static void parse_bit_width(Parser *p, Variable *field) {
     else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) ||
              scalar_is_float(type->scalar))
         error_at(p, field->loc, "a bit-field must be an integer or an enum");
+    else if (width == 0 && field->name == 0)
+        field->ends_word = true;
     else if (width < 1 || width > (int64_t)scalar_bytes(type->scalar) * 8)
         error_at(p, loc, "a bit-field's width must be from 1 to the width of its type");
     else if (peek(p) == TOKEN_COLON)
@@ -256,7 +257,10 @@ static void check_type(Parser *p, Variable *variable) {
 static void place_variable(Parser *p, Scope *scope, Variable *variable) {
     Storage storage = (Storage)variable->storage;
     if (storage == STORAGE_FIELD) {
-        add_field(p, scope->record, variable);
+        if (!variable->ends_word)
+            add_field(p, scope->record, variable);
+        else if (scope->record->fields.count > 0)
+            vec_last(&scope->record->fields)->ends_word = true;
         return;
     }
     if (storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL)
@@ -303,13 +307,15 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *na
         new_variable(p, name->atom, name->loc, type ? type : p->types->poison, STORAGE_LOCAL);
     variable->modifiers = specifiers->modifiers;
     variable->attributes = parse_attributes(p, specifiers->attributes);
-    if (scope->kind == SCOPE_RECORD && starts_bit_width(p))
+    if (scope->kind == SCOPE_RECORD &&
+        (starts_bit_width(p) || (name->atom == 0 && peek(p) == TOKEN_COLON)))
         parse_bit_width(p, variable);
     variable->attributes = parse_annotations(p, variable->attributes);
     skip_effect_annotations(p);
     variable->storage = (uint8_t)storage_of(scope, variable);
     variable->is_static_member = scope->kind == SCOPE_RECORD && variable->storage == STORAGE_STATIC;
-    check_modifiers(p, variable);
+    check_modifiers(p, variable->modifiers, subject_of(variable), variable->loc);
+    check_storage(p, variable);
     if (is_named)
         declare(p, scope, DECL_VARIABLE, name->atom, name->loc)->variable = variable;
 

@@ -86,6 +86,11 @@ static SpirvId write_quad_vote(Writer *writer, bool is_all) {
 SpirvId spirv_write_wave_op(Writer *writer) {
     IrOp op = writer->instruction->op;
     SpirvId type = spirv_result_type(writer);
+    // The grammar would let an extension stand in for the version; Vulkan does not.
+    if (writer->version < SPIRV_1_3 &&
+        (op == IR_WAVE_MATCH || op == IR_QUAD_ANY || op == IR_QUAD_ALL))
+        return spirv_write_error(
+            writer, "wave operations need SPIR-V 1.3; use -fspv-target-env=vulkan1.1 or later");
     if (op >= IR_QUAD_SWAP)
         spirv_current_function(writer)->uses_quads = true;
     switch (op) {
