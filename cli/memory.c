@@ -1,13 +1,19 @@
 // The command's allocator. Page faults can take more of a short compile's time than compiling does,
-// and one huge page costs about as much as thirty small ones, so memory comes from those.
+// so each thread keeps its pages from one job to the next. On Linux they are huge pages, one of
+// which costs about as much as thirty small ones.
 #define _DEFAULT_SOURCE // NOLINT: the name is the C library's
 
 #include "cli.h"
 
-#if defined(__linux__) && !defined(UMBER_SANITIZED)
+#if (defined(__linux__) || defined(_WIN64)) && !defined(UMBER_SANITIZED)
 
 #include <stdlib.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <sys/mman.h>
+#endif
 
 enum { HUGE_PAGE_SIZE = 2 << 20, REGION_SIZE = 128 << 20, ALIGNMENT = 64 };
 
@@ -15,12 +21,47 @@ enum { HUGE_PAGE_SIZE = 2 << 20, REGION_SIZE = 128 << 20, ALIGNMENT = 64 };
 // that the next call finds its pages mapped. What does not fit comes from malloc.
 typedef struct Region {
     size_t used, block_count;
-    size_t kept; // by this struct and the context, which are first
+    size_t kept;      // by this struct and the context, which are first
+    size_t committed; // on Windows
 } Region;
+
+#ifdef _WIN32
+
+static Region *map_region(void) {
+    void *start = VirtualAlloc(NULL, REGION_SIZE, MEM_RESERVE, PAGE_READWRITE);
+    return start ? VirtualAlloc(start, ALIGNMENT, MEM_COMMIT, PAGE_READWRITE) : NULL;
+}
+
+// Windows charges for memory that is never touched, so it is asked for only as it is needed.
+static bool commit(Region *region, size_t size) {
+    if (size > region->committed && VirtualAlloc(region, size, MEM_COMMIT, PAGE_READWRITE))
+        region->committed = size;
+    return size <= region->committed;
+}
+
+#else
+
+static Region *map_region(void) {
+    char *mapping = mmap(NULL, REGION_SIZE + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    Region *region = (Region *)(mapping + (HUGE_PAGE_SIZE - (uintptr_t)mapping % HUGE_PAGE_SIZE));
+    madvise(region, REGION_SIZE, MADV_HUGEPAGE);
+    return region;
+}
+
+static bool commit(Region *region, size_t size) {
+    (void)region;
+    (void)size;
+    return true;
+}
+
+#endif
 
 static void *allocate(void *user, size_t size) {
     Region *region = user;
-    if (size > REGION_SIZE - region->used)
+    if (size > REGION_SIZE - region->used || !commit(region, region->used + size))
         return malloc(size);
     char *block = (char *)region + region->used;
     region->used += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -38,16 +79,14 @@ static void release(void *user, void *memory, size_t size) {
 }
 
 UmberContext *cli_create_context(void) {
-    char *mapping = mmap(NULL, REGION_SIZE + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping == MAP_FAILED)
+    Region *region = map_region();
+    if (!region)
         return NULL;
-    Region *region = (Region *)(mapping + (HUGE_PAGE_SIZE - (uintptr_t)mapping % HUGE_PAGE_SIZE));
-    madvise(region, REGION_SIZE, MADV_HUGEPAGE);
     region->used = ALIGNMENT;
     UmberContextInfo info = {sizeof info, allocate, release, region};
     UmberContext *context = umber_context_create(&info);
-    *region = (Region){.used = region->used, .kept = region->used};
+    region->kept = region->used;
+    region->block_count = 0;
     return context;
 }
 

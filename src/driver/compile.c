@@ -94,8 +94,14 @@ static Str compile_to_describe(Compile *compile, Str object) {
     if (options.target == TARGET_SPIRV || (options.target == TARGET_DXIL && !is_stripped))
         return object;
     if (options.target == TARGET_WGSL) {
+        // Vulkan must allow all that WGSL does, and keep a buffer that is used only for its
+        // counter.
         options.target = TARGET_SPIRV;
-        options.skip_validation = true; // Vulkan's rules are not WebGPU's
+        options.skip_validation = true;
+        options.vulkan.vulkan_version = 11;
+        options.vulkan.spirv_version = 13;
+        options.vulkan.extensions.count = 0;
+        options.vulkan.preserve_bindings = true;
     }
     options.dxil.strip_reflection = options.dxil.strip_root_signature = false;
     job->disabled_warnings = UINT64_MAX; // they have been given

@@ -52,7 +52,7 @@ static void adapt_to_wgsl(Job *job, UmberReflection *reflection, const WgslInter
         has_immediates &= wgsl->bindings.items[i].role != WGSL_PUSH_CONSTANTS;
     }
     for (const UmberResource *const *at = reflection->resources; *at && has_immediates; at++)
-        if ((*at)->kind == UMBER_RESOURCE_PUSH_CONSTANTS)
+        if ((*at)->kind == UMBER_RESOURCE_PUSH_CONSTANTS && (*at)->is_used)
             vec_push(&job->arena, &resources, *at);
     vec_push(&job->arena, &resources, NULL);
     reflection->resources = resources.items;

@@ -123,3 +123,9 @@ if(NOT resources STREQUAL
    OR NOT wgsl MATCHES "fn ${entry}\\(")
   message(SEND_ERROR "${json}\n${wgsl}")
 endif()
+given(counted.hlsl [[
+RWStructuredBuffer<float> list;
+Texture2D unused;
+uint main() : SV_Target { return WaveActiveSum(list.IncrementCounter()); }
+]])
+umber(-T ps_6_0 -wgsl counted.hlsl -Fre - PRINTS "\"list\".*\"counter.var.list\"")

@@ -78,6 +78,63 @@ static void test_each_allocation_failing(void) {
     }
 }
 
+static UmberResult *compile_shader(UmberContext *context, const char *target, UmberCache *cache) {
+    static const char source[] = "float main() : SV_Target { return\n#include <a.h>\n; }";
+    const char *arguments[] = {"-Tps_6_0", "-Ilib", "-DVALUE=3", target};
+    UmberCompileInfo info = {.struct_size = sizeof info,
+                             .arguments = arguments,
+                             .argument_count = COUNT_OF(arguments),
+                             .source = source,
+                             .source_size = sizeof source - 1,
+                             .read_file = read_file,
+                             .cache = cache};
+    return umber_compile(context, &info);
+}
+
+// A compile keeps nothing, and a cache keeps each file once.
+static void test_memory_stays_flat(void) {
+    static const char targets[][8] = {"-nologo", "-spirv", "-wgsl"};
+    Budget budget = {INT32_MAX, 0};
+    UmberContext *context = umber_context_create(
+        &(UmberContextInfo){sizeof(UmberContextInfo), allocate, release, &budget});
+    UmberCache *cache = umber_cache_create(context);
+    umber_result_destroy(compile_shader(context, targets[0], cache));
+    size_t held = budget.held;
+    for (size_t i = 0; i < 2 * COUNT_OF(targets); i++) {
+        UmberResult *result = compile_shader(context, targets[i / 2], i % 2 ? cache : NULL);
+        CHECK(umber_result_status(result) == UMBER_OK);
+        umber_result_destroy(result);
+        CHECK(budget.held == held);
+    }
+    umber_cache_destroy(cache);
+    umber_context_destroy(context);
+    CHECK(budget.held == 0);
+}
+
+// An older program's struct is shorter, and what lies after it is not read.
+static void test_struct_of_older_program(void) {
+    const char *arguments[] = {"--version"};
+    UmberCompileInfo info;
+    memset(&info, 0xFF, sizeof info);
+    info.struct_size = offsetof(UmberCompileInfo, source);
+    info.arguments = arguments;
+    info.argument_count = 1;
+    UmberResult *result = umber_compile(NULL, &info);
+    CHECK(umber_result_find_output(result, UMBER_OUTPUT_VERSION) != NULL);
+    umber_result_destroy(result);
+}
+
+static void test_null_arguments(void) {
+    UmberResult *results[] = {
+        umber_validate(NULL,
+                       &(UmberToolInfo){.struct_size = sizeof(UmberToolInfo), .argument_count = 1}),
+        umber_read_batch(NULL, NULL, 1), umber_reflect(NULL, NULL, 1)};
+    for (size_t i = 0; i < COUNT_OF(results); i++) {
+        CHECK(umber_result_status(results[i]) == UMBER_BAD_ARGUMENTS);
+        umber_result_destroy(results[i]);
+    }
+}
+
 static void read_options(UmberResult *result, const void *unused) {
     (void)unused;
     const char *arguments[] = {"/Tlib_6_7",
@@ -124,6 +181,9 @@ static void read_options(UmberResult *result, const void *unused) {
 int main(void) {
     test_from_memory();
     test_each_allocation_failing();
+    test_memory_stays_flat();
+    test_struct_of_older_program();
+    test_null_arguments();
     UmberResult *result = driver_call(NULL, read_options, NULL);
     CHECK_TEXT(umber_result_messages(result), "");
     umber_result_destroy(result);
