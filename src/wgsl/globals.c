@@ -167,7 +167,7 @@ static Slots sorted_slots(Writer *writer, const Words *globals) {
     return slots;
 }
 
-static void check_vertex_shader(Writer *writer, const Words *globals) {
+static void check_graphics_shader(Writer *writer, Stage stage, const Words *globals) {
     for (uint32_t i = 0; i < globals->count; i++) {
         const IrGlobal *global = writer->module->globals.items[globals->items[i]];
         const Global *info = wgsl_global(writer, global);
@@ -175,7 +175,12 @@ static void check_vertex_shader(Writer *writer, const Words *globals) {
             global->space == IR_SPACE_HANDLE && (info->uses & (USE_WRITTEN | USE_COUNTER));
         IrSpace space = wgsl_space(writer, global);
         writer->loc = global->loc;
-        if (is_written || space == IR_SPACE_STORAGE || space == IR_SPACE_WORKGROUP)
+        if (space == IR_SPACE_WORKGROUP)
+            wgsl_refuse(writer,
+                        wgsl_format(writer,
+                                    "a groupshared variable, '%s', outside a compute shader",
+                                    info->name));
+        if (stage == STAGE_VERTEX && (is_written || space == IR_SPACE_STORAGE))
             wgsl_refuse(writer, wgsl_format(writer, "a writable resource, '%s', in a vertex shader",
                                             info->name));
     }
@@ -267,8 +272,9 @@ void wgsl_declare_globals(Writer *writer) {
         vec_push(writer->arena, &used, i);
     }
     for (uint32_t i = 0; i < module->entry_points.count; i++)
-        if (module->entry_points.items[i]->stage == STAGE_VERTEX)
-            check_vertex_shader(writer, &writer->entry_globals[i]);
+        if (module->entry_points.items[i]->stage != STAGE_COMPUTE)
+            check_graphics_shader(writer, module->entry_points.items[i]->stage,
+                                  &writer->entry_globals[i]);
     Slots slots = sorted_slots(writer, &used);
     declare_slots(writer, &slots);
     for (uint32_t i = 0; i < used.count; i++) {

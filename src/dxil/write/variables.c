@@ -232,7 +232,8 @@ static bool holds_query(const IrType *type) {
 
 static void allocate_queries(Writer *w, const Place *place) {
     if (place->type->kind == IR_TYPE_RAY_QUERY) {
-        dxil_store_to(w, dxil_pointer_to(w, place), allocate_query(w, place->type));
+        BcValue query = allocate_query(w, place->type);
+        dxil_store_to(w, dxil_pointer_to(w, place), query);
     } else if (holds_query(place->type)) {
         for (uint32_t i = 0; i < place->type->count; i++) {
             Place part = dxil_step(w, place, dxil_u32(w, i));

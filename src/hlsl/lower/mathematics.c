@@ -41,8 +41,8 @@ IrValue lower_mul(Lowering *l, const Invocation *call) {
         if (is_float && is_true_matrix(result))
             return IR_EMIT(l->b, IR_MATRIX_MULTIPLY, value_type(l, result), 0,
                            a->kind == TYPE_SCALAR ? y : x, a->kind == TYPE_SCALAR ? x : y);
-        return apply_operator(l, IR_MULTIPLY, result, convert_value(l, x, a, result),
-                              convert_value(l, y, b, result));
+        y = convert_value(l, y, b, result);
+        return apply_operator(l, IR_MULTIPLY, result, convert_value(l, x, a, result), y);
     }
     // The IR holds each matrix transposed, so the operands change places.
     unsigned inner = a->columns, columns = type_lane_count(b) / inner;

@@ -132,9 +132,10 @@ IrValue lower_dispatch_mesh(Lowering *l, const Invocation *call) {
         store_nv_count(l, IR_SV_TASK_COUNT_NV,
                        ir_binary(l->b, IR_MULTIPLY, call->values[0], count));
         IrValue value = load_place(l, &payload);
-        for (uint32_t i = 0; i < contents->count; i++)
-            ir_store(l->b, nv_payload_member(l, payload.type, i, IR_SPACE_OUTPUT),
-                     ir_extract(l->b, value, i));
+        for (uint32_t i = 0; i < contents->count; i++) {
+            IrValue member = ir_extract(l->b, value, i);
+            ir_store(l->b, nv_payload_member(l, payload.type, i, IR_SPACE_OUTPUT), member);
+        }
         return IR_NONE;
     }
     IrSpace space =

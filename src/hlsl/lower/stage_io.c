@@ -86,8 +86,9 @@ static void store_leaf(Lowering *l, const Signature *leaf, IrValue vertex, IrVal
         l->position = value;
     if (!leaf->is_piecewise) {
         value = convert_value(l, value, leaf->type, leaf->stored);
-        ir_store(l->b, leaf_pointer(l, leaf, vertex),
-                 is_inverted(l, leaf) ? invert_y(l, value) : value);
+        if (is_inverted(l, leaf))
+            value = invert_y(l, value);
+        ir_store(l->b, leaf_pointer(l, leaf, vertex), value);
         return;
     }
     uint32_t count = (uint32_t)type_component_count(leaf->type);

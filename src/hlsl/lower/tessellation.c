@@ -48,8 +48,8 @@ static IrValue reduce(Lowering *l, IrOp op, IrValue edges, uint32_t first, uint3
 // With odd partitioning, an inside factor below 3 would leave no room inside, and is raised.
 static IrValue raise_small(Lowering *l, IrValue factor, IrValue other) {
     IrValue three = number_like(l, factor, 3);
-    return ir_select(l->b, ir_binary(l->b, IR_LESS, factor, three),
-                     ir_binary(l->b, IR_MIN, other, three), factor);
+    IrValue raised = ir_binary(l->b, IR_MIN, other, three);
+    return ir_select(l->b, ir_binary(l->b, IR_LESS, factor, three), raised, factor);
 }
 
 static IrValue inside_factors(Lowering *l, const Invocation *call, IrPartitioning partitioning) {
