@@ -78,16 +78,17 @@ typedef struct UmberDiagnostic {
 } UmberDiagnostic;
 
 typedef enum UmberOutputKind {
-    UMBER_OUTPUT_OBJECT = 0,        // DXIL, SPIR-V or WGSL; -Fo
-    UMBER_OUTPUT_LISTING = 1,       // -Fc
-    UMBER_OUTPUT_HEADER = 2,        // -Fh
-    UMBER_OUTPUT_PREPROCESSED = 3,  // -P
-    UMBER_OUTPUT_DEPFILE = 4,       // -M, -MD
-    UMBER_OUTPUT_MESSAGES = 5,      // -Fe; the only kind that a failed call has
-    UMBER_OUTPUT_HELP = 6,          // --help
-    UMBER_OUTPUT_VERSION = 7,       // --version
-    UMBER_OUTPUT_REFLECTION = 8,    // JSON; -Fre
-    UMBER_OUTPUT_ROOT_SIGNATURE = 9 // -Frs
+    UMBER_OUTPUT_OBJECT = 0,         // DXIL, SPIR-V or WGSL; -Fo
+    UMBER_OUTPUT_LISTING = 1,        // -Fc
+    UMBER_OUTPUT_HEADER = 2,         // -Fh
+    UMBER_OUTPUT_PREPROCESSED = 3,   // -P
+    UMBER_OUTPUT_DEPFILE = 4,        // -M, -MD
+    UMBER_OUTPUT_MESSAGES = 5,       // -Fe; the only kind that a failed call has
+    UMBER_OUTPUT_HELP = 6,           // --help
+    UMBER_OUTPUT_VERSION = 7,        // --version
+    UMBER_OUTPUT_REFLECTION = 8,     // JSON; -Fre
+    UMBER_OUTPUT_ROOT_SIGNATURE = 9, // -Frs
+    UMBER_OUTPUT_HASH = 10           // -Fsh
 } UmberOutputKind;
 
 typedef struct UmberOutput {

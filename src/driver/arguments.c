@@ -193,6 +193,7 @@ static void check_combinations(UmberResult *result, const Request *request) {
         {(request->spirv || request->wgsl) &&
              (request->root_signature_path || request->extract_root_signature),
          "a root signature is for DXIL alone"},
+        {(request->spirv || request->wgsl) && request->hash_path, "-Fsh is for DXIL alone"},
         {request->is_binary && (options->dxil.strip_debug || options->dxil.strip_reflection ||
                                 options->dxil.strip_root_signature),
          "-dumpbin with a -Qstrip flag is not implemented"},

@@ -16,6 +16,7 @@ typedef struct Request {
     const char *header_path;         // -Fh
     const char *reflection_path;     // -Fre
     const char *root_signature_path; // -Frs
+    const char *hash_path;           // -Fsh
     const char *variable_name;       // -Vn
     const char *messages_path;       // -Fe
     const char *preprocessed_path;   // -Fi

@@ -94,8 +94,7 @@ static Str compile_to_describe(Compile *compile, Str object) {
     if (options.target == TARGET_SPIRV || (options.target == TARGET_DXIL && !is_stripped))
         return object;
     if (options.target == TARGET_WGSL) {
-        // Vulkan must allow all that WGSL does, and keep a buffer that is used only for its
-        // counter.
+        // Vulkan must allow all that WGSL does, and keep a buffer that only lends its counter.
         options.target = TARGET_SPIRV;
         options.skip_validation = true;
         options.vulkan.vulkan_version = 11;
@@ -115,7 +114,8 @@ static void add_outputs(UmberResult *result, const Request *request, Str object,
     Job *job = &result->job;
     Str root_signature = {0};
     if (request->root_signature_path || request->extract_root_signature)
-        root_signature = driver_extract_root_signature(job, &request->compile, whole);
+        root_signature = driver_root_signature_container(
+            job, &request->compile, driver_extract_part(job, whole, "RTS0", "root signature"));
     if (request->extract_root_signature)
         object = root_signature;
     driver_add_output(result, UMBER_OUTPUT_OBJECT, request->object_path, object);
@@ -129,6 +129,9 @@ static void add_outputs(UmberResult *result, const Request *request, Str object,
     if (request->root_signature_path)
         driver_add_output(result, UMBER_OUTPUT_ROOT_SIGNATURE, request->root_signature_path,
                           root_signature);
+    if (request->hash_path)
+        driver_add_output(result, UMBER_OUTPUT_HASH, request->hash_path,
+                          driver_extract_part(job, object, "HASH", "hash"));
 }
 
 static void compile_source(UmberResult *result, Request *request, PpFileData input) {
@@ -148,6 +151,16 @@ static void compile_source(UmberResult *result, Request *request, PpFileData inp
         whole = compile_to_describe(&compile, object);
     if (job->error_count == 0)
         add_outputs(result, request, object, whole, request->wgsl ? &compile.wgsl : NULL);
+}
+
+static void describe_binary(UmberResult *result, const Request *request, Str binary) {
+    Job *job = &result->job;
+    SpirvModule module;
+    if (dxil_is_container(binary))
+        dxil_split_parts(job, binary);
+    else if (!spirv_parse(job, binary.data, binary.length, SPIRV_PARSE_KEEP_UNKNOWN, &module))
+        return;
+    add_outputs(result, request, binary, binary, NULL);
 }
 
 static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {
@@ -194,7 +207,7 @@ static void compile(UmberResult *result, const void *given) {
     choose_default_paths(job, &info, &request);
     PpFileData input = read_input(result, &info, &request);
     if (request.is_binary)
-        add_outputs(result, &request, input.bytes, input.bytes, NULL);
+        describe_binary(result, &request, input.bytes);
     else
         compile_source(result, &request, input);
     if (wants_depfile && job->error_count == 0)

@@ -46,12 +46,12 @@ Str driver_root_signature_container(Job *job, const CompileOptions *options, Str
     return dxil_join_parts(&job->arena, &parts, !options->skip_validation);
 }
 
-Str driver_extract_root_signature(Job *job, const CompileOptions *options, Str container) {
+Str driver_extract_part(Job *job, Str container, const char *tag, const char *name) {
     DxilParts parts = dxil_split_parts(job, container);
-    const DxilPart *part = dxil_find_part(&parts, "RTS0");
+    const DxilPart *part = dxil_find_part(&parts, tag);
     if (!part)
-        job_fatal(job, 0, "the shader has no root signature to write");
-    return driver_root_signature_container(job, options, part->data);
+        job_fatal(job, 0, "the shader has no %s to write", name);
+    return (Str){str_copy(&job->arena, part->data), part->data.length}; // aligned
 }
 
 Str driver_list_dxil(Job *job, Str container) {

@@ -11,8 +11,8 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
                           SourceLoc start);
 // A container that holds only that.
 Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature);
-// The same, from a shader's container. One that has none abandons the job.
-Str driver_extract_root_signature(Job *job, const CompileOptions *options, Str container);
+// A container that lacks the part abandons the job, with an error that calls it `name`.
+Str driver_extract_part(Job *job, Str container, const char *tag, const char *name);
 
 // Both take any container. The listing is followed by a null.
 Str driver_list_dxil(Job *job, Str container);

@@ -243,6 +243,7 @@ static const Flag flags[] = {
     {"Fre", "FILE", STRING(reflection_path), "write reflection, as JSON"},
     {"Frs", "FILE", STRING(root_signature_path), "write the root signature"},
     {"extractrootsignature", "", ON(extract_root_signature), "make that the only thing in -Fo"},
+    {"Fsh", "FILE", STRING(hash_path), "write the shader's hash"},
     {"Fe", "FILE", STRING(messages_path), "write warnings and errors"},
     {"P", "", ON(preprocess_only), "only preprocess"},
     {"Fi", "FILE", STRING(preprocessed_path), "where -P writes; the default is INPUT.i"},
@@ -374,7 +375,7 @@ static const Flag flags[] = {
     {"encoding", "NAME", CALL(check_encoding), NULL},
     {"Fd", "FILE", CALL(warn_no_file), NULL},
 
-    REFUSED("Fsh"), REFUSED("H"), REFUSED("Vi"), REFUSED("Odump"), REFUSED("Oconfig"),
+    REFUSED("H"), REFUSED("Vi"), REFUSED("Odump"), REFUSED("Oconfig"),
     REFUSED("fcgl"), REFUSED("ast-dump"), REFUSED("link"), REFUSED("recompile"), REFUSED("verify"),
     REFUSED("setrootsignature"), REFUSED("verifyrootsignature"), REFUSED("setprivate"),
     REFUSED("getprivate"), REFUSED("Qpdb-in-private"), REFUSED("Qkeep-reflect-in-dxil"),

@@ -36,10 +36,10 @@ class Outputs(Desk):
         """Root may write anywhere, so it hands the folder and the command to another user."""
         if os.geteuid() != 0:
             return {}
-        executable = shutil.copy(UMBER, self.folder)
+        shutil.copy(UMBER, self.folder / "umber")
         for path in [self.folder, *self.folder.rglob("*")]:
             os.chown(path, NOBODY, NOBODY)
-        return {"executable": executable, "user": NOBODY, "group": NOBODY}
+        return {"executable": "./umber", "user": NOBODY, "group": NOBODY}
 
     def assert_both_fail(self, says: str, **options: Any) -> None:  # noqa: ANN401
         """Alone and in a batch, where the first output could be written and the second cannot."""
