@@ -1,6 +1,8 @@
 // The bitstream's reader. Nothing that it is given can make it read outside the bytes.
 #include "dxil/bitcode/stream.h"
 
+enum { ITEMS_PER_BYTE = 16 };
+
 typedef enum Encoding { LITERAL, FIXED, VARIABLE, ARRAY, CHARACTER, BLOB } Encoding;
 
 typedef struct BcFieldForm {
@@ -13,65 +15,74 @@ _Noreturn void bc_malformed(const BcStream *stream, const char *problem) {
               (unsigned long long)(stream->position / 8), problem);
 }
 
-static uint64_t read_bits(BcStream *s, uint32_t width) {
-    if (s->position + width > 8 * (uint64_t)s->bytes.length)
-        bc_malformed(s, "it ends early");
+void bc_spend(BcStream *stream, uint64_t count) {
+    if (count > stream->budget)
+        job_fatal(stream->job, 0, "the bitcode passes the limit of %d items for each of its bytes",
+                  ITEMS_PER_BYTE);
+    stream->budget -= count;
+}
+
+static uint64_t read_bits(BcStream *stream, uint32_t width) {
+    if (stream->position + width > 8 * (uint64_t)stream->bytes.length)
+        bc_malformed(stream, "it ends early");
     uint64_t value = 0;
     for (uint32_t done = 0; done < width;) {
-        uint32_t skipped = (uint32_t)(s->position % 8), taken = min_u32(8 - skipped, width - done);
-        value |=
-            (uint64_t)((uint8_t)s->bytes.data[s->position / 8] >> skipped & ((1U << taken) - 1))
-            << done;
+        uint32_t skipped = (uint32_t)(stream->position % 8),
+                 taken = min_u32(8 - skipped, width - done);
+        value |= (uint64_t)((uint8_t)stream->bytes.data[stream->position / 8] >> skipped &
+                            ((1U << taken) - 1))
+                 << done;
         done += taken;
-        s->position += taken;
+        stream->position += taken;
     }
     return value;
 }
 
-static uint64_t read_number(BcStream *s, uint32_t width) {
+static uint64_t read_number(BcStream *stream, uint32_t width) {
     uint64_t more = UINT64_C(1) << (width - 1), value = 0;
     for (uint32_t shift = 0; shift < 64; shift += width - 1) {
-        uint64_t chunk = read_bits(s, width);
+        uint64_t chunk = read_bits(stream, width);
         value |= (chunk & (more - 1)) << shift;
         if (!(chunk & more))
             return value;
     }
-    bc_malformed(s, "a number is too long");
+    bc_malformed(stream, "a number is too long");
 }
 
-static void align(BcStream *s) {
-    s->position = (s->position + 31) / 32 * 32;
+static void align(BcStream *stream) {
+    stream->position = (stream->position + 31) / 32 * 32;
 }
 
 BcBlock bc_open_stream(BcStream *stream, Job *job, Str bytes) {
-    *stream = (BcStream){.job = job, .bytes = bytes, .field_budget = 16 * (uint64_t)bytes.length};
+    *stream =
+        (BcStream){.job = job, .bytes = bytes, .budget = ITEMS_PER_BYTE * (uint64_t)bytes.length};
     if (read_bits(stream, 32) != BITCODE_MAGIC)
         bc_malformed(stream, "its magic number is wrong");
     return (BcBlock){.number = BLOCK_COUNT, .width = 2, .end = 8 * (uint64_t)bytes.length};
 }
 
-BcBlock bc_enter_block(BcStream *s) {
-    BcBlock block = {.number = s->code};
-    uint64_t width = read_number(s, 4);
-    align(s);
-    uint64_t words = read_bits(s, 32);
-    block.end = s->position + 32 * words;
+BcBlock bc_enter_block(BcStream *stream) {
+    BcBlock block = {.number = stream->code};
+    uint64_t width = read_number(stream, 4);
+    align(stream);
+    uint64_t words = read_bits(stream, 32);
+    block.end = stream->position + 32 * words;
     block.width = (uint32_t)width;
-    if (width < 2 || width > 32 || block.end > 8 * (uint64_t)s->bytes.length)
-        bc_malformed(s, "a block's header is wrong");
+    if (width < 2 || width > 32 || block.end > 8 * (uint64_t)stream->bytes.length)
+        bc_malformed(stream, "a block's header is wrong");
     return block;
 }
 
-void bc_skip_block(BcStream *s) {
-    s->position = bc_enter_block(s).end;
+void bc_skip_block(BcStream *stream) {
+    stream->position = bc_enter_block(stream).end;
 }
 
-static BcAbbreviation read_abbreviation(BcStream *s) {
+static BcAbbreviation read_abbreviation(BcStream *stream) {
     VEC(FieldForm) forms = {0};
-    for (uint64_t count = read_number(s, 5); forms.count < count;) {
-        FieldForm form = {read_bits(s, 1) ? LITERAL : (Encoding)read_bits(s, 3), 0};
+    for (uint64_t count = read_number(stream, 5); forms.count < count;) {
+        FieldForm form = {read_bits(stream, 1) ? LITERAL : (Encoding)read_bits(stream, 3), 0};
         if (form.encoding <= VARIABLE)
-            form.value = read_number(s, form.encoding == LITERAL ? 8 : 5);
+            form.value = read_number(stream, form.encoding == LITERAL ? 8 : 5);
         if (form.encoding <= VARIABLE && form.value == 0)
             form.encoding = LITERAL;
         bool is_last = forms.count + 1 == count,
@@ -80,89 +91,94 @@ static BcAbbreviation read_abbreviation(BcStream *s) {
             (form.encoding == VARIABLE && form.value < 2) ||
             (form.encoding == ARRAY && forms.count + 2 != count) ||
             (form.encoding == BLOB && (!is_last || follows_array)))
-            bc_malformed(s, "an abbreviation is wrong");
-        vec_push(&s->job->arena, &forms, form);
+            bc_malformed(stream, "an abbreviation is wrong");
+        vec_push(&stream->job->arena, &forms, form);
     }
     return (BcAbbreviation){forms.items, forms.count};
 }
 
-static void read_field(BcStream *s, FieldForm form) {
+static void read_field(BcStream *stream, FieldForm form) {
     static const char characters[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-    if (s->field_budget-- == 0)
-        bc_malformed(s, "it has more fields than its size allows");
-    uint64_t value = form.encoding == LITERAL    ? form.value
-                     : form.encoding == FIXED    ? read_bits(s, (uint32_t)form.value)
-                     : form.encoding == VARIABLE ? read_number(s, (uint32_t)form.value)
-                                                 : (uint8_t)characters[read_bits(s, 6)];
-    vec_push(&s->job->arena, &s->fields, value);
+    bc_spend(stream, 1);
+    uint64_t value = form.value;
+    if (form.encoding == FIXED)
+        value = read_bits(stream, (uint32_t)form.value);
+    else if (form.encoding == VARIABLE)
+        value = read_number(stream, (uint32_t)form.value);
+    else if (form.encoding != LITERAL)
+        value = (uint8_t)characters[read_bits(stream, 6)];
+    vec_push(&stream->job->arena, &stream->fields, value);
 }
 
-static void read_record(BcStream *s, BcAbbreviation abbreviation) {
-    s->fields.count = s->next_field = 0;
+static void read_record(BcStream *stream, BcAbbreviation abbreviation) {
+    stream->fields.count = stream->next_field = 0;
     for (uint32_t i = 0; i < abbreviation.count; i++) {
         FieldForm form = abbreviation.fields[i];
-        uint64_t count = form.encoding == ARRAY || form.encoding == BLOB ? read_number(s, 6) : 1;
-        if (form.encoding == BLOB)
-            align(s);
-        FieldForm each = form.encoding == ARRAY  ? abbreviation.fields[++i]
-                         : form.encoding == BLOB ? (FieldForm){FIXED, 8}
-                                                 : form;
-        for (; count > 0; count--)
-            read_field(s, each);
-        if (form.encoding == BLOB)
-            align(s);
+        if (form.encoding == ARRAY) {
+            FieldForm each = abbreviation.fields[++i];
+            for (uint64_t count = read_number(stream, 6); count > 0; count--)
+                read_field(stream, each);
+        } else if (form.encoding == BLOB) {
+            uint64_t count = read_number(stream, 6);
+            align(stream);
+            for (; count > 0; count--)
+                read_field(stream, (FieldForm){FIXED, 8});
+            align(stream);
+        } else {
+            read_field(stream, form);
+        }
     }
-    s->code = bc_field_below(s, UINT32_MAX);
+    stream->code = bc_field_below(stream, UINT32_MAX);
 }
 
-static BcAbbreviation find_abbreviation(BcStream *s, const BcBlock *block, uint64_t number) {
+static BcAbbreviation find_abbreviation(BcStream *stream, const BcBlock *block, uint64_t number) {
     static const FieldForm plain[] = {{VARIABLE, 6}, {ARRAY, 0}, {VARIABLE, 6}};
     if (number == ABBREVIATION_NONE)
         return (BcAbbreviation){plain, COUNT_OF(plain)};
     uint64_t index = number - ABBREVIATION_FIRST;
-    uint32_t shared = block->number < BLOCK_COUNT ? s->shared[block->number].count : 0;
+    uint32_t shared = block->number < BLOCK_COUNT ? stream->shared[block->number].count : 0;
     if (index >= (uint64_t)shared + block->own.count)
-        bc_malformed(s, "an abbreviation is not defined");
-    return index < shared ? s->shared[block->number].items[index]
+        bc_malformed(stream, "an abbreviation is not defined");
+    return index < shared ? stream->shared[block->number].items[index]
                           : block->own.items[index - shared];
 }
 
-static void read_block_information(BcStream *s) {
-    BcBlock block = bc_enter_block(s);
+static void read_block_information(BcStream *stream) {
+    BcBlock block = bc_enter_block(stream);
     uint64_t target = BLOCK_COUNT;
-    for (uint64_t kind; (kind = read_bits(s, block.width)) != ABBREVIATION_END_BLOCK;) {
+    for (uint64_t kind; (kind = read_bits(stream, block.width)) != ABBREVIATION_END_BLOCK;) {
         if (kind == ABBREVIATION_DEFINE) {
-            BcAbbreviation abbreviation = read_abbreviation(s);
+            BcAbbreviation abbreviation = read_abbreviation(stream);
             if (target < BLOCK_COUNT)
-                vec_push(&s->job->arena, &s->shared[target], abbreviation);
+                vec_push(&stream->job->arena, &stream->shared[target], abbreviation);
             continue;
         }
-        read_record(s, find_abbreviation(s, &block, kind));
-        target = s->code == INFO_SET_BLOCK ? bc_field(s) : target;
+        read_record(stream, find_abbreviation(stream, &block, kind));
+        target = stream->code == INFO_SET_BLOCK ? bc_field(stream) : target;
     }
-    align(s);
+    align(stream);
 }
 
-BcEntry bc_next_entry(BcStream *s, BcBlock *block) {
+BcEntry bc_next_entry(BcStream *stream, BcBlock *block) {
     for (;;) {
-        uint64_t kind = read_bits(s, block->width);
+        uint64_t kind = read_bits(stream, block->width);
         if (kind == ABBREVIATION_END_BLOCK) {
-            align(s);
-            if (s->position != block->end)
-                bc_malformed(s, "a block's length is wrong");
+            align(stream);
+            if (stream->position != block->end)
+                bc_malformed(stream, "a block's length is wrong");
             return BC_ENTRY_END;
         }
         if (kind == ABBREVIATION_ENTER_BLOCK) {
-            s->code = (uint32_t)read_number(s, 8);
-            if (s->code != BLOCK_INFO)
+            stream->code = (uint32_t)read_number(stream, 8);
+            if (stream->code != BLOCK_INFO)
                 return BC_ENTRY_BLOCK;
-            read_block_information(s);
+            read_block_information(stream);
         } else if (kind == ABBREVIATION_DEFINE) {
-            BcAbbreviation abbreviation = read_abbreviation(s);
-            vec_push(&s->job->arena, &block->own, abbreviation);
+            BcAbbreviation abbreviation = read_abbreviation(stream);
+            vec_push(&stream->job->arena, &block->own, abbreviation);
         } else {
-            read_record(s, find_abbreviation(s, block, kind));
+            read_record(stream, find_abbreviation(stream, block, kind));
             return BC_ENTRY_RECORD;
         }
     }

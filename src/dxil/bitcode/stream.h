@@ -20,7 +20,7 @@ typedef struct BcStream {
     uint32_t code;                       // of the record just read, or the number of the block
     VEC(uint64_t) fields;
     uint32_t next_field;
-    uint64_t field_budget; // a field of no bits costs the input nothing
+    uint64_t budget; // see bc_spend
 } BcStream;
 
 typedef struct BcBlock {
@@ -32,6 +32,9 @@ typedef struct BcBlock {
 typedef enum BcEntry { BC_ENTRY_END, BC_ENTRY_BLOCK, BC_ENTRY_RECORD } BcEntry;
 
 _Noreturn void bc_malformed(const BcStream *stream, const char *problem);
+// Counts items that are made but may take no bits of the input, such as an abbreviation's literals.
+// Their number is limited to a multiple of its size.
+void bc_spend(BcStream *stream, uint64_t count);
 // Returns the outermost level, which is no block.
 BcBlock bc_open_stream(BcStream *stream, Job *job, Str bytes);
 // After BC_ENTRY_BLOCK, the caller either enters the block or skips it. Abbreviations and the block
@@ -52,19 +55,5 @@ Atom bc_text_fields(BcStream *stream);
 static inline uint32_t bc_fields_left(const BcStream *stream) {
     return stream->fields.count - stream->next_field;
 }
-
-// What the reader's two files share.
-typedef struct BcReader {
-    BcStream stream;
-    BcModule *module;
-    VEC(const BcType *) types;
-    Words numbered; // the values, by their numbers in the file
-    Map kinds;      // from the number of an attachment's kind to its Atom
-} BcReader;
-
-const BcType *bc_type_field(BcReader *reader);
-BcValue bc_numbered_value(BcReader *reader, uint64_t number);
-void bc_read_constants(BcReader *reader);
-void bc_read_function(BcReader *reader, BcSymbol *function);
 
 #endif

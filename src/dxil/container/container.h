@@ -50,6 +50,7 @@ Str dxil_part_bitcode(Job *job, Str part);
 // Adds the parts that follow from the program: SFI0, and then RDAT for a library, or else the
 // signatures and PSV0. dxil_find_usage must have run.
 void dxil_describe(const DxilProgram *program, DxilParts *parts);
+Str dxil_signature_part(const DxilProgram *program, DxilSignatureKind kind);
 Str dxil_pipeline_part(const DxilProgram *program);
 Str dxil_runtime_part(const DxilProgram *program);
 // Fills in the program's subobjects, which are recorded nowhere else.

@@ -159,11 +159,10 @@ static const DxilResource *resource_bound_at(const DxilProgram *program, BcValue
     uint64_t resource_class = bc_constant_part(module, binding, 3);
     uint64_t first = bc_constant_part(module, binding, 0),
              space = bc_constant_part(module, binding, 2);
-    const DxilResource *resource;
-    for (uint32_t i = 0; (resource = resource_at(program, resource_class, i)) != NULL; i++)
-        if (resource->first == first && resource->space == space)
-            break;
-    return resource;
+    if (resource_class >= DXIL_CLASS_COUNT)
+        return NULL;
+    uint32_t found = map_get(&program->bound_resources[resource_class], space << 32 | first);
+    return found ? resource_at(program, resource_class, found - 1) : NULL;
 }
 
 static const DxilResource *created_resource(const DxilProgram *program, BcValue handle, DxilOp op) {

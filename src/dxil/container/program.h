@@ -328,6 +328,8 @@ typedef struct DxilProgram {
     // dxil_find_usage fills in these.
     VEC(DxilUsage) usages; // of each function that has code
     Map library_resources; // from a resource's variable to its class and index, plus one
+    Map bound_resources[DXIL_CLASS_COUNT]; // from a space and a first register to an index, plus
+                                           // one
     uint32_t group_shared_size;
 } DxilProgram;
 

@@ -18,88 +18,92 @@ typedef struct Checker {
     VEC(Span) spans;
 } Checker;
 
-static void require(Checker *c, bool holds, const char *problem) {
-    if (!holds && !c->problem)
-        c->problem = problem;
+static void require(Checker *checker, bool holds, const char *problem) {
+    if (!holds && !checker->problem)
+        checker->problem = problem;
 }
 
-static uint32_t word(Checker *c, uint64_t record, uint64_t index) {
-    require(c, record + 4 * index + 4 <= c->data.length, "an offset is out of range");
-    return dxil_word_in(c->data, record + 4 * index);
+static uint32_t word(Checker *checker, uint64_t record, uint64_t index) {
+    require(checker, record + 4 * index + 4 <= checker->data.length, "an offset is out of range");
+    return dxil_word_in(checker->data, record + 4 * index);
 }
 
-static void add_span(Checker *c, Span span) {
+static void add_span(Checker *checker, Span span) {
     const uint32_t first_reserved_space = 0xFFFFFFF0;
-    require(c, span.visibility < VISIBILITY_COUNT, "a visibility is not known");
-    require(c, span.space < first_reserved_space, "spaces from 4294967280 are reserved");
-    require(c, c->spans.count < c->data.length / 8, "its records overlap");
-    vec_push(&c->job->scratch, &c->spans, span);
+    require(checker, span.visibility < VISIBILITY_COUNT, "a visibility is not known");
+    require(checker, span.space < first_reserved_space, "spaces from 4294967280 are reserved");
+    require(checker, checker->spans.count < checker->data.length / 8, "its records overlap");
+    vec_push(&checker->job->scratch, &checker->spans, span);
 }
 
-static void check_data_flags(Checker *c, uint32_t flags, uint32_t others) {
+static void check_data_flags(Checker *checker, uint32_t flags, uint32_t others) {
     uint32_t data = flags & (DATA_VOLATILE | DATA_STATIC_WHILE_SET | DATA_STATIC);
-    require(c, (flags & ~(data | others)) == 0, "a flag does not apply to its descriptor");
-    require(c, (data & (data - 1)) == 0, "a descriptor can have only one DATA flag");
-    require(c,
+    require(checker, (flags & ~(data | others)) == 0, "a flag does not apply to its descriptor");
+    require(checker, (data & (data - 1)) == 0, "a descriptor can have only one DATA flag");
+    require(checker,
             !(flags & DESCRIPTORS_VOLATILE && flags & (DATA_STATIC | DESCRIPTORS_BOUNDS_CHECKED)),
             "DESCRIPTORS_VOLATILE cannot go with a STATIC flag");
 }
 
-static void check_table(Checker *c, uint32_t table, uint32_t visibility) {
-    uint32_t words = c->has_flags ? RANGE_WORDS : RANGE_WORDS - 1;
+static void check_table(Checker *checker, uint32_t table, uint32_t visibility) {
+    uint32_t words = checker->has_flags ? RANGE_WORDS : RANGE_WORDS - 1;
     uint64_t next_offset = 0;
-    for (uint32_t i = 0; i < word(c, table, 0) && !c->problem; i++) {
-        uint64_t range = word(c, table, 1) + UINT64_C(4) * words * i;
-        uint32_t resource_class = word(c, range, RANGE_CLASS), count = word(c, range, RANGE_COUNT);
-        uint32_t first = word(c, range, RANGE_REGISTER),
-                 flags = c->has_flags ? word(c, range, RANGE_FLAGS) : 0;
-        uint64_t offset =
-            word(c, range, words - 1) == DXIL_UNBOUND ? next_offset : word(c, range, words - 1);
+    for (uint32_t i = 0; i < word(checker, table, 0) && !checker->problem; i++) {
+        uint64_t range = word(checker, table, 1) + UINT64_C(4) * words * i;
+        uint32_t resource_class = word(checker, range, RANGE_CLASS),
+                 count = word(checker, range, RANGE_COUNT);
+        uint32_t first = word(checker, range, RANGE_REGISTER),
+                 flags = checker->has_flags ? word(checker, range, RANGE_FLAGS) : 0;
+        uint64_t offset = word(checker, range, words - 1) == DXIL_UNBOUND
+                              ? next_offset
+                              : word(checker, range, words - 1);
         uint64_t last = count == DXIL_UNBOUND ? DXIL_UNBOUND : (uint64_t)first + count - 1;
-        require(c, resource_class < DXIL_CLASS_COUNT, "a range's type is not known");
-        require(c,
+        require(checker, resource_class < DXIL_CLASS_COUNT, "a range's type is not known");
+        require(checker,
                 (resource_class == DXIL_SAMPLER) ==
-                    (word(c, word(c, table, 1), RANGE_CLASS) == DXIL_SAMPLER),
+                    (word(checker, word(checker, table, 1), RANGE_CLASS) == DXIL_SAMPLER),
                 "a table cannot mix samplers with other descriptors");
-        require(c, count > 0, "numDescriptors cannot be 0");
-        require(c, offset <= UINT32_MAX, "a range after an unbounded one needs an offset");
+        require(checker, count > 0, "numDescriptors cannot be 0");
+        require(checker, offset <= UINT32_MAX, "a range after an unbounded one needs an offset");
         next_offset = count == DXIL_UNBOUND ? UINT64_C(1) << 32 : offset + count;
-        require(c, last <= UINT32_MAX && next_offset <= UINT64_C(1) << 32,
+        require(checker, last <= UINT32_MAX && next_offset <= UINT64_C(1) << 32,
                 "a range passes the last register or offset");
-        require(c, resource_class != DXIL_SAMPLER || flags <= DESCRIPTORS_VOLATILE,
+        require(checker, resource_class != DXIL_SAMPLER || flags <= DESCRIPTORS_VOLATILE,
                 "samplers can have no DATA flag");
-        check_data_flags(c, flags, DESCRIPTORS_VOLATILE | DESCRIPTORS_BOUNDS_CHECKED);
-        add_span(c, (Span){resource_class, word(c, range, RANGE_SPACE), first, (uint32_t)last,
-                           visibility, false});
+        check_data_flags(checker, flags, DESCRIPTORS_VOLATILE | DESCRIPTORS_BOUNDS_CHECKED);
+        add_span(checker, (Span){resource_class, word(checker, range, RANGE_SPACE), first,
+                                 (uint32_t)last, visibility, false});
     }
 }
 
-static void check_parameter(Checker *c, uint64_t parameter) {
-    uint32_t type = word(c, parameter, PARAMETER_TYPE),
-             contents = word(c, parameter, PARAMETER_CONTENTS);
-    uint32_t visibility = word(c, parameter, PARAMETER_VISIBILITY), number = word(c, contents, 0);
-    require(c, type <= ROOT_UAV, "a parameter's type is not known");
+static void check_parameter(Checker *checker, uint64_t parameter) {
+    uint32_t type = word(checker, parameter, PARAMETER_TYPE),
+             contents = word(checker, parameter, PARAMETER_CONTENTS);
+    uint32_t visibility = word(checker, parameter, PARAMETER_VISIBILITY),
+             number = word(checker, contents, 0);
+    require(checker, type <= ROOT_UAV, "a parameter's type is not known");
     if (type == ROOT_TABLE) {
-        check_table(c, contents, visibility);
+        check_table(checker, contents, visibility);
         return;
     }
-    if (type != ROOT_CONSTANTS && c->has_flags)
-        check_data_flags(c, word(c, contents, 2), 0);
+    if (type != ROOT_CONSTANTS && checker->has_flags)
+        check_data_flags(checker, word(checker, contents, 2), 0);
     uint32_t resource_class = type == ROOT_SRV ? DXIL_SRV : type == ROOT_UAV ? DXIL_UAV : DXIL_CBV;
-    add_span(c, (Span){resource_class, word(c, contents, 1), number, number, visibility, true});
+    add_span(checker,
+             (Span){resource_class, word(checker, contents, 1), number, number, visibility, true});
 }
 
-static void check_sampler(Checker *c, uint64_t sampler) {
+static void check_sampler(Checker *checker, uint64_t sampler) {
     enum { ANISOTROPIC = 0x40 };
-    double bias = float_from_bits(word(c, sampler, SAMPLER_BIAS), 32);
-    uint32_t number = word(c, sampler, SAMPLER_REGISTER);
-    require(c, bias >= -16 && bias <= 15.99, "mipLODBias must be from -16 to 15.99");
-    require(c,
-            word(c, sampler, SAMPLER_ANISOTROPY) <= 16 ||
-                !(word(c, sampler, SAMPLER_FILTER) & ANISOTROPIC),
+    double bias = float_from_bits(word(checker, sampler, SAMPLER_BIAS), 32);
+    uint32_t number = word(checker, sampler, SAMPLER_REGISTER);
+    require(checker, bias >= -16 && bias <= 15.99, "mipLODBias must be from -16 to 15.99");
+    require(checker,
+            word(checker, sampler, SAMPLER_ANISOTROPY) <= 16 ||
+                !(word(checker, sampler, SAMPLER_FILTER) & ANISOTROPIC),
             "maxAnisotropy must be at most 16");
-    add_span(c, (Span){DXIL_SAMPLER, word(c, sampler, SAMPLER_SPACE), number, number,
-                       word(c, sampler, SAMPLER_VISIBILITY), false});
+    add_span(checker, (Span){DXIL_SAMPLER, word(checker, sampler, SAMPLER_SPACE), number, number,
+                             word(checker, sampler, SAMPLER_VISIBILITY), false});
 }
 
 static int compare_spans(const void *left, const void *right) {
@@ -115,81 +119,101 @@ static bool is_visible(const Span *span, uint32_t visibility) {
     return span->visibility == VISIBLE_TO_ALL || span->visibility == visibility;
 }
 
-static void check_overlaps(Checker *c) {
-    if (c->spans.count > 1)
-        qsort(c->spans.items, c->spans.count, sizeof(Span), compare_spans);
-    for (uint32_t visibility = 1; visibility < VISIBILITY_COUNT && !c->problem; visibility++) {
+static void check_overlaps(Checker *checker) {
+    if (checker->spans.count > 1)
+        qsort(checker->spans.items, checker->spans.count, sizeof(Span), compare_spans);
+    for (uint32_t visibility = 1; visibility < VISIBILITY_COUNT && !checker->problem;
+         visibility++) {
         const Span *before = NULL;
-        for (uint32_t i = 0; i < c->spans.count && !c->problem; i++) {
-            const Span *span = &c->spans.items[i];
+        for (uint32_t i = 0; i < checker->spans.count && !checker->problem; i++) {
+            const Span *span = &checker->spans.items[i];
             if (!is_visible(span, visibility))
                 continue;
             if (before && before->resource_class == span->resource_class &&
                 before->space == span->space && before->last >= span->first)
-                c->problem = str_format(&c->job->arena, "register %c%u of space %u is bound twice",
-                                        dxil_register_letters[span->resource_class], span->first,
-                                        span->space);
+                checker->problem = str_format(
+                    &checker->job->arena, "register %c%u of space %u is bound twice",
+                    dxil_register_letters[span->resource_class], span->first, span->space);
             before = span;
         }
     }
 }
 
-static void check_resource(Checker *c, const DxilResource *resource, uint32_t visibility,
-                           bool is_denied) {
-    const DxilView *view = &resource->view;
-    const char *problem = "is not bound for this stage, whole and in one range";
-    for (uint32_t i = 0; i < c->spans.count; i++) {
-        const Span *span = &c->spans.items[i];
-        if (span->resource_class != view->resource_class || span->space != resource->space ||
-            span->first > resource->first || span->last < dxil_last_register(resource) ||
-            !is_visible(span, visibility))
-            continue;
-        bool needs_table = dxil_is_typed(view->kind) || view->kind == DXIL_KIND_TBUFFER ||
-                           dxil_is_feedback(view->kind) || view->flags & DXIL_RESOURCE_COUNTER;
-        problem = is_denied ? "is used by a stage that a DENY flag shuts out"
-                  : needs_table && span->is_root_descriptor
-                      ? "is typed or has a counter, and so cannot be a root descriptor"
-                      : NULL;
+// The last span that starts no later than the resource, or null. The spans are in order.
+static const Span *find_span(const Checker *checker, const DxilResource *resource) {
+    Span wanted = {.resource_class = resource->view.resource_class,
+                   .space = resource->space,
+                   .first = resource->first};
+    uint32_t low = 0, high = checker->spans.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (compare_spans(&checker->spans.items[middle], &wanted) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    if (problem && !c->problem)
-        c->problem = str_format(
-            &c->job->arena, "'%s' (%c%u, space%u) %s", atom_text(&c->job->atoms, resource->name),
-            dxil_register_letters[view->resource_class], resource->first, resource->space, problem);
+    return low > 0 ? &checker->spans.items[low - 1] : NULL;
 }
 
-static void check_program(Checker *c, const DxilProgram *program, uint32_t flags) {
+static void check_resource(Checker *checker, const DxilResource *resource, bool is_denied) {
+    const DxilView *view = &resource->view;
+    const Span *span = find_span(checker, resource);
+    bool needs_table = dxil_is_typed(view->kind) || view->kind == DXIL_KIND_TBUFFER ||
+                       dxil_is_feedback(view->kind) || view->flags & DXIL_RESOURCE_COUNTER;
+    const char *problem = NULL;
+    if (!span || span->resource_class != view->resource_class || span->space != resource->space ||
+        span->last < dxil_last_register(resource))
+        problem = "is not bound for this stage, whole and in one range";
+    else if (is_denied)
+        problem = "is used by a stage that a DENY flag shuts out";
+    else if (needs_table && span->is_root_descriptor)
+        problem = "is typed or has a counter, and so cannot be a root descriptor";
+    if (problem && !checker->problem)
+        checker->problem = str_format(&checker->job->arena, "'%s' (%c%u, space%u) %s",
+                                      atom_text(&checker->job->atoms, resource->name),
+                                      dxil_register_letters[view->resource_class], resource->first,
+                                      resource->space, problem);
+}
+
+static void check_program(Checker *checker, const DxilProgram *program, uint32_t flags) {
     static const struct {
         uint16_t visibility, denial;
     } stages[STAGE_COUNT] = {
         [STAGE_VERTEX] = {1, 0x2},    [STAGE_HULL] = {2, 0x4},   [STAGE_DOMAIN] = {3, 0x8},
         [STAGE_GEOMETRY] = {4, 0x10}, [STAGE_PIXEL] = {5, 0x20}, [STAGE_AMPLIFICATION] = {6, 0x100},
         [STAGE_MESH] = {7, 0x200}};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < checker->spans.count; i++)
+        if (is_visible(&checker->spans.items[i], stages[program->stage].visibility))
+            checker->spans.items[kept++] = checker->spans.items[i];
+    checker->spans.count = kept;
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
         for (uint32_t j = 0; j < program->resources[i].count; j++)
-            check_resource(c, &program->resources[i].items[j], stages[program->stage].visibility,
+            check_resource(checker, &program->resources[i].items[j],
                            flags & stages[program->stage].denial);
 }
 
 bool dxil_check_root_signature(Job *job, Str data, SourceLoc loc, const DxilProgram *program) {
     const uint32_t known_flags = 0x80000FFF;
-    Checker checker = {.job = job, .data = data}, *c = &checker;
+    Checker *checker = &(Checker){.job = job, .data = data};
     ArenaMark mark = arena_mark(&job->scratch);
-    uint32_t version = word(c, 0, HEADER_VERSION), flags = word(c, 0, HEADER_FLAGS);
-    require(c, version == DXIL_ROOT_1_0 || version == DXIL_ROOT_1_1,
+    uint32_t version = word(checker, 0, HEADER_VERSION), flags = word(checker, 0, HEADER_FLAGS);
+    require(checker, version == DXIL_ROOT_1_0 || version == DXIL_ROOT_1_1,
             "its version is not 1.0 or 1.1");
-    require(c, (flags & ~known_flags) == 0, "a flag is not known");
-    require(c, !(flags & ROOT_FLAG_LOCAL) || flags == ROOT_FLAG_LOCAL,
+    require(checker, (flags & ~known_flags) == 0, "a flag is not known");
+    require(checker, !(flags & ROOT_FLAG_LOCAL) || flags == ROOT_FLAG_LOCAL,
             "a local one can have no other flag");
-    c->has_flags = version != DXIL_ROOT_1_0;
-    for (uint32_t i = 0; i < word(c, 0, HEADER_PARAMETER_COUNT) && !c->problem; i++)
-        check_parameter(c, word(c, 0, HEADER_PARAMETERS) + UINT64_C(4) * PARAMETER_WORDS * i);
-    for (uint32_t i = 0; i < word(c, 0, HEADER_SAMPLER_COUNT) && !c->problem; i++)
-        check_sampler(c, word(c, 0, HEADER_SAMPLERS) + UINT64_C(4) * SAMPLER_WORDS * i);
-    check_overlaps(c);
+    checker->has_flags = version != DXIL_ROOT_1_0;
+    for (uint32_t i = 0; i < word(checker, 0, HEADER_PARAMETER_COUNT) && !checker->problem; i++)
+        check_parameter(checker,
+                        word(checker, 0, HEADER_PARAMETERS) + UINT64_C(4) * PARAMETER_WORDS * i);
+    for (uint32_t i = 0; i < word(checker, 0, HEADER_SAMPLER_COUNT) && !checker->problem; i++)
+        check_sampler(checker, word(checker, 0, HEADER_SAMPLERS) + UINT64_C(4) * SAMPLER_WORDS * i);
+    check_overlaps(checker);
     if (program)
-        check_program(c, program, flags);
+        check_program(checker, program, flags);
     arena_rewind(&job->scratch, mark);
-    if (c->problem)
-        job_error(job, loc, "in the root signature: %s", c->problem);
-    return !c->problem;
+    if (checker->problem)
+        job_error(job, loc, "in the root signature: %s", checker->problem);
+    return !checker->problem;
 }

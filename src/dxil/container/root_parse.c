@@ -114,36 +114,37 @@ static const struct Key {
 };
 
 // Reports only the first mistake, and then lets every loop end.
-static void fail(Parser *p, const char *problem, Str word) {
-    if (!p->failed)
-        job_error(p->job, p->loc, "in the root signature: %s '%.*s'", problem, STR_ARG(word));
-    p->failed = true;
-    p->rest.length = 0;
+static void fail(Parser *parser, const char *problem, Str word) {
+    if (!parser->failed)
+        job_error(parser->job, parser->loc, "in the root signature: %s '%.*s'", problem,
+                  STR_ARG(word));
+    parser->failed = true;
+    parser->rest.length = 0;
 }
 
-static void skip_space(Parser *p) {
-    while (p->rest.length > 0 && (uint8_t)p->rest.data[0] <= ' ')
-        p->rest = (Str){p->rest.data + 1, p->rest.length - 1};
+static void skip_space(Parser *parser) {
+    while (parser->rest.length > 0 && (uint8_t)parser->rest.data[0] <= ' ')
+        parser->rest = (Str){parser->rest.data + 1, parser->rest.length - 1};
 }
 
-static bool accept(Parser *p, const char *mark) {
-    skip_space(p);
-    return str_take_prefix(&p->rest, mark);
+static bool accept(Parser *parser, const char *mark) {
+    skip_space(parser);
+    return str_take_prefix(&parser->rest, mark);
 }
 
-static void expect(Parser *p, const char *mark) {
-    if (!accept(p, mark))
-        fail(p, "expected", str_of(mark));
+static void expect(Parser *parser, const char *mark) {
+    if (!accept(parser, mark))
+        fail(parser, "expected", str_of(mark));
 }
 
-static Str take_word(Parser *p) {
-    skip_space(p);
+static Str take_word(Parser *parser) {
+    skip_space(parser);
     size_t length = 0;
-    while (length < p->rest.length && (uint8_t)p->rest.data[length] > ' ' &&
-           !strchr("(),=|", p->rest.data[length]))
+    while (length < parser->rest.length && (uint8_t)parser->rest.data[length] > ' ' &&
+           !strchr("(),=|", parser->rest.data[length]))
         length++;
-    Str word = {p->rest.data, length};
-    p->rest = (Str){word.data + length, p->rest.length - length};
+    Str word = {parser->rest.data, length};
+    parser->rest = (Str){word.data + length, parser->rest.length - length};
     return word;
 }
 
@@ -163,36 +164,37 @@ static const Keyword *find_keyword(const Keyword *keywords, Str word) {
     return NULL;
 }
 
-static uint32_t number_in(Parser *p, Str word, Str digits) {
+static uint32_t number_in(Parser *parser, Str word, Str digits) {
     uint64_t value = 0;
     if (!number_parse_unsigned(digits, 10, &value) || value > UINT32_MAX)
-        fail(p, "expected a 32-bit number in", word);
+        fail(parser, "expected a 32-bit number in", word);
     return (uint32_t)value;
 }
 
-static uint32_t parse_flags(Parser *p, const Keyword *keywords) {
+static uint32_t parse_flags(Parser *parser, const Keyword *keywords) {
     uint32_t flags = 0;
     do {
-        Str word = take_word(p);
+        Str word = take_word(parser);
         const Keyword *keyword = find_keyword(keywords, word);
         if (keyword)
             flags |= keyword->value;
         else if (!str_equal(word, STR("0")))
-            fail(p, "unknown flag", word);
-    } while (accept(p, "|"));
+            fail(parser, "unknown flag", word);
+    } while (accept(parser, "|"));
     return flags;
 }
 
-static uint32_t parse_value(Parser *p, const struct Key *key) {
+static uint32_t parse_value(Parser *parser, const struct Key *key) {
     if (key->form == FLAGS)
-        return parse_flags(p, key->keywords);
-    Str word = take_word(p), rest = word;
+        return parse_flags(parser, key->keywords);
+    Str word = take_word(parser), rest = word;
     double sign = key->form == FLOAT && take_prefix(&rest, "-") ? -1 : 1, number = 0;
     take_prefix(&rest, "+");
     if (key->form == FLOAT) {
-        if (!number_parse_float(&rest, 32, &number) || (take_prefix(&rest, "f"), rest.length > 0) ||
-            number > 0x1.fffffep127)
-            fail(p, "expected a float, not", word);
+        bool is_number = number_parse_float(&rest, 32, &number);
+        take_prefix(&rest, "f");
+        if (!is_number || rest.length > 0 || number > 0x1.fffffep127)
+            fail(parser, "expected a float, not", word);
         return (uint32_t)float_to_bits(sign * number, 32);
     }
     uint32_t reduction = 0;
@@ -202,12 +204,12 @@ static uint32_t parse_value(Parser *p, const struct Key *key) {
         reduction = take_prefix(&rest, row->name) ? row->value : 0;
     const Keyword *keyword = has_prefix ? find_keyword(key->keywords, rest) : NULL;
     if (!keyword && key->form == NAME)
-        fail(p, "unknown value", word);
-    return keyword ? keyword->value | reduction : number_in(p, word, rest);
+        fail(parser, "unknown value", word);
+    return keyword ? keyword->value | reduction : number_in(parser, word, rest);
 }
 
 // `given` has a bit for each word that the clause has set.
-static void parse_argument(Parser *p, Str word, uint32_t kind, char letter, Clause *clause,
+static void parse_argument(Parser *parser, Str word, uint32_t kind, char letter, Clause *clause,
                            uint32_t *given) {
     uint32_t at = SAMPLER_REGISTER;
     Str digits = word;
@@ -216,22 +218,23 @@ static void parse_argument(Parser *p, Str word, uint32_t kind, char letter, Clau
            !(key->clauses & kind && str_equal_ignoring_case(word, str_of(key->name))))
         key++;
     if (key < keys + COUNT_OF(keys)) {
-        expect(p, "=");
+        expect(parser, "=");
         at = key->word;
-        clause->words[at] = parse_value(p, key);
+        clause->words[at] = parse_value(parser, key);
     } else if (letter && take_prefix(&digits, (const char[]){letter, '\0'})) {
-        clause->words[at] = number_in(p, word, digits);
+        clause->words[at] = number_in(parser, word, digits);
     } else {
-        fail(p, "unexpected", word);
+        fail(parser, "unexpected", word);
     }
     if (*given >> at & 1)
-        fail(p, "a clause repeats", word);
-    if (at == WORD_FLAGS && p->version == DXIL_ROOT_1_0)
-        fail(p, "version 1.0 has no", word);
+        fail(parser, "a clause repeats", word);
+    if (at == WORD_FLAGS && parser->version == DXIL_ROOT_1_0)
+        fail(parser, "version 1.0 has no", word);
     *given |= 1U << at;
 }
 
-static Clause parse_clause(Parser *p, Str name, uint32_t kind, DxilResourceClass resource_class) {
+static Clause parse_clause(Parser *parser, Str name, uint32_t kind,
+                           DxilResourceClass resource_class) {
     enum {
         ANISOTROPIC = 0x55,
         WRAP = 1,
@@ -243,69 +246,70 @@ static Clause parse_clause(Parser *p, Str name, uint32_t kind, DxilResourceClass
                       LARGEST_FLOAT, [WORD_COUNT] = 1, [WORD_OFFSET] = DXIL_UNBOUND,
                       [WORD_TYPE] = resource_class}};
     uint32_t given = 0;
-    expect(p, "(");
+    expect(parser, "(");
     do
-        parse_argument(p, take_word(p), kind, dxil_register_letters[resource_class], &clause,
-                       &given);
-    while (accept(p, ","));
-    expect(p, ")");
+        parse_argument(parser, take_word(parser), kind, dxil_register_letters[resource_class],
+                       &clause, &given);
+    while (accept(parser, ","));
+    expect(parser, ")");
     if (!(given >> SAMPLER_REGISTER & 1))
-        fail(p, "a register is missing from", name);
+        fail(parser, "a register is missing from", name);
     if (kind == IN_CONSTANTS && !(given >> WORD_COUNT & 1))
-        fail(p, "num32BitConstants is missing from", name);
+        fail(parser, "num32BitConstants is missing from", name);
     return clause;
 }
 
-static Clause parse_table(Parser *p) {
-    Clause table = {{[WORD_TYPE] = ROOT_TABLE, [WORD_FIRST_RANGE] = p->ranges.count}};
+static Clause parse_table(Parser *parser) {
+    Clause table = {{[WORD_TYPE] = ROOT_TABLE, [WORD_FIRST_RANGE] = parser->ranges.count}};
     uint32_t given = 0;
-    expect(p, "(");
+    expect(parser, "(");
     do {
-        Str word = take_word(p);
+        Str word = take_word(parser);
         const Keyword *resource_class = find_keyword(classes, word);
         if (resource_class) {
             Clause range =
-                parse_clause(p, word, IN_RANGE, (DxilResourceClass)resource_class->value);
-            vec_push(&p->job->scratch, &p->ranges, range);
+                parse_clause(parser, word, IN_RANGE, (DxilResourceClass)resource_class->value);
+            vec_push(&parser->job->scratch, &parser->ranges, range);
             table.words[WORD_COUNT]++;
         } else {
-            parse_argument(p, word, IN_TABLE, '\0', &table, &given);
+            parse_argument(parser, word, IN_TABLE, '\0', &table, &given);
         }
-    } while (accept(p, ","));
-    expect(p, ")");
+    } while (accept(parser, ","));
+    expect(parser, ")");
     return table;
 }
 
-static void parse_item(Parser *p) {
+static void parse_item(Parser *parser) {
     static const uint8_t descriptor_types[] = {ROOT_SRV, ROOT_UAV, ROOT_CBV};
-    Str word = take_word(p);
+    Str word = take_word(parser);
     const Keyword *resource_class = find_keyword(classes, word);
-    Clauses *list = &p->parameters;
+    Clauses *list = &parser->parameters;
     Clause clause;
     if (resource_class && resource_class->value != DXIL_SAMPLER) {
-        clause = parse_clause(p, word, IN_DESCRIPTOR, (DxilResourceClass)resource_class->value);
+        clause =
+            parse_clause(parser, word, IN_DESCRIPTOR, (DxilResourceClass)resource_class->value);
         clause.words[WORD_TYPE] = descriptor_types[resource_class->value];
     } else if (str_equal_ignoring_case(word, STR("RootConstants"))) {
-        clause = parse_clause(p, word, IN_CONSTANTS, DXIL_CBV);
+        clause = parse_clause(parser, word, IN_CONSTANTS, DXIL_CBV);
         clause.words[WORD_TYPE] = ROOT_CONSTANTS;
     } else if (str_equal_ignoring_case(word, STR("DescriptorTable"))) {
-        clause = parse_table(p);
+        clause = parse_table(parser);
     } else if (str_equal_ignoring_case(word, STR("StaticSampler"))) {
-        clause = parse_clause(p, word, IN_SAMPLER, DXIL_SAMPLER);
-        list = &p->samplers;
+        clause = parse_clause(parser, word, IN_SAMPLER, DXIL_SAMPLER);
+        list = &parser->samplers;
     } else {
         if (!str_equal_ignoring_case(word, STR("RootFlags")))
-            fail(p, "unexpected", word);
-        expect(p, "(");
-        p->flags |= parse_flags(p, root_flags);
-        expect(p, ")");
+            fail(parser, "unexpected", word);
+        expect(parser, "(");
+        parser->flags |= parse_flags(parser, root_flags);
+        expect(parser, ")");
         return;
     }
-    vec_push(&p->job->scratch, list, clause);
+    vec_push(&parser->job->scratch, list, clause);
 }
 
-static void put_contents(const Parser *p, Text *out, const uint32_t *words) {
-    bool has_flags = p->version != DXIL_ROOT_1_0;
+static void put_contents(const Parser *parser, Text *out, const uint32_t *words) {
+    bool has_flags = parser->version != DXIL_ROOT_1_0;
     if (words[WORD_TYPE] != ROOT_TABLE) {
         bool is_constants = words[WORD_TYPE] == ROOT_CONSTANTS;
         const uint32_t record[] = {words[SAMPLER_REGISTER], words[SAMPLER_SPACE],
@@ -315,7 +319,7 @@ static void put_contents(const Parser *p, Text *out, const uint32_t *words) {
     }
     dxil_put_words(out, BC_LIST(words[WORD_COUNT], (uint32_t)out->length + 8));
     for (uint32_t i = 0; i < words[WORD_COUNT]; i++) {
-        const uint32_t *range = p->ranges.items[words[WORD_FIRST_RANGE] + i].words;
+        const uint32_t *range = parser->ranges.items[words[WORD_FIRST_RANGE] + i].words;
         dxil_put_words(out, BC_LIST(range[WORD_TYPE], range[WORD_COUNT], range[SAMPLER_REGISTER],
                                     range[SAMPLER_SPACE]));
         dxil_put_words(out, &range[WORD_FLAGS], has_flags);
@@ -323,39 +327,39 @@ static void put_contents(const Parser *p, Text *out, const uint32_t *words) {
     }
 }
 
-static Str serialise(const Parser *p) {
-    Text out = {.arena = &p->job->arena};
-    dxil_put_words(&out, BC_LIST(p->version, p->parameters.count, 4 * HEADER_WORDS,
-                                 p->samplers.count, 0, p->flags));
-    for (uint32_t i = 0; i < p->parameters.count; i++) {
-        const uint32_t *words = p->parameters.items[i].words;
+static Str serialise(const Parser *parser) {
+    Text out = {.arena = &parser->job->arena};
+    dxil_put_words(&out, BC_LIST(parser->version, parser->parameters.count, 4 * HEADER_WORDS,
+                                 parser->samplers.count, 0, parser->flags));
+    for (uint32_t i = 0; i < parser->parameters.count; i++) {
+        const uint32_t *words = parser->parameters.items[i].words;
         dxil_put_words(&out, BC_LIST(words[WORD_TYPE], words[SAMPLER_VISIBILITY], 0));
     }
-    for (size_t i = 0; i < p->parameters.count; i++) {
+    for (size_t i = 0; i < parser->parameters.count; i++) {
         dxil_set_word(&out, 4 * (HEADER_WORDS + i * PARAMETER_WORDS + PARAMETER_CONTENTS),
                       (uint32_t)out.length);
-        put_contents(p, &out, p->parameters.items[i].words);
+        put_contents(parser, &out, parser->parameters.items[i].words);
     }
     dxil_set_word(&out, sizeof(uint32_t) * HEADER_SAMPLERS, (uint32_t)out.length);
-    for (uint32_t i = 0; i < p->samplers.count; i++)
-        dxil_put_words(&out, p->samplers.items[i].words, SAMPLER_WORDS);
+    for (uint32_t i = 0; i < parser->samplers.count; i++)
+        dxil_put_words(&out, parser->samplers.items[i].words, SAMPLER_WORDS);
     return text_finish(&out);
 }
 
 Str dxil_compile_root_signature(Job *job, Str text, SourceLoc loc, DxilRootVersion version,
                                 bool is_local) {
-    Parser p = {.job = job, .loc = loc, .rest = text, .version = version};
+    Parser parser = {.job = job, .loc = loc, .rest = text, .version = version};
     ArenaMark mark = arena_mark(&job->scratch);
-    for (skip_space(&p); p.rest.length > 0; skip_space(&p)) {
-        parse_item(&p);
-        skip_space(&p);
-        if (p.rest.length > 0)
-            expect(&p, ",");
+    for (skip_space(&parser); parser.rest.length > 0; skip_space(&parser)) {
+        parse_item(&parser);
+        skip_space(&parser);
+        if (parser.rest.length > 0)
+            expect(&parser, ",");
     }
-    if (p.flags & ROOT_FLAG_LOCAL && !is_local)
-        fail(&p, "only a LocalRootSignature may have the flag", STR("LOCAL_ROOT_SIGNATURE"));
-    p.flags |= is_local ? ROOT_FLAG_LOCAL : 0;
-    Str data = serialise(&p);
+    if (parser.flags & ROOT_FLAG_LOCAL && !is_local)
+        fail(&parser, "only a LocalRootSignature may have the flag", STR("LOCAL_ROOT_SIGNATURE"));
+    parser.flags |= is_local ? ROOT_FLAG_LOCAL : 0;
+    Str data = serialise(&parser);
     arena_rewind(&job->scratch, mark);
-    return !p.failed && dxil_check_root_signature(job, data, loc, NULL) ? data : STR("");
+    return !parser.failed && dxil_check_root_signature(job, data, loc, NULL) ? data : STR("");
 }

@@ -7,7 +7,8 @@ typedef struct Finder {
     DxilProgram *program;
     const BcModule *module;
     DxilUsage *usage;
-    bool uses_heap_uav, uses_uav;
+    uint64_t declared_flags; // that validators before 1.8 give to every function
+    bool uses_heap_uav;
     Map seen; // the resources and imports that `usage` has
 } Finder;
 
@@ -75,23 +76,21 @@ static uint64_t type_flags(const BcType *type) {
     return type->count == 16 ? DXIL_FLAG(LOW_PRECISION) : 0;
 }
 
-static bool is_new(Finder *f, uint64_t key) {
-    uint32_t stamp = f->usage->function;
-    if (map_get(&f->seen, key) == stamp)
+static bool is_new(Finder *finder, uint64_t key) {
+    uint32_t stamp = finder->usage->function;
+    if (map_get(&finder->seen, key) == stamp)
         return false;
-    map_put(&f->program->job->scratch, &f->seen, key, stamp);
+    map_put(&finder->program->job->scratch, &finder->seen, key, stamp);
     return true;
 }
 
-static void note_variable(Finder *f, BcValue pointer) {
-    if (bc_info(f->module, pointer)->type->count == BC_SPACE_GROUP_SHARED)
-        f->usage->flags |= DXIL_FLAG(NEEDS_GROUP);
+static void note_variable(Finder *finder, BcValue pointer) {
+    if (bc_info(finder->module, pointer)->type->count == BC_SPACE_GROUP_SHARED)
+        finder->usage->flags |= DXIL_FLAG(NEEDS_GROUP);
     uint32_t resource =
-        map_get(&f->program->library_resources, bc_root_pointer(f->module, pointer));
-    if (resource && is_new(f, resource)) {
-        vec_push(&f->program->job->arena, &f->usage->resources, resource - 1);
-        f->uses_uav |= (resource - 1) >> 30 == DXIL_UAV;
-    }
+        map_get(&finder->program->library_resources, bc_root_pointer(finder->module, pointer));
+    if (resource && is_new(finder, resource))
+        vec_push(&finder->program->job->arena, &finder->usage->resources, resource - 1);
 }
 
 static bool is_variable_offset(const BcModule *module, BcValue call, DxilOp op) {
@@ -112,14 +111,14 @@ static bool has_clamp(const BcModule *module, BcValue call, DxilOp op) {
     return clamp->op != BC_UNDEF && !(clamp->op == BC_FLOAT && clamp->bits == 0);
 }
 
-static uint64_t resource_operation_flags(Finder *f, BcValue call, DxilOp op) {
-    const DxilProgram *program = f->program;
-    bool is_wide = bc_info(f->module, call)->type->count == 64;
+static uint64_t resource_operation_flags(Finder *finder, BcValue call, DxilOp op) {
+    const DxilProgram *program = finder->program;
+    bool is_wide = bc_info(finder->module, call)->type->count == 64;
     DxilHandle handle = dxil_trace_handle(
-        program, op == DXIL_ANNOTATE_HANDLE ? call : dxil_argument(f->module, call, 0));
+        program, op == DXIL_ANNOTATE_HANDLE ? call : dxil_argument(finder->module, call, 0));
     switch (op) {
     case DXIL_ANNOTATE_HANDLE:
-        f->uses_heap_uav |= handle.is_from_heap && handle.view.resource_class == DXIL_UAV;
+        finder->uses_heap_uav |= handle.is_from_heap && handle.view.resource_class == DXIL_UAV;
         return handle.view.resource_class == DXIL_UAV && dxil_is_multisampled(handle.view.kind) &&
                        dxil_validator_from(program, 18)
                    ? DXIL_FLAG(WRITABLE_MSAA)
@@ -148,20 +147,20 @@ static bool is_wave_operation(DxilOp op) {
            (op >= DXIL_WAVE_MATCH && op <= DXIL_WAVE_MULTI_PREFIX_BIT_COUNT);
 }
 
-static uint64_t barrier_flags(Finder *f, BcValue call, DxilOp op) {
+static uint64_t barrier_flags(Finder *finder, BcValue call, DxilOp op) {
     enum { LEGACY_GROUP = 1 | 4 | 8, GROUP_MEMORY = 2, GROUP_SEMANTICS = 3, ALL_MEMORY = 15 };
     uint64_t first, second;
-    bc_constant_bits(f->module, dxil_argument(f->module, call, 0), &first);
-    bc_constant_bits(f->module, dxil_argument(f->module, call, 1), &second);
+    bc_constant_bits(finder->module, dxil_argument(finder->module, call, 0), &first);
+    bc_constant_bits(finder->module, dxil_argument(finder->module, call, 1), &second);
     bool needs_group = op == DXIL_BARRIER ? first & LEGACY_GROUP
                                           : second & GROUP_SEMANTICS ||
                                                 (first != ALL_MEMORY && first & GROUP_MEMORY);
-    if (needs_group && dxil_validator_from(f->program, 18))
-        f->usage->stages &= DXIL_IN_GROUPS | 1 << STAGE_LIBRARY;
+    if (needs_group && dxil_validator_from(finder->program, 18))
+        finder->usage->stages &= DXIL_IN_GROUPS | 1 << STAGE_LIBRARY;
     return needs_group ? DXIL_FLAG(NEEDS_GROUP) : 0;
 }
 
-static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
+static uint64_t operation_flags(Finder *finder, BcValue call, DxilOp op) {
     uint64_t bits;
     switch (op) {
     case DXIL_ANNOTATE_HANDLE:
@@ -169,7 +168,7 @@ static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
     case DXIL_ATOMIC_COMPARE_EXCHANGE:
     case DXIL_TEXTURE_LOAD:
     case DXIL_BUFFER_LOAD:
-        return resource_operation_flags(f, call, op);
+        return resource_operation_flags(finder, call, op);
     case DXIL_SAMPLE_CMP_BIAS:
     case DXIL_SAMPLE_CMP_GRAD:
         return DXIL_FLAG(COMPARISON_GRADIENT);
@@ -189,7 +188,7 @@ static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
     case DXIL_VIEW_ID:
         return DXIL_FLAG(VIEW_ID);
     case DXIL_ATTRIBUTE_AT_VERTEX:
-        return dxil_validator_from(f->program, 16) ? DXIL_FLAG(BARYCENTRICS) : 0;
+        return dxil_validator_from(finder->program, 16) ? DXIL_FLAG(BARYCENTRICS) : 0;
     case DXIL_ALLOCATE_RAY_QUERY:
     case DXIL_GEOMETRY_INDEX:
         return DXIL_FLAG(RAY_TRACING_1_1);
@@ -197,53 +196,55 @@ static uint64_t operation_flags(Finder *f, BcValue call, DxilOp op) {
     case DXIL_START_INSTANCE_LOCATION:
         return DXIL_FLAG(COMMAND_INFO);
     case DXIL_CREATE_HANDLE_FROM_HEAP:
-        bc_constant_bits(f->module, dxil_argument(f->module, call, 1), &bits);
+        bc_constant_bits(finder->module, dxil_argument(finder->module, call, 1), &bits);
         return bits ? DXIL_FLAG(SAMPLER_HEAP) : DXIL_FLAG(RESOURCE_HEAP);
     case DXIL_BARRIER:
     case DXIL_BARRIER_BY_MEMORY_TYPE:
     case DXIL_BARRIER_BY_MEMORY_HANDLE:
-        return barrier_flags(f, call, op);
+        return barrier_flags(finder, call, op);
     default:
         if (op >= DXIL_WRITE_SAMPLER_FEEDBACK && op <= DXIL_WRITE_SAMPLER_FEEDBACK_GRAD)
-            return dxil_validator_from(f->program, 19) ? DXIL_FLAG(SAMPLER_FEEDBACK) : 0;
+            return dxil_validator_from(finder->program, 19) ? DXIL_FLAG(SAMPLER_FEEDBACK) : 0;
         return is_wave_operation(op) ? DXIL_FLAG(WAVES) : 0;
     }
 }
 
 // A linker can spell some operations in an older model's way.
-static uint32_t first_model_of(const Finder *f, BcValue call, DxilOp op) {
+static uint32_t first_model_of(const Finder *finder, BcValue call, DxilOp op) {
     bool is_translated = op == DXIL_RAW_BUFFER_LOAD || op == DXIL_RAW_BUFFER_STORE ||
                          op == DXIL_CREATE_HANDLE_FOR_LIB || op == DXIL_ANNOTATE_HANDLE ||
                          op == DXIL_IS_HELPER_LANE || op == DXIL_QUAD_VOTE ||
                          op == DXIL_BARRIER_BY_MEMORY_TYPE;
-    const BcType *type = bc_info(f->module, call)->type;
+    const BcType *type = bc_info(finder->module, call)->type;
     if ((op == DXIL_ATOMIC_BIN_OP || op == DXIL_ATOMIC_COMPARE_EXCHANGE) && type->count == 64)
         return 66;
     return is_translated ? 60 : dxil_operation(op)->first_model;
 }
 
-static void note_call(Finder *f, BcValue call) {
-    DxilUsage *usage = f->usage;
-    DxilOp op = dxil_op_of(f->module, call);
+static void note_call(Finder *finder, BcValue call) {
+    DxilUsage *usage = finder->usage;
+    DxilOp op = dxil_op_of(finder->module, call);
     if (op == DXIL_NO_OP) {
-        BcValue callee = bc_operand(f->module, call, 0);
-        if (bc_info(f->module, callee)->op == BC_FUNCTION && is_new(f, (uint64_t)callee << 32))
-            vec_push(&f->program->job->arena, &usage->imports, callee);
+        BcValue callee = bc_operand(finder->module, call, 0);
+        if (bc_info(finder->module, callee)->op == BC_FUNCTION &&
+            is_new(finder, (uint64_t)callee << 32))
+            vec_push(&finder->program->job->arena, &usage->imports, callee);
         return;
     }
-    usage->flags |=
-        operation_flags(f, call, op) | (dxil_needs_derivatives(op) ? DXIL_FLAG(DERIVATIVES) : 0);
-    if (is_variable_offset(f->module, call, op))
+    usage->flags |= operation_flags(finder, call, op) |
+                    (dxil_needs_derivatives(op) ? DXIL_FLAG(DERIVATIVES) : 0);
+    if (is_variable_offset(finder->module, call, op))
         usage->flags |= DXIL_FLAG(ADVANCED_TEXTURES);
-    if (dxil_validator_from(f->program, 18) && has_clamp(f->module, call, op))
+    if (dxil_validator_from(finder->program, 18) && has_clamp(finder->module, call, op))
         usage->flags |= DXIL_FLAG(TILED_RESOURCES);
     usage->stages &= dxil_operation(op)->stages;
     if (op >= DXIL_DERIV_COARSE_X && op <= DXIL_DERIV_FINE_Y && !usage->entry &&
-        !dxil_validator_from(f->program, 18)) {
+        !dxil_validator_from(finder->program, 18)) {
         usage->stages &= DXIL_IN_PIXEL_CODE;
-        usage->first_model = max_u32(usage->first_model, f->program->validator == 16 ? 66 : 60);
+        usage->first_model =
+            max_u32(usage->first_model, finder->program->validator == 16 ? 66 : 60);
     }
-    usage->first_model = max_u32(usage->first_model, first_model_of(f, call, op));
+    usage->first_model = max_u32(usage->first_model, first_model_of(finder, call, op));
 }
 
 static bool is_lifetime_marker(const BcModule *module, BcValue call) {
@@ -254,20 +255,20 @@ static bool is_lifetime_marker(const BcModule *module, BcValue call) {
     return str_take_prefix(&name, "llvm.");
 }
 
-static void note_instruction(Finder *f, BcValue value) {
-    const BcValueInfo *info = bc_info(f->module, value);
-    if (info->op == BC_CALL && is_lifetime_marker(f->module, value))
+static void note_instruction(Finder *finder, BcValue value) {
+    const BcValueInfo *info = bc_info(finder->module, value);
+    if (info->op == BC_CALL && is_lifetime_marker(finder->module, value))
         return;
     uint64_t flags = type_flags(info->type);
     uint32_t count = info->op == BC_EXTRACT_ELEMENT  ? 1
                      : info->op == BC_INSERT_ELEMENT ? 2
                                                      : info->operand_count;
     for (uint32_t i = 0; i < count; i++) {
-        BcValue operand = bc_operands(f->module, info)[i];
-        const BcType *type = bc_info(f->module, operand)->type;
+        BcValue operand = bc_operands(finder->module, info)[i];
+        const BcType *type = bc_info(finder->module, operand)->type;
         flags |= type_flags(type);
         if (type->kind == BC_TYPE_POINTER && type->element->kind != BC_TYPE_FUNCTION)
-            note_variable(f, operand);
+            note_variable(finder, operand);
     }
     bool is_extension =
         (info->op == BC_BINARY && info->detail == BC_SDIV) ||
@@ -276,9 +277,9 @@ static void note_instruction(Finder *f, BcValue value) {
         flags |= DXIL_FLAG(DOUBLE_EXTENSIONS);
     if (flags & DXIL_FLAG(INT64) && (info->op == BC_ATOMIC || info->op == BC_COMPARE_EXCHANGE))
         flags |= DXIL_FLAG(SHARED_ATOMIC_64);
-    f->usage->flags |= flags;
+    finder->usage->flags |= flags;
     if (info->op == BC_CALL)
-        note_call(f, value);
+        note_call(finder, value);
 }
 
 static uint64_t signature_flags(const DxilEntry *entry) {
@@ -300,30 +301,34 @@ static uint64_t signature_flags(const DxilEntry *entry) {
     return flags;
 }
 
-static void scan_function(Finder *f, const BcSymbol *function) {
-    const DxilProgram *program = f->program;
-    DxilUsage *usage = f->usage;
-    f->uses_heap_uav = f->uses_uav = false;
+static void scan_function(Finder *finder, const BcSymbol *function) {
+    const DxilProgram *program = finder->program;
+    DxilUsage *usage = finder->usage;
+    finder->uses_heap_uav = false;
     for (uint32_t i = 0; i < function->code.count; i++)
-        note_instruction(f, function->code.items[i]);
+        note_instruction(finder, function->code.items[i]);
     if (usage->entry)
         usage->flags |= signature_flags(usage->entry);
 
-    if (f->module->has_native_16_bit)
+    if (finder->module->has_native_16_bit)
         usage->flags |= DXIL_FLAG(NATIVE_16_BIT);
     bool has_uav = program->resources[DXIL_UAV].count > 0 ||
-                   (f->uses_heap_uav && dxil_validator_from(program, 18));
+                   (finder->uses_heap_uav && dxil_validator_from(program, 18));
     if (has_uav && program->dxil_version >= 17)
         usage->flags |= program->flags & DXIL_FLAG(NO_ALIASING);
-    if (dxil_validator_from(program, 18))
-        return;
-    usage->flags &= ~DXIL_FLAG(NEEDS_GROUP);
+    if (!dxil_validator_from(program, 18))
+        usage->flags = (usage->flags & ~DXIL_FLAG(NEEDS_GROUP)) | finder->declared_flags;
+}
+
+static uint64_t find_declared_flags(const DxilProgram *program) {
+    uint64_t flags = 0;
     for (uint32_t i = 0; i < program->subobjects.count; i++)
         if (program->subobjects.items[i].kind == DXIL_PIPELINE_CONFIG_1)
-            usage->flags |= DXIL_FLAG(RAY_TRACING_1_1);
+            flags |= DXIL_FLAG(RAY_TRACING_1_1);
     for (uint32_t i = 0; i < program->resources[DXIL_UAV].count; i++)
         if (dxil_is_multisampled(program->resources[DXIL_UAV].items[i].view.kind))
-            usage->flags |= DXIL_FLAG(WRITABLE_MSAA);
+            flags |= DXIL_FLAG(WRITABLE_MSAA);
+    return flags;
 }
 
 static DxilUsage *usage_of(const DxilProgram *program, const Map *positions, BcValue function) {
@@ -406,13 +411,18 @@ static uint64_t resource_flags(const DxilProgram *program) {
     return uav_count > 0 && is_other_stage ? flags | DXIL_FLAG(UAVS_AT_EVERY_STAGE) : flags;
 }
 
-static void index_library_resources(DxilProgram *program) {
+static void index_resources(DxilProgram *program) {
+    Arena *arena = &program->job->arena;
     for (uint32_t resource_class = 0; resource_class < DXIL_CLASS_COUNT; resource_class++) {
+        Map *bound = &program->bound_resources[resource_class];
         for (uint32_t i = 0; i < program->resources[resource_class].count; i++) {
-            BcValue variable = bc_root_pointer(program->module,
-                                               program->resources[resource_class].items[i].symbol);
+            const DxilResource *resource = &program->resources[resource_class].items[i];
+            uint64_t place = (uint64_t)resource->space << 32 | resource->first;
+            if (!map_get(bound, place))
+                map_put(arena, bound, place, i + 1);
+            BcValue variable = bc_root_pointer(program->module, resource->symbol);
             if (bc_info(program->module, variable)->op == BC_VARIABLE)
-                map_put(&program->job->arena, &program->library_resources, variable,
+                map_put(arena, &program->library_resources, variable,
                         (resource_class << 30 | i) + 1);
         }
     }
@@ -444,8 +454,10 @@ uint64_t dxil_find_usage(DxilProgram *program) {
     Arena *scratch = &program->job->scratch;
     ArenaMark mark = arena_mark(scratch);
     Map positions = {0};
-    Finder finder = {.program = program, .module = program->module};
-    index_library_resources(program);
+    Finder finder = {.program = program,
+                     .module = program->module,
+                     .declared_flags = find_declared_flags(program)};
+    index_resources(program);
     list_functions(program, &positions);
     for (uint32_t i = 0; i < program->usages.count; i++) {
         finder.usage = &program->usages.items[i];

@@ -1,6 +1,8 @@
 // The listing of a container: tables that describe its interface, and then its module.
 #include "dxil/read/read.h"
 
+enum { MAX_NAME_LENGTH = 1024 };
+
 typedef struct Lister {
     Job *job;
     Text *out;
@@ -43,73 +45,72 @@ static const char *const feature_names[] = {
     "SampleCmp with gradient or bias",
     "Extended command info"};
 
-// A name from the file, cut short where it could end its comment.
-static const char *name_of(const Lister *l, Atom atom) {
-    Str name = atom_str(&l->job->atoms, atom);
+// A name from the file, cut short where it could end its comment. Many rows may share one.
+static const char *name_of(const Lister *lister, Atom atom) {
+    Str name = atom_str(&lister->job->atoms, atom);
     size_t length = 0;
-    while (length < name.length && (uint8_t)name.data[length] >= ' ')
+    while (length < name.length && length < MAX_NAME_LENGTH && (uint8_t)name.data[length] >= ' ')
         length++;
-    return str_copy(&l->job->arena, (Str){name.data, length});
+    return str_copy(&lister->job->arena, (Str){name.data, length});
 }
 
-static void list_features(Lister *l) {
-    uint64_t features = dxil_features(l->program->flags);
-    text_puts(l->out, features ? ";\n; Note: shader requires additional functionality:\n" : "");
+static void list_features(Lister *lister) {
+    uint64_t features = dxil_features(lister->program->flags);
+    text_puts(lister->out,
+              features ? ";\n; Note: shader requires additional functionality:\n" : "");
     for (size_t i = 0; i < COUNT_OF(feature_names); i++)
         if (features >> i & 1)
-            text_format(l->out, ";       %s\n", feature_names[i]);
-    text_puts(l->out, features ? ";\n" : "");
+            text_format(lister->out, ";       %s\n", feature_names[i]);
+    text_puts(lister->out, features ? ";\n" : "");
 }
 
-static const char *mask_text(const Lister *l, uint32_t mask) {
-    return str_format(&l->job->arena, "%c%c%c%c", mask & 1 ? 'x' : ' ', mask & 2 ? 'y' : ' ',
+static const char *mask_text(const Lister *lister, uint32_t mask) {
+    return str_format(&lister->job->arena, "%c%c%c%c", mask & 1 ? 'x' : ' ', mask & 2 ? 'y' : ' ',
                       mask & 4 ? 'z' : ' ', mask & 8 ? 'w' : ' ');
 }
 
-static void list_row(Lister *l, const DxilEntry *entry, const DxilElement *element, uint32_t row) {
+static void list_row(Lister *lister, const DxilEntry *entry, const DxilElement *element,
+                     uint32_t row) {
     static const char formats[][8] = {"unknown", "uint", "int",    "float", "uint16",
                                       "int16",   "fp16", "uint64", "int64", "double"};
 
     static const char factors[][9] = {"QUADEDGE", "QUADINT", "TRIEDGE",
                                       "TRIINT",   "LINEDET", "LINEDEN"};
     enum { FIRST_FACTOR = 11 };
-    uint32_t format = dxil_signature_component(l->program, element),
+    uint32_t format = dxil_signature_component(lister->program, element),
              factor = dxil_system_value(entry, element, row) - FIRST_FACTOR;
-
-    bool is_packed = element->start_row != DXIL_UNBOUND;
-    text_format(l->out, "; %-20s %5u %6s %8s %8s %7s %6s\n", name_of(l, element->name),
-                element->indices[row],
-                is_packed ? mask_text(l, ((1U << element->columns) - 1) << element->start_column)
-                          : "N/A",
-                is_packed ? str_format(&l->job->arena, "%u", element->start_row + row) : "special",
-                factor < COUNT_OF(factors) ? factors[factor]
-                                           : dxil_semantics[element->semantic].abbreviation,
-                formats[format],
-                is_packed ? mask_text(l, (uint32_t)element->usage_mask << element->start_column)
-                : element->usage_mask ? "YES"
-                                      : "NO");
+    const char *mask = "N/A", *place = "special", *used = element->usage_mask ? "YES" : "NO";
+    if (element->start_row != DXIL_UNBOUND) {
+        mask = mask_text(lister, ((1U << element->columns) - 1) << element->start_column);
+        place = str_format(&lister->job->arena, "%u", element->start_row + row);
+        used = mask_text(lister, (uint32_t)element->usage_mask << element->start_column);
+    }
+    const char *system_value = factor < COUNT_OF(factors)
+                                   ? factors[factor]
+                                   : dxil_semantics[element->semantic].abbreviation;
+    text_format(lister->out, "; %-20s %5u %6s %8s %8s %7s %6s\n", name_of(lister, element->name),
+                element->indices[row], mask, place, system_value, formats[format], used);
 }
 
-static void list_signature(Lister *l, const DxilEntry *entry, DxilSignatureKind kind) {
+static void list_signature(Lister *lister, const DxilEntry *entry, DxilSignatureKind kind) {
+    static const char titles[][16] = {"Input", "Output", "Patch Constant"};
     const DxilSignature *signature = &entry->signatures[kind];
     if (kind == DXIL_PATCH && signature->count == 0)
         return;
-    text_format(l->out,
+    text_format(lister->out,
                 ";\n; %s signature:\n;\n"
                 "; Name                 Index   Mask Register SysValue  Format   Used\n"
                 "; -------------------- ----- ------ -------- -------- ------- ------\n%s",
-                kind == DXIL_INPUTS          ? "Input"
-                : kind == DXIL_OUTPUTS       ? "Output"
-                : entry->stage == STAGE_MESH ? "Primitive Output"
-                                             : "Patch Constant",
+                kind == DXIL_PATCH && entry->stage == STAGE_MESH ? "Primitive Output"
+                                                                 : titles[kind],
                 signature->count == 0 ? "; no parameters\n" : "");
     for (uint32_t i = 0; i < signature->count; i++)
         for (uint32_t row = 0; row < signature->items[i].rows; row++)
-            list_row(l, entry, &signature->items[i], row);
-    text_puts(l->out, signature->count > 0 ? ";\n" : "");
+            list_row(lister, entry, &signature->items[i], row);
+    text_puts(lister->out, signature->count > 0 ? ";\n" : "");
 }
 
-static void list_resource(Lister *l, const DxilResource *resource, uint32_t number) {
+static void list_resource(Lister *lister, const DxilResource *resource, uint32_t number) {
     static const struct {
         char type[8], id[3], letters[3];
     } classes[] = {
@@ -122,18 +123,16 @@ static void list_resource(Lister *l, const DxilResource *resource, uint32_t numb
         "NA",        "1d",        "2d",          "2dMS", "3d", "cube", "1darray", "2darray",
         "2darrayMS", "cubearray", "buf",         "",     "",   "NA",   "NA",      "tbuffer",
         "ras",       "fbtex2d",   "fbtex2darray"};
-    Arena *arena = &l->job->arena;
+    Arena *arena = &lister->job->arena;
     const DxilView *view = &resource->view;
-    bool is_untyped = dimensions[view->kind][0] == '\0';
-    const char *dimension = !is_untyped                           ? dimensions[view->kind]
-                            : view->resource_class == DXIL_SRV    ? "r/o"
-                            : view->flags & DXIL_RESOURCE_COUNTER ? "r/w+cnt"
-                                                                  : "r/w";
-    text_format(l->out, "; %-30s %10s %7s %11s %7s %14s %5s\n", name_of(l, resource->name),
-                classes[view->resource_class].type,
-                !is_untyped                          ? components[view->component]
-                : view->kind == DXIL_KIND_RAW_BUFFER ? "byte"
-                                                     : "struct",
+    const char *dimension = dimensions[view->kind], *format = components[view->component];
+    if (*dimension == '\0') {
+        const char *writable = view->flags & DXIL_RESOURCE_COUNTER ? "r/w+cnt" : "r/w";
+        dimension = view->resource_class == DXIL_SRV ? "r/o" : writable;
+        format = view->kind == DXIL_KIND_RAW_BUFFER ? "byte" : "struct";
+    }
+    text_format(lister->out, "; %-30s %10s %7s %11s %7s %14s %5s\n",
+                name_of(lister, resource->name), classes[view->resource_class].type, format,
                 str_format(arena, view->samples ? "%s%u" : "%s", dimension, view->samples),
                 str_format(arena, "%s%u", classes[view->resource_class].id, number),
                 str_format(arena, resource->space ? "%s%u,space%u" : "%s%u",
@@ -142,16 +141,16 @@ static void list_resource(Lister *l, const DxilResource *resource, uint32_t numb
                                                 : str_format(arena, "%u", resource->count));
 }
 
-static void list_resources(Lister *l) {
+static void list_resources(Lister *lister) {
     text_puts(
-        l->out,
+        lister->out,
         ";\n; Resource Bindings:\n;\n"
         "; Name                                 Type  Format         Dim      ID      HLSL Bind  Count\n"
         "; ------------------------------ ---------- ------- ----------- ------- -------------- ------\n");
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
-        for (uint32_t j = 0; j < l->program->resources[dxil_class_order[i]].count; j++)
-            list_resource(l, &l->program->resources[dxil_class_order[i]].items[j], j);
-    text_puts(l->out, ";\n");
+        for (uint32_t j = 0; j < lister->program->resources[dxil_class_order[i]].count; j++)
+            list_resource(lister, &lister->program->resources[dxil_class_order[i]].items[j], j);
+    text_puts(lister->out, ";\n");
 }
 
 void dxil_list(Job *job, const DxilContainer *container, Text *out) {

@@ -1,66 +1,9 @@
 // Fills in a program from its module's metadata.
 #include "dxil/read/read.h"
 
-static void expect(const BcModule *module, bool holds, const char *what) {
-    if (!holds)
-        job_fatal(module->job, 0, "the DXIL metadata is malformed: %s", what);
-}
-
-static const BcNodeInfo *node_at(DxilTuple tuple, uint32_t index, BcNodeKind kind) {
-    expect(tuple.module,
-           index < tuple.count && tuple.module->nodes.items[tuple.nodes[index]].kind == kind,
-           "an operand is missing, or is of the wrong kind");
-    return &tuple.module->nodes.items[tuple.nodes[index]];
-}
-
-DxilTuple dxil_named_tuple(const BcModule *module, const char *name) {
-    const BcNamedNode *named = bc_find_named_node(module, name);
-    return named ? (DxilTuple){module, module->operands.items + named->first_operand,
-                               named->operand_count}
-                 : (DxilTuple){.module = module};
-}
-
-DxilTuple dxil_tuple_at(DxilTuple tuple, uint32_t index) {
-    if (index < tuple.count && tuple.nodes[index] == 0)
-        return (DxilTuple){.module = tuple.module};
-    const BcNodeInfo *node = node_at(tuple, index, BC_NODE_TUPLE);
-    return (DxilTuple){tuple.module, tuple.module->operands.items + node->first_operand,
-                       node->operand_count};
-}
-
-BcValue dxil_value_at(DxilTuple tuple, uint32_t index) {
-    return node_at(tuple, index, BC_NODE_VALUE)->item;
-}
-
-static uint64_t bits_at(DxilTuple tuple, uint32_t index) {
-    uint64_t bits;
-    expect(tuple.module, bc_constant_bits(tuple.module, dxil_value_at(tuple, index), &bits),
-           "an operand is not a number");
-    return bits;
-}
-
-uint32_t dxil_number_at(DxilTuple tuple, uint32_t index) {
-    return (uint32_t)bits_at(tuple, index);
-}
-
 static uint8_t small_at(DxilTuple tuple, uint32_t index, uint32_t limit) {
-    expect(tuple.module, dxil_number_at(tuple, index) < limit, "a number is out of range");
+    dxil_expect(tuple.module, dxil_number_at(tuple, index) < limit, "a number is out of range");
     return (uint8_t)dxil_number_at(tuple, index);
-}
-
-Atom dxil_string_at(DxilTuple tuple, uint32_t index) {
-    return node_at(tuple, index, BC_NODE_STRING)->item;
-}
-
-uint32_t dxil_find_tag(DxilTuple tuple, uint32_t tag) {
-    for (uint32_t i = 0; i + 1 < tuple.count; i += 2)
-        if (dxil_number_at(tuple, i) == tag)
-            return i + 1;
-    return 0;
-}
-
-static uint32_t tagged_number(DxilTuple tuple, uint32_t tag) {
-    return dxil_find_tag(tuple, tag) ? dxil_number_at(tuple, dxil_find_tag(tuple, tag)) : 0;
 }
 
 static void read_numbers(DxilTuple tuple, uint32_t first, uint32_t *const *fields) {
@@ -94,16 +37,16 @@ static DxilElement read_element(DxilTuple record) {
         .component = small_at(record, COMPONENT, DXIL_COMPONENT_COUNT),
         .semantic = small_at(record, SEMANTIC, DXIL_SEMANTIC_COUNT),
         .interpolation = small_at(record, INTERPOLATION, DXIL_INTERPOLATE_COUNT),
-        .stream = tagged_number(extras, DXIL_ELEMENT_STREAM) % DXIL_MAX_STREAMS,
-        .dynamic_mask = tagged_number(extras, DXIL_ELEMENT_DYNAMIC_MASK) & 0xF,
-        .usage_mask = tagged_number(extras, DXIL_ELEMENT_USAGE_MASK) & 0xF,
+        .stream = dxil_tagged_number(extras, DXIL_ELEMENT_STREAM) % DXIL_MAX_STREAMS,
+        .dynamic_mask = dxil_tagged_number(extras, DXIL_ELEMENT_DYNAMIC_MASK) & 0xF,
+        .usage_mask = dxil_tagged_number(extras, DXIL_ELEMENT_USAGE_MASK) & 0xF,
     };
     if (element.start_row != DXIL_UNBOUND)
         element.start_column = small_at(record, START_COLUMN, 5U - element.columns);
-    expect(record.module,
-           element.rows > 0 && (element.start_row == DXIL_UNBOUND ||
-                                element.start_row <= DXIL_MAX_ROWS - element.rows),
-           "an element is outside its signature");
+    dxil_expect(record.module,
+                element.rows > 0 && (element.start_row == DXIL_UNBOUND ||
+                                     element.start_row <= DXIL_MAX_ROWS - element.rows),
+                "an element is outside its signature");
     uint32_t *numbers = NEW_ARRAY(record.module->arena, uint32_t, element.rows);
     for (uint32_t i = 0; i < element.rows; i++)
         numbers[i] = dxil_number_at(indices, i);
@@ -147,11 +90,12 @@ static DxilResource read_resource(DxilTuple record, DxilResourceClass resource_c
     }
     DxilTuple extras = dxil_tuple_at(record, record.count - 1);
     view->kind = small_at(record, DETAIL, DXIL_KIND_COUNT);
-    view->component = (uint8_t)(tagged_number(extras, DXIL_VIEW_COMPONENT) % DXIL_COMPONENT_COUNT);
+    view->component =
+        (uint8_t)(dxil_tagged_number(extras, DXIL_VIEW_COMPONENT) % DXIL_COMPONENT_COUNT);
     view->lanes = dxil_is_typed(view->kind) ? texel_lanes(record.module, resource.symbol) : 0;
-    view->size =
-        tagged_number(extras, dxil_is_feedback(view->kind) ? DXIL_VIEW_FEEDBACK : DXIL_VIEW_STRIDE);
-    view->flags = tagged_number(extras, DXIL_VIEW_ATOMIC_64) ? DXIL_RESOURCE_ATOMIC_64 : 0;
+    view->size = dxil_tagged_number(extras, dxil_is_feedback(view->kind) ? DXIL_VIEW_FEEDBACK
+                                                                         : DXIL_VIEW_STRIDE);
+    view->flags = dxil_tagged_number(extras, DXIL_VIEW_ATOMIC_64) ? DXIL_RESOURCE_ATOMIC_64 : 0;
     if (resource_class == DXIL_SRV)
         view->samples = dxil_number_at(record, SAMPLES);
     for (uint32_t i = COHERENT; resource_class == DXIL_UAV && i <= ORDERED; i++)
@@ -165,8 +109,8 @@ static void read_resources(DxilProgram *program) {
         DxilTuple list = dxil_tuple_at(dxil_tuple_at(named, 0), i);
         for (uint32_t j = 0; j < list.count; j++) {
             DxilResource resource = read_resource(dxil_tuple_at(list, j), (DxilResourceClass)i);
-            expect(program->module, dxil_number_at(dxil_tuple_at(list, j), 0) == j,
-                   "resources are not numbered in order");
+            dxil_expect(program->module, dxil_number_at(dxil_tuple_at(list, j), 0) == j,
+                        "resources are not numbered in order");
             vec_push(&program->job->arena, &program->resources[i], resource);
         }
     }
@@ -176,8 +120,8 @@ static void read_resources(DxilProgram *program) {
 
 static BcValue function_at(DxilTuple tuple, uint32_t index) {
     BcValue function = dxil_value_at(tuple, index);
-    expect(tuple.module, bc_info(tuple.module, function)->op == BC_FUNCTION,
-           "an entry point is not a function");
+    dxil_expect(tuple.module, bc_info(tuple.module, function)->op == BC_FUNCTION,
+                "an entry point is not a function");
     return function;
 }
 
@@ -237,7 +181,7 @@ static void read_entry(DxilProgram *program, DxilTuple record) {
     DxilTuple signatures = dxil_tuple_at(record, SIGNATURES),
               properties = dxil_tuple_at(record, PROPERTIES);
     uint32_t at = dxil_find_tag(properties, DXIL_ENTRY_FLAGS);
-    uint64_t flags = at ? bits_at(properties, at) : 0;
+    uint64_t flags = at ? dxil_bits_at(properties, at) : 0;
     if (program->stage != STAGE_LIBRARY || record.nodes[FUNCTION] == 0)
         program->flags = flags;
     if (record.nodes[FUNCTION] == 0)
@@ -246,20 +190,20 @@ static void read_entry(DxilProgram *program, DxilTuple record) {
                        .name = dxil_string_at(record, NAME),
                        .stage = program->stage,
                        .has_early_depth = (flags & DXIL_FLAG(EARLY_DEPTH)) != 0,
-                       .payload_size = tagged_number(properties, DXIL_ENTRY_PAYLOAD_SIZE),
-                       .attribute_size = tagged_number(properties, DXIL_ENTRY_ATTRIBUTE_SIZE)};
+                       .payload_size = dxil_tagged_number(properties, DXIL_ENTRY_PAYLOAD_SIZE),
+                       .attribute_size = dxil_tagged_number(properties, DXIL_ENTRY_ATTRIBUTE_SIZE)};
     if (program->stage == STAGE_LIBRARY &&
-        tagged_number(properties, DXIL_ENTRY_STAGE) >= STAGE_COUNT)
+        dxil_tagged_number(properties, DXIL_ENTRY_STAGE) >= STAGE_COUNT)
         job_fatal(program->job, 0, "reading a work graph's node is not implemented");
     if (program->stage == STAGE_LIBRARY)
-        entry.stage = (Stage)tagged_number(properties, DXIL_ENTRY_STAGE);
+        entry.stage = (Stage)dxil_tagged_number(properties, DXIL_ENTRY_STAGE);
     for (uint32_t i = 0; i + 1 < properties.count; i += 2)
         if (module->nodes.items[properties.nodes[i + 1]].kind == BC_NODE_TUPLE)
             read_state(&entry, dxil_number_at(properties, i), dxil_tuple_at(properties, i + 1));
     for (uint32_t kind = 0; signatures.count > 0 && kind < DXIL_SIGNATURE_COUNT; kind++) {
         DxilTuple elements = dxil_tuple_at(signatures, kind);
-        expect(module, elements.count <= 4 * DXIL_MAX_ROWS * (DXIL_MAX_STREAMS + 1),
-               "a signature has too many elements");
+        dxil_expect(module, elements.count <= 4 * DXIL_MAX_ROWS * (DXIL_MAX_STREAMS + 1),
+                    "a signature has too many elements");
         for (uint32_t i = 0; i < elements.count; i++) {
             DxilElement element = read_element(dxil_tuple_at(elements, i));
             vec_push(module->arena, &entry.signatures[kind], element);
@@ -271,12 +215,18 @@ static void read_entry(DxilProgram *program, DxilTuple record) {
 static void read_payloads(DxilProgram *program) {
     DxilTuple named = dxil_named_tuple(program->module, "dx.dxrPayloadAnnotations");
     DxilTuple list = named.count > 0 ? dxil_tuple_at(named, 0) : named;
+    Map seen = {0};
     for (uint32_t i = 1; i + 1 < list.count; i += 2) {
         DxilPayload payload = {.type = bc_info(program->module, dxil_value_at(list, i))->type};
         DxilTuple fields = dxil_tuple_at(list, i + 1);
+        dxil_expect(program->module,
+                    !map_get(&seen, payload.type->id) && payload.type->kind == BC_TYPE_STRUCT &&
+                        fields.count <= payload.type->count,
+                    "a payload is described twice, or with fields that it lacks");
+        map_put(&program->job->arena, &seen, payload.type->id, true);
         for (uint32_t j = 0; j < fields.count; j++)
             vec_push(&program->job->arena, &payload.accesses,
-                     tagged_number(dxil_tuple_at(fields, j), 0));
+                     dxil_tagged_number(dxil_tuple_at(fields, j), 0));
         vec_push(&program->job->arena, &program->payloads, payload);
     }
 }
@@ -304,13 +254,13 @@ static DxilProgram *read_program(Job *job, Str part) {
            !(dxil_profile_prefix(program->stage) &&
              strcmp(dxil_profile_prefix(program->stage), prefix) == 0))
         program->stage++;
-    expect(module, program->stage < STAGE_COUNT && program->model >= 60,
-           "the shader model is not known");
+    dxil_expect(module, program->stage < STAGE_COUNT && program->model >= 60,
+                "the shader model is not known");
     read_resources(program);
     for (uint32_t i = 0; i < entries.count; i++)
         read_entry(program, dxil_tuple_at(entries, i));
-    expect(module, program->stage == STAGE_LIBRARY || program->entries.count == 1,
-           "a shader must have one entry point");
+    dxil_expect(module, program->stage == STAGE_LIBRARY || program->entries.count == 1,
+                "a shader must have one entry point");
     if (dependences.count > 0)
         program->dependences = read_data(dxil_tuple_at(dependences, 0));
     read_payloads(program);

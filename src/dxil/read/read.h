@@ -3,6 +3,7 @@
 #define UMBER_DXIL_READ_READ_H
 
 #include "dxil/container/container.h"
+#include "dxil/read/tuple.h"
 
 typedef struct DxilContainer {
     Str bytes;
@@ -19,22 +20,5 @@ const DxilProgram *dxil_read_reflection(Job *job, const DxilContainer *container
 
 // Appends the listing of `dxc -dumpbin`.
 void dxil_list(Job *job, const DxilContainer *container, Text *out);
-
-// A tuple of metadata. Each of these is a job_fatal if the operand is absent or of another kind.
-typedef struct DxilTuple {
-    const BcModule *module;
-    const BcNode *nodes;
-    uint32_t count;
-} DxilTuple;
-
-// Empty if there is none.
-DxilTuple dxil_named_tuple(const BcModule *module, const char *name);
-// Null gives an empty one.
-DxilTuple dxil_tuple_at(DxilTuple tuple, uint32_t index);
-BcValue dxil_value_at(DxilTuple tuple, uint32_t index);
-uint32_t dxil_number_at(DxilTuple tuple, uint32_t index);
-Atom dxil_string_at(DxilTuple tuple, uint32_t index);
-// In a list of tags and values: the index of the tag's value, or 0.
-uint32_t dxil_find_tag(DxilTuple tuple, uint32_t tag);
 
 #endif

@@ -15,17 +15,17 @@ typedef struct Checker {
 } Checker;
 
 // Reports an error at `loc` unless the condition holds, and returns the condition.
-bool dxil_require(Checker *c, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
-bool dxil_require_model(Checker *c, uint32_t model, const char *what);
-bool dxil_require_range(Checker *c, uint64_t value, uint32_t least, uint32_t most,
+bool dxil_require(Checker *checker, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
+bool dxil_require_model(Checker *checker, uint32_t model, const char *what);
+bool dxil_require_range(Checker *checker, uint64_t value, uint32_t least, uint32_t most,
                         const char *what);
 
-static inline const char *dxil_text(const Checker *c, Atom atom) {
-    return atom_text(&c->job->atoms, atom);
+static inline const char *dxil_text(const Checker *checker, Atom atom) {
+    return atom_text(&checker->job->atoms, atom);
 }
 
-void dxil_check_entry(Checker *c, const DxilEntry *entry);
+void dxil_check_entry(Checker *checker, const DxilEntry *entry);
 // `entry` is null for a function that is no entry point's.
-void dxil_check_function(Checker *c, const BcSymbol *function, const DxilEntry *entry);
+void dxil_check_function(Checker *checker, const BcSymbol *function, const DxilEntry *entry);
 
 #endif

@@ -8,7 +8,7 @@
 #include <math.h>
 
 typedef struct Walk {
-    Checker *c;
+    Checker *checker;
     BcModule *module;
     const BcSymbol *function;
     const DxilEntry *entry;
@@ -24,84 +24,90 @@ typedef struct Walk {
     Map written; // from a signature element to the mask of its stored columns
 } Walk;
 
-static BcValue argument(const Walk *k, BcValue call, uint32_t index) {
-    return dxil_argument(k->module, call, index);
+static BcValue argument(const Walk *walk, BcValue call, uint32_t index) {
+    return dxil_argument(walk->module, call, index);
 }
 
-static bool is_undefined(const Walk *k, BcValue value) {
-    return bc_info(k->module, value)->op == BC_UNDEF;
+static bool is_undefined(const Walk *walk, BcValue value) {
+    return bc_info(walk->module, value)->op == BC_UNDEF;
 }
 
-static bool is_in_group(const Walk *k) {
-    return k->entry ? dxil_has_group(k->entry->stage)
-                    : k->c->program->stage == STAGE_LIBRARY || dxil_has_group(k->c->program->stage);
+static bool is_in_group(const Walk *walk) {
+    return walk->entry ? dxil_has_group(walk->entry->stage)
+                       : walk->checker->program->stage == STAGE_LIBRARY ||
+                             dxil_has_group(walk->checker->program->stage);
 }
 
 // Resources
 
-static void check_sampling(Walk *k, BcValue call, DxilOp op) {
-    Checker *c = k->c;
-    DxilView texture = dxil_trace_handle(c->program, argument(k, call, 0)).view;
-    DxilView sampler = dxil_trace_handle(c->program, argument(k, call, 1)).view;
+static void check_sampling(Walk *walk, BcValue call, DxilOp op) {
+    Checker *checker = walk->checker;
+    DxilView texture = dxil_trace_handle(checker->program, argument(walk, call, 0)).view;
+    DxilView sampler = dxil_trace_handle(checker->program, argument(walk, call, 1)).view;
     bool compares = strstr(dxil_operation(op)->name, "Cmp") != NULL,
          can_compare = sampler.flags & DXIL_RESOURCE_COMPARISON;
     bool is_gather =
         op == DXIL_TEXTURE_GATHER || op == DXIL_TEXTURE_GATHER_CMP || op == DXIL_TEXTURE_GATHER_RAW;
     if (texture.kind == DXIL_KIND_NONE || sampler.kind == DXIL_KIND_NONE)
         return;
-    dxil_require(c, texture.resource_class == DXIL_SRV && sampler.resource_class == DXIL_SAMPLER,
+    dxil_require(checker,
+                 texture.resource_class == DXIL_SRV && sampler.resource_class == DXIL_SAMPLER,
                  "%s takes a read-only texture and a sampler", dxil_operation(op)->name);
     if (op == DXIL_CALCULATE_LOD && can_compare)
-        dxil_require_model(c, 68, "a level of detail from a comparison sampler");
+        dxil_require_model(checker, 68, "a level of detail from a comparison sampler");
     else
-        dxil_require(c, compares == can_compare, "this takes a %s",
+        dxil_require(checker, compares == can_compare, "this takes a %s",
                      compares ? "SamplerComparisonState" : "SamplerState");
     if (!is_gather && op != DXIL_CALCULATE_LOD && texture.component < DXIL_COMPONENT_F16 &&
-        dxil_require(c, !compares, "a comparison needs a texture of floats"))
-        dxil_require_model(c, 67, "sampling a texture of integers");
-    dxil_require(c, !compares || texture.kind != DXIL_KIND_3D,
+        dxil_require(checker, !compares, "a comparison needs a texture of floats"))
+        dxil_require_model(checker, 67, "sampling a texture of integers");
+    dxil_require(checker, !compares || texture.kind != DXIL_KIND_3D,
                  "a comparison cannot sample a Texture3D");
 }
 
-static void check_offsets(Walk *k, BcValue call, uint32_t first) {
+static void check_offsets(Walk *walk, BcValue call, uint32_t first) {
     for (uint32_t i = first; i < first + 3; i++) {
         uint64_t bits;
-        if (bc_constant_bits(k->module, argument(k, call, i), &bits))
-            dxil_require(k->c, (uint32_t)bits + 8 < 16, "a texel offset must be from -8 to 7");
-        else if (!is_undefined(k, argument(k, call, i)))
-            dxil_require_model(k->c, 67, "a texel offset that is not constant");
+        if (bc_constant_bits(walk->module, argument(walk, call, i), &bits))
+            dxil_require(walk->checker, (uint32_t)bits + 8 < 16,
+                         "a texel offset must be from -8 to 7");
+        else if (!is_undefined(walk, argument(walk, call, i)))
+            dxil_require_model(walk->checker, 67, "a texel offset that is not constant");
     }
 }
 
-static void check_store(Walk *k, BcValue call, DxilOp op) {
+static void check_store(Walk *walk, BcValue call, DxilOp op) {
     uint32_t first = op == DXIL_BUFFER_STORE || op == DXIL_RAW_BUFFER_STORE ? 3 : 4;
     uint64_t mask;
-    bc_constant_bits(k->module, argument(k, call, first + 4), &mask);
+    bc_constant_bits(walk->module, argument(walk, call, first + 4), &mask);
     for (uint32_t i = 0; i < 4; i++)
-        dxil_require(k->c, !(mask >> i & 1) || !is_undefined(k, argument(k, call, first + i)),
+        dxil_require(walk->checker,
+                     !(mask >> i & 1) || !is_undefined(walk, argument(walk, call, first + i)),
                      "this stores a value that was never set");
-    DxilView view = dxil_trace_handle(k->c->program, argument(k, call, 0)).view;
-    dxil_require(k->c, view.kind == DXIL_KIND_NONE || view.resource_class == DXIL_UAV,
+    DxilView view = dxil_trace_handle(walk->checker->program, argument(walk, call, 0)).view;
+    dxil_require(walk->checker, view.kind == DXIL_KIND_NONE || view.resource_class == DXIL_UAV,
                  "this stores to a resource that is read-only");
 }
 
-static void check_resource_use(Walk *k, BcValue call, DxilOp op) {
-    Checker *c = k->c;
-    DxilHandle handle = dxil_trace_handle(c->program, argument(k, call, 0));
+static void check_resource_use(Walk *walk, BcValue call, DxilOp op) {
+    Checker *checker = walk->checker;
+    DxilHandle handle = dxil_trace_handle(checker->program, argument(walk, call, 0));
     uint64_t number;
-    bool is_constant = bc_constant_bits(k->module, argument(k, call, 1), &number);
+    bool is_constant = bc_constant_bits(walk->module, argument(walk, call, 1), &number);
     if (op == DXIL_CBUFFER_LOAD_LEGACY) {
-        dxil_require(c, !is_constant || handle.view.size == 0 || number * 16 < handle.view.size,
+        dxil_require(checker,
+                     !is_constant || handle.view.size == 0 || number * 16 < handle.view.size,
                      "this reads outside its constant buffer");
     } else if (op == DXIL_BUFFER_UPDATE_COUNTER && handle.resource) {
-        uint32_t before = map_get(&k->counters, (uintptr_t)handle.resource);
-        dxil_require(c, before == 0 || before == number,
+        uint32_t before = map_get(&walk->counters, (uintptr_t)handle.resource);
+        dxil_require(checker, before == 0 || before == number,
                      "a shader can count a buffer up or down, but not both");
-        map_put(&c->job->scratch, &k->counters, (uintptr_t)handle.resource, (uint32_t)number);
+        map_put(&checker->job->scratch, &walk->counters, (uintptr_t)handle.resource,
+                (uint32_t)number);
     } else if (op != DXIL_BUFFER_UPDATE_COUNTER) {
-        if (bc_info(k->module, call)->type->count == 64)
-            dxil_require_model(c, 66, "a 64-bit atomic operation");
-        dxil_require(c,
+        if (bc_info(walk->module, call)->type->count == 64)
+            dxil_require_model(checker, 66, "a 64-bit atomic operation");
+        dxil_require(checker,
                      handle.view.kind == DXIL_KIND_NONE || handle.view.resource_class == DXIL_UAV,
                      "an atomic operation needs a writable resource");
     }
@@ -109,261 +115,272 @@ static void check_resource_use(Walk *k, BcValue call, DxilOp op) {
 
 // Stages
 
-static void check_derivatives(Walk *k) {
-    if (!k->entry || !dxil_has_group(k->entry->stage) ||
-        !dxil_require_model(k->c, 66, "a derivative outside a pixel shader"))
+static void check_derivatives(Walk *walk) {
+    if (!walk->entry || !dxil_has_group(walk->entry->stage) ||
+        !dxil_require_model(walk->checker, 66, "a derivative outside a pixel shader"))
         return;
-    const uint32_t *threads = k->entry->threads;
-    dxil_require(k->c, dxil_validator_from(k->c->program, 18),
+    const uint32_t *threads = walk->entry->threads;
+    dxil_require(walk->checker, dxil_validator_from(walk->checker->program, 18),
                  "a derivative outside a pixel shader needs validator version 1.8");
     dxil_require(
-        k->c,
+        walk->checker,
         threads[1] == 1 && threads[2] == 1 ? threads[0] % 4 == 0
                                            : threads[0] % 2 == 0 && threads[1] % 2 == 0,
         "a derivative needs numthreads with a multiple of 4 in x alone, or of 2 in both x and y");
 }
 
-static void check_element_use(Walk *k, BcValue call, DxilOp op) {
-    Checker *c = k->c;
-    DxilSignatureKind kind = dxil_signature_of(op, k->entry->stage);
-    const DxilSignature *signature = &k->entry->signatures[kind];
+static void check_element_use(Walk *walk, BcValue call, DxilOp op) {
+    Checker *checker = walk->checker;
+    DxilSignatureKind kind = dxil_signature_of(op, walk->entry->stage);
+    const DxilSignature *signature = &walk->entry->signatures[kind];
     uint64_t number, row, column;
-    bool is_fixed = bc_constant_bits(k->module, argument(k, call, 1), &row);
-    if (!dxil_require(c,
-                      bc_constant_bits(k->module, argument(k, call, 0), &number) &&
+    bool is_fixed = bc_constant_bits(walk->module, argument(walk, call, 1), &row);
+    if (!dxil_require(checker,
+                      bc_constant_bits(walk->module, argument(walk, call, 0), &number) &&
                           number < signature->count,
                       "%s names no element of the signature", dxil_operation(op)->name))
         return;
     const DxilElement *element = &signature->items[number];
-    const char *name = dxil_text(c, element->name);
-    bc_constant_bits(k->module, argument(k, call, 2), &column);
-    if (!dxil_require(c, row < element->rows && column < element->columns,
+    const char *name = dxil_text(checker, element->name);
+    bc_constant_bits(walk->module, argument(walk, call, 2), &column);
+    if (!dxil_require(checker, row < element->rows && column < element->columns,
                       "this index is outside '%s'", name))
         return;
     if (dxil_class_of(op)->effect == DXIL_EFFECT_WRITES) {
         uint64_t key = number << 2 | kind;
-        map_put(&c->job->scratch, &k->written, key, map_get(&k->written, key) | 1U << column);
-        dxil_require(c, is_fixed || k->entry->stage != STAGE_PIXEL,
+        map_put(&checker->job->scratch, &walk->written, key,
+                map_get(&walk->written, key) | 1U << column);
+        dxil_require(checker, is_fixed || walk->entry->stage != STAGE_PIXEL,
                      "a pixel shader's output must have a constant index");
     }
     if (op >= DXIL_EVAL_SNAPPED && op <= DXIL_EVAL_CENTROID)
-        dxil_require(c,
+        dxil_require(checker,
                      element->interpolation > DXIL_INTERPOLATE_CONSTANT &&
                          element->semantic != DXIL_SEMANTIC_POSITION,
                      "'%s' cannot be evaluated at another place", name);
     if (op == DXIL_ATTRIBUTE_AT_VERTEX)
-        dxil_require(c, element->interpolation == DXIL_INTERPOLATE_CONSTANT,
+        dxil_require(checker, element->interpolation == DXIL_INTERPOLATE_CONSTANT,
                      "GetAttributeAtVertex needs '%s' to be 'nointerpolation'", name);
 }
 
 // The nearest position after the current one that an earlier branch goes to.
-static uint32_t first_bypass(const Walk *k) {
+static uint32_t first_bypass(const Walk *walk) {
     uint32_t nearest = UINT32_MAX;
-    for (uint32_t i = 0; i < k->position; i++) {
-        const BcValueInfo *info = bc_info(k->module, k->function->code.items[i]);
+    for (uint32_t i = 0; i < walk->position; i++) {
+        const BcValueInfo *info = bc_info(walk->module, walk->function->code.items[i]);
         for (uint32_t j = 0; bc_is_terminator(info->op) && j < info->operand_count; j++) {
-            const BcValueInfo *target = bc_info(k->module, bc_operands(k->module, info)[j]);
-            if (target->op == BC_LABEL && target->imm > k->position)
+            const BcValueInfo *target = bc_info(walk->module, bc_operands(walk->module, info)[j]);
+            if (target->op == BC_LABEL && target->imm > walk->position)
                 nearest = min_u32(nearest, target->imm);
         }
     }
     return nearest;
 }
 
-static void check_mesh_use(Walk *k, DxilOp op) {
+static void check_mesh_use(Walk *walk, DxilOp op) {
     if (op == DXIL_DISPATCH_MESH) {
-        dxil_require(k->c, !k->has_dispatched && k->reach < k->position,
+        dxil_require(walk->checker, !walk->has_dispatched && walk->reach < walk->position,
                      "DispatchMesh must be called once, and unconditionally");
-        k->has_dispatched = true;
+        walk->has_dispatched = true;
     } else if (op == DXIL_SET_MESH_OUTPUT_COUNTS) {
-        if (dxil_require(k->c, k->counts_at == 0, "SetMeshOutputCounts can be called only once"))
-            k->counts_bypass = first_bypass(k);
-        k->counts_at = k->position;
-        dxil_require(k->c,
-                     !k->first_output_block || k->first_output_block == k->block || !k->c->loc,
+        if (dxil_require(walk->checker, walk->counts_at == 0,
+                         "SetMeshOutputCounts can be called only once"))
+            walk->counts_bypass = first_bypass(walk);
+        walk->counts_at = walk->position;
+        dxil_require(walk->checker,
+                     !walk->first_output_block || walk->first_output_block == walk->block ||
+                         !walk->checker->loc,
                      "SetMeshOutputCounts must be called before any output is written");
     } else if (op != DXIL_GET_MESH_PAYLOAD) {
-        dxil_require(k->c, k->counts_at == 0 || k->counts_bypass > k->position || !k->c->loc,
+        dxil_require(walk->checker,
+                     walk->counts_at == 0 || walk->counts_bypass > walk->position ||
+                         !walk->checker->loc,
                      "this output can be written without SetMeshOutputCounts having been called");
-        k->first_output_block = k->first_output_block ? k->first_output_block : k->block;
+        walk->first_output_block =
+            walk->first_output_block ? walk->first_output_block : walk->block;
     }
 }
 
-static void check_special_operation(Walk *k, BcValue call, DxilOp op) {
+static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
     enum { GROUP_BARRIER = 1 | 4 | 8 };
     uint64_t bits;
-    bool is_constant = bc_constant_bits(k->module, argument(k, call, 0), &bits);
+    bool is_constant = bc_constant_bits(walk->module, argument(walk, call, 0), &bits);
     switch (op) {
     case DXIL_BUFFER_STORE:
     case DXIL_RAW_BUFFER_STORE:
     case DXIL_TEXTURE_STORE:
     case DXIL_TEXTURE_STORE_SAMPLE:
-        check_store(k, call, op);
+        check_store(walk, call, op);
         break;
     case DXIL_CBUFFER_LOAD_LEGACY:
     case DXIL_BUFFER_UPDATE_COUNTER:
     case DXIL_ATOMIC_BIN_OP:
     case DXIL_ATOMIC_COMPARE_EXCHANGE:
-        check_resource_use(k, call, op);
+        check_resource_use(walk, call, op);
         break;
     case DXIL_BARRIER:
-        dxil_require(k->c, is_in_group(k) || !(bits & GROUP_BARRIER),
+        dxil_require(walk->checker, is_in_group(walk) || !(bits & GROUP_BARRIER),
                      "this barrier is for a stage with a thread group");
         break;
     case DXIL_COVERAGE:
     case DXIL_INNER_COVERAGE:
-        k->has_coverage[op - DXIL_COVERAGE] = true;
-        dxil_require(k->c, !k->has_coverage[0] || !k->has_coverage[1],
+        walk->has_coverage[op - DXIL_COVERAGE] = true;
+        dxil_require(walk->checker, !walk->has_coverage[0] || !walk->has_coverage[1],
                      "SV_Coverage and SV_InnerCoverage cannot both be read");
         break;
     case DXIL_GET_DIMENSIONS:
         dxil_require(
-            k->c,
-            !dxil_is_feedback(dxil_trace_handle(k->c->program, argument(k, call, 0)).view.kind),
+            walk->checker,
+            !dxil_is_feedback(
+                dxil_trace_handle(walk->checker->program, argument(walk, call, 0)).view.kind),
             "a feedback texture's size cannot be asked for");
         break;
     case DXIL_ASIN:
     case DXIL_ACOS:
     case DXIL_LOG:
         dxil_require(
-            k->c,
+            walk->checker,
             !is_constant ||
                 !isinf(float_from_bits(
-                    bits, bc_info(k->module, argument(k, call, 0))->type->count == 16 ? 16 : 32)),
+                    bits,
+                    bc_info(walk->module, argument(walk, call, 0))->type->count == 16 ? 16 : 32)),
             "%s of infinity has no value", dxil_operation(op)->name);
         break;
     default:
         if (op >= DXIL_SET_MESH_OUTPUT_COUNTS && op <= DXIL_DISPATCH_MESH)
-            check_mesh_use(k, op);
+            check_mesh_use(walk, op);
     }
 }
 
-static void check_call(Walk *k, BcValue call) {
-    Checker *c = k->c;
-    DxilOp op = dxil_op_of(k->module, call);
-    BcValue callee = bc_operand(k->module, call, 0);
+static void check_call(Walk *walk, BcValue call) {
+    Checker *checker = walk->checker;
+    DxilOp op = dxil_op_of(walk->module, call);
+    BcValue callee = bc_operand(walk->module, call, 0);
     if (op == DXIL_NO_OP) {
-        dxil_require(c, !dxil_is_operation_function(k->module, callee),
+        dxil_require(checker, !dxil_is_operation_function(walk->module, callee),
                      "an operation's opcode is not known");
-        const BcSymbol *symbol = bc_symbol(k->module, callee);
-        dxil_require(c,
-                     c->program->stage == STAGE_LIBRARY || symbol->code.count > 0 ||
-                         strncmp(dxil_text(c, symbol->name), "llvm.", 5) == 0,
+        const BcSymbol *symbol = bc_symbol(walk->module, callee);
+        dxil_require(checker,
+                     checker->program->stage == STAGE_LIBRARY || symbol->code.count > 0 ||
+                         strncmp(dxil_text(checker, symbol->name), "llvm.", 5) == 0,
                      "this calls a function that is not defined");
         return;
     }
     const DxilOperation *operation = dxil_operation(op);
-    bool is_translated = c->program->stage == STAGE_LIBRARY && op == DXIL_IS_HELPER_LANE;
-    dxil_require_model(c, is_translated ? 60 : operation->first_model, operation->name);
-    if (k->entry && !(operation->stages >> k->entry->stage & 1))
-        dxil_require(c, false, "%s cannot be used in a %s shader", operation->name,
-                     dxil_stage_name(k->entry->stage));
-    if (!k->entry && c->program->stage == STAGE_LIBRARY)
-        dxil_require(c, operation->stages >> STAGE_LIBRARY & 1,
+    bool is_translated = checker->program->stage == STAGE_LIBRARY && op == DXIL_IS_HELPER_LANE;
+    dxil_require_model(checker, is_translated ? 60 : operation->first_model, operation->name);
+    if (walk->entry && !(operation->stages >> walk->entry->stage & 1))
+        dxil_require(checker, false, "%s cannot be used in a %s shader", operation->name,
+                     dxil_stage_name(walk->entry->stage));
+    if (!walk->entry && checker->program->stage == STAGE_LIBRARY)
+        dxil_require(checker, operation->stages >> STAGE_LIBRARY & 1,
                      "%s cannot be used in an exported function", operation->name);
     if (operation->overloads[0])
-        dxil_require(c, dxil_has_overload(op, dxil_overload_of(k->module, call)),
+        dxil_require(checker, dxil_has_overload(op, dxil_overload_of(walk->module, call)),
                      "%s does not take values of this type", operation->name);
     if (dxil_needs_derivatives(op))
-        check_derivatives(k);
+        check_derivatives(walk);
     if (dxil_offset_argument(op))
-        check_offsets(k, call, dxil_offset_argument(op));
+        check_offsets(walk, call, dxil_offset_argument(op));
     const char *signature = dxil_class_of(op)->signature;
     if (signature[0] != 'v' && signature[1] == 'H' && signature[2] == 'H')
-        check_sampling(k, call, op);
-    if (dxil_signature_of(op, STAGE_HULL) != DXIL_SIGNATURE_COUNT && k->entry)
-        check_element_use(k, call, op);
-    check_special_operation(k, call, op);
+        check_sampling(walk, call, op);
+    if (dxil_signature_of(op, STAGE_HULL) != DXIL_SIGNATURE_COUNT && walk->entry)
+        check_element_use(walk, call, op);
+    check_special_operation(walk, call, op);
 }
 
 // Other instructions
 
-static void check_pointer(Walk *k, BcValue pointer) {
-    const BcValueInfo *info = bc_info(k->module, pointer);
+static void check_pointer(Walk *walk, BcValue pointer) {
+    const BcValueInfo *info = bc_info(walk->module, pointer);
     if (info->op == BC_GEP || info->op == BC_CONSTANT_GEP) {
-        const BcType *type = bc_info(k->module, bc_operand(k->module, pointer, 0))->type->element;
+        const BcType *type =
+            bc_info(walk->module, bc_operand(walk->module, pointer, 0))->type->element;
         for (uint32_t i = 2; i < info->operand_count && type; i++) {
             uint64_t index;
-            bc_constant_bits(k->module, bc_operand(k->module, pointer, i), &index);
-            if (!dxil_require(k->c, index < type->count || type->count == 0,
+            bc_constant_bits(walk->module, bc_operand(walk->module, pointer, i), &index);
+            if (!dxil_require(walk->checker, index < type->count || type->count == 0,
                               "this index is out of bounds"))
                 break;
             type = type->kind == BC_TYPE_STRUCT ? type->members[index] : type->element;
         }
     }
-    BcValue root = bc_root_pointer(k->module, pointer);
-    if (info->type->count != BC_SPACE_GROUP_SHARED || bc_info(k->module, root)->op != BC_VARIABLE ||
-        map_get(&k->shared, root))
+    BcValue root = bc_root_pointer(walk->module, pointer);
+    if (info->type->count != BC_SPACE_GROUP_SHARED ||
+        bc_info(walk->module, root)->op != BC_VARIABLE || map_get(&walk->shared, root))
         return;
     enum { MAX_SHARED = 32 * 1024, MAX_MESH_SHARED = 28 * 1024 };
-    uint32_t most = k->entry && k->entry->stage == STAGE_MESH ? MAX_MESH_SHARED : MAX_SHARED;
-    map_put(&k->c->job->scratch, &k->shared, root, true);
-    k->shared_size += bc_info(k->module, root)->type->element->size;
-    dxil_require(k->c, is_in_group(k), "groupshared memory is for a stage with a thread group");
-    k->c->loc = bc_info(k->module, root)->loc;
-    dxil_require_range(k->c, k->entry ? k->shared_size : 0, 0, most,
+    uint32_t most = walk->entry && walk->entry->stage == STAGE_MESH ? MAX_MESH_SHARED : MAX_SHARED;
+    map_put(&walk->checker->job->scratch, &walk->shared, root, true);
+    walk->shared_size += bc_info(walk->module, root)->type->element->size;
+    dxil_require(walk->checker, is_in_group(walk),
+                 "groupshared memory is for a stage with a thread group");
+    walk->checker->loc = bc_info(walk->module, root)->loc;
+    dxil_require_range(walk->checker, walk->entry ? walk->shared_size : 0, 0, most,
                        "the size of groupshared memory");
 }
 
-static void check_memory(Walk *k, BcValue value) {
-    const BcValueInfo *info = bc_info(k->module, value),
-                      *pointer = bc_info(k->module, bc_operand(k->module, value, 0));
-    const BcValueInfo *stored = bc_info(k->module, bc_operand(k->module, value, 1));
+static void check_memory(Walk *walk, BcValue value) {
+    const BcValueInfo *info = bc_info(walk->module, value),
+                      *pointer = bc_info(walk->module, bc_operand(walk->module, value, 0));
+    const BcValueInfo *stored = bc_info(walk->module, bc_operand(walk->module, value, 1));
     bool is_shared = pointer->type->count == BC_SPACE_GROUP_SHARED;
 
     if (info->op == BC_ATOMIC || info->op == BC_COMPARE_EXCHANGE) {
-        dxil_require(k->c, is_shared,
+        dxil_require(walk->checker, is_shared,
                      "an atomic operation needs groupshared memory or a writable resource");
         if (stored->type->count == 64)
-            dxil_require_model(k->c, 66, "a 64-bit atomic operation");
+            dxil_require_model(walk->checker, 66, "a 64-bit atomic operation");
     }
-    check_pointer(k, bc_operand(k->module, value, 0));
+    check_pointer(walk, bc_operand(walk->module, value, 0));
 }
 
-static void check_instruction(Walk *k, BcValue value) {
-    BcValueInfo *info = bc_info(k->module, value);
-    const BcValue *operands = bc_operands(k->module, info);
+static void check_instruction(Walk *walk, BcValue value) {
+    BcValueInfo *info = bc_info(walk->module, value);
+    const BcValue *operands = bc_operands(walk->module, info);
     uint64_t divisor;
-    k->c->loc = info->loc;
-    k->block = info->op == BC_LABEL ? value : k->block;
+    walk->checker->loc = info->loc;
+    walk->block = info->op == BC_LABEL ? value : walk->block;
     if (info->op == BC_CALL) {
-        check_call(k, value);
-        if (dxil_op_of(k->module, value) == DXIL_DISPATCH_MESH)
-            check_pointer(k, argument(k, value, 3));
+        check_call(walk, value);
+        if (dxil_op_of(walk->module, value) == DXIL_DISPATCH_MESH)
+            check_pointer(walk, argument(walk, value, 3));
     } else if (info->op >= BC_LOAD && info->op <= BC_COMPARE_EXCHANGE) {
-        check_memory(k, value);
+        check_memory(walk, value);
     } else if (info->op == BC_BINARY && info->detail >= BC_UDIV && info->detail <= BC_SREM) {
         if (info->type->kind == BC_TYPE_INTEGER)
-            dxil_require(k->c, !bc_constant_bits(k->module, operands[1], &divisor) || divisor != 0,
+            dxil_require(walk->checker,
+                         !bc_constant_bits(walk->module, operands[1], &divisor) || divisor != 0,
                          "this divides an integer by zero");
         else
-            dxil_require(k->c, info->detail != BC_SREM || info->type->count != 64,
+            dxil_require(walk->checker, info->detail != BC_SREM || info->type->count != 64,
                          "DXIL has no remainder of doubles");
     } else if (bc_is_terminator(info->op)) {
         for (uint32_t i = 0; i < info->operand_count; i++)
-            if (bc_info(k->module, operands[i])->op == BC_LABEL)
-                k->reach = max_u32(k->reach, bc_info(k->module, operands[i])->imm);
-        k->reach = info->op >= BC_RETURN ? UINT32_MAX : k->reach;
+            if (bc_info(walk->module, operands[i])->op == BC_LABEL)
+                walk->reach = max_u32(walk->reach, bc_info(walk->module, operands[i])->imm);
+        walk->reach = info->op >= BC_RETURN ? UINT32_MAX : walk->reach;
     }
 }
 
 // Searches back from the returns. A block that this misses is in a loop with no way out.
-static void check_loops_end(Walk *k) {
+static void check_loops_end(Walk *walk) {
     typedef struct Link {
         uint32_t from, next;
     } Link;
-    Arena *scratch = &k->c->job->scratch;
-    const Words *code = &k->function->code;
+    Arena *scratch = &walk->checker->job->scratch;
+    const Words *code = &walk->function->code;
     Map first_links = {0}, found = {0};
     VEC(Link) links = {0};
     Words pending = {0};
     for (uint32_t i = 0, label = 0; i < code->count; i++) {
-        const BcValueInfo *info = bc_info(k->module, code->items[i]);
+        const BcValueInfo *info = bc_info(walk->module, code->items[i]);
         label = info->op == BC_LABEL ? code->items[i] : label;
         if (info->op >= BC_RETURN)
             vec_push(scratch, &pending, label);
         for (uint32_t j = 0; bc_is_terminator(info->op) && j < info->operand_count; j++) {
-            BcValue target = bc_operands(k->module, info)[j];
+            BcValue target = bc_operands(walk->module, info)[j];
             vec_push(scratch, &links, (Link){label, map_get(&first_links, target)});
             map_put(scratch, &first_links, target, links.count);
         }
@@ -376,35 +393,37 @@ static void check_loops_end(Walk *k) {
         map_put(scratch, &found, label, true);
     }
     for (uint32_t i = 0, label = 0; i < code->count; i++) {
-        const BcValueInfo *info = bc_info(k->module, code->items[i]);
+        const BcValueInfo *info = bc_info(walk->module, code->items[i]);
         label = info->op == BC_LABEL ? code->items[i] : label;
-        k->c->loc = info->loc;
+        walk->checker->loc = info->loc;
         if (info->op == BC_BRANCH &&
-            !dxil_require(k->c, map_get(&found, label), "this loop never ends"))
+            !dxil_require(walk->checker, map_get(&found, label), "this loop never ends"))
             return;
     }
 }
 
-static void check_outputs_written(Walk *k) {
-    bool is_patch = k->function->value == k->entry->patch_function;
+static void check_outputs_written(Walk *walk) {
+    bool is_patch = walk->function->value == walk->entry->patch_function;
     DxilSignatureKind kind = is_patch ? DXIL_PATCH : DXIL_OUTPUTS;
-    for (uint32_t i = 0; i < k->entry->signatures[kind].count; i++) {
-        const DxilElement *element = &k->entry->signatures[kind].items[i];
-        k->c->loc = element->loc;
+    for (uint32_t i = 0; i < walk->entry->signatures[kind].count; i++) {
+        const DxilElement *element = &walk->entry->signatures[kind].items[i];
+        walk->checker->loc = element->loc;
         if (element->semantic != DXIL_SEMANTIC_ARBITRARY &&
             element->semantic != DXIL_SEMANTIC_TARGET)
-            dxil_require(k->c, map_get(&k->written, i << 2 | kind) == (1U << element->columns) - 1,
-                         "not all of '%s' is written", dxil_text(k->c, element->name));
+            dxil_require(walk->checker,
+                         map_get(&walk->written, i << 2 | kind) == (1U << element->columns) - 1,
+                         "not all of '%s' is written", dxil_text(walk->checker, element->name));
     }
 }
 
-void dxil_check_function(Checker *c, const BcSymbol *function, const DxilEntry *entry) {
-    Walk walk = {.c = c, .module = c->module, .function = function, .entry = entry};
+void dxil_check_function(Checker *checker, const BcSymbol *function, const DxilEntry *entry) {
+    Walk walk = {
+        .checker = checker, .module = checker->module, .function = function, .entry = entry};
     const Words *code = &function->code;
     bool has_loop = false;
-    c->function_name = dxil_text(c, function->name);
+    checker->function_name = dxil_text(checker, function->name);
     for (uint32_t i = 0; i < code->count; i++) {
-        BcValueInfo *info = bc_info(c->module, code->items[i]);
+        BcValueInfo *info = bc_info(checker->module, code->items[i]);
 
         if (info->op == BC_LABEL)
             info->imm = i;
@@ -412,8 +431,9 @@ void dxil_check_function(Checker *c, const BcSymbol *function, const DxilEntry *
     for (; walk.position < code->count; walk.position++) {
         BcValue value = code->items[walk.position];
         check_instruction(&walk, value);
-        for (uint32_t i = 0; bc_info(c->module, value)->op == BC_BRANCH && i < 2; i++) {
-            const BcValueInfo *target = bc_info(c->module, bc_operand(c->module, value, i));
+        for (uint32_t i = 0; bc_info(checker->module, value)->op == BC_BRANCH && i < 2; i++) {
+            const BcValueInfo *target =
+                bc_info(checker->module, bc_operand(checker->module, value, i));
             has_loop |= target->op == BC_LABEL && target->imm < walk.position;
         }
     }
@@ -422,9 +442,9 @@ void dxil_check_function(Checker *c, const BcSymbol *function, const DxilEntry *
     if (!entry)
         return;
     check_outputs_written(&walk);
-    c->loc = entry->loc;
-    dxil_require(c, !walk.first_output_block || walk.counts_at != 0,
+    checker->loc = entry->loc;
+    dxil_require(checker, !walk.first_output_block || walk.counts_at != 0,
                  "a mesh shader that writes outputs must call SetMeshOutputCounts");
-    dxil_require(c, entry->stage != STAGE_AMPLIFICATION || walk.has_dispatched,
+    dxil_require(checker, entry->stage != STAGE_AMPLIFICATION || walk.has_dispatched,
                  "an amplification shader must call DispatchMesh");
 }

@@ -1,0 +1,18 @@
+// The layout of the RDAT part, for its writer and its reader.
+#ifndef UMBER_DXIL_CONTAINER_RUNTIME_H
+#define UMBER_DXIL_CONTAINER_RUNTIME_H
+
+#include "dxil/container/container.h"
+
+enum {
+    PART_STRINGS = 1,
+    PART_LISTS,
+    PART_RESOURCES,
+    PART_FUNCTIONS,
+    PART_BYTES,
+    PART_SUBOBJECTS,
+    PART_COUNT
+};
+enum { RUNTIME_VERSION = 0x10, TABLE_HEADER_SIZE = 8, SUBOBJECT_WORDS = 6 };
+
+#endif
