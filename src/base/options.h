@@ -138,6 +138,7 @@ typedef struct CompileOptions {
     bool pack_optimised;      // -pack-optimized
     bool payload_qualifiers;  // -enable-payload-qualifiers; the default from model 6.7
     bool skip_validation;     // -Vd
+    bool keep_functions;      // -fwgsl-keep-functions
     VulkanOptions vulkan;
     DxilOptions dxil;
 } CompileOptions;

@@ -57,6 +57,8 @@ static Str compile_tokens(Compile *compile, const CompileOptions *options) {
     if (options->dxil.root_signature_only)
         return driver_root_signature_container(job, options, root_signature);
     IrModule *module = hlsl_to_ir(job, options, tokens);
+    if (module && options->target == TARGET_WGSL && options->keep_functions)
+        wgsl_keep_functions(module);
     if (!module || (!request->emit_source_ir && !opt_module(module)))
         return STR("");
     if (request->emit_source_ir || request->emit_ir)

@@ -338,6 +338,7 @@ static const Flag flags[] = {
      "bind one register"},
     {"vkbr", "REGISTER SPACE BINDING SET", CALL(add_register_binding), NULL},
     {"fvk-bind-globals", "BINDING SET", SLOT(globals), "bind $Globals"},
+    {"fwgsl-keep-functions", "", ON(compile.keep_functions), "do not inline what WGSL can express"},
     {"fwgsl-bind-push-constants", "BINDING SET", SLOT(push_constants),
      "in WGSL, make push constants a uniform buffer"},
     {"fvk-bind-resource-heap", "BINDING SET", SLOT(resource_heap), "bind ResourceDescriptorHeap"},

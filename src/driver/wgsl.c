@@ -8,8 +8,10 @@
 
 Str driver_translate_to_wgsl(Job *job, Str binary, VulkanSlot push_constants) {
     // The writer reproduces any layout, so none is refused.
-    const SpirvValidation validation = {
-        .relaxations = SPIRV_RELAX_BEFORE_LEGALISATION | SPIRV_RELAX_ANY_LAYOUT, .is_quiet = true};
+    const SpirvValidation validation = {.relaxations = SPIRV_RELAX_BEFORE_LEGALISATION |
+                                                       SPIRV_RELAX_ANY_LAYOUT,
+                                        .forbids_recursion = true,
+                                        .is_quiet = true};
     SpirvModule spirv;
     if (!spirv_parse(job, binary.data, binary.length, SPIRV_PARSE_STRICT, &spirv) ||
         !spirv_validate(job, &spirv, &validation))

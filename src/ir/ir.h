@@ -223,7 +223,9 @@ typedef struct IrConstant {
     uint64_t bits;        // of a scalar, or the default: zero-extended, floats in their own format
     const IrValue *parts; // of a composite: type->count constants
     uint32_t specialisation_id;
-    Atom name; // of a specialisation constant
+    Atom name;    // of a specialisation constant
+    Atom formula; // for WGSL alone, of one that follows from others: it calls its `parts` $0, $1
+                  // and $2
 } IrConstant;
 
 // Inline SPIR-V. Each operand of kind IR_OPAQUE_VALUE stands for the next operand of the

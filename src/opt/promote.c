@@ -84,6 +84,19 @@ static void look_ahead(Promoter *promoter) {
     }
 }
 
+// Otherwise each jump would pass over them all.
+static void forget_unread_places(Promoter *promoter) {
+    for (IrValue label = 1; label < promoter->rewriter.source.code.count; label++) {
+        for (uint32_t *link = &promoter->first_change[label]; *link;) {
+            Change *change = &promoter->changes.items[*link];
+            if (promoter->places[change->place].last_load)
+                link = &change->next;
+            else
+                *link = change->next;
+        }
+    }
+}
+
 static void declare(Promoter *promoter, uint32_t index, Atom name) {
     Place *place = &promoter->places[index];
     IrBuilder *builder = promoter->rewriter.builder;
@@ -263,6 +276,7 @@ bool opt_promote_variables(Optimiser *optimiser, IrFunction *function) {
         Promoter promoter = {.places = places.all.items, .pointees = places.pointees};
         opt_begin_rewrite(&promoter.rewriter, optimiser, function);
         look_ahead(&promoter);
+        forget_unread_places(&promoter);
         for (IrValue at = 1; at < promoter.rewriter.source.code.count;)
             at = rewrite_next(&promoter, at);
         opt_finish_rewrite(&promoter.rewriter, "promotion");

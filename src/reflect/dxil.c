@@ -24,8 +24,8 @@ typedef struct Part {
     uint32_t alignment;
 } Part;
 
-static const char *text_of(const Reader *reader, Atom atom) {
-    return atom_text(&reader->model.job->atoms, atom);
+static const char *text_of(Reader *reader, Atom atom) {
+    return reflect_copy_name(&reader->model, atom_str(&reader->model.job->atoms, atom));
 }
 
 // Minimum precision is stored in 32 bits.
@@ -47,17 +47,14 @@ static TypeNode *read_lanes(Reader *reader, uint32_t component, uint32_t lanes) 
     return reflect_lanes(&reader->model, components[component].scalar, bits, lanes);
 }
 
-static uint32_t tagged_number(DxilTuple field, uint32_t tag, uint32_t otherwise) {
-    uint32_t index = dxil_find_tag(field, tag);
-    return index != 0 ? dxil_number_at(field, index) : otherwise;
-}
-
 static uint32_t stride_of(const Reader *reader, uint32_t size, uint32_t alignment) {
     return align_up(size, reader->is_constant_buffer ? ROW_BYTES : max_u32(alignment, 1));
 }
 
 static Part read_numeric(Reader *reader, const BcType *type, DxilTuple field) {
-    uint32_t component = tagged_number(field, FIELD_COMPONENT, DXIL_COMPONENT_COUNT);
+    uint32_t component_index = dxil_find_tag(field, FIELD_COMPONENT);
+    uint32_t component =
+        component_index ? dxil_number_at(field, component_index) : DXIL_COMPONENT_COUNT;
     uint32_t shape_index = dxil_find_tag(field, FIELD_MATRIX);
     if (shape_index == 0) {
         TypeNode *node =
@@ -100,7 +97,7 @@ static Part read_struct(Reader *reader, const BcType *type) {
         Part part = read_part(reader, type->members[i], field);
         uint32_t alignment = max_u32(part.alignment, 1),
                  name_index = dxil_find_tag(field, FIELD_NAME);
-        uint32_t offset = reader->is_constant_buffer ? tagged_number(field, FIELD_OFFSET, 0)
+        uint32_t offset = reader->is_constant_buffer ? dxil_tagged_number(field, FIELD_OFFSET)
                                                      : align_up(end, alignment);
         reflect_set_member(whole.node, i,
                            name_index ? text_of(reader, dxil_string_at(field, name_index)) : "",
@@ -142,7 +139,7 @@ static const UmberType *read_constants(Reader *reader, const BcType *type, const
     TypeNode *node = read_struct(reader, type).node;
     bool has_marks = false;
     for (uint32_t i = 0; i < node->member_count; i++) {
-        if (tagged_number(dxil_tuple_at(annotation_of(reader, type), i + 1), FIELD_USED, 0)) {
+        if (dxil_tagged_number(dxil_tuple_at(annotation_of(reader, type), i + 1), FIELD_USED)) {
             reflect_use_whole(reflect_use_part(node, i));
             has_marks = true;
         }

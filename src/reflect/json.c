@@ -5,9 +5,13 @@
 #include <inttypes.h>
 #include <math.h>
 
+// Deep types are mostly indentation, so the limit on types does not bound their text.
+enum { MAX_LENGTH = 1 << 28 };
+
 typedef struct Json {
+    Job *job;
     Text text;
-    int depth;
+    uint32_t depth;
     bool needs_comma;
 } Json;
 
@@ -15,7 +19,7 @@ typedef struct Json {
 static size_t sequence_length(const unsigned char *at) {
     if (at[0] < 0xC2 || at[0] > 0xF4)
         return at[0] < 0x80;
-    size_t length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
+    size_t length = 2U + (at[0] >= 0xE0) + (at[0] >= 0xF0);
     // The second byte's range rules out long forms, surrogates and what lies beyond Unicode.
     unsigned low = at[0] == 0xE0 ? 0xA0 : at[0] == 0xF0 ? 0x90 : 0x80;
     unsigned high = at[0] == 0xED ? 0x9F : at[0] == 0xF4 ? 0x8F : 0xBF;
@@ -42,12 +46,29 @@ static void put_quoted(Text *text, const char *string) {
     text_putc(text, '"');
 }
 
+static void start_line(Json *json) {
+    static const char spaces[] = "                                ";
+    if (json->text.length > MAX_LENGTH)
+        job_fatal(json->job, 0, "the JSON passes the limit of %d bytes", MAX_LENGTH);
+    text_putc(&json->text, '\n');
+    for (uint32_t left = 2 * json->depth; left > 0;) {
+        uint32_t count = min_u32(left, sizeof spaces - 1);
+        text_append_bytes(&json->text, spaces, count);
+        left -= count;
+    }
+}
+
 // `key` is null in a list.
 static void start_value(Json *json, const char *key) {
+    if (json->needs_comma)
+        text_putc(&json->text, ',');
     if (json->depth > 0)
-        text_format(&json->text, "%s\n%*s", json->needs_comma ? "," : "", 2 * json->depth, "");
-    if (key)
-        text_format(&json->text, "\"%s\": ", key);
+        start_line(json);
+    if (key) {
+        text_putc(&json->text, '"');
+        text_puts(&json->text, key);
+        text_puts(&json->text, "\": ");
+    }
     json->needs_comma = true;
 }
 
@@ -61,7 +82,7 @@ static void open_group(Json *json, const char *key, char bracket) {
 static void close_group(Json *json, char bracket) {
     json->depth--;
     if (json->needs_comma)
-        text_format(&json->text, "\n%*s", 2 * json->depth, "");
+        start_line(json);
     text_putc(&json->text, bracket);
     json->needs_comma = true;
 }
@@ -211,7 +232,7 @@ static void put_constant(Json *json, const UmberSpecialisationConstant *constant
 }
 
 Str reflect_json(Job *job, const UmberReflection *reflection) {
-    Json json = {.text = {.arena = &job->arena}};
+    Json json = {.job = job, .text = {.arena = &job->arena}};
     open_group(&json, NULL, '{');
     put_string(&json, "target", reflection->target);
     open_group(&json, "entry_points", '[');

@@ -1,14 +1,27 @@
 // The model's constructors, which work out sizes, and the marking of what is used.
 #include "reflect/model.h"
 
-// A few structs that each hold two of the last would otherwise make a tree of any size.
-enum { MAX_TYPES = 1 << 19 };
+// Types and names are repeated at each use, so a few structs that each hold two of the last would
+// otherwise make a tree of any size.
+enum { MAX_TYPES = 1 << 19, MAX_NAME_BYTES = 1 << 26 };
 
 static const UmberMember *const no_members[] = {NULL};
 
-TypeNode *reflect_new_type(Model *model, UmberTypeKind kind) {
-    if (++model->type_count > MAX_TYPES)
+static void check_type_count(const Model *model, uint64_t count) {
+    if (count > MAX_TYPES)
         job_fatal(model->job, 0, "the reflection passes the limit of %d types", MAX_TYPES);
+}
+
+const char *reflect_copy_name(Model *model, Str name) {
+    model->name_bytes += name.length;
+    if (model->name_bytes > MAX_NAME_BYTES)
+        job_fatal(model->job, 0, "the reflection passes the limit of %d bytes of names",
+                  MAX_NAME_BYTES);
+    return name.length > 0 ? str_copy(&model->job->arena, name) : "";
+}
+
+TypeNode *reflect_new_type(Model *model, UmberTypeKind kind) {
+    check_type_count(model, ++model->type_count);
     TypeNode *node = NEW(&model->job->arena, TypeNode);
     node->type = (UmberType){.kind = kind, .name = "", .members = no_members};
     if (kind == UMBER_TYPE_POINTER)
@@ -52,7 +65,7 @@ TypeNode *reflect_array(Model *model, TypeNode *element, uint32_t count, uint32_
 }
 
 // Takes off what compilers put around a struct's name, as in "hostlayout.struct.Light.0".
-static const char *source_name(Arena *arena, Str name) {
+static const char *source_name(Model *model, Str name) {
     static const char prefixes[][16] = {"type.", "ConstantBuffer.", "PushConstant.", "hostlayout.",
                                         "struct."};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
@@ -60,19 +73,21 @@ static const char *source_name(Arena *arena, Str name) {
     const char *dot = strrchr(name.data, '.');
     if (dot && dot[1 + strspn(dot + 1, "0123456789")] == '\0')
         name.length = (size_t)(dot - name.data);
-    return str_copy(arena, name);
+    return reflect_copy_name(model, name);
 }
 
 TypeNode *reflect_struct(Model *model, const char *name, uint32_t member_count) {
     Arena *arena = &model->job->arena;
     TypeNode *node = reflect_new_type(model, UMBER_TYPE_STRUCT);
+    model->member_count += member_count; // whose types are yet to come
+    check_type_count(model, model->member_count);
     node->member_count = member_count;
     node->members = NEW_ARRAY(arena, UmberMember, member_count);
     node->member_types = NEW_ARRAY(arena, TypeNode *, member_count);
     const UmberMember **list = NEW_ARRAY(arena, const UmberMember *, member_count + 1);
     for (uint32_t i = 0; i < member_count; i++)
         list[i] = &node->members[i];
-    node->type.name = source_name(arena, str_of(name));
+    node->type.name = source_name(model, str_of(name));
     node->type.members = list;
     return node;
 }

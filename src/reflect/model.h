@@ -7,7 +7,7 @@
 
 typedef struct Model {
     Job *job;
-    uint32_t type_count;
+    uint64_t type_count, member_count, name_bytes;
     VEC(const UmberEntryPoint *) entry_points;
     VEC(const UmberResource *) resources;
     VEC(const UmberSpecialisationConstant *) constants;
@@ -25,6 +25,8 @@ typedef struct TypeNode {
     bool is_wholly_used;
 } TypeNode;
 
+// The model may outlive the binary.
+const char *reflect_copy_name(Model *model, Str name);
 TypeNode *reflect_new_type(Model *model, UmberTypeKind kind);
 // A scalar if there is one column.
 TypeNode *reflect_lanes(Model *model, UmberScalarKind scalar, uint32_t bits, uint32_t columns);

@@ -1,19 +1,7 @@
 // Fills in the model from a SPIR-V module. The module need not be valid: parsing guarantees each
 // instruction's operands, and every id is looked up with care.
 #include "reflect/model.h"
-#include "spirv/core/module.h"
-
-// Stands for the id itself, where a member's index could be.
-enum { WHOLE = SPIRV_MAX_INSTRUCTION_WORDS };
-
-// What names and decorations say of one id or member.
-typedef struct Notes {
-    const char *name, *semantic;
-    uint32_t set, binding, location, component, builtin, attachment_index, specialisation_id;
-    uint32_t offset, stride;
-    bool is_row_major, is_read_only, is_buffer_block;
-    uint32_t thread_count[3]; // of an entry point's function
-} Notes;
+#include "spirv/core/annotations.h"
 
 // What a pointer into a resource points to.
 typedef struct Reach {
@@ -26,39 +14,36 @@ typedef struct Reader {
     Model model;
     Arena *arena;
     SpirvModule module;
-    Map note_slots, reach_slots; // to a position plus one
-    VEC(Notes *) notes;
+    SpirvAnnotations annotations;
+    Map reach_slots; // to a position plus one
     VEC(Reach) reaches;
-    SpirvId workgroup_size; // the constant that overrides every entry point's
 } Reader;
 
-static const Notes no_notes = {.name = "",
-                               .set = UMBER_NONE,
-                               .binding = UMBER_NONE,
-                               .location = UMBER_NONE,
-                               .component = UMBER_NONE,
-                               .builtin = UMBER_NONE,
-                               .attachment_index = UMBER_NONE,
-                               .specialisation_id = UMBER_NONE,
-                               .offset = UMBER_NONE};
+// What a struct says of the matrices in one member.
+typedef struct MatrixLayout {
+    uint32_t stride;
+    bool is_row_major;
+} MatrixLayout;
 
-static const Notes *notes_of(const Reader *reader, SpirvId id, uint32_t member) {
-    uint32_t slot = map_get(&reader->note_slots, (uint64_t)id << 32 | member);
-    return slot ? reader->notes.items[slot - 1] : &no_notes;
+static const MatrixLayout no_layout;
+
+static bool has(const Reader *reader, SpirvId id, uint32_t member, SpvDecoration decoration) {
+    return spirv_decoration(&reader->annotations, id, member, decoration) != NULL;
 }
 
-static Notes *edit_notes(Reader *reader, SpirvId id, uint32_t member) {
-    uint64_t key = (uint64_t)id << 32 | member;
-    if (!map_get(&reader->note_slots, key)) {
-        vec_push(reader->arena, &reader->notes, COPY_ARRAY(reader->arena, &no_notes, 1));
-        map_put(reader->arena, &reader->note_slots, key, reader->notes.count);
-    }
-    return reader->notes.items[map_get(&reader->note_slots, key) - 1];
+static uint32_t number_or(const Reader *reader, SpirvId id, uint32_t member,
+                          SpvDecoration decoration, uint32_t otherwise) {
+    const uint32_t *number = spirv_decoration(&reader->annotations, id, member, decoration);
+    return number ? *number : otherwise;
 }
 
-// A copy, since the model may outlive the binary.
-static const char *copy_string(Reader *reader, const uint32_t *first_word) {
-    return str_copy(reader->arena, spirv_string(first_word));
+static uint32_t number_of(const Reader *reader, SpirvId id, SpvDecoration decoration) {
+    return number_or(reader, id, SPIRV_NO_MEMBER, decoration, UMBER_NONE);
+}
+
+static const char *name_of(Reader *reader, SpirvId id, uint32_t member) {
+    return reflect_copy_name(&reader->model,
+                             str_of(spirv_given_name(&reader->annotations, id, member)));
 }
 
 static const uint32_t *definition(const Reader *reader, SpirvId id) {
@@ -83,69 +68,6 @@ static uint32_t constant_value(const Reader *reader, SpirvId id) {
     return is_plain ? words[3] : UMBER_NONE;
 }
 
-// `words` start at the decoration.
-static void note_decoration(Reader *reader, SpirvId id, uint32_t member, const uint32_t *words) {
-    static const struct {
-        uint16_t decoration, field;
-    } numbers[] = {
-        {SpvDecorationDescriptorSet, offsetof(Notes, set)},
-        {SpvDecorationBinding, offsetof(Notes, binding)},
-        {SpvDecorationLocation, offsetof(Notes, location)},
-        {SpvDecorationComponent, offsetof(Notes, component)},
-        {SpvDecorationBuiltIn, offsetof(Notes, builtin)},
-        {SpvDecorationInputAttachmentIndex, offsetof(Notes, attachment_index)},
-        {SpvDecorationSpecId, offsetof(Notes, specialisation_id)},
-        {SpvDecorationOffset, offsetof(Notes, offset)},
-        {SpvDecorationArrayStride, offsetof(Notes, stride)},
-        {SpvDecorationMatrixStride, offsetof(Notes, stride)},
-    };
-    Notes *notes = edit_notes(reader, id, member);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (words[0] == numbers[i].decoration)
-            memcpy((char *)notes + numbers[i].field, &words[1], sizeof *words);
-    notes->is_row_major |= words[0] == SpvDecorationColMajor; // a SPIR-V column is an HLSL row
-    notes->is_read_only |= words[0] == SpvDecorationNonWritable;
-    notes->is_buffer_block |= words[0] == SpvDecorationBufferBlock;
-    if (words[0] == SpvDecorationUserSemantic)
-        notes->semantic = copy_string(reader, words + 1);
-    if (words[0] == SpvDecorationBuiltIn && words[1] == SpvBuiltInWorkgroupSize)
-        reader->workgroup_size = id;
-}
-
-static void take_notes(Reader *reader, const uint32_t *words) {
-    switch (opcode_of(words)) {
-    case SpvOpName:
-        edit_notes(reader, words[1], WHOLE)->name = copy_string(reader, words + 2);
-        break;
-    case SpvOpMemberName:
-        edit_notes(reader, words[1], words[2])->name = copy_string(reader, words + 3);
-        break;
-    case SpvOpDecorate:
-    case SpvOpDecorateString:
-        note_decoration(reader, words[1], WHOLE, words + 2);
-        break;
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateString:
-        note_decoration(reader, words[1], words[2], words + 3);
-        break;
-    case SpvOpGroupDecorate:
-    case SpvOpGroupMemberDecorate:
-        job_fatal(reader->model.job, 0, "reflecting decoration groups is not implemented");
-    case SpvOpExecutionMode:
-    case SpvOpExecutionModeId:
-        for (uint32_t i = 0; i < 3; i++) {
-            uint32_t *count = &edit_notes(reader, words[1], WHOLE)->thread_count[i];
-            if (words[2] == SpvExecutionModeLocalSize)
-                *count = words[3 + i];
-            else if (words[2] == SpvExecutionModeLocalSizeId)
-                *count = constant_value(reader, words[3 + i]);
-        }
-        break;
-    default:
-        break;
-    }
-}
-
 static bool is_array(const uint32_t *type) {
     return opcode_of(type) == SpvOpTypeArray || opcode_of(type) == SpvOpTypeRuntimeArray;
 }
@@ -154,20 +76,24 @@ static uint32_t array_count(const Reader *reader, const uint32_t *array) {
     return opcode_of(array) == SpvOpTypeArray ? constant_value(reader, array[3]) : 0;
 }
 
-static TypeNode *read_type(Reader *reader, SpirvId id, const Notes *member);
+static TypeNode *read_type(Reader *reader, SpirvId id, MatrixLayout layout);
 
 static TypeNode *read_struct(Reader *reader, SpirvId id, const uint32_t *words) {
     TypeNode *node =
-        reflect_struct(&reader->model, notes_of(reader, id, WHOLE)->name, length_of(words) - 2);
+        reflect_struct(&reader->model, spirv_given_name(&reader->annotations, id, SPIRV_NO_MEMBER),
+                       length_of(words) - 2);
     for (uint32_t i = 0; i < node->member_count; i++) {
-        const Notes *member = notes_of(reader, id, i);
-        reflect_set_member(node, i, member->name, member->offset,
-                           read_type(reader, words[2 + i], member));
+        // A SPIR-V column is an HLSL row.
+        MatrixLayout layout = {number_or(reader, id, i, SpvDecorationMatrixStride, 0),
+                               has(reader, id, i, SpvDecorationColMajor)};
+        TypeNode *type = read_type(reader, words[2 + i], layout);
+        reflect_set_member(node, i, name_of(reader, id, i),
+                           number_or(reader, id, i, SpvDecorationOffset, UMBER_NONE), type);
     }
     return node;
 }
 
-static TypeNode *dispatch_type(Reader *reader, SpirvId id, const Notes *member) {
+static TypeNode *dispatch_type(Reader *reader, SpirvId id, MatrixLayout layout) {
     Model *model = &reader->model;
     const uint32_t *words = definition(reader, id);
     switch (opcode_of(words)) {
@@ -180,16 +106,16 @@ static TypeNode *dispatch_type(Reader *reader, SpirvId id, const Notes *member) 
             return reflect_new_type(model, UMBER_TYPE_OTHER);
         return reflect_lanes(model, UMBER_SCALAR_FLOAT, words[2], 1);
     case SpvOpTypeVector: {
-        const UmberType *lane = &read_type(reader, words[2], member)->type;
+        const UmberType *lane = &read_type(reader, words[2], layout)->type;
         return reflect_lanes(model, lane->scalar, lane->bits, words[3]);
     }
     case SpvOpTypeMatrix:
-        return reflect_matrix(model, read_type(reader, words[2], member), words[3], member->stride,
-                              member->is_row_major);
+        return reflect_matrix(model, read_type(reader, words[2], layout), words[3], layout.stride,
+                              layout.is_row_major);
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:
-        return reflect_array(model, read_type(reader, words[2], member), array_count(reader, words),
-                             notes_of(reader, id, WHOLE)->stride);
+        return reflect_array(model, read_type(reader, words[2], layout), array_count(reader, words),
+                             number_or(reader, id, SPIRV_NO_MEMBER, SpvDecorationArrayStride, 0));
     case SpvOpTypeStruct:
         return read_struct(reader, id, words);
     case SpvOpTypePointer:
@@ -199,10 +125,9 @@ static TypeNode *dispatch_type(Reader *reader, SpirvId id, const Notes *member) 
     }
 }
 
-// `member` is the struct member that the type is in, which says how a matrix is laid out.
-static TypeNode *read_type(Reader *reader, SpirvId id, const Notes *member) {
+static TypeNode *read_type(Reader *reader, SpirvId id, MatrixLayout layout) {
     job_descend(reader->model.job, 0);
-    TypeNode *node = dispatch_type(reader, id, member);
+    TypeNode *node = dispatch_type(reader, id, layout);
     job_ascend(reader->model.job);
     return node;
 }
@@ -228,7 +153,7 @@ static void describe_image(Reader *reader, UmberResource *resource, const uint32
     resource->is_arrayed = image[ARRAYED];
     resource->is_multisampled = image[MULTISAMPLED];
     resource->is_writable = image[SAMPLED] == FOR_STORAGE && dimension != SpvDimSubpassData;
-    resource->type = &read_type(reader, image[COMPONENT], &no_notes)->type;
+    resource->type = &read_type(reader, image[COMPONENT], no_layout)->type;
 }
 
 static void describe_handle(Reader *reader, UmberResource *resource, const uint32_t *type) {
@@ -254,11 +179,11 @@ static void set_reach(Reader *reader, SpirvId pointer, Reach reach) {
 }
 
 static void add_resource(Reader *reader, const uint32_t *variable, UmberResourceKind kind) {
-    const Notes *notes = notes_of(reader, variable[2], WHOLE);
-    UmberResource *resource = reflect_add_resource(&reader->model, notes->name, kind);
-    resource->set = notes->set;
-    resource->binding = notes->binding;
-    resource->attachment_index = notes->attachment_index;
+    UmberResource *resource =
+        reflect_add_resource(&reader->model, name_of(reader, variable[2], SPIRV_NO_MEMBER), kind);
+    resource->set = number_of(reader, variable[2], SpvDecorationDescriptorSet);
+    resource->binding = number_of(reader, variable[2], SpvDecorationBinding);
+    resource->attachment_index = number_of(reader, variable[2], SpvDecorationInputAttachmentIndex);
     Reach reach = {.resource = resource};
     SpirvId id = pointee_of(reader, variable);
     const uint32_t *type = definition(reader, id);
@@ -270,17 +195,18 @@ static void add_resource(Reader *reader, const uint32_t *variable, UmberResource
     if (variable[3] == SpvStorageClassUniformConstant) {
         describe_handle(reader, resource, type);
     } else {
-        reach.node = read_type(reader, id, &no_notes);
+        reach.node = read_type(reader, id, no_layout);
         // HLSL's structured and raw buffers are arrays, in a struct that only SPIR-V needs.
         const UmberMember *only = reach.node->member_count == 1 ? reach.node->members : NULL;
         bool is_wrapper = only && only->name[0] == '\0' && only->offset == 0 &&
                           only->type->kind == UMBER_TYPE_ARRAY && only->type->count == 0;
         resource->type = is_wrapper ? only->type : &reach.node->type;
-        if (notes_of(reader, id, WHOLE)->is_buffer_block)
+        if (has(reader, id, SPIRV_NO_MEMBER, SpvDecorationBufferBlock))
             resource->kind = UMBER_RESOURCE_STORAGE_BUFFER;
-        for (uint32_t i = 0; i < reach.node->member_count; i++)
-            resource->is_writable |= resource->kind == UMBER_RESOURCE_STORAGE_BUFFER &&
-                                     !notes->is_read_only && !notes_of(reader, id, i)->is_read_only;
+        bool may_write = resource->kind == UMBER_RESOURCE_STORAGE_BUFFER &&
+                         !has(reader, variable[2], SPIRV_NO_MEMBER, SpvDecorationNonWritable);
+        for (uint32_t i = 0; may_write && i < reach.node->member_count; i++)
+            resource->is_writable |= !has(reader, id, i, SpvDecorationNonWritable);
     }
     set_reach(reader, variable[2], reach);
 }
@@ -301,16 +227,17 @@ static void add_variable(Reader *reader, const uint32_t *variable) {
 }
 
 static void add_constant(Reader *reader, const uint32_t *words) {
-    const Notes *notes = notes_of(reader, words[2], WHOLE);
-    const UmberType *type = &read_type(reader, words[1], &no_notes)->type;
-    if (notes->specialisation_id == UMBER_NONE)
+    uint32_t id = number_of(reader, words[2], SpvDecorationSpecId);
+    if (id == UMBER_NONE)
         return;
+    const UmberType *type = &read_type(reader, words[1], no_layout)->type;
     uint64_t bits = opcode_of(words) == SpvOpSpecConstantTrue;
     if (opcode_of(words) == SpvOpSpecConstant)
         bits = length_of(words) > 4 ? (uint64_t)words[4] << 32 | words[3] : words[3];
     if (type->bits < 32) // a narrow integer's word is sign-extended
         bits &= (1U << type->bits) - 1;
-    UmberSpecialisationConstant constant = {notes->name, notes->specialisation_id, type, bits};
+    UmberSpecialisationConstant constant = {name_of(reader, words[2], SPIRV_NO_MEMBER), id, type,
+                                            bits};
     vec_push(reader->arena, &reader->model.constants, COPY_ARRAY(reader->arena, &constant, 1));
 }
 
@@ -344,27 +271,29 @@ static void note_uses(Reader *reader, const SpirvInstruction *instruction) {
 }
 
 // Without a decoration to give it, the semantic is in the name: "in.var.TEXCOORD1".
-static void read_semantic(Reader *reader, UmberVarying *varying, const Notes *notes) {
-    Str text = str_of(notes->semantic ? notes->semantic : notes->name);
-    if (!notes->semantic && !str_take_prefix(&text, "in.var.") &&
-        !str_take_prefix(&text, "out.var."))
+static void read_semantic(Reader *reader, UmberVarying *varying, SpirvId id) {
+    const uint32_t *given =
+        spirv_decoration(&reader->annotations, id, SPIRV_NO_MEMBER, SpvDecorationUserSemantic);
+    Str text = given ? spirv_string(given) : str_of(varying->name);
+    if (!given && !str_take_prefix(&text, "in.var.") && !str_take_prefix(&text, "out.var."))
         text.length = 0;
     varying->semantic_index = str_take_final_number(&text);
-    varying->semantic = str_copy(reader->arena, text);
+    varying->semantic = reflect_copy_name(&reader->model, text);
 }
 
 static const UmberVarying *read_varying(Reader *reader, const uint32_t *variable) {
-    const Notes *notes = notes_of(reader, variable[2], WHOLE);
-    TypeNode *type = read_type(reader, pointee_of(reader, variable), &no_notes);
+    SpirvId id = variable[2];
+    TypeNode *type = read_type(reader, pointee_of(reader, variable), no_layout);
     reflect_use_whole(type);
-    const char *builtin = spirv_value_name(SpvKindBuiltIn, notes->builtin);
+    uint32_t built_in = number_of(reader, id, SpvDecorationBuiltIn);
     UmberVarying *varying = NEW(reader->arena, UmberVarying);
-    *varying = (UmberVarying){.name = notes->name,
-                              .builtin = notes->builtin != UMBER_NONE && builtin ? builtin : "",
-                              .location = notes->location,
-                              .component = notes->component,
-                              .type = &type->type};
-    read_semantic(reader, varying, notes);
+    *varying = (UmberVarying){
+        .name = name_of(reader, id, SPIRV_NO_MEMBER),
+        .builtin = built_in == UMBER_NONE ? "" : spirv_value_name(SpvKindBuiltIn, built_in),
+        .location = number_of(reader, id, SpvDecorationLocation),
+        .component = number_of(reader, id, SpvDecorationComponent),
+        .type = &type->type};
+    read_semantic(reader, varying, id);
     return varying;
 }
 
@@ -395,19 +324,25 @@ static Stage stage_of(uint32_t model) {
     return STAGE_COUNT;
 }
 
-static void add_entry_point(Reader *reader, const uint32_t *words) {
-    const char *name = copy_string(reader, words + 3);
-    UmberEntryPoint *entry = reflect_add_entry_point(&reader->model, name, stage_of(words[1]));
-    memcpy(entry->thread_count, notes_of(reader, words[2], WHOLE)->thread_count,
-           sizeof entry->thread_count);
+static void read_thread_count(const Reader *reader, UmberEntryPoint *entry, SpirvId function) {
+    const SpirvAnnotations *annotations = &reader->annotations;
+    const uint32_t *mode = spirv_execution_mode(annotations, function, SpvExecutionModeLocalSize);
+    for (uint32_t i = 0; mode && i < 3; i++)
+        entry->thread_count[i] =
+            *mode == SpvExecutionModeLocalSize ? mode[1 + i] : constant_value(reader, mode[1 + i]);
     const uint32_t *size =
-        reader->workgroup_size ? definition(reader, reader->workgroup_size) : NULL;
+        annotations->workgroup_size ? definition(reader, annotations->workgroup_size) : NULL;
     bool is_overridden = size && length_of(size) == 6 &&
                          (opcode_of(size) == SpvOpConstantComposite ||
                           opcode_of(size) == SpvOpSpecConstantComposite);
     for (uint32_t i = 0; is_overridden && i < 3; i++)
         entry->thread_count[i] = constant_value(reader, size[3 + i]);
+}
 
+static void add_entry_point(Reader *reader, const uint32_t *words) {
+    const char *name = reflect_copy_name(&reader->model, spirv_string(words + 3));
+    UmberEntryPoint *entry = reflect_add_entry_point(&reader->model, name, stage_of(words[1]));
+    read_thread_count(reader, entry, words[2]);
     Varyings inputs = {0}, outputs = {0};
     for (size_t i = 3 + strlen(name) / sizeof *words + 1; i < length_of(words); i++) {
         const uint32_t *variable = definition(reader, words[i]);
@@ -427,8 +362,7 @@ UmberReflection *reflect_spirv(Job *job, Str binary) {
     const SpirvModule *module = &reader.module;
     if (!spirv_parse(job, binary.data, binary.length, SPIRV_PARSE_STRICT, &reader.module))
         longjmp(job->escape, ESCAPE_FATAL_ERROR);
-    for (uint32_t i = 0; i < module->instruction_count; i++)
-        take_notes(&reader, spirv_words(module, &module->instructions[i]));
+    reader.annotations = spirv_index_annotations(reader.arena, module);
     bool is_in_code = false;
     for (uint32_t i = 0; i < module->instruction_count; i++) {
         const uint32_t *words = spirv_words(module, &module->instructions[i]);

@@ -3,7 +3,7 @@
 #include "wgsl/writer.h"
 
 // Browsers count each statement and each block towards this.
-enum { MAX_NESTING = 122, MAX_PARAMETERS = 255 };
+enum { MAX_NESTING = 122 };
 
 static const IrInstruction *instruction_at(const Writer *writer, IrValue at) {
     return &writer->function->code.items[at];
@@ -42,7 +42,8 @@ static void take_notes(Writer *writer, const IrFunction *function) {
 }
 
 static void declare_merges(Writer *writer, IrValue bracket) {
-    for (IrValue at = bracket + 1; at < opt_skip_merges(writer->function, bracket); at++) {
+    IrValue end = opt_skip_merges(writer->function, bracket);
+    for (IrValue at = bracket + 1; at < end; at++) {
         const IrInstruction *merge = instruction_at(writer, at);
         IrValue initial = merge->op == IR_PARAMETER ? ir_operand(writer->function, at, 0) : IR_NONE;
         const char *name = wgsl_local_name(writer, writer->notes[at].name);
@@ -58,9 +59,9 @@ static const char *case_selectors(Writer *writer, IrValue at) {
     const IrInstruction *instruction = instruction_at(writer, at);
     Text list = {.arena = writer->arena};
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        wgsl_list(&list, wgsl_constant(writer, ir_operand(writer->function, at, i)).text);
+        wgsl_list(writer, &list, wgsl_constant(writer, ir_operand(writer->function, at, i)).text);
     if (instruction->imm)
-        wgsl_list(&list, "default");
+        wgsl_list(writer, &list, "default");
     return wgsl_format(writer, instruction->operand_count ? "case %s" : "%s",
                        text_finish(&list).data);
 }
@@ -110,7 +111,8 @@ static void open_construct(Writer *writer) {
         open_switch(writer, label);
     writer->nesting += nesting_of(writer, label);
     if (writer->nesting > MAX_NESTING)
-        wgsl_refuse(writer, "control flow that is nested this deeply");
+        wgsl_refuse(writer,
+                    "control flow that is nested past its limit of 127 statements and blocks");
 }
 
 // If the region that is open has no statement, takes back the line that opened it.
@@ -244,9 +246,10 @@ static void write_call(Writer *writer) {
     Text arguments = {.arena = writer->arena};
     for (uint32_t i = 0; i < writer->instruction->operand_count; i++) {
         IrValue argument = writer->operands[i];
-        wgsl_list(&arguments, wgsl_type_of(writer, argument)->kind == IR_TYPE_POINTER
-                                  ? wgsl_format(writer, "&%s", wgsl_place(writer, argument).text)
-                                  : wgsl_argument(writer, argument));
+        wgsl_list(writer, &arguments,
+                  wgsl_type_of(writer, argument)->kind == IR_TYPE_POINTER
+                      ? wgsl_format(writer, "&%s", wgsl_place(writer, argument).text)
+                      : wgsl_argument(writer, argument));
     }
     const char *call =
         wgsl_format(writer, "%s(%s)", writer->function_names[writer->instruction->imm],
@@ -329,7 +332,7 @@ static void write_body(Writer *writer) {
 void wgsl_write_function(Writer *writer, const IrFunction *function) {
     take_notes(writer, function);
     writer->loc = function->loc;
-    if (function->parameter_count > MAX_PARAMETERS)
+    if (function->parameter_count > WGSL_MAX_PARAMETERS)
         wgsl_refuse(writer, "a function with more than 255 parameters");
     const char *name = writer->function_names[function->id] =
         wgsl_name(writer, function->name, "helper");
@@ -337,7 +340,7 @@ void wgsl_write_function(Writer *writer, const IrFunction *function) {
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const IrParameter *parameter = &function->parameters[i];
         const char *own = wgsl_local_name(writer, parameter->name);
-        wgsl_list(&parameters,
+        wgsl_list(writer, &parameters,
                   wgsl_format(writer, "%s: %s", own, wgsl_type(writer, parameter->type)));
         if (parameter->type->kind == IR_TYPE_POINTER)
             define_place(writer, i + 1, wgsl_format(writer, "(*%s)", own));

@@ -19,13 +19,6 @@ const IrType *wgsl_contents(const IrGlobal *global) {
     return global->space == IR_SPACE_HANDLE ? global->type->element : global->type;
 }
 
-static bool has_only_vertex_shaders(const IrModule *module) {
-    for (uint32_t i = 0; i < module->entry_points.count; i++)
-        if (module->entry_points.items[i]->stage != STAGE_VERTEX)
-            return false;
-    return true;
-}
-
 IrSpace wgsl_space(const Writer *writer, const IrGlobal *global) {
     const IrResource *resource = &global->type->resource;
     if (global->space == IR_SPACE_PUSH_CONSTANT &&
@@ -37,21 +30,24 @@ IrSpace wgsl_space(const Writer *writer, const IrGlobal *global) {
         return IR_SPACE_UNIFORM;
     // A vertex shader may not have a writable buffer, even one that it only reads.
     bool is_written = wgsl_global(writer, global)->uses & USE_WRITTEN;
-    return (resource->flags & IR_RESOURCE_WRITABLE) &&
-                   (is_written || !has_only_vertex_shaders(writer->module))
+    return (resource->flags & IR_RESOURCE_WRITABLE) && (is_written || writer->has_other_stages)
                ? IR_SPACE_STORAGE
                : IR_SPACE_STORAGE_READ;
 }
 
-static bool holds_halves(Job *job, const IrType *type) {
+static bool holds_halves(Writer *writer, const IrType *type) {
+    while (type->kind == IR_TYPE_ARRAY)
+        type = type->element;
     if (type->kind != IR_TYPE_STRUCT)
-        return type->kind == IR_TYPE_ARRAY ? holds_halves(job, type->element)
-                                           : type->scalar == IR_F16;
+        return type->scalar == IR_F16;
+    if (map_get(&writer->without_halves, type->id))
+        return false;
     bool found = false;
-    job_descend(job, 0);
+    job_descend(writer->job, writer->loc);
     for (uint32_t i = 0; i < type->count && !found; i++)
-        found = holds_halves(job, type->members[i].type);
-    job_ascend(job);
+        found = holds_halves(writer, type->members[i].type);
+    job_ascend(writer->job);
+    map_put(writer->arena, &writer->without_halves, type->id, !found);
     return found;
 }
 
@@ -63,14 +59,14 @@ static const char *words_type(Writer *writer, const IrGlobal *global) {
         return wgsl_format(writer, "array<vec4u, %u>", align_up(size, 16) / 16);
     if (space == IR_SPACE_PUSH_CONSTANT) { // where arrays are not allowed
         const char *name = wgsl_name(writer, 0, "Words");
-        wgsl_append(&writer->structs, "struct %s {\n", name);
+        wgsl_append(writer, &writer->structs, "struct %s {\n", name);
         for (uint32_t i = 0; i < align_up(size, 4) / 4; i++)
-            wgsl_append(&writer->structs, "  word%u: u32,\n", i);
+            wgsl_append(writer, &writer->structs, "  word%u: u32,\n", i);
         text_puts(&writer->structs, "}\n\n");
         return name;
     }
     // Another invocation may be writing the other half of a word.
-    if ((info->uses & USE_WRITTEN) && holds_halves(writer->job, wgsl_contents(global)))
+    if ((info->uses & USE_WRITTEN) && holds_halves(writer, wgsl_contents(global)))
         info->uses |= USE_ATOMIC;
     return info->uses & USE_ATOMIC ? "array<atomic<u32>>" : "array<u32>";
 }
@@ -93,7 +89,7 @@ static void declare_variable(Writer *writer, const IrGlobal *global) {
     const Global *info = wgsl_global(writer, global);
     if (global->space == IR_SPACE_WORKGROUP || global->space == IR_SPACE_PUSH_CONSTANT) {
         const char *type = memory_type(writer, global);
-        wgsl_append(&writer->variables, "var<%s> %s: %s;\n",
+        wgsl_append(writer, &writer->variables, "var<%s> %s: %s;\n",
                     global->space == IR_SPACE_WORKGROUP ? "workgroup" : "immediate", info->name,
                     type);
         return;
@@ -104,7 +100,7 @@ static void declare_variable(Writer *writer, const IrGlobal *global) {
         return;
     // An initialiser that is no constant expression waits for the entry point.
     Value initial = global->initialiser ? wgsl_constant(writer, global->initialiser) : (Value){0};
-    wgsl_append(&writer->variables, "var<private> %s: %s%s%s;\n", info->name,
+    wgsl_append(writer, &writer->variables, "var<private> %s: %s%s%s;\n", info->name,
                 wgsl_type(writer, global->type), initial.is_constant ? " = " : "",
                 initial.is_constant ? initial.text : "");
 }
@@ -210,8 +206,8 @@ static void declare_slot(Writer *writer, const Slot *slot, uint32_t binding) {
     }
     if (slot->group > INT32_MAX || binding > INT32_MAX)
         wgsl_refuse(writer, "a group or binding above 2147483647");
-    wgsl_append(&writer->variables, "@group(%u) @binding(%u) var%s %s: %s;\n", slot->group, binding,
-                spaces[space], name, type);
+    wgsl_append(writer, &writer->variables, "@group(%u) @binding(%u) var%s %s: %s;\n", slot->group,
+                binding, spaces[space], name, type);
 }
 
 static void record_slot(Writer *writer, const Slot *slot, uint32_t binding) {

@@ -72,8 +72,8 @@ static const Layout *lay_out_elements(const Planner *planner, const IrType *type
     const char *name = name_of(planner, element, type->element);
     if (layout->is_padded) {
         const char *wrapper = wgsl_name(writer, 0, wgsl_format(writer, "Stride%u", stride));
-        wgsl_append(&writer->structs, "struct %s {\n  @size(%u) element: %s,\n}\n\n", wrapper,
-                    stride, name);
+        wgsl_append(writer, &writer->structs, "struct %s {\n  @size(%u) element: %s,\n}\n\n",
+                    wrapper, stride, name);
         name = wrapper;
     }
     layout->name = type->count_constant && type == planner->global->type
@@ -126,20 +126,21 @@ static void declare_struct(const Planner *planner, const IrType *type, Layout *l
     Text members = {.arena = writer->arena};
     // No member's own name can have this form.
     if (has_offsets(planner, type) && type->members[0].offset > 0)
-        wgsl_append(&members, "  @size(%u) v0: u32,\n", type->members[0].offset);
+        wgsl_append(writer, &members, "  @size(%u) v0: u32,\n", type->members[0].offset);
     for (uint32_t i = 0; i < type->count; i++) {
         const Layout *part = layout->parts[i];
         text_puts(&members, "  ");
         if (has_offsets(planner, type) && i + 1 < type->count) {
             uint32_t offset = type->members[i].offset, next = type->members[i + 1].offset;
             if (align_up(offset + part->size, layout->parts[i + 1]->alignment) != next)
-                wgsl_append(&members, "@size(%u) ", next - offset);
+                wgsl_append(writer, &members, "@size(%u) ", next - offset);
         }
-        wgsl_append(&members, "%s: %s,\n", wgsl_member(writer, type, i),
+        wgsl_append(writer, &members, "%s: %s,\n", wgsl_member(writer, type, i),
                     name_of(planner, part, type->members[i].type));
     }
     layout->name = wgsl_name(writer, type->name, "Struct");
-    wgsl_append(&writer->structs, "struct %s {\n%s}\n\n", layout->name, text_finish(&members).data);
+    wgsl_append(writer, &writer->structs, "struct %s {\n%s}\n\n", layout->name,
+                text_finish(&members).data);
 }
 
 static const Layout *lay_out_struct(const Planner *planner, const IrType *type) {

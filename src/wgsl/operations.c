@@ -245,8 +245,9 @@ static void write_by_lane(Writer *writer, const char *before, const char *after)
     const char *operand = wgsl_runtime(writer, writer->operands[0]);
     Text parts = {.arena = writer->arena};
     for (uint32_t i = 0; i < type->count; i++)
-        wgsl_list(&parts, wgsl_format(writer, "%s%s%s", before, wgsl_part(writer, operand, type, i),
-                                      after));
+        wgsl_list(
+            writer, &parts,
+            wgsl_format(writer, "%s%s%s", before, wgsl_part(writer, operand, type, i), after));
     define_constructed(writer, &parts);
 }
 
@@ -259,7 +260,7 @@ static void write_construct(Writer *writer) {
         count = 1;
     Text parts = {.arena = writer->arena};
     for (uint32_t i = 0; i < count; i++)
-        wgsl_list(&parts, wgsl_argument(writer, writer->operands[i]));
+        wgsl_list(writer, &parts, wgsl_argument(writer, writer->operands[i]));
     define_constructed(writer, &parts);
 }
 
@@ -272,13 +273,14 @@ static void add_swizzle(Writer *writer, Text *parts, IrValue vector, const char 
         ir_constant(writer->module, vector)->kind == IR_CONSTANT_COMPOSITE) {
         const IrValue *constants = ir_constant(writer->module, vector)->parts;
         for (; *lanes; lanes++)
-            wgsl_list(parts, wgsl_argument(writer, constants[strchr(in_order, *lanes) - in_order]));
+            wgsl_list(writer, parts,
+                      wgsl_argument(writer, constants[strchr(in_order, *lanes) - in_order]));
         return;
     }
     const char *whole =
         run_count > 2 ? wgsl_repeatable(writer, vector) : wgsl_operand(writer, vector);
     bool is_whole = str_equal(str_of(lanes), (Str){in_order, count});
-    wgsl_list(parts, is_whole ? whole : wgsl_format(writer, "%s.%s", whole, lanes));
+    wgsl_list(writer, parts, is_whole ? whole : wgsl_format(writer, "%s.%s", whole, lanes));
 }
 
 static void write_shuffle(Writer *writer) {

@@ -116,7 +116,7 @@ static const char *word_at(Writer *writer, const Place *place) {
         return wgsl_format(writer, "%s[%s]", name, index);
     Text words = {.arena = writer->arena};
     for (uint32_t i = 0; i * WORD < wgsl_extent(place->global->type); i++)
-        wgsl_list(&words, wgsl_format(writer, "%s.word%u", name, i));
+        wgsl_list(writer, &words, wgsl_format(writer, "%s.word%u", name, i));
     return wgsl_format(writer, "array(%s)[%s]", text_finish(&words).data, index);
 }
 
@@ -203,7 +203,7 @@ static const char *load(Writer *writer, Place place) {
     } else {
         Text parts = {.arena = writer->arena};
         for (uint32_t i = 0; i < type->count; i++)
-            wgsl_list(&parts, load(writer, part_of(writer, place, i)));
+            wgsl_list(writer, &parts, load(writer, part_of(writer, place, i)));
         result = wgsl_format(writer, "%s(%s)", wgsl_type(writer, type), text_finish(&parts).data);
     }
     job_ascend(writer->job);

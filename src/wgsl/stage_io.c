@@ -56,7 +56,8 @@ typedef struct Signature {
 
 static void add_parameter(Signature *signature, const char *attributes, const char *name,
                           const char *type) {
-    wgsl_append(&signature->parameters, "\n  %s %s: %s,", attributes, name, type);
+    wgsl_append(signature->writer, &signature->parameters, "\n  %s %s: %s,", attributes, name,
+                type);
 }
 
 // `reference` is the variable or a part of it, of type `own`; WGSL wants `type`.
@@ -67,13 +68,13 @@ static void add_leaf(Signature *signature, const char *attributes, const char *r
     Global *info = wgsl_global(writer, global);
     bool converts = strcmp(own, type) != 0;
     if (global->space == IR_SPACE_OUTPUT) {
-        wgsl_append(&signature->members, "  %s %s: %s,\n", attributes,
+        wgsl_append(writer, &signature->members, "  %s %s: %s,\n", attributes,
                     wgsl_name_in(writer, &signature->member_names, info->name), type);
         if (!info->uses)
             reference = wgsl_format(writer, "%s()", type);
         else if (converts)
             reference = wgsl_format(writer, "%s(%s)", type, reference);
-        wgsl_list(&signature->results, reference);
+        wgsl_list(writer, &signature->results, reference);
         return;
     }
     // WGSL knows that a parameter such as workgroup_id is uniform, but not that a global is.
@@ -88,7 +89,7 @@ static void add_leaf(Signature *signature, const char *attributes, const char *r
     if (name == info->name || !info->uses)
         return;
     const char *declares = reference == info->name && !(info->uses & USE_IN_CALLEE) ? "let " : "";
-    wgsl_append(&signature->prologue, "  %s%s = %s;\n", declares, reference,
+    wgsl_append(writer, &signature->prologue, "  %s%s = %s;\n", declares, reference,
                 converts ? wgsl_format(writer, "%s(%s)", own, name) : name);
 }
 
@@ -191,7 +192,7 @@ static void add_global(Signature *signature, const IrGlobal *global) {
     writer->loc = global->loc;
     if (info->uses && global->initialiser &&
         !wgsl_constant(writer, global->initialiser).is_constant)
-        wgsl_append(&signature->prologue, "  %s = %s;\n", info->name,
+        wgsl_append(writer, &signature->prologue, "  %s = %s;\n", info->name,
                     wgsl_constant(writer, global->initialiser).text);
     if (!is_input && global->space != IR_SPACE_OUTPUT)
         return;
@@ -207,7 +208,7 @@ static void add_global(Signature *signature, const IrGlobal *global) {
         signature->place = (writer->entry->stage == STAGE_VERTEX ? VERTEX_IN : FRAGMENT_IN)
                            << !is_input;
     if (is_input && info->uses && !(info->uses & USE_IN_CALLEE) && !ir_is_lanes(global->type))
-        wgsl_append(&signature->prologue, "  var %s: %s;\n", info->name,
+        wgsl_append(writer, &signature->prologue, "  var %s: %s;\n", info->name,
                     wgsl_type(writer, global->type));
     if (global->io.system_value == IR_SV_NONE || global->io.system_value == IR_SV_TARGET)
         add_locations(signature, info->name, global->type);
@@ -224,9 +225,10 @@ static const char *stage_attributes(Writer *writer) {
         IrValue constant = entry->thread_count_constants[i];
         bool is_signed =
             constant && ir_scalar_is_signed(ir_constant(writer->module, constant)->type->scalar);
-        wgsl_list(&sizes, constant ? wgsl_format(writer, is_signed ? "u32(%s)" : "%s",
-                                                 wgsl_constant(writer, constant).text)
-                                   : wgsl_format(writer, "%u", entry->thread_count[i]));
+        wgsl_list(writer, &sizes,
+                  constant ? wgsl_format(writer, is_signed ? "u32(%s)" : "%s",
+                                         wgsl_constant(writer, constant).text)
+                           : wgsl_format(writer, "%u", entry->thread_count[i]));
     }
     return wgsl_format(writer, "@compute @workgroup_size(%s)", text_finish(&sizes).data);
 }
@@ -249,16 +251,16 @@ void wgsl_open_entry_point(Writer *writer, uint32_t index) {
     for (uint32_t i = 0; i < reached->count; i++)
         add_global(&signature, writer->module->globals.items[reached->items[i]]);
     if (entry->stage == STAGE_VERTEX && !signature.has_position) {
-        wgsl_append(&signature.members, "  @builtin(position) %s: vec4f,\n",
+        wgsl_append(writer, &signature.members, "  @builtin(position) %s: vec4f,\n",
                     wgsl_name_in(writer, &signature.member_names, "position"));
-        wgsl_list(&signature.results, "vec4f()");
+        wgsl_list(writer, &signature.results, "vec4f()");
     }
 
     const char *name = writer->entry_names[index], *result = "";
     writer->entry_result = NULL;
     if (signature.members.length > 0) {
         const char *type = wgsl_name(writer, 0, wgsl_format(writer, "%s_output", name));
-        wgsl_append(&writer->structs, "struct %s {\n%s}\n\n", type,
+        wgsl_append(writer, &writer->structs, "struct %s {\n%s}\n\n", type,
                     text_finish(&signature.members).data);
         writer->entry_result =
             wgsl_format(writer, "%s(%s)", type, text_finish(&signature.results).data);

@@ -2,26 +2,45 @@
 // refuses what WGSL does not allow in the entry point's stage.
 #include "wgsl/writer.h"
 
+// Entry points may share any amount, so the sum of what they reach is not bounded by the code.
+enum { MAX_STEPS = 1 << 23 };
+
+// A function is scanned once for each kind of entry point that reaches it, not for each of those.
+typedef struct Summary {
+    Words references; // the globals that it uses, and the ids of the functions that it calls
+    Words reached;    // the globals that it and its callees use, if they are few
+    bool reaches_many;
+    uint32_t checked;    // a bit for each kind
+    uint32_t visited_by; // one more than the index of an entry point
+} Summary;
+
 typedef struct Survey {
     Writer *writer;
     const IrEntryPoint *entry;
-    uint32_t number;      // one more than the entry point's index
-    uint32_t *visited_by; // by function: such a number
+    uint32_t number; // one more than the entry point's index
+    uint32_t kind;   // its stage's bit, or another if it has square quads
+    uint32_t steps;
+    Summary *summaries;
     bool has_warned_of_precision;
 } Survey;
 
+// From shader model 6.6 a quad of such a group is a square of threads; in WGSL it is a run.
+static bool has_square_quads(const IrModule *module, const IrEntryPoint *entry) {
+    return entry->stage == STAGE_COMPUTE && module->options->shader_model >= 66 &&
+           entry->thread_count[0] > 2 && entry->thread_count[1] > 1;
+}
+
 static void add_use(Survey *survey, IrValue value, uint32_t use) {
     Writer *writer = survey->writer;
-    const IrGlobal *global = ir_root_global(writer->module, writer->function, value);
+    const IrFunction *function = writer->function;
+    const IrGlobal *global = ir_root_global(writer->module, function, value);
     if (!global)
         return;
     Global *info = wgsl_global(writer, global);
-    info->uses |= use | USE_ANY | (writer->function == survey->entry->function ? 0 : USE_IN_CALLEE);
-    if (info->used_by != survey->number)
-        vec_push(writer->arena, &writer->entry_globals[survey->number - 1],
-                 ir_value_index(global->value));
-    info->used_by = survey->number;
-    info->entry_mask |= UINT64_C(1) << (survey->number - 1) % 64;
+    info->uses |= use | USE_ANY | (function == survey->entry->function ? 0 : USE_IN_CALLEE);
+    if (info->listed_by != function->id + 1)
+        vec_push(writer->arena, &survey->summaries[function->id].references, global->value);
+    info->listed_by = function->id + 1;
     if (global->space == IR_SPACE_HANDLE && global->type->kind == IR_TYPE_ARRAY)
         wgsl_refuse(writer, wgsl_format(writer, "an array of resources, such as '%s'",
                                         atom_text(&writer->job->atoms, global->name)));
@@ -61,10 +80,7 @@ static void check_instruction(Survey *survey, const IrInstruction *instruction) 
         wgsl_require(writer, FEATURE_DERIVATIVES);
     if (op >= IR_WAVE_IS_FIRST && op <= IR_QUAD_ALL && stage == STAGE_VERTEX)
         wgsl_refuse(writer, "subgroup operations in a vertex shader");
-    // From shader model 6.6 a quad of such a group is a square of threads; in WGSL it is a run.
-    const uint32_t *threads = survey->entry->thread_count;
-    if (op >= IR_QUAD_SWAP && op <= IR_QUAD_ALL && stage == STAGE_COMPUTE &&
-        writer->module->options->shader_model >= 66 && threads[0] > 2 && threads[1] > 1)
+    if (op >= IR_QUAD_SWAP && op <= IR_QUAD_ALL && has_square_quads(writer->module, survey->entry))
         wgsl_refuse(writer, "quads of 2 by 2 threads in a group that is more than 2 wide");
     if ((instruction->flags & IR_FLAG_PRECISE) && op >= IR_ADD && op <= IR_DETERMINANT &&
         ir_scalar_is_float(instruction->type->scalar) && !survey->has_warned_of_precision) {
@@ -85,6 +101,9 @@ static void check_instruction(Survey *survey, const IrInstruction *instruction) 
 
 static void note_uses(Survey *survey, const IrInstruction *instruction) {
     const IrValue *operands = ir_operands(survey->writer->function, instruction);
+    Summary *summary = &survey->summaries[survey->writer->function->id];
+    if (instruction->op == IR_CALL)
+        vec_push(survey->writer->arena, &summary->references, instruction->imm);
     switch (instruction->op) {
     case IR_STORE:
     case IR_TEXEL_STORE:
@@ -113,36 +132,95 @@ static void note_uses(Survey *survey, const IrInstruction *instruction) {
     }
 }
 
-static void visit(Survey *survey, const IrFunction *function) {
+static void scan(Survey *survey, const IrFunction *function, Summary *summary) {
     Writer *writer = survey->writer;
-    bool is_new = survey->visited_by[function->id] == 0;
-    if (survey->visited_by[function->id] == survey->number)
-        return;
-    if (function->code.count == 0)
-        wgsl_refuse(writer, "a call to a function that has no body");
-    survey->visited_by[function->id] = survey->number;
-    job_descend(writer->job, writer->loc);
+    writer->function = function;
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
-        writer->function = function;
         writer->loc = instruction->loc;
         check_instruction(survey, instruction);
-        note_uses(survey, instruction);
-        if (instruction->op == IR_CALL)
-            visit(survey, writer->module->functions.items[instruction->imm]);
+        if (instruction->op == IR_CALL &&
+            writer->module->functions.items[instruction->imm]->code.count == 0)
+            wgsl_refuse(writer, "a call to a function that has no body");
+        if (!summary->checked)
+            note_uses(survey, instruction);
+    }
+    summary->checked |= survey->kind;
+}
+
+static void reach_global(Survey *survey, uint32_t index) {
+    Writer *writer = survey->writer;
+    Global *info = &writer->globals[index];
+    if (info->used_by != survey->number)
+        vec_push(writer->arena, &writer->entry_globals[survey->number - 1], index);
+    info->used_by = survey->number;
+    info->entry_mask |= UINT64_C(1) << (survey->number - 1) % 64;
+}
+
+static void add_reached(Survey *survey, Summary *summary, IrValue global, uint32_t stamp) {
+    enum { FEW = 64 };
+    Global *info = &survey->writer->globals[ir_value_index(global)];
+    if (info->listed_by != stamp)
+        vec_push(survey->writer->arena, &summary->reached, global);
+    info->listed_by = stamp;
+    summary->reaches_many |= summary->reached.count > FEW;
+}
+
+// Lets later entry points skip the function's callees.
+static void flatten(Survey *survey, const IrFunction *function, Summary *summary) {
+    uint32_t stamp = survey->writer->module->functions.count + function->id + 1;
+    for (uint32_t i = 0; i < summary->references.count && !summary->reaches_many; i++) {
+        uint32_t reference = summary->references.items[i];
+        if (ir_is_global(reference)) {
+            add_reached(survey, summary, reference, stamp);
+            continue;
+        }
+        const Summary *callee = &survey->summaries[reference];
+        summary->reaches_many |= callee->reaches_many;
+        for (uint32_t j = 0; j < callee->reached.count; j++)
+            add_reached(survey, summary, callee->reached.items[j], stamp);
+    }
+}
+
+static void visit(Survey *survey, const IrFunction *function) {
+    Writer *writer = survey->writer;
+    Summary *summary = &survey->summaries[function->id];
+    bool is_new = summary->visited_by == 0;
+    if (summary->visited_by == survey->number)
+        return;
+    summary->visited_by = survey->number;
+    const Words *references = &summary->references;
+    if (!(summary->checked & survey->kind))
+        scan(survey, function, summary);
+    else if (!summary->reaches_many)
+        references = &summary->reached;
+    survey->steps += is_new ? 0 : 1 + references->count;
+    if (survey->steps > MAX_STEPS)
+        job_fatal(writer->job, survey->entry->loc,
+                  "the calls and globals that entry points share pass the limit of %d", MAX_STEPS);
+    job_descend(writer->job, function->loc);
+    for (uint32_t i = 0; i < references->count; i++) {
+        if (ir_is_global(references->items[i]))
+            reach_global(survey, ir_value_index(references->items[i]));
+        else
+            visit(survey, writer->module->functions.items[references->items[i]]);
     }
     job_ascend(writer->job);
-    if (is_new && function != survey->entry->function)
+    if (is_new && function != survey->entry->function) {
         vec_push(writer->arena, &writer->callees, function->id);
+        flatten(survey, function, summary);
+    }
 }
 
 void wgsl_survey(Writer *writer) {
     const IrModule *module = writer->module;
     Survey survey = {.writer = writer,
-                     .visited_by = NEW_ARRAY(writer->arena, uint32_t, module->functions.count)};
+                     .summaries = NEW_ARRAY(writer->arena, Summary, module->functions.count)};
     for (uint32_t i = 0; i < module->entry_points.count; i++) {
         survey.entry = module->entry_points.items[i];
         survey.number = i + 1;
+        survey.kind =
+            1U << (has_square_quads(module, survey.entry) ? STAGE_COUNT : survey.entry->stage);
         visit(&survey, survey.entry->function);
     }
 }

@@ -52,8 +52,18 @@ static void append_number(Text *text, uint32_t number) {
     text_append_bytes(text, digits + start, sizeof digits - start);
 }
 
+// Constants and copies are spelt out part by part, which can take far more text than code.
+static void count_text(Writer *writer, size_t length) {
+    writer->text_length += length;
+    if (writer->text_length > writer->text_limit)
+        job_fatal(writer->job, writer->loc,
+                  "the WGSL passes the limit of %llu bytes for a shader of this size",
+                  (unsigned long long)writer->text_limit);
+}
+
 // The C library's formatting would take most of the writer's time.
-static void append_values(Text *text, const char *format, va_list values) {
+static void append_values(Writer *writer, Text *text, const char *format, va_list values) {
+    size_t start = text->length;
     for (const char *mark; (mark = strchr(format, '%')) != NULL; format = mark + 2) {
         text_append_bytes(text, format, (size_t)(mark - format));
         if (mark[1] == 's')
@@ -62,12 +72,13 @@ static void append_values(Text *text, const char *format, va_list values) {
             append_number(text, va_arg(values, uint32_t));
     }
     text_puts(text, format);
+    count_text(writer, text->length - start);
 }
 
-void wgsl_append(Text *text, const char *format, ...) {
+void wgsl_append(Writer *writer, Text *text, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    append_values(text, format, values);
+    append_values(writer, text, format, values);
     va_end(values);
 }
 
@@ -76,7 +87,7 @@ const char *wgsl_format(Writer *writer, const char *format, ...) {
     size_t start = spare->length;
     va_list values;
     va_start(values, format);
-    append_values(spare, format, values);
+    append_values(writer, spare, format, values);
     va_end(values);
     const char *text = str_copy(writer->arena, (Str){spare->data + start, spare->length - start});
     spare->length = start;
@@ -90,16 +101,18 @@ void wgsl_line(Writer *writer, const char *format, ...) {
         text_append(code, STR("  "));
     va_list values;
     va_start(values, format);
-    append_values(code, format, values);
+    append_values(writer, code, format, values);
     va_end(values);
     writer->indent += code->data[code->length - 1] == '{';
     text_putc(code, '\n');
 }
 
-void wgsl_list(Text *list, const char *item) {
+void wgsl_list(Writer *writer, Text *list, const char *item) {
+    Str text = str_of(item);
+    count_text(writer, text.length);
     if (list->length > 0)
         text_append(list, STR(", "));
-    text_puts(list, item);
+    text_append(list, text);
 }
 
 static bool is_digit(char character) {

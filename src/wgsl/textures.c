@@ -150,22 +150,24 @@ static void write_sample(Writer *writer, const Texture *texture) {
     const IrValue *operands = writer->operands;
     const char *function = sample_function(writer, texture), *layer;
     Text list = {.arena = writer->arena};
-    wgsl_list(&list, split_coordinates(writer, texture, operands[IR_SAMPLE_COORDINATES], &layer));
+    wgsl_list(writer, &list,
+              split_coordinates(writer, texture, operands[IR_SAMPLE_COORDINATES], &layer));
     if (layer)
-        wgsl_list(&list, layer);
+        wgsl_list(writer, &list, layer);
     if (operands[IR_SAMPLE_REFERENCE])
-        wgsl_list(&list, wgsl_converted(writer, operands[IR_SAMPLE_REFERENCE], IR_F32));
+        wgsl_list(writer, &list, wgsl_converted(writer, operands[IR_SAMPLE_REFERENCE], IR_F32));
     for (uint32_t i = IR_SAMPLE_BIAS; i <= IR_SAMPLE_DDY && !operands[IR_SAMPLE_REFERENCE]; i++)
         if (operands[i])
-            wgsl_list(&list, texture->is_depth
-                                 ? wgsl_format(writer, "i32(%s)", wgsl_runtime(writer, operands[i]))
-                                 : wgsl_converted(writer, operands[i], IR_F32));
+            wgsl_list(writer, &list,
+                      texture->is_depth
+                          ? wgsl_format(writer, "i32(%s)", wgsl_runtime(writer, operands[i]))
+                          : wgsl_converted(writer, operands[i], IR_F32));
     if (operands[IR_SAMPLE_OFFSET]) {
         if (!is_constant_offset(writer, operands[IR_SAMPLE_OFFSET]))
             wgsl_refuse(
                 writer,
                 "a sampling offset on a 1D texture, or one that is not a constant from -8 to 7");
-        wgsl_list(&list, wgsl_converted(writer, operands[IR_SAMPLE_OFFSET], IR_I32));
+        wgsl_list(writer, &list, wgsl_converted(writer, operands[IR_SAMPLE_OFFSET], IR_I32));
     }
     define_texel(writer, texture,
                  wgsl_format(writer, "textureSample%s(%s, %s, %s)", function, texture->info->name,
@@ -181,21 +183,21 @@ static const char *gather_at(Writer *writer, const Texture *texture, IrValue off
     uint32_t channel = writer->instruction->imm;
     Text list = {.arena = writer->arena};
     if (!texture->is_depth)
-        wgsl_list(&list, wgsl_format(writer, "%u", channel));
+        wgsl_list(writer, &list, wgsl_format(writer, "%u", channel));
 
-    wgsl_list(&list, name);
-    wgsl_list(&list, sampler_of(writer, texture));
-    wgsl_list(&list, coordinates);
+    wgsl_list(writer, &list, name);
+    wgsl_list(writer, &list, sampler_of(writer, texture));
+    wgsl_list(writer, &list, coordinates);
     // A gather reads level 0, so any offset is a known step in the coordinates.
     if (offset && !is_constant_offset(writer, offset))
-        wgsl_append(&list, " + vec2f(%s) / vec2f(textureDimensions(%s))",
+        wgsl_append(writer, &list, " + vec2f(%s) / vec2f(textureDimensions(%s))",
                     wgsl_converted(writer, offset, IR_I32), name);
     if (layer)
-        wgsl_list(&list, layer);
+        wgsl_list(writer, &list, layer);
     if (reference)
-        wgsl_list(&list, wgsl_converted(writer, reference, IR_F32));
+        wgsl_list(writer, &list, wgsl_converted(writer, reference, IR_F32));
     if (offset && is_constant_offset(writer, offset))
-        wgsl_list(&list, wgsl_converted(writer, offset, IR_I32));
+        wgsl_list(writer, &list, wgsl_converted(writer, offset, IR_I32));
     return wgsl_format(writer, "textureGather%s(%s)", reference ? "Compare" : "",
                        text_finish(&list).data);
 }
@@ -217,7 +219,8 @@ static void write_gather(Writer *writer, const Texture *texture) {
     // With four offsets, each lane is the texel at the origin of its own footprint.
     Text lanes = {.arena = writer->arena};
     for (uint32_t i = 0; i < GATHER_OFFSET_COUNT; i++)
-        wgsl_list(&lanes, wgsl_format(writer, "%s.w", gather_at(writer, texture, offsets[i])));
+        wgsl_list(writer, &lanes,
+                  wgsl_format(writer, "%s.w", gather_at(writer, texture, offsets[i])));
     define_texel(writer, texture, wgsl_format(writer, "vec4(%s)", text_finish(&lanes).data), false);
 }
 

@@ -17,7 +17,7 @@ static const char *read_quad_lane(Writer *writer, const char *value) {
     value = wgsl_let(writer, value);
     Text lanes = {.arena = writer->arena};
     for (uint32_t i = 0; i < QUAD_LANES; i++)
-        wgsl_list(&lanes, wgsl_format(writer, "quadBroadcast(%s, %u)", value, i));
+        wgsl_list(writer, &lanes, wgsl_format(writer, "quadBroadcast(%s, %u)", value, i));
     return wgsl_format(writer, "array(%s)[%s & 3]", text_finish(&lanes).data,
                        wgsl_runtime(writer, writer->operands[1]));
 }

@@ -22,6 +22,7 @@ static void check_entry_point(Writer *writer, const IrEntryPoint *entry) {
                                                  [STAGE_AMPLIFICATION] = "amplification shaders"};
     Stage stage = entry->stage;
     writer->loc = entry->loc;
+    writer->has_other_stages |= stage != STAGE_VERTEX;
     if (stage != STAGE_VERTEX && stage != STAGE_PIXEL && stage != STAGE_COMPUTE)
         wgsl_refuse(writer, *stages[stage] ? stages[stage] : "ray tracing shaders");
     if (entry->flags & (IR_ENTRY_EARLY_DEPTH_STENCIL | IR_ENTRY_POST_DEPTH_COVERAGE))
@@ -59,6 +60,16 @@ static Str join_sections(Writer *writer) {
     return text_finish(&text);
 }
 
+static uint64_t limit_text(const IrModule *module) {
+    enum { ALLOWANCE = 8 << 20, BYTES_PER_ITEM = 1 << 10 };
+    uint64_t items = (uint64_t)module->constants.count + module->globals.count;
+    for (uint32_t i = 0; i < module->types.count; i++)
+        items += module->types.items[i]->kind == IR_TYPE_STRUCT ? module->types.items[i]->count : 1;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        items += module->functions.items[i]->code.count;
+    return ALLOWANCE + BYTES_PER_ITEM * items;
+}
+
 Str wgsl_write(IrModule *module, WgslInterface *interface) {
     Job *job = module->job;
     Arena *arena = &job->scratch;
@@ -79,6 +90,7 @@ Str wgsl_write(IrModule *module, WgslInterface *interface) {
     opt_limit_exits(module);
 
     ArenaMark mark = arena_mark(arena);
+    writer.text_limit = limit_text(module);
     writer.types = NEW_ARRAY(arena, TypeNames, module->types.count);
     writer.constants = NEW_ARRAY(arena, Value, module->constants.count);
     writer.globals = NEW_ARRAY(arena, Global, module->globals.count);

@@ -4,6 +4,11 @@
 
 #include "ir/ir.h"
 
+enum { WGSL_MAX_PARAMETERS = 255 };
+
+// Before opt_module: keeps the functions that WGSL can express from being inlined.
+void wgsl_keep_functions(IrModule *module);
+
 typedef enum WgslRole { WGSL_RESOURCE, WGSL_SAMPLER, WGSL_COUNTER, WGSL_PUSH_CONSTANTS } WgslRole;
 
 // A `var` that has a binding, and the part of the source's variable that it is.

@@ -43,6 +43,7 @@ typedef struct Layout {
 typedef struct Global {
     uint32_t uses;       // Use bits
     uint32_t used_by;    // one more than the index of the entry point that was last found to use it
+    uint32_t listed_by;  // a stamp, with which the survey lists it once
     uint64_t entry_mask; // a bit for each entry point that uses it, modulo 64
     const char *name;
     const char *samplers[2]; // without comparison, and with
@@ -92,16 +93,19 @@ typedef struct Writer {
     IrModule *module;
     WgslInterface *interface;
     SourceLoc loc;
-    uint32_t features;    // a bit for each Feature
-    bool shares_textures; // a storage texture is both read and written
+    uint32_t features;     // a bit for each Feature
+    bool has_other_stages; // than the vertex stage
+    bool shares_textures;  // a storage texture is both read and written
     Text structs, variables, code;
+    uint64_t text_length, text_limit; // of all that has been formatted
 
     Map names; // from the atom of a name in use to its next suffix
     TypeNames *types;
     Value *constants;
     Global *globals;
-    Map atomics;   // see wgsl_atomic_key
-    Map overrides; // from an id to its constant
+    Map atomics;        // see wgsl_atomic_key
+    Map overrides;      // from an id to its constant
+    Map without_halves; // structs that hold no f16
     Map layout_numbers;
     VEC(const Layout *) layouts;
     const char **function_names, **entry_names;
@@ -142,11 +146,11 @@ static inline uint64_t wgsl_atomic_key(const IrGlobal *global, const IrType *str
 
 // text.c. Formats take %s and %u alone.
 const char *wgsl_format(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
-void wgsl_append(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void wgsl_append(Writer *writer, Text *text, const char *format, ...) PRINTF_LIKE(3, 4);
 // One line of the function. It indents what lies between a line's `{` and a later line's `}`.
 void wgsl_line(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
 // Adds an item to a list that is parted by commas.
-void wgsl_list(Text *list, const char *item);
+void wgsl_list(Writer *writer, Text *list, const char *item);
 // An identifier like `wanted` that is not yet in `scope`.
 const char *wgsl_name_in(Writer *writer, Map *scope, const char *wanted);
 const char *wgsl_name(Writer *writer, Atom wanted, const char *otherwise);
@@ -161,6 +165,8 @@ const char *wgsl_member(Writer *writer, const IrType *structure, uint32_t index)
 const char *wgsl_array_of(Writer *writer, const char *element, const IrType *array);
 // One member, element, column or lane of a reference or of a value that is not compound.
 const char *wgsl_part(Writer *writer, const char *whole, const IrType *type, uint32_t index);
+
+// constants.c
 Value wgsl_constant(Writer *writer, IrValue constant);
 
 // survey.c

@@ -70,3 +70,8 @@ umber(-T ps_6_0 -wgsl shared.hlsl PRINTS "@binding\\(1\\) var s: sampler"
 given(wide.hlsl "RWStructuredBuffer<float> b;\n[numthreads(1, 1, 1)] void main() {
 b[0] = (float)((double)b[1] * b[2]); }\n")
 umber(-T cs_6_0 -wgsl wide.hlsl STATUS 1 SAYS "wide.hlsl:3:[0-9]+: error: WGSL cannot express 64-bit")
+
+given(calls.hlsl "float halve(float amount) { return amount / 2; }
+float main(float x : X) : SV_Target { return halve(x); }\n")
+umber(-T ps_6_0 -wgsl -fwgsl-keep-functions calls.hlsl
+      PRINTS "fn halve\\(amount: f32\\) -> f32 .*fn main\\(.*halve\\(")

@@ -77,8 +77,9 @@ void fuzz_compile(const char *const *arguments, size_t count, const char *source
 
     // The source answers for the SPIR-V that it spells itself.
     const char *error = first_error(result);
-    if (error && strstr(error, "by a fault in umber") && !contains(source, size, "ext_") &&
-        !contains(source, size, "Spirv") && !contains(source, size, "builtin"))
+    if (error && starts_with(error, "the SPIR-V is invalid, by a fault") &&
+        !contains(source, size, "ext_") && !contains(source, size, "Spirv") &&
+        !contains(source, size, "builtin"))
         fuzz_fail("the validator refuses our SPIR-V", result);
 
     bool is_validated = true;

@@ -115,7 +115,8 @@ static void change_record(Mutator *mutator, Entries *entries) {
         break;
     case 3:
         entries->count--;
-        memmove(record, record + 1, (size_t)(entries->items + entries->count - record) * sizeof *record);
+        memmove(record, record + 1,
+                (size_t)(entries->items + entries->count - record) * sizeof *record);
         break;
     case 4:
         *field = (uint64_t)fuzz_number(mutator, 0) << 32 | fuzz_number(mutator, 0);
@@ -163,8 +164,9 @@ static Str change_container(Mutator *mutator, Str input) {
     const DxilPart *code = dxil_find_part(&parts, "DXIL");
     if (parts.count == 0)
         return STR("");
-    DxilPart *part = &parts.items[code && fuzz_below(mutator, 2) ? (uint32_t)(code - parts.items)
-                                                                 : fuzz_below(mutator, parts.count)];
+    DxilPart *part =
+        &parts.items[code && fuzz_below(mutator, 2) ? (uint32_t)(code - parts.items)
+                                                    : fuzz_below(mutator, parts.count)];
     bool is_program = part == code || strcmp(part->tag, "STAT") == 0;
     if (fuzz_below(mutator, 32) == 0)
         *part = vec_pop(&parts);

@@ -52,7 +52,8 @@ size_t fuzz_mutate_with(FuzzChange *change, char *data, size_t size, size_t max_
     static const Allocator allocator = {allocate, release, NULL};
     Mutator mutator = {.state = seed};
     job_init(&mutator.job, &allocator);
-    Str changed = fuzz_below(&mutator, 16) ? try_change(change, &mutator, (Str){data, size}) : STR("");
+    Str changed =
+        fuzz_below(&mutator, 16) ? try_change(change, &mutator, (Str){data, size}) : STR("");
     bool is_changed = changed.length > 0 && changed.length <= max_size;
     if (is_changed)
         memmove(data, changed.data, changed.length);

@@ -13,7 +13,8 @@ typedef struct Mutator {
 typedef Str FuzzChange(Mutator *mutator, Str input);
 
 // A custom mutator that mostly makes `change`, and otherwise leaves the bytes to libFuzzer.
-size_t fuzz_mutate_with(FuzzChange *change, char *data, size_t size, size_t max_size, unsigned seed);
+size_t fuzz_mutate_with(FuzzChange *change, char *data, size_t size, size_t max_size,
+                        unsigned seed);
 
 // 0 if `limit` is.
 uint32_t fuzz_below(Mutator *mutator, uint32_t limit);

@@ -85,7 +85,8 @@ static uint32_t operand_like(Edit *edit, SpirvKind kind, uint32_t old) {
 }
 
 static void copy(Edit *edit, const SpirvInstruction *instruction, bool is_new) {
-    for (uint32_t at = instruction->offset; at < instruction->offset + instruction->word_count; at++) {
+    for (uint32_t at = instruction->offset; at < instruction->offset + instruction->word_count;
+         at++) {
         bool is_renamed = is_new && edit->module.kinds[at] == SpvKindIdResult;
         vec_push(edit->arena, &edit->words, is_renamed ? edit->bound++ : edit->module.words[at]);
     }

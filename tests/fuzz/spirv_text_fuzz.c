@@ -30,9 +30,21 @@ static Str any_word(Mutator *mutator, Str text) {
 }
 
 static void put_replacement(Mutator *mutator, Text *out, Str text, Str word) {
-    static const char *const oddities[] = {
-        "0x1p+128", "-0x1.8p-1074", "1e400", "-9223372036854775808", "0xffffffffffffffff", "!0", "=",
-        "!0x30015", "OpUnknown(43, 4)", "\"\\\"", "|", "%4294967294", "65504.1", "010", ";"};
+    static const char *const oddities[] = {"0x1p+128",
+                                           "-0x1.8p-1074",
+                                           "1e400",
+                                           "-9223372036854775808",
+                                           "0xffffffffffffffff",
+                                           "!0",
+                                           "=",
+                                           "!0x30015",
+                                           "OpUnknown(43, 4)",
+                                           "\"\\\"",
+                                           "|",
+                                           "%4294967294",
+                                           "65504.1",
+                                           "010",
+                                           ";"};
     enum { ROOM = 32 };
     switch (fuzz_below(mutator, 6)) {
     case 0:

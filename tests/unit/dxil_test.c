@@ -176,7 +176,29 @@ static void test_root_signatures(Job *job) {
               strstr(vec_last(&job->diagnostics).message, refused[i][1]));
 }
 
+// Each constant holds the last one twice, so the listing would double with each.
+static void test_listing_is_limited(void) {
+    static const Allocator allocator = {check_allocate, check_release, NULL};
+    static Job job;
+    job_init(&job, &allocator);
+    if (setjmp(job.escape) == 0) {
+        job_start(&job);
+        BcModule *module = bc_new_module(&job, false);
+        const BcType *type = bc_simple_type(module, BC_TYPE_INTEGER, 32);
+        BcValue value = bc_constant(module, type, 1);
+        for (int i = 0; i < 40; i++) {
+            type = bc_array_type(module, type, 2);
+            value = bc_constant_of(module, BC_AGGREGATE, type, 0, BC_LIST(value, value));
+        }
+        bc_new_symbol(module, 0, type, BC_SPACE_DEFAULT)->initialiser = value;
+        bc_print(&(Text){.arena = &job.arena}, module, dxil_comment_call);
+    }
+    CHECK(job.diagnostics.count == 1 && strstr(job.diagnostics.items[0].message, "the limit of"));
+    job_destroy(&job);
+}
+
 int main(void) {
+    test_listing_is_limited();
     test_md5();
     check_in_job(test_root_signatures);
     test_reading_a_library();

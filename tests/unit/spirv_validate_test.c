@@ -132,6 +132,7 @@ static void test_dominators_against_their_definition(Job *job) {
 }
 
 int main(void) {
+    test_file("validator/entry_points.spvasm");
     test_file("validator/flow.spvasm");
     test_file("validator/fragment.spvasm");
     test_file("validator/memory.spvasm");

@@ -80,7 +80,9 @@ IrValue spirv_read_by_rule(Reader *reader, const Operation *operation, Rule rule
     uint32_t count = ir_op_rows[rule.op].operand_count;
     for (uint32_t i = 0; i < count; i++) {
         SpirvId id = operation->operands[i];
-        if (rule.operands == AS_GIVEN || (rule.operands == AS_FIRST && i == 0))
+        if ((rule.op == IR_EXTRACT_BITS || rule.op == IR_INSERT_BITS) && i + 2 >= count)
+            values[i] = spirv_read_32_bits(reader, id); // the offset and the count
+        else if (rule.operands == AS_GIVEN || (rule.operands == AS_FIRST && i == 0))
             values[i] = spirv_read_value(reader, id);
         else if (i > 0)
             values[i] = spirv_read_as(reader, id, ir_type_of(builder, values[0])->scalar);

@@ -2,8 +2,18 @@
 // its way in or out, since its matrices have a layout that the id's own type lacks.
 #include "spirv/read/reader.h"
 
+// The validator cannot check the indices of an array whose length is a specialisation constant.
+static uint32_t checked_index(Reader *reader, IrValue whole, uint32_t index) {
+    if (index >= ir_type_of(reader->builder, whole)->count)
+        spirv_read_refuse(reader, "an index beyond the default length of an array");
+    return index;
+}
+
 static IrValue read_construct(Reader *reader, const Operation *operation) {
     const IrType *type = operation->type;
+    if (type->kind == IR_TYPE_ARRAY && type->count != operation->count)
+        spirv_read_refuse(reader,
+                          "an array that is built of more or fewer parts than its default length");
     IrValue *parts = NEW_ARRAY(reader->arena, IrValue, operation->count);
     for (uint32_t i = 0; i < operation->count; i++) {
         parts[i] = spirv_read_value(reader, operation->operands[i]);
@@ -17,13 +27,14 @@ static IrValue read_construct(Reader *reader, const Operation *operation) {
 static IrValue insert(Reader *reader, IrValue whole, IrValue part, const uint32_t *indices,
                       uint32_t count) {
     IrBuilder *builder = reader->builder;
+    uint32_t index = checked_index(reader, whole, *indices);
     job_descend(reader->job, 0);
     if (count > 1)
-        part = insert(reader, ir_extract(builder, whole, *indices), part, indices + 1, count - 1);
+        part = insert(reader, ir_extract(builder, whole, index), part, indices + 1, count - 1);
     job_ascend(reader->job);
     return ir_insert(builder, whole,
-                     ir_repack(builder, part, ir_part_type(ir_type_of(builder, whole), *indices)),
-                     *indices);
+                     ir_repack(builder, part, ir_part_type(ir_type_of(builder, whole), index)),
+                     index);
 }
 
 static IrValue read_shuffle(Reader *reader, const Operation *operation) {
@@ -47,7 +58,7 @@ IrValue spirv_read_composite(Reader *reader, const Operation *operation) {
     switch (opcode) {
     case SpvOpCompositeExtract:
         for (uint32_t i = 1; i < operation->count; i++)
-            first = ir_extract(builder, first, operands[i]);
+            first = ir_extract(builder, first, checked_index(reader, first, operands[i]));
         return ir_repack(builder, first, operation->type);
     case SpvOpCompositeInsert:
         return insert(reader, spirv_read_value(reader, operands[1]), first, operands + 2,

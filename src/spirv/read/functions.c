@@ -79,9 +79,7 @@ static void read_body(Reader *reader, const SpirvInstruction *function) {
     const SpirvInstruction *first = next_of(function, SpvOpLabel), *end = end_of(first);
     if (first == end)
         spirv_read_refuse(reader, "a call to a function that has no body");
-    if (reader->budget < (uint64_t)(end - first))
-        spirv_read_refuse(reader, "a module that is this large once its calls are inlined");
-    reader->budget -= (uint64_t)(end - first);
+    spirv_read_spend(reader, end->offset - function->offset);
     place_ids(reader, first, end);
     declare_variables(reader, first, end);
     spirv_read_blocks(reader, first->result);
@@ -97,8 +95,10 @@ static void list_interface(Reader *reader, const SpirvInstruction *entry_point) 
             continue;
         Meaning meaning = spirv_read_global(reader, words[i]);
         const IrValue whole[] = {meaning.value, IR_NONE};
-        for (const IrValue *part = meaning.members ? meaning.members : whole; *part; part++)
+        for (const IrValue *part = meaning.members ? meaning.members : whole; *part; part++) {
+            spirv_read_spend(reader, 1);
             vec_push(reader->arena, &entry->interface, ir_global(reader->module, *part));
+        }
         // Outputs start as zero anyway.
         if (variable->word_count > 4 && spirv_read_opcode(reader, own[4]) != SpvOpConstantNull)
             spirv_read_store(reader, meaning, spirv_read_value(reader, own[4]));
@@ -106,13 +106,12 @@ static void list_interface(Reader *reader, const SpirvInstruction *entry_point) 
 }
 
 static void compute_initialisers(Reader *reader) {
-    for (const SpirvInstruction *at = reader->spirv->instructions; at->opcode != SpvOpFunction;
-         at++) {
-        const uint32_t *words = spirv_words(reader->spirv, at);
-        if (at->opcode == SpvOpVariable && words[3] == SpvStorageClassPrivate &&
-            at->word_count > 4 && !spirv_read_constant(reader, words[4]))
-            spirv_read_store(reader, spirv_read_global(reader, at->result),
-                             spirv_read_value(reader, words[4]));
+    spirv_read_spend(reader, reader->computed_privates.count);
+    for (uint32_t i = 0; i < reader->computed_privates.count; i++) {
+        SpirvId id = reader->computed_privates.items[i];
+        Meaning variable = spirv_read_global(reader, id);
+        spirv_read_store(reader, variable,
+                         spirv_read_value(reader, spirv_read_words(reader, id)[4]));
     }
 }
 
@@ -149,9 +148,9 @@ IrFunction *spirv_read_signature(Reader *reader, SpirvId id) {
     for (uint32_t i = 0; i < count; i++) {
         parameter = next_of(parameter, SpvOpFunctionParameter);
         parameters[i] = (IrParameter){spirv_read_type(reader, parameter->type),
-                                      spirv_read_name(reader, parameter->result, READ_NO_MEMBER)};
+                                      spirv_read_name(reader, parameter->result, SPIRV_NO_MEMBER)};
     }
-    known->function = ir_new_function(reader->module, spirv_read_name(reader, id, READ_NO_MEMBER),
+    known->function = ir_new_function(reader->module, spirv_read_name(reader, id, SPIRV_NO_MEMBER),
                                       spirv_read_type(reader, definition->type), parameters, count);
     known->function->flags = IR_FUNCTION_NO_INLINE;
     vec_push(reader->arena, &reader->pending, id);

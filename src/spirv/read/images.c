@@ -16,21 +16,21 @@ static void read_image_operands(Reader *reader, const Operation *operation, uint
     const uint32_t *next = operation->operands + at + 1;
     IrValue *operands = access->operands;
     if (mask & SpvImageOperandsBiasMask)
-        operands[IR_SAMPLE_BIAS] = spirv_read_value(reader, *next++);
+        operands[IR_SAMPLE_BIAS] = spirv_read_32_bits(reader, *next++);
     if (mask & SpvImageOperandsLodMask)
-        operands[IR_SAMPLE_LOD] = spirv_read_value(reader, *next++);
+        operands[IR_SAMPLE_LOD] = spirv_read_32_bits(reader, *next++);
     if (mask & SpvImageOperandsGradMask) {
-        operands[IR_SAMPLE_DDX] = spirv_read_value(reader, *next++);
-        operands[IR_SAMPLE_DDY] = spirv_read_value(reader, *next++);
+        operands[IR_SAMPLE_DDX] = spirv_read_32_bits(reader, *next++);
+        operands[IR_SAMPLE_DDY] = spirv_read_32_bits(reader, *next++);
     }
     if (mask & (SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask))
         operands[IR_SAMPLE_OFFSET] = spirv_read_as(reader, *next++, IR_I32);
     if (mask & SpvImageOperandsConstOffsetsMask)
         access->offsets = spirv_read_value(reader, *next++);
     if (mask & SpvImageOperandsSampleMask)
-        access->sample = spirv_read_value(reader, *next++);
+        access->sample = spirv_read_32_bits(reader, *next++);
     if (mask & SpvImageOperandsMinLodMask)
-        operands[IR_SAMPLE_MIN_LOD] = spirv_read_value(reader, *next);
+        operands[IR_SAMPLE_MIN_LOD] = spirv_read_32_bits(reader, *next);
     if (mask & SpvImageOperandsOffsetsMask)
         spirv_read_refuse(reader, "the image operand Offsets");
 }
@@ -45,7 +45,7 @@ static void read_coordinates(Reader *reader, SpirvId id, bool projects, Access *
     IrBuilder *builder = reader->builder;
     const IrResource *resource = &access->texture->resource;
     uint32_t count = axes[resource->dimension] + ((resource->flags & IR_RESOURCE_ARRAYED) != 0);
-    IrValue given = spirv_read_value(reader, id), *operands = access->operands;
+    IrValue given = spirv_read_32_bits(reader, id), *operands = access->operands;
     if (ir_type_of(builder, given)->count < count)
         spirv_read_refuse(reader, "cube storage textures");
     operands[IR_SAMPLE_COORDINATES] = spirv_read_leading_lanes(reader, given, count);
@@ -65,7 +65,7 @@ static IrValue read_sample(Reader *reader, const Operation *operation, Access *a
                     opcode == SpvOpImageSampleDrefExplicitLod ||
                     opcode >= SpvOpImageSampleProjDrefImplicitLod;
     if (compares)
-        access->operands[IR_SAMPLE_REFERENCE] = spirv_read_value(reader, operation->operands[2]);
+        access->operands[IR_SAMPLE_REFERENCE] = spirv_read_32_bits(reader, operation->operands[2]);
     read_coordinates(reader, operation->operands[1], opcode >= SpvOpImageSampleProjImplicitLod,
                      access);
     read_image_operands(reader, operation, 2 + compares, access);
@@ -77,7 +77,7 @@ static IrValue read_gather(Reader *reader, const Operation *operation, Access *a
     IrValue *operands = access->operands;
     uint32_t channel = 0;
     if (operation->opcode == SpvOpImageDrefGather)
-        operands[IR_SAMPLE_REFERENCE] = spirv_read_value(reader, operation->operands[2]);
+        operands[IR_SAMPLE_REFERENCE] = spirv_read_32_bits(reader, operation->operands[2]);
     else
         channel = spirv_read_number(reader, operation->operands[2]) % 4;
     read_coordinates(reader, operation->operands[1], false, access);
@@ -85,7 +85,8 @@ static IrValue read_gather(Reader *reader, const Operation *operation, Access *a
     if (operands[IR_SAMPLE_BIAS] || operands[IR_SAMPLE_LOD])
         spirv_read_refuse(reader, "a gather with a bias or a level of detail");
     for (uint32_t i = 0; i < GATHER_OFFSET_COUNT && access->offsets; i++)
-        operands[IR_SAMPLE_OFFSET + i] = ir_extract(reader->builder, access->offsets, i);
+        operands[IR_SAMPLE_OFFSET + i] =
+            ir_convert(reader->builder, ir_extract(reader->builder, access->offsets, i), IR_I32);
     return ir_emit(reader->builder, IR_GATHER, operation->type, channel, operands,
                    IR_SAMPLE_OFFSET + GATHER_OFFSET_COUNT);
 }
@@ -118,8 +119,9 @@ static IrValue write_texel(Reader *reader, const Operation *operation, Access *a
 }
 
 static IrValue read_query(Reader *reader, const Operation *operation, IrOp op, IrValue texture) {
-    IrValue operands[] = {
-        texture, operation->count > 1 ? spirv_read_value(reader, operation->operands[1]) : IR_NONE};
+    IrValue operands[] = {texture, operation->count > 1
+                                       ? spirv_read_32_bits(reader, operation->operands[1])
+                                       : IR_NONE};
     const IrType *type = ir_with_scalar(reader->module, operation->type, IR_U32);
     IrValue answer = ir_emit(reader->builder, op, type, 0, operands, ir_op_rows[op].operand_count);
     return ir_convert(reader->builder, answer, operation->type->scalar);

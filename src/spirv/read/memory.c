@@ -31,9 +31,7 @@ static Meaning read_access_chain(Reader *reader, const Operation *operation) {
                 .value = pointer.members[spirv_read_number(reader, operation->operands[i])]};
             continue;
         }
-        IrValue index = spirv_read_value(reader, operation->operands[i]);
-        if (ir_scalar_bits(ir_type_of(reader->builder, index)->scalar) != 32)
-            index = ir_convert(reader->builder, index, IR_I32);
+        IrValue index = spirv_read_32_bits(reader, operation->operands[i]);
         // The IR has no constant index beyond a vector or a matrix, where SPIR-V's is undefined.
         const IrType *whole = ir_type_of(reader->builder, pointer.value)->element;
         uint64_t number = 0;
@@ -53,7 +51,7 @@ static const IrType *pointee_of(Reader *reader, SpirvId pointer) {
 static Meaning read_variable(Reader *reader, const Operation *operation) {
     SpirvId id = operation->operands[-1];
     Meaning variable = {.value = ir_variable(reader->builder, pointee_of(reader, id),
-                                             spirv_read_name(reader, id, READ_NO_MEMBER))};
+                                             spirv_read_name(reader, id, SPIRV_NO_MEMBER))};
     if (operation->count > 1)
         spirv_read_store(reader, variable, spirv_read_value(reader, operation->operands[1]));
     return variable;

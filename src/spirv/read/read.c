@@ -5,28 +5,24 @@
 #include "opt/passes.h"
 #include "spirv/read/reader.h"
 
-// Beside the decorations: a name, and an entry point's execution modes.
-enum {
-    ANNOTATION_NAME = UINT16_MAX,
-    ANNOTATION_SIZE = UINT16_MAX - 1,
-    ANNOTATION_EARLY_TESTS = UINT16_MAX - 2,
-    ANNOTATION_SQUARE_QUADS = UINT16_MAX - 3,
-};
+// A name is repeated at each use.
+enum { MAX_NAME_LENGTH = 512 };
+enum { WORD_ALLOWANCE = 4 * OPT_MAX_INSTRUCTIONS, MAX_READINGS = 4 };
 
-static uint64_t annotation_key(SpirvId id, int32_t member, uint32_t kind) {
-    return (uint64_t)id << 32 | (uint64_t)(uint16_t)member << 16 | (uint16_t)kind;
-}
-
-const uint32_t *spirv_read_annotation(const Reader *reader, SpirvId id, int32_t member,
-                                      SpvDecoration decoration) {
-    uint32_t offset = map_get(&reader->annotations, annotation_key(id, member, decoration));
-    return offset ? reader->spirv->words + offset : NULL;
-}
-
-Atom spirv_read_name(Reader *reader, SpirvId id, int32_t member) {
-    uint32_t offset = map_get(&reader->annotations, annotation_key(id, member, ANNOTATION_NAME));
-    Str name = offset ? spirv_string(reader->spirv->words + offset) : STR("");
+Atom spirv_read_name(Reader *reader, SpirvId id, uint32_t member) {
+    Str name = {spirv_given_name(&reader->annotations, id, member), 0};
+    while (name.length < MAX_NAME_LENGTH && name.data[name.length] != '\0')
+        name.length++;
     return name.length ? atom_intern(&reader->job->atoms, name) : 0;
+}
+
+void spirv_read_spend(Reader *reader, uint64_t words) {
+    if (words > reader->budget)
+        job_fatal(
+            reader->job, 0,
+            "with its calls inlined, the code passes the limit of %d words plus %d times the module's size",
+            WORD_ALLOWANCE, MAX_READINGS);
+    reader->budget -= words;
 }
 
 void spirv_read_refuse(Reader *reader, const char *construct) {
@@ -39,23 +35,13 @@ void spirv_read_refuse_entry(Reader *reader, SpirvKind kind, uint32_t value) {
                                  spirv_value_name(kind, value)));
 }
 
-static void annotate(Reader *reader, SpirvId id, int32_t member, uint32_t kind, uint32_t offset) {
-    map_put(reader->arena, &reader->annotations, annotation_key(id, member, kind), offset);
-}
-
-static void note_mode(Reader *reader, const SpirvInstruction *instruction) {
-    const uint32_t *words = spirv_words(reader->spirv, instruction);
-    switch (words[2]) {
+static void check_mode(Reader *reader, SpvExecutionMode mode) {
+    switch (mode) {
+    // These are looked up for each entry point.
     case SpvExecutionModeLocalSize:
     case SpvExecutionModeLocalSizeId:
-        annotate(reader, words[1], READ_NO_MEMBER, ANNOTATION_SIZE, instruction->offset);
-        break;
     case SpvExecutionModeEarlyFragmentTests:
-        annotate(reader, words[1], READ_NO_MEMBER, ANNOTATION_EARLY_TESTS, instruction->offset);
-        break;
     case SpvExecutionModeDerivativeGroupQuadsKHR:
-        annotate(reader, words[1], READ_NO_MEMBER, ANNOTATION_SQUARE_QUADS, instruction->offset);
-        break;
     // These are WGSL's own behaviour, or only promises.
     case SpvExecutionModeDerivativeGroupLinearKHR:
     case SpvExecutionModeOriginUpperLeft:
@@ -66,7 +52,7 @@ static void note_mode(Reader *reader, const SpirvInstruction *instruction) {
     case SpvExecutionModeFPFastMathDefault:
         break;
     default:
-        spirv_read_refuse_entry(reader, SpvKindExecutionMode, words[2]);
+        spirv_read_refuse_entry(reader, SpvKindExecutionMode, mode);
     }
 }
 
@@ -79,81 +65,57 @@ static Stage stage_of(Reader *reader, SpvExecutionModel model) {
     return model == SpvExecutionModelVertex ? STAGE_VERTEX : STAGE_PIXEL;
 }
 
-// Returns the constant that is the WorkgroupSize built-in, or 0.
-static SpirvId index_annotations(Reader *reader) {
-    SpirvId size = 0;
+static void survey(Reader *reader) {
     for (uint32_t i = 0; i < reader->spirv->instruction_count; i++) {
         const SpirvInstruction *instruction = &reader->spirv->instructions[i];
         const uint32_t *words = spirv_words(reader->spirv, instruction);
-        switch (instruction->opcode) {
-        case SpvOpEntryPoint:
+        SpvOpcode opcode = instruction->opcode;
+        if (opcode == SpvOpEntryPoint)
             stage_of(reader, words[1]);
-            break;
-        case SpvOpName:
-            annotate(reader, words[1], READ_NO_MEMBER, ANNOTATION_NAME, instruction->offset + 2);
-            break;
-        case SpvOpMemberName:
-            annotate(reader, words[1], (int32_t)words[2], ANNOTATION_NAME, instruction->offset + 3);
-            break;
-        case SpvOpDecorate:
-            annotate(reader, words[1], READ_NO_MEMBER, words[2], instruction->offset + 3);
-            if (words[2] == SpvDecorationBuiltIn && words[3] == SpvBuiltInWorkgroupSize)
-                size = words[1];
-            break;
-        case SpvOpMemberDecorate:
-            annotate(reader, words[1], (int32_t)words[2], words[3], instruction->offset + 4);
-            break;
-        case SpvOpExecutionMode:
-        case SpvOpExecutionModeId:
-            note_mode(reader, instruction);
-            break;
-        case SpvOpGroupDecorate:
-        case SpvOpGroupMemberDecorate:
-            job_fatal(reader->job, 0, "reading decoration groups is not implemented");
-        default:
-            reader->has_barriers |= instruction->opcode == SpvOpControlBarrier ||
-                                    instruction->opcode == SpvOpMemoryBarrier;
-        }
+        else if (opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId)
+            check_mode(reader, words[2]);
+        else if (opcode == SpvOpControlBarrier || opcode == SpvOpMemoryBarrier)
+            reader->has_barriers = true;
+        else if (opcode == SpvOpVariable && words[3] == SpvStorageClassPrivate &&
+                 instruction->word_count > 4 && !spirv_read_constant(reader, words[4]))
+            vec_push(reader->arena, &reader->computed_privates, instruction->result);
     }
-    return size;
 }
 
-static void read_workgroup_size(Reader *reader, IrEntryPoint *entry, SpirvId function,
-                                SpirvId built_in) {
-    uint32_t offset =
-        map_get(&reader->annotations, annotation_key(function, READ_NO_MEMBER, ANNOTATION_SIZE));
-    const uint32_t *words =
-        built_in ? spirv_read_words(reader, built_in) : reader->spirv->words + offset;
-    if (built_in ? spirv_definition(reader->spirv, built_in)->word_count != 6 : !offset)
+static void read_workgroup_size(Reader *reader, IrEntryPoint *entry, SpirvId function) {
+    SpirvId built_in = reader->annotations.workgroup_size;
+    const uint32_t *mode =
+        spirv_execution_mode(&reader->annotations, function, SpvExecutionModeLocalSize);
+    if (!built_in && !mode)
         spirv_read_refuse(reader, "a compute shader with no workgroup size");
+    const SpirvInstruction *constant = spirv_definition(reader->spirv, built_in);
+    if (constant && (constant->word_count != 6 || (constant->opcode != SpvOpConstantComposite &&
+                                                   constant->opcode != SpvOpSpecConstantComposite)))
+        spirv_read_refuse(reader, "a WorkgroupSize that is not a composite of three constants");
+    const uint32_t *operands = constant ? spirv_words(reader->spirv, constant) + 3 : mode + 1;
     for (uint32_t i = 0; i < 3; i++) {
-        entry->thread_count[i] = words[3 + i];
-        if (!built_in && words[2] == SpvExecutionModeLocalSize)
+        entry->thread_count[i] = operands[i];
+        if (!constant && *mode == SpvExecutionModeLocalSize)
             continue;
-        IrValue size = spirv_read_constant(reader, words[3 + i]);
-        if (!size)
-            job_fatal(
-                reader->job, 0,
-                "a workgroup size that is computed from specialisation constants is not implemented");
+        IrValue size = spirv_read_size(reader, operands[i]);
         entry->thread_count[i] = (uint32_t)ir_constant(reader->module, size)->bits;
         if (ir_constant(reader->module, size)->kind == IR_CONSTANT_SPECIALISED)
             entry->thread_count_constants[i] = size;
     }
 }
 
-static void read_entry_point(Reader *reader, const SpirvInstruction *instruction, SpirvId size) {
+static void read_entry_point(Reader *reader, const SpirvInstruction *instruction) {
     const uint32_t *words = spirv_words(reader->spirv, instruction);
+    const SpirvAnnotations *annotations = &reader->annotations;
     Atom name = atom_intern(&reader->job->atoms, spirv_string(words + 3));
     IrEntryPoint *entry = ir_new_entry_point(reader->module, name, stage_of(reader, words[1]), 0);
     if (entry->stage == STAGE_COMPUTE)
-        read_workgroup_size(reader, entry, words[2], size);
-    if (map_get(&reader->annotations,
-                annotation_key(words[2], READ_NO_MEMBER, ANNOTATION_EARLY_TESTS)))
+        read_workgroup_size(reader, entry, words[2]);
+    if (spirv_execution_mode(annotations, words[2], SpvExecutionModeEarlyFragmentTests))
         entry->flags |= IR_ENTRY_EARLY_DEPTH_STENCIL;
     // WGSL's quads are runs of four invocations.
     if (entry->thread_count[0] != 2 &&
-        map_get(&reader->annotations,
-                annotation_key(words[2], READ_NO_MEMBER, ANNOTATION_SQUARE_QUADS)))
+        spirv_execution_mode(annotations, words[2], SpvExecutionModeDerivativeGroupQuadsKHR))
         spirv_read_refuse(reader,
                           "quads of 2 by 2 invocations in a workgroup that is more than 2 wide");
     entry->function = ir_new_function(reader->module, name, NULL, NULL, 0);
@@ -173,8 +135,8 @@ static void read_used_resources(Reader *reader) {
             spirv_read_id(reader, spirv->words[word])->escapes = true;
     for (uint32_t i = 0; i < code; i++) {
         SpirvId id = spirv->instructions[i].result;
-        if (reader->ids[i].escapes &&
-            spirv_read_annotation(reader, id, READ_NO_MEMBER, SpvDecorationBinding))
+        if (reader->ids[i].escapes && spirv->instructions[i].opcode == SpvOpVariable &&
+            spirv_read_annotation(reader, id, SPIRV_NO_MEMBER, SpvDecorationBinding))
             spirv_read_global(reader, id);
     }
 }
@@ -187,13 +149,14 @@ IrModule *spirv_read(Job *job, const SpirvModule *spirv, const CompileOptions *o
                      .module = ir_new_module(job, options),
                      .ids = NEW_ARRAY(&job->arena, Id, spirv->instruction_count),
                      .builder = &builder,
-                     .budget = OPT_MAX_INSTRUCTIONS + 4 * (uint64_t)spirv->instruction_count};
+                     .annotations = spirv_index_annotations(&job->arena, spirv),
+                     .budget = WORD_ALLOWANCE + MAX_READINGS * (uint64_t)spirv->word_count};
     vec_push(reader.arena, &reader.is_open, true);
-    SpirvId size = index_annotations(&reader);
+    survey(&reader);
     read_used_resources(&reader);
     for (uint32_t i = 0; i < spirv->instruction_count; i++)
         if (spirv->instructions[i].opcode == SpvOpEntryPoint)
-            read_entry_point(&reader, &spirv->instructions[i], size);
+            read_entry_point(&reader, &spirv->instructions[i]);
     for (uint32_t i = 0; i < reader.pending.count; i++)
         spirv_read_function(&reader, reader.pending.items[i], NULL);
     return reader.module;

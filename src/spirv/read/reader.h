@@ -6,7 +6,7 @@
 #define UMBER_SPIRV_READ_READER_H
 
 #include "ir/builder.h"
-#include "spirv/core/module.h"
+#include "spirv/core/annotations.h"
 
 // What an id stands for in the IR.
 typedef struct Meaning {
@@ -30,6 +30,8 @@ typedef struct PhiInput {
 typedef struct Id {
     Meaning meaning;
     const IrType *type; // of an OpType
+    uint32_t weight;    // likewise: how many types it spells out to
+    IrValue size;       // of a constant: see spirv_read_size
     IrFunction *function;
     uint32_t region;  // where `meaning` is visible; 0 is everywhere
     SpirvId block;    // that defines it
@@ -50,9 +52,11 @@ typedef struct Reader {
     Arena *arena;
     const SpirvModule *spirv;
     IrModule *module;
-    Id *ids;         // by the index of the defining instruction
-    Map annotations; // see annotation_key
-    Words pending;   // functions that are called but not yet read
+    Id *ids; // by the index of the defining instruction
+    SpirvAnnotations annotations;
+    Map retyped;             // from a constant and a type to the constant of that type
+    Words computed_privates; // variables whose initialisers are not constants of the IR
+    Words pending;           // functions that are called but not yet read
     IrValue lane_index, lane_count;
     bool has_barriers;
 
@@ -60,7 +64,7 @@ typedef struct Reader {
     VEC(bool) is_open; // by region
     uint32_t region, search_count;
     Words search_stack;
-    uint64_t budget;      // instructions left to read, since inlining reads some many times
+    uint64_t budget;      // see spirv_read_spend
     IrValue return_label; // in a function that is being inlined: the block that returns leave
     IrValue return_variable;
 } Reader;
@@ -72,8 +76,6 @@ typedef struct Operation {
     const uint32_t *operands; // what follows the type and the result
     uint32_t count;
 } Operation;
-
-enum { READ_NO_MEMBER = -1 };
 
 static inline Id *spirv_read_id(const Reader *reader, SpirvId id) {
     return &reader->ids[spirv_definition(reader->spirv, id) - reader->spirv->instructions];
@@ -87,18 +89,29 @@ static inline SpvOpcode spirv_read_opcode(const Reader *reader, SpirvId id) {
     return (SpvOpcode)spirv_definition(reader->spirv, id)->opcode;
 }
 
-// read.c. A decoration's operands, or null if it is absent.
-const uint32_t *spirv_read_annotation(const Reader *reader, SpirvId id, int32_t member,
-                                      SpvDecoration decoration);
-Atom spirv_read_name(Reader *reader, SpirvId id, int32_t member);
+// The decoration's operands, or null if it is absent.
+static inline const uint32_t *spirv_read_annotation(const Reader *reader, SpirvId id,
+                                                    uint32_t member, SpvDecoration decoration) {
+    return spirv_decoration(&reader->annotations, id, member, decoration);
+}
+
+// read.c
+Atom spirv_read_name(Reader *reader, SpirvId id, uint32_t member);
+// Counts words of code, up to a limit: inlining, entry points and recomputed values read them
+// again.
+void spirv_read_spend(Reader *reader, uint64_t words);
 _Noreturn void spirv_read_refuse(Reader *reader, const char *construct);
 _Noreturn void spirv_read_refuse_entry(Reader *reader, SpirvKind kind, uint32_t value);
 
 // types.c
 const IrType *spirv_read_type(Reader *reader, SpirvId id);
-// IR_NONE for one that must be computed from specialisation constants.
+
+// constants.c. IR_NONE for one that must be computed from specialisation constants.
 IrValue spirv_read_constant(Reader *reader, SpirvId id);
 uint32_t spirv_read_number(Reader *reader, SpirvId id);
+
+// sizes.c. An array's length or a workgroup's size, as a constant or a specialisation constant.
+IrValue spirv_read_size(Reader *reader, SpirvId id);
 
 // variables.c
 Meaning spirv_read_global(Reader *reader, SpirvId id);
@@ -111,6 +124,8 @@ IrValue spirv_read_value(Reader *reader, SpirvId id);
 IrValue spirv_read_as(Reader *reader, SpirvId id, IrScalar scalar);
 // Integers of the same width, with or without a sign.
 IrValue spirv_read_signed(Reader *reader, SpirvId id, bool is_signed);
+// Numbers of the same kind, for operands that SPIR-V allows in any width.
+IrValue spirv_read_32_bits(Reader *reader, SpirvId id);
 IrValue spirv_read_like(Reader *reader, IrValue model, int64_t number);
 IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count);
 // A built-in function of WGSL, as IR_WGSL_CALL spells it. `second` may be IR_NONE.

@@ -1,4 +1,4 @@
-// Types and constants. A type that has offsets or strides is a memory type wherever it is used.
+// Types. One that has offsets or strides is a memory type wherever it is used.
 #include "spirv/read/reader.h"
 
 static const IrType *read_scalar(Reader *reader, const SpirvInstruction *instruction) {
@@ -15,17 +15,14 @@ static const IrType *read_scalar(Reader *reader, const SpirvInstruction *instruc
 static const IrType *read_array(Reader *reader, const SpirvInstruction *instruction) {
     const uint32_t *words = spirv_words(reader->spirv, instruction);
     const uint32_t *stride =
-        spirv_read_annotation(reader, words[1], READ_NO_MEMBER, SpvDecorationArrayStride);
+        spirv_read_annotation(reader, words[1], SPIRV_NO_MEMBER, SpvDecorationArrayStride);
     IrType array = {.kind = IR_TYPE_ARRAY,
                     .element = spirv_read_type(reader, words[2]),
                     .stride = stride ? *stride : 0};
     if (instruction->opcode == SpvOpTypeArray) {
-        IrValue length = spirv_read_constant(reader, words[3]);
-        if (!length)
-            job_fatal(
-                reader->job, 0,
-                "an array size that is computed from specialisation constants is not implemented");
-        array.count = (uint32_t)ir_constant(reader->module, length)->bits;
+        IrValue length = spirv_read_size(reader, words[3]);
+        // A default of 0 must not make it unsized.
+        array.count = max_u32((uint32_t)ir_constant(reader->module, length)->bits, 1);
         if (ir_constant(reader->module, length)->kind == IR_CONSTANT_SPECIALISED)
             array.count_constant = length;
     }
@@ -52,10 +49,10 @@ static const IrType *with_matrix_layout(Reader *reader, const IrType *type, uint
 static const IrType *read_struct(Reader *reader, const SpirvInstruction *instruction) {
     const uint32_t *words = spirv_words(reader->spirv, instruction);
     SpirvId id = instruction->result;
-    int32_t count = instruction->word_count - 2;
+    uint32_t count = instruction->word_count - 2U;
     IrMember *members = NEW_ARRAY(reader->arena, IrMember, count);
     bool has_layout = count == 0;
-    for (int32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const uint32_t *offset = spirv_read_annotation(reader, id, i, SpvDecorationOffset);
         const uint32_t *stride = spirv_read_annotation(reader, id, i, SpvDecorationMatrixStride);
         members[i] = (IrMember){.type = spirv_read_type(reader, words[2 + i]),
@@ -68,8 +65,8 @@ static const IrType *read_struct(Reader *reader, const SpirvInstruction *instruc
                 spirv_read_annotation(reader, id, i, SpvDecorationRowMajor) != NULL);
     }
     IrType *type =
-        ir_new_struct(reader->module, spirv_read_name(reader, id, READ_NO_MEMBER), has_layout);
-    ir_complete_struct(type, members, (uint32_t)count, 0);
+        ir_new_struct(reader->module, spirv_read_name(reader, id, SPIRV_NO_MEMBER), has_layout);
+    ir_complete_struct(type, members, count, 0);
     return type;
 }
 
@@ -88,6 +85,8 @@ static const IrType *read_image(Reader *reader, const uint32_t *words) {
                      (words[MULTISAMPLED] ? IR_RESOURCE_MULTISAMPLED : 0) |
                      (words[SAMPLED] == 2 ? IR_RESOURCE_WRITABLE : 0);
     IrScalar scalar = spirv_read_type(reader, words[SCALAR])->scalar;
+    if (ir_scalar_bits(scalar) != 32)
+        spirv_read_refuse(reader, "an image whose components are not 32 bits wide");
     return ir_resource_type(reader->module, resource, ir_vector_type(reader->module, scalar, 4));
 }
 
@@ -130,91 +129,31 @@ static const IrType *read_type(Reader *reader, const SpirvInstruction *instructi
     }
 }
 
+// Later steps follow types part by part, and a few structs that each hold two of the last have very
+// many parts.
+static uint32_t weigh(Reader *reader, const SpirvInstruction *type) {
+    enum { MAX_WEIGHT = 1 << 18 };
+    const uint32_t *words = spirv_words(reader->spirv, type);
+    uint64_t weight = 1;
+    if (type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeRuntimeArray)
+        weight += spirv_read_id(reader, words[2])->weight;
+    for (uint32_t i = 2; type->opcode == SpvOpTypeStruct && i < type->word_count; i++)
+        weight += spirv_read_id(reader, words[i])->weight;
+    if (weight > MAX_WEIGHT)
+        job_fatal(reader->job, 0,
+                  "a struct passes the limit of %d members, counting those of its members",
+                  MAX_WEIGHT);
+    return (uint32_t)weight;
+}
+
 const IrType *spirv_read_type(Reader *reader, SpirvId id) {
     Id *known = spirv_read_id(reader, id);
     if (!known->type) {
+        const SpirvInstruction *definition = spirv_definition(reader->spirv, id);
         job_descend(reader->job, 0);
-        known->type = read_type(reader, spirv_definition(reader->spirv, id));
+        known->type = read_type(reader, definition);
+        known->weight = weigh(reader, definition);
         job_ascend(reader->job);
     }
     return known->type;
-}
-
-// The same constant, as a type that differs only in the layout of its matrices.
-static IrValue retype(Reader *reader, IrValue value, const IrType *type) {
-    IrConstant constant = *ir_constant(reader->module, value);
-    if (constant.type == type)
-        return value;
-    if (constant.kind != IR_CONSTANT_COMPOSITE)
-        return ir_constant_zero(reader->module, type);
-    IrValue *parts = NEW_ARRAY(reader->arena, IrValue, type->count);
-    for (uint32_t i = 0; i < type->count; i++)
-        parts[i] = retype(reader, constant.parts[i], ir_part_type(type, i));
-    return ir_constant_composite(reader->module, type, parts);
-}
-
-static IrValue read_composite(Reader *reader, const SpirvInstruction *instruction,
-                              const IrType *type) {
-    const uint32_t *ids = spirv_words(reader->spirv, instruction) + 3;
-    if (type->count != instruction->word_count - 3u)
-        spirv_read_refuse(reader, "a constant whose length is a specialisation constant");
-    IrValue *parts = NEW_ARRAY(reader->arena, IrValue, type->count);
-    for (uint32_t i = 0; i < type->count; i++) {
-        IrValue part = spirv_read_constant(reader, ids[i]);
-        if (!part || ir_constant(reader->module, part)->kind == IR_CONSTANT_SPECIALISED)
-            return IR_NONE;
-        parts[i] = retype(reader, part, ir_part_type(type, i));
-    }
-    return ir_constant_composite(reader->module, type, parts);
-}
-
-static IrValue read_constant(Reader *reader, const SpirvInstruction *instruction) {
-    const uint32_t *words = spirv_words(reader->spirv, instruction);
-    const IrType *type = spirv_read_type(reader, instruction->type);
-    uint64_t bits =
-        instruction->opcode == SpvOpConstantTrue || instruction->opcode == SpvOpSpecConstantTrue;
-    switch (instruction->opcode) {
-    case SpvOpUndef:
-    case SpvOpConstantNull:
-        if (type->kind > IR_TYPE_STRUCT || type->has_handles)
-            spirv_read_refuse(reader, "a null or undefined pointer or resource");
-        return ir_constant_zero(reader->module, type);
-    case SpvOpConstantComposite:
-    case SpvOpSpecConstantComposite:
-        return read_composite(reader, instruction, type);
-    case SpvOpConstant:
-    case SpvOpSpecConstant:
-        bits = ir_scalar_bits(type->scalar) == 16 ? (uint16_t)words[3] : words[3];
-        bits |= instruction->word_count > 4 ? (uint64_t)words[4] << 32 : 0;
-        break;
-    default:
-        if (instruction->word_count > 3)
-            return IR_NONE;
-    }
-    const uint32_t *id =
-        spirv_read_annotation(reader, instruction->result, READ_NO_MEMBER, SpvDecorationSpecId);
-    if (!id)
-        return ir_constant_bits(reader->module, type, bits);
-    return ir_new_specialisation_constant(
-        reader->module, type, *id, bits,
-        spirv_read_name(reader, instruction->result, READ_NO_MEMBER));
-}
-
-IrValue spirv_read_constant(Reader *reader, SpirvId id) {
-    Id *known = spirv_read_id(reader, id);
-    if (known->region != 0)
-        return IR_NONE;
-    if (!known->meaning.value) {
-        job_descend(reader->job, 0);
-        known->meaning.value = read_constant(reader, spirv_definition(reader->spirv, id));
-        job_ascend(reader->job);
-    }
-    return known->meaning.value;
-}
-
-uint32_t spirv_read_number(Reader *reader, SpirvId id) {
-    uint64_t bits = 0;
-    if (!ir_scalar_constant(reader->module, spirv_read_value(reader, id), &bits))
-        spirv_read_refuse(reader, "a scope, channel or direction that is not a constant");
-    return (uint32_t)bits;
 }

@@ -33,6 +33,7 @@ Meaning spirv_read_meaning(Reader *reader, SpirvId id) {
     if (known->block && !spirv_read_is_opaque(reader, definition->type))
         return (Meaning){
             .value = ir_undefined(reader->module, spirv_read_type(reader, definition->type))};
+    spirv_read_spend(reader, definition->word_count);
     job_descend(reader->job, 0);
     known->meaning = read_operation(reader, definition);
     known->region = reader->region;
@@ -58,6 +59,14 @@ IrValue spirv_read_signed(Reader *reader, SpirvId id, bool is_signed) {
     return ir_convert(reader->builder, value, scalars[width / 32][is_signed]);
 }
 
+IrValue spirv_read_32_bits(Reader *reader, SpirvId id) {
+    IrValue value = spirv_read_value(reader, id);
+    IrScalar scalar = ir_type_of(reader->builder, value)->scalar;
+    if (ir_scalar_is_float(scalar))
+        return ir_convert(reader->builder, value, IR_F32);
+    return ir_convert(reader->builder, value, ir_scalar_is_signed(scalar) ? IR_I32 : IR_U32);
+}
+
 IrValue spirv_read_like(Reader *reader, IrValue model, int64_t number) {
     return ir_constant_integer(reader->module, ir_type_of(reader->builder, model), number);
 }
@@ -78,7 +87,7 @@ IrValue spirv_read_built_in(Reader *reader, const char *text, const IrType *type
 
 void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value) {
     IrModule *module = reader->module;
-    Atom name = spirv_read_name(reader, named, READ_NO_MEMBER);
+    Atom name = spirv_read_name(reader, named, SPIRV_NO_MEMBER);
     if (!name || !ir_is_instruction(value) ||
         ir_type_of(reader->builder, value)->kind == IR_TYPE_VOID)
         return;
@@ -128,6 +137,22 @@ static IrValue read_plain(Reader *reader, const Operation *operation, SpirvClass
     }
 }
 
+// The families read their first operand before they look at the opcode.
+static bool is_readable(const Reader *reader, const Operation *operation) {
+    switch (operation->opcode) {
+    case SpvOpVariable:
+    case SpvOpExtInst:
+    case SpvOpUndef:
+    case SpvOpDemoteToHelperInvocation:
+    case SpvOpCompositeConstruct:
+        return true;
+    default:
+        return operation->count > 0 &&
+               spirv_is_id(reader->spirv->kinds[operation->operands - reader->spirv->words]) &&
+               spirv_definition(reader->spirv, operation->operands[0])->type;
+    }
+}
+
 static Meaning read_operation(Reader *reader, const SpirvInstruction *instruction) {
     uint32_t skipped = 1u + (instruction->type != 0) + (instruction->result != 0);
     Operation operation = {instruction->opcode, NULL,
@@ -137,6 +162,8 @@ static Meaning read_operation(Reader *reader, const SpirvInstruction *instructio
         operation.opcode = *operation.operands++;
         operation.count--;
     }
+    if (!is_readable(reader, &operation))
+        spirv_read_refuse(reader, spirv_value_name(SpvKindOpcode, operation.opcode));
     if (operation.opcode == SpvOpCopyObject)
         return spirv_read_meaning(reader, operation.operands[0]);
     bool is_opaque = instruction->type && spirv_read_is_opaque(reader, instruction->type);
@@ -158,9 +185,9 @@ static bool has_no_effect(const Reader *reader, const SpirvInstruction *instruct
     if (opcode != SpvOpExtInst)
         return opcode == SpvOpNop || opcode == SpvOpLine || opcode == SpvOpNoLine ||
                opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge;
-    Str set =
-        spirv_string(spirv_read_words(reader, spirv_words(reader->spirv, instruction)[3]) + 2);
-    return spirv_is_non_semantic(set) || str_equal(set, STR("OpenCL.DebugInfo.100"));
+    const uint32_t *import = spirv_read_words(reader, spirv_words(reader->spirv, instruction)[3]);
+    return strncmp((const char *)&import[2], "NonSemantic.", strlen("NonSemantic.")) == 0 ||
+           reader->spirv->kinds[instruction->offset + 4] == SpvKindOpenClDebugInfo;
 }
 
 void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction) {
@@ -168,7 +195,7 @@ void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction)
         return;
     Meaning meaning = {0};
     bool is_precise =
-        instruction->result && spirv_read_annotation(reader, instruction->result, READ_NO_MEMBER,
+        instruction->result && spirv_read_annotation(reader, instruction->result, SPIRV_NO_MEMBER,
                                                      SpvDecorationNoContraction);
     reader->builder->flags = is_precise ? IR_FLAG_PRECISE : 0;
     if (instruction->opcode == SpvOpPhi)

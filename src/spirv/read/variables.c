@@ -39,14 +39,14 @@ static const struct {
     {SpvDecorationPerVertexKHR, IR_INTERPOLATE_PER_VERTEX},
 };
 
-static void read_number(const Reader *reader, SpirvId id, int32_t member, SpvDecoration decoration,
+static void read_number(const Reader *reader, SpirvId id, uint32_t member, SpvDecoration decoration,
                         uint32_t *number) {
     const uint32_t *given = spirv_read_annotation(reader, id, member, decoration);
     if (given)
         *number = *given;
 }
 
-static void decorate_stage_variable(Reader *reader, IrGlobal *global, SpirvId id, int32_t member) {
+static void decorate_stage_variable(Reader *reader, IrGlobal *global, SpirvId id, uint32_t member) {
     IrStageIo *io = &global->io;
     read_number(reader, id, member, SpvDecorationLocation, &io->location);
     read_number(reader, id, member, SpvDecorationComponent, &io->component);
@@ -82,8 +82,8 @@ static Meaning read_stage_variable(Reader *reader, SpirvId id, SpirvId pointee, 
     const IrType *type = spirv_read_type(reader, pointee);
     if (type->kind != IR_TYPE_STRUCT) {
         IrGlobal *global = ir_new_global(reader->module, space, type,
-                                         spirv_read_name(reader, id, READ_NO_MEMBER), 0);
-        decorate_stage_variable(reader, global, id, READ_NO_MEMBER);
+                                         spirv_read_name(reader, id, SPIRV_NO_MEMBER), 0);
+        decorate_stage_variable(reader, global, id, SPIRV_NO_MEMBER);
         return (Meaning){.value = global->value};
     }
     IrValue *members = NEW_ARRAY(reader->arena, IrValue, type->count + 1); // ends with IR_NONE
@@ -91,10 +91,10 @@ static Meaning read_stage_variable(Reader *reader, SpirvId id, SpirvId pointee, 
     for (uint32_t i = 0; i < type->count; i++) {
         IrGlobal *global =
             ir_new_global(reader->module, space, type->members[i].type, type->members[i].name, 0);
-        decorate_stage_variable(reader, global, id, READ_NO_MEMBER);
+        decorate_stage_variable(reader, global, id, SPIRV_NO_MEMBER);
         if (i > 0)
             global->io.location = location;
-        decorate_stage_variable(reader, global, pointee, (int32_t)i);
+        decorate_stage_variable(reader, global, pointee, i);
         location = global->io.location + location_count(global->type);
         members[i] = global->value;
     }
@@ -105,8 +105,8 @@ static IrGlobal *new_resource(Reader *reader, SpirvId id, const IrType *type, At
     IrGlobal *global = ir_new_global(reader->module, IR_SPACE_HANDLE, type, name, 0);
     global->flags |= IR_GLOBAL_KEEP; // so that bindings do not depend on what the optimiser removes
     global->binding.set = global->binding.binding = 0;
-    read_number(reader, id, READ_NO_MEMBER, SpvDecorationDescriptorSet, &global->binding.set);
-    read_number(reader, id, READ_NO_MEMBER, SpvDecorationBinding, &global->binding.binding);
+    read_number(reader, id, SPIRV_NO_MEMBER, SpvDecorationDescriptorSet, &global->binding.set);
+    read_number(reader, id, SPIRV_NO_MEMBER, SpvDecorationBinding, &global->binding.binding);
     return global;
 }
 
@@ -114,24 +114,24 @@ static Meaning read_buffer(Reader *reader, SpirvId id, SpirvId block, SpvStorage
     const IrType *contents = spirv_read_type(reader, block);
     IrResource resource = {.kind = IR_RESOURCE_CONSTANT_BUFFER};
     if (storage == SpvStorageClassStorageBuffer ||
-        spirv_read_annotation(reader, block, READ_NO_MEMBER, SpvDecorationBufferBlock)) {
+        spirv_read_annotation(reader, block, SPIRV_NO_MEMBER, SpvDecorationBufferBlock)) {
         resource.kind = IR_RESOURCE_BLOCK_BUFFER;
-        for (int32_t i = 0; i < (int32_t)contents->count; i++)
+        for (uint32_t i = 0; i < contents->count; i++)
             if (!spirv_read_annotation(reader, block, i, SpvDecorationNonWritable) &&
-                !spirv_read_annotation(reader, id, READ_NO_MEMBER, SpvDecorationNonWritable))
+                !spirv_read_annotation(reader, id, SPIRV_NO_MEMBER, SpvDecorationNonWritable))
                 resource.flags = IR_RESOURCE_WRITABLE;
     }
     const IrType *type = ir_resource_type(reader->module, resource, contents);
     return (Meaning){
         .value =
-            new_resource(reader, id, type, spirv_read_name(reader, id, READ_NO_MEMBER))->value};
+            new_resource(reader, id, type, spirv_read_name(reader, id, SPIRV_NO_MEMBER))->value};
 }
 
 static Meaning read_handle(Reader *reader, SpirvId id, SpirvId type) {
     enum { IMAGE_FORMAT = 8 };
     Atoms *atoms = &reader->job->atoms;
     IrGlobal *global = new_resource(reader, id, spirv_read_type(reader, type),
-                                    spirv_read_name(reader, id, READ_NO_MEMBER));
+                                    spirv_read_name(reader, id, SPIRV_NO_MEMBER));
     if (spirv_read_opcode(reader, type) == SpvOpTypeImage)
         global->binding.image_format = spirv_read_words(reader, type)[IMAGE_FORMAT];
     if (spirv_read_opcode(reader, type) != SpvOpTypeSampledImage)
@@ -149,11 +149,11 @@ static Meaning read_handle(Reader *reader, SpirvId id, SpirvId type) {
 static Meaning read_own_memory(Reader *reader, const SpirvInstruction *variable, SpirvId pointee,
                                IrSpace space) {
     IrGlobal *global = ir_new_global(reader->module, space, spirv_read_type(reader, pointee),
-                                     spirv_read_name(reader, variable->result, READ_NO_MEMBER), 0);
+                                     spirv_read_name(reader, variable->result, SPIRV_NO_MEMBER), 0);
     if (global->type->has_handles)
         spirv_read_refuse(reader, "a private variable that holds a resource");
     if (space == IR_SPACE_WORKGROUP &&
-        spirv_read_annotation(reader, pointee, READ_NO_MEMBER, SpvDecorationBlock))
+        spirv_read_annotation(reader, pointee, SPIRV_NO_MEMBER, SpvDecorationBlock))
         spirv_read_refuse(reader, "workgroup memory with an explicit layout");
     // An initialiser that must be computed is stored by each entry point.
     if (space == IR_SPACE_PRIVATE && variable->word_count > 4) {
@@ -164,6 +164,8 @@ static Meaning read_own_memory(Reader *reader, const SpirvInstruction *variable,
 }
 
 static Meaning read_global(Reader *reader, const SpirvInstruction *variable) {
+    if (variable->opcode != SpvOpVariable)
+        spirv_read_refuse(reader, "untyped pointers");
     SpirvId id = variable->result, pointee = spirv_read_words(reader, variable->type)[3];
     SpvStorageClass storage = spirv_words(reader->spirv, variable)[3];
     switch (storage) {

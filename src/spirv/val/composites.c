@@ -41,6 +41,7 @@ void spirv_check_constituents(Validator *v) {
     uint32_t needed = is_replicated || (result->traits & COOPERATIVE) ? 1 : result->count;
     REQUIRE(given == needed || (!needed && !is_struct), "%s has %u parts, but %u are given",
             type_name(v, result), needed, given);
+    spirv_count_steps(v, is_struct ? result->count : 0); // one word may be replicated
     for (uint32_t i = 0; i < (is_struct ? result->count : given); i++)
         spirv_expect_type(v, is_replicated ? 3 : 3 + i,
                           is_struct ? result->members[i].type : result->element);

@@ -16,12 +16,15 @@ static uint32_t mesh_count(const Validator *v, const Instruction *setter, uint32
     return count == NOTHING ? 0 : count;
 }
 
+static void keep_larger_count(const Validator *v, Function *function, const Instruction *setter,
+                              uint32_t i) {
+    if (mesh_count(v, setter, i) > mesh_count(v, function->mesh_counts[i], i))
+        function->mesh_counts[i] = setter;
+}
+
 void spirv_note_mesh_counts(Validator *v) {
-    const Instruction **most = v->function->mesh_counts;
-    for (uint32_t i = 0; i < COUNT_OF(v->function->mesh_counts); i++) {
-        if (mesh_count(v, v->at, i) > mesh_count(v, most[i], i))
-            most[i] = v->at;
-    }
+    for (uint32_t i = 0; i < COUNT_OF(v->function->mesh_counts); i++)
+        keep_larger_count(v, v->function, v->at, i);
 }
 
 static void check_mesh_counts(Validator *v, const EntryPoint *entry, const Function *function) {
@@ -135,6 +138,55 @@ static void list_interface(Validator *v, const Reach *reach) {
     }
 }
 
+// Adds the items that `list` lacks. `seen` holds those that it has, under `tag`.
+static void merge_list(Validator *v, Map *seen, uint64_t tag, Words *list, const Words *items) {
+    for (uint32_t i = 0; i < items->count; i++) {
+        if (map_get(seen, tag << 32 | items->items[i]))
+            continue;
+        map_put(&v->job->scratch, seen, tag << 32 | items->items[i], true);
+        vec_push(v->arena, list, items->items[i]);
+    }
+}
+
+static void inherit_limits(Validator *v, Function *function, const Function *callee) {
+    for (uint32_t i = 0; i < callee->limits.count; i++) {
+        if (callee->limits.items[i].forbidden & ~function->forbidden)
+            vec_push(v->arena, &function->limits, callee->limits.items[i]);
+        function->forbidden |= callee->limits.items[i].forbidden;
+    }
+    if (!function->divergent)
+        function->divergent = callee->divergent;
+    if (!function->interlock)
+        function->interlock = callee->interlock;
+    if (!function->legacy_float_mode)
+        function->legacy_float_mode = callee->legacy_float_mode;
+    for (uint32_t i = 0; i < COUNT_OF(function->mesh_counts); i++)
+        keep_larger_count(v, function, callee->mesh_counts[i], i);
+}
+
+// Takes over what the function's small callees reach, so that later entry points need not visit
+// them. From the leaves upwards, this makes one function of a library that uses few globals.
+static void absorb_callees(Validator *v, Function *function) {
+    enum { SMALL = 64, GLOBALS = 0, CALLEES };
+    ArenaMark mark = arena_mark(&v->job->scratch);
+    Words globals = function->globals, callees = function->callees;
+    Map seen = {0};
+    function->globals = function->callees = (Words){0};
+    function->has_absorbed = true;
+    merge_list(v, &seen, GLOBALS, &function->globals, &globals);
+    for (uint32_t i = 0; i < callees.count; i++) {
+        const Function *callee = &v->functions.items[callees.items[i]];
+        if (callee->is_active || callee->globals.count + callee->callees.count > SMALL) {
+            merge_list(v, &seen, CALLEES, &function->callees, &(Words){&callees.items[i], 1, 0});
+            continue;
+        }
+        inherit_limits(v, function, callee);
+        merge_list(v, &seen, GLOBALS, &function->globals, &callee->globals);
+        merge_list(v, &seen, CALLEES, &function->callees, &callee->callees);
+    }
+    arena_rewind(&v->job->scratch, mark);
+}
+
 typedef struct Frame {
     Function *function;
     uint32_t next_callee;
@@ -148,17 +200,22 @@ static void walk_calls(Validator *v, const Reach *reach, Frame *stack) {
             next->visit = reach->used;
             next->is_active = true;
             stack[depth++] = (Frame){next, 0};
+            point_at(v, reach->entry->instruction);
+            spirv_count_steps(v, 1 + next->globals.count + next->callees.count);
             check_limits(v, reach, next);
             check_globals(v, reach, next, &push_constants);
         } else if (next) {
             point_at(v, next->instruction);
-            VULKAN_REQUIRES(!next->is_active, "[None-04634] this function is recursive");
+            REQUIRE(!next->is_active || !(v->vulkan || v->options->forbids_recursion),
+                    "[None-04634] this function is recursive");
         }
         Frame *top = &stack[depth - 1];
         next = NULL;
         if (top->next_callee < top->function->callees.count) {
             next = &v->functions.items[top->function->callees.items[top->next_callee++]];
         } else {
+            if (v->entries.count > 1 && !top->function->has_absorbed)
+                absorb_callees(v, top->function);
             top->function->is_active = false;
             depth--;
         }
@@ -182,11 +239,13 @@ static void check_unique_name(Validator *v, Index *names, uint32_t number) {
     const char *name = entry_name(v, entry);
     uint32_t hash = hash_mix(hash_bytes(name, strlen(name)), entry->stage);
     IndexProbe probe = index_probe(names, hash);
-    for (uint32_t item; entry->instruction->opcode == SpvOpEntryPoint &&
-                        (item = index_next(names, &probe)) != 0;) {
+    for (uint32_t item; (item = index_next(names, &probe)) != 0;) {
         const EntryPoint *other = &v->entries.items[item - 1];
-        REQUIRE(other->stage != entry->stage || strcmp(entry_name(v, other), name) != 0,
+        if (other->stage != entry->stage || strcmp(entry_name(v, other), name) != 0)
+            continue;
+        REQUIRE(entry->instruction->opcode != SpvOpEntryPoint,
                 "another entry point has this name and execution model");
+        return;
     }
     index_add(v->arena, names, hash, number + 1);
 }

@@ -12,10 +12,10 @@ typedef struct Construct {
     ConstructKind kind;
     uint32_t header; // of the selection, switch or loop
     uint32_t depth;
-    const struct Construct *parent;
     const struct Construct *loop;      // the innermost LOOP or CONTINUE, which may be this
     const struct Construct *selection; // the innermost SWITCH or CASE inside that
     uint32_t first;                    // its first block
+    bool is_continuing;                // it is a CONTINUE, or is inside one
 } Construct;
 
 // Blocks are numbered within the function. Nothing may name the first, so 0 stands for none.
@@ -127,17 +127,18 @@ static void build_graphs(Flow *flow, uint32_t count) {
 
 static const Construct *open_construct(Flow *flow, ConstructKind kind, const Construct *parent,
                                        uint32_t header, uint32_t first) {
-    Construct *construct = NEW(flow->scratch, Construct);
-    *construct = (Construct){kind,   header,       parent->depth + (kind != CASE),
-                             parent, parent->loop, parent->selection,
-                             first};
+    Construct *construct = COPY_ARRAY(flow->scratch, parent, 1);
+    construct->kind = kind;
+    construct->header = header;
+    construct->first = first;
+    construct->depth += kind != CASE;
+    construct->is_continuing |= kind == CONTINUE;
     if (kind == LOOP || kind == CONTINUE) {
         construct->loop = construct;
         construct->selection = NULL;
     } else if (kind != SELECTION) {
         construct->selection = construct;
     }
-
     return construct;
 }
 
@@ -292,10 +293,8 @@ static void check_branches(Flow *flow, uint32_t block) {
     point_at(v, flow->blocks[block].terminator);
     REQUIRE(!place->continues || place->back_edge, "nothing branches back to the loop header %s",
             name(flow, block));
-    for (const Construct *loop = place->inner->loop; first == end && loop;
-         loop = loop->parent->loop)
-        REQUIRE(loop->kind != CONTINUE,
-                "every path through a continue construct must reach its back edge");
+    REQUIRE(first != end || !place->inner->is_continuing,
+            "every path through a continue construct must reach its back edge");
     flow->places[place->merge].is_chosen = flow->places[place->continues].is_chosen = true;
     check_choice(flow, block);
     for (uint32_t edge = first; edge < end; edge++) {
@@ -306,7 +305,7 @@ static void check_branches(Flow *flow, uint32_t block) {
 }
 
 static void check_structure(Flow *flow) {
-    static const Construct body = {BODY, 0, 0, NULL, NULL, NULL, 0};
+    static const Construct body = {.kind = BODY};
     Validator *v = flow->v;
     const SpirvDominators *tree = &flow->tree;
     for (uint32_t i = 0; i < tree->reached_count; i++) {

@@ -65,10 +65,8 @@ static bool may_refer_forward(const Validator *v, uint32_t word, const Instructi
     case SpvOpGraphEntryPointARM:
         return true;
     case SpvOpExtInst: {
-        enum {
-            FIRST_FORWARD_WORD = 12
-        }; // the size and members of a type, and the code of a function
-
+        // The size and members of a type, and the code of a function.
+        enum { FIRST_FORWARD_WORD = 12 };
         uint32_t set = v->module->kinds[v->at->offset + 4];
         return (set == SpvKindOpenClDebugInfo || set == SpvKindOldDebugInfo) &&
                (v->words[4] == SpvDebugTypeComposite || v->words[4] == SpvDebugFunction) &&

@@ -37,6 +37,7 @@ static void take(Interface *interface, const Slot *slot, uint64_t location, uint
 // Takes the locations of a value, and moves the slot past them.
 static void assign(Interface *interface, Slot *slot, const Type *type) {
     Validator *v = interface->v;
+    spirv_count_steps(v, 1);
     if (is_array(type) || (type->traits & MATRIX) || type->members) {
         uint32_t count = type->members ? type->count : max_u32(type->count, 1);
         for (uint32_t i = 0; i < count && slot->location < MAX_LOCATIONS; i++) {

@@ -83,10 +83,9 @@ static uint32_t alignment_of(Validator *v, const Type *type, const Member *membe
         return max_u32(descriptor_layout(v, type).alignment, least);
     uint32_t lanes = (type->traits & MATRIX) && !DECORATED(member, RowMajor) ? type->element->count
                                                                              : type->count;
-    return max_u32(scalar_bytes(type) * (rules == RULES_SCALAR || lanes <= 1 ? 1
-                                         : lanes == 2                        ? 2
-                                                                             : 4),
-                   least);
+    if (rules == RULES_SCALAR || lanes <= 1)
+        return max_u32(scalar_bytes(type), least);
+    return max_u32(scalar_bytes(type) * (lanes == 2 ? 2 : 4), least);
 }
 
 static uint64_t size_of(Validator *v, const Type *type, const Member *member) {
@@ -151,17 +150,19 @@ static void check_struct(const Check *check, const Type *type, uint32_t offset);
 static void check_value(const Check *check, const Type *type, const Member *member,
                         uint32_t offsets) {
     Validator *v = check->v;
+    uint64_t size = size_of(v, type, member);
     for (; is_array(type); type = type->element) {
         uint32_t stride = type->decorations->stride;
         uint32_t alignment = alignment_of(v, type, member, check->rules);
+        size = type->count ? size - (type->count - UINT64_C(1)) * stride
+                           : size_of(v, type->element, member);
         if (!DECORATED(type, ArrayStride))
             continue;
         REQUIRE(stride != 0 && stride % alignment == 0,
                 "the stride of %s, %u, must be a positive multiple of %u %s", type_name(v, type),
                 stride, alignment, describe_rules(check));
-        REQUIRE(stride >= size_of(v, type->element, member),
-                "the stride of %s, %u, is less than the size of an element", type_name(v, type),
-                stride);
+        REQUIRE(stride >= size, "the stride of %s, %u, is less than the size of an element",
+                type_name(v, type), stride);
         uint32_t step = stride % VECTOR_BYTES;
         for (uint32_t i = 1; step && i < min_u32(type->count, VECTOR_BYTES); i++)
             offsets |= (offsets << step | offsets >> (VECTOR_BYTES - step)) & UINT16_MAX;

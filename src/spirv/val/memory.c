@@ -108,10 +108,10 @@ static bool has_same_layout(Validator *v, const Type *a, const Type *b) {
     uint64_t pair = (uint64_t)a->words[1] << 32 | b->words[1];
     if (map_get(&v->same_layouts, pair))
         return true;
+    spirv_count_steps(v, a->count);
     for (uint32_t i = 0; i < a->count; i++) {
         const Member *left = &a->members[i];
         const Member *right = &b->members[i];
-
         if ((DECORATED(left, Offset) && DECORATED(right, Offset) &&
              left->decorations->offset != right->decorations->offset) ||
             !has_same_layout(v, left->type, right->type))

@@ -227,6 +227,7 @@ void spirv_check_modes(Validator *v, const EntryPoint *entry) {
     const char *chosen[FAMILY_COUNT] = {0};
     for (uint32_t i = entry->function->first_mode; i; i = v->modes.items[i - 1].next) {
         point_at(v, v->modes.items[i - 1].instruction);
+        spirv_count_steps(v, 1);
         check_mode(v, entry, chosen);
     }
     point_at(v, entry->instruction);

@@ -22,10 +22,9 @@ const char *spirv_operand_name(Validator *v, uint32_t word) {
 static void list_bits(Text *text, uint32_t bits, const char *const *names) {
     for (; bits; bits >>= 1, names++) {
         if (bits & 1)
-            text_format(text, "%s%s", *names,
-                        bits == 1                    ? ""
-                        : is_power_of_two(bits >> 1) ? " or "
-                                                     : ", ");
+            text_puts(text, *names);
+        if ((bits & 1) && bits > 1)
+            text_puts(text, is_power_of_two(bits >> 1) ? " or " : ", ");
     }
 }
 

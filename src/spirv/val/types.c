@@ -87,7 +87,6 @@ static void check_float(Validator *v, Type *type) {
                     v->extensions[SPV_AMD_gpu_shader_half_float_fetch],
                 "a 16-bit float needs the Float16 capability, or one for 16-bit storage");
     } else if (type->width == 64) {
-
         REQUIRE_CAPABILITY(Float64, "a 64-bit float");
     } else {
         REQUIRE(type->width == 32, "a float without an encoding cannot have %u bits", type->width);
@@ -140,6 +139,7 @@ static void check_cooperative_matrix(Validator *v, Type *type) {
     VULKAN_REQUIRES(scope == SpvScopeWorkgroup || scope == SpvScopeSubgroup,
                     "[Scope-12243] a cooperative matrix's scope must be Workgroup or Subgroup");
     for (uint32_t i = 0; scope == SpvScopeWorkgroup && i < v->entries.count; i++) {
+        spirv_count_steps(v, 1);
         const uint32_t *size =
             spirv_find_mode(v, &v->entries.items[i], SpvExecutionModeLocalSizeId);
         for (uint32_t word = 3; size && word < 6; word++)
@@ -153,7 +153,9 @@ static void check_cooperative_matrix(Validator *v, Type *type) {
 static uint32_t logical_part(const Type *type, uint32_t i) {
     if (type->opcode == SpvOpTypeStruct)
         return i < type->count ? type->members[i].type->logical : 0;
-    return i == 0 ? type->element->logical : i == 1 ? type->words[3] : 0;
+    if (i == 0)
+        return type->element->logical;
+    return i == 1 ? type->words[3] : 0;
 }
 
 static void number_logically(Validator *v, Type *type) {
@@ -332,7 +334,6 @@ static void check_opaque(Validator *v, Type *type) {
     case SpvOpTypeQueue:
         type->holds = HOLDS_OTHER_OPAQUE;
         break;
-
     case SpvOpTypeNodePayloadArrayAMDX:
         type->base = take_element(v, type, 0)->base;
         break;
@@ -355,7 +356,10 @@ void spirv_check_type(Validator *v) {
         check_integer(v, type);
         break;
     case SpvOpTypeFloat:
-        (v->at->word_count > 3 ? check_encoded_float : check_float)(v, type);
+        if (v->at->word_count > 3)
+            check_encoded_float(v, type);
+        else
+            check_float(v, type);
         break;
     case SpvOpTypeVector:
     case SpvOpTypeVectorIdEXT:

@@ -52,8 +52,9 @@ typedef struct SpirvValidation {
     uint32_t relaxations;               // SpirvRelaxations
     uint32_t limits[SPIRV_LIMIT_COUNT]; // 0 for the specification's universal limit
     SpirvDescriptorLayout descriptors[SPIRV_DESCRIPTOR_KIND_COUNT];
-    const char *preface; // starts the message of an error, unless it is null
-    bool is_quiet;       // give no warning about rules that were not checked
+    const char *preface;    // starts the message of an error, unless it is null
+    bool forbids_recursion; // as Vulkan does
+    bool is_quiet;          // give no warning about rules that were not checked
 } SpirvValidation;
 
 // Reports one error and returns false if the module is invalid. The module must have been parsed

@@ -1,6 +1,14 @@
 // The validator's passes, in order, and which file checks each instruction.
 #include "spirv/val/validator.h"
 
+void spirv_count_steps(Validator *v, uint32_t count) {
+    enum { ALLOWANCE = 1 << 25, STEPS_PER_WORD = 16 };
+    v->steps += count;
+    REQUIRE(v->steps <= ALLOWANCE + (uint64_t)STEPS_PER_WORD * v->module->word_count,
+            "checking what is shared here passes the limit of %d steps, plus %d for each word",
+            ALLOWANCE, STEPS_PER_WORD);
+}
+
 static void check_header(Validator *v) {
     const SpirvModule *module = v->module;
     const SpirvEnvironment *environment = v->options->environment;

@@ -189,7 +189,7 @@ typedef struct Function {
     const Instruction *interlock; // what needs an interlock mode
     const Instruction *legacy_float_mode; // what FPFastMathDefault would forbid
     const Instruction *mesh_counts[2]; // the OpSetMeshOutputsEXT with the most vertices; primitives
-    bool is_called, is_active;
+    bool is_called, is_active, has_absorbed;
 } Function;
 
 typedef struct EntryPoint {
@@ -252,6 +252,7 @@ typedef struct Validator {
     uint32_t newest_source; // one more than where the last one's start, or 0
     uint32_t visit;         // the newest stamp for the `visit` fields
     uint32_t local_count;
+    uint64_t steps;                    // see spirv_count_steps
     const Instruction *workgroup_size; // decorated with that built-in
 
     // The instruction being checked.
@@ -325,6 +326,10 @@ void spirv_check_interface(Validator *v, const EntryPoint *entry);
 void spirv_check_built_in_declaration(Validator *v, const Decoration *decoration);
 void spirv_check_built_ins(Validator *v, const Instruction *object, const EntryPoint *entry,
                            bool is_used);
+
+// Counts work that the module's size does not bound, as when many entry points each reach much of
+// it. There is a limit on the total.
+void spirv_count_steps(Validator *v, uint32_t count);
 
 // Rules that several kinds of instruction share. `word` is one of the current instruction's.
 bool spirv_matches(const Type *type, Pattern pattern);
@@ -442,6 +447,10 @@ static inline const char *type_name(Validator *v, const Type *type) {
 
 static inline const char *storage_name(uint32_t storage) {
     return spirv_value_name(SpvKindStorageClass, storage);
+}
+
+static inline const char *decoration_name(uint32_t kind) {
+    return spirv_value_name(SpvKindDecoration, kind);
 }
 
 static inline bool is_pointer(const Type *type) {
