@@ -30,11 +30,12 @@ static Str print_module(const IrModule *module) {
 }
 
 // Holds the output to the rules that the target environment and the layout flags select.
-static void validate_spirv(Job *job, const VulkanOptions *options, const Words *words) {
+static void validate_spirv(Job *job, const VulkanOptions *options, const SpirvOutput *output) {
+    const Words *words = &output->words;
     SpirvValidation validation = {
         .environment = spirv_environment_for(options->vulkan_version, options->spirv_version),
-        .preface =
-            "the SPIR-V is invalid, by a fault in umber or in inline SPIR-V (-Vd skips this check): ",
+        .preface = "this gives invalid SPIR-V (-Vd skips the check): ",
+        .origins = output->origins,
         .is_quiet = true};
     if (options->layout == VULKAN_LAYOUT_RELAXED)
         validation.relaxations = SPIRV_RELAX_BLOCK_LAYOUT;
@@ -67,11 +68,11 @@ static Str compile_tokens(Compile *compile, const CompileOptions *options) {
         return dxil_write(module, root_signature);
     if (options->target == TARGET_WGSL)
         return wgsl_write(module, &compile->wgsl);
-    Words words = {0};
-    spirv_write(module, options, &words);
+    SpirvOutput output = {0};
+    spirv_write(module, options, &output);
     if (job->error_count == 0 && !options->skip_validation)
-        validate_spirv(job, &options->vulkan, &words);
-    return (Str){(const char *)words.items, words.count * sizeof *words.items};
+        validate_spirv(job, &options->vulkan, &output);
+    return (Str){(const char *)output.words.items, output.words.count * sizeof(uint32_t)};
 }
 
 // Returns the text of -Fc, followed by a null.

@@ -48,6 +48,17 @@ static bool contains(const char *data, size_t size, const char *word) {
     return false;
 }
 
+// A source can break some of Vulkan's rules that only the validator knows, or spell SPIR-V itself.
+static bool is_fault_of_source(const char *error, const char *source, size_t size) {
+    static const char *const rules[] = {" alignment of ", "the alignment must be", " is only for ",
+                                        "the count passes", "micromaps"};
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
+        if (strstr(error, rules[i]))
+            return true;
+    return contains(source, size, "ext_") || contains(source, size, "Spirv") ||
+           contains(source, size, "vk::spv");
+}
+
 static void expect_success(UmberResult *result, const char *why) {
     if (umber_result_status(result) != UMBER_OK)
         fuzz_fail(why, result);
@@ -75,11 +86,9 @@ void fuzz_compile(const char *const *arguments, size_t count, const char *source
                              .read_file = read_no_file};
     UmberResult *result = umber_compile(NULL, &info);
 
-    // The source answers for the SPIR-V that it spells itself.
     const char *error = first_error(result);
-    if (error && starts_with(error, "the SPIR-V is invalid, by a fault") &&
-        !contains(source, size, "ext_") && !contains(source, size, "Spirv") &&
-        !contains(source, size, "builtin"))
+    if (error && starts_with(error, "this gives invalid SPIR-V") &&
+        !is_fault_of_source(error, source, size))
         fuzz_fail("the validator refuses our SPIR-V", result);
 
     bool is_validated = true;

@@ -36,6 +36,12 @@ static const char *const families[] = {
     " min max pow mul dot step fmod atan2 distance cross reflect ldexp modf frexp and or "
     "WaveReadLaneAt InterlockedAdd InterlockedMax ",
     " lerp clamp mad smoothstep select fma refract sincos InterlockedExchange ",
+    " GroupMemoryBarrierWithGroupSync DeviceMemoryBarrier AllMemoryBarrier WaveGetLaneIndex "
+    "WaveIsFirstLane IsHelperLane GetRenderTargetSampleCount PrimitiveIndex InstanceID RayFlags "
+    "HitKind RayTCurrent DispatchRaysIndex WorldRayOrigin IgnoreHit AcceptHitAndEndSearch ",
+    " pixel vertex compute geometry hull domain mesh amplification raygeneration intersection "
+    "anyhit closesthit miss callable ",
+    " point line triangle lineadj triangle_cw tri quad isoline ",
 };
 
 typedef struct Span {
@@ -209,11 +215,17 @@ static void control_line(Mutation *m) {
     replace(m, (Span){at, at}, head, strlen(head));
 }
 
+static void change_stage(Mutation *m) {
+    for (size_t at = 0; at + 3 < m->code_start; at++)
+        if (memcmp(m->data + at + 1, "s_6", 3) == 0)
+            m->data[at] = "pvcghdma"[below(m, 8)];
+}
+
 size_t fuzz_mutate_hlsl(char *data, size_t size, size_t max_size, unsigned seed) {
     static void (*const mutators[])(Mutation *) = {
         replace_by_relative, replace_by_relative, replace_by_relative, replace_by_relative,
         replace_by_stranger, replace_word,        replace_word,        replace_group,
-        delete_part,         copy_line,           control_line};
+        delete_part,         copy_line,           control_line,        change_stage};
     const char *newline = memchr(data, '\n', size);
     Mutation m = {data, size, max_size, newline ? (size_t)(newline + 1 - data) : size, seed};
     if (m.code_start == size || below(&m, 8) == 0)

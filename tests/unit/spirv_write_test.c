@@ -70,10 +70,10 @@ static bool write_case(Job *job, const CompileOptions *options, SpirvModule *par
     module->form = IR_FORM_LEGAL;
     add_debug_tables(module);
     ir_verify_module(module, "parsing");
-    Words words;
-    return spirv_write(module, options, &words) &&
-           spirv_parse(job, words.items, words.count * sizeof(uint32_t), SPIRV_PARSE_STRICT,
-                       parsed);
+    SpirvOutput output;
+    return spirv_write(module, options, &output) &&
+           spirv_parse(job, output.words.items, output.words.count * sizeof(uint32_t),
+                       SPIRV_PARSE_STRICT, parsed);
 }
 
 // A digest of the opcodes in functions, without debug information.

@@ -94,13 +94,23 @@ static IrValue lower_conditional(Lowering *l, const Expr *expr) {
     return expr->type->kind == TYPE_VOID ? IR_NONE : ir_result(l->b, value_type(l, expr->type));
 }
 
+// A load that the source asks for.
+static IrValue read_place(Lowering *l, const Place *place) {
+    const Place *whole = place->base != NULL ? place->base : place;
+    if (whole->kind == PLACE_STAGE ||
+        (whole->kind == PLACE_POINTER && l->options->stage == STAGE_MESH &&
+         pointer_space(l, whole->value) == IR_SPACE_OUTPUT))
+        return lowering_error(l, place->type, "a mesh shader cannot read its outputs");
+    return load_place(l, place);
+}
+
 static IrValue lower_assignment(Lowering *l, const Expr *expr, Place *assigned) {
     IrValue value = lower_expr(l, expr->right), old = IR_NONE;
     Place place = *assigned = lower_place(l, expr->left);
     l->b->loc = expr->loc;
     if (expr->op != IR_NOTHING) {
         const Type *type = expr->right->type;
-        old = load_place(l, &place);
+        old = read_place(l, &place);
         value =
             apply_operator(l, (IrOp)expr->op, type, convert_value(l, old, expr->type, type), value);
         value = convert_value(l, value, type, expr->type);
@@ -153,11 +163,7 @@ static IrValue lower_value(Lowering *l, const Expr *expr) {
     default: {
         Place place = lower_place(l, expr);
         l->b->loc = expr->loc;
-        if (place.kind == PLACE_STAGE ||
-            (place.kind == PLACE_POINTER && l->options->stage == STAGE_MESH &&
-             pointer_space(l, place.value) == IR_SPACE_OUTPUT))
-            return lowering_error(l, expr->type, "a mesh shader cannot read its outputs");
-        return load_place(l, &place);
+        return read_place(l, &place);
     }
     }
 }

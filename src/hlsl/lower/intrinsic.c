@@ -64,7 +64,8 @@ IrValue lower_clip(Lowering *l, const Invocation *call) {
                *tests = type_with_scalar(l->types, type, SCALAR_BOOL);
     IrValue negative = apply_operator(l, IR_LESS, tests, call->values[0], zero_of(l, type));
     ir_if(l->b, reduce_bools(l, IR_ANY, negative), IR_HINT_NONE);
-    ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
+    if (ir_is_reachable(l->b))
+        emit_discard(l);
     ir_end(l->b);
     return IR_NONE;
 }

@@ -255,6 +255,7 @@ IrValue apply_operator(Lowering *l, IrOp op, const Type *result, IrValue left, I
 // statement.c
 
 void lower_body(Lowering *l, const Function *function);
+void emit_discard(Lowering *l);
 void bind_place(Lowering *l, const Variable *variable, Place place);
 // Binds a local variable or a parameter to its first value.
 void bind_variable(Lowering *l, const Variable *variable, IrValue value);

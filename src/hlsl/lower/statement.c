@@ -158,6 +158,12 @@ static void lower_return(Lowering *l, const Stmt *stmt) {
             l, mark_precise(l, value, function->result, function->modifiers & MODIFIER_PRECISE));
 }
 
+void emit_discard(Lowering *l) {
+    if (l->is_vulkan && l->options->stage != STAGE_PIXEL && l->options->stage != STAGE_LIBRARY)
+        job_error(l->job, l->b->loc, "only a pixel shader can discard");
+    ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
+}
+
 static void lower_block(Lowering *l, const Stmt *block, const Function *function) {
     uint32_t outer = l->at.debug_scope;
     open_debug_scope(l, function, block->loc, block->end);
@@ -202,9 +208,7 @@ static void lower_statement(Lowering *l, const Stmt *stmt) {
         lower_return(l, stmt);
         break;
     case STMT_DISCARD:
-        if (l->is_vulkan && l->options->stage != STAGE_PIXEL && l->options->stage != STAGE_LIBRARY)
-            job_error(l->job, stmt->loc, "only a pixel shader can discard");
-        ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
+        emit_discard(l);
         break;
     case STMT_CASE:
         break;

@@ -295,6 +295,8 @@ Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
         return &p->poison;
     if (to->kind != TYPE_VOID && !require_complete(p, to, loc))
         return &p->poison;
+    if (!require_small_enough(p, to, loc))
+        return &p->poison;
     if (!type_is_block(to))
         expr = open_block_contents(p, expr);
     if (!can_cast(p, expr->type, to) || (to->kind == TYPE_ARRAY && to->count == 0)) {

@@ -208,8 +208,8 @@ void parse_waiting_body(Parser *p, Function *function) {
     uint32_t errors = p->job->error_count;
     p->at.function = function;
     p->at.is_reachable = true;
-    if (function->result->kind != TYPE_VOID)
-        require_complete(p, function->result, function->loc);
+    if (function->result->kind != TYPE_VOID && require_complete(p, function->result, function->loc))
+        require_small_enough(p, function->result, function->loc);
     open_block(p);
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         Variable *parameter = function->parameters.items[i];

@@ -416,7 +416,8 @@ bool match_intrinsic(Parser *p, const Intrinsic *first, const Name *name, const 
         attempt.type_argument = name->arguments.items[0].type;
         if (name->arguments.items[0].is_value || (object != NULL && name->arguments.count > 1) ||
             type_holds_resources(attempt.type_argument) ||
-            !require_complete(p, attempt.type_argument, name->loc))
+            !require_complete(p, attempt.type_argument, name->loc) ||
+            !require_small_enough(p, attempt.type_argument, name->loc))
             return false;
     }
     for (const Intrinsic *row = first; row->name && strcmp(row->name, first->name) == 0; row++) {

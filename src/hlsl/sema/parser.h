@@ -405,6 +405,7 @@ void parse_record_definition(Parser *p, Record *record);
 bool try_complete(Parser *p, const Type *type, SourceLoc loc);
 // The same, with an error.
 bool require_complete(Parser *p, const Type *type, SourceLoc loc);
+bool require_small_enough(Parser *p, const Type *type, SourceLoc loc);
 bool is_derived_from(Parser *p, const Type *derived, const Type *base);
 
 // function.c

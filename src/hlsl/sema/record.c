@@ -2,7 +2,7 @@
 #include "hlsl/sema/parser.h"
 
 // Passes recurse over a struct's members, and flatten it to its components.
-enum { MAX_STRUCT_DEPTH = 128, MAX_STRUCT_COMPONENTS = 1 << 24 };
+enum { MAX_STRUCT_DEPTH = 128, MAX_VALUE_COMPONENTS = 1 << 24 };
 
 Record *new_record(Parser *p, TypeKind kind, Atom name, SourceLoc loc, Scope *parent) {
     Record *record = NEW(p->arena, Record);
@@ -28,9 +28,9 @@ static void add_member(Parser *p, Record *record, const Type *type, SourceLoc lo
         record->depth = max_u32(record->depth, element->record->depth + 1);
     if (record->depth > MAX_STRUCT_DEPTH)
         job_fatal(p->job, loc, "structs are nested past the limit of %d levels", MAX_STRUCT_DEPTH);
-    if (components > MAX_STRUCT_COMPONENTS)
+    if (components > MAX_VALUE_COMPONENTS)
         job_fatal(p->job, loc, "this passes the limit of %d components in one struct",
-                  MAX_STRUCT_COMPONENTS);
+                  MAX_VALUE_COMPONENTS);
     record->component_count = (uint32_t)components;
     record->holds_objects |= type_holds_objects(type);
     record->holds_resources |= type_holds_resources(type);
@@ -89,6 +89,21 @@ bool require_complete(Parser *p, const Type *type, SourceLoc loc) {
     if (try_complete(p, type, loc))
         return true;
     error_at(p, loc, "the type '%s' is incomplete here", type_name(p->types, type));
+    return false;
+}
+
+bool require_small_enough(Parser *p, const Type *type, SourceLoc loc) {
+    if (type->kind != TYPE_ARRAY)
+        return true;
+    // Empty structs have no components, but each is still made.
+    uint64_t elements = 1;
+    for (const Type *array = type; array->kind == TYPE_ARRAY && elements <= MAX_VALUE_COMPONENTS;
+         array = array->element)
+        elements *= array->count;
+    if (elements <= MAX_VALUE_COMPONENTS && type_component_count(type) <= MAX_VALUE_COMPONENTS)
+        return true;
+    error_at(p, loc, "'%s' passes the limit of %d components in one value",
+             type_name(p->types, type), MAX_VALUE_COMPONENTS);
     return false;
 }
 

@@ -1,9 +1,6 @@
 // Variables and fields: where each is stored, and the buffers that uniform ones gather in.
 #include "hlsl/sema/parser.h"
 
-// Beyond this an aggregate is no shader's, and flattening it would take too long.
-enum { MAX_VARIABLE_COMPONENTS = 1 << 24 };
-
 Variable *new_variable(Parser *p, Atom name, SourceLoc loc, const Type *type, Storage storage) {
     Variable *variable = NEW(p->arena, Variable);
     variable->type = type;
@@ -245,12 +242,10 @@ static void check_type(Parser *p, Variable *variable) {
     else if (type->kind == TYPE_ARRAY && type->count == 0 &&
              !(variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)))
         error_at(p, variable->loc, "the array '%s' needs a size or an initialiser", name);
-    else if (type_component_count(type) > MAX_VARIABLE_COMPONENTS && !type_holds_resources(type))
-        error_at(p, variable->loc, "'%s' passes the limit of %d components in one variable", name,
-                 MAX_VARIABLE_COMPONENTS);
     else if (type->kind == TYPE_STRING && variable->initialiser == NULL)
         error_at(p, variable->loc, "the string '%s' needs an initialiser", name);
-    else
+    else if ((variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)) ||
+             require_small_enough(p, type, variable->loc))
         variable->type = type;
 }
 

@@ -118,7 +118,8 @@ void spirv_fail(Validator *v, const char *format, ...) {
                 str_format(v->arena, " [VUID-%s%s]", is_standalone ? "StandaloneSpirv-" : "", name);
         message = end + 2;
     }
-    job_error(v->job, 0, "%s%s%s", v->options->preface ? v->options->preface : "", message, rule);
+    SourceLoc loc = v->at ? spirv_origin(&v->options->origins, v->at->offset) : 0;
+    job_error(v->job, loc, "%s%s%s", v->options->preface ? v->options->preface : "", message, rule);
     if (v->at)
         note_instruction(v);
     longjmp(v->escape, 1);

@@ -5,6 +5,7 @@
 
 #include "spirv/core/environment.h"
 #include "spirv/core/module.h"
+#include "spirv/core/origins.h"
 
 // Rules that a device feature or a later tool makes unnecessary.
 typedef enum SpirvRelaxation {
@@ -55,6 +56,7 @@ typedef struct SpirvValidation {
     const char *preface;    // starts the message of an error, unless it is null
     bool forbids_recursion; // as Vulkan does
     bool is_quiet;          // give no warning about rules that were not checked
+    SpirvOrigins origins;   // give an error its place, if the module has just been compiled
 } SpirvValidation;
 
 // Reports one error and returns false if the module is invalid. The module must have been parsed

@@ -389,25 +389,12 @@ static void choose_capability(Deriver *deriver, const SpirvNeeds *needs) {
     require(deriver, choices[0]);
 }
 
-static SourceLoc origin_of(const Writer *writer, uint32_t offset) {
-    offset -= SPIRV_HEADER_WORDS;
-    for (Section section = 0; section < SECTION_COUNT; section++) {
-        const SectionBuffer *buffer = &writer->sections[section];
-        for (uint32_t i = buffer->origins.count; offset < buffer->words.count && i-- > 0;) {
-            if (buffer->origins.items[i].offset <= offset)
-                return buffer->origins.items[i].loc;
-        }
-        offset -= buffer->words.count;
-    }
-    return 0;
-}
-
 static void report_version(const Deriver *deriver, const Need *need, const char *subject,
                            SpirvVersion version) {
     const SpirvEnvironment *vulkan = spirv_oldest_vulkan(version);
     // dxc spells this one environment differently from Khronos's tools.
     const char *name = version == SPIRV_1_4 ? "vulkan1.1spirv1.4" : vulkan->name;
-    job_error(deriver->writer->job, origin_of(deriver->writer, need->offset),
+    job_error(deriver->writer->job, spirv_origin(deriver->writer->origins, need->offset),
               "this uses %s, which needs SPIR-V 1.%d; use -fspv-target-env=%s or later", subject,
               version - SPIRV_1_0, name);
 }
@@ -427,11 +414,13 @@ static void choose_extension(Deriver *deriver, const Need *need, const uint16_t 
     const char *name = spirv_value_name(SpvKindExtension, extension);
     deriver->extensions[extension] = true;
     if (!best)
-        job_error(deriver->writer->job, origin_of(deriver->writer, need->offset),
+        job_error(deriver->writer->job, spirv_origin(deriver->writer->origins, need->offset),
                   "this needs the extension %s; allow it with -fspv-extension=%s", name, name);
     else if ((extension == SPV_KHR_ray_tracing || extension == SPV_EXT_mesh_shader) &&
              deriver->writer->version < SPIRV_1_4)
         report_version(deriver, need, name, SPIRV_1_4);
+    else if (extension == SPV_KHR_vulkan_memory_model && deriver->writer->version < SPIRV_1_3)
+        report_version(deriver, need, name, SPIRV_1_3);
 }
 
 // Capabilities go first, because their extensions settle most other choices.

@@ -24,7 +24,7 @@ static uint32_t *start_instruction(Writer *writer, Section section, SpvOpcode op
                   SPIRV_MAX_INSTRUCTION_WORDS);
     if (section != SECTION_NAMES &&
         (buffer->origins.count == 0 || vec_last(&buffer->origins).loc != writer->loc))
-        vec_push(writer->arena, &buffer->origins, (Origin){buffer->words.count, writer->loc});
+        vec_push(writer->arena, &buffer->origins, (SpirvOrigin){buffer->words.count, writer->loc});
     vec_reserve(writer->arena, &buffer->words, count + 1);
     uint32_t *words = buffer->words.items + buffer->words.count;
     buffer->words.count += count + 1;

@@ -83,15 +83,23 @@ static void append(Writer *writer, Words *out, const uint32_t *words, uint32_t c
 
 static void join_sections(Writer *writer, Words *out) {
     size_t total = SPIRV_HEADER_WORDS + ROOM_FOR_CAPABILITIES;
-    for (Section section = 0; section < SECTION_COUNT; section++)
+    size_t origin_count = 0;
+    for (Section section = 0; section < SECTION_COUNT; section++) {
         total += writer->sections[section].words.count;
-    *out = (Words){0};
+        origin_count += writer->sections[section].origins.count;
+    }
+    vec_reserve(&writer->job->arena, writer->origins, origin_count);
     vec_reserve(&writer->job->arena, out, total);
     append(writer, out,
            WORDS(SPIRV_MAGIC, spirv_version_word(writer->version), GENERATOR, writer->next_id, 0));
     for (Section section = 0; section < SECTION_COUNT; section++) {
-        const Words *words = &writer->sections[section].words;
-        append(writer, out, words->items, words->count);
+        const SectionBuffer *buffer = &writer->sections[section];
+        for (uint32_t i = 0; i < buffer->origins.count; i++) {
+            SpirvOrigin origin = buffer->origins.items[i];
+            origin.offset += out->count;
+            vec_push(&writer->job->arena, writer->origins, origin);
+        }
+        append(writer, out, buffer->words.items, buffer->words.count);
     }
 }
 
@@ -109,9 +117,11 @@ static void insert_capabilities(Writer *writer, Words *out) {
     memmove(body + prelude.count, body, (out->count - SPIRV_HEADER_WORDS) * sizeof *body);
     memcpy(body, prelude.items, prelude.count * sizeof *body);
     out->count += prelude.count;
+    for (uint32_t i = 0; i < writer->origins->count; i++)
+        writer->origins->items[i].offset += prelude.count;
 }
 
-bool spirv_write(IrModule *module, const CompileOptions *options, Words *out) {
+bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *out) {
     Job *job = module->job;
     uint32_t old_errors = job->error_count;
     opt_expand_for_vulkan(module);
@@ -136,8 +146,10 @@ bool spirv_write(IrModule *module, const CompileOptions *options, Words *out) {
                                                  : SpvAddressingModelLogical,
                     writer.has_memory_model ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450));
     if (job->error_count == old_errors) {
-        join_sections(&writer, out);
-        insert_capabilities(&writer, out);
+        *out = (SpirvOutput){0};
+        writer.origins = &out->origins;
+        join_sections(&writer, &out->words);
+        insert_capabilities(&writer, &out->words);
     }
     arena_rewind(&job->scratch, mark);
     return job->error_count == old_errors;

@@ -3,9 +3,15 @@
 #define UMBER_SPIRV_WRITE_WRITE_H
 
 #include "ir/ir.h"
+#include "spirv/core/origins.h"
 
-// Takes a module in the legal form, and first runs on it the passes that SPIR-V needs. The words
-// are in the job's arena. Returns false after a located error.
-bool spirv_write(IrModule *module, const CompileOptions *options, Words *out);
+typedef struct SpirvOutput {
+    Words words;
+    SpirvOrigins origins;
+} SpirvOutput;
+
+// Takes a module in the legal form, and first runs on it the passes that SPIR-V needs. The output
+// is in the job's arena. Returns false after a located error.
+bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *out);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "ir/ir.h"
 #include "spirv/core/module.h"
+#include "spirv/core/origins.h"
 
 // In the module's order. Capabilities and extensions are derived from these, and go before them.
 typedef enum Section {
@@ -24,15 +25,9 @@ typedef enum Section {
     SECTION_COUNT
 } Section;
 
-// The words of a section from `offset` on were written for the source at `loc`.
-typedef struct Origin {
-    uint32_t offset;
-    SourceLoc loc;
-} Origin;
-
 typedef struct SectionBuffer {
     Words words;
-    VEC(Origin) origins;
+    SpirvOrigins origins;
 } SectionBuffer;
 
 // A variable at module scope. One IrGlobal may give several: a counter, or a flattened array.
@@ -76,6 +71,7 @@ typedef struct Writer {
     bool has_physical_pointers, has_ordered_views;
 
     SpirvId next_id;
+    SpirvOrigins *origins; // of the joined sections
     SectionBuffer sections[SECTION_COUNT];
     Words stack; // the operands of instructions that are being put together
     SourceLoc loc;
