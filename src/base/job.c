@@ -16,6 +16,8 @@ void job_init(Job *job, const Allocator *allocator) {
     arena_init(&job->arena, allocator, &job->escape);
     arena_init(&job->scratch, allocator, &job->escape);
     job->sources.arena = &job->arena;
+    uintptr_t here = (uintptr_t)&allocator;
+    job->stack_limit = here > JOB_MAX_STACK ? here - JOB_MAX_STACK : 0;
 }
 
 void job_start(Job *job) {
@@ -48,9 +50,27 @@ uint64_t job_warnings_named(Str name) {
     return set;
 }
 
+// The changes are kept in order of place.
+static uint32_t count_changes_up_to(const Job *job, SourceLoc loc) {
+    uint32_t low = 0, high = job->warning_changes.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (job->warning_changes.items[middle].loc <= loc)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void job_change_warnings(Job *job, SourceLoc loc, WarningState state) {
     WarningChange change = {source_outside_macros(&job->sources, loc), state};
+    uint32_t before = count_changes_up_to(job, change.loc),
+             after = job->warning_changes.count - before;
     vec_push(&job->arena, &job->warning_changes, change);
+    WarningChange *slot = &job->warning_changes.items[before];
+    memmove(slot + 1, slot, after * sizeof *slot);
+    *slot = change;
 }
 
 static WarningState warning_state_at(const Job *job, SourceLoc loc) {
@@ -59,11 +79,9 @@ static WarningState warning_state_at(const Job *job, SourceLoc loc) {
         if (loc == 0)
             break;
         SourceOrigin origin = source_origin(&job->sources, loc);
-        for (uint32_t i = job->warning_changes.count; i-- > 0;) {
-            const WarningChange *change = &job->warning_changes.items[i];
-            if (change->loc >= origin.start && change->loc <= loc)
-                return change->state;
-        }
+        uint32_t before = count_changes_up_to(job, loc);
+        if (before > 0 && job->warning_changes.items[before - 1].loc >= origin.start)
+            return job->warning_changes.items[before - 1].state;
         loc = origin.parent;
     }
     return (WarningState){job->disabled_warnings, job->fatal_warnings};
@@ -151,4 +169,10 @@ _Noreturn void job_fatal(Job *job, SourceLoc loc, const char *format, ...) {
     record(job, (Diagnostic){.severity = SEVERITY_ERROR, .loc = loc}, format, values);
     va_end(values);
     longjmp(job->escape, ESCAPE_FATAL_ERROR);
+}
+
+_Noreturn void job_fail_too_deep(Job *job, SourceLoc loc) {
+    if (job->depth > JOB_MAX_DEPTH)
+        job_fatal(job, loc, "the nesting here passes the limit of %d levels", JOB_MAX_DEPTH);
+    job_fatal(job, loc, "the nesting here passes the limit of %d KB of stack", JOB_MAX_STACK >> 10);
 }

@@ -50,6 +50,7 @@ typedef struct Job {
     bool dropping_notes;        // the last error or warning was not recorded
 
     uint32_t depth; // of recursion that the input controls
+    uintptr_t stack_limit;
 } Job;
 
 // Allocates nothing. The job must not move afterwards.
@@ -77,12 +78,18 @@ void job_change_warnings(Job *job, SourceLoc loc, WarningState state);
 // Appends each diagnostic with its place, source line, caret, and include and macro trails.
 void job_render_diagnostics(Job *job, Text *out);
 
-// One budget bounds all recursion that the input controls, and with it the stack.
-enum { JOB_MAX_DEPTH = 512 };
+// One budget bounds all recursion that the input controls. An optimised build runs out of levels
+// first; the count of bytes keeps any other within a thread's stack of 512 KB.
+enum { JOB_MAX_DEPTH = 512, JOB_MAX_STACK = 400 << 10 };
+
+_Noreturn void job_fail_too_deep(Job *job, SourceLoc loc);
 
 static inline void job_descend(Job *job, SourceLoc loc) {
-    if (++job->depth > JOB_MAX_DEPTH)
-        job_fatal(job, loc, "the nesting here passes the limit of %d levels", JOB_MAX_DEPTH);
+    char here;
+    // Stacks grow downwards. AddressSanitizer's frames are far larger, and may not be on it at all.
+    bool is_stack_spent = !ARENA_IS_GUARDED && (uintptr_t)&here < job->stack_limit;
+    if (++job->depth > JOB_MAX_DEPTH || is_stack_spent)
+        job_fail_too_deep(job, loc);
 }
 
 static inline void job_ascend(Job *job) {

@@ -5,14 +5,10 @@
 // all.
 #include "opt/rewrite.h"
 
-// How many functions may be open at once, reading one into another.
-enum { MAX_SPLICE_DEPTH = 16 };
-
 typedef struct Callee {
     uint32_t call_count;
-    uint32_t depth; // of the calls in it that are still to be inlined
     IrValue scanned;
-    bool is_seen, is_root;
+    bool is_seen, is_root, has_calls;
     bool needs_inlining; // it has handles that only its caller can resolve
 } Callee;
 
@@ -21,7 +17,15 @@ typedef struct Inliner {
     Callee *callees;
 } Inliner;
 
-static void copy_body(Inliner *inliner, Rewriter *rewriter, IrValue block, IrValue result);
+// A function that is being read. Chains of calls may be very long, so these are their own stack.
+typedef struct Frame {
+    Rewriter reader;
+    IrValue at;     // the next instruction
+    IrValue block;  // which its returns leave; IR_NONE for the outermost function
+    IrValue result; // a variable, if it returns through one
+    struct Frame *caller;
+    ArenaMark mark; // from before the frame was made
+} Frame;
 
 static bool holds_handles(const IrType *type) {
     return type->has_handles || (type->kind == IR_TYPE_POINTER && type->element->has_handles);
@@ -79,59 +83,74 @@ static void keep_call(Rewriter *caller, IrValue at) {
             ir_store(builder, opt_operand(caller, at, i), ir_load(builder, arguments[i]));
 }
 
-static IrValue splice(Inliner *inliner, Rewriter *caller, const IrFunction *callee) {
-    IrBuilder *builder = caller->builder;
+static Frame *enter(Inliner *inliner, Frame *caller, const IrFunction *callee) {
+    IrBuilder *builder = caller->reader.builder;
     Job *job = inliner->optimiser->job;
-    SourceLoc loc = builder->loc;
     if (builder->function->code.count + callee->code.count > OPT_MAX_INSTRUCTIONS)
-        job_fatal(job, loc, "inlining this call of '%s' passes the limit of %d instructions",
+        job_fatal(job, builder->loc,
+                  "inlining this call of '%s' passes the limit of %d instructions",
                   atom_text(&job->atoms, callee->name), OPT_MAX_INSTRUCTIONS);
 
-    Rewriter reader;
-    opt_begin_reading(&reader, inliner->optimiser, builder, callee);
+    ArenaMark mark = arena_mark(&job->scratch);
+    Frame *frame = NEW(&job->scratch, Frame);
+    frame->at = 1;
+    frame->caller = caller;
+    frame->mark = mark;
+    opt_begin_reading(&frame->reader, inliner->optimiser, builder, callee);
     for (uint32_t i = 0; i < callee->parameter_count; i++)
-        reader.map[i + 1] = caller->operands.items[i];
+        frame->reader.map[i + 1] = caller->reader.operands.items[i];
     // An aggregate returns through a variable, so that promotion merges its parts one by one.
-    IrValue result = IR_NONE;
     if (ir_is_aggregate(callee->result))
-        result = ir_variable(builder, callee->result, 0);
-    copy_body(inliner, &reader, ir_block(builder), result);
-    builder->loc = loc;
-    ir_end(builder);
-    arena_rewind(reader.scratch, reader.mark);
-
-    if (result)
-        return ir_load(builder, result);
-    return callee->result->kind == IR_TYPE_VOID ? IR_NONE : ir_result(builder, callee->result);
+        frame->result = ir_variable(builder, callee->result, 0);
+    frame->block = ir_block(builder);
+    return frame;
 }
 
-// With a `block`, returning leaves that instead.
-static void copy_body(Inliner *inliner, Rewriter *rewriter, IrValue block, IrValue result) {
-    IrBuilder *builder = rewriter->builder;
-    for (IrValue at = 1; at < rewriter->source.code.count; at++) {
-        const IrInstruction *instruction = &rewriter->code[at];
-        const IrValue *operands = opt_read(rewriter, at);
-        if (instruction->op == IR_RETURN && block) {
-            if (result)
-                ir_store(builder, result, operands[0]);
-            ir_exit(builder, block, operands, operands[0] && !result);
-        } else if (instruction->op == IR_CALL && ir_is_reachable(builder)) {
-            const IrFunction *callee = rewriter->module->functions.items[instruction->imm];
-            if (survives(inliner, rewriter, callee))
-                keep_call(rewriter, at);
-            else
-                rewriter->map[at] = splice(inliner, rewriter, callee);
-        } else {
-            opt_write(rewriter, at, instruction->type);
-        }
+// Gives the call its value, and returns the caller's frame.
+static Frame *leave(const Frame *frame) {
+    Frame *caller = frame->caller;
+    IrBuilder *builder = caller->reader.builder;
+    IrValue call = caller->at - 1, result = frame->result;
+    const IrType *type = frame->reader.source.result;
+    builder->loc = caller->reader.code[call].loc;
+    ir_end(builder);
+    arena_rewind(caller->reader.scratch, frame->mark);
+    if (result)
+        caller->reader.map[call] = ir_load(builder, result);
+    else if (type->kind != IR_TYPE_VOID)
+        caller->reader.map[call] = ir_result(builder, type);
+    return caller;
+}
+
+// Copies one instruction, and returns the frame that has the next.
+static Frame *copy_next(Inliner *inliner, Frame *frame) {
+    Rewriter *reader = &frame->reader;
+    IrBuilder *builder = reader->builder;
+    IrValue at = frame->at++;
+    const IrInstruction *instruction = &reader->code[at];
+    const IrValue *operands = opt_read(reader, at);
+    if (instruction->op == IR_RETURN && frame->block) {
+        if (frame->result)
+            ir_store(builder, frame->result, operands[0]);
+        ir_exit(builder, frame->block, operands, operands[0] && !frame->result);
+    } else if (instruction->op == IR_CALL && ir_is_reachable(builder)) {
+        const IrFunction *callee = reader->module->functions.items[instruction->imm];
+        if (!survives(inliner, reader, callee))
+            return enter(inliner, frame, callee);
+        keep_call(reader, at);
+    } else {
+        opt_write(reader, at, instruction->type);
     }
+    return frame;
 }
 
 static void inline_into(Inliner *inliner, IrFunction *function) {
-    Rewriter rewriter;
-    opt_begin_rewrite(&rewriter, inliner->optimiser, function);
-    copy_body(inliner, &rewriter, IR_NONE, IR_NONE);
-    opt_finish_rewrite(&rewriter, "inlining");
+    Frame outermost = {.at = 1}, *frame = &outermost;
+    opt_begin_rewrite(&outermost.reader, inliner->optimiser, function);
+    while (outermost.at < outermost.reader.source.code.count || frame != &outermost)
+        frame =
+            frame->at < frame->reader.source.code.count ? copy_next(inliner, frame) : leave(frame);
+    opt_finish_rewrite(&outermost.reader, "inlining");
 }
 
 // Adds the functions that `root` reaches to `order`, each after all that it calls.
@@ -159,6 +178,7 @@ static void visit(Inliner *inliner, const IrFunction *root, Words *order) {
             continue;
         }
         uint32_t called = function->code.items[at].imm;
+        callees[id].has_calls = true;
         callees[called].call_count++;
         if (!callees[called].is_seen)
             vec_push(scratch, &stack, called);
@@ -168,18 +188,12 @@ static void visit(Inliner *inliner, const IrFunction *root, Words *order) {
 
 static void prepare(Inliner *inliner, IrFunction *function) {
     Callee *callee = &inliner->callees[function->id];
-    for (IrValue at = 1; at < function->code.count; at++)
-        if (function->code.items[at].op == IR_CALL)
-            callee->depth =
-                max_u32(callee->depth, inliner->callees[function->code.items[at].imm].depth + 1);
     bool may_survive = function->flags & IR_FUNCTION_NO_INLINE;
-    if (!callee->is_root && !may_survive && callee->call_count == 1 &&
-        callee->depth < MAX_SPLICE_DEPTH)
+    if (!callee->is_root && !may_survive && callee->call_count == 1)
         return;
 
-    if (callee->depth > 0)
+    if (callee->has_calls)
         inline_into(inliner, function);
-    callee->depth = 0;
     if (callee->call_count > 1 && opt_promote_variables(inliner->optimiser, function))
         opt_remove_dead_code(inliner->optimiser, function);
     callee->needs_inlining = may_survive && has_foreign_handles(inliner, function);

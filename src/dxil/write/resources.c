@@ -270,8 +270,22 @@ static bool take_registers(Arena *arena, Ranges *taken, DxilResource *resource) 
     return true;
 }
 
-static Ranges explicit_registers(Writer *w, DxilResourceClass resource_class, uint32_t space) {
-    Ranges taken = {0};
+// The registers of one class that are taken.
+typedef struct Spaces {
+    VEC(Ranges) ranges;
+    Map slots; // from a space's number, to `ranges` plus one
+} Spaces;
+
+static Ranges *ranges_in(Arena *arena, Spaces *spaces, uint32_t space) {
+    if (!map_get(&spaces->slots, space)) {
+        vec_push(arena, &spaces->ranges, (Ranges){0});
+        map_put(arena, &spaces->slots, space, spaces->ranges.count);
+    }
+    return &spaces->ranges.items[map_get(&spaces->slots, space) - 1];
+}
+
+static Spaces explicit_registers(Writer *w, DxilResourceClass resource_class) {
+    Spaces spaces = {0};
     for (uint32_t i = 0; i < w->ir->globals.count; i++) {
         const IrGlobal *global = w->ir->globals.items[i];
         const IrBinding *binding = &global->binding;
@@ -282,33 +296,30 @@ static Ranges explicit_registers(Writer *w, DxilResourceClass resource_class, ui
                           ? w->globals[i].view.resource_class == resource_class
                           : w->options->dxil.legacy_resource_reservation &&
                                 binding->register_class == dxil_register_letters[resource_class];
+        if (!counts)
+            continue;
         DxilResource resource = {.first = binding->register_number,
                                  .count = register_count(w, global)};
-        if (counts &&
-            (binding->register_space == IR_UNASSIGNED ? 0 : binding->register_space) == space)
-            vec_push(w->arena, &taken, (Range){resource.first, dxil_last_register(&resource)});
+        Ranges *taken =
+            ranges_in(w->arena, &spaces,
+                      binding->register_space == IR_UNASSIGNED ? 0 : binding->register_space);
+        vec_push(w->arena, taken, (Range){resource.first, dxil_last_register(&resource)});
     }
-    if (taken.count > 1)
-        qsort(taken.items, taken.count, sizeof(Range), compare_ranges);
-    return taken;
+    for (uint32_t i = 0; i < spaces.ranges.count; i++)
+        qsort(spaces.ranges.items[i].items, spaces.ranges.items[i].count, sizeof(Range),
+              compare_ranges);
+    return spaces;
 }
 
 static void assign_registers(Writer *w, DxilResourceClass resource_class) {
-    VEC(Ranges) spaces = {0};
-    Map positions = {0};
+    Spaces spaces = explicit_registers(w, resource_class);
     for (uint32_t i = 0; i < w->program->resources[resource_class].count; i++) {
         DxilResource *resource = &w->program->resources[resource_class].items[i];
         if (resource->first != DXIL_UNBOUND)
             continue;
         if (resource->space == DXIL_UNBOUND)
             resource->space = w->options->default_space;
-        if (!map_get(&positions, resource->space)) {
-            Ranges taken = explicit_registers(w, resource_class, resource->space);
-            vec_push(w->arena, &spaces, taken);
-            map_put(w->arena, &positions, resource->space, spaces.count);
-        }
-        if (!take_registers(w->arena, &spaces.items[map_get(&positions, resource->space) - 1],
-                            resource))
+        if (!take_registers(w->arena, ranges_in(w->arena, &spaces, resource->space), resource))
             job_error(w->job, resource->loc, "there is no register left for '%s' in space %u",
                       atom_text(&w->job->atoms, resource->name), resource->space);
     }

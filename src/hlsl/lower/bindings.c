@@ -8,6 +8,7 @@ enum { MOST_RECORDED = 1 << 16 };
 typedef struct Binder {
     Lowering *l;
     Map taken;            // by set and binding
+    Map filled;           // by set and binding: how many from there on are known to be taken
     bool counts_elements; // an array takes a binding for each element, though it may use only one
 } Binder;
 
@@ -53,7 +54,12 @@ static void take_slots(Binder *binder, uint32_t set, uint32_t binding, uint32_t 
 }
 
 // The first of `count` free bindings in a row, from `binding` on.
-static uint32_t find_free(const Binder *binder, uint32_t set, uint32_t binding, uint32_t count) {
+static uint32_t find_free(Binder *binder, uint32_t set, uint32_t binding, uint32_t count) {
+    uint32_t filled = map_get(&binder->filled, slot_key(set, binding));
+    while (map_get(&binder->taken, slot_key(set, binding + filled)) != 0)
+        filled++;
+    map_put(binder->l->arena, &binder->filled, slot_key(set, binding), filled);
+    binding += filled;
     for (uint32_t run = 0; run < min_u32(count, MOST_RECORDED);) {
         if (map_get(&binder->taken, slot_key(set, binding + run++)) != 0) {
             binding += run;

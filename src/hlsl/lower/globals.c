@@ -94,20 +94,21 @@ static void declare_static(Lowering *l, const Variable *variable) {
         bind_place(l, variable, value_place(type, global->initialiser));
 }
 
+// A body may be lowered more than once.
+static StaticLocal *static_local(Lowering *l, const Variable *variable) {
+    uint32_t slot = map_get(&l->static_local_slots, variable->id);
+    if (slot != 0)
+        return &l->static_locals.items[slot - 1];
+    IrGlobal *global = new_global(l, variable, IR_SPACE_PRIVATE, value_type(l, variable->type));
+    if (!type_holds_objects(variable->type))
+        global->initialiser = zero_of(l, variable->type);
+    vec_push(l->arena, &l->static_locals, (StaticLocal){global, NULL});
+    map_put(l->arena, &l->static_local_slots, variable->id, l->static_locals.count);
+    return &vec_last(&l->static_locals);
+}
+
 void declare_static_local(Lowering *l, const Variable *variable) {
-    StaticLocal *local = NULL;
-    for (uint32_t i = 0; i < l->static_locals.count && local == NULL; i++)
-        if (l->static_locals.items[i].variable == variable)
-            local = &l->static_locals.items[i];
-    if (local == NULL) { // a body may be lowered more than once
-        StaticLocal made = {
-            variable, new_global(l, variable, IR_SPACE_PRIVATE, value_type(l, variable->type)),
-            NULL};
-        if (!type_holds_objects(variable->type))
-            made.global->initialiser = zero_of(l, variable->type);
-        vec_push(l->arena, &l->static_locals, made);
-        local = &vec_last(&l->static_locals);
-    }
+    StaticLocal *local = static_local(l, variable);
     if (variable->initialiser == NULL)
         return;
     IrGlobal *global = local->global;

@@ -95,8 +95,10 @@ const IrType *lower_spirv_type(Lowering *l, const Type *type) {
     uint32_t first = type_is_object(type, OBJECT_SPIRV_TYPE) ? 3 : 1,
              count = arguments.count - first;
     IrOpaqueOperand *operands = NEW_ARRAY(l->arena, IrOpaqueOperand, count);
+    job_descend(l->job, l->b->loc);
     for (uint32_t i = 0; i < count; i++)
         operands[i] = type_operand(l, arguments.items[first + i].type);
+    job_ascend(l->job);
     return opaque_type(l, (IrOpaque){(uint32_t)arguments.items[0].value, operands, count});
 }
 

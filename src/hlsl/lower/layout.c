@@ -134,12 +134,15 @@ static uint32_t given_offset(const Variable *field) {
 
 static void check_overlaps(Lowering *l, const Record *record, const IrMember *members,
                            const Layout *layouts) {
+    uint32_t farthest = record->base != NULL ? layouts[0].size : 0;
     for (uint32_t i = 0; i < record->fields.count; i++) {
         const Variable *field = record->fields.items[i];
-        if (given_offset(field) == IR_UNASSIGNED ||
+        uint32_t start = members[field->member].offset, end = start + layouts[field->member].size;
+        bool follows_all = start >= farthest;
+        farthest = max_u32(farthest, end);
+        if (follows_all || given_offset(field) == IR_UNASSIGNED ||
             find_attribute(field->attributes, ATTRIBUTE_OFFSET))
             continue;
-        uint32_t start = members[field->member].offset, end = start + layouts[field->member].size;
         for (uint32_t other = 0; other < field->member; other++) {
             if (members[other].offset < end &&
                 start < members[other].offset + layouts[other].size) {
@@ -205,7 +208,9 @@ static Layout struct_layout(Lowering *l, const Record *record, Packing packing, 
 
 static Layout object_layout(Lowering *l, const Type *type, Packing packing) {
     if (type_is_object(type, OBJECT_BUFFER_POINTER)) {
+        job_descend(l->job, l->b->loc);
         const IrType *pointee = layout_of(l, type->element, storage_packing(l)).type;
+        job_ascend(l->job);
         return (Layout){ir_pointer_type(l->module, IR_SPACE_PHYSICAL, pointee), 8, 8};
     }
     if (type_is_object(type, OBJECT_SPIRV_TYPE))

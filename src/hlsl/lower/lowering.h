@@ -88,7 +88,6 @@ typedef struct StaticInitialiser {
 } StaticInitialiser;
 
 typedef struct StaticLocal {
-    const Variable *variable;
     IrGlobal *global, *is_set;
 } StaticLocal;
 
@@ -114,6 +113,7 @@ typedef struct Lowering {
     VEC(const Expr *) chain; // a stack of the operators in `a + b + ...`
 
     VEC(StaticInitialiser) static_initialisers;
+    Map static_local_slots; // from a variable's id, to `static_locals` plus one
     VEC(StaticLocal) static_locals;
     IrFunction *initialise_statics;
     bool has_exports;    // of a DXIL library; each calls that, and only the first call may count

@@ -2,18 +2,7 @@
 #include "hlsl/lower/lowering.h"
 
 const Type *member_type(Lowering *l, const Variable *field) {
-    const Type *type = field->type;
-    if (field->bit_width == 0)
-        return type;
-    // Bit-fields that share a member follow the one that gave it its type.
-    const Variables *fields = &field->owner->fields;
-    for (uint32_t i = 0; fields->items[i] != field; i++) {
-        if (fields->items[i]->member == field->member) {
-            type = fields->items[i]->type;
-            break;
-        }
-    }
-    return type_scalar(l->types, type->scalar == SCALAR_BOOL ? SCALAR_UINT : type->scalar);
+    return field->bit_width == 0 ? field->type : type_scalar(l->types, field->word_scalar);
 }
 
 const Type *stored_type(Lowering *l, const Type *type) {

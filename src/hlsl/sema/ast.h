@@ -109,8 +109,10 @@ struct Variable {
     uint32_t id;        // dense, in order of declaration
     uint32_t modifiers; // Modifiers
     uint32_t member;    // of a field: its position in the lowered struct, which bit-fields share
-    uint8_t storage;    // Storage
+    uint32_t first_component; // of a field, among those of its struct
+    uint8_t storage;          // Storage
     uint8_t bit_width, bit_offset;
+    uint8_t word_scalar;   // of a bit-field: the Scalar of the member that holds it
     bool ends_word;        // a bit-field that is followed by `: 0`
     bool is_written;       // after its initialisation
     bool is_atomic_target; // a parameter that reaches an Interlocked function
@@ -193,8 +195,9 @@ typedef enum ExprKind {
 typedef enum ExprFlags {
     EXPR_IS_PLACE = 1 << 0,
     EXPR_IS_READ_ONLY = 1 << 1,
-    EXPR_HAS_EFFECTS = 1 << 2, // it assigns, or calls what may
-    EXPR_IS_COSTLY = 1 << 3,   // it should not be evaluated on speculation
+    EXPR_HAS_EFFECTS = 1 << 2,    // it assigns, or calls what may
+    EXPR_IS_COSTLY = 1 << 3,      // it should not be evaluated on speculation
+    EXPR_HAS_EVEN_ITEMS = 1 << 4, // a list whose items all have the same number of components
 
     EXPR_INHERITED_FLAGS = EXPR_HAS_EFFECTS | EXPR_IS_COSTLY,
 } ExprFlags;

@@ -45,7 +45,12 @@ static bool evaluate_cast(Parser *p, const Expr *cast, uint64_t component, unsig
 static bool evaluate_list(Parser *p, const Expr *list, uint64_t component, unsigned depth,
                           uint64_t *bits) {
     const Type *to = component_type(p, list->type, component);
-    for (uint32_t i = 0; i < list->item_count; i++) {
+    uint64_t first = 0;
+    if (list->flags & EXPR_HAS_EVEN_ITEMS && component > 0) {
+        first = component / type_component_count(list->items[0]->type);
+        component %= type_component_count(list->items[0]->type);
+    }
+    for (uint64_t i = first; i < list->item_count; i++) {
         uint64_t count = type_component_count(list->items[i]->type);
         if (component < count)
             return evaluate_converted(p, list->items[i], component, depth, to, bits);
@@ -64,13 +69,6 @@ static bool evaluate_variable(Parser *p, const Variable *variable, uint64_t comp
            evaluate_part(p, variable->initialiser, component, depth, bits);
 }
 
-static uint64_t first_component_of(const Record *record, const Variable *field) {
-    uint64_t first = record->base != NULL ? type_component_count(record->base) : 0;
-    for (uint32_t i = 0; record->fields.items[i] != field; i++)
-        first += type_component_count(record->fields.items[i]->type);
-    return first;
-}
-
 static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
                           uint64_t *bits) {
     if (is_poison(expr) || depth++ == MAX_EVALUATION_DEPTH || p->evaluation_budget == 0)
@@ -84,7 +82,7 @@ static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsig
     case EXPR_VARIABLE:
         return evaluate_variable(p, expr->variable, component, depth, bits);
     case EXPR_FIELD:
-        component += first_component_of(expr->left->type->record, expr->field);
+        component += expr->field->first_component;
         return expr->field->bit_width == 0 && evaluate_part(p, expr->left, component, depth, bits);
     case EXPR_BASE:
         return evaluate_part(p, expr->left, component, depth, bits);

@@ -70,6 +70,19 @@ const Type *common_shape(Parser *p, const Type *a, const Type *b) {
                         min_u32(a->columns, b->columns));
 }
 
+// Null if it is in the base.
+static const Variable *field_with_component(const Record *record, uint64_t component) {
+    uint32_t low = 0, high = record->fields.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (record->fields.items[middle]->first_component <= component)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? record->fields.items[low - 1] : NULL;
+}
+
 const Type *component_type(Parser *p, const Type *type, uint64_t component) {
     for (;;) {
         const Type *element = type_innermost(type);
@@ -79,11 +92,9 @@ const Type *component_type(Parser *p, const Type *type, uint64_t component) {
             return element;
         const Record *record = element->record;
         component %= record->component_count;
-        type = record->base != NULL ? record->base : record->fields.items[0]->type;
-        for (uint32_t i = record->base == NULL; component >= type_component_count(type); i++) {
-            component -= type_component_count(type);
-            type = record->fields.items[i]->type;
-        }
+        const Variable *field = field_with_component(record, component);
+        type = field != NULL ? field->type : record->base;
+        component -= field != NULL ? field->first_component : 0;
     }
 }
 

@@ -134,7 +134,8 @@ static Expr *parse_primary(Parser *p) {
     case KEYWORD_TYPENAME:
     case KEYWORD_DECLTYPE:
     case KEYWORD_VOID:
-        return parse_construction(p, parse_type(p), loc);
+        return p->lookahead.start == p->at.token ? parse_named(p)
+                                                 : parse_construction(p, parse_type(p), loc);
     default:
         expected(p, "an expression");
         return &p->poison;
@@ -229,6 +230,8 @@ static const Type *accept_parenthesised_type(Parser *p) {
     }
     const Type *type = parse_type(p);
     if (peek(p) == TOKEN_LEFT_PAREN) { // `(unsigned(x) + 1)` only began like a cast
+        p->lookahead = (Lookahead){
+            .start = start + 1, .end = p->at.token, .name = {.loc = start[1].loc, .type = type}};
         p->at.token = start;
         return NULL;
     }
@@ -295,18 +298,24 @@ static int precedence(const Parser *p) {
     return kind < TOKEN_KIND_COUNT && !closes ? levels[kind] : 0;
 }
 
-// Operators of one level are gathered by the loop, so `a + b + ...` does not recurse.
-static Expr *parse_binary(Parser *p, int lowest) {
-    Expr *left = parse_unary(p);
-    for (int level; (level = precedence(p)) >= lowest;) {
-        const Token *token = take(p);
-        left = check_binary(p, token, left, parse_binary(p, level + 1));
+// Operators wait on a stack for their right operands, so only brackets recurse.
+static Expr *parse_binary(Parser *p) {
+    uint32_t start = p->operators.count;
+    for (Expr *operand = parse_unary(p);; operand = parse_unary(p)) {
+        int level = precedence(p);
+        while (p->operators.count > start && vec_last(&p->operators).level >= level) {
+            WaitingOperator waiting = vec_pop(&p->operators);
+            operand = check_binary(p, waiting.token, waiting.left, operand);
+        }
+        if (level == 0)
+            return operand;
+        WaitingOperator waiting = {operand, take(p), level};
+        vec_push(p->arena, &p->operators, waiting);
     }
-    return left;
 }
 
 Expr *parse_conditional(Parser *p) {
-    Expr *condition = parse_binary(p, 1);
+    Expr *condition = parse_binary(p);
     if (peek(p) != TOKEN_QUESTION)
         return condition;
     SourceLoc loc = take(p)->loc;

@@ -63,6 +63,11 @@ static Expr *make_list(Parser *p, const Type *type, Exprs items, SourceLoc loc) 
     list->item_count = items.count;
     for (uint32_t i = 0; i < items.count; i++)
         list->flags |= items.items[i]->flags & EXPR_INHERITED_FLAGS;
+    bool is_even = type->kind == TYPE_ARRAY;
+    for (uint32_t i = 1; is_even && i < items.count; i++)
+        is_even = type_component_count(items.items[i]->type) ==
+                  type_component_count(items.items[0]->type);
+    list->flags |= is_even ? EXPR_HAS_EVEN_ITEMS : 0;
     return list;
 }
 

@@ -270,6 +270,7 @@ static const char *element_fault(const Object *object, const Type *element) {
 }
 
 static bool check_element(Parser *p, const Object *object, TemplateArgument element) {
+    check_type_depth(p, element.type, element.loc);
     if (object->kind == OBJECT_BUFFER_POINTER) {
         vec_push(p->arena, &p->pointees, element.type);
         return true;

@@ -167,6 +167,20 @@ typedef struct Context {
     bool is_half_closed;    // the token is `>>`, and one of the two has been taken
 } Context;
 
+// Deciding whether a type comes next means parsing a name. It is kept so as not to do it twice.
+typedef struct Lookahead {
+    const Token *start;
+    Token *end;
+    bool is_half_closed;
+    Name name;
+} Lookahead;
+
+typedef struct WaitingOperator {
+    Expr *left;
+    const Token *token;
+    int level; // of precedence
+} WaitingOperator;
+
 typedef struct Parser {
     Job *job;
     Arena *arena;
@@ -183,14 +197,9 @@ typedef struct Parser {
     Map members; // from a scope's id and an Atom, to a position in `member_decls` plus one
     VEC(Decl *) member_decls;
 
-    // Deciding whether a type comes next means parsing a name. It is kept so as not to do it twice.
-    struct {
-        const Token *start;
-        Token *end;
-        bool is_half_closed;
-        Name name;
-    } lookahead;
+    Lookahead lookahead;
 
+    VEC(WaitingOperator) operators;
     Exprs pending;               // a stack of the arguments and list items being parsed
     Functions waiting_methods;   // whose bodies are parsed when their outermost struct ends
     Functions waiting_instances; // whose bodies are parsed at the end of the source
@@ -406,6 +415,8 @@ bool try_complete(Parser *p, const Type *type, SourceLoc loc);
 // The same, with an error.
 bool require_complete(Parser *p, const Type *type, SourceLoc loc);
 bool require_small_enough(Parser *p, const Type *type, SourceLoc loc);
+// Before the type becomes an element or a member of another.
+void check_type_depth(Parser *p, const Type *type, SourceLoc loc);
 bool is_derived_from(Parser *p, const Type *derived, const Type *base);
 
 // function.c

@@ -1,8 +1,8 @@
 // Structs, classes and enums.
 #include "hlsl/sema/parser.h"
 
-// Passes recurse over a struct's members, and flatten it to its components.
-enum { MAX_STRUCT_DEPTH = 128, MAX_VALUE_COMPONENTS = 1 << 24 };
+// Passes recurse over a type's parts, and flatten it to its components.
+enum { MAX_TYPE_DEPTH = 255, MAX_VALUE_COMPONENTS = 1 << 24 };
 
 Record *new_record(Parser *p, TypeKind kind, Atom name, SourceLoc loc, Scope *parent) {
     Record *record = NEW(p->arena, Record);
@@ -20,14 +20,24 @@ Record *new_record(Parser *p, TypeKind kind, Atom name, SourceLoc loc, Scope *pa
     return record;
 }
 
+static uint32_t type_depth(const Type *type) {
+    uint32_t depth = 0;
+    for (; type->element != NULL; type = type->element)
+        depth++;
+    return depth +
+           (type->kind == TYPE_STRUCT && type->record->is_complete ? type->record->depth : 0);
+}
+
+void check_type_depth(Parser *p, const Type *type, SourceLoc loc) {
+    if (type_depth(type) >= MAX_TYPE_DEPTH)
+        job_fatal(p->job, loc, "types are nested past the limit of %d levels", MAX_TYPE_DEPTH);
+}
+
 // Adds one member of the lowered struct.
 static void add_member(Parser *p, Record *record, const Type *type, SourceLoc loc) {
-    const Type *element = type_innermost(type);
     uint64_t components = record->component_count + type_component_count(type);
-    if (element->kind == TYPE_STRUCT)
-        record->depth = max_u32(record->depth, element->record->depth + 1);
-    if (record->depth > MAX_STRUCT_DEPTH)
-        job_fatal(p->job, loc, "structs are nested past the limit of %d levels", MAX_STRUCT_DEPTH);
+    check_type_depth(p, type, loc);
+    record->depth = max_u32(record->depth, type_depth(type) + 1);
     if (components > MAX_VALUE_COMPONENTS)
         job_fatal(p->job, loc, "this passes the limit of %d components in one struct",
                   MAX_VALUE_COMPONENTS);
@@ -46,6 +56,8 @@ void add_field(Parser *p, Record *record, Variable *field) {
         error_at(p, field->loc, "an interface has only methods");
     vec_push(p->arena, &record->fields, field);
     field->owner = record;
+    field->first_component = record->component_count;
+    field->word_scalar = field->type->scalar == SCALAR_BOOL ? SCALAR_UINT : field->type->scalar;
     record->has_precise_fields |=
         (field->modifiers & MODIFIER_PRECISE) ||
         (field->type->kind == TYPE_STRUCT && field->type->record->has_precise_fields);
@@ -59,6 +71,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
              scalar_is_unsigned(field->type->scalar) == scalar_is_unsigned(last->type->scalar));
         if (is_alike && used + field->bit_width <= bytes * 8) {
             field->member = last->member;
+            field->word_scalar = last->word_scalar;
             field->bit_offset = (uint8_t)used;
             record->component_count++;
             return;

@@ -34,7 +34,9 @@ static const Type *parse_decltype(Parser *p) {
     expect(p, TOKEN_LEFT_PAREN);
     bool was_in_angle_brackets = p->at.in_angle_brackets;
     p->at.in_angle_brackets = false;
+    job_descend(p->job, here(p));
     const Expr *expr = settle_naturally(p, parse_expression(p));
+    job_ascend(p->job);
     p->at.in_angle_brackets = was_in_angle_brackets;
     expect(p, TOKEN_RIGHT_PAREN);
     return is_poison(expr) ? p->types->poison : expr->type;
@@ -146,6 +148,7 @@ static const Type *make_array_type(Parser *p, const Type *element, const Expr *l
     }
     if (!require_complete(p, element, loc))
         return p->types->poison;
+    check_type_depth(p, element, loc);
     return type_array(p->types, element, (uint32_t)count);
 }
 
