@@ -111,6 +111,7 @@ Value wgsl_constant(Writer *writer, IrValue value) {
     if (known->text)
         return *known;
     const IrConstant *constant = ir_constant(writer->module, value);
+    wgsl_check_limits(writer, constant->type, IR_SPACE_FUNCTION);
     job_descend(writer->job, writer->loc);
     if (constant->kind == IR_CONSTANT_SCALAR)
         *known = scalar_literal(writer, constant->type->scalar, constant->bits);

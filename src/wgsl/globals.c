@@ -74,6 +74,7 @@ static const char *words_type(Writer *writer, const IrGlobal *global) {
 static const char *memory_type(Writer *writer, const IrGlobal *global) {
     Global *info = wgsl_global(writer, global);
     const IrType *type = wgsl_contents(global);
+    wgsl_check_limits(writer, type, wgsl_space(writer, global));
     const Layout *layout = info->layout = wgsl_lay_out(writer, global);
     info->is_words = !layout;
     if (!layout)
@@ -96,6 +97,7 @@ static void declare_variable(Writer *writer, const IrGlobal *global) {
     }
     if (global->space > IR_SPACE_OUTPUT)
         wgsl_refuse(writer, "the memory of ray tracing, mesh shaders or inline SPIR-V");
+    wgsl_check_limits(writer, global->type, global->space);
     if (global->space == IR_SPACE_INPUT && !(info->uses & USE_IN_CALLEE))
         return;
     // An initialiser that is no constant expression waits for the entry point.

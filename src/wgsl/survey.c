@@ -90,6 +90,9 @@ static void check_instruction(Survey *survey, const IrInstruction *instruction) 
     }
     if (op == IR_BARRIER && stage != STAGE_COMPUTE)
         wgsl_refuse(writer, "barriers outside a compute shader");
+    const IrType *held = op == IR_VARIABLE ? instruction->type->element : instruction->type;
+    if (ir_is_aggregate(held))
+        wgsl_check_limits(writer, held, IR_SPACE_FUNCTION);
     if (!ir_is_lanes(instruction->type))
         return;
     wgsl_type(writer, instruction->type);

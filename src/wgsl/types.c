@@ -29,7 +29,7 @@ const char *wgsl_lanes_type(Writer *writer, IrScalar scalar, uint32_t lanes) {
 }
 
 const char *wgsl_member(Writer *writer, const IrType *structure, uint32_t index) {
-    TypeNames *names = &writer->types[structure->id];
+    TypeNotes *names = &writer->types[structure->id];
     if (names->members)
         return names->members[index];
     Map scope = {0};
@@ -95,7 +95,7 @@ static const char *spell_type(Writer *writer, const IrType *type) {
 const char *wgsl_type(Writer *writer, const IrType *type) {
     if (ir_is_lanes(type))
         return wgsl_lanes_type(writer, type->scalar, type->count);
-    TypeNames *names = &writer->types[type->id];
+    TypeNotes *names = &writer->types[type->id];
     if (!names->name) {
         job_descend(writer->job, writer->loc);
         names->name = spell_type(writer, type);

@@ -91,7 +91,7 @@ Str wgsl_write(IrModule *module, WgslInterface *interface) {
 
     ArenaMark mark = arena_mark(arena);
     writer.text_limit = limit_text(module);
-    writer.types = NEW_ARRAY(arena, TypeNames, module->types.count);
+    writer.types = NEW_ARRAY(arena, TypeNotes, module->types.count);
     writer.constants = NEW_ARRAY(arena, Value, module->constants.count);
     writer.globals = NEW_ARRAY(arena, Global, module->globals.count);
     writer.function_names = NEW_ARRAY(arena, const char *, module->functions.count);

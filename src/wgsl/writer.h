@@ -82,10 +82,19 @@ typedef struct Note {
     uint32_t case_count;    // of a switch that falls through: the cases written so far
 } Note;
 
-typedef struct TypeNames {
+// What the limits on a struct or an array are about.
+typedef struct Measure {
+    uint64_t size;    // in bytes, without all of WGSL's padding
+    uint32_t depth;   // 0 until it is measured
+    uint32_t longest; // of its arrays
+    bool is_unsized;
+} Measure;
+
+typedef struct TypeNotes {
     const char *name;
     const char **members;
-} TypeNames;
+    Measure measure;
+} TypeNotes;
 
 typedef struct Writer {
     Job *job;
@@ -100,7 +109,7 @@ typedef struct Writer {
     uint64_t text_length, text_limit; // of all that has been formatted
 
     Map names; // from the atom of a name in use to its next suffix
-    TypeNames *types;
+    TypeNotes *types;
     Value *constants;
     Global *globals;
     Map atomics;        // see wgsl_atomic_key
@@ -169,6 +178,8 @@ const char *wgsl_part(Writer *writer, const char *whole, const IrType *type, uin
 // constants.c
 Value wgsl_constant(Writer *writer, IrValue constant);
 
+// limits.c. A value counts as being in IR_SPACE_FUNCTION.
+void wgsl_check_limits(Writer *writer, const IrType *type, IrSpace space);
 // survey.c
 void wgsl_survey(Writer *writer);
 // uniformity.c. Checks the current function, after all that it calls.

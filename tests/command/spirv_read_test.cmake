@@ -103,12 +103,33 @@ given_module(wide_offset
         OpStore %word %bits")
 umber(wgsl wide_offset.spv PRINTS "insertBits\\([^,]*, 2u, 3u, 3u\\)")
 
-# Forty levels that each hold two of the last
+given_module(repeated BODY "%value = OpLoad %uint %word OpSelectionMerge %end None
+                            OpSwitch %value %end 1 %end 1 %end %end = OpLabel")
+umber(wgsl repeated.spv STATUS 1 SAYS "one case twice")
+
+# Arrays that a browser refuses
+function(refuse_array type message)
+  given_module(array
+    TYPES "%most = OpConstant %uint 65535 %more = OpConstant %uint 65536
+           %row = OpTypeArray %uint %most %open = OpTypeRuntimeArray %uint %array = ${type}
+           %to_array = OpTypePointer Workgroup %array %to_element = OpTypePointer Workgroup %uint
+           %tile = OpVariable %to_array Workgroup"
+    BODY "%element = OpAccessChain %to_element %tile %two ${ARGN}
+          %value = OpLoad %uint %element OpStore %word %value")
+  umber(wgsl array.spv STATUS 1 SAYS "${message}")
+endfunction()
+
+refuse_array("OpTypeArray %uint %more" "limit of 65535 elements")
+refuse_array("OpTypeArray %row %most" "limit of 4 GiB" %two)
+refuse_array("OpTypeRuntimeArray %uint" "unsized array outside a storage buffer")
+refuse_array("OpTypeStruct %uint %uint %open %uint" "does not end" %two)
+
+# Twenty-eight levels that each hold two of the last
 set(structs "%t0 = OpTypeStruct %uint")
 set(arrays "%t0 = OpTypeStruct %uint %c0 = OpConstantComposite %t0 %two")
 set(calls "%f0 = OpFunction %void None %signature %b0 = OpLabel
            OpControlBarrier %two %two %zero OpReturn OpFunctionEnd")
-foreach(last RANGE 39)
+foreach(last RANGE 27)
   math(EXPR next "${last} + 1")
   string(APPEND structs " %t${next} = OpTypeStruct %t${last} %t${last}")
   string(APPEND arrays " %t${next} = OpTypeArray %t${last} %two
@@ -117,17 +138,17 @@ foreach(last RANGE 39)
                         %x${next} = OpFunctionCall %void %f${last}
                         %y${next} = OpFunctionCall %void %f${last} OpReturn OpFunctionEnd")
 endforeach()
-set(tree "%to_tree = OpTypePointer Workgroup %t40 %tree = OpVariable %to_tree Workgroup")
-given_module(structs TYPES "${structs} ${tree}" BODY "%whole = OpLoad %t40 %tree")
+set(tree "%to_tree = OpTypePointer Workgroup %t28 %tree = OpVariable %to_tree Workgroup")
+given_module(structs TYPES "${structs} ${tree}" BODY "%whole = OpLoad %t28 %tree")
 umber(wgsl structs.spv STATUS 1 SAYS "limit of 262144 members")
-string(REPEAT " %zero" 41 path)
+string(REPEAT " %zero" 29 path)
 set(read_leaf "%leaf = OpAccessChain %to_leaf %tree ${path}
                %value = OpLoad %uint %leaf OpStore %word %value")
 given_module(arrays TYPES "${arrays} ${tree} %to_leaf = OpTypePointer Workgroup %uint"
-             BODY "OpStore %tree %c40 ${read_leaf}")
-umber(wgsl arrays.spv STATUS 1 SAYS "WGSL.* limit of")
-given_module(calls FUNCTIONS "${calls}" BODY "%call = OpFunctionCall %void %f40")
+             BODY "OpStore %tree %c28 ${read_leaf}")
+umber(wgsl arrays.spv STATUS 1 SAYS "the WGSL passes the limit of")
+given_module(calls FUNCTIONS "${calls}" BODY "%call = OpFunctionCall %void %f28")
 umber(wgsl calls.spv STATUS 1 SAYS "calls inlined, the code passes the limit")
-given_module(reflected TYPES "${structs} %to_tree = OpTypePointer Uniform %t40
+given_module(reflected TYPES "${structs} %to_tree = OpTypePointer Uniform %t28
                               %tree = OpVariable %to_tree Uniform")
 umber(reflect reflected.spv STATUS 1 SAYS "limit of 524288 types")

@@ -214,7 +214,11 @@ static SpirvId read_switch(Reader *reader, const SpirvInstruction *branch, const
                         (Jump){IR_EXIT, ir_switch(reader->builder, selector, IR_HINT_NONE)});
     uint32_t search = ++reader->search_count;
     Cases cases = {0};
+    Map literals = {0};
     for (uint32_t i = 3; i + 1 < branch->word_count; i += 2) {
+        if (map_get(&literals, words[i]))
+            spirv_read_refuse(reader, "an OpSwitch that has one case twice");
+        map_put(reader->arena, &literals, words[i], true);
         Case *own = case_at(reader, &cases, words[i + 1], search);
         IrValue constant = ir_constant_bits(reader->module, type, words[i]);
         vec_push(reader->arena, &own->constants, constant);
