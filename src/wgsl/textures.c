@@ -282,6 +282,8 @@ void wgsl_write_texture(Writer *writer) {
         write_texel_store(writer, &texture);
     else if (op == IR_TEXTURE_SIZE)
         write_size(writer, &texture);
+    else if (op == IR_TEXTURE_LEVELS && (texture.is_storage || texture.is_multisampled))
+        wgsl_refuse(writer, "the levels of a storage or multisampled texture");
     else if (op == IR_TEXTURE_LEVELS || op == IR_TEXTURE_SAMPLES)
         wgsl_define(writer,
                     wgsl_format(writer, "textureNum%s(%s)",

@@ -96,6 +96,28 @@ given_module(untyped
   BODY "%part = OpUntypedAccessChainKHR %anything %block %loose %zero")
 umber(wgsl untyped.spv STATUS 1 SAYS "cannot translate OpUntypedAccessChainKHR")
 
+given_module(address BODY "%bits = OpBitcast %uint %word OpStore %word %bits")
+umber(wgsl address.spv STATUS 1 SAYS "OpBitcast of a pointer")
+
+given_module(holder TYPES "%local = OpTypePointer Function %uint %holder = OpTypeStruct %local"
+                    BODY "%nothing = OpUndef %holder")
+umber(wgsl holder.spv STATUS 1 SAYS "variable pointers")
+
+# A pointer to a struct that only matches its parameter's logically
+given_module(twins
+  TYPES "%first = OpTypeStruct %uint %second = OpTypeStruct %uint
+         %to_first = OpTypePointer Function %first %to_second = OpTypePointer Function %second
+         %getter = OpTypeFunction %uint %to_second %caller = OpTypeFunction %uint
+         %given = OpConstantComposite %first %two"
+  FUNCTIONS "%get = OpFunction %uint None %getter %pointer = OpFunctionParameter %to_second
+             %1 = OpLabel %whole = OpLoad %second %pointer
+             %part = OpCompositeExtract %uint %whole 0 OpReturnValue %part OpFunctionEnd
+             %call = OpFunction %uint None %caller %2 = OpLabel
+             %own = OpVariable %to_first Function %given
+             %got = OpFunctionCall %uint %get %own OpReturnValue %got OpFunctionEnd"
+  BODY "%value = OpFunctionCall %uint %call OpStore %word %value")
+umber(wgsl twins.spv PRINTS "{\n  return 2u.\n}")
+
 given_module(wide_offset
   CAPABILITIES "OpCapability Int64"
   TYPES "%long = OpTypeInt 64 0 %three = OpConstant %long 3"

@@ -164,7 +164,8 @@ static IrValue read_integer_dot(Reader *reader, const Operation *operation) {
     IrBuilder *builder = reader->builder;
     const IrType *type =
         ir_scalar_type(reader->module, operation->opcode == SpvOpSDot ? IR_I32 : IR_U32);
-    bool is_packed = operation->count > 2;
+    bool is_packed =
+        ir_type_of(builder, spirv_read_value(reader, operation->operands[0]))->count == 1;
     IrValue a = spirv_read_as(reader, operation->operands[0], is_packed ? IR_U32 : type->scalar);
     IrValue b = spirv_read_as(reader, operation->operands[1], is_packed ? IR_U32 : type->scalar);
     IrValue sum = is_packed ? IR_EMIT(builder, IR_DOT4_ADD_PACKED, type, 0, a, b,
@@ -247,6 +248,8 @@ IrValue spirv_read_arithmetic(Reader *reader, const Operation *operation) {
                                             opcode == SpvOpConvertSToF || opcode == SpvOpSConvert),
                           operation->type->scalar);
     case SpvOpBitcast:
+        if (spirv_read_is_opaque(reader, spirv_definition(reader->spirv, operands[0])->type))
+            spirv_read_refuse(reader, "OpBitcast of a pointer");
         return ir_bitcast(builder, spirv_read_value(reader, operands[0]), operation->type);
     case SpvOpQuantizeToF16:
         return spirv_read_built_in(reader, "quantizeToF16($0)", operation->type,

@@ -35,6 +35,12 @@ static IrValue read_composite(Reader *reader, const SpirvInstruction *instructio
     return ir_constant_composite(reader->module, type, parts);
 }
 
+IrValue spirv_read_zero(Reader *reader, const IrType *type) {
+    if (type->has_handles || type->kind == IR_TYPE_VOID)
+        spirv_read_refuse(reader, "a null or undefined resource");
+    return ir_constant_zero(reader->module, type);
+}
+
 static IrValue read_constant(Reader *reader, const SpirvInstruction *instruction) {
     const uint32_t *words = spirv_words(reader->spirv, instruction);
     const IrType *type = spirv_read_type(reader, instruction->type);
@@ -43,9 +49,7 @@ static IrValue read_constant(Reader *reader, const SpirvInstruction *instruction
     switch (instruction->opcode) {
     case SpvOpUndef:
     case SpvOpConstantNull:
-        if (type->kind > IR_TYPE_STRUCT || type->has_handles)
-            spirv_read_refuse(reader, "a null or undefined pointer or resource");
-        return ir_constant_zero(reader->module, type);
+        return spirv_read_zero(reader, type);
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:
         return read_composite(reader, instruction, type);

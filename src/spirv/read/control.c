@@ -255,7 +255,7 @@ static void read_kill(Reader *reader) {
     const IrType *result = reader->builder->function->result;
     ir_emit(reader->builder, IR_DISCARD, NULL, 0, NULL, 0);
     ir_return(reader->builder,
-              result->kind == IR_TYPE_VOID ? IR_NONE : ir_constant_zero(reader->module, result));
+              result->kind == IR_TYPE_VOID ? IR_NONE : spirv_read_zero(reader, result));
 }
 
 // Returns the block that comes next, or 0.

@@ -133,8 +133,8 @@ static IrValue read_split(Reader *reader, const Operation *operation, bool is_fr
         return ir_construct(builder, operation->type, parts, 2);
     }
     IrValue pointer = spirv_read_value(reader, operation->operands[1]);
-    ir_store(builder, pointer,
-             ir_convert(builder, parts[1], ir_type_of(builder, pointer)->element->scalar));
+    spirv_read_store(reader, (Meaning){.value = pointer},
+                     ir_convert(builder, parts[1], ir_type_of(builder, pointer)->element->scalar));
     return parts[0];
 }
 

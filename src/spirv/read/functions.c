@@ -136,6 +136,16 @@ void spirv_read_function(Reader *reader, SpirvId id, const SpirvInstruction *ent
     ir_finish(reader->builder);
 }
 
+// Null for a pointer to anything but a function's own memory.
+static const IrType *parameter_type(Reader *reader, SpirvId id) {
+    const uint32_t *words = spirv_read_words(reader, id);
+    if (spirv_read_opcode(reader, id) != SpvOpTypePointer)
+        return spirv_read_type(reader, id);
+    if (words[2] != SpvStorageClassFunction)
+        return NULL;
+    return ir_pointer_type(reader->module, IR_SPACE_FUNCTION, spirv_read_type(reader, words[3]));
+}
+
 IrFunction *spirv_read_signature(Reader *reader, SpirvId id) {
     Id *known = spirv_read_id(reader, id);
     if (known->function)
@@ -147,7 +157,7 @@ IrFunction *spirv_read_signature(Reader *reader, SpirvId id) {
     IrParameter *parameters = NEW_ARRAY(reader->arena, IrParameter, count);
     for (uint32_t i = 0; i < count; i++) {
         parameter = next_of(parameter, SpvOpFunctionParameter);
-        parameters[i] = (IrParameter){spirv_read_type(reader, parameter->type),
+        parameters[i] = (IrParameter){parameter_type(reader, parameter->type),
                                       spirv_read_name(reader, parameter->result, SPIRV_NO_MEMBER)};
     }
     known->function = ir_new_function(reader->module, spirv_read_name(reader, id, SPIRV_NO_MEMBER),
@@ -158,7 +168,9 @@ IrFunction *spirv_read_signature(Reader *reader, SpirvId id) {
 }
 
 // WGSL's pointer parameters are to a function's own variables, and no two may be to the same one.
-static bool can_pass(Reader *reader, const Meaning *arguments, uint32_t count) {
+// Before HLSL's legalisation, a pointer's type need not be its parameter's.
+static bool can_pass(Reader *reader, SpirvId callee, const Meaning *arguments, uint32_t count) {
+    const uint32_t *wanted = spirv_read_words(reader, spirv_read_words(reader, callee)[4]) + 3;
     Map roots = {0};
     for (uint32_t i = 0; i < count; i++) {
         const IrType *type =
@@ -169,7 +181,8 @@ static bool can_pass(Reader *reader, const Meaning *arguments, uint32_t count) {
             continue;
         IrValue root = ir_root_pointer(reader->builder->function, arguments[i].value);
         if (type->space != IR_SPACE_FUNCTION || type->element->has_handles ||
-            map_get(&roots, root) || (root != arguments[i].value && type->element->has_layout))
+            map_get(&roots, root) || (root != arguments[i].value && type->element->has_layout) ||
+            type != parameter_type(reader, wanted[i]))
             return false;
         map_put(reader->arena, &roots, root, 1);
     }
@@ -205,7 +218,7 @@ IrValue spirv_read_call(Reader *reader, const Operation *operation) {
     }
     // WGSL must see that a barrier's conditions are uniform, and what reaches a function through a
     // global never is.
-    if (reader->has_barriers || !can_pass(reader, arguments, count))
+    if (reader->has_barriers || !can_pass(reader, operation->operands[0], arguments, count))
         return inline_call(reader, operation, arguments);
     return ir_call(reader->builder, spirv_read_signature(reader, operation->operands[0]), values);
 }

@@ -48,6 +48,10 @@ static void read_coordinates(Reader *reader, SpirvId id, bool projects, Access *
     IrValue given = spirv_read_32_bits(reader, id), *operands = access->operands;
     if (ir_type_of(builder, given)->count < count)
         spirv_read_refuse(reader, "cube storage textures");
+    if (ir_scalar_is_float(ir_type_of(builder, given)->scalar) !=
+        (operands[IR_SAMPLE_SAMPLER] != IR_NONE))
+        spirv_read_refuse(
+            reader, "an image access with a kernel's coordinates, or with an undefined sampler");
     operands[IR_SAMPLE_COORDINATES] = spirv_read_leading_lanes(reader, given, count);
     if (!projects)
         return;
@@ -108,6 +112,10 @@ static IrValue write_texel(Reader *reader, const Operation *operation, Access *a
     const IrType *type = access->texture->element;
     read_coordinates(reader, operation->operands[1], false, access);
     read_image_operands(reader, operation, 3, access);
+    if (access->operands[IR_SAMPLE_LOD] || access->operands[IR_SAMPLE_OFFSET] ||
+        !(access->texture->resource.flags & IR_RESOURCE_WRITABLE))
+        spirv_read_refuse(
+            reader, "a write with a level or an offset, or to an image that is not for storage");
     IrValue texel = spirv_read_as(reader, operation->operands[2], type->scalar);
     uint32_t missing = type->count - ir_type_of(builder, texel)->count;
     if (missing > 0)

@@ -7,18 +7,20 @@ static IrValue load(Reader *reader, Meaning pointer, const IrType *type) {
         return ir_repack(builder, ir_load(builder, pointer.value), type);
     IrValue *members = NEW_ARRAY(reader->arena, IrValue, type->count);
     for (uint32_t i = 0; i < type->count; i++)
-        members[i] = ir_load(builder, pointer.members[i]);
+        members[i] =
+            ir_repack(builder, ir_load(builder, pointer.members[i]), type->members[i].type);
     return ir_construct(builder, type, members, type->count);
 }
 
 void spirv_read_store(Reader *reader, Meaning pointer, IrValue value) {
     IrBuilder *builder = reader->builder;
     for (uint32_t i = 0; pointer.members && pointer.members[i]; i++)
-        ir_store(builder, pointer.members[i], ir_extract(builder, value, i));
+        spirv_read_store(reader, (Meaning){.value = pointer.members[i]},
+                         ir_extract(builder, value, i));
     if (pointer.members)
         return;
     if (ir_is_read_only(reader->module, builder->function, pointer.value))
-        spirv_read_refuse(reader, "a store to a read-only buffer");
+        spirv_read_refuse(reader, "a store to read-only memory");
     ir_store(builder, pointer.value,
              ir_repack(builder, value, ir_type_of(builder, pointer.value)->element));
 }
@@ -57,6 +59,17 @@ static Meaning read_variable(Reader *reader, const Operation *operation) {
     return variable;
 }
 
+static IrValue read_length(Reader *reader, IrValue pointer, const IrType *type) {
+    IrBuilder *builder = reader->builder;
+    if (!ir_is_reachable(builder))
+        return ir_undefined(reader->module, type);
+    if (ir_op_of(builder->function, pointer) != IR_CONTENTS)
+        spirv_read_refuse(reader, "the length of an array that does not end a buffer");
+    IrValue length = IR_EMIT(builder, IR_BUFFER_LENGTH, ir_scalar_type(reader->module, IR_U32), 0,
+                             ir_operand(builder->function, pointer, 0));
+    return ir_convert(builder, length, type->scalar);
+}
+
 Meaning spirv_read_memory(Reader *reader, const Operation *operation) {
     IrBuilder *builder = reader->builder;
     const uint32_t *operands = operation->operands;
@@ -86,10 +99,7 @@ Meaning spirv_read_memory(Reader *reader, const Operation *operation) {
         spirv_read_store(reader, pointer, load(reader, source, pointee_of(reader, operands[1])));
         return (Meaning){0};
     case SpvOpArrayLength:
-        if (ir_op_of(builder->function, pointer.value) != IR_CONTENTS) // nothing reaches it
-            return (Meaning){.value = ir_undefined(reader->module, operation->type)};
-        return (Meaning){.value = IR_EMIT(builder, IR_BUFFER_LENGTH, operation->type, 0,
-                                          ir_operand(builder->function, pointer.value, 0))};
+        return (Meaning){.value = read_length(reader, pointer.value, operation->type)};
     case SpvOpImageTexelPointer:
         spirv_read_refuse(reader, "atomic operations on textures");
     default:
@@ -128,8 +138,11 @@ IrValue spirv_read_atomic(Reader *reader, const Operation *operation) {
     const uint32_t *operands = operation->operands;
     IrValue pointer = spirv_read_value(reader, operands[POINTER]);
     const IrType *type = ir_type_of(builder, pointer)->element;
-    if (opcode == SpvOpAtomicLoad && ir_is_read_only(reader->module, builder->function, pointer))
+    if (ir_is_read_only(reader->module, builder->function, pointer)) {
+        if (opcode != SpvOpAtomicLoad)
+            spirv_read_refuse(reader, "an atomic operation on read-only memory");
         return ir_load(builder, pointer);
+    }
     if (opcode == SpvOpAtomicCompareExchange)
         return IR_EMIT(builder, IR_COMPARE_EXCHANGE, type, 0, pointer,
                        spirv_read_value(reader, operands[COMPARATOR]),

@@ -108,6 +108,7 @@ const IrType *spirv_read_type(Reader *reader, SpirvId id);
 
 // constants.c. IR_NONE for one that must be computed from specialisation constants.
 IrValue spirv_read_constant(Reader *reader, SpirvId id);
+IrValue spirv_read_zero(Reader *reader, const IrType *type);
 uint32_t spirv_read_number(Reader *reader, SpirvId id);
 
 // sizes.c. An array's length or a workgroup's size, as a constant or a specialisation constant.

@@ -79,6 +79,9 @@ static const IrType *read_image(Reader *reader, const uint32_t *words) {
                                          [SpvDimBuffer] = IR_DIMENSION_BUFFER};
     if (words[DIM] >= COUNT_OF(dimensions) || words[DIM] == SpvDimRect)
         spirv_read_refuse_entry(reader, SpvKindDim, words[DIM]);
+    if ((words[ARRAYED] && words[DIM] == SpvDim3D) ||
+        (words[MULTISAMPLED] && words[DIM] != SpvDim2D))
+        spirv_read_refuse(reader, "3D array textures, or multisampled ones that are not 2D");
     IrResource resource = {.kind = IR_RESOURCE_TEXTURE, .dimension = dimensions[words[DIM]]};
     resource.flags = (words[DEPTH] == 1 ? IR_RESOURCE_DEPTH : 0) |
                      (words[ARRAYED] ? IR_RESOURCE_ARRAYED : 0) |
@@ -120,10 +123,8 @@ static const IrType *read_type(Reader *reader, const SpirvInstruction *instructi
         return spirv_read_type(reader, words[2]);
     case SpvOpTypeSampler:
         return ir_resource_type(module, (IrResource){.kind = IR_RESOURCE_SAMPLER}, NULL);
-    case SpvOpTypePointer: // any other pointer takes its type from its variable
-        if (words[2] != SpvStorageClassFunction)
-            spirv_read_refuse(reader, "variable pointers or buffer device addresses");
-        return ir_pointer_type(module, IR_SPACE_FUNCTION, spirv_read_type(reader, words[3]));
+    case SpvOpTypePointer: // a pointer takes its type from its variable, and nothing may hold one
+        spirv_read_refuse(reader, "variable pointers or buffer device addresses");
     default:
         spirv_read_refuse(reader, spirv_value_name(SpvKindOpcode, instruction->opcode));
     }

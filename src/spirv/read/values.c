@@ -129,7 +129,7 @@ static IrValue read_plain(Reader *reader, const Operation *operation, SpirvClass
     case SpvOpExtInst:
         return spirv_read_extended(reader, operation);
     case SpvOpUndef:
-        return ir_constant_zero(reader->module, operation->type);
+        return spirv_read_zero(reader, operation->type);
     case SpvOpDemoteToHelperInvocation:
         return ir_emit(reader->builder, IR_DISCARD, NULL, 0, NULL, 0);
     default:

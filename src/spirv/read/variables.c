@@ -80,6 +80,8 @@ static uint32_t location_count(const IrType *type) {
 // Each member of a struct has decorations of its own, so each becomes a variable.
 static Meaning read_stage_variable(Reader *reader, SpirvId id, SpirvId pointee, IrSpace space) {
     const IrType *type = spirv_read_type(reader, pointee);
+    if (type->has_handles)
+        spirv_read_refuse(reader, "a stage variable that holds a resource");
     if (type->kind != IR_TYPE_STRUCT) {
         IrGlobal *global = ir_new_global(reader->module, space, type,
                                          spirv_read_name(reader, id, SPIRV_NO_MEMBER), 0);
@@ -112,6 +114,8 @@ static IrGlobal *new_resource(Reader *reader, SpirvId id, const IrType *type, At
 
 static Meaning read_buffer(Reader *reader, SpirvId id, SpirvId block, SpvStorageClass storage) {
     const IrType *contents = spirv_read_type(reader, block);
+    if (contents->has_handles)
+        spirv_read_refuse(reader, "a buffer that holds a resource");
     IrResource resource = {.kind = IR_RESOURCE_CONSTANT_BUFFER};
     if (storage == SpvStorageClassStorageBuffer ||
         spirv_read_annotation(reader, block, SPIRV_NO_MEMBER, SpvDecorationBufferBlock)) {
@@ -130,6 +134,8 @@ static Meaning read_buffer(Reader *reader, SpirvId id, SpirvId block, SpvStorage
 static Meaning read_handle(Reader *reader, SpirvId id, SpirvId type) {
     enum { IMAGE_FORMAT = 8 };
     Atoms *atoms = &reader->job->atoms;
+    if (spirv_read_type(reader, type)->kind != IR_TYPE_RESOURCE)
+        spirv_read_refuse(reader, "a UniformConstant variable that is not an image or a sampler");
     IrGlobal *global = new_resource(reader, id, spirv_read_type(reader, type),
                                     spirv_read_name(reader, id, SPIRV_NO_MEMBER));
     if (spirv_read_opcode(reader, type) == SpvOpTypeImage)
@@ -168,6 +174,10 @@ static Meaning read_global(Reader *reader, const SpirvInstruction *variable) {
         spirv_read_refuse(reader, "untyped pointers");
     SpirvId id = variable->result, pointee = spirv_read_words(reader, variable->type)[3];
     SpvStorageClass storage = spirv_words(reader->spirv, variable)[3];
+    if (variable->word_count > 4 && storage != SpvStorageClassPrivate &&
+        storage != SpvStorageClassOutput &&
+        spirv_read_opcode(reader, spirv_words(reader->spirv, variable)[4]) != SpvOpConstantNull)
+        spirv_read_refuse(reader, "an initialiser of shared memory");
     switch (storage) {
     case SpvStorageClassInput:
     case SpvStorageClassOutput:
