@@ -126,37 +126,30 @@ static const char *half_at(Writer *writer, const Place *place) {
                        : wgsl_format(writer, "%uu", place->offset / 2 % 2);
 }
 
-// The WGSL variable, or part of one, that holds a scalar that is not plain.
-typedef struct Cell {
-    const char *text;
-    IrScalar scalar;
-    bool is_atomic;
-} Cell;
-
-static Cell cell_at(Writer *writer, const Place *place) {
+Cell wgsl_cell_at(Writer *writer, const Place *place) {
     if (is_words(writer, place))
         return (Cell){word_at(writer, place), IR_U32,
                       wgsl_global(writer, place->global)->uses & USE_ATOMIC};
     return (Cell){place->text, ir_scalar_is_signed(place->type->scalar) ? IR_I32 : IR_U32, true};
 }
 
-static const char *reinterpret(Writer *writer, const char *text, IrScalar from, IrScalar to) {
+const char *wgsl_reinterpret(Writer *writer, const char *text, IrScalar from, IrScalar to) {
     if (wgsl_scalar(from) == wgsl_scalar(to))
         return text;
     return wgsl_format(writer, "bitcast<%s>(%s)", wgsl_lanes_type(writer, to, 1), text);
 }
 
 static const char *load_scalar(Writer *writer, const Place *place) {
-    Cell cell = cell_at(writer, place);
+    Cell cell = wgsl_cell_at(writer, place);
     const char *word =
         cell.is_atomic ? wgsl_format(writer, "atomicLoad(&%s)", cell.text) : cell.text;
     if (place->type->scalar == IR_F16)
         return wgsl_format(writer, "bitcast<vec2h>(%s)[%s]", word, half_at(writer, place));
-    return reinterpret(writer, word, cell.scalar, place->type->scalar);
+    return wgsl_reinterpret(writer, word, cell.scalar, place->type->scalar);
 }
 
 static void store_scalar(Writer *writer, const Place *place, const char *value) {
-    Cell cell = cell_at(writer, place);
+    Cell cell = wgsl_cell_at(writer, place);
     if (place->type->scalar == IR_F16) {
         const char *shift =
             wgsl_let(writer, wgsl_format(writer, "%s * 16", half_at(writer, place)));
@@ -166,7 +159,7 @@ static void store_scalar(Writer *writer, const Place *place, const char *value) 
         return;
     }
     wgsl_line(writer, cell.is_atomic ? "atomicStore(&%s, %s);" : "%s = %s;", cell.text,
-              reinterpret(writer, value, place->type->scalar, cell.scalar));
+              wgsl_reinterpret(writer, value, place->type->scalar, cell.scalar));
 }
 
 static bool is_transposed(const Place *place) {
@@ -276,79 +269,6 @@ static void write_raw_pointer(Writer *writer) {
     writer->notes[writer->at].place = arena_copy(writer->arena, &place, sizeof place);
 }
 
-// WGSL's exchange may fail for no reason, so it is tried until it succeeds or the value differs.
-// `wanted` may refer to `old`, which is declared already.
-static void write_retries(Writer *writer, Cell cell, const char *old, const char *comparator,
-                          const char *wanted) {
-    wgsl_line(writer, "loop {");
-    const char *result =
-        wgsl_let(writer, wgsl_format(writer, "atomicCompareExchangeWeak(&%s, %s, %s)", cell.text,
-                                     comparator ? comparator : old, wanted));
-    wgsl_line(writer, "%s = %s.old_value;", old, result);
-    if (comparator)
-        wgsl_line(writer, "if %s.exchanged || %s != %s { break; }", result, old, comparator);
-    else
-        wgsl_line(writer, "if %s.exchanged { break; }", result);
-    wgsl_line(writer, "}");
-}
-
-static const char *write_atomic_loop(Writer *writer, Cell cell) {
-    const IrInstruction *instruction = writer->instruction;
-    IrScalar scalar = instruction->type->scalar;
-    const char *value = wgsl_runtime(writer, writer->operands[instruction->operand_count - 1]);
-    const char *old = wgsl_local_name(writer, 0), *comparator = NULL;
-    wgsl_line(writer, "var %s: %s;", old, wgsl_lanes_type(writer, cell.scalar, 1));
-    if (instruction->imm & IR_COMBINE_OTHER_SIGN) {
-        scalar = ir_scalar_is_signed(scalar) ? IR_U32 : IR_I32;
-        value = reinterpret(writer, value, instruction->type->scalar, scalar);
-    }
-    const char *own = reinterpret(writer, old, cell.scalar, scalar);
-    if (instruction->op == IR_COMPARE_EXCHANGE)
-        comparator =
-            reinterpret(writer, wgsl_runtime(writer, writer->operands[1]), scalar, cell.scalar);
-    else if (instruction->imm == IR_COMBINE_ADD)
-        value = wgsl_format(writer, "%s + %s", own, value);
-    else
-        value =
-            wgsl_format(writer, "%s(%s, %s)",
-                        (uint8_t)instruction->imm == IR_COMBINE_MIN ? "min" : "max", own, value);
-    write_retries(writer, cell, old, comparator, reinterpret(writer, value, scalar, cell.scalar));
-    return old;
-}
-
-static void write_atomic(Writer *writer) {
-    static const char names[][10] = {
-        [IR_COMBINE_ADD] = "Add",          [IR_COMBINE_MIN] = "Min", [IR_COMBINE_MAX] = "Max",
-        [IR_COMBINE_AND] = "And",          [IR_COMBINE_OR] = "Or",   [IR_COMBINE_XOR] = "Xor",
-        [IR_COMBINE_EXCHANGE] = "Exchange"};
-    const IrInstruction *instruction = writer->instruction;
-    Place place = wgsl_place(writer, writer->operands[0]);
-    Cell cell = cell_at(writer, &place);
-    IrScalar scalar = instruction->type->scalar;
-    IrCombine combine = instruction->imm;
-    bool is_used = writer->notes[writer->at].use_count > 0;
-    bool depends_on_type = combine == IR_COMBINE_MIN || combine == IR_COMBINE_MAX ||
-                           (combine == IR_COMBINE_ADD && ir_scalar_is_float(scalar));
-    uint64_t bits = 1;
-    const char *old;
-    if (instruction->op == IR_COMPARE_EXCHANGE || (combine & IR_COMBINE_OTHER_SIGN) ||
-        (depends_on_type && wgsl_scalar(scalar) != cell.scalar)) {
-        old = write_atomic_loop(writer, cell);
-    } else if (is_used && combine == IR_COMBINE_OR &&
-               ir_scalar_constant(writer->module, writer->operands[1], &bits) && bits == 0) {
-        old = wgsl_format(writer, "atomicLoad(&%s)", cell.text);
-    } else {
-        const char *name = combine == IR_COMBINE_EXCHANGE && !is_used ? "Store" : names[combine];
-        const char *value = wgsl_argument(writer, writer->operands[1]);
-        old = wgsl_format(writer, "atomic%s(&%s, %s)", name, cell.text,
-                          reinterpret(writer, value, scalar, cell.scalar));
-        if (!is_used)
-            wgsl_line(writer, "%s;", old);
-    }
-    if (is_used)
-        wgsl_define(writer, reinterpret(writer, old, cell.scalar, scalar), false);
-}
-
 static void write_buffer_length(Writer *writer) {
     Place place = wgsl_place(writer, writer->operands[0]);
     const char *name = wgsl_global(writer, place.global)->name;
@@ -407,6 +327,6 @@ void wgsl_write_memory(Writer *writer) {
         write_counter_add(writer);
         break;
     default:
-        write_atomic(writer);
+        wgsl_write_atomic(writer);
     }
 }

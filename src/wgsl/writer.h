@@ -61,6 +61,13 @@ typedef struct Place {
     uint32_t offset, lane_stride; // among words, in bytes
 } Place;
 
+// The WGSL variable, or part of one, that holds a scalar that is not plain.
+typedef struct Cell {
+    const char *text;
+    IrScalar scalar;
+    bool is_atomic;
+} Cell;
+
 typedef struct Value {
     const char *text;
     bool is_compound; // it needs brackets to be an operator's operand
@@ -219,11 +226,14 @@ void wgsl_define_name(Writer *writer, IrValue value, const char *name);
 // These write the current instruction.
 void wgsl_write_operation(Writer *writer); // operations.c
 void wgsl_write_memory(Writer *writer);    // places.c
+void wgsl_write_atomic(Writer *writer);    // atomics.c
 void wgsl_write_texture(Writer *writer);   // textures.c
 void wgsl_write_wave(Writer *writer);      // waves.c
 
 // places.c
 Place wgsl_place(Writer *writer, IrValue pointer);
+Cell wgsl_cell_at(Writer *writer, const Place *place);
+const char *wgsl_reinterpret(Writer *writer, const char *text, IrScalar from, IrScalar to);
 // textures.c
 const char *wgsl_texture_type(Writer *writer, const IrGlobal *global);
 
