@@ -59,3 +59,13 @@ umber(batch - STDIN empty SAYS "0 compiled, 0 failed")
 umber(batch nowhere STATUS 1 SAYS "cannot read 'nowhere'")
 umber(batch jobs -j 0 STATUS 2 SAYS "-j takes a number")
 umber(batch STATUS 2)
+
+# Enough jobs, for every target, that threads meet in the cache. ThreadSanitizer watches this.
+set(crowd "")
+foreach(target -nologo -spirv -wgsl)
+  string(APPEND crowd "-T ps_6_0 ${target} a.hlsl -vary LIGHTS=1,2,3,4,5,6 -vary FOG=1,2,3,4,5,6"
+                      " -Fo crowd{LIGHTS}_{FOG}${target} -Fre crowd{LIGHTS}_{FOG}${target}.json\n")
+endforeach()
+given(crowd "${crowd}")
+umber(batch crowd -j 8 SAYS "^108 compiled, 0 failed")
+expect_as_alone(crowd5_6-wgsl -wgsl -DLIGHTS=5 -DFOG=6)

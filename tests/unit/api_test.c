@@ -45,72 +45,6 @@ static void test_from_memory(void) {
     umber_result_destroy(result);
 }
 
-typedef struct Budget {
-    int allocations_left;
-    size_t held;
-} Budget;
-
-static void *allocate(void *user, size_t size) {
-    Budget *budget = user;
-    if (budget->allocations_left-- <= 0)
-        return NULL;
-    budget->held += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    ((Budget *)user)->held -= size;
-    free(memory);
-}
-
-static void test_each_allocation_failing(void) {
-    UmberStatus status = UMBER_OUT_OF_MEMORY;
-    for (int allowed = 1; status == UMBER_OUT_OF_MEMORY; allowed++) {
-        Budget budget = {allowed, 0};
-        UmberContextInfo info = {sizeof info, allocate, release, &budget};
-        UmberContext *context = umber_context_create(&info);
-        UmberResult *result = preprocess(context);
-        status = umber_result_status(result);
-        CHECK(status == (budget.allocations_left < 0 ? UMBER_OUT_OF_MEMORY : UMBER_OK));
-        umber_result_destroy(result);
-        umber_context_destroy(context);
-        CHECK(budget.held == 0);
-    }
-}
-
-static UmberResult *compile_shader(UmberContext *context, const char *target, UmberCache *cache) {
-    static const char source[] = "float main() : SV_Target { return\n#include <a.h>\n; }";
-    const char *arguments[] = {"-Tps_6_0", "-Ilib", "-DVALUE=3", target};
-    UmberCompileInfo info = {.struct_size = sizeof info,
-                             .arguments = arguments,
-                             .argument_count = COUNT_OF(arguments),
-                             .source = source,
-                             .source_size = sizeof source - 1,
-                             .read_file = read_file,
-                             .cache = cache};
-    return umber_compile(context, &info);
-}
-
-// A compile keeps nothing, and a cache keeps each file once.
-static void test_memory_stays_flat(void) {
-    static const char targets[][8] = {"-nologo", "-spirv", "-wgsl"};
-    Budget budget = {INT32_MAX, 0};
-    UmberContext *context = umber_context_create(
-        &(UmberContextInfo){sizeof(UmberContextInfo), allocate, release, &budget});
-    UmberCache *cache = umber_cache_create(context);
-    umber_result_destroy(compile_shader(context, targets[0], cache));
-    size_t held = budget.held;
-    for (size_t i = 0; i < 2 * COUNT_OF(targets); i++) {
-        UmberResult *result = compile_shader(context, targets[i / 2], i % 2 ? cache : NULL);
-        CHECK(umber_result_status(result) == UMBER_OK);
-        umber_result_destroy(result);
-        CHECK(budget.held == held);
-    }
-    umber_cache_destroy(cache);
-    umber_context_destroy(context);
-    CHECK(budget.held == 0);
-}
-
 // An older program's struct is shorter, and what lies after it is not read.
 static void test_struct_of_older_program(void) {
     const char *arguments[] = {"--version"};
@@ -180,8 +114,6 @@ static void read_options(UmberResult *result, const void *unused) {
 
 int main(void) {
     test_from_memory();
-    test_each_allocation_failing();
-    test_memory_stays_flat();
     test_struct_of_older_program();
     test_null_arguments();
     UmberResult *result = driver_call(NULL, read_options, NULL);

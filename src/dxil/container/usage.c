@@ -259,11 +259,11 @@ static void note_instruction(Finder *finder, BcValue value) {
     const BcValueInfo *info = bc_info(finder->module, value);
     if (info->op == BC_CALL && is_lifetime_marker(finder->module, value))
         return;
+    // Microsoft's validator asks no feature for moving a lane.
+    if (info->op == BC_EXTRACT_ELEMENT || info->op == BC_INSERT_ELEMENT)
+        return;
     uint64_t flags = type_flags(info->type);
-    uint32_t count = info->op == BC_EXTRACT_ELEMENT  ? 1
-                     : info->op == BC_INSERT_ELEMENT ? 2
-                                                     : info->operand_count;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < info->operand_count; i++) {
         BcValue operand = bc_operands(finder->module, info)[i];
         const BcType *type = bc_info(finder->module, operand)->type;
         flags |= type_flags(type);

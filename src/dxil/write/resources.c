@@ -39,8 +39,9 @@ static void describe_texture(Writer *w, const IrType *type, uint32_t global_flag
     view->samples = resource.samples;
     IrScalar scalar = dxil_lane_scalars(w, type->element)[0];
     bool is_wide = ir_scalar_bits(scalar) == 64;
-    view->lanes =
-        (uint8_t)(dxil_lane_count(w, type->element) * (is_wide && scalar == IR_F64 ? 2 : 1));
+    // An annotated handle counts a double as two lanes; before those, its type counted it as one.
+    bool counts_halves = scalar == IR_F64 && w->options->shader_model >= 66;
+    view->lanes = (uint8_t)(dxil_lane_count(w, type->element) * (counts_halves ? 2 : 1));
     view->component = is_wide ? DXIL_COMPONENT_U32 : (uint8_t)dxil_component(scalar);
     if (global_flags & (IR_GLOBAL_UNORM | IR_GLOBAL_SNORM) && ir_scalar_is_float(scalar) &&
         !is_wide)

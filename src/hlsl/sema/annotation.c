@@ -123,7 +123,11 @@ static void check_register(Parser *p, const Variable *variable, const Attribute 
     const char *name = spelling(p, variable->name);
     uint32_t letter = first->values[0];
     const Attribute *second = find_attribute(first->next, ATTRIBUTE_REGISTER);
-    if (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_FIELD)
+    bool is_local = variable->storage == STORAGE_LOCAL;
+    if (is_local && type_holds_resources(variable->type))
+        job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, first->loc,
+                    "a local variable's register is ignored");
+    else if (is_local || variable->storage == STORAGE_FIELD)
         error_at(p, first->loc, "only a global can have a register");
     else if (second != NULL && letter == second->values[0] &&
              (first->values[1] != second->values[1] || first->values[2] != second->values[2]))

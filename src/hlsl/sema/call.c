@@ -171,7 +171,7 @@ static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter)
     if (!(parameter->modifiers & MODIFIER_OUT))
         return convert(p, argument, parameter->type);
     if (type_is_numeric(argument->type) && type_lane_count(argument->type) > 1 &&
-        type_is_numeric(parameter->type) &&
+        type_is_numeric(parameter->type) && type_lane_count(parameter->type) > 1 &&
         type_lane_count(argument->type) != type_lane_count(parameter->type))
         error_at(p, argument->loc, "an output of type '%s' cannot be stored in '%s'",
                  type_name(p->types, parameter->type), type_name(p->types, argument->type));

@@ -80,6 +80,7 @@ struct Scope {
     Scope *parent;
     Record *record;
     Scope *viewed;
+    bool is_kept;        // a block that another kind of scope points to, and so cannot be reused
     Decl *locals;        // of a block, newest first
     VEC(Scope *) usings; // `using namespace`
 };

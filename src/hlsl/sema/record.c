@@ -12,9 +12,6 @@ Record *new_record(Parser *p, TypeKind kind, Atom name, SourceLoc loc, Scope *pa
     record->scope = new_scope(p, SCOPE_RECORD, parent);
     record->scope->record = record;
     record->scope->name = name;
-    if (parent->kind == SCOPE_BLOCK)
-        for (Scope *block = parent; block->kind == SCOPE_BLOCK; block = block->parent)
-            block->record = record; // so that close_block does not reuse it
     if (kind == TYPE_STRUCT)
         record->type = type_intern(p->types, (Type){.kind = TYPE_STRUCT, .record = record});
     return record;

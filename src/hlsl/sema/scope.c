@@ -4,6 +4,10 @@
 Scope *new_scope(Parser *p, ScopeKind kind, Scope *parent) {
     Scope *scope = NEW(p->arena, Scope);
     *scope = (Scope){.kind = kind, .id = ++p->scope_count, .parent = parent};
+    if (kind == SCOPE_BLOCK)
+        return scope;
+    for (; parent != NULL && parent->kind == SCOPE_BLOCK; parent = parent->parent)
+        parent->is_kept = true;
     return scope;
 }
 
@@ -23,7 +27,7 @@ void close_block(Parser *p) {
     for (const Decl *decl = scope->locals; decl != NULL; decl = decl->next_local)
         identifier(p, decl->name)->local = decl->older;
     p->at.scope = scope->parent;
-    if (scope->record != NULL) // a local struct's scope still points here
+    if (scope->is_kept)
         return;
     scope->parent = p->spare_blocks;
     p->spare_blocks = scope;

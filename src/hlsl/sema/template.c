@@ -333,8 +333,11 @@ static void parse_explicit_instantiation(Parser *p) {
 void parse_template_declaration(Parser *p) {
     if (!is_since(p, 2021))
         error_at(p, here(p), "templates need HLSL 2021");
-    if (p->at.scope->kind == SCOPE_BLOCK)
+    if (p->at.scope->kind == SCOPE_BLOCK) {
         error_at(p, here(p), "a template cannot be declared inside a function");
+        skip_declaration(p, true);
+        return;
+    }
     if (peek_next(p) != TOKEN_LESS) {
         parse_explicit_instantiation(p);
         return;
