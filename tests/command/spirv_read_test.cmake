@@ -174,3 +174,14 @@ umber(wgsl calls.spv STATUS 1 SAYS "calls inlined, the code passes the limit")
 given_module(reflected TYPES "${structs} %to_tree = OpTypePointer Uniform %t28
                               %tree = OpVariable %to_tree Uniform")
 umber(reflect reflected.spv STATUS 1 SAYS "limit of 524288 types")
+
+# An inlined call takes more of the stack than a region does.
+set(calls "%f0 = OpFunction %void None %signature %b0 = OpLabel
+           OpControlBarrier %two %two %zero OpReturn OpFunctionEnd")
+foreach(last RANGE 299)
+  math(EXPR next "${last} + 1")
+  string(APPEND calls " %f${next} = OpFunction %void None %signature %b${next} = OpLabel
+                        %x${next} = OpFunctionCall %void %f${last} OpReturn OpFunctionEnd")
+endforeach()
+given_module(chain FUNCTIONS "${calls}" BODY "%call = OpFunctionCall %void %f300")
+umber(wgsl chain.spv STATUS 1 SAYS "nesting here passes the limit")

@@ -201,7 +201,9 @@ static IrValue inline_call(Reader *reader, const Operation *call, const Meaning 
     }
     reader->return_variable = result;
     reader->return_label = ir_block(reader->builder);
+    job_descend(reader->job, 0); // as well as for its region, since a call takes twice the stack
     read_body(reader, function);
+    job_ascend(reader->job);
     ir_end(reader->builder);
     reader->return_label = outer_label;
     reader->return_variable = outer_variable;
