@@ -20,7 +20,8 @@ umber(val vendor.spv SAYS "warning: not every rule was checked for: SPV_ARM_tens
 # Opcode 128 is OpIAdd, which cannot add floats.
 given(inline.hlsl "[[vk::ext_instruction(128)]] float add(float a, float b);
 float main(float x : X) : SV_Target { return add(x, x); }\n")
-umber(-T ps_6_0 -spirv inline.hlsl -Fo inline.spv STATUS 1 SAYS "in inline SPIR-V.*OpIAdd")
+umber(-T ps_6_0 -spirv inline.hlsl -Fo inline.spv STATUS 1
+      SAYS "inline.hlsl:2:.*invalid SPIR-V.*OpIAdd")
 expect_no_file(inline.spv)
 umber(-T ps_6_0 -spirv -Vd inline.hlsl -Fo inline.spv)
 umber(val inline.spv STATUS 1 SAYS "the result must be")
