@@ -129,7 +129,7 @@ bool cli_locate_output(const char *path, char **file) {
         if (descriptor_named(*file) < 0 && lstat(*file, &status) != 0)
             return errno == ENOENT && path[0] != '\0';
         if (S_ISREG(status.st_mode))
-            return access(*file, W_OK) == 0;
+            return true;
         if (!S_ISLNK(status.st_mode) || (stat(*file, &status) == 0 && !S_ISREG(status.st_mode))) {
             free(*file);
             *file = NULL;

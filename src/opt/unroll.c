@@ -8,7 +8,7 @@
 
 enum {
     MAX_ITERATIONS = 4096,
-    MAX_SMALL_LOOP = 160, // instructions after unrolling, for a loop that has no hint
+    MAX_SMALL_LOOP = 240, // scalar operations after unrolling, for a loop that has no hint
     MAX_DISCARDED_WORK = 1 << 21,
 };
 
@@ -54,17 +54,19 @@ static bool runs_once(const Rewriter *rewriter, IrValue loop) {
             !again);
 }
 
-// What is dissolved, or only annotates, does not count.
+// DXIL computes each lane by itself. What is dissolved, or only annotates, does not count.
 static uint32_t count_code(const IrFunction *function, IrValue from, IrValue to) {
     uint32_t count = 0;
     for (IrValue at = from; at < to; at++) {
         IrOp op = function->code.items[at].op;
-        count += op != IR_NOTHING && op != IR_DEBUG_VALUE;
+        const IrType *type = function->code.items[at].type;
+        if (op != IR_NOTHING && op != IR_DEBUG_VALUE)
+            count += type->kind == IR_TYPE_VECTOR ? type->count : 1;
     }
     return count;
 }
 
-// The most instructions that the loop may become; 0 if it is to stay.
+// The most operations that the loop may become; 0 if it is to stay.
 static uint32_t allowance(const Unroller *unroller, IrValue loop) {
     const Rewriter *rewriter = &unroller->rewriter;
     const CompileOptions *options = rewriter->module->options;
@@ -75,7 +77,7 @@ static uint32_t allowance(const Unroller *unroller, IrValue loop) {
         return 0;
     if (hint >= IR_HINT_UNROLL ||
         unroller->illegal_before[rewriter->outline[loop].end] > unroller->illegal_before[loop])
-        return OPT_MAX_INSTRUCTIONS;
+        return UINT32_MAX;
     if (options->target != TARGET_DXIL || options->optimisation == 0 || hint != IR_HINT_NONE)
         return 0;
     return count_code(&rewriter->source, loop, rewriter->outline[loop].end) < MAX_SMALL_LOOP

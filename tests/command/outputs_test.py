@@ -63,7 +63,9 @@ class Outputs(Desk):
 
     def test_read_only_file(self) -> None:
         (self.folder / "out/a.h").chmod(0o444)
-        self.assert_both_fail("Permission denied", **self.as_ordinary_user())
+        self.umber(*COMPILE, "-Fh", "out/a.h", **self.as_ordinary_user())
+        self.assertNotEqual(self.read("out/a.h"), b"old")
+        self.assertEqual(stat.S_IMODE((self.folder / "out/a.h").stat().st_mode), 0o444)
 
     def test_path_that_cannot_be_a_file(self) -> None:
         (self.folder / "loop").symlink_to("loop")

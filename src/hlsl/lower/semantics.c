@@ -107,6 +107,9 @@ Meaning semantic_meaning(Lowering *l, Str name, Point point, const Type *declare
         const SemanticRow *row = &semantics[i];
         if (!str_equal_ignoring_case(name, str_of(row->name)))
             continue;
+        // A culled primitive has no pixels, so Direct3D lets a pixel shader read false.
+        if (row->system_value == IR_SV_CULL_PRIMITIVE && point == PIXEL_IN && !l->is_vulkan)
+            return (Meaning){IR_SV_CULL_PRIMITIVE, NULL, true};
         if (!(row->system_points & (int32_t)point))
             return (Meaning){.is_allowed = (row->plain_points & (int32_t)point) != 0};
         if (l->is_vulkan && (row->located_points & (int32_t)point))

@@ -105,10 +105,12 @@ bool complete_arguments(Parser *p, Template *template, TemplateArguments *argume
                      argument.is_value ? "type" : "constant");
             return false;
         }
-        if ((argument.type->kind == TYPE_TEMPLATE) != parameter->is_template &&
+        if (argument.type->kind == TYPE_TEMPLATE && !parameter->is_template)
+            argument.type = template_type(p, argument.type->template, (TemplateArguments){0}, loc);
+        if (parameter->is_template && argument.type->kind != TYPE_TEMPLATE &&
             !type_is_unknown(argument.type)) {
-            error_at(p, loc, "template argument %u of '%s' must be a %s", complete.count + 1, name,
-                     parameter->is_template ? "template" : "type");
+            error_at(p, loc, "template argument %u of '%s' must be a template", complete.count + 1,
+                     name);
             return false;
         }
         if (argument.is_value && !convert_value(p, template, complete, &argument))

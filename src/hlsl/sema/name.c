@@ -62,7 +62,10 @@ static const Type *named_type(Parser *p, const Name *name) {
     Template *template = decl->kind == DECL_TEMPLATE ? decl->template : injected_template(decl);
     if (template == NULL || (template->kind != TEMPLATE_CLASS && template->kind != TEMPLATE_ALIAS))
         return NULL;
-    if (name->has_arguments)
+    // HLSL lets the brackets go where they would be empty.
+    bool has_defaults =
+        template->parameters.count > 0 && template->parameters.items[0].default_position != 0;
+    if (name->has_arguments || (has_defaults && !p->at.in_angle_brackets))
         return template_type(p, template, name->arguments, name->loc);
     bool ends_argument =
         peek(p) == TOKEN_COMMA || peek(p) == TOKEN_GREATER || peek(p) == TOKEN_SHIFT_RIGHT;

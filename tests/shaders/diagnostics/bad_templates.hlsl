@@ -8,7 +8,7 @@ template <> struct Box<uint> {}; //! error: already been specialised
 template <typename T, typename T> struct Same {}; //! error: two parameters
 template <typename T> struct Deep { typename T::Missing m; }; //! error: is not a struct
 template struct Deep<int>;
-Box<Box> nested; //! error: must be a type
+Box<Box> nested; //! error: too few template arguments
 
 [numthreads(1, 1, 1)]
 void main() {

@@ -18,6 +18,6 @@ template int apply<Square>(int);
 void main() {
     results[0] = apply<Twice>(inputs[0]);
     results[1] = apply<Square>(inputs[0]);
-    Holder<> holder;
+    Holder holder;
     results[2] = holder.step.of(1.5);
 }
