@@ -54,7 +54,7 @@ static bool holds_halves(Writer *writer, const IrType *type) {
 static const char *words_type(Writer *writer, const IrGlobal *global) {
     Global *info = wgsl_global(writer, global);
     IrSpace space = wgsl_space(writer, global);
-    uint32_t size = max_u32(wgsl_extent(wgsl_contents(global)), 1);
+    uint32_t size = max_u32(wgsl_extent(writer, wgsl_contents(global)), 1);
     if (space == IR_SPACE_UNIFORM)
         return wgsl_format(writer, "array<vec4u, %u>", align_up(size, 16) / 16);
     if (space == IR_SPACE_PUSH_CONSTANT) { // where arrays are not allowed

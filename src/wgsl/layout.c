@@ -26,17 +26,24 @@ static uint32_t scalar_size(IrScalar scalar) {
     return scalar == IR_F16 ? 2 : WORD;
 }
 
-uint32_t wgsl_extent(const IrType *type) {
-    uint32_t extent = 0, scalar = scalar_size(type->scalar);
+// Members may overlap, so the last need not reach furthest.
+static uint32_t struct_extent(Writer *writer, const IrType *type) {
+    TypeNotes *notes = &writer->types[type->id];
+    for (uint32_t i = 0; !notes->has_extent && i < type->count; i++)
+        notes->extent = max_u32(notes->extent, type->members[i].offset +
+                                                   wgsl_extent(writer, type->members[i].type));
+    notes->has_extent = true;
+    return notes->extent;
+}
+
+uint32_t wgsl_extent(Writer *writer, const IrType *type) {
+    uint32_t scalar = scalar_size(type->scalar);
     switch (type->kind) {
     case IR_TYPE_STRUCT:
-        for (uint32_t i = 0; i < type->count; i++)
-            if (i == 0 || type->members[i].offset >= type->members[extent].offset)
-                extent = i;
-        return type->count ? type->members[extent].offset + wgsl_extent(type->members[extent].type)
-                           : 0;
+        return struct_extent(writer, type);
     case IR_TYPE_ARRAY:
-        return type->count ? (type->count - 1) * type->stride + wgsl_extent(type->element) : 0;
+        return type->count ? (type->count - 1) * type->stride + wgsl_extent(writer, type->element)
+                           : 0;
     case IR_TYPE_MATRIX:
         return type->row_major ? (type->element->count - 1) * type->stride + type->count * scalar
                                : (type->count - 1) * type->stride + type->element->count * scalar;

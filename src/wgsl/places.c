@@ -115,7 +115,7 @@ static const char *word_at(Writer *writer, const Place *place) {
     if (space != IR_SPACE_PUSH_CONSTANT)
         return wgsl_format(writer, "%s[%s]", name, index);
     Text words = {.arena = writer->arena};
-    for (uint32_t i = 0; i * WORD < wgsl_extent(place->global->type); i++)
+    for (uint32_t i = 0; i * WORD < wgsl_extent(writer, place->global->type); i++)
         wgsl_list(writer, &words, wgsl_format(writer, "%s.word%u", name, i));
     return wgsl_format(writer, "array(%s)[%s]", text_finish(&words).data, index);
 }

@@ -48,7 +48,9 @@ typedef struct Signature {
     Text parameters, prologue, members, results;
     Map seen, member_names, locations;
     const char *built_in_names[IR_SV_COUNT]; // of the parameters
-    bool has_position, has_dual_source;
+    bool is_output[IR_SV_COUNT];
+    uint32_t parameter_count;
+    bool has_dual_source;
     // The variable being added:
     const IrGlobal *global;
     uint32_t place, location;
@@ -56,6 +58,8 @@ typedef struct Signature {
 
 static void add_parameter(Signature *signature, const char *attributes, const char *name,
                           const char *type) {
+    if (++signature->parameter_count > WGSL_MAX_PARAMETERS)
+        wgsl_refuse(signature->writer, "an entry point with more than 255 inputs");
     wgsl_append(signature->writer, &signature->parameters, "\n  %s %s: %s,", attributes, name,
                 type);
 }
@@ -159,7 +163,10 @@ static void add_built_in(Signature *signature) {
         wgsl_require(writer, FEATURE_PRIMITIVE_INDEX);
     if (strstr(row->name, "subgroup"))
         wgsl_require(writer, FEATURE_SUBGROUPS);
-    signature->has_position |= value == IR_SV_POSITION;
+    if (global->space == IR_SPACE_OUTPUT && signature->is_output[value])
+        wgsl_refuse(writer,
+                    wgsl_format(writer, "two outputs that are the built-in '%s'", row->name));
+    signature->is_output[value] |= global->space == IR_SPACE_OUTPUT;
     bool is_invariant =
         value == IR_SV_POSITION && (global->flags & (IR_GLOBAL_INVARIANT | IR_GLOBAL_PRECISE));
     const char *attributes =
@@ -179,6 +186,8 @@ static void add_built_in(Signature *signature) {
         reference = wgsl_part(writer, reference, type, 0);
         type = type->element;
     }
+    if (value != IR_SV_CLIP_DISTANCE && (!ir_is_lanes(type) || type->count != row->lanes))
+        wgsl_refuse(writer, wgsl_format(writer, "the built-in '%s' with this type", row->name));
     add_leaf(signature, attributes, reference, wgsl_type(writer, type), wanted);
 }
 
@@ -250,7 +259,7 @@ void wgsl_open_entry_point(Writer *writer, uint32_t index) {
     const Words *reached = &writer->entry_globals[index];
     for (uint32_t i = 0; i < reached->count; i++)
         add_global(&signature, writer->module->globals.items[reached->items[i]]);
-    if (entry->stage == STAGE_VERTEX && !signature.has_position) {
+    if (entry->stage == STAGE_VERTEX && !signature.is_output[IR_SV_POSITION]) {
         wgsl_append(writer, &signature.members, "  @builtin(position) %s: vec4f,\n",
                     wgsl_name_in(writer, &signature.member_names, "position"));
         wgsl_list(writer, &signature.results, "vec4f()");

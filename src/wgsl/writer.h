@@ -101,6 +101,8 @@ typedef struct TypeNotes {
     const char *name;
     const char **members;
     Measure measure;
+    uint32_t extent; // see wgsl_extent
+    bool has_extent;
 } TypeNotes;
 
 typedef struct Writer {
@@ -195,7 +197,7 @@ void wgsl_check_barriers(Writer *writer);
 // layout.c. Null if no WGSL type has the layout.
 const Layout *wgsl_lay_out(Writer *writer, const IrGlobal *global);
 // The bytes that a memory type covers, without any unsized array.
-uint32_t wgsl_extent(const IrType *type);
+uint32_t wgsl_extent(Writer *writer, const IrType *type);
 
 // globals.c
 void wgsl_declare_globals(Writer *writer);

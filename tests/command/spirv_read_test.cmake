@@ -129,6 +129,17 @@ given_module(repeated BODY "%value = OpLoad %uint %word OpSelectionMerge %end No
                             OpSwitch %value %end 1 %end 1 %end %end = OpLabel")
 umber(wgsl repeated.spv STATUS 1 SAYS "one case twice")
 
+# The first member reaches past the second.
+given_module(overlap
+  ANNOTATIONS "OpDecorate %pushed Block OpDecorate %pair ArrayStride 64
+               OpMemberDecorate %pushed 0 Offset 0 OpMemberDecorate %pushed 1 Offset 4"
+  TYPES "%one = OpConstant %uint 1 %pair = OpTypeArray %uint %two %pushed = OpTypeStruct %pair %uint
+         %to_pushed = OpTypePointer PushConstant %pushed %to_part = OpTypePointer PushConstant %uint
+         %constants = OpVariable %to_pushed PushConstant"
+  BODY "%part = OpAccessChain %to_part %constants %zero %one
+        %value = OpLoad %uint %part OpStore %word %value")
+umber(wgsl overlap.spv PRINTS "word16: u32.*[.]word16")
+
 # Arrays that a browser refuses
 function(refuse_array type message)
   given_module(array
