@@ -49,7 +49,10 @@ static void report_stray(Preprocessor *pp, Token token) {
 static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
     if (tokens->count >= MAX_TOKENS)
         job_fatal(pp->job, loc, "the source passes the limit of %d tokens", MAX_TOKENS);
-    uint32_t capacity = min_u32(max_u32(4 * tokens->count, LARGE_SHADER_TOKENS), MAX_TOKENS);
+    // A source that includes nothing is seldom large, and room that is never used is still
+    // resident.
+    uint32_t expected = pp->dependencies->count > 1 ? LARGE_SHADER_TOKENS : 0;
+    uint32_t capacity = min_u32(max_u32(4 * tokens->count, expected), MAX_TOKENS);
     vec_reserve(&pp->job->arena, tokens, capacity - tokens->count);
 }
 
