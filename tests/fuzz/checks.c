@@ -50,7 +50,8 @@ static bool contains(const char *data, size_t size, const char *word) {
 
 // A source can break some of Vulkan's rules that only the validator knows, or spell SPIR-V itself.
 static bool is_fault_of_source(const char *error, const char *source, size_t size) {
-    static const char *const rules[] = {" alignment of ", "the alignment must be", " is only for ",
+    static const char *const rules[] = {" alignment of ",   "the alignment must be",
+                                        " is only for ",    " cannot be an input of ",
                                         "the count passes", "micromaps"};
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
         if (strstr(error, rules[i]))

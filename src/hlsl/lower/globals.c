@@ -57,10 +57,6 @@ static void declare_builtin_variable(Lowering *l, const Variable *variable,
                                   value_type(l, variable->type));
     add_decoration(l, &global->decorations, DECORATION_BUILT_IN, builtin->values, 1);
     global->io.system_value = IR_SV_OPAQUE;
-    const Type *element = type_innermost(variable->type);
-    if (is_input && l->options->stage == STAGE_PIXEL && type_is_numeric(element) &&
-        scalar_is_integer(element->scalar))
-        global->io.interpolation = IR_INTERPOLATE_FLAT;
 }
 
 static IrSpace space_of(const Variable *variable, IrSpace usual) {
@@ -203,6 +199,7 @@ static void declare_direct_block(Lowering *l, const Variable *variable,
 
 static void declare_external(Lowering *l, const Variable *variable) {
     const Attribute *attributes = variable->attributes, *found;
+    l->b->loc = variable->loc;
     if ((found = find_attribute(attributes, ATTRIBUTE_CONSTANT_ID)))
         declare_specialisation_constant(l, variable, found->values[0]);
     else if ((found = find_attribute(attributes, ATTRIBUTE_PUSH_CONSTANT)) ||

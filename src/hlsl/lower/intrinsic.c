@@ -133,8 +133,6 @@ IrValue read_system_value(Lowering *l, IrSystemValue value, const IrType *type) 
     if (l->system_values[value] == NULL) {
         l->system_values[value] = ir_new_global(l->module, IR_SPACE_INPUT, type, 0, l->b->loc);
         l->system_values[value]->io.system_value = value;
-        bool is_per_pixel = l->is_vulkan && l->options->stage == STAGE_PIXEL;
-        l->system_values[value]->io.interpolation = is_per_pixel ? IR_INTERPOLATE_FLAT : 0;
     }
     return ir_load(l->b, l->system_values[value]->value);
 }

@@ -4,6 +4,12 @@
 
 enum { ROW_BYTES = 16 }; // of a constant buffer's register, and of std140's smallest element
 
+// Within this, no sum of an offset and a size can overflow.
+static void check_size(const Lowering *l, uint64_t size, SourceLoc loc) {
+    if (size > INT32_MAX)
+        job_fatal(l->job, loc, "this passes the limit of 2 GiB for a type in a buffer");
+}
+
 Packing constant_packing(const Lowering *l) {
     static const Packing packings[] = {[VULKAN_LAYOUT_RELAXED] = PACKING_RELAXED_140,
                                        [VULKAN_LAYOUT_GL] = PACKING_STD140,
@@ -58,6 +64,7 @@ static Layout array_layout(Lowering *l, Layout element, uint32_t count, Packing 
     if (l->is_vulkan)
         element.size = max_u32(element.size, 1);
     type.stride = max_u32(array_stride(element, packing), 1);
+    check_size(l, (uint64_t)type.stride * count, l->b->loc);
     return repeat(element, count, packing, ir_intern_type(l->module, type));
 }
 
@@ -158,9 +165,12 @@ static void check_overlaps(Lowering *l, const Record *record, const IrMember *me
 static uint32_t place_members(const Lowering *l, const Record *record, IrMember *members,
                               const Layout *layouts, Packing packing) {
     uint32_t end = 0;
-    for (uint32_t i = 0; i < record->member_count; i++)
-        if (members[i].offset != IR_UNASSIGNED)
-            end = max_u32(end, members[i].offset + layouts[i].size);
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        if (members[i].offset == IR_UNASSIGNED)
+            continue;
+        check_size(l, (uint64_t)members[i].offset + layouts[i].size, record->loc);
+        end = max_u32(end, members[i].offset + layouts[i].size);
+    }
     // A member without an offset follows the one before it; or, by Direct3D's rule, all that have
     // one.
     const Variable *block = record->fields.count > 0 ? record->fields.items[0]->block : NULL;
@@ -171,6 +181,7 @@ static uint32_t place_members(const Lowering *l, const Record *record, IrMember 
             members[i].offset = place_member(next, layouts[i], packing);
         else if (follows_all)
             continue;
+        check_size(l, (uint64_t)members[i].offset + layouts[i].size, record->loc);
         next = members[i].offset + layouts[i].size;
         end = max_u32(end, next);
     }

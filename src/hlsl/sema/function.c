@@ -62,8 +62,9 @@ static void parse_parameters(Parser *p, Function *function) {
 static void check_signature(Parser *p, const Function *function) {
     check_attributes(p, function->attributes, ON_FUNCTION);
     check_modifiers(p, function->modifiers, ON_FUNCTION, function->loc);
-    if (function->result->kind == TYPE_STRING)
-        error_at(p, function->loc, "a function cannot return a string");
+    const Type *result = function->result;
+    if (result->kind == TYPE_STRING || (result->kind == TYPE_ARRAY && result->count == 0))
+        error_at(p, function->loc, "a function cannot return '%s'", type_name(p->types, result));
     if (function->is_const && (function->owner == NULL || (function->modifiers & MODIFIER_STATIC)))
         error_at(p, function->loc, "only a method that is not static can be 'const'");
 }

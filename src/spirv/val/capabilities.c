@@ -145,7 +145,11 @@ static void check_vulkan_capability(Validator *v, const SpirvEntry *entry) {
             v->vulkan >= range->vulkan)
             return;
     }
-    REQUIRE(has_any_extension(v, &spirv_needs[entry->needs]),
+    // Vulkan 1.1 gets SPIR-V 1.4 by an extension of its own, which brings all that is core there.
+    const SpirvNeeds *needs = &spirv_needs[entry->needs];
+    if (v->version == SPIRV_1_4 && needs->version == SPIRV_1_4)
+        return;
+    REQUIRE(has_any_extension(v, needs),
             "%s does not take the %s capability, or takes it only with an extension",
             v->options->environment->name, spirv_name(entry->name));
 }

@@ -240,6 +240,16 @@ static void decorate_if_assigned(Writer *writer, SpirvId id, SpvDecoration decor
         DECORATE(writer, id, decoration, value);
 }
 
+// A built-in that is no parameter belongs to all entry points. A pixel shader's must be flat if it
+// is an integer, and a vertex shader's must not be, so the two cannot share a variable.
+static bool is_flat_built_in(const Writer *writer, const IrGlobal *global) {
+    const IrType *type = spirv_without_arrays(global->type);
+    return writer->stage == STAGE_PIXEL && global->space == IR_SPACE_INPUT &&
+           (global->io.system_value == IR_SV_OPAQUE ||
+            (global->io.system_value != IR_SV_NONE && !global->name)) &&
+           ir_is_lanes(type) && type->scalar != IR_BOOL && !ir_scalar_is_float(type->scalar);
+}
+
 static void decorate_stage_io(Writer *writer, const IrGlobal *global, Variable *variable) {
     // In the order of IrInterpolation's bits.
     static const uint16_t interpolations[] = {SpvDecorationFlat, SpvDecorationNoPerspective,
@@ -253,7 +263,8 @@ static void decorate_stage_io(Writer *writer, const IrGlobal *global, Variable *
     decorate_if_assigned(writer, id, SpvDecorationLocation, io->location);
     decorate_if_assigned(writer, id, SpvDecorationComponent, io->component);
     decorate_if_assigned(writer, id, SpvDecorationIndex, io->blend_index);
-    uint32_t interpolation = io->interpolation;
+    uint32_t interpolation =
+        io->interpolation | (is_flat_built_in(writer, global) ? IR_INTERPOLATE_FLAT : 0);
     if (variable->built_in == SpvBuiltInBaryCoordNoPerspKHR)
         interpolation &= ~(uint32_t)IR_INTERPOLATE_NO_PERSPECTIVE;
     for (uint32_t i = 0; i < COUNT_OF(interpolations); i++) {
@@ -343,7 +354,7 @@ static uint64_t variable_key(const IrGlobal *global, VariableRole role, uint32_t
 
 uint32_t spirv_variable(Writer *writer, const IrGlobal *global, VariableRole role,
                         uint32_t element) {
-    uint64_t key = variable_key(global, role, element);
+    uint64_t key = variable_key(global, role, is_flat_built_in(writer, global) ? 1 : element);
     uint32_t number = map_get(&writer->variable_numbers, key);
     if (number)
         return number - 1;

@@ -2,6 +2,8 @@
 enum Mode { OFF, ON };
 struct Pair { int operator+(int a, int b) { return a; } }; //! error: cannot take 3 operands
 void fill(out float4 whole) { whole = 0; }
+typedef int Endless[];
+Endless endless(); //! error: cannot return 'int[]'
 void again(int a = 1);
 void again(int a = 2) {} //! error: already has a default
 
