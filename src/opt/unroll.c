@@ -8,7 +8,7 @@
 
 enum {
     MAX_ITERATIONS = 4096,
-    MAX_SMALL_LOOP = 240, // scalar operations after unrolling, for a loop that has no hint
+    MAX_SMALL_LOOP = 160, // scalar operations after unrolling, for a loop that has no hint
     MAX_DISCARDED_WORK = 1 << 21,
 };
 
