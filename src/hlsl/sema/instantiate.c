@@ -236,7 +236,10 @@ static const Type *instantiate_alias(Parser *p, const Template *template,
 
 const Type *template_type(Parser *p, Template *template, TemplateArguments arguments,
                           SourceLoc loc) {
-    if (!complete_arguments(p, template, &arguments, loc))
+    job_descend(p->job, loc); // a default may name the template itself
+    bool is_complete = complete_arguments(p, template, &arguments, loc);
+    job_ascend(p->job);
+    if (!is_complete)
         return p->types->poison;
     if (template->kind == TEMPLATE_ALIAS)
         return instantiate_alias(p, template, arguments, loc);
