@@ -19,6 +19,13 @@
 #define PRINTF_LIKE(format_at, values_at)
 #endif
 
+// For a function that good input seldom reaches, so that paths to it are laid out of the way.
+#ifdef __GNUC__
+#define SELDOM __attribute__((cold))
+#else
+#define SELDOM
+#endif
+
 // Under AddressSanitizer, all of an arena that is not a live allocation is poisoned.
 #if defined(__SANITIZE_ADDRESS__)
 #define ARENA_IS_GUARDED 1

@@ -2,7 +2,7 @@
 #include "base/atom.h"
 
 // Enough for a small shader, so that its table never moves.
-enum { EXPECTED_ATOMS = 700 };
+enum { EXPECTED_ATOMS = 500 };
 
 void atoms_init(Atoms *atoms, Arena *arena) {
     *atoms = (Atoms){.arena = arena};
@@ -11,7 +11,13 @@ void atoms_init(Atoms *atoms, Arena *arena) {
     vec_push(arena, &atoms->strings, STR(""));
 }
 
-static inline Atom find_hashed(const Atoms *atoms, Str text, uint32_t hash) {
+static ShortText pad(Str text) {
+    ShortText padded = {{0, 0}};
+    memcpy(&padded, text.data, text.length);
+    return padded;
+}
+
+static Atom find_long(const Atoms *atoms, Str text, uint32_t hash) {
     IndexProbe probe = index_probe(&atoms->index, hash);
     for (Atom atom; (atom = index_next(&atoms->index, &probe)) != 0;)
         if (str_equal(atoms->strings.items[atom], text))
@@ -19,18 +25,34 @@ static inline Atom find_hashed(const Atoms *atoms, Str text, uint32_t hash) {
     return 0;
 }
 
+static Atom add(Atoms *atoms, Str kept, uint32_t hash) {
+    Atom atom = atoms->strings.count;
+    vec_push(atoms->arena, &atoms->strings, kept);
+    index_add(atoms->arena, &atoms->index, hash, atom);
+    return atom;
+}
+
+Atom atom_add_short(Atoms *atoms, ShortText text, size_t length) {
+    ShortText *kept = arena_alloc_raw(atoms->arena, sizeof *kept);
+    *kept = text;
+    return add(atoms, (Str){(const char *)kept, length}, atom_short_hash(text));
+}
+
 Atom atom_find(const Atoms *atoms, Str text) {
-    return find_hashed(atoms, text, hash_bytes(text.data, text.length));
+    if (text.length == 0)
+        return 0;
+    return atom_is_short(text) ? atom_find_short(atoms, pad(text), text.length)
+                               : find_long(atoms, text, hash_bytes(text.data, text.length));
 }
 
 Atom atom_intern(Atoms *atoms, Str text) {
+    if (text.length == 0)
+        return 0;
+    if (atom_is_short(text)) {
+        Atom atom = atom_find(atoms, text);
+        return atom != 0 ? atom : atom_add_short(atoms, pad(text), text.length);
+    }
     uint32_t hash = hash_bytes(text.data, text.length);
-    Atom atom = find_hashed(atoms, text, hash);
-    if (atom != 0 || text.length == 0)
-        return atom;
-    atom = atoms->strings.count;
-    Str copy = {str_copy(atoms->arena, text), text.length};
-    vec_push(atoms->arena, &atoms->strings, copy);
-    index_add(atoms->arena, &atoms->index, hash, atom);
-    return atom;
+    Atom atom = find_long(atoms, text, hash);
+    return atom != 0 ? atom : add(atoms, (Str){str_copy(atoms->arena, text), text.length}, hash);
 }

@@ -60,12 +60,12 @@ void job_start(Job *job);
 void job_destroy(Job *job);
 
 // After too many errors the job is abandoned.
-void job_error(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+SELDOM void job_error(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 void job_verror(Job *job, SourceLoc loc, const char *format, va_list values) PRINTF_LIKE(3, 0);
-void job_warning(Job *job, Warning warning, SourceLoc loc, const char *format, ...)
+SELDOM void job_warning(Job *job, Warning warning, SourceLoc loc, const char *format, ...)
     PRINTF_LIKE(4, 5);
 // Adds to the error or warning before it.
-void job_note(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+SELDOM void job_note(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 // Records an error, even when muted, and abandons the job.
 _Noreturn void job_fatal(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 

@@ -1,7 +1,8 @@
 // Hash tables with open addressing and linear probing.
 #include "base/map.h"
 
-enum { FIRST_CAPACITY = 16 };
+// While a table is small, moving its entries costs more than its room does.
+enum { FIRST_CAPACITY = 16, SMALL_CAPACITY = 4096 };
 
 typedef struct MapEntry {
     uint64_t key;
@@ -10,13 +11,13 @@ typedef struct MapEntry {
 } MapEntry;
 
 static bool is_crowded(uint32_t count, uint32_t capacity) {
-    return count >= capacity - capacity / 4;
+    return count >= capacity / 2;
 }
 
 static uint32_t grown_capacity(Arena *arena, uint32_t capacity) {
     if (capacity >= UINT32_C(1) << 27)
         longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
-    return capacity > 0 ? capacity * 2 : FIRST_CAPACITY;
+    return capacity == 0 ? FIRST_CAPACITY : capacity * (capacity < SMALL_CAPACITY ? 4 : 2);
 }
 
 // The key's entry, or the free one where it belongs.

@@ -61,6 +61,15 @@ static uint64_t encode(Binary value, Format format) {
     return ((uint64_t)(biased < 1 ? 0 : biased - 1) << format.fraction_bits) + kept;
 }
 
+// The common case: a positive number whose exponent is a normal one in both formats.
+static uint64_t convert_normal(uint64_t bits, Format from, Format to) {
+    int dropped = from.fraction_bits - to.fraction_bits;
+    if (dropped < 0)
+        return (bits << -dropped) + ((uint64_t)(to.bias - from.bias) << to.fraction_bits);
+    uint64_t rounded = (bits + bit(dropped - 1) - 1 + (bits >> dropped & 1)) >> dropped;
+    return rounded - ((uint64_t)(from.bias - to.bias) << to.fraction_bits);
+}
+
 static uint64_t convert(uint64_t bits, unsigned from_width, unsigned to_width) {
     if (from_width == to_width)
         return bits;
@@ -68,6 +77,10 @@ static uint64_t convert(uint64_t bits, unsigned from_width, unsigned to_width) {
     Format to = format_of(to_width);
     uint64_t sign = (bits >> (from_width - 1) & 1) << (to_width - 1);
     bits &= bit((int)from_width - 1) - 1;
+    int exponent = (int)(bits >> from.fraction_bits) - from.bias,
+        bias = from.bias < to.bias ? from.bias : to.bias;
+    if (exponent > -bias && exponent <= bias)
+        return sign | convert_normal(bits, from, to);
     if (bits < infinity_of(from))
         return sign | encode(decode(bits, from), to);
     uint64_t payload = bits - infinity_of(from);

@@ -80,31 +80,47 @@ void ir_finish(IrBuilder *builder) {
     module->tables->idle_builders = state;
 }
 
-IrValue ir_append(IrBuilder *builder, const IrRequest *request) {
+// Makes room for one more instruction. There is always as much for its note.
+SELDOM static void make_room(IrBuilder *builder, uint32_t operand_count) {
     Arena *arena = &builder->module->job->arena;
     IrFunction *function = builder->function;
-    if (request->count > UINT16_MAX)
+    Words *notes = &builder->state->notes;
+    if (operand_count > UINT16_MAX)
         job_fatal(builder->module->job, builder->loc,
                   "this needs more than the limit of %d values at once", UINT16_MAX);
-    IrInstruction instruction = {
+    vec_reserve(arena, &function->operands, operand_count);
+    vec_reserve(arena, &function->code, 1);
+    vec_reserve(arena, notes, function->code.capacity - notes->count);
+}
+
+IrValue ir_append(IrBuilder *builder, const IrRequest *request) {
+    IrFunction *function = builder->function;
+    uint32_t count = request->count;
+    if (function->code.count == function->code.capacity || count > UINT16_MAX ||
+        count > function->operands.capacity - function->operands.count)
+        make_room(builder, count);
+    IrValue value = function->code.count++;
+    uint32_t first_operand = function->operands.count;
+    function->operands.count += count;
+    IrValue *operands = function->operands.items + first_operand;
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = request->operands[i];
+    uint8_t flags = builder->flags;
+    // What is split off a non-uniform access is one too.
+    if (request->op >= IR_ACCESS && request->op <= IR_STORE && ir_is_instruction(operands[0]))
+        flags |= function->code.items[operands[0]].flags & IR_FLAG_NON_UNIFORM;
+    function->code.items[value] = (IrInstruction){
         .type = request->type ? request->type : builder->module->tables->void_type,
         .op = (uint8_t)request->op,
-        .flags = builder->flags,
-        .operand_count = (uint16_t)request->count,
-        .first_operand = function->operands.count,
+        .flags = flags,
+        .operand_count = (uint16_t)count,
+        .first_operand = first_operand,
         .imm = request->imm,
         .loc = builder->loc,
     };
-    // What is split off a non-uniform access is one too.
-    if (request->op >= IR_ACCESS && request->op <= IR_STORE &&
-        ir_is_instruction(request->operands[0]))
-        instruction.flags |= function->code.items[request->operands[0]].flags & IR_FLAG_NON_UNIFORM;
-    vec_reserve(arena, &function->operands, request->count);
-    for (uint32_t i = 0; i < request->count; i++)
-        function->operands.items[function->operands.count++] = request->operands[i];
-    vec_push(arena, &function->code, instruction);
-    vec_push(arena, &builder->state->notes, builder->state->clock);
-    return function->code.count - 1;
+    IrBuilderState *state = builder->state;
+    state->notes.items[state->notes.count++] = state->clock;
+    return value;
 }
 
 static IrValue simplify(IrBuilder *builder, const IrRequest *request) {

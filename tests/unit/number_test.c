@@ -62,7 +62,23 @@ static void test_random_values(Job *job) {
     }
 }
 
+// Ties, carries into the exponent and both ends of the normal range, against the hardware.
+static void test_conversions(Job *job) {
+    (void)job;
+    uint64_t state = 1;
+    for (int i = 0; i < 20000; i++) {
+        uint64_t exponent = 1023 - 152 + (check_random(&state) >> 32) % 280;
+        uint64_t fraction = check_random(&state) >> 12;
+        fraction = i % 3 == 0 ? fraction >> 28 << 28 : fraction;
+        fraction |= i % 5 == 0 && exponent < 1023 + 127 ? UINT64_C(0x7FFFFF) << 29 : 0;
+        double value = float_from_bits(exponent << 52 | fraction, 64);
+        CHECK(float_from_bits(float_to_bits(value, 32), 32) == (float)value);
+    }
+    CHECK(float_to_bits(0x1.ffffffp127, 32) == 0x7F800000);
+}
+
 int main(void) {
+    check_in_job(test_conversions);
     check_in_job(test_known_values);
     check_in_job(test_random_values);
     return check_status();

@@ -54,6 +54,10 @@ static const Case accepted[] = {
     {"#if 0\n#bad don't /* \n#if 1/0\n#else\n#endif\n/*\n#else\n*/ \"/*\"\n#elif 1\na\n"
      "#elif 1/0\nb\n#else\nc\n#endif",
      "a"},
+    {"#if 0\na plain line, of some length\nanother that is joined \\\n#endif\n"
+     "and one that starts a comment /*\n#endif\nwhich ends here, much later */ x\n"
+     "// a line comment hides this /* and #this\n  /* first */ #else\nwanted_and_rather_long\n#endif",
+     "wanted_and_rather_long"},
     {"#include \"once.h\"\n#include \"alias.h\"", "once"},
     {"#include \"guard.h\"\n#include \"guard.h\"\n#undef G\n#include \"guard.h\"",
      "guarded guarded"},

@@ -4,8 +4,12 @@
 enum { MAX_PARAMETERS = 1024 };
 
 void pp_set_macro(Preprocessor *pp, Atom name, Macro *macro) {
-    while (pp->macros.count <= name)
-        vec_push(&pp->job->arena, &pp->macros, NULL);
+    if (name >= pp->macros.count) {
+        uint32_t added = name + 1 - pp->macros.count;
+        vec_reserve(&pp->job->arena, &pp->macros, added);
+        memset(pp->macros.items + pp->macros.count, 0, added * sizeof(Macro *));
+        pp->macros.count += added;
+    }
     pp->macros.items[name] = macro;
 }
 

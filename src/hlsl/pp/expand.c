@@ -66,6 +66,10 @@ static inline Expansion *current_expansion(Preprocessor *pp) {
     return NULL;
 }
 
+bool pp_reads_file(Preprocessor *pp) {
+    return current_expansion(pp) == NULL;
+}
+
 void pp_finish_line(Preprocessor *pp) {
     while (pp->expansions.count > 0)
         pop_expansion(pp);

@@ -8,8 +8,9 @@ const LexedFile *pp_lex_file(Job *job, Str text) {
     Tokens *tokens = &file->tokens;
     vec_reserve(&job->arena, tokens, text.length / BYTES_PER_TOKEN + 1);
     Lexer lexer = lexer_start(job, text, 0);
+    struct Macro *no_macro = NULL;
     for (;;) {
-        lexer_take_plain(&lexer, tokens, 0, NULL, 0);
+        lexer_take_plain(&lexer, tokens, 0, (Macros){&no_macro, 1, 1});
         if (tokens->count == tokens->capacity) {
             vec_reserve(&job->arena, tokens, 1);
             continue;
@@ -42,22 +43,24 @@ static const Token *seek(const Lexer *lexer, uint32_t offset) {
     return &tokens->items[high];
 }
 
-void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *const *macros,
-                      uint32_t macro_count) {
+void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
     lexer_peek(lexer);
     uint32_t offset = (uint32_t)(lexer->at - lexer->start);
     const Token *first = seek(lexer, offset), *from = first;
     Token *start = out->items + out->count, *to = start;
     const Token *limit = first->loc == offset ? out->items + out->capacity : start;
+    SourceLoc start_loc = lexer->start_loc;
     Atom *own_atoms = lexer->own_atoms;
+    own_atoms[0] = 1; // punctuators have no text
     for (; to != limit && from->kind != TOKEN_END; from++) {
-        Atom text = own_atoms[from->text];
-        if (text == 0 && from->text != 0)
-            text = own_atoms[from->text] =
-                atom_intern(&lexer->job->atoms, atom_str(lexer->lexed->atoms, from->text));
-        if (text < macro_count && macros[text])
+        if (own_atoms[from->text] == 0)
+            own_atoms[from->text] =
+                1 + atom_intern_in_buffer(&lexer->job->atoms,
+                                          atom_str(lexer->lexed->atoms, from->text));
+        Atom text = own_atoms[from->text] - 1;
+        if (macros_find(macros, text))
             break;
-        *to++ = (Token){from->kind, from->flags | flags, text, from->loc + lexer->start_loc};
+        *to++ = (Token){from->kind, from->flags | flags, text, from->loc + start_loc};
     }
     lexer->lexed_position = (uint32_t)(from - lexer->lexed->tokens.items);
     if (to == start)

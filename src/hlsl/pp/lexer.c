@@ -2,6 +2,8 @@
 // is inside a token.
 #include "hlsl/pp/lexer.h"
 
+#include "hlsl/pp/scan.h"
+
 static const char spellings[TOKEN_KIND_COUNT][4] = {
 #define X(name, spelling) [TOKEN_##name] = {spelling},
     PUNCTUATORS(X)
@@ -16,23 +18,6 @@ Str token_spelling(const Atoms *atoms, Token token) {
 
 static inline bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
-}
-
-static inline bool is_word(char byte) {
-    // clang-format off
-    static const bool table[256] = {
-        ['$'] = 1,
-        ['0'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-        ['A'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-        ['_'] = 1,
-        ['a'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-    };
-    // clang-format on
-    return table[(unsigned char)byte];
-}
-
-static inline bool is_plain_blank(char byte) {
-    return byte == ' ' || byte == '\t' || byte == '\r';
 }
 
 // Passes each backslash that ends a line. Editors leave blanks after them, so those are allowed.
@@ -233,8 +218,11 @@ TokenKind lexer_classify(Str text) {
     return scan_token(text.data, &kind) == text.data + text.length ? kind : TOKEN_STRAY;
 }
 
-static inline Atom intern_spelling(Lexer *lexer, TokenKind kind, const char *at, const char *end) {
-    return kind <= TOKEN_STRAY ? atom_intern(&lexer->job->atoms, (Str){at, (size_t)(end - at)}) : 0;
+static inline Atom intern_spelling(Lexer *lexer, const char *at, const char *end) {
+    Str text = {at, (size_t)(end - at)};
+    bool has_room = (size_t)(lexer->end - at) >= sizeof(ShortText);
+    return has_room ? atom_intern_in_buffer(&lexer->job->atoms, text)
+                    : atom_intern(&lexer->job->atoms, text);
 }
 
 // Scans a copy without splices, in a window that doubles until the token ends well inside it.
@@ -251,7 +239,8 @@ static Token lex_spliced(Lexer *lexer, Token token) {
         size_t length = (size_t)(scan_token(copy, &kind) - copy);
         if (length + LOOKAHEAD < window) {
             token.kind = (uint8_t)kind;
-            token.text = intern_spelling(lexer, kind, copy, copy + length);
+            token.text =
+                kind <= TOKEN_STRAY ? atom_intern(&lexer->job->atoms, (Str){copy, length}) : 0;
             while (length-- > 0)
                 lexer->at = skip_splices(lexer->at) + 1;
             arena_rewind(scratch, mark);
@@ -280,25 +269,37 @@ Token lexer_next(Lexer *lexer) {
     if (*end == '\\')
         return lex_spliced(lexer, token);
     token.kind = (uint8_t)kind;
-    token.text = intern_spelling(lexer, kind, at, end);
+    token.text = kind <= TOKEN_STRAY ? intern_spelling(lexer, at, end) : 0;
     lexer->at = end;
     return token;
 }
 
-void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *const *macros,
-                      uint32_t macro_count) {
-    Atoms *atoms = &lexer->job->atoms;
+// Of an identifier or a number. `has_room` says that the bytes of a whole scan can be read.
+static inline const char *word_end(const char *at, bool has_room) {
+    if (is_digit(*at))
+        return scan_number(at);
+    unsigned length = has_room ? scan_word_length(at) : SCAN_WIDTH;
+    return length < SCAN_WIDTH ? at + length : scan_word(at);
+}
+
+void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
     Token *token = out->items + out->count;
     const char *at = lexer->at;
     unsigned spacing = lexer->flags;
     for (const Token *limit = out->items + out->capacity; token != limit;) {
+        bool has_room = lexer->end - at >= 2 * (ptrdiff_t)SCAN_WIDTH;
+        if (has_room) {
+            Gap gap = scan_gap(at);
+            spacing |= (gap.length > 0) * TOKEN_AFTER_SPACE | gap.has_newline * TOKEN_STARTS_LINE;
+            at += gap.length;
+        }
         const char *end = at + 1;
         TokenKind kind = (TokenKind)punctuators[(unsigned char)*at].single;
         Atom text = 0;
         if (is_word(*at)) {
             kind = is_digit(*at) ? TOKEN_NUMBER : TOKEN_IDENTIFIER;
-            end = kind == TOKEN_NUMBER ? scan_number(at) : scan_word(at);
-            text = atom_intern(atoms, (Str){at, (size_t)(end - at)});
+            end = word_end(at, has_room);
+            text = intern_spelling(lexer, at, end);
         } else if (is_plain_blank(*at) || *at == '\n') {
             spacing |= TOKEN_AFTER_SPACE | (*at++ == '\n' ? TOKEN_STARTS_LINE : 0);
             continue;
@@ -312,7 +313,7 @@ void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *co
         } else if (kind >= TOKEN_COLON) {
             end = scan_punctuator(at, &kind);
         }
-        if (*end == '\\' || (text < macro_count && macros[text]))
+        if (*end == '\\' || macros_find(macros, text))
             break;
         *token++ = (Token){(uint8_t)kind, (uint8_t)(spacing | flags), text,
                            lexer->start_loc + (SourceLoc)(at - lexer->start)};
@@ -361,9 +362,21 @@ void lexer_skip_line(Lexer *lexer) {
     lexer->at = slash || splice_before(at, newline) ? skip_line_slowly(lexer, at) : newline;
 }
 
+// From the end of a line, passes whole lines that can neither be a directive nor hide one.
+static void skip_plain_lines(Lexer *lexer) {
+    const char *at = lexer->at;
+    for (unsigned length = SCAN_WIDTH; length == SCAN_WIDTH && lexer->end - at > SCAN_WIDTH;
+         at += length)
+        length = scan_plain_length(at);
+    while (at != lexer->at && *at != '\n')
+        at--;
+    lexer->at = at;
+}
+
 bool lexer_skip_to_directive(Lexer *lexer) {
     for (;;) {
         lexer->in_directive = false;
+        skip_plain_lines(lexer);
         char first = lexer_peek(lexer);
         if (lexer->at == lexer->end)
             return false;

@@ -14,22 +14,27 @@ typedef struct Lexer {
 
     // Where the text has been cut already.
     const LexedFile *lexed;
-    Atom *own_atoms;         // the job's atom for each of the file's, or 0 until it is met
+    Atom *own_atoms;         // the job's atom for each of the file's, plus one; 0 until it is met
     uint32_t lexed_position; // no token before this is still to come
 } Lexer;
 
 Lexer lexer_start(Job *job, Str text, SourceLoc loc);
 Token lexer_next(Lexer *lexer);
 
+// By atom, as far as the last that was ever defined. The first entry is there, and is null.
+typedef VEC(struct Macro *) Macros;
+
+// Without a branch, since no predictor can tell which side of the count an atom is on.
+static inline struct Macro *macros_find(Macros macros, Atom name) {
+    return macros.items[name < macros.count ? name : 0];
+}
+
 // The fast path, which most tokens take. Appends tokens with `flags` added while there is room, and
 // stops before any that needs the preprocessor: one whose atom has an entry in `macros`, a `#`, a
 // stray byte, the end.
-struct Macro;
-void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *const *macros,
-                      uint32_t macro_count);
+void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros);
 // The same, for a lexer that has `lexed`.
-void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, struct Macro *const *macros,
-                      uint32_t macro_count);
+void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros);
 
 static inline SourceLoc lexer_loc(const Lexer *lexer) {
     return lexer->start_loc + (SourceLoc)(lexer->at - lexer->start);

@@ -9,6 +9,7 @@ Preprocessor *pp_create(Job *job, const PpOptions *options) {
     pp->job = job;
     pp->options = options;
     pp->warnings = (WarningState){job->disabled_warnings, job->fatal_warnings};
+    vec_push(&job->arena, &pp->macros, NULL);
     pp->pragma_operator = atom_intern(&job->atoms, STR("_Pragma"));
     return pp;
 }
@@ -61,10 +62,11 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
     Tokens tokens = {0};
     vec_reserve(&pp->job->arena, &tokens, SMALL_SHADER_TOKENS);
     for (;;) {
-        if (pp->expansions.count == 0 && pp->lexer.lexed)
-            lexer_copy_plain(&pp->lexer, &tokens, pp->packing, pp->macros.items, pp->macros.count);
-        else if (pp->expansions.count == 0)
-            lexer_take_plain(&pp->lexer, &tokens, pp->packing, pp->macros.items, pp->macros.count);
+        bool is_in_file = pp_reads_file(pp);
+        if (is_in_file && pp->lexer.lexed)
+            lexer_copy_plain(&pp->lexer, &tokens, pp->packing, pp->macros);
+        else if (is_in_file)
+            lexer_take_plain(&pp->lexer, &tokens, pp->packing, pp->macros);
         Token token = next_output(pp);
         if (token.kind == TOKEN_STRAY) {
             report_stray(pp, token);

@@ -88,7 +88,7 @@ struct Preprocessor {
     const PpOptions *options;
     Lexer lexer;
 
-    VEC(Macro *) macros; // by atom, as far as the last that was ever defined
+    Macros macros;
     VEC(Expansion) expansions;
     TokenBuffer *free_buffers;
     uint8_t owed_spacing;    // from a macro's name, for the token that replaces it
@@ -114,7 +114,7 @@ struct Preprocessor {
 };
 
 static inline Macro *pp_find_macro(const Preprocessor *pp, Atom name) {
-    return name < pp->macros.count ? pp->macros.items[name] : NULL;
+    return macros_find(pp->macros, name);
 }
 
 static inline Str pp_spelling(const Preprocessor *pp, Token token) {
@@ -140,6 +140,8 @@ Token pp_next_raw(Preprocessor *pp);
 Token pp_next(Preprocessor *pp);
 // Appends the full expansion of tokens taken on their own.
 void pp_expand_alone(Preprocessor *pp, TokenSpan tokens, Tokens *expanded);
+// Whether the next token comes straight from the file.
+bool pp_reads_file(Preprocessor *pp);
 // Drops what is left of the current directive.
 void pp_finish_line(Preprocessor *pp);
 TokenBuffer *pp_take_buffer(Preprocessor *pp);

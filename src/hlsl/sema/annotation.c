@@ -95,6 +95,8 @@ static Attribute *parse_annotation(Parser *p) {
 }
 
 Attribute *parse_annotations(Parser *p, Attribute *list) {
+    if (peek(p) != TOKEN_COLON)
+        return list;
     Attribute *parsed = NULL, *for_profile = NULL;
     // The newest goes first, since the last of two semantics is the one that counts.
     while (!p->at.panicking && accept(p, TOKEN_COLON)) {

@@ -132,7 +132,7 @@ static Attribute *parse_attribute(Parser *p) {
     return check_arguments(p, attribute) ? attribute : NULL;
 }
 
-Attribute *parse_attributes(Parser *p, Attribute *list) {
+Attribute *parse_attribute_groups(Parser *p, Attribute *list) {
     Attribute *parsed = NULL, **link = &parsed;
     while (!p->at.panicking && accept(p, TOKEN_LEFT_BRACKET)) {
         bool is_doubled = accept(p, TOKEN_LEFT_BRACKET);

@@ -1,4 +1,4 @@
-// The names that need no declaration. There is no prelude: each is made when it is first looked up.
+// The names that need no declaration. There is no prelude: each is made only if the source has it.
 #include "hlsl/sema/parser.h"
 
 typedef struct NamedConstant {
@@ -167,11 +167,6 @@ static Decl *new_builtin(Parser *p, Decl decl) {
 // What the global scope and the vk namespace both have kinds of.
 static Decl *find_in_tables(Parser *p, Atom atom, bool in_vk) {
     Str name = atom_str(&p->job->atoms, atom);
-    const Intrinsic *row =
-        find_intrinsic(in_vk ? intrinsic_vk_functions : intrinsic_functions, name.data);
-    if (row != NULL)
-        return new_builtin(p, (Decl){.kind = DECL_INTRINSIC, .name = atom, .intrinsic = row});
-
     const Object *object = find_object(name, in_vk);
     if (object != NULL && object->kind == OBJECT_HEAP) {
         const Type *type = type_intern(p->types, (Type){.kind = TYPE_OBJECT, .object = object});
@@ -226,7 +221,23 @@ Decl *find_builtin(Parser *p, Atom name) {
     return identifier(p, name)->builtin;
 }
 
+// Asking the source for each row's name costs less than searching the rows for each name called.
+void mark_intrinsics(Parser *p) {
+    for (const Intrinsic *row = intrinsic_functions; row->name != NULL; row++) {
+        Atom name = atom_find(&p->job->atoms, str_of(row->name));
+        Identifier *known = identifier(p, name);
+        if (name == 0 || known->is_builtin_known)
+            continue;
+        known->builtin =
+            new_builtin(p, (Decl){.kind = DECL_INTRINSIC, .name = name, .intrinsic = row});
+        known->is_builtin_known = true;
+    }
+}
+
 Decl *find_vk_builtin(Parser *p, Atom name) {
+    const Intrinsic *row = find_intrinsic(intrinsic_vk_functions, spelling(p, name));
+    if (row != NULL)
+        return new_builtin(p, (Decl){.kind = DECL_INTRINSIC, .name = name, .intrinsic = row});
     return find_in_tables(p, name, true);
 }
 

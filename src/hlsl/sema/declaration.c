@@ -30,6 +30,7 @@ static void parse_namespace(Parser *p) {
     }
     if (!expect(p, TOKEN_LEFT_BRACE))
         return;
+    p->is_vk_opened |= scope == p->vk_scope;
     p->at.scope = scope;
     parse_declarations(p);
     p->at.scope = outer;
@@ -76,6 +77,11 @@ static void import_name(Parser *p, const Name *name) {
     }
 }
 
+static void use_namespace(Parser *p, Scope *members) {
+    p->is_vk_opened |= members == p->vk_scope;
+    vec_push(p->arena, &home_scope(p)->usings, members);
+}
+
 static void parse_using(Parser *p) {
     take(p);
     if (peek(p) == TOKEN_IDENTIFIER &&
@@ -91,7 +97,7 @@ static void parse_using(Parser *p) {
     if (name.decl == NULL || (is_directive && name.decl->kind != DECL_NAMESPACE))
         report_undeclared(p, &name, is_directive ? "namespace" : "name");
     else if (is_directive)
-        vec_push(p->arena, &home_scope(p)->usings, name.decl->members);
+        use_namespace(p, name.decl->members);
     else
         import_name(p, &name);
     expect(p, TOKEN_SEMICOLON);

@@ -63,11 +63,25 @@ static Expr *named_value(Parser *p, const Name *name) {
     return &p->poison;
 }
 
+// The commonest operand is a local variable's name alone.
+static Variable *accept_local(Parser *p) {
+    const Token *token = p->at.token;
+    const Decl *decl = own_local(p, token->text);
+    if (decl == NULL || decl->kind != DECL_VARIABLE || decl->variable->storage == STORAGE_FIELD ||
+        token[1].kind == TOKEN_SCOPE || token[1].kind == TOKEN_LEFT_PAREN)
+        return NULL;
+    p->at.token++;
+    return decl->variable;
+}
+
 static Expr *parse_construction(Parser *p, const Type *type, SourceLoc loc) {
     return check_constructor(p, type, parse_arguments(p), loc);
 }
 
 static Expr *parse_named(Parser *p) {
+    Variable *local = accept_local(p);
+    if (local != NULL)
+        return variable_expr(p, local, p->at.token[-1].loc);
     Name name = parse_name(p);
     if (name.type != NULL)
         return parse_construction(p, name.type, name.loc);

@@ -208,6 +208,7 @@ void parse_waiting_body(Parser *p, Function *function) {
     Context saved = begin_replay(p, function->body_position, function->body_scope, function->loc);
     uint32_t errors = p->job->error_count;
     p->at.function = function;
+    p->at.before_locals = p->decl_count;
     p->at.is_reachable = true;
     if (function->result->kind != TYPE_VOID && require_complete(p, function->result, function->loc))
         require_small_enough(p, function->result, function->loc);

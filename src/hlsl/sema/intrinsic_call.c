@@ -51,6 +51,11 @@ const Intrinsic *find_intrinsic(const Intrinsic *table, const char *name) {
     return NULL;
 }
 
+// The next overload, or null.
+static const Intrinsic *next_row(const Intrinsic *row) {
+    return row[1].name != NULL && strcmp(row[1].name, row->name) == 0 ? row + 1 : NULL;
+}
+
 static uint32_t texture_receivers(const Object *texture) {
     unsigned flags = texture->flags, dimension = texture->dimension;
     if (dimension == IR_DIMENSION_SUBPASS)
@@ -420,7 +425,7 @@ bool match_intrinsic(Parser *p, const Intrinsic *first, const Name *name, const 
             !require_small_enough(p, attempt.type_argument, name->loc))
             return false;
     }
-    for (const Intrinsic *row = first; row->name && strcmp(row->name, first->name) == 0; row++) {
+    for (const Intrinsic *row = first; row != NULL; row = next_row(row)) {
         if (object != NULL && !(row->receivers & receivers_of(object->type->object)))
             continue;
         if (!try_row(p, row, attempt, match))

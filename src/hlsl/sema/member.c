@@ -102,13 +102,17 @@ Expr *field_in_scope(Parser *p, Expr *object, const Decl *field, SourceLoc loc) 
 
 // Reads `xyzw` or `rgba`, and returns how many lanes it names; 0 if it is no swizzle of the type.
 static unsigned read_vector_swizzle(const char *text, const Type *type, uint8_t *lanes) {
-    const char *letters = strchr("xyzw", text[0]) != NULL ? "xyzw" : "rgba";
-    unsigned count = 0;
+    enum { XYZW = 1 * MAX_LANES, RGBA = 2 * MAX_LANES };
+    static const uint8_t letters[UINT8_MAX + 1] = {
+        ['x'] = XYZW, ['y'] = XYZW + 1, ['z'] = XYZW + 2, ['w'] = XYZW + 3,
+        ['r'] = RGBA, ['g'] = RGBA + 1, ['b'] = RGBA + 2, ['a'] = RGBA + 3,
+    };
+    unsigned set = letters[(uint8_t)text[0]] < RGBA ? XYZW : RGBA, count = 0;
     for (; text[count] != '\0'; count++) {
-        const char *letter = strchr(letters, text[count]);
-        if (count == MAX_LANES || letter == NULL || letter - letters >= type->columns)
+        unsigned lane = letters[(uint8_t)text[count]] - set;
+        if (count == MAX_LANES || lane >= type->columns)
             return 0;
-        lanes[count] = (uint8_t)(letter - letters);
+        lanes[count] = (uint8_t)lane;
     }
     return count;
 }
@@ -148,8 +152,8 @@ Expr *check_builtin_member(Parser *p, Expr *object, Atom name, SourceLoc loc) {
     }
     Expr *expr = part_of(p, EXPR_SWIZZLE, object, type_lanes(p->types, type->scalar, count), loc);
     memcpy(expr->lanes, lanes, sizeof lanes);
-    for (unsigned i = 1; i < count; i++)
-        if (memchr(lanes, lanes[i], i) != NULL)
+    for (unsigned i = 0, seen = 0; i < count; seen |= 1U << lanes[i++])
+        if (seen >> lanes[i] & 1)
             expr->flags &= (uint8_t)~EXPR_IS_PLACE;
     return expr;
 }

@@ -142,12 +142,33 @@ Name parse_member_name(Parser *p, Scope *members) {
     return parse_name_parts(p, members);
 }
 
+// What the next token means, if it is a whole name of the commonest kinds; else null.
+static inline Decl *plain_meaning(Parser *p) {
+    const Token *token = p->at.token;
+    if (token->kind != TOKEN_IDENTIFIER || token[1].kind == TOKEN_SCOPE)
+        return NULL;
+    Decl *decl = lookup(p, token->text);
+    if (decl == NULL || decl->kind == DECL_VARIABLE)
+        return decl;
+    bool is_plain = decl->kind == DECL_FUNCTION || decl->kind == DECL_INTRINSIC ||
+                    (decl->kind == DECL_TYPE && decl->attributes == NULL);
+    return is_plain && token[1].kind != TOKEN_LESS ? decl : NULL;
+}
+
 Name parse_name(Parser *p) {
     if (p->lookahead.start == p->at.token) {
         p->lookahead.start = NULL;
         p->at.token = p->lookahead.end;
         p->at.is_half_closed = p->lookahead.is_half_closed;
         return p->lookahead.name;
+    }
+    Decl *decl = plain_meaning(p);
+    if (decl != NULL) {
+        const Token *token = take(p);
+        return (Name){.atom = token->text,
+                      .loc = token->loc,
+                      .decl = decl,
+                      .type = decl->kind == DECL_TYPE ? decl->type : NULL};
     }
     return parse_name_parts(p, accept(p, TOKEN_SCOPE) ? p->global_scope : NULL);
 }
@@ -156,6 +177,9 @@ Name parse_name(Parser *p) {
 static const Token *after_type_name(Parser *p) {
     if (peek(p) != TOKEN_IDENTIFIER && peek(p) != TOKEN_SCOPE)
         return NULL;
+    const Decl *decl = plain_meaning(p);
+    if (decl != NULL)
+        return decl->kind == DECL_TYPE ? p->at.token + 1 : NULL;
     Token *start = p->at.token;
     Name name = parse_name(p);
     p->lookahead.start = start;

@@ -58,18 +58,14 @@ void expected(Parser *p, const char *what) {
     p->at.panicking = true;
 }
 
-bool expect(Parser *p, TokenKind kind) {
-    if (accept(p, (int)kind))
-        return true;
+void report_missing_token(Parser *p, TokenKind kind) {
     Str wanted = token_spelling(&p->job->atoms, (Token){.kind = (uint8_t)kind});
     const Token *token = p->at.token;
     // A forgotten semicolon belongs to the line that it should have ended.
-    if (kind == TOKEN_SEMICOLON && token > p->tokens && (token->flags & TOKEN_STARTS_LINE)) {
+    if (kind == TOKEN_SEMICOLON && token > p->tokens && (token->flags & TOKEN_STARTS_LINE))
         error_at(p, token[-1].loc, "expected ';' after '%.*s'", STR_ARG(describe(p, token - 1)));
-        return false;
-    }
-    expected(p, str_format(p->arena, "'%.*s'", STR_ARG(wanted)));
-    return false;
+    else
+        expected(p, str_format(p->arena, "'%.*s'", STR_ARG(wanted)));
 }
 
 Atom expect_identifier(Parser *p, const char *what) {
@@ -92,19 +88,12 @@ bool accept_closing_angle(Parser *p) {
     return true;
 }
 
-static int bracket_change(int kind) {
-    switch (kind) {
-    case TOKEN_LEFT_BRACE:
-    case TOKEN_LEFT_PAREN:
-    case TOKEN_LEFT_BRACKET:
-        return 1;
-    case TOKEN_RIGHT_BRACE:
-    case TOKEN_RIGHT_PAREN:
-    case TOKEN_RIGHT_BRACKET:
-        return -1;
-    default:
-        return 0;
-    }
+static int bracket_change(uint8_t kind) {
+    static const int8_t changes[UINT8_MAX + 1] = {
+        [TOKEN_LEFT_BRACE] = 1,   [TOKEN_LEFT_PAREN] = 1,   [TOKEN_LEFT_BRACKET] = 1,
+        [TOKEN_RIGHT_BRACE] = -1, [TOKEN_RIGHT_PAREN] = -1, [TOKEN_RIGHT_BRACKET] = -1,
+    };
+    return changes[kind];
 }
 
 void skip_group(Parser *p) {
@@ -171,6 +160,7 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens) {
     Parser *p = &parser;
     mark_keywords(p, tokens);
     p->at.scope = p->global_scope = new_scope(p, SCOPE_NAMESPACE, NULL);
+    mark_intrinsics(p);
 
     for (parse_declarations(p); peek(p) != TOKEN_END; parse_declarations(p))
         error_at(p, take(p)->loc, "this '}' closes nothing");

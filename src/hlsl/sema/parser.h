@@ -159,6 +159,7 @@ typedef struct Context {
     Variable *block; // the cbuffer or tbuffer being declared
     Breakable *breakable;
     uint32_t horizon;
+    uint32_t before_locals; // the order of the last declaration before the function's body
     uint32_t instantiation_depth;
     bool in_loop;
     bool is_reachable;
@@ -193,6 +194,7 @@ typedef struct Parser {
 
     VEC(Identifier) identifiers; // by Atom
     Scope *global_scope, *vk_scope;
+    bool is_vk_opened; // its built-in names may be used without `vk::`
     Scope *spare_blocks;
     uint32_t scope_count, decl_count;
     Map members; // from a scope's id and an Atom, to a position in `member_decls` plus one
@@ -274,7 +276,16 @@ static inline bool is_since(const Parser *p, uint32_t language_version) {
     return p->options->language_version >= language_version;
 }
 
-bool expect(Parser *p, TokenKind kind);
+// Reports that the token is missing.
+SELDOM void report_missing_token(Parser *p, TokenKind kind);
+
+static inline bool expect(Parser *p, TokenKind kind) {
+    if (accept(p, (int)kind))
+        return true;
+    report_missing_token(p, kind);
+    return false;
+}
+
 Atom expect_identifier(Parser *p, const char *what);
 bool is_word(const Parser *p, const Token *token, const char *word);
 // Takes a `>`, or half of a `>>`.
@@ -283,11 +294,11 @@ bool accept_closing_angle(Parser *p);
 void skip_group(Parser *p);
 // After a syntax error, passes over the rest of the statement or declaration.
 void recover(Parser *p);
-void error_at(Parser *p, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+SELDOM void error_at(Parser *p, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 // Reports that `what` should stand here, and starts to panic.
-void expected(Parser *p, const char *what);
+SELDOM void expected(Parser *p, const char *what);
 // Makes room for the atoms that were added since parsing began.
-void add_identifiers(Parser *p);
+SELDOM void add_identifiers(Parser *p);
 
 // The result is valid until the next call.
 static inline Identifier *identifier(Parser *p, Atom atom) {
@@ -315,16 +326,36 @@ Decl *declare(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc);
 Decl *find_own(Parser *p, const Scope *scope, Atom name);
 // In the scope, its bases and the namespaces that it uses.
 Decl *find_member(Parser *p, const Scope *scope, Atom name);
-Decl *lookup(Parser *p, Atom name);
+Decl *search_scopes(Parser *p, Atom name);
 // The next declaration of the same name in the same scope.
 Decl *next_overload(const Decl *decl);
 bool is_callable(const Decl *decl);
 
 // builtin.c
 
+void mark_intrinsics(Parser *p);
 Decl *find_builtin(Parser *p, Atom name);
 Decl *find_vk_builtin(Parser *p, Atom name);
 const Type *builtin_type(Parser *p, const char *name);
+
+// What the name means, if that is plainly a local of this function; else null.
+static inline Decl *own_local(Parser *p, Atom name) {
+    Decl *local = identifier(p, name)->local;
+    bool is_own = local != NULL && p->at.function != NULL && local->order > p->at.before_locals;
+    return is_own && p->at.scope->kind == SCOPE_BLOCK ? local : NULL;
+}
+
+// Most names are a local of this function, or mean the same in every scope.
+static inline Decl *lookup(Parser *p, Atom name) {
+    const Identifier *known = identifier(p, name);
+    if (known->local != NULL)
+        return own_local(p, name) ? known->local : search_scopes(p, name);
+    if (known->is_member || p->is_vk_opened || p->at.horizon != UINT32_MAX)
+        return search_scopes(p, name);
+    if (known->global != NULL)
+        return known->global;
+    return known->is_builtin_known ? known->builtin : find_builtin(p, name);
+}
 
 // object.c
 
@@ -351,8 +382,13 @@ void report_undeclared(Parser *p, const Name *name, const char *what);
 // attribute.c
 
 Attribute *new_attribute(Parser *p, AttributeKind kind, SourceLoc loc, uint32_t count);
+Attribute *parse_attribute_groups(Parser *p, Attribute *list);
+
 // Parses any [attributes] that stand here, and puts them after `list`.
-Attribute *parse_attributes(Parser *p, Attribute *list);
+static inline Attribute *parse_attributes(Parser *p, Attribute *list) {
+    return peek(p) == TOKEN_LEFT_BRACKET ? parse_attribute_groups(p, list) : list;
+}
+
 Attribute *join_attributes(Parser *p, const Attribute *first, Attribute *second);
 void check_attributes(Parser *p, const Attribute *list, Subjects subject);
 

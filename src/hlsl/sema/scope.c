@@ -160,7 +160,7 @@ static Decl *find_through_view(Parser *p, const Scope *view, Atom name) {
     return NULL;
 }
 
-Decl *lookup(Parser *p, Atom name) {
+Decl *search_scopes(Parser *p, Atom name) {
     Decl *local = identifier(p, name)->local;
     Decl *too_late = NULL;
     for (const Scope *scope = p->at.scope; scope != NULL; scope = scope->parent) {
