@@ -32,6 +32,7 @@ STAGES = {
     "ms": "mesh",
     "as": "task",
 }
+SLICES = 8
 Job = list[str]
 
 
@@ -106,15 +107,19 @@ def report_processes(umber: str, peer: str, timings: list[Timing]) -> None:
 
 
 def report_batch(umber: str, peer: str, jobs: list[Job], file: Path, threads: int) -> None:
+    """Times our whole batch between slices of the peer's jobs, so that both meet the same noise."""
     file.write_text("".join(shlex.join(job) + "\n" for job in jobs))
-    alone = best_of(3, [umber, "batch", "-j1", str(file)])
-    together = best_of(3, [umber, "batch", f"-j{threads}", str(file)])
-    if alone is None or together is None:
-        sys.exit("the batch failed")
-    start = time.perf_counter()
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(run, ([peer, *job] for job in jobs)))
-    theirs = time.perf_counter() - start
+    alone = together = theirs = 0.0
+    for part in range(SLICES):
+        one, many = (run([umber, "batch", f"-j{count}", str(file)]) for count in (1, threads))
+        if one is None or many is None:
+            sys.exit("the batch failed")
+        alone += one / SLICES
+        together += many / SLICES
+        with ThreadPoolExecutor(threads) as pool:
+            times = pool.map(run, ([peer, *job] for job in jobs[part::SLICES]))
+        # The peer is not charged for a thread that idles at the end of a slice.
+        theirs += sum(filter(None, times)) / threads
     print(f"one batch on {threads} threads: {together:.2f} s beside {theirs:.1f} s")
     print(f"  beside the peer, {threads} at a time: {theirs / together:.1f}x")
     print(f"  beside one thread: {alone / together:.2f}x")

@@ -54,7 +54,7 @@ static Str compile_tokens(Compile *compile, const CompileOptions *options) {
     Job *job = &compile->result->job;
     const Request *request = compile->request;
     Tokens tokens = compile->tokens;
-    Str root_signature = driver_root_signature(job, options, compile->pp, tokens.items[0].loc);
+    Str root_signature = driver_root_signature(job, options, compile->pp, vec_last(&tokens).loc);
     if (options->dxil.root_signature_only)
         return driver_root_signature_container(job, options, root_signature);
     IrModule *module = hlsl_to_ir(job, options, tokens);

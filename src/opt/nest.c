@@ -156,18 +156,10 @@ static void add_results(Rewriter *rewriter, IrValue label, bool are_undefined) {
     }
 }
 
-static void hand_down_exits(Optimiser *optimiser, IrFunction *function) {
+static void copy_with_proxies(Optimiser *optimiser, IrFunction *function, const bool *has_exits) {
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, optimiser, function);
     Proxy *proxies = NEW_ARRAY(rewriter.scratch, Proxy, rewriter.source.code.count);
-    bool *has_exits = NEW_ARRAY(rewriter.scratch, bool, rewriter.source.code.count);
-    for (IrValue at = 1; at < rewriter.source.code.count; at++)
-        if (rewriter.code[at].op == IR_EXIT)
-            has_exits[ir_operand(&rewriter.source, at, 0)] = true;
-        else if (rewriter.code[at].op == IR_REPEAT &&
-                 ir_operand(&rewriter.source, at, 1) != ir_constant_bool(rewriter.module, true))
-            has_exits[rewriter.outline[at].label] = true;
-
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
         IrOp op = rewriter.code[at].op;
         IrValue label = rewriter.outline[at].label, principal = proxies[label].principal;
@@ -190,6 +182,31 @@ static void hand_down_exits(Optimiser *optimiser, IrFunction *function) {
         }
     }
     opt_finish_rewrite(&rewriter, "handing down exits");
+}
+
+// Returns whether some construct has none.
+static bool find_exited(IrModule *module, const IrFunction *function, const Outline *outline,
+                        bool *has_exits) {
+    bool has_unexited = false;
+    for (IrValue at = 1; at < function->code.count; at++) {
+        IrOp op = function->code.items[at].op;
+        if (op == IR_EXIT)
+            has_exits[ir_operand(function, at, 0)] = true;
+        else if (op == IR_REPEAT && ir_operand(function, at, 1) != ir_constant_bool(module, true))
+            has_exits[outline[at].label] = true;
+        else if (op == IR_END)
+            has_unexited |= !has_exits[outline[at].label];
+    }
+    return has_unexited;
+}
+
+static void hand_down_exits(Optimiser *optimiser, IrFunction *function) {
+    Arena *scratch = &optimiser->job->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    bool *has_exits = NEW_ARRAY(scratch, bool, function->code.count);
+    if (find_exited(optimiser->module, function, opt_outline(optimiser->job, function), has_exits))
+        copy_with_proxies(optimiser, function, has_exits);
+    arena_rewind(scratch, mark);
 }
 
 void opt_nest_exits(Optimiser *optimiser, IrFunction *function) {

@@ -56,7 +56,9 @@ void opt_finish_rewrite(Rewriter *rewriter, const char *pass);
 void opt_copy_function(Optimiser *optimiser, IrFunction *function, IrOp marker, const char *pass);
 
 static inline IrValue opt_mapped(const Rewriter *rewriter, IrValue value) {
-    return ir_is_instruction(value) ? rewriter->map[value] : value;
+    // Without a branch, which would often be mispredicted. IR_NONE maps to itself.
+    IrValue instruction = value < IR_CONSTANT_BIT ? value : IR_NONE;
+    return rewriter->map[instruction] | (value ^ instruction);
 }
 
 static inline IrValue opt_operand(const Rewriter *rewriter, IrValue at, uint32_t index) {

@@ -64,14 +64,14 @@ static Expr *named_value(Parser *p, const Name *name) {
 }
 
 // The commonest operand is a local variable's name alone.
-static Variable *accept_local(Parser *p) {
+static Expr *accept_local(Parser *p) {
     const Token *token = p->at.token;
     const Decl *decl = own_local(p, token->text);
     if (decl == NULL || decl->kind != DECL_VARIABLE || decl->variable->storage == STORAGE_FIELD ||
         token[1].kind == TOKEN_SCOPE || token[1].kind == TOKEN_LEFT_PAREN)
         return NULL;
     p->at.token++;
-    return decl->variable;
+    return variable_expr(p, decl->variable, token->loc);
 }
 
 static Expr *parse_construction(Parser *p, const Type *type, SourceLoc loc) {
@@ -79,9 +79,9 @@ static Expr *parse_construction(Parser *p, const Type *type, SourceLoc loc) {
 }
 
 static Expr *parse_named(Parser *p) {
-    Variable *local = accept_local(p);
+    Expr *local = accept_local(p);
     if (local != NULL)
-        return variable_expr(p, local, p->at.token[-1].loc);
+        return local;
     Name name = parse_name(p);
     if (name.type != NULL)
         return parse_construction(p, name.type, name.loc);
@@ -340,7 +340,19 @@ Expr *parse_conditional(Parser *p) {
     return check_conditional(p, loc, condition, yes, no);
 }
 
+// Most arguments and list items are one number or one local, which need no descent.
+static Expr *accept_lone_operand(Parser *p) {
+    int next = peek_next(p);
+    if (next != TOKEN_COMMA && next != TOKEN_RIGHT_PAREN && next != TOKEN_RIGHT_BRACKET &&
+        next != TOKEN_SEMICOLON)
+        return NULL;
+    return peek(p) == TOKEN_NUMBER ? parse_number(p) : accept_local(p);
+}
+
 Expr *parse_assignment(Parser *p) {
+    Expr *lone = accept_lone_operand(p);
+    if (lone != NULL)
+        return lone;
     Expr *left = parse_conditional(p);
     if (peek(p) < TOKEN_ASSIGN || peek(p) > TOKEN_SHIFT_RIGHT_ASSIGN)
         return left;
