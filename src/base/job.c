@@ -139,6 +139,7 @@ void job_warning(Job *job, Warning warning, SourceLoc loc, const char *format, .
     if (job->muted)
         return;
     WarningState state = warning_state_at(job, loc);
+    job->warnings_met += job->warning_changes.count > 0 || !(state.disabled >> warning & 1);
     bool is_fatal = state.fatal >> warning & 1;
     if (state.disabled >> warning & 1 || (!is_fatal && job->diagnostics.count >= MAX_DIAGNOSTICS))
         return;

@@ -39,6 +39,7 @@ typedef struct Job {
 
     VEC(Diagnostic) diagnostics;
     uint32_t error_count;
+    uint32_t warnings_met;                     // that were given, or that a pragma may have hidden
     uint64_t disabled_warnings;                // a bit for each Warning
     uint64_t fatal_warnings;                   // likewise; these count as errors
     VEC(struct WarningChange) warning_changes; // pragmas that override those two

@@ -1,11 +1,14 @@
-// The cache of source files and their tokens, which compiles on any thread may share.
+// The cache of source files, their tokens and the function bodies that have been checked, which
+// compiles on any thread may share.
 #ifndef UMBER_DRIVER_CACHE_H
 #define UMBER_DRIVER_CACHE_H
 
 #include "hlsl/pp/pp.h"
+#include "hlsl/sema/checked.h"
 #include "umber.h"
 
 // A file system that asks `files` only for what the cache lacks.
 const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files);
+CheckedBodies *driver_checked_bodies(UmberCache *cache);
 
 #endif

@@ -1,6 +1,7 @@
 // The pipeline from HLSL to each target.
 #include "driver/arguments.h"
 #include "driver/build_files.h"
+#include "driver/cache.h"
 #include "driver/dxil.h"
 #include "driver/files.h"
 #include "driver/reflection.h"
@@ -19,6 +20,7 @@ typedef struct Compile {
     UmberResult *result;
     Request *request;
     Preprocessor *pp;
+    CheckedBodies *checked; // null without a cache
     Tokens tokens;
     WgslInterface wgsl;
 } Compile;
@@ -57,7 +59,7 @@ static Str compile_tokens(Compile *compile, const CompileOptions *options) {
     Str root_signature = driver_root_signature(job, options, compile->pp, vec_last(&tokens).loc);
     if (options->dxil.root_signature_only)
         return driver_root_signature_container(job, options, root_signature);
-    IrModule *module = hlsl_to_ir(job, options, tokens);
+    IrModule *module = hlsl_to_ir(job, options, tokens, compile->checked);
     if (module && options->target == TARGET_WGSL && options->keep_functions)
         wgsl_keep_functions(module);
     if (!module || (!request->emit_source_ir && !opt_module(module)))
@@ -137,9 +139,11 @@ static void add_outputs(UmberResult *result, const Request *request, Str object,
                           driver_extract_part(job, object, "HASH", "hash"));
 }
 
-static void compile_source(UmberResult *result, Request *request, PpFileData input) {
+static void compile_source(UmberResult *result, Request *request, PpFileData input,
+                           UmberCache *cache) {
     Job *job = &result->job;
     Compile compile = {.result = result, .request = request, .pp = pp_create(job, &request->pp)};
+    compile.checked = cache ? driver_checked_bodies(cache) : NULL;
     if (request->preprocess_only) {
         driver_add_output(result, UMBER_OUTPUT_PREPROCESSED, request->preprocessed_path,
                           pp_text(compile.pp, request->input, input, &result->dependencies));
@@ -212,7 +216,7 @@ static void compile(UmberResult *result, const void *given) {
     if (request.is_binary)
         describe_binary(result, &request, input.bytes);
     else
-        compile_source(result, &request, input);
+        compile_source(result, &request, input, info.cache);
     if (wants_depfile && job->error_count == 0)
         driver_add_depfile(result, &request);
 }

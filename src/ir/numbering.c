@@ -7,11 +7,13 @@
 enum { FIRST_BUCKET_COUNT = 128 };
 
 static uint32_t hash_request(const IrRequest *request) {
-    // Operands that may be swapped have the same weight.
-    uint64_t radix = ir_op_rows[request->op].effects & IR_EFFECT_COMMUTES ? 1 : 0x9E3779B1, sum = 0;
+    uint32_t hash = request->op + request->imm * 256u;
+    if (ir_op_rows[request->op].effects & IR_EFFECT_COMMUTES)
+        return hash_mix(hash_mix(hash, request->operands[0] ^ request->operands[1]),
+                        request->operands[0] + request->operands[1]);
     for (uint32_t i = 0; i < request->count; i++)
-        sum = sum * radix + (uint64_t)request->operands[i] * (request->operands[i] + 1);
-    return hash_mix(request->op + request->imm * 256u, sum);
+        hash = hash_mix(hash, request->operands[i]);
+    return hash;
 }
 
 static void link_entry(IrBuilderState *state, uint32_t index) {

@@ -78,6 +78,24 @@ static void check_object(const UmberOutput *object) {
         fuzz_finish(umber_reflect(NULL, object->data, object->size));
 }
 
+static bool has_same_object(const UmberResult *a, const UmberResult *b) {
+    const UmberOutput *x = umber_result_find_output(a, UMBER_OUTPUT_OBJECT);
+    const UmberOutput *y = umber_result_find_output(b, UMBER_OUTPUT_OBJECT);
+    return x && y ? x->size == y->size && memcmp(x->data, y->data, x->size) == 0 : x == y;
+}
+
+// The first compile fills the cache, and the second draws on it.
+static void check_cache(UmberCompileInfo info, const UmberResult *alone) {
+    info.cache = umber_cache_create(NULL);
+    umber_result_destroy(umber_compile(NULL, &info));
+    UmberResult *shared = umber_compile(NULL, &info);
+    if (strcmp(umber_result_messages(shared), umber_result_messages(alone)) != 0 ||
+        !has_same_object(shared, alone))
+        fuzz_fail("a cache changes the result", shared);
+    umber_result_destroy(shared);
+    umber_cache_destroy(info.cache);
+}
+
 void fuzz_compile(const char *const *arguments, size_t count, const char *source, size_t size) {
     UmberCompileInfo info = {.struct_size = sizeof info,
                              .arguments = arguments,
@@ -98,6 +116,8 @@ void fuzz_compile(const char *const *arguments, size_t count, const char *source
     const UmberOutput *object = umber_result_find_output(result, UMBER_OUTPUT_OBJECT);
     if (object && is_validated)
         check_object(object);
+    if (size % 8 == 0) // not always, as it triples the time
+        check_cache(info, result);
     fuzz_finish(result);
 }
 

@@ -23,8 +23,9 @@ Atom make_name(Lowering *l, const char *format, ...) {
     return atom;
 }
 
-IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens) {
-    Program *program = hlsl_check(job, options, tokens);
+IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
+                     CheckedBodies *checked) {
+    Program *program = hlsl_check(job, options, tokens, checked);
     if (program == NULL)
         return NULL;
     Lowering lowering = {

@@ -3,10 +3,12 @@
 #define UMBER_HLSL_LOWER_LOWER_H
 
 #include "hlsl/pp/token.h"
+#include "hlsl/sema/checked.h"
 #include "ir/ir.h"
 
 // Parses and checks the tokens, which it may change, and lowers what the entry points reach.
-// Returns null after an error.
-IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens);
+// Returns null after an error. `checked` may be null; it only saves time.
+IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
+                     CheckedBodies *checked);
 
 #endif

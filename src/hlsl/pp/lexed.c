@@ -60,12 +60,17 @@ void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
         Atom text = own_atoms[from->text] - 1;
         if (macros_find(macros, text))
             break;
-        *to++ = (Token){from->kind, from->flags | flags, text, from->loc + start_loc};
+        Token token = *from;
+        token.text = text;
+        token.loc += start_loc;
+        *to++ = token;
     }
     lexer->lexed_position = (uint32_t)(from - lexer->lexed->tokens.items);
     if (to == start)
         return;
-    start->flags = lexer->flags | flags;
+    start->flags = lexer->flags;
+    for (Token *token = start; flags != 0 && token != to; token++)
+        token->flags |= flags;
     out->count = (uint32_t)(to - out->items);
     lexer->at = lexer->start + from->loc;
     lexer->flags = from->flags;

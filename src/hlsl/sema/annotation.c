@@ -21,7 +21,7 @@ static bool is_profile(Str word) {
 // Whether a register's profile, as in `register(ps, t0)`, is the one being compiled.
 static bool is_current_profile(const Parser *p, Str word) {
     static const char initials[] = "pvghdc"; // in the order of Stage
-    if (p->options->stage > STAGE_COMPUTE || word.data[0] != initials[p->options->stage])
+    if (p->dialect.stage > STAGE_COMPUTE || word.data[0] != initials[p->dialect.stage])
         return false;
     return word.length == 2 || (word.length == 6 && word.data[3] == '6');
 }
@@ -41,7 +41,7 @@ static Attribute *parse_register(Parser *p, bool *has_profile) {
             continue;
         if (is_profile(word) && peek(p) == TOKEN_COMMA) {
             *has_profile = true;
-            applies = is_current_profile(p, word) || p->options->target != TARGET_DXIL;
+            applies = is_current_profile(p, word) || p->dialect.target != TARGET_DXIL;
         } else if (strchr("bcistu", letter) != NULL && split_number(word, 1, &values[1])) {
             values[0] = (uint32_t)letter;
         } else {

@@ -97,7 +97,7 @@ static int parse_attribute_name(Parser *p) {
         const char *last = spelling(p, take(p)->text);
         name = str_of(str_format(p->arena, "%s::%s", name.data, last));
     }
-    if (is_vulkan && p->options->target == TARGET_DXIL) {
+    if (is_vulkan && p->dialect.target == TARGET_DXIL) {
         job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, loc, "'%s' has no effect on DXIL",
                     name.data);
         return -1;

@@ -114,7 +114,7 @@ static const Type *find_numeric_type(Parser *p, Str name) {
         if (name.data[0] != scalar_names[i].name[0] ||
             !str_take_prefix(&shape, scalar_names[i].name))
             continue;
-        Scalar scalar = p->options->native_16_bit ? scalar_names[i].native : scalar_names[i].scalar;
+        Scalar scalar = p->dialect.native_16_bit ? scalar_names[i].native : scalar_names[i].scalar;
         const char *digits = shape.data;
         if (scalar == SCALAR_COUNT)
             continue;
@@ -196,7 +196,7 @@ static Decl *make_builtin(Parser *p, Atom name) {
     if (type != NULL)
         return new_builtin(p, (Decl){.kind = DECL_TYPE, .name = name, .type = type});
     Str text = atom_str(&p->job->atoms, name);
-    if (p->options->target != TARGET_DXIL && str_equal(text, STR("vk"))) {
+    if (p->dialect.target != TARGET_DXIL && str_equal(text, STR("vk"))) {
         Decl *vk = new_namespace(p, name);
         p->vk_scope = vk->members;
         return vk;

@@ -227,7 +227,7 @@ static const Type *numeric_pattern_type(Parser *p, Pattern pattern, const Attemp
         scalar = attempt->scalar;
     else if ((int)scalar == SCALAR_TEXEL)
         scalar = attempt->object->element->scalar;
-    else if (scalar == SCALAR_FLOAT16 && !p->options->native_16_bit)
+    else if (scalar == SCALAR_FLOAT16 && !p->dialect.native_16_bit)
         scalar = SCALAR_HALF;
     Shape shape = (Shape)patterns[pattern].shape;
     if (shape <= SHAPE_4)
@@ -466,8 +466,10 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
         writes_argument |= direction != DIRECTION_IN;
         if (match->patterns[i] == PATTERN_DESTINATION)
             mark_atomic_target(*argument);
-        if (direction == DIRECTION_PLACE && (*argument)->kind == EXPR_VARIABLE)
+        if (direction == DIRECTION_PLACE && (*argument)->kind == EXPR_VARIABLE) {
             (*argument)->variable->is_mesh_payload = true;
+            p->lasting_changes++;
+        }
         if (direction == DIRECTION_IN)
             *argument = convert(p, *argument, match->parameters[i]);
         else if (direction == DIRECTION_PLACE)

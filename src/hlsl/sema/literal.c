@@ -78,7 +78,7 @@ static Scalar take_float_width(Parser *p, Str *suffix, SourceLoc loc) {
         return SCALAR_FLOAT;
     if (str_take_prefix(suffix, "64"))
         return SCALAR_DOUBLE;
-    if (str_take_prefix(suffix, "16") && !p->options->native_16_bit)
+    if (str_take_prefix(suffix, "16") && !p->dialect.native_16_bit)
         error_at(p, loc, "the suffix 'f16' needs -enable-16bit-types");
     return SCALAR_FLOAT16;
 }
@@ -94,7 +94,7 @@ static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
     if (take_letter(&suffix, 'f'))
         scalar = take_float_width(p, &suffix, loc);
     else if (take_letter(&suffix, 'h'))
-        scalar = p->options->native_16_bit ? SCALAR_FLOAT16 : SCALAR_HALF;
+        scalar = p->dialect.native_16_bit ? SCALAR_FLOAT16 : SCALAR_HALF;
     else if (take_letter(&suffix, 'l'))
         scalar = SCALAR_DOUBLE;
     if (suffix.length != 0)

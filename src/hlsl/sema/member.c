@@ -17,10 +17,10 @@ Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
     expr->flags = EXPR_IS_PLACE | const_flag(variable->type);
     // Old shaders, under -Gec, change a copy of a uniform.
     bool is_fixed = variable->storage == STORAGE_UNIFORM
-                        ? !p->options->backward_compatible
+                        ? !p->dialect.backward_compatible
                         : variable->storage == STORAGE_EXTERNAL &&
                               !find_attribute(variable->attributes, ATTRIBUTE_EXT_STORAGE_CLASS);
-    if (is_fixed || (variable->type->kind == TYPE_STRING && p->options->target != TARGET_DXIL))
+    if (is_fixed || (variable->type->kind == TYPE_STRING && p->dialect.target != TARGET_DXIL))
         expr->flags |= EXPR_IS_READ_ONLY;
     if (variable->storage >= STORAGE_GROUPSHARED)
         expr->flags |= EXPR_IS_COSTLY;
@@ -196,7 +196,7 @@ static Expr *subscript_resource(Parser *p, Expr *base, Expr *index, SourceLoc lo
 }
 
 static Expr *subscript_heap(Parser *p, Expr *heap, Expr *index, SourceLoc loc) {
-    if (p->options->shader_model < 66)
+    if (p->dialect.shader_model < 66)
         error_at(p, heap->loc, "descriptor heaps need shader model 6.6");
     Type element = {.kind = TYPE_OBJECT, .object = object_of_kind(OBJECT_HEAP_ELEMENT)};
     element.count = heap->type->object->dimension;

@@ -226,7 +226,7 @@ static const Type *make_numeric_type(Parser *p, const Object *object, TemplateAr
     }
     for (uint32_t i = 1; i < arguments.count; i++) {
         uint64_t size = arguments.items[i].value;
-        if (size > MAX_LANES && object->kind == OBJECT_VECTOR && p->options->shader_model >= 69)
+        if (size > MAX_LANES && object->kind == OBJECT_VECTOR && p->dialect.shader_model >= 69)
             error_at(p, arguments.items[i].loc,
                      "the long vectors of shader model 6.9 are not implemented");
         else if (size < 1 || size > MAX_LANES)

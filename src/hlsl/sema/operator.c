@@ -220,10 +220,13 @@ const Expr *expr_root(const Expr *expr) {
 
 void mark_written(Parser *p, const Expr *place) {
     const Expr *root = expr_root(place);
-    if (root->kind == EXPR_VARIABLE)
-        root->variable->is_written = true;
-    else if (root->kind == EXPR_THIS)
+    if (root->kind == EXPR_THIS)
         p->at.function->writes_object = true;
+    if (root->kind != EXPR_VARIABLE)
+        return;
+    Variable *variable = root->variable;
+    p->lasting_changes += !variable->is_written && variable->storage > STORAGE_PARAMETER;
+    variable->is_written = true;
 }
 
 bool require_writable(Parser *p, Expr *place) {

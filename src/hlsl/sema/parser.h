@@ -183,10 +183,18 @@ typedef struct WaitingOperator {
     int level; // of precedence
 } WaitingOperator;
 
+// All that checking may know of the options. Its bytes are hashed, so it has no padding.
+typedef struct Dialect {
+    uint32_t target, stage, shader_model, language_version;
+    bool native_16_bit, backward_compatible, payload_qualifiers, unused;
+} Dialect;
+
+typedef struct Survey Survey;
+
 typedef struct Parser {
     Job *job;
     Arena *arena;
-    const CompileOptions *options;
+    Dialect dialect;
     Program *program;
     Types *types;
     Token *tokens;
@@ -214,6 +222,11 @@ typedef struct Parser {
     Variable *globals_block;
     Expr poison;
     uint32_t evaluation_budget;
+
+    Survey *survey; // null if every body is checked
+    // Whatever a function's body does that outlasts it must add to this, or to a count that
+    // unused.c watches.
+    uint32_t lasting_changes;
 } Parser;
 
 // What comes before the declarators.
@@ -273,7 +286,7 @@ static inline const char *spelling(const Parser *p, Atom atom) {
 }
 
 static inline bool is_since(const Parser *p, uint32_t language_version) {
-    return p->options->language_version >= language_version;
+    return p->dialect.language_version >= language_version;
 }
 
 // Reports that the token is missing.
@@ -468,6 +481,12 @@ void adopt_definition(Parser *p, Function *function, const Function *definition)
 void parse_waiting_body(Parser *p, Function *function);
 void use_function(Parser *p, Function *function, SourceLoc loc);
 bool has_same_parameters(const Function *a, const Function *b);
+
+// unused.c
+
+void survey_bodies(Parser *p, const char *entry_point, CheckedBodies *checked);
+// Parses the waiting body, unless nothing can call it and it is known to have no fault.
+void check_body(Parser *p, Function *function);
 
 // template.c: declarations.
 

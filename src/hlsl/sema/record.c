@@ -64,7 +64,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
         // For Vulkan, dxc keeps signed and unsigned bit-fields apart.
         bool is_alike =
             bytes == scalar_bytes(last->type->scalar) &&
-            (p->options->target == TARGET_DXIL ||
+            (p->dialect.target == TARGET_DXIL ||
              scalar_is_unsigned(field->type->scalar) == scalar_is_unsigned(last->type->scalar));
         if (is_alike && used + field->bit_width <= bytes * 8) {
             field->member = last->member;
@@ -175,12 +175,13 @@ void parse_record_definition(Parser *p, Record *record) {
     p->at.scope = outer;
     p->at.block = block;
     finish_record(p, record);
+    p->lasting_changes++;
 
     // Methods see all of their struct, and of the structs around it.
     if (outer->kind == SCOPE_RECORD && outer->record->is_being_defined)
         return;
     for (uint32_t i = first_method; i < p->waiting_methods.count; i++)
-        parse_waiting_body(p, p->waiting_methods.items[i]);
+        check_body(p, p->waiting_methods.items[i]);
     p->waiting_methods.count = first_method;
 }
 
@@ -191,6 +192,7 @@ static const Decl *find_tag(const Decl *decl) {
 }
 
 static Record *declare_struct(Parser *p, Scope *scope, const Name *name) {
+    p->lasting_changes++;
     const Decl *old = find_tag(find_own(p, scope, name->atom));
     if (old != NULL && old->type->kind == TYPE_STRUCT &&
         (peek(p) == TOKEN_SEMICOLON || !old->type->record->is_complete) &&

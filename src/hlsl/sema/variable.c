@@ -131,6 +131,7 @@ static void check_builtin_variable(Parser *p, const Variable *variable) {
         return;
     const Attribute *given = output != NULL ? output : input;
     uint32_t earlier_kind = map_get(&p->builtin_directions, given->values[0]);
+    p->lasting_changes++;
     map_put(p->arena, &p->builtin_directions, given->values[0], given->kind);
     if ((input != NULL && output != NULL) || (earlier_kind != 0 && earlier_kind != given->kind))
         error_at(p, given->loc, "a built-in cannot be both an input and an output");
@@ -260,6 +261,7 @@ static void place_variable(Parser *p, Scope *scope, Variable *variable) {
     }
     if (storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL)
         return;
+    p->lasting_changes++;
     // A struct that mixes data with resources is in both places.
     bool is_mixed = storage == STORAGE_EXTERNAL && type_holds_resources(variable->type) &&
                     holds_plain_data(variable->type);
@@ -282,6 +284,7 @@ static Variable *define_static_member(Parser *p, const Specifiers *specifiers, c
         return stand_in;
     }
     Variable *variable = name->decl->variable;
+    p->lasting_changes++;
     Scope *outer = p->at.scope;
     p->at.scope = new_scope(p, SCOPE_VIEW, outer);
     p->at.scope->viewed = name->qualifier;
