@@ -76,23 +76,28 @@ void pp_finish_line(Preprocessor *pp) {
     lexer_skip_line(&pp->lexer);
 }
 
-Token pp_next_raw(Preprocessor *pp) {
+static inline void read_raw(Preprocessor *pp, Token *token) {
     Expansion *expansion = current_expansion(pp);
     if (!expansion) {
-        Token token = lexer_next(&pp->lexer);
-        while (token.kind == TOKEN_HASH && token.flags & TOKEN_STARTS_LINE) {
-            pp_directive(pp, token);
-            token = lexer_next(&pp->lexer);
+        lexer_read(&pp->lexer, token);
+        while (token->kind == TOKEN_HASH && token->flags & TOKEN_STARTS_LINE) {
+            pp_directive(pp, *token);
+            lexer_read(&pp->lexer, token);
         }
-        return token;
+    } else if (expansion->next == expansion->end) {
+        *token = (Token){.kind = TOKEN_END};
+    } else {
+        *token = *expansion->next++;
+        token->loc += expansion->loc_shift;
+        const Macro *macro = pp_find_macro(pp, token->text);
+        if (macro && macro->is_expanding)
+            token->flags |= TOKEN_NO_EXPAND;
     }
-    if (expansion->next == expansion->end)
-        return (Token){.kind = TOKEN_END};
-    Token token = *expansion->next++;
-    token.loc += expansion->loc_shift;
-    const Macro *macro = pp_find_macro(pp, token.text);
-    if (macro && macro->is_expanding)
-        token.flags |= TOKEN_NO_EXPAND;
+}
+
+Token pp_next_raw(Preprocessor *pp) {
+    Token token;
+    read_raw(pp, &token);
     return token;
 }
 
@@ -296,21 +301,25 @@ static Token answer_feature_query(Preprocessor *pp, Token token) {
     return token;
 }
 
-Token pp_next(Preprocessor *pp) {
+void pp_read(Preprocessor *pp, Token *token) {
     for (;;) {
-        Token token = pp_next_raw(pp);
-        token.flags |= pp->owed_spacing;
+        read_raw(pp, token);
+        token->flags |= pp->owed_spacing;
         pp->owed_spacing = 0;
-        Macro *macro = pp_find_macro(pp, token.text);
-        if (macro && macro->kind == MACRO_HAS_FEATURE && is_called(pp))
-            return answer_feature_query(pp, token);
-        if (!macro || token.flags & TOKEN_NO_EXPAND || macro->kind >= MACRO_PRAGMA)
-            return token;
-        if (macro->kind > MACRO_FUNCTION)
-            return compute(pp, (MacroKind)macro->kind, token);
+        Macro *macro = pp_find_macro(pp, token->text);
+        if (macro && macro->kind == MACRO_HAS_FEATURE && is_called(pp)) {
+            *token = answer_feature_query(pp, *token);
+            return;
+        }
+        if (!macro || token->flags & TOKEN_NO_EXPAND || macro->kind >= MACRO_PRAGMA)
+            return;
+        if (macro->kind > MACRO_FUNCTION) {
+            *token = compute(pp, (MacroKind)macro->kind, *token);
+            return;
+        }
         if (macro->kind == MACRO_FUNCTION && !is_called(pp))
-            return token;
-        expand(pp, macro, token.loc);
-        pp->owed_spacing = token.flags & TOKEN_SPACING;
+            return;
+        expand(pp, macro, token->loc);
+        pp->owed_spacing = token->flags & TOKEN_SPACING;
     }
 }

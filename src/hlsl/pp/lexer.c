@@ -258,20 +258,21 @@ Lexer lexer_start(Job *job, Str text, SourceLoc loc) {
                    .flags = TOKEN_STARTS_LINE};
 }
 
-Token lexer_next(Lexer *lexer) {
+void lexer_read(Lexer *lexer, Token *token) {
     const char *at = lexer->at = skip_blanks(lexer);
-    Token token = {TOKEN_END, lexer->flags, 0, lexer_loc(lexer)};
+    *token = (Token){TOKEN_END, lexer->flags, 0, lexer_loc(lexer)};
     if (at == lexer->end || *at == '\n')
-        return token;
+        return;
     lexer->flags = 0;
     TokenKind kind;
     const char *end = scan_token(at, &kind);
-    if (*end == '\\')
-        return lex_spliced(lexer, token);
-    token.kind = (uint8_t)kind;
-    token.text = kind <= TOKEN_STRAY ? intern_spelling(lexer, at, end) : 0;
+    if (*end == '\\') {
+        *token = lex_spliced(lexer, *token);
+        return;
+    }
+    token->kind = (uint8_t)kind;
+    token->text = kind <= TOKEN_STRAY ? intern_spelling(lexer, at, end) : 0;
     lexer->at = end;
-    return token;
 }
 
 // Of an identifier or a number. `has_room` says that the bytes of a whole scan can be read.

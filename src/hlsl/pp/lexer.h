@@ -19,7 +19,15 @@ typedef struct Lexer {
 } Lexer;
 
 Lexer lexer_start(Job *job, Str text, SourceLoc loc);
-Token lexer_next(Lexer *lexer);
+// A token is written in place because, returned from a call, it would be put together in memory and
+// read back in wider pieces, which stalls the processor.
+void lexer_read(Lexer *lexer, Token *token);
+
+static inline Token lexer_next(Lexer *lexer) {
+    Token token;
+    lexer_read(lexer, &token);
+    return token;
+}
 
 // By atom, as far as the last that was ever defined. The first entry is there, and is null.
 typedef VEC(struct Macro *) Macros;

@@ -22,13 +22,14 @@ static void start(Preprocessor *pp, const char *path, PpFileData root, StringLis
     pp_enter_file(pp, predefined, 0);
 }
 
-static inline Token next_output(Preprocessor *pp) {
+// Returns false at the end of the source.
+static inline bool read_output(Preprocessor *pp, Token *token) {
     for (;;) {
-        Token token = pp_next(pp);
-        if (token.text == pp->pragma_operator)
-            pp_pragma_operator(pp, token.loc);
-        else if (token.kind != TOKEN_END || !pp_leave_file(pp))
-            return token;
+        pp_read(pp, token);
+        if (token->text == pp->pragma_operator)
+            pp_pragma_operator(pp, token->loc);
+        else if (token->kind != TOKEN_END || !pp_leave_file(pp))
+            return token->kind != TOKEN_END;
     }
 }
 
@@ -67,16 +68,17 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
             lexer_copy_plain(&pp->lexer, &tokens, pp->packing, pp->macros);
         else if (is_in_file)
             lexer_take_plain(&pp->lexer, &tokens, pp->packing, pp->macros);
-        Token token = next_output(pp);
-        if (token.kind == TOKEN_STRAY) {
-            report_stray(pp, token);
+        if (tokens.count == tokens.capacity)
+            grow_output(pp, &tokens, vec_last(&tokens).loc);
+        Token *token = &tokens.items[tokens.count];
+        bool has_more = read_output(pp, token);
+        if (token->kind == TOKEN_STRAY) {
+            report_stray(pp, *token);
             continue;
         }
-        if (tokens.count == tokens.capacity)
-            grow_output(pp, &tokens, token.loc);
-        token.flags |= pp->packing;
-        tokens.items[tokens.count++] = token;
-        if (token.kind == TOKEN_END)
+        token->flags |= pp->packing;
+        tokens.count++;
+        if (!has_more)
             return tokens;
     }
 }
@@ -96,7 +98,7 @@ Str pp_text(Preprocessor *pp, const char *path, PpFileData root, StringList *dep
     printer->text.arena = &pp->job->arena;
     start(pp, path, root, dependencies);
     Token previous = {.kind = TOKEN_END};
-    for (Token token; (token = next_output(pp)).kind != TOKEN_END; previous = token) {
+    for (Token token; read_output(pp, &token); previous = token) {
         if (token.kind == TOKEN_STRAY && pp_spelling(pp, token).data[0] == '\0')
             report_stray(pp, token);
         pp_print_token(pp, previous, token);

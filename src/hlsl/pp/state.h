@@ -137,7 +137,14 @@ Str pp_predefine(Preprocessor *pp);
 
 // expand.c. Both give TOKEN_END at the end of a file, of a directive, or of tokens on their own.
 Token pp_next_raw(Preprocessor *pp);
-Token pp_next(Preprocessor *pp);
+void pp_read(Preprocessor *pp, Token *token);
+
+static inline Token pp_next(Preprocessor *pp) {
+    Token token;
+    pp_read(pp, &token);
+    return token;
+}
+
 // Appends the full expansion of tokens taken on their own.
 void pp_expand_alone(Preprocessor *pp, TokenSpan tokens, Tokens *expanded);
 // Whether the next token comes straight from the file.

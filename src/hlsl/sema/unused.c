@@ -17,6 +17,7 @@ typedef struct Body {
     uint32_t start, end; // the positions of its `{`, and of the token after its `}`
     Atom name;
     uint32_t namesake; // an earlier body of the same name, plus one
+    bool is_checked;   // by another job
     uint64_t fingerprint;
 } Body;
 
@@ -70,8 +71,10 @@ static const Token *take_function(Parser *p, Survey *survey, const Token *name) 
     }
     const Token *end = after_group(brace, TOKEN_RIGHT_BRACE);
     Word *word = &survey->words[name->text];
-    Body body = {(uint32_t)(brace - p->tokens), (uint32_t)(end - p->tokens), name->text,
-                 word->last_body, 0};
+    Body body = {.start = (uint32_t)(brace - p->tokens),
+                 .end = (uint32_t)(end - p->tokens),
+                 .name = name->text,
+                 .namesake = word->last_body};
     vec_push(p->arena, &survey->bodies, body);
     word->last_body = survey->bodies.count;
     return end;
@@ -124,6 +127,10 @@ static void find_bodies(Parser *p, Survey *survey) {
         mention(survey, survey->bodies.items[finished].name);
 }
 
+static _Atomic(uint64_t) *slot_for(const Survey *survey, const Body *body) {
+    return &survey->checked->slots[(body->fingerprint >> 32) % CHECKED_BODY_SLOTS];
+}
+
 void survey_bodies(Parser *p, const char *entry_point, CheckedBodies *checked) {
     // Any function of a library may be wanted, and a hull shader names one in a string.
     if (p->dialect.stage == STAGE_LIBRARY || p->dialect.stage == STAGE_HULL)
@@ -139,6 +146,12 @@ void survey_bodies(Parser *p, const char *entry_point, CheckedBodies *checked) {
     const char *colon = strrchr(entry_point, ':');
     mention(survey, atom_find(atoms, str_of(colon != NULL ? colon + 1 : entry_point)));
     find_bodies(p, survey);
+    // In a loop of their own, these reads overlap their cache misses.
+    for (uint32_t i = 0; i < survey->bodies.count; i++) {
+        Body *body = &survey->bodies.items[i];
+        body->is_checked =
+            atomic_load_explicit(slot_for(survey, body), memory_order_relaxed) == body->fingerprint;
+    }
     for (uint32_t i = 0; i < survey->mentioned.count; i++) {
         uint32_t next = survey->words[survey->mentioned.items[i]].last_body;
         for (const Body *body; next != 0; next = body->namesake) {
@@ -181,9 +194,7 @@ void check_body(Parser *p, Function *function) {
         parse_waiting_body(p, function);
         return;
     }
-    _Atomic(uint64_t) *slot =
-        &p->survey->checked->slots[(body->fingerprint >> 32) % CHECKED_BODY_SLOTS];
-    if (atomic_load_explicit(slot, memory_order_relaxed) == body->fingerprint) {
+    if (body->is_checked) {
         if (position(p) == body->start)
             p->at.token = p->tokens + body->end;
         return;
@@ -192,5 +203,5 @@ void check_body(Parser *p, Function *function) {
     const Attribute *requirements = p->program->type_requirements;
     parse_waiting_body(p, function);
     if (count_traces(p) == traces && p->program->type_requirements == requirements)
-        atomic_store_explicit(slot, body->fingerprint, memory_order_relaxed);
+        atomic_store_explicit(slot_for(p->survey, body), body->fingerprint, memory_order_relaxed);
 }
