@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Shows how time and memory grow when generated shaders of many shapes become ten times as large."""
+"""Shows how time and memory grow when generated shaders become ten times as large."""
 
 from __future__ import annotations
 
@@ -14,14 +14,17 @@ from typing import NamedTuple
 
 
 def shader(body: str, before: str = "") -> str:
-    return (f"RWStructuredBuffer<uint> data;\n{before}\n[numthreads(1, 1, 1)] void main() {{\n"
-            f"uint x = data[0];\n{body}\ndata[0] = x;\n}}\n")
+    return (
+        f"RWStructuredBuffer<uint> data;\n{before}\n[numthreads(1, 1, 1)] void main() {{\n"
+        f"uint x = data[0];\n{body}\ndata[0] = x;\n}}\n"
+    )
 
 
 def lines(pattern: str, count: int) -> str:
     """The pattern for each number from 1, which `#` stands for; `@` is the number before."""
-    return "".join(pattern.replace("#", str(i + 1)).replace("@", str(i)) + "\n"
-                   for i in range(count))
+    return "".join(
+        pattern.replace("#", str(i + 1)).replace("@", str(i)) + "\n" for i in range(count)
+    )
 
 
 def directives(pattern: str, count: int) -> str:
@@ -44,32 +47,77 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     "else-if-chain": (900, lambda n: shader(lines("if (x == #) x = data[@]; else", n) + ";")),
     "branches": (10_000, each("if (data[#] > x) x += #;")),
     "returns": (900, each("if (data[#] > x) return; x += #;")),
-    "cases": (10_000, lambda n: shader(f"switch (x) {{{lines('case #: x = data[@]; break;', n)}}}")),
-    "locals": (20_000, lambda n: shader(f"uint v0 = x;{lines('uint v# = v@ * x + #;', n)} x = v{n};")),
-    "changing-locals": (5_000, lambda n: shader(
-        lines("uint v# = x; if (data[#]) v# = #;", n) + lines("x ^= v#;", n))),
+    "cases": (
+        10_000,
+        lambda n: shader(f"switch (x) {{{lines('case #: x = data[@]; break;', n)}}}"),
+    ),
+    "locals": (
+        20_000,
+        lambda n: shader(f"uint v0 = x;{lines('uint v# = v@ * x + #;', n)} x = v{n};"),
+    ),
+    "changing-locals": (
+        5_000,
+        lambda n: shader(lines("uint v# = x; if (data[#]) v# = #;", n) + lines("x ^= v#;", n)),
+    ),
     "loops": (5_000, each("for (uint i# = 0; i# < x; i#++) x ^= data[i#];")),
     "unrolled-loops": (2_000, each("[unroll] for (uint i = 0; i < 16; i++) x += data[x + i];")),
-    "long-unroll": (4_000, lambda n: shader(f"[unroll] for (uint i = 0; i < {n}; i++) x += data[x + i];")),
+    "long-unroll": (
+        4_000,
+        lambda n: shader(f"[unroll] for (uint i = 0; i < {n}; i++) x += data[x + i];"),
+    ),
     "stores": (20_000, each("data[#] = data[x + #];")),
     "local-arrays": (3_000, each("uint a#[3] = {x, 1, 2}; x = a#[x & 1];")),
-    "array-elements": (1_000, lambda n: shader(
-        f"uint a[{n + 1}]; a[0] = x;{lines('a[#] = a[@] * x + 1;', n)} x = a[{n}];")),
+    "array-elements": (
+        1_000,
+        lambda n: shader(
+            f"uint a[{n + 1}]; a[0] = x;{lines('a[#] = a[@] * x + 1;', n)} x = a[{n}];"
+        ),
+    ),
     "unused-functions": (30_000, each("", "uint f#(uint a) { return a * #; }")),
     "called-functions": (10_000, each("x = f#(x);", "uint f#(uint a) { return data[a] * #; }")),
-    "call-chain": (2_000, lambda n: shader(f"x = f{n}(x);", "uint f0(uint a) { return a; }\n" + lines(
-        "uint f#(uint a) { return f@(a * 3) + data[a]; }", n))),
-    "overloads": (2_000, each("x += f((S#)x);", "struct S# { uint a; }; uint f(S# s) { return s.a * #; }")),
+    "call-chain": (
+        2_000,
+        lambda n: shader(
+            f"x = f{n}(x);",
+            "uint f0(uint a) { return a; }\n"
+            + lines("uint f#(uint a) { return f@(a * 3) + data[a]; }", n),
+        ),
+    ),
+    "overloads": (
+        2_000,
+        each("x += f((S#)x);", "struct S# { uint a; }; uint f(S# s) { return s.a * #; }"),
+    ),
     "namespaces": (10_000, each("x += n#::k;", "namespace n# { static const uint k = #; }")),
-    "instances": (10_000, lambda n: shader(
-        lines("x = f<#>(x);", n), "template <uint K> uint f(uint a) { return data[a + K]; }")),
-    "specialisations": (10_000, lambda n: shader(lines("x += S<#>::k;", n), (
-        "template <uint K> struct S;" + lines("template <> struct S<#> { static const uint k = #; };", n)))),
+    "instances": (
+        10_000,
+        lambda n: shader(
+            lines("x = f<#>(x);", n), "template <uint K> uint f(uint a) { return data[a + K]; }"
+        ),
+    ),
+    "specialisations": (
+        10_000,
+        lambda n: shader(
+            lines("x += S<#>::k;", n),
+            (
+                "template <uint K> struct S;"
+                + lines("template <> struct S<#> { static const uint k = #; };", n)
+            ),
+        ),
+    ),
     "enumerators": (30_000, members("E#,", "enum E", "x ^= E#;")),
-    "fields": (10_000, lambda n: shader(
-        f"S s = {{{lines('data[#],', n)}}};{lines('x ^= s.m#;', n)}", f"struct S {{{lines('uint m#;', n)}}};")),
-    "bit-fields": (10_000, lambda n: shader(
-        f"S s = (S)x;{lines('x ^= s.m#;', n)}", f"struct S {{{lines('uint m# : 4;', n)}}};")),
+    "fields": (
+        10_000,
+        lambda n: shader(
+            f"S s = {{{lines('data[#],', n)}}};{lines('x ^= s.m#;', n)}",
+            f"struct S {{{lines('uint m#;', n)}}};",
+        ),
+    ),
+    "bit-fields": (
+        10_000,
+        lambda n: shader(
+            f"S s = (S)x;{lines('x ^= s.m#;', n)}", f"struct S {{{lines('uint m# : 4;', n)}}};"
+        ),
+    ),
     "constants": (4_000, members("uint m#;", "cbuffer C", "x ^= m#;")),
     "packed-constants": (4_000, members("uint m# : packoffset(c@);", "cbuffer C", "x ^= m#;")),
     "statics": (10_000, each("s# += x; x ^= s#;", "static uint s# = data[#];")),
@@ -80,11 +128,23 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     "spaces": (10_000, each("x ^= b#[x];", "StructuredBuffer<uint> b# : register(space#);")),
     "macros": (100_000, lambda n: shader(f"x = M{n};", directives("%define M# #", n))),
     "conditions": (50_000, lambda n: shader(directives("%if # > 9\nx += #;\n%else\n%endif", n))),
-    "pragmas": (10_000, lambda n: shader(directives(
-        '%pragma dxc diagnostic ignored "-Wconversion"\nx += uint2(x, #);', n))),
-    "table": (60_000, lambda n: shader("x = table[x];", f"static const uint table[] = {{{lines('#,', n)}}};")),
-    "table-lookups": (20_000, lambda n: shader(
-        lines("if (table[@] > 1) x += data[x];", n), f"static const uint table[] = {{{lines('#,', n)}}};")),
+    "pragmas": (
+        10_000,
+        lambda n: shader(
+            directives('%pragma dxc diagnostic ignored "-Wconversion"\nx += uint2(x, #);', n)
+        ),
+    ),
+    "table": (
+        60_000,
+        lambda n: shader("x = table[x];", f"static const uint table[] = {{{lines('#,', n)}}};"),
+    ),
+    "table-lookups": (
+        20_000,
+        lambda n: shader(
+            lines("if (table[@] > 1) x += data[x];", n),
+            f"static const uint table[] = {{{lines('#,', n)}}};",
+        ),
+    ),
 }
 TARGETS = {"spirv": ["-spirv"], "dxil": [], "wgsl": ["-wgsl"]}
 
@@ -106,8 +166,13 @@ def measure(umber: str, source: str, flags: list[str], runs: int) -> Cost:
                 said = child.stderr.read() if child.stderr else ""
                 _, status, usage = os.wait4(child.pid, 0)
             error = re.search(r"error: (.*)|(signal.*)", said) if status else None
-            costs.append(Cost((usage.ru_utime + usage.ru_stime) * 1000, int(said.split()[-1]) / 1024,
-                              error[0] if error else ""))
+            costs.append(
+                Cost(
+                    (usage.ru_utime + usage.ru_stime) * 1000,
+                    int(said.split()[-1]) / 1024,
+                    error[0] if error else "",
+                )
+            )
     return min(costs)
 
 
@@ -122,11 +187,16 @@ def main() -> None:
         for target, flags in TARGETS.items():
             if not re.search(options.only, f"{name}.{target}"):
                 continue
-            small, large = (measure(umber, generate(n), flags, options.runs) for n in (size // 10, size))
-            print(f"{name + '.' + target:24} {size:7}"
-                  f" {large.milliseconds:8.1f} ms {large.milliseconds / small.milliseconds:5.1f}x"
-                  f" {large.megabytes:6.0f} MiB {large.megabytes / small.megabytes:5.1f}x"
-                  f"  {large.refusal[:70]}", flush=True)
+            small, large = (
+                measure(umber, generate(n), flags, options.runs) for n in (size // 10, size)
+            )
+            print(
+                f"{name + '.' + target:24} {size:7}"
+                f" {large.milliseconds:8.1f} ms {large.milliseconds / small.milliseconds:5.1f}x"
+                f" {large.megabytes:6.0f} MiB {large.megabytes / small.megabytes:5.1f}x"
+                f"  {large.refusal[:70]}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -86,12 +86,15 @@ bool cli_errors_go_to_terminal(void) {
     return isatty(STDERR_FILENO);
 }
 
+// Not flockfile, whose lock ThreadSanitizer cannot see.
+static pthread_mutex_t error_lock = PTHREAD_MUTEX_INITIALIZER;
+
 void cli_lock_errors(void) {
-    flockfile(stderr);
+    pthread_mutex_lock(&error_lock);
 }
 
 void cli_unlock_errors(void) {
-    funlockfile(stderr);
+    pthread_mutex_unlock(&error_lock);
 }
 
 #endif

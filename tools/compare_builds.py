@@ -20,12 +20,18 @@ def compile_tests(umber: Path) -> dict[str, bytes]:
         for index, shader in enumerate(shaders()):
             flags, _, code = shader.decode().partition("\n")
             (folder / f"{index}.hlsl").write_text(code, encoding="utf-8")
-            jobs += [f"{flags} {more} {index}.hlsl -Fo {index}.{target}"
-                     for target, more in TARGETS.items()]
+            jobs += [
+                f"{flags} {more} {index}.hlsl -Fo {index}.{target}"
+                for target, more in TARGETS.items()
+            ]
         (folder / "jobs").write_text("\n".join(jobs), encoding="utf-8")
         # Some are meant to be refused.
-        subprocess.run([umber.resolve(), "batch", "jobs"], cwd=folder, capture_output=True, check=False)
-        return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix[1:] in TARGETS}
+        subprocess.run(
+            [umber.resolve(), "batch", "jobs"], cwd=folder, capture_output=True, check=False
+        )
+        return {
+            path.name: path.read_bytes() for path in folder.iterdir() if path.suffix[1:] in TARGETS
+        }
 
 
 def main() -> int:

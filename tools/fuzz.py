@@ -18,7 +18,7 @@ VULKAN = "-fspv-target-env=vulkan1.3"
 ROOT_SIGNATURES = (
     "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT | DENY_HULL_SHADER_ROOT_ACCESS), CBV(b0)",
     "RootConstants(num32BitConstants = 4, b3, space = 2, visibility = SHADER_VISIBILITY_PIXEL)",
-    "DescriptorTable(UAV(u0, offset = 4), SRV(t2, numDescriptors = unbounded, flags = DATA_STATIC))",
+    "DescriptorTable(UAV(u0, offset=4), SRV(t2, numDescriptors = unbounded, flags = DATA_STATIC))",
     "DescriptorTable(Sampler(s1, numDescriptors = 2)), SRV(t0, flags = DATA_VOLATILE), UAV(u1)",
     "StaticSampler(s0, filter = FILTER_ANISOTROPIC, mipLODBias = -0.5f, maxAnisotropy = 8)",
 )
@@ -100,12 +100,21 @@ def main() -> int:
                 (corpus / f"seed{index}").write_bytes(seed)
 
     dictionary = TESTS / "fuzz" / f"{options.target}.dict"
-    return subprocess.call([
-        options.build / "tests" / "fuzz" / f"{options.target}_fuzz", corpus,
-        f"-max_total_time={options.seconds}", f"-artifact_prefix={folder}/", "-timeout=60",
-        "-rss_limit_mb=4096", "-max_len=16384", "-print_final_stats=1",
-        "-entropic=0",  # With so many edges, that schedule takes most of the time.
-        *([f"-dict={dictionary}"] if dictionary.exists() else []), *more])
+    return subprocess.call(
+        [
+            options.build / "tests" / "fuzz" / f"{options.target}_fuzz",
+            corpus,
+            f"-max_total_time={options.seconds}",
+            f"-artifact_prefix={folder}/",
+            "-timeout=60",
+            "-rss_limit_mb=4096",
+            "-max_len=16384",
+            "-print_final_stats=1",
+            "-entropic=0",  # With so many edges, that schedule takes most of the time.
+            *([f"-dict={dictionary}"] if dictionary.exists() else []),
+            *more,
+        ]
+    )
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ static const float gain = .5;
 #else
 static const float gain = 2.0f; // it's plain
 #endif
+float never_called(float x) { return x * gain; }
 float sha\
 de(float x) { return TWICE(x) * gain; }
 ]])
