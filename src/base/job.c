@@ -29,7 +29,7 @@ void job_destroy(Job *job) {
     arena_destroy(&job->arena);
 }
 
-const char *job_warning_name(Warning warning) {
+static const char *job_warning_name(Warning warning) {
     static const char names[][40] = {
 #define WARNING(id, name) name,
 #include "base/warnings.def"

@@ -70,7 +70,6 @@ SELDOM void job_note(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LI
 // Records an error, even when muted, and abandons the job.
 _Noreturn void job_fatal(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
-const char *job_warning_name(Warning warning);
 // The set that -WNAME stands for; empty for a name that is not known.
 uint64_t job_warnings_named(Str name);
 // Puts `state` in force from `loc` to the end of its file. Calls come in the order of the source.

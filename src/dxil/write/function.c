@@ -61,7 +61,7 @@ static Lanes unpack(Writer *w, const IrType *type, BcValue value) {
     return lanes;
 }
 
-Lanes dxil_write_call(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
+static Lanes dxil_write_call(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
     const IrFunction *callee = w->ir->functions.items[instruction->imm];
     BcValue *arguments = dxil_new_lanes(w, instruction->operand_count + 2U);
     uint32_t count = 0;

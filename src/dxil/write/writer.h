@@ -200,7 +200,6 @@ Lanes dxil_write_wave(Writer *w, const IrInstruction *instruction, const IrValue
 Lanes dxil_write_pixel(Writer *w, const IrInstruction *instruction, const IrValue *operands);
 Lanes dxil_write_stage(Writer *w, const IrInstruction *instruction, const IrValue *operands);
 Lanes dxil_write_atomic(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-Lanes dxil_write_call(Writer *w, const IrInstruction *instruction, const IrValue *operands);
 // The status of a texture or buffer operation, as HLSL's `status` holds it.
 BcValue dxil_status(Writer *w, BcValue call);
 void dxil_discard(Writer *w, BcValue condition);

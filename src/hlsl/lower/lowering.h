@@ -230,7 +230,6 @@ Place value_place(const Type *type, IrValue value);
 Place pointer_place(const Type *type, IrValue pointer);
 // A new variable.
 Place temporary_place(Lowering *l, const Type *type, Atom name);
-const Place *keep_place(Lowering *l, Place place);
 Place field_place(Lowering *l, Place object, const Variable *field);
 Place base_place(Lowering *l, Place object);
 Place index_place(Lowering *l, Place whole, IrValue index, const Type *type);
@@ -308,7 +307,6 @@ void finish_statics(Lowering *l);
 // resources.c
 
 const IrType *resource_type(Lowering *l, const Type *type);
-char register_class_of(const Type *resource);
 // The elements of a global's arrays; an unsized one counts as one.
 uint32_t resource_count(const IrGlobal *global);
 void declare_resources(Lowering *l, const Variable *variable);

@@ -13,7 +13,7 @@ Place temporary_place(Lowering *l, const Type *type, Atom name) {
     return pointer_place(type, ir_variable(l->b, value_type(l, type), name));
 }
 
-const Place *keep_place(Lowering *l, Place place) {
+static const Place *keep_place(Lowering *l, Place place) {
     return arena_copy(l->arena, &place, sizeof place);
 }
 

@@ -61,7 +61,7 @@ const IrType *resource_type(Lowering *l, const Type *type) {
     return ir_resource_type(l->module, resource, element);
 }
 
-char register_class_of(const Type *resource) {
+static char register_class_of(const Type *resource) {
     const Object *object = resource->object;
     if (object->kind == OBJECT_SAMPLER)
         return 's';

@@ -210,10 +210,6 @@ static bool starts_with_type_keyword(Parser *p) {
     }
 }
 
-bool starts_type(Parser *p) {
-    return starts_with_type_keyword(p) || after_type_name(p) != NULL;
-}
-
 bool starts_declaration(Parser *p) {
     if (starts_with_type_keyword(p))
         return true;

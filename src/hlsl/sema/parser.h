@@ -385,7 +385,6 @@ Name parse_name(Parser *p);
 // After a dot.
 Name parse_member_name(Parser *p, Scope *members);
 Atom operator_name(Parser *p, const char *symbol);
-bool starts_type(Parser *p);
 // A type starts here, and is not the start of a constructor call.
 bool starts_declaration(Parser *p);
 TemplateArguments parse_template_arguments(Parser *p);

@@ -132,7 +132,6 @@ IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count)
 // A built-in function of WGSL, as IR_WGSL_CALL spells it. `second` may be IR_NONE.
 IrValue spirv_read_built_in(Reader *reader, const char *text, const IrType *type, IrValue first,
                             IrValue second);
-void spirv_read_define(Reader *reader, SpirvId id, Meaning meaning);
 void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value);
 // A pointer or a handle, which no variable can hold.
 bool spirv_read_is_opaque(const Reader *reader, SpirvId type);

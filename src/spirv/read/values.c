@@ -100,7 +100,7 @@ void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value) {
     IR_EMIT(reader->builder, IR_DEBUG_VALUE, NULL, module->debug_variables.count - 1, value);
 }
 
-void spirv_read_define(Reader *reader, SpirvId id, Meaning meaning) {
+static void spirv_read_define(Reader *reader, SpirvId id, Meaning meaning) {
     Id *known = spirv_read_id(reader, id);
     known->meaning = meaning;
     known->region = reader->region;
