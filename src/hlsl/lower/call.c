@@ -201,6 +201,8 @@ static Place lower_argument(Lowering *l, const Call *call, uint32_t index, Place
     bool is_unsized = parameter->type->kind == TYPE_ARRAY && parameter->type->count == 0;
     if (parameter->modifiers & MODIFIER_NOINTERPOLATION)
         check_is_flat(l, call, index);
+    if (!is_reference(parameter) && named_direct_block(l, argument))
+        return *named_direct_block(l, argument);
     if (!is_reference(parameter) && !is_unsized)
         return value_place(parameter->type, lower_expr(l, argument));
     Place place = lower_place(l, argument);

@@ -136,10 +136,20 @@ static void declare_groupshared(Lowering *l, const Variable *variable) {
                value_type(l, variable->type));
 }
 
+bool is_direct_block(const Lowering *l, const Place *place) {
+    return place->kind == PLACE_POINTER && type_is_block(place->type) &&
+           !ir_type_of(l->b, place->value)->element->has_handles;
+}
+
+const Place *named_direct_block(const Lowering *l, const Expr *expr) {
+    const Place *place = expr->kind == EXPR_VARIABLE ? l->variables[expr->variable->id] : NULL;
+    return place != NULL && is_direct_block(l, place) ? place : NULL;
+}
+
 Place block_contents(Lowering *l, Place block) {
     const Type *contents = block.type->element;
-    if (block.kind == PLACE_POINTER && !ir_type_of(l->b, block.value)->element->has_handles)
-        return pointer_place(contents, block.value); // a push constant or a shader record
+    if (is_direct_block(l, &block))
+        return pointer_place(contents, block.value);
     return pointer_place(contents, ir_contents(l->b, load_place(l, &block)));
 }
 

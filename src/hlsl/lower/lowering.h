@@ -297,6 +297,11 @@ IrValue reduce_bools(Lowering *l, IrOp op, IrValue bools);
 
 // globals.c
 
+// A push constant or a shader record that is declared as a ConstantBuffer. It has no handle, so what
+// is initialised with it must stand for the same place.
+bool is_direct_block(const Lowering *l, const Place *place);
+// Null unless the expression is the name of one.
+const Place *named_direct_block(const Lowering *l, const Expr *expr);
 Place block_contents(Lowering *l, Place block);
 Place uniform_place(Lowering *l, const Variable *variable);
 Place variable_place(Lowering *l, const Variable *variable);

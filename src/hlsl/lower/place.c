@@ -155,6 +155,10 @@ IrValue load_place(Lowering *l, const Place *place) {
     case PLACE_VALUE:
         return place->value;
     case PLACE_POINTER: {
+        if (is_direct_block(l, place))
+            return lowering_error(l, place->type,
+                                  "a push constant or a shader record has no descriptor: as a '%s', it can "
+                                  "only initialise a parameter or a local that never changes", type_name(l->types, place->type));
         const IrType *stored = ir_type_of(l->b, place->value)->element;
         IrValue value = IR_EMIT(l->b, IR_LOAD, stored, place->alignment, place->value);
         return stored->has_handles ? value : ir_repack(l->b, value, value_type(l, place->type));

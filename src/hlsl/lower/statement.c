@@ -41,6 +41,11 @@ static void lower_declaration(Lowering *l, const Variable *variable, bool has_st
             allocate(l, variable);
         return;
     }
+    const Place *block = named_direct_block(l, variable->initialiser);
+    if (!has_storage && is_just_a_value(variable) && block != NULL) {
+        bind_place(l, variable, *block);
+        return;
+    }
     if (!has_storage && is_just_a_value(variable)) {
         // Its own initialiser may read it.
         bind_place(

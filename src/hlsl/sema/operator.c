@@ -185,7 +185,7 @@ Expr *check_comma(Parser *p, const Token *token, Expr *left, Expr *right) {
     if (is_poison(left) || is_poison(right))
         return &p->poison;
     Expr *expr = new_expr(p, EXPR_COMMA, right->type, token->loc);
-    expr->left = settle_naturally(p, left);
+    expr->left = settle_naturally(p, open_block_contents(p, left));
     expr->right = right;
     expr->flags = right->flags | (left->flags & EXPR_INHERITED_FLAGS);
     return expr;
