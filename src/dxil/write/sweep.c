@@ -94,12 +94,14 @@ static void compact(Writer *w, BcSymbol *function) {
     for (uint32_t i = 0; i < old.code.count; i++) {
         BcValue value = old.code.items[i];
         BcValueInfo info = *bc_info(w->module, value);
+        bool has_hint = next_hint < old.attachments.count &&
+                        old.attachments.items[next_hint].instruction == value;
+        next_hint += has_hint;
         if (!info.mark)
             continue;
         function->code.items[function->code.count++] = value;
-        if (next_hint < old.attachments.count &&
-            old.attachments.items[next_hint].instruction == value)
-            vec_push(w->arena, &function->attachments, old.attachments.items[next_hint++]);
+        if (has_hint)
+            vec_push(w->arena, &function->attachments, old.attachments.items[next_hint - 1]);
         if (info.flags & BC_FLAG_PRECISE) {
             BcAttachment precise = {value, atom_intern(&w->job->atoms, STR("dx.precise")),
                                     bc_tuple(w->module, BC_LIST(dxil_number_node(w, 1)))};
