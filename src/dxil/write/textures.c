@@ -70,23 +70,32 @@ static const IrType *value_type(const IrInstruction *instruction) {
                                              : instruction->type;
 }
 
+// What the operation gives. A raw gather alone takes 64 bits whole.
+static IrScalar fetched_scalar(const IrInstruction *instruction) {
+    IrScalar scalar = value_type(instruction)->scalar;
+    bool is_raw = instruction->op == IR_GATHER && instruction->imm & IR_GATHER_RAW;
+    return is_raw ? scalar : texel_scalar(scalar);
+}
+
 static BcValue call_for_texel(Writer *w, DxilOp op, const IrInstruction *instruction,
                               const Arguments *arguments) {
-    return dxil_call(w, op, w->scalar_types[texel_scalar(value_type(instruction)->scalar)],
-                     arguments->items, arguments->count);
+    return dxil_call(w, op, w->scalar_types[fetched_scalar(instruction)], arguments->items,
+                     arguments->count);
 }
 
 // Lane i comes from `calls[i * call_step]`.
 static Lanes read_texel(Writer *w, const IrInstruction *instruction, const BcValue *calls,
                         size_t call_step) {
     const IrType *type = value_type(instruction);
-    bool has_status = type != instruction->type, is_wide = ir_scalar_bits(type->scalar) == 64;
+    IrScalar fetched = fetched_scalar(instruction);
+    bool has_status = type != instruction->type;
+    bool is_wide = ir_scalar_bits(type->scalar) == 64 && fetched == IR_U32;
     BcValue *result = dxil_new_lanes(w, type->count + 1), *lanes = result + has_status, words[4];
     for (uint32_t i = 0; i < (is_wide ? 4 : type->count); i++)
         words[i] = dxil_extract(w, calls[i * call_step], i);
     for (uint32_t i = 0; i < type->count; i++)
         lanes[i] = is_wide ? dxil_number(w, type->scalar, 0)
-                           : dxil_convert(w, words[i], texel_scalar(type->scalar), type->scalar);
+                           : dxil_convert(w, words[i], fetched, type->scalar);
     if (is_wide)
         dxil_reinterpret(w, words, IR_U32, lanes, type->scalar, min_u32(type->count, 2));
     for (size_t i = 0; has_status && i <= 3 * call_step; i++)
@@ -134,6 +143,8 @@ static Lanes write_gather(Writer *w, const IrInstruction *instruction, const IrV
     DxilOp op = instruction->imm & IR_GATHER_RAW ? DXIL_TEXTURE_GATHER_RAW
                 : operands[IR_SAMPLE_REFERENCE]  ? DXIL_TEXTURE_GATHER_CMP
                                                  : DXIL_TEXTURE_GATHER;
+    if (op != DXIL_TEXTURE_GATHER_RAW && ir_scalar_bits(value_type(instruction)->scalar) == 64)
+        dxil_unsupported(w, "gathering a channel of 64 bits");
     BcValue calls[4];
     for (uint32_t i = 0; i < (has_four ? 4U : 1U); i++) {
         Arguments arguments = start_sampling(w, operands, 4);
