@@ -27,6 +27,7 @@ typedef struct Tracer {
     Index index;
     uint32_t memory;
     uint32_t outputs[OUTPUT_COUNT];
+    bool is_stored[OUTPUT_COUNT];
     bool has_changed;
 } Tracer;
 
@@ -84,24 +85,24 @@ static uint32_t access_signature(Tracer *t, BcValue call, DxilOp op, uint32_t so
         uint32_t component =
             (4 * (element->start_row + i) + element->start_column + (uint32_t)column) %
             COMPONENT_COUNT;
-        uint32_t *output =
-            &t->outputs[(kind == DXIL_PATCH ? PATCH_STREAM : element->stream) * COMPONENT_COUNT +
-                        component];
+        uint32_t stream = kind == DXIL_PATCH ? PATCH_STREAM : element->stream;
+        uint32_t output = stream * COMPONENT_COUNT + component;
         if (is_fixed && i != row)
             continue;
-        if (is_store)
-            *output = unite(t, *output, sources);
-        else
-            read = unite(t, read,
-                         kind == DXIL_OUTPUTS
-                             ? *output
-                             : single(t, kind == DXIL_PATCH ? PATCH_BIT + component : component));
+        if (is_store) {
+            t->outputs[output] = unite(t, t->outputs[output], sources);
+            t->is_stored[output] = true;
+        } else if (kind == DXIL_OUTPUTS) {
+            read = unite(t, read, t->outputs[output]);
+        } else {
+            read =
+                unite(t, read, single(t, kind == DXIL_PATCH ? PATCH_BIT + component : component));
+        }
     }
     return read;
 }
 
-// Between passes, a label's `imm` is its position and its `mark` is what decides that it is
-// reached.
+// A label's `imm` is its position plus one, and its `mark` is what decides that it is reached.
 static void trace_function(Tracer *t, const Words *code) {
     uint32_t control = 0, control_end = 0;
     for (uint32_t i = 0; i < code->count; i++) {
@@ -168,7 +169,7 @@ static void trace(Tracer *t, BcValue function) {
     for (uint32_t i = 0; passes == MAX_PASSES && i < t->sets.count; i++)
         all = unite(t, all, i);
     for (uint32_t i = 0; all && i < OUTPUT_COUNT; i++)
-        t->outputs[i] = t->outputs[i] ? all : 0;
+        t->outputs[i] = t->is_stored[i] ? all : 0;
 }
 
 static uint32_t component_count(const DxilSignature *signature, uint32_t stream) {
