@@ -300,7 +300,8 @@ static void check_pointer(Walk *walk, BcValue pointer) {
         for (uint32_t i = 2; i < info->operand_count && type; i++) {
             uint64_t index;
             bc_constant_bits(walk->module, bc_operand(walk->module, pointer, i), &index);
-            if (!dxil_require(walk->checker, index < type->count || type->count == 0,
+            bool is_unbounded = type->count == 0 && type->kind != BC_TYPE_STRUCT;
+            if (!dxil_require(walk->checker, index < type->count || is_unbounded,
                               "this index is out of bounds"))
                 break;
             type = type->kind == BC_TYPE_STRUCT ? type->members[index] : type->element;
