@@ -23,7 +23,8 @@ static uint32_t saturate(uint64_t count) {
 }
 
 static TypeFacts measure(Writer *w, const IrType *type) {
-    TypeFacts facts = {.lane_count = 1, .leaf_count = 1};
+    TypeFacts facts = {
+        .holds_query = type->kind == IR_TYPE_RAY_QUERY, .lane_count = 1, .leaf_count = 1};
     if (type->kind == IR_TYPE_STRUCT) {
         facts = (TypeFacts){.lane_starts = NEW_ARRAY(w->arena, uint32_t, type->count),
                             .leaf_starts = NEW_ARRAY(w->arena, uint32_t, type->count)};
@@ -33,19 +34,22 @@ static TypeFacts measure(Writer *w, const IrType *type) {
             facts.leaf_starts[i] = facts.leaf_count;
             facts.lane_count = saturate((uint64_t)facts.lane_count + member->lane_count);
             facts.leaf_count = saturate((uint64_t)facts.leaf_count + member->leaf_count);
+            facts.holds_query |= member->holds_query;
         }
     } else if (type->kind >= IR_TYPE_VECTOR && type->kind <= IR_TYPE_ARRAY) {
         const TypeFacts *element = dxil_type_facts(w, type->element);
         facts.lane_count = saturate((uint64_t)element->lane_count * type->count);
         facts.leaf_count = element->leaf_count;
+        facts.holds_query = element->holds_query;
     }
+    facts.is_measured = true;
     return facts;
 }
 
 TypeFacts *dxil_type_facts(Writer *w, const IrType *type) {
     while (w->types.count <= type->id)
         vec_push(w->arena, &w->types, (TypeFacts){0});
-    if (w->types.items[type->id].leaf_count == 0 && !w->types.items[type->id].leaf_starts) {
+    if (!w->types.items[type->id].is_measured) {
         job_descend(w->job, w->loc);
         TypeFacts facts = measure(w, type);
         w->types.items[type->id] = facts;
@@ -90,6 +94,8 @@ const uint8_t *dxil_lane_scalars(Writer *w, const IrType *type) {
 static void spell_constant(Writer *w, IrValue value, BcValue *lanes) {
     IrConstant constant = *ir_constant(w->ir, value);
     if (constant.kind == IR_CONSTANT_COMPOSITE) {
+        if (dxil_lane_count(w, constant.type) == 0)
+            return;
         for (uint32_t i = 0; i < constant.type->count; i++)
             spell_constant(w, constant.parts[i], lanes + dxil_lane_start(w, constant.type, i));
     } else if (constant.kind == IR_CONSTANT_ZERO || constant.kind == IR_CONSTANT_UNDEFINED) {

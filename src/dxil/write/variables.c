@@ -141,6 +141,8 @@ static void split(Splitter *s, const IrType *type, uint64_t copies) {
         job_fatal(w->job, s->global ? s->global->loc : w->loc,
                   "this variable passes the limit of %d scalars", MAX_LEAF_SCALARS);
     if (type->kind == IR_TYPE_STRUCT) {
+        if (dxil_type_facts(w, type)->leaf_count == 0)
+            return;
         for (uint32_t i = 0; i < type->count; i++)
             split(s, type->members[i].type, copies);
     } else if (type->kind >= IR_TYPE_VECTOR && type->kind <= IR_TYPE_ARRAY) {
@@ -174,6 +176,8 @@ static Lanes scatter(Writer *w, const IrType *type, Lanes lanes, Words *leaves) 
         vec_push(w->arena, leaves, value);
         return lanes + 1;
     }
+    if (dxil_lane_count(w, type) == 0)
+        return lanes;
     for (uint32_t i = 0; i < type->count; i++)
         lanes = scatter(
             w, ir_part_type(type, i), lanes,
@@ -222,19 +226,11 @@ static BcValue allocate_query(Writer *w, const IrType *type) {
     return dxil_call(w, DXIL_ALLOCATE_RAY_QUERY, NULL, BC_LIST(dxil_u32(w, type->count)));
 }
 
-static bool holds_query(const IrType *type) {
-    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
-        if (holds_query(type->members[i].type))
-            return true;
-    return type->kind == IR_TYPE_ARRAY ? holds_query(type->element)
-                                       : type->kind == IR_TYPE_RAY_QUERY;
-}
-
 static void allocate_queries(Writer *w, const Place *place) {
     if (place->type->kind == IR_TYPE_RAY_QUERY) {
         BcValue query = allocate_query(w, place->type);
         dxil_store_to(w, dxil_pointer_to(w, place), query);
-    } else if (holds_query(place->type)) {
+    } else if (dxil_type_facts(w, place->type)->holds_query) {
         for (uint32_t i = 0; i < place->type->count; i++) {
             Place part = dxil_step(w, place, dxil_u32(w, i));
             allocate_queries(w, &part);

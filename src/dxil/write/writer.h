@@ -53,7 +53,9 @@ typedef struct Place {
 } Place;
 
 typedef struct TypeFacts {
-    uint32_t lane_count, leaf_count;     // 0 until they are asked for
+    bool is_measured;
+    bool holds_query;
+    uint32_t lane_count, leaf_count;
     uint32_t *lane_starts, *leaf_starts; // of a struct's members
     const BcType *native[2];             // with arrays for vectors, and with vectors
 } TypeFacts;
