@@ -44,6 +44,9 @@ static const uint8_t query_ops[][2] = {
 
 static BcValue query_of(Writer *w, IrValue pointer) {
     const Place *place = dxil_place(w, pointer);
+    // Only a static that the optimiser has made a local is ever allocated.
+    if (place->global)
+        dxil_unsupported(w, "a static ray query that an exported function uses");
     return place->kind == PLACE_QUERY ? place->base : dxil_load(w, place)[0];
 }
 
