@@ -1,10 +1,8 @@
-// Resources: their handles, and their registers.
+// Resources: their views, their handles, and the list of those that are used.
 //
 // Like dxc, umber gives out registers only among the resources that the code still uses. So a
 // handle is made with blank constants, which are filled in after the sweep.
 #include "dxil/write/writer.h"
-
-#include <stdlib.h>
 
 DxilComponent dxil_component(IrScalar scalar) {
     return (DxilComponent)(DXIL_COMPONENT_BOOL + dxil_device_scalar(scalar) +
@@ -98,7 +96,7 @@ static GlobalFacts *facts_of(const Writer *w, const IrGlobal *global) {
     return &w->globals[ir_value_index(global->value)];
 }
 
-static uint32_t register_count(Writer *w, const IrGlobal *global) {
+uint32_t dxil_register_count(Writer *w, const IrGlobal *global) {
     uint32_t count = dxil_lane_count(w, global->type);
     return count == 0 ? DXIL_UNBOUND : count;
 }
@@ -221,7 +219,7 @@ Place dxil_create_handle(Writer *w, const Place *place, bool is_non_uniform) {
         handle.base = create(w, place, is_non_uniform);
         return handle;
     }
-    if (place->offset.constant >= register_count(w, place->global))
+    if (place->offset.constant >= dxil_register_count(w, place->global))
         job_error(w->job, w->loc, "the index %d is outside this array of resources",
                   (int)place->offset.constant);
     uint64_t key = (uint64_t)place->global->value << 32 | place->offset.constant;
@@ -236,95 +234,7 @@ Place dxil_create_handle(Writer *w, const Place *place, bool is_non_uniform) {
     return handle;
 }
 
-// Registers
-
-typedef struct Range {
-    uint32_t first, last;
-} Range;
-
-typedef VEC(Range) Ranges;
-
-static int compare_ranges(const void *a, const void *b) {
-    return (((const Range *)a)->first > ((const Range *)b)->first) -
-           (((const Range *)a)->first < ((const Range *)b)->first);
-}
-
-// Takes the first gap that is large enough. `taken` is sorted, and neighbours in it are joined, so
-// that it stays as short as the list of explicit registers.
-static bool take_registers(Arena *arena, Ranges *taken, DxilResource *resource) {
-    uint64_t first = 0;
-    uint32_t at = 0;
-    for (; at < taken->count &&
-           (resource->count == DXIL_UNBOUND || first + resource->count > taken->items[at].first);
-         at++)
-        first = first > taken->items[at].last ? first : (uint64_t)taken->items[at].last + 1;
-    if (first + (resource->count == DXIL_UNBOUND ? 1 : resource->count) > UINT32_MAX)
-        return false;
-    resource->first = (uint32_t)first;
-    if (at > 0) {
-        taken->items[at - 1].last = dxil_last_register(resource);
-        return true;
-    }
-    vec_push(arena, taken, (Range){0});
-    memmove(taken->items + 1, taken->items, (taken->count - 1) * sizeof(Range));
-    taken->items[0] = (Range){0, dxil_last_register(resource)};
-    return true;
-}
-
-// The registers of one class that are taken.
-typedef struct Spaces {
-    VEC(Ranges) ranges;
-    Map slots; // from a space's number, to `ranges` plus one
-} Spaces;
-
-static Ranges *ranges_in(Arena *arena, Spaces *spaces, uint32_t space) {
-    if (!map_get(&spaces->slots, space)) {
-        vec_push(arena, &spaces->ranges, (Ranges){0});
-        map_put(arena, &spaces->slots, space, spaces->ranges.count);
-    }
-    return &spaces->ranges.items[map_get(&spaces->slots, space) - 1];
-}
-
-static Spaces explicit_registers(Writer *w, DxilResourceClass resource_class) {
-    Spaces spaces = {0};
-    for (uint32_t i = 0; i < w->ir->globals.count; i++) {
-        const IrGlobal *global = w->ir->globals.items[i];
-        const IrBinding *binding = &global->binding;
-        if (global->space != IR_SPACE_HANDLE || binding->register_number == IR_UNASSIGNED ||
-            global->flags & IR_GLOBAL_HEAP)
-            continue;
-        bool counts = w->globals[i].is_used
-                          ? w->globals[i].view.resource_class == resource_class
-                          : w->options->dxil.legacy_resource_reservation &&
-                                binding->register_class == dxil_register_letters[resource_class];
-        if (!counts)
-            continue;
-        DxilResource resource = {.first = binding->register_number,
-                                 .count = register_count(w, global)};
-        Ranges *taken =
-            ranges_in(w->arena, &spaces,
-                      binding->register_space == IR_UNASSIGNED ? 0 : binding->register_space);
-        vec_push(w->arena, taken, (Range){resource.first, dxil_last_register(&resource)});
-    }
-    for (uint32_t i = 0; i < spaces.ranges.count; i++)
-        qsort(spaces.ranges.items[i].items, spaces.ranges.items[i].count, sizeof(Range),
-              compare_ranges);
-    return spaces;
-}
-
-static void assign_registers(Writer *w, DxilResourceClass resource_class) {
-    Spaces spaces = explicit_registers(w, resource_class);
-    for (uint32_t i = 0; i < w->program->resources[resource_class].count; i++) {
-        DxilResource *resource = &w->program->resources[resource_class].items[i];
-        if (resource->first != DXIL_UNBOUND)
-            continue;
-        if (resource->space == DXIL_UNBOUND)
-            resource->space = w->options->default_space;
-        if (!take_registers(w->arena, ranges_in(w->arena, &spaces, resource->space), resource))
-            job_error(w->job, resource->loc, "there is no register left for '%s' in space %u",
-                      atom_text(&w->job->atoms, resource->name), resource->space);
-    }
-}
+// After the sweep
 
 static void list_resource(Writer *w, const IrGlobal *global) {
     GlobalFacts *facts = facts_of(w, global);
@@ -333,7 +243,7 @@ static void list_resource(Writer *w, const IrGlobal *global) {
                              .loc = global->loc,
                              .space = global->binding.register_space,
                              .first = global->binding.register_number,
-                             .count = register_count(w, global),
+                             .count = dxil_register_count(w, global),
                              .symbol = facts->variable};
     if (resource.first != DXIL_UNBOUND && resource.space == DXIL_UNBOUND)
         resource.space = 0;
@@ -388,7 +298,7 @@ void dxil_bind_resources(Writer *w) {
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT &&
                          (w->program->stage != STAGE_LIBRARY || w->options->has_default_space);
          i++)
-        assign_registers(w, (DxilResourceClass)i);
+        dxil_assign_registers(w, (DxilResourceClass)i);
     for (uint32_t i = 0; i < w->handles.count; i++)
         if (facts_of(w, w->handles.items[i].global)->is_used)
             fill_blanks(w, &w->handles.items[i]);

@@ -260,15 +260,18 @@ Place dxil_signature_place(const Writer *w, const IrGlobal *global);
 void dxil_step_in_signature(Writer *w, Place *place, BcValue index);
 void dxil_transfer_signature(Writer *w, const Place *place, BcValue *lanes, bool is_store);
 
-// resources.c
+// resources.c and registers.c
 
 DxilComponent dxil_component(IrScalar scalar);
 // The type of the resource, or of each in its array.
 const IrType *dxil_resource_type(const IrGlobal *global);
+// DXIL_UNBOUND for an array with no size.
+uint32_t dxil_register_count(Writer *w, const IrGlobal *global);
 Place dxil_resource_place(Writer *w, const IrGlobal *global);
 Place dxil_create_handle(Writer *w, const Place *place, bool is_non_uniform);
 // After the sweep: lists the resources that are used, and gives them registers.
 void dxil_bind_resources(Writer *w);
+void dxil_assign_registers(Writer *w, DxilResourceClass resource_class);
 
 // The steps of dxil_write, in order.
 
