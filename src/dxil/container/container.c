@@ -102,8 +102,8 @@ DxilParts dxil_split_parts(Job *job, Str container) {
 Str dxil_program_part(const DxilProgram *program) {
     Text out = {.arena = &program->job->arena};
 
-    dxil_put_words(&out, BC_LIST(dxil_program_version(program), 0, dxil_word_at("DXIL"),
-                                 1 << 8 | (program->dxil_version - 10),
+    dxil_put_words(&out, BC_LIST(dxil_version_word(program->stage, program->model), 0,
+                                 dxil_word_at("DXIL"), 1 << 8 | (program->dxil_version - 10),
                                  PROGRAM_HEADER_SIZE - BITCODE_HEADER_AT, 0));
     bc_write(program->module, &out);
     dxil_set_word(&out, 4, (uint32_t)(out.length / 4));

@@ -178,7 +178,8 @@ static const DxilResource *created_resource(const DxilProgram *program, BcValue 
         return NULL;
     uint32_t found =
         map_get(&program->library_resources, bc_root_pointer(module, bc_operand(module, first, 0)));
-    return found ? resource_at(program, (found - 1) >> 30, (found - 1) << 2 >> 2) : NULL;
+    return found ? resource_at(program, dxil_key_class(found - 1), dxil_key_index(found - 1))
+                 : NULL;
 }
 
 DxilHandle dxil_trace_handle(const DxilProgram *program, BcValue handle) {

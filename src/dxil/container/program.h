@@ -307,7 +307,7 @@ typedef struct DxilUsage {
     const DxilEntry *entry; // null for a plain function
     uint64_t flags;
     uint32_t first_model, stages;
-    Words resources; // a class in the top two bits, and an index
+    Words resources; // see dxil_resource_key
     Words imports;   // functions that other libraries define
 } DxilUsage;
 
@@ -327,9 +327,9 @@ typedef struct DxilProgram {
 
     // dxil_find_usage fills in these.
     VEC(DxilUsage) usages; // of each function that has code
-    Map library_resources; // from a resource's variable to its class and index, plus one
-    Map bound_resources[DXIL_CLASS_COUNT]; // from a space and a first register to an index, plus
-                                           // one
+    Map library_resources; // from a resource's variable to its key, plus one
+    // From a space and a first register to an index, plus one.
+    Map bound_resources[DXIL_CLASS_COUNT];
     uint32_t group_shared_size;
 } DxilProgram;
 
@@ -338,9 +338,24 @@ static inline bool dxil_validator_from(const DxilProgram *program, uint32_t vers
     return program->validator == 0 || program->validator >= version;
 }
 
-// The first word of a DXIL part.
-static inline uint32_t dxil_program_version(const DxilProgram *program) {
-    return (uint32_t)program->stage << 16 | 6 << 4 | (program->model - 60);
+// The first word of a DXIL part, and a function's least target in the RDAT part.
+static inline uint32_t dxil_version_word(Stage stage, uint32_t model) {
+    return (uint32_t)stage << 16 | 6 << 4 | (model - 60);
+}
+
+// A resource's key holds its class, and its index in that class.
+enum { DXIL_KEY_CLASS_SHIFT = 30 };
+
+static inline uint32_t dxil_resource_key(uint32_t resource_class, uint32_t index) {
+    return resource_class << DXIL_KEY_CLASS_SHIFT | index;
+}
+
+static inline uint32_t dxil_key_class(uint32_t key) {
+    return key >> DXIL_KEY_CLASS_SHIFT;
+}
+
+static inline uint32_t dxil_key_index(uint32_t key) {
+    return key & ((1U << DXIL_KEY_CLASS_SHIFT) - 1);
 }
 
 static inline bool dxil_has_perspective(DxilInterpolation mode) {

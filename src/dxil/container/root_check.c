@@ -179,9 +179,14 @@ static void check_program(Checker *checker, const DxilProgram *program, uint32_t
     static const struct {
         uint16_t visibility, denial;
     } stages[STAGE_COUNT] = {
-        [STAGE_VERTEX] = {1, 0x2},    [STAGE_HULL] = {2, 0x4},   [STAGE_DOMAIN] = {3, 0x8},
-        [STAGE_GEOMETRY] = {4, 0x10}, [STAGE_PIXEL] = {5, 0x20}, [STAGE_AMPLIFICATION] = {6, 0x100},
-        [STAGE_MESH] = {7, 0x200}};
+        [STAGE_VERTEX] = {VISIBLE_TO_VERTEX, ROOT_FLAG_DENY_VERTEX},
+        [STAGE_HULL] = {VISIBLE_TO_HULL, ROOT_FLAG_DENY_HULL},
+        [STAGE_DOMAIN] = {VISIBLE_TO_DOMAIN, ROOT_FLAG_DENY_DOMAIN},
+        [STAGE_GEOMETRY] = {VISIBLE_TO_GEOMETRY, ROOT_FLAG_DENY_GEOMETRY},
+        [STAGE_PIXEL] = {VISIBLE_TO_PIXEL, ROOT_FLAG_DENY_PIXEL},
+        [STAGE_AMPLIFICATION] = {VISIBLE_TO_AMPLIFICATION, ROOT_FLAG_DENY_AMPLIFICATION},
+        [STAGE_MESH] = {VISIBLE_TO_MESH, ROOT_FLAG_DENY_MESH},
+    };
     uint32_t kept = 0;
     for (uint32_t i = 0; i < checker->spans.count; i++)
         if (is_visible(&checker->spans.items[i], stages[program->stage].visibility))

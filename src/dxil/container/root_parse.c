@@ -36,19 +36,20 @@ typedef struct Keyword {
     uint32_t value;
 } Keyword;
 
-static const Keyword root_flags[] = {{"ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT", 0x1},
-                                     {"DENY_VERTEX_SHADER_ROOT_ACCESS", 0x2},
-                                     {"DENY_HULL_SHADER_ROOT_ACCESS", 0x4},
-                                     {"DENY_DOMAIN_SHADER_ROOT_ACCESS", 0x8},
-                                     {"DENY_GEOMETRY_SHADER_ROOT_ACCESS", 0x10},
-                                     {"DENY_PIXEL_SHADER_ROOT_ACCESS", 0x20},
-                                     {"ALLOW_STREAM_OUTPUT", 0x40},
-                                     {"LOCAL_ROOT_SIGNATURE", ROOT_FLAG_LOCAL},
-                                     {"DENY_AMPLIFICATION_SHADER_ROOT_ACCESS", 0x100},
-                                     {"DENY_MESH_SHADER_ROOT_ACCESS", 0x200},
-                                     {"CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED", ROOT_FLAG_RESOURCE_HEAP},
-                                     {"SAMPLER_HEAP_DIRECTLY_INDEXED", ROOT_FLAG_SAMPLER_HEAP},
-                                     {NULL, 0}};
+static const Keyword root_flags[] = {
+    {"ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT", ROOT_FLAG_INPUT_LAYOUT},
+    {"DENY_VERTEX_SHADER_ROOT_ACCESS", ROOT_FLAG_DENY_VERTEX},
+    {"DENY_HULL_SHADER_ROOT_ACCESS", ROOT_FLAG_DENY_HULL},
+    {"DENY_DOMAIN_SHADER_ROOT_ACCESS", ROOT_FLAG_DENY_DOMAIN},
+    {"DENY_GEOMETRY_SHADER_ROOT_ACCESS", ROOT_FLAG_DENY_GEOMETRY},
+    {"DENY_PIXEL_SHADER_ROOT_ACCESS", ROOT_FLAG_DENY_PIXEL},
+    {"ALLOW_STREAM_OUTPUT", ROOT_FLAG_STREAM_OUTPUT},
+    {"LOCAL_ROOT_SIGNATURE", ROOT_FLAG_LOCAL},
+    {"DENY_AMPLIFICATION_SHADER_ROOT_ACCESS", ROOT_FLAG_DENY_AMPLIFICATION},
+    {"DENY_MESH_SHADER_ROOT_ACCESS", ROOT_FLAG_DENY_MESH},
+    {"CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED", ROOT_FLAG_RESOURCE_HEAP},
+    {"SAMPLER_HEAP_DIRECTLY_INDEXED", ROOT_FLAG_SAMPLER_HEAP},
+    {NULL, 0}};
 static const Keyword descriptor_flags[] = {
     {"DESCRIPTORS_VOLATILE", DESCRIPTORS_VOLATILE},
     {"DATA_VOLATILE", DATA_VOLATILE},
@@ -56,9 +57,15 @@ static const Keyword descriptor_flags[] = {
     {"DATA_STATIC", DATA_STATIC},
     {"DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS", DESCRIPTORS_BOUNDS_CHECKED},
     {NULL, 0}};
-static const Keyword visibilities[] = {{"ALL", 0},           {"VERTEX", 1},   {"HULL", 2},
-                                       {"DOMAIN", 3},        {"GEOMETRY", 4}, {"PIXEL", 5},
-                                       {"AMPLIFICATION", 6}, {"MESH", 7},     {NULL, 0}};
+static const Keyword visibilities[] = {{"ALL", VISIBLE_TO_ALL},
+                                       {"VERTEX", VISIBLE_TO_VERTEX},
+                                       {"HULL", VISIBLE_TO_HULL},
+                                       {"DOMAIN", VISIBLE_TO_DOMAIN},
+                                       {"GEOMETRY", VISIBLE_TO_GEOMETRY},
+                                       {"PIXEL", VISIBLE_TO_PIXEL},
+                                       {"AMPLIFICATION", VISIBLE_TO_AMPLIFICATION},
+                                       {"MESH", VISIBLE_TO_MESH},
+                                       {NULL, 0}};
 static const Keyword filters[] = {{"MIN_MAG_MIP_POINT", 0},
                                   {"MIN_MAG_POINT_MIP_LINEAR", 0x1},
                                   {"MIN_POINT_MAG_LINEAR_MIP_POINT", 0x4},

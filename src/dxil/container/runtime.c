@@ -75,9 +75,9 @@ static int compare_words(const void *a, const void *b) {
 static uint32_t add_used_resources(Runtime *runtime, const DxilUsage *usage) {
     Words records = {0};
     for (uint32_t i = 0; i < usage->resources.count; i++) {
-        uint32_t item = usage->resources.items[i];
+        uint32_t key = usage->resources.items[i];
         vec_push(&runtime->job->scratch, &records,
-                 runtime->first_records[item >> 30] + (item << 2 >> 2));
+                 runtime->first_records[dxil_key_class(key)] + dxil_key_index(key));
     }
     if (records.count == 0)
         return DXIL_UNBOUND;
@@ -126,7 +126,7 @@ static void add_function(Runtime *runtime, const DxilUsage *usage) {
                              (uint32_t)features,
                              (uint32_t)(features >> 32),
                              usage->stages & ((1U << stage_count) - 1),
-                             (uint32_t)entry->stage << 16 | 6 << 4 | (usage->first_model - 60),
+                             dxil_version_word(entry->stage, usage->first_model),
                              entry->wave_sizes[0] |
                                  max_u32(entry->wave_sizes[0], entry->wave_sizes[1]) << 8,
                              DXIL_UNBOUND};

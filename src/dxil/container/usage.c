@@ -423,7 +423,7 @@ static void index_resources(DxilProgram *program) {
             BcValue variable = bc_root_pointer(program->module, resource->symbol);
             if (bc_info(program->module, variable)->op == BC_VARIABLE)
                 map_put(arena, &program->library_resources, variable,
-                        (resource_class << 30 | i) + 1);
+                        dxil_resource_key(resource_class, i) + 1);
         }
     }
 }

@@ -85,7 +85,7 @@ void dxil_check_container(Job *job, const DxilParts *parts, Str container, DxilP
         return;
     }
     uint32_t version = dxil_word_in(dxil_find_part(parts, "DXIL")->data, 0);
-    dxil_require(checker, version == dxil_program_version(program),
+    dxil_require(checker, version == dxil_version_word(program->stage, program->model),
                  "the program's header does not match its shader model");
     dxil_require(checker, program->validator != 0,
                  "this library is for offline linking, and cannot be validated");

@@ -47,7 +47,7 @@ static BcValue atomic_in_resource(Writer *w, const IrInstruction *instruction, c
     if (place->kind != PLACE_TEXEL)
         dxil_buffer_address(w, place, at);
     if (type->count == 64)
-        w->globals[ir_value_index(place->global->value)].view.flags |= DXIL_RESOURCE_ATOMIC_64;
+        dxil_global_facts(w, place->global)->view.flags |= DXIL_RESOURCE_ATOMIC_64;
     if (instruction->op == IR_COMPARE_EXCHANGE)
         return dxil_call(w, DXIL_ATOMIC_COMPARE_EXCHANGE, type,
                          BC_LIST(place->base, at[0], at[1], at[2], values[0], values[1]));

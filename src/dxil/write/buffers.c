@@ -9,7 +9,7 @@ static uint32_t scalar_size(IrScalar scalar) {
 }
 
 static const DxilView *view_of(const Writer *w, const Place *place) {
-    return &w->globals[ir_value_index(place->global->value)].view;
+    return &dxil_global_facts(w, place->global)->view;
 }
 
 Place dxil_contents(const Place *handle) {
@@ -38,7 +38,7 @@ void dxil_step_in_buffer(Writer *w, Place *place, BcValue index) {
     if (type->kind == IR_TYPE_STRUCT) {
         uint64_t member = bc_info(w->module, index)->bits;
         if (place->kind == PLACE_CONSTANTS && type == dxil_resource_type(place->global)->element)
-            w->globals[ir_value_index(place->global->value)].used_members[member] = true;
+            dxil_global_facts(w, place->global)->used_members[member] = true;
         place->offset.constant += type->members[member].offset;
         return;
     }
@@ -205,7 +205,7 @@ Lanes dxil_write_buffer(Writer *w, const IrInstruction *instruction, const IrVal
         dxil_store(w, &place, dxil_lanes(w, operands[2]));
         break;
     case IR_COUNTER_ADD:
-        w->globals[ir_value_index(handle->global->value)].view.flags |= DXIL_RESOURCE_COUNTER;
+        dxil_global_facts(w, handle->global)->view.flags |= DXIL_RESOURCE_COUNTER;
         call = dxil_byte(w, (uint32_t)bc_info(w->module, dxil_scalar(w, operands[1]))->bits);
         result[0] = dxil_call(w, DXIL_BUFFER_UPDATE_COUNTER, NULL, BC_LIST(handle->base, call));
         break;

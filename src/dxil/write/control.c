@@ -28,7 +28,7 @@ struct Construct {
     bool has_wave_op; // in the current region, or in one inside it
 };
 
-static BcValue new_label(Writer *w) {
+BcValue dxil_new_label(Writer *w) {
     return bc_new_value(w->module, BC_LABEL, w->label_type, NULL, 0);
 }
 
@@ -83,7 +83,7 @@ static Lanes join_lanes(Writer *w, const IrValue *values, uint32_t count) {
 
 static BcValue add_edge(Writer *w, Junction *junction, BcValue from, Lanes values) {
     if (!junction->label)
-        junction->label = new_label(w);
+        junction->label = dxil_new_label(w);
     vec_push(w->arena, &junction->edges, (Edge){from, values});
     return junction->label;
 }
@@ -235,8 +235,8 @@ static IrValue write_if(Writer *w, IrValue at) {
     bool then_jumps = is_bare_jump(w, at + 1);
     bool else_jumps = is_bare_jump(w, otherwise) &&
                       !(then_jumps && junction_of(w, at + 1) == junction_of(w, otherwise));
-    BcValue if_true = then_jumps ? take_jump(w, at + 1) : new_label(w);
-    BcValue if_false = else_jumps ? take_jump(w, otherwise) : new_label(w);
+    BcValue if_true = then_jumps ? take_jump(w, at + 1) : dxil_new_label(w);
+    BcValue if_false = else_jumps ? take_jump(w, otherwise) : dxil_new_label(w);
     attach_branch_hint(w, branch_on(w, condition, if_true, if_false), instruction_at(w, at)->imm);
     construct->label = else_jumps ? 0 : if_false;
     dxil_place_label(w, then_jumps ? 0 : if_true);
@@ -248,7 +248,7 @@ static IrValue write_if(Writer *w, IrValue at) {
 static void write_loop(Writer *w, IrValue at) {
     Construct *loop = open_construct(w, at);
     loop->instruction = w->block;
-    loop->label = new_label(w);
+    loop->label = dxil_new_label(w);
     branch(w, &loop->label, 1);
     dxil_place_label(w, loop->label);
     open_scope(w);
@@ -386,7 +386,7 @@ IrValue dxil_write_control(Writer *w, IrValue at) {
     IrEffects effects = ir_op_rows[op].effects;
     // Only a constant that the optimiser did not see leaves a construct that nothing reaches.
     if (effects & IR_EFFECT_OPENS && !w->block)
-        dxil_place_label(w, new_label(w));
+        dxil_place_label(w, dxil_new_label(w));
     if (effects & IR_EFFECT_DIVIDES) {
         close_scope(w);
         open_scope(w);

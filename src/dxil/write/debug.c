@@ -7,14 +7,10 @@ typedef struct Debugger {
     Map files, scopes; // by a path's Atom; by that and a function
 } Debugger;
 
-static BcNode string_of(Writer *w, Atom atom) {
-    return bc_string_node(w->module, atom_str(&w->job->atoms, atom));
-}
-
 static BcNode file_node(Debugger *d, Atom path) {
     BcModule *module = d->w->module;
     if (!map_get(&d->files, path)) {
-        BcNode name = string_of(d->w, path), folder = string_of(d->w, 0);
+        BcNode name = dxil_name_node(d->w, path), folder = dxil_name_node(d->w, 0);
         map_put(d->w->arena, &d->files, path,
                 bc_new_node(module, BC_NODE_DEBUG, METADATA_FILE, BC_LIST(false, name, folder)));
     }
@@ -45,7 +41,7 @@ static BcNode describe_function(Debugger *d, BcSymbol *function, BcNode type) {
     SourcePosition start =
         source_position(&w->job->sources, bc_info(w->module, function->value)->loc);
     Atom own_path = path_of(w, start);
-    BcNode file = file_node(d, own_path), name = string_of(w, function->name),
+    BcNode file = file_node(d, own_path), name = dxil_name_node(w, function->name),
            value = bc_value_node(w->module, function->value);
     // Scope, name, link name, file, line, type, local, defined, first line, class, virtuality and
     // its index, flags, optimised, function, template parameters, declaration, variables.

@@ -61,7 +61,7 @@ static Lanes unpack(Writer *w, const IrType *type, BcValue value) {
     return lanes;
 }
 
-static Lanes dxil_write_call(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
+static Lanes write_call(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
     const IrFunction *callee = w->ir->functions.items[instruction->imm];
     BcValue *arguments = dxil_new_lanes(w, instruction->operand_count + 2U);
     uint32_t count = 0;
@@ -217,7 +217,7 @@ static void receive_payloads(Writer *w) {
                 ? argument++
                 : dxil_call(w, DXIL_GET_MESH_PAYLOAD,
                             bc_pointer_type(w->module, type, BC_SPACE_DEFAULT), NULL, 0);
-        w->globals[ir_value_index(global->value)].place =
+        dxil_global_facts(w, global)->place =
             dxil_keep_place(w, dxil_native_place(global->type, pointer));
         *(global->space == IR_SPACE_HIT_ATTRIBUTE ? &w->dxil_entry->attribute_size
                                                   : &w->dxil_entry->payload_size) = type->size;
@@ -322,7 +322,7 @@ static Lanes write_value(Writer *w, const IrInstruction *instruction, const IrVa
                     {IR_WAVE_IS_FIRST, IR_QUAD_ALL, dxil_write_wave},
                     {IR_ATOMIC, IR_COMPARE_EXCHANGE, dxil_write_atomic},
                     {IR_EMIT_VERTEX, IR_QUERY_GET, dxil_write_stage},
-                    {IR_CALL, IR_CALL, dxil_write_call}};
+                    {IR_CALL, IR_CALL, write_call}};
     IrOp op = instruction->op;
     if (op == IR_LOAD)
         return dxil_load(w, dxil_place(w, operands[0]));
@@ -354,7 +354,7 @@ static void write_body(Writer *w) {
             at = dxil_write_control(w, at);
         } else if (op != IR_DEBUG_VALUE) {
             if (!w->block)
-                dxil_place_label(w, bc_new_value(w->module, BC_LABEL, w->label_type, NULL, 0));
+                dxil_place_label(w, dxil_new_label(w));
             if (instruction->type->kind == IR_TYPE_POINTER || instruction->type->has_handles)
                 w->slots[at].place = dxil_keep_place(w, write_place(w, at, instruction, operands));
             else
@@ -377,7 +377,7 @@ void dxil_write_function(Writer *w, const IrFunction *function, const IrEntryPoi
     w->open_scopes.count = w->scope = w->discarded = 0;
     w->loc = function->loc;
     w->is_precise = false;
-    w->block = bc_new_value(w->module, BC_LABEL, w->label_type, NULL, 0);
+    w->block = dxil_new_label(w);
     vec_push(w->arena, &w->open_scopes, true);
     vec_push(w->arena, &w->prologue, w->block);
     index_reserve(w->arena, &w->numbered, function->code.count);

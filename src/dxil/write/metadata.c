@@ -15,7 +15,7 @@ static BcNode byte_node(Writer *w, uint32_t value) {
     return bc_value_node(w->module, dxil_byte(w, value));
 }
 
-static BcNode name_node(Writer *w, Atom name) {
+BcNode dxil_name_node(Writer *w, Atom name) {
     return bc_string_node(w->module, atom_str(&w->job->atoms, name));
 }
 
@@ -67,7 +67,7 @@ static BcNode element_node(Writer *w, const DxilElement *element, uint32_t numbe
     if (element->usage_mask && dxil_validator_from(w->program, 15))
         add_numbers(&extras, BC_LIST(DXIL_ELEMENT_USAGE_MASK, element->usage_mask));
     add_numbers(&list, &number, 1);
-    add(&list, name_node(w, element->name));
+    add(&list, dxil_name_node(w, element->name));
     add(&list, byte_node(w, element->component));
     add(&list, byte_node(w, element->semantic));
     add(&list, numbers_node(w, element->indices, element->rows));
@@ -100,7 +100,7 @@ static BcNode resource_node(Writer *w, const DxilResource *resource, uint32_t nu
     const DxilView *view = &resource->view;
     List extras = {.w = w}, list = {.w = w};
     add_tagged(&list, number, bc_value_node(w->module, resource->symbol));
-    add(&list, name_node(w, has_name ? resource->name : 0));
+    add(&list, dxil_name_node(w, has_name ? resource->name : 0));
     add_numbers(&list, BC_LIST(resource->space, resource->first, resource->count));
     if (view->resource_class == DXIL_SRV)
         add_numbers(&list, BC_LIST(view->kind, view->samples));
@@ -209,7 +209,7 @@ static BcNode entry_node(Writer *w, const DxilEntry *entry, BcNode resources) {
                    data_node(w, w->byte_type, bytes.items, bytes.count));
     }
     add(&list, bc_value_node(w->module, entry->function));
-    add(&list, name_node(w, entry->name));
+    add(&list, dxil_name_node(w, entry->name));
     add(&list, signatures_node(w, entry));
     add(&list, is_library ? 0 : resources);
     add(&list, finish(&properties));
@@ -224,7 +224,7 @@ static void name_entries(Writer *w, BcNode resources) {
         if (w->options->has_default_space)
             add_tagged(&properties, DXIL_ENTRY_BINDING_SPACE,
                        numbers_node(w, &w->options->default_space, 1));
-        BcNode name = name_node(w, 0);
+        BcNode name = dxil_name_node(w, 0);
         add(&entries, bc_tuple(w->module, BC_LIST(0, name, 0, resources, finish(&properties))));
     }
     for (uint32_t i = 0; i < w->program->entries.count; i++)
@@ -298,7 +298,7 @@ static BcNode field_node(Annotator *a, const IrMember *member, bool is_used) {
     while (type->kind == IR_TYPE_ARRAY)
         type = type->element;
     List list = {.w = w};
-    add_tagged(&list, FIELD_NAME, name_node(w, member->name));
+    add_tagged(&list, FIELD_NAME, dxil_name_node(w, member->name));
     if (type->kind == IR_TYPE_MATRIX)
         add_tagged(&list, FIELD_MATRIX,
                    numbers_node(w, BC_LIST(type->count, type->element->count,

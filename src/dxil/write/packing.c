@@ -190,7 +190,7 @@ static const DxilElement *pack_stream(Item *items, uint32_t count, bool is_optim
     return NULL;
 }
 
-bool dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, DxilPoint point,
+void dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, DxilPoint point,
                          bool is_optimised, bool has_native_16_bit) {
     Item *items = NEW_ARRAY(&job->arena, Item, signature->count);
     const DxilElement *misfit = NULL;
@@ -221,5 +221,4 @@ bool dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, D
         job_error(job, misfit->loc, "'%s' does not fit in the %s",
                   atom_text(&job->atoms, misfit->name),
                   is_distance ? "two rows of clip and cull distances" : "signature's 32 rows");
-    return !misfit;
 }

@@ -36,7 +36,7 @@ static BcValue interpolate(Writer *w, const IrInstruction *instruction, const Ir
     Place place = *dxil_place(w, operands[0]);
     if (place.type->kind == IR_TYPE_VECTOR)
         place = dxil_step(w, &place, dxil_u32(w, lane));
-    const GlobalFacts *facts = &w->globals[ir_value_index(place.global->value)];
+    const GlobalFacts *facts = dxil_global_facts(w, place.global);
     uint64_t vertex = 0;
     if (facts->signature != DXIL_INPUTS || place.column.dynamic)
         dxil_unsupported(w, "evaluating this input");

@@ -73,7 +73,8 @@ Place dxil_step(Writer *w, const Place *place, BcValue index) {
     return part;
 }
 
-void dxil_transfer(Writer *w, const Place *place, BcValue *lanes, bool is_store) {
+// Loads into the lanes, or stores from them.
+static void transfer(Writer *w, const Place *place, BcValue *lanes, bool is_store) {
     const IrType *type = place->type;
     if (place->kind == PLACE_BUFFER && !ir_is_aggregate(type)) {
         dxil_transfer_buffer(w, place, lanes, is_store);
@@ -92,17 +93,17 @@ void dxil_transfer(Writer *w, const Place *place, BcValue *lanes, bool is_store)
     } else if (place->kind > PLACE_NATIVE || !dxil_transfer_variable(w, place, lanes, is_store)) {
         for (uint32_t i = 0; i < type->count && dxil_lane_count(w, type) > 0; i++) {
             Place part = dxil_step(w, place, dxil_u32(w, i));
-            dxil_transfer(w, &part, lanes + dxil_lane_start(w, type, i), is_store);
+            transfer(w, &part, lanes + dxil_lane_start(w, type, i), is_store);
         }
     }
 }
 
 Lanes dxil_load(Writer *w, const Place *place) {
     BcValue *lanes = dxil_new_lanes(w, dxil_lane_count(w, place->type));
-    dxil_transfer(w, place, lanes, false);
+    transfer(w, place, lanes, false);
     return lanes;
 }
 
 void dxil_store(Writer *w, const Place *place, Lanes lanes) {
-    dxil_transfer(w, place, (BcValue *)lanes, true);
+    transfer(w, place, (BcValue *)lanes, true);
 }

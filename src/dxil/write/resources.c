@@ -92,10 +92,6 @@ static DxilView describe(Writer *w, const IrGlobal *global) {
     return view;
 }
 
-static GlobalFacts *facts_of(const Writer *w, const IrGlobal *global) {
-    return &w->globals[ir_value_index(global->value)];
-}
-
 uint32_t dxil_register_count(Writer *w, const IrGlobal *global) {
     uint32_t count = dxil_lane_count(w, global->type);
     return count == 0 ? DXIL_UNBOUND : count;
@@ -104,7 +100,7 @@ uint32_t dxil_register_count(Writer *w, const IrGlobal *global) {
 // A validator takes a texel's width from this type, and reflection a buffer's members.
 static const BcType *struct_of(Writer *w, const IrGlobal *global) {
     const IrType *type = dxil_resource_type(global);
-    const DxilView *view = &facts_of(w, global)->view;
+    const DxilView *view = &dxil_global_facts(w, global)->view;
     if (view->kind == DXIL_KIND_CBUFFER || view->kind == DXIL_KIND_TBUFFER)
         return dxil_native_type(w, type->element, true);
     const BcType *member = w->scalar_types[IR_U32];
@@ -138,7 +134,7 @@ static void fill_struct(Writer *w, BcValue value, const uint32_t *numbers, uint3
 }
 
 Place dxil_resource_place(Writer *w, const IrGlobal *global) {
-    GlobalFacts *facts = facts_of(w, global);
+    GlobalFacts *facts = dxil_global_facts(w, global);
     bool is_annotated = w->program->model >= 66;
     facts->view = describe(w, global);
     if (facts->view.kind == DXIL_KIND_CBUFFER || facts->view.kind == DXIL_KIND_TBUFFER)
@@ -169,7 +165,7 @@ Place dxil_resource_place(Writer *w, const IrGlobal *global) {
 }
 
 static BcValue create_for_library(Writer *w, const Place *place, bool is_non_uniform) {
-    BcValue pointer = facts_of(w, place->global)->variable;
+    BcValue pointer = dxil_global_facts(w, place->global)->variable;
     if (place->global->type->kind == IR_TYPE_ARRAY)
         pointer = dxil_gep(w, pointer, BC_LIST(dxil_offset_value(w, place->offset)));
     if (is_non_uniform && pointer == vec_last(&w->body)) {
@@ -182,7 +178,7 @@ static BcValue create_for_library(Writer *w, const Place *place, bool is_non_uni
 }
 
 static BcValue create(Writer *w, const Place *place, bool is_non_uniform) {
-    const GlobalFacts *facts = facts_of(w, place->global);
+    const GlobalFacts *facts = dxil_global_facts(w, place->global);
     HandleUse use = {.global = place->global, .offset = place->offset.constant};
     BcValue varies = dxil_number(w, IR_BOOL, is_non_uniform);
     if (place->global->flags & IR_GLOBAL_HEAP) {
@@ -237,7 +233,7 @@ Place dxil_create_handle(Writer *w, const Place *place, bool is_non_uniform) {
 // After the sweep
 
 static void list_resource(Writer *w, const IrGlobal *global) {
-    GlobalFacts *facts = facts_of(w, global);
+    GlobalFacts *facts = dxil_global_facts(w, global);
     DxilResource resource = {.view = facts->view,
                              .name = global->name,
                              .loc = global->loc,
@@ -259,7 +255,7 @@ static void list_resource(Writer *w, const IrGlobal *global) {
 }
 
 static void fill_blanks(Writer *w, const HandleUse *use) {
-    const GlobalFacts *facts = facts_of(w, use->global);
+    const GlobalFacts *facts = dxil_global_facts(w, use->global);
     uint32_t words[2];
     dxil_encode_view(&facts->view, words);
     if (facts->properties)
@@ -281,14 +277,14 @@ static void fill_blanks(Writer *w, const HandleUse *use) {
 typedef enum Turn { TURN_PLAIN, TURN_MEMBER, TURN_TBUFFER } Turn;
 
 static Turn turn_of(const Writer *w, const IrGlobal *global) {
-    if (facts_of(w, global)->view.kind == DXIL_KIND_TBUFFER)
+    if (dxil_global_facts(w, global)->view.kind == DXIL_KIND_TBUFFER)
         return TURN_TBUFFER;
     return strchr(atom_text(&w->job->atoms, global->name), '.') ? TURN_MEMBER : TURN_PLAIN;
 }
 
 void dxil_bind_resources(Writer *w) {
     for (uint32_t i = 0; i < w->handles.count; i++)
-        facts_of(w, w->handles.items[i].global)->is_used |=
+        dxil_global_facts(w, w->handles.items[i].global)->is_used |=
             bc_info(w->module, w->handles.items[i].call)->mark != 0;
     for (Turn turn = TURN_PLAIN; turn <= TURN_TBUFFER; turn++)
         for (uint32_t i = 0; i < w->ir->globals.count; i++)
@@ -300,6 +296,6 @@ void dxil_bind_resources(Writer *w) {
          i++)
         dxil_assign_registers(w, (DxilResourceClass)i);
     for (uint32_t i = 0; i < w->handles.count; i++)
-        if (facts_of(w, w->handles.items[i].global)->is_used)
+        if (dxil_global_facts(w, w->handles.items[i].global)->is_used)
             fill_blanks(w, &w->handles.items[i]);
 }

@@ -86,7 +86,7 @@ static void add_rows(Writer *w, DxilElement *element, const IrGlobal *global) {
     for (uint32_t i = 0; i < element->rows + rows; i++)
         indices[i] =
             i < element->rows ? element->indices[i] : global->io.semantic_index + i - element->rows;
-    w->globals[ir_value_index(global->value)].first_row = element->rows;
+    dxil_global_facts(w, global)->first_row = element->rows;
     element->indices = indices;
     element->rows += rows;
 }
@@ -121,7 +121,7 @@ void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *resu
         if ((global->space != IR_SPACE_INPUT && global->space != IR_SPACE_OUTPUT) ||
             global->io.system_value == IR_SV_PRIMITIVE_INDICES)
             continue;
-        GlobalFacts *facts = &w->globals[ir_value_index(global->value)];
+        GlobalFacts *facts = dxil_global_facts(w, global);
         DxilPoint point = point_of(global, entry->stage);
         DxilSignatureKind kind = kind_of(global);
         DxilUse use = (DxilUse)dxil_semantics[semantics[global->io.system_value]].uses[point];

@@ -58,7 +58,7 @@ Place dxil_signature_place(const Writer *w, const IrGlobal *global) {
                    .type = global->type,
                    .global = global,
                    .wants_index = has_vertices,
-                   .offset.constant = w->globals[ir_value_index(global->value)].first_row};
+                   .offset.constant = dxil_global_facts(w, global)->first_row};
 }
 
 void dxil_step_in_signature(Writer *w, Place *place, BcValue index) {
@@ -103,7 +103,7 @@ static BcValue read_system_value(Writer *w, const Place *place, BcValue row, uin
 }
 
 static BcValue load_column(Writer *w, const Place *place, uint32_t column) {
-    const GlobalFacts *facts = &w->globals[ir_value_index(place->global->value)];
+    const GlobalFacts *facts = dxil_global_facts(w, place->global);
     BcValue row = dxil_offset_value(w, place->offset);
     if (facts->signature == DXIL_SIGNATURE_COUNT)
         return read_system_value(w, place, row, column);
@@ -119,7 +119,7 @@ static BcValue load_column(Writer *w, const Place *place, uint32_t column) {
 
 static void store_column(Writer *w, const Place *place, BcValue row, uint32_t column,
                          BcValue value) {
-    const GlobalFacts *facts = &w->globals[ir_value_index(place->global->value)];
+    const GlobalFacts *facts = dxil_global_facts(w, place->global);
     bool is_mesh = w->entry->stage == STAGE_MESH;
     uint32_t number = facts->number;
     if (w->entry->stage == STAGE_PIXEL && !place->offset.dynamic) {
@@ -137,8 +137,8 @@ static void store_column(Writer *w, const Place *place, BcValue row, uint32_t co
 static void store_to_any_column(Writer *w, const Place *place, BcValue row, BcValue value) {
     BcValue column = dxil_offset_value(w, place->column);
     for (uint32_t i = 0; i < dxil_column_count(place->global); i++) {
-        BcValue store = bc_new_value(w->module, BC_LABEL, w->label_type, NULL, 0);
-        BcValue after = bc_new_value(w->module, BC_LABEL, w->label_type, NULL, 0);
+        BcValue store = dxil_new_label(w);
+        BcValue after = dxil_new_label(w);
         dxil_emit(w, BC_BRANCH, w->void_type, 0,
                   BC_LIST(store, after, dxil_binary(w, IR_EQUAL, IR_U32, column, dxil_u32(w, i))));
         dxil_place_label(w, store);

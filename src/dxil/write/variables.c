@@ -200,7 +200,7 @@ static BcValue constant_array(Writer *w, const BcType *type, const Words *values
 Place dxil_global_variable(Writer *w, const IrGlobal *global) {
     bool is_zero =
         !global->initialiser || ir_constant(w->ir, global->initialiser)->kind >= IR_CONSTANT_ZERO;
-    if (w->globals[ir_value_index(global->value)].escapes) {
+    if (dxil_global_facts(w, global)->escapes) {
         if (!is_zero)
             dxil_unsupported(w, "a static payload with an initial value");
         return dxil_native_place(

@@ -173,6 +173,10 @@ static inline const IrType *dxil_ir_type(const Writer *w, IrValue value) {
     return ir_value_type(w->ir, w->function, value);
 }
 
+static inline GlobalFacts *dxil_global_facts(const Writer *w, const IrGlobal *global) {
+    return &w->globals[ir_value_index(global->value)];
+}
+
 // 0 for an absent operand.
 static inline BcValue dxil_scalar(Writer *w, IrValue value) {
     return value ? dxil_lanes(w, value)[0] : 0;
@@ -208,6 +212,7 @@ void dxil_discard(Writer *w, BcValue condition);
 
 // control.c
 
+BcValue dxil_new_label(Writer *w);
 void dxil_place_label(Writer *w, BcValue label);
 // Returns the last instruction that it dealt with.
 IrValue dxil_write_control(Writer *w, IrValue at);
@@ -222,8 +227,6 @@ Place *dxil_keep_place(Writer *w, Place place);
 Place dxil_step(Writer *w, const Place *place, BcValue index);
 Lanes dxil_load(Writer *w, const Place *place);
 void dxil_store(Writer *w, const Place *place, Lanes lanes);
-// Loads into the lanes, or stores from them.
-void dxil_transfer(Writer *w, const Place *place, BcValue *lanes, bool is_store);
 
 const BcType *dxil_native_type(Writer *w, const IrType *type, bool has_vectors);
 // A name that no other struct has.
@@ -232,6 +235,7 @@ Place dxil_native_place(const IrType *type, BcValue pointer);
 Place dxil_new_variable(Writer *w, const IrType *type, bool escapes);
 Place dxil_global_variable(Writer *w, const IrGlobal *global);
 void dxil_step_in_variable(Writer *w, Place *place, BcValue index);
+// Like each `transfer`, loads into the lanes or stores from them.
 // Returns false if the place must be taken a part at a time.
 bool dxil_transfer_variable(Writer *w, const Place *place, BcValue *lanes, bool is_store);
 // 0 for a constant index that is out of range.
@@ -250,8 +254,8 @@ void dxil_buffer_address(Writer *w, const Place *place, BcValue address[2]);
 // signatures.c, packing.c and stage_io.c
 
 void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *result);
-// `uses` has a DxilUse for each element. Returns false after an error.
-bool dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, DxilPoint point,
+// `uses` has a DxilUse for each element.
+void dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, DxilPoint point,
                          bool is_optimised, bool has_native_16_bit);
 // The signature rows that a value of the type takes.
 uint32_t dxil_row_count(const IrType *type, IrMatrixShape matrix);
@@ -273,6 +277,11 @@ Place dxil_create_handle(Writer *w, const Place *place, bool is_non_uniform);
 void dxil_bind_resources(Writer *w);
 void dxil_assign_registers(Writer *w, DxilResourceClass resource_class);
 
+// metadata.c
+
+BcNode dxil_number_node(Writer *w, uint32_t value);
+BcNode dxil_name_node(Writer *w, Atom name);
+
 // The steps of dxil_write, in order.
 
 void dxil_declare_functions(Writer *w);
@@ -287,6 +296,5 @@ void dxil_trace_signatures(DxilProgram *program);
 void dxil_write_metadata(Writer *w, bool has_names);
 void dxil_add_debug_info(Writer *w);
 void dxil_annotate_types(Writer *w);
-BcNode dxil_number_node(Writer *w, uint32_t value);
 
 #endif
