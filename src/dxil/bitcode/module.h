@@ -53,7 +53,7 @@ typedef enum BcOp {
     BC_CONSTANT_CAST,   // as BC_CAST
     BC_CONSTANT_GEP,    // as BC_GEP
     BC_VARIABLE,        // imm: an index in BcModule.symbols
-    BC_FUNCTION,        // likewise
+    BC_FUNCTION,        // likewise; detail: 1 if its name starts with dx.op.
     BC_ARGUMENT,
     BC_LABEL,
     BC_BINARY,           // (a, b); detail: BcBinary

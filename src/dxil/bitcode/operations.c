@@ -162,7 +162,6 @@ BcValue dxil_declare(BcModule *module, DxilOp op, const BcType *overload) {
     return symbol->value;
 }
 
-// The `detail` of a function's value says so, whether it was declared here or read.
 bool dxil_is_operation_function(const BcModule *module, BcValue function) {
     const BcValueInfo *info = bc_info(module, function);
     return info->op == BC_FUNCTION && info->detail != 0;

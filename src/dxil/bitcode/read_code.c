@@ -88,15 +88,17 @@ static bool read_computation(Body *body, BcValueInfo *info) {
         info->type = bc_type_field(body->reader);
         info->detail = (uint16_t)bc_field_below(stream, BC_CAST_COUNT);
         return true;
-    case CODE_SELECT:
+    case CODE_SELECT: {
         info->op = BC_SELECT;
         add_operand(body, type);
         add_operand(body, NULL);
-        memcpy(body->operands.items,
-               (const BcValue[]){body->operands.items[2], body->operands.items[0],
-                                 body->operands.items[1]},
-               3 * sizeof(BcValue));
+        // The record has the condition last.
+        BcValue *operands = body->operands.items, condition = operands[2];
+        operands[2] = operands[1];
+        operands[1] = operands[0];
+        operands[0] = condition;
         return true;
+    }
     case CODE_EXTRACT_VALUE:
     case CODE_INSERT_VALUE:
         info->op = stream->code == CODE_EXTRACT_VALUE ? BC_EXTRACT_VALUE : BC_INSERT_VALUE;

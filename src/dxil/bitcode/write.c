@@ -36,7 +36,7 @@ static inline void put_bits(Writer *w, uint32_t bits, uint32_t width) {
     if (out->length + 4 < out->capacity)
         out->length += 4;
     else
-        text_append_bytes(out, "word", 4);
+        text_append_bytes(out, "word", 4); // any four bytes, to make room
     put_word(out->data + out->length - 4, (uint32_t)w->pending);
     w->pending >>= 32;
     w->pending_count -= 32;

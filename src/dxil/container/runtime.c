@@ -11,24 +11,25 @@ typedef struct Runtime {
     const DxilProgram *program;
     Job *job;
     Text parts[PART_COUNT];
-    Map strings;   // from an Atom to its offset, plus one
-    Map pooled[2]; // likewise for lists and bytes, by the Atom of their contents
+    Map offsets[PART_COUNT]; // from the Atom of what a pool holds to its offset, plus one
     uint32_t first_records[DXIL_CLASS_COUNT];
 } Runtime;
 
-static uint32_t pool(Runtime *runtime, Map *offsets, Text *part, Str bytes,
-                     size_t terminator_size) {
+static uint32_t pool(Runtime *runtime, uint32_t kind, Str bytes) {
+    Map *offsets = &runtime->offsets[kind];
+    Text *part = &runtime->parts[kind];
     Atom key = atom_intern(&runtime->job->atoms, bytes);
     if (!map_get(offsets, key)) {
         map_put(&runtime->job->scratch, offsets, key, (uint32_t)part->length + 1);
         text_append(part, bytes);
-        text_append_bytes(part, "", terminator_size);
+        if (kind == PART_STRINGS)
+            text_putc(part, '\0');
     }
     return map_get(offsets, key) - 1;
 }
 
 static uint32_t add_string(Runtime *runtime, Str text) {
-    return pool(runtime, &runtime->strings, &runtime->parts[PART_STRINGS], text, 1);
+    return pool(runtime, PART_STRINGS, text);
 }
 
 static uint32_t add_name(Runtime *runtime, Atom name) {
@@ -39,8 +40,7 @@ static uint32_t add_list(Runtime *runtime, const Words *items) {
     Text list = {.arena = &runtime->job->scratch};
     dxil_put_words(&list, &items->count, 1);
     dxil_put_words(&list, items->items, items->count);
-    return pool(runtime, &runtime->pooled[0], &runtime->parts[PART_LISTS], text_finish(&list), 0) /
-           4;
+    return pool(runtime, PART_LISTS, text_finish(&list)) / 4;
 }
 
 static void add_record(Runtime *runtime, uint32_t table, const uint32_t *words, uint32_t count) {
@@ -164,8 +164,7 @@ static void add_subobject(Runtime *runtime, const DxilSubobject *subobject) {
         words[2] = names.items[0];
         words[3] = add_list(runtime, &(Words){names.items + 1, names.count - 1, 0});
     } else if (subobject->root_signature.length > 0) {
-        words[2] = pool(runtime, &runtime->pooled[1], &runtime->parts[PART_BYTES],
-                        subobject->root_signature, 0);
+        words[2] = pool(runtime, PART_BYTES, subobject->root_signature);
         words[3] = (uint32_t)subobject->root_signature.length;
     }
     add_record(runtime, PART_SUBOBJECTS, words, SUBOBJECT_WORDS);

@@ -247,7 +247,7 @@ static void note_call(Finder *finder, BcValue call) {
     usage->first_model = max_u32(usage->first_model, first_model_of(finder, call, op));
 }
 
-static bool is_lifetime_marker(const BcModule *module, BcValue call) {
+static bool calls_llvm_intrinsic(const BcModule *module, BcValue call) {
     BcValue callee = bc_operand(module, call, 0);
     if (bc_info(module, callee)->op != BC_FUNCTION || dxil_is_operation_function(module, callee))
         return false;
@@ -257,7 +257,7 @@ static bool is_lifetime_marker(const BcModule *module, BcValue call) {
 
 static void note_instruction(Finder *finder, BcValue value) {
     const BcValueInfo *info = bc_info(finder->module, value);
-    if (info->op == BC_CALL && is_lifetime_marker(finder->module, value))
+    if (info->op == BC_CALL && calls_llvm_intrinsic(finder->module, value))
         return;
     // Microsoft's validator asks no feature for moving a lane.
     if (info->op == BC_EXTRACT_ELEMENT || info->op == BC_INSERT_ELEMENT)
@@ -338,9 +338,10 @@ static DxilUsage *usage_of(const DxilProgram *program, const Map *positions, BcV
 
 // Gives each function what its callees need, and leaves only true imports in its list.
 static void merge_callees(DxilProgram *program, const Map *positions, DxilUsage *usage,
-                          uint8_t *visited) {
-    if (visited[usage - program->usages.items]++)
+                          bool *visited) {
+    if (visited[usage - program->usages.items])
         return;
+    visited[usage - program->usages.items] = true;
     job_descend(program->job, 0);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < usage->imports.count; i++) {
@@ -350,7 +351,6 @@ static void merge_callees(DxilProgram *program, const Map *positions, DxilUsage 
             continue;
         }
         merge_callees(program, positions, callee, visited);
-        visited[callee - program->usages.items] = 1;
         if (dxil_validator_from(program, 18)) {
             usage->flags |= callee->flags;
             usage->stages &= callee->stages;
@@ -463,7 +463,7 @@ uint64_t dxil_find_usage(DxilProgram *program) {
         finder.usage = &program->usages.items[i];
         scan_function(&finder, bc_symbol(program->module, finder.usage->function));
     }
-    uint8_t *visited = NEW_ARRAY(scratch, uint8_t, program->usages.count);
+    bool *visited = NEW_ARRAY(scratch, bool, program->usages.count);
     for (uint32_t i = 0; i < program->usages.count; i++)
         merge_callees(program, &positions, &program->usages.items[i], visited);
     uint64_t flags = resource_flags(program) | (program->flags & CHOSEN_FLAGS);

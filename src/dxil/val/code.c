@@ -14,9 +14,9 @@ typedef struct Walk {
     const DxilEntry *entry;
     uint32_t position;
     BcValue block, first_output_block;
-    uint32_t reach; // the furthest position that an earlier branch or return goes to
-    uint32_t counts_at,
-        counts_bypass; // of SetMeshOutputCounts: where it is, and the first way round it
+    uint32_t reach;         // the furthest position that an earlier branch or return goes to
+    uint32_t counts_at;     // the position of SetMeshOutputCounts
+    uint32_t counts_bypass; // the first position that can be reached round it
     bool has_dispatched, has_coverage[2];
     Map counters; // from a buffer to the direction that it is counted in
     Map shared;   // the groupshared variables that are used
@@ -237,15 +237,13 @@ static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
         break;
     case DXIL_ASIN:
     case DXIL_ACOS:
-    case DXIL_LOG:
-        dxil_require(
-            walk->checker,
-            !is_constant ||
-                !isinf(float_from_bits(
-                    bits,
-                    bc_info(walk->module, argument(walk, call, 0))->type->count == 16 ? 16 : 32)),
-            "%s of infinity has no value", dxil_operation(op)->name);
+    case DXIL_LOG: {
+        const BcType *type = bc_info(walk->module, argument(walk, call, 0))->type;
+        bool is_infinite = is_constant && isinf(float_from_bits(bits, type->count == 16 ? 16 : 32));
+        dxil_require(walk->checker, !is_infinite, "%s of infinity has no value",
+                     dxil_operation(op)->name);
         break;
+    }
     default:
         if (op >= DXIL_SET_MESH_OUTPUT_COUNTS && op <= DXIL_DISPATCH_MESH)
             check_mesh_use(walk, op);

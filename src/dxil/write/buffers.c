@@ -206,8 +206,9 @@ Lanes dxil_write_buffer(Writer *w, const IrInstruction *instruction, const IrVal
         break;
     case IR_COUNTER_ADD:
         dxil_global_facts(w, handle->global)->view.flags |= DXIL_RESOURCE_COUNTER;
-        call = dxil_byte(w, (uint32_t)bc_info(w->module, dxil_scalar(w, operands[1]))->bits);
-        result[0] = dxil_call(w, DXIL_BUFFER_UPDATE_COUNTER, NULL, BC_LIST(handle->base, call));
+        BcValue step = dxil_scalar(w, operands[1]);
+        step = dxil_byte(w, (uint32_t)bc_info(w->module, step)->bits);
+        result[0] = dxil_call(w, DXIL_BUFFER_UPDATE_COUNTER, NULL, BC_LIST(handle->base, step));
         break;
     default:
         place.index = dxil_scalar(w, operands[1]);

@@ -22,7 +22,7 @@ struct Construct {
     uint32_t outer_scope;
     Junction exit, next; // `next` is a loop's continuing region, or a switch's next case
     BcValue label;       // an if's else, a loop's header, or the block that ends with a switch
-    BcValue instruction; // the switch
+    BcValue instruction; // the switch, or the block before a loop
     Words operands;      // the switch's, or the loop's phis
     bool is_continuing;
     bool has_wave_op; // in the current region, or in one inside it

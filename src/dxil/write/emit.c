@@ -76,10 +76,10 @@ BcValue *dxil_new_lanes(Writer *w, uint32_t count) {
 
 static uint8_t *list_scalars(Writer *w, const IrType *type, uint8_t *next) {
     uint32_t count = dxil_lane_count(w, type);
-    if (!ir_is_aggregate(type) || count == 0)
-        return (uint8_t *)memset(next, type->kind <= IR_TYPE_MATRIX ? type->scalar : IR_U32,
-                                 count) +
-               count;
+    if (!ir_is_aggregate(type) || count == 0) {
+        memset(next, type->kind <= IR_TYPE_MATRIX ? type->scalar : IR_U32, count);
+        return next + count;
+    }
     for (uint32_t i = 0; i < type->count; i++)
         next = list_scalars(w, ir_part_type(type, i), next);
     return next;

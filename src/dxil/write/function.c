@@ -219,12 +219,15 @@ static void receive_payloads(Writer *w) {
                             bc_pointer_type(w->module, type, BC_SPACE_DEFAULT), NULL, 0);
         dxil_global_facts(w, global)->place =
             dxil_keep_place(w, dxil_native_place(global->type, pointer));
-        *(global->space == IR_SPACE_HIT_ATTRIBUTE ? &w->dxil_entry->attribute_size
-                                                  : &w->dxil_entry->payload_size) = type->size;
+        if (global->space == IR_SPACE_HIT_ATTRIBUTE)
+            w->dxil_entry->attribute_size = type->size;
+        else
+            w->dxil_entry->payload_size = type->size;
     }
 }
 
-// Finds each construct's second region. A variable that escapes gets itself as its partner.
+// Fills in `partners`: for an if its else, for a loop its continuing, and for a variable that
+// escapes, itself.
 static void survey_body(Writer *w) {
     const IrFunction *function = w->function;
     Words open = {0};

@@ -1,7 +1,7 @@
 // Packs a signature's elements into rows of four components.
 //
 // Stages that are compiled apart must agree, perhaps with dxc, so the places are the ones that dxc
-// gives: each element takes the first place, row by row, that the rules of docs/DXIL.rst allow.
+// gives: each element takes the first place, row by row, that DXIL's packing rules allow.
 #include "dxil/write/writer.h"
 
 #include <stdlib.h>
@@ -179,11 +179,16 @@ static const DxilElement *pack_stream(Item *items, uint32_t count, bool is_optim
     }
     for (uint32_t i = 0; i < count;) {
         const Item *item = &items[i];
-        bool takes_all = item->use == DXIL_USE_CLIP_CULL && is_optimised && distances.rows[0].joins;
-        if (takes_all ? !place_in_two_rows(&grid, item, distance_count)
-            : item->use == DXIL_USE_CLIP_CULL
-                ? !place_distances(&grid, &distances, item, homes, is_optimised)
-                : !place(&grid, item))
+        bool is_distance = item->use == DXIL_USE_CLIP_CULL;
+        bool takes_all = is_distance && is_optimised && distances.rows[0].joins;
+        bool fits;
+        if (takes_all)
+            fits = place_in_two_rows(&grid, item, distance_count);
+        else if (is_distance)
+            fits = place_distances(&grid, &distances, item, homes, is_optimised);
+        else
+            fits = place(&grid, item);
+        if (!fits)
             return item->element;
         i += takes_all ? distance_count : 1;
     }
@@ -211,9 +216,11 @@ void dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, D
             }
             element->start_row = use == DXIL_USE_TARGET ? element->indices[0] : next_row;
             next_row += element->rows;
-            misfit = next_row > DXIL_MAX_ROWS && !misfit ? element : misfit;
+            if (next_row > DXIL_MAX_ROWS && !misfit)
+                misfit = element;
         }
-        misfit = misfit || count == 0 ? misfit : pack_stream(items, count, is_optimised);
+        if (!misfit && count > 0)
+            misfit = pack_stream(items, count, is_optimised);
     }
     bool is_distance = misfit && (misfit->semantic == DXIL_SEMANTIC_CLIP_DISTANCE ||
                                   misfit->semantic == DXIL_SEMANTIC_CULL_DISTANCE);

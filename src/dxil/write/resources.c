@@ -5,8 +5,13 @@
 #include "dxil/write/writer.h"
 
 DxilComponent dxil_component(IrScalar scalar) {
-    return (DxilComponent)(DXIL_COMPONENT_BOOL + dxil_device_scalar(scalar) +
-                           (scalar == IR_BOOL ? DXIL_COMPONENT_U32 - DXIL_COMPONENT_BOOL : 0));
+    static const uint8_t components[] = {
+        [IR_BOOL] = DXIL_COMPONENT_U32, [IR_I16] = DXIL_COMPONENT_I16,
+        [IR_U16] = DXIL_COMPONENT_U16,  [IR_I32] = DXIL_COMPONENT_I32,
+        [IR_U32] = DXIL_COMPONENT_U32,  [IR_I64] = DXIL_COMPONENT_I64,
+        [IR_U64] = DXIL_COMPONENT_U64,  [IR_F16] = DXIL_COMPONENT_F16,
+        [IR_F32] = DXIL_COMPONENT_F32,  [IR_F64] = DXIL_COMPONENT_F64};
+    return (DxilComponent)components[dxil_device_scalar(scalar)];
 }
 
 const IrType *dxil_resource_type(const IrGlobal *global) {

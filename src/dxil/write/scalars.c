@@ -445,8 +445,11 @@ BcValue dxil_lane_op(Writer *w, IrOp op, IrScalar scalar, const BcValue *operand
     }
     if (ir_op_rows[op].effects & IR_EFFECT_COMMUTES) {
         bool is_constant = bc_info(w->module, x[0])->op <= BC_FLOAT;
-        if (is_constant || (!has_constant && x[0] < x[1]))
-            memcpy(x, (const BcValue[]){x[1], x[0]}, 2 * sizeof *x);
+        if (is_constant || (!has_constant && x[0] < x[1])) {
+            BcValue first = x[0];
+            x[0] = x[1];
+            x[1] = first;
+        }
     }
     BcValue result = has_constant ? fold(w, op, scalar, x, count) : 0;
     if (!result && (has_constant || x[0] == x[1]))

@@ -271,38 +271,44 @@ BcValue dxil_pointer_to(Writer *w, const Place *place) {
                : dxil_gep(w, place->leaves->root, BC_LIST(dxil_offset_value(w, place->offset)));
 }
 
-static void transfer_vector(Writer *w, const Place *place, BcValue *lanes, bool is_store) {
+static void load_vector(Writer *w, const Place *place, BcValue *lanes) {
     const IrType *type = place->type;
-    IrScalar stored = memory_scalar(type);
+    BcValue vector = dxil_load_from(w, dxil_pointer_to(w, place));
+    for (uint32_t i = 0; i < type->count; i++) {
+        BcValue part = dxil_emit_pure(w, BC_EXTRACT_ELEMENT, dxil_type_of(w, vector)->element, 0,
+                                      BC_LIST(vector, dxil_u32(w, i)));
+        lanes[i] = dxil_convert(w, part, memory_scalar(type), type->scalar);
+    }
+}
+
+static void store_vector(Writer *w, const Place *place, Lanes lanes) {
+    const IrType *type = place->type;
     BcValue pointer = dxil_pointer_to(w, place);
     const BcType *vector_type = dxil_type_of(w, pointer)->element;
-    BcValue vector = is_store ? bc_undef(w->module, vector_type) : dxil_load_from(w, pointer);
+    BcValue vector = bc_undef(w->module, vector_type);
     BcValue *parts = dxil_new_lanes(w, type->count);
-    bool is_constant = is_store;
+    bool is_constant = true;
     for (uint32_t i = 0; i < type->count; i++) {
-        parts[i] = is_store ? dxil_convert(w, lanes[i], type->scalar, stored)
-                            : dxil_emit_pure(w, BC_EXTRACT_ELEMENT, vector_type->element, 0,
-                                             BC_LIST(vector, dxil_u32(w, i)));
+        parts[i] = dxil_convert(w, lanes[i], type->scalar, memory_scalar(type));
         is_constant &= bc_info(w->module, parts[i])->op <= BC_FLOAT;
-        if (!is_store)
-            lanes[i] = dxil_convert(w, parts[i], stored, type->scalar);
     }
-    for (uint32_t i = 0; is_store && !is_constant && i < type->count; i++)
+    if (is_constant)
+        vector = bc_constant_of(w->module, BC_AGGREGATE, vector_type, 0, parts, type->count);
+    for (uint32_t i = 0; !is_constant && i < type->count; i++)
         if (bc_info(w->module, parts[i])->op != BC_UNDEF)
             vector = dxil_emit_pure(w, BC_INSERT_ELEMENT, vector_type, 0,
                                     BC_LIST(vector, parts[i], dxil_u32(w, i)));
-    if (is_store)
-        dxil_store_to(w, pointer,
-                      is_constant ? bc_constant_of(w->module, BC_AGGREGATE, vector_type, 0, parts,
-                                                   type->count)
-                                  : vector);
+    dxil_store_to(w, pointer, vector);
 }
 
 bool dxil_transfer_variable(Writer *w, const Place *place, BcValue *lanes, bool is_store) {
     const IrType *type = place->type;
     if (type->kind == IR_TYPE_VECTOR && place->kind == PLACE_NATIVE && has_vectors(w) &&
         !place->lane_stride) {
-        transfer_vector(w, place, lanes, is_store);
+        if (is_store)
+            store_vector(w, place, lanes);
+        else
+            load_vector(w, place, lanes);
         return true;
     }
     if (type->kind >= IR_TYPE_VECTOR && type->kind <= IR_TYPE_STRUCT)

@@ -121,7 +121,7 @@ typedef struct Writer {
     uint32_t scope;
     BcValue block; // 0 where nothing reaches
     Construct *construct;
-    uint32_t *partners;             // an if's else, or a loop's continuing
+    uint32_t *partners;             // see survey_body
     const struct Junction *landing; // what the next result or parameter comes from
     uint32_t landed_lanes;
     BcValue discarded; // a flag that stands for IsHelperLane before model 6.6
