@@ -49,7 +49,7 @@ static bool find_copies(const IrModule *module, const IrFunction *function, Copy
         copies[at].region = region;
         if (op == IR_END)
             region = copies[outline[at].label].region;
-        else if (op < IR_END)
+        else if (opt_starts_region(op))
             region = at;
         else
             note_uses(module, function, copies, at, region);

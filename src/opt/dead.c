@@ -137,7 +137,7 @@ static void spread(Marker *marker, IrValue at) {
 
     if (op >= IR_CONSTRUCT && op <= IR_SHUFFLE) {
         mark_composite(marker, instruction, parts);
-    } else if (op >= IR_EXIT && op <= IR_REPEAT) {
+    } else if (opt_is_jump(op)) {
         mark(marker, op == IR_REPEAT ? operands[1] : IR_NONE, ALL_PARTS);
     } else {
         if (op == IR_PARAMETER || op == IR_RESULT)
@@ -172,7 +172,7 @@ static void mark_effects(Marker *marker) {
     for (IrValue at = 1; at < function->code.count; at++) {
         IrOp op = function->code.items[at].op;
         IrValue *list = NULL;
-        if (op >= IR_EXIT && op <= IR_REPEAT)
+        if (opt_is_jump(op))
             list = &marker->facts[ir_operand(function, at, 0)].link;
         else if (op == IR_STORE)
             list = list_for_store(marker, at);

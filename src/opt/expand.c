@@ -63,8 +63,8 @@ static IrValue load_lane(IrBuilder *builder, Bytes bytes, unsigned width, uint32
     if (width == 32)
         return ir_load(builder, word_pointer(builder, bytes, lane));
     if (width == 16) {
-        IrValue shift = IR_NONE,
-                word = ir_load(builder, half_pointer(builder, bytes, lane, &shift));
+        IrValue shift = IR_NONE;
+        IrValue word = ir_load(builder, half_pointer(builder, bytes, lane, &shift));
         return ir_convert(builder, ir_binary(builder, IR_SHIFT_RIGHT, word, shift), IR_U16);
     }
     IrValue halves[2];

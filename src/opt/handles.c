@@ -22,6 +22,9 @@ typedef struct Resolver {
     bool has_failed;
 } Resolver;
 
+static const char passed_to_library[] =
+    "a resource cannot be passed to or from another library's function";
+
 static const IrType *held_type(const IrType *type) {
     return type->kind == IR_TYPE_POINTER && type->space != IR_SPACE_HANDLE ? type->element : type;
 }
@@ -97,7 +100,7 @@ static void classify(Resolver *resolver, const Outline *outline, IrValue at) {
     IrOp op = instruction->op;
     bool holds = has_handles(module, function, at) && !is_direct(module, function, at);
     if (holds && !is_carrier(op))
-        fail(resolver, at, "a resource cannot be passed to or from another library's function");
+        fail(resolver, at, passed_to_library);
     else if (holds && !is_resource_array(held_type(instruction->type)))
         fail(resolver, at, "a struct that holds a resource cannot be chosen while the shader runs");
 
@@ -109,7 +112,7 @@ static void classify(Resolver *resolver, const Outline *outline, IrValue at) {
             resolver->classes[operand].starts_parameter = true;
         IrValue merge = opt_merge_fed(function, outline, at, i);
         if (op == IR_CALL || op == IR_RETURN || ir_is_global(operand))
-            fail(resolver, at, "a resource cannot be passed to or from another library's function");
+            fail(resolver, at, passed_to_library);
         else if (op == IR_STORE && ir_is_instruction(ir_operand(function, at, 0)))
             join(resolver, ir_operand(function, at, 0), operand, at);
         else if (is_carrier(op))

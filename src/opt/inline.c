@@ -7,9 +7,9 @@
 
 typedef struct Callee {
     uint32_t call_count;
-    IrValue scanned;
+    IrValue scanned; // where the search for its next call resumes
     bool is_seen, is_root, has_calls;
-    bool needs_inlining; // it has handles that only its caller can resolve
+    bool needs_inlining; // it has handles or interpolation that only its caller can resolve
 } Callee;
 
 typedef struct Inliner {
@@ -31,7 +31,7 @@ static bool holds_handles(const IrType *type) {
     return type->has_handles || (type->kind == IR_TYPE_POINTER && type->element->has_handles);
 }
 
-static bool has_foreign_handles(const Inliner *inliner, const IrFunction *function) {
+static bool depends_on_caller(const Inliner *inliner, const IrFunction *function) {
     bool found = holds_handles(function->result);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         found |= holds_handles(function->parameters[i].type);
@@ -39,11 +39,11 @@ static bool has_foreign_handles(const Inliner *inliner, const IrFunction *functi
         const IrInstruction *instruction = &function->code.items[at];
         found = instruction->op >= IR_INPUT_AT_CENTROID && instruction->op <= IR_INPUT_AT_VERTEX;
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
-            const IrType *type = NULL;
             IrValue operand = ir_operand(function, at, i);
-            if (ir_is_global(operand))
-                type = ir_global(inliner->optimiser->module, operand)->pointer_type;
-            found |= type && type->space == IR_SPACE_PRIVATE && holds_handles(type);
+            if (!ir_is_global(operand))
+                continue;
+            const IrType *type = ir_global(inliner->optimiser->module, operand)->pointer_type;
+            found |= type->space == IR_SPACE_PRIVATE && holds_handles(type);
         }
     }
     return found;
@@ -147,9 +147,14 @@ static Frame *copy_next(Inliner *inliner, Frame *frame) {
 static void inline_into(Inliner *inliner, IrFunction *function) {
     Frame outermost = {.at = 1}, *frame = &outermost;
     opt_begin_rewrite(&outermost.reader, inliner->optimiser, function);
-    while (outermost.at < outermost.reader.source.code.count || frame != &outermost)
-        frame =
-            frame->at < frame->reader.source.code.count ? copy_next(inliner, frame) : leave(frame);
+    for (;;) {
+        if (frame->at < frame->reader.source.code.count)
+            frame = copy_next(inliner, frame);
+        else if (frame->caller)
+            frame = leave(frame);
+        else
+            break;
+    }
     opt_finish_rewrite(&outermost.reader, "inlining");
 }
 
@@ -196,7 +201,7 @@ static void prepare(Inliner *inliner, IrFunction *function) {
         inline_into(inliner, function);
     if (callee->call_count > 1 && opt_promote_variables(inliner->optimiser, function))
         opt_remove_dead_code(inliner->optimiser, function);
-    callee->needs_inlining = may_survive && has_foreign_handles(inliner, function);
+    callee->needs_inlining = may_survive && depends_on_caller(inliner, function);
 }
 
 static void mark_callees(const IrFunction *function, uint8_t *roles) {

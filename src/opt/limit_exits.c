@@ -92,12 +92,6 @@ static void declare_variables(Rewriter *rewriter, FarJump *jump) {
         jump->variables[i] = ir_variable(builder, rewriter->code[jump->bracket + i].type, 0);
 }
 
-static void add_undefined_results(Rewriter *rewriter, IrValue label) {
-    for (IrValue at = rewriter->outline[label].end + 1; rewriter->code[at].op == IR_RESULT; at++)
-        vec_push(rewriter->scratch, &rewriter->operands,
-                 ir_undefined(rewriter->module, rewriter->code[at].type));
-}
-
 // Takes a far jump one step on from directly inside `label`.
 static void carry_on(Limiter *limiter, FarJump *jump, IrValue label) {
     Rewriter *rewriter = &limiter->rewriter;
@@ -111,7 +105,7 @@ static void carry_on(Limiter *limiter, FarJump *jump, IrValue label) {
             vec_push(rewriter->scratch, &rewriter->operands, value);
         }
     } else {
-        add_undefined_results(rewriter, left);
+        opt_add_undefined_results(rewriter, left);
         Crossing **crossing = &limiter->constructs[left].crossings;
         while (*crossing && (*crossing)->jump != jump)
             crossing = &(*crossing)->next;
@@ -211,7 +205,7 @@ static void limit_function(Optimiser *optimiser, IrFunction *function) {
     look_ahead(&limiter);
     for (IrValue at = 1; at < rewriter->source.code.count;) {
         IrOp op = rewriter->code[at].op;
-        if (op <= IR_END)
+        if (opt_is_bracket(op))
             at = copy_bracket(&limiter, at);
         else if (op == IR_EXIT || op == IR_CONTINUE)
             copy_jump(&limiter, at++);

@@ -59,7 +59,7 @@ static void find_exits(Nester *nester) {
             exits[at].region_end = region_end;
             exits[at].breakable = is_plain(&rewriter->source, at) ? exits[label].breakable : at;
         }
-        if (op < IR_END) {
+        if (opt_starts_region(op)) {
             region_end = outline[at].next;
         } else if (op == IR_END) {
             Exits *around = &exits[outline[label].label];
@@ -146,12 +146,10 @@ typedef struct Proxy {
     IrValue outer;     // what took them before
 } Proxy;
 
-// Adds, for each of the construct's results, the new result or else an undefined value.
-static void add_results(Rewriter *rewriter, IrValue label, bool are_undefined) {
+// Makes results like those of `label`, and adds them to the operands.
+static void add_results(Rewriter *rewriter, IrValue label) {
     for (IrValue at = rewriter->outline[label].end + 1; rewriter->code[at].op == IR_RESULT; at++) {
-        const IrType *type = rewriter->code[at].type;
-        IrValue value = are_undefined ? ir_undefined(rewriter->module, type)
-                                      : ir_result(rewriter->builder, type);
+        IrValue value = ir_result(rewriter->builder, rewriter->code[at].type);
         vec_push(rewriter->scratch, &rewriter->operands, value);
     }
 }
@@ -165,10 +163,10 @@ static void copy_with_proxies(Optimiser *optimiser, IrFunction *function, const 
         IrValue label = rewriter.outline[at].label, principal = proxies[label].principal;
         opt_read(&rewriter, at);
         if (op == IR_REPEAT && principal)
-            add_results(&rewriter, principal, true);
+            opt_add_undefined_results(&rewriter, principal);
         opt_write(&rewriter, at, rewriter.code[at].type);
         if (op == IR_END && principal) {
-            add_results(&rewriter, principal, false);
+            add_results(&rewriter, principal);
             rewriter.map[principal] = proxies[label].outer;
             ir_exit(rewriter.builder, proxies[label].outer, rewriter.operands.items,
                     rewriter.operands.count);

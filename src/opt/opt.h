@@ -10,9 +10,10 @@
 bool opt_module(IrModule *module);
 
 // For SPIR-V and WGSL: expands what neither has. Afterwards there is no `repack`, `raw_load` or
-// `raw_store` (they become accesses to the buffer's words), `raw_pointer` is to a u32 word's place
-// only, and the bit-counting and bit-reversing ops see 32-bit integers alone. A matrix of floats
-// is the same value with a layout as without, and one type may then stand for the other.
+// `raw_store` (they become accesses to the buffer's words), a `raw_pointer` is left only where it
+// sees a word as another scalar than u32, and the ops that count, reverse, extract or insert bits
+// see 32-bit integers alone. A matrix of floats is the same value with a layout as without, and one
+// type may then stand for the other.
 void opt_expand_for_vulkan(IrModule *module);
 
 // For SPIR-V: a constant table becomes a local variable with one store. dxc and glslang both write

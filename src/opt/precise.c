@@ -44,7 +44,7 @@ static void visit(Feeders *feeders, IrValue at) {
     const IrValue *operands = ir_operands(function, instruction);
     IrOp op = instruction->op;
     IrValue around = feeders->outline[at].label;
-    if (op >= IR_EXIT && op <= IR_REPEAT) {
+    if (opt_is_jump(op)) {
         for (uint32_t i = 1; i < instruction->operand_count; i++) {
             IrValue merge = opt_merge_fed(function, feeders->outline, at, i);
             if (is_marked(feeders, merge ? merge : operands[0]))

@@ -255,11 +255,11 @@ static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
 static IrValue rewrite_next(Promoter *promoter, IrValue at) {
     Rewriter *rewriter = &promoter->rewriter;
     IrOp op = rewriter->code[at].op;
-    if (op <= IR_END)
+    if (opt_is_bracket(op))
         return rewrite_bracket(promoter, at);
     opt_read(rewriter, at);
     bool is_memory = (op >= IR_VARIABLE && op <= IR_STORE) || op == IR_DEBUG_VALUE;
-    if (op >= IR_EXIT && op <= IR_REPEAT)
+    if (opt_is_jump(op))
         rewrite_jump(promoter, at);
     else if (!is_memory || !rewrite_memory(promoter, at))
         opt_write(rewriter, at, rewriter->code[at].type);

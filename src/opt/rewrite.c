@@ -29,7 +29,7 @@ Outline *opt_outline(Job *job, const IrFunction *function) {
 IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValue jump,
                       uint32_t index) {
     const IrInstruction *instruction = &function->code.items[jump];
-    if (instruction->op < IR_EXIT || instruction->op > IR_REPEAT || index == 0)
+    if (!opt_is_jump(instruction->op) || index == 0)
         return IR_NONE;
     IrValue label = ir_operand(function, jump, 0);
     if (instruction->op == IR_EXIT)
@@ -174,6 +174,12 @@ void opt_write(Rewriter *rewriter, IrValue at, const IrType *type) {
 void opt_copy(Rewriter *rewriter, IrValue at) {
     opt_read(rewriter, at);
     opt_write(rewriter, at, rewriter->code[at].type);
+}
+
+void opt_add_undefined_results(Rewriter *rewriter, IrValue label) {
+    for (IrValue at = rewriter->outline[label].end + 1; rewriter->code[at].op == IR_RESULT; at++)
+        vec_push(rewriter->scratch, &rewriter->operands,
+                 ir_undefined(rewriter->module, rewriter->code[at].type));
 }
 
 void opt_copy_function(Optimiser *optimiser, IrFunction *function, IrOp marker, const char *pass) {

@@ -12,6 +12,20 @@
 #include "ir/builder.h"
 #include "opt/passes.h"
 
+// Whether the op opens a construct or divides one.
+static inline bool opt_starts_region(IrOp op) {
+    return op >= IR_BLOCK && op < IR_END;
+}
+
+static inline bool opt_is_bracket(IrOp op) {
+    return op >= IR_BLOCK && op <= IR_END;
+}
+
+// Whether the op is a terminator whose first operand is a label.
+static inline bool opt_is_jump(IrOp op) {
+    return op >= IR_EXIT && op <= IR_REPEAT;
+}
+
 // Where an instruction stands among the brackets.
 typedef struct Outline {
     // The innermost construct around it. A divider, an end or a result has its own construct's.
@@ -71,5 +85,7 @@ IrValue *opt_read(Rewriter *rewriter, IrValue at);
 void opt_write(Rewriter *rewriter, IrValue at, const IrType *type);
 // Both steps, for any instruction.
 void opt_copy(Rewriter *rewriter, IrValue at);
+// Adds to `operands` an undefined value for each of the construct's results.
+void opt_add_undefined_results(Rewriter *rewriter, IrValue label);
 
 #endif

@@ -27,6 +27,7 @@ static bool is_known(const Rewriter *rewriter, IrValue value) {
     return ir_scalar_constant(rewriter->module, value, &bits);
 }
 
+// Whether it needs unrolling to become legal: it picks a resource, or its offset is no constant.
 static bool is_illegal(const IrFunction *function, IrValue at) {
     const IrInstruction *instruction = &function->code.items[at];
     const IrType *type = instruction->type;
@@ -45,13 +46,15 @@ static bool is_illegal(const IrFunction *function, IrValue at) {
     }
 }
 
+static bool never_repeats(const IrModule *module, const IrFunction *function, IrValue repeat) {
+    uint64_t again = 0;
+    return ir_scalar_constant(module, ir_operand(function, repeat, 1), &again) && !again;
+}
+
 static bool runs_once(const Rewriter *rewriter, IrValue loop) {
     IrValue repeat = rewriter->outline[loop].end - 1;
-    uint64_t again = 0;
     return rewriter->code[repeat].op != IR_REPEAT ||
-           (ir_scalar_constant(rewriter->module, ir_operand(&rewriter->source, repeat, 1),
-                               &again) &&
-            !again);
+           never_repeats(rewriter->module, &rewriter->source, repeat);
 }
 
 // DXIL computes each lane by itself. What is dissolved, or only annotates, does not count.
@@ -249,9 +252,7 @@ static bool has_work(const IrModule *module, const IrFunction *function) {
             return true;
         if (op == IR_SWITCH && ir_is_constant(ir_operand(function, at, 0)))
             return true;
-        uint64_t again = 0;
-        if (op == IR_REPEAT && ir_scalar_constant(module, ir_operand(function, at, 1), &again) &&
-            !again)
+        if (op == IR_REPEAT && never_repeats(module, function, at))
             return true;
         if (is_illegal(function, at))
             return true;
