@@ -1,4 +1,5 @@
 // Arithmetic, comparisons, mathematics and conversions.
+#include "base/number.h"
 #include "spirv/write/writer.h"
 
 // An entry of the table is an opcode, or one of these.
@@ -150,8 +151,7 @@ static SpirvId write_select(Writer *writer) {
 }
 
 static SpirvId one(Writer *writer, IrScalar scalar, uint32_t lanes) {
-    static const uint64_t float_ones[] = {0x3C00, 0x3F800000, 0x3FF0000000000000};
-    uint64_t bits = ir_scalar_is_float(scalar) ? float_ones[ir_scalar_bits(scalar) / 32] : 1;
+    uint64_t bits = ir_scalar_is_float(scalar) ? float_to_bits(1, ir_scalar_bits(scalar)) : 1;
     return spirv_splat_constant(writer, scalar, lanes, bits);
 }
 
@@ -249,37 +249,6 @@ static SpirvId write_packed_dot(Writer *writer) {
     return EMIT(writer, SpvOpIAdd, type, dot, spirv_operand(writer, 2));
 }
 
-// Vulkan's bit-field instructions take 32 bits alone, so other widths are shifted.
-static SpirvId write_wide_bit_field(Writer *writer) {
-    const IrType *type = writer->instruction->type;
-    uint32_t last = writer->instruction->operand_count - 1U;
-    unsigned width = ir_scalar_bits(type->scalar);
-    SpirvId result = spirv_result_type(writer);
-    SpirvId u32 = spirv_vector_type(writer, IR_U32, 1);
-    SpirvId value = spirv_operand(writer, 0);
-    SpirvId offset = spirv_operand(writer, last - 1);
-    SpirvId unused =
-        EMIT(writer, SpvOpISub, u32, spirv_u32(writer, width), spirv_operand(writer, last));
-    SpirvId above = EMIT(writer, SpvOpISub, u32, unused, offset);
-    unused = spirv_splat(writer, unused, IR_U32, type->count);
-    above = spirv_splat(writer, above, IR_U32, type->count);
-    if (writer->instruction->op == IR_EXTRACT_BITS) {
-        bool is_signed = ir_scalar_is_signed(type->scalar);
-        return EMIT(writer, is_signed ? SpvOpShiftRightArithmetic : SpvOpShiftRightLogical, result,
-                    EMIT(writer, SpvOpShiftLeftLogical, result, value, above), unused);
-    }
-    // The field's bits and its mask both go to the top, and then down to their place.
-    SpirvId placed[] = {
-        spirv_operand(writer, 1),
-        spirv_splat_constant(writer, type->scalar, type->count, UINT64_MAX >> (64 - width))};
-    for (uint32_t i = 0; i < COUNT_OF(placed); i++)
-        placed[i] = EMIT(writer, SpvOpShiftRightLogical, result,
-                         EMIT(writer, SpvOpShiftLeftLogical, result, placed[i], unused), above);
-    SpirvId kept =
-        EMIT(writer, SpvOpBitwiseAnd, result, value, EMIT(writer, SpvOpNot, result, placed[1]));
-    return EMIT(writer, SpvOpBitwiseOr, result, kept, placed[0]);
-}
-
 static SpirvId convert_half_bits(Writer *writer, SpirvId lane) {
     SpirvId f32x2 = spirv_vector_type(writer, IR_F32, 2);
     if (writer->instruction->op == IR_F16_TO_F32)
@@ -322,11 +291,6 @@ SpirvId spirv_write_arithmetic(Writer *writer) {
             break;
         return EMIT(writer, SpvOpIAdd, spirv_result_type(writer), write_integer_product(writer),
                     spirv_operand(writer, 2));
-    case IR_EXTRACT_BITS:
-    case IR_INSERT_BITS:
-        if (ir_scalar_bits(type->scalar) == 32)
-            break;
-        return write_wide_bit_field(writer);
     case IR_SATURATE:
         return EMIT_GLSL(writer, glsl_variant(writer, SpvGlslNClamp), spirv_result_type(writer),
                          spirv_operand(writer, 0),

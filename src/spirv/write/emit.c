@@ -155,6 +155,13 @@ SpirvId spirv_intern(Writer *writer, SpvOpcode opcode, uint32_t stride, const ui
     return id;
 }
 
+SpirvId spirv_intern_pushed(Writer *writer, SpvOpcode opcode, uint32_t base) {
+    SpirvId id =
+        spirv_intern(writer, opcode, 0, writer->stack.items + base, writer->stack.count - base);
+    writer->stack.count = base;
+    return id;
+}
+
 static SpirvId intern_string(Writer *writer, Map *ids, Section section, SpvOpcode opcode,
                              Str string) {
     Atom atom = atom_intern(&writer->job->atoms, string);

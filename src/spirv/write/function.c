@@ -52,9 +52,7 @@ static SpirvId function_type(Writer *writer, const IrFunction *function) {
     spirv_push(writer, spirv_type_id(writer, function->result));
     for (uint32_t i = 0; i < function->parameter_count; i++)
         spirv_push(writer, spirv_type_id(writer, function->parameters[i].type));
-    writer->stack.count = base;
-    return spirv_intern(writer, SpvOpTypeFunction, 0, writer->stack.items + base,
-                        function->parameter_count + 1);
+    return spirv_intern_pushed(writer, SpvOpTypeFunction, base);
 }
 
 static void decorate_linkage(Writer *writer, const IrFunction *function, SpirvId id) {

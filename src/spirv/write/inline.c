@@ -85,14 +85,9 @@ SpirvId spirv_write_opaque(Writer *writer) {
         spirv_emit_void_pushed(writer, opcode, base);
         return 0;
     }
-    SpirvId id;
-    if (entry && entry->instruction_class == SPIRV_CLASS_CONSTANT_CREATION) {
-        id =
-            spirv_intern(writer, opcode, 0, writer->stack.items + base, writer->stack.count - base);
-        writer->stack.count = base;
-    } else {
-        id = spirv_emit_pushed(writer, opcode, base);
-    }
+    bool is_constant = entry && entry->instruction_class == SPIRV_CLASS_CONSTANT_CREATION;
+    SpirvId id = is_constant ? spirv_intern_pushed(writer, opcode, base)
+                             : spirv_emit_pushed(writer, opcode, base);
     spirv_decorate_opaque(writer, id, IR_UNASSIGNED, opaque->decorations);
     return id;
 }

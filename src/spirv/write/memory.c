@@ -275,8 +275,8 @@ static SpvOpcode atomic_opcode(IrCombine combine, IrScalar scalar) {
         [IR_COMBINE_XOR] = {SpvOpAtomicXor, SpvOpAtomicXor},
         [IR_COMBINE_EXCHANGE] = {SpvOpAtomicExchange, SpvOpAtomicExchange, SpvOpAtomicExchange},
     };
-    return (
-        SpvOpcode)opcodes[combine][ir_scalar_is_float(scalar) ? 2 : ir_scalar_is_signed(scalar)];
+    uint32_t column = ir_scalar_is_float(scalar) ? 2 : ir_scalar_is_signed(scalar);
+    return (SpvOpcode)opcodes[combine][column];
 }
 
 static SpirvId reinterpret(Writer *writer, SpirvId value, SpirvId from, SpirvId to) {

@@ -14,8 +14,7 @@ SpirvId spirv_emit_plainly(Writer *writer, SpvOpcode opcode) {
     return 0;
 }
 
-// Emits the words, and then every operand of the instruction.
-static SpirvId emit_after(Writer *writer, SpvOpcode opcode, const uint32_t *words, uint32_t count) {
+SpirvId spirv_emit_after(Writer *writer, SpvOpcode opcode, const uint32_t *words, uint32_t count) {
     uint32_t base = spirv_push_all(writer, words, count);
     for (uint32_t i = 0; i < writer->instruction->operand_count; i++)
         spirv_push(writer, spirv_operand(writer, i));
@@ -25,23 +24,23 @@ static SpirvId emit_after(Writer *writer, SpvOpcode opcode, const uint32_t *word
 static SpirvId write_call(Writer *writer) {
     const IrFunction *callee = writer->module->functions.items[writer->instruction->imm];
     vec_push(writer->arena, &spirv_current_function(writer)->callees, callee->id);
-    return emit_after(writer, SpvOpFunctionCall,
-                      WORDS(spirv_result_type(writer), spirv_function_id(writer, callee)));
+    return spirv_emit_after(writer, SpvOpFunctionCall,
+                            WORDS(spirv_result_type(writer), spirv_function_id(writer, callee)));
 }
 
 static SpirvId write_printf(Writer *writer) {
     Str format = atom_str(&writer->job->atoms, writer->instruction->imm);
-    return emit_after(writer, SpvOpExtInst,
-                      WORDS(spirv_void_type(writer),
-                            spirv_import(writer, STR("NonSemantic.DebugPrintf")), SpvDebugPrintf,
-                            spirv_string_id(writer, format)));
+    return spirv_emit_after(writer, SpvOpExtInst,
+                            WORDS(spirv_void_type(writer),
+                                  spirv_import(writer, STR("NonSemantic.DebugPrintf")),
+                                  SpvDebugPrintf, spirv_string_id(writer, format)));
 }
 
 static SpirvId write_shuffle(Writer *writer) {
     uint32_t imm = writer->instruction->imm;
     uint32_t words[] = {spirv_result_type(writer),
                         spirv_operand(writer, 0),
-                        spirv_operand(writer, writer->operands[1] ? 1 : 0),
+                        spirv_operand(writer, 1),
                         imm & 0xFF,
                         imm >> 8 & 0xFF,
                         imm >> 16 & 0xFF,

@@ -1,4 +1,4 @@
-// Declares the IR's types and constants.
+// Declares the IR's types, and the blocks that wrap buffers.
 #include "spirv/write/writer.h"
 
 #define DECORATE_MEMBER(writer, ...) \
@@ -6,13 +6,6 @@
 
 enum { MAX_LANES = 4 };
 #define BEING_DECLARED UINT32_MAX
-
-// The pointer is good only until the table grows again.
-static SpirvId *slot(Writer *writer, Words *table, uint32_t index) {
-    while (table->count <= index)
-        vec_push(writer->arena, table, 0);
-    return &table->items[index];
-}
 
 const IrType *spirv_without_arrays(const IrType *type) {
     while (type->kind == IR_TYPE_ARRAY)
@@ -131,7 +124,7 @@ static void define_forward_pointers(Writer *writer) {
 }
 
 static SpirvId declare_named_struct(Writer *writer, const IrType *type) {
-    *slot(writer, &writer->type_ids, type->id) = BEING_DECLARED;
+    *spirv_id_slot(writer, &writer->type_ids, type->id) = BEING_DECLARED;
     writer->open_structs++;
     SpirvId id = declare_struct(writer, type->members, type->count, type->has_layout);
     spirv_put_name(writer, id, "", type->name);
@@ -144,7 +137,7 @@ static SpirvId declare_named_struct(Writer *writer, const IrType *type) {
 static SpirvId declare_pointer(Writer *writer, const IrType *type) {
     const IrType *inner = spirv_without_arrays(type->element);
     SpvStorageClass storage = spirv_storage_class(writer, type->space);
-    SpirvId inner_id = *slot(writer, &writer->type_ids, inner->id);
+    SpirvId inner_id = *spirv_id_slot(writer, &writer->type_ids, inner->id);
     // A struct's pointer to a struct that is not yet complete may close a cycle.
     if (writer->open_structs && inner->kind == IR_TYPE_STRUCT &&
         (inner_id == 0 || inner_id == BEING_DECLARED)) {
@@ -223,7 +216,7 @@ static SpirvId declare_type(Writer *writer, const IrType *type) {
 }
 
 SpirvId spirv_type_id(Writer *writer, const IrType *type) {
-    SpirvId id = *slot(writer, &writer->type_ids, type->id);
+    SpirvId id = *spirv_id_slot(writer, &writer->type_ids, type->id);
     if (id)
         return id;
     job_descend(writer->job, writer->loc);
@@ -258,96 +251,4 @@ SpirvId spirv_block_type(Writer *writer, const IrType *contents, IrSpace space) 
 
 SpirvId spirv_counter_type(Writer *writer) {
     return spirv_block_type(writer, ir_scalar_type(writer->module, IR_I32), IR_SPACE_STORAGE);
-}
-
-void spirv_push_literal(Writer *writer, IrScalar scalar, uint64_t bits) {
-    bool is_negative_short = scalar == IR_I16 && (bits & 0x8000);
-    spirv_push(writer, (uint32_t)bits | (is_negative_short ? 0xFFFF0000 : 0));
-    if (ir_scalar_bits(scalar) == 64)
-        spirv_push(writer, (uint32_t)(bits >> 32));
-}
-
-static SpirvId intern_pushed(Writer *writer, SpvOpcode opcode, uint32_t base) {
-    uint32_t count = writer->stack.count - base;
-    writer->stack.count = base;
-    return spirv_intern(writer, opcode, 0, writer->stack.items + base, count);
-}
-
-SpirvId spirv_splat_constant(Writer *writer, IrScalar scalar, uint32_t lanes, uint64_t bits) {
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, spirv_vector_type(writer, scalar, lanes));
-    if (lanes > 1) {
-        SpirvId lane = spirv_splat_constant(writer, scalar, 1, bits);
-        for (uint32_t i = 0; i < lanes; i++)
-            spirv_push(writer, lane);
-        return intern_pushed(writer, SpvOpConstantComposite, base);
-    }
-    if (scalar == IR_BOOL)
-        return intern_pushed(writer, bits ? SpvOpConstantTrue : SpvOpConstantFalse, base);
-    spirv_push_literal(writer, scalar, bits);
-    return intern_pushed(writer, SpvOpConstant, base);
-}
-
-SpirvId spirv_u32(Writer *writer, uint32_t value) {
-    return spirv_intern(writer, SpvOpConstant, 0,
-                        WORDS(spirv_vector_type(writer, IR_U32, 1), value));
-}
-
-SpirvId spirv_undefined(Writer *writer, SpirvId type) {
-    return spirv_intern(writer, SpvOpUndef, 0, WORDS(type));
-}
-
-static SpirvId declare_specialised(Writer *writer, const IrConstant *constant, SpirvId type) {
-    SpirvId id = spirv_new_id(writer);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, type);
-    spirv_push(writer, id);
-    SpvOpcode opcode = constant->bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
-    if (constant->type->scalar != IR_BOOL) {
-        opcode = SpvOpSpecConstant;
-        spirv_push_literal(writer, constant->type->scalar, constant->bits);
-    }
-    spirv_put_pushed(writer, SECTION_DECLARATIONS, opcode, base);
-    DECORATE(writer, id, SpvDecorationSpecId, constant->specialisation_id);
-    spirv_put_name(writer, id, "", constant->name);
-    return id;
-}
-
-static SpirvId declare_composite(Writer *writer, const IrConstant *constant, SpirvId type) {
-    uint32_t base = writer->stack.count;
-    SpvOpcode opcode = SpvOpConstantComposite;
-    spirv_push(writer, type);
-    for (uint32_t i = 0; i < constant->type->count; i++) {
-        if (ir_constant(writer->module, constant->parts[i])->kind == IR_CONSTANT_SPECIALISED)
-            opcode = SpvOpSpecConstantComposite;
-        spirv_push(writer, spirv_constant_id(writer, constant->parts[i]));
-    }
-    return intern_pushed(writer, opcode, base);
-}
-
-SpirvId spirv_constant_id(Writer *writer, IrValue value) {
-    SpirvId id = *slot(writer, &writer->constant_ids, ir_value_index(value));
-    if (id)
-        return id;
-    IrConstant constant = *ir_constant(writer->module, value);
-    SpirvId type = spirv_type_id(writer, constant.type); // which bounds the recursion
-    switch (constant.kind) {
-    case IR_CONSTANT_SCALAR:
-        id = spirv_splat_constant(writer, constant.type->scalar, 1, constant.bits);
-        break;
-    case IR_CONSTANT_COMPOSITE:
-        id = declare_composite(writer, &constant, type);
-        break;
-    case IR_CONSTANT_ZERO:
-        id = spirv_intern(writer, SpvOpConstantNull, 0, WORDS(type));
-        break;
-    case IR_CONSTANT_UNDEFINED:
-        id = spirv_undefined(writer, type);
-        break;
-    case IR_CONSTANT_SPECIALISED:
-        id = declare_specialised(writer, &constant, type);
-        break;
-    }
-    writer->constant_ids.items[ir_value_index(value)] = id;
-    return id;
 }

@@ -91,8 +91,7 @@ bool spirv_is_volatile(SpvBuiltIn built_in, Stage stage) {
            (built_in == SpvBuiltInRayTmaxKHR && stage == STAGE_INTERSECTION);
 }
 
-// Otherwise each load is marked, as the Vulkan memory model requires and dxc does before
-// Vulkan 1.3.
+// The Vulkan memory model forbids the decoration, and dxc does not use it before Vulkan 1.3.
 bool spirv_decorates_volatile(const Writer *writer) {
     return !writer->has_memory_model && writer->options->vulkan.vulkan_version >= 13;
 }

@@ -9,10 +9,7 @@ static SpirvId subgroup(Writer *writer) {
 
 // The scope, and then the operands as the IR has them.
 static SpirvId emit_in_subgroup(Writer *writer, SpvOpcode opcode, SpirvId type) {
-    uint32_t words[4] = {type, subgroup(writer)};
-    for (uint32_t i = 0; i < writer->instruction->operand_count; i++)
-        words[2 + i] = spirv_operand(writer, i);
-    return spirv_emit(writer, opcode, words, 2U + writer->instruction->operand_count);
+    return spirv_emit_after(writer, opcode, WORDS(type, subgroup(writer)));
 }
 
 static SpirvId write_combination(Writer *writer, SpvGroupOperation operation) {
@@ -38,10 +35,8 @@ static SpirvId write_combination(Writer *writer, SpvGroupOperation operation) {
     SpvOpcode opcode = opcodes[writer->instruction->imm][scalar == IR_BOOL ? 3 : column];
     if (opcode == SpvOpNop)
         return spirv_write_error(writer, "Vulkan has no equivalent of this wave operation");
-    uint32_t words[5] = {spirv_result_type(writer), subgroup(writer), operation};
-    for (uint32_t i = 0; i < writer->instruction->operand_count; i++)
-        words[3 + i] = spirv_operand(writer, i);
-    return spirv_emit(writer, opcode, words, 3U + writer->instruction->operand_count);
+    return spirv_emit_after(writer, opcode,
+                            WORDS(spirv_result_type(writer), subgroup(writer), operation));
 }
 
 static SpirvId write_bit_count(Writer *writer, SpvGroupOperation operation) {

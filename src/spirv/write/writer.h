@@ -126,6 +126,13 @@ static inline void spirv_push(Writer *writer, uint32_t word) {
     vec_push(writer->arena, &writer->stack, word);
 }
 
+// An entry of type_ids or constant_ids. The pointer is good only until the table grows again.
+static inline SpirvId *spirv_id_slot(Writer *writer, Words *table, uint32_t index) {
+    while (table->count <= index)
+        vec_push(writer->arena, table, 0);
+    return &table->items[index];
+}
+
 // Returns the height of the stack before them.
 uint32_t spirv_push_all(Writer *writer, const uint32_t *words, uint32_t count);
 void spirv_push_string(Writer *writer, Str string);
@@ -153,6 +160,7 @@ void spirv_emit_void_pushed(Writer *writer, SpvOpcode opcode, uint32_t base);
 // equal only if their strides are, and are decorated with one that is not 0.
 SpirvId spirv_intern(Writer *writer, SpvOpcode opcode, uint32_t stride, const uint32_t *words,
                      uint32_t count);
+SpirvId spirv_intern_pushed(Writer *writer, SpvOpcode opcode, uint32_t base);
 SpirvId spirv_import(Writer *writer, Str set_name);
 SpirvId spirv_string_id(Writer *writer, Str string);
 void spirv_put_name(Writer *writer, SpirvId id, const char *prefix, Atom name);
@@ -177,6 +185,8 @@ SpvStorageClass spirv_storage_class(const Writer *writer, IrSpace space);
 // Whether it is of a minimum-precision scalar, perhaps in arrays.
 bool spirv_is_relaxed(const IrType *type);
 const IrType *spirv_without_arrays(const IrType *type);
+
+// constants.c
 
 SpirvId spirv_constant_id(Writer *writer, IrValue constant);
 // A scalar, or a vector with the same bits in every lane.
@@ -216,6 +226,7 @@ uint32_t spirv_descriptor_count(const IrType *type);
 // The type that part of a global is declared with.
 const IrType *spirv_declared_type(Writer *writer, const IrGlobal *global, const IrType *part);
 bool spirv_is_volatile(SpvBuiltIn built_in, Stage stage);
+// Whether a volatile built-in has the decoration. Otherwise each load of it is marked.
 bool spirv_decorates_volatile(const Writer *writer);
 SpvBuiltIn spirv_built_in(const Writer *writer, const IrGlobal *global);
 void spirv_find_widened_inputs(Writer *writer);
@@ -263,10 +274,14 @@ SpirvId spirv_device_scope(Writer *writer);
 void spirv_write_barrier(Writer *writer, uint32_t barrier);
 void spirv_mark_non_uniform(Writer *writer, SpirvId id, IrValue source);
 
-// operations.c: writes the current instruction, which is not control flow.
+// operations.c
+
+// Writes the current instruction, which is not control flow.
 SpirvId spirv_write_operation(Writer *writer);
 // Emits the instruction with the type and operands that the IR gives it.
 SpirvId spirv_emit_plainly(Writer *writer, SpvOpcode opcode);
+// Emits the words, which start with the type, and then every operand of the instruction.
+SpirvId spirv_emit_after(Writer *writer, SpvOpcode opcode, const uint32_t *words, uint32_t count);
 
 // arithmetic.c
 
