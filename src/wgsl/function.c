@@ -26,9 +26,8 @@ static void take_notes(Writer *writer, const IrFunction *function) {
                 continue;
             Note *used = &notes[operands[i]];
             if (instruction->op == IR_DEBUG_VALUE) {
-                used->name = used->name
-                                 ? used->name
-                                 : writer->module->debug_variables.items[instruction->imm].name;
+                if (!used->name)
+                    used->name = writer->module->debug_variables.items[instruction->imm].name;
                 continue;
             }
             used->use_count++;
@@ -260,15 +259,15 @@ static void write_call(Writer *writer) {
         wgsl_line(writer, "%s;", call);
 }
 
-static void define_place(Writer *writer, IrValue pointer, const char *text) {
+static void define_local_place(Writer *writer, IrValue pointer, const char *text) {
     Place place = {.type = instruction_at(writer, pointer)->type->element, .text = text};
-    writer->notes[pointer].place = arena_copy(writer->arena, &place, sizeof place);
+    wgsl_define_place(writer, pointer, place);
 }
 
 static void write_variable(Writer *writer) {
     const char *name = wgsl_local_name(writer, writer->instruction->imm);
     wgsl_line(writer, "var %s: %s;", name, wgsl_type(writer, writer->instruction->type->element));
-    define_place(writer, writer->at, name);
+    define_local_place(writer, writer->at, name);
 }
 
 static void write_barrier(Writer *writer) {
@@ -343,7 +342,7 @@ void wgsl_write_function(Writer *writer, const IrFunction *function) {
         wgsl_list(writer, &parameters,
                   wgsl_format(writer, "%s: %s", own, wgsl_type(writer, parameter->type)));
         if (parameter->type->kind == IR_TYPE_POINTER)
-            define_place(writer, i + 1, wgsl_format(writer, "(*%s)", own));
+            define_local_place(writer, i + 1, wgsl_format(writer, "(*%s)", own));
         else
             wgsl_define_name(writer, i + 1, own);
     }

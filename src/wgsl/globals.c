@@ -79,10 +79,11 @@ static const char *memory_type(Writer *writer, const IrGlobal *global) {
     info->is_words = !layout;
     if (!layout)
         return words_type(writer, global);
-    if (global->space == IR_SPACE_WORKGROUP && type->count_constant)
+    if (global->space == IR_SPACE_WORKGROUP && type->count_constant) {
+        const char *count = wgsl_constant(writer, type->count_constant).text;
         return wgsl_format(writer, "array<%s, %s>",
-                           layout->name ? layout->name : wgsl_type(writer, type->element),
-                           wgsl_constant(writer, type->count_constant).text);
+                           layout->name ? layout->name : wgsl_type(writer, type->element), count);
+    }
     return layout->name ? layout->name : wgsl_type(writer, type);
 }
 
@@ -225,9 +226,8 @@ static void record_slot(Writer *writer, const Slot *slot, uint32_t binding) {
 // is free, and pushes those after it. That is how a combined image sampler's sampler gets its
 // place.
 static void declare_slots(Writer *writer, const Slots *slots) {
-    enum { ENTRY_BITS = 64 };
-    uint32_t entry_count = min_u32(writer->module->entry_points.count, ENTRY_BITS);
-    uint32_t next[ENTRY_BITS] = {0};
+    uint32_t entry_count = min_u32(writer->module->entry_points.count, ENTRY_MASK_BITS);
+    uint32_t next[ENTRY_MASK_BITS] = {0};
     for (uint32_t i = 0; i < slots->count; i++) {
         const Slot *slot = &slots->items[i];
         const Global *info = wgsl_global(writer, slot->global);

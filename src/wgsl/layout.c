@@ -22,10 +22,6 @@ static bool has_offsets(const Planner *planner, const IrType *type) {
     return type->has_layout && planner->space != IR_SPACE_WORKGROUP;
 }
 
-static uint32_t scalar_size(IrScalar scalar) {
-    return scalar == IR_F16 ? 2 : WORD;
-}
-
 // Members may overlap, so the last need not reach furthest.
 static uint32_t struct_extent(Writer *writer, const IrType *type) {
     TypeNotes *notes = &writer->types[type->id];
@@ -37,7 +33,7 @@ static uint32_t struct_extent(Writer *writer, const IrType *type) {
 }
 
 uint32_t wgsl_extent(Writer *writer, const IrType *type) {
-    uint32_t scalar = scalar_size(type->scalar);
+    uint32_t scalar = wgsl_scalar_size(type->scalar);
     switch (type->kind) {
     case IR_TYPE_STRUCT:
         return struct_extent(writer, type);
@@ -92,7 +88,7 @@ static const Layout *lay_out_elements(const Planner *planner, const IrType *type
 static const Layout *lay_out_lanes(const Planner *planner, IrScalar scalar, uint32_t lanes,
                                    bool is_atomic) {
     Writer *writer = planner->writer;
-    uint32_t size = scalar_size(scalar);
+    uint32_t size = wgsl_scalar_size(scalar);
     if (scalar == IR_U16)
         wgsl_refuse(writer, "16-bit integers");
     const char *name = wgsl_lanes_type(writer, scalar, lanes);
@@ -120,8 +116,7 @@ static const Layout *lay_out_matrix(const Planner *planner, const IrType *type, 
         IrType lines = {.kind = IR_TYPE_MATRIX, .count = count};
         return lay_out_elements(planner, &lines, line, type->stride);
     }
-    const char *name = wgsl_format(planner->writer, "mat%ux%u%s", count, lanes,
-                                   type->scalar == IR_F16 ? "h" : "f");
+    const char *name = wgsl_matrix_type(planner->writer, type->scalar, count, lanes);
     return new_layout(planner, (Layout){.name = name,
                                         .size = natural * count,
                                         .alignment = line->alignment,

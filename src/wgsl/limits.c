@@ -36,7 +36,7 @@ static Measure measure_parts(Writer *writer, const IrType *type) {
 static Measure measure(Writer *writer, const IrType *type) {
     if (!ir_is_aggregate(type)) {
         const IrType *column = type->kind == IR_TYPE_MATRIX ? type->element : type;
-        uint32_t size = (column->count == 3 ? 4 : column->count) * (type->scalar == IR_F16 ? 2 : 4);
+        uint32_t size = (column->count == 3 ? 4 : column->count) * wgsl_scalar_size(type->scalar);
         return (Measure){.size = (uint64_t)size * (column == type ? 1 : type->count)};
     }
     Measure *known = &writer->types[type->id].measure;

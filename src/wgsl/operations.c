@@ -1,6 +1,8 @@
 // Arithmetic, conversions and composites. Most ops are a row of a table of patterns, in which
-//   $0  is an operand       #0  is one in brackets if it needs them    @0  is one made unsigned
-//   $T  is the result's type, and $U and $F are u32 and f32 with as many lanes.
+//   $0  is operand 0
+//   #0  is that operand, in brackets if it needs them
+//   @0  is that operand, made unsigned
+//   $T  is the result's type, and $U and $F are u32 and f32 with as many lanes
 #include "base/number.h"
 #include "wgsl/writer.h"
 

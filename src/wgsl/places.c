@@ -34,13 +34,17 @@ Place wgsl_place(Writer *writer, IrValue pointer) {
                    .layout = info->layout};
 }
 
+void wgsl_define_place(Writer *writer, IrValue pointer, Place place) {
+    writer->notes[pointer].place = arena_copy(writer->arena, &place, sizeof place);
+}
+
 static const char *step_text(Writer *writer, Step step) {
     return step.text ? step.text : wgsl_format(writer, "%u", step.number);
 }
 
 static Place step_among_words(Writer *writer, Place place, Step step) {
     const IrType *type = place.type;
-    uint32_t scalar = type->scalar == IR_F16 ? 2 : WORD, stride = type->stride;
+    uint32_t scalar = wgsl_scalar_size(type->scalar), stride = type->stride;
     if (type->kind == IR_TYPE_STRUCT) {
         place.offset += type->members[step.number].offset;
     } else if (type->kind == IR_TYPE_MATRIX) {
@@ -110,8 +114,7 @@ static const char *word_at(Writer *writer, const Place *place) {
                            word);
     const char *index = wgsl_format(writer, "(%s) / 4", byte_offset(writer, place));
     if (space == IR_SPACE_UNIFORM)
-        return wgsl_format(writer, "%s[%s / 4][%s & 3]", name, index,
-                           wgsl_format(writer, "(%s)", index));
+        return wgsl_format(writer, "%s[%s / 4][(%s) & 3]", name, index, index);
     if (space != IR_SPACE_PUSH_CONSTANT)
         return wgsl_format(writer, "%s[%s]", name, index);
     Text words = {.arena = writer->arena};
@@ -239,7 +242,7 @@ static void write_store(Writer *writer) {
 static void write_access(Writer *writer) {
     Place place = wgsl_place(writer, writer->operands[0]);
     IrValue index = writer->operands[1];
-    Note *note = &writer->notes[writer->at];
+    const Note *note = &writer->notes[writer->at];
     Step step = {.is_signed = ir_scalar_is_signed(wgsl_type_of(writer, index)->scalar)};
     uint64_t number = 0;
     // A constant index that is out of bounds would be an error.
@@ -254,8 +257,7 @@ static void write_access(Writer *writer) {
                         ? value.text
                         : wgsl_runtime(writer, index);
     }
-    place = step_into(writer, place, step);
-    note->place = arena_copy(writer->arena, &place, sizeof place);
+    wgsl_define_place(writer, writer->at, step_into(writer, place, step));
 }
 
 // A raw buffer's word, seen as another scalar.
@@ -266,7 +268,7 @@ static void write_raw_pointer(Writer *writer) {
                              wgsl_runtime(writer, writer->operands[1]));
     place.type = place.type->element;
     place.layout = &atomic_word;
-    writer->notes[writer->at].place = arena_copy(writer->arena, &place, sizeof place);
+    wgsl_define_place(writer, writer->at, place);
 }
 
 static void write_buffer_length(Writer *writer) {
@@ -299,8 +301,7 @@ void wgsl_write_memory(Writer *writer) {
     Note *note = &writer->notes[writer->at];
     note->value.is_constant = false;
     if (instruction->op == IR_CONTENTS || instruction->type->kind == IR_TYPE_RESOURCE) {
-        Place place = wgsl_place(writer, writer->operands[0]);
-        note->place = arena_copy(writer->arena, &place, sizeof place);
+        wgsl_define_place(writer, writer->at, wgsl_place(writer, writer->operands[0]));
         return;
     }
     switch (instruction->op) {

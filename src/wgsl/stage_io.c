@@ -213,9 +213,10 @@ static void add_global(Signature *signature, const IrGlobal *global) {
     signature->location = global->io.location;
     if (writer->entry->stage == STAGE_COMPUTE)
         signature->place = COMPUTE_IN;
+    else if (writer->entry->stage == STAGE_VERTEX)
+        signature->place = is_input ? VERTEX_IN : VERTEX_OUT;
     else
-        signature->place = (writer->entry->stage == STAGE_VERTEX ? VERTEX_IN : FRAGMENT_IN)
-                           << !is_input;
+        signature->place = is_input ? FRAGMENT_IN : FRAGMENT_OUT;
     if (is_input && info->uses && !(info->uses & USE_IN_CALLEE) && !ir_is_lanes(global->type))
         wgsl_append(writer, &signature->prologue, "  var %s: %s;\n", info->name,
                     wgsl_type(writer, global->type));

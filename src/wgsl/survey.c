@@ -157,7 +157,7 @@ static void reach_global(Survey *survey, uint32_t index) {
     if (info->used_by != survey->number)
         vec_push(writer->arena, &writer->entry_globals[survey->number - 1], index);
     info->used_by = survey->number;
-    info->entry_mask |= UINT64_C(1) << (survey->number - 1) % 64;
+    info->entry_mask |= UINT64_C(1) << (survey->number - 1) % ENTRY_MASK_BITS;
 }
 
 static void add_reached(Survey *survey, Summary *summary, IrValue global, uint32_t stamp) {

@@ -184,7 +184,6 @@ static const char *gather_at(Writer *writer, const Texture *texture, IrValue off
     Text list = {.arena = writer->arena};
     if (!texture->is_depth)
         wgsl_list(writer, &list, wgsl_format(writer, "%u", channel));
-
     wgsl_list(writer, &list, name);
     wgsl_list(writer, &list, sampler_of(writer, texture));
     wgsl_list(writer, &list, coordinates);
@@ -226,8 +225,8 @@ static void write_gather(Writer *writer, const Texture *texture) {
 
 // The arguments that name one texel.
 static const char *texel_at(Writer *writer, const Texture *texture, IrValue offset) {
-    const char *layer,
-        *coordinates = split_coordinates(writer, texture, writer->operands[1], &layer);
+    const char *layer;
+    const char *coordinates = split_coordinates(writer, texture, writer->operands[1], &layer);
     if (texture->dimension == IR_DIMENSION_CUBE)
         wgsl_refuse(writer, "loading a texel of a cube texture");
     if (offset)

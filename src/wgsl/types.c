@@ -28,6 +28,10 @@ const char *wgsl_lanes_type(Writer *writer, IrScalar scalar, uint32_t lanes) {
     return name;
 }
 
+const char *wgsl_matrix_type(Writer *writer, IrScalar scalar, uint32_t columns, uint32_t rows) {
+    return wgsl_format(writer, "mat%ux%u%s", columns, rows, scalar == IR_F16 ? "h" : "f");
+}
+
 const char *wgsl_member(Writer *writer, const IrType *structure, uint32_t index) {
     TypeNotes *names = &writer->types[structure->id];
     if (names->members)
@@ -70,8 +74,7 @@ static const char *spell_type(Writer *writer, const IrType *type) {
         const char *column = wgsl_type(writer, type->element);
         if (!ir_scalar_is_float(type->scalar))
             return wgsl_array_of(writer, column, type);
-        return wgsl_format(writer, "mat%ux%u%s", type->count, type->element->count,
-                           type->scalar == IR_F16 ? "h" : "f");
+        return wgsl_matrix_type(writer, type->scalar, type->count, type->element->count);
     }
     case IR_TYPE_ARRAY:
         return wgsl_array_of(writer, wgsl_type(writer, type->element), type);

@@ -40,11 +40,13 @@ typedef struct Layout {
     const struct Layout **parts; // a struct's members, or else one for every element
 } Layout;
 
+enum { ENTRY_MASK_BITS = 64 };
+
 typedef struct Global {
     uint32_t uses;       // Use bits
     uint32_t used_by;    // one more than the index of the entry point that was last found to use it
     uint32_t listed_by;  // a stamp, with which the survey lists it once
-    uint64_t entry_mask; // a bit for each entry point that uses it, modulo 64
+    uint64_t entry_mask; // a bit for each entry point that uses it, modulo ENTRY_MASK_BITS
     const char *name;
     const char *samplers[2]; // without comparison, and with
     const char *counter;
@@ -150,6 +152,11 @@ static inline Global *wgsl_global(const Writer *writer, const IrGlobal *global) 
     return &writer->globals[ir_value_index(global->value)];
 }
 
+// In bytes, in memory.
+static inline uint32_t wgsl_scalar_size(IrScalar scalar) {
+    return scalar == IR_F16 ? 2 : 4;
+}
+
 static inline void wgsl_require(Writer *writer, Feature feature) {
     writer->features |= 1u << feature;
 }
@@ -179,6 +186,7 @@ _Noreturn void wgsl_refuse(Writer *writer, const char *construct);
 IrScalar wgsl_scalar(IrScalar scalar); // the one that stands for it
 const char *wgsl_type(Writer *writer, const IrType *type);
 const char *wgsl_lanes_type(Writer *writer, IrScalar scalar, uint32_t lanes);
+const char *wgsl_matrix_type(Writer *writer, IrScalar scalar, uint32_t columns, uint32_t rows);
 const char *wgsl_member(Writer *writer, const IrType *structure, uint32_t index);
 const char *wgsl_array_of(Writer *writer, const char *element, const IrType *array);
 // One member, element, column or lane of a reference or of a value that is not compound.
@@ -234,6 +242,7 @@ void wgsl_write_wave(Writer *writer);      // waves.c
 
 // places.c
 Place wgsl_place(Writer *writer, IrValue pointer);
+void wgsl_define_place(Writer *writer, IrValue pointer, Place place);
 Cell wgsl_cell_at(Writer *writer, const Place *place);
 const char *wgsl_reinterpret(Writer *writer, const char *text, IrScalar from, IrScalar to);
 // textures.c
