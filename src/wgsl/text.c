@@ -150,7 +150,7 @@ static bool is_reserved(Str name) {
         else
             low = middle + 1;
     }
-    return has_reserved_form(name);
+    return has_reserved_form(name) || wgsl_is_texel_format(name.data);
 }
 
 static Str make_identifier(Writer *writer, const char *wanted) {

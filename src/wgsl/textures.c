@@ -13,7 +13,16 @@ static const char formats[][14] = {
     "rg16uint",   "rg8uint",     "r16uint",       "r8uint",
 };
 
-enum { MIN_OFFSET = -8, MAX_OFFSET = 7, GATHER_OFFSET_COUNT = 4 };
+enum { MIN_OFFSET = -8, MAX_OFFSET = 7, GATHER_OFFSET_COUNT = 4, ORIGIN_LANE = 3 };
+
+bool wgsl_is_texel_format(const char *name) {
+    if (name[0] != 'r')
+        return false;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (strcmp(name, formats[i]) == 0)
+            return true;
+    return false;
+}
 
 // The texture of the current instruction.
 typedef struct Texture {
@@ -201,6 +210,16 @@ static const char *gather_at(Writer *writer, const Texture *texture, IrValue off
                        text_finish(&list).data);
 }
 
+// With four constant offsets, as SPIR-V's always are, each lane is the texel at the origin of its
+// footprint. With any others, HLSL takes each lane from the same lane of its own gather.
+static bool gathers_origins(const Writer *writer, const IrValue *offsets) {
+    bool is_from_spirv = writer->module->options->shader_model == 0;
+    for (uint32_t i = 0; i < GATHER_OFFSET_COUNT && !is_from_spirv; i++)
+        if (!ir_is_constant(offsets[i]))
+            return false;
+    return true;
+}
+
 static void write_gather(Writer *writer, const Texture *texture) {
     const IrValue *offsets = writer->operands + IR_SAMPLE_OFFSET;
     if (texture->is_depth && writer->instruction->imm != 0) { // a depth texel is (depth, 0, 0, 1)
@@ -215,11 +234,14 @@ static void write_gather(Writer *writer, const Texture *texture) {
         define_texel(writer, texture, gather_at(writer, texture, offsets[0]), false);
         return;
     }
-    // With four offsets, each lane is the texel at the origin of its own footprint.
+    bool takes_origins = gathers_origins(writer, offsets);
     Text lanes = {.arena = writer->arena};
-    for (uint32_t i = 0; i < GATHER_OFFSET_COUNT; i++)
-        wgsl_list(writer, &lanes,
-                  wgsl_format(writer, "%s.w", gather_at(writer, texture, offsets[i])));
+    for (uint32_t i = 0; i < GATHER_OFFSET_COUNT; i++) {
+        const char *texels = gather_at(writer, texture, offsets[i]);
+        wgsl_list(
+            writer, &lanes,
+            wgsl_part(writer, texels, writer->instruction->type, takes_origins ? ORIGIN_LANE : i));
+    }
     define_texel(writer, texture, wgsl_format(writer, "vec4(%s)", text_finish(&lanes).data), false);
 }
 

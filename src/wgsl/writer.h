@@ -247,5 +247,6 @@ Cell wgsl_cell_at(Writer *writer, const Place *place);
 const char *wgsl_reinterpret(Writer *writer, const char *text, IrScalar from, IrScalar to);
 // textures.c
 const char *wgsl_texture_type(Writer *writer, const IrGlobal *global);
+bool wgsl_is_texel_format(const char *name);
 
 #endif
