@@ -319,9 +319,10 @@ void spirv_write_entry_point(Writer *writer, const IrEntryPoint *point, uint32_t
     Entry entry = {.writer = writer, .point = point, .number = number};
     writer->stage = point->stage;
     entry.id = spirv_function_id(writer, point->function);
+    FunctionInfo *info = &writer->functions[point->function->id];
+    info->is_entry_point = true;
     // Writing the function clears this if it finds no access.
-    writer->functions[point->function->id].uses_interlock =
-        point->stage == STAGE_PIXEL && writer->has_ordered_views;
+    info->uses_interlock = point->stage == STAGE_PIXEL && writer->has_ordered_views;
     spirv_write_functions(writer);
     writer->loc = point->loc;
     declare_entry_point(&entry);

@@ -115,8 +115,14 @@ static SpirvId write_interpolation(Writer *writer) {
     return spirv_convert(writer, value, IR_F32, type->scalar, type->count);
 }
 
+// In a library, a function that is no entry point may serve several stages.
+static bool may_run_for_pixels(const Writer *writer) {
+    return writer->stage == STAGE_PIXEL || (writer->options->stage == STAGE_LIBRARY &&
+                                            !spirv_current_function(writer)->is_entry_point);
+}
+
 static SpirvId write_is_helper_lane(Writer *writer) {
-    if (writer->options->stage != STAGE_PIXEL && writer->options->stage != STAGE_LIBRARY)
+    if (!may_run_for_pixels(writer))
         return spirv_splat_constant(writer, IR_BOOL, 1, false);
     if (writer->version < SPIRV_1_6)
         return spirv_emit_plainly(writer, SpvOpIsHelperInvocationEXT);

@@ -164,6 +164,8 @@ static SpirvId declare_matrix(Writer *writer, const IrType *type) {
 }
 
 static SpirvId declare_opaque(Writer *writer, const IrOpaque *opaque) {
+    if (opaque->number > UINT16_MAX)
+        return spirv_write_error(writer, "%u is too large for an opcode", opaque->number);
     uint32_t base = writer->stack.count;
     spirv_push_opaque_operands(writer, opaque);
     const uint32_t *words = writer->stack.items + base;

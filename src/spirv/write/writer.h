@@ -46,6 +46,7 @@ typedef struct FunctionInfo {
     SpirvId id;      // 0 until something refers to it
     Words variables; // that its own code uses, as indices of Writer.variables
     Words callees;   // ids of IrFunctions
+    bool is_entry_point;
     bool uses_derivatives, uses_quads, uses_interlock;
     SourceLoc derivative_loc;
     SourceLoc group_loc; // of some code that needs a thread group, or 0
