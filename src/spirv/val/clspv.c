@@ -39,10 +39,13 @@ static void check_kernel(Validator *v, uint32_t version) {
             "a kernel must be a GLCompute entry point");
     REQUIRE(v->at->word_count == 7 || version >= VERSION_OF_KERNEL_FLAGS,
             "the further operands need version %d of the set", VERSION_OF_KERNEL_FLAGS);
-    Str name = spirv_string(&words_at(v, definition(v, v->words[6]))[2]);
+    const char *name = string_named(v, v->words[6]);
     for (uint32_t i = 0; i < v->entries.count; i++) {
-        const uint32_t *entry = words_at(v, v->entries.items[i].instruction);
-        if (entry[2] == function->result && str_equal(name, spirv_string(&entry[3])))
+        const Instruction *entry = v->entries.items[i].instruction;
+        const uint32_t *words = words_at(v, entry);
+        bool has_function = words[2] == function->result;
+        spirv_count_steps(v, has_function ? entry->word_count : 1);
+        if (has_function && strcmp(name, (const char *)&words[3]) == 0)
             return;
     }
     spirv_fail(v, "the name must be that of the entry point");

@@ -228,6 +228,7 @@ static void check_storage_access(Validator *v, const Image *image, uint32_t acce
         const Instruction *place = definition(v, v->words[4]);
         bool is_origin =
             place->opcode == SpvOpConstantNull || place->opcode == SpvOpConstantComposite;
+        spirv_count_steps(v, place->word_count);
         for (uint32_t word = 3; is_origin && word < place->word_count; word++)
             is_origin = constant_or_nothing(v, words_at(v, place)[word]) == 0;
         VULKAN_REQUIRES(is_origin,

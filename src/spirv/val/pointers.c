@@ -100,9 +100,8 @@ static void connect_call(Flow *flow, uint32_t self) {
     const Instruction *parameter = definition(v, v->words[3]);
     connect(flow, index_of(v, parameter), self);
     for (uint32_t word = 4; word < v->at->word_count; word++) {
-        do
-            parameter++;
-        while (parameter->opcode != SpvOpFunctionParameter);
+        for (parameter++; parameter->opcode != SpvOpFunctionParameter; parameter++)
+            spirv_count_steps(v, 1); // any amount of debug information may come between
         if (is_pointer(operand_type(v, word)))
             connect(flow, value_at(v, word), index_of(v, parameter));
     }

@@ -21,6 +21,7 @@ static void check_tensor_type(Validator *v) {
     REQUIRE(!length || !type->count || length == type->count,
             "the shape must have a size for each dimension");
     const Instruction *shape = definition(v, v->words[4]);
+    spirv_count_steps(v, shape->word_count);
     for (uint32_t word = 3; shape->opcode == SpvOpConstantComposite && word < shape->word_count;
          word++)
         REQUIRE(constant_or_nothing(v, words_at(v, shape)[word]) != 0,

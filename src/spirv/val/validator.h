@@ -445,6 +445,11 @@ static inline const char *type_name(Validator *v, const Type *type) {
     return type == &v->no_type ? "no type" : spirv_id_name(v, type->words[1]);
 }
 
+// The text of an OpString.
+static inline const char *string_named(Validator *v, SpirvId id) {
+    return (const char *)&words_at(v, definition(v, id))[2];
+}
+
 static inline const char *storage_name(uint32_t storage) {
     return spirv_value_name(SpvKindStorageClass, storage);
 }
