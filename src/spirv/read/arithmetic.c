@@ -98,6 +98,9 @@ IrValue spirv_read_by_rule(Reader *reader, const Operation *operation, Rule rule
     IrValue result = ir_emit(builder, rule.op, type, rule.imm, values, count);
     if (rule.is_negated)
         return ir_unary(builder, IR_NOT, result);
+    // FindILsb gives -1 where no bit is set, in any width.
+    if (rule.op == IR_FIRST_BIT_LOW && ir_scalar_bits(operation->type->scalar) == 64)
+        result = ir_convert(builder, result, IR_I32);
     return type == operation->type ? result : ir_convert(builder, result, operation->type->scalar);
 }
 
@@ -160,18 +163,33 @@ static IrValue read_wide(Reader *reader, const Operation *operation) {
     return ir_construct(builder, operation->type, parts, 2);
 }
 
-static IrValue read_integer_dot(Reader *reader, const Operation *operation) {
+static IrValue read_packed_dot(Reader *reader, const Operation *operation, bool is_signed) {
+    const IrType *type = ir_scalar_type(reader->module, spirv_read_integer(32, is_signed));
+    IrValue a = spirv_read_as(reader, operation->operands[0], IR_U32);
+    IrValue b = spirv_read_as(reader, operation->operands[1], IR_U32);
+    return IR_EMIT(reader->builder, IR_DOT4_ADD_PACKED, type, 0, a, b,
+                   ir_constant_zero(reader->module, type));
+}
+
+// The components are extended, by the opcode's sign, before they are multiplied.
+static IrValue read_vector_dot(Reader *reader, const Operation *operation, bool is_signed) {
     IrBuilder *builder = reader->builder;
-    const IrType *type =
-        ir_scalar_type(reader->module, operation->opcode == SpvOpSDot ? IR_I32 : IR_U32);
-    bool is_packed =
-        ir_type_of(builder, spirv_read_value(reader, operation->operands[0]))->count == 1;
-    IrValue a = spirv_read_as(reader, operation->operands[0], is_packed ? IR_U32 : type->scalar);
-    IrValue b = spirv_read_as(reader, operation->operands[1], is_packed ? IR_U32 : type->scalar);
-    IrValue sum = is_packed ? IR_EMIT(builder, IR_DOT4_ADD_PACKED, type, 0, a, b,
-                                      ir_constant_zero(reader->module, type))
-                            : ir_binary(builder, IR_DOT, a, b);
-    return ir_convert(builder, sum, operation->type->scalar);
+    unsigned width = max_u32(ir_scalar_bits(operation->type->scalar), 32);
+    IrValue vectors[2];
+    for (uint32_t i = 0; i < 2; i++)
+        vectors[i] =
+            ir_convert(builder, spirv_read_signed(reader, operation->operands[i], is_signed),
+                       spirv_read_integer(width, is_signed));
+    return ir_binary(builder, IR_DOT, vectors[0], vectors[1]);
+}
+
+static IrValue read_integer_dot(Reader *reader, const Operation *operation) {
+    bool is_signed = operation->opcode == SpvOpSDot;
+    IrValue first = spirv_read_value(reader, operation->operands[0]);
+    IrValue sum = ir_type_of(reader->builder, first)->count == 1
+                      ? read_packed_dot(reader, operation, is_signed)
+                      : read_vector_dot(reader, operation, is_signed);
+    return ir_convert(reader->builder, sum, operation->type->scalar);
 }
 
 static IrValue read_select(Reader *reader, const Operation *operation, IrValue condition,
@@ -235,9 +253,8 @@ IrValue spirv_read_arithmetic(Reader *reader, const Operation *operation) {
         return spirv_read_as(reader, operands[0], operation->type->scalar);
     case SpvOpConvertFToS: {
         IrScalar scalar = operation->type->scalar;
-        return ir_convert(builder,
-                          spirv_read_as(reader, operands[0], scalar == IR_U32 ? IR_I32 : scalar),
-                          scalar);
+        IrScalar with_sign = spirv_read_integer(ir_scalar_bits(scalar), true);
+        return ir_convert(builder, spirv_read_as(reader, operands[0], with_sign), scalar);
     }
     case SpvOpConvertSToF:
     case SpvOpConvertUToF:

@@ -49,7 +49,7 @@ static const Rule rules[] = {
     [SpvGlslNormalize] = {.op = IR_NORMALIZE},
     [SpvGlslFaceForward] = {.op = IR_FACE_FORWARD},
     [SpvGlslReflect] = {.op = IR_REFLECT},
-    [SpvGlslRefract] = {.op = IR_REFRACT},
+    [SpvGlslRefract] = {.op = IR_REFRACT, .operands = AS_FIRST}, // the ratio has any width
     [SpvGlslFindILsb] = {.op = IR_FIRST_BIT_LOW, .operands = AS_UNSIGNED},
     [SpvGlslFindSMsb] = {.op = IR_FIRST_BIT_HIGH, .operands = AS_SIGNED},
     [SpvGlslFindUMsb] = {.op = IR_FIRST_BIT_HIGH, .operands = AS_UNSIGNED},

@@ -46,27 +46,41 @@ static void place_ids(Reader *reader, const SpirvInstruction *first, const Spirv
     }
 }
 
+static void note_operands(Reader *reader, const SpirvInstruction *user, SpirvId block) {
+    // A pointer is worked out again wherever it is needed, which takes its operands along.
+    bool travels = user->type && spirv_read_is_opaque(reader, user->type);
+    for (uint32_t word = user->offset + 1; word < user->offset + user->word_count; word++)
+        if (reader->spirv->kinds[word] == SpvKindIdRef)
+            note_use(reader, reader->spirv->words[word], travels ? 0 : block);
+}
+
+// Whether other blocks get the result from a variable, and do not work it out again. That includes
+// a resource that is loaded from a function's own memory, which a later store may change.
+static bool needs_keeping(const Reader *reader, const SpirvInstruction *instruction) {
+    SpvOpcode type = spirv_read_opcode(reader, instruction->type);
+    if (instruction->opcode == SpvOpLoad && (type == SpvOpTypeImage || type == SpvOpTypeSampler)) {
+        SpirvId pointer = spirv_words(reader->spirv, instruction)[3];
+        SpirvId pointer_type = spirv_definition(reader->spirv, pointer)->type;
+        return spirv_read_words(reader, pointer_type)[2] == SpvStorageClassFunction;
+    }
+    return type != SpvOpTypeVoid && !spirv_read_is_opaque(reader, instruction->type);
+}
+
 // Declares a variable for each phi, and for each value that another block uses.
 static void declare_variables(Reader *reader, const SpirvInstruction *first,
                               const SpirvInstruction *end) {
     SpirvId block = 0;
     for (const SpirvInstruction *at = first; at < end; at++) {
         block = at->opcode == SpvOpLabel ? at->result : block;
-        // A pointer is worked out again wherever it is needed, which takes its operands along.
-        bool travels = at->type && spirv_read_is_opaque(reader, at->type);
         if (at->opcode == SpvOpPhi)
             note_phi(reader, at);
-        for (uint32_t word = at->offset + 1;
-             word < at->offset + at->word_count && at->opcode != SpvOpPhi; word++)
-            if (reader->spirv->kinds[word] == SpvKindIdRef)
-                note_use(reader, reader->spirv->words[word], travels ? 0 : block);
+        else
+            note_operands(reader, at, block);
     }
     for (const SpirvInstruction *at = first; at < end; at++) {
         Id *id = at->type ? spirv_read_id(reader, at->result) : NULL;
         // The first block's values are visible everywhere.
-        if (id && id->escapes && id->block != first->result &&
-            !spirv_read_is_opaque(reader, at->type) &&
-            spirv_read_opcode(reader, at->type) != SpvOpTypeVoid)
+        if (id && id->escapes && id->block != first->result && needs_keeping(reader, at))
             id->variable = ir_variable(reader->builder, spirv_read_type(reader, at->type), 0);
     }
 }

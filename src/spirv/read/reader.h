@@ -95,6 +95,12 @@ static inline const uint32_t *spirv_read_annotation(const Reader *reader, SpirvI
     return spirv_decoration(&reader->annotations, id, member, decoration);
 }
 
+// The width is 16, 32 or 64.
+static inline IrScalar spirv_read_integer(unsigned width, bool is_signed) {
+    static const uint8_t scalars[][2] = {{IR_U16, IR_I16}, {IR_U32, IR_I32}, {IR_U64, IR_I64}};
+    return (IrScalar)scalars[width / 32][is_signed];
+}
+
 // read.c
 Atom spirv_read_name(Reader *reader, SpirvId id, uint32_t member);
 // Counts words of code, up to a limit: inlining, entry points and recomputed values read them
@@ -133,7 +139,7 @@ IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count)
 IrValue spirv_read_built_in(Reader *reader, const char *text, const IrType *type, IrValue first,
                             IrValue second);
 void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value);
-// A pointer or a handle, which no variable can hold.
+// A pointer or a handle, which is mostly worked out again in other blocks, and not kept.
 bool spirv_read_is_opaque(const Reader *reader, SpirvId type);
 void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction);
 

@@ -118,6 +118,8 @@ static IrValue derive(Reader *reader, const SpirvInstruction *instruction, const
         refuse_operation(reader, words[OPCODE]);
     bool is_fixed = true;
     for (uint32_t i = 0; i < step.count; i++) {
+        if (!spirv_definition(reader->spirv, words[OPERANDS + i])->type)
+            refuse_operation(reader, words[OPCODE]); // it takes a type
         step.operands[i] = read_scalar(reader, words[OPERANDS + i]);
         const IrConstant *operand = ir_constant(module, step.operands[i]);
         step.scalars[i] = operand->type->scalar;

@@ -53,10 +53,9 @@ IrValue spirv_read_as(Reader *reader, SpirvId id, IrScalar scalar) {
 }
 
 IrValue spirv_read_signed(Reader *reader, SpirvId id, bool is_signed) {
-    static const uint8_t scalars[][2] = {{IR_U16, IR_I16}, {IR_U32, IR_I32}, {IR_U64, IR_I64}};
     IrValue value = spirv_read_value(reader, id);
     unsigned width = ir_scalar_bits(ir_type_of(reader->builder, value)->scalar);
-    return ir_convert(reader->builder, value, scalars[width / 32][is_signed]);
+    return ir_convert(reader->builder, value, spirv_read_integer(width, is_signed));
 }
 
 IrValue spirv_read_32_bits(Reader *reader, SpirvId id) {
@@ -170,6 +169,9 @@ static Meaning read_operation(Reader *reader, const SpirvInstruction *instructio
     if (instruction->type && !is_opaque)
         operation.type = spirv_read_type(reader, instruction->type);
     SpirvClass family = spirv_opcode(operation.opcode)->instruction_class;
+    // The validator does not check the operands of such an access chain.
+    if (family == SPIRV_CLASS_MEMORY && instruction->opcode == SpvOpSpecConstantOp)
+        spirv_read_refuse(reader, "an access chain that is a specialisation constant");
     if (family == SPIRV_CLASS_MEMORY)
         return spirv_read_memory(reader, &operation);
     if (family == SPIRV_CLASS_IMAGE)

@@ -54,6 +54,7 @@ static bool is_for_kernels(uint32_t opcode) {
 // Checks the operation as the instruction that it names.
 static void check_operation(Validator *v) {
     uint32_t opcode = v->words[3];
+    uint32_t group = spirv_opcode(opcode)->instruction_class;
     const char *name = spirv_value_name(SpvKindOpcode, opcode);
     if (is_for_kernels(opcode))
         REQUIRE_CAPABILITY(Kernel, name);
@@ -66,9 +67,9 @@ static void check_operation(Validator *v) {
     if (opcode == SpvOpCooperativeMatrixLengthKHR || opcode == SpvOpCooperativeMatrixLengthNV)
         REQUIRE(type_named(v, v->words[4])->traits & COOPERATIVE,
                 "the operand must be a cooperative matrix type");
-    else if (spirv_opcode(opcode)->instruction_class == SPIRV_CLASS_COMPOSITE)
+    else if (group == SPIRV_CLASS_COMPOSITE)
         spirv_check_composite(v);
-    else if (opcode == SpvOpSelect || (opcode >= SpvOpUConvert && opcode <= SpvOpFConvert))
+    else if (group == SPIRV_CLASS_CONVERSION || opcode == SpvOpSelect)
         spirv_check_conversion(v);
 }
 

@@ -237,7 +237,7 @@ static void add_source_text(Validator *v, SpirvId string) {
         v->newest_source = 0;
         return;
     }
-    for (const char *at = spirv_string(&words_at(v, definition(v, string))[2]).data;; at++) {
+    for (const char *at = string_named(v, string);; at++) {
         size_t length = strcspn(at, "\n");
         vec_last(lengths) += (uint32_t)length;
         at += length;
@@ -250,7 +250,7 @@ static void add_source_text(Validator *v, SpirvId string) {
 
 static void read_source(Validator *v) {
     v->newest_source = 0;
-    if (v->at->word_count < 7 || !*spirv_string(&words_at(v, definition(v, v->words[6]))[2]).data)
+    if (v->at->word_count < 7 || !*string_named(v, v->words[6]))
         return;
     vec_push(v->arena, &v->line_lengths, 1);
     v->newest_source = node_at(v, v->at)->lines = v->line_lengths.count;
@@ -321,7 +321,7 @@ static void check_meaning(Validator *v, bool is_for_shaders) {
                     "a union takes no part in inheritance");
         break;
     case SpvDebugFunctionDefinition:
-        REQUIRE(v->words[6] == v->function->instruction->result &&
+        REQUIRE(v->function && v->words[6] == v->function->instruction->result &&
                     v->block == v->function->first_block,
                 "DebugFunctionDefinition must be in the first block of the function that it names");
         break;
