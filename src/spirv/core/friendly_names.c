@@ -37,14 +37,8 @@ static bool is_digit(char character) {
     return character >= '0' && character <= '9';
 }
 
-// Gives the id the name that has been written, made legal and unique, unless it has one.
-static void give_name(Namer *namer, SpirvId id) {
-    const SpirvModule *module = namer->names.module;
-    const SpirvInstruction *definition = spirv_definition(module, id);
-    Atom *slot = definition ? &namer->names.names[definition - module->instructions] : NULL;
-    Text *name = &namer->name;
-    if (!slot || *slot)
-        return;
+// Leaves only letters, digits and underscores. Returns whether all are digits.
+static bool make_legal(Text *name) {
     if (name->length == 0)
         text_putc(name, '_');
     if (name->length > MAX_NAME_LENGTH)
@@ -56,16 +50,36 @@ static void give_name(Namer *namer, SpirvId id) {
         if (!is_digit(name->data[i]) && (lower < 'a' || lower > 'z'))
             name->data[i] = '_';
     }
+    return is_number;
+}
+
+// The name that has been written, with the first suffix that is free if it needs one.
+static Atom claim_name(Namer *namer, bool is_reserved) {
+    Text *name = &namer->name;
     size_t length = name->length;
     Atom stem = atom_intern(&namer->job->atoms, text_finish(name));
-    uint32_t uses = max_u32(map_get(&namer->uses, stem), is_number); // an id may have that number
-    for (*slot = stem; uses && (*slot == stem || map_get(&namer->uses, *slot)); uses++) {
+    Atom unique = stem;
+    uint32_t uses = max_u32(map_get(&namer->uses, stem), is_reserved);
+    for (bool is_taken = uses != 0; is_taken; uses++) {
         name->length = length;
         text_format(name, "_%u", uses - 1);
-        *slot = atom_intern(&namer->job->atoms, text_finish(name));
+        unique = atom_intern(&namer->job->atoms, text_finish(name));
+        is_taken = map_get(&namer->uses, unique) != 0;
     }
     map_put(&namer->job->arena, &namer->uses, stem, uses);
-    map_put(&namer->job->arena, &namer->uses, *slot, 1);
+    map_put(&namer->job->arena, &namer->uses, unique, 1);
+    return unique;
+}
+
+// Gives the id the name that has been written, made legal and unique, unless it has one.
+static void give_name(Namer *namer, SpirvId id) {
+    const SpirvModule *module = namer->names.module;
+    const SpirvInstruction *definition = spirv_definition(module, id);
+    Atom *slot = definition ? &namer->names.names[definition - module->instructions] : NULL;
+    if (!slot || *slot)
+        return;
+    bool is_number = make_legal(&namer->name);
+    *slot = claim_name(namer, is_number); // an id may have that number
 }
 
 static void append_name_of(Namer *namer, SpirvId id) {

@@ -22,14 +22,26 @@ static const struct {
 // A regular format that holds every value of the irregular ones.
 static const SpirvNumberFormat roomy = {.width = 24, .exponent_bits = 10};
 
+// 0 for a width that IEEE 754 does not give SPIR-V.
+static uint8_t ieee_exponent_bits(uint32_t width) {
+    switch (width) {
+    case 16:
+        return 5;
+    case 32:
+        return 8;
+    case 64:
+        return 11;
+    default:
+        return 0;
+    }
+}
+
 SpirvNumberFormat spirv_number_format(const uint32_t *type) {
     SpirvNumberFormat format = {.width = type[2]};
     if ((type[0] & 0xFFFF) == SpvOpTypeInt) {
         format.is_signed = type[3] != 0;
-    } else if (type[0] >> 16 == 3) { // IEEE 754
-        format.exponent_bits = format.width == 16 ? 5 : 0;
-        if (format.width == 32 || format.width == 64)
-            format.exponent_bits = format.width == 32 ? 8 : 11;
+    } else if (type[0] >> 16 == 3) { // it has no encoding
+        format.exponent_bits = ieee_exponent_bits(format.width);
     } else {
         for (size_t i = 0; i < COUNT_OF(encodings); i++) {
             if (encodings[i].encoding == type[3] && encodings[i].format.width == format.width)
@@ -107,7 +119,7 @@ static uint64_t regularise(SpirvNumberFormat format, uint8_t byte) {
 }
 
 void spirv_print_number(Text *out, SpirvNumberFormat format, const uint32_t *words) {
-    uint32_t count = spirv_number_words(format);
+    uint32_t count = format.width / 32 + (format.width % 32 != 0);
     if (count > 2) { // no notation is that wide
         for (uint32_t i = 0; i < count; i++)
             text_format(out, "%s!%u", i ? " " : "", words[i]);

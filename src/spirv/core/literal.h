@@ -15,10 +15,6 @@ typedef struct SpirvNumberFormat {
 // `type` is the words of an OpTypeInt or OpTypeFloat.
 SpirvNumberFormat spirv_number_format(const uint32_t *type);
 
-static inline uint32_t spirv_number_words(SpirvNumberFormat format) {
-    return format.width / 32 + (format.width % 32 != 0);
-}
-
 void spirv_print_number(Text *out, SpirvNumberFormat format, const uint32_t *words);
 // For widths up to 64. A signed integer's bits are sign-extended. Returns false if the text is not
 // a number or is out of range.

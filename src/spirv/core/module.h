@@ -70,6 +70,11 @@ static inline Str spirv_string(const uint32_t *first_word) {
     return str_of((const char *)first_word);
 }
 
+// Whether an OpExtInstImport is of a non-semantic set. A long name is not measured.
+static inline bool spirv_imports_non_semantic(const uint32_t *import) {
+    return strncmp((const char *)&import[2], "NonSemantic.", strlen("NonSemantic.")) == 0;
+}
+
 // Appends a string operand.
 void spirv_append_string(Arena *arena, Words *words, Str string);
 

@@ -134,15 +134,22 @@ static IrValue high_product(Reader *reader, IrValue a, IrValue b) {
     return ir_binary(builder, IR_ADD, high, with_number(reader, IR_SHIFT_RIGHT, other, 16));
 }
 
+// Read as unsigned, a negative factor adds the other one to the high word of a product.
+static IrValue subtract_if_negative(Reader *reader, IrValue high, IrValue other, IrValue factor) {
+    IrValue sign = with_number(reader, IR_SHIFT_RIGHT, factor, 31);
+    return ir_binary(reader->builder, IR_SUBTRACT, high,
+                     ir_binary(reader->builder, IR_MULTIPLY, sign, other));
+}
+
 // The instructions that give a low word, and a carry or a high word.
 static IrValue read_wide(Reader *reader, const Operation *operation) {
     IrBuilder *builder = reader->builder;
     IrScalar scalar = operation->type->members[0].type->scalar;
-    IrValue factors[2], parts[2];
+    IrValue parts[2];
     if (ir_scalar_bits(scalar) != 32)
         spirv_read_refuse(reader, "16-bit and 64-bit integers");
-    IrValue a = factors[0] = spirv_read_as(reader, operation->operands[0], IR_U32);
-    IrValue b = factors[1] = spirv_read_as(reader, operation->operands[1], IR_U32);
+    IrValue a = spirv_read_as(reader, operation->operands[0], IR_U32);
+    IrValue b = spirv_read_as(reader, operation->operands[1], IR_U32);
     if (operation->opcode == SpvOpIAddCarry) {
         parts[0] = ir_binary(builder, IR_ADD, a, b);
         parts[1] = ir_binary(builder, IR_LESS, parts[0], a);
@@ -153,10 +160,9 @@ static IrValue read_wide(Reader *reader, const Operation *operation) {
         parts[0] = ir_binary(builder, IR_MULTIPLY, a, b);
         parts[1] = high_product(reader, a, b);
     }
-    for (uint32_t i = 0; i < 2 && operation->opcode == SpvOpSMulExtended; i++) {
-        IrValue sign = with_number(reader, IR_SHIFT_RIGHT, factors[i], 31);
-        parts[1] = ir_binary(builder, IR_SUBTRACT, parts[1],
-                             ir_binary(builder, IR_MULTIPLY, sign, factors[1 - i]));
+    if (operation->opcode == SpvOpSMulExtended) {
+        parts[1] = subtract_if_negative(reader, parts[1], b, a);
+        parts[1] = subtract_if_negative(reader, parts[1], a, b);
     }
     for (uint32_t i = 0; i < 2; i++)
         parts[i] = ir_convert(builder, parts[i], scalar);

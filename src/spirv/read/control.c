@@ -292,7 +292,8 @@ static SpirvId read_block(Reader *reader, SpirvId block) {
         read_kill(reader);
         return 0;
     case SpvOpUnreachable:
-        return ir_emit(reader->builder, IR_UNREACHABLE, NULL, 0, NULL, 0);
+        ir_emit(reader->builder, IR_UNREACHABLE, NULL, 0, NULL, 0);
+        return 0;
     default:
         spirv_read_refuse(reader, spirv_value_name(SpvKindOpcode, terminator->opcode));
     }

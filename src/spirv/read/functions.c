@@ -129,27 +129,6 @@ static void compute_initialisers(Reader *reader) {
     }
 }
 
-void spirv_read_function(Reader *reader, SpirvId id, const SpirvInstruction *entry_point) {
-    const SpirvInstruction *definition = spirv_definition(reader->spirv, id),
-                           *parameter = definition;
-    IrFunction *function = entry_point ? vec_last(&reader->module->entry_points)->function
-                                       : spirv_read_signature(reader, id);
-    ir_begin(reader->builder, reader->module, function);
-    uint32_t region = reader->region = reader->is_open.count;
-    vec_push(reader->arena, &reader->is_open, true);
-    for (uint32_t i = 0; i < function->parameter_count; i++) {
-        parameter = next_of(parameter, SpvOpFunctionParameter);
-        bind_parameter(reader, parameter, (Meaning){.value = ir_argument(reader->builder, i)});
-    }
-    if (entry_point) {
-        list_interface(reader, entry_point);
-        compute_initialisers(reader);
-    }
-    read_body(reader, definition);
-    reader->is_open.items[region] = false;
-    ir_finish(reader->builder);
-}
-
 // Null for a pointer to anything but a function's own memory.
 static const IrType *parameter_type(Reader *reader, SpirvId id) {
     const uint32_t *words = spirv_read_words(reader, id);
@@ -160,7 +139,7 @@ static const IrType *parameter_type(Reader *reader, SpirvId id) {
     return ir_pointer_type(reader->module, IR_SPACE_FUNCTION, spirv_read_type(reader, words[3]));
 }
 
-IrFunction *spirv_read_signature(Reader *reader, SpirvId id) {
+static IrFunction *read_signature(Reader *reader, SpirvId id) {
     Id *known = spirv_read_id(reader, id);
     if (known->function)
         return known->function;
@@ -179,6 +158,27 @@ IrFunction *spirv_read_signature(Reader *reader, SpirvId id) {
     known->function->flags = IR_FUNCTION_NO_INLINE;
     vec_push(reader->arena, &reader->pending, id);
     return known->function;
+}
+
+void spirv_read_function(Reader *reader, SpirvId id, const SpirvInstruction *entry_point) {
+    const SpirvInstruction *definition = spirv_definition(reader->spirv, id),
+                           *parameter = definition;
+    IrFunction *function = entry_point ? vec_last(&reader->module->entry_points)->function
+                                       : read_signature(reader, id);
+    ir_begin(reader->builder, reader->module, function);
+    uint32_t region = reader->region = reader->is_open.count;
+    vec_push(reader->arena, &reader->is_open, true);
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        parameter = next_of(parameter, SpvOpFunctionParameter);
+        bind_parameter(reader, parameter, (Meaning){.value = ir_argument(reader->builder, i)});
+    }
+    if (entry_point) {
+        list_interface(reader, entry_point);
+        compute_initialisers(reader);
+    }
+    read_body(reader, definition);
+    reader->is_open.items[region] = false;
+    ir_finish(reader->builder);
 }
 
 // WGSL's pointer parameters are to a function's own variables, and no two may be to the same one.
@@ -236,5 +236,5 @@ IrValue spirv_read_call(Reader *reader, const Operation *operation) {
     // global never is.
     if (reader->has_barriers || !can_pass(reader, operation->operands[0], arguments, count))
         return inline_call(reader, operation, arguments);
-    return ir_call(reader->builder, spirv_read_signature(reader, operation->operands[0]), values);
+    return ir_call(reader->builder, read_signature(reader, operation->operands[0]), values);
 }

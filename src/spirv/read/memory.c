@@ -14,11 +14,12 @@ static IrValue load(Reader *reader, Meaning pointer, const IrType *type) {
 
 void spirv_read_store(Reader *reader, Meaning pointer, IrValue value) {
     IrBuilder *builder = reader->builder;
-    for (uint32_t i = 0; pointer.members && pointer.members[i]; i++)
-        spirv_read_store(reader, (Meaning){.value = pointer.members[i]},
-                         ir_extract(builder, value, i));
-    if (pointer.members)
+    if (pointer.members) {
+        for (uint32_t i = 0; pointer.members[i]; i++)
+            spirv_read_store(reader, (Meaning){.value = pointer.members[i]},
+                             ir_extract(builder, value, i));
         return;
+    }
     if (ir_is_read_only(reader->module, builder->function, pointer.value))
         spirv_read_refuse(reader, "a store to read-only memory");
     ir_store(builder, pointer.value,
@@ -51,7 +52,7 @@ static const IrType *pointee_of(Reader *reader, SpirvId pointer) {
 }
 
 static Meaning read_variable(Reader *reader, const Operation *operation) {
-    SpirvId id = operation->operands[-1];
+    SpirvId id = operation->operands[-1]; // the result comes just before them
     Meaning variable = {.value = ir_variable(reader->builder, pointee_of(reader, id),
                                              spirv_read_name(reader, id, SPIRV_NO_MEMBER))};
     if (operation->count > 1)

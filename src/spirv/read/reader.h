@@ -145,7 +145,6 @@ void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction)
 
 // functions.c
 void spirv_read_function(Reader *reader, SpirvId id, const SpirvInstruction *entry_point);
-IrFunction *spirv_read_signature(Reader *reader, SpirvId id);
 IrValue spirv_read_call(Reader *reader, const Operation *operation);
 // control.c
 void spirv_read_blocks(Reader *reader, SpirvId first);

@@ -5,22 +5,22 @@ enum { BALLOT_WORDS = 4, WORD_BITS = 32 };
 
 // From OpGroupNonUniformIAdd on: the op that combines two lanes, with its IrCombine as `imm`.
 static const Rule combinations[] = {
-    {IR_ADD, AS_GIVEN, IR_COMBINE_ADD, false},
-    {IR_ADD, AS_GIVEN, IR_COMBINE_ADD, false},
-    {IR_MULTIPLY, AS_GIVEN, IR_COMBINE_MULTIPLY, false},
-    {IR_MULTIPLY, AS_GIVEN, IR_COMBINE_MULTIPLY, false},
-    {IR_MIN, AS_SIGNED, IR_COMBINE_MIN, false},
-    {IR_MIN, AS_UNSIGNED, IR_COMBINE_MIN, false},
-    {IR_MIN, AS_GIVEN, IR_COMBINE_MIN, false},
-    {IR_MAX, AS_SIGNED, IR_COMBINE_MAX, false},
-    {IR_MAX, AS_UNSIGNED, IR_COMBINE_MAX, false},
-    {IR_MAX, AS_GIVEN, IR_COMBINE_MAX, false},
-    {IR_AND, AS_GIVEN, IR_COMBINE_AND, false},
-    {IR_OR, AS_GIVEN, IR_COMBINE_OR, false},
-    {IR_XOR, AS_GIVEN, IR_COMBINE_XOR, false},
-    {IR_AND, AS_GIVEN, IR_COMBINE_AND, false},
-    {IR_OR, AS_GIVEN, IR_COMBINE_OR, false},
-    {IR_XOR, AS_GIVEN, IR_COMBINE_XOR, false},
+    {IR_ADD, AS_GIVEN, IR_COMBINE_ADD, false},           // IAdd
+    {IR_ADD, AS_GIVEN, IR_COMBINE_ADD, false},           // FAdd
+    {IR_MULTIPLY, AS_GIVEN, IR_COMBINE_MULTIPLY, false}, // IMul
+    {IR_MULTIPLY, AS_GIVEN, IR_COMBINE_MULTIPLY, false}, // FMul
+    {IR_MIN, AS_SIGNED, IR_COMBINE_MIN, false},          // SMin
+    {IR_MIN, AS_UNSIGNED, IR_COMBINE_MIN, false},        // UMin
+    {IR_MIN, AS_GIVEN, IR_COMBINE_MIN, false},           // FMin
+    {IR_MAX, AS_SIGNED, IR_COMBINE_MAX, false},          // SMax
+    {IR_MAX, AS_UNSIGNED, IR_COMBINE_MAX, false},        // UMax
+    {IR_MAX, AS_GIVEN, IR_COMBINE_MAX, false},           // FMax
+    {IR_AND, AS_GIVEN, IR_COMBINE_AND, false},           // BitwiseAnd
+    {IR_OR, AS_GIVEN, IR_COMBINE_OR, false},             // BitwiseOr
+    {IR_XOR, AS_GIVEN, IR_COMBINE_XOR, false},           // BitwiseXor
+    {IR_AND, AS_GIVEN, IR_COMBINE_AND, false},           // LogicalAnd
+    {IR_OR, AS_GIVEN, IR_COMBINE_OR, false},             // LogicalOr
+    {IR_XOR, AS_GIVEN, IR_COMBINE_XOR, false},           // LogicalXor
 };
 
 static IrValue read_combination(Reader *reader, const Operation *operation) {

@@ -99,7 +99,7 @@ void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value) {
     IR_EMIT(reader->builder, IR_DEBUG_VALUE, NULL, module->debug_variables.count - 1, value);
 }
 
-static void spirv_read_define(Reader *reader, SpirvId id, Meaning meaning) {
+static void define_result(Reader *reader, SpirvId id, Meaning meaning) {
     Id *known = spirv_read_id(reader, id);
     known->meaning = meaning;
     known->region = reader->region;
@@ -188,7 +188,7 @@ static bool has_no_effect(const Reader *reader, const SpirvInstruction *instruct
         return opcode == SpvOpNop || opcode == SpvOpLine || opcode == SpvOpNoLine ||
                opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge;
     const uint32_t *import = spirv_read_words(reader, spirv_words(reader->spirv, instruction)[3]);
-    return strncmp((const char *)&import[2], "NonSemantic.", strlen("NonSemantic.")) == 0 ||
+    return spirv_imports_non_semantic(import) ||
            reader->spirv->kinds[instruction->offset + 4] == SpvKindOpenClDebugInfo;
 }
 
@@ -207,7 +207,7 @@ void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction)
         meaning = read_operation(reader, instruction);
     if (!instruction->result)
         return;
-    spirv_read_define(reader, instruction->result, meaning);
+    define_result(reader, instruction->result, meaning);
     if (!spirv_read_is_opaque(reader, instruction->type))
         spirv_read_note_name(reader, instruction->result, meaning.value);
 }

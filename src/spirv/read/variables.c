@@ -162,10 +162,8 @@ static Meaning read_own_memory(Reader *reader, const SpirvInstruction *variable,
         spirv_read_annotation(reader, pointee, SPIRV_NO_MEMBER, SpvDecorationBlock))
         spirv_read_refuse(reader, "workgroup memory with an explicit layout");
     // An initialiser that must be computed is stored by each entry point.
-    if (space == IR_SPACE_PRIVATE && variable->word_count > 4) {
-        IrValue initial = spirv_read_constant(reader, spirv_words(reader->spirv, variable)[4]);
-        global->initialiser = initial;
-    }
+    if (space == IR_SPACE_PRIVATE && variable->word_count > 4)
+        global->initialiser = spirv_read_constant(reader, spirv_words(reader->spirv, variable)[4]);
     return (Meaning){.value = global->value};
 }
 

@@ -111,11 +111,16 @@ static void check_capabilities(Validator *v, const SpirvEntry *entry) {
             list_needs(v, SpvKindCapability, needs->capabilities, needs->capability_count));
 }
 
+static void check_not_removed(Validator *v, const SpirvEntry *entry) {
+    SpirvVersion last = spirv_needs[entry->needs].last_version;
+    REQUIRE(v->version <= last, "%s was removed after SPIR-V 1.%d", spirv_name(entry->name),
+            last - SPIRV_1_0);
+}
+
 static void check_version(Validator *v, const SpirvEntry *entry) {
     const SpirvNeeds *needs = &spirv_needs[entry->needs];
     const char *name = spirv_name(entry->name);
-    REQUIRE(v->version <= needs->last_version, "%s was removed after SPIR-V 1.%d", name,
-            needs->last_version - SPIRV_1_0);
+    check_not_removed(v, entry);
     if (v->version >= needs->version || has_any_extension(v, needs))
         return;
     REQUIRE(!needs->extension_count, "%s needs the %s extension", name,
@@ -130,8 +135,7 @@ void spirv_check_opcode_needs(Validator *v) {
     if (needs->capability_count == 0 || entry->value == SpvOpTerminateInvocation)
         check_version(v, entry);
     else
-        REQUIRE(v->version <= needs->last_version, "%s was removed after SPIR-V 1.%d",
-                spirv_name(entry->name), needs->last_version - SPIRV_1_0);
+        check_not_removed(v, entry);
     bool is_amd_group =
         entry->value >= SpvOpGroupIAddNonUniformAMD && entry->value <= SpvOpGroupSMaxNonUniformAMD;
     if (needs->capability_count && !(is_amd_group && v->extensions[SPV_AMD_shader_ballot]))

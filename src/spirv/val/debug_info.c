@@ -175,14 +175,16 @@ static uint32_t kinds_of_debug_info(uint32_t number) {
         [SpvDebugExpression] = EXPRESSION,
         [SpvDebugSource] = SOURCE,
     };
-    return number >= SpvDebugTypeMatrix ? TYPE : number < COUNT_OF(kinds) ? kinds[number] : 0;
+    if (number >= SpvDebugTypeMatrix)
+        return TYPE;
+    return number < COUNT_OF(kinds) ? kinds[number] : 0;
 }
 
 static uint32_t kinds_of(Validator *v, SpirvId id) {
     const Instruction *at = definition(v, id);
     const Type *type = type_of(v, id);
     uint32_t kinds = spirv_matches(type, INT | SCALAR) ? INTEGER : 0;
-    if (is_extended(at->opcode) && v->module->kinds[at->offset + 4] == v->entry->kind)
+    if (is_extended(at->opcode) && extended_set(v, at) == v->entry->kind)
         return kinds_of_debug_info(words_at(v, at)[4]);
     switch (at->opcode) {
     case SpvOpString:

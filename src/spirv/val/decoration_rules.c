@@ -81,7 +81,7 @@ void spirv_check_fast_math(Validator *v, uint32_t mask) {
 }
 
 static void check_storage_for_vulkan(Validator *v, uint32_t kind, uint32_t storage) {
-    bool is_io = storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+    bool is_io = is_stage_io(storage);
     switch (kind) {
     case SpvDecorationLocation:
     case SpvDecorationComponent:
@@ -151,8 +151,7 @@ static void check_component(Validator *v, const Decoration *decoration, const No
     if (decoration->member != NOTHING)
         type = node->type->members[decoration->member].type;
     else
-        REQUIRE(node->type->storage == SpvStorageClassInput ||
-                    node->type->storage == SpvStorageClassOutput,
+        REQUIRE(is_stage_io(node->type->storage),
                 "only an input or an output can have a Component");
     if (!v->vulkan)
         return;

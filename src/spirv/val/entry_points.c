@@ -104,9 +104,7 @@ static void check_globals(Validator *v, const Reach *reach, const Function *func
             continue;
         uint32_t storage = node->type->storage;
         point_at(v, &v->module->instructions[function->globals.items[i]]);
-        REQUIRE(node->visit == reach->listed ||
-                    (v->version < SPIRV_1_4 && storage != SpvStorageClassInput &&
-                     storage != SpvStorageClassOutput),
+        REQUIRE(node->visit == reach->listed || (v->version < SPIRV_1_4 && !is_stage_io(storage)),
                 "the entry point '%s' uses this variable, but does not list it",
                 entry_name(v, reach->entry));
         node->visit = reach->used;
@@ -130,7 +128,7 @@ static void list_interface(Validator *v, const Reach *reach) {
             REQUIRE(node->visit != reach->listed, "%s is listed twice",
                     spirv_id_name(v, variable->result));
         else
-            REQUIRE(storage == SpvStorageClassInput || storage == SpvStorageClassOutput,
+            REQUIRE(is_stage_io(storage),
                     "before SPIR-V 1.4, only inputs and outputs can be listed, and %s is neither",
                     spirv_id_name(v, variable->result));
         node->visit = reach->listed;

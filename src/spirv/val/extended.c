@@ -6,9 +6,11 @@
 static uint32_t import_version(Validator *v, const uint32_t *import) {
     enum { FIRST_DEBUG_VERSION = 100, MAX_DIGITS = 9 };
     Str name = spirv_string(&import[2]);
-    uint32_t first = str_take_prefix(&name, "NonSemantic.Shader.DebugInfo.")  ? FIRST_DEBUG_VERSION
-                     : str_take_prefix(&name, "NonSemantic.ClspvReflection.") ? 1
-                                                                              : 0;
+    uint32_t first = 0;
+    if (str_take_prefix(&name, "NonSemantic.Shader.DebugInfo."))
+        first = FIRST_DEBUG_VERSION;
+    else if (str_take_prefix(&name, "NonSemantic.ClspvReflection."))
+        first = 1;
     uint64_t version = 0;
     REQUIRE(!first || (name.length <= MAX_DIGITS && number_parse_unsigned(name, 10, &version) &&
                        version >= first),
@@ -17,7 +19,7 @@ static uint32_t import_version(Validator *v, const uint32_t *import) {
 }
 
 void spirv_check_import(Validator *v) {
-    REQUIRE(!spirv_is_non_semantic(spirv_string(&v->words[2])) || v->version >= SPIRV_1_6 ||
+    REQUIRE(!spirv_imports_non_semantic(v->words) || v->version >= SPIRV_1_6 ||
                 v->extensions[SPV_KHR_non_semantic_info],
             "a non-semantic instruction set needs SPV_KHR_non_semantic_info, or SPIR-V 1.6");
     import_version(v, v->words);
@@ -98,7 +100,7 @@ static void check_forward_references(Validator *v) {
 }
 
 void spirv_check_extended(Validator *v) {
-    SpirvKind set = (SpirvKind)v->module->kinds[v->at->offset + 4];
+    SpirvKind set = extended_set(v, v->at);
     if (v->at->opcode == SpvOpExtInstWithForwardRefsKHR)
         check_forward_references(v);
     if (set < SpvKindGlsl)

@@ -64,7 +64,7 @@ static void check_call(Validator *v) {
     }
     uint32_t number = node_at(v, callee)->block;
     Function *target = &v->functions.items[number];
-    uint32_t stamp = (uint32_t)(v->function - v->functions.items) + 1;
+    uint32_t stamp = function_stamp(v);
     if (target->visit != stamp)
         vec_push(v->arena, &v->function->callees, number);
     target->visit = stamp;
@@ -106,9 +106,7 @@ static void check_phi(Validator *v) {
         REQUIRE(value->opcode != SpvOpFunction, "a function is not a value");
         const Block *home = &v->blocks.items[node_at(v, value)->block];
         const Block *from = &v->blocks.items[parent->block];
-        REQUIRE(!home->label || !from->enter ||
-                    (home->function == from->function && home->enter <= from->enter &&
-                     from->leave <= home->leave),
+        REQUIRE(!home->label || !from->enter || block_dominates(home, from),
                 "the definition of %s does not dominate %s", spirv_id_name(v, value->result),
                 spirv_id_name(v, label->result));
     }

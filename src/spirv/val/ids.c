@@ -9,7 +9,7 @@ static bool is_about_ids(const Validator *v) {
 static bool is_debug_info(const Validator *v) {
     if (!is_extended(v->at->opcode))
         return false;
-    uint32_t set = v->module->kinds[v->at->offset + 4];
+    SpirvKind set = extended_set(v, v->at);
     return node_at(v, v->at)->is_non_semantic || set == SpvKindOpenClDebugInfo ||
            set == SpvKindOldDebugInfo;
 }
@@ -67,7 +67,7 @@ static bool may_refer_forward(const Validator *v, uint32_t word, const Instructi
     case SpvOpExtInst: {
         // The size and members of a type, and the code of a function.
         enum { FIRST_FORWARD_WORD = 12 };
-        uint32_t set = v->module->kinds[v->at->offset + 4];
+        SpirvKind set = extended_set(v, v->at);
         return (set == SpvKindOpenClDebugInfo || set == SpvKindOldDebugInfo) &&
                (v->words[4] == SpvDebugTypeComposite || v->words[4] == SpvDebugFunction) &&
                word >= FIRST_FORWARD_WORD;
@@ -97,27 +97,26 @@ static void check_other_use(Validator *v, const Instruction *target) {
     else if (target->opcode == SpvOpLabel)
         is_allowed |= opcode >= SpvOpPhi && opcode <= SpvOpSwitch;
     else if (!declares_type(v, target))
-        is_allowed |= is_extended(opcode) || target->opcode > SpvOpPtrDiff;
+        is_allowed |= is_extended(opcode) || began_in_extension(target->opcode);
     REQUIRE(is_allowed, "%s is not a value", spirv_id_name(v, target->result));
 }
 
 static void check_dominance(Validator *v, const Instruction *target, const Node *node) {
     if (target->opcode == SpvOpFunctionParameter) {
-        REQUIRE(node->owner == (uint32_t)(v->function - v->functions.items) + 1,
-                "%s is a parameter of another function", spirv_id_name(v, target->result));
+        REQUIRE(node->owner == function_stamp(v), "%s is a parameter of another function",
+                spirv_id_name(v, target->result));
         return;
     }
     const Block *home = &v->blocks.items[node->block];
     const Block *here = &v->blocks.items[v->block];
     if (!node->block || !here->enter || v->at->opcode == SpvOpPhi)
         return;
-    REQUIRE(home->function == here->function && home->enter <= here->enter &&
-                here->leave <= home->leave,
-            "the definition of %s does not dominate this use", spirv_id_name(v, target->result));
+    REQUIRE(block_dominates(home, here), "the definition of %s does not dominate this use",
+            spirv_id_name(v, target->result));
 }
 
 static void note_global_use(Validator *v, const Instruction *variable, Node *node) {
-    uint32_t stamp = (uint32_t)(v->function - v->functions.items) + 1;
+    uint32_t stamp = function_stamp(v);
     if (node->visit != stamp) {
         node->visit = stamp;
         vec_push(v->arena, &v->function->globals, index_of(v, variable));
@@ -152,10 +151,9 @@ static void check_special_value(Validator *v, const Instruction *target, const N
         const Type *pointer = operand_type(v, 1);
         REQUIRE(spirv_matches(pointer->element, FLOAT | ENCODED | LANES | BITS16),
                 "a value with FPRoundingMode must be stored as 16-bit floats");
-        REQUIRE(
-            pointer->storage == SpvStorageClassInput || pointer->storage == SpvStorageClassOutput ||
-                spirv_has_layout(v, pointer->storage),
-            "a value with FPRoundingMode cannot be stored in %s", storage_name(pointer->storage));
+        REQUIRE(is_stage_io(pointer->storage) || spirv_has_layout(v, pointer->storage),
+                "a value with FPRoundingMode cannot be stored in %s",
+                storage_name(pointer->storage));
     }
 }
 
@@ -210,8 +208,7 @@ void spirv_check_operands(Validator *v) {
         SpirvKind kind = (SpirvKind)kinds[word];
         if (spirv_is_id(kind))
             check_id(v, word);
-        else if (kind == SpvKindLiteralContextDependentNumber &&
-                 v->at->opcode != SpvOpConstantDataKHR)
+        else if (kind == SpvKindLiteralContextDependentNumber)
             check_literal(v, word);
         else if (kinds[word] < SpvKindExtension && kind != SpvKindLiteralInteger)
             spirv_check_enumerant(v, kind, v->words[word]);

@@ -22,6 +22,7 @@ enum {
 };
 
 static uint32_t access_of(uint32_t opcode) {
+    // In the order of the opcodes from OpImageSampleImplicitLod, which the sparse ones repeat.
     static const uint16_t accesses[] = {IMPLICIT,
                                         EXPLICIT,
                                         IMPLICIT | DREF,
@@ -69,7 +70,6 @@ void spirv_check_image_type(Validator *v, const Type *type) {
     }
     Image image = describe(type);
     bool is_void = image.texel->opcode == SpvOpTypeVoid;
-
     VULKAN_REQUIRES(
         spirv_matches(image.texel, INT | SCALAR | BITS32 | BITS64) ||
             spirv_matches(image.texel, FLOAT32) ||
@@ -179,7 +179,6 @@ static void check_image_operands(Validator *v, const Image *image, uint32_t acce
     uint32_t mask = word < v->at->word_count ? v->words[word] : 0;
     REQUIRE(!!(mask & SpvImageOperandsSampleMask) == image->multisampled,
             "a multisampled image, and no other, takes the Sample operand");
-
     if (!mask)
         return;
     word = check_offsets(v, image, access, mask, check_level_operands(v, image, access, word));

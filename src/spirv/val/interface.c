@@ -45,8 +45,8 @@ static void assign(Interface *interface, Slot *slot, const Type *type) {
             REQUIRE(!type->members || !DECORATED(&type->members[i], Location),
                     "[Location-04918] only the members of a block without a Location can have one");
             assign(interface, slot, type->members ? type->members[i].type : type->element);
-            slot->location +=
-                slot->location == before; // an empty struct must not make this loop long
+            if (slot->location == before)
+                slot->location++; // an empty struct must not make this loop long
         }
         return;
     }
@@ -234,10 +234,11 @@ void spirv_check_interface(Validator *v, const EntryPoint *entry) {
         if (node->visit == stamp)
             continue;
         node->visit = stamp;
-        bool is_io = node->type->storage == SpvStorageClassInput ||
-                     node->type->storage == SpvStorageClassOutput;
-        (is_io ? check_stage_variable : check_other_variable)(&interface, node,
-                                                              stored_type(v, v->at));
+        const Type *type = stored_type(v, v->at);
+        if (is_stage_io(node->type->storage))
+            check_stage_variable(&interface, node, type);
+        else
+            check_other_variable(&interface, node, type);
         spirv_check_built_ins(v, v->at, entry, false);
     }
     point_at(v, entry->instruction);

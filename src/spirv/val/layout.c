@@ -200,7 +200,7 @@ static uint64_t *sort_members(Arena *arena, const Type *type) {
 
 // Returns the first offset that the next member may have.
 static uint64_t check_member(const Check *check, const Type *type, uint32_t i, uint32_t base,
-                             uint64_t free) {
+                             uint64_t earliest) {
     Validator *v = check->v;
     const Member *member = &type->members[i];
     const Type *part = member->type;
@@ -214,7 +214,7 @@ static uint64_t check_member(const Check *check, const Type *type, uint32_t i, u
     REQUIRE(offset % alignment == 0,
             "member %u of %s is at offset %u, but needs a multiple of %u %s", i, type_name(v, type),
             offset, alignment, describe_rules(check));
-    REQUIRE(offset >= free,
+    REQUIRE(offset >= earliest,
             "member %u of %s, at offset %u, overlaps the member before it or its padding %s", i,
             type_name(v, type), offset, describe_rules(check));
     REQUIRE(!is_loose || start == 0 || start + size <= VECTOR_BYTES,
@@ -234,14 +234,14 @@ static void check_struct(const Check *check, const Type *type, uint32_t offset) 
     *checked |= (uint16_t)(1U << offset);
     ArenaMark mark = arena_mark(&v->job->scratch);
     const uint64_t *keys = sort_members(&v->job->scratch, type);
-    uint64_t free = 0;
+    uint64_t earliest = 0;
     for (uint32_t i = 0; i < type->count; i++) {
         const Member *member = &type->members[(uint32_t)keys[i]];
         REQUIRE(member->type->opcode != SpvOpTypeRuntimeArray || i + 1 == type->count,
                 "[OpTypeRuntimeArray-04680] the runtime array of %s must have its largest offset",
                 type_name(v, type));
         if (DECORATED(member, Offset))
-            free = check_member(check, type, (uint32_t)keys[i], offset, free);
+            earliest = check_member(check, type, (uint32_t)keys[i], offset, earliest);
     }
     arena_rewind(&v->job->scratch, mark);
 }

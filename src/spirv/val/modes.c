@@ -135,7 +135,6 @@ static void check_workgroup_size(Validator *v, const EntryPoint *entry, const ui
     REQUIRE(size[0] && size[1] && size[2], "a workgroup cannot be empty");
     if (v->workgroup_size && v->at != v->workgroup_size)
         return; // the constant takes precedence
-
     REQUIRE(
         !HAS_MODE(DerivativeGroupQuadsKHR) || (size[0] % 2 == 0 && size[1] % 2 == 0),
         "[DerivativeGroupQuadsKHR-10151] DerivativeGroupQuadsKHR needs an even width and height");

@@ -11,13 +11,20 @@ static void require_variable(Validator *v, const Type *pointer) {
             storage_name(pointer->storage));
 }
 
+// Lists the instruction, once, for the data flow.
+static void note_pointer_flow(Validator *v) {
+    uint32_t index = index_of(v, v->at);
+    if (v->has_variable_pointers && (!v->pointers.count || vec_last(&v->pointers) != index))
+        vec_push(v->arena, &v->pointers, index);
+}
+
 void spirv_check_pointer_operand(Validator *v, const Type *pointer) {
     uint32_t opcode = v->at->opcode;
     uint32_t group = v->entry->instruction_class;
     spirv_limit_storage_class(v, pointer->storage);
     if (!is_logical(v, pointer) || group == SPIRV_CLASS_MEMORY) {
         if (opcode == SpvOpStore && v->has_variable_pointers && is_pointer(operand_type(v, 2)))
-            vec_push(v->arena, &v->pointers, index_of(v, v->at));
+            note_pointer_flow(v);
         return;
     }
     if (opcode == SpvOpReturnValue || opcode == SpvOpSelect || opcode == SpvOpPhi)
@@ -26,9 +33,8 @@ void spirv_check_pointer_operand(Validator *v, const Type *pointer) {
         REQUIRE(opcode == SpvOpCopyObject ||
                     (group != SPIRV_CLASS_COMPOSITE && group != SPIRV_CLASS_CONVERSION),
                 "this instruction cannot take a logical pointer");
-    if ((opcode == SpvOpReturnValue || opcode == SpvOpFunctionCall) && v->has_variable_pointers &&
-        (!v->pointers.count || vec_last(&v->pointers) != index_of(v, v->at)))
-        vec_push(v->arena, &v->pointers, index_of(v, v->at));
+    if (opcode == SpvOpReturnValue || opcode == SpvOpFunctionCall)
+        note_pointer_flow(v);
 }
 
 static bool makes_variable_pointer(uint32_t opcode) {
@@ -54,11 +60,9 @@ void spirv_check_pointer_result(Validator *v) {
     else
         REQUIRE(v->entry->instruction_class == SPIRV_CLASS_MEMORY || opcode == SpvOpCopyObject ||
                     opcode == SpvOpFunctionParameter || opcode == SpvOpUndef ||
-                    opcode > SpvOpPtrDiff,
+                    began_in_extension(opcode),
                 "this instruction cannot give a logical pointer");
-    if (v->has_variable_pointers &&
-        (!v->pointers.count || vec_last(&v->pointers) != index_of(v, v->at)))
-        vec_push(v->arena, &v->pointers, index_of(v, v->at));
+    note_pointer_flow(v);
 }
 
 enum { VARIES = 1, IN_MATRIX = 2, MANY_ORIGINS = 4 };
@@ -69,7 +73,9 @@ typedef struct Edge {
 
 typedef struct Flow {
     Validator *v;
-    uint32_t *first_edges, *origins; // by instruction; and by its index + count, what it holds
+    // These are by vertex. An instruction's index stands for its result, and that plus the number
+    // of instructions for the pointer that is stored there.
+    uint32_t *first_edges, *origins;
     uint8_t *facts;
     VEC(Edge) edges;
     Words pending;

@@ -68,7 +68,8 @@ static const uint32_t *find(const Validator *v, SpirvId id, uint32_t opcode, uin
 
 // Notes the OpLine or DebugLine in force. Neither need be valid.
 static void note_source_line(Validator *v) {
-    for (const Instruction *at = v->at; at-- > v->module->instructions;) {
+    for (uint32_t i = index_of(v, v->at); i-- > 0;) {
+        const Instruction *at = &v->module->instructions[i];
         const uint32_t *words = words_at(v, at);
         const uint32_t *file = NULL;
         uint32_t line = 0;
@@ -78,7 +79,7 @@ static void note_source_line(Validator *v) {
             file = find(v, words[1], SpvOpString, 0);
             line = words[2];
         } else if (at->opcode == SpvOpExtInst && words[4] == SpvDebugLine &&
-                   v->module->kinds[at->offset + 4] == SpvKindShaderDebugInfo) {
+                   extended_set(v, at) == SpvKindShaderDebugInfo) {
             const uint32_t *source = find(v, words[5], SpvOpExtInst, 6);
             const uint32_t *number = find(v, words[6], SpvOpConstant, 4);
             file = source && number ? find(v, source[5], SpvOpString, 0) : NULL;

@@ -30,7 +30,7 @@ static const Decorations undecorated;
 
 static bool is_type_declaration(const SpirvEntry *entry) {
     return entry->instruction_class == SPIRV_CLASS_TYPE_DECLARATION ||
-           (entry->value > SpvOpPtrDiff && strncmp(spirv_name(entry->name), "OpType", 6) == 0);
+           (began_in_extension(entry->value) && strncmp(spirv_name(entry->name), "OpType", 6) == 0);
 }
 
 // FUNCTIONS for all that may be in one.
@@ -131,10 +131,9 @@ static void read_forward_pointer(Validator *v) {
 enum { OUTSIDE_FUNCTIONS = 1, INSIDE_FUNCTIONS = 2, AMONG_VARIABLES = 4, BETWEEN_BLOCKS = 8 };
 
 static uint32_t place_extended(Validator *v) {
-    uint32_t set = v->module->kinds[v->at->offset + 4];
+    SpirvKind set = extended_set(v, v->at);
     uint32_t number = v->words[4];
-    const uint32_t *import = words_at(v, definition(v, v->words[3]));
-    bool is_non_semantic = strncmp((const char *)&import[2], "NonSemantic.", 12) == 0;
+    bool is_non_semantic = spirv_imports_non_semantic(words_at(v, definition(v, v->words[3])));
     node_at(v, v->at)->is_non_semantic = is_non_semantic;
     if (set != SpvKindShaderDebugInfo && set != SpvKindOpenClDebugInfo &&
         set != SpvKindOldDebugInfo)

@@ -63,11 +63,4 @@ typedef struct SpirvValidation {
 // with SPIRV_PARSE_STRICT.
 bool spirv_validate(Job *job, const SpirvModule *module, const SpirvValidation *options);
 
-// Parses words that are in memory into `module`, and validates them.
-static inline bool spirv_validate_words(Job *job, const uint32_t *words, size_t count,
-                                        const SpirvValidation *options, SpirvModule *module) {
-    return spirv_parse(job, words, count * sizeof *words, SPIRV_PARSE_STRICT, module) &&
-           spirv_validate(job, module, options);
-}
-
 #endif

@@ -147,7 +147,7 @@ static void check_instruction(Validator *v, const Instruction *at) {
         spirv_check_shape(v, at->opcode, at->type ? 3 : 1);
     if (!check_by_opcode(v))
         check_by_class(v);
-    if (at->opcode > SpvOpPtrDiff)
+    if (began_in_extension(at->opcode))
         spirv_check_cooperative(v);
     if (is_pointer(v->result))
         spirv_check_pointer_result(v);

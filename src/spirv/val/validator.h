@@ -249,7 +249,7 @@ typedef struct Validator {
     Map edges;          // the branches between blocks that hold an OpPhi
     Map debug_operands; // memoised by debug_info.c
     Words line_lengths; // for each DebugSource with text: its number of lines, then their lengths
-    uint32_t newest_source; // one more than where the last one's start, or 0
+    uint32_t newest_source; // one more than where the last source starts in those, or 0
     uint32_t visit;         // the newest stamp for the `visit` fields
     uint32_t local_count;
     uint64_t steps;                    // see spirv_count_steps
@@ -283,46 +283,74 @@ void spirv_warn_of_unchecked(Validator *v);
 #define DECORATION(name) decoration_bit(SpvDecoration##name)
 
 // The passes, and their parts.
+
+// capabilities.c
 void spirv_read_capabilities(Validator *v);
-void spirv_read_structure(Validator *v);
-void spirv_read_decoration(Validator *v);
-void spirv_read_mode_setting(Validator *v);
-void spirv_check_flow(Validator *v);
-void spirv_check_operands(Validator *v);
 void spirv_check_opcode_needs(Validator *v);
 void spirv_check_enumerant(Validator *v, SpirvKind kind, uint32_t value);
+// structure.c
+void spirv_read_structure(Validator *v);
+// decorations.c
+void spirv_read_decoration(Validator *v);
+// modes.c
+void spirv_read_mode_setting(Validator *v);
+void spirv_check_modes(Validator *v, const EntryPoint *entry);
+// flow.c
+void spirv_check_flow(Validator *v);
+// ids.c
+void spirv_check_operands(Validator *v);
+// types.c
 void spirv_check_type(Validator *v);
+// constants.c
 void spirv_check_constant(Validator *v);
+// shapes.c
 void spirv_check_shape(Validator *v, uint32_t opcode, uint32_t first_word);
+void spirv_check_glsl_shape(Validator *v);
+// arithmetic.c
 void spirv_check_arithmetic(Validator *v);
 void spirv_check_conversion(Validator *v);
+// composites.c
 void spirv_check_composite(Validator *v);
 void spirv_check_constituents(Validator *v);
+// variables.c
 void spirv_check_variable(Validator *v);
+// memory.c
 void spirv_check_memory(Validator *v);
+// pointers.c
 void spirv_check_pointer_operand(Validator *v, const Type *pointer);
 void spirv_check_pointer_result(Validator *v);
+void spirv_check_variable_pointers(Validator *v);
+// images.c
 void spirv_check_image_type(Validator *v, const Type *type);
 void spirv_check_image(Validator *v);
+// synchronisation.c
 void spirv_check_atomic(Validator *v);
 void spirv_check_barrier(Validator *v);
 void spirv_check_group(Validator *v);
+// functions.c
 void spirv_check_control(Validator *v);
 void spirv_check_function(Validator *v);
+// cooperative.c
 void spirv_check_cooperative(Validator *v);
+// tensors.c
 void spirv_check_tensor(Validator *v);
+// extended.c
 void spirv_check_import(Validator *v);
 void spirv_check_extended(Validator *v);
-void spirv_check_glsl_shape(Validator *v);
+// debug_info.c
 void spirv_check_debug_info(Validator *v, uint32_t version);
+// clspv.c
 void spirv_check_clspv(Validator *v, uint32_t version);
+// decoration_rules.c
 void spirv_check_decorations(Validator *v);
+// layout.c
 void spirv_check_layouts(Validator *v);
-void spirv_check_variable_pointers(Validator *v);
+// entry_points.c
 void spirv_note_mesh_counts(Validator *v);
 void spirv_check_entry_points(Validator *v);
-void spirv_check_modes(Validator *v, const EntryPoint *entry);
+// interface.c
 void spirv_check_interface(Validator *v, const EntryPoint *entry);
+// built_ins.c
 void spirv_check_built_in_declaration(Validator *v, const Decoration *decoration);
 void spirv_check_built_ins(Validator *v, const Instruction *object, const EntryPoint *entry,
                            bool is_used);
@@ -487,6 +515,30 @@ static inline bool is_specialisable(uint32_t opcode) {
 
 static inline bool is_extended(uint32_t opcode) {
     return opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
+}
+
+// An extended instruction's set, or SpvKindLiteralExtInstInteger if the grammar lacks either.
+static inline SpirvKind extended_set(const Validator *v, const Instruction *instruction) {
+    return (SpirvKind)v->module->kinds[instruction->offset + 4];
+}
+
+// Whether the opcode is beyond those that began in the core specification.
+static inline bool began_in_extension(uint32_t opcode) {
+    return opcode > SpvOpPtrDiff;
+}
+
+static inline bool is_stage_io(uint32_t storage) {
+    return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+}
+
+static inline bool block_dominates(const Block *above, const Block *below) {
+    return above->function == below->function && above->enter <= below->enter &&
+           below->leave <= above->leave;
+}
+
+// One more than the index of the function being checked.
+static inline uint32_t function_stamp(const Validator *v) {
+    return (uint32_t)(v->function - v->functions.items) + 1;
 }
 
 // A vector whose size is a specialisation constant has any number of components.

@@ -29,7 +29,7 @@ void spirv_limit_storage_class(Validator *v, uint32_t storage) {
         {SpvStorageClassHitObjectAttributeEXT, false, TRACERS, "a hit object's attribute"},
     };
     if (storage > SpvStorageClassWorkgroup && storage <= SpvStorageClassStorageBuffer)
-        return;
+        return; // the commonest classes have no row
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         if (limits[i].storage == storage && (v->vulkan || !limits[i].is_vulkan_only))
             spirv_limit_stages(v, limits[i].stages, limits[i].subject);
@@ -38,10 +38,6 @@ void spirv_limit_storage_class(Validator *v, uint32_t storage) {
 
 static bool is_private(uint32_t storage) {
     return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
-}
-
-static bool is_stage_io(uint32_t storage) {
-    return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
 }
 
 static bool is_ray_data(uint32_t storage) {
