@@ -172,8 +172,11 @@ static void describe_binary(UmberResult *result, const Request *request, Str bin
 
 static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
+    // A cache holds files as text, with their encoding and line ends changed.
+    const PpFileSystem *files =
+        request->is_binary ? driver_uncached_files(job, info) : request->pp.files;
     PpFileData data =
-        driver_read_input(job, request->pp.files, request->input, info->source, info->source_size);
+        driver_read_input(job, files, request->input, info->source, info->source_size);
     if (strcmp(request->input, "-") == 0)
         request->input = "<stdin>";
     else

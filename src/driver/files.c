@@ -109,7 +109,7 @@ static bool read_from_disk(const PpFileSystem *files, Job *job, const char *path
 
 static const PpFileSystem disk = {read_from_disk, driver_find_other_case};
 
-static const PpFileSystem *uncached_files(Job *job, const UmberCompileInfo *info) {
+const PpFileSystem *driver_uncached_files(Job *job, const UmberCompileInfo *info) {
     if (!info->read_file)
         return &disk;
     CallerFileSystem *caller = NEW(&job->arena, CallerFileSystem);
@@ -118,7 +118,7 @@ static const PpFileSystem *uncached_files(Job *job, const UmberCompileInfo *info
 }
 
 const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info) {
-    const PpFileSystem *files = uncached_files(job, info);
+    const PpFileSystem *files = driver_uncached_files(job, info);
     return info->cache ? driver_cached_files(job, info->cache, files) : files;
 }
 

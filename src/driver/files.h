@@ -7,6 +7,7 @@
 
 // On the disk, the path "-" is standard input.
 const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info);
+const PpFileSystem *driver_uncached_files(Job *job, const UmberCompileInfo *info);
 
 // Makes what one job read at `path` fit for another.
 void driver_renew_identity(Job *job, const char *path, PpFileData *data);

@@ -55,6 +55,13 @@ expect_as_alone(last.dxil -DLIGHTS=1)
 expect_no_file(bad.dxil)
 expect_no_file(same.dxil)
 
+# A binary stays as it is, even one that looks like text with the line ends of an old Mac.
+given(returns.spvasm "OpCapability Shader\nOpSource HLSL 13\n")
+umber(as returns.spvasm -o returns.spv)
+given(copy "-dumpbin returns.spv -Fo copy.spv")
+umber(batch copy SAYS "^1 compiled")
+expect_same_files(returns.spv copy.spv)
+
 given(empty "")
 umber(batch - STDIN empty SAYS "0 compiled, 0 failed")
 umber(batch nowhere STATUS 1 SAYS "cannot read 'nowhere'")
