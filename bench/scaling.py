@@ -40,6 +40,16 @@ def members(member: str, head: str, use: str) -> Callable[[int], str]:
     return lambda n: shader(lines(use, n), f"{head} {{\n{lines(member, n)}}};")
 
 
+def carried(mark: str, use: str) -> Callable[[int], str]:
+    """A loop whose variables hand a value on, by one in each iteration."""
+    return lambda n: shader(
+        f"uint v0 = x;{lines('uint v# = #;', n)} for (; x; x--) {{"
+        + "".join(f"v{i + 1} = v{i} * 3;\n" for i in reversed(range(n)))
+        + f"v0 = {mark}; }} {use.replace('#', str(n))}",
+        "StructuredBuffer<uint> buffers[4];",
+    )
+
+
 # Each has the larger of its two sizes.
 SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     "statements": (20_000, each("x = x * 3 + data[x & 7];")),
@@ -60,6 +70,8 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
         lambda n: shader(lines("uint v# = x; if (data[#]) v# = #;", n) + lines("x ^= v#;", n)),
     ),
     "loops": (5_000, each("for (uint i# = 0; i# < x; i#++) x ^= data[i#];")),
+    "precise-chain": (8_000, carried("x", "precise float p = v# * 0.1; x = p;")),
+    "non-uniform-chain": (8_000, carried("NonUniformResourceIndex(x)", "x = buffers[v#][0];")),
     "unrolled-loops": (2_000, each("[unroll] for (uint i = 0; i < 16; i++) x += data[x + i];")),
     "long-unroll": (
         4_000,

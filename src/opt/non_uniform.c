@@ -1,31 +1,39 @@
 // Follows each NonUniformResourceIndex forwards, through arithmetic, merges and local memory, to
 // the resources that it picks, and flags the accesses to them.
 #include "opt/rewrite.h"
+#include "opt/spread.h"
 
-// Marks what is computed from a marker. Returns whether an earlier instruction was marked.
-static bool spread(const IrFunction *function, const Outline *outline, bool *varies) {
-    bool went_back = false;
+// The local that a store writes, if it writes one.
+static IrValue stored_local(const IrFunction *function, IrValue store) {
+    IrValue root = ir_root_pointer(function, ir_operand(function, store, 0));
+    return ir_op_of(function, root) == IR_VARIABLE ? root : IR_NONE;
+}
+
+// Says of each instruction whether it is computed from a marker.
+static const bool *find_varying(Job *job, const IrFunction *function) {
+    const Outline *outline = opt_outline(job, function);
+    Spread spread = spread_start(&job->scratch, function->code.count);
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
+        const IrValue *operands = ir_operands(function, instruction);
         IrOp op = instruction->op;
         bool computes = op == IR_PARAMETER || (op >= IR_CONSTRUCT && op < IR_DERIVATIVE_X) ||
                         (op == IR_ACCESS && instruction->type->space == IR_SPACE_FUNCTION) ||
                         op == IR_LOAD;
-        varies[at] |= op == IR_NON_UNIFORM;
+        if (op == IR_NON_UNIFORM)
+            spread_mark(&spread, at);
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
-            IrValue operand = ir_operand(function, at, i);
-            if (!ir_is_instruction(operand) || !varies[operand])
+            if (!ir_is_instruction(operands[i]))
                 continue;
-            IrValue receiver = computes ? at : opt_merge_fed(function, outline, at, i);
-            if (op == IR_STORE) {
-                receiver = ir_root_pointer(function, ir_operand(function, at, 0));
-                receiver = ir_op_of(function, receiver) == IR_VARIABLE ? receiver : IR_NONE;
-            }
-            went_back |= receiver && receiver < at && !varies[receiver];
-            varies[receiver] = true;
+            IrValue receiver = computes         ? at
+                               : op == IR_STORE ? stored_local(function, at)
+                                                : opt_merge_fed(function, outline, at, i);
+            spread_link(&spread, operands[i], receiver);
         }
     }
-    return went_back;
+    while (spread_next(&spread))
+        continue;
+    return spread.is_marked;
 }
 
 static bool goes_through_handle(IrOp op) {
@@ -54,11 +62,7 @@ void opt_mark_non_uniform(Optimiser *optimiser, IrFunction *function) {
         return;
     Arena *scratch = &optimiser->job->scratch;
     ArenaMark mark = arena_mark(scratch);
-    const Outline *outline = opt_outline(optimiser->job, function);
-    bool *varies = NEW_ARRAY(scratch, bool, function->code.count);
-    while (spread(function, outline, varies))
-        continue;
-    flag_accesses(function, varies);
+    flag_accesses(function, find_varying(optimiser->job, function));
     arena_rewind(scratch, mark);
     opt_copy_function(optimiser, function, IR_NON_UNIFORM, "marking non-uniform accesses");
     opt_remove_dead_code(optimiser, function);

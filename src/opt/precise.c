@@ -1,13 +1,13 @@
 // Flags the arithmetic that a precise value depends on: through operands, merges and local memory,
 // and through the conditions that choose between them.
 #include "opt/rewrite.h"
+#include "opt/spread.h"
 
 typedef struct Feeders {
     const IrModule *module;
     const IrFunction *function;
     const Outline *outline;
-    bool *instructions, *globals;
-    bool needs_another_sweep;
+    Spread spread; // over the instructions, and then the globals
 } Feeders;
 
 bool opt_has_precise(const IrModule *module) {
@@ -19,56 +19,71 @@ bool opt_has_precise(const IrModule *module) {
     return found;
 }
 
-static bool is_marked(const Feeders *feeders, IrValue value) {
-    if (ir_is_global(value))
-        return feeders->globals[ir_value_index(value)];
-    return ir_is_instruction(value) && feeders->instructions[value];
-}
-
-static void mark(Feeders *feeders, IrValue value) {
-    if (value == IR_NONE || ir_is_constant(value) || is_marked(feeders, value))
-        return;
+// 0 for what cannot be precise.
+static uint32_t node_of(const Feeders *feeders, IrValue value) {
     if (!ir_is_global(value))
-        feeders->instructions[value] = true;
-    else if (ir_global(feeders->module, value)->space <= IR_SPACE_WORKGROUP)
-        feeders->globals[ir_value_index(value)] = true;
-    // These are fed by later instructions, which this sweep may have passed.
-    IrOp op = ir_op_of(feeders->function, value);
-    feeders->needs_another_sweep |=
-        is_marked(feeders, value) && (op <= IR_PARAMETER || op == IR_VARIABLE);
+        return ir_is_instruction(value) ? value : 0;
+    const IrGlobal *global = ir_global(feeders->module, value);
+    bool may_be_precise = global->space <= IR_SPACE_WORKGROUP || global->flags & IR_GLOBAL_PRECISE;
+    return may_be_precise ? feeders->function->code.count + ir_value_index(value) : 0;
 }
 
-static void visit(Feeders *feeders, IrValue at) {
+// Links merges to the values that jumps give them, and memory to what writes it.
+static void link_feeders(Feeders *feeders, IrValue at) {
     const IrFunction *function = feeders->function;
     const IrInstruction *instruction = &function->code.items[at];
     const IrValue *operands = ir_operands(function, instruction);
-    IrOp op = instruction->op;
-    IrValue around = feeders->outline[at].label;
-    if (opt_is_jump(op)) {
+    if (opt_is_jump(instruction->op)) {
+        spread_link(&feeders->spread, operands[0], at);
         for (uint32_t i = 1; i < instruction->operand_count; i++) {
             IrValue merge = opt_merge_fed(function, feeders->outline, at, i);
-            if (is_marked(feeders, merge ? merge : operands[0]))
-                mark(feeders, operands[i]);
+            spread_link(&feeders->spread, merge ? merge : operands[0],
+                        node_of(feeders, operands[i]));
         }
-        for (; is_marked(feeders, operands[0]) && around != operands[0];
-             around = feeders->outline[around].label)
-            mark(feeders, around);
+    } else if (instruction->op == IR_STORE || instruction->op == IR_CALL) {
+        for (uint32_t i = 0; i < instruction->operand_count; i++) {
+            IrValue root = ir_root_pointer(function, operands[i]);
+            uint32_t node = node_of(feeders, root);
+            if (!node || ir_value_type(feeders->module, function, root)->kind != IR_TYPE_POINTER)
+                continue;
+            spread_link(&feeders->spread, node, at);
+            spread_link(&feeders->spread, node, feeders->outline[at].label);
+        }
+    }
+}
+
+// Marks an instruction's operands, and the constructs that decide its value or that it leaves.
+static void mark_feeders(Feeders *feeders, IrValue at) {
+    const IrInstruction *instruction = &feeders->function->code.items[at];
+    const IrValue *operands = ir_operands(feeders->function, instruction);
+    IrValue around = feeders->outline[at].label;
+    if (opt_is_jump(instruction->op)) {
+        for (; around != operands[0]; around = feeders->outline[around].label)
+            spread_mark(&feeders->spread, around);
         return;
     }
-    bool writes_marked = false;
-    for (uint32_t i = 0; (op == IR_STORE || op == IR_CALL) && i < instruction->operand_count; i++) {
-        IrValue root = ir_root_pointer(function, operands[i]);
-        writes_marked |= is_marked(feeders, root) &&
-                         ir_value_type(feeders->module, function, root)->kind == IR_TYPE_POINTER;
-    }
-    if (op == IR_PRECISE || writes_marked)
-        feeders->instructions[at] = true;
-    if (!feeders->instructions[at])
-        return;
-    if (op == IR_PARAMETER || op == IR_RESULT || writes_marked)
-        mark(feeders, around);
+    if (instruction->op == IR_PARAMETER || instruction->op == IR_RESULT)
+        spread_mark(&feeders->spread, around);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        mark(feeders, operands[i]);
+        spread_mark(&feeders->spread, node_of(feeders, operands[i]));
+}
+
+static void find_feeders(Feeders *feeders, Job *job) {
+    const IrModule *module = feeders->module;
+    uint32_t code_count = feeders->function->code.count;
+    feeders->outline = opt_outline(job, feeders->function);
+    feeders->spread = spread_start(&job->scratch, code_count + module->globals.count);
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i]->flags & IR_GLOBAL_PRECISE)
+            spread_mark(&feeders->spread, code_count + i);
+    for (IrValue at = 1; at < code_count; at++) {
+        if (ir_op_of(feeders->function, at) == IR_PRECISE)
+            spread_mark(&feeders->spread, at);
+        link_feeders(feeders, at);
+    }
+    for (uint32_t node; (node = spread_next(&feeders->spread)) != 0;)
+        if (node < code_count)
+            mark_feeders(feeders, node);
 }
 
 static bool is_float_arithmetic(const Feeders *feeders, IrValue at) {
@@ -86,21 +101,13 @@ void opt_mark_precise(Optimiser *optimiser, IrFunction *function) {
     ArenaMark arena_state = arena_mark(scratch);
     bool is_all =
         module->options->ieee_strict || (optimiser->roles[function->id] & OPT_ROLE_PRECISE);
-    Feeders feeders = {.module = module, .function = function, .needs_another_sweep = !is_all};
-    feeders.outline = opt_outline(optimiser->job, function);
-    feeders.instructions = NEW_ARRAY(scratch, bool, function->code.count);
-    feeders.globals = NEW_ARRAY(scratch, bool, module->globals.count);
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        feeders.globals[i] = module->globals.items[i]->flags & IR_GLOBAL_PRECISE;
-    while (feeders.needs_another_sweep) {
-        feeders.needs_another_sweep = false;
-        for (IrValue at = function->code.count - 1; at > 0; at--)
-            visit(&feeders, at);
-    }
+    Feeders feeders = {.module = module, .function = function};
+    if (!is_all)
+        find_feeders(&feeders, optimiser->job);
 
     for (IrValue at = 1; at < function->code.count; at++) {
         IrInstruction *instruction = &function->code.items[at];
-        if (!is_all && !feeders.instructions[at])
+        if (!is_all && !feeders.spread.is_marked[at])
             continue;
         if (instruction->op == IR_CALL)
             optimiser->roles[instruction->imm] |= OPT_ROLE_PRECISE;
