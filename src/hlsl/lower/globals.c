@@ -103,6 +103,13 @@ static StaticLocal *static_local(Lowering *l, const Variable *variable) {
     return &vec_last(&l->static_locals);
 }
 
+// Whether an initialiser that mentions locals must run as code, even if it folds. In a body that is
+// lowered at its call, it may fold to what that call alone passes. And since such a copy of the
+// body relies on `is_set`, so must every other, unless setting the variable twice is harmless.
+static bool distrusts_folding(const Lowering *l, const Variable *variable) {
+    return l->at.function->is_used && (l->at.return_label != IR_NONE || variable->is_written);
+}
+
 void declare_static_local(Lowering *l, const Variable *variable) {
     StaticLocal *local = static_local(l, variable);
     if (variable->initialiser == NULL)
@@ -120,8 +127,10 @@ void declare_static_local(Lowering *l, const Variable *variable) {
     ir_if(l->b, ir_load(l->b, is_set), IR_HINT_NONE);
     ir_else(l->b);
     bool is_reachable = ir_is_reachable(l->b);
+    uint32_t mentions = l->varying_mentions;
     IrValue value = lower_expr(l, variable->initialiser);
-    if (is_reachable && is_constant_initialiser(l, variable, value)) {
+    bool may_vary = l->varying_mentions != mentions && distrusts_folding(l, variable);
+    if (is_reachable && !may_vary && is_constant_initialiser(l, variable, value)) {
         global->initialiser = value;
     } else {
         store_place(l, l->variables[variable->id], value);

@@ -116,6 +116,7 @@ typedef struct Lowering {
     Map static_local_slots; // from a variable's id, to `static_locals` plus one
     VEC(StaticLocal) static_locals;
     IrFunction *initialise_statics;
+    uint32_t varying_mentions; // so far, of `this` and of variables that may differ between calls
     bool has_exports;    // of a DXIL library; each calls that, and only the first call may count
     Map debug_scopes;    // from where one starts, to its index plus one
     Map debug_variables; // from a variable's id, to its index plus one
@@ -297,8 +298,8 @@ IrValue reduce_bools(Lowering *l, IrOp op, IrValue bools);
 
 // globals.c
 
-// A push constant or a shader record that is declared as a ConstantBuffer. It has no handle, so what
-// is initialised with it must stand for the same place.
+// A push constant or a shader record that is declared as a ConstantBuffer. It has no handle, so
+// what is initialised with it must stand for the same place.
 bool is_direct_block(const Lowering *l, const Place *place);
 // Null unless the expression is the name of one.
 const Place *named_direct_block(const Lowering *l, const Expr *expr);
