@@ -64,10 +64,33 @@ static IrSpace space_of(const Variable *variable, IrSpace usual) {
     return given != NULL ? (IrSpace)(IR_SPACE_OPAQUE + given->values[0]) : usual;
 }
 
+static const Attribute *find_builtin(const Variable *variable) {
+    const Attribute *input = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_INPUT);
+    return input != NULL ? input
+                         : find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
+}
+
+// Such an initialiser runs even if nothing reads its variable. It is lowered by declare_globals and
+// not at a mention, since it may call the very body that the mention is in.
+static bool initialiser_has_effects(const Variable *variable) {
+    return variable->storage == STORAGE_STATIC && variable->initialiser != NULL &&
+           (variable->initialiser->flags & EXPR_HAS_EFFECTS);
+}
+
+static void initialise_static(Lowering *l, const Variable *variable) {
+    const Place *place = l->variables[variable->id];
+    IrGlobal *global = ir_global(l->module, place->value);
+    IrFunction *setter;
+    global->initialiser = lower_initialiser(l, variable, place, &setter);
+    if (global->initialiser == IR_NONE)
+        vec_push(l->arena, &l->static_initialisers, (StaticInitialiser){variable->id, setter});
+    else if (!variable->is_written && !type_holds_arrays(variable->type))
+        bind_place(l, variable, value_place(variable->type, global->initialiser));
+}
+
 static void declare_static(Lowering *l, const Variable *variable) {
-    const Attribute *builtin = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_INPUT);
-    if (builtin != NULL ||
-        (builtin = find_attribute(variable->attributes, ATTRIBUTE_EXT_BUILTIN_OUTPUT))) {
+    const Attribute *builtin = find_builtin(variable);
+    if (builtin != NULL) {
         declare_builtin_variable(l, variable, builtin);
         return;
     }
@@ -80,14 +103,9 @@ static void declare_static(Lowering *l, const Variable *variable) {
                       name_of(l, variable->name));
         if (!type_holds_objects(type) && global->space == IR_SPACE_PRIVATE)
             global->initialiser = zero_of(l, type);
-        return;
+    } else if (!initialiser_has_effects(variable)) {
+        initialise_static(l, variable);
     }
-    IrFunction *setter;
-    global->initialiser = lower_initialiser(l, variable, l->variables[variable->id], &setter);
-    if (global->initialiser == IR_NONE)
-        vec_push(l->arena, &l->static_initialisers, (StaticInitialiser){variable->id, setter});
-    else if (!variable->is_written && !type_holds_arrays(type))
-        bind_place(l, variable, value_place(type, global->initialiser));
 }
 
 // A body may be lowered more than once.
@@ -239,12 +257,13 @@ void declare_globals(Lowering *l) {
             declare_external(l, globals->items[i]);
     l->initialise_statics = ir_new_function(l->module, make_name(l, "initialise_statics"),
                                             ir_void_type(l->module), NULL, 0);
-    // An initialiser that does something runs even if nothing reads its variable.
     for (uint32_t i = 0; i < globals->count; i++) {
         const Variable *variable = globals->items[i];
-        if (variable->storage == STORAGE_STATIC && variable->initialiser != NULL &&
-            (variable->initialiser->flags & EXPR_HAS_EFFECTS))
-            variable_place(l, variable);
+        if (!initialiser_has_effects(variable))
+            continue;
+        variable_place(l, variable); // which makes its global
+        if (find_builtin(variable) == NULL)
+            initialise_static(l, variable);
     }
 }
 
