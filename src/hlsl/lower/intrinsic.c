@@ -183,7 +183,9 @@ IrValue lower_match(Lowering *l, const Invocation *call) {
 
 IrValue lower_printf(Lowering *l, const Invocation *call) {
     const Expr *format = call->call->arguments[0];
-    while (format->kind == EXPR_VARIABLE && !format->variable->is_written)
+    // Variables may name each other in a circle, as in `string s = s`.
+    for (uint32_t steps = l->program->variable_count;
+         steps > 0 && format->kind == EXPR_VARIABLE && !format->variable->is_written; steps--)
         format = format->variable->initialiser;
     if (format->kind != EXPR_STRING)
         return lowering_error(l, call->type, "printf's format must be a string that never changes");

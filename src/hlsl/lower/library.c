@@ -123,7 +123,9 @@ static const char subobject_fields[][4] = {"i", "s", "s", [8] = "sl", "ii", "i",
 
 static void add_subobject_field(Lowering *l, IrSubobject *subobject, char kind, uint32_t index,
                                 const Expr *field) {
-    while (field->kind == EXPR_VARIABLE && field->variable->initialiser != NULL)
+    // Variables may name each other in a circle, as in `string s = s`.
+    for (uint32_t steps = l->program->variable_count;
+         steps > 0 && field->kind == EXPR_VARIABLE && field->variable->initialiser != NULL; steps--)
         field = field->variable->initialiser;
     if (field->kind != (kind == 'i' ? EXPR_CONSTANT : EXPR_STRING)) {
         job_error(l->job, field->loc, "this field of a subobject must be a constant %s",
