@@ -126,6 +126,8 @@ static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type 
 
 static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, uint32_t offset,
                         IrValue value) {
+    if (type_component_count(type) == 0) // however many empty structs it holds
+        return value != IR_NONE ? IR_NONE : ir_constant_zero(l->module, value_type(l, type));
     if (type->kind == TYPE_STRUCT)
         return transfer_struct(l, access, type, offset, value);
     if (type->kind == TYPE_ARRAY)

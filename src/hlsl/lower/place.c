@@ -156,9 +156,11 @@ IrValue load_place(Lowering *l, const Place *place) {
         return place->value;
     case PLACE_POINTER: {
         if (is_direct_block(l, place))
-            return lowering_error(l, place->type,
-                                  "a push constant or a shader record has no descriptor: as a '%s', it can "
-                                  "only initialise a parameter or a local that never changes", type_name(l->types, place->type));
+            return lowering_error(
+                l, place->type,
+                "a push constant or a shader record has no descriptor: as a '%s', it can "
+                "only initialise a parameter or a local that never changes",
+                type_name(l->types, place->type));
         const IrType *stored = ir_type_of(l->b, place->value)->element;
         IrValue value = IR_EMIT(l->b, IR_LOAD, stored, place->alignment, place->value);
         return stored->has_handles ? value : ir_repack(l->b, value, value_type(l, place->type));
@@ -238,7 +240,8 @@ static void store_part(Lowering *l, const Place *place, IrValue value) {
 IrValue mark_precise(Lowering *l, IrValue value, const Type *type, bool is_precise) {
     if (is_precise && !type_holds_objects(type))
         return IR_EMIT(l->b, IR_PRECISE, value_type(l, type), 0, value);
-    if (type->kind != TYPE_STRUCT || !type->record->has_precise_fields)
+    if (type->kind != TYPE_STRUCT || !type->record->has_precise_fields ||
+        type->record->component_count == 0)
         return value;
     for (uint32_t i = 0; i < type->record->fields.count; i++) {
         const Variable *field = type->record->fields.items[i];

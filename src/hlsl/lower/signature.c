@@ -215,8 +215,7 @@ static void join_to_first(Lowering *l, const Signature *node, const Signature *f
         IrValue earlier = first->global->io.first_in_array;
         node->global->io.first_in_array = earlier != IR_NONE ? earlier : first->global->value;
     }
-    for (uint32_t i = 0;
-         node->parts != NULL && i < min_u32(value_type(l, node->type)->count, MAX_LEAVES); i++)
+    for (uint32_t i = 0; node->parts != NULL && i < value_type(l, node->type)->count; i++)
         join_to_first(l, &node->parts[i], &first->parts[i]);
 }
 
@@ -243,9 +242,14 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
         make_leaf(l, interface, node, inherited);
         return;
     }
+    uint32_t part_count = value_type(l, type)->count;
+    node->is_empty = type_component_count(type) == 0;
+    if (node->is_empty)
+        return;
+    if (type->kind == TYPE_ARRAY)
+        part_count = min_u32(part_count, MAX_LEAVES);
+    node->parts = NEW_ARRAY(l->arena, Signature, part_count);
     const Variable anonymous = {.loc = declaration->loc};
-    node->parts =
-        NEW_ARRAY(l->arena, Signature, min_u32(value_type(l, type)->count, MAX_LEAVES) + 1);
     for (uint32_t i = 0; type->kind == TYPE_ARRAY && i < type->count; i++) {
         if (i == MAX_LEAVES)
             job_fatal(l->job, node->loc, "this passes the limit of %d stage inputs and outputs",
@@ -259,7 +263,7 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
         flatten(l, interface, &node->parts[0], record->base, &anonymous, inherited);
     for (uint32_t i = 0; record != NULL && i < record->fields.count; i++) {
         const Variable *field = record->fields.items[i];
-        if (field->bit_offset == 0 && field->member <= MAX_LEAVES)
+        if (field->bit_offset == 0)
             flatten(l, interface, &node->parts[field->member], member_type(l, field), field,
                     inherited);
     }

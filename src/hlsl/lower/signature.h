@@ -42,6 +42,7 @@ struct Signature {
     SourceLoc loc;
     Point point;
     bool is_parameter; // and not a part of one, or a result
+    bool is_empty;     // it holds nothing but empty structs, so it is no leaf and has no parts
     const Attribute *attributes;
     Signature *parts; // of a struct, by member, or of an array of structs; null for a leaf
 

@@ -68,6 +68,8 @@ static IrValue load_leaf(Lowering *l, const Signature *leaf, IrValue vertex) {
 }
 
 IrValue load_stage(Lowering *l, const Signature *signature, IrValue vertex) {
+    if (signature->is_empty)
+        return zero_of(l, signature->type);
     if (signature->parts == NULL)
         return load_leaf(l, signature, vertex);
     const IrType *type = value_type(l, signature->type);
@@ -101,6 +103,8 @@ static void store_leaf(Lowering *l, const Signature *leaf, IrValue vertex, IrVal
 }
 
 void store_stage(Lowering *l, const Signature *signature, IrValue vertex, IrValue value) {
+    if (signature->is_empty)
+        return;
     if (signature->parts == NULL) {
         store_leaf(l, signature, vertex, value);
         return;
@@ -110,6 +114,8 @@ void store_stage(Lowering *l, const Signature *signature, IrValue vertex, IrValu
 }
 
 static Place stage_place(Lowering *l, const Signature *signature, IrValue vertex) {
+    if (signature->is_empty)
+        return value_place(signature->type, zero_of(l, signature->type));
     bool is_direct =
         signature->parts == NULL && !signature->is_piecewise && !is_inverted(l, signature) &&
         value_type(l, stored_type(l, signature->type)) == value_type(l, signature->stored);
