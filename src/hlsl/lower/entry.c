@@ -291,9 +291,17 @@ static void store_clip_distances(Lowering *l, Entry *entry, const Attribute *pla
     }
 }
 
+// What an OutputPatch reads: the result, or else the first `out` parameter. Null if there is none.
+static Signature *control_point_signature(const Phase *points) {
+    Signature *signature = points->result;
+    for (uint32_t i = 0; signature == NULL && i < points->function->parameters.count; i++)
+        signature = points->outputs[i];
+    return signature;
+}
+
 // Vulkan has one function: when every control point is written, the first thread does the patch's.
 static void lower_hull(Lowering *l, Entry *entry, const Phase *points, const Function *function) {
-    entry->control_points = points->result;
+    entry->control_points = control_point_signature(points);
     Phase patch = declare_phase(l, entry, function, HULL_IN, PATCH_OUT);
     const Signature *id =
         add_system_value(l, entry, HULL_IN, SCALAR_UINT, make_name(l, "SV_OutputControlPointID"));
