@@ -19,11 +19,28 @@ static void parse_list_items(Parser *p) {
     job_ascend(p->job);
 }
 
+// The scalar for a literal item that fills the type from the given component on. One such as
+// `1.5.xx` may fill an int and a float, and then neither may take away what the other needs.
+static Scalar literal_item_scalar(Parser *p, const Expr *item, const Type *type, uint64_t first) {
+    Scalar scalar = component_type(p, type, first)->scalar;
+    bool is_mixed = false, has_double = scalar == SCALAR_DOUBLE;
+    for (unsigned i = 1; i < type_lane_count(item->type); i++) {
+        Scalar other = component_type(p, type, first + i)->scalar;
+        is_mixed |= other != scalar;
+        has_double |= other == SCALAR_DOUBLE;
+    }
+    if (!is_mixed)
+        return scalar;
+    if (has_double && item->type->scalar == SCALAR_LITERAL_FLOAT)
+        return SCALAR_DOUBLE;
+    return natural_scalar(item->kind == EXPR_SWIZZLE ? item->left : item);
+}
+
 // Checks an item that fills the type from the given component on.
 static Expr *check_item(Parser *p, Expr *item, const Type *type, uint64_t first) {
     const Type *target = component_type(p, type, first);
     if (type_is_literal(item->type) && type_is_numeric(target))
-        return settle_literal(p, item, target->scalar);
+        item = settle_literal(p, item, literal_item_scalar(p, item, type, first));
     if (item->type->kind == TYPE_OBJECT && target->kind == TYPE_OBJECT)
         return convert(p, item, target);
     bool has_objects = type_holds_objects(type) || type_holds_objects(item->type);
