@@ -8,7 +8,18 @@ enum { EVALUATION_BUDGET = 1 << 16, MAX_EVALUATION_DEPTH = 200 };
 static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
                           uint64_t *bits);
 
-// The component as `scalar`, whatever its own is.
+// What is read back once the value has been stored in that component, which may be a bit-field.
+static uint64_t stored_bits(const Type *type, uint64_t component, uint64_t bits) {
+    const Variable *field = component_field(type, component);
+    if (field == NULL || field->bit_width == 0 || field->type->scalar == SCALAR_BOOL)
+        return bits;
+    IrScalar scalar = scalar_to_ir(field->type->scalar);
+    uint64_t mask = UINT64_MAX >> (64 - field->bit_width);
+    bool is_negative = ir_scalar_is_signed(scalar) && (bits >> (field->bit_width - 1) & 1);
+    return ir_convert_scalar(IR_I64, scalar, is_negative ? bits | ~mask : bits & mask);
+}
+
+// The component as the scalar `to`, whatever its own is.
 static bool evaluate_converted(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
                                const Type *to, uint64_t *bits) {
     const Type *from = component_type(p, expr->type, component);
@@ -109,9 +120,15 @@ static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsig
                              &value) &&
                evaluate_part(p, expr->items[value ? 1 : 2], component, depth, bits);
     case EXPR_CAST:
-        return evaluate_cast(p, expr, component, depth, bits);
+        if (!evaluate_cast(p, expr, component, depth, bits))
+            return false;
+        *bits = stored_bits(expr->type, component, *bits);
+        return true;
     case EXPR_LIST:
-        return evaluate_list(p, expr, component, depth, bits);
+        if (!evaluate_list(p, expr, component, depth, bits))
+            return false;
+        *bits = stored_bits(expr->type, component, *bits);
+        return true;
     case EXPR_INTRINSIC:
         return expr->call->intrinsic->handler == HANDLER_EACH_ROW &&
                evaluate_op(p, (IrOp)expr->call->intrinsic->op, expr->call->arguments,

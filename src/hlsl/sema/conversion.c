@@ -83,19 +83,24 @@ static const Variable *field_with_component(const Record *record, uint64_t compo
     return low > 0 ? record->fields.items[low - 1] : NULL;
 }
 
-const Type *component_type(Parser *p, const Type *type, uint64_t component) {
+const Variable *component_field(const Type *type, uint64_t component) {
+    const Variable *field = NULL;
     for (;;) {
         const Type *element = type_innermost(type);
-        if (type_is_numeric(element))
-            return type_scalar(p->types, element->scalar);
         if (element->kind != TYPE_STRUCT || element->record->component_count == 0)
-            return element;
+            return field;
         const Record *record = element->record;
         component %= record->component_count;
-        const Variable *field = field_with_component(record, component);
+        field = field_with_component(record, component);
         type = field != NULL ? field->type : record->base;
         component -= field != NULL ? field->first_component : 0;
     }
+}
+
+const Type *component_type(Parser *p, const Type *type, uint64_t component) {
+    const Variable *field = component_field(type, component);
+    const Type *element = type_innermost(field != NULL ? field->type : type);
+    return type_is_numeric(element) ? type_scalar(p->types, element->scalar) : element;
 }
 
 static bool is_minimum_precision(Scalar scalar) {

@@ -595,6 +595,8 @@ Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc);
 Scalar common_scalar(Scalar a, Scalar b);
 // Whichever of two numeric types has the shape that both convert to, or a smaller one; else null.
 const Type *common_shape(Parser *p, const Type *a, const Type *b);
+// The innermost field that holds one of a type's flattened components; null if it is in no struct.
+const Variable *component_field(const Type *type, uint64_t component);
 // The type of one of the scalars or objects that a type flattens to.
 const Type *component_type(Parser *p, const Type *type, uint64_t component);
 
