@@ -221,9 +221,12 @@ static void parse_variable_initialiser(Parser *p, Variable *variable) {
     if (variable->storage == STORAGE_FIELD)
         error_at(p, variable->loc, "a struct's field cannot have an initialiser");
     const Type *type = variable->type;
-    if (type == NULL)
+    bool is_auto = type == NULL;
+    if (is_auto)
         variable->type = p->types->poison;
     Expr *initialiser = parse_initialiser(p, &type);
+    if (is_auto && (variable->modifiers & MODIFIER_CONST))
+        type = type_qualified(p->types, type, QUALIFIER_CONST);
     variable->type = type;
 
     // Folding now keeps a chain of constants from being evaluated over and over.
