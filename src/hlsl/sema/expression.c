@@ -173,8 +173,8 @@ static Expr *parse_builtin_member(Parser *p, Expr *object) {
     bool is_template = accept(p, KEYWORD_TEMPLATE);
     Name name = {.loc = here(p)};
     name.atom = expect_identifier(p, "a member's name");
-    bool is_object = object->type->kind == TYPE_OBJECT;
-    name.has_arguments = peek(p) == TOKEN_LESS && (is_object || is_template);
+    bool has_methods = object->type->kind == TYPE_OBJECT && !type_is_patch(object->type);
+    name.has_arguments = peek(p) == TOKEN_LESS && (has_methods || is_template);
     if (name.has_arguments)
         name.arguments = parse_template_arguments(p);
     if (peek(p) == TOKEN_LEFT_PAREN)
