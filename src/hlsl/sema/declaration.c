@@ -1,6 +1,16 @@
 // Declarations in any scope: telling their kinds apart, and the simple kinds themselves.
 #include "hlsl/sema/parser.h"
 
+// All the unnamed namespaces of one scope are the same one. Null before the first.
+static Scope *find_unnamed_namespace(const Scope *outer) {
+    for (uint32_t i = 0; i < outer->usings.count; i++) {
+        Scope *used = outer->usings.items[i];
+        if (used->kind == SCOPE_NAMESPACE && used->name == 0)
+            return used;
+    }
+    return NULL;
+}
+
 static void parse_namespace(Parser *p) {
     SourceLoc loc = take(p)->loc;
     Scope *outer = p->at.scope;
@@ -21,6 +31,8 @@ static void parse_namespace(Parser *p) {
         return;
     }
     Scope *scope = old != NULL && old->kind == DECL_NAMESPACE ? old->members : NULL;
+    if (name == 0)
+        scope = find_unnamed_namespace(outer);
     if (scope == NULL) {
         scope = new_scope(p, SCOPE_NAMESPACE, outer);
         scope->name = name;

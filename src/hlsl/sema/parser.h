@@ -77,6 +77,7 @@ struct Scope {
     ScopeKind kind;
     uint32_t id;
     Atom name;
+    uint32_t last_search; // the last search of used namespaces that reached it
     Scope *parent;
     Record *record;
     Scope *viewed;
@@ -207,6 +208,8 @@ typedef struct Parser {
     uint32_t scope_count, decl_count;
     Map members; // from a scope's id and an Atom, to a position in `member_decls` plus one
     VEC(Decl *) member_decls;
+    uint32_t search_count;   // of searches of used namespaces
+    VEC(Scope *) unsearched; // a stack of what the current one has still to look in
 
     Lookahead lookahead;
 

@@ -129,24 +129,55 @@ Decl *declare(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc) 
     return add_decl(p, scope, kind, name, loc);
 }
 
-// Namespaces may use each other in a circle, so the search is bounded.
-enum { MAX_USING_DEPTH = 4 };
+static void push_usings(Parser *p, const Scope *scope) {
+    for (uint32_t i = scope->usings.count; i > 0; i--)
+        vec_push(p->arena, &p->unsearched, scope->usings.items[i - 1]);
+}
 
-static Decl *find_within(Parser *p, const Scope *scope, Atom name, unsigned depth) {
-    for (;;) {
-        Decl *decl = find_own(p, scope, name);
-        for (uint32_t i = 0; decl == NULL && i < scope->usings.count && depth > 0; i++)
-            decl = find_within(p, scope->usings.items[i], name, depth - 1);
+// Null unless it is the scope of a struct that has a base.
+static Scope *base_scope(const Scope *scope) {
+    if (scope->kind != SCOPE_RECORD || scope->record->base == NULL)
+        return NULL;
+    return scope->record->base->record->scope;
+}
+
+// Depth first. Namespaces may use each other in a circle, so each is marked as it is searched.
+static Decl *find_in_usings(Parser *p, const Scope *scope, Atom name) {
+    p->search_count++;
+    p->unsearched.count = 0;
+    push_usings(p, scope);
+    while (p->unsearched.count > 0) {
+        Scope *used = vec_pop(&p->unsearched);
+        if (used->last_search == p->search_count)
+            continue;
+        used->last_search = p->search_count;
+        Decl *decl = find_own(p, used, name);
+        if (decl == NULL && used == p->vk_scope)
+            decl = find_vk_builtin(p, name);
+        if (decl != NULL)
+            return decl;
+        Scope *base = base_scope(used);
+        if (base != NULL)
+            vec_push(p->arena, &p->unsearched, base);
+        push_usings(p, used);
+    }
+    return NULL;
+}
+
+static Decl *find_within(Parser *p, const Scope *scope, Atom name) {
+    Decl *decl = NULL;
+    for (; decl == NULL && scope != NULL; scope = base_scope(scope)) {
+        decl = find_own(p, scope, name);
+        if (decl == NULL && scope->usings.count > 0)
+            decl = find_in_usings(p, scope, name);
         if (decl == NULL && scope == p->vk_scope)
             decl = find_vk_builtin(p, name);
-        if (decl != NULL || scope->kind != SCOPE_RECORD || scope->record->base == NULL)
-            return decl;
-        scope = scope->record->base->record->scope;
     }
+    return decl;
 }
 
 Decl *find_member(Parser *p, const Scope *scope, Atom name) {
-    Decl *decl = find_within(p, scope, name, MAX_USING_DEPTH);
+    Decl *decl = find_within(p, scope, name);
     return decl == NULL && scope == p->global_scope ? find_builtin(p, name) : decl;
 }
 
@@ -171,7 +202,7 @@ Decl *search_scopes(Parser *p, Atom name) {
                 continue;
         }
         Decl *decl = scope->kind == SCOPE_VIEW ? find_through_view(p, scope, name)
-                                               : find_within(p, scope, name, MAX_USING_DEPTH);
+                                               : find_within(p, scope, name);
         if (decl == NULL)
             continue;
         // A template does not see what was declared after it, though a call may find it by its
