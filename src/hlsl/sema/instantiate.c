@@ -12,6 +12,7 @@ typedef struct Instance {
         Record *record;
         Function *function;
         Variable *variable;
+        const Type *alias;
     };
     const Template *specialisation; // for exactly these arguments
 } Instance;
@@ -222,8 +223,8 @@ void instantiate_class(Parser *p, Record *record, SourceLoc loc) {
         vec_push(p->arena, &p->class_instances, record);
 }
 
-static const Type *instantiate_alias(Parser *p, const Template *template,
-                                     TemplateArguments arguments, SourceLoc loc) {
+static const Type *replay_alias(Parser *p, const Template *template, TemplateArguments arguments,
+                                SourceLoc loc) {
     Context saved = replay_template(p, template, template->position, arguments, loc);
     take(p);
     take(p);
@@ -231,6 +232,24 @@ static const Type *instantiate_alias(Parser *p, const Template *template,
     p->program->type_requirements = join_attributes(p, attributes, p->program->type_requirements);
     const Type *type = parse_alias_target(p);
     end_replay(p, saved);
+    return type;
+}
+
+static uint64_t count_messages(const Job *job) {
+    return (uint64_t)job->error_count + job->muted_errors + job->warnings_met;
+}
+
+// The type is kept for the next use, unless the replay did more than find it.
+static const Type *instantiate_alias(Parser *p, Template *template, TemplateArguments arguments,
+                                     SourceLoc loc) {
+    uint32_t slot = instance_slot(p, template, arguments, loc);
+    if (p->instances.items[slot].alias != NULL)
+        return p->instances.items[slot].alias;
+    uint64_t messages = count_messages(p->job);
+    const Attribute *requirements = p->program->type_requirements;
+    const Type *type = replay_alias(p, template, arguments, loc);
+    if (count_messages(p->job) == messages && p->program->type_requirements == requirements)
+        p->instances.items[slot].alias = type;
     return type;
 }
 
