@@ -464,8 +464,10 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
         Expr **argument = &arguments.items[i];
         Direction direction = (Direction)patterns[match->patterns[i]].direction;
         writes_argument |= direction != DIRECTION_IN;
-        if (match->patterns[i] == PATTERN_DESTINATION)
+        if (match->patterns[i] == PATTERN_DESTINATION) {
             mark_atomic_target(*argument);
+            p->has_atomics = true;
+        }
         if (direction == DIRECTION_PLACE && (*argument)->kind == EXPR_VARIABLE) {
             (*argument)->variable->is_mesh_payload = true;
             p->lasting_changes++;

@@ -177,5 +177,9 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
     if (p->globals_block != NULL)
         finish_record(p, p->globals_block->type->element->record);
     finish_instantiations(p);
-    return job->error_count == 0 ? program : NULL;
+    if (job->error_count > 0)
+        return NULL;
+    if (p->has_atomics)
+        spread_atomic_targets(p);
+    return program;
 }

@@ -225,6 +225,7 @@ typedef struct Parser {
     Variable *globals_block;
     Expr poison;
     uint32_t evaluation_budget;
+    bool has_atomics; // some body calls an Interlocked function on a place
 
     Survey *survey; // null if every body is checked
     // Whatever a function's body does that outlasts it must add to this, or to a count that
@@ -620,6 +621,10 @@ Expr *check_operator_call(Parser *p, const char *symbol, Expr *object, Exprs arg
 Expr *check_output_argument(Parser *p, Expr *argument);
 void mark_atomic_target(const Expr *place);
 void report_no_match(Parser *p, const Name *name, Exprs arguments);
+
+// atomic.c
+
+void spread_atomic_targets(Parser *p);
 
 // intrinsic_call.c
 
