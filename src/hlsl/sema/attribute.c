@@ -69,9 +69,11 @@ static bool check_arguments(Parser *p, const Attribute *attribute) {
     const char *kinds = attributes[attribute->kind].arguments;
     bool may_stop = false;
     for (uint32_t i = 0;; i++) {
-        if (*kinds == '?' || *kinds == '*')
-            may_stop = true;
-        kinds += *kinds == '?' ? 1 : *kinds == '*' ? -1 : 0;
+        may_stop |= *kinds == '?' || *kinds == '*';
+        if (*kinds == '?')
+            kinds++;
+        else if (*kinds == '*')
+            kinds--; // to the letter that it repeats
         if (i == attribute->count && (may_stop || *kinds == '\0'))
             return true;
         if (i == attribute->count || *kinds == '\0') {
@@ -118,15 +120,7 @@ static Attribute *parse_attribute(Parser *p) {
             skip_group(p);
         return NULL;
     }
-    uint32_t start = p->pending.count;
-    if (accept(p, TOKEN_LEFT_PAREN) && !accept(p, TOKEN_RIGHT_PAREN)) {
-        do {
-            Expr *argument = parse_assignment(p);
-            vec_push(p->arena, &p->pending, argument);
-        } while (accept(p, TOKEN_COMMA));
-        expect(p, TOKEN_RIGHT_PAREN);
-    }
-    Exprs arguments = take_pending(p, start);
+    Exprs arguments = peek(p) == TOKEN_LEFT_PAREN ? parse_arguments(p) : (Exprs){0};
     Attribute *attribute = new_attribute(p, (AttributeKind)kind, loc, arguments.count);
     attribute->expressions = arguments.items;
     return check_arguments(p, attribute) ? attribute : NULL;

@@ -212,7 +212,7 @@ uint64_t conversion_cost(Parser *p, const Type *from, const Type *to) {
     return NO_CONVERSION;
 }
 
-static Expr *cast_node(Parser *p, Expr *expr, const Type *to) {
+Expr *cast_node(Parser *p, Expr *expr, const Type *to) {
     Expr *cast = new_expr(p, EXPR_CAST, to, expr->loc);
     cast->flags = expr->flags & EXPR_INHERITED_FLAGS;
     cast->left = expr;

@@ -27,7 +27,7 @@ static Expr *parse_bracketed(Parser *p, TokenKind closer) {
     return expr;
 }
 
-static Exprs parse_arguments(Parser *p) {
+Exprs parse_arguments(Parser *p) {
     uint32_t start = p->pending.count;
     bool was_in_angle_brackets = p->at.in_angle_brackets;
     p->at.in_angle_brackets = false;

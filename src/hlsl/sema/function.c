@@ -93,8 +93,11 @@ Function *parse_signature(Parser *p, const Specifiers *specifiers, const Name *n
     function->result = parse_array_suffixes(p, function->result);
     p->at.scope = outer;
 
-    if (peek(p) == KEYWORD_MODIFIER && identifier(p, p->at.token->text)->modifier == MODIFIER_CONST)
-        function->is_const = take(p) != NULL;
+    if (peek(p) == KEYWORD_MODIFIER &&
+        identifier(p, p->at.token->text)->modifier == MODIFIER_CONST) {
+        take(p);
+        function->is_const = true;
+    }
     function->attributes = parse_annotations(p, specifiers->attributes);
     check_signature(p, function);
     if (peek(p) == TOKEN_LEFT_BRACE)

@@ -152,8 +152,10 @@ static char read_quoted(const char **cursor) {
         const char *start = at;
         for (value = 0; is_digit(*at, base) && at - start < 3; at++)
             value = value * base + (unsigned)(*at <= '9' ? *at - '0' : (*at | 0x20) - 'a' + 10);
-        if (at == start && !is_hexadecimal)
-            value = (unsigned char)(letter != NULL ? meanings[letter - letters] : *at), at++;
+        if (at == start && !is_hexadecimal) {
+            value = (unsigned char)(letter != NULL ? meanings[letter - letters] : *at);
+            at++;
+        }
     }
     *cursor = at;
     return (char)value;
@@ -250,8 +252,5 @@ Expr *settle_literal(Parser *p, Expr *expr, Scalar scalar) {
         expr = settle_in_place(p, expr, scalar);
     if (expr->type->scalar == scalar)
         return expr;
-    Expr *cast = new_expr(p, EXPR_CAST, type_with_scalar(p->types, expr->type, scalar), expr->loc);
-    cast->flags = expr->flags & EXPR_INHERITED_FLAGS;
-    cast->left = expr;
-    return cast;
+    return cast_node(p, expr, type_with_scalar(p->types, expr->type, scalar));
 }

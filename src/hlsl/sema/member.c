@@ -152,9 +152,12 @@ Expr *check_builtin_member(Parser *p, Expr *object, Atom name, SourceLoc loc) {
     }
     Expr *expr = part_of(p, EXPR_SWIZZLE, object, type_lanes(p->types, type->scalar, count), loc);
     memcpy(expr->lanes, lanes, sizeof lanes);
-    for (unsigned i = 0, seen = 0; i < count; seen |= 1U << lanes[i++])
+    // One that names a lane twice cannot be assigned.
+    for (unsigned i = 0, seen = 0; i < count; i++) {
         if (seen >> lanes[i] & 1)
             expr->flags &= (uint8_t)~EXPR_IS_PLACE;
+        seen |= 1U << lanes[i];
+    }
     return expr;
 }
 

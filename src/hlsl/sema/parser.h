@@ -533,6 +533,8 @@ Expr *new_expr(Parser *p, ExprKind kind, const Type *type, SourceLoc loc);
 Expr *parse_expression(Parser *p);
 Expr *parse_assignment(Parser *p);
 Expr *parse_conditional(Parser *p);
+// From the `(`.
+Exprs parse_arguments(Parser *p);
 // Moves what was pushed on `pending` since `start` into an array.
 Exprs take_pending(Parser *p, uint32_t start);
 
@@ -595,6 +597,8 @@ uint64_t conversion_cost(Parser *p, const Type *from, const Type *to);
 Expr *convert(Parser *p, Expr *expr, const Type *to);
 // Without the warnings, for a conversion that is known to exist.
 Expr *make_cast(Parser *p, Expr *expr, const Type *to);
+// The bare node, with no folding and no settling of literals.
+Expr *cast_node(Parser *p, Expr *expr, const Type *to);
 Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc);
 Scalar common_scalar(Scalar a, Scalar b);
 // Whichever of two numeric types has the shape that both convert to, or a smaller one; else null.
