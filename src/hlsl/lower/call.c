@@ -92,7 +92,7 @@ IrValue call_in_place(Lowering *l, const Function *function, Place object, const
     l->at = (Activation){.function = function, .object = object, .debug_scope = IR_UNASSIGNED};
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         Variable parameter = *function->parameters.items[i];
-        if (parameter.type->kind == TYPE_ARRAY && parameter.type->count == 0)
+        if (is_unsized_array(parameter.type))
             parameter.type = arguments[i].type;
         if (is_reference(&parameter) || (arguments[i].kind != PLACE_VALUE && !parameter.is_written))
             bind_place(l, &parameter, arguments[i]);
@@ -154,7 +154,7 @@ static bool is_aliased(const Call *call, uint32_t index) {
 static bool passes_reference(Lowering *l, const Call *call, uint32_t index, const Place *place) {
     const Variable *parameter = call->function->parameters.items[index];
     if (place->kind == PLACE_STREAM || place->kind == PLACE_STAGE ||
-        (parameter->type->kind == TYPE_ARRAY && parameter->type->count == 0))
+        is_unsized_array(parameter->type))
         return true;
     if (!type_same(place->type, parameter->type))
         return false;
@@ -198,12 +198,11 @@ static void check_is_flat(Lowering *l, const Call *call, uint32_t index) {
 static Place lower_argument(Lowering *l, const Call *call, uint32_t index, Place *target) {
     const Variable *parameter = call->function->parameters.items[index];
     const Expr *argument = call->arguments[index];
-    bool is_unsized = parameter->type->kind == TYPE_ARRAY && parameter->type->count == 0;
     if (parameter->modifiers & MODIFIER_NOINTERPOLATION)
         check_is_flat(l, call, index);
     if (!is_reference(parameter) && named_direct_block(l, argument))
         return *named_direct_block(l, argument);
-    if (!is_reference(parameter) && !is_unsized)
+    if (!is_reference(parameter) && !is_unsized_array(parameter->type))
         return value_place(parameter->type, lower_expr(l, argument));
     Place place = lower_place(l, argument);
     if (passes_reference(l, call, index, &place))

@@ -108,6 +108,14 @@ static void declare_static(Lowering *l, const Variable *variable) {
     }
 }
 
+// A bool that says whether some initialisation has run.
+static IrGlobal *new_flag(Lowering *l, Atom name, SourceLoc loc) {
+    IrGlobal *flag =
+        ir_new_global(l->module, IR_SPACE_PRIVATE, ir_scalar_type(l->module, IR_BOOL), name, loc);
+    flag->initialiser = ir_constant_bool(l->module, false);
+    return flag;
+}
+
 // A body may be lowered more than once.
 static StaticLocal *static_local(Lowering *l, const Variable *variable) {
     uint32_t slot = map_get(&l->static_local_slots, variable->id);
@@ -133,13 +141,9 @@ void declare_static_local(Lowering *l, const Variable *variable) {
     if (variable->initialiser == NULL)
         return;
     IrGlobal *global = local->global;
-    if (local->is_set == NULL) {
-        const IrType *flag = ir_scalar_type(l->module, IR_BOOL);
+    if (local->is_set == NULL)
         local->is_set =
-            ir_new_global(l->module, IR_SPACE_PRIVATE, flag,
-                          make_name(l, "%s_is_set", name_of(l, variable->name)), variable->loc);
-        local->is_set->initialiser = ir_constant_bool(l->module, false);
-    }
+            new_flag(l, make_name(l, "%s_is_set", name_of(l, variable->name)), variable->loc);
     // The initialiser runs the first time that it is reached, unless it turns out to be constant.
     IrValue is_set = local->is_set->value;
     ir_if(l->b, ir_load(l->b, is_set), IR_HINT_NONE);
@@ -279,10 +283,7 @@ void finish_statics(Lowering *l) {
     IrBuilder builder;
     ir_begin(&builder, l->module, l->initialise_statics);
     if (l->has_exports && l->static_initialisers.count > 0) {
-        IrGlobal *is_set =
-            ir_new_global(l->module, IR_SPACE_PRIVATE, ir_scalar_type(l->module, IR_BOOL),
-                          make_name(l, "statics_are_set"), 0);
-        is_set->initialiser = ir_constant_bool(l->module, false);
+        IrGlobal *is_set = new_flag(l, make_name(l, "statics_are_set"), 0);
         ir_if(&builder, ir_load(&builder, is_set->value), IR_HINT_NONE);
         ir_return(&builder, IR_NONE);
         ir_end(&builder);

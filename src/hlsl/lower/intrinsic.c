@@ -129,12 +129,16 @@ IrValue lower_atomic(Lowering *l, const Invocation *call) {
     return IR_NONE;
 }
 
-IrValue read_system_value(Lowering *l, IrSystemValue value, const IrType *type) {
+IrValue system_value_pointer(Lowering *l, IrSystemValue value, IrSpace space, const IrType *type) {
     if (l->system_values[value] == NULL) {
-        l->system_values[value] = ir_new_global(l->module, IR_SPACE_INPUT, type, 0, l->b->loc);
+        l->system_values[value] = ir_new_global(l->module, space, type, 0, l->b->loc);
         l->system_values[value]->io.system_value = value;
     }
-    return ir_load(l->b, l->system_values[value]->value);
+    return l->system_values[value]->value;
+}
+
+IrValue read_system_value(Lowering *l, IrSystemValue value, const IrType *type) {
+    return ir_load(l->b, system_value_pointer(l, value, IR_SPACE_INPUT, type));
 }
 
 IrValue lower_system_value(Lowering *l, const Invocation *call) {

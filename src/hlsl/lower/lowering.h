@@ -127,7 +127,7 @@ typedef struct Lowering {
     VEC(IrGlobal *) heaps;
     bool counts_in_heap;
     IrValue position;                     // the last SV_Position that was stored, for [clipplanes]
-    IrGlobal *system_values[IR_SV_COUNT]; // that intrinsics read
+    IrGlobal *system_values[IR_SV_COUNT]; // that intrinsics read or write
     VEC(IrGlobal *) shared_data;          // payloads and attributes for other shaders
     Place payload, incoming_payload;      // the entry point's parameter, and what it is a copy of
     Map payload_members;                  // SPV_NV_mesh_shader's
@@ -155,6 +155,10 @@ static inline const Type *argument_type(const Invocation *call, uint32_t index) 
 
 static inline const char *name_of(const Lowering *l, Atom atom) {
     return atom_text(&l->job->atoms, atom);
+}
+
+static inline bool is_unsized_array(const Type *type) {
+    return type->kind == TYPE_ARRAY && type->count == 0;
 }
 
 // Whether its IR type is a matrix.
@@ -289,6 +293,8 @@ IrValue lower_intrinsic(Lowering *l, const Expr *expr);
 void emit_atomic(Lowering *l, const Invocation *call, IrValue pointer);
 // The result's type as the IR gives it, which for a 3x4 transform is transposed.
 const Type *stored_orientation(Lowering *l, const Invocation *call);
+// To a global that is in no signature, and is made on first use.
+IrValue system_value_pointer(Lowering *l, IrSystemValue value, IrSpace space, const IrType *type);
 IrValue read_system_value(Lowering *l, IrSystemValue value, const IrType *type);
 
 // mathematics.c

@@ -103,12 +103,7 @@ void check_mesh_entry(Lowering *l, const Function *function) {
 }
 
 static void store_nv_count(Lowering *l, IrSystemValue which, IrValue count) {
-    if (l->system_values[which] == NULL) {
-        l->system_values[which] =
-            ir_new_global(l->module, IR_SPACE_OUTPUT, u32_type(l), 0, l->b->loc);
-        l->system_values[which]->io.system_value = which;
-    }
-    ir_store(l->b, l->system_values[which]->value, count);
+    ir_store(l->b, system_value_pointer(l, which, IR_SPACE_OUTPUT, u32_type(l)), count);
 }
 
 IrValue lower_set_mesh_counts(Lowering *l, const Invocation *call) {

@@ -85,14 +85,12 @@ static void check_declared_type(Lowering *l, const SemanticRow *row, const Type 
                                 SourceLoc loc) {
     const Type *element = type_innermost(declared);
     uint64_t count = type_component_count(declared);
-    bool is_distance =
-        row->system_value == IR_SV_CLIP_DISTANCE || row->system_value == IR_SV_CULL_DISTANCE;
     bool fits = row->lanes == 0 || count <= row->lanes * max_u32(row->length, 1);
     if (row->system_value == IR_SV_POSITION)
         fits = count == 4 && scalar_is_float(element->scalar) && element->scalar != SCALAR_DOUBLE &&
                (!l->is_vulkan ||
                 (declared->kind == TYPE_VECTOR && scalar_bytes(element->scalar) == 4));
-    if (is_distance)
+    if (is_distance((IrSystemValue)row->system_value))
         fits = scalar_is_float(element->scalar);
     if (!fits)
         job_fatal(l->job, loc, "SV_%s cannot have the type '%s'", row->name,

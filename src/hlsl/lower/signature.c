@@ -79,10 +79,6 @@ static IrRate rate_of(Port port, IrSystemValue value) {
                                                                    : IR_RATE_INVOCATION;
 }
 
-static bool is_distance(IrSystemValue value) {
-    return value == IR_SV_CLIP_DISTANCE || value == IR_SV_CULL_DISTANCE;
-}
-
 // An earlier leaf of the same direction that has the same semantic, or is the same built-in.
 static const Signature *find_twin(const Lowering *l, const Interface *interface,
                                   const Signature *leaf) {
@@ -119,6 +115,10 @@ static void make_global(Lowering *l, Interface *interface, Signature *leaf, uint
             (IrMatrixShape){element->rows, element->columns, is_row_major(l, element)};
 }
 
+static _Noreturn void refuse_leaf(const Lowering *l, SourceLoc loc) {
+    job_fatal(l->job, loc, "this passes the limit of %d stage inputs and outputs", MAX_LEAVES);
+}
+
 static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Port port) {
     IrSystemValue value = leaf->io.system_value;
     const Signature *twin = find_twin(l, interface, leaf);
@@ -130,8 +130,7 @@ static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Por
         job_error(l->job, leaf->loc, "the semantic '%s' is used twice",
                   name_of(l, leaf->io.full_semantic));
     if (interface->leaves.count == MAX_LEAVES)
-        job_fatal(l->job, leaf->loc, "this passes the limit of %d stage inputs and outputs",
-                  MAX_LEAVES);
+        refuse_leaf(l, leaf->loc);
     vec_push(l->arena, &interface->leaves, leaf);
     leaf->vertex_count = port.vertex_count;
     if ((l->is_vulkan && is_distance(value)) || value == IR_SV_HELPER_LANE)
@@ -252,8 +251,7 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
     const Variable anonymous = {.loc = declaration->loc};
     for (uint32_t i = 0; type->kind == TYPE_ARRAY && i < type->count; i++) {
         if (i == MAX_LEAVES)
-            job_fatal(l->job, node->loc, "this passes the limit of %d stage inputs and outputs",
-                      MAX_LEAVES);
+            refuse_leaf(l, node->loc);
         flatten(l, interface, &node->parts[i], type->element, &anonymous, inherited);
         if (i > 0 && !l->is_vulkan)
             join_to_first(l, &node->parts[i], &node->parts[0]);

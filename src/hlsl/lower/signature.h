@@ -72,6 +72,10 @@ typedef struct Interface {
     VEC(Signature *) leaves;
 } Interface;
 
+static inline bool is_distance(IrSystemValue value) {
+    return value == IR_SV_CLIP_DISTANCE || value == IR_SV_CULL_DISTANCE;
+}
+
 // semantics.c
 
 // `name` has no index.

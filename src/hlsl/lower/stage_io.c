@@ -81,7 +81,7 @@ IrValue load_stage(Lowering *l, const Signature *signature, IrValue vertex) {
 
 static void store_leaf(Lowering *l, const Signature *leaf, IrValue vertex, IrValue value) {
     // Nothing reads an output that the shader never set, so it needs no store.
-    if (value == ir_undefined(l->module, ir_type_of(l->b, value)))
+    if (ir_is_undefined(l->module, value))
         return;
     value = mark_precise(l, value, leaf->type, leaf->is_precise);
     if (leaf->io.system_value == IR_SV_POSITION)
