@@ -2,7 +2,7 @@
 // free bindings for the rest. Every declaration takes part, whether or not it is used.
 #include "hlsl/lower/lowering.h"
 
-// Of the bindings that one declaration takes.
+// Only this many of one declaration's bindings are marked as taken, which bounds the work.
 enum { MOST_RECORDED = 1 << 16 };
 
 typedef struct Binder {
@@ -28,8 +28,11 @@ void note_counter(Lowering *l, IrValue pointer_or_handle) {
         return;
     }
     global->binding.counter.given = true;
-    Descriptor counter = l->descriptors.items[map_get(&l->descriptor_of, global->value) - 1];
-    counter = (Descriptor){counter.variable, ir_value_index(global->value), 1, true, false};
+    uint32_t buffer = map_get(&l->descriptor_of, global->value) - 1;
+    Descriptor counter = {.variable = l->descriptors.items[buffer].variable,
+                          .first_global = ir_value_index(global->value),
+                          .global_count = 1,
+                          .is_counter = true};
     vec_push(l->arena, &l->descriptors, counter);
 }
 
@@ -115,8 +118,10 @@ static void bind_explicitly(Binder *binder, Descriptor *descriptor) {
         bind(binder, descriptor, set_of(binder->l, variable), given->values[0]);
 }
 
-// -fvk-bind-register names every binding, and overrules the source.
+// -fvk-bind-register names every binding but the counters', and overrules the source.
 static void bind_by_flag(Binder *binder, Descriptor *descriptor) {
+    if (descriptor->is_counter)
+        return;
     Lowering *l = binder->l;
     const Variable *variable = descriptor->variable;
     const VulkanOptions *options = &l->options->vulkan;
@@ -171,8 +176,12 @@ static VulkanSlot heap_slot(Binder *binder, VulkanSlot given, bool is_used) {
 static void bind_heaps(Binder *binder) {
     const Lowering *l = binder->l;
     bool has_resources = false, has_samplers = false;
-    for (uint32_t i = 0; i < l->heaps.count; i++)
-        *(l->heaps.items[i]->binding.register_class == 's' ? &has_samplers : &has_resources) = true;
+    for (uint32_t i = 0; i < l->heaps.count; i++) {
+        if (l->heaps.items[i]->binding.register_class == 's')
+            has_samplers = true;
+        else
+            has_resources = true;
+    }
     VulkanSlot resources = heap_slot(binder, l->options->vulkan.resource_heap, has_resources);
     VulkanSlot samplers = heap_slot(binder, l->options->vulkan.sampler_heap, has_samplers);
     VulkanSlot counters = heap_slot(binder, l->options->vulkan.counter_heap, l->counts_in_heap);
@@ -188,7 +197,7 @@ static void bind_heaps(Binder *binder) {
 static void run_round(Binder *binder, void (*bind_one)(Binder *, Descriptor *)) {
     for (uint32_t i = 0; i < binder->l->descriptors.count; i++) {
         Descriptor *descriptor = &binder->l->descriptors.items[i];
-        if (!descriptor->is_bound && (bind_one != bind_by_flag || !descriptor->is_counter))
+        if (!descriptor->is_bound)
             bind_one(binder, descriptor);
     }
 }

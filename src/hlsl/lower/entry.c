@@ -38,7 +38,8 @@ static bool is_ray_stage(Stage stage) {
 
 static void check_ray_entry(Lowering *l, Stage stage, const Function *function) {
     bool is_hit = stage == STAGE_ANY_HIT || stage == STAGE_CLOSEST_HIT;
-    uint32_t expected = is_hit ? 2 : stage == STAGE_MISS || stage == STAGE_CALLABLE;
+    bool takes_data = is_hit || stage == STAGE_MISS || stage == STAGE_CALLABLE;
+    uint32_t expected = (uint32_t)takes_data + is_hit; // a hit also has attributes
     if (function->parameters.count != expected)
         job_fatal(l->job, function->loc, "this stage takes %u parameter%s", expected,
                   expected == 1 ? "" : "s");
@@ -171,13 +172,12 @@ static void declare_parameter(Lowering *l, Entry *entry, Phase *phase, uint32_t 
 static Phase declare_phase(Lowering *l, Entry *entry, const Function *function, Point input,
                            Point output) {
     uint32_t count = function->parameters.count;
-    Phase phase = {function,
-                   input,
-                   output,
-                   NEW_ARRAY(l->arena, Signature *, count),
-                   NEW_ARRAY(l->arena, Signature *, count),
-                   NEW_ARRAY(l->arena, Place, count),
-                   NULL};
+    Phase phase = {.function = function,
+                   .input = input,
+                   .output = output,
+                   .inputs = NEW_ARRAY(l->arena, Signature *, count),
+                   .outputs = NEW_ARRAY(l->arena, Signature *, count),
+                   .arguments = NEW_ARRAY(l->arena, Place, count)};
     if (function->result->kind != TYPE_VOID) {
         Variable result = {.attributes = function->attributes,
                            .modifiers = function->modifiers,
@@ -282,8 +282,8 @@ static void store_clip_distances(Lowering *l, Entry *entry, const Attribute *pla
         const Expr *plane = planes->expressions[i];
         if (!type_same(plane->type, plane_type))
             job_fatal(l->job, plane->loc, "a clip plane must be a float4");
-        IrValue distance = IR_EMIT(l->b, IR_DOT, ir_scalar_type(l->module, IR_F32), 0,
-                                   ir_convert(l->b, l->position, IR_F32), lower_expr(l, plane));
+        IrValue position = ir_convert(l->b, l->position, IR_F32);
+        IrValue distance = ir_binary(l->b, IR_DOT, position, lower_expr(l, plane));
         store_stage(l,
                     add_system_value(l, entry, VERTEX_OUT, SCALAR_FLOAT,
                                      make_name(l, "SV_ClipDistance%u", i)),

@@ -81,8 +81,11 @@ static IrValue lower_conditional(Lowering *l, const Expr *expr) {
     // Before HLSL 2021 both arms are evaluated. Since then that is done only where it is cheap.
     bool evaluates_both =
         l->options->language_version < 2021 || !((yes->flags | no->flags) & EXPR_INHERITED_FLAGS);
-    IrValue operands[] = {condition, evaluates_both ? lower_expr(l, yes) : IR_NONE,
-                          evaluates_both ? lower_expr(l, no) : IR_NONE};
+    IrValue operands[] = {condition, IR_NONE, IR_NONE};
+    if (evaluates_both) {
+        operands[1] = lower_expr(l, yes);
+        operands[2] = lower_expr(l, no);
+    }
     l->b->loc = expr->loc;
     if (evaluates_both && type_is_numeric(expr->type))
         return map_rows(l, IR_SELECT, value_type(l, expr->type), 0, operands, 3);
@@ -201,8 +204,7 @@ static void check_bounds(Lowering *l, const Expr *expr, const Place *place, IrVa
     if (!ir_scalar_constant(l->module, value, &bits) || count == 0 || bits < count ||
         !ir_is_reachable(l->b))
         return;
-    // An index that only turns out to be constant is held against Direct3D's constant buffers
-    // alone.
+    // An index that only folds to a constant is checked for a vector in a DXIL cbuffer alone.
     bool is_uniform =
         place->kind == PLACE_POINTER && pointer_space(l, place->value) == IR_SPACE_UNIFORM;
     if (expr->right->kind != EXPR_CONSTANT &&
@@ -276,8 +278,8 @@ static Place find_place(Lowering *l, const Expr *expr) {
         lower_assignment(l, expr, &assigned);
         return assigned;
     }
-    if (expr->kind == EXPR_INTRINSIC &&
-        (expr->flags & EXPR_IS_PLACE)) { // texture.sample[i][position]
+    // texture.sample[i][position]
+    if (expr->kind == EXPR_INTRINSIC && (expr->flags & EXPR_IS_PLACE)) {
         Place texel = {
             .kind = PLACE_TEXEL, .type = expr->type, .value = lower_handle(l, expr->call->object)};
         texel.sample = lower_expr(l, expr->call->arguments[0]);

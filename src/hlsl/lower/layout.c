@@ -72,10 +72,9 @@ static Layout vector_layout(Lowering *l, Scalar scalar, uint32_t lanes, Packing 
     uint32_t bytes = scalar_bytes(scalar);
     bool is_scalar_aligned = is_tight(packing) || packing == PACKING_DX_CONSTANT;
     IrScalar stored = scalar == SCALAR_BOOL ? IR_U32 : scalar_to_ir(scalar);
-    return (Layout){ir_vector_type(l->module, stored, lanes), bytes * lanes,
-                    bytes * (is_scalar_aligned ? 1
-                             : lanes == 3      ? 4
-                                               : lanes)};
+    uint32_t padded_lanes = lanes == 3 ? 4 : lanes;
+    uint32_t alignment = is_scalar_aligned ? bytes : bytes * padded_lanes;
+    return (Layout){ir_vector_type(l->module, stored, lanes), bytes * lanes, alignment};
 }
 
 static Layout matrix_layout(Lowering *l, const Type *type, Packing packing) {

@@ -118,7 +118,8 @@ static void export_functions(Lowering *l, SourceLoc start) {
 
 // Subobjects
 
-// A letter for each field: a string, a list of names, or an integer.
+// By Direct3D's number for the subobject, a letter for each field: a string, a list of names, or an
+// integer.
 static const char subobject_fields[][4] = {"i", "s", "s", [8] = "sl", "ii", "i", "sss", "ii"};
 
 static void add_subobject_field(Lowering *l, IrSubobject *subobject, char kind, uint32_t index,
@@ -166,14 +167,16 @@ static void add_subobject(Lowering *l, const Variable *variable) {
 // Payloads
 
 static uint32_t field_accesses(const Variable *field) {
-    enum { READ = 1, WRITE = 2, STAGES = 4 };
+    enum { READ = 1, WRITE = 2, STAGES = 4, BITS_PER_STAGE = 4 };
     uint32_t accesses = 0;
-    for (const Attribute *at = field->attributes; at != NULL; at = at->next)
+    for (const Attribute *at = field->attributes; at != NULL; at = at->next) {
+        if (at->kind < ATTRIBUTE_PAYLOAD_READ || at->kind > ATTRIBUTE_PAYLOAD_WRITE)
+            continue;
+        uint32_t access = at->kind == ATTRIBUTE_PAYLOAD_READ ? READ : WRITE;
         for (uint32_t stage = 0; stage < STAGES; stage++)
-            if (at->kind >= ATTRIBUTE_PAYLOAD_READ && at->kind <= ATTRIBUTE_PAYLOAD_WRITE &&
-                (at->values[0] >> stage & 1))
-                accesses |= (uint32_t)(at->kind == ATTRIBUTE_PAYLOAD_READ ? READ : WRITE)
-                            << 4 * stage;
+            if (at->values[0] >> stage & 1)
+                accesses |= access << (BITS_PER_STAGE * stage);
+    }
     return accesses;
 }
 

@@ -78,7 +78,7 @@ typedef struct Descriptor {
 typedef struct Callee {
     IrFunction *ir;
     bool is_queued;
-    uint8_t visit;
+    uint8_t visit;                // how far survey_calls has got with it
     bool writes_object, ends_hit; // itself, or through a call
 } Callee;
 
@@ -122,8 +122,7 @@ typedef struct Lowering {
     Map debug_variables; // from a variable's id, to its index plus one
 
     VEC(Descriptor) descriptors;
-    Map descriptor_of; // from a variable's id, and from a counted global's value, to an index plus
-                       // one
+    Map descriptor_of; // from a variable's id, or its global's value, to an index plus one
     VEC(IrGlobal *) heaps;
     bool counts_in_heap;
     IrValue position;                     // the last SV_Position that was stored, for [clipplanes]
@@ -358,7 +357,6 @@ IrValue lower_inline_spirv(Lowering *l, const Expr *call);
 
 // `start` is where to report that there is none.
 void lower_entry_points(Lowering *l, SourceLoc start);
-
 void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function);
 
 // library.c and link_names.c

@@ -11,7 +11,7 @@ static const char image_formats[][12] = {
     "rg32ui",  "rg16ui",     "rg8ui",       "r16ui",     "r8ui",     "r64ui",      "r64i",
 };
 
-// Resources past this many in one struct are no shader's.
+// The most components in a variable that is split into a global for each resource.
 enum { MAX_SPLIT_RESOURCES = 1 << 14 };
 
 static const IrType *unsized_array(Lowering *l, const IrType *element, uint32_t stride) {
