@@ -50,8 +50,8 @@ typedef struct IrStageIo {
     IrRate rate;
     uint32_t stream;
     IrMatrixShape matrix;
-    IrValue
-        first_in_array; // in an array of structs: the same member of the first, if this is not it
+    // In an array of structs: the same member of the first, if this is not it.
+    IrValue first_in_array;
     uint32_t location, component, blend_index; // Vulkan's; each may be IR_UNASSIGNED
 } IrStageIo;
 
@@ -142,7 +142,7 @@ typedef struct IrEntryPoint {
     Stage stage;
     SourceLoc loc;
     IrFunction *function; // takes and returns nothing; stage I/O goes through globals
-    // A hull shader's, for DXIL. For Vulkan, `function` itself calls it after a barrier.
+    // A hull shader's, for DXIL. For Vulkan it is null: `function` does its work after a barrier.
     IrFunction *patch_function;
     // Every input and output of the signatures in declaration order, used or not, and the payload
     // and attributes that the stage receives. What intrinsics read is shared, and is not listed.

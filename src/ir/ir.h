@@ -78,18 +78,18 @@ typedef enum IrOp {
 
 typedef enum IrEffects {
     IR_EFFECT_PURE = 0,
-    IR_EFFECT_COMMUTES = 1 << 0,   // pure, and its first two operands may be swapped
-    IR_EFFECT_READS = 1 << 1,      // its result depends on memory that may change
-    IR_EFFECT_WRITES = 1 << 2,     // it stays even when its result is unused
-    IR_EFFECT_CONVERGENT = 1 << 3, // its result depends on which lanes are active
-    IR_EFFECT_DERIVES = 1 << 4,    // it needs the whole quad, so it never sinks into a branch
-    IR_EFFECT_UNIQUE = 1 << 5,     // two of them are never the same value
-    IR_EFFECT_ANNOTATES = 1 << 6,
-    IR_EFFECT_OPENS = 1 << 7,
-    IR_EFFECT_DIVIDES = 1 << 8,
-    IR_EFFECT_CLOSES = 1 << 9,
-    IR_EFFECT_MERGES = 1 << 10,
-    IR_EFFECT_TERMINATES = 1 << 11,
+    IR_EFFECT_COMMUTES = 1 << 0,    // pure, and its first two operands may be swapped
+    IR_EFFECT_READS = 1 << 1,       // its result depends on memory that may change
+    IR_EFFECT_WRITES = 1 << 2,      // it stays even when its result is unused
+    IR_EFFECT_CONVERGENT = 1 << 3,  // its result depends on which lanes are active
+    IR_EFFECT_DERIVES = 1 << 4,     // it needs the whole quad, so it never sinks into a branch
+    IR_EFFECT_UNIQUE = 1 << 5,      // two of them are never the same value
+    IR_EFFECT_ANNOTATES = 1 << 6,   // it only informs a debugger
+    IR_EFFECT_OPENS = 1 << 7,       // it begins a construct
+    IR_EFFECT_DIVIDES = 1 << 8,     // it begins a construct's next region
+    IR_EFFECT_CLOSES = 1 << 9,      // it ends a construct
+    IR_EFFECT_MERGES = 1 << 10,     // its value comes from a jump, or from the caller
+    IR_EFFECT_TERMINATES = 1 << 11, // it is the last of its region
 } IrEffects;
 
 typedef enum IrFlags {
@@ -223,9 +223,9 @@ typedef struct IrConstant {
     uint64_t bits;        // of a scalar, or the default: zero-extended, floats in their own format
     const IrValue *parts; // of a composite: type->count constants
     uint32_t specialisation_id;
-    Atom name;    // of a specialisation constant
-    Atom formula; // for WGSL alone, of one that follows from others: it calls its `parts` $0, $1
-                  // and $2
+    Atom name; // of a specialisation constant
+    // For WGSL alone, of one that follows from others: it calls its `parts` $0, $1 and $2.
+    Atom formula;
 } IrConstant;
 
 // Inline SPIR-V. Each operand of kind IR_OPAQUE_VALUE stands for the next operand of the

@@ -78,7 +78,8 @@ static IrValue reassociate(IrBuilder *builder, IrOp outer, IrValue a, IrValue co
         return IR_NONE;
     bool is_float = ir_scalar_is_float(ir_type_of(builder, a)->scalar);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        if (rules[i].inner != inner || rules[i].outer != outer || rules[i].floats_only > is_float)
+        if (rules[i].inner != inner || rules[i].outer != outer ||
+            (rules[i].floats_only && !is_float))
             continue;
         IrValue both = combine(builder, rules[i].combined, operand_of(builder, a, 1), constant);
         return both ? ir_binary(builder, inner, operand_of(builder, a, 0), both) : IR_NONE;
@@ -161,6 +162,7 @@ static IrValue simplify_arithmetic(IrBuilder *builder, const IrRequest *request)
 }
 
 static IrValue simplify_not(IrBuilder *builder, IrValue value) {
+    // In the order of the comparisons, from IR_EQUAL on.
     static const uint8_t opposites[] = {IR_NOT_EQUAL, IR_EQUAL,      IR_GREATER_EQUAL,
                                         IR_GREATER,   IR_LESS_EQUAL, IR_LESS};
     IrOp op = loose_op(builder, value);
