@@ -153,9 +153,10 @@ static bool is_aliased(const Call *call, uint32_t index) {
 // Whether the argument itself is passed, and not a copy.
 static bool passes_reference(Lowering *l, const Call *call, uint32_t index, const Place *place) {
     const Variable *parameter = call->function->parameters.items[index];
-    if (place->kind == PLACE_STREAM || place->kind == PLACE_STAGE ||
-        is_unsized_array(parameter->type))
+    if (place->kind == PLACE_STREAM || is_unsized_array(parameter->type))
         return true;
+    if (place->kind == PLACE_STAGE)
+        return value_type(l, place->type) == value_type(l, parameter->type);
     if (!type_same(place->type, parameter->type))
         return false;
     if (parameter->is_atomic_target || (parameter->modifiers & MODIFIER_GROUPSHARED) ||

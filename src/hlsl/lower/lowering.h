@@ -378,6 +378,9 @@ Place shared_data_place(Lowering *l, const Type *type, IrSpace space);
 
 IrValue load_stage(Lowering *l, const Signature *signature, IrValue vertex);
 void store_stage(Lowering *l, const Signature *signature, IrValue vertex, IrValue value);
+// For a PLACE_STAGE, which is the whole array until a vertex or primitive is chosen.
+IrValue load_stage_place(Lowering *l, const Place *place);
+void store_stage_place(Lowering *l, const Place *place, IrValue value);
 // The part of a mesh output, as a pointer where it can be one.
 Place stage_part(Lowering *l, Place whole, uint32_t part);
 // Stores some lanes of a leaf without reading the others; false if the leaf has no lanes.

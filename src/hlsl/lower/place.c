@@ -174,7 +174,7 @@ IrValue load_place(Lowering *l, const Place *place) {
     case PLACE_TEXEL:
         return load_texel(l, place);
     case PLACE_STAGE:
-        return load_stage(l, place->signature, place->value);
+        return load_stage_place(l, place);
     default:
         return lowering_error(l, place->type, "an output stream cannot be copied");
     }
@@ -278,7 +278,7 @@ void store_place(Lowering *l, const Place *place, IrValue value) {
         store_texel(l, place, value);
         return;
     case PLACE_STAGE:
-        store_stage(l, place->signature, place->value, value);
+        store_stage_place(l, place, value);
         return;
     case PLACE_VALUE: // a temporary, which nothing will read
         return;

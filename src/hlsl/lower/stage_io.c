@@ -149,6 +149,23 @@ Place stage_element(Lowering *l, Place whole, IrValue index, const Type *type) {
     return stage_place(l, element, whole.value);
 }
 
+IrValue load_stage_place(Lowering *l, const Place *place) {
+    if (place->value == IR_NONE)
+        return lowering_error(l, place->type, "a mesh shader cannot read its outputs");
+    return load_stage(l, place->signature, place->value);
+}
+
+void store_stage_place(Lowering *l, const Place *place, IrValue value) {
+    if (place->value != IR_NONE) {
+        store_stage(l, place->signature, place->value, value);
+        return;
+    }
+    for (uint32_t i = 0; i < place->type->count; i++) {
+        IrValue element = ir_extract(l->b, value, i);
+        store_stage(l, place->signature, u32_constant(l, i), element);
+    }
+}
+
 bool store_stage_lanes(Lowering *l, const Place *lanes, IrValue value) {
     const Signature *leaf = lanes->base->signature;
     if (!leaf->is_piecewise && leaf->stored->kind != TYPE_VECTOR)
