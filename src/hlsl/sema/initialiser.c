@@ -39,7 +39,10 @@ static Scalar literal_item_scalar(Parser *p, const Expr *item, const Type *type,
 // Checks an item that fills the type from the given component on.
 static Expr *check_item(Parser *p, Expr *item, const Type *type, uint64_t first) {
     const Type *target = component_type(p, type, first);
-    if (type_is_literal(item->type) && type_is_numeric(target))
+    bool is_literal = type_is_literal(item->type) && type_is_numeric(target);
+    if (is_literal && type_lane_count(item->type) == 1)
+        return settle_literal(p, item, target->scalar);
+    if (is_literal)
         item = settle_literal(p, item, literal_item_scalar(p, item, type, first));
     if (item->type->kind == TYPE_OBJECT && target->kind == TYPE_OBJECT)
         return convert(p, item, target);
