@@ -12,8 +12,6 @@ typedef struct Feeders {
 
 bool opt_has_precise(const IrModule *module) {
     bool found = module->options->ieee_strict;
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        found |= (module->globals.items[i]->flags & IR_GLOBAL_PRECISE) != 0;
     for (uint32_t i = 0; i < module->functions.count && !found; i++)
         found = opt_has_op(module->functions.items[i], IR_PRECISE, IR_PRECISE);
     return found;
@@ -23,8 +21,7 @@ bool opt_has_precise(const IrModule *module) {
 static uint32_t node_of(const Feeders *feeders, IrValue value) {
     if (!ir_is_global(value))
         return ir_is_instruction(value) ? value : 0;
-    const IrGlobal *global = ir_global(feeders->module, value);
-    bool may_be_precise = global->space <= IR_SPACE_WORKGROUP || global->flags & IR_GLOBAL_PRECISE;
+    bool may_be_precise = ir_global(feeders->module, value)->space <= IR_SPACE_WORKGROUP;
     return may_be_precise ? feeders->function->code.count + ir_value_index(value) : 0;
 }
 
@@ -69,13 +66,9 @@ static void mark_feeders(Feeders *feeders, IrValue at) {
 }
 
 static void find_feeders(Feeders *feeders, Job *job) {
-    const IrModule *module = feeders->module;
     uint32_t code_count = feeders->function->code.count;
     feeders->outline = opt_outline(job, feeders->function);
-    feeders->spread = spread_start(&job->scratch, code_count + module->globals.count);
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->flags & IR_GLOBAL_PRECISE)
-            spread_mark(&feeders->spread, code_count + i);
+    feeders->spread = spread_start(&job->scratch, code_count + feeders->module->globals.count);
     for (IrValue at = 1; at < code_count; at++) {
         if (ir_op_of(feeders->function, at) == IR_PRECISE)
             spread_mark(&feeders->spread, at);

@@ -64,13 +64,6 @@ static void copy_instruction(Rewriter *rewriter, const Map *locals, IrValue at) 
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (ir_is_global(operands[i]) && map_get(locals, operands[i]))
             operands[i] = map_get(locals, operands[i]);
-    if (instruction->op == IR_STORE) {
-        IrValue root = ir_root_pointer(&rewriter->source, ir_operand(&rewriter->source, at, 0));
-        const IrGlobal *global = private_at(rewriter->optimiser, root);
-        if (global && (global->flags & IR_GLOBAL_PRECISE))
-            operands[1] = IR_EMIT(rewriter->builder, IR_PRECISE,
-                                  ir_type_of(rewriter->builder, operands[1]), 0, operands[1]);
-    }
     if (instruction->op == IR_ACCESS && instruction->type->space == IR_SPACE_PRIVATE)
         rewriter->map[at] = ir_access(rewriter->builder, operands[0], operands[1]);
     else

@@ -167,8 +167,7 @@ static void add_built_in(Signature *signature) {
         wgsl_refuse(writer,
                     wgsl_format(writer, "two outputs that are the built-in '%s'", row->name));
     signature->is_output[value] |= global->space == IR_SPACE_OUTPUT;
-    bool is_invariant =
-        value == IR_SV_POSITION && (global->flags & (IR_GLOBAL_INVARIANT | IR_GLOBAL_PRECISE));
+    bool is_invariant = value == IR_SV_POSITION && (global->flags & IR_GLOBAL_INVARIANT);
     const char *attributes =
         wgsl_format(writer, "@builtin(%s)%s", row->name, is_invariant ? " @invariant" : "");
     const char *reference = info->name, *wanted = wgsl_lanes_type(writer, row->scalar, row->lanes);
