@@ -122,11 +122,29 @@ static const Stmt *lower_labels(Lowering *l, const Stmt *stmt) {
 
 static void lower_statement(Lowering *l, const Stmt *stmt);
 
+// What one case declares, those after it can see, even a static whose declaration is never reached.
+static void declare_across_cases(Lowering *l, const Stmt *body) {
+    bool is_skipped = true;
+    for (const Stmt *stmt = body; stmt != NULL; stmt = stmt->next) {
+        if (stmt->kind == STMT_CASE)
+            is_skipped = false;
+        else if (stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE ||
+                 stmt->kind == STMT_RETURN)
+            is_skipped = true;
+        if (stmt->kind != STMT_DECLARATION)
+            continue;
+        const Variable *variable = stmt->variable;
+        if (variable->storage == STORAGE_LOCAL)
+            allocate(l, variable);
+        else if (is_skipped && variable->storage == STORAGE_STATIC_LOCAL &&
+                 variable->initialiser != NULL &&
+                 !(variable->initialiser->flags & EXPR_HAS_EFFECTS))
+            declare_static_local(l, variable);
+    }
+}
+
 static void lower_switch(Lowering *l, const Stmt *stmt) {
-    // What one case declares, those after it can see.
-    for (const Stmt *inner = stmt->body; inner != NULL; inner = inner->next)
-        if (inner->kind == STMT_DECLARATION && inner->variable->storage == STORAGE_LOCAL)
-            allocate(l, inner->variable);
+    declare_across_cases(l, stmt->body);
     IrValue selector = lower_expr(l, stmt->expression), outer_break = l->at.break_label;
     l->b->loc = stmt->loc;
     l->at.break_label = ir_switch(l->b, selector, (IrHint)stmt->hint);
