@@ -14,6 +14,12 @@ typedef struct Forwardings {
     Map newest; // from the id of a callee's parameter, to a position in `all` plus one
 } Forwardings;
 
+void mark_atomic_target(const Expr *place) {
+    const Expr *root = expr_root(place);
+    if (root->kind == EXPR_VARIABLE)
+        root->variable->is_atomic_target = true;
+}
+
 static void note_forwardings(Parser *p, Forwardings *forwardings, const Call *call) {
     for (uint32_t i = 0; i < call->count; i++) {
         const Variable *to = call->function->parameters.items[i];

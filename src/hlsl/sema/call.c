@@ -155,12 +155,6 @@ Expr *check_output_argument(Parser *p, Expr *argument) {
     return require_writable(p, argument) ? argument : &p->poison;
 }
 
-void mark_atomic_target(const Expr *place) {
-    const Expr *root = expr_root(place);
-    if (root->kind == EXPR_VARIABLE)
-        root->variable->is_atomic_target = true;
-}
-
 static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter) {
     if (find_attribute(parameter->attributes, ATTRIBUTE_EXT_REFERENCE) != NULL) {
         if (!(argument->flags & EXPR_IS_PLACE))
@@ -175,8 +169,6 @@ static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter)
         type_lane_count(argument->type) != type_lane_count(parameter->type))
         error_at(p, argument->loc, "an output of type '%s' cannot be stored in '%s'",
                  type_name(p->types, parameter->type), type_name(p->types, argument->type));
-    if (parameter->is_atomic_target)
-        mark_atomic_target(argument);
     if (is_derived_from(p, argument->type, parameter->type))
         argument = base_expr(p, argument, parameter->type);
     // A handle that is only read may be passed as `inout` even where it cannot be changed.
@@ -226,7 +218,7 @@ static Expr *call_function(Parser *p, Function *function, Expr *object, Exprs ar
     return expr;
 }
 
-static bool has_poison(Exprs arguments) {
+bool has_poison(Exprs arguments) {
     for (uint32_t i = 0; i < arguments.count; i++)
         if (is_poison(arguments.items[i]))
             return true;

@@ -490,10 +490,7 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
 }
 
 Expr *check_method_call(Parser *p, const Name *name, Expr *object, Exprs arguments) {
-    bool is_known = !is_poison(object) && arguments_are_known(name->arguments);
-    for (uint32_t i = 0; i < arguments.count; i++)
-        is_known &= !is_poison(arguments.items[i]);
-    if (!is_known)
+    if (is_poison(object) || !arguments_are_known(name->arguments) || has_poison(arguments))
         return &p->poison;
     const char *word = spelling(p, name->atom);
     uint32_t receivers = object->type->kind == TYPE_OBJECT ? receivers_of(object->type->object) : 0;

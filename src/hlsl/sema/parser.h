@@ -623,11 +623,12 @@ Expr *check_call(Parser *p, const Name *name, Expr *object, Exprs arguments);
 Expr *check_operator_call(Parser *p, const char *symbol, Expr *object, Exprs arguments,
                           SourceLoc loc);
 Expr *check_output_argument(Parser *p, Expr *argument);
-void mark_atomic_target(const Expr *place);
+bool has_poison(Exprs arguments);
 void report_no_match(Parser *p, const Name *name, Exprs arguments);
 
 // atomic.c
 
+void mark_atomic_target(const Expr *place);
 void spread_atomic_targets(Parser *p);
 
 // intrinsic_call.c
