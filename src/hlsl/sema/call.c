@@ -1,6 +1,9 @@
 // Calls of the user's functions: gathering overloads, choosing among them, and passing arguments.
 #include "hlsl/sema/parser.h"
 
+// A bit above the sum of any conversions' costs.
+#define LAST_RESORT (UINT64_C(1) << 63)
+
 // The state of one overload resolution.
 typedef struct Choice {
     const Name *name;
@@ -78,6 +81,23 @@ static Function *instance_for(Parser *p, Template *template, Choice *choice) {
                              choice->name->loc);
 }
 
+// In dxc a literal has a type of its own, so `f(1, n)` deduces no T for `f(T, T)`. Here it does,
+// but that template is the last resort.
+static bool deduces_two_types(const Template *template, const Choice *choice) {
+    const Exprs *arguments = &choice->arguments;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        const Type *pattern = template->patterns.items[i].type, *type = arguments->items[i]->type;
+        if (!type_is_literal(type) || pattern->kind != TYPE_PARAMETER ||
+            pattern->count < choice->name->arguments.count)
+            continue;
+        for (uint32_t j = 0; j < arguments->count; j++)
+            if (type_same(template->patterns.items[j].type, pattern) &&
+                !type_is_literal(arguments->items[j]->type))
+                return true;
+    }
+    return false;
+}
+
 // A template's call may find a later function only through an argument that has a namespace.
 static bool is_hidden(const Parser *p, const Decl *decl, const Choice *choice) {
     if (decl->order <= p->at.horizon || decl->scope->kind != SCOPE_NAMESPACE ||
@@ -99,6 +119,8 @@ static void consider_overloads(Parser *p, const Decl *decl, Choice *choice) {
         if (function == NULL || function == choice->best)
             continue;
         uint64_t cost = call_cost(p, function, choice);
+        if (decl->kind == DECL_TEMPLATE && deduces_two_types(decl->template, choice))
+            cost |= LAST_RESORT;
         if (cost < choice->cost ||
             (cost == choice->cost && choice->best && is_preferred(p, function, choice->best))) {
             choice->best = function;
