@@ -184,6 +184,11 @@ static bool has_pattern(const Intrinsic *row, Pattern pattern) {
     return memchr(row->parameters, (int)pattern, sizeof row->parameters) != NULL;
 }
 
+// The sign is the top bit of either kind of literal.
+static bool is_negative_literal(const Expr *expr) {
+    return expr->kind == EXPR_CONSTANT && type_is_literal(expr->type) && (int64_t)expr->bits < 0;
+}
+
 static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list,
                             Attempt *attempt) {
     Scalar scalar = SCALAR_COUNT, output_scalar = SCALAR_FLOAT;
@@ -214,7 +219,8 @@ static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list
     attempt->scalar = scalar_in_class(scalar != SCALAR_COUNT ? scalar : output_scalar,
                                       (ElementClass)row->elements);
     if (row->handler == HANDLER_RAW_ATOMIC) {
-        bool is_signed = attempt->scalar == SCALAR_INT || attempt->scalar == SCALAR_INT64;
+        bool is_signed = attempt->scalar == SCALAR_INT || attempt->scalar == SCALAR_INT64 ||
+                         is_negative_literal(attempt->arguments.items[1]);
         bool is_wide = has_pattern(row, PATTERN_UINT64_ORIGINAL);
         attempt->scalar = (is_wide ? SCALAR_INT64 : SCALAR_INT) + !is_signed;
     }
