@@ -134,14 +134,18 @@ void job_error(Job *job, SourceLoc loc, const char *format, ...) {
     va_end(values);
 }
 
+bool job_meets_warning(Job *job, Warning warning, SourceLoc loc) {
+    bool is_enabled = !(warning_state_at(job, loc).disabled >> warning & 1);
+    job->warnings_met += job->warning_changes.count > 0 || is_enabled;
+    return is_enabled;
+}
+
 void job_warning(Job *job, Warning warning, SourceLoc loc, const char *format, ...) {
     job->dropping_notes = true;
-    if (job->muted)
+    if (job->muted || !job_meets_warning(job, warning, loc))
         return;
-    WarningState state = warning_state_at(job, loc);
-    job->warnings_met += job->warning_changes.count > 0 || !(state.disabled >> warning & 1);
-    bool is_fatal = state.fatal >> warning & 1;
-    if (state.disabled >> warning & 1 || (!is_fatal && job->diagnostics.count >= MAX_DIAGNOSTICS))
+    bool is_fatal = warning_state_at(job, loc).fatal >> warning & 1;
+    if (!is_fatal && job->diagnostics.count >= MAX_DIAGNOSTICS)
         return;
     if (is_fatal)
         count_error(job, loc);

@@ -72,6 +72,8 @@ _Noreturn void job_fatal(Job *job, SourceLoc loc, const char *format, ...) PRINT
 
 // The set that -WNAME stands for; empty for a name that is not known.
 uint64_t job_warnings_named(Str name);
+// Whether the warning is on at that place, for one that the caller reports in its own way.
+bool job_meets_warning(Job *job, Warning warning, SourceLoc loc);
 // Puts `state` in force from `loc` to the end of its file. Calls come in the order of the source.
 void job_change_warnings(Job *job, SourceLoc loc, WarningState state);
 

@@ -202,7 +202,7 @@ static void check_end_is_not_reached(Parser *p, const Function *function) {
     const Type *result = function->result;
     if (!p->at.is_reachable || result->kind == TYPE_VOID || type_is_unknown(result))
         return;
-    if (!(p->job->disabled_warnings >> WARNING_RETURN_TYPE & 1))
+    if (job_meets_warning(p->job, WARNING_RETURN_TYPE, function->body_end))
         error_at(p, function->body_end, "'%s' can reach its end without returning a value",
                  spelling(p, function->name));
 }
