@@ -139,8 +139,10 @@ IrValue lower_frexp(Lowering *l, const Invocation *call) {
                     choose(l, floats, is_zero, zero, convert_value(l, exponent, ints, floats)),
                     floats);
 
-    IrValue mantissa = apply_operator(l, IR_AND, ints, bits,
-                                      ir_constant_integer(l->module, word, ~FLOAT_EXPONENT_MASK));
+    // Direct3D's mantissa has no sign.
+    int64_t kept = l->is_vulkan ? ~FLOAT_EXPONENT_MASK : (1 << FLOAT_MANTISSA_BITS) - 1;
+    IrValue mantissa =
+        apply_operator(l, IR_AND, ints, bits, ir_constant_integer(l->module, word, kept));
     mantissa = apply_operator(l, IR_OR, ints, mantissa,
                               ir_constant_integer(l->module, word, FLOAT_ONE_HALF));
     return choose(l, floats, is_zero, zero, apply(l, IR_BITCAST, floats, mantissa));
