@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Shows how time and memory grow when generated shaders become ten times as large."""
+"""Shows how time and memory grow when generated shaders, and their SPIR-V, grow tenfold."""
 
 from __future__ import annotations
 
@@ -158,7 +158,17 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
         ),
     ),
 }
-TARGETS = {"spirv": ["-spirv"], "dxil": [], "wgsl": ["-wgsl"]}
+# The readers take what `spirv` and `dis` have written.
+COMMANDS = {
+    "spirv": "-T cs_6_0 -spirv a.hlsl -Fo a.spv",
+    "dxil": "-T cs_6_0 a.hlsl -Fo out",
+    "wgsl": "-T cs_6_0 -wgsl a.hlsl -Fo out",
+    "val": "val a.spv",
+    "dis": "dis a.spv -o a.spvasm",
+    "as": "as a.spvasm -o out",
+    "reflect": "reflect a.spv",
+    "translate": "wgsl a.spv -o out",
+}
 
 
 class Cost(NamedTuple):
@@ -167,43 +177,43 @@ class Cost(NamedTuple):
     refusal: str
 
 
-def measure(umber: str, source: str, flags: list[str], runs: int) -> Cost:
-    """The least of some runs. A shell starts each, so that this script's memory is not counted."""
-    costs = []
+def run(umber: str, command: str, folder: str) -> Cost:
+    """GNU time starts the command, so that this script's memory is not counted."""
+    words = ["/usr/bin/time", "-f", "%M", umber, *COMMANDS[command].split()]
+    with subprocess.Popen(
+        words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as child:
+        said = child.stderr.read() if child.stderr else ""
+        _, status, usage = os.wait4(child.pid, 0)
+    error = re.search(r"error: (.*)|(signal.*)", said) if status else None
+    milliseconds = (usage.ru_utime + usage.ru_stime) * 1000
+    return Cost(milliseconds, int(said.split()[-1]) / 1024, error[0] if error else "")
+
+
+def measure(umber: str, source: str, commands: list[str], runs: int) -> list[Cost]:
+    """The least of some runs of each command."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "a.hlsl").write_text(source, encoding="utf-8")
-        command = ["/usr/bin/time", "-f", "%M", umber, "-T", "cs_6_0", *flags, "a.hlsl", "-Fo", "a"]
-        for _ in range(runs):
-            with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as child:
-                said = child.stderr.read() if child.stderr else ""
-                _, status, usage = os.wait4(child.pid, 0)
-            error = re.search(r"error: (.*)|(signal.*)", said) if status else None
-            costs.append(
-                Cost(
-                    (usage.ru_utime + usage.ru_stime) * 1000,
-                    int(said.split()[-1]) / 1024,
-                    error[0] if error else "",
-                )
-            )
-    return min(costs)
+        run(umber, "spirv", folder)
+        run(umber, "dis", folder)
+        return [min(run(umber, command, folder) for _ in range(runs)) for command in commands]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--umber", type=Path, default="build/umber")
-    parser.add_argument("--only", default="", metavar="REGEX", help="of SHAPE.TARGET")
+    parser.add_argument("--only", default="", metavar="REGEX", help="of SHAPE.COMMAND")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     umber = str(options.umber.resolve())
     for name, (size, generate) in SHAPES.items():
-        for target, flags in TARGETS.items():
-            if not re.search(options.only, f"{name}.{target}"):
-                continue
-            small, large = (
-                measure(umber, generate(n), flags, options.runs) for n in (size // 10, size)
-            )
+        commands = [command for command in COMMANDS if re.search(options.only, f"{name}.{command}")]
+        if not commands:
+            continue
+        costs = (measure(umber, generate(n), commands, options.runs) for n in (size // 10, size))
+        for command, small, large in zip(commands, *costs, strict=True):
             print(
-                f"{name + '.' + target:24} {size:7}"
+                f"{name + '.' + command:28} {size:7}"
                 f" {large.milliseconds:8.1f} ms {large.milliseconds / small.milliseconds:5.1f}x"
                 f" {large.megabytes:6.0f} MiB {large.megabytes / small.megabytes:5.1f}x"
                 f"  {large.refusal[:70]}",
