@@ -54,6 +54,13 @@ foreach(file IN LISTS ir_files)
   add_test(NAME ir/${name} COMMAND umber-ir --check ${file})
 endforeach()
 
+# Each validator/NAME.spvasm is a valid module, and changes to it with the errors that they give.
+file(GLOB validator_files CONFIGURE_DEPENDS validator/*.spvasm)
+foreach(file IN LISTS validator_files)
+  get_filename_component(name ${file} NAME_WE)
+  add_test(NAME validator/${name} COMMAND spirv_validate_test ${file})
+endforeach()
+
 add_test(NAME spirv/validate WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
          COMMAND ${CMAKE_COMMAND} -DWRITER=$<TARGET_FILE:spirv_write_test>
                  -DSPIRV_VAL=${SPIRV_VAL} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/spirv

@@ -1,4 +1,4 @@
-// The SPIR-V validator. Each file in validator/ is a valid module, after a first line with its
+// The SPIR-V validator, on the file that is named: a valid module, after a first line with its
 // environment. Lines of the form ";! OLD => NEW => MESSAGE" each change it once, and give a part of
 // the error that must result, or "valid".
 #include "check.h"
@@ -131,13 +131,10 @@ static void test_dominators_against_their_definition(Job *job) {
     }
 }
 
-int main(void) {
-    test_file("validator/entry_points.spvasm");
-    test_file("validator/flow.spvasm");
-    test_file("validator/fragment.spvasm");
-    test_file("validator/memory.spvasm");
-    test_file("validator/rays.spvasm");
-    test_file("validator/tensors.spvasm");
-    check_in_job(test_dominators_against_their_definition);
+int main(int count, char **arguments) {
+    if (count > 1)
+        test_file(arguments[1]);
+    else
+        check_in_job(test_dominators_against_their_definition);
     return check_status();
 }
