@@ -211,7 +211,7 @@ def main() -> None:
         if not commands:
             continue
         costs = (measure(umber, generate(n), commands, options.runs) for n in (size // 10, size))
-        for command, small, large in zip(commands, *costs, strict=True):
+        for command, small, large in zip(commands, *costs):
             print(
                 f"{name + '.' + command:28} {size:7}"
                 f" {large.milliseconds:8.1f} ms {large.milliseconds / small.milliseconds:5.1f}x"
