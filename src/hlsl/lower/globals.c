@@ -2,8 +2,6 @@
 // The interface is declared whole; the rest is made when code first mentions it.
 #include "hlsl/lower/lowering.h"
 
-#include <stdlib.h>
-
 static IrGlobal *new_global(Lowering *l, const Variable *variable, IrSpace space,
                             const IrType *type) {
     IrGlobal *global = ir_new_global(l->module, space, type, variable->name, variable->loc);
@@ -83,7 +81,7 @@ static void initialise_static(Lowering *l, const Variable *variable) {
     IrFunction *setter;
     global->initialiser = lower_initialiser(l, variable, place, &setter);
     if (global->initialiser == IR_NONE)
-        vec_push(l->arena, &l->static_initialisers, (StaticInitialiser){variable->id, setter});
+        vec_push(l->arena, &l->static_initialisers, (StaticInitialiser){variable, global, setter});
     else if (!variable->is_written && !type_holds_arrays(variable->type))
         bind_place(l, variable, value_place(variable->type, global->initialiser));
 }
@@ -101,19 +99,10 @@ static void declare_static(Lowering *l, const Variable *variable) {
         if (variable->is_static_member && (type_innermost(type)->qualifiers & QUALIFIER_CONST))
             job_error(l->job, variable->loc, "the constant '%s' is never given a value",
                       name_of(l, variable->name));
-        if (!type_holds_objects(type) && global->space == IR_SPACE_PRIVATE)
-            global->initialiser = zero_of(l, type);
+        start_as_zero(l, global, type);
     } else if (!initialiser_has_effects(variable)) {
         initialise_static(l, variable);
     }
-}
-
-// A bool that says whether some initialisation has run.
-static IrGlobal *new_flag(Lowering *l, Atom name, SourceLoc loc) {
-    IrGlobal *flag =
-        ir_new_global(l->module, IR_SPACE_PRIVATE, ir_scalar_type(l->module, IR_BOOL), name, loc);
-    flag->initialiser = ir_constant_bool(l->module, false);
-    return flag;
 }
 
 // A body may be lowered more than once.
@@ -122,8 +111,7 @@ static StaticLocal *static_local(Lowering *l, const Variable *variable) {
     if (slot != 0)
         return &l->static_locals.items[slot - 1];
     IrGlobal *global = new_global(l, variable, IR_SPACE_PRIVATE, value_type(l, variable->type));
-    if (!type_holds_objects(variable->type))
-        global->initialiser = zero_of(l, variable->type);
+    start_as_zero(l, global, variable->type);
     vec_push(l->arena, &l->static_locals, (StaticLocal){global, NULL});
     map_put(l->arena, &l->static_local_slots, variable->id, l->static_locals.count);
     return &vec_last(&l->static_locals);
@@ -269,27 +257,4 @@ void declare_globals(Lowering *l) {
         if (find_builtin(variable) == NULL)
             initialise_static(l, variable);
     }
-}
-
-static int compare_initialisers(const void *a, const void *b) {
-    uint32_t x = ((const StaticInitialiser *)a)->order, y = ((const StaticInitialiser *)b)->order;
-    return (x > y) - (x < y);
-}
-
-void finish_statics(Lowering *l) {
-    if (l->static_initialisers.count > 1)
-        qsort(l->static_initialisers.items, l->static_initialisers.count, sizeof(StaticInitialiser),
-              compare_initialisers);
-    IrBuilder builder;
-    ir_begin(&builder, l->module, l->initialise_statics);
-    if (l->has_exports && l->static_initialisers.count > 0) {
-        IrGlobal *is_set = new_flag(l, make_name(l, "statics_are_set"), 0);
-        ir_if(&builder, ir_load(&builder, is_set->value), IR_HINT_NONE);
-        ir_return(&builder, IR_NONE);
-        ir_end(&builder);
-        ir_store(&builder, is_set->value, ir_constant_bool(l->module, true));
-    }
-    for (uint32_t i = 0; i < l->static_initialisers.count; i++)
-        ir_call(&builder, l->static_initialisers.items[i].function, NULL);
-    ir_finish(&builder);
 }

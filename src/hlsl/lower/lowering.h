@@ -83,8 +83,9 @@ typedef struct Callee {
 } Callee;
 
 typedef struct StaticInitialiser {
-    uint32_t order;
-    IrFunction *function;
+    const Variable *variable;
+    IrGlobal *global;
+    IrFunction *setter;
 } StaticInitialiser;
 
 typedef struct StaticLocal {
@@ -112,6 +113,7 @@ typedef struct Lowering {
     Map defined_types;       // from vk::ext_type's number, to an IR type's id plus one
     VEC(const Expr *) chain; // a stack of the operators in `a + b + ...`
 
+    VEC(Place) statics_to_clear;
     VEC(StaticInitialiser) static_initialisers;
     Map static_local_slots; // from a variable's id, to `static_locals` plus one
     VEC(StaticLocal) static_locals;
@@ -313,6 +315,13 @@ Place uniform_place(Lowering *l, const Variable *variable);
 Place variable_place(Lowering *l, const Variable *variable);
 void declare_static_local(Lowering *l, const Variable *variable);
 void declare_globals(Lowering *l);
+
+// start_up.c
+
+// A bool that says whether some initialisation has run.
+IrGlobal *new_flag(Lowering *l, Atom name, SourceLoc loc);
+void start_as_zero(Lowering *l, IrGlobal *global, const Type *type);
+// Writes `initialise_statics`, once all other code is lowered.
 void finish_statics(Lowering *l);
 
 // resources.c

@@ -111,6 +111,7 @@ struct Variable {
     uint32_t modifiers; // Modifiers
     uint32_t member;    // of a field: its position in the lowered struct, which bit-fields share
     uint32_t first_component; // of a field, among those of its struct
+    uint32_t turn;            // of a static: its place in the order of initialisation, from 1
     uint8_t storage;          // Storage
     uint8_t bit_width, bit_offset;
     uint8_t word_scalar;   // of a bit-field: the Scalar of the member that holds it
@@ -274,6 +275,7 @@ typedef struct Program {
     Variables globals;   // that are not local or members of a block, in order of declaration
     Functions functions; // every one, methods and instances too
     uint32_t variable_count;
+    uint32_t static_initialiser_count;
     Attribute *type_requirements; // inline SPIR-V's capabilities and extensions, on types in use
 } Program;
 

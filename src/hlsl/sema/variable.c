@@ -235,6 +235,8 @@ static void parse_variable_initialiser(Parser *p, Variable *variable) {
         variable->storage != STORAGE_LOCAL && evaluate(p, initialiser, 0, &bits))
         initialiser = make_constant(p, type, bits, initialiser->loc);
     variable->initialiser = initialiser;
+    if (variable->storage == STORAGE_STATIC)
+        variable->turn = ++p->program->static_initialiser_count;
 }
 
 static void check_type(Parser *p, Variable *variable) {
