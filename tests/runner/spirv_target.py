@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 from case import Case, Failure, Resource, Results
+from poison import poisoned
 
 FLAGS = ["-spirv"]
 OP_ENTRY_POINT = 15
@@ -84,7 +85,7 @@ def lavapipe_environment(judges: Path) -> dict[str, str]:
 
 
 def execute(case: Case, modules: list[Path], executor: Path, judges: Path) -> Results:
-    plan = [f"shader {stage} {name} {blob(module.read_bytes())}"
+    plan = [f"shader {stage} {name} {blob(poisoned(module.read_bytes()))}"
             for module in modules for stage, name in entry_points(module)]
     plan += [describe(resource) for resource in case.resources]
     plan += [f"constant {number} {blob(data)}" for number, data in case.constants.items()]
