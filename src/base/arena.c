@@ -42,7 +42,7 @@ void arena_destroy(Arena *arena) {
 }
 
 ArenaMark arena_mark(const Arena *arena) {
-    return (ArenaMark){arena->used, arena->next};
+    return (ArenaMark){arena->used, arena->next, arena->end};
 }
 
 void arena_rewind(Arena *arena, ArenaMark mark) {
@@ -54,7 +54,7 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
         POISON(chunk + 1, chunk->size - sizeof *chunk);
     }
     arena->next = mark.next;
-    arena->end = mark.chunk ? (char *)mark.chunk + mark.chunk->size : NULL;
+    arena->end = mark.end;
     POISON(arena->next, (size_t)(arena->end - arena->next));
 }
 
@@ -128,6 +128,15 @@ void *arena_grow(Arena *arena, void *memory, size_t used, size_t old_size, size_
     if (memory)
         memcpy(grown, memory, used);
     return grown;
+}
+
+void arena_shrink(Arena *arena, void *memory, size_t old_size, size_t new_size) {
+    char *next = (char *)memory + footprint(new_size), *end = (char *)memory + footprint(old_size);
+    POISON((char *)memory + new_size, old_size - new_size);
+    if (end - next > arena->end - arena->next) {
+        arena->next = next;
+        arena->end = end;
+    }
 }
 
 void *vec_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t needed,

@@ -57,7 +57,7 @@ typedef struct Arena {
 
 typedef struct ArenaMark {
     ArenaChunk *chunk;
-    char *next;
+    char *next, *end;
 } ArenaMark;
 
 void arena_init(Arena *arena, const Allocator *allocator, jmp_buf *escape);
@@ -86,6 +86,8 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
 void *arena_copy(Arena *arena, const void *data, size_t size);
 // Enlarges an allocation, in place when it is the newest, and keeps its first `used` bytes.
 void *arena_grow(Arena *arena, void *memory, size_t used, size_t old_size, size_t new_size);
+// Takes back the end of any allocation, and goes on from there if that has more room.
+void arena_shrink(Arena *arena, void *memory, size_t old_size, size_t new_size);
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))

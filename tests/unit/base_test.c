@@ -1,6 +1,23 @@
 // Arenas, tables, text and locations.
 #include "check.h"
 
+static void test_shrinking(Job *job) {
+    enum { SIZE = 1 << 22, KEPT = 100 };
+    Arena *arena = &job->scratch;
+    char *array = memset(arena_alloc(arena, SIZE), 1, SIZE);
+    char *later = memset(arena_alloc(arena, 1), 2, 1);
+    arena_shrink(arena, array, SIZE, KEPT);
+    ArenaMark mark = arena_mark(arena);
+    for (int round = 0; round < 2; round++) {
+        char *inside = arena_alloc(arena, SIZE / 2);
+        CHECK(inside >= array + KEPT && inside + SIZE / 2 <= array + SIZE);
+        char *outside = arena_alloc(arena, SIZE / 2);
+        CHECK((uintptr_t)outside - (uintptr_t)array >= SIZE);
+        arena_rewind(arena, mark);
+    }
+    CHECK(array[KEPT - 1] == 1 && *later == 2);
+}
+
 static void test_arena(Job *job) {
     Arena *arena = &job->scratch;
     char *kept = str_copy(arena, STR("kept"));
@@ -80,6 +97,7 @@ static void test_diagnostics(Job *job) {
 
 int main(void) {
     check_in_job(test_arena);
+    check_in_job(test_shrinking);
     check_in_job(test_map_against_an_array);
     check_in_job(test_atoms);
     check_in_job(test_decoding);

@@ -79,8 +79,12 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
         token->flags |= pp->packing;
         tokens.count++;
         if (!has_more)
-            return tokens;
+            break;
     }
+    arena_shrink(&pp->job->arena, tokens.items, tokens.capacity * sizeof(Token),
+                 tokens.count * sizeof(Token));
+    tokens.capacity = tokens.count;
+    return tokens;
 }
 
 // The macro that -rootsig-define names is read after preprocessing, so the text must keep it.
