@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(umber VERSION 0.1.0 LANGUAGES C)
 
 option(UMBER_LTO "Optimise at link time" OFF)
+option(UMBER_PROFILE "Optimise by a profile, for which the sources are compiled twice" OFF)
 option(UMBER_STATIC_COMMAND "Link the command statically where the platform allows" ON)
 option(UMBER_WERROR "Treat compiler warnings as errors" OFF)
 option(UMBER_FUZZ "Instrument the library for libFuzzer, which needs clang" OFF)
@@ -73,7 +74,15 @@ if(UMBER_STATIC_COMMAND AND NOT UMBER_SANITIZE AND NOT MSVC AND NOT APPLE)
   check_linker_flag(C "-static;-no-pie" UMBER_CAN_LINK_STATICALLY)
   if(UMBER_CAN_LINK_STATICALLY)
     target_link_options(umber PRIVATE -static -no-pie)
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+      # Even the mapping of a segment shows, so code and constants share one.
+      target_link_options(umber PRIVATE LINKER:-z,noseparate-code)
+    endif()
   endif()
+endif()
+
+if(UMBER_PROFILE)
+  include(cmake/profile.cmake)
 endif()
 
 add_executable(umber::command ALIAS umber)
