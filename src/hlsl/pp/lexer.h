@@ -32,9 +32,10 @@ static inline Token lexer_next(Lexer *lexer) {
 // By atom, as far as the last that was ever defined. The first entry is there, and is null.
 typedef VEC(struct Macro *) Macros;
 
-// Without a branch, since no predictor can tell which side of the count an atom is on.
+// Without a branch, since no predictor can tell which side of the count an atom is on. With a
+// profile, gcc makes `?:` a branch.
 static inline struct Macro *macros_find(Macros macros, Atom name) {
-    return macros.items[name < macros.count ? name : 0];
+    return macros.items[name & (0U - (name < macros.count))];
 }
 
 // The fast path, which most tokens take. Appends tokens with `flags` added while there is room, and
