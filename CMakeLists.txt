@@ -68,17 +68,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(umber PRIVATE umber_library Threads::Threads)
 target_link_options(umber PRIVATE $<$<BOOL:${MINGW}>:-municode>) # for wmain
 
-# Loading shared libraries and relocating would take longer than compiling a small shader.
 if(UMBER_STATIC_COMMAND AND NOT UMBER_SANITIZE AND NOT MSVC AND NOT APPLE)
-  include(CheckLinkerFlag)
-  check_linker_flag(C "-static;-no-pie" UMBER_CAN_LINK_STATICALLY)
-  if(UMBER_CAN_LINK_STATICALLY)
-    target_link_options(umber PRIVATE -static -no-pie)
-    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-      # Even the mapping of a segment shows, so code and constants share one.
-      target_link_options(umber PRIVATE LINKER:-z,noseparate-code)
-    endif()
-  endif()
+  include(cmake/static_command.cmake)
 endif()
 
 if(UMBER_PROFILE)

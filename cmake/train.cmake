@@ -1,17 +1,9 @@
-# The work that profile.cmake counts: UMBER compiles the tests in SHADERS, and counts into FOLDER.
+# The work that profile.cmake counts: TRAINER compiles the tests in SHADERS, and counts into FOLDER.
 file(GLOB stale_counts ${FOLDER}/*.gcda)
-file(REMOVE ${FOLDER}/trained ${FOLDER}/jobs ${stale_counts})
+file(REMOVE ${FOLDER}/trained ${stale_counts})
 
-# Compiles for each target, and adds the same to the batch. A refusal does no harm.
-function(train flags)
-  foreach(target "" -spirv -wgsl)
-    set(job "${flags} ${target} -Fo /dev/null")
-    file(APPEND ${FOLDER}/jobs "${job}\n")
-    separate_arguments(job UNIX_COMMAND "${job}")
-    execute_process(COMMAND ${UMBER} ${job} WORKING_DIRECTORY ${SHADERS} ERROR_QUIET)
-  endforeach()
-endfunction()
-
+# Code is laid out as it is first run, so a usual shader leads.
+set(jobs "-T ps_6_0 \"${CMAKE_CURRENT_LIST_DIR}/../examples/tone_map.hlsl\"")
 set(header "")
 set(entries "")
 file(GLOB_RECURSE shaders RELATIVE ${SHADERS} ${SHADERS}/*.hlsl)
@@ -27,7 +19,7 @@ foreach(shader IN LISTS shaders)
     set(stages cs_6_6)
   endif()
   foreach(stage IN LISTS stages)
-    train("-T ${stage} ${flags} ${shader}")
+    list(APPEND jobs "-T ${stage} ${flags} ${shader}")
   endforeach()
 
   file(STRINGS ${SHADERS}/${shader} oddities
@@ -42,9 +34,16 @@ endforeach()
 # An engine's shader is mostly headers that it makes little use of. So are these.
 file(WRITE ${FOLDER}/engine.hlsl "${header}")
 foreach(entry IN LISTS entries)
-  train("-T cs_6_6 -E ${entry} -I . \"${FOLDER}/engine.hlsl\"")
+  list(APPEND jobs "-T cs_6_6 -E ${entry} -I . \"${FOLDER}/engine.hlsl\"")
 endforeach()
 
-execute_process(COMMAND ${UMBER} batch -j1 ${FOLDER}/jobs WORKING_DIRECTORY ${SHADERS}
-                OUTPUT_QUIET ERROR_QUIET)
+# One target after another, which keeps each one's code together.
+file(WRITE ${FOLDER}/jobs "")
+foreach(target -spirv "" -wgsl)
+  list(JOIN jobs " ${target}\n" lines)
+  file(APPEND ${FOLDER}/jobs "${lines} ${target}\n")
+endforeach()
+
+execute_process(COMMAND ${TRAINER} INPUT_FILE ${FOLDER}/jobs WORKING_DIRECTORY ${SHADERS}
+                COMMAND_ERROR_IS_FATAL ANY)
 file(TOUCH ${FOLDER}/trained)

@@ -6,9 +6,13 @@ enum { EXPECTED_ATOMS = 500 };
 
 void atoms_init(Atoms *atoms, Arena *arena) {
     *atoms = (Atoms){.arena = arena};
-    vec_reserve(arena, &atoms->strings, EXPECTED_ATOMS);
-    index_reserve(arena, &atoms->index, EXPECTED_ATOMS);
+    atoms_reserve(atoms, EXPECTED_ATOMS);
     vec_push(arena, &atoms->strings, STR(""));
+}
+
+void atoms_reserve(Atoms *atoms, uint32_t count) {
+    vec_reserve(atoms->arena, &atoms->strings, count - min_u32(count, atoms->strings.count));
+    index_reserve(atoms->arena, &atoms->index, count);
 }
 
 static ShortText pad(Str text) {

@@ -16,6 +16,8 @@ typedef struct Atoms {
 } Atoms;
 
 void atoms_init(Atoms *atoms, Arena *arena);
+// Makes room for `count` atoms in all.
+void atoms_reserve(Atoms *atoms, uint32_t count);
 Atom atom_intern(Atoms *atoms, Str text);
 // The atom of `text` if it has one, else 0.
 Atom atom_find(const Atoms *atoms, Str text);

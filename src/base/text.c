@@ -44,8 +44,7 @@ char *str_format(Arena *arena, const char *format, ...) {
     return text.data;
 }
 
-// Makes room for `extra` more bytes and a null.
-static void reserve(Text *text, size_t extra) {
+void text_reserve(Text *text, size_t extra) {
     if (extra < text->capacity - text->length)
         return;
     size_t capacity = text->capacity > 0 ? text->capacity * 2 : 64;
@@ -58,7 +57,7 @@ static void reserve(Text *text, size_t extra) {
 void text_append_bytes(Text *text, const void *bytes, size_t size) {
     if (size == 0)
         return;
-    reserve(text, size);
+    text_reserve(text, size);
     memcpy(text->data + text->length, bytes, size);
     text->length += size;
 }
@@ -72,7 +71,7 @@ void text_puts(Text *text, const char *string) {
 }
 
 void text_putc(Text *text, char character) {
-    reserve(text, 1);
+    text_reserve(text, 1);
     text->data[text->length++] = character;
 }
 
@@ -86,7 +85,7 @@ void text_format(Text *text, const char *format, ...) {
 void text_vformat(Text *text, const char *format, va_list values) {
     size_t needed = 0;
     do {
-        reserve(text, needed);
+        text_reserve(text, needed);
         va_list copy;
         va_copy(copy, values);
         int length =
@@ -98,7 +97,7 @@ void text_vformat(Text *text, const char *format, va_list values) {
 }
 
 Str text_finish(Text *text) {
-    reserve(text, 0);
+    text_reserve(text, 0);
     text->data[text->length] = '\0';
     return (Str){text->data, text->length};
 }

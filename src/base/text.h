@@ -51,6 +51,8 @@ typedef struct Text {
     size_t length, capacity;
 } Text;
 
+// Makes room for `extra` more bytes and a null.
+void text_reserve(Text *text, size_t extra);
 void text_append(Text *text, Str string);
 void text_append_bytes(Text *text, const void *bytes, size_t size);
 void text_puts(Text *text, const char *string);

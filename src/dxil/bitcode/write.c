@@ -27,19 +27,18 @@ static void put_word(char *at, uint32_t word) {
     memcpy(at, bytes, sizeof bytes);
 }
 
+// The last word is written again until it is full, since no predictor can tell when that will be.
 static inline void put_bits(Writer *w, uint32_t bits, uint32_t width) {
-    w->pending |= (uint64_t)bits << w->pending_count;
-    w->pending_count += width;
-    if (w->pending_count < 32)
-        return;
     Text *out = w->out;
-    if (out->length + 4 < out->capacity)
-        out->length += 4;
-    else
-        text_append_bytes(out, "word", 4); // any four bytes, to make room
-    put_word(out->data + out->length - 4, (uint32_t)w->pending);
-    w->pending >>= 32;
-    w->pending_count -= 32;
+    if (out->capacity - out->length <= 4)
+        text_reserve(out, 4);
+    uint64_t pending = w->pending | (uint64_t)bits << w->pending_count;
+    uint32_t count = w->pending_count + width, finished = count & 32;
+    char *last = out->data + out->length;
+    w->pending = pending >> finished;
+    w->pending_count = count - finished;
+    out->length += finished / 8;
+    put_word(last, (uint32_t)pending);
 }
 
 static inline void put_number(Writer *w, uint64_t value, uint32_t width) {

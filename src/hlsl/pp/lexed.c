@@ -43,6 +43,17 @@ static const Token *seek(const Lexer *lexer, uint32_t offset) {
     return &tokens->items[high];
 }
 
+// A file's atoms are numbered as they first occur, so those after this one will soon be wanted too.
+// Taken together, they cost one mispredicted branch, and their cache misses overlap.
+static void adopt_atoms(Lexer *lexer, Atom first) {
+    enum { GROUP_SIZE = 32 };
+    const Atoms *theirs = lexer->lexed->atoms;
+    Atom end = min_u32(first + GROUP_SIZE, theirs->strings.count);
+    for (Atom atom = first; atom < end; atom++)
+        lexer->own_atoms[atom] =
+            1 + atom_intern_in_buffer(&lexer->job->atoms, atom_str(theirs, atom));
+}
+
 void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
     lexer_peek(lexer);
     uint32_t offset = (uint32_t)(lexer->at - lexer->start);
@@ -54,9 +65,7 @@ void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
     own_atoms[0] = 1; // punctuators have no text
     for (; to != limit && from->kind != TOKEN_END; from++) {
         if (own_atoms[from->text] == 0)
-            own_atoms[from->text] =
-                1 + atom_intern_in_buffer(&lexer->job->atoms,
-                                          atom_str(lexer->lexed->atoms, from->text));
+            adopt_atoms(lexer, from->text);
         Atom text = own_atoms[from->text] - 1;
         if (macros_find(macros, text))
             break;

@@ -3,6 +3,7 @@
 
 // The array grows in a few long strides, so a real shader's tokens move once at most, while few.
 enum { SMALL_SHADER_TOKENS = 1 << 13, LARGE_SHADER_TOKENS = 1 << 17, MAX_TOKENS = 1 << 24 };
+enum { LARGE_SHADER_ATOMS = 4000 };
 
 Preprocessor *pp_create(Job *job, const PpOptions *options) {
     Preprocessor *pp = NEW(&job->arena, Preprocessor);
@@ -53,8 +54,11 @@ static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
         job_fatal(pp->job, loc, "the source passes the limit of %d tokens", MAX_TOKENS);
     // A source that includes nothing is seldom large, and room that is never used is still
     // resident.
-    uint32_t expected = pp->dependencies->count > 1 ? LARGE_SHADER_TOKENS : 0;
-    uint32_t capacity = min_u32(max_u32(4 * tokens->count, expected), MAX_TOKENS);
+    uint32_t capacity = min_u32(4 * tokens->count, MAX_TOKENS);
+    if (pp->dependencies->count > 1) {
+        capacity = max_u32(capacity, LARGE_SHADER_TOKENS);
+        atoms_reserve(&pp->job->atoms, LARGE_SHADER_ATOMS);
+    }
     vec_reserve(&pp->job->arena, tokens, capacity - tokens->count);
 }
 

@@ -31,14 +31,15 @@ struct Survey {
     CheckedBodies *checked;
     VEC(Body) bodies; // in order
     Word *words;      // by Atom
-    Words mentioned;  // each Atom that has `is_mentioned`
+    uint32_t word_count;
+    Words mentioned; // each Atom that has `is_mentioned`
 };
 
+// This and after_group see most tokens, so they take no branch that would be hard to predict.
 static void mention(Survey *survey, Atom name) {
-    if (survey->words[name].is_mentioned)
-        return;
+    survey->mentioned.items[survey->mentioned.count] = name;
+    survey->mentioned.count += !survey->words[name].is_mentioned;
     survey->words[name].is_mentioned = true;
-    survey->mentioned.items[survey->mentioned.count++] = name;
 }
 
 static void mention_all(Survey *survey, const Token *from, const Token *to) {
@@ -49,10 +50,9 @@ static void mention_all(Survey *survey, const Token *from, const Token *to) {
 // The token after the closer that matches the first token, or the end of the source.
 static const Token *after_group(const Token *token, TokenKind closer) {
     uint8_t opener = token->kind;
-    for (uint32_t depth = 0; token->kind != TOKEN_END; token++) {
-        if (token->kind == opener)
-            depth++;
-        else if (token->kind == closer && --depth == 0)
+    for (int depth = 0; token->kind != TOKEN_END; token++) {
+        depth += (token->kind == opener) - (token->kind == closer);
+        if (depth == 0)
             return token + 1;
     }
     return token;
@@ -84,13 +84,16 @@ static uint64_t absorb(uint64_t hash, uint64_t value) {
     return ((hash << 27 | hash >> 37) ^ value) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
+static uint64_t hash_token(const Survey *survey, const Token *token) {
+    return survey->words[token->text].hash + (uint16_t)(token->kind | token->flags << 8);
+}
+
+// Two at a time, which halves the chain of multiplications that wait for each other.
 static uint64_t hash_tokens(const Survey *survey, uint64_t hash, const Token *from,
                             const Token *to) {
-    for (; from != to; from++) {
-        uint16_t head = (uint16_t)(from->kind | from->flags << 8);
-        hash = absorb(hash, survey->words[from->text].hash + head);
-    }
-    return hash;
+    for (; to - from >= 2; from += 2)
+        hash = absorb(hash, absorb(hash_token(survey, from), 0) + hash_token(survey, from + 1));
+    return from != to ? absorb(hash, hash_token(survey, from)) : hash;
 }
 
 static uint64_t hash_settings(const Parser *p) {
@@ -138,9 +141,10 @@ void survey_bodies(Parser *p, const char *entry_point, CheckedBodies *checked) {
     const Atoms *atoms = &p->job->atoms;
     Survey *survey = p->survey = NEW(p->arena, Survey);
     survey->checked = checked;
-    survey->words = NEW_ARRAY(p->arena, Word, atoms->strings.count);
-    vec_reserve(p->arena, &survey->mentioned, atoms->strings.count);
-    for (Atom atom = 1; atom < atoms->strings.count; atom++)
+    survey->word_count = atoms->strings.count;
+    survey->words = NEW_ARRAY(p->arena, Word, survey->word_count);
+    vec_reserve(p->arena, &survey->mentioned, survey->word_count + 1);
+    for (Atom atom = 1; atom < survey->word_count; atom++)
         survey->words[atom].hash = (uint64_t)atom_hash(atoms, atom) << 32;
 
     const char *colon = strrchr(entry_point, ':');
@@ -163,19 +167,16 @@ void survey_bodies(Parser *p, const char *entry_point, CheckedBodies *checked) {
 
 // Null if the function may be used.
 static const Body *find_unused_body(const Survey *survey, const Function *function) {
-    uint32_t low = 0, high = survey->bodies.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        const Body *body = &survey->bodies.items[middle];
-        if (body->start == function->body_position)
-            return body->name == function->name && !survey->words[body->name].is_mentioned ? body
-                                                                                           : NULL;
-        if (body->start < function->body_position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    const Word *word = function->name < survey->word_count ? &survey->words[function->name] : NULL;
+    if (word == NULL || word->is_mentioned || word->last_body == 0)
+        return NULL;
+    // Most names have one body. For the others, it is no later than their last.
+    const Body *body = survey->bodies.items, *last = &body[word->last_body - 1];
+    if (last->start == function->body_position)
+        return last;
+    for (uint32_t count = word->last_body; count > 1; count -= count / 2)
+        body += body[count / 2].start <= function->body_position ? count / 2 : 0;
+    return body->start == function->body_position && body->name == function->name ? body : NULL;
 }
 
 // Grows whenever checking says something, or changes what later code or the output depends on.
