@@ -12,9 +12,17 @@ typedef struct Batch {
     size_t job_count;
     UmberCache *cache;
     bool shows_progress;
-    atomic_size_t next_job;
+    bool has_writer; // a thread that compiles nothing, besides the `thread_count` that do
+    atomic_size_t started_threads, next_job, handed_in;
     size_t finished, failed; // guarded by the lock on standard error
 } Batch;
+
+typedef struct Outcome {
+    const UmberBatchJob *job;
+    bool is_compiled;
+    const char *messages;
+    Outputs outputs;
+} Outcome;
 
 static bool refuse(const char *message) {
     fprintf(stderr, "error: %s\nUsage: umber batch [-j THREADS] FILE\n", message);
@@ -55,15 +63,18 @@ static void erase_progress(const Batch *batch) {
         fprintf(stderr, "\r%*s\r", (int)sizeof "[1048576/1048576]", "");
 }
 
-static void report(Batch *batch, const UmberBatchJob *job, const char *messages,
-                   FileProblem problem, bool has_failed) {
+// Writes the job's files and its messages.
+static void deliver(Batch *batch, const Outcome *outcome) {
+    const UmberBatchJob *job = outcome->job;
+    FileProblem problem = cli_write_outputs(&outcome->outputs);
+    bool has_failed = !outcome->is_compiled || problem.path;
     cli_lock_errors();
     erase_progress(batch);
-    fputs(messages, stderr);
+    fputs(outcome->messages, stderr);
     cli_report_write(problem);
     if (job->problem)
         fprintf(stderr, "%s:%u: error: %s\n", batch->path, (unsigned)job->line, job->problem);
-    else if (has_failed || messages[0] != '\0')
+    else if (has_failed || outcome->messages[0] != '\0')
         name_job(batch, job, has_failed);
     batch->finished++;
     batch->failed += has_failed;
@@ -73,13 +84,49 @@ static void report(Batch *batch, const UmberBatchJob *job, const char *messages,
     cli_unlock_errors();
 }
 
-static void run_jobs(void *user) {
-    Batch *batch = user;
+static const char *put_bytes(char **at, const void *bytes, size_t size) {
+    char *start = *at;
+    *at += size;
+    return size > 0 ? memcpy(start, bytes, size) : start;
+}
+
+// A copy that outlasts its result, in one block from malloc; or null.
+static Outcome *copy_outcome(const Outcome *outcome) {
+    size_t size = sizeof *outcome + strlen(outcome->messages) + 1;
+    for (size_t i = 0; i < outcome->outputs.count; i++)
+        size += strlen(outcome->outputs.items[i].path) + 1 + outcome->outputs.items[i].size;
+    Outcome *copy = malloc(size);
+    if (!copy)
+        return NULL;
+    *copy = *outcome;
+    char *at = (char *)(copy + 1);
+    copy->messages = put_bytes(&at, outcome->messages, strlen(outcome->messages) + 1);
+    for (size_t i = 0; i < copy->outputs.count; i++) {
+        UmberOutput *output = &copy->outputs.items[i];
+        output->path = put_bytes(&at, output->path, strlen(output->path) + 1);
+        output->data = put_bytes(&at, output->data, output->size);
+    }
+    return copy;
+}
+
+// Replacing a file may wait for the disk, so that is left to the writer. Nothing queues for it,
+// though: one thread could not keep up with many.
+static void hand_in(Batch *batch, const Outcome *outcome) {
+    Outcome *copy = batch->has_writer ? copy_outcome(outcome) : NULL;
+    if (!copy || !cli_offer(copy)) {
+        free(copy);
+        deliver(batch, outcome);
+    }
+    if (atomic_fetch_add(&batch->handed_in, 1) + 1 == batch->job_count)
+        cli_end_offers();
+}
+
+static void run_jobs(Batch *batch) {
     UmberContext *context = cli_create_context();
     const UmberBatchJob *job;
     while ((job = umber_result_batch_job(batch->jobs, atomic_fetch_add(&batch->next_job, 1)))) {
         if (job->problem) {
-            report(batch, job, "", (FileProblem){0}, true);
+            hand_in(batch, &(Outcome){.job = job, .messages = ""});
             continue;
         }
         UmberCompileInfo info = {.struct_size = sizeof info,
@@ -88,11 +135,21 @@ static void run_jobs(void *user) {
                                  .flags = UMBER_LIST_BY_DEFAULT,
                                  .cache = batch->cache};
         UmberResult *result = umber_compile(context, &info);
-        FileProblem problem = cli_write_result(result);
-        report(batch, job, umber_result_messages(result), problem,
-               problem.path || umber_result_status(result) != UMBER_OK);
+        hand_in(batch, &(Outcome){job, umber_result_status(result) == UMBER_OK,
+                                  umber_result_messages(result), cli_outputs_of(result)});
         umber_result_destroy(result);
     }
+}
+
+// The second thread to start is the writer, so the jobs are run even if only one can be had.
+static void run_thread(void *user) {
+    Batch *batch = user;
+    if (atomic_fetch_add(&batch->started_threads, 1) != 1) {
+        run_jobs(batch);
+        return;
+    }
+    for (Outcome *outcome; (outcome = cli_take()) != NULL; free(outcome))
+        deliver(batch, outcome);
 }
 
 int cli_batch(UmberContext *context, int count, char **arguments) {
@@ -115,7 +172,8 @@ int cli_batch(UmberContext *context, int count, char **arguments) {
     if ((size_t)batch.thread_count > batch.job_count)
         batch.thread_count = (int)batch.job_count;
     batch.cache = umber_cache_create(NULL); // without one, the jobs are only slower
-    cli_run_on_threads(batch.thread_count, run_jobs, &batch);
+    batch.has_writer = batch.thread_count > 1;
+    cli_run_on_threads(batch.thread_count + batch.has_writer, run_thread, &batch);
     umber_cache_destroy(batch.cache);
     umber_result_destroy(jobs);
 

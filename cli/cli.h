@@ -32,8 +32,17 @@ typedef struct FileProblem {
     int error;        // errno
 } FileProblem;
 
-// Writes each output that has a path. If one cannot be written, no file is replaced.
-FileProblem cli_write_result(const UmberResult *result);
+enum { MAX_OUTPUTS = 16 }; // there is at most one of each kind
+
+typedef struct Outputs {
+    UmberOutput items[MAX_OUTPUTS];
+    size_t count;
+} Outputs;
+
+// Those that have a path. They last as long as the result.
+Outputs cli_outputs_of(const UmberResult *result);
+// If one cannot be written, no file is replaced.
+FileProblem cli_write_outputs(const Outputs *outputs);
 // Says why the file could not be written, if there is a problem.
 void cli_report_write(FileProblem problem);
 // Reads a whole file, or standard input for "-", into memory from malloc. Says why it cannot, and
@@ -68,5 +77,10 @@ bool cli_errors_go_to_terminal(void);
 // Keeps other threads from writing to standard error.
 void cli_lock_errors(void);
 void cli_unlock_errors(void);
+// Passes an item to the thread that waits in cli_take. Returns false at once if none does.
+bool cli_offer(void *item);
+// For one thread. Returns null after cli_end_offers.
+void *cli_take(void);
+void cli_end_offers(void);
 
 #endif

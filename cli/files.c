@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OUTPUTS = 16 }; // there is at most one of each kind
-
 typedef struct Pending {
     const UmberOutput *output;
     char *file;      // what it replaces; null for a stream
@@ -83,13 +81,20 @@ static void take_step(Step *step, Pending *all, size_t count, FileProblem *probl
             *problem = (FileProblem){all[i].output->path, errno};
 }
 
-FileProblem cli_write_result(const UmberResult *result) {
-    Pending all[MAX_OUTPUTS];
-    size_t count = 0;
+Outputs cli_outputs_of(const UmberResult *result) {
+    Outputs outputs = {.count = 0};
     const UmberOutput *output;
     for (size_t i = 0; i < MAX_OUTPUTS && (output = umber_result_output(result, i)) != NULL; i++)
         if (output->path)
-            all[count++] = (Pending){.output = output};
+            outputs.items[outputs.count++] = *output;
+    return outputs;
+}
+
+FileProblem cli_write_outputs(const Outputs *outputs) {
+    Pending all[MAX_OUTPUTS];
+    size_t count = outputs->count;
+    for (size_t i = 0; i < count; i++)
+        all[i] = (Pending){.output = &outputs->items[i]};
 
     FileProblem problem = {0};
     take_step(locate, all, count, &problem);

@@ -82,7 +82,8 @@ int cli_finish(UmberResult *result) {
     fputs(umber_result_messages(result), stderr);
     UmberStatus status = umber_result_status(result);
     fflush(stderr);
-    FileProblem problem = cli_write_result(result);
+    Outputs outputs = cli_outputs_of(result);
+    FileProblem problem = cli_write_outputs(&outputs);
     cli_report_write(problem);
     umber_result_destroy(result);
     if (status == UMBER_BAD_ARGUMENTS)

@@ -54,6 +54,25 @@ void cli_unlock_errors(void) {
     _unlock_file(stderr);
 }
 
+static SRWLOCK offer_lock = SRWLOCK_INIT;
+static CONDITION_VARIABLE offer_change = CONDITION_VARIABLE_INIT;
+
+static void lock_offers(void) {
+    AcquireSRWLockExclusive(&offer_lock);
+}
+
+static void unlock_offers(void) {
+    ReleaseSRWLockExclusive(&offer_lock);
+}
+
+static void sleep_until_woken(void) {
+    SleepConditionVariableSRW(&offer_change, &offer_lock, INFINITE, 0);
+}
+
+static void wake_taker(void) {
+    WakeConditionVariable(&offer_change);
+}
+
 #else
 
 typedef pthread_t Thread;
@@ -97,6 +116,25 @@ void cli_unlock_errors(void) {
     pthread_mutex_unlock(&error_lock);
 }
 
+static pthread_mutex_t offer_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t offer_change = PTHREAD_COND_INITIALIZER;
+
+static void lock_offers(void) {
+    pthread_mutex_lock(&offer_lock);
+}
+
+static void unlock_offers(void) {
+    pthread_mutex_unlock(&offer_lock);
+}
+
+static void sleep_until_woken(void) {
+    pthread_cond_wait(&offer_change, &offer_lock);
+}
+
+static void wake_taker(void) {
+    pthread_cond_signal(&offer_change);
+}
+
 #endif
 
 void cli_run_on_threads(int count, void (*run)(void *user), void *user) {
@@ -108,4 +146,40 @@ void cli_run_on_threads(int count, void (*run)(void *user), void *user) {
     run(user);
     while (started > 0)
         join(threads[--started]);
+}
+
+// Guarded by offer_lock.
+static struct {
+    void *item;
+    bool is_wanted, is_ended;
+} offers;
+
+bool cli_offer(void *item) {
+    lock_offers();
+    bool is_taken = offers.is_wanted;
+    if (is_taken)
+        offers.item = item;
+    offers.is_wanted = false;
+    unlock_offers();
+    if (is_taken)
+        wake_taker();
+    return is_taken;
+}
+
+void *cli_take(void) {
+    lock_offers();
+    offers.item = NULL;
+    offers.is_wanted = true;
+    while (offers.is_wanted && !offers.is_ended)
+        sleep_until_woken();
+    void *item = offers.item;
+    unlock_offers();
+    return item;
+}
+
+void cli_end_offers(void) {
+    lock_offers();
+    offers.is_ended = true;
+    unlock_offers();
+    wake_taker();
 }
