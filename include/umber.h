@@ -120,9 +120,9 @@ void umber_result_destroy(UmberResult *result);
 typedef bool UmberReadFile(void *user, const char *path, const void **data, size_t *size);
 
 // Keeps each file that a compile reads, with its tokens; each path at which there was none; and
-// which unused functions need no checking again. Any number of compiles may share one, on any
-// threads and in any contexts, as long as a path means the same file to all of them. It never looks
-// at a file again: when one changes, make a new cache.
+// which unused functions and tables need no checking again. Any number of compiles may share one,
+// on any threads and in any contexts, as long as a path means the same file to all of them. It
+// never looks at a file again: when one changes, make a new cache.
 typedef struct UmberCache UmberCache;
 
 // Its memory comes from the context's allocator. Returns null when there is none.

@@ -20,7 +20,7 @@ typedef struct Entry {
 struct UmberCache {
     Allocator allocator;
     _Atomic(Entry *) buckets[BUCKET_COUNT];
-    CheckedBodies checked;
+    CheckedDefinitions checked;
 };
 
 typedef struct CachedFiles {
@@ -37,12 +37,12 @@ UmberCache *umber_cache_create(UmberContext *context) {
     cache->allocator = *allocator;
     for (size_t i = 0; i < BUCKET_COUNT; i++)
         atomic_init(&cache->buckets[i], NULL);
-    for (size_t i = 0; i < CHECKED_BODY_SLOTS; i++)
+    for (size_t i = 0; i < CHECKED_SLOTS; i++)
         atomic_init(&cache->checked.slots[i], 0);
     return cache;
 }
 
-CheckedBodies *driver_checked_bodies(UmberCache *cache) {
+CheckedDefinitions *driver_checked_definitions(UmberCache *cache) {
     return &cache->checked;
 }
 

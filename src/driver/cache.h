@@ -9,6 +9,6 @@
 
 // A file system that asks `files` only for what the cache lacks.
 const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files);
-CheckedBodies *driver_checked_bodies(UmberCache *cache);
+CheckedDefinitions *driver_checked_definitions(UmberCache *cache);
 
 #endif

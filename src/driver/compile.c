@@ -20,7 +20,7 @@ typedef struct Compile {
     UmberResult *result;
     Request *request;
     Preprocessor *pp;
-    CheckedBodies *checked; // null without a cache
+    CheckedDefinitions *checked; // null without a cache
     Tokens tokens;
     WgslInterface wgsl;
 } Compile;
@@ -143,7 +143,7 @@ static void compile_source(UmberResult *result, Request *request, PpFileData inp
                            UmberCache *cache) {
     Job *job = &result->job;
     Compile compile = {.result = result, .request = request, .pp = pp_create(job, &request->pp)};
-    compile.checked = cache ? driver_checked_bodies(cache) : NULL;
+    compile.checked = cache ? driver_checked_definitions(cache) : NULL;
     if (request->preprocess_only) {
         driver_add_output(result, UMBER_OUTPUT_PREPROCESSED, request->preprocessed_path,
                           pp_text(compile.pp, request->input, input, &result->dependencies));

@@ -1,4 +1,4 @@
-// Bodies that a cache lets a job pass over: which they are, and that nobody can tell.
+// What a cache lets a job pass over: what it is, and that nobody can tell.
 #include "check.h"
 #include "hlsl/pp/pp.h"
 #include "hlsl/sema/ast.h"
@@ -6,36 +6,57 @@
 
 #define MAIN(body) "\nRWBuffer<uint> data; [numthreads(1, 1, 1)] void main() {" body "}"
 
-// The names of the functions that are left without a body.
-static const char *passed_over(Job *job, CheckedBodies *checked, const char *source) {
-    static const CompileOptions options = {.target = TARGET_DXIL,
-                                           .stage = STAGE_COMPUTE,
-                                           .shader_model = 60,
-                                           .entry_point = "main",
-                                           .language_version = 2021};
+// The names of the statics and of the functions that are declared, with {} for a body that is read.
+static const char *checked_in(Job *job, CheckedDefinitions *checked, Stage stage,
+                              const char *source) {
+    const CompileOptions options = {.target = TARGET_DXIL,
+                                    .stage = stage,
+                                    .shader_model = 60,
+                                    .entry_point = "main",
+                                    .language_version = 2021};
     PpOptions pp_options = {.compile = &options};
     StringList dependencies = {0};
     Tokens tokens = pp_tokens(pp_create(job, &pp_options), "main",
                               (PpFileData){.bytes = str_of(source)}, &dependencies);
     const Program *program = hlsl_check(job, &options, tokens, checked);
+    if (!CHECK(program != NULL))
+        return "";
     Text names = {.arena = &job->arena};
-    for (uint32_t i = 0; CHECK(program != NULL) && i < program->functions.count; i++)
-        if (program->functions.items[i]->body == NULL)
-            text_format(&names, "%s ", atom_text(&job->atoms, program->functions.items[i]->name));
+    for (uint32_t i = 0; i < program->globals.count; i++)
+        if (program->globals.items[i]->storage == STORAGE_STATIC)
+            text_format(&names, "%s ", atom_text(&job->atoms, program->globals.items[i]->name));
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        const Function *function = program->functions.items[i];
+        text_format(&names, "%s%s ", atom_text(&job->atoms, function->name),
+                    function->body != NULL ? "{}" : "");
+    }
     return text_finish(&names).data;
 }
 
 static void test_what_is_passed_over(Job *job) {
-#define HEADER                                                                      \
-    "static uint count; uint leaf() { return 1; } uint branch() { return leaf(); }" \
-    "uint usual() { return 2; } uint takes(uint a = usual()) { return a; }"         \
-    "namespace n { struct S { uint get() const { return a; } uint a; }; }"          \
-    "void writes() { count++; }"
-    CheckedBodies *checked = NEW(&job->arena, CheckedBodies);
-    CHECK_TEXT(passed_over(job, checked, HEADER MAIN("")), "");
-    CHECK_TEXT(passed_over(job, checked, HEADER MAIN("")), "leaf branch takes get ");
-    CHECK_TEXT(passed_over(job, checked, HEADER MAIN("data[0] = branch();")), "takes get ");
-    CHECK_TEXT(passed_over(job, checked, "typedef int T;" HEADER MAIN("")), "");
+#define HEADER                                                               \
+    "static uint count; static const uint table[] = {1, 2};"                 \
+    "uint leaf() { return table[0]; } uint branch() { return leaf(); }"      \
+    "uint usual() { return 2; } uint takes(uint a = usual()) { return a; }"  \
+    "namespace n { struct S { uint get() const { return a; } uint a; }; }"   \
+    "uint step_size() { return 1; } void writes() { count += step_size(); }" \
+    "[noinline] void marked() {}"
+    const char *all = "count table leaf{} branch{} usual{} takes{} get{} step_size{} writes{} "
+                      "marked{} main{} ";
+    const char *least = "count usual{} step_size writes{} marked main{} ";
+    CheckedDefinitions *checked = NEW(&job->arena, CheckedDefinitions);
+    CHECK_TEXT(checked_in(job, checked, STAGE_COMPUTE, HEADER MAIN("")), all);
+    CHECK_TEXT(checked_in(job, checked, STAGE_COMPUTE, HEADER MAIN("")), least);
+    CHECK_TEXT(checked_in(job, checked, STAGE_PIXEL, HEADER "void main() {}"), least);
+    CHECK_TEXT(checked_in(job, checked, STAGE_COMPUTE, HEADER MAIN("data[0] = branch();")),
+               "count table leaf{} branch{} usual{} step_size writes{} marked main{} ");
+    CHECK_TEXT(checked_in(job, checked, STAGE_COMPUTE, "typedef int T;" HEADER MAIN("")), all);
+
+    // A register's profile makes the rest of the source depend on the stage.
+#define STAGED "Buffer<uint> b : register(ps, t1); void f() {} void main() {}"
+    CHECK_TEXT(checked_in(job, checked, STAGE_PIXEL, STAGED), "f{} main{} ");
+    CHECK_TEXT(checked_in(job, checked, STAGE_VERTEX, STAGED), "f{} main{} ");
+    CHECK_TEXT(checked_in(job, checked, STAGE_PIXEL, STAGED), "main{} ");
 }
 
 typedef struct Shader {
@@ -68,6 +89,23 @@ static const Shader shaders[] = {
     {"-nologo",
      "uint g(uint a) { return a; } void f() { uint g(uint a = 3); }" MAIN("data[0] = g();")},
     {"-Gec", "uint u; void f() { u = 1; }" MAIN("data[0] = u;")},
+    // What a declaration is needed for, though nothing uses it.
+    {"-nologo", "void f() {} static int t[] = {1};" MAIN("")},
+    {"-nologo", "void f() {} static int t[] = {1}; void f() {}" MAIN("")},
+    {"-nologo", "void f() {} static int t[] = {1}; static int t[] = {2};" MAIN("")},
+    {"-nologo", "void f() {} static int t[] = {1}; static int f[] = {2};" MAIN("")},
+    {"-nologo", "void f() {} static int t[] = {1}; int g() { f(); return t[0]; }" MAIN("")},
+    {"-nologo", "void f() {} static int t[] = {1}; struct t {}; typedef int f;" MAIN("")},
+    {"-nologo", "struct S { uint a, f() { return 1; } uint b; };" MAIN("data[0] = sizeof(S);")},
+    {"-nologo", "static uint n = 1; static uint t[] = {n++};" MAIN("data[0] = n;")},
+    {"-nologo",
+     "static uint n; uint g() { return n++; } static uint t[] = {g()};" MAIN("data[0] = n;")},
+    {"-nologo", "uint t[] = {1, 2}; uint u;" MAIN("data[0] = u;")},
+    {"-nologo", "RWBuffer<uint> a; static RWBuffer<uint> t[] = {a};" MAIN("data[0] = 1;")},
+    {"-nologo", "template <class T> struct B { static const T t[] = {missing}; };" MAIN("")},
+    {"-WX", "float f(float2 v) { return v; } void g() {} void h() { g(); }" MAIN("")},
+    {"-nologo", "float f(float2 v) { return v; } void g() {} void h() { g(); }" MAIN("")},
+    {"-WX", "float f(float2 v) { return v; } void g() {} void h() { g(); }" MAIN("")},
     // Calls that do not look like calls.
     {"-nologo",
      "uint g() { return 4; } struct S { uint operator[](uint i) { return g(); } };" MAIN("")},

@@ -24,7 +24,7 @@ Atom make_name(Lowering *l, const char *format, ...) {
 }
 
 IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
-                     CheckedBodies *checked) {
+                     CheckedDefinitions *checked) {
     Program *program = hlsl_check(job, options, tokens, checked);
     if (program == NULL)
         return NULL;

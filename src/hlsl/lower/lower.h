@@ -9,6 +9,6 @@
 // Parses and checks the tokens, which it may change, and lowers what the entry points reach.
 // Returns null after an error. `checked` may be null; it only saves time.
 IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
-                     CheckedBodies *checked);
+                     CheckedDefinitions *checked);
 
 #endif

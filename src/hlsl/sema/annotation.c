@@ -18,10 +18,9 @@ static bool is_profile(Str word) {
     return word.length >= 2 && word.data[1] == 's' && (word.length == 2 || word.data[2] == '_');
 }
 
-// Whether a register's profile, as in `register(ps, t0)`, is the one being compiled.
-static bool is_current_profile(const Parser *p, Str word) {
+bool is_current_profile(const Parser *p, Str word) {
     static const char initials[] = "pvghdc"; // in the order of Stage
-    if (p->dialect.stage > STAGE_COMPUTE || word.data[0] != initials[p->dialect.stage])
+    if (!is_profile(word) || p->stage > STAGE_COMPUTE || word.data[0] != initials[p->stage])
         return false;
     return word.length == 2 || (word.length == 6 && word.data[3] == '6');
 }

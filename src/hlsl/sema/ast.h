@@ -281,7 +281,8 @@ typedef struct Program {
 
 // Returns null after an error. With `checked`, a function that the entry point cannot reach may be
 // left without its body.
-Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens, CheckedBodies *checked);
+Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
+                    CheckedDefinitions *checked);
 
 const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
 const char *attribute_name(AttributeKind kind);

@@ -242,7 +242,7 @@ Stmt *parse_declaration(Parser *p, Attribute *attributes) {
 void parse_declarations(Parser *p) {
     while (peek(p) != TOKEN_RIGHT_BRACE && peek(p) != TOKEN_END) {
         const Token *start = p->at.token;
-        parse_declaration(p, NULL);
+        check_declaration(p);
         if (p->at.token == start)
             take(p);
         if (p->at.panicking)

@@ -145,19 +145,19 @@ void end_replay(Parser *p, Context saved) {
 }
 
 Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
-                    CheckedBodies *checked) {
+                    CheckedDefinitions *checked) {
     Program *program = NEW(&job->arena, Program);
     types_init(&program->types, job);
     Parser parser = {
         .job = job,
         .arena = &job->arena,
         .dialect = {.target = options->target,
-                    .stage = options->stage,
                     .shader_model = options->shader_model,
                     .language_version = options->language_version,
                     .native_16_bit = options->native_16_bit,
                     .backward_compatible = options->backward_compatible,
                     .payload_qualifiers = options->payload_qualifiers},
+        .stage = options->stage,
         .program = program,
         .types = &program->types,
         .tokens = tokens.items,
@@ -169,7 +169,7 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
     p->at.scope = p->global_scope = new_scope(p, SCOPE_NAMESPACE, NULL);
     mark_intrinsics(p);
     if (checked != NULL)
-        survey_bodies(p, options->entry_point, checked);
+        find_unused(p, options->entry_point, checked);
 
     for (parse_declarations(p); peek(p) != TOKEN_END; parse_declarations(p))
         error_at(p, take(p)->loc, "this '}' closes nothing");

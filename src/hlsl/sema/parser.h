@@ -186,7 +186,7 @@ typedef struct WaitingOperator {
 
 // All that checking may know of the options. Its bytes are hashed, so it has no padding.
 typedef struct Dialect {
-    uint32_t target, stage, shader_model, language_version;
+    uint32_t target, shader_model, language_version;
     bool native_16_bit, backward_compatible, payload_qualifiers, unused;
 } Dialect;
 
@@ -196,6 +196,7 @@ typedef struct Parser {
     Job *job;
     Arena *arena;
     Dialect dialect;
+    Stage stage; // checking knows of it only by is_current_profile, so stages can share findings
     Program *program;
     Types *types;
     Token *tokens;
@@ -227,9 +228,9 @@ typedef struct Parser {
     uint32_t evaluation_budget;
     bool has_atomics; // some body calls an Interlocked function on a place
 
-    Survey *survey; // null if every body is checked
-    // Whatever a function's body does that outlasts it must add to this, or to a count that
-    // unused.c watches.
+    Survey *survey; // null if everything is checked
+    // Whatever a function or an initialiser does that outlasts it must add to this, or to a count
+    // that unused.c watches.
     uint32_t lasting_changes;
 } Parser;
 
@@ -410,6 +411,8 @@ void check_attributes(Parser *p, const Attribute *list, Subjects subject);
 
 // annotation.c
 
+// Whether the word is a register's profile, as in `register(ps, t0)`, and the one being compiled.
+bool is_current_profile(const Parser *p, Str word);
 // Parses any semantics, registers and the like that stand here, and puts them after `list`.
 Attribute *parse_annotations(Parser *p, Attribute *list);
 // Reports a register or a packoffset that does not suit the variable.
@@ -487,9 +490,11 @@ bool has_same_parameters(const Function *a, const Function *b);
 
 // unused.c
 
-void survey_bodies(Parser *p, const char *entry_point, CheckedBodies *checked);
+void find_unused(Parser *p, const char *entry_point, CheckedDefinitions *checked);
 // Parses the waiting body, unless nothing can call it and it is known to have no fault.
 void check_body(Parser *p, Function *function);
+// The same for a whole declaration, in a namespace, a struct or a buffer.
+void check_declaration(Parser *p);
 
 // template.c: declarations.
 
