@@ -30,8 +30,8 @@ set(members
     cxa_atexit exit
     # System calls
     _exit brk close_nocancel errno-loc fchmod fchown fcntl64 fcntl_nocancel fstatat64 getpid
-    getrandom getrlimit64 libc_sigaction lstat64 madvise mmap64 mprotect open64 read rename sbrk
-    sigaction stat64 sysv_signal write
+    getrandom getrlimit64 libc_sigaction lstat64 madvise mmap64 mprotect munmap open64 read rename
+    sbrk sigaction stat64 sysv_signal write
     # Streams
     _itoa ferror fileops genops iofclose iofdopen iofflush iofopen iofputs iofread iofwrite
     iosetvbuf itoa-digits libc-cleanup reg-modifier reg-printf snprintf stdfiles strops
