@@ -43,8 +43,7 @@ set(members
     bsd-_setjmp lowlevellock malloc msort pthread_mutex_lock pthread_mutex_unlock setjmp sigjmp vars)
 
 foreach(section text rodata bss)
-  list(TRANSFORM members REPLACE ".+" "*libc.a:\\0.o(.${section} .${section}.str* .${section}.cst*)"
-       OUTPUT_VARIABLE ${section})
+  list(TRANSFORM members REPLACE ".+" "*libc.a:\\0.o(.${section}*)" OUTPUT_VARIABLE ${section})
   list(JOIN ${section} "\n" ${section})
 endforeach()
 set(script ${CMAKE_CURRENT_BINARY_DIR}/glibc.ld)
