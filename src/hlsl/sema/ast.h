@@ -117,6 +117,7 @@ struct Variable {
     uint8_t word_scalar;   // of a bit-field: the Scalar of the member that holds it
     bool ends_word;        // a bit-field that is followed by `: 0`
     bool is_written;       // after its initialisation
+    bool is_being_deduced; // it is `auto`, and its initialiser is being read
     bool is_atomic_target; // a parameter that reaches an Interlocked function
     bool is_anonymous;     // a block whose members are named without it
     bool is_static_member;

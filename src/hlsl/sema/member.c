@@ -6,6 +6,9 @@ static uint8_t const_flag(const Type *type) {
 }
 
 Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
+    if (variable->is_being_deduced)
+        error_at(p, loc, "'%s' is 'auto', so its own initialiser cannot use it",
+                 spelling(p, variable->name));
     if (type_is_unknown(variable->type))
         return &p->poison;
     const Expr *value = variable->initialiser;

@@ -224,7 +224,9 @@ static void parse_variable_initialiser(Parser *p, Variable *variable) {
     bool is_auto = type == NULL;
     if (is_auto)
         variable->type = p->types->poison;
+    variable->is_being_deduced = is_auto;
     Expr *initialiser = parse_initialiser(p, &type);
+    variable->is_being_deduced = false;
     if (is_auto && (variable->modifiers & MODIFIER_CONST))
         type = type_qualified(p->types, type, QUALIFIER_CONST);
     variable->type = type;
