@@ -28,8 +28,8 @@ void fuzz_finish(UmberResult *result) {
     const char *error = first_error(result);
     if (result && (umber_result_status(result) == UMBER_OK) == (error != NULL))
         fuzz_fail("the status and the diagnostics disagree", result);
-    if (error && starts_with(error, "internal error: after"))
-        fuzz_fail("the IR is malformed", result);
+    if (error && starts_with(error, "internal error"))
+        fuzz_fail("the compiler doubts itself", result);
     umber_result_destroy(result);
 }
 

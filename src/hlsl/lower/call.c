@@ -231,6 +231,13 @@ static IrValue emit_call(Lowering *l, const Function *function, const Place *obj
     return ir_call(l->b, declare_function(l, function), operands);
 }
 
+bool evaluates_backwards(const Lowering *l, const Call *call) {
+    for (uint32_t i = 0; i < call->count && !l->is_vulkan; i++)
+        if (call->arguments[i]->flags & EXPR_HAS_EFFECTS)
+            return true;
+    return false;
+}
+
 IrValue lower_call(Lowering *l, const Expr *expr) {
     const Call *call = expr->call;
     const Function *function = call->function;
@@ -246,7 +253,9 @@ IrValue lower_call(Lowering *l, const Expr *expr) {
 
     Place *arguments = NEW_ARRAY(l->arena, Place, 2 * (size_t)call->count),
           *targets = arguments + call->count;
-    for (uint32_t i = 0; i < call->count; i++) {
+    bool is_backwards = evaluates_backwards(l, call);
+    for (uint32_t step = 0; step < call->count; step++) {
+        uint32_t i = is_backwards ? call->count - 1 - step : step;
         const Variable *parameter = function->parameters.items[i];
         arguments[i] = lower_argument(l, call, i, &targets[i]);
         is_plain &= type_same(arguments[i].type, parameter->type) &&

@@ -130,11 +130,11 @@ IrValue convert_value(Lowering *l, IrValue value, const Type *from, const Type *
     TypedValue item = {value, from};
     if (type_is_numeric(from) && type_lane_count(from) == 1)
         return build_filled(l, to, item);
-    return build_flattened(l, to, &item, 1);
+    return build_cast(l, to, item);
 }
 
 IrValue get_bits(Lowering *l, IrValue word, const Variable *field) {
-    const Type *stored = stored_type(l, field->type);
+    const Type *stored = type_scalar(l->types, bit_field_scalar(field->type));
     const IrType *type = value_type(l, stored);
     unsigned width = ir_scalar_bits((IrScalar)type->scalar);
     word = ir_convert(l->b, word, (IrScalar)type->scalar);

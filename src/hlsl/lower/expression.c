@@ -163,6 +163,8 @@ static IrValue lower_value(Lowering *l, const Expr *expr) {
         return lower_call(l, expr);
     case EXPR_INTRINSIC:
         return lower_intrinsic(l, expr);
+    case EXPR_POISON:
+        job_fatal(l->job, l->b->loc, "internal error: an expression near here has no type");
     default: {
         Place place = lower_place(l, expr);
         l->b->loc = expr->loc;

@@ -9,6 +9,7 @@ enum { MAX_PARTS = UINT16_MAX };
 typedef struct Supply {
     VEC(TypedValue) items;
     const TypedValue *filler; // if set, every component is this
+    bool is_by_words;         // bit-fields that share a word are one component
 } Supply;
 
 static IrValue take_value(Lowering *l, Supply *supply, const Type *type);
@@ -28,9 +29,14 @@ static void split_next(Lowering *l, Supply *supply) {
     const Type *type = item.type;
     if (type->kind == TYPE_STRUCT) {
         const Record *record = type->record;
-        for (uint32_t i = record->fields.count; i-- > 0;)
-            push_item(l, supply, get_field(l, item.value, record->fields.items[i]),
-                      record->fields.items[i]->type);
+        for (uint32_t i = record->fields.count; i-- > 0;) {
+            const Variable *field = record->fields.items[i];
+            if (!supply->is_by_words)
+                push_item(l, supply, get_field(l, item.value, field), field->type);
+            else if (field->bit_offset == 0)
+                push_item(l, supply, ir_extract(l->b, item.value, field->member),
+                          member_type(l, field));
+        }
         if (record->base != NULL)
             push_item(l, supply, ir_extract(l->b, item.value, 0), record->base);
         return;
@@ -68,7 +74,10 @@ static IrValue take_struct(Lowering *l, Supply *supply, const Type *type) {
         members[0] = take_value(l, supply, record->base);
     for (uint32_t i = 0; i < record->fields.count; i++) {
         const Variable *field = record->fields.items[i];
-        set_field(l, members, field, take_value(l, supply, field->type));
+        if (!supply->is_by_words)
+            set_field(l, members, field, take_value(l, supply, field->type));
+        else if (field->bit_offset == 0)
+            members[field->member] = take_value(l, supply, member_type(l, field));
     }
     return ir_construct(l->b, value_type(l, type), members, record->member_count);
 }
@@ -89,8 +98,12 @@ static IrValue take_elements(Lowering *l, Supply *supply, const Type *type, cons
                           MAX_PARTS);
 }
 
+static uint64_t count_components(const Supply *supply, const Type *type) {
+    return supply->is_by_words ? type_stored_count(type) : type_component_count(type);
+}
+
 static IrValue take_value(Lowering *l, Supply *supply, const Type *type) {
-    uint64_t wanted = type_component_count(type);
+    uint64_t wanted = count_components(supply, type);
     if (wanted == 0)
         return ir_constant_zero(l->module, value_type(l, type));
     if (supply->filler != NULL &&
@@ -101,7 +114,7 @@ static IrValue take_value(Lowering *l, Supply *supply, const Type *type) {
         if (type_same(next, type) || (next->kind == TYPE_OBJECT && type->kind == TYPE_OBJECT))
             return convert_value(l, vec_pop(&supply->items).value, next, type);
         if ((next->kind != TYPE_ARRAY && next->kind != TYPE_STRUCT) ||
-            type_component_count(next) < wanted)
+            count_components(supply, next) < wanted)
             break;
         split_next(l, supply);
     }
@@ -124,10 +137,16 @@ IrValue build_flattened(Lowering *l, const Type *type, const TypedValue *items, 
     return take_value(l, &supply, type);
 }
 
+IrValue build_cast(Lowering *l, const Type *type, TypedValue item) {
+    Supply supply = {.is_by_words = casts_by_words(item.type, type)};
+    push_item(l, &supply, item.value, item.type);
+    return take_value(l, &supply, type);
+}
+
 IrValue build_filled(Lowering *l, const Type *type, TypedValue scalar) {
     uint64_t bits;
     if (ir_scalar_constant(l->module, scalar.value, &bits) && bits == 0 &&
         !type_holds_objects(type))
         return zero_of(l, type);
-    return take_value(l, &(Supply){.filler = &scalar}, type);
+    return take_value(l, &(Supply){.filler = &scalar, .is_by_words = true}, type);
 }

@@ -17,7 +17,9 @@ IrValue lower_intrinsic(Lowering *l, const Expr *expr) {
         invocation.object = lower_place(l, call->object);
     invocation.values = NEW_ARRAY(l->arena, IrValue, call->count);
     Place *places = NULL;
-    for (uint32_t i = 0; i < call->count; i++) {
+    bool is_backwards = evaluates_backwards(l, call);
+    for (uint32_t step = 0; step < call->count; step++) {
+        uint32_t i = is_backwards ? call->count - 1 - step : step;
         if (!pattern_is_place((Pattern)call->patterns[i])) {
             invocation.values[i] = lower_expr(l, call->arguments[i]);
             continue;

@@ -227,7 +227,9 @@ typedef struct TypedValue {
 
 // Builds a value from the first components of the items.
 IrValue build_flattened(Lowering *l, const Type *type, const TypedValue *items, uint32_t count);
-// Builds an aggregate whose every component is the scalar.
+// The same from one item, with bit-fields taken as casts_by_words says.
+IrValue build_cast(Lowering *l, const Type *type, TypedValue item);
+// Builds an aggregate whose every component, and every word of bit-fields, is the scalar.
 IrValue build_filled(Lowering *l, const Type *type, TypedValue scalar);
 
 // place.c
@@ -279,6 +281,8 @@ bool calls_function(Lowering *l, const Function *caller, const Function *callee)
 
 // call.c
 
+// HLSL leaves the order of arguments open, and dxc's DXIL takes the last first.
+bool evaluates_backwards(const Lowering *l, const Call *call);
 IrValue lower_call(Lowering *l, const Expr *expr);
 IrFunction *declare_function(Lowering *l, const Function *function);
 void queue_function(Lowering *l, const Function *function);

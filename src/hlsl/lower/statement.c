@@ -85,16 +85,39 @@ static void lower_if(Lowering *l, const Stmt *stmt) {
         ir_end(l->b);
 }
 
+// For Direct3D, `[unroll(N)]` runs a loop at most N times. dxc does not hold one to that if its
+// condition is constant or short-circuits. Returns 0 for no bound.
+static uint32_t most_iterations(const Lowering *l, const Stmt *loop) {
+    const Expr *condition = loop->expression;
+    if (l->is_vulkan || loop->hint <= IR_HINT_UNROLL || condition == NULL ||
+        condition->kind == EXPR_CONSTANT || condition->kind == EXPR_SHORT_CIRCUIT)
+        return 0;
+    return loop->hint - IR_HINT_UNROLL;
+}
+
+static void exit_unless(Lowering *l, IrValue loop, IrValue condition) {
+    ir_if(l->b, condition, IR_HINT_NONE);
+    ir_else(l->b);
+    ir_exit(l->b, loop, NULL, 0);
+    ir_end(l->b);
+}
+
+static IrValue open_bounded_loop(Lowering *l, uint32_t hint, uint32_t most) {
+    Place counter = temporary_place(l, type_scalar(l->types, SCALAR_UINT), 0);
+    store_place(l, &counter, u32_constant(l, 0));
+    IrValue loop = ir_loop(l->b, hint), count = load_place(l, &counter);
+    exit_unless(l, loop, ir_binary(l->b, IR_LESS, count, u32_constant(l, most)));
+    store_place(l, &counter, ir_binary(l->b, IR_ADD, count, u32_constant(l, 1)));
+    return loop;
+}
+
 static void lower_loop(Lowering *l, const Stmt *stmt) {
     IrValue outer_break = l->at.break_label, outer_continue = l->at.continue_label;
-    IrValue loop = ir_loop(l->b, stmt->hint);
+    uint32_t most = most_iterations(l, stmt);
+    IrValue loop = most > 0 ? open_bounded_loop(l, stmt->hint, most) : ir_loop(l->b, stmt->hint);
     l->at.break_label = l->at.continue_label = loop;
-    if (stmt->kind == STMT_LOOP && stmt->expression != NULL) {
-        ir_if(l->b, lower_expr(l, stmt->expression), IR_HINT_NONE);
-        ir_else(l->b);
-        ir_exit(l->b, loop, NULL, 0);
-        ir_end(l->b);
-    }
+    if (stmt->kind == STMT_LOOP && stmt->expression != NULL)
+        exit_unless(l, loop, lower_expr(l, stmt->expression));
     lower_statements(l, stmt->body);
     ir_continuing(l->b);
     if (stmt->kind == STMT_DO)

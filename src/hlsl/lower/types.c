@@ -69,6 +69,10 @@ static const IrType *make_value_type(Lowering *l, const Type *type) {
         return object_type(l, type);
     case TYPE_STRING:
         return u32_type(l);
+    case TYPE_POISON:
+    case TYPE_PARAMETER:
+    case TYPE_PATTERN:
+        job_fatal(l->job, l->b->loc, "internal error: a type near here is unknown");
     default:
         return ir_void_type(l->module);
     }

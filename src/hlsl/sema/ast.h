@@ -121,6 +121,7 @@ struct Variable {
     bool is_atomic_target; // a parameter that reaches an Interlocked function
     bool is_anonymous;     // a block whose members are named without it
     bool is_static_member;
+    bool is_specialised;    // a static member that is defined outside any template
     bool is_globals;        // the block that holds the loose uniforms
     bool is_mesh_payload;   // given whole to DispatchMesh
     bool has_outer_storage; // from a STMT_STORAGE
@@ -136,12 +137,15 @@ struct Record {
     Variables fields;
     uint32_t member_count; // of the lowered struct
     uint32_t component_count, size, alignment, depth;
-    bool is_class; // and not `struct`, which only a link name shows
+    uint32_t stored_count; // of components, when bit-fields that share a word are one
+    bool is_class;         // and not `struct`, which only a link name shows
     bool is_complete, is_being_defined, is_final, is_interface, is_scoped_enum;
     bool holds_objects, holds_resources, holds_arrays, has_precise_fields;
+    bool holds_bit_fields;
+    bool has_no_sign;   // an enum with no underlying type and no negative value
     Template *template; // that it is an instance of
     TemplateArguments arguments;
-    uint32_t horizon;                  // of the definition that it is an instance of
+    const Template *definition;        // that template's, or a specialisation's
     uint32_t outside_definitions_seen; // of its template's
 };
 
@@ -166,6 +170,7 @@ struct Function {
     // A body that waits as tokens.
     uint32_t body_position;
     Scope *body_scope;
+    uint32_t horizon; // of the template that it is part of; else UINT32_MAX
     Template *template;
     TemplateArguments arguments;
     SourceLoc first_use;

@@ -133,29 +133,25 @@ static void consider_overloads(Parser *p, const Decl *decl, Choice *choice) {
     }
 }
 
-static void consider_used_namespaces(Parser *p, const Scope *scope, Choice *choice) {
-    for (uint32_t i = 0; i < scope->usings.count; i++)
-        consider_overloads(p, find_member(p, scope->usings.items[i], choice->name->atom), choice);
+static void consider_used_namespaces(Parser *p, Choice *choice) {
+    Decls decls = find_used_overloads(p, choice->name);
+    for (uint32_t i = 0; i < decls.count; i++)
+        if (decls.items[i] != choice->name->decl)
+            consider_overloads(p, decls.items[i], choice);
 }
 
-// Beyond what lookup found, an unqualified call sees its arguments' namespaces and those in use.
-static void consider_other_namespaces(Parser *p, Choice *choice) {
+// An unqualified call also sees the namespaces of its arguments' types, and of their bases.
+static void consider_argument_namespaces(Parser *p, Choice *choice) {
     const Decl *found = choice->name->decl;
     for (uint32_t i = 0; i < choice->arguments.count; i++) {
-        const Record *record = type_innermost(choice->arguments.items[i]->type)->record;
-        const Scope *scope = record != NULL ? record->scope : NULL;
-        while (scope != NULL && scope->kind != SCOPE_NAMESPACE)
-            scope = scope->parent;
-        if (scope != NULL && (found == NULL || scope != found->scope))
-            consider_overloads(p, find_own(p, scope, choice->name->atom), choice);
-    }
-    bool is_found_by_using = found != NULL;
-    for (const Scope *scope = p->at.scope; scope != NULL; scope = scope->parent) {
-        consider_used_namespaces(p, scope, choice);
-        if (found != NULL && scope == found->scope)
-            return;
-        if (scope == p->global_scope && is_found_by_using)
-            consider_overloads(p, find_own(p, scope, choice->name->atom), choice);
+        const Type *type = type_innermost(choice->arguments.items[i]->type);
+        for (; type != NULL && type->record != NULL; type = type->record->base) {
+            const Scope *scope = type->record->scope;
+            while (scope != NULL && scope->kind != SCOPE_NAMESPACE)
+                scope = scope->parent;
+            if (scope != NULL && (found == NULL || scope != found->scope))
+                consider_overloads(p, find_own(p, scope, choice->name->atom), choice);
+        }
     }
 }
 
@@ -277,9 +273,9 @@ Expr *check_call(Parser *p, const Name *name, Expr *object, Exprs arguments) {
     consider_overloads(p, decl, &choice);
     bool is_member = decl != NULL && decl->scope->kind == SCOPE_RECORD;
     if (name->qualifier == NULL && !is_member)
-        consider_other_namespaces(p, &choice);
-    else if (name->qualifier != NULL && !is_member)
-        consider_used_namespaces(p, name->qualifier, &choice);
+        consider_argument_namespaces(p, &choice);
+    if (p->uses_namespaces && !is_member)
+        consider_used_namespaces(p, &choice);
     if (decl == NULL && choice.best == NULL) {
         report_undeclared(p, name, "function");
         return &p->poison;

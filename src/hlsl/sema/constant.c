@@ -15,7 +15,8 @@ static uint64_t stored_bits(const Type *type, uint64_t component, uint64_t bits)
         return bits;
     IrScalar scalar = scalar_to_ir(field->type->scalar);
     uint64_t mask = UINT64_MAX >> (64 - field->bit_width);
-    bool is_negative = ir_scalar_is_signed(scalar) && (bits >> (field->bit_width - 1) & 1);
+    bool is_negative =
+        !scalar_is_unsigned(bit_field_scalar(field->type)) && (bits >> (field->bit_width - 1) & 1);
     return ir_convert_scalar(IR_I64, scalar, is_negative ? bits | ~mask : bits & mask);
 }
 
@@ -47,6 +48,8 @@ static bool evaluate_op(Parser *p, IrOp op, Expr *const *operands, uint32_t coun
 static bool evaluate_cast(Parser *p, const Expr *cast, uint64_t component, unsigned depth,
                           uint64_t *bits) {
     const Type *from = cast->left->type, *to = cast->type;
+    if (casts_by_words(from, to))
+        return false; // the optimiser will fold it
     uint64_t source = type_component_count(from) == 1 ? 0 : component;
     if (source != 0 && from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX)
         source = component / to->columns * from->columns + component % to->columns;

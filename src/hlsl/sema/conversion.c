@@ -298,7 +298,7 @@ static bool can_cast(Parser *p, const Type *from, const Type *to) {
         return is_aggregate(to);
     uint64_t count = type_component_count(to);
     if (count > type_component_count(from))
-        return false;
+        return casts_by_words(from, to);
     for (uint64_t i = 0; i < count && (type_holds_objects(from) || type_holds_objects(to)); i++)
         if (conversion_cost(p, component_type(p, from, i), component_type(p, to, i)) ==
             NO_CONVERSION)

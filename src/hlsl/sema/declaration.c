@@ -1,6 +1,12 @@
 // Declarations in any scope: telling their kinds apart, and the simple kinds themselves.
 #include "hlsl/sema/parser.h"
 
+static void use_namespace(Parser *p, Scope *user, Scope *members) {
+    p->uses_namespaces = true;
+    p->is_vk_opened |= members == p->vk_scope;
+    vec_push(p->arena, &user->usings, members);
+}
+
 // All the unnamed namespaces of one scope are the same one. Null before the first.
 static Scope *find_unnamed_namespace(const Scope *outer) {
     for (uint32_t i = 0; i < outer->usings.count; i++) {
@@ -38,7 +44,7 @@ static void parse_namespace(Parser *p) {
         scope->name = name;
         declare(p, outer, DECL_NAMESPACE, name, loc)->members = scope;
         if (name == 0)
-            vec_push(p->arena, &outer->usings, scope);
+            use_namespace(p, outer, scope);
     }
     if (!expect(p, TOKEN_LEFT_BRACE))
         return;
@@ -89,11 +95,6 @@ static void import_name(Parser *p, const Name *name) {
     }
 }
 
-static void use_namespace(Parser *p, Scope *members) {
-    p->is_vk_opened |= members == p->vk_scope;
-    vec_push(p->arena, &home_scope(p)->usings, members);
-}
-
 static void parse_using(Parser *p) {
     take(p);
     if (peek(p) == TOKEN_IDENTIFIER &&
@@ -109,7 +110,7 @@ static void parse_using(Parser *p) {
     if (name.decl == NULL || (is_directive && name.decl->kind != DECL_NAMESPACE))
         report_undeclared(p, &name, is_directive ? "namespace" : "name");
     else if (is_directive)
-        use_namespace(p, name.decl->members);
+        use_namespace(p, home_scope(p), name.decl->members);
     else
         import_name(p, &name);
     expect(p, TOKEN_SEMICOLON);

@@ -200,7 +200,8 @@ static Expr *parse_member(Parser *p, Expr *object) {
         report_undeclared(p, &name, "member");
         return &p->poison;
     }
-    return named_value(p, &name);
+    Expr *value = named_value(p, &name);
+    return object->flags & EXPR_HAS_EFFECTS ? make_sequence(p, object, value, name.loc) : value;
 }
 
 static Expr *parse_object_call(Parser *p, Expr *object) {

@@ -33,6 +33,8 @@ static Variable *parse_parameter(Parser *p) {
         error_at(p, specifiers.loc, "a parameter cannot be 'auto'");
         specifiers.type = p->types->poison;
     }
+    if (specifiers.defines_type)
+        error_at(p, specifiers.loc, "a type cannot be defined in a parameter");
     SourceLoc loc = peek(p) == TOKEN_IDENTIFIER ? here(p) : specifiers.loc;
     Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
     const Type *type = parse_array_suffixes(p, specifiers.type);
@@ -89,6 +91,7 @@ Function *parse_signature(Parser *p, const Specifiers *specifiers, const Name *n
         p->at.scope->viewed = name->qualifier;
     }
     function->body_scope = p->at.scope;
+    function->horizon = p->at.horizon;
     parse_parameters(p, function);
     function->result = parse_array_suffixes(p, function->result);
     p->at.scope = outer;
@@ -139,6 +142,7 @@ void adopt_definition(Parser *p, Function *function, const Function *definition)
     function->loc = definition->loc;
     function->body_position = definition->body_position;
     function->body_scope = definition->body_scope;
+    function->horizon = definition->horizon;
 }
 
 static void check_defaults(Parser *p, const Function *function) {
@@ -181,7 +185,12 @@ static Function *declare_function(Parser *p, Function *signature, const Name *na
         return signature;
     }
     Function *function = decl->function;
-    if (function->body_position != 0 && signature->body_position != 0) {
+    // What `template <>` defines for one instance replaces the template's, whichever is read first.
+    bool are_both_defined = function->body_position != 0 && signature->body_position != 0;
+    bool is_generic = function->horizon != UINT32_MAX;
+    if (are_both_defined && !is_generic && signature->horizon != UINT32_MAX)
+        return signature;
+    if (are_both_defined && is_generic == (signature->horizon != UINT32_MAX)) {
         error_at(p, name->loc, "redefinition of '%s'", word);
         job_note(p->job, function->loc, "the earlier definition is here");
         return signature;

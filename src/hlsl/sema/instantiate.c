@@ -211,7 +211,7 @@ void instantiate_class(Parser *p, Record *record, SourceLoc loc) {
     p->job->muted = 0;
     Context saved = replay_template(p, chosen, chosen->position, arguments, loc);
     record->scope->parent = p->at.scope;
-    record->horizon = chosen->horizon;
+    record->definition = chosen;
     take(p);
     record->attributes = parse_attributes(p, NULL);
     skip_templated_name(p);
@@ -360,7 +360,9 @@ static void replay_outside_definitions(Parser *p, Record *record) {
     while (record->outside_definitions_seen < template->outside_definitions.count) {
         Template *member = template->outside_definitions.items[record->outside_definitions_seen++];
         TemplateArguments deduced;
-        if (!applies(p, member, template, record->arguments, &deduced))
+        bool is_of_another = record->definition != definition_of(template) &&
+                             is_more_specialised(p, record->definition, member);
+        if (is_of_another || !applies(p, member, template, record->arguments, &deduced))
             continue;
         Context saved = replay_template(p, member, member->position, deduced, member->loc);
         parse_declaration(p, NULL);
@@ -382,11 +384,7 @@ static void instantiate_body(Parser *p, Function *function) {
                   MAX_INSTANTIATION_DEPTH);
     uint32_t errors = p->job->error_count;
     p->at.instantiation_depth = function->instantiation_depth;
-    p->at.horizon = UINT32_MAX;
-    if (function->body_scope->kind == SCOPE_RECORD && function->owner->horizon != 0)
-        p->at.horizon = function->owner->horizon;
-    else if (template != NULL && function->loc == definition_of(template)->loc)
-        p->at.horizon = definition_of(template)->horizon;
+    p->at.horizon = function->horizon;
     parse_waiting_body(p, function);
     note_instantiation(p, errors, function->name, function->first_use);
 }

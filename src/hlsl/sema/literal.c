@@ -94,7 +94,7 @@ static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
     if (take_letter(&suffix, 'f'))
         scalar = take_float_width(p, &suffix, loc);
     else if (take_letter(&suffix, 'h'))
-        scalar = p->dialect.native_16_bit ? SCALAR_FLOAT16 : SCALAR_HALF;
+        scalar = p->dialect.native_16_bit ? SCALAR_FLOAT16 : SCALAR_FLOAT;
     else if (take_letter(&suffix, 'l'))
         scalar = SCALAR_DOUBLE;
     if (suffix.length != 0)

@@ -181,14 +181,21 @@ Expr *check_binary(Parser *p, const Token *token, Expr *left, Expr *right) {
     return stays_enum ? make_cast(p, result, a->canonical) : result;
 }
 
-Expr *check_comma(Parser *p, const Token *token, Expr *left, Expr *right) {
+Expr *make_sequence(Parser *p, Expr *left, Expr *right, SourceLoc loc) {
     if (is_poison(left) || is_poison(right))
         return &p->poison;
-    Expr *expr = new_expr(p, EXPR_COMMA, right->type, token->loc);
+    Expr *expr = new_expr(p, EXPR_COMMA, right->type, loc);
     expr->left = settle_naturally(p, open_block_contents(p, left));
     expr->right = right;
     expr->flags = right->flags | (left->flags & EXPR_INHERITED_FLAGS);
     return expr;
+}
+
+Expr *check_comma(Parser *p, const Token *token, Expr *left, Expr *right) {
+    const Type *type = left->type;
+    if (type->kind == TYPE_STRUCT && find_member(p, type->record->scope, operator_name(p, ",")))
+        return overloaded(p, token, left, right);
+    return make_sequence(p, left, right, token->loc);
 }
 
 // What a place is part of, or null at its root.

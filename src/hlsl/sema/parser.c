@@ -148,7 +148,8 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
                     CheckedDefinitions *checked) {
     Program *program = NEW(&job->arena, Program);
     types_init(&program->types, job);
-    Parser parser = {
+    Parser *p = NEW(&job->arena, Parser);
+    *p = (Parser){
         .job = job,
         .arena = &job->arena,
         .dialect = {.target = options->target,
@@ -162,9 +163,9 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
         .types = &program->types,
         .tokens = tokens.items,
         .at = {.token = tokens.items, .horizon = UINT32_MAX},
-        .poison = {.kind = EXPR_POISON, .type = program->types.poison},
+        // Should it ever outlast the errors, lowering must meet it and not pass over it.
+        .poison = {.kind = EXPR_POISON, .flags = EXPR_HAS_EFFECTS, .type = program->types.poison},
     };
-    Parser *p = &parser;
     mark_keywords(p, tokens);
     p->at.scope = p->global_scope = new_scope(p, SCOPE_NAMESPACE, NULL);
     mark_intrinsics(p);

@@ -65,6 +65,8 @@ typedef struct Decl {
     };
 } Decl;
 
+typedef VEC(Decl *) Decls;
+
 typedef enum ScopeKind {
     SCOPE_NAMESPACE,
     SCOPE_RECORD,
@@ -81,9 +83,10 @@ struct Scope {
     Scope *parent;
     Record *record;
     Scope *viewed;
-    bool is_kept;        // a block that another kind of scope points to, and so cannot be reused
-    Decl *locals;        // of a block, newest first
-    VEC(Scope *) usings; // `using namespace`
+    bool is_kept; // a block that another kind of scope points to, and so cannot be reused
+    bool has_dependent_base; // a struct whose base is named with a template's parameters
+    Decl *locals;            // of a block, newest first
+    VEC(Scope *) usings;     // `using namespace`
 };
 
 // What is known of one identifier. Locals and globals are found here without hashing.
@@ -208,9 +211,11 @@ typedef struct Parser {
     Scope *spare_blocks;
     uint32_t scope_count, decl_count;
     Map members; // from a scope's id and an Atom, to a position in `member_decls` plus one
-    VEC(Decl *) member_decls;
+    Decls member_decls;
+    bool uses_namespaces;    // some namespace or block has `usings`
     uint32_t search_count;   // of searches of used namespaces
     VEC(Scope *) unsearched; // a stack of what the current one has still to look in
+    Decls found;             // what it has found, one for each namespace
 
     Lookahead lookahead;
 
@@ -340,14 +345,21 @@ Scope *home_scope(const Parser *p);
 Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc);
 // The same, but reports a name that is taken.
 Decl *declare(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc);
+// Empties any scope but a block or the global one.
+void forget_members(Parser *p, Scope *scope);
 // In this scope alone.
 Decl *find_own(Parser *p, const Scope *scope, Atom name);
-// In the scope, its bases and the namespaces that it uses.
-Decl *find_member(Parser *p, const Scope *scope, Atom name);
-Decl *search_scopes(Parser *p, Atom name);
 // The next declaration of the same name in the same scope.
 Decl *next_overload(const Decl *decl);
 bool is_callable(const Decl *decl);
+
+// lookup.c
+
+// In the scope, its bases and the namespaces that it uses.
+Decl *find_member(Parser *p, const Scope *scope, Atom name);
+Decl *search_scopes(Parser *p, Atom name);
+// The declarations in used namespaces that are as near as the one that the name has found.
+Decls find_used_overloads(Parser *p, const Name *name);
 
 // builtin.c
 
@@ -573,6 +585,8 @@ bool require_integer(Parser *p, const Expr *expr, const char *what, int64_t *val
 Expr *check_unary(Parser *p, const Token *token, Expr *operand);
 Expr *check_increment(Parser *p, const Token *token, Expr *operand, bool is_postfix);
 Expr *check_binary(Parser *p, const Token *token, Expr *left, Expr *right);
+// The value of `right`, after the effects of `left`.
+Expr *make_sequence(Parser *p, Expr *left, Expr *right, SourceLoc loc);
 Expr *check_comma(Parser *p, const Token *token, Expr *left, Expr *right);
 Expr *check_assignment(Parser *p, const Token *token, Expr *left, Expr *right);
 Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Expr *no);

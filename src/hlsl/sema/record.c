@@ -39,6 +39,8 @@ static void add_member(Parser *p, Record *record, const Type *type, SourceLoc lo
         job_fatal(p->job, loc, "this passes the limit of %d components in one struct",
                   MAX_VALUE_COMPONENTS);
     record->component_count = (uint32_t)components;
+    record->stored_count += (uint32_t)type_stored_count(type);
+    record->holds_bit_fields |= type_holds_bit_fields(type);
     record->holds_objects |= type_holds_objects(type);
     record->holds_resources |= type_holds_resources(type);
     record->holds_arrays |= type_holds_arrays(type);
@@ -53,6 +55,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
         error_at(p, field->loc, "an interface has only methods");
     vec_push(p->arena, &record->fields, field);
     field->owner = record;
+    record->holds_bit_fields |= field->bit_width != 0;
     field->first_component = record->component_count;
     field->word_scalar = field->type->scalar == SCALAR_BOOL ? SCALAR_UINT : field->type->scalar;
     record->has_precise_fields |=
@@ -127,10 +130,22 @@ bool is_derived_from(Parser *p, const Type *derived, const Type *base) {
     return false;
 }
 
+// Whether the tokens up to here name a template's parameter, or something that a template declares.
+static bool depends_on_template(Parser *p, const Token *token) {
+    for (; token != p->at.token && p->at.horizon != UINT32_MAX; token++) {
+        const Decl *decl = token->kind == TOKEN_IDENTIFIER ? lookup(p, token->text) : NULL;
+        for (const Scope *scope = decl ? decl->scope : NULL; scope != NULL; scope = scope->parent)
+            if (scope->kind == SCOPE_TEMPLATE)
+                return true;
+    }
+    return false;
+}
+
 static void parse_bases(Parser *p, Record *record) {
     do {
         if (is_word(p, p->at.token, "public"))
             take(p);
+        const Token *start = p->at.token;
         SourceLoc loc = here(p);
         const Type *base = parse_type(p);
         if (type_is_unknown(base) || !require_complete(p, base, loc))
@@ -148,6 +163,7 @@ static void parse_bases(Parser *p, Record *record) {
             error_at(p, loc, "a struct can have only one base that is not an interface");
         } else {
             record->base = base;
+            record->scope->has_dependent_base = depends_on_template(p, start);
             add_member(p, record, base, loc);
         }
     } while (accept(p, TOKEN_COMMA));
@@ -219,6 +235,16 @@ static const Type *refer_to_struct(Parser *p, const Name *name) {
     return type;
 }
 
+// A type that was defined among a template's placeholders would carry them into plain code.
+static void begin_definition(Parser *p, Specifiers *specifiers, SourceLoc loc) {
+    specifiers->defines_type = true;
+    const Scope *scope = p->at.scope;
+    while (scope->kind == SCOPE_VIEW)
+        scope = scope->parent;
+    if (scope->kind == SCOPE_TEMPLATE)
+        error_at(p, loc, "a type cannot be defined in a template's parameters or signature");
+}
+
 const Type *parse_record_specifier(Parser *p, Specifiers *specifiers) {
     const Token *keyword = take(p);
     Attribute *attributes = parse_attributes(p, NULL);
@@ -240,13 +266,13 @@ const Type *parse_record_specifier(Parser *p, Specifiers *specifiers) {
     if (is_definition) {
         record->is_interface = keyword->kind == KEYWORD_INTERFACE;
         record->is_class = keyword->kind == KEYWORD_CLASS;
-        specifiers->defines_type = true;
+        begin_definition(p, specifiers, keyword->loc);
         parse_record_definition(p, record);
     }
     return record->type;
 }
 
-static void parse_enumerators(Parser *p, Record *record) {
+static void parse_enumerators(Parser *p, Record *record, bool has_fixed_type) {
     Scope *outer = p->at.scope, *home = home_scope(p);
     const Type *underlying = type_scalar(p->types, record->type->scalar);
     int64_t next = 0;
@@ -255,8 +281,11 @@ static void parse_enumerators(Parser *p, Record *record) {
         const Token *name = take(p);
         if (accept(p, TOKEN_ASSIGN))
             require_integer(p, parse_conditional(p), "an enumerator's value", &next);
+        if (!has_fixed_type && (next < INT32_MIN || next > UINT32_MAX))
+            error_at(p, name->loc, "this value needs an enum that is declared with a 64-bit type");
         // Until the enum ends its enumerators are integers, so that later ones can be made of them.
         Expr *value = make_integer(p, underlying->scalar, next, name->loc);
+        record->has_no_sign &= next >= 0;
         next = (int64_t)((uint64_t)next + 1);
         vec_push(p->arena, &p->pending, value);
         declare(p, record->scope, DECL_CONSTANT, name->text, name->loc)->constant = value;
@@ -306,11 +335,13 @@ const Type *parse_enum_specifier(Parser *p, Specifiers *specifiers) {
         return is_known ? old->type : p->types->poison;
     }
 
+    bool has_fixed_type = is_scoped || peek(p) == TOKEN_COLON;
     Scalar scalar = parse_underlying_type(p);
     Record *record = is_known && !old->type->record->is_complete ? old->type->record : NULL;
     if (record == NULL) {
         record = new_record(p, TYPE_ENUM, name, loc, p->at.scope);
         record->is_scoped_enum = is_scoped;
+        record->has_no_sign = !has_fixed_type;
         Type type = {.kind = TYPE_ENUM, .scalar = (uint8_t)scalar, .rows = 1, .columns = 1};
         type.record = record;
         record->type = type_intern(p->types, type);
@@ -318,11 +349,12 @@ const Type *parse_enum_specifier(Parser *p, Specifiers *specifiers) {
     }
     if (!accept(p, TOKEN_LEFT_BRACE))
         return record->type;
+    begin_definition(p, specifiers, loc);
     uint32_t start = p->pending.count;
-    parse_enumerators(p, record);
+    parse_enumerators(p, record, has_fixed_type);
     while (p->pending.count > start)
         vec_pop(&p->pending)->type = record->type;
-    record->is_complete = specifiers->defines_type = true;
+    record->is_complete = true;
     expect(p, TOKEN_RIGHT_BRACE);
     return record->type;
 }

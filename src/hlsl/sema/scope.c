@@ -1,4 +1,4 @@
-// Scopes, and the declaring and finding of names in them.
+// Scopes, and the declaring of names in them.
 #include "hlsl/sema/parser.h"
 
 Scope *new_scope(Parser *p, ScopeKind kind, Scope *parent) {
@@ -66,6 +66,10 @@ static uint64_t member_key(const Scope *scope, Atom name) {
     return (uint64_t)scope->id << 32 | name;
 }
 
+void forget_members(Parser *p, Scope *scope) {
+    scope->id = ++p->scope_count;
+}
+
 Decl *find_own(Parser *p, const Scope *scope, Atom name) {
     if (scope->kind == SCOPE_BLOCK) {
         Decl *local = identifier(p, name)->local;
@@ -127,95 +131,4 @@ Decl *declare(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc) 
         job_note(p->job, old->loc, "the earlier definition is here");
     }
     return add_decl(p, scope, kind, name, loc);
-}
-
-static void push_usings(Parser *p, const Scope *scope) {
-    for (uint32_t i = scope->usings.count; i > 0; i--)
-        vec_push(p->arena, &p->unsearched, scope->usings.items[i - 1]);
-}
-
-// Null unless it is the scope of a struct that has a base.
-static Scope *base_scope(const Scope *scope) {
-    if (scope->kind != SCOPE_RECORD || scope->record->base == NULL)
-        return NULL;
-    return scope->record->base->record->scope;
-}
-
-// Depth first. Namespaces may use each other in a circle, so each is marked as it is searched.
-static Decl *find_in_usings(Parser *p, const Scope *scope, Atom name) {
-    p->search_count++;
-    p->unsearched.count = 0;
-    push_usings(p, scope);
-    while (p->unsearched.count > 0) {
-        Scope *used = vec_pop(&p->unsearched);
-        if (used->last_search == p->search_count)
-            continue;
-        used->last_search = p->search_count;
-        Decl *decl = find_own(p, used, name);
-        if (decl == NULL && used == p->vk_scope)
-            decl = find_vk_builtin(p, name);
-        if (decl != NULL)
-            return decl;
-        Scope *base = base_scope(used);
-        if (base != NULL)
-            vec_push(p->arena, &p->unsearched, base);
-        push_usings(p, used);
-    }
-    return NULL;
-}
-
-static Decl *find_within(Parser *p, const Scope *scope, Atom name) {
-    Decl *decl = NULL;
-    for (; decl == NULL && scope != NULL; scope = base_scope(scope)) {
-        decl = find_own(p, scope, name);
-        if (decl == NULL && scope->usings.count > 0)
-            decl = find_in_usings(p, scope, name);
-        if (decl == NULL && scope == p->vk_scope)
-            decl = find_vk_builtin(p, name);
-    }
-    return decl;
-}
-
-Decl *find_member(Parser *p, const Scope *scope, Atom name) {
-    Decl *decl = find_within(p, scope, name);
-    return decl == NULL && scope == p->global_scope ? find_builtin(p, name) : decl;
-}
-
-// The template parameters that count are those of the definition, not those of its struct.
-static Decl *find_through_view(Parser *p, const Scope *view, Atom name) {
-    for (const Scope *scope = view->viewed; scope != p->global_scope; scope = scope->parent) {
-        Decl *decl = scope->kind == SCOPE_TEMPLATE ? NULL : find_member(p, scope, name);
-        if (decl != NULL)
-            return decl;
-    }
-    return NULL;
-}
-
-Decl *search_scopes(Parser *p, Atom name) {
-    Decl *local = identifier(p, name)->local;
-    Decl *too_late = NULL;
-    for (const Scope *scope = p->at.scope; scope != NULL; scope = scope->parent) {
-        if (scope->kind == SCOPE_BLOCK) {
-            if (local != NULL && local->scope == scope)
-                return local;
-            if (scope->usings.count == 0)
-                continue;
-        }
-        Decl *decl = scope->kind == SCOPE_VIEW ? find_through_view(p, scope, name)
-                                               : find_within(p, scope, name);
-        if (decl == NULL)
-            continue;
-        // A template does not see what was declared after it, though a call may find it by its
-        // arguments; check_call sorts that out among a function's overloads.
-        const Decl *visible = decl;
-        while (visible != NULL && visible->order > p->at.horizon &&
-               visible->scope->kind == SCOPE_NAMESPACE)
-            visible = next_overload(visible);
-        if (visible != NULL)
-            return decl;
-        if (too_late == NULL)
-            too_late = decl;
-    }
-    Decl *builtin = find_builtin(p, name);
-    return too_late != NULL && (builtin == NULL || is_callable(too_late)) ? too_late : builtin;
 }

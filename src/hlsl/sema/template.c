@@ -2,6 +2,9 @@
 // which gives the patterns that deduction needs. The rest waits as tokens for instantiate.c.
 #include "hlsl/sema/parser.h"
 
+static const char NESTED_OUTSIDE[] =
+    "defining a template's nested struct outside that template is not implemented";
+
 static void bind_parameter(Parser *p, Scope *scope, const TemplateParameter *parameter,
                            TemplateArgument argument) {
     if (argument.type->kind == TYPE_TEMPLATE) {
@@ -113,6 +116,11 @@ static bool skip_declaration(Parser *p, bool ends_with_body) {
     return has_braces;
 }
 
+static void refuse_declaration(Parser *p, SourceLoc loc, const char *message) {
+    error_at(p, loc, "%s", message);
+    p->at.panicking = true;
+}
+
 // Makes `later` a further declaration of `template`.
 static void redeclare(Parser *p, Template *template, Template *later) {
     if (template->parameters.count != later->parameters.count) {
@@ -148,6 +156,10 @@ static void declare_template(Parser *p, Template *template) {
 static void add_specialisation(Parser *p, Template *template, const Decl *primary) {
     template->patterns_position = position(p);
     template->patterns = parse_template_arguments(p);
+    if (peek(p) == TOKEN_SCOPE) {
+        refuse_declaration(p, template->loc, NESTED_OUTSIDE);
+        return;
+    }
     template->is_defined = skip_declaration(p, false) || template->kind == TEMPLATE_VARIABLE;
     if (primary == NULL || primary->kind != DECL_TEMPLATE ||
         primary->template->kind != template->kind)
@@ -158,6 +170,12 @@ static void add_specialisation(Parser *p, Template *template, const Decl *primar
         register_specialisation(p, primary->template, template);
 }
 
+static Scope *members_of(const Decl *decl) {
+    if (decl->kind == DECL_TYPE && decl->type->kind == TYPE_STRUCT)
+        return decl->type->record->scope;
+    return decl->kind == DECL_NAMESPACE ? decl->members : NULL;
+}
+
 // Parses `a::b::name` as far as the name, whose template arguments are left. Returns its meaning.
 static const Decl *parse_templated_name(Parser *p, Template *template) {
     const Scope *qualifier = NULL;
@@ -166,9 +184,10 @@ static const Decl *parse_templated_name(Parser *p, Template *template) {
         template->name = expect_identifier(p, "a name");
         const Decl *decl =
             qualifier ? find_member(p, qualifier, template->name) : lookup(p, template->name);
-        if (decl == NULL || decl->kind != DECL_NAMESPACE || !accept(p, TOKEN_SCOPE))
+        Scope *members = decl != NULL ? members_of(decl) : NULL;
+        if (members == NULL || !accept(p, TOKEN_SCOPE))
             return decl;
-        qualifier = decl->members;
+        qualifier = template->scope = template->home = members;
     }
 }
 
@@ -260,6 +279,7 @@ static void add_outside_definition(Parser *p, Template *template, const Type *ow
     if (owner->kind != TYPE_PATTERN || owner->template == NULL)
         return;
     template->patterns = owner->arguments;
+    template->horizon = min_u32(template->horizon, p->decl_count); // it declares no name
     vec_push(p->arena, &owner->template->outside_definitions, template);
 }
 
@@ -270,10 +290,22 @@ static bool starts_variable_specialisation(Parser *p) {
     return decl != NULL && decl->kind == DECL_TEMPLATE && decl->template->kind == TEMPLATE_VARIABLE;
 }
 
+// Whether the `struct` here starts a class template, and not a function's result type.
+static bool starts_class(const Parser *p) {
+    if (peek(p) != KEYWORD_STRUCT && peek(p) != KEYWORD_CLASS)
+        return false;
+    const Token *after = p->at.token + 2;
+    return peek_next(p) != TOKEN_IDENTIFIER || after->kind != TOKEN_IDENTIFIER ||
+           is_word(p, after, "final");
+}
+
 static void parse_templated_declarator(Parser *p, Template *template) {
     // A member template defined outside a class template has two heads.
-    if (peek(p) == KEYWORD_TEMPLATE)
-        parse_template_head(p);
+    const Template *member = peek(p) == KEYWORD_TEMPLATE ? parse_template_head(p) : NULL;
+    if (starts_class(p)) {
+        refuse_declaration(p, here(p), NESTED_OUTSIDE);
+        return;
+    }
     Specifiers specifiers = parse_specifiers(p, NULL);
     template->kind = TEMPLATE_VARIABLE;
     if (starts_variable_specialisation(p)) {
@@ -288,29 +320,26 @@ static void parse_templated_declarator(Parser *p, Template *template) {
         return;
     if (name.unknown_qualifier != NULL) {
         add_outside_definition(p, template, name.unknown_qualifier);
+    } else if (member != NULL && member->parameters.count > 0) {
+        refuse_declaration(p, member->loc,
+                           name.qualifier != NULL
+                               ? "replacing a member template in one instance is not implemented"
+                               : "only a member of a class template has a second 'template'");
     } else if (name.qualifier != NULL && template->parameters.count == 0 && !name.has_arguments &&
                name.decl != NULL && name.decl->kind != DECL_TEMPLATE) {
         // `template <> void S<int>::f() {...}` replaces one member of one instance.
-        if (name.decl->kind == DECL_FUNCTION)
-            name.decl->function->body_position = 0;
         p->at.token = p->tokens + template->position;
         parse_declaration(p, NULL);
     } else if (peek(p) == TOKEN_LEFT_PAREN) {
         parse_function_template(p, template, &specifiers, &name);
+    } else if (name.qualifier != NULL) {
+        refuse_declaration(p, name.loc,
+                           "defining a variable template outside its scope is not implemented");
     } else {
         skip_declaration(p, false);
         template->is_defined = true;
         declare_template(p, template);
     }
-}
-
-// Whether the `struct` here starts a class template, and not a function's result type.
-static bool starts_class(const Parser *p) {
-    if (peek(p) != KEYWORD_STRUCT && peek(p) != KEYWORD_CLASS)
-        return false;
-    const Token *after = p->at.token + 2;
-    return peek_next(p) != TOKEN_IDENTIFIER || after->kind != TOKEN_IDENTIFIER ||
-           is_word(p, after, "final");
 }
 
 // `template struct S<int>;` or `template void f<int>(int);`, which only has the instance checked.
@@ -350,5 +379,7 @@ void parse_template_declaration(Parser *p) {
         parse_alias_template(p, template);
     else if (!p->at.panicking)
         parse_templated_declarator(p, template);
-    p->at.scope = outer;
+    // A struct or an enum that the head was the first to name must not see its placeholders.
+    for (; p->at.scope != outer; p->at.scope = p->at.scope->parent)
+        forget_members(p, p->at.scope);
 }

@@ -159,6 +159,33 @@ uint64_t type_component_count(const Type *type) {
     return type_is_numeric(type) ? count * type_lane_count(type) : count;
 }
 
+uint64_t type_stored_count(const Type *type) {
+    uint64_t count = type_component_count(type);
+    if (!type_holds_bit_fields(type))
+        return count;
+    const Record *record = type_innermost(type)->record;
+    return count / record->component_count * record->stored_count;
+}
+
+bool type_holds_bit_fields(const Type *type) {
+    type = type_innermost(type);
+    return type->kind == TYPE_STRUCT && type->record->holds_bit_fields;
+}
+
+bool casts_by_words(const Type *from, const Type *to) {
+    if (type_is_numeric(from) && type_lane_count(from) == 1)
+        return type_holds_bit_fields(to);
+    return (type_holds_bit_fields(from) || type_holds_bit_fields(to)) &&
+           !type_holds_objects(from) && !type_holds_objects(to) &&
+           type_stored_count(from) >= type_stored_count(to);
+}
+
+Scalar bit_field_scalar(const Type *type) {
+    bool is_unsigned =
+        type->scalar == SCALAR_BOOL || (type->kind == TYPE_ENUM && type->record->has_no_sign);
+    return is_unsigned ? SCALAR_UINT : (Scalar)type->scalar;
+}
+
 bool type_holds_objects(const Type *type) {
     type = type_innermost(type);
     return type->kind == TYPE_STRUCT ? type->record->holds_objects : type->kind == TYPE_OBJECT;

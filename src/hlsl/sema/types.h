@@ -146,6 +146,13 @@ const char *type_name(Types *types, const Type *type);
 const Type *type_innermost(const Type *type);
 // The number of scalars and objects that it flattens to.
 uint64_t type_component_count(const Type *type);
+// The same, but bit-fields that share a word are one component.
+uint64_t type_stored_count(const Type *type);
+bool type_holds_bit_fields(const Type *type);
+// Whether the cast packs or unpacks bit-fields. It does unless it would run out of words.
+bool casts_by_words(const Type *from, const Type *to);
+// What a bit-field of the type is widened as.
+Scalar bit_field_scalar(const Type *type);
 bool type_holds_objects(const Type *type);
 bool type_holds_resources(const Type *type);
 bool type_holds_arrays(const Type *type);

@@ -215,6 +215,16 @@ static bool skip_state_block(Parser *p, const Type *type) {
     return true;
 }
 
+// Holds an `auto` variable to the rules that a written type meets at once.
+static const Type *check_deduced_type(Parser *p, Variable *variable, const Type *type) {
+    if (!require_complete(p, type, variable->loc))
+        return p->types->poison;
+    variable->type = type;
+    check_storage(p, variable);
+    return variable->modifiers & MODIFIER_CONST ? type_qualified(p->types, type, QUALIFIER_CONST)
+                                                : type;
+}
+
 static void parse_variable_initialiser(Parser *p, Variable *variable) {
     if (skip_state_block(p, variable->type) || !accept(p, TOKEN_ASSIGN))
         return;
@@ -227,8 +237,8 @@ static void parse_variable_initialiser(Parser *p, Variable *variable) {
     variable->is_being_deduced = is_auto;
     Expr *initialiser = parse_initialiser(p, &type);
     variable->is_being_deduced = false;
-    if (is_auto && (variable->modifiers & MODIFIER_CONST))
-        type = type_qualified(p->types, type, QUALIFIER_CONST);
+    if (is_auto)
+        type = check_deduced_type(p, variable, type);
     variable->type = type;
 
     // Folding now keeps a chain of constants from being evaluated over and over.
@@ -280,6 +290,13 @@ static void place_variable(Parser *p, Scope *scope, Variable *variable) {
         vec_push(p->arena, &p->program->globals, variable);
 }
 
+// Either may leave out an array's length.
+static bool are_compatible(const Type *a, const Type *b) {
+    if (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY && (a->count == 0 || b->count == 0))
+        return type_same(a->element, b->element);
+    return type_same(a, b) || type_is_unknown(a) || type_is_unknown(b);
+}
+
 // `const float S::table[2] = {...};`
 static Variable *define_static_member(Parser *p, const Specifiers *specifiers, const Name *name) {
     const Type *type = parse_array_suffixes(p, specifiers->type);
@@ -291,10 +308,17 @@ static Variable *define_static_member(Parser *p, const Specifiers *specifiers, c
         return stand_in;
     }
     Variable *variable = name->decl->variable;
+    if (type != NULL && !are_compatible(type, variable->type))
+        error_at(p, name->loc, "'%s' was declared as '%s'", spelling(p, name->atom),
+                 type_name(p->types, variable->type));
     p->lasting_changes++;
     Scope *outer = p->at.scope;
     p->at.scope = new_scope(p, SCOPE_VIEW, outer);
     p->at.scope->viewed = name->qualifier;
+    // What `template <>` gave one instance's member stands, though the template's is read later.
+    if (p->at.horizon != UINT32_MAX && variable->is_specialised)
+        variable = new_variable(p, name->atom, name->loc, variable->type, STORAGE_LOCAL);
+    variable->is_specialised = p->at.horizon == UINT32_MAX;
     parse_variable_initialiser(p, variable);
     p->at.scope = outer;
     return variable;
