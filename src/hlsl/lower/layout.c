@@ -160,6 +160,16 @@ static void check_overlaps(Lowering *l, const Record *record, const IrMember *me
     }
 }
 
+// In a DXIL cbuffer, minimum precision does not share a register with full precision. dxc takes a
+// struct to be of full precision, and an array to be as what came before it.
+static bool changes_precision(Layout member, bool *is_minimum) {
+    if (member.type->kind == IR_TYPE_ARRAY || member.size == 0)
+        return false;
+    bool was_minimum = *is_minimum;
+    *is_minimum = member.type->kind != IR_TYPE_STRUCT && member.type->scalar >= IR_MIN_I16;
+    return *is_minimum != was_minimum;
+}
+
 // Sets the offsets, and returns where the last member ends.
 static uint32_t place_members(const Lowering *l, const Record *record, IrMember *members,
                               const Layout *layouts, Packing packing) {
@@ -175,11 +185,15 @@ static uint32_t place_members(const Lowering *l, const Record *record, IrMember 
     const Variable *block = record->fields.count > 0 ? record->fields.items[0]->block : NULL;
     bool follows_all = block != NULL && (block->is_globals || !l->is_vulkan);
     uint32_t next = follows_all ? end : 0;
+    bool is_minimum = false;
     for (uint32_t i = 0; i < record->member_count; i++) {
-        if (members[i].offset == IR_UNASSIGNED)
+        if (members[i].offset == IR_UNASSIGNED) {
+            if (block != NULL && !l->is_vulkan && changes_precision(layouts[i], &is_minimum))
+                next = align_up(next, ROW_BYTES);
             members[i].offset = place_member(next, layouts[i], packing);
-        else if (follows_all)
+        } else if (follows_all) {
             continue;
+        }
         check_size(l, (uint64_t)members[i].offset + layouts[i].size, record->loc);
         next = members[i].offset + layouts[i].size;
         end = max_u32(end, next);
