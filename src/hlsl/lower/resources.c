@@ -124,7 +124,7 @@ static Atom reflected_type(Lowering *l, const Type *type, const Variable *variab
     if (type_is_object(type, OBJECT_SAMPLER))
         return 0;
     Text text = {.arena = l->arena};
-    if (variable != NULL && (variable->modifiers & MODIFIER_COHERENT))
+    if (type->qualifiers & QUALIFIER_COHERENT)
         text_puts(&text, "globallycoherent ");
     for (const char *letter = type->object->name; *letter != '\0'; letter++)
         text_putc(&text, (char)(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter));
@@ -133,6 +133,17 @@ static Atom reflected_type(Lowering *l, const Type *type, const Variable *variab
         text_format(&text, type->count != 0 ? ",%u>" : ">", type->count);
     }
     return atom_intern(&l->job->atoms, text_finish(&text));
+}
+
+enum { QUALIFIER_FLAGS = IR_GLOBAL_COHERENT | IR_GLOBAL_UNORM | IR_GLOBAL_SNORM };
+
+// What a resource's type says, and the IR's type for it does not.
+static unsigned qualifier_flags(const Type *resource) {
+    unsigned of_texel =
+        type_is_object(resource, OBJECT_TEXTURE) ? resource->element->qualifiers : 0;
+    return (resource->qualifiers & QUALIFIER_COHERENT ? IR_GLOBAL_COHERENT : 0) |
+           (of_texel & QUALIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
+           (of_texel & QUALIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
 }
 
 // `variable` is null for a heap; `attributes` are its own, or those of its field.
@@ -147,8 +158,7 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     if (!l->is_vulkan && variable != NULL && variable->is_globals)
         global->binding.register_space = 0;
     global->decorations = lower_decorations(l, attributes);
-    if (variable != NULL && (variable->modifiers & MODIFIER_COHERENT))
-        global->flags |= IR_GLOBAL_COHERENT;
+    global->flags |= qualifier_flags(resource);
     if (find_attribute(attributes, ATTRIBUTE_COMBINED_IMAGE_SAMPLER) != NULL)
         global->flags |= IR_GLOBAL_COMBINED;
     if (l->options->vulkan.preserve_bindings)
@@ -157,9 +167,6 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
         global->binding.source_type = reflected_type(l, resource, variable);
     if (!type_is_object(resource, OBJECT_TEXTURE))
         return global;
-    unsigned qualifiers = resource->element->qualifiers;
-    global->flags |= (qualifiers & QUALIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
-                     (qualifiers & QUALIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
     if (l->is_vulkan)
         global->binding.image_format = image_format(l, type, attributes, global->loc);
     const Attribute *attachment = find_attribute(attributes, ATTRIBUTE_INPUT_ATTACHMENT_INDEX);
@@ -318,7 +325,8 @@ IrValue heap_handle(Lowering *l, const Type *heap_element, const Type *resource,
     const Type *array = type_array(l->types, resource, 0);
     IrGlobal *heap = NULL;
     for (uint32_t i = 0; i < l->heaps.count && heap == NULL; i++)
-        if (l->heaps.items[i]->type == value_type(l, array))
+        if (l->heaps.items[i]->type == value_type(l, array) &&
+            (l->heaps.items[i]->flags & QUALIFIER_FLAGS) == qualifier_flags(resource))
             heap = l->heaps.items[i];
     if (heap == NULL) {
         Atom name = make_name(l, is_sampler ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap");

@@ -82,7 +82,8 @@ static const Type *qualify(Parser *p, const Specifiers *specifiers) {
                           (modifiers & MODIFIER_ROW_MAJOR ? QUALIFIER_ROW_MAJOR : 0) |
                           (modifiers & MODIFIER_COLUMN_MAJOR ? QUALIFIER_COLUMN_MAJOR : 0) |
                           (modifiers & MODIFIER_UNORM ? QUALIFIER_UNORM : 0) |
-                          (modifiers & MODIFIER_SNORM ? QUALIFIER_SNORM : 0);
+                          (modifiers & MODIFIER_SNORM ? QUALIFIER_SNORM : 0) |
+                          (modifiers & MODIFIER_COHERENT ? QUALIFIER_COHERENT : 0);
     if (qualifiers == 0 || type_is_unknown(element))
         return specifiers->type;
     if ((qualifiers & QUALIFIER_MAJORNESS) && element->kind != TYPE_MATRIX)
