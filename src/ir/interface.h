@@ -57,9 +57,20 @@ typedef struct IrStageIo {
 
 typedef struct IrGlobal IrGlobal;
 
+// The order in which dxc lists resources for Direct3D, and so gives them registers.
+typedef enum IrTurn {
+    IR_TURN_GLOBALS,
+    IR_TURN_PLAIN,
+    IR_TURN_IN_STRUCT,
+    IR_TURN_IN_CBUFFER,
+    IR_TURN_TBUFFER,
+    IR_TURN_COUNT
+} IrTurn;
+
 typedef struct IrBinding {
     // Direct3D's, as the source has them. The DXIL writer assigns the rest among what survives.
     char register_class; // 'b', 's', 't' or 'u'
+    uint8_t turn;        // IrTurn
     uint32_t register_number, register_space;
     Atom link_name; // in a library, or 0 for its own name
     // Vulkan's and WebGPU's, always assigned for those targets.

@@ -278,26 +278,14 @@ static void fill_blanks(Writer *w, const HandleUse *use) {
                             facts->view.resource_class));
 }
 
-// The order in which dxc lists resources, and so gives them registers.
-typedef enum Turn { TURN_GLOBALS, TURN_PLAIN, TURN_MEMBER, TURN_TBUFFER } Turn;
-
-static Turn turn_of(const Writer *w, const IrGlobal *global) {
-    if (dxil_global_facts(w, global)->view.kind == DXIL_KIND_TBUFFER)
-        return TURN_TBUFFER;
-    const char *name = atom_text(&w->job->atoms, global->name);
-    if (strcmp(name, "$Globals") == 0)
-        return TURN_GLOBALS;
-    return strchr(name, '.') ? TURN_MEMBER : TURN_PLAIN;
-}
-
 void dxil_bind_resources(Writer *w) {
     for (uint32_t i = 0; i < w->handles.count; i++)
         dxil_global_facts(w, w->handles.items[i].global)->is_used |=
             bc_info(w->module, w->handles.items[i].call)->mark != 0;
-    for (Turn turn = TURN_GLOBALS; turn <= TURN_TBUFFER; turn++)
+    for (unsigned turn = 0; turn < IR_TURN_COUNT; turn++)
         for (uint32_t i = 0; i < w->ir->globals.count; i++)
             if (w->globals[i].is_used && !(w->ir->globals.items[i]->flags & IR_GLOBAL_HEAP) &&
-                turn_of(w, w->ir->globals.items[i]) == turn)
+                w->ir->globals.items[i]->binding.turn == turn)
                 list_resource(w, w->ir->globals.items[i]);
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT &&
                          (w->program->stage != STAGE_LIBRARY || w->options->has_default_space);

@@ -151,6 +151,13 @@ static void bind_by_register(Binder *binder, Descriptor *descriptor) {
     bind(binder, descriptor, set, given->values[1] + shift_of(binder->l, register_class, set));
 }
 
+// dxc knows no class of register for a counter, a struct of resources or a TextureBuffer<T>.
+static bool is_shifted_automatically(const Descriptor *descriptor) {
+    const Type *type = type_innermost(descriptor->variable->type);
+    return !descriptor->is_counter && type->kind != TYPE_STRUCT &&
+           (!type_is_object(type, OBJECT_TEXTURE_BUFFER) || descriptor->variable->is_anonymous);
+}
+
 static void bind_implicitly(Binder *binder, Descriptor *descriptor) {
     const Lowering *l = binder->l;
     const VulkanOptions *options = &l->options->vulkan;
@@ -159,7 +166,7 @@ static void bind_implicitly(Binder *binder, Descriptor *descriptor) {
         return;
     }
     uint32_t set = set_of(l, descriptor->variable), first = 0;
-    if (options->auto_shift_bindings)
+    if (options->auto_shift_bindings && is_shifted_automatically(descriptor))
         first = shift_of(l, global_at(l, descriptor, 0)->binding.register_class, set);
     bind(binder, descriptor, set, find_free(binder, set, first, slot_count(binder, descriptor)));
 }

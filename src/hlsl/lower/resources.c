@@ -146,6 +146,16 @@ static unsigned qualifier_flags(const Type *resource) {
            (of_texel & QUALIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
 }
 
+static IrTurn turn_of(const Variable *variable, const Type *resource) {
+    if (variable->is_globals)
+        return IR_TURN_GLOBALS;
+    if (type_is_object(resource, OBJECT_TEXTURE_BUFFER))
+        return IR_TURN_TBUFFER;
+    if (variable->is_in_cbuffer)
+        return IR_TURN_IN_CBUFFER;
+    return type_innermost(variable->type)->kind == TYPE_STRUCT ? IR_TURN_IN_STRUCT : IR_TURN_PLAIN;
+}
+
 // `variable` is null for a heap; `attributes` are its own, or those of its field.
 static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Variable *variable,
                               const Attribute *attributes) {
@@ -155,7 +165,10 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     global->binding.register_class = register_class_of(resource);
     if (!l->is_vulkan && l->options->stage == STAGE_LIBRARY && !type_is_block(resource))
         global->binding.link_name = resource_link_name(l, name, type);
-    if (!l->is_vulkan && variable != NULL && variable->is_globals)
+    IrTurn turn = variable != NULL ? turn_of(variable, resource) : IR_TURN_PLAIN;
+    global->binding.turn = (uint8_t)turn;
+    // dxc applies -auto-binding-space only to a resource that is declared by itself.
+    if (!l->is_vulkan && turn != IR_TURN_PLAIN && turn != IR_TURN_TBUFFER)
         global->binding.register_space = 0;
     global->decorations = lower_decorations(l, attributes);
     global->flags |= qualifier_flags(resource);

@@ -121,6 +121,7 @@ struct Variable {
     bool is_atomic_target; // a parameter that reaches an Interlocked function
     bool is_anonymous;     // a block whose members are named without it
     bool is_static_member;
+    bool is_in_cbuffer;     // declared between a cbuffer's or a tbuffer's braces
     bool is_specialised;    // a static member that is defined outside any template
     bool is_globals;        // the block that holds the loose uniforms
     bool is_mesh_payload;   // given whole to DispatchMesh

@@ -279,6 +279,7 @@ static void place_variable(Parser *p, Scope *scope, Variable *variable) {
     if (storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL)
         return;
     p->lasting_changes++;
+    variable->is_in_cbuffer = p->at.block != NULL;
     // A struct that mixes data with resources is in both places.
     bool is_mixed = storage == STORAGE_EXTERNAL && type_holds_resources(variable->type) &&
                     holds_plain_data(variable->type);
