@@ -1,0 +1,29 @@
+// -fvk-auto-shift-bindings moves a tbuffer, but not a TextureBuffer<T> or a struct of resources.
+//! flags -fvk-auto-shift-bindings -fvk-t-shift 10 0 -fvk-u-shift 20 0
+//! buffer t0 = 1
+//! buffer t1 = 2
+//! buffer t2 = 3
+//! buffer t10 = 4
+//! expect u20 = 1 2 3 4
+struct Pair {
+    StructuredBuffer<uint> first;
+    StructuredBuffer<uint> second;
+};
+struct Word {
+    uint value;
+};
+
+Pair pair;
+TextureBuffer<Word> word;
+tbuffer Loose {
+    uint loose;
+};
+RWStructuredBuffer<uint> results;
+
+[numthreads(1, 1, 1)]
+void main() {
+    results[0] = pair.first[0];
+    results[1] = pair.second[0];
+    results[2] = word.value;
+    results[3] = loose;
+}
