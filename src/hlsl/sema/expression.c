@@ -78,13 +78,7 @@ static Expr *parse_construction(Parser *p, const Type *type, SourceLoc loc) {
     return check_constructor(p, type, parse_arguments(p), loc);
 }
 
-static Expr *parse_named(Parser *p) {
-    Expr *local = accept_local(p);
-    if (local != NULL)
-        return local;
-    Name name = parse_name(p);
-    if (name.type != NULL)
-        return parse_construction(p, name.type, name.loc);
+static Expr *parse_value_or_call(Parser *p, Name name) {
     if (peek(p) != TOKEN_LEFT_PAREN)
         return named_value(p, &name);
     // A variable does not hide an intrinsic from a call, as in `float length = length(v)`.
@@ -95,6 +89,43 @@ static Expr *parse_named(Parser *p) {
     if (name.decl != NULL && !is_callable(name.decl))
         return named_value(p, &name);
     return check_call(p, &name, NULL, parse_arguments(p));
+}
+
+static Expr *parse_named(Parser *p) {
+    Expr *local = accept_local(p);
+    if (local != NULL)
+        return local;
+    Name name = parse_name(p);
+    return name.type != NULL ? parse_construction(p, name.type, name.loc)
+                             : parse_value_or_call(p, name);
+}
+
+// Macros that bracket their parameters write a call as `(f)(x)` or `((f))(x)`.
+static uint32_t brackets_around_callee(const Parser *p) {
+    uint32_t count = 1;
+    while (count < JOB_MAX_DEPTH && p->at.token[count].kind == TOKEN_LEFT_PAREN)
+        count++;
+    const Token *name = p->at.token + count;
+    const Token *after = p->lookahead.start == name ? p->lookahead.end : name;
+    while (after->kind == TOKEN_IDENTIFIER || after->kind == TOKEN_SCOPE)
+        after++;
+    for (uint32_t i = 0; i < count; i++)
+        if (after[i].kind != TOKEN_RIGHT_PAREN)
+            return 0;
+    return after != name && after[count].kind == TOKEN_LEFT_PAREN ? count : 0;
+}
+
+static Expr *parse_parenthesised(Parser *p) {
+    uint32_t count = brackets_around_callee(p);
+    if (count == 0) {
+        take(p);
+        return parse_bracketed(p, TOKEN_RIGHT_PAREN);
+    }
+    p->at.token += count;
+    Name name = parse_name(p);
+    while (count > 0 && expect(p, TOKEN_RIGHT_PAREN))
+        count--;
+    return parse_value_or_call(p, name);
 }
 
 static Expr *parse_static_cast(Parser *p) {
@@ -133,8 +164,7 @@ static Expr *parse_primary(Parser *p) {
     case TOKEN_CHARACTER:
         return parse_character(p);
     case TOKEN_LEFT_PAREN:
-        take(p);
-        return parse_bracketed(p, TOKEN_RIGHT_PAREN);
+        return parse_parenthesised(p);
     case KEYWORD_TRUE:
     case KEYWORD_FALSE:
         return make_integer(p, SCALAR_BOOL, take(p)->kind == KEYWORD_TRUE, loc);

@@ -29,17 +29,30 @@ static bool is_digit(char character, unsigned base) {
     return (character >= '0' && character <= '9') || (base == 16 && letter >= 'a' && letter <= 'f');
 }
 
-// The lexer leaves a swizzle attached, as in `1.xxx` and `0.5f.rg`.
-static Str split_swizzle(Str *text) {
-    size_t start = text->length;
-    while (start > 0 && text->data[start - 1] >= 'a' &&
-           strchr("xyzwrgba", text->data[start - 1]) != NULL)
-        start--;
-    if (start == text->length || start < 2 || text->data[start - 1] != '.')
-        return (Str){0};
-    Str swizzle = {text->data + start, text->length - start};
-    text->length = start - 1;
-    return swizzle;
+// The lexer leaves swizzles attached, as in `1.xxx` and `0.5f.rr.g`. Each keeps its dot.
+static Str split_swizzles(Str *text) {
+    size_t length = text->length;
+    for (size_t at = length - 1; at > 0; at--) {
+        if (text->data[at] == '.' && at + 1 < text->length)
+            text->length = at;
+        else if (text->data[at] < 'a' || strchr("xyzwrgba", text->data[at]) == NULL)
+            break;
+    }
+    return (Str){text->data + text->length, length - text->length};
+}
+
+static Expr *apply_swizzles(Parser *p, Expr *expr, Str swizzles, SourceLoc loc) {
+    uint32_t depth = p->job->depth;
+    while (str_take_prefix(&swizzles, ".")) {
+        Str lanes = {swizzles.data, 0};
+        while (lanes.length < swizzles.length && lanes.data[lanes.length] != '.')
+            lanes.length++;
+        swizzles = (Str){lanes.data + lanes.length, swizzles.length - lanes.length};
+        job_descend(p->job, loc);
+        expr = check_builtin_member(p, expr, atom_intern(&p->job->atoms, lanes), loc);
+    }
+    p->job->depth = depth;
+    return expr;
 }
 
 static Scalar integer_scalar(const Parser *p, uint64_t value, unsigned base, bool is_unsigned,
@@ -113,7 +126,7 @@ Expr *parse_number(Parser *p) {
     if (known != NULL)
         return make_constant(p, known->type, known->bits, token->loc);
     Str text = atom_str(&p->job->atoms, token->text);
-    Str swizzle = split_swizzle(&text), digits = text;
+    Str swizzles = split_swizzles(&text), digits = text;
     unsigned base = 10;
     if (str_take_prefix(&digits, "0x") || str_take_prefix(&digits, "0X"))
         base = 16;
@@ -132,8 +145,8 @@ Expr *parse_number(Parser *p) {
         error_at(p, token->loc, "'%s' is not a valid number", spelling(p, token->text));
         return &p->poison;
     }
-    if (swizzle.length != 0)
-        return check_builtin_member(p, expr, atom_intern(&p->job->atoms, swizzle), token->loc);
+    if (swizzles.length != 0)
+        return apply_swizzles(p, expr, swizzles, token->loc);
     if (expr->type->scalar != SCALAR_FLOAT16) // whose suffix may be an error each time
         identifier(p, token->text)->number = make_constant(p, expr->type, expr->bits, 0);
     return expr;
