@@ -129,3 +129,23 @@ Texture2D unused;
 uint main() : SV_Target { return WaveActiveSum(list.IncrementCounter()); }
 ]])
 umber(-T ps_6_0 -wgsl counted.hlsl -Fre - PRINTS "\"list\".*\"counter.var.list\"")
+
+# Each element of a flattened array has a counter under its own name, and no binding is shared.
+given(flat.hlsl [=[
+AppendStructuredBuffer<uint> queues[3];
+RWStructuredBuffer<uint> after;
+[numthreads(1, 1, 1)] void main() { queues[1].Append(after[0]); }
+]=])
+umber(-T cs_6_0 -spirv -fspv-flatten-resource-arrays flat.hlsl -Fre flat.json)
+file(READ "${FOLDER}/flat.json" json)
+set(bindings "")
+foreach(index RANGE 2)
+  foreach(key name binding)
+    string(JSON ${key} GET "${json}" resources ${index} ${key})
+  endforeach()
+  list(APPEND bindings "${binding} ${name}")
+endforeach()
+list(SORT bindings)
+if(NOT bindings STREQUAL "1 queues[1];4 counter.var.queues[1];6 after")
+  message(SEND_ERROR "the flattened bindings are ${bindings}")
+endif()

@@ -163,7 +163,9 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     IrGlobal *global = ir_new_global(l->module, IR_SPACE_HANDLE, value_type(l, type), name,
                                      variable != NULL ? variable->loc : l->b->loc);
     global->binding.register_class = register_class_of(resource);
-    if (!l->is_vulkan && l->options->stage == STAGE_LIBRARY && !type_is_block(resource))
+    bool is_member = variable != NULL && type != variable->type;
+    if (!l->is_vulkan && l->options->stage == STAGE_LIBRARY && !type_is_block(resource) &&
+        !is_member)
         global->binding.link_name = resource_link_name(l, name, type);
     IrTurn turn = variable != NULL ? turn_of(variable, resource) : IR_TURN_PLAIN;
     global->binding.turn = (uint8_t)turn;
@@ -206,7 +208,8 @@ static void split_resources(Lowering *l, const Variable *variable, const Type *t
         new_resource(l, type, make_name(l, "%s", name), variable, attributes);
     } else if (type->kind == TYPE_ARRAY) {
         for (uint32_t i = 0; i < type->count; i++)
-            split_resources(l, variable, type->element, str_format(l->arena, "%s[%u]", name, i),
+            split_resources(l, variable, type->element,
+                            str_format(l->arena, l->is_vulkan ? "%s[%u]" : "%s.%u", name, i),
                             attributes);
     } else {
         const Record *record = type->record;

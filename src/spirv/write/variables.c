@@ -315,11 +315,19 @@ static void decorate_coherence(Writer *writer, const IrGlobal *global, SpirvId i
         DECORATE(writer, id, SpvDecorationCoherent);
 }
 
+static Atom descriptor_name(Writer *writer, const IrGlobal *global, uint32_t element) {
+    if (!spirv_is_flattened(writer, global))
+        return global->name;
+    Atoms *atoms = &writer->job->atoms;
+    return atom_intern(atoms, str_of(str_format(writer->arena, "%s[%u]",
+                                                atom_text(atoms, global->name), element)));
+}
+
 static uint32_t declare_counter(Writer *writer, const IrGlobal *global, uint32_t element) {
     SpirvId type = with_descriptor_array(writer, global, spirv_counter_type(writer));
     uint32_t index = add_variable(writer, spirv_storage_class(writer, IR_SPACE_STORAGE), type, 0);
     SpirvId id = writer->variables.items[index].id;
-    spirv_put_name(writer, id, "counter.var.", global->name);
+    spirv_put_name(writer, id, "counter.var.", descriptor_name(writer, global, element));
     DECORATE(writer, id, SpvDecorationDescriptorSet, global->binding.counter.set);
     DECORATE(writer, id, SpvDecorationBinding, global->binding.counter.binding + element);
     decorate_coherence(writer, global, id);
@@ -331,13 +339,7 @@ static uint32_t declare_descriptor(Writer *writer, const IrGlobal *global, uint3
     SpirvId type = with_descriptor_array(writer, global, spirv_descriptor_type(writer, global));
     uint32_t index = add_variable(writer, spirv_descriptor_storage(writer, global), type, 0);
     SpirvId id = writer->variables.items[index].id;
-    Atom name = global->name;
-    if (spirv_is_flattened(writer, global)) {
-        Atoms *atoms = &writer->job->atoms;
-        name = atom_intern(
-            atoms, str_of(str_format(writer->arena, "%s[%u]", atom_text(atoms, name), element)));
-    }
-    spirv_put_name(writer, id, "", name);
+    spirv_put_name(writer, id, "", descriptor_name(writer, global, element));
     DECORATE(writer, id, SpvDecorationDescriptorSet, binding->set);
     DECORATE(writer, id, SpvDecorationBinding, binding->binding + element);
     decorate_if_assigned(writer, id, SpvDecorationInputAttachmentIndex, binding->attachment_index);

@@ -1,13 +1,13 @@
 // -fvk-auto-shift-bindings moves a tbuffer, but not a TextureBuffer<T> or a struct of resources.
 //! flags -fvk-auto-shift-bindings -fvk-t-shift 10 0 -fvk-u-shift 20 0
-//! buffer t0 = 1
-//! buffer t1 = 2
+//! texels t0 r32u = 1
+//! texels t1 r32u = 2
 //! buffer t2 = 3
 //! buffer t10 = 4
 //! expect u20 = 1 2 3 4
 struct Pair {
-    StructuredBuffer<uint> first;
-    StructuredBuffer<uint> second;
+    Buffer<uint> first;
+    Buffer<uint> second;
 };
 struct Word {
     uint value;
