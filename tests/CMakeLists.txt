@@ -20,6 +20,14 @@ foreach(source IN LISTS unit_sources)
   add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
+# The lexer once more, as other processors and compilers have it.
+file(GLOB lexer_sources CONFIGURE_DEPENDS ../src/base/*.c ../src/hlsl/pp/lexer.c)
+add_executable(portable_lexer_test unit/lexer_test.c ${lexer_sources})
+target_include_directories(portable_lexer_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(portable_lexer_test PRIVATE UMBER_PORTABLE_SCAN)
+target_link_libraries(portable_lexer_test PRIVATE ${math_library})
+add_test(NAME unit/portable_lexer_test COMMAND portable_lexer_test)
+
 # Each command/NAME_test.cmake runs the command as a user would.
 file(GLOB command_scripts CONFIGURE_DEPENDS command/*_test.cmake)
 foreach(script IN LISTS command_scripts)

@@ -275,46 +275,95 @@ void lexer_read(Lexer *lexer, Token *token) {
     lexer->at = end;
 }
 
-// Of an identifier or a number. `has_room` says that the bytes of a whole scan can be read.
-static inline const char *word_end(const char *at, bool has_room) {
-    if (is_digit(*at))
-        return scan_number(at);
-    unsigned length = has_room ? scan_word_length(at) : SCAN_WIDTH;
-    return length < SCAN_WIDTH ? at + length : scan_word(at);
+// Where tokens may start in the next SCAN_WINDOW bytes, as a bit for each. Finding one token then
+// does not wait for the end of the one before, so the processor works on several at once.
+typedef struct Window {
+    const char *base;
+    uint64_t starts; // each word, and each other byte that is not blank
+    uint64_t after_space, after_newline;
+    uint64_t outside_words;
+} Window;
+
+static inline Window open_window(const Lexer *lexer, const char *at) {
+    // A word that starts later would often end outside the window.
+    const uint64_t early = UINT64_MAX >> SCAN_WIDTH;
+    char padded[SCAN_WINDOW];
+    const char *bytes = at;
+    if (lexer->end - at < SCAN_WINDOW)
+        bytes = memcpy(memset(padded, 0, sizeof padded), at, (size_t)(lexer->end - at));
+    ByteClasses classes = scan_classes(bytes);
+    return (Window){.base = at,
+                    .starts = early & ~classes.blanks & ~(classes.words & classes.words << 1),
+                    .after_space = classes.blanks << 1,
+                    // A newline carries out of its run of blanks, into the byte that follows.
+                    .after_newline = classes.blanks + classes.newlines,
+                    .outside_words = ~classes.words};
+}
+
+// The TokenFlags that the blanks before a start give it.
+static inline unsigned spacing_at(const Window *window, unsigned offset) {
+    return (unsigned)(window->after_space >> offset & 1) * TOKEN_AFTER_SPACE |
+           (unsigned)(window->after_newline >> offset & 1) * TOKEN_STARTS_LINE;
+}
+
+static inline const char *word_end(const Window *window, unsigned offset) {
+    uint64_t ends = window->outside_words >> offset;
+    const char *at = window->base + offset;
+    return ends != 0 ? at + lowest_set_bit(ends) : scan_word(at);
+}
+
+// For a token that has starts inside it, as `1.5` and `<<=` have.
+static inline void pass_starts_before(Window *window, const char *end) {
+    size_t offset = (size_t)(end - window->base);
+    window->starts &= offset < SCAN_WINDOW ? UINT64_MAX << offset : 0;
 }
 
 void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
     Token *token = out->items + out->count;
     const char *at = lexer->at;
     unsigned spacing = lexer->flags;
+    Window window = {0};
     for (const Token *limit = out->items + out->capacity; token != limit;) {
-        bool has_room = lexer->end - at >= 2 * (ptrdiff_t)SCAN_WIDTH;
-        if (has_room) {
-            Gap gap = scan_gap(at);
-            spacing |= (gap.length > 0) * TOKEN_AFTER_SPACE | gap.has_newline * TOKEN_STARTS_LINE;
-            at += gap.length;
+        if (window.starts == 0)
+            window = open_window(lexer, at);
+        if (window.starts == 0) {
+            for (; is_plain_blank(*at) || *at == '\n'; at++)
+                spacing |= TOKEN_AFTER_SPACE | (*at == '\n' ? TOKEN_STARTS_LINE : 0);
+            continue;
         }
+        unsigned offset = lowest_set_bit(window.starts);
+        window.starts &= window.starts - 1;
+        at = window.base + offset;
+        spacing |= spacing_at(&window, offset);
+
         const char *end = at + 1;
         TokenKind kind = (TokenKind)punctuators[(unsigned char)*at].single;
         Atom text = 0;
         if (is_word(*at)) {
-            kind = is_digit(*at) ? TOKEN_NUMBER : TOKEN_IDENTIFIER;
-            end = word_end(at, has_room);
+            kind = TOKEN_IDENTIFIER;
+            end = word_end(&window, offset);
+            if (is_digit(*at)) {
+                kind = TOKEN_NUMBER;
+                end = scan_number(at);
+                pass_starts_before(&window, end);
+            }
             text = intern_spelling(lexer, at, end);
-        } else if (is_plain_blank(*at) || *at == '\n') {
-            spacing |= TOKEN_AFTER_SPACE | (*at++ == '\n' ? TOKEN_STARTS_LINE : 0);
-            continue;
+            if (macros_find(macros, text))
+                break;
         } else if (kind == TOKEN_END || kind == TOKEN_HASH ||
                    (kind == TOKEN_DOT && is_digit(*end))) {
             break;
         } else if (kind == TOKEN_SLASH && (end = skip_comment(lexer, at)) != at) {
             at = end;
             spacing |= TOKEN_AFTER_SPACE;
+            window.starts = 0;
             continue;
         } else if (kind >= TOKEN_COLON) {
             end = scan_punctuator(at, &kind);
+            if (end != at + 1)
+                pass_starts_before(&window, end);
         }
-        if (*end == '\\' || macros_find(macros, text))
+        if (*end == '\\')
             break;
         *token++ = (Token){(uint8_t)kind, (uint8_t)(spacing | flags), text,
                            lexer->start_loc + (SourceLoc)(at - lexer->start)};

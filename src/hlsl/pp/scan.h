@@ -1,12 +1,12 @@
-// Runs of bytes of one class, measured sixteen at a time. A lexer's time goes to branches that it
+// The classes of bytes, found sixteen at a time. A lexer's time goes to branches that it
 // mispredicts, and these take none.
 #ifndef UMBER_HLSL_PP_SCAN_H
 #define UMBER_HLSL_PP_SCAN_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
-// Each function reads this many bytes, and gives a length of at most this.
-enum { SCAN_WIDTH = 16 };
+enum { SCAN_WIDTH = 16, SCAN_WINDOW = 64 };
 
 static inline bool is_word(char byte) {
     // clang-format off
@@ -25,71 +25,91 @@ static inline bool is_plain_blank(char byte) {
     return byte == ' ' || byte == '\t' || byte == '\r';
 }
 
-typedef struct Gap {
-    unsigned length;
-    bool has_newline;
-} Gap;
+// Of bits that are not all zero.
+static inline unsigned lowest_set_bit(uint64_t bits) {
+#if defined(__GNUC__) && !defined(UMBER_PORTABLE_SCAN)
+    return (unsigned)__builtin_ctzll(bits);
+#else
+    // The bits below it are counted in pairs, then in fours, then in bytes.
+    uint64_t below = ~bits & (bits - 1), ones = UINT64_MAX / 0xFF;
+    below -= below >> 1 & ones * 0x55;
+    below = (below & ones * 0x33) + (below >> 2 & ones * 0x33);
+    return (unsigned)(((below + (below >> 4)) & ones * 0x0F) * ones >> 56);
+#endif
+}
 
-static inline unsigned scan_word_length(const char *at);
-// Of blanks and newlines.
-static inline Gap scan_gap(const char *at);
-// Up to a `#`, a backslash or a block comment. It reads one byte more.
+// A bit for each byte of a window, from the lowest.
+typedef struct ByteClasses {
+    uint64_t words, newlines;
+    uint64_t blanks; // newlines too
+} ByteClasses;
+
+// Reads SCAN_WINDOW bytes.
+static inline ByteClasses scan_classes(const char *at);
+// Up to a `#`, a backslash or a block comment, but at most SCAN_WIDTH. It reads one byte more.
 static inline unsigned scan_plain_length(const char *at);
 
-#if defined(__SSE2__) && defined(__GNUC__)
+#if defined(__SSE2__) && defined(__GNUC__) && !defined(UMBER_PORTABLE_SCAN)
 
 #include <emmintrin.h>
 
-static inline unsigned bytes_equal(__m128i bytes, char wanted) {
-    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)));
+static inline __m128i bytes_equal(__m128i bytes, char wanted) {
+    return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted));
 }
 
-static inline unsigned bytes_between(__m128i bytes, char first, char last) {
-    __m128i from_first = _mm_cmpgt_epi8(bytes, _mm_set1_epi8((char)(first - 1)));
-    __m128i past_last = _mm_cmpgt_epi8(bytes, _mm_set1_epi8(last));
-    return (unsigned)_mm_movemask_epi8(_mm_andnot_si128(past_last, from_first));
+// The range is moved to the top of the signed bytes, where one comparison finds it.
+static inline __m128i bytes_between(__m128i bytes, char first, char last) {
+    __m128i moved = _mm_add_epi8(bytes, _mm_set1_epi8((char)(INT8_MAX - last)));
+    return _mm_cmpgt_epi8(moved, _mm_set1_epi8((char)(INT8_MAX - last + first - 1)));
 }
 
-static inline unsigned scan_word_length(const char *at) {
-    __m128i bytes = _mm_loadu_si128((const __m128i *)at);
-    unsigned word = bytes_between(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z') |
-                    bytes_between(bytes, '0', '9') | bytes_equal(bytes, '_') |
-                    bytes_equal(bytes, '$');
-    return (unsigned)__builtin_ctz(~word);
+static inline uint64_t bits_of(__m128i truths) {
+    return (unsigned)_mm_movemask_epi8(truths);
 }
 
-static inline Gap scan_gap(const char *at) {
-    __m128i bytes = _mm_loadu_si128((const __m128i *)at);
-    unsigned newlines = bytes_equal(bytes, '\n');
-    unsigned blanks =
-        newlines | bytes_equal(bytes, ' ') | bytes_equal(bytes, '\t') | bytes_equal(bytes, '\r');
-    unsigned length = (unsigned)__builtin_ctz(~blanks);
-    return (Gap){length, (newlines & ((1U << length) - 1)) != 0};
+static inline ByteClasses scan_classes(const char *at) {
+    ByteClasses classes = {0};
+#pragma GCC unroll 4
+    for (unsigned offset = 0; offset < SCAN_WINDOW; offset += SCAN_WIDTH) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)(at + offset));
+        __m128i words = bytes_between(bytes | _mm_set1_epi8(0x20), 'a', 'z') |
+                        bytes_between(bytes, '0', '9') | bytes_equal(bytes, '_') |
+                        bytes_equal(bytes, '$');
+        __m128i newlines = bytes_equal(bytes, '\n');
+        __m128i blanks = newlines | bytes_equal(bytes, ' ') | bytes_equal(bytes, '\t') |
+                         bytes_equal(bytes, '\r');
+        classes.words |= bits_of(words) << offset;
+        classes.newlines |= bits_of(newlines) << offset;
+        classes.blanks |= bits_of(blanks) << offset;
+    }
+    return classes;
 }
 
 static inline unsigned scan_plain_length(const char *at) {
     __m128i bytes = _mm_loadu_si128((const __m128i *)at);
     __m128i next = _mm_loadu_si128((const __m128i *)(at + 1));
-    unsigned stops = bytes_equal(bytes, '#') | bytes_equal(bytes, '\\') |
-                     (bytes_equal(bytes, '/') & bytes_equal(next, '*'));
-    return (unsigned)__builtin_ctz(stops | 1U << SCAN_WIDTH);
+    __m128i stops = bytes_equal(bytes, '#') | bytes_equal(bytes, '\\') |
+                    (bytes_equal(bytes, '/') & bytes_equal(next, '*'));
+    return lowest_set_bit(bits_of(stops) | 1U << SCAN_WIDTH);
 }
 
 #else
 
-static inline unsigned scan_word_length(const char *at) {
-    unsigned length = 0;
-    while (length < SCAN_WIDTH && is_word(at[length]))
-        length++;
-    return length;
-}
-
-static inline Gap scan_gap(const char *at) {
-    Gap gap = {0, false};
-    for (; gap.length < SCAN_WIDTH && (is_plain_blank(at[gap.length]) || at[gap.length] == '\n');
-         gap.length++)
-        gap.has_newline |= at[gap.length] == '\n';
-    return gap;
+// Eight bytes at a time, into a word that has a byte for each class.
+static inline ByteClasses scan_classes(const char *at) {
+    enum { BLANK = 1 << 8, NEWLINE = 1 << 16 };
+    static const uint32_t blanks[256] = {
+        [' '] = BLANK, ['\t'] = BLANK, ['\r'] = BLANK, ['\n'] = BLANK | NEWLINE};
+    ByteClasses classes = {0};
+    for (unsigned offset = 0; offset < SCAN_WINDOW; offset += 8) {
+        uint64_t group = 0;
+        for (unsigned i = 0; i < 8; i++)
+            group |= (is_word(at[offset + i]) | blanks[(unsigned char)at[offset + i]]) << i;
+        classes.words |= (group & 0xFF) << offset;
+        classes.blanks |= (group >> 8 & 0xFF) << offset;
+        classes.newlines |= (group >> 16) << offset;
+    }
+    return classes;
 }
 
 static inline unsigned scan_plain_length(const char *at) {
