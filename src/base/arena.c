@@ -55,6 +55,7 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
     }
     arena->next = mark.next;
     arena->end = mark.end;
+    arena->aside_next = arena->aside_end = NULL; // it may be part of that range
     POISON(arena->next, (size_t)(arena->end - arena->next));
 }
 
@@ -88,6 +89,22 @@ static size_t footprint(size_t size) {
     return ((size + 7) & ~(size_t)7) + GUARD_SIZE;
 }
 
+// The range that is left is set aside, unless a larger one has been.
+static void go_on_from(Arena *arena, char *next, char *end) {
+    if (arena->end - arena->next > arena->aside_end - arena->aside_next) {
+        arena->aside_next = arena->next;
+        arena->aside_end = arena->end;
+    }
+    arena->next = next;
+    arena->end = end;
+}
+
+static void take_range_aside(Arena *arena) {
+    char *next = arena->aside_next, *end = arena->aside_end;
+    arena->aside_next = arena->aside_end = NULL;
+    go_on_from(arena, next, end);
+}
+
 static void start_chunk(Arena *arena, size_t room) {
     size_t needed = sizeof(ArenaChunk) + room;
     ArenaChunk *chunk = take_spare_chunk(arena, needed);
@@ -95,14 +112,16 @@ static void start_chunk(Arena *arena, size_t room) {
         chunk = allocate_chunk(arena, needed);
     chunk->previous = arena->used;
     arena->used = chunk;
-    arena->next = (char *)(chunk + 1);
-    arena->end = (char *)chunk + chunk->size;
+    go_on_from(arena, (char *)(chunk + 1), (char *)chunk + chunk->size);
 }
 
 void *arena_alloc_slowly(Arena *arena, size_t size) {
     if (size > SIZE_MAX / 2)
         longjmp(*arena->escape, ESCAPE_OUT_OF_MEMORY);
-    if (footprint(size) >= (size_t)(arena->end - arena->next))
+    bool fits = footprint(size) < (size_t)(arena->end - arena->next);
+    if (!fits && footprint(size) < (size_t)(arena->aside_end - arena->aside_next))
+        take_range_aside(arena);
+    else if (!fits)
         start_chunk(arena, footprint(size));
     void *memory = arena->next;
     arena->next += footprint(size);
@@ -133,10 +152,7 @@ void *arena_grow(Arena *arena, void *memory, size_t used, size_t old_size, size_
 void arena_shrink(Arena *arena, void *memory, size_t old_size, size_t new_size) {
     char *next = (char *)memory + footprint(new_size), *end = (char *)memory + footprint(old_size);
     POISON((char *)memory + new_size, old_size - new_size);
-    if (end - next > arena->end - arena->next) {
-        arena->next = next;
-        arena->end = end;
-    }
+    go_on_from(arena, next, end);
 }
 
 void *vec_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t needed,

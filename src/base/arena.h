@@ -47,7 +47,9 @@ enum { ESCAPE_OUT_OF_MEMORY = 1, ESCAPE_FATAL_ERROR };
 typedef struct ArenaChunk ArenaChunk;
 
 typedef struct Arena {
-    char *next, *end;  // what is left of the newest chunk
+    char *next, *end; // the free range that allocations come from
+    // Another, which comes before a new chunk: the end of an old one, or what was taken back.
+    char *aside_next, *aside_end;
     ArenaChunk *used;  // newest first
     ArenaChunk *spare; // given back by arena_rewind, and reused because fresh pages are slow
     size_t total_size; // of all chunks
@@ -86,7 +88,7 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
 void *arena_copy(Arena *arena, const void *data, size_t size);
 // Enlarges an allocation, in place when it is the newest, and keeps its first `used` bytes.
 void *arena_grow(Arena *arena, void *memory, size_t used, size_t old_size, size_t new_size);
-// Takes back the end of any allocation, and goes on from there if that has more room.
+// Takes back the end of any allocation, or with a size of 0 all of it, and goes on from there.
 void arena_shrink(Arena *arena, void *memory, size_t old_size, size_t new_size);
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))

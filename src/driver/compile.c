@@ -21,7 +21,6 @@ typedef struct Compile {
     Request *request;
     Preprocessor *pp;
     CheckedDefinitions *checked; // null without a cache
-    Tokens tokens;
     WgslInterface wgsl;
 } Compile;
 
@@ -51,11 +50,11 @@ static void validate_spirv(Job *job, const VulkanOptions *options, const SpirvOu
         job_note(job, 0, "%sit cannot be parsed", validation.preface);
 }
 
-// Returns the compiled shader, in the job's arena. After an error the result does not matter.
-static Str compile_tokens(Compile *compile, const CompileOptions *options) {
+// Returns the compiled shader, in the job's arena, and uses the tokens up. After an error the
+// result does not matter.
+static Str compile_tokens(Compile *compile, const CompileOptions *options, Tokens tokens) {
     Job *job = &compile->result->job;
     const Request *request = compile->request;
-    Tokens tokens = compile->tokens;
     Str root_signature = driver_root_signature(job, options, compile->pp, vec_last(&tokens).loc);
     if (options->dxil.root_signature_only)
         return driver_root_signature_container(job, options, root_signature);
@@ -92,12 +91,18 @@ static Str list_object(Job *job, const Request *request, Str object) {
 }
 
 // WGSL has SPIR-V's interface, and stripped DXIL lacks parts, so those are compiled once more.
-static Str compile_to_describe(Compile *compile, Str object) {
+static bool needs_compile_to_describe(const Request *request) {
+    const CompileOptions *options = &request->compile;
+    bool is_described =
+        request->reflection_path || request->root_signature_path || request->extract_root_signature;
+    bool is_stripped = options->dxil.strip_reflection || options->dxil.strip_root_signature;
+    return is_described &&
+           (options->target == TARGET_WGSL || (options->target == TARGET_DXIL && is_stripped));
+}
+
+static Str compile_to_describe(Compile *compile, Tokens tokens) {
     Job *job = &compile->result->job;
     CompileOptions options = compile->request->compile;
-    bool is_stripped = options.dxil.strip_reflection || options.dxil.strip_root_signature;
-    if (options.target == TARGET_SPIRV || (options.target == TARGET_DXIL && !is_stripped))
-        return object;
     if (options.target == TARGET_WGSL) {
         // Vulkan must allow all that WGSL does, and keep a buffer that only lends its counter.
         options.target = TARGET_SPIRV;
@@ -110,7 +115,7 @@ static Str compile_to_describe(Compile *compile, Str object) {
     options.dxil.strip_reflection = options.dxil.strip_root_signature = false;
     job->disabled_warnings = UINT64_MAX; // they have been given
     job->warning_changes.count = 0;
-    return compile_tokens(compile, &options);
+    return compile_tokens(compile, &options, tokens);
 }
 
 // `whole` is the binary that reflection and the root signature are read from.
@@ -149,13 +154,16 @@ static void compile_source(UmberResult *result, Request *request, PpFileData inp
                           pp_text(compile.pp, request->input, input, &result->dependencies));
         return;
     }
-    compile.tokens = pp_tokens(compile.pp, request->input, input, &result->dependencies);
+    Tokens tokens = pp_tokens(compile.pp, request->input, input, &result->dependencies);
     if (job->error_count > 0 || request->dependencies_only)
         return;
-    Str object = compile_tokens(&compile, &request->compile), whole = object;
-    if (job->error_count == 0 && (request->reflection_path || request->root_signature_path ||
-                                  request->extract_root_signature))
-        whole = compile_to_describe(&compile, object);
+    Tokens copy = tokens;
+    copy.items = needs_compile_to_describe(request)
+                     ? COPY_ARRAY(&job->arena, tokens.items, tokens.capacity)
+                     : NULL;
+    Str object = compile_tokens(&compile, &request->compile, tokens), whole = object;
+    if (job->error_count == 0 && copy.items)
+        whole = compile_to_describe(&compile, copy);
     if (job->error_count == 0)
         add_outputs(result, request, object, whole, request->wgsl ? &compile.wgsl : NULL);
 }

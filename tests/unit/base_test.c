@@ -18,6 +18,45 @@ static void test_shrinking(Job *job) {
     CHECK(array[KEPT - 1] == 1 && *later == 2);
 }
 
+// Each live allocation is full of its own number, so any two that overlapped would show it.
+static void test_allocations_never_overlap(Job *job) {
+    struct {
+        char *bytes;
+        size_t size;
+    } live[250];
+    Arena *arena = &job->scratch;
+    uint64_t state = 1;
+    ArenaMark start = arena_mark(arena);
+    for (int round = 0; round < 40; round++) {
+        ArenaMark mark = start;
+        size_t count = 0, marked_count = 0;
+        for (size_t step = 0; step < COUNT_OF(live); step++) {
+            uint64_t choice = check_random(&state) >> 59, random = check_random(&state) >> 32;
+            if (choice == 0) {
+                mark = arena_mark(arena);
+                marked_count = count;
+            } else if (choice == 1) {
+                arena_rewind(arena, mark);
+                count = marked_count;
+            } else if (choice < 8 && count > 0) {
+                size_t at = random % count, kept = live[at].size / 2 * (choice % 2);
+                arena_shrink(arena, live[at].bytes, live[at].size, kept);
+                live[at].size = kept;
+            } else {
+                size_t size = random % ((size_t)16 << choice % 15);
+                live[count].bytes = memset(arena_alloc_raw(arena, size), (char)count, size);
+                live[count++].size = size;
+            }
+        }
+        size_t wrong = 0;
+        for (size_t i = 0; i < count; i++)
+            for (size_t at = 0; at < live[i].size; at++)
+                wrong += live[i].bytes[at] != (char)i;
+        CHECK(wrong == 0);
+        arena_rewind(arena, start);
+    }
+}
+
 static void test_arena(Job *job) {
     Arena *arena = &job->scratch;
     char *kept = str_copy(arena, STR("kept"));
@@ -98,6 +137,7 @@ static void test_diagnostics(Job *job) {
 int main(void) {
     check_in_job(test_arena);
     check_in_job(test_shrinking);
+    check_in_job(test_allocations_never_overlap);
     check_in_job(test_map_against_an_array);
     check_in_job(test_atoms);
     check_in_job(test_decoding);

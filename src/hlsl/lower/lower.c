@@ -28,6 +28,8 @@ IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
     Program *program = hlsl_check(job, options, tokens, checked);
     if (program == NULL)
         return NULL;
+    SourceLoc start = tokens.items[0].loc;
+    arena_shrink(&job->arena, tokens.items, tokens.capacity * sizeof(Token), 0);
     Lowering lowering = {
         .job = job,
         .arena = &job->arena,
@@ -45,7 +47,7 @@ IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
 
     note_requirements(l, program->type_requirements);
     declare_globals(l);
-    lower_entry_points(l, tokens.items[0].loc);
+    lower_entry_points(l, start);
     lower_queued_functions(l);
     finish_statics(l);
     if (l->is_vulkan)

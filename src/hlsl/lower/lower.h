@@ -6,8 +6,8 @@
 #include "hlsl/sema/checked.h"
 #include "ir/ir.h"
 
-// Parses and checks the tokens, which it may change, and lowers what the entry points reach.
-// Returns null after an error. `checked` may be null; it only saves time.
+// Parses and checks the tokens, gives their memory back to the job's arena, and lowers what the
+// entry points reach. Returns null after an error. `checked` may be null; it only saves time.
 IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
                      CheckedDefinitions *checked);
 
