@@ -42,6 +42,9 @@ void spread_atomic_targets(Parser *p) {
         for (uint32_t j = 0; j < function->parameters.count; j++)
             if (function->parameters.items[j]->is_atomic_target)
                 vec_push(p->arena, &targets, function->parameters.items[j]);
+    }
+    for (uint32_t i = 0; targets.count > 0 && i < p->program->functions.count; i++) {
+        const Function *function = p->program->functions.items[i];
         for (uint32_t j = 0; j < function->calls.count; j++)
             if (function->calls.items[j]->kind == EXPR_CALL)
                 note_forwardings(p, &forwardings, function->calls.items[j]->call);
