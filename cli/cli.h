@@ -52,13 +52,22 @@ void *cli_read_file(const char *path, size_t *size);
 // posix.c or windows.c, which also has the program's entry point. A failure sets errno.
 
 FILE *cli_open_to_read(const char *path);
-// Opens a device, a pipe or an inherited descriptor.
-FILE *cli_open_stream(const char *path);
-// Sets `*file` to the regular file that the path leads to or would make, from malloc, or to null
-// for a stream. Returns false for what may not be written.
-bool cli_locate_output(const char *path, char **file);
-// Fails with EEXIST if there is such a file. It gets the permissions of `model`, if that exists.
-FILE *cli_create_like(const char *path, const char *model);
+// Opens a device, a pipe or an inherited descriptor. Returns a descriptor, or -1.
+int cli_open_stream(const char *path);
+
+typedef struct OutputPlace {
+    const char *file; // the regular file that a path leads to or would make; null for a stream
+    char *owned;      // null, or from malloc; `file` may point to it
+} OutputPlace;
+
+// Fills a place that is all zeros. Returns false for what may not be written.
+bool cli_locate_output(const char *path, OutputPlace *place);
+// Returns a descriptor, or -1, with EEXIST if there is such a file. It gets the permissions of
+// `model`, if that exists.
+int cli_create_like(const char *path, const char *model);
+// Returns the count of bytes written, which may be less than asked for, or -1.
+int cli_write(int descriptor, const void *data, int size);
+bool cli_close(int descriptor);
 bool cli_replace(const char *from, const char *to);
 void cli_remove(const char *path);
 unsigned long cli_process_id(void);

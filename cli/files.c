@@ -1,15 +1,22 @@
 // The command's files. An output is written beside its place and then renamed, so that a failure
 // or a kill at any moment leaves the old one whole.
+//
+// The usual output needs neither a stream nor malloc, whose first use maps pages and so takes a
+// twentieth of a small compile.
 #include "cli.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { SHORT_PATH_ROOM = 256 };
+
 typedef struct Pending {
     const UmberOutput *output;
-    char *file;      // what it replaces; null for a stream
-    char *temporary; // null unless it exists
+    OutputPlace place;
+    bool has_temporary;
+    char *long_temporary; // its path, from malloc, if there is no room for that below
+    char short_temporary[SHORT_PATH_ROOM];
 } Pending;
 
 // A step takes one output further, or else sets errno and returns false.
@@ -17,61 +24,69 @@ typedef bool Step(Pending *pending);
 
 static bool locate(Pending *pending) {
     const char *path = pending->output->path;
-    return strcmp(path, "-") == 0 || cli_locate_output(path, &pending->file);
+    return strcmp(path, "-") == 0 || cli_locate_output(path, &pending->place);
 }
 
-static bool write_and_close(FILE *stream, const UmberOutput *output) {
-    if (!stream)
+static bool write_and_close(int descriptor, const UmberOutput *output) {
+    enum { MAX_WRITE = 1 << 30 };
+    if (descriptor < 0)
         return false;
-    if (stream != stdout)
-        setvbuf(stream, NULL, _IONBF, 0);
-    bool is_written = output->size == 0 || fwrite(output->data, output->size, 1, stream) == 1;
-    int error = errno;
-    bool is_closed = (stream == stdout ? fflush(stream) : fclose(stream)) == 0;
-    if (!is_written)
+    int count = 1;
+    for (size_t done = 0; done < output->size && count > 0; done += (size_t)count) {
+        size_t left = output->size - done;
+        count = cli_write(descriptor, (const char *)output->data + done,
+                          left < MAX_WRITE ? (int)left : MAX_WRITE);
+    }
+    int error = count < 0 ? errno : ENOSPC;
+    bool is_closed = cli_close(descriptor);
+    if (count <= 0)
         errno = error;
-    return is_written && is_closed;
+    return count > 0 && is_closed;
 }
 
 static bool write_stream(Pending *pending) {
-    const char *path = pending->output->path;
-    return pending->file || write_and_close(strcmp(path, "-") == 0 ? stdout : cli_open_stream(path),
-                                            pending->output);
+    const UmberOutput *output = pending->output;
+    if (strcmp(output->path, "-") != 0)
+        return pending->place.file || write_and_close(cli_open_stream(output->path), output);
+    bool is_written = output->size == 0 || fwrite(output->data, output->size, 1, stdout) == 1;
+    return is_written && fflush(stdout) == 0;
+}
+
+static char *temporary_path(Pending *pending) {
+    return pending->long_temporary ? pending->long_temporary : pending->short_temporary;
 }
 
 // The name is short whatever the output's is, and exclusive creation settles any race for it.
-static FILE *create_temporary(Pending *pending) {
+static int create_temporary(Pending *pending) {
     enum { NAME_ROOM = 48, MAX_ATTEMPTS = 2 * MAX_OUTPUTS * MAX_THREADS };
-    size_t folder_length = strlen(pending->file);
-    while (folder_length > 0 && !strchr("/\\", pending->file[folder_length - 1]))
+    const char *file = pending->place.file;
+    size_t folder_length = strlen(file);
+    while (folder_length > 0 && !strchr("/\\", file[folder_length - 1]))
         folder_length--;
-    char *name = malloc(folder_length + NAME_ROOM);
-    if (!name)
-        return NULL;
-    memcpy(name, pending->file, folder_length);
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        snprintf(name + folder_length, NAME_ROOM, ".umber-%lu-%d.tmp", cli_process_id(), attempt);
-        FILE *stream = cli_create_like(name, pending->file);
-        if (stream) {
-            pending->temporary = name;
-            return stream;
-        }
-        if (errno != EEXIST)
-            break;
+    if (folder_length + NAME_ROOM > SHORT_PATH_ROOM) {
+        pending->long_temporary = malloc(folder_length + NAME_ROOM);
+        if (!pending->long_temporary)
+            return -1;
     }
-    free(name);
-    return NULL;
+    char *path = memcpy(temporary_path(pending), file, folder_length);
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        snprintf(path + folder_length, NAME_ROOM, ".umber-%lu-%d.tmp", cli_process_id(), attempt);
+        int descriptor = cli_create_like(path, file);
+        pending->has_temporary = descriptor >= 0;
+        if (pending->has_temporary || errno != EEXIST)
+            return descriptor;
+    }
+    return -1;
 }
 
 static bool write_temporary(Pending *pending) {
-    return !pending->file || write_and_close(create_temporary(pending), pending->output);
+    return !pending->place.file || write_and_close(create_temporary(pending), pending->output);
 }
 
 static bool replace(Pending *pending) {
-    if (pending->file && !cli_replace(pending->temporary, pending->file))
+    if (pending->place.file && !cli_replace(temporary_path(pending), pending->place.file))
         return false;
-    free(pending->temporary);
-    pending->temporary = NULL;
+    pending->has_temporary = false;
     return true;
 }
 
@@ -105,10 +120,10 @@ FileProblem cli_write_outputs(const Outputs *outputs) {
     // The first output is what a build system looks at, so it is the last to be renewed.
     for (size_t i = count; i-- > 0;) {
         take_step(replace, &all[i], 1, &problem);
-        if (all[i].temporary)
-            cli_remove(all[i].temporary);
-        free(all[i].temporary);
-        free(all[i].file);
+        if (all[i].has_temporary)
+            cli_remove(temporary_path(&all[i]));
+        free(all[i].long_temporary);
+        free(all[i].place.owned);
     }
     cli_allow_stopping();
     return problem;

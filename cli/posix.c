@@ -90,20 +90,13 @@ static int descriptor_named(const char *path) {
     return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
 }
 
-static FILE *stream_on(int descriptor) {
-    FILE *stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    if (!stream && descriptor >= 0)
-        close(descriptor);
-    return stream;
-}
-
-FILE *cli_open_stream(const char *path) {
+int cli_open_stream(const char *path) {
     int descriptor = descriptor_named(path);
-    return stream_on(descriptor >= 0 ? dup(descriptor) : open(path, O_WRONLY | O_APPEND));
+    return descriptor >= 0 ? dup(descriptor) : open(path, O_WRONLY | O_APPEND);
 }
 
-// Frees `link`, and returns the path that it holds, from malloc.
-static char *follow_link(char *link) {
+// Returns the path that the link holds, from malloc.
+static char *follow_link(const char *link) {
     enum { MAX_TARGET = 4096 };
     const char *slash = strrchr(link, '/');
     size_t folder_length = slash ? (size_t)(slash + 1 - link) : 0;
@@ -116,32 +109,31 @@ static char *follow_link(char *link) {
     } else {
         memcpy(path, link, folder_length);
     }
-    free(link);
     return path;
 }
 
 // Links are followed by hand, because the file at their end may not exist yet.
-bool cli_locate_output(const char *path, char **file) {
+bool cli_locate_output(const char *path, OutputPlace *place) {
     enum { MAX_LINKS = 40 };
-    *file = strdup(path);
-    for (int links = 0; *file && links < MAX_LINKS; links++) {
+    const char *file = path;
+    for (int links = 0; file && links < MAX_LINKS; links++) {
         struct stat status = {0};
-        if (descriptor_named(*file) < 0 && lstat(*file, &status) != 0)
-            return errno == ENOENT && path[0] != '\0';
-        if (S_ISREG(status.st_mode))
-            return true;
-        if (!S_ISLNK(status.st_mode) || (stat(*file, &status) == 0 && !S_ISREG(status.st_mode))) {
-            free(*file);
-            *file = NULL;
-            return true;
+        bool is_absent = descriptor_named(file) < 0 && lstat(file, &status) != 0;
+        if (is_absent || S_ISREG(status.st_mode)) {
+            place->file = file;
+            return !is_absent || (errno == ENOENT && path[0] != '\0');
         }
-        *file = follow_link(*file);
+        if (!S_ISLNK(status.st_mode) || (stat(file, &status) == 0 && !S_ISREG(status.st_mode)))
+            return true;
+        char *target = follow_link(file);
+        free(place->owned);
+        file = place->owned = target;
     }
-    errno = *file ? ELOOP : errno;
+    errno = file ? ELOOP : errno;
     return false;
 }
 
-FILE *cli_create_like(const char *path, const char *model) {
+int cli_create_like(const char *path, const char *model) {
     enum { FOR_ALL = 0666, PERMISSIONS = 0777 };
     struct stat old;
     bool has_model = stat(model, &old) == 0;
@@ -154,7 +146,15 @@ FILE *cli_create_like(const char *path, const char *model) {
         if (has_group)
             fchmod(descriptor, mode); // puts back what the umask took
     }
-    return stream_on(descriptor);
+    return descriptor;
+}
+
+int cli_write(int descriptor, const void *data, int size) {
+    return (int)write(descriptor, data, (size_t)size);
+}
+
+bool cli_close(int descriptor) {
+    return close(descriptor) == 0;
 }
 
 bool cli_replace(const char *from, const char *to) {

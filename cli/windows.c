@@ -99,25 +99,33 @@ static const wchar_t *widen(const char *path, WidePath *wide) {
     return wcscpy(wide->text, full);
 }
 
-static FILE *open_with(const char *path, int flags, const char *mode) {
+static int open_with(const char *path, int flags) {
     enum { READ_AND_WRITE = 0600 };
     WidePath wide;
-    int descriptor = _wopen(widen(path, &wide), flags | _O_BINARY, READ_AND_WRITE);
-    return descriptor >= 0 ? _fdopen(descriptor, mode) : NULL;
+    return _wopen(widen(path, &wide), flags | _O_BINARY, READ_AND_WRITE);
 }
 
 FILE *cli_open_to_read(const char *path) {
-    return open_with(path, _O_RDONLY, "rb");
+    int descriptor = open_with(path, _O_RDONLY);
+    return descriptor >= 0 ? _fdopen(descriptor, "rb") : NULL;
 }
 
-FILE *cli_open_stream(const char *path) {
-    return open_with(path, _O_WRONLY, "wb");
+int cli_open_stream(const char *path) {
+    return open_with(path, _O_WRONLY);
 }
 
 // A new file's permissions are those of its folder.
-FILE *cli_create_like(const char *path, const char *model) {
+int cli_create_like(const char *path, const char *model) {
     (void)model;
-    return open_with(path, _O_WRONLY | _O_CREAT | _O_EXCL, "wb");
+    return open_with(path, _O_WRONLY | _O_CREAT | _O_EXCL);
+}
+
+int cli_write(int descriptor, const void *data, int size) {
+    return _write(descriptor, data, (unsigned)size);
+}
+
+bool cli_close(int descriptor) {
+    return _close(descriptor) == 0;
 }
 
 static void follow_link(WidePath *path) {
@@ -132,7 +140,7 @@ static void follow_link(WidePath *path) {
     CloseHandle(file);
 }
 
-bool cli_locate_output(const char *path, char **file) {
+bool cli_locate_output(const char *path, OutputPlace *place) {
     WidePath wide;
     if (wcsncmp(widen(path, &wide), L"\\\\.\\", 4) == 0)
         return true;
@@ -146,8 +154,8 @@ bool cli_locate_output(const char *path, char **file) {
     }
     if (attributes & FILE_ATTRIBUTE_REPARSE_POINT)
         follow_link(&wide);
-    *file = narrow(wide.text);
-    return *file != NULL;
+    place->file = place->owned = narrow(wide.text);
+    return place->file != NULL;
 }
 
 // A file cannot be replaced while a virus scanner or an engine has it open, so this waits a little.

@@ -5,6 +5,14 @@
 
 #include "driver/disk.h"
 
+#include <errno.h>
+#include <stdio.h>
+
+static DiskRead read_stream(FILE *stream, char *buffer, size_t room, size_t *size) {
+    *size = fread(buffer, 1, room, stream);
+    return ferror(stream) ? DISK_FAILED : DISK_READ;
+}
+
 #ifdef _WIN32
 
 #include <wchar.h>
@@ -53,9 +61,15 @@ bool driver_find_on_disk(const char *path, DiskFile *file) {
     return true;
 }
 
-FILE *driver_open_on_disk(const char *path) {
-    wchar_t buffer[PREFIX_ROOM + MAX_WIDE_PATH];
-    return _wfopen(widen(path, buffer), L"rb");
+static DiskRead read_file(const char *path, char *buffer, size_t room, size_t *size) {
+    wchar_t wide[PREFIX_ROOM + MAX_WIDE_PATH];
+    FILE *stream = _wfopen(widen(path, wide), L"rb");
+    if (!stream)
+        return errno == EACCES ? DISK_DENIED : DISK_UNOPENED;
+    setvbuf(stream, NULL, _IONBF, 0);
+    DiskRead outcome = read_stream(stream, buffer, room, size);
+    fclose(stream);
+    return outcome;
 }
 
 const char *driver_find_other_case(Job *job, const char *path) {
@@ -67,7 +81,9 @@ const char *driver_find_other_case(Job *job, const char *path) {
 #else
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool driver_find_on_disk(const char *path, DiskFile *file) {
     struct stat status;
@@ -79,8 +95,18 @@ bool driver_find_on_disk(const char *path, DiskFile *file) {
     return true;
 }
 
-FILE *driver_open_on_disk(const char *path) {
-    return fopen(path, "rb");
+// Not through a stream, for each of which a C library may map and unmap a page.
+static DiskRead read_file(const char *path, char *buffer, size_t room, size_t *size) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno == EACCES ? DISK_DENIED : DISK_UNOPENED;
+    ssize_t count;
+    do {
+        count = read(descriptor, buffer + *size, room - *size);
+        *size += count > 0 ? (size_t)count : 0;
+    } while (count > 0 ? *size < room : count < 0 && errno == EINTR);
+    close(descriptor);
+    return count < 0 ? DISK_FAILED : DISK_READ;
 }
 
 // Rewrites `name` to the first spelling, in byte order, that the folder has.
@@ -115,3 +141,9 @@ const char *driver_find_other_case(Job *job, const char *path) {
 }
 
 #endif
+
+DiskRead driver_read_on_disk(const char *path, char *buffer, size_t room, size_t *size) {
+    *size = 0;
+    return strcmp(path, "-") == 0 ? read_stream(stdin, buffer, room, size)
+                                  : read_file(path, buffer, room, size);
+}

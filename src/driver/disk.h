@@ -4,8 +4,6 @@
 
 #include "base/job.h"
 
-#include <stdio.h>
-
 typedef struct DiskFile {
     bool has_size; // a pipe has none
     uint64_t size;
@@ -14,8 +12,11 @@ typedef struct DiskFile {
 
 // Returns false for a folder, and where there is nothing.
 bool driver_find_on_disk(const char *path, DiskFile *file);
-// Opens a file to read, or sets errno.
-FILE *driver_open_on_disk(const char *path);
+
+typedef enum DiskRead { DISK_READ, DISK_DENIED, DISK_UNOPENED, DISK_FAILED } DiskRead;
+
+// Reads a file, or standard input for "-", until it ends or has filled the room.
+DiskRead driver_read_on_disk(const char *path, char *buffer, size_t room, size_t *size);
 // A path that exists and differs from this one only in letter case, or null.
 const char *driver_find_other_case(Job *job, const char *path);
 

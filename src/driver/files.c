@@ -4,8 +4,6 @@
 #include "driver/cache.h"
 #include "driver/disk.h"
 
-#include <errno.h>
-
 static const char too_large[] = "it passes the limit of 256 MiB for a file";
 
 typedef struct CallerFileSystem {
@@ -69,23 +67,18 @@ static bool read_from_caller(const PpFileSystem *files, Job *job, const char *pa
 }
 
 static void read_from_disk_into(const char *path, char *buffer, size_t room, PpFileData *data) {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : driver_open_on_disk(path);
-    if (!stream) {
-        data->problem = errno == EACCES ? "permission is denied" : "it cannot be opened";
-        return;
-    }
-    if (stream != stdin)
-        setvbuf(stream, NULL, _IONBF, 0);
-    size_t size = fread(buffer, 1, room, stream);
-    if (ferror(stream))
-        data->problem = "reading it failed";
+    static const char *const problems[] = {[DISK_DENIED] = "permission is denied",
+                                           [DISK_UNOPENED] = "it cannot be opened",
+                                           [DISK_FAILED] = "reading it failed"};
+    size_t size;
+    DiskRead outcome = driver_read_on_disk(path, buffer, room, &size);
+    if (outcome != DISK_READ)
+        data->problem = problems[outcome];
     else if (size == room)
         data->problem = size > PP_MAX_FILE_SIZE ? too_large : "it grew while it was read";
     else
         buffer[size] = '\0';
     data->bytes = (Str){buffer, size};
-    if (stream != stdin)
-        fclose(stream);
 }
 
 static bool read_from_disk(const PpFileSystem *files, Job *job, const char *path,

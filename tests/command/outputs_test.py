@@ -132,6 +132,16 @@ class Outputs(Desk):
             self.assertTrue((self.folder / link).is_symlink())
             self.assertEqual(self.read(target), self.shader)
 
+    def test_folders_of_every_length(self) -> None:
+        for length in (*range(200, 216), 255):
+            path = f"{'d' * length}/a.spv"
+            self.given(path, "old")
+            self.umber(*COMPILE, "-Fo", path, "-Fh", "none/a.h", status=1)
+            self.assertEqual(self.read(path), b"old")
+            self.umber(*COMPILE, "-Fo", path)
+            self.assertEqual(self.read(path), self.shader)
+        self.assert_no_temporary()
+
     def test_permissions(self) -> None:
         (self.folder / "a.spv").chmod(0o764)
         self.as_ordinary_user()
