@@ -32,9 +32,11 @@ add_custom_command(
   COMMENT "Profiling the compiler on the shader tests"
   VERBATIM)
 add_custom_target(umber_profile DEPENDS ${folder}/trained)
-add_dependencies(umber_objects umber_profile)
-# Not -fprofile-use, which also unrolls and vectorises loops: a compiler's are short, and it only
-# grows and slows. Code that the tests do not reach is still optimised for speed, and a file of tables
-# has no counts.
-target_compile_options(umber_objects PRIVATE -fbranch-probabilities -fprofile-reorder-functions
-                       -fno-tree-vectorize -fprofile-partial-training -Wno-missing-profile)
+foreach(objects IN LISTS object_libraries)
+  add_dependencies(${objects} umber_profile)
+  # Not -fprofile-use, which also unrolls and vectorises loops: a compiler's are short, and it only
+  # grows and slows. Code that the tests do not reach is still optimised for speed, and a file of
+  # tables has no counts.
+  target_compile_options(${objects} PRIVATE -fbranch-probabilities -fprofile-reorder-functions
+                         -fno-tree-vectorize -fprofile-partial-training -Wno-missing-profile)
+endforeach()

@@ -65,10 +65,7 @@ for_ci=(clang:clang clang-tidy:clang-tidy clang-format:clang-format
         x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32)
 
 case $purpose in
-build)
-    from_debian "${to_build[@]}"
-    exit
-    ;;
+build) from_debian "${to_build[@]}" ;;
 test) from_debian "${to_build[@]}" "${to_test[@]}" ;;
 all)
     [[ $conda ]] || fail "CI's judges come from conda-forge: install micromamba, mamba or conda"
@@ -76,6 +73,11 @@ all)
     ;;
 *) fail "usage: tools/setup.sh [build|test|all]" ;;
 esac
+
+if [[ $MACHTYPE == x86_64*linux* ]] && ! (from_debian musl-gcc:musl-tools); then
+    echo "setup: going on without musl, with which the command starts sooner"
+fi
+[[ $purpose != build ]] || exit 0
 
 if [[ $conda ]]; then
     from_conda_forge "$UMBER_JUDGES" spirv-tools=2026.4 mesa-lavapipe=26.2 libvulkan-loader \

@@ -80,9 +80,9 @@ void job_change_warnings(Job *job, SourceLoc loc, WarningState state);
 // Appends each diagnostic with its place, source line, caret, and include and macro trails.
 void job_render_diagnostics(Job *job, Text *out);
 
-// One budget bounds all recursion that the input controls. An optimised build runs out of levels
-// first; the count of bytes keeps any other within a thread's stack of 512 KB.
-enum { JOB_MAX_DEPTH = 512, JOB_MAX_STACK = 400 << 10 };
+// One budget bounds all recursion that the input controls. An optimised build nearly always runs
+// out of levels first; the count of bytes keeps every build within a thread's stack of 512 KB.
+enum { JOB_MAX_DEPTH = 512, JOB_MAX_STACK = 416 << 10 };
 
 _Noreturn void job_fail_too_deep(Job *job, SourceLoc loc);
 
