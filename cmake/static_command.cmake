@@ -17,7 +17,6 @@ if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   target_link_options(umber PRIVATE -fno-pic)
 endif()
 
-
 # Linux caches a file in pieces no larger than it was written in. The linker's are small, and mapping
 # so many takes a seventh of a small compile, so the command is written once more.
 find_program(UMBER_CP cp)
