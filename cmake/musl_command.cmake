@@ -1,5 +1,5 @@
 # Links the command with musl, if gcc can. As glibc starts, it asks the processor about itself some
-# thirty times. A virtual machine traps each question, and they take a quarter of a small compile.
+# thirty times. On some virtual machines, those questions take a quarter of a small compile.
 find_file(UMBER_MUSL_SPECS musl-gcc.specs DOC "The file by which gcc builds for musl"
           PATHS /usr/lib/x86_64-linux-musl /usr/lib/musl/lib /usr/x86_64-linux-musl/lib64
                 /usr/local/musl/lib)
