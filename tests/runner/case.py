@@ -1,6 +1,6 @@
 """Reads a shader test: the `//!` directives of one HLSL file, as docs/testing.md describes them.
 
-Nothing here knows a target or an API.
+Nothing here knows more of a target than its name.
 """
 
 from __future__ import annotations
@@ -18,6 +18,8 @@ TYPES = {"int": "i", "uint": "I", "float": "f", "half": "e", "double": "d", "int
          "uint16": "H", "int64": "q", "uint64": "Q", "byte": "B"}
 RESOURCE_KINDS = ("buffer", "texels", "texture", "sampler", "scene")
 ACTIONS = ("dispatch", "draw", "mesh", "trace")
+# A directive after one of these holds for that target alone. WGSL has SPIR-V's.
+ONE_TARGET = re.compile(r"(spirv|dxil): +(.*)")
 TARGET_SIZE = 4  # Draws go to a square of this many rgba32f pixels a side.
 
 
@@ -66,6 +68,7 @@ class Compile(NamedTuple):
 @dataclass
 class Case:
     path: Path
+    named_targets: set[str] = field(default_factory=set)  # those that have directives of their own
     flags: list[str] = field(default_factory=list)
     compiles: list[Compile] = field(default_factory=list)
     resources: list[Resource] = field(default_factory=list)
@@ -77,6 +80,12 @@ class Case:
     expectations: list[Expectation] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     listed: list[tuple[int, bool, str]] = field(default_factory=list)  # line, is wanted, pattern
+
+    def expects_something(self) -> bool:
+        return bool(self.expectations or self.diagnostics or self.listed)
+
+    def is_refused(self) -> bool:
+        return any(one.severity == "error" for one in self.diagnostics)
 
 
 class Results(NamedTuple):
@@ -166,15 +175,19 @@ def read_directives(path: Path) -> list[tuple[int, str]]:
     return directives
 
 
-def read_case(path: Path) -> Case:
+def read_case(path: Path, target: str) -> Case:
+    """The test as it is for "spirv" or for "dxil"."""
     case = Case(path)
     for line, text in read_directives(path):
+        if restricted := ONE_TARGET.fullmatch(text):
+            case.named_targets.add(restricted[1])
+            if restricted[1] != target:
+                continue
+            text = restricted[2]
         try:
             parse_directive(case, line, text)
         except (ValueError, IndexError, struct.error) as error:
             raise Failure(f"{path}:{line}: bad directive: {error}") from error
-    if not case.expectations and not case.diagnostics and not case.listed:
-        raise Failure(f"{path}: the test expects nothing")
     case.compiles = case.compiles or [Compile("cs_6_6", "main")]
     for _, slot, _, values in case.expectations:
         if slot and all(resource.slot != slot for resource in case.resources):

@@ -21,9 +21,10 @@ def is_own(case: Case) -> bool:
 
 
 def applies(case: Case) -> bool:
-    """Whether a test for SPIR-V is plain HLSL that compiles."""
-    text = case.path.read_text(encoding="utf-8")
-    return not case.diagnostics and not re.search(r"vk::|-fvk|-fspv", text)
+    """Whether a test for SPIR-V speaks of DXIL too, or is plain HLSL that compiles."""
+    is_vulkan = "vk::" in case.path.read_text(encoding="utf-8") or any(
+        flag.startswith(("-fvk", "-fspv")) for flag in case.flags)
+    return "dxil" in case.named_targets or not (is_vulkan or case.is_refused())
 
 
 def modules_in(container: bytes) -> list[bytes]:

@@ -36,7 +36,7 @@ def check_diagnostics(case: Case, said: str, any_wording: bool) -> None:
 def compile_case(case: Case, flags: list[str], folder: Path,
                  options: argparse.Namespace) -> list[Path]:
     """Returns the outputs: none, if the test expects a refusal."""
-    refused = any(one.severity == "error" for one in case.diagnostics)
+    refused = case.is_refused()
     outputs = []
     said = ""
     for index, (profile, entry) in enumerate(case.compiles):
@@ -77,13 +77,16 @@ def run_wgsl(case: Case, level: str, folder: Path, options: argparse.Namespace) 
         check_results(case, wgsl_target.execute(case, modules, options.judges))
 
 
-def run_case(case: Case, level: str, options: argparse.Namespace) -> None:
+def run_case(path: Path, level: str, options: argparse.Namespace) -> None:
+    case, dxil_case = read_case(path, "spirv"), read_case(path, "dxil")
+    if not case.expects_something() and not dxil_case.expects_something():
+        raise Failure(f"{path}: the test expects nothing")
     with tempfile.TemporaryDirectory() as folder:
         if wgsl_target.is_own(case):
             run_wgsl(case, level, Path(folder), options)
             return
-        if dxil_target.is_own(case) or dxil_target.applies(case):
-            run_dxil(case, level, Path(folder), options)
+        if dxil_target.is_own(case) or dxil_target.applies(dxil_case):
+            run_dxil(dxil_case, level, Path(folder), options)
         if dxil_target.is_own(case):
             return
         modules = compile_case(case, [level, *spirv_target.FLAGS], Path(folder), options)
@@ -111,7 +114,7 @@ def main() -> int:
     for path in options.files:
         for level in OPTIMISATION_LEVELS[:1] if options.other_compiler else OPTIMISATION_LEVELS:
             try:
-                run_case(read_case(path), level, options)
+                run_case(path, level, options)
             except Failure as failure:
                 print(f"FAILED {path} at {level}\n{failure}")
                 failures += 1
