@@ -31,16 +31,27 @@ void job_destroy(Job *job) {
 
 static const char *job_warning_name(Warning warning) {
     static const char names[][40] = {
-#define WARNING(id, name) name,
+#define WARNING(id, name, giver) name,
 #include "base/warnings.def"
 #undef WARNING
     };
     return names[warning];
 }
 
+uint64_t job_warnings_of_dxc(void) {
+    enum { OURS, DXC };
+    uint64_t set = 0;
+#define WARNING(id, name, giver) set |= (uint64_t)(giver) << WARNING_##id;
+#include "base/warnings.def"
+#undef WARNING
+    return set;
+}
+
 uint64_t job_warnings_named(Str name) {
-    if (str_equal(name, STR("all")) || str_equal(name, STR("everything")))
+    if (str_equal(name, STR("everything")))
         return UINT64_MAX;
+    if (str_equal(name, STR("all")))
+        return job_warnings_of_dxc();
     uint64_t set = 0;
     for (int warning = 0; warning < WARNING_COUNT; warning++)
         if (str_equal(name, str_of(job_warning_name((Warning)warning))))

@@ -12,7 +12,7 @@
 typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 typedef enum Warning {
-#define WARNING(id, name) WARNING_##id,
+#define WARNING(id, name, giver) WARNING_##id,
 #include "base/warnings.def"
 #undef WARNING
     WARNING_COUNT
@@ -70,6 +70,8 @@ SELDOM void job_note(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LI
 // Records an error, even when muted, and abandons the job.
 _Noreturn void job_fatal(Job *job, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
+// The set that dxc gives too, which is all that -WX makes fatal.
+uint64_t job_warnings_of_dxc(void);
 // The set that -WNAME stands for; empty for a name that is not known.
 uint64_t job_warnings_named(Str name);
 // Whether the warning is on at that place, for one that the caller reports in its own way.

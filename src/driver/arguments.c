@@ -277,6 +277,8 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
     request->compile.command_line = join_arguments(&job->arena, &reader.arguments);
     // Until now no warning was fatal: -WX is for the source, not for the command line.
     job->fatal_warnings = request->warnings.fatal;
+    if (request->warnings_are_errors)
+        job->fatal_warnings |= job_warnings_of_dxc() & ~request->spared_warnings;
     job->disabled_warnings = request->no_warnings ? UINT64_MAX : request->warnings.disabled;
     if (request->no_warnings)
         job->diagnostics.count = 0;

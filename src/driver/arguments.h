@@ -29,7 +29,9 @@ typedef struct Request {
     bool extract_root_signature;     // -extractrootsignature
     bool emit_source_ir, emit_ir;    // -emit-source-ir, -emit-ir
     bool help, version;
-    WarningState warnings; // -W
+    WarningState warnings;    // -W
+    uint64_t spared_warnings; // -Wno-error=NAME
+    bool warnings_are_errors; // -WX
 
     // These only serve to work out the fields above.
     bool spirv, wgsl, debug, no_warnings, column_major, avoid_flow, prefer_flow;

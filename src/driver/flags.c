@@ -69,6 +69,11 @@ static void refuse(const FlagUse *use) {
     driver_bad_arguments(use->result, "-%s is not implemented", use->flag->name);
 }
 
+static void warn_retired(const FlagUse *use) {
+    job_warning(&use->result->job, WARNING_GENERAL, 0, "-%s is ignored, as it is by dxc",
+                use->flag->name);
+}
+
 static void warn_no_file(const FlagUse *use) {
     job_warning(&use->result->job, WARNING_GENERAL, 0,
                 "-%s writes nothing: separate debug files are not implemented", use->flag->name);
@@ -125,23 +130,21 @@ static void set_message_format(const FlagUse *use) {
     use->result->job.places_in_parentheses = choice_in(use, "clang|msvc|msvc-fallback") > 0;
 }
 
-static void make_warnings_fatal(const FlagUse *use) {
-    use->request->warnings.fatal = UINT64_MAX;
-}
-
 // A name that is not known is one of dxc's warnings that is never given here.
 static void set_warning(const FlagUse *use) {
-    WarningState *warnings = &use->request->warnings;
+    Request *request = use->request;
+    WarningState *warnings = &request->warnings;
     Str name = str_of(use->values[0]);
     if (str_equal(name, STR("error"))) {
-        make_warnings_fatal(use);
+        request->warnings_are_errors = true;
     } else if (str_equal(name, STR("X-")) || str_equal(name, STR("no-error"))) {
-        warnings->fatal = 0;
+        request->warnings_are_errors = false;
     } else if (str_take_prefix(&name, "error=")) {
         warnings->fatal |= job_warnings_named(name);
         warnings->disabled &= ~job_warnings_named(name);
     } else if (str_take_prefix(&name, "no-error=")) {
         warnings->fatal &= ~job_warnings_named(name);
+        request->spared_warnings |= job_warnings_named(name);
     } else if (str_take_prefix(&name, "no-")) {
         warnings->disabled |= job_warnings_named(name);
     } else {
@@ -269,7 +272,7 @@ static const Flag flags[] = {
 
     HEADING("Warnings"),
     {"W", "[no-|error=]NAME", CALL(set_warning), "turn a warning on, off, or into an error"},
-    {"WX", "", CALL(make_warnings_fatal), "turn all warnings into errors"},
+    {"WX", "", ON(warnings_are_errors), "turn the warnings that dxc has too into errors"},
     {"no-warnings", "", ON(no_warnings), "turn all warnings off"},
     {"w", "", ON(no_warnings), NULL},
     {"fdiagnostics-format", "FORMAT", CALL(set_message_format), "clang (the default) or msvc"},
@@ -374,6 +377,8 @@ static const Flag flags[] = {
     ACCEPTED("force-zero-store-lifetimes", ""), ACCEPTED("disable-exception-handling", ""),
     ACCEPTED("memdep-block-scan-limit", "COUNT"),
     {"encoding", "NAME", CALL(check_encoding), NULL},
+    {"no-legacy-cbuf-layout", "", CALL(warn_retired), NULL},
+    {"not-use-legacy-cbuf-load", "", CALL(warn_retired), NULL},
     {"Fd", "FILE", CALL(warn_no_file), NULL},
 
     REFUSED("H"), REFUSED("Vi"), REFUSED("Odump"), REFUSED("Oconfig"),
@@ -381,8 +386,7 @@ static const Flag flags[] = {
     REFUSED("setrootsignature"), REFUSED("verifyrootsignature"), REFUSED("setprivate"),
     REFUSED("getprivate"), REFUSED("Qpdb-in-private"), REFUSED("Qkeep-reflect-in-dxil"),
     REFUSED("ftime-report"), REFUSED("ftime-trace"), REFUSED("ftime-trace-granularity"),
-    REFUSED("flegacy-macro-expansion"), REFUSED("no-legacy-cbuf-layout"),
-    REFUSED("not-use-legacy-cbuf-load"), REFUSED("precise-output"), REFUSED("import-binding-table"),
+    REFUSED("flegacy-macro-expansion"), REFUSED("precise-output"), REFUSED("import-binding-table"),
     REFUSED("binding-table-define"), REFUSED("fspv-print-all"), REFUSED("fspv-use-descriptor-heap"),
     REFUSED("metal"),
     // The rewriter's.

@@ -52,3 +52,10 @@ foreach(flag IN LISTS flags)
     message(SEND_ERROR "docs/command.md lacks -${flag}")
   endif()
 endforeach()
+
+# -WX is for the warnings that dxc gives too.
+file(WRITE ${FOLDER}/ours.hlsl "#pragma message(\"hello\")\n")
+umber(-M -WX ours.hlsl SAYS "warning: hello")
+umber(-M -Werror=all ours.hlsl SAYS "warning: hello")
+umber(-M "-Werror=#pragma-messages" ours.hlsl STATUS 1 SAYS "error: hello")
+umber(-M "-Wno-error=#warnings" -WX warns.hlsl SAYS "warning: careful")

@@ -103,7 +103,7 @@ static void read_options(UmberResult *result, const void *unused) {
     VulkanShift shift = options->vulkan.shifts.items[0];
     CHECK(shift.register_class == 't' && shift.shift == -10 && shift.all_spaces);
     CHECK(result->job.disabled_warnings >> WARNING_CONVERSION & 1);
-    CHECK(result->job.fatal_warnings == UINT64_MAX);
+    CHECK(result->job.fatal_warnings == job_warnings_of_dxc());
     CHECK_TEXT(options->entry_point, "main2");
     CHECK_TEXT(request.input, "/tmp/a.hlsl");
 

@@ -110,6 +110,8 @@ static const Case diagnosed[] = {
     {"#define P(a,b) a##b\nP(+,x)", "pasting gives '+x'"},
     {"a /* b", "main:1:3: error: this comment is never closed"},
     {"\"a\nb", "not closed"},
+    {"#pragma pack_matrix(rows)", "error: pack_matrix takes"},
+    {"#pragma pack_matrix(row_major);", "warning: this pragma is ignored"},
     {"#nonsense", "unknown directive '#nonsense'"},
 };
 
@@ -184,6 +186,28 @@ static void test_packing_and_named_macro(Job *job) {
     CHECK(pp_expand_macro(pp, "R", &tokens));
     CHECK_TEXT(spell(job, tokens), "\"x\" \"y\"");
     CHECK(!pp_expand_macro(pp, "NONE", &tokens));
+}
+
+// The text of -P must pack as its source does.
+static void test_packing_operands(Job *job) {
+    static const struct {
+        const char *source;
+        uint8_t packing;
+    } cases[] = {
+        {"#define O row_major\n#pragma pack_matrix(O)\na", TOKEN_PACK_ROW_MAJOR},
+        {"#define O(a) (a##_major)\n_Pragma(\"pack_matrix O(row)\") a", TOKEN_PACK_ROW_MAJOR},
+        {"#define row_major column_major\n#pragma pack_matrix(row_major)\na",
+         TOKEN_PACK_COLUMN_MAJOR},
+        {"#define NONE\n#pragma pack_matrix(row_major) NONE // c\na", TOKEN_PACK_ROW_MAJOR},
+        {"#pragma pack_matrix(row_major);\na", 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Str text = pp_text(create(job), "main", (PpFileData){.bytes = str_of(cases[i].source)},
+                           NEW(&job->arena, StringList));
+        uint8_t mask = TOKEN_PACK_ROW_MAJOR | TOKEN_PACK_COLUMN_MAJOR;
+        CHECK((run(job, create(job), cases[i].source).items[0].flags & mask) == cases[i].packing);
+        CHECK((run(job, create(job), text.data).items[0].flags & mask) == cases[i].packing);
+    }
 }
 
 // Runs in a job of its own, which may be abandoned, and returns the messages in `outer`.
@@ -264,6 +288,7 @@ static void test_random_sources(Job *job) {
 int main(void) {
     check_in_job(test_accepted);
     check_in_job(test_packing_and_named_macro);
+    check_in_job(test_packing_operands);
     check_in_job(test_diagnosed);
     check_in_job(test_random_sources);
     return check_status();

@@ -27,13 +27,15 @@ static void run_once(Preprocessor *pp, TokenSpan line) {
     vec_last(&pp->open_files).file->is_once = true;
 }
 
+// As in dxc, anything after the closing parenthesis, even a semicolon, voids the pragma.
 static void run_pack_matrix(Preprocessor *pp, TokenSpan line) {
-    if (pp_is_word(pp, only_operand(line), "row_major"))
-        pp->packing = TOKEN_PACK_ROW_MAJOR;
-    else if (pp_is_word(pp, only_operand(line), "column_major"))
-        pp->packing = TOKEN_PACK_COLUMN_MAJOR;
+    bool is_row_major = pp_is_word(pp, only_operand(line), "row_major");
+    if (!is_row_major && !pp_is_word(pp, only_operand(line), "column_major"))
+        job_error(pp->job, line.items[0].loc, "pack_matrix takes (row_major) or (column_major)");
+    else if (token_at(line, 4).kind != TOKEN_END)
+        warn_ignored(pp, line, "nothing after its ')'");
     else
-        warn_ignored(pp, line, "(row_major) or (column_major)");
+        pp->packing = is_row_major ? TOKEN_PACK_ROW_MAJOR : TOKEN_PACK_COLUMN_MAJOR;
 }
 
 static void run_macro_stack(Preprocessor *pp, TokenSpan line) {
@@ -57,18 +59,11 @@ static void run_macro_stack(Preprocessor *pp, TokenSpan line) {
 }
 
 static void run_message(Preprocessor *pp, TokenSpan line) {
-    Tokens tokens = {0};
-    pp_expand_alone(pp, (TokenSpan){line.items + 1, line.count - 1}, &tokens);
     Text text = {.arena = &pp->job->arena};
-    for (uint32_t i = 0; i < tokens.count; i++)
-        if (tokens.items[i].kind == TOKEN_STRING)
-            text_append(&text, pp_unquote(pp, tokens.items[i]));
-    // A message is not a fault, so -WX leaves it alone.
-    WarningState state = pp->warnings;
-    state.fatal = 0;
-    job_change_warnings(pp->job, line.items[0].loc, state);
+    for (uint32_t i = 1; i < line.count; i++)
+        if (line.items[i].kind == TOKEN_STRING)
+            text_append(&text, pp_unquote(pp, line.items[i]));
     job_warning(pp->job, WARNING_PRAGMA_MESSAGES, line.items[0].loc, "%s", text_finish(&text).data);
-    job_change_warnings(pp->job, line.items[0].loc, pp->warnings);
 }
 
 // Returns false if the action is not one of the three.
@@ -106,38 +101,50 @@ static void run_diagnostic(Preprocessor *pp, TokenSpan line) {
     job_change_warnings(pp->job, line.items[0].loc, pp->warnings);
 }
 
-static const struct {
+typedef struct Pragma {
     const char *name;
     void (*run)(Preprocessor *pp, TokenSpan line);
-    bool is_used_up; // so that the text of -P does not need it
-} pragmas[] = {
-    {"once", run_once, true},
-    {"push_macro", run_macro_stack, true},
-    {"pop_macro", run_macro_stack, true},
-    {"message", run_message, true},
-    {"pack_matrix", run_pack_matrix, false},
-    {"dxc", run_diagnostic, false},
-    {"clang", run_diagnostic, false},
-    {"GCC", run_diagnostic, false},
+    bool expands_macros; // after its name
+    bool is_used_up;     // so that the text of -P does not need it
+} Pragma;
+
+static const Pragma pragmas[] = {
+    {"once", run_once, .is_used_up = true},
+    {"push_macro", run_macro_stack, .expands_macros = true, .is_used_up = true},
+    {"pop_macro", run_macro_stack, .expands_macros = true, .is_used_up = true},
+    {"message", run_message, .expands_macros = true, .is_used_up = true},
+    {"pack_matrix", run_pack_matrix, .expands_macros = true},
+    {.name = "dxc", .run = run_diagnostic},
+    {.name = "clang", .run = run_diagnostic},
+    {.name = "GCC", .run = run_diagnostic},
 };
 
+static const Pragma *find_pragma(const Preprocessor *pp, Token name) {
+    for (size_t i = 0; i < COUNT_OF(pragmas); i++)
+        if (pp_is_word(pp, name, pragmas[i].name))
+            return &pragmas[i];
+    return NULL;
+}
+
 static void run_pragma(Preprocessor *pp, Lexer *lexer, SourceLoc loc) {
-    TokenBuffer *buffer = pp_take_buffer(pp);
+    TokenBuffer *written = pp_take_buffer(pp), *expanded = pp_take_buffer(pp);
     for (Token token; (token = lexer_next(lexer)).kind != TOKEN_END;) {
         token.loc = loc;
-        vec_push(&pp->job->arena, &buffer->tokens, token);
+        vec_push(&pp->job->arena, &written->tokens, token);
     }
-    TokenSpan line = {buffer->tokens.items, buffer->tokens.count};
-    bool is_used_up = false;
-    for (size_t i = 0; i < COUNT_OF(pragmas); i++) {
-        if (pp_is_word(pp, token_at(line, 0), pragmas[i].name)) {
-            pragmas[i].run(pp, line);
-            is_used_up = pragmas[i].is_used_up;
-        }
+    TokenSpan line = {written->tokens.items, written->tokens.count};
+    const Pragma *pragma = find_pragma(pp, token_at(line, 0));
+    if (pragma && pragma->expands_macros) {
+        vec_push(&pp->job->arena, &expanded->tokens, line.items[0]);
+        pp_expand_alone(pp, (TokenSpan){line.items + 1, line.count - 1}, &expanded->tokens);
+        line = (TokenSpan){expanded->tokens.items, expanded->tokens.count};
     }
-    if (pp->printer && !is_used_up)
+    if (pragma)
+        pragma->run(pp, line);
+    if (pp->printer && !(pragma && pragma->is_used_up))
         pp_print_directive(pp, loc, "pragma", line);
-    pp_give_back(pp, buffer);
+    pp_give_back(pp, expanded);
+    pp_give_back(pp, written);
 }
 
 void pp_pragma(Preprocessor *pp, SourceLoc loc) {
