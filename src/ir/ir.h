@@ -38,7 +38,7 @@
 //   - a handle is always a `load` through a chain of `access` from a global, and is never stored,
 //     merged, passed, returned or part of a composite;
 //   - a surviving call passes only values and pointers to whole variables;
-//   - there are no marker ops; IrFlags say the same;
+//   - there is no `error`, and there are no marker ops; IrFlags say the same;
 //   - interpolation ops take pointers.
 // A target then runs what it needs of the passes in opt.h, such as the one that limits exits.
 #ifndef UMBER_IR_IR_H

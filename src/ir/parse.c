@@ -309,7 +309,7 @@ static uint32_t parse_immediate(Parser *parser, IrOp op) {
     uint32_t imm = 0;
     if (op == IR_CALL)
         imm = parse_function_name(parser)->id;
-    else if (op == IR_VARIABLE || op == IR_PRINTF || op == IR_WGSL_CALL)
+    else if (op == IR_VARIABLE || op == IR_ERROR || op == IR_PRINTF || op == IR_WGSL_CALL)
         imm = parse_atom(parser);
     else
         for (unsigned shift = 0; shift < 32 && peek(parser) != ']'; shift += 8)

@@ -192,7 +192,7 @@ static void print_immediate(Text *out, const IrModule *module, const IrInstructi
     text_putc(out, '[');
     if (op == IR_CALL)
         print_function_name(out, module, module->functions.items[instruction->imm]);
-    else if (op == IR_VARIABLE || op == IR_PRINTF || op == IR_WGSL_CALL)
+    else if (op == IR_VARIABLE || op == IR_ERROR || op == IR_PRINTF || op == IR_WGSL_CALL)
         print_atom(out, module, instruction->imm);
     else if (op != IR_SHUFFLE)
         text_format(out, "%u", instruction->imm);

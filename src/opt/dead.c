@@ -178,11 +178,13 @@ static void mark_effects(Marker *marker) {
             list = list_for_store(marker, at);
         bool is_endless =
             op == IR_LOOP && function->code.items[marker->outline[at].end + 1].op == IR_UNREACHABLE;
+        bool is_failed_effect =
+            op == IR_ERROR && function->code.items[at].type->kind == IR_TYPE_VOID;
         if (list) {
             marker->facts[at].link = *list;
             *list = at;
         } else if ((ir_op_rows[op].effects & IR_EFFECT_WRITES) || op == IR_RETURN ||
-                   op == IR_ARGUMENT || is_endless) {
+                   op == IR_ARGUMENT || is_endless || is_failed_effect) {
             mark(marker, at, ALL_PARTS);
         }
     }

@@ -17,6 +17,18 @@ static void warn_of_rolled_loops(Job *job, const IrFunction *function) {
     }
 }
 
+// Inlining and unrolling copy an error, which is reported once all the same.
+static void report_errors(Job *job, const IrFunction *function, Map *reported) {
+    for (IrValue at = 1; at < function->code.count; at++) {
+        const IrInstruction *error = &function->code.items[at];
+        uint64_t key = (uint64_t)error->loc << 32 | error->imm;
+        if (error->op != IR_ERROR || map_get(reported, key))
+            continue;
+        map_put(&job->arena, reported, key, true);
+        job_error(job, error->loc, "%s", atom_text(&job->atoms, error->imm));
+    }
+}
+
 static void optimise_function(Optimiser *optimiser, IrFunction *function, bool has_precise) {
     const CompileOptions *options = optimiser->module->options;
     bool optimises = options->optimisation > 0;
@@ -62,9 +74,12 @@ bool opt_module(IrModule *module) {
     opt_survey_globals(&optimiser);
     for (uint32_t i = 0; i < survivors.count; i++)
         optimise_function(&optimiser, module->functions.items[survivors.items[i]], has_precise);
+    opt_drop_uncalled(&optimiser, survivors);
+    Map reported = {0};
+    for (uint32_t i = 0; i < survivors.count; i++)
+        report_errors(module->job, module->functions.items[survivors.items[i]], &reported);
     if (module->job->error_count > errors_before)
         return false;
-    opt_drop_uncalled(&optimiser, survivors);
 
     module->form = IR_FORM_LEGAL;
     for (uint32_t i = 0; i < module->functions.count; i++)
