@@ -405,6 +405,7 @@ static void write_return(Flow *flow, IrValue value) {
 
 static void write_discard(Flow *flow) {
     Writer *writer = flow->writer;
+    spirv_current_function(writer)->discard_loc = writer->loc;
     if (writer->version >= SPIRV_1_6 ||
         spirv_names_extension(writer, SPV_EXT_demote_to_helper_invocation)) {
         spirv_emit_void(writer, SpvOpDemoteToHelperInvocation, NULL, 0);

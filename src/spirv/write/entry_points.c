@@ -86,6 +86,8 @@ static void list_reached_variables(Entry *entry) {
             job_error(
                 writer->job, info->group_loc,
                 "this needs a thread group, which only compute, mesh and amplification shaders have");
+        if (info->discard_loc && stage != STAGE_PIXEL)
+            job_error(writer->job, info->discard_loc, "only a pixel shader can discard");
         if (info->uses_derivatives)
             entry->derivative_user = info;
         for (uint32_t i = 0; i < info->variables.count; i++)

@@ -131,6 +131,13 @@ static SpirvId write_is_helper_lane(Writer *writer) {
                 SpvMemoryAccessVolatileMask);
 }
 
+static SpirvId write_stream_op(Writer *writer, SpvOpcode for_one_stream, SpvOpcode for_several) {
+    if (!writer->has_streams)
+        return spirv_emit_plainly(writer, for_one_stream);
+    EMIT_VOID(writer, for_several, spirv_u32(writer, writer->instruction->imm));
+    return 0;
+}
+
 static SpirvId write_other_op(Writer *writer) {
     switch (writer->instruction->op) {
     case IR_CALL:
@@ -149,9 +156,9 @@ static SpirvId write_other_op(Writer *writer) {
     case IR_INPUT_AT_OFFSET:
         return write_interpolation(writer);
     case IR_EMIT_VERTEX:
-        return spirv_emit_plainly(writer, SpvOpEmitVertex);
+        return write_stream_op(writer, SpvOpEmitVertex, SpvOpEmitStreamVertex);
     case IR_END_PRIMITIVE:
-        return spirv_emit_plainly(writer, SpvOpEndPrimitive);
+        return write_stream_op(writer, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
     case IR_SET_MESH_COUNTS:
         return spirv_emit_plainly(writer, SpvOpSetMeshOutputsEXT);
     case IR_READ_CLOCK:

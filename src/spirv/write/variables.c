@@ -262,6 +262,8 @@ static void decorate_stage_io(Writer *writer, const IrGlobal *global, Variable *
     decorate_if_assigned(writer, id, SpvDecorationLocation, io->location);
     decorate_if_assigned(writer, id, SpvDecorationComponent, io->component);
     decorate_if_assigned(writer, id, SpvDecorationIndex, io->blend_index);
+    if (writer->has_streams && io->stream != 0)
+        DECORATE(writer, id, SpvDecorationStream, io->stream);
     uint32_t interpolation =
         io->interpolation | (is_flat_built_in(writer, global) ? IR_INTERPOLATE_FLAT : 0);
     if (variable->built_in == SpvBuiltInBaryCoordNoPerspKHR)

@@ -30,6 +30,23 @@ static bool uses_ordered_views(const IrModule *module) {
     return false;
 }
 
+// A stream that is only declared needs no feature of the device.
+static bool uses_streams(const IrModule *module) {
+    bool has_any = false;
+    for (uint32_t i = 0; i < module->entry_points.count; i++)
+        has_any |= module->entry_points.items[i]->stream_mask > 1;
+    for (uint32_t i = 0; has_any && i < module->functions.count; i++) {
+        const IrFunction *function = module->functions.items[i];
+        for (uint32_t at = 1; at < function->code.count; at++) {
+            const IrInstruction *instruction = &function->code.items[at];
+            if ((instruction->op == IR_EMIT_VERTEX || instruction->op == IR_END_PRIMITIVE) &&
+                instruction->imm != 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void start(Writer *writer) {
     const IrModule *module = writer->module;
     const VulkanOptions *vulkan = &writer->options->vulkan;
@@ -41,6 +58,7 @@ static void start(Writer *writer) {
     writer->has_nv_ray_tracing = spirv_names_extension(writer, SPV_NV_ray_tracing);
     writer->has_nv_mesh = vulkan_uses_nv_mesh(writer->options);
     writer->has_ordered_views = uses_ordered_views(module);
+    writer->has_streams = uses_streams(module);
     if (writer->options->native_16_bit)
         spirv_find_widened_inputs(writer);
 

@@ -49,7 +49,8 @@ typedef struct FunctionInfo {
     bool is_entry_point;
     bool uses_derivatives, uses_quads, uses_interlock;
     SourceLoc derivative_loc;
-    SourceLoc group_loc; // of some code that needs a thread group, or 0
+    SourceLoc group_loc;   // of some code that needs a thread group, or 0
+    SourceLoc discard_loc; // likewise, of a discard
     uint32_t last_entry;
 } FunctionInfo;
 
@@ -70,6 +71,7 @@ typedef struct Writer {
     bool has_memory_model; // Vulkan's, and not GLSL450
     bool has_nv_ray_tracing, has_nv_mesh;
     bool has_physical_pointers, has_ordered_views;
+    bool has_streams; // a geometry shader emits to a stream other than the first
 
     SpirvId next_id;
     SpirvOrigins *origins; // of the joined sections
