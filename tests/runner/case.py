@@ -20,6 +20,8 @@ RESOURCE_KINDS = ("buffer", "texels", "texture", "sampler", "scene")
 ACTIONS = ("dispatch", "draw", "mesh", "trace")
 # A directive after one of these holds for that target alone. WGSL has SPIR-V's.
 ONE_TARGET = re.compile(r"(spirv|dxil): +(.*)")
+# These only say what the device has, so DXIL does without them.
+VULKAN_VERSION_FLAGS = ("-fspv-target-env=", "-fspv-extension=")
 TARGET_SIZE = 4  # Draws go to a square of this many rgba32f pixels a side.
 
 
@@ -72,6 +74,7 @@ class Case:
     flags: list[str] = field(default_factory=list)
     compiles: list[Compile] = field(default_factory=list)
     resources: list[Resource] = field(default_factory=list)
+    counters: dict[Slot, Slot] = field(default_factory=dict)
     push: bytes = b""
     constants: dict[int, bytes] = field(default_factory=dict)
     attributes: list[tuple[str, bytes]] = field(default_factory=list)
@@ -146,6 +149,8 @@ def parse_directive(case: Case, line: int, text: str) -> None:
         case.compiles.append(Compile(words[0], words[1] if len(words) > 1 else None))
     elif name in RESOURCE_KINDS:
         case.resources.append(Resource(name, parse_slot(words[0]), words[1:], pack(values)))
+    elif name == "counter":
+        case.counters[parse_slot(words[0])] = parse_slot(words[1])
     elif name == "push":
         case.push = pack(values)
     elif name == "constant":
@@ -184,10 +189,14 @@ def read_case(path: Path, target: str) -> Case:
             if restricted[1] != target:
                 continue
             text = restricted[2]
+        elif target != "dxil" and text.startswith(("lists ", "omits ")):
+            continue
         try:
             parse_directive(case, line, text)
         except (ValueError, IndexError, struct.error) as error:
             raise Failure(f"{path}:{line}: bad directive: {error}") from error
+    if target == "dxil":
+        case.flags = [flag for flag in case.flags if not flag.startswith(VULKAN_VERSION_FLAGS)]
     case.compiles = case.compiles or [Compile("cs_6_6", "main")]
     for _, slot, _, values in case.expectations:
         if slot and all(resource.slot != slot for resource in case.resources):
@@ -205,6 +214,13 @@ def matches(expected: Value, actual: float, tolerance: float) -> bool:
         return math.isnan(actual)
     (rounded,) = struct.unpack("<" + expected.code, pack([expected]))
     return math.isclose(actual, rounded, rel_tol=tolerance, abs_tol=tolerance)
+
+
+def check_listing(case: Case, listing: str) -> None:
+    for line, is_wanted, pattern in case.listed:
+        if bool(re.search(pattern, listing)) != is_wanted:
+            problem = "lacks" if is_wanted else "has"
+            raise Failure(f"{case.path}:{line}: the listing {problem} {pattern}\n{listing}")
 
 
 def check_results(case: Case, results: Results) -> None:

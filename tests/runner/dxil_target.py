@@ -1,7 +1,4 @@
-"""Judges a test's DXIL: `umber val` and LLVM must accept it, and its listing is searched.
-
-None of the judges can run DXIL, so the values that a test expects are not checked.
-"""
+"""Judges a test's DXIL: `umber val` and LLVM must accept it, and then it is interpreted."""
 
 from __future__ import annotations
 
@@ -9,10 +6,12 @@ import re
 import struct
 from pathlib import Path
 
-from case import Case, Failure
+from case import Case
 from spirv_target import judge
 
 MODULE_PARTS = (b"DXIL", b"STAT", b"ILDB")
+# What the interpreter runs: an action, with the stages of its shaders.
+PIPELINES = (["dispatch", "cs"], ["triangles", "vs", "ps"])
 
 
 def is_own(case: Case) -> bool:
@@ -27,30 +26,31 @@ def applies(case: Case) -> bool:
     return "dxil" in case.named_targets or not (is_vulkan or case.is_refused())
 
 
-def modules_in(container: bytes) -> list[bytes]:
+def can_run(case: Case) -> bool:
+    action = case.action[1 if case.action[0] == "draw" else 0]
+    return [action, *(profile.partition("_")[0] for profile, _ in case.compiles)] in PIPELINES
+
+
+def modules_in(container: bytes) -> dict[bytes, bytes]:
     (count,) = struct.unpack_from("<I", container, 28)
-    found = []
+    found = {}
     for offset in struct.unpack_from(f"<{count}I", container, 32):
-        if container[offset:offset + 4] in MODULE_PARTS:
+        if (name := container[offset:offset + 4]) in MODULE_PARTS:
             start, size = struct.unpack_from("<2I", container, offset + 24)
-            found.append(container[offset + 16 + start:][:size])
+            found[name] = container[offset + 16 + start:][:size]
     return found
+
+
+def disassemble(container: Path, part: bytes = b"DXIL") -> str:
+    bitcode = container.with_suffix(".bc")
+    bitcode.write_bytes(modules_in(container.read_bytes())[part])
+    return judge(["llvm-dis-14", bitcode, "-o", "-"])
 
 
 def validate(container: Path, compiler: Path) -> None:
     judge([compiler, "val", container])
-    bitcode = container.with_suffix(".bc")
-    for module in modules_in(container.read_bytes()):
-        bitcode.write_bytes(module)
-        judge(["llvm-bcanalyzer-14", bitcode])
-        text = judge(["llvm-dis-14", bitcode, "-o", "-"])
+    for part in modules_in(container.read_bytes()):
         # This LLVM does not know the target.
-        judge(["opt-14", "-verify", "-disable-output"], re.sub(r"(?m)^target .*", "", text))
-
-
-def check_listing(case: Case, containers: list[Path], compiler: Path) -> None:
-    listing = "".join(judge([compiler, "dis", container]) for container in containers)
-    for line, is_wanted, pattern in case.listed:
-        if bool(re.search(pattern, listing)) != is_wanted:
-            problem = "lacks" if is_wanted else "has"
-            raise Failure(f"{case.path}:{line}: the listing {problem} {pattern}\n{listing}")
+        text = re.sub(r"(?m)^target .*", "", disassemble(container, part))
+        judge(["llvm-bcanalyzer-14", container.with_suffix(".bc")])
+        judge(["opt-14", "-verify", "-disable-output"], text)

@@ -14,7 +14,8 @@ from pathlib import Path
 import dxil_target
 import spirv_target
 import wgsl_target
-from case import Case, Diagnostic, Failure, check_results, read_case
+from case import Case, Diagnostic, Failure, check_listing, check_results, read_case
+from dxil import stages
 
 OPTIMISATION_LEVELS = ("-O3", "-Od")
 DIAGNOSTIC = re.compile(r"^(?:.*?:(\d+):\d+: |umber: )?(?:fatal )?(error|warning): (.*)$",
@@ -54,14 +55,26 @@ def compile_case(case: Case, flags: list[str], folder: Path,
     return [] if refused else outputs
 
 
+def check_listings(case: Case, level: str, outputs: list[Path],
+                   options: argparse.Namespace) -> None:
+    if case.listed and level == OPTIMISATION_LEVELS[0] and not options.other_compiler:
+        check_listing(case, "".join(spirv_target.judge([options.compiler, "dis", output])
+                                    for output in outputs))
+
+
 def run_dxil(case: Case, level: str, folder: Path, options: argparse.Namespace) -> None:
     containers = compile_case(case, [level], folder, options)
-    if options.other_compiler:
-        return
-    for container in containers:
+    for container in [] if options.other_compiler else containers:
         dxil_target.validate(container, options.compiler)
-    if level == OPTIMISATION_LEVELS[0]:
-        dxil_target.check_listing(case, containers, options.compiler)
+    check_listings(case, level, containers, options)
+    if not case.expectations or not containers or not dxil_target.is_own(case):
+        return
+    if dxil_target.can_run(case):
+        check_results(case, stages.execute(case, list(map(dxil_target.disassemble, containers))))
+    elif dxil_target.is_own(case):
+        raise Failure(f"{case.path}: the interpreter cannot run these stages")
+    else:
+        print(f"{case.path} is not run as DXIL, for its stages")
 
 
 def run_wgsl(case: Case, level: str, folder: Path, options: argparse.Namespace) -> None:
@@ -86,12 +99,16 @@ def run_case(path: Path, level: str, options: argparse.Namespace) -> None:
             run_wgsl(case, level, Path(folder), options)
             return
         if dxil_target.is_own(case) or dxil_target.applies(dxil_case):
-            run_dxil(dxil_case, level, Path(folder), options)
+            try:
+                run_dxil(dxil_case, level, Path(folder), options)
+            except Failure as failure:
+                raise Failure(f"as DXIL: {failure}") from failure
         if dxil_target.is_own(case):
             return
         modules = compile_case(case, [level, *spirv_target.FLAGS], Path(folder), options)
         for module in modules:
             spirv_target.validate(case, module)
+        check_listings(case, level, modules, options)
         if case.expectations:
             results = spirv_target.execute(case, modules, options.executor, options.judges)
             check_results(case, results)

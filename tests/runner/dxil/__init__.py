@@ -1,0 +1,1 @@
+"""Interprets DXIL, from the text that LLVM's own disassembler makes of it."""
