@@ -58,13 +58,13 @@ static IrValue inside_factors(Lowering *l, const Invocation *call, IrPartitionin
     const IrType *type = ir_type_of(l->b, scales);
     uint32_t span = ir_type_of(l->b, edges)->count / type->count;
     bool is_odd = partitioning == IR_PARTITIONING_FRACTIONAL_ODD;
+    IrOp op = (IrOp)call->row->imm, fallback = op == IR_MAX ? IR_MAX : IR_ADD;
     for (uint32_t i = 0; i < type->count; i++) {
-        IrValue reduced = reduce(l, (IrOp)call->row->imm, edges, i * span, span);
+        IrValue reduced = reduce(l, op, edges, i * span, span);
         factors[i] = limit(l, ir_binary(l->b, IR_MULTIPLY, reduced, ir_extract(l->b, scales, i)),
                            partitioning);
         if (is_odd)
-            factors[i] = raise_small(l, factors[i],
-                                     type->count > 1 ? reduced : reduce(l, IR_ADD, edges, 0, span));
+            factors[i] = raise_small(l, factors[i], reduce(l, fallback, edges, i * span, span));
     }
     IrValue inside = ir_construct(l->b, type, factors, type->count);
     if (is_odd && type->count > 1)
