@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "ir/maths.h"
+#include "ir/wide.h"
 
 static bool is_finite(double x) {
     return x - x == 0;
@@ -27,58 +28,49 @@ static uint64_t encode(double value, unsigned width) {
 // The product of two narrow floats is exact. An inexact sum is rounded to odd, so that rounding it
 // again to the narrow type gives what one rounding would.
 static double fused_multiply_add(double a, double b, double c) {
-    double product = a * b, sum = product + c, added = sum - product;
-    double error = (product - (sum - added)) + (c - added);
-    uint64_t bits = float_to_bits(sum, 64);
-    if (error == 0 || !is_finite(sum) || bits % 2 != 0)
-        return sum;
-    return float_from_bits((error > 0) == (sum > 0) ? bits + 1 : bits - 1, 64);
+    Wide sum = wide_exact_sum(a * b, c);
+    uint64_t bits = float_to_bits(sum.high, 64);
+    if (sum.low == 0 || !is_finite(sum.high) || bits % 2 != 0)
+        return sum.high;
+    return float_from_bits((sum.low > 0) == (sum.high > 0) ? bits + 1 : bits - 1, 64);
 }
 
-static bool fold_function(IrOp op, double a, double b, double *result) {
+static double rsqrt(double x) {
+    return 1 / ir_maths_sqrt(x);
+}
+
+static double arctangent(double x) {
+    return ir_maths_atan2(x, 1);
+}
+
+static double ceiling(double x) {
+    return -ir_maths_floor(-x);
+}
+
+// What is outside a function's domain folds too, as it does in dxc.
+static bool fold_function(IrOp op, double a, double *result) {
+    static const struct {
+        IrOp op;
+        double (*function)(double);
+    } functions[] = {
+        {IR_FLOOR, ir_maths_floor}, {IR_CEIL, ceiling},       {IR_TRUNCATE, ir_maths_trunc},
+        {IR_ROUND, ir_maths_rint},  {IR_SQRT, ir_maths_sqrt}, {IR_RSQRT, rsqrt},
+        {IR_EXP, ir_maths_exp},     {IR_EXP2, ir_maths_exp2}, {IR_LOG, ir_maths_log},
+        {IR_LOG2, ir_maths_log2},   {IR_SIN, ir_maths_sin},   {IR_COS, ir_maths_cos},
+        {IR_TAN, ir_maths_tan},     {IR_ASIN, ir_maths_asin}, {IR_ACOS, ir_maths_acos},
+        {IR_ATAN, arctangent},      {IR_SINH, ir_maths_sinh}, {IR_COSH, ir_maths_cosh},
+        {IR_TANH, ir_maths_tanh},
+    };
     bool is_angle = a >= -IR_MATHS_MAX_ANGLE && a <= IR_MATHS_MAX_ANGLE;
-    bool is_ratio = a >= -1 && a <= 1;
-    double x = 0;
-    if (op == IR_REMAINDER && b != 0)
-        x = ir_maths_remainder(a, b);
-    else if (op == IR_SQRT && a >= 0)
-        x = ir_maths_sqrt(a);
-    else if (op == IR_RSQRT && a > 0)
-        x = 1 / ir_maths_sqrt(a);
-    else if (op == IR_EXP)
-        x = ir_maths_exp(a);
-    else if (op == IR_EXP2)
-        x = ir_maths_exp2(a);
-    else if (op == IR_LOG && a > 0)
-        x = ir_maths_log(a);
-    else if (op == IR_LOG2 && a > 0)
-        x = ir_maths_log2(a);
-    else if (op == IR_POW && (a > 0 || (a == 0 && b > 0)))
-        x = a == 0 ? 0 : ir_maths_exp2(b * ir_maths_log2(a));
-    else if (op == IR_SIN && is_angle)
-        x = ir_maths_sin(a);
-    else if (op == IR_COS && is_angle)
-        x = ir_maths_cos(a);
-    else if (op == IR_TAN && is_angle)
-        x = ir_maths_sin(a) / ir_maths_cos(a);
-    else if (op == IR_ASIN && is_ratio)
-        x = ir_maths_atan2(a, ir_maths_sqrt((1 - a) * (1 + a)));
-    else if (op == IR_ACOS && is_ratio)
-        x = ir_maths_atan2(ir_maths_sqrt((1 - a) * (1 + a)), a);
-    else if (op == IR_ATAN)
-        x = ir_maths_atan2(a, 1);
-    else if (op == IR_ATAN2 && (a != 0 || b != 0))
-        x = ir_maths_atan2(a, b);
-    else if (op == IR_SINH)
-        x = ir_maths_sinh(a);
-    else if (op == IR_COSH)
-        x = (ir_maths_exp(a) + ir_maths_exp(-a)) / 2;
-    else if (op == IR_TANH)
-        x = a > 20 ? 1 : a < -20 ? -1 : 2 * ir_maths_sinh(a) / (ir_maths_exp(a) + ir_maths_exp(-a));
-    else
+    if ((op == IR_SIN || op == IR_COS || op == IR_TAN) && !is_angle)
         return false;
-    *result = x;
-    return true;
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (functions[i].op == op) {
+            *result = functions[i].function(a);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool fold_real(IrOp op, unsigned width, double a, double b, double c, double *result) {
@@ -119,17 +111,14 @@ static bool fold_real(IrOp op, unsigned width, double a, double b, double c, dou
             return false;
         x = fused_multiply_add(a, b, c);
         break;
-    case IR_FLOOR:
-        x = ir_maths_floor(a);
+    case IR_REMAINDER:
+        x = ir_maths_fmod(a, b);
         break;
-    case IR_CEIL:
-        x = -ir_maths_floor(-a);
+    case IR_POW:
+        x = ir_maths_pow(a, b);
         break;
-    case IR_TRUNCATE:
-        x = ir_maths_truncate(a);
-        break;
-    case IR_ROUND:
-        x = ir_maths_round(a);
+    case IR_ATAN2:
+        x = ir_maths_atan2(a, b);
         break;
     case IR_FRACTION:
         x = a - ir_maths_floor(a);
@@ -141,13 +130,13 @@ static bool fold_real(IrOp op, unsigned width, double a, double b, double c, dou
         x = b < a ? 0 : 1;
         break;
     case IR_SMOOTHSTEP:
-        if (!(a < b))
+        if (a == b)
             return false;
         x = smaller(larger((c - a) / (b - a), 0), 1);
         x = x * x * (3 - 2 * x);
         break;
     default:
-        return is_finite(a) && is_finite(b) && fold_function(op, a, b, result);
+        return fold_function(op, a, result);
     }
     *result = x;
     return true;

@@ -161,6 +161,31 @@ static IrValue simplify_arithmetic(IrBuilder *builder, const IrRequest *request)
     }
 }
 
+// HLSL 2016 multiplies a small whole power out, as fxc did, so its base may be negative.
+static IrValue multiply_out(IrBuilder *builder, IrValue base, IrValue exponent) {
+    const IrType *type = ir_type_of(builder, base);
+    uint64_t bits = 0;
+    if (builder->module->options->language_version != 2016 || !is_uniform(builder, exponent, &bits))
+        return IR_NONE;
+    double power = float_from_bits(bits, ir_scalar_bits(type->scalar));
+    double size = power < 0 ? -power : power;
+    if (!(size <= INT32_MAX) || (uint32_t)size != size)
+        return IR_NONE;
+    uint32_t count = (uint32_t)size, products = 0;
+    for (uint32_t rest = count; rest > 1; rest /= 2)
+        products += 1 + rest % 2;
+    if (products > (power < 0 ? 1 : 2) * type->count + 1)
+        return IR_NONE;
+
+    IrValue one = ir_constant_float(builder->module, type, 1), result = count % 2 ? base : one;
+    for (uint32_t rest = count / 2; rest > 0; rest /= 2) {
+        base = ir_binary(builder, IR_MULTIPLY, base, base);
+        if (rest % 2 != 0)
+            result = result == one ? base : ir_binary(builder, IR_MULTIPLY, result, base);
+    }
+    return power < 0 ? ir_binary(builder, IR_DIVIDE, one, result) : result;
+}
+
 static IrValue simplify_not(IrBuilder *builder, IrValue value) {
     // In the order of the comparisons, from IR_EQUAL on.
     static const uint8_t opposites[] = {IR_NOT_EQUAL, IR_EQUAL,      IR_GREATER_EQUAL,
@@ -277,6 +302,8 @@ IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
     case IR_MIN:
     case IR_MAX:
         return a == request->operands[1] ? a : IR_NONE;
+    case IR_POW:
+        return multiply_out(builder, a, request->operands[1]);
     case IR_DEBUG_VALUE:
         return IR_NONE;
     default:

@@ -44,6 +44,16 @@ static uint64_t dot(const IrType *type, const Lanes *a, const Lanes *b) {
     return sum;
 }
 
+// An operand that the op lacks is zero, so this gives lengths too.
+static uint64_t distance(const IrType *type, const Lanes *a, const Lanes *b) {
+    Lanes difference = {{0}};
+    for (uint32_t i = 0; i < type->count; i++)
+        difference.bits[i] = apply(IR_SUBTRACT, type->scalar, a->bits[i], b->bits[i]);
+    if (type->count == 1)
+        return apply(IR_ABS, type->scalar, difference.bits[0], 0);
+    return apply(IR_SQRT, type->scalar, dot(type, &difference, &difference), 0);
+}
+
 static void cast_bits(const IrType *from, const Lanes *lanes, const IrType *to, Lanes *result) {
     unsigned from_width = ir_scalar_bits(from->scalar), to_width = ir_scalar_bits(to->scalar);
     for (unsigned bit = 0; bit < from_width * from->count; bit += 16) {
@@ -74,10 +84,11 @@ static bool fold_lane(const IrRequest *request, const IrType *type, const Lanes 
         *result = dot(type, &in[0], &in[1]);
         return true;
     case IR_LENGTH:
-        return ir_fold_scalar(IR_SQRT, scalar, (const uint64_t[]){dot(type, in, in)}, result);
+    case IR_DISTANCE:
+        *result = distance(type, &in[0], &in[1]);
+        return true;
     case IR_NORMALIZE:
-        if (!ir_fold_scalar(IR_SQRT, scalar, (const uint64_t[]){dot(type, in, in)}, &operands[1]))
-            return false;
+        operands[1] = distance(type, &in[0], &in[1]);
         return operands[1] != 0 && ir_fold_scalar(IR_DIVIDE, scalar, operands, result);
     case IR_CROSS:
         *result = apply(IR_SUBTRACT, scalar,

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "check.h"
 #include "ir/fold.h"
+#include "ir/maths.h"
 
 #include <math.h>
 
@@ -11,28 +12,79 @@ static uint64_t fold(IrOp op, IrScalar scalar, uint64_t a, uint64_t b) {
     return result;
 }
 
-static bool is_near(IrOp op, float a, float b, double expected) {
-    uint64_t bits = fold(op, IR_F32, float_to_bits(a, 32), float_to_bits(b, 32));
-    return bits - float_to_bits(expected, 32) + 1 <= 2;
+static double fold_double(IrOp op, double a, double b) {
+    return float_from_bits(fold(op, IR_F64, float_to_bits(a, 64), float_to_bits(b, 64)), 64);
+}
+
+// Within the two units in the last place that the host's library may be off by, and with its sign.
+static bool is_near(double value, double expected) {
+    if (isnan(expected) || isinf(expected) || expected == 0)
+        return isnan(expected) ? isnan(value)
+                               : float_to_bits(value, 64) == float_to_bits(expected, 64);
+    return float_to_bits(value, 64) - float_to_bits(expected, 64) + 2 <= 4;
+}
+
+static void check_functions(double x, double y) {
+    static const struct {
+        IrOp op;
+        double (*function)(double);
+    } functions[] = {
+        {IR_FLOOR, floor}, {IR_CEIL, ceil}, {IR_TRUNCATE, trunc}, {IR_ROUND, rint}, {IR_SQRT, sqrt},
+        {IR_EXP, exp},     {IR_EXP2, exp2}, {IR_LOG, log},        {IR_LOG2, log2},  {IR_ASIN, asin},
+        {IR_ACOS, acos},   {IR_ATAN, atan}, {IR_SINH, sinh},      {IR_COSH, cosh},  {IR_TANH, tanh},
+    };
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        CHECK(is_near(fold_double(functions[i].op, x, 0), functions[i].function(x)));
+    CHECK(is_near(ir_maths_log10(x), log10(x)) && is_near(ir_maths_round(x), round(x)));
+    CHECK(is_near(fold_double(IR_POW, x, y), pow(x, y)));
+    CHECK(is_near(fold_double(IR_ATAN2, x, y), atan2(x, y)));
+    CHECK(is_near(fold_double(IR_REMAINDER, x, y), fmod(x, y)));
+    if (fabs(x) <= IR_MATHS_MAX_ANGLE) {
+        CHECK(is_near(fold_double(IR_SIN, x, 0), sin(x)));
+        CHECK(is_near(fold_double(IR_COS, x, 0), cos(x)));
+        CHECK(is_near(fold_double(IR_TAN, x, 0), tan(x)));
+    }
+}
+
+static double random_ratio(uint64_t *random) {
+    return ldexp((double)(check_random(random) >> 11), -52) - 1;
 }
 
 static void test_functions(void) {
+    static const double edges[] = {0, 5e-324, 1e-300, 0.5,     1,        2,  2.5,
+                                   3, 710,    1e15,   1.7e308, INFINITY, NAN};
+    for (size_t i = 0; i < 2 * COUNT_OF(edges); i++)
+        for (size_t j = 0; j < 2 * COUNT_OF(edges); j++)
+            check_functions(i % 2 ? -edges[i / 2] : edges[i / 2],
+                            j % 2 ? -edges[j / 2] : edges[j / 2]);
     uint64_t random = 1;
     for (int i = 0; i < 2000; i++) {
-        float ratio = (float)(check_random(&random) >> 40) / (1 << 23) - 1;
-        float x = ratio * (float)(1 + i % 80), size = fabsf(x) + 1e-6f;
-        CHECK(is_near(IR_SIN, x, 0, sin(x)) && is_near(IR_COS, x, 0, cos(x)));
-        CHECK(is_near(IR_TAN, x, 0, tan(x)) &&
-              is_near(IR_ATAN2, x, ratio - 0.5f, atan2(x, ratio - 0.5f)));
-        CHECK(is_near(IR_ASIN, ratio, 0, asin(ratio)) && is_near(IR_ACOS, ratio, 0, acos(ratio)));
-        CHECK(is_near(IR_EXP, x, 0, exp(x)) && is_near(IR_LOG, size, 0, log(size)));
-        CHECK(is_near(IR_POW, size, ratio * 9, pow(size, ratio * 9)));
-        CHECK(is_near(IR_SINH, x, 0, sinh(x)) && is_near(IR_TANH, x, 0, tanh(x)));
-        CHECK(is_near(IR_REMAINDER, x, 0.7f, fmod(x, 0.7f)) && is_near(IR_ROUND, x, 0, rint(x)));
-
+        double x = random_ratio(&random), y = random_ratio(&random);
+        check_functions(ldexp(x, i % 12), y * 9);
+        check_functions(ldexp(x, i - 1000), ldexp(y, i % 50));
         uint64_t finite = check_random(&random) % (UINT64_C(0x7FF) << 52);
         CHECK(fold(IR_SQRT, IR_F64, finite, 0) ==
               float_to_bits(sqrt(float_from_bits(finite, 64)), 64));
+    }
+}
+
+static void test_exact_results(void) {
+    for (int base = 2; base <= 200; base++) {
+        double power = base;
+        for (int exponent = 1; power < 0x1p53; exponent++) {
+            CHECK(fold_double(IR_POW, base, exponent) == power);
+            CHECK(fold_double(IR_POW, -base, exponent) == (exponent % 2 ? -power : power));
+            CHECK(fold_double(IR_POW, base, -exponent) == 1 / power);
+            if ((exponent & (exponent - 1)) == 0)
+                CHECK(fold_double(IR_POW, power, 1.0 / exponent) == base);
+            if (base == 10)
+                CHECK(ir_maths_log10(power) == exponent);
+            power *= base;
+        }
+    }
+    for (int exponent = -1074; exponent <= 1023; exponent++) {
+        CHECK(fold_double(IR_EXP2, exponent, 0) == ldexp(1, exponent));
+        CHECK(fold_double(IR_LOG2, ldexp(1, exponent), 0) == exponent);
     }
 }
 
@@ -62,6 +114,7 @@ static void test_conversions(void) {
 
 int main(void) {
     test_functions();
+    test_exact_results();
     test_integers();
     test_conversions();
     return check_status();

@@ -1,5 +1,9 @@
 // Mathematical intrinsics that are more than one op of the IR.
+#include "base/number.h"
 #include "hlsl/lower/lowering.h"
+#include "ir/maths.h"
+
+IrValue lower_round(Lowering *l, const Invocation *call);
 
 static IrValue real(Lowering *l, const Type *type, double value) {
     return ir_constant_float(l->module, value_type(l, type), value);
@@ -91,12 +95,39 @@ IrValue lower_select(Lowering *l, const Invocation *call) {
     return ir_result(l->b, value_type(l, call->type));
 }
 
+// Folds a function that the IR has no op for; IR_NONE unless the argument is a constant.
+static IrValue fold_components(Lowering *l, const Invocation *call, double (*function)(double)) {
+    if (!ir_is_constant(call->values[0]))
+        return IR_NONE;
+    IrValue components[MAX_COMPONENTS];
+    for (unsigned i = 0; i < type_lane_count(call->type); i++) {
+        IrValue component = get_component(l, call->values[0], call->type, i);
+        const IrType *type = ir_type_of(l->b, component);
+        uint64_t bits = 0;
+        if (!ir_scalar_constant(l->module, component, &bits))
+            return IR_NONE;
+        double result = function(float_from_bits(bits, ir_scalar_bits(type->scalar)));
+        components[i] = ir_constant_float(l->module, type, result);
+    }
+    return from_components(l, call->type, components);
+}
+
+// In HLSL 2016, dxc's DXIL rounds a constant half away from zero, as fxc did.
+IrValue lower_round(Lowering *l, const Invocation *call) {
+    bool ties_away = l->options->language_version == 2016 && !l->is_vulkan;
+    IrValue folded = ties_away ? fold_components(l, call, ir_maths_round) : IR_NONE;
+    return folded != IR_NONE ? folded : apply(l, IR_ROUND, call->type, call->values[0]);
+}
+
 // log10, degrees and radians.
 IrValue lower_scale(Lowering *l, const Invocation *call) {
     const double log10_of_2 = 0.30102999566398119521, degree = 0.01745329251994329577;
     IrValue value = call->values[0];
     double factor = call->row->imm ? 1 / degree : degree;
     if (call->row->op == IR_LOG2) {
+        IrValue folded = fold_components(l, call, ir_maths_log10);
+        if (folded != IR_NONE)
+            return folded;
         value = apply(l, IR_LOG2, call->type, value);
         factor = log10_of_2;
     }
