@@ -1,6 +1,7 @@
 // The mantissa keeps its sign on Vulkan.
 //! buffer t1 = float -12 0 0.25
-//! expect u0 = float -0.75 0 0.5 4 0 -1
+//! spirv: expect u0 = float -0.75 0 0.5 4 0 -1
+//! dxil: expect u0 = float 0.75 0 0.5 4 0 -1
 RWStructuredBuffer<float> results : register(u0);
 StructuredBuffer<float> inputs : register(t1);
 
