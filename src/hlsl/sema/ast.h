@@ -14,6 +14,7 @@ typedef struct Variable Variable;
 typedef struct Function Function;
 typedef struct Scope Scope;
 typedef struct Intrinsic Intrinsic;
+typedef struct Trail Trail;
 
 typedef VEC(Expr *) Exprs;
 typedef VEC(Variable *) Variables;
@@ -101,7 +102,8 @@ typedef enum Storage {
 
 struct Variable {
     const Type *type;
-    Expr *initialiser; // or a parameter's default
+    Expr *initialiser;                      // or a parameter's default
+    struct WaitingDefault *waiting_default; // a parameter's default that is still tokens
     Attribute *attributes;
     Record *owner;   // of a field
     Variable *block; // for STORAGE_UNIFORM: the buffer whose struct has this as a field
@@ -148,6 +150,8 @@ struct Record {
     TemplateArguments arguments;
     const Template *definition;        // that template's, or a specialisation's
     uint32_t outside_definitions_seen; // of its template's
+    // A struct inside a template's instance waits as tokens until it must be complete.
+    uint32_t body_position, horizon;
 };
 
 struct Function {
@@ -174,7 +178,7 @@ struct Function {
     uint32_t horizon; // of the template that it is part of; else UINT32_MAX
     Template *template;
     TemplateArguments arguments;
-    SourceLoc first_use;
+    const Trail *trail; // how it came to be needed
     uint32_t instantiation_depth;
 };
 

@@ -44,7 +44,7 @@ static uint64_t argument_cost(Parser *p, const Type *argument, const Variable *p
 static uint64_t call_cost(Parser *p, const Function *function, const Choice *choice) {
     uint32_t count = choice->arguments.count;
     if (count > function->parameters.count ||
-        (count < function->parameters.count && !function->parameters.items[count]->initialiser))
+        (count < function->parameters.count && !has_default(function->parameters.items[count])))
         return NO_CONVERSION;
     bool is_object_const = choice->object != NULL && (choice->object->flags & EXPR_IS_READ_ONLY);
     uint64_t total = function->is_const != is_object_const;
@@ -155,6 +155,36 @@ static void consider_argument_namespaces(Parser *p, Choice *choice) {
     }
 }
 
+static void explain_arguments(Parser *p, const Function *function, const Choice *choice) {
+    uint32_t count = choice->arguments.count, wanted = function->parameters.count;
+    for (uint32_t i = 0; i < min_u32(count, wanted); i++) {
+        const Variable *parameter = function->parameters.items[i];
+        const Type *type = choice->arguments.items[i]->type;
+        if (argument_cost(p, type, parameter) == NO_CONVERSION) {
+            job_note(p->job, parameter->loc, "this one does not apply: it takes '%s', not '%s'",
+                     type_name(p->types, parameter->type), type_name(p->types, type));
+            return;
+        }
+    }
+    if (count != wanted)
+        job_note(p->job, function->loc, "this one does not apply: it takes %u argument%s", wanted,
+                 wanted == 1 ? "" : "s");
+    else
+        job_note(p->job, function->loc, "one is declared here");
+}
+
+static void explain_candidate(Parser *p, const Decl *decl, Choice *choice) {
+    const Function *function = decl->function;
+    if (decl->kind == DECL_TEMPLATE) {
+        Explanation explanation;
+        begin_explanation(p, &explanation);
+        function = instance_for(p, decl->template, choice);
+        end_explanation(p, "one", decl->loc);
+    }
+    if (function != NULL)
+        explain_arguments(p, function, choice);
+}
+
 void report_no_match(Parser *p, const Name *name, Exprs arguments) {
     Text list = {.arena = p->arena};
     for (uint32_t i = 0; i < arguments.count; i++)
@@ -162,11 +192,12 @@ void report_no_match(Parser *p, const Name *name, Exprs arguments) {
                     type_name(p->types, arguments.items[i]->type));
     error_at(p, name->loc, "no overload of '%s' takes (%s)", spelling(p, name->atom),
              text_finish(&list).data);
-    enum { MAX_NOTES = 4 };
-    const Decl *decl = name->decl;
-    for (int i = 0; i < MAX_NOTES && decl != NULL && decl->loc != 0;
+    enum { MOST_EXPLAINED = 6 };
+    Choice choice = {.name = name, .arguments = arguments};
+    const Decl *decl = p->job->dropping_notes ? NULL : name->decl;
+    for (int i = 0; i < MOST_EXPLAINED && decl != NULL && decl->loc != 0 && is_callable(decl);
          i++, decl = next_overload(decl))
-        job_note(p->job, decl->loc, "one is declared here");
+        explain_candidate(p, decl, &choice);
 }
 
 Expr *check_output_argument(Parser *p, Expr *argument) {
@@ -220,9 +251,9 @@ static Expr *call_function(Parser *p, Function *function, Expr *object, Exprs ar
     if (arguments.count < call.count)
         call.arguments = NEW_ARRAY(p->arena, Expr *, call.count);
     for (uint32_t i = 0; i < call.count; i++) {
-        const Variable *parameter = function->parameters.items[i];
+        Variable *parameter = function->parameters.items[i];
         call.arguments[i] = i < arguments.count ? pass_argument(p, arguments.items[i], parameter)
-                                                : parameter->initialiser;
+                                                : default_argument(p, parameter, loc);
     }
     bool is_method = function->owner != NULL && !(function->modifiers & MODIFIER_STATIC);
     call.object = is_method ? pass_object(p, object, function, loc) : object;
@@ -231,7 +262,9 @@ static Expr *call_function(Parser *p, Function *function, Expr *object, Exprs ar
         (function->result->kind != TYPE_VOID && !require_complete(p, function->result, loc)))
         return &p->poison;
     Expr *expr = make_call(p, EXPR_CALL, function->result, call, loc);
-    if (p->at.function != NULL)
+    if (p->at.is_unevaluated && (type_qualifiers(expr->type) & QUALIFIER_REFERENCE))
+        expr->flags |= EXPR_IS_PLACE;
+    if (p->at.function != NULL && !p->at.is_unevaluated)
         vec_push(p->arena, &p->at.function->calls, expr);
     return expr;
 }

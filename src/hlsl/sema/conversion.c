@@ -320,6 +320,8 @@ Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
                  type_name(p->types, to));
         return &p->poison;
     }
+    if (p->at.is_unevaluated && (expr->flags & EXPR_IS_PLACE))
+        return cast_node(p, expr, to); // which is a value, even if it changes nothing
     Expr *cast = make_cast(p, expr, to);
     // Taking the first lanes of a place, or its corner, leaves a place.
     const Type *from = expr->type;

@@ -13,7 +13,7 @@ static bool is_same_argument(TemplateArgument a, TemplateArgument b) {
         return false;
     if (a.is_value && !type_is_unknown(a.type) && !type_is_unknown(b.type))
         return a.value == b.value;
-    return type_same(a.type, b.type);
+    return types_are_identical(a.type, b.type);
 }
 
 bool arguments_are_same(TemplateArguments a, TemplateArguments b) {
@@ -23,6 +23,20 @@ bool arguments_are_same(TemplateArguments a, TemplateArguments b) {
         if (!is_same_argument(a.items[i], b.items[i]))
             return false;
     return true;
+}
+
+// `C<T>`, where C is a parameter too.
+static bool deduce_template(Parser *p, const Type *pattern, const Type *actual,
+                            TemplateArguments deduced, TemplateArguments *arguments) {
+    const Record *record = actual->kind == TYPE_STRUCT ? actual->record : NULL;
+    Template *template = record != NULL ? record->template : actual->template;
+    const Type *name = actual->kind == TYPE_PATTERN ? actual->element : NULL;
+    if (template != NULL && actual->kind != TYPE_TEMPLATE)
+        name = type_intern(p->types, (Type){.kind = TYPE_TEMPLATE, .template = template});
+    *arguments = record != NULL ? record->arguments : actual->arguments;
+    return name != NULL && arguments->count == pattern->arguments.count &&
+           deduce(p, (TemplateArgument){.type = pattern->element}, (TemplateArgument){.type = name},
+                  deduced);
 }
 
 // The arguments with which the pattern's template gives `actual`, or a base of it.
@@ -47,6 +61,13 @@ bool deduce(Parser *p, TemplateArgument pattern, TemplateArgument actual,
     const Type *type = pattern.type;
     if (type->kind == TYPE_POISON)
         return true; // nothing can be deduced from it; substitution will tell
+    unsigned qualifiers = actual.is_value ? 0 : type_qualifiers(actual.type) & QUALIFIER_IDENTITY;
+    if (type_is_unknown(type) && (type->qualifiers & QUALIFIER_CONST)) {
+        if (qualifiers != QUALIFIER_CONST)
+            return false;
+        actual.type = type_without(p->types, actual.type, QUALIFIER_CONST);
+        qualifiers = 0;
+    }
     if (type->kind == TYPE_PARAMETER) {
         if (type->count >= deduced.count)
             return false;
@@ -58,8 +79,14 @@ bool deduce(Parser *p, TemplateArgument pattern, TemplateArgument actual,
     if (type->kind != TYPE_PATTERN)
         return is_same_argument(pattern, actual);
 
+    // An array's constness is its element's, which the element's pattern will meet.
+    if (qualifiers & (type_is_array_pattern(type) ? QUALIFIER_REFERENCE : QUALIFIER_IDENTITY))
+        return false;
     TemplateArguments arguments;
-    if (!arguments_of(p, type, actual.type, &arguments) || arguments.count < type->arguments.count)
+    bool is_instance = type->element != NULL
+                           ? deduce_template(p, type, actual.type, deduced, &arguments)
+                           : arguments_of(p, type, actual.type, &arguments);
+    if (!is_instance || arguments.count < type->arguments.count)
         return false;
     for (uint32_t i = 0; i < type->arguments.count; i++)
         if (!deduce(p, type->arguments.items[i], arguments.items[i], deduced))

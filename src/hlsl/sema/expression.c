@@ -147,7 +147,7 @@ static Expr *parse_is_same(Parser *p) {
     expect(p, TOKEN_RIGHT_PAREN);
     if (type_is_unknown(a) || type_is_unknown(b))
         return &p->poison;
-    return make_integer(p, SCALAR_BOOL, type_same(a, b), loc);
+    return make_integer(p, SCALAR_BOOL, types_are_identical(a, b), loc);
 }
 
 static Expr *parse_primary(Parser *p) {
@@ -156,6 +156,7 @@ static Expr *parse_primary(Parser *p) {
     case TOKEN_IDENTIFIER:
     case TOKEN_SCOPE:
     case KEYWORD_OPERATOR:
+    case KEYWORD_DECLTYPE:
         return parse_named(p);
     case TOKEN_NUMBER:
         return parse_number(p);
@@ -176,7 +177,6 @@ static Expr *parse_primary(Parser *p) {
         return parse_is_same(p);
     case KEYWORD_UNSIGNED:
     case KEYWORD_TYPENAME:
-    case KEYWORD_DECLTYPE:
     case KEYWORD_VOID:
         return p->lookahead.start == p->at.token ? parse_named(p)
                                                  : parse_construction(p, parse_type(p), loc);
@@ -231,7 +231,9 @@ static Expr *parse_member(Parser *p, Expr *object) {
         return &p->poison;
     }
     Expr *value = named_value(p, &name);
-    return object->flags & EXPR_HAS_EFFECTS ? make_sequence(p, object, value, name.loc) : value;
+    // To __decltype, a static member that is reached through an object is no plain name.
+    bool keeps_object = (object->flags & EXPR_HAS_EFFECTS) || p->at.is_unevaluated;
+    return keeps_object ? make_sequence(p, object, value, name.loc) : value;
 }
 
 static Expr *parse_object_call(Parser *p, Expr *object) {
@@ -286,9 +288,12 @@ static const Type *accept_parenthesised_type(Parser *p) {
 
 static Expr *parse_sizeof(Parser *p) {
     SourceLoc loc = take(p)->loc;
+    bool was_unevaluated = p->at.is_unevaluated;
+    p->at.is_unevaluated = true;
     const Type *type = accept_parenthesised_type(p);
     if (type == NULL)
         type = parse_unary(p)->type;
+    p->at.is_unevaluated = was_unevaluated;
     if (type_is_unknown(type) || !require_complete(p, type, loc))
         return &p->poison;
     if (type_is_literal(type) || type_holds_resources(type) || type->kind == TYPE_STRING ||

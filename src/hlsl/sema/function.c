@@ -27,7 +27,7 @@ static void check_parameter(Parser *p, Variable *parameter) {
     parameter->is_written = parameter->modifiers & MODIFIER_OUT;
 }
 
-static Variable *parse_parameter(Parser *p) {
+static Variable *parse_parameter(Parser *p, const Function *function) {
     Specifiers specifiers = parse_specifiers(p, NULL);
     if (specifiers.type == NULL) {
         error_at(p, specifiers.loc, "a parameter cannot be 'auto'");
@@ -43,8 +43,7 @@ static Variable *parse_parameter(Parser *p) {
     parameter->attributes = parse_annotations(p, parse_attributes(p, specifiers.attributes));
     check_parameter(p, parameter);
     if (accept(p, TOKEN_ASSIGN))
-        parameter->initialiser = parse_initialiser(p, &type);
-    parameter->attributes = parse_annotations(p, parameter->attributes);
+        parse_default_argument(p, parameter, function);
     return parameter;
 }
 
@@ -55,7 +54,7 @@ static void parse_parameters(Parser *p, Function *function) {
     if (accept(p, TOKEN_RIGHT_PAREN))
         return;
     do {
-        Variable *parameter = parse_parameter(p);
+        Variable *parameter = parse_parameter(p, function);
         vec_push(p->arena, &function->parameters, parameter);
     } while (accept(p, TOKEN_COMMA));
     expect(p, TOKEN_RIGHT_PAREN);
@@ -128,12 +127,11 @@ void register_function(Parser *p, Function *function) {
 void adopt_definition(Parser *p, Function *function, const Function *definition) {
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         Variable *old = function->parameters.items[i], *parameter = definition->parameters.items[i];
-        if (parameter->initialiser == NULL)
-            parameter->initialiser = old->initialiser;
-        if (definition->body_position != 0)
-            function->parameters.items[i] = parameter;
-        else
-            old->initialiser = parameter->initialiser;
+        const Variable *giver = has_default(parameter) ? parameter : old;
+        Variable *kept = definition->body_position != 0 ? parameter : old;
+        kept->initialiser = giver->initialiser;
+        kept->waiting_default = giver->waiting_default;
+        function->parameters.items[i] = kept;
     }
     function->attributes = join_attributes(p, definition->attributes, function->attributes);
     function->modifiers |= definition->modifiers;
@@ -146,12 +144,12 @@ void adopt_definition(Parser *p, Function *function, const Function *definition)
 }
 
 static void check_defaults(Parser *p, const Function *function) {
-    bool has_default = false;
+    bool follows_default = false;
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         const Variable *parameter = function->parameters.items[i];
-        if (has_default && parameter->initialiser == NULL)
+        if (follows_default && !has_default(parameter))
             error_at(p, parameter->loc, "this parameter needs a default, as one before it has one");
-        has_default |= parameter->initialiser != NULL;
+        follows_default |= has_default(parameter);
     }
 }
 
@@ -199,8 +197,8 @@ static Function *declare_function(Parser *p, Function *signature, const Name *na
         !type_is_unknown(function->result))
         error_at(p, name->loc, "two functions '%s' cannot differ in their result alone", word);
     for (uint32_t i = 0; i < function->parameters.count; i++)
-        if (function->parameters.items[i]->initialiser &&
-            signature->parameters.items[i]->initialiser)
+        if (has_default(function->parameters.items[i]) &&
+            has_default(signature->parameters.items[i]))
             error_at(p, signature->parameters.items[i]->loc,
                      "this parameter already has a default");
     adopt_definition(p, function, signature);
@@ -227,6 +225,8 @@ void parse_waiting_body(Parser *p, Function *function) {
     open_block(p);
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         Variable *parameter = function->parameters.items[i];
+        if (has_default(parameter) && !in_template(p))
+            default_argument(p, parameter, parameter->loc);
         if (!require_complete(p, parameter->type, parameter->loc))
             parameter->type = p->types->poison;
         declare(p, p->at.scope, DECL_VARIABLE, parameter->name, parameter->loc)->variable =
@@ -256,13 +256,14 @@ static bool is_templated(const Function *function) {
 }
 
 void use_function(Parser *p, Function *function, SourceLoc loc) {
-    if (function->is_used)
+    if (function->is_used || p->at.is_unevaluated)
         return;
     function->is_used = true;
-    function->first_use = loc;
+    if (function->body != NULL || !is_templated(function))
+        return;
+    function->trail = extend_trail(p, function->owner, function->name, function->arguments, loc);
     function->instantiation_depth = p->at.instantiation_depth + 1;
-    if (function->body == NULL && is_templated(function))
-        vec_push(p->arena, &p->waiting_instances, function);
+    vec_push(p->arena, &p->waiting_instances, function);
 }
 
 bool parse_function(Parser *p, const Specifiers *specifiers, const Name *name) {

@@ -91,7 +91,8 @@ bool complete_arguments(Parser *p, Template *template, TemplateArguments *argume
         if (complete.count < arguments->count)
             argument = arguments->items[complete.count];
         if (argument.type == NULL && parameter->default_position == 0) {
-            error_at(p, loc, "too few template arguments for '%s'", name);
+            error_at(p, loc, "too few template arguments for '%s': nothing gives '%s'", name,
+                     spelling(p, parameter->name));
             return false;
         }
         if (argument.type == NULL) {
@@ -116,7 +117,8 @@ bool complete_arguments(Parser *p, Template *template, TemplateArguments *argume
         }
         if (argument.is_value && !convert_value(p, template, complete, &argument))
             return false;
-        argument.type = argument.type->canonical;
+        argument.type =
+            argument.is_value ? argument.type->canonical : type_identity(p->types, argument.type);
         complete.items[complete.count] = argument;
     }
     *arguments = complete;
@@ -137,7 +139,8 @@ static bool applies(Parser *p, Template *special, Template *primary, TemplateArg
         Context saved = replay_template(p, special, special->patterns_position, *deduced, here(p));
         TemplateArguments substituted = parse_template_arguments(p);
         end_replay(p, saved);
-        matches = complete_arguments(p, primary, &substituted, special->loc) &&
+        matches = p->job->muted_errors == errors &&
+                  complete_arguments(p, primary, &substituted, special->loc) &&
                   arguments_are_same(substituted, actual);
     }
     return end_substitution(p, errors) && matches;
@@ -189,6 +192,7 @@ static const Template *choose_definition(Parser *p, Template *primary, TemplateA
 
 // Passes over `a::name<...>`, which the head of the template has already dealt with.
 static void skip_templated_name(Parser *p) {
+    accept(p, TOKEN_SCOPE);
     do
         take(p);
     while (accept(p, TOKEN_SCOPE));
@@ -196,9 +200,19 @@ static void skip_templated_name(Parser *p) {
         parse_template_arguments(p);
 }
 
-static void note_instantiation(Parser *p, uint32_t errors_before, Atom name, SourceLoc loc) {
-    if (p->job->error_count > errors_before)
-        job_note(p->job, loc, "in the instance of '%s' that is needed here", spelling(p, name));
+void explain_specialisations(Parser *p, const Type *type) {
+    enum { MOST_EXPLAINED = 6 };
+    Template *primary = type->kind == TYPE_STRUCT ? type->record->template : NULL;
+    if (primary == NULL || p->job->dropping_notes)
+        return;
+    for (uint32_t i = 0; i < min_u32(primary->specialisations.count, MOST_EXPLAINED); i++) {
+        Template *special = primary->specialisations.items[i];
+        Explanation explanation;
+        TemplateArguments deduced;
+        begin_explanation(p, &explanation);
+        applies(p, special, primary, type->record->arguments, &deduced);
+        end_explanation(p, "specialisation", special->loc);
+    }
 }
 
 void instantiate_class(Parser *p, Record *record, SourceLoc loc) {
@@ -207,9 +221,10 @@ void instantiate_class(Parser *p, Record *record, SourceLoc loc) {
     if (!chosen->is_defined)
         return;
     // An error inside a class is an error even when a substitution asked for the class.
-    uint32_t muted = p->job->muted, errors = p->job->error_count;
+    uint32_t muted = p->job->muted;
     p->job->muted = 0;
     Context saved = replay_template(p, chosen, chosen->position, arguments, loc);
+    p->at.trail = extend_trail(p, NULL, record->name, record->arguments, loc);
     record->scope->parent = p->at.scope;
     record->definition = chosen;
     take(p);
@@ -217,7 +232,6 @@ void instantiate_class(Parser *p, Record *record, SourceLoc loc) {
     skip_templated_name(p);
     parse_record_definition(p, record);
     end_replay(p, saved);
-    note_instantiation(p, errors, record->name, loc);
     p->job->muted = muted;
     if (chosen == definition_of(record->template) || chosen->parameters.count > 0)
         vec_push(p->arena, &p->class_instances, record);
@@ -226,6 +240,7 @@ void instantiate_class(Parser *p, Record *record, SourceLoc loc) {
 static const Type *replay_alias(Parser *p, const Template *template, TemplateArguments arguments,
                                 SourceLoc loc) {
     Context saved = replay_template(p, template, template->position, arguments, loc);
+    p->at.trail = extend_trail(p, NULL, template->name, arguments, loc);
     take(p);
     take(p);
     Attribute *attributes = parse_attributes(p, NULL);
@@ -283,14 +298,19 @@ Variable *template_variable(Parser *p, Template *template, TemplateArguments arg
     uint32_t slot = instance_slot(p, template, arguments, loc);
     if (p->instances.items[slot].variable != NULL)
         return p->instances.items[slot].variable;
+    const Trail *trail = extend_trail(p, NULL, template->name, arguments, loc);
     const Template *chosen = choose_definition(p, template, &arguments, loc);
+    uint32_t muted = p->job->muted; // as for a class
+    p->job->muted = 0;
     Context saved = replay_template(p, chosen, chosen->position, arguments, loc);
+    p->at.trail = trail;
     Specifiers specifiers = parse_specifiers(p, NULL);
     specifiers.modifiers |= MODIFIER_STATIC;
     skip_templated_name(p);
     Name name = {.atom = template->name, .loc = chosen->loc};
     Variable *variable = parse_variable(p, &specifiers, &name, false);
     end_replay(p, saved);
+    p->job->muted = muted;
     p->instances.items[slot].variable = variable;
     return variable;
 }
@@ -308,8 +328,11 @@ static Function *replay_signature(Parser *p, const Template *template, TemplateA
 static bool deduce_from_call(Parser *p, const Template *template, TemplateArguments given,
                              const Type *const *types, uint32_t count, TemplateArguments *deduced) {
     uint32_t parameter_count = template->parameters.count;
-    if (given.count > parameter_count || count > template->patterns.count)
+    if (given.count > parameter_count || count > template->patterns.count) {
+        error_at(p, template->loc, "it takes fewer %sarguments",
+                 given.count > parameter_count ? "template " : "");
         return false;
+    }
     *deduced = (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, parameter_count),
                                    parameter_count};
     for (uint32_t i = 0; i < count; i++) {
@@ -322,8 +345,12 @@ static bool deduce_from_call(Parser *p, const Template *template, TemplateArgume
             type = type->element;
         try_complete(p, type, here(p));
         // What is given explicitly lets the argument be converted instead.
-        if (!deduce(p, pattern, (TemplateArgument){.type = type}, *deduced) && given.count == 0)
+        if (!deduce(p, pattern, (TemplateArgument){.type = type}, *deduced) && given.count == 0) {
+            if (p->explanation != NULL)
+                error_at(p, template->loc, "argument %u, a '%s', does not fit its parameter", i + 1,
+                         type_name(p->types, type));
             return false;
+        }
     }
     for (uint32_t i = 0; i < given.count; i++)
         deduced->items[i] = given.items[i];
@@ -333,10 +360,9 @@ static bool deduce_from_call(Parser *p, const Template *template, TemplateArgume
 Function *template_function(Parser *p, Template *template, TemplateArguments given,
                             const Type *const *argument_types, uint32_t count, SourceLoc loc) {
     TemplateArguments arguments;
-    if (!deduce_from_call(p, template, given, argument_types, count, &arguments))
-        return NULL;
     uint32_t errors = begin_substitution(p);
-    bool is_complete = complete_arguments(p, template, &arguments, loc);
+    bool is_complete = deduce_from_call(p, template, given, argument_types, count, &arguments) &&
+                       complete_arguments(p, template, &arguments, template->loc);
     if (!end_substitution(p, errors) || !is_complete || !arguments_are_known(arguments))
         return NULL;
     uint32_t slot = instance_slot(p, template, arguments, loc);
@@ -354,8 +380,7 @@ Function *template_function(Parser *p, Template *template, TemplateArguments giv
     return function;
 }
 
-// Gives instances of class templates the members that are defined outside their class.
-static void replay_outside_definitions(Parser *p, Record *record) {
+void replay_outside_definitions(Parser *p, Record *record) {
     Template *template = record->template;
     while (record->outside_definitions_seen < template->outside_definitions.count) {
         Template *member = template->outside_definitions.items[record->outside_definitions_seen++];
@@ -379,14 +404,14 @@ static void instantiate_body(Parser *p, Function *function) {
     if (function->body_position == 0 || function->body != NULL)
         return;
     if (function->instantiation_depth > MAX_INSTANTIATION_DEPTH)
-        job_fatal(p->job, function->first_use,
+        job_fatal(p->job, function->trail->loc,
                   "templates are instantiated past the limit of %d levels",
                   MAX_INSTANTIATION_DEPTH);
-    uint32_t errors = p->job->error_count;
+    p->at.trail = function->trail;
     p->at.instantiation_depth = function->instantiation_depth;
     p->at.horizon = function->horizon;
     parse_waiting_body(p, function);
-    note_instantiation(p, errors, function->name, function->first_use);
+    p->at.trail = NULL;
 }
 
 void finish_instantiations(Parser *p) {

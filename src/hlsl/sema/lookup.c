@@ -1,8 +1,15 @@
 // What a name means: the search through scopes, bases and used namespaces, by C++'s rules.
 #include "hlsl/sema/parser.h"
 
+static bool is_passed_over(const Parser *p, const Decl *decl) {
+    return p->seeks_qualifier && decl != NULL &&
+           (decl->kind == DECL_VARIABLE || decl->kind == DECL_CONSTANT || is_callable(decl));
+}
+
 static Decl *find_declared(Parser *p, const Scope *scope, Atom name) {
     Decl *decl = find_own(p, scope, name);
+    while (is_passed_over(p, decl))
+        decl = next_overload(decl);
     return decl == NULL && scope == p->vk_scope ? find_vk_builtin(p, name) : decl;
 }
 
@@ -136,6 +143,8 @@ static bool is_too_late(const Parser *p, const Decl *decl) {
 
 Decl *search_scopes(Parser *p, Atom name) {
     Decl *local = identifier(p, name)->local;
+    while (is_passed_over(p, local))
+        local = local->older;
     Decl *too_late = NULL;
     for (const Scope *scope = p->at.scope; scope != NULL; scope = scope->parent) {
         if (scope->kind == SCOPE_BLOCK) {
@@ -154,6 +163,13 @@ Decl *search_scopes(Parser *p, Atom name) {
         return too_late != NULL && is_callable(too_late) ? too_late : builtin;
     Decl *inherited = find_in_dependent_bases(p, name);
     return inherited != NULL ? inherited : too_late;
+}
+
+Decl *find_qualifier(Parser *p, const Scope *scope, Atom name) {
+    p->seeks_qualifier = true;
+    Decl *decl = scope != NULL ? find_member(p, scope, name) : search_scopes(p, name);
+    p->seeks_qualifier = false;
+    return decl;
 }
 
 Decls find_used_overloads(Parser *p, const Name *name) {

@@ -2,7 +2,7 @@
 #include "hlsl/sema/parser.h"
 
 static uint8_t const_flag(const Type *type) {
-    return type_innermost(type)->qualifiers & QUALIFIER_CONST ? EXPR_IS_READ_ONLY : 0;
+    return type_qualifiers(type) & QUALIFIER_CONST ? EXPR_IS_READ_ONLY : 0;
 }
 
 Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
@@ -13,7 +13,7 @@ Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
         return &p->poison;
     const Expr *value = variable->initialiser;
     if (variable->storage == STORAGE_STATIC && value != NULL && value->kind == EXPR_CONSTANT &&
-        const_flag(variable->type) && variable->attributes == NULL)
+        const_flag(variable->type) && variable->attributes == NULL && !p->at.is_unevaluated)
         return make_constant(p, variable->type->canonical, value->bits, loc);
     Expr *expr = new_expr(p, EXPR_VARIABLE, variable->type, loc);
     expr->variable = variable;

@@ -72,6 +72,8 @@ bool is_modifier(Parser *p, const Token *token) {
         return token->kind == KEYWORD_MODIFIER;
     if (identifier(p, token->text)->modifier == 0)
         return false;
+    if (token[1].kind == TOKEN_SCOPE) // `precise ::a::T x`, but not `line::T x`
+        return find_qualifier(p, NULL, token->text) == NULL;
     if (token[1].kind != TOKEN_IDENTIFIER && token[1].kind < KEYWORD_MODIFIER)
         return false;
     // A struct may be called `payload` or `line`.

@@ -52,7 +52,9 @@ static const Type *named_type(Parser *p, const Name *name) {
     if (decl->kind == DECL_OBJECT)
         return make_object_type(p, decl->object, name->arguments, name->loc);
     if (decl->is_unknown_template && name->has_arguments)
-        return p->types->poison;
+        return type_intern(
+            p->types,
+            (Type){.kind = TYPE_PATTERN, .element = decl->type, .arguments = name->arguments});
     if (decl->kind == DECL_TYPE && !name->has_arguments) {
         if (decl->attributes != NULL)
             p->program->type_requirements =
@@ -84,7 +86,9 @@ void report_undeclared(Parser *p, const Name *name, const char *what) {
                  word);
     else if (name->qualifier != NULL && name->qualifier->name != 0)
         error_at(p, name->loc, "no %s named '%s' in '%s'", what, word,
-                 spelling(p, name->qualifier->name));
+                 name->qualifier->record != NULL
+                     ? type_name(p->types, name->qualifier->record->type)
+                     : spelling(p, name->qualifier->name));
     else if (strstr(word, "int16_t") != NULL || strstr(word, "float16_t") != NULL)
         error_at(p, name->loc, "unknown %s '%s'; 16-bit types need -enable-16bit-types", what,
                  word);
@@ -103,11 +107,11 @@ static void enter_qualifier(Parser *p, Name *name) {
                (type->record->is_being_defined || require_complete(p, type, name->loc))) {
         name->qualifier = type->record->scope;
     } else if (name->unknown_qualifier == NULL) {
-        if (name->decl == NULL)
+        if (name->decl == NULL && type == NULL)
             report_undeclared(p, name, "name");
         else if (type == NULL || type->record == NULL)
             error_at(p, name->loc, "'%s' is not a struct, an enum or a namespace",
-                     spelling(p, name->atom));
+                     type != NULL ? type_name(p->types, type) : spelling(p, name->atom));
         name->unknown_qualifier = p->types->poison;
     }
 }
@@ -118,28 +122,43 @@ static void parse_name_part(Parser *p, Name *name) {
     name->atom =
         peek(p) == KEYWORD_OPERATOR ? parse_operator_name(p) : expect_identifier(p, "a name");
     name->decl = NULL;
-    if (name->unknown_qualifier == NULL && name->atom != 0)
-        name->decl = name->qualifier != NULL ? find_member(p, name->qualifier, name->atom)
-                                             : lookup(p, name->atom);
-    while (peek(p) == TOKEN_SCOPE && name->decl != NULL && name->decl->older != NULL &&
-           (name->decl->kind == DECL_VARIABLE || name->decl->kind == DECL_FUNCTION))
-        name->decl = name->decl->older;
-
+    if (name->unknown_qualifier == NULL && name->atom != 0) {
+        if (peek(p) == TOKEN_SCOPE)
+            name->decl = find_qualifier(p, name->qualifier, name->atom);
+        else
+            name->decl = name->qualifier != NULL ? find_member(p, name->qualifier, name->atom)
+                                                 : lookup(p, name->atom);
+    }
     name->has_arguments =
         peek(p) == TOKEN_LESS && (is_template || takes_template_arguments(name->decl));
     name->arguments = name->has_arguments ? parse_template_arguments(p) : (TemplateArguments){0};
     name->type = named_type(p, name);
 }
 
-static Name parse_name_parts(Parser *p, Scope *qualifier) {
-    Name name = {.qualifier = qualifier};
-    for (parse_name_part(p, &name); accept(p, TOKEN_SCOPE); parse_name_part(p, &name))
+// From after the first part.
+static Name parse_later_parts(Parser *p, Name name) {
+    for (; accept(p, TOKEN_SCOPE); parse_name_part(p, &name))
         enter_qualifier(p, &name);
     return name;
 }
 
+static Name parse_name_parts(Parser *p, Scope *qualifier) {
+    Name name = {.qualifier = qualifier};
+    parse_name_part(p, &name);
+    return parse_later_parts(p, name);
+}
+
 Name parse_member_name(Parser *p, Scope *members) {
-    return parse_name_parts(p, members);
+    // In `object.Base::member`, the first name need not be a member.
+    bool is_outside = peek(p) == TOKEN_IDENTIFIER && peek_next(p) == TOKEN_SCOPE &&
+                      find_qualifier(p, members, p->at.token->text) == NULL;
+    return is_outside || peek(p) == TOKEN_SCOPE ? parse_name(p) : parse_name_parts(p, members);
+}
+
+static Name parse_decltype_name(Parser *p) {
+    Name name = {.loc = here(p)};
+    name.type = parse_decltype(p);
+    return parse_later_parts(p, name);
 }
 
 // What the next token means, if it is a whole name of the commonest kinds; else null.
@@ -170,12 +189,14 @@ Name parse_name(Parser *p) {
                       .decl = decl,
                       .type = decl->kind == DECL_TYPE ? decl->type : NULL};
     }
+    if (peek(p) == KEYWORD_DECLTYPE)
+        return parse_decltype_name(p);
     return parse_name_parts(p, accept(p, TOKEN_SCOPE) ? p->global_scope : NULL);
 }
 
 // If a name that is a type comes next, returns the token after it.
 static const Token *after_type_name(Parser *p) {
-    if (peek(p) != TOKEN_IDENTIFIER && peek(p) != TOKEN_SCOPE)
+    if (peek(p) != TOKEN_IDENTIFIER && peek(p) != TOKEN_SCOPE && peek(p) != KEYWORD_DECLTYPE)
         return NULL;
     const Decl *decl = plain_meaning(p);
     if (decl != NULL)
@@ -203,7 +224,6 @@ static bool starts_with_type_keyword(Parser *p) {
     case KEYWORD_UNSIGNED:
     case KEYWORD_VOID:
     case KEYWORD_AUTO:
-    case KEYWORD_DECLTYPE:
         return true;
     default:
         return is_modifier(p, p->at.token);

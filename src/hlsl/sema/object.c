@@ -239,7 +239,7 @@ static const Type *make_numeric_type(Parser *p, const Object *object, TemplateAr
         object->kind == OBJECT_VECTOR
             ? type_vector(p->types, element->scalar, sizes[0])
             : type_numeric(p->types, TYPE_MATRIX, element->scalar, sizes[0], sizes[1]);
-    return type_qualified(p->types, type, element->qualifiers & ~QUALIFIER_CONST);
+    return type_qualified(p->types, type, element->qualifiers & ~QUALIFIER_IDENTITY);
 }
 
 // Returns what is wrong with an object's element type, or null.
@@ -337,7 +337,8 @@ const Type *make_object_type(Parser *p, const Object *object, TemplateArguments 
     case OBJECT_SPIRV_RESULT:
         return arguments.items[0].type;
     case OBJECT_IS_SAME:
-        return make_truth_type(p, type_same(arguments.items[0].type, arguments.items[1].type));
+        return make_truth_type(
+            p, types_are_identical(arguments.items[0].type, arguments.items[1].type));
     case OBJECT_SPIRV_TYPE:
     case OBJECT_SPIRV_OPAQUE_TYPE:
     case OBJECT_SPIRV_CONSTANT:

@@ -104,7 +104,7 @@ Expr *check_unary(Parser *p, const Token *token, Expr *operand) {
     type = type_with_scalar(p->types, type, token->kind == TOKEN_BANG ? SCALAR_BOOL : scalar);
     operand = make_cast(p, operand, type);
     if (token->kind == TOKEN_PLUS)
-        return operand;
+        return operand->flags & EXPR_IS_PLACE ? cast_node(p, operand, type) : operand;
     IrOp op = token->kind == TOKEN_MINUS ? IR_NEGATE : IR_NOT;
     Expr *result = make_operation(p, op, type, operand, NULL, token->loc);
     return own->kind == TYPE_ENUM && token->kind != TOKEN_BANG
@@ -227,6 +227,8 @@ const Expr *expr_root(const Expr *expr) {
 
 void mark_written(Parser *p, const Expr *place) {
     const Expr *root = expr_root(place);
+    if (p->at.is_unevaluated)
+        return;
     if (root->kind == EXPR_THIS)
         p->at.function->writes_object = true;
     if (root->kind != EXPR_VARIABLE)

@@ -39,9 +39,16 @@ void error_at(Parser *p, SourceLoc loc, const char *format, ...) {
         return;
     }
     va_list values;
+    if (p->explanation != NULL) {
+        va_start(values, format);
+        keep_reason(p, loc, format, values);
+        va_end(values);
+    }
     va_start(values, format);
     job_verror(p->job, loc, format, values);
     va_end(values);
+    if (!p->job->dropping_notes)
+        note_trail(p);
 }
 
 static Str describe(const Parser *p, const Token *token) {
@@ -131,6 +138,7 @@ Context begin_replay(Parser *p, uint32_t at, Scope *scope, SourceLoc loc) {
     Context saved = p->at;
     p->at = (Context){.token = p->tokens + at,
                       .scope = scope,
+                      .trail = saved.trail,
                       .horizon = saved.horizon,
                       .instantiation_depth = saved.instantiation_depth};
     p->lookahead.start = NULL;

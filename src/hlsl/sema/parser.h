@@ -155,6 +155,23 @@ typedef struct Breakable {
     struct Breakable *loop; // for a switch: what is around it, on the way to a loop
 } Breakable;
 
+// An instance that is being made, and the instances that led to it.
+struct Trail {
+    const Record *owner; // of a member
+    Atom name;
+    TemplateArguments arguments;
+    SourceLoc loc; // where it is needed
+    const Trail *outer;
+};
+
+// The first error of a substitution that is repeated to find out why it failed.
+typedef struct Explanation {
+    const char *reason;
+    SourceLoc loc;
+    uint32_t muted;     // the job's, directly inside the substitution
+    const Trail *trail; // the parser's, likewise
+} Explanation;
+
 // All that is saved and restored around a replay.
 typedef struct Context {
     Token *token;
@@ -162,12 +179,14 @@ typedef struct Context {
     Function *function;
     Variable *block; // the cbuffer or tbuffer being declared
     Breakable *breakable;
+    const Trail *trail;
     uint32_t horizon;
     uint32_t before_locals; // the order of the last declaration before the function's body
     uint32_t instantiation_depth;
     bool in_loop;
     bool is_reachable;
     bool reads_uniform_defaults;
+    bool is_unevaluated; // in __decltype or sizeof, which use and change nothing
     bool panicking;
     bool in_angle_brackets; // so `>` is no operator
     bool is_half_closed;    // the token is `>>`, and one of the two has been taken
@@ -215,6 +234,7 @@ typedef struct Parser {
     bool uses_namespaces;    // some namespace or block has `usings`
     uint32_t search_count;   // of searches of used namespaces
     VEC(Scope *) unsearched; // a stack of what the current one has still to look in
+    bool seeks_qualifier;    // the name is before `::`, so variables and functions do not count
     Decls found;             // what it has found, one for each namespace
 
     Lookahead lookahead;
@@ -228,6 +248,7 @@ typedef struct Parser {
     Map instance_slots;         // from the id of a template's pattern type, to `instances`
     VEC(struct Instance) instances;
     Map builtin_directions; // from the number of a SPIR-V built-in, to the kind of its attribute
+    Explanation *explanation;
     Variable *globals_block;
     Expr poison;
     uint32_t evaluation_budget;
@@ -299,6 +320,10 @@ static inline bool is_since(const Parser *p, uint32_t language_version) {
     return p->dialect.language_version >= language_version;
 }
 
+static inline bool in_template(const Parser *p) {
+    return p->at.horizon != UINT32_MAX;
+}
+
 // Reports that the token is missing.
 SELDOM void report_missing_token(Parser *p, TokenKind kind);
 
@@ -358,6 +383,8 @@ bool is_callable(const Decl *decl);
 // In the scope, its bases and the namespaces that it uses.
 Decl *find_member(Parser *p, const Scope *scope, Atom name);
 Decl *search_scopes(Parser *p, Atom name);
+// What the name means before `::`, in that scope or, if it is null, here.
+Decl *find_qualifier(Parser *p, const Scope *scope, Atom name);
 // The declarations in used namespaces that are as near as the one that the name has found.
 Decls find_used_overloads(Parser *p, const Name *name);
 
@@ -380,7 +407,7 @@ static inline Decl *lookup(Parser *p, Atom name) {
     const Identifier *known = identifier(p, name);
     if (known->local != NULL)
         return own_local(p, name) ? known->local : search_scopes(p, name);
-    if (known->is_member || p->is_vk_opened || p->at.horizon != UINT32_MAX)
+    if (known->is_member || p->is_vk_opened || in_template(p))
         return search_scopes(p, name);
     if (known->global != NULL)
         return known->global;
@@ -436,6 +463,10 @@ Specifiers parse_specifiers(Parser *p, Attribute *attributes);
 const Type *parse_array_suffixes(Parser *p, const Type *element);
 // A type with no name declared, as in a cast.
 const Type *parse_type(Parser *p);
+
+// decltype.c
+
+const Type *parse_decltype(Parser *p);
 
 // modifier.c
 
@@ -500,6 +531,16 @@ void parse_waiting_body(Parser *p, Function *function);
 void use_function(Parser *p, Function *function, SourceLoc loc);
 bool has_same_parameters(const Function *a, const Function *b);
 
+// default_argument.c
+
+// From after the `=`.
+void parse_default_argument(Parser *p, Variable *parameter, const Function *function);
+Expr *default_argument(Parser *p, Variable *parameter, SourceLoc loc);
+
+static inline bool has_default(const Variable *parameter) {
+    return parameter->initialiser != NULL || parameter->waiting_default != NULL;
+}
+
 // unused.c
 
 void find_unused(Parser *p, const char *entry_point, CheckedDefinitions *checked);
@@ -527,7 +568,23 @@ Function *template_function(Parser *p, Template *template, TemplateArguments giv
 bool complete_arguments(Parser *p, Template *template, TemplateArguments *arguments, SourceLoc loc);
 void register_specialisation(Parser *p, Template *primary, Template *special);
 void instantiate_class(Parser *p, Record *record, SourceLoc loc);
+// Gives an instance of a class template the members that are so far defined outside the class.
+void replay_outside_definitions(Parser *p, Record *record);
 void finish_instantiations(Parser *p);
+// Adds notes on why no partial specialisation applies to the type.
+void explain_specialisations(Parser *p, const Type *type);
+
+// explain.c
+
+// One more instance, for `at.trail`.
+const Trail *extend_trail(Parser *p, const Record *owner, Atom name, TemplateArguments arguments,
+                          SourceLoc loc);
+// Adds a note to the last error for each instance that led here.
+void note_trail(Parser *p);
+// Between these, the first error of a substitution is kept. It becomes a note on the candidate.
+void begin_explanation(Parser *p, Explanation *explanation);
+void end_explanation(Parser *p, const char *candidate, SourceLoc loc);
+void keep_reason(Parser *p, SourceLoc loc, const char *format, va_list values) PRINTF_LIKE(3, 0);
 
 // deduce.c
 

@@ -89,12 +89,32 @@ void finish_record(Parser *p, Record *record) {
         check_payload_fields(p, record);
 }
 
+// A struct inside a template's instance is read when it must be complete, as the instance was.
+static void complete_nested(Parser *p, Record *record, Record *owner, SourceLoc loc) {
+    uint32_t muted = p->job->muted;
+    p->job->muted = 0;
+    if (record->body_position != 0) {
+        Context saved = begin_replay(p, record->body_position, owner->scope, loc);
+        p->at.horizon = record->horizon;
+        p->at.trail = extend_trail(p, owner, record->name, (TemplateArguments){0}, loc);
+        parse_record_definition(p, record);
+        end_replay(p, saved);
+    } else if (owner->template != NULL && owner->is_complete) {
+        replay_outside_definitions(p, owner);
+    }
+    p->job->muted = muted;
+}
+
 bool try_complete(Parser *p, const Type *type, SourceLoc loc) {
     if (type->kind != TYPE_STRUCT)
         return type->kind != TYPE_VOID && type->kind != TYPE_TEMPLATE;
     Record *record = type->record;
-    if (!record->is_complete && !record->is_being_defined && record->template != NULL)
+    if (record->is_complete || record->is_being_defined)
+        return record->is_complete;
+    if (record->template != NULL)
         instantiate_class(p, record, loc);
+    else if (record->scope->parent->kind == SCOPE_RECORD)
+        complete_nested(p, record, record->scope->parent->record, loc);
     return record->is_complete;
 }
 
@@ -102,6 +122,7 @@ bool require_complete(Parser *p, const Type *type, SourceLoc loc) {
     if (try_complete(p, type, loc))
         return true;
     error_at(p, loc, "the type '%s' is incomplete here", type_name(p->types, type));
+    explain_specialisations(p, type);
     return false;
 }
 
@@ -132,7 +153,7 @@ bool is_derived_from(Parser *p, const Type *derived, const Type *base) {
 
 // Whether the tokens up to here name a template's parameter, or something that a template declares.
 static bool depends_on_template(Parser *p, const Token *token) {
-    for (; token != p->at.token && p->at.horizon != UINT32_MAX; token++) {
+    for (; token != p->at.token && in_template(p); token++) {
         const Decl *decl = token->kind == TOKEN_IDENTIFIER ? lookup(p, token->text) : NULL;
         for (const Scope *scope = decl ? decl->scope : NULL; scope != NULL; scope = scope->parent)
             if (scope->kind == SCOPE_TEMPLATE)
@@ -245,12 +266,30 @@ static void begin_definition(Parser *p, Specifiers *specifiers, SourceLoc loc) {
         error_at(p, loc, "a type cannot be defined in a template's parameters or signature");
 }
 
+// Passes over `... {...};` in a template's instance, for complete_nested.
+static bool postpone_definition(Parser *p, Record *record) {
+    const Record *owner = p->at.scope->record;
+    if (owner == NULL || record->name == 0 || (!owner->definition && owner->body_position == 0))
+        return false;
+    Token *start = p->at.token;
+    while (peek(p) != TOKEN_LEFT_BRACE && peek(p) != TOKEN_SEMICOLON && peek(p) != TOKEN_END)
+        take(p);
+    skip_group(p);
+    if (peek(p) != TOKEN_SEMICOLON) {
+        p->at.token = start;
+        return false;
+    }
+    record->body_position = (uint32_t)(start - p->tokens);
+    record->horizon = p->at.horizon;
+    return true;
+}
+
 const Type *parse_record_specifier(Parser *p, Specifiers *specifiers) {
     const Token *keyword = take(p);
     Attribute *attributes = parse_attributes(p, NULL);
     check_attributes(p, attributes, ON_TYPE);
     Name name = {.loc = keyword->loc};
-    if (peek(p) == TOKEN_IDENTIFIER)
+    if (peek(p) == TOKEN_IDENTIFIER || peek(p) == TOKEN_SCOPE)
         name = parse_declarator_name(p);
     bool is_definition = peek(p) == TOKEN_LEFT_BRACE || peek(p) == TOKEN_COLON ||
                          (is_word(p, p->at.token, "final") && peek_next(p) != TOKEN_SEMICOLON);
@@ -263,12 +302,19 @@ const Type *parse_record_specifier(Parser *p, Specifiers *specifiers) {
 
     Record *record = declare_struct(p, name.qualifier ? name.qualifier : home_scope(p), &name);
     record->attributes = join_attributes(p, record->attributes, attributes);
-    if (is_definition) {
-        record->is_interface = keyword->kind == KEYWORD_INTERFACE;
-        record->is_class = keyword->kind == KEYWORD_CLASS;
+    if (!is_definition)
+        return record->type;
+    record->is_interface = keyword->kind == KEYWORD_INTERFACE;
+    record->is_class = keyword->kind == KEYWORD_CLASS;
+    if (name.qualifier != NULL && p->at.scope->kind == SCOPE_TEMPLATE && in_template(p)) {
+        // Outside its class template, it has that definition's own names for the parameters.
+        record->scope->parent = new_scope(p, SCOPE_VIEW, p->at.scope);
+        record->scope->parent->viewed = name.qualifier;
+    } else {
         begin_definition(p, specifiers, keyword->loc);
-        parse_record_definition(p, record);
     }
+    if (!postpone_definition(p, record))
+        parse_record_definition(p, record);
     return record->type;
 }
 
@@ -323,7 +369,7 @@ const Type *parse_enum_specifier(Parser *p, Specifiers *specifiers) {
     if (!is_since(p, 2017))
         error_at(p, loc, "enums need HLSL 2017");
     bool is_scoped = accept(p, KEYWORD_CLASS) || accept(p, KEYWORD_STRUCT);
-    if (peek(p) == TOKEN_IDENTIFIER && peek_next(p) == TOKEN_SCOPE)
+    if (peek(p) == TOKEN_SCOPE || (peek(p) == TOKEN_IDENTIFIER && peek_next(p) == TOKEN_SCOPE))
         return parse_qualified_enum(p);
     Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
     bool is_declaration = peek(p) == TOKEN_LEFT_BRACE || peek(p) == TOKEN_COLON || is_scoped;

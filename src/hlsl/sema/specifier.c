@@ -29,19 +29,6 @@ static const Type *parse_unsigned(Parser *p) {
     return type_with_scalar(p->types, type, scalar_as_unsigned(type->scalar));
 }
 
-static const Type *parse_decltype(Parser *p) {
-    take(p);
-    expect(p, TOKEN_LEFT_PAREN);
-    bool was_in_angle_brackets = p->at.in_angle_brackets;
-    p->at.in_angle_brackets = false;
-    job_descend(p->job, here(p));
-    const Expr *expr = settle_naturally(p, parse_expression(p));
-    job_ascend(p->job);
-    p->at.in_angle_brackets = was_in_angle_brackets;
-    expect(p, TOKEN_RIGHT_PAREN);
-    return is_poison(expr) ? p->types->poison : expr->type;
-}
-
 static const Type *parse_type_specifier(Parser *p, Specifiers *specifiers) {
     switch (peek(p)) {
     case KEYWORD_STRUCT:
@@ -52,8 +39,6 @@ static const Type *parse_type_specifier(Parser *p, Specifiers *specifiers) {
         return parse_enum_specifier(p, specifiers);
     case KEYWORD_UNSIGNED:
         return parse_unsigned(p);
-    case KEYWORD_DECLTYPE:
-        return parse_decltype(p);
     case KEYWORD_VOID:
         take(p);
         return p->types->void_type;
@@ -67,6 +52,7 @@ static const Type *parse_type_specifier(Parser *p, Specifiers *specifiers) {
         return parse_named_type(p, true);
     case TOKEN_IDENTIFIER:
     case TOKEN_SCOPE:
+    case KEYWORD_DECLTYPE:
         return parse_named_type(p, false);
     default:
         expected(p, "a type");
@@ -85,7 +71,7 @@ static const Type *qualify(Parser *p, const Specifiers *specifiers) {
                           (modifiers & MODIFIER_SNORM ? QUALIFIER_SNORM : 0) |
                           (modifiers & MODIFIER_COHERENT ? QUALIFIER_COHERENT : 0);
     if (qualifiers == 0 || type_is_unknown(element))
-        return specifiers->type;
+        return type_qualified(p->types, specifiers->type, qualifiers);
     if ((qualifiers & QUALIFIER_MAJORNESS) && element->kind != TYPE_MATRIX)
         error_at(p, specifiers->loc, "only a matrix can be row_major or column_major");
     if ((qualifiers & (QUALIFIER_UNORM | QUALIFIER_SNORM)) &&
@@ -145,6 +131,10 @@ static const Type *make_array_type(Parser *p, const Type *element, const Expr *l
     }
     if (element->kind == TYPE_ARRAY && element->count == 0) {
         error_at(p, loc, "only the first dimension of an array may be left unsized");
+        return p->types->poison;
+    }
+    if (type_qualifiers(element) & QUALIFIER_REFERENCE) {
+        error_at(p, loc, "an array cannot hold references");
         return p->types->poison;
     }
     if (!require_complete(p, element, loc))

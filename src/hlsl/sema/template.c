@@ -2,9 +2,6 @@
 // which gives the patterns that deduction needs. The rest waits as tokens for instantiate.c.
 #include "hlsl/sema/parser.h"
 
-static const char NESTED_OUTSIDE[] =
-    "defining a template's nested struct outside that template is not implemented";
-
 static void bind_parameter(Parser *p, Scope *scope, const TemplateParameter *parameter,
                            TemplateArgument argument) {
     if (argument.type->kind == TYPE_TEMPLATE) {
@@ -45,6 +42,7 @@ static void parse_template_parameter(Parser *p, Template *template) {
     }
     // `typename T::type N` declares a value.
     bool is_type = (peek(p) == KEYWORD_TYPENAME || peek(p) == KEYWORD_CLASS) &&
+                   peek_next(p) != TOKEN_SCOPE &&
                    !(peek_next(p) == TOKEN_IDENTIFIER &&
                      (p->at.token[2].kind == TOKEN_SCOPE || p->at.token[2].kind == TOKEN_LESS));
     if (is_type) {
@@ -92,7 +90,7 @@ static Template *parse_template_head(Parser *p) {
     job_ascend(p->job);
     template->position = position(p);
     // It sees itself, which is declared next, and what the template around it sees.
-    template->horizon = p->at.horizon != UINT32_MAX ? p->at.horizon : p->decl_count + 1;
+    template->horizon = in_template(p) ? p->at.horizon : p->decl_count + 1;
     return template;
 }
 
@@ -152,21 +150,32 @@ static void declare_template(Parser *p, Template *template) {
             template;
 }
 
+// `template <class T> void S<T>::f() {...}` is replayed for each instance of S.
+static void add_outside_definition(Parser *p, Template *template, Template *owner,
+                                   TemplateArguments patterns) {
+    template->patterns = patterns;
+    template->horizon = min_u32(template->horizon, p->decl_count); // it declares no name
+    vec_push(p->arena, &owner->outside_definitions, template);
+}
+
 // From the `<` of a specialisation of a class or a variable.
 static void add_specialisation(Parser *p, Template *template, const Decl *primary) {
     template->patterns_position = position(p);
     template->patterns = parse_template_arguments(p);
-    if (peek(p) == TOKEN_SCOPE) {
-        refuse_declaration(p, template->loc, NESTED_OUTSIDE);
-        return;
-    }
+    bool is_nested = peek(p) == TOKEN_SCOPE; // `struct S<T>::Inner {...}`
     template->is_defined = skip_declaration(p, false) || template->kind == TEMPLATE_VARIABLE;
     if (primary == NULL || primary->kind != DECL_TEMPLATE ||
-        primary->template->kind != template->kind)
+        primary->template->kind != template->kind) {
         error_at(p, template->loc, "there is no template '%s' to specialise",
                  spelling(p, template->name));
-    else if (template->is_defined &&
-             complete_arguments(p, primary->template, &template->patterns, template->loc))
+        return;
+    }
+    if (!template->is_defined ||
+        !complete_arguments(p, primary->template, &template->patterns, template->loc))
+        return;
+    if (is_nested)
+        add_outside_definition(p, template, primary->template, template->patterns);
+    else
         register_specialisation(p, primary->template, template);
 }
 
@@ -179,11 +188,14 @@ static Scope *members_of(const Decl *decl) {
 // Parses `a::b::name` as far as the name, whose template arguments are left. Returns its meaning.
 static const Decl *parse_templated_name(Parser *p, Template *template) {
     const Scope *qualifier = NULL;
+    if (accept(p, TOKEN_SCOPE))
+        qualifier = template->home = p->global_scope;
     for (;;) {
         template->loc = here(p);
         template->name = expect_identifier(p, "a name");
-        const Decl *decl =
-            qualifier ? find_member(p, qualifier, template->name) : lookup(p, template->name);
+        const Decl *decl = peek(p) == TOKEN_SCOPE ? find_qualifier(p, qualifier, template->name)
+                           : qualifier != NULL    ? find_member(p, qualifier, template->name)
+                                                  : lookup(p, template->name);
         Scope *members = decl != NULL ? members_of(decl) : NULL;
         if (members == NULL || !accept(p, TOKEN_SCOPE))
             return decl;
@@ -218,7 +230,7 @@ static Function *find_instance(Parser *p, const Name *name, const Function *sign
     uint32_t count = signature->parameters.count;
     const Type **types = NEW_ARRAY(p->arena, const Type *, count);
     for (uint32_t i = 0; i < count; i++)
-        types[i] = signature->parameters.items[i]->type;
+        types[i] = signature->parameters.items[i]->type->canonical;
     Function *best = NULL;
     for (const Decl *decl = find_own(p, signature->scope, name->atom); decl != NULL;
          decl = next_overload(decl)) {
@@ -256,7 +268,8 @@ static void parse_function_template(Parser *p, Template *template, const Specifi
     uint32_t count = signature->parameters.count;
     template->patterns = (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, count), count};
     for (uint32_t i = 0; i < count; i++)
-        template->patterns.items[i].type = signature->parameters.items[i]->type->canonical;
+        template->patterns.items[i].type = type_without(
+            p->types, signature->parameters.items[i]->type->canonical, QUALIFIER_CONST);
 
     // Overloads that differ only in what substitution rejects look alike here, but each has a body.
     for (const Decl *old = find_own(p, template->home, name->atom); old; old = next_overload(old)) {
@@ -271,16 +284,6 @@ static void parse_function_template(Parser *p, Template *template, const Specifi
     Decl *decl = declare(p, template->home, DECL_FUNCTION, name->atom, name->loc);
     decl->kind = DECL_TEMPLATE;
     decl->template = template;
-}
-
-// `template <class T> void S<T>::f() {...}` is replayed for each instance of S.
-static void add_outside_definition(Parser *p, Template *template, const Type *owner) {
-    skip_declaration(p, peek(p) == TOKEN_LEFT_PAREN);
-    if (owner->kind != TYPE_PATTERN || owner->template == NULL)
-        return;
-    template->patterns = owner->arguments;
-    template->horizon = min_u32(template->horizon, p->decl_count); // it declares no name
-    vec_push(p->arena, &owner->template->outside_definitions, template);
 }
 
 static bool starts_variable_specialisation(Parser *p) {
@@ -303,7 +306,8 @@ static void parse_templated_declarator(Parser *p, Template *template) {
     // A member template defined outside a class template has two heads.
     const Template *member = peek(p) == KEYWORD_TEMPLATE ? parse_template_head(p) : NULL;
     if (starts_class(p)) {
-        refuse_declaration(p, here(p), NESTED_OUTSIDE);
+        refuse_declaration(p, here(p),
+                           "defining a member class template outside its class is not implemented");
         return;
     }
     Specifiers specifiers = parse_specifiers(p, NULL);
@@ -319,7 +323,10 @@ static void parse_templated_declarator(Parser *p, Template *template) {
     if (p->at.panicking)
         return;
     if (name.unknown_qualifier != NULL) {
-        add_outside_definition(p, template, name.unknown_qualifier);
+        const Type *owner = name.unknown_qualifier;
+        skip_declaration(p, peek(p) == TOKEN_LEFT_PAREN);
+        if (owner->kind == TYPE_PATTERN && owner->template != NULL)
+            add_outside_definition(p, template, owner->template, owner->arguments);
     } else if (member != NULL && member->parameters.count > 0) {
         refuse_declaration(p, member->loc,
                            name.qualifier != NULL

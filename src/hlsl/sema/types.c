@@ -130,16 +130,47 @@ const Type *type_array(Types *types, const Type *element, uint32_t count) {
     return type_intern(types, (Type){.kind = TYPE_ARRAY, .element = element, .count = count});
 }
 
-const Type *type_qualified(Types *types, const Type *type, unsigned qualifiers) {
-    if (qualifiers == 0 || type_is_unknown(type))
-        return type;
+static const Type *requalify(Types *types, const Type *type, unsigned added, unsigned removed) {
     if (type->kind == TYPE_ARRAY)
-        return type_array(types, type_qualified(types, type->element, qualifiers), type->count);
+        return type_array(types, requalify(types, type->element, added, removed), type->count);
     Type description = *type;
-    if (qualifiers & QUALIFIER_MAJORNESS)
-        description.qualifiers &= (uint8_t)~QUALIFIER_MAJORNESS;
-    description.qualifiers |= (uint8_t)qualifiers;
+    if (type_is_array_pattern(type)) {
+        TemplateArgument *arguments = description.arguments.items =
+            COPY_ARRAY(&types->job->arena, type->arguments.items, type->arguments.count);
+        arguments[0].type = requalify(types, arguments[0].type, added, removed);
+    } else if (type->kind != TYPE_POISON) {
+        description.qualifiers = (uint8_t)((description.qualifiers & ~removed) | added);
+    }
     return type_intern(types, description);
+}
+
+const Type *type_qualified(Types *types, const Type *type, unsigned qualifiers) {
+    if (type_is_unknown(type))
+        qualifiers &= QUALIFIER_CONST;
+    if (type_qualifiers(type) & QUALIFIER_REFERENCE) // which cannot itself be const
+        qualifiers &= ~(unsigned)QUALIFIER_CONST;
+    if (qualifiers == 0)
+        return type;
+    return requalify(types, type, qualifiers,
+                     qualifiers & QUALIFIER_MAJORNESS ? QUALIFIER_MAJORNESS : 0);
+}
+
+const Type *type_without(Types *types, const Type *type, unsigned qualifiers) {
+    return type_qualifiers(type) & qualifiers ? requalify(types, type, 0, qualifiers) : type;
+}
+
+unsigned type_qualifiers(const Type *type) {
+    while (type_is_array_pattern(type))
+        type = type->arguments.items[0].type;
+    return type_innermost(type)->qualifiers;
+}
+
+const Type *type_identity(Types *types, const Type *type) {
+    return type_qualified(types, type->canonical, type_qualifiers(type) & QUALIFIER_IDENTITY);
+}
+
+bool types_are_identical(const Type *a, const Type *b) {
+    return type_same(a, b) && !((type_qualifiers(a) ^ type_qualifiers(b)) & QUALIFIER_IDENTITY);
 }
 
 const Type *type_innermost(const Type *type) {
@@ -246,13 +277,23 @@ enum { MAX_NAME_LENGTH = 200 };
 
 static void print_type(Types *types, Text *text, const Type *type);
 
+static void print_argument(Types *types, Text *text, TemplateArgument argument) {
+    unsigned qualifiers = type_qualifiers(argument.type);
+    if (argument.is_value && argument.type->scalar == SCALAR_BOOL) {
+        text_puts(text, argument.value != 0 ? "true" : "false");
+    } else if (argument.is_value) {
+        text_format(text, "%" PRId64, (int64_t)argument.value);
+    } else {
+        text_puts(text, qualifiers & QUALIFIER_CONST ? "const " : "");
+        print_type(types, text, argument.type);
+        text_puts(text, qualifiers & QUALIFIER_REFERENCE ? " &" : "");
+    }
+}
+
 static void print_arguments(Types *types, Text *text, TemplateArguments arguments) {
     for (uint32_t i = 0; i < arguments.count; i++) {
         text_puts(text, i == 0 ? "<" : ", ");
-        if (arguments.items[i].is_value)
-            text_format(text, "%" PRId64, (int64_t)arguments.items[i].value);
-        else
-            print_type(types, text, arguments.items[i].type);
+        print_argument(types, text, arguments.items[i]);
     }
     if (arguments.count > 0)
         text_putc(text, '>');
@@ -320,5 +361,12 @@ static void print_type(Types *types, Text *text, const Type *type) {
 const char *type_name(Types *types, const Type *type) {
     Text text = {.arena = &types->job->arena};
     print_type(types, &text, type);
+    return text_finish(&text).data;
+}
+
+const char *instance_name(Types *types, Atom name, TemplateArguments arguments) {
+    Text text = {.arena = &types->job->arena};
+    text_puts(&text, atom_text(&types->job->atoms, name));
+    print_arguments(types, &text, arguments);
     return text_finish(&text).data;
 }

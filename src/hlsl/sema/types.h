@@ -32,7 +32,7 @@ typedef enum TypeKind {
     TYPE_TEMPLATE, // a class or alias template, as the argument of another
 } TypeKind;
 
-// These do not make a different type.
+// These do not make a different type, except that IDENTITY tells templates' arguments apart.
 typedef enum Qualifiers {
     QUALIFIER_CONST = 1 << 0,
     QUALIFIER_ROW_MAJOR = 1 << 1,
@@ -40,6 +40,8 @@ typedef enum Qualifiers {
     QUALIFIER_UNORM = 1 << 3,
     QUALIFIER_SNORM = 1 << 4,
     QUALIFIER_COHERENT = 1 << 5,
+    QUALIFIER_REFERENCE = 1 << 6, // HLSL cannot spell one, but __decltype gives them
+    QUALIFIER_IDENTITY = QUALIFIER_CONST | QUALIFIER_REFERENCE,
     QUALIFIER_MAJORNESS = QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR,
 } Qualifiers;
 
@@ -108,7 +110,7 @@ struct Type {
     uint32_t id;           // dense
     uint32_t count;        // an array's length, or 0; an object's number; a parameter's position
     const Type *canonical;
-    const Type *element;         // of an array or an object
+    const Type *element;         // of an array or an object; a pattern's template, if a parameter
     Record *record;              // of a struct or an enum
     const Object *object;        // of an object, or a pattern of one
     Template *template;          // of a pattern of a class template
@@ -140,9 +142,16 @@ const Type *type_with_scalar(Types *types, const Type *type, Scalar scalar);
 const Type *type_array(Types *types, const Type *element, uint32_t count);
 // Adds qualifiers; a new majorness replaces an old one.
 const Type *type_qualified(Types *types, const Type *type, unsigned qualifiers);
+const Type *type_without(Types *types, const Type *type, unsigned qualifiers);
+// Those of the type, or of an array's element.
+unsigned type_qualifiers(const Type *type);
+// All that a template can tell of the type.
+const Type *type_identity(Types *types, const Type *type);
+bool types_are_identical(const Type *a, const Type *b);
 
 // As the user would write it.
 const char *type_name(Types *types, const Type *type);
+const char *instance_name(Types *types, Atom name, TemplateArguments arguments);
 // What is left when all array dimensions are taken off.
 const Type *type_innermost(const Type *type);
 // The number of scalars and objects that it flattens to.
@@ -219,6 +228,11 @@ static inline bool type_is_resource(const Type *type) {
 
 static inline bool type_is_patch(const Type *type) {
     return type_is_object(type, OBJECT_INPUT_PATCH) || type_is_object(type, OBJECT_OUTPUT_PATCH);
+}
+
+// `T[N]`, in a template's signature.
+static inline bool type_is_array_pattern(const Type *type) {
+    return type->kind == TYPE_PATTERN && type->object != NULL && type->object->kind == OBJECT_ARRAY;
 }
 
 // ConstantBuffer<T> and TextureBuffer<T>, which stand for their contents.

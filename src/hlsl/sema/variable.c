@@ -317,9 +317,9 @@ static Variable *define_static_member(Parser *p, const Specifiers *specifiers, c
     p->at.scope = new_scope(p, SCOPE_VIEW, outer);
     p->at.scope->viewed = name->qualifier;
     // What `template <>` gave one instance's member stands, though the template's is read later.
-    if (p->at.horizon != UINT32_MAX && variable->is_specialised)
+    if (in_template(p) && variable->is_specialised)
         variable = new_variable(p, name->atom, name->loc, variable->type, STORAGE_LOCAL);
-    variable->is_specialised = p->at.horizon == UINT32_MAX;
+    variable->is_specialised = !in_template(p);
     parse_variable_initialiser(p, variable);
     p->at.scope = outer;
     return variable;
@@ -330,8 +330,13 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *na
         return define_static_member(p, specifiers, name);
     Scope *scope = home_scope(p);
     const Type *type = parse_array_suffixes(p, specifiers->type);
-    if (type != NULL && !require_complete(p, type_innermost(type), name->loc) &&
-        !(specifiers->modifiers & MODIFIER_STATIC && scope->kind == SCOPE_RECORD))
+    // A static member is only declared here, so its type may be incomplete.
+    bool is_only_declared = (specifiers->modifiers & MODIFIER_STATIC) &&
+                            scope->kind == SCOPE_RECORD && type != NULL &&
+                            type->kind == TYPE_STRUCT && peek(p) == TOKEN_SEMICOLON;
+    if (is_only_declared)
+        try_complete(p, type, name->loc);
+    else if (type != NULL && !require_complete(p, type_innermost(type), name->loc))
         type = p->types->poison;
     Variable *variable =
         new_variable(p, name->atom, name->loc, type ? type : p->types->poison, STORAGE_LOCAL);
