@@ -14,8 +14,13 @@ static bool has_object(const Function *function) {
     return function->owner != NULL && !(function->modifiers & MODIFIER_STATIC);
 }
 
+static bool is_explicit_reference(const Variable *parameter) {
+    return find_attribute(parameter->attributes, ATTRIBUTE_EXT_REFERENCE) != NULL;
+}
+
 static bool is_reference(const Variable *parameter) {
-    return is_output(parameter) || type_is_object(parameter->type, OBJECT_RAY_QUERY);
+    return is_output(parameter) || is_explicit_reference(parameter) ||
+           type_is_object(parameter->type, OBJECT_RAY_QUERY);
 }
 
 IrFunction *declare_function(Lowering *l, const Function *function) {
@@ -120,9 +125,9 @@ static bool is_local_pointer(const Lowering *l, const Place *place) {
 
 static Place lower_object(Lowering *l, const Call *call) {
     Place object = lower_place(l, call->object);
-    if (is_local_pointer(l, &object) && !(call->object->flags & EXPR_IS_READ_ONLY))
+    if (is_local_pointer(l, &object))
         return object;
-    // What a method does to a temporary or a constant is lost.
+    // What a method does to a temporary or a global constant is lost.
     bool is_read_only =
         !(call->object->flags & EXPR_IS_PLACE) || (call->object->flags & EXPR_IS_READ_ONLY);
     if (object.kind == PLACE_POINTER)
@@ -134,10 +139,17 @@ static Place lower_object(Lowering *l, const Call *call) {
     return object;
 }
 
+// Whether they are the same variable, or plainly the same element of a buffer.
 static bool is_same_root(const Expr *a, const Expr *b) {
     a = expr_root(a);
     b = expr_root(b);
-    return a->kind == b->kind && (a->kind != EXPR_VARIABLE || a->variable == b->variable);
+    if (a->kind != b->kind)
+        return false;
+    if (a->kind == EXPR_INDEX)
+        return is_same_root(a->left, b->left) && is_same_root(a->right, b->right);
+    if (a->kind == EXPR_CONSTANT)
+        return a->bits == b->bits;
+    return a->kind == EXPR_THIS || (a->kind == EXPR_VARIABLE && a->variable == b->variable);
 }
 
 // Whether the callee could reach the argument through another reference too.
@@ -160,7 +172,7 @@ static bool passes_reference(Lowering *l, const Call *call, uint32_t index, cons
     if (!type_same(place->type, parameter->type))
         return false;
     if (parameter->is_atomic_target || (parameter->modifiers & MODIFIER_GROUPSHARED) ||
-        type_is_object(parameter->type, OBJECT_RAY_QUERY))
+        is_explicit_reference(parameter) || type_is_object(parameter->type, OBJECT_RAY_QUERY))
         return place->kind != PLACE_VALUE;
     if (place->kind != PLACE_POINTER || is_aliased(call, index))
         return false;
@@ -172,6 +184,9 @@ static bool passes_reference(Lowering *l, const Call *call, uint32_t index, cons
     IrSpace space = pointer_space(l, place->value);
     if (space == IR_SPACE_FUNCTION)
         return !place->is_precise && expr_root(call->arguments[index]) == call->arguments[index];
+    if (l->is_vulkan &&
+        (space == IR_SPACE_WORKGROUP || space == IR_SPACE_STORAGE || space == IR_SPACE_PHYSICAL))
+        return true; // as in dxc
     return space == IR_SPACE_OUTPUT || space >= IR_SPACE_TASK_PAYLOAD ||
            (space == IR_SPACE_WORKGROUP && type_holds_arrays(place->type));
 }
@@ -195,6 +210,16 @@ static void check_is_flat(Lowering *l, const Call *call, uint32_t index) {
                   name_of(l, call->function->name));
 }
 
+// In dxc an `out` argument that the callee leaves alone keeps its value, if it is in a variable.
+static bool keeps_unwritten_value(const Lowering *l, const Place *place,
+                                  const Variable *parameter) {
+    if (!type_same(place->type, parameter->type))
+        return false;
+    while (place->base != NULL)
+        place = place->base;
+    return place->kind == PLACE_POINTER && pointer_space(l, place->value) <= IR_SPACE_WORKGROUP;
+}
+
 // Returns what the parameter stands for; `*target` is where to copy it back to, if anywhere.
 static Place lower_argument(Lowering *l, const Call *call, uint32_t index, Place *target) {
     const Variable *parameter = call->function->parameters.items[index];
@@ -208,10 +233,12 @@ static Place lower_argument(Lowering *l, const Call *call, uint32_t index, Place
     Place place = lower_place(l, argument);
     if (passes_reference(l, call, index, &place))
         return place;
-    *target = place;
+    bool is_read_only = (argument->flags & EXPR_IS_READ_ONLY) && !is_local_pointer(l, &place);
+    if (!is_read_only && (is_output(parameter) || !is_explicit_reference(parameter)))
+        *target = place;
     if (place.kind == PLACE_POINTER && type_is_object(place.type, OBJECT_STRUCTURED_BUFFER))
         note_counter(l, place.value);
-    if (parameter->modifiers & MODIFIER_IN)
+    if ((parameter->modifiers & MODIFIER_IN) || keeps_unwritten_value(l, &place, parameter))
         return copy_of(l, &place, parameter->type);
     return temporary_place(l, parameter->type, 0);
 }

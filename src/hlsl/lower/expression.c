@@ -97,12 +97,13 @@ static IrValue lower_conditional(Lowering *l, const Expr *expr) {
     return expr->type->kind == TYPE_VOID ? IR_NONE : ir_result(l->b, value_type(l, expr->type));
 }
 
-// A load that the source asks for.
-static IrValue read_place(Lowering *l, const Place *place) {
-    const Place *whole = place->base != NULL ? place->base : place;
-    if (whole->kind == PLACE_STAGE ||
-        (whole->kind == PLACE_POINTER && l->options->stage == STAGE_MESH &&
-         pointer_space(l, whole->value) == IR_SPACE_OUTPUT))
+// A load that the source asks for. As in dxc, only the parts of a mesh's vertex can be read back.
+static IrValue read_place(Lowering *l, const Expr *expr, const Place *place) {
+    bool is_output = place->kind == PLACE_STAGE ||
+                     (place->kind == PLACE_POINTER && l->options->stage == STAGE_MESH &&
+                      pointer_space(l, place->value) == IR_SPACE_OUTPUT);
+    if (is_output && expr->kind == EXPR_INDEX && expr->left->kind == EXPR_VARIABLE &&
+        (expr->left->variable->modifiers & MODIFIER_MESH_OUTPUT))
         return lowering_error(l, place->type, "a mesh shader cannot read its outputs");
     return load_place(l, place);
 }
@@ -113,7 +114,7 @@ static IrValue lower_assignment(Lowering *l, const Expr *expr, Place *assigned) 
     l->b->loc = expr->loc;
     if (expr->op != IR_NOTHING) {
         const Type *type = expr->right->type;
-        old = read_place(l, &place);
+        old = read_place(l, expr->left, &place);
         value =
             apply_operator(l, (IrOp)expr->op, type, convert_value(l, old, expr->type, type), value);
         value = convert_value(l, value, type, expr->type);
@@ -168,7 +169,7 @@ static IrValue lower_value(Lowering *l, const Expr *expr) {
     default: {
         Place place = lower_place(l, expr);
         l->b->loc = expr->loc;
-        return read_place(l, &place);
+        return read_place(l, expr, &place);
     }
     }
 }
@@ -217,7 +218,7 @@ static void check_bounds(Lowering *l, const Expr *expr, const Place *place, IrVa
         str_format(l->arena, "the index %d is outside '%s'", index, type_name(l->types, whole));
     // Vulkan shaders read past a buffer's last array on purpose.
     if (l->is_vulkan && whole->kind == TYPE_ARRAY && index > 0)
-        job_warning(l->job, WARNING_ARRAY_BOUNDS, expr->right->loc, "%s", message);
+        job_warning(l->job, WARNING_MORE_ARRAY_BOUNDS, expr->right->loc, "%s", message);
     else
         job_error(l->job, expr->right->loc, "%s", message);
 }

@@ -105,16 +105,27 @@ static void declare_static(Lowering *l, const Variable *variable) {
     }
 }
 
-// A body may be lowered more than once.
+// The global behind a local variable. A body may be lowered more than once.
 static StaticLocal *static_local(Lowering *l, const Variable *variable) {
     uint32_t slot = map_get(&l->static_local_slots, variable->id);
     if (slot != 0)
         return &l->static_locals.items[slot - 1];
-    IrGlobal *global = new_global(l, variable, IR_SPACE_PRIVATE, value_type(l, variable->type));
-    start_as_zero(l, global, variable->type);
+    IrGlobal *global = new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE),
+                                  value_type(l, variable->type));
+    if (variable->storage == STORAGE_STATIC_LOCAL && global->space == IR_SPACE_PRIVATE)
+        start_as_zero(l, global, variable->type);
     vec_push(l->arena, &l->static_locals, (StaticLocal){global, NULL});
     map_put(l->arena, &l->static_local_slots, variable->id, l->static_locals.count);
     return &vec_last(&l->static_locals);
+}
+
+bool declare_in_storage_class(Lowering *l, const Variable *local) {
+    enum { STORAGE_CLASS_FUNCTION = 7 };
+    const Attribute *given = find_attribute(local->attributes, ATTRIBUTE_EXT_STORAGE_CLASS);
+    if (given == NULL || given->values[0] == STORAGE_CLASS_FUNCTION)
+        return false;
+    bind_place(l, local, pointer_place(local->type, static_local(l, local)->global->value));
+    return true;
 }
 
 // Whether an initialiser that mentions locals must run as code, even if it folds. In a body that is

@@ -31,8 +31,8 @@ IrValue lower_intrinsic(Lowering *l, const Expr *expr) {
     l->b->loc = expr->loc;
     // Vulkan has no shader models: what a module needs is said by its capabilities.
     if (row->model > l->options->shader_model && (!l->is_vulkan || row->handler == HANDLER_BARRIER))
-        return lowering_error(l, expr->type, "'%s' needs shader model 6.%d", row->name,
-                              row->model % 10);
+        return error_if_reached(l, expr->type, "'%s' needs shader model 6.%d", row->name,
+                                row->model % 10);
     return handlers[row->handler](l, &invocation);
 }
 
@@ -58,7 +58,7 @@ IrValue lower_identity(Lowering *l, const Invocation *call) {
 }
 
 IrValue lower_unimplemented(Lowering *l, const Invocation *call) {
-    return lowering_error(l, call->type, "'%s' is not implemented", call->row->name);
+    return error_if_reached(l, call->type, "'%s' is not implemented", call->row->name);
 }
 
 IrValue lower_clip(Lowering *l, const Invocation *call) {
@@ -66,8 +66,7 @@ IrValue lower_clip(Lowering *l, const Invocation *call) {
                *tests = type_with_scalar(l->types, type, SCALAR_BOOL);
     IrValue negative = apply_operator(l, IR_LESS, tests, call->values[0], zero_of(l, type));
     ir_if(l->b, reduce_bools(l, IR_ANY, negative), IR_HINT_NONE);
-    if (ir_is_reachable(l->b))
-        emit_discard(l);
+    ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
     ir_end(l->b);
     return IR_NONE;
 }
@@ -88,8 +87,8 @@ IrValue lower_barrier(Lowering *l, const Invocation *call) {
     if (!has_group && memory == ALL_MEMORY)
         memory = UAV_MEMORY;
     if (!has_group && ((memory & GROUP_SHARED_MEMORY) || (semantics & (GROUP_SYNC | GROUP_SCOPE))))
-        return lowering_error(l, call->type,
-                              "this stage has no thread group for a barrier to act on");
+        return error_if_reached(l, call->type,
+                                "this stage has no thread group for a barrier to act on");
     bool is_scoped = semantics & (GROUP_SCOPE | DEVICE_SCOPE);
     uint32_t bits =
         (semantics & GROUP_SYNC ? IR_BARRIER_SYNCHRONISE : 0) |
@@ -106,7 +105,7 @@ void emit_atomic(Lowering *l, const Invocation *call, IrValue pointer) {
     uint32_t count = op == IR_ATOMIC ? 2 : 3;
     const Type *type = argument_type(call, 1);
     if (!l->is_vulkan && scalar_bytes(type->scalar) == 8 && l->options->shader_model < 66)
-        lowering_error(l, call->type, "64-bit atomics need shader model 6.6");
+        error_if_reached(l, l->types->void_type, "64-bit atomics need shader model 6.6");
     IrValue operands[] = {pointer, call->values[1], count > 2 ? call->values[2] : IR_NONE};
     IrValue old = ir_emit(l->b, op, value_type(l, type), op == IR_ATOMIC ? call->row->imm : 0,
                           operands, count);

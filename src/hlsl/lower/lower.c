@@ -11,16 +11,43 @@ IrValue lowering_error(Lowering *l, const Type *type, const char *format, ...) {
     return type->kind == TYPE_VOID ? IR_NONE : ir_undefined(l->module, value_type(l, type));
 }
 
-Atom make_name(Lowering *l, const char *format, ...) {
+PRINTF_LIKE(2, 0) static Atom format_atom(Lowering *l, const char *format, va_list values) {
     ArenaMark mark = arena_mark(&l->job->scratch);
     Text text = {.arena = &l->job->scratch};
-    va_list values;
-    va_start(values, format);
     text_vformat(&text, format, values);
-    va_end(values);
     Atom atom = atom_intern(&l->job->atoms, text_finish(&text));
     arena_rewind(&l->job->scratch, mark);
     return atom;
+}
+
+Atom make_name(Lowering *l, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    Atom atom = format_atom(l, format, values);
+    va_end(values);
+    return atom;
+}
+
+IrValue error_if_reached(Lowering *l, const Type *type, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    Atom message = format_atom(l, format, values);
+    va_end(values);
+    if (type->kind != TYPE_VOID && !type_holds_objects(type))
+        return ir_emit(l->b, IR_ERROR, value_type(l, type), message, NULL, 0);
+    ir_emit(l->b, IR_ERROR, NULL, message, NULL, 0);
+    return type->kind == TYPE_VOID ? IR_NONE : ir_undefined(l->module, value_type(l, type));
+}
+
+// What an alias asks for is needed only if its type has been lowered.
+static void note_alias_requirements(Lowering *l) {
+    for (const Attribute *given = l->program->type_requirements; given; given = given->next) {
+        uint32_t id = given->alias_target->canonical->id;
+        Attribute alone = *given;
+        alone.next = NULL;
+        if (id < l->value_types.count && l->value_types.items[id] != NULL)
+            note_requirements(l, &alone);
+    }
 }
 
 IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
@@ -45,11 +72,11 @@ IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
     IrBuilder idle = {.module = l->module}; // so that an error outside any function has a place
     l->b = &idle;
 
-    note_requirements(l, program->type_requirements);
     declare_globals(l);
     lower_entry_points(l, start);
     lower_queued_functions(l);
     finish_statics(l);
+    note_alias_requirements(l);
     if (l->is_vulkan)
         assign_bindings(l);
     return job->error_count == 0 ? l->module : NULL;

@@ -179,6 +179,9 @@ static inline IrValue u32_constant(Lowering *l, uint32_t value) {
 
 // Reports an error at the instruction being written, and gives an undefined value of the type.
 IrValue lowering_error(Lowering *l, const Type *type, const char *format, ...) PRINTF_LIKE(3, 4);
+// The same for an error that depends on the stage or the model: it is given only if this code
+// survives optimisation.
+IrValue error_if_reached(Lowering *l, const Type *type, const char *format, ...) PRINTF_LIKE(3, 4);
 Atom make_name(Lowering *l, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // types.c
@@ -262,7 +265,6 @@ IrValue apply_operator(Lowering *l, IrOp op, const Type *result, IrValue left, I
 // statement.c
 
 void lower_body(Lowering *l, const Function *function);
-void emit_discard(Lowering *l);
 void bind_place(Lowering *l, const Variable *variable, Place place);
 // Binds a local variable or a parameter to its first value.
 void bind_variable(Lowering *l, const Variable *variable, IrValue value);
@@ -318,6 +320,8 @@ Place block_contents(Lowering *l, Place block);
 Place uniform_place(Lowering *l, const Variable *variable);
 Place variable_place(Lowering *l, const Variable *variable);
 void declare_static_local(Lowering *l, const Variable *variable);
+// False unless vk::ext_storage_class puts the variable outside its function.
+bool declare_in_storage_class(Lowering *l, const Variable *local);
 void declare_globals(Lowering *l);
 
 // start_up.c

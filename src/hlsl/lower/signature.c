@@ -54,7 +54,8 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
                                                      : 0);
     if (!l->is_vulkan)
         return bits;
-    if (!(leaf->point & (PIXEL_IN | VERTEX_OUT | MESH_VERTEX_OUT)))
+    bool is_from_mesh = leaf->point & (MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT);
+    if (!is_from_mesh && !(leaf->point & (PIXEL_IN | VERTEX_OUT)))
         return 0;
     Scalar scalar = type_innermost(leaf->stored)->scalar;
     bool is_interpolated = modifiers & MODIFIER_INTERPOLATION & ~MODIFIER_NOINTERPOLATION;
@@ -65,9 +66,9 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
                   "an integer cannot be interpolated; only 'nointerpolation' applies to it");
     if (leaf->point == PIXEL_IN)
         return IR_INTERPOLATE_FLAT;
-    // On an output it changes nothing. dxc states it for a vertex shader's fields and results.
-    bool is_stated = leaf->point == VERTEX_OUT && !is_interpolated && !leaf->is_parameter &&
-                     leaf->type->kind != TYPE_ARRAY;
+    // On an output it changes nothing. dxc states it for all but a vertex shader's parameters.
+    bool is_stated =
+        (is_from_mesh || !leaf->is_parameter) && !is_interpolated && leaf->type->kind != TYPE_ARRAY;
     return is_stated ? IR_INTERPOLATE_FLAT : bits;
 }
 
@@ -122,8 +123,12 @@ static _Noreturn void refuse_leaf(const Lowering *l, SourceLoc loc) {
 static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Port port) {
     IrSystemValue value = leaf->io.system_value;
     const Signature *twin = find_twin(l, interface, leaf);
+    // Direct3D keeps these in no signature, so nothing stops a shader from asking twice.
+    bool is_repeatable = port.point == HULL_IN ||
+                         (port.point & (COMPUTE_IN | MESH_IN | GEOMETRY_IN)) ||
+                         value == IR_SV_VIEW_ID;
     bool may_share =
-        twin != NULL && (port.point == HULL_IN || twin->io.stream != port.stream ||
+        twin != NULL && (is_repeatable || twin->io.stream != port.stream ||
                          (l->is_vulkan && value != IR_SV_NONE && value != IR_SV_TARGET &&
                           (leaf->is_piecewise || twin->io.semantic != leaf->io.semantic)));
     if (twin != NULL && !may_share)
@@ -135,7 +140,8 @@ static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Por
     leaf->vertex_count = port.vertex_count;
     if ((l->is_vulkan && is_distance(value)) || value == IR_SV_HELPER_LANE)
         return;
-    if (may_share && type_same(twin->stored, leaf->stored))
+    bool is_in_own_stream = l->is_vulkan && value == IR_SV_NONE && port.point == GEOMETRY_OUT;
+    if (may_share && !is_in_own_stream && type_same(twin->stored, leaf->stored))
         leaf->global = twin->global;
     else
         make_global(l, interface, leaf, port.vertex_count);

@@ -190,12 +190,10 @@ IrValue lower_stream(Lowering *l, const Invocation *call) {
     if (call->object.kind != PLACE_STREAM)
         return lowering_error(l, call->type,
                               "a stream must come from the geometry shader's parameters");
-    // Vulkan's other streams are only for transform feedback, which HLSL cannot declare.
-    if (l->is_vulkan && call->object.signature->io.stream != 0) {
-        job_warning(l->job, WARNING_GENERAL, l->b->loc,
-                    "Vulkan rasterises only the first stream, so this has no effect");
-        return IR_NONE;
-    }
+    if (l->is_vulkan && call->object.signature->io.stream != 0)
+        job_warning(
+            l->job, WARNING_DXC_DIFFERENCE, l->b->loc,
+            "this needs Vulkan's geometryStreams feature; dxc emits these vertices into the first stream");
     if (call->row->op == IR_EMIT_VERTEX)
         store_stage(l, call->object.signature, IR_NONE, call->values[0]);
     ir_emit(l->b, (IrOp)call->row->op, NULL, call->object.signature->io.stream, NULL, 0);

@@ -36,6 +36,8 @@ static void lower_declaration(Lowering *l, const Variable *variable, bool has_st
         declare_static_local(l, variable);
         return;
     }
+    if (variable->attributes != NULL && declare_in_storage_class(l, variable))
+        has_storage = true;
     if (variable->initialiser == NULL) {
         if (!has_storage)
             allocate(l, variable);
@@ -204,12 +206,6 @@ static void lower_return(Lowering *l, const Stmt *stmt) {
             l, mark_precise(l, value, function->result, function->modifiers & MODIFIER_PRECISE));
 }
 
-void emit_discard(Lowering *l) {
-    if (l->is_vulkan && l->options->stage != STAGE_PIXEL && l->options->stage != STAGE_LIBRARY)
-        job_error(l->job, l->b->loc, "only a pixel shader can discard");
-    ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
-}
-
 static void lower_block(Lowering *l, const Stmt *block, const Function *function) {
     uint32_t outer = l->at.debug_scope;
     open_debug_scope(l, function, block->loc, block->end);
@@ -254,7 +250,7 @@ static void lower_statement(Lowering *l, const Stmt *stmt) {
         lower_return(l, stmt);
         break;
     case STMT_DISCARD:
-        emit_discard(l);
+        ir_emit(l->b, IR_DISCARD, NULL, 0, NULL, 0);
         break;
     case STMT_CASE:
         break;

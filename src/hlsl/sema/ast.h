@@ -84,8 +84,9 @@ typedef struct Attribute {
     AttributeKind kind;
     SourceLoc loc;
     uint32_t count;
-    uint32_t *values;   // an integer, a float's bits or a string's Atom for each argument
-    Expr **expressions; // the arguments; null for an annotation
+    uint32_t *values;         // an integer, a float's bits or a string's Atom for each argument
+    Expr **expressions;       // the arguments; null for an annotation
+    const Type *alias_target; // among a program's `type_requirements`: the type that asks for it
     struct Attribute *next;
 } Attribute;
 
@@ -287,7 +288,8 @@ typedef struct Program {
     Functions functions; // every one, methods and instances too
     uint32_t variable_count;
     uint32_t static_initialiser_count;
-    Attribute *type_requirements; // inline SPIR-V's capabilities and extensions, on types in use
+    Attribute
+        *type_requirements; // inline SPIR-V's capabilities and extensions, from aliases in use
 } Program;
 
 // Returns null after an error. With `checked`, a function that the entry point cannot reach may be

@@ -33,6 +33,15 @@ Attribute *join_attributes(Parser *p, const Attribute *first, Attribute *second)
     return joined;
 }
 
+void use_alias_attributes(Parser *p, const Attribute *list, const Type *target) {
+    for (; list != NULL; list = list->next) {
+        Attribute *copy = arena_copy(p->arena, list, sizeof *list);
+        copy->alias_target = target;
+        copy->next = p->program->type_requirements;
+        p->program->type_requirements = copy;
+    }
+}
+
 Attribute *new_attribute(Parser *p, AttributeKind kind, SourceLoc loc, uint32_t count) {
     Attribute *attribute = NEW(p->arena, Attribute);
     *attribute = (Attribute){.kind = kind, .loc = loc, .count = count};

@@ -204,15 +204,30 @@ Expr *check_output_argument(Parser *p, Expr *argument) {
     return require_writable(p, argument) ? argument : &p->poison;
 }
 
-static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter) {
-    if (find_attribute(parameter->attributes, ATTRIBUTE_EXT_REFERENCE) != NULL) {
-        if (!(argument->flags & EXPR_IS_PLACE))
-            error_at(p, argument->loc, "a vk::ext_reference parameter needs a variable");
+// dxc lets a method, or a function that takes a struct as `inout`, change a local that is const.
+static bool is_const_local(const Expr *place) {
+    const Expr *root = expr_root(place);
+    return (place->flags & EXPR_IS_PLACE) && root->kind == EXPR_VARIABLE &&
+           (root->variable->storage == STORAGE_LOCAL ||
+            root->variable->storage == STORAGE_PARAMETER);
+}
+
+static Expr *pass_reference(Parser *p, Expr *argument) {
+    if (!(argument->flags & EXPR_IS_PLACE))
+        error_at(p, argument->loc, "a vk::ext_reference parameter needs a variable");
+    else if (!(argument->flags & EXPR_IS_READ_ONLY) || is_const_local(argument))
         mark_written(p, argument);
+    return argument;
+}
+
+static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter) {
+    if (p->at.is_unevaluated) // where even a temporary will do for an output
         return argument;
-    }
-    if (!(parameter->modifiers & MODIFIER_OUT))
+    bool is_reference = find_attribute(parameter->attributes, ATTRIBUTE_EXT_REFERENCE) != NULL;
+    if (!(parameter->modifiers & MODIFIER_OUT) && !is_reference)
         return convert(p, argument, parameter->type);
+    if (!type_is_block(parameter->type))
+        argument = open_block_contents(p, argument);
     if (type_is_numeric(argument->type) && type_lane_count(argument->type) > 1 &&
         type_is_numeric(parameter->type) && type_lane_count(parameter->type) > 1 &&
         type_lane_count(argument->type) != type_lane_count(parameter->type))
@@ -220,6 +235,8 @@ static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter)
                  type_name(p->types, parameter->type), type_name(p->types, argument->type));
     if (is_derived_from(p, argument->type, parameter->type))
         argument = base_expr(p, argument, parameter->type);
+    if (is_reference || (argument->type->kind == TYPE_STRUCT && is_const_local(argument)))
+        return pass_reference(p, argument);
     // A handle that is only read may be passed as `inout` even where it cannot be changed.
     if (type_is_resource(type_innermost(argument->type)) && (parameter->modifiers & MODIFIER_IN) &&
         (argument->flags & EXPR_IS_READ_ONLY))
@@ -239,7 +256,7 @@ static Expr *pass_object(Parser *p, Expr *object, Function *method, SourceLoc lo
         return &p->poison;
     }
     if (expr_root(object)->kind != EXPR_THIS && !method->is_const &&
-        !(object->flags & EXPR_IS_READ_ONLY))
+        (!(object->flags & EXPR_IS_READ_ONLY) || is_const_local(object)))
         mark_written(p, object);
     return base_expr(p, object, owner);
 }

@@ -83,6 +83,11 @@ static bool evaluate_variable(Parser *p, const Variable *variable, uint64_t comp
            evaluate_part(p, variable->initialiser, component, depth, bits);
 }
 
+// HLSL 2016 rounds a constant in its own way, which lowering knows.
+bool is_foldable(const Parser *p, const Intrinsic *row) {
+    return row->handler == HANDLER_EACH_ROW || (row->handler == HANDLER_ROUND && is_since(p, 2017));
+}
+
 static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
                           uint64_t *bits) {
     if (is_poison(expr) || depth++ == MAX_EVALUATION_DEPTH || p->evaluation_budget == 0)
@@ -133,7 +138,7 @@ static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsig
         *bits = stored_bits(expr->type, component, *bits);
         return true;
     case EXPR_INTRINSIC:
-        return expr->call->intrinsic->handler == HANDLER_EACH_ROW &&
+        return is_foldable(p, expr->call->intrinsic) &&
                evaluate_op(p, (IrOp)expr->call->intrinsic->op, expr->call->arguments,
                            expr->call->count, component, depth, bits);
     default:

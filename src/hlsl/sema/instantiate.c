@@ -244,8 +244,8 @@ static const Type *replay_alias(Parser *p, const Template *template, TemplateArg
     take(p);
     take(p);
     Attribute *attributes = parse_attributes(p, NULL);
-    p->program->type_requirements = join_attributes(p, attributes, p->program->type_requirements);
     const Type *type = parse_alias_target(p);
+    use_alias_attributes(p, attributes, type);
     end_replay(p, saved);
     return type;
 }

@@ -358,18 +358,18 @@ static bool adjust_shapes(Parser *p, const Attempt *attempt, IntrinsicMatch *mat
 
 // With nothing but literals to go by, a call keeps their type only if it will be folded, or if
 // settle_literal can see through it.
-static Scalar settle_generic_scalar(const Intrinsic *row, const Attempt *attempt) {
-    bool is_foldable = row->handler == HANDLER_EACH_ROW && row->result == PATTERN_T &&
-                       row->elements != CLASS_INTEGER && row->elements != CLASS_UNSIGNED &&
-                       row->elements != CLASS_ONLY_INTEGER;
+static Scalar settle_generic_scalar(const Parser *p, const Intrinsic *row, const Attempt *attempt) {
+    bool will_fold = is_foldable(p, row) && row->result == PATTERN_T &&
+                     row->elements != CLASS_INTEGER && row->elements != CLASS_UNSIGNED &&
+                     row->elements != CLASS_ONLY_INTEGER;
     Scalar widest = SCALAR_INT;
     for (uint32_t i = 0; i < attempt->arguments.count; i++) {
         const Expr *argument = attempt->arguments.items[i];
-        is_foldable &= argument->kind == EXPR_CONSTANT;
+        will_fold &= argument->kind == EXPR_CONSTANT;
         if (type_is_literal(argument->type))
             widest = common_scalar(widest, natural_scalar(argument));
     }
-    if ((is_foldable && attempt->may_fold) || row->handler == HANDLER_SELECT)
+    if ((will_fold && attempt->may_fold) || row->handler == HANDLER_SELECT)
         return attempt->scalar;
     return attempt->scalar == SCALAR_LITERAL_FLOAT ? SCALAR_FLOAT : widest;
 }
@@ -383,7 +383,7 @@ static bool try_row(Parser *p, const Intrinsic *row, Attempt attempt, IntrinsicM
         !deduce_generics(p, row, match->patterns, &attempt))
         return false;
     if (scalar_is_literal(attempt.scalar))
-        attempt.scalar = settle_generic_scalar(row, &attempt);
+        attempt.scalar = settle_generic_scalar(p, row, &attempt);
     for (uint32_t i = 0; i < attempt.arguments.count; i++) {
         match->parameters[i] =
             pattern_type(p, (Pattern)match->patterns[i], &attempt, attempt.arguments.items[i]);

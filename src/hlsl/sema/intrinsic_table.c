@@ -40,7 +40,7 @@ const Intrinsic intrinsic_functions[] = {
     MATH_1("floor", FLOOR),
     MATH_1("ceil", CEIL),
     MATH_1("trunc", TRUNCATE),
-    MATH_1("round", ROUND),
+    {"round", T, {T}, OF(FLOAT), BY(ROUND), AS(ROUND)},
     MATH_1("frac", FRACTION),
     MATH_1("sqrt", SQRT),
     MATH_1("rsqrt", RSQRT),

@@ -56,9 +56,7 @@ static const Type *named_type(Parser *p, const Name *name) {
             p->types,
             (Type){.kind = TYPE_PATTERN, .element = decl->type, .arguments = name->arguments});
     if (decl->kind == DECL_TYPE && !name->has_arguments) {
-        if (decl->attributes != NULL)
-            p->program->type_requirements =
-                join_attributes(p, decl->attributes, p->program->type_requirements);
+        use_alias_attributes(p, decl->attributes, decl->type);
         return decl->type;
     }
     Template *template = decl->kind == DECL_TEMPLATE ? decl->template : injected_template(decl);

@@ -446,6 +446,7 @@ static inline Attribute *parse_attributes(Parser *p, Attribute *list) {
 }
 
 Attribute *join_attributes(Parser *p, const Attribute *first, Attribute *second);
+void use_alias_attributes(Parser *p, const Attribute *list, const Type *target);
 void check_attributes(Parser *p, const Attribute *list, Subjects subject);
 
 // annotation.c
@@ -633,6 +634,7 @@ Expr *settle_naturally(Parser *p, Expr *expr);
 
 // One of the expression's flattened components, as bits of that component's scalar.
 bool evaluate(Parser *p, const Expr *expr, uint32_t component, uint64_t *bits);
+bool is_foldable(const Parser *p, const Intrinsic *row);
 bool evaluate_as(Parser *p, const Expr *expr, Scalar scalar, uint64_t *bits);
 // Reports an expression that is no integer constant, unless it is poison.
 bool require_integer(Parser *p, const Expr *expr, const char *what, int64_t *value);

@@ -8,8 +8,6 @@ struct Later { T x; }; //! error: 'T'
 
 template <typename T> int twice();
 template <> template <typename U> int twice<int>() { return sizeof(U); } //! error: second
-template <typename T> struct Outer { struct Inner; };
-template <typename T> struct Outer<T>::Inner { T x; }; //! error: not implemented
 
 enum Wide { BIG = 0x100000000 }; //! error: 64-bit
 

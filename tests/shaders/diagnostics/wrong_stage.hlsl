@@ -5,6 +5,5 @@ SamplerState filter;
 
 float4 main(float2 at : AT) : SV_Position {
     float4 unused = image.Sample(filter, at); //! error: needs derivatives
-    clip(at);                                 //! error: only a pixel shader
     return 0;
 }

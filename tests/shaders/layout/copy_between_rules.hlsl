@@ -1,5 +1,6 @@
 // A struct copied from a constant buffer to a storage buffer is laid out again.
-//! buffer b1 = 1 _*3  2 _*3  9 _*3
+//! spirv: buffer b1 = 1 _*3  2 _*3  9 _*3
+//! dxil: buffer b1 = 1 _*3  2 9
 //! expect u0 = 1 2 1
 struct Item { int values[2]; bool flag; };
 RWStructuredBuffer<Item> results : register(u0);

@@ -1,5 +1,6 @@
 // A buffer's counter follows it into a function.
 //! buffer u1 = 1
+//! counter u0 u1
 //! expect u0 = _ 5 6
 //! expect u1 = 3
 RWStructuredBuffer<int> results : register(u0);

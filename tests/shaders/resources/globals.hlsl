@@ -1,5 +1,6 @@
 // Loose uniforms gather in one buffer, which takes the first free binding.
-//! buffer b1 = 3 float 0.5 int 7
+//! spirv: buffer b1 = 3 float 0.5 int 7
+//! dxil: buffer b0 = 3 float 0.5 int 7
 //! expect u0 = float 1.5 1
 RWStructuredBuffer<float> results : register(u0);
 int count;

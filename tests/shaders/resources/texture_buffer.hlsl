@@ -1,5 +1,6 @@
 // A tbuffer and a TextureBuffer are read-only storage.
-//! buffer t1 = 1 2 3
+//! spirv: buffer t1 = 1 2 3
+//! dxil: buffer t1 = 1 _*3  2 _*3  3
 //! buffer t2 = 40
 //! expect u0 = 43
 RWStructuredBuffer<int> results : register(u0);
