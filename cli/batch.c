@@ -6,15 +6,12 @@
 #include <string.h>
 
 typedef struct Batch {
-    const char *path;
-    int thread_count;
-    const UmberResult *jobs;
+    Jobs jobs;
     size_t job_count;
-    UmberCache *cache;
     bool shows_progress;
     bool has_writer; // a thread that compiles nothing, besides the `thread_count` that do
     atomic_size_t started_threads, next_job, handed_in;
-    size_t finished, failed; // guarded by the lock on standard error
+    size_t finished, failed; // guarded by cli_lock
 } Batch;
 
 typedef struct Outcome {
@@ -25,7 +22,7 @@ typedef struct Outcome {
 } Outcome;
 
 static bool refuse(const char *message) {
-    fprintf(stderr, "error: %s\nUsage: umber batch [-j THREADS] FILE\n", message);
+    cli_say("error: %s\nUsage: umber batch [-j THREADS] FILE\n", message);
     return false;
 }
 
@@ -39,28 +36,28 @@ static bool read_arguments(Batch *batch, int count, char **arguments) {
             long threads = strtol(digits, &end, 10);
             if (*end != '\0' || threads < 1 || threads > MAX_THREADS)
                 return refuse("-j takes a number of threads, from 1 to 1024");
-            batch->thread_count = (int)threads;
-        } else if (batch->path || (argument[0] == '-' && argument[1] != '\0')) {
+            batch->jobs.thread_count = (int)threads;
+        } else if (batch->jobs.path || (argument[0] == '-' && argument[1] != '\0')) {
             return refuse("a batch takes one file of jobs, and no flag but -j");
         } else {
-            batch->path = argument;
+            batch->jobs.path = argument;
         }
     }
-    return batch->path || refuse("name a file of jobs, or - for standard input");
+    return batch->jobs.path || refuse("name a file of jobs, or - for standard input");
 }
 
 // Among permutations, the line alone would not say which job is meant.
 static void name_job(const Batch *batch, const UmberBatchJob *job, bool has_failed) {
-    fprintf(stderr, "%s:%u: %s:", batch->path, (unsigned)job->line,
+    cli_say("%s:%u: %s:", batch->jobs.path, (unsigned)job->line,
             has_failed ? "error: this job failed" : "note: in this job");
     for (size_t i = 0; i < job->argument_count; i++)
-        fprintf(stderr, " %s", job->arguments[i]);
-    fputc('\n', stderr);
+        cli_say(" %s", job->arguments[i]);
+    cli_say("\n");
 }
 
 static void erase_progress(const Batch *batch) {
     if (batch->shows_progress)
-        fprintf(stderr, "\r%*s\r", (int)sizeof "[1048576/1048576]", "");
+        cli_say("\r%*s\r", (int)sizeof "[1048576/1048576]", "");
 }
 
 // Writes the job's files and its messages.
@@ -68,20 +65,20 @@ static void deliver(Batch *batch, const Outcome *outcome) {
     const UmberBatchJob *job = outcome->job;
     FileProblem problem = cli_write_outputs(&outcome->outputs);
     bool has_failed = !outcome->is_compiled || problem.path;
-    cli_lock_errors();
+    cli_lock();
     erase_progress(batch);
-    fputs(outcome->messages, stderr);
+    cli_say("%s", outcome->messages);
     cli_report_write(problem);
     if (job->problem)
-        fprintf(stderr, "%s:%u: error: %s\n", batch->path, (unsigned)job->line, job->problem);
+        cli_say("%s:%u: error: %s\n", batch->jobs.path, (unsigned)job->line, job->problem);
     else if (has_failed || outcome->messages[0] != '\0')
         name_job(batch, job, has_failed);
     batch->finished++;
     batch->failed += has_failed;
     if (batch->shows_progress)
-        fprintf(stderr, "[%zu/%zu]", batch->finished, batch->job_count);
-    fflush(stderr);
-    cli_unlock_errors();
+        cli_say("[%zu/%zu]", batch->finished, batch->job_count);
+    cli_flush_messages();
+    cli_unlock();
 }
 
 static const char *put_bytes(char **at, const void *bytes, size_t size) {
@@ -121,20 +118,25 @@ static void hand_in(Batch *batch, const Outcome *outcome) {
         cli_end_offers();
 }
 
-static void run_jobs(Batch *batch) {
-    UmberContext *context = cli_create_context();
+UmberResult *cli_run_job(UmberContext *context, const Jobs *jobs, const UmberBatchJob *job,
+                         uint32_t flags) {
+    UmberCompileInfo info = {.struct_size = sizeof info,
+                             .arguments = job->arguments,
+                             .argument_count = job->argument_count,
+                             .flags = UMBER_LIST_BY_DEFAULT | flags,
+                             .cache = jobs->cache};
+    return umber_compile(context, &info);
+}
+
+static void run_jobs(Batch *batch, UmberContext *context) {
     const UmberBatchJob *job;
-    while ((job = umber_result_batch_job(batch->jobs, atomic_fetch_add(&batch->next_job, 1)))) {
+    while (
+        (job = umber_result_batch_job(batch->jobs.list, atomic_fetch_add(&batch->next_job, 1)))) {
         if (job->problem) {
             hand_in(batch, &(Outcome){.job = job, .messages = ""});
             continue;
         }
-        UmberCompileInfo info = {.struct_size = sizeof info,
-                                 .arguments = job->arguments,
-                                 .argument_count = job->argument_count,
-                                 .flags = UMBER_LIST_BY_DEFAULT,
-                                 .cache = batch->cache};
-        UmberResult *result = umber_compile(context, &info);
+        UmberResult *result = cli_run_job(context, &batch->jobs, job, 0);
         hand_in(batch, &(Outcome){job, umber_result_status(result) == UMBER_OK,
                                   umber_result_messages(result), cli_outputs_of(result)});
         umber_result_destroy(result);
@@ -142,42 +144,50 @@ static void run_jobs(Batch *batch) {
 }
 
 // The second thread to start is the writer, so the jobs are run even if only one can be had.
-static void run_thread(void *user) {
+static void run_thread(void *user, UmberContext *context) {
     Batch *batch = user;
     if (atomic_fetch_add(&batch->started_threads, 1) != 1) {
-        run_jobs(batch);
+        run_jobs(batch, context);
         return;
     }
     for (Outcome *outcome; (outcome = cli_take()) != NULL; free(outcome))
         deliver(batch, outcome);
 }
 
+// Returns the exit status.
+static int run_batch(Batch *batch) {
+    batch->has_writer = batch->jobs.thread_count > 1;
+    cli_run_on_threads(batch->jobs.thread_count + batch->has_writer, run_thread, batch);
+    erase_progress(batch);
+    cli_say("%zu compiled, %zu failed\n", batch->finished - batch->failed, batch->failed);
+    return batch->failed > 0 ? EXIT_REFUSED : 0;
+}
+
 int cli_batch(UmberContext *context, int count, char **arguments) {
-    Batch batch = {.thread_count = cli_processor_count(),
+    Batch batch = {.jobs.thread_count = cli_processor_count(),
                    .shows_progress = cli_errors_go_to_terminal()};
+    Jobs *jobs = &batch.jobs;
     if (!read_arguments(&batch, count, arguments))
         return EXIT_USAGE;
     size_t size;
-    void *text = cli_read_file(batch.path, &size);
+    void *text = cli_read_file(jobs->path, &size);
     if (!text)
         return EXIT_REFUSED;
-    UmberResult *jobs = umber_read_batch(context, text, size);
+    UmberResult *list = umber_read_batch(context, text, size);
     free(text);
-    if (umber_result_status(jobs) != UMBER_OK)
-        return cli_finish(jobs);
+    if (umber_result_status(list) != UMBER_OK)
+        return cli_finish(list);
 
-    batch.jobs = jobs;
-    while (umber_result_batch_job(jobs, batch.job_count))
+    jobs->list = list;
+    while (umber_result_batch_job(list, batch.job_count))
         batch.job_count++;
-    if ((size_t)batch.thread_count > batch.job_count)
-        batch.thread_count = (int)batch.job_count;
-    batch.cache = umber_cache_create(NULL); // without one, the jobs are only slower
-    batch.has_writer = batch.thread_count > 1;
-    cli_run_on_threads(batch.thread_count + batch.has_writer, run_thread, &batch);
-    umber_cache_destroy(batch.cache);
-    umber_result_destroy(jobs);
-
-    erase_progress(&batch);
-    fprintf(stderr, "%zu compiled, %zu failed\n", batch.finished - batch.failed, batch.failed);
-    return batch.failed > 0 ? EXIT_REFUSED : 0;
+    if ((size_t)jobs->thread_count > batch.job_count)
+        jobs->thread_count = (int)batch.job_count;
+    jobs->cache = umber_cache_create(NULL); // without one, the jobs are only slower
+    int status = cli_check_plan(context, jobs);
+    if (status == 0)
+        status = run_batch(&batch);
+    umber_cache_destroy(jobs->cache);
+    umber_result_destroy(list);
+    return status;
 }

@@ -4,9 +4,8 @@
 
 #include "umber.h"
 
-#include <stdio.h>
-
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
+enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR };
 
 // main.c
 
@@ -18,6 +17,33 @@ Subcommand cli_batch;
 int cli_main(int count, char **arguments);
 // Prints the result's messages, writes its outputs, destroys it, and returns the exit status.
 int cli_finish(UmberResult *result);
+
+// batch.c
+
+typedef struct Jobs {
+    const char *path; // of the batch file
+    const UmberResult *list;
+    UmberCache *cache;
+    int thread_count;
+} Jobs;
+
+// `flags` are UmberCompileFlags.
+UmberResult *cli_run_job(UmberContext *context, const Jobs *jobs, const UmberBatchJob *job,
+                         uint32_t flags);
+
+// plan.c
+
+// Returns 0 if no job would write a file that another needs. Otherwise it says why, and returns the
+// exit status.
+int cli_check_plan(UmberContext *context, const Jobs *jobs);
+
+// messages.c. Where there are threads, these need cli_lock.
+
+#if defined(__GNUC__) && !defined(_WIN32)
+__attribute__((format(printf, 1, 2)))
+#endif
+void cli_say(const char *format, ...);
+void cli_flush_messages(void);
 
 // memory.c
 
@@ -45,13 +71,16 @@ Outputs cli_outputs_of(const UmberResult *result);
 FileProblem cli_write_outputs(const Outputs *outputs);
 // Says why the file could not be written, if there is a problem.
 void cli_report_write(FileProblem problem);
+// Sets errno if it fails.
+bool cli_write_all(int descriptor, const void *data, size_t size);
 // Reads a whole file, or standard input for "-", into memory from malloc. Says why it cannot, and
 // returns null.
 void *cli_read_file(const char *path, size_t *size);
 
 // posix.c or windows.c, which also has the program's entry point. A failure sets errno.
 
-FILE *cli_open_to_read(const char *path);
+// Returns a descriptor, or -1.
+int cli_open_to_read(const char *path);
 // Opens a device, a pipe or an inherited descriptor. Returns a descriptor, or -1.
 int cli_open_stream(const char *path);
 
@@ -65,7 +94,9 @@ bool cli_locate_output(const char *path, OutputPlace *place);
 // Returns a descriptor, or -1, with EEXIST if there is such a file. It gets the permissions of
 // `model`, if that exists.
 int cli_create_like(const char *path, const char *model);
-// Returns the count of bytes written, which may be less than asked for, or -1.
+// These two return a count of bytes, which may be less than asked for, or -1. They wait even on a
+// descriptor that does not block.
+int cli_read(int descriptor, void *data, int size);
 int cli_write(int descriptor, const void *data, int size);
 bool cli_close(int descriptor);
 bool cli_replace(const char *from, const char *to);
@@ -74,18 +105,21 @@ unsigned long cli_process_id(void);
 // A request to stop the process waits until no thread is between these two.
 void cli_defer_stopping(void);
 void cli_allow_stopping(void);
+// Comes before a second thread starts.
+void cli_expect_threads(void);
 
 // threads.c
 
 enum { MAX_THREADS = 1024 };
 
 // Runs the function on this thread and on as many more as can be started, up to `count` in all.
-void cli_run_on_threads(int count, void (*run)(void *user), void *user);
+// Each has a context of its own.
+void cli_run_on_threads(int count, void (*run)(void *user, UmberContext *context), void *user);
 int cli_processor_count(void);
 bool cli_errors_go_to_terminal(void);
-// Keeps other threads from writing to standard error.
-void cli_lock_errors(void);
-void cli_unlock_errors(void);
+// The one lock, for the standard streams and for whatever threads gather.
+void cli_lock(void);
+void cli_unlock(void);
 // Passes an item to the thread that waits in cli_take. Returns false at once if none does.
 bool cli_offer(void *item);
 // For one thread. Returns null after cli_end_offers.

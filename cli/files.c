@@ -6,6 +6,7 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,29 +28,40 @@ static bool locate(Pending *pending) {
     return strcmp(path, "-") == 0 || cli_locate_output(path, &pending->place);
 }
 
-static bool write_and_close(int descriptor, const UmberOutput *output) {
+bool cli_write_all(int descriptor, const void *data, size_t size) {
     enum { MAX_WRITE = 1 << 30 };
+    for (size_t done = 0; done < size;) {
+        size_t left = size - done;
+        int count = cli_write(descriptor, (const char *)data + done,
+                              left < MAX_WRITE ? (int)left : MAX_WRITE);
+        if (count == 0)
+            errno = ENOSPC;
+        if (count <= 0)
+            return false;
+        done += (size_t)count;
+    }
+    return true;
+}
+
+static bool write_and_close(int descriptor, const UmberOutput *output) {
     if (descriptor < 0)
         return false;
-    int count = 1;
-    for (size_t done = 0; done < output->size && count > 0; done += (size_t)count) {
-        size_t left = output->size - done;
-        count = cli_write(descriptor, (const char *)output->data + done,
-                          left < MAX_WRITE ? (int)left : MAX_WRITE);
-    }
-    int error = count < 0 ? errno : ENOSPC;
+    bool is_written = cli_write_all(descriptor, output->data, output->size);
+    int error = errno;
     bool is_closed = cli_close(descriptor);
-    if (count <= 0)
+    if (!is_written)
         errno = error;
-    return count > 0 && is_closed;
+    return is_written && is_closed;
 }
 
 static bool write_stream(Pending *pending) {
     const UmberOutput *output = pending->output;
     if (strcmp(output->path, "-") != 0)
         return pending->place.file || write_and_close(cli_open_stream(output->path), output);
-    bool is_written = output->size == 0 || fwrite(output->data, output->size, 1, stdout) == 1;
-    return is_written && fflush(stdout) == 0;
+    cli_lock(); // so that the listings of a batch's jobs do not mingle
+    bool is_written = cli_write_all(STANDARD_OUTPUT, output->data, output->size);
+    cli_unlock();
+    return is_written;
 }
 
 static char *temporary_path(Pending *pending) {
@@ -131,37 +143,39 @@ FileProblem cli_write_outputs(const Outputs *outputs) {
 
 void cli_report_write(FileProblem problem) {
     if (problem.path && strcmp(problem.path, "-") == 0)
-        fprintf(stderr, "error: cannot write to standard output: %s\n", strerror(problem.error));
+        cli_say("error: cannot write to standard output: %s\n", strerror(problem.error));
     else if (problem.path)
-        fprintf(stderr, "error: cannot write '%s': %s\n", problem.path, strerror(problem.error));
+        cli_say("error: cannot write '%s': %s\n", problem.path, strerror(problem.error));
 }
 
-static void *read_stream(FILE *stream, size_t *size) {
+static void *read_to_end(int descriptor, size_t *size) {
     enum { FIRST_CAPACITY = 1 << 20, MAX_CAPACITY = 1 << 30 };
     char *data = NULL;
+    int count = 1;
     *size = 0;
-    for (size_t capacity = FIRST_CAPACITY; capacity <= MAX_CAPACITY; capacity *= 2) {
+    for (size_t capacity = FIRST_CAPACITY; capacity <= MAX_CAPACITY && count > 0; capacity *= 2) {
         char *grown = realloc(data, capacity);
         if (!grown)
             break;
         data = grown;
-        *size += fread(data + *size, 1, capacity - *size, stream);
-        if (ferror(stream))
-            break;
-        if (*size < capacity)
+        while (*size < capacity &&
+               (count = cli_read(descriptor, data + *size, (int)(capacity - *size))) > 0)
+            *size += (size_t)count;
+        if (count == 0)
             return data;
-        errno = EFBIG;
+        if (count > 0)
+            errno = EFBIG;
     }
     free(data);
     return NULL;
 }
 
 void *cli_read_file(const char *path, size_t *size) {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : cli_open_to_read(path);
-    void *data = stream ? read_stream(stream, size) : NULL;
+    int descriptor = strcmp(path, "-") == 0 ? STANDARD_INPUT : cli_open_to_read(path);
+    void *data = descriptor >= 0 ? read_to_end(descriptor, size) : NULL;
     if (!data)
-        fprintf(stderr, "error: cannot read '%s': %s\n", path, strerror(errno));
-    if (stream && stream != stdin)
-        fclose(stream);
+        cli_say("error: cannot read '%s': %s\n", path, strerror(errno));
+    if (descriptor > STANDARD_INPUT)
+        cli_close(descriptor);
     return data;
 }

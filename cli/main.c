@@ -1,6 +1,7 @@
 // The `umber` command: chooses a subcommand, or else compiles as dxc would.
 #include "cli.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,11 +23,16 @@ static const struct {
     {NULL, compile, false, "-T PROFILE [FLAGS] FILE", "compile HLSL; umber --help lists the flags"},
 };
 
-static void print_usage(void) {
-    puts("Usage:");
-    for (size_t i = 0; i < sizeof subcommands / sizeof subcommands[0]; i++)
-        printf("  umber %-34s %s\n", subcommands[i].usage, subcommands[i].summary);
-    puts("");
+// Returns false if it cannot be written.
+static bool print_usage(void) {
+    enum { COUNT = sizeof subcommands / sizeof subcommands[0], LINE_ROOM = 100 };
+    char text[COUNT * LINE_ROOM];
+    size_t size = 0;
+    for (size_t i = 0; i < COUNT; i++)
+        size += (size_t)snprintf(text + size, sizeof text - size, "%s  umber %-34s %s\n%s",
+                                 i == 0 ? "Usage:\n" : "", subcommands[i].usage,
+                                 subcommands[i].summary, i + 1 == COUNT ? "\n" : "");
+    return cli_write_all(STANDARD_OUTPUT, text, size);
 }
 
 static int run_tool(UmberResult *tool(UmberContext *, const UmberToolInfo *), UmberContext *context,
@@ -55,7 +61,7 @@ static int disassemble(UmberContext *context, int count, char **arguments) {
 
 static int reflect(UmberContext *context, int count, char **arguments) {
     if (count != 1 || (arguments[0][0] == '-' && arguments[0][1] != '\0')) {
-        fputs("error: reflect takes one file, and no flag\nUsage: umber reflect FILE\n", stderr);
+        cli_say("error: reflect takes one file, and no flag\nUsage: umber reflect FILE\n");
         return EXIT_USAGE;
     }
     size_t size;
@@ -79,9 +85,9 @@ static int compile(UmberContext *context, int count, char **arguments) {
 }
 
 int cli_finish(UmberResult *result) {
-    fputs(umber_result_messages(result), stderr);
+    cli_say("%s", umber_result_messages(result));
     UmberStatus status = umber_result_status(result);
-    fflush(stderr);
+    cli_flush_messages();
     Outputs outputs = cli_outputs_of(result);
     FileProblem problem = cli_write_outputs(&outputs);
     cli_report_write(problem);
@@ -92,18 +98,15 @@ int cli_finish(UmberResult *result) {
 }
 
 int cli_main(int count, char **arguments) {
-    // Each group of messages is one write, so that those of processes in parallel do not mingle.
-    static char buffer[1 << 16];
-    setvbuf(stderr, buffer, _IOFBF, sizeof buffer);
     size_t row = 0;
     while (subcommands[row].name && (count < 2 || strcmp(arguments[1], subcommands[row].name) != 0))
         row++;
-    if (subcommands[row].needs_help && count == 3 && strcmp(arguments[2], "--help") == 0) {
-        print_usage();
-        return fflush(stdout) == 0 ? 0 : EXIT_REFUSED;
-    }
+    if (subcommands[row].needs_help && count == 3 && strcmp(arguments[2], "--help") == 0)
+        return print_usage() ? 0 : EXIT_REFUSED;
     int skipped = subcommands[row].name ? 2 : count > 0;
     // Validating touches less memory than one huge page, so it keeps to the default allocator.
     UmberContext *context = subcommands[row].run == validate ? NULL : cli_create_context();
-    return subcommands[row].run(context, count - skipped, arguments + skipped);
+    int status = subcommands[row].run(context, count - skipped, arguments + skipped);
+    cli_flush_messages();
+    return status;
 }

@@ -15,20 +15,23 @@
 #include <sys/mman.h>
 #endif
 
-enum { HUGE_PAGE_SIZE = 2 << 20, REGION_SIZE = 128 << 20, ALIGNMENT = 64 };
+// Address space may be limited, so regions are reserved as they are needed, each twice the last.
+enum { HUGE_PAGE_SIZE = 2 << 20, FIRST_REGION_SIZE = 16 << 20, LAST_REGION_SIZE = 64 << 20 };
+enum { ALIGNMENT = 64 };
 
 // Handed out from start to end, and from the start again when a call has given all of it back, so
-// that the next call finds its pages mapped. What does not fit comes from malloc.
+// that the next call finds its pages mapped. What fits in no region comes from malloc.
 typedef struct Region {
-    size_t used, block_count;
-    size_t kept;      // by this struct and the context, which are first
+    struct Region *next;
+    size_t size, used, block_count;
+    size_t kept;      // by this struct, and in the first region by the context
     size_t committed; // on Windows
 } Region;
 
 #ifdef _WIN32
 
-static Region *map_region(void) {
-    void *start = VirtualAlloc(NULL, REGION_SIZE, MEM_RESERVE, PAGE_READWRITE);
+static Region *reserve(size_t size) {
+    void *start = VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_READWRITE);
     return start ? VirtualAlloc(start, ALIGNMENT, MEM_COMMIT, PAGE_READWRITE) : NULL;
 }
 
@@ -41,13 +44,13 @@ static bool commit(Region *region, size_t size) {
 
 #else
 
-static Region *map_region(void) {
-    char *mapping = mmap(NULL, REGION_SIZE + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
+static Region *reserve(size_t size) {
+    char *mapping = mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
     Region *region = (Region *)(mapping + (HUGE_PAGE_SIZE - (uintptr_t)mapping % HUGE_PAGE_SIZE));
-    madvise(region, REGION_SIZE, MADV_HUGEPAGE);
+    madvise(region, size, MADV_HUGEPAGE);
     return region;
 }
 
@@ -59,9 +62,21 @@ static bool commit(Region *region, size_t size) {
 
 #endif
 
+static Region *create_region(size_t size) {
+    Region *region = reserve(size);
+    if (region)
+        *region = (Region){.size = size, .used = ALIGNMENT, .kept = ALIGNMENT};
+    return region;
+}
+
 static void *allocate(void *user, size_t size) {
     Region *region = user;
-    if (size > REGION_SIZE - region->used || !commit(region, region->used + size))
+    while (region && size > region->size - region->used) {
+        if (!region->next && region->size < LAST_REGION_SIZE && size < LAST_REGION_SIZE)
+            region->next = create_region(2 * region->size);
+        region = region->next;
+    }
+    if (!region || !commit(region, region->used + size))
         return malloc(size);
     char *block = (char *)region + region->used;
     region->used += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -72,17 +87,18 @@ static void *allocate(void *user, size_t size) {
 static void release(void *user, void *memory, size_t size) {
     Region *region = user;
     (void)size;
-    if ((uintptr_t)memory - (uintptr_t)region >= REGION_SIZE)
+    while (region && (uintptr_t)memory - (uintptr_t)region >= region->size)
+        region = region->next;
+    if (!region)
         free(memory);
     else if (--region->block_count == 0)
         region->used = region->kept;
 }
 
 UmberContext *cli_create_context(void) {
-    Region *region = map_region();
+    Region *region = create_region(FIRST_REGION_SIZE);
     if (!region)
         return NULL;
-    region->used = ALIGNMENT;
     UmberContextInfo info = {sizeof info, allocate, release, region};
     UmberContext *context = umber_context_create(&info);
     region->kept = region->used;

@@ -7,8 +7,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,6 +18,8 @@
 
 // A signal handler can reach nothing but globals.
 static atomic_int deferring_threads, stop_signal;
+static bool has_threads;
+static sigset_t inherited_mask;
 
 static void stop_unless_deferred(void) {
     if (stop_signal != 0 && deferring_threads == 0) {
@@ -29,7 +33,14 @@ static void request_stop(int number) {
     stop_unless_deferred();
 }
 
+// A lone thread simply blocks signals, which spares a single compile the setting of handlers.
 void cli_defer_stopping(void) {
+    if (!has_threads) {
+        sigset_t all;
+        sigfillset(&all);
+        sigprocmask(SIG_BLOCK, &all, &inherited_mask);
+        return;
+    }
     deferring_threads++;
     if (stop_signal != 0) {
         cli_allow_stopping();
@@ -39,17 +50,36 @@ void cli_defer_stopping(void) {
 }
 
 void cli_allow_stopping(void) {
+    if (!has_threads) {
+        sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
+        return;
+    }
     deferring_threads--;
     stop_unless_deferred();
 }
 
-static void catch_signals(void) {
-    static const int stops[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+// One that is ignored, as under nohup, or that a profiler has taken, is left so.
+static void catch_signal(int number) {
     struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART}, before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        sigaction(number, &action, NULL);
+}
+
+// All that end a process, but for those that tell of a fault in it.
+void cli_expect_threads(void) {
+    static const int stops[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGPIPE,   SIGALRM,
+                                SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGVTALRM, SIGPROF};
+    if (has_threads)
+        return;
+    has_threads = true;
     for (size_t i = 0; i < sizeof stops / sizeof stops[0]; i++)
-        if (sigaction(stops[i], &action, &before) == 0 && before.sa_handler == SIG_IGN)
-            sigaction(stops[i], &before, NULL); // as under nohup
-    signal(SIGXFSZ, SIG_IGN);                   // the write then fails, and is reported
+        catch_signal(stops[i]);
+#ifdef __linux__
+    catch_signal(SIGPOLL);
+    catch_signal(SIGPWR);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        catch_signal(number);
+#endif
 }
 
 // An output could otherwise be given a closed stream's number, and get what is meant for that.
@@ -61,7 +91,7 @@ static void reserve_closed_streams(void) {
 
 int main(int count, char **arguments) {
     reserve_closed_streams();
-    catch_signals();
+    signal(SIGXFSZ, SIG_IGN); // the write then fails, and is reported
     return cli_main(count, arguments);
 }
 
@@ -69,8 +99,8 @@ unsigned long cli_process_id(void) {
     return (unsigned long)getpid();
 }
 
-FILE *cli_open_to_read(const char *path) {
-    return fopen(path, "rb");
+int cli_open_to_read(const char *path) {
+    return open(path, O_RDONLY);
 }
 
 // The descriptor that a path such as /dev/stdout stands for, or -1. Opening the path would empty
@@ -149,8 +179,28 @@ int cli_create_like(const char *path, const char *model) {
     return descriptor;
 }
 
+// Whether a read or a write that failed is worth trying again, now that the descriptor is ready.
+static bool has_waited(int descriptor, short event) {
+    if (errno != EAGAIN)
+        return errno == EINTR;
+    poll(&(struct pollfd){.fd = descriptor, .events = event}, 1, -1);
+    return true;
+}
+
+int cli_read(int descriptor, void *data, int size) {
+    ssize_t count;
+    do
+        count = read(descriptor, data, (size_t)size);
+    while (count < 0 && has_waited(descriptor, POLLIN));
+    return (int)count;
+}
+
 int cli_write(int descriptor, const void *data, int size) {
-    return (int)write(descriptor, data, (size_t)size);
+    ssize_t count;
+    do
+        count = write(descriptor, data, (size_t)size);
+    while (count < 0 && has_waited(descriptor, POLLOUT));
+    return (int)count;
 }
 
 bool cli_close(int descriptor) {

@@ -3,28 +3,48 @@
 
 #include "cli.h"
 
+#include <stdatomic.h>
+
 #ifdef _WIN32
 #include <io.h>
 #include <windows.h>
 #else
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#endif
+#ifdef __GLIBC__
+#include <malloc.h>
 #endif
 
 // Reserved, not used; the defaults of some systems are smaller than the library needs.
+#ifdef UMBER_SANITIZED
 enum { STACK_SIZE = 8 << 20 };
+#else
+enum { STACK_SIZE = 2 << 20 };
+#endif
 
 typedef struct Task {
-    void (*run)(void *user);
+    void (*run)(void *user, UmberContext *context);
     void *user;
+    atomic_int started;
 } Task;
+
+// The threads of one task hand their contexts, whose pages are mapped, on to those of the next.
+static void run_task(Task *task) {
+    static UmberContext *contexts[MAX_THREADS + 1];
+    UmberContext **context = &contexts[atomic_fetch_add(&task->started, 1)];
+    if (!*context)
+        *context = cli_create_context();
+    task->run(task->user, *context);
+}
 
 #ifdef _WIN32
 
 typedef HANDLE Thread;
 
 static DWORD WINAPI enter(void *task) {
-    ((Task *)task)->run(((Task *)task)->user);
+    run_task(task);
     return 0;
 }
 
@@ -38,20 +58,26 @@ static void join(Thread thread) {
     CloseHandle(thread);
 }
 
+static int fit_address_space(int count) {
+    return count;
+}
+
 int cli_processor_count(void) {
     return (int)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
 bool cli_errors_go_to_terminal(void) {
-    return _isatty(_fileno(stderr));
+    return _isatty(STANDARD_ERROR);
 }
 
-void cli_lock_errors(void) {
-    _lock_file(stderr);
+static SRWLOCK shared_lock = SRWLOCK_INIT;
+
+void cli_lock(void) {
+    AcquireSRWLockExclusive(&shared_lock);
 }
 
-void cli_unlock_errors(void) {
-    _unlock_file(stderr);
+void cli_unlock(void) {
+    ReleaseSRWLockExclusive(&shared_lock);
 }
 
 static SRWLOCK offer_lock = SRWLOCK_INIT;
@@ -78,7 +104,7 @@ static void wake_taker(void) {
 typedef pthread_t Thread;
 
 static void *enter(void *task) {
-    ((Task *)task)->run(((Task *)task)->user);
+    run_task(task);
     return NULL;
 }
 
@@ -96,6 +122,19 @@ static void join(Thread thread) {
     pthread_join(thread, NULL);
 }
 
+// Returns how many of the threads leave room to compile, under `ulimit -v`.
+static int fit_address_space(int count) {
+    enum { ROOM_FOR_EACH = 48 << 20 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return count;
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1); // each would reserve 64 MiB
+#endif
+    rlim_t fitting = limit.rlim_cur / ROOM_FOR_EACH;
+    return fitting < (rlim_t)count ? (int)fitting : count;
+}
+
 int cli_processor_count(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (int)count : 1;
@@ -105,15 +144,14 @@ bool cli_errors_go_to_terminal(void) {
     return isatty(STDERR_FILENO);
 }
 
-// Not flockfile, whose lock ThreadSanitizer cannot see.
-static pthread_mutex_t error_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t shared_lock = PTHREAD_MUTEX_INITIALIZER;
 
-void cli_lock_errors(void) {
-    pthread_mutex_lock(&error_lock);
+void cli_lock(void) {
+    pthread_mutex_lock(&shared_lock);
 }
 
-void cli_unlock_errors(void) {
-    pthread_mutex_unlock(&error_lock);
+void cli_unlock(void) {
+    pthread_mutex_unlock(&shared_lock);
 }
 
 static pthread_mutex_t offer_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -137,13 +175,16 @@ static void wake_taker(void) {
 
 #endif
 
-void cli_run_on_threads(int count, void (*run)(void *user), void *user) {
-    Task task = {run, user};
+void cli_run_on_threads(int count, void (*run)(void *user, UmberContext *context), void *user) {
+    Task task = {.run = run, .user = user};
+    count = fit_address_space(count);
+    if (count > 1)
+        cli_expect_threads();
     Thread threads[MAX_THREADS];
     int started = 0;
     while (started < count - 1 && started < MAX_THREADS && start(&threads[started], &task))
         started++;
-    run(user);
+    run_task(&task);
     while (started > 0)
         join(threads[--started]);
 }

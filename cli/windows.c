@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <io.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <wchar.h>
 #include <windows.h>
@@ -17,7 +18,6 @@ static atomic_bool is_stopping;
 static UINT console_code_page; // to put back, or 0
 
 static void restore_console(void) {
-    fflush(stderr);
     if (console_code_page != 0)
         SetConsoleOutputCP(console_code_page);
 }
@@ -42,6 +42,9 @@ void cli_defer_stopping(void) {
 
 void cli_allow_stopping(void) {
     deferring_threads--;
+}
+
+void cli_expect_threads(void) {
 }
 
 // Returns UTF-8, from malloc.
@@ -105,9 +108,8 @@ static int open_with(const char *path, int flags) {
     return _wopen(widen(path, &wide), flags | _O_BINARY, READ_AND_WRITE);
 }
 
-FILE *cli_open_to_read(const char *path) {
-    int descriptor = open_with(path, _O_RDONLY);
-    return descriptor >= 0 ? _fdopen(descriptor, "rb") : NULL;
+int cli_open_to_read(const char *path) {
+    return open_with(path, _O_RDONLY);
 }
 
 int cli_open_stream(const char *path) {
@@ -118,6 +120,10 @@ int cli_open_stream(const char *path) {
 int cli_create_like(const char *path, const char *model) {
     (void)model;
     return open_with(path, _O_WRONLY | _O_CREAT | _O_EXCL);
+}
+
+int cli_read(int descriptor, void *data, int size) {
+    return _read(descriptor, data, (unsigned)size);
 }
 
 int cli_write(int descriptor, const void *data, int size) {

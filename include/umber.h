@@ -88,7 +88,8 @@ typedef enum UmberOutputKind {
     UMBER_OUTPUT_VERSION = 7,        // --version
     UMBER_OUTPUT_REFLECTION = 8,     // JSON; -Fre
     UMBER_OUTPUT_ROOT_SIGNATURE = 9, // -Frs
-    UMBER_OUTPUT_HASH = 10           // -Fsh
+    UMBER_OUTPUT_HASH = 10,          // -Fsh
+    UMBER_OUTPUT_INCLUDES = 11       // -H
 } UmberOutputKind;
 
 typedef struct UmberOutput {
@@ -132,7 +133,11 @@ void umber_cache_destroy(UmberCache *cache);
 
 enum UmberCompileFlags {
     // When the arguments name no output, send a listing to standard output, as the command does.
-    UMBER_LIST_BY_DEFAULT = 1
+    UMBER_LIST_BY_DEFAULT = 1,
+    // Compile nothing, and give by umber_result_file the files that the arguments name.
+    UMBER_FIND_FILES = 2,
+    // With that, run the preprocessor, and give the included files too.
+    UMBER_FIND_INCLUDES = 4
 };
 
 typedef struct UmberCompileInfo {
@@ -172,6 +177,23 @@ typedef struct UmberBatchJob {
 UmberResult *umber_read_batch(UmberContext *context, const void *text, size_t size);
 // Returns null for an index past the last.
 const UmberBatchJob *umber_result_batch_job(const UmberResult *result, size_t index);
+
+// A compile refuses an output that would replace one of its inputs or outputs. To check that among
+// the jobs of a batch, before any runs, gather their files with UMBER_FIND_FILES.
+typedef struct UmberFile {
+    const char *path;
+    uint64_t identity[3]; // equal for all paths to one file, or to where one would be made
+    uint64_t link;        // tells an output's hard links apart
+    bool is_output;
+    bool may_be_included; // an output that would replace, or make, what may be HLSL
+} UmberFile;
+
+// Returns null for an index past the last. Devices and pipes are left out.
+const UmberFile *umber_result_file(const UmberResult *result, size_t index);
+// Gives one more input in the same way, such as the batch file; "-" is standard input.
+UmberResult *umber_find_input(UmberContext *context, const char *path);
+// Whether writing one would lose the other.
+bool umber_files_clash(const UmberFile *a, const UmberFile *b);
 
 // Tools for SPIR-V
 

@@ -98,14 +98,18 @@ static uint64_t absorb(uint64_t state, uint64_t word) {
     return state ^ (state >> 32);
 }
 
+// Each bit of the word changes half of the state's, so no later word is likely to undo it.
+static uint64_t absorb_fully(uint64_t state, uint64_t word) {
+    return absorb(absorb(absorb(state, word), 0), 0);
+}
+
 // The last word overlaps those before it, so short names need no loop over bytes.
-uint32_t hash_bytes(const void *bytes, size_t size) {
-    const unsigned char *data = bytes;
-    uint64_t state = size;
+static inline uint64_t absorb_bytes(uint64_t step(uint64_t, uint64_t), uint64_t state,
+                                    const unsigned char *data, size_t size) {
     uint64_t last = 0;
     if (size >= 8) {
         for (size_t i = 0; i + 8 < size; i += 8)
-            state = absorb(state, load_u64(data + i));
+            state = step(state, load_u64(data + i));
         last = load_u64(data + size - 8);
     } else if (size >= 4) {
         last = load_u32(data) << 32 | load_u32(data + size - 4);
@@ -113,5 +117,13 @@ uint32_t hash_bytes(const void *bytes, size_t size) {
         last = (uint64_t)data[0] << 24 | (uint64_t)data[size / 2] << 16 |
                (uint64_t)data[size - 1] << 8;
     }
-    return (uint32_t)absorb(absorb(state, last), 0);
+    return step(state, last);
+}
+
+uint32_t hash_bytes(const void *bytes, size_t size) {
+    return (uint32_t)absorb(absorb_bytes(absorb, size, bytes, size), 0);
+}
+
+uint64_t hash_bytes_wide(const void *bytes, size_t size) {
+    return absorb_bytes(absorb_fully, absorb(0, ~(uint64_t)size), bytes, size);
 }

@@ -54,6 +54,8 @@ void index_add(Arena *arena, Index *index, uint32_t hash, uint32_t item);
 void index_reserve(Arena *arena, Index *index, uint32_t count);
 
 uint32_t hash_bytes(const void *bytes, size_t size);
+// Slower, and good enough that equal hashes may be taken for equal bytes.
+uint64_t hash_bytes_wide(const void *bytes, size_t size);
 
 static inline uint32_t hash_mix(uint32_t hash, uint64_t value) {
     uint64_t product = (value ^ (value >> 32) ^ ((uint64_t)hash << 27)) + hash;

@@ -102,12 +102,36 @@ Str text_finish(Text *text) {
     return (Str){text->data, text->length};
 }
 
+enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00 };
+
+static bool is_character(uint32_t point) {
+    return point <= 0x10FFFF && point >> 11 != HIGH_SURROGATE >> 11;
+}
+
 static void put_utf8(Text *text, uint32_t point) {
     static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
     int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
     text_putc(text, (char)(leads[following] | point >> (6 * following)));
     while (following-- > 0)
         text_putc(text, (char)(0x80 | (point >> (6 * following) & 0x3F)));
+}
+
+uint32_t utf8_take(const char **cursor) {
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)(*cursor)++;
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
+        return bytes[0] < 0x80 ? bytes[0] : UTF8_REPLACEMENT;
+    int following = 1 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
+    uint32_t point = bytes[0] & 0x3FU >> following;
+    for (int i = 1; i <= following; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return UTF8_REPLACEMENT;
+        point = point << 6 | (bytes[i] & 0x3FU);
+    }
+    if (point < least[following] || !is_character(point))
+        return UTF8_REPLACEMENT;
+    *cursor += following;
+    return point;
 }
 
 static uint32_t code_unit(Str bytes, size_t at, size_t size, bool big_endian) {
@@ -119,7 +143,6 @@ static uint32_t code_unit(Str bytes, size_t at, size_t size, bool big_endian) {
 
 // Converts UTF-16 or UTF-32 that starts with a byte order mark.
 static Str decode_wide(Arena *arena, Str bytes, size_t size, bool big_endian) {
-    enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, REPLACEMENT = 0xFFFD };
     Text text = {.arena = arena};
     for (size_t at = size; at + size <= bytes.length; at += size) {
         uint32_t point = code_unit(bytes, at, size, big_endian);
@@ -130,11 +153,10 @@ static Str decode_wide(Arena *arena, Str bytes, size_t size, bool big_endian) {
                 at += size;
             }
         }
-        bool is_valid = point <= 0x10FFFF && point >> 11 != HIGH_SURROGATE >> 11;
-        put_utf8(&text, is_valid ? point : REPLACEMENT);
+        put_utf8(&text, is_character(point) ? point : UTF8_REPLACEMENT);
     }
-    if (bytes.length % size != 0)
-        put_utf8(&text, REPLACEMENT);
+    if (bytes.length % size != 0 && bytes.data[bytes.length - 1] != '\0')
+        put_utf8(&text, UTF8_REPLACEMENT);
     return text_finish(&text);
 }
 
@@ -151,6 +173,8 @@ Str text_decode(Arena *arena, Str bytes) {
         bytes = decode_wide(arena, bytes, 4, true);
     while (str_take_prefix(&bytes, "\xEF\xBB\xBF"))
         continue;
+    while (bytes.length > 1 && bytes.data[bytes.length - 1] == '\0')
+        bytes.length--;
     if (bytes.length == 0 || memchr(bytes.data, '\n', bytes.length) ||
         !memchr(bytes.data, '\r', bytes.length))
         return bytes;

@@ -63,9 +63,15 @@ void text_vformat(Text *text, const char *format, va_list values) PRINTF_LIKE(2,
 // The contents, followed by a null that `length` does not count.
 Str text_finish(Text *text);
 
-// Turns a file's bytes into UTF-8 with no byte order mark, whose lines end in LF or CR LF. Bytes
-// that are not UTF-8 pass through. The result is either the tail of `bytes`, or a new string that
-// is followed by a null.
+enum { UTF8_REPLACEMENT = 0xFFFD };
+
+// Takes one character from text that ends with a null. A byte that starts none is taken alone, as
+// UTF8_REPLACEMENT.
+uint32_t utf8_take(const char **cursor);
+
+// Turns a file's bytes into UTF-8 with no byte order mark and no final nulls, whose lines end in LF
+// or CR LF. Bytes that are not UTF-8 pass through. The result is either a part of `bytes`, or a new
+// string. A null follows it if one follows `bytes`.
 Str text_decode(Arena *arena, Str bytes);
 
 #endif

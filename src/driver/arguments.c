@@ -15,6 +15,7 @@ typedef struct Reader {
     uint32_t response_file_count;
     StringList inputs;
     const char *after_preprocess; // the argument that follows -P
+    const char *unknown_flag;     // the first
 } Reader;
 
 static void add_argument(Reader *reader, const char *argument);
@@ -79,8 +80,10 @@ static uint32_t read_argument(Reader *reader, uint32_t position) {
             vec_push(&reader->result->job.arena, &reader->inputs, argument);
         return position;
     }
-    if (!use.flag)
-        driver_bad_arguments(reader->result, "unknown flag '%s'; --help lists them", argument);
+    if (!use.flag) {
+        reader->unknown_flag = reader->unknown_flag ? reader->unknown_flag : argument;
+        return position;
+    }
     for (uint32_t i = use.values[0] != NULL; i < count_values(use.flag); i++) {
         if (position == arguments->count)
             driver_bad_arguments(reader->result, "-%s must be followed by %s", use.flag->name,
@@ -88,7 +91,7 @@ static uint32_t read_argument(Reader *reader, uint32_t position) {
         use.values[i] = arguments->items[position++];
     }
     use.flag->apply(&use);
-    if (strcmp(use.flag->name, "P") == 0 && position < arguments->count)
+    if (use.flag->field == offsetof(Request, preprocess_only) && position < arguments->count)
         reader->after_preprocess = arguments->items[position];
     return position;
 }
@@ -118,7 +121,7 @@ static uint32_t parse_shader_model(Str text) {
     static const char older[][16] = {"4_0", "4_1", "5_0", "5_1"};
     for (size_t i = 0; i < COUNT_OF(older); i++)
         if (str_equal(text, str_of(older[i])))
-            return 50;
+            return (uint32_t)((older[i][0] - '0') * 10 + older[i][2] - '0');
     uint64_t minor = 0;
     if (str_equal(text, STR("6_x")))
         return SHADER_MODEL_6_X;
@@ -132,8 +135,8 @@ static void read_profile(UmberResult *result, Request *request) {
         char prefix[5];
         uint8_t stage, oldest_model;
     } profiles[] = {
-        {"ps_", STAGE_PIXEL, 50},    {"vs_", STAGE_VERTEX, 50}, {"gs_", STAGE_GEOMETRY, 50},
-        {"hs_", STAGE_HULL, 50},     {"ds_", STAGE_DOMAIN, 50}, {"cs_", STAGE_COMPUTE, 50},
+        {"ps_", STAGE_PIXEL, 40},    {"vs_", STAGE_VERTEX, 40}, {"gs_", STAGE_GEOMETRY, 40},
+        {"hs_", STAGE_HULL, 40},     {"ds_", STAGE_DOMAIN, 40}, {"cs_", STAGE_COMPUTE, 40},
         {"lib_", STAGE_LIBRARY, 61}, {"ms_", STAGE_MESH, 65},   {"as_", STAGE_AMPLIFICATION, 65}};
     CompileOptions *options = &request->compile;
     Str rest = str_of(request->profile);
@@ -159,6 +162,7 @@ static void read_profile(UmberResult *result, Request *request) {
     if (model < 60)
         job_warning(&result->job, WARNING_GENERAL, 0, "'%s' is compiled as shader model 6.0",
                     request->profile);
+    options->dxil.legacy_resource_reservation |= model < 51;
     options->stage = (Stage)profiles[row].stage;
     options->shader_model = max_u32(model, 60);
 }
@@ -190,10 +194,8 @@ static void check_combinations(UmberResult *result, const Request *request) {
         const char *message;
     } rules[] = {
         {request->spirv && request->wgsl, "-spirv and -wgsl exclude each other"},
-        {(request->spirv || request->wgsl) &&
-             (request->root_signature_path || request->extract_root_signature),
+        {(request->spirv || request->wgsl) && request->extract_root_signature,
          "a root signature is for DXIL alone"},
-        {(request->spirv || request->wgsl) && request->hash_path, "-Fsh is for DXIL alone"},
         {request->is_binary && (options->dxil.strip_debug || options->dxil.strip_reflection ||
                                 options->dxil.strip_root_signature),
          "-dumpbin with a -Qstrip flag is not implemented"},
@@ -221,6 +223,8 @@ static void check_combinations(UmberResult *result, const Request *request) {
 
 static void derive_options(Request *request) {
     CompileOptions *options = &request->compile;
+    if (!options->entry_point)
+        options->entry_point = "main";
     if (request->spirv || request->wgsl)
         options->target = request->spirv ? TARGET_SPIRV : TARGET_WGSL;
     if (request->avoid_flow || request->prefer_flow)
@@ -235,6 +239,9 @@ static void derive_options(Request *request) {
         options->debug_info = 0;
     if (request->debug && options->debug_info == 0)
         options->debug_info = DEBUG_FILE | DEBUG_SOURCE | DEBUG_LINE | DEBUG_TOOL;
+    // Whoever asks for a separate file means to ship the shader without its source.
+    if (request->has_debug_file && !options->dxil.embed_debug)
+        options->debug_info = 0;
     options->payload_qualifiers = (options->payload_qualifiers || options->shader_model >= 67) &&
                                   !request->no_payload_qualifiers;
 }
@@ -250,21 +257,21 @@ static const char *join_arguments(Arena *arena, const StringList *arguments) {
 
 void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
-    *request = (Request){.compile = {.entry_point = "main",
-                                     .optimisation = 3,
-                                     .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
-                         .pp = {.compile = &request->compile}};
-    request->pp.files = driver_file_system(job, info);
+    *request = (Request){
+        .compile = {.optimisation = 3, .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
+        .pp = {.compile = &request->compile}};
+    request->pp.files = driver_file_system(result, info);
     Reader reader = {.result = result, .request = request};
     driver_check_arguments(result, info->arguments, info->argument_count);
     for (size_t i = 0; i < info->argument_count; i++)
         add_argument(&reader, str_copy(&job->arena, str_of(info->arguments[i])));
     for (uint32_t position = 0; position < reader.arguments.count;)
         position = read_argument(&reader, position);
+    if (reader.unknown_flag && !request->allows_unknown_flags)
+        driver_bad_arguments(result, "unknown flag '%s'; --help lists them", reader.unknown_flag);
     if (request->help || request->version)
         return;
 
-    result->messages_path = request->messages_path;
     choose_input(&reader, info->source != NULL);
     if (request->profile)
         read_profile(result, request);

@@ -25,6 +25,8 @@ typedef struct Request {
     bool preprocess_only;            // -P
     bool dependencies_only;          // -M
     bool write_depfile;              // -MD
+    bool phony_targets;              // -MP
+    bool show_includes;              // -H
     bool is_binary;                  // -dumpbin
     bool extract_root_signature;     // -extractrootsignature
     bool emit_source_ir, emit_ir;    // -emit-source-ir, -emit-ir
@@ -35,7 +37,7 @@ typedef struct Request {
 
     // These only serve to work out the fields above.
     bool spirv, wgsl, debug, no_warnings, column_major, avoid_flow, prefer_flow;
-    bool pack_prefix_stable, no_payload_qualifiers;
+    bool pack_prefix_stable, no_payload_qualifiers, has_debug_file, allows_unknown_flags;
     bool gl_layout, dx_layout, scalar_layout;
 } Request;
 

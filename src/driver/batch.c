@@ -2,6 +2,7 @@
 #include "driver/call.h"
 #include "driver/files.h"
 #include "driver/words.h"
+#include "hlsl/pp/lexer.h"
 
 enum { MAX_JOBS = 1 << 20 };
 
@@ -19,21 +20,12 @@ typedef struct Line {
     VEC(Axis) axes;
 } Line;
 
-static bool is_macro_name(Str name) {
-    for (size_t i = 0; i < name.length; i++) {
-        char letter = (char)(name.data[i] | 0x20);
-        bool is_digit = name.data[i] >= '0' && name.data[i] <= '9';
-        if (name.data[i] != '_' && !(letter >= 'a' && letter <= 'z') && !(is_digit && i > 0))
-            return false;
-    }
-    return name.length > 0;
-}
-
 // These three return what is wrong, or null.
 
 static const char *add_axis(Arena *arena, Line *line, const char *text) {
     Str name = {text, strcspn(text, "=")};
-    if (!is_macro_name(name) || text[name.length] != '=')
+    if (name.length == 0 || lexer_classify(str_of(str_copy(arena, name))) != TOKEN_IDENTIFIER ||
+        text[name.length] != '=')
         return "-vary takes a macro and its values, as in -vary LIGHTS=1,2,4";
     Axis axis = {.name = str_copy(arena, name)};
     axis.placeholder = str_format(arena, "{%s}", axis.name);

@@ -1,5 +1,7 @@
-// Writes C headers and dependency files.
+// Writes C headers and lists of dependencies.
 #include "driver/build_files.h"
+
+#include "base/unicode.h"
 
 const char *driver_with_extension(Arena *arena, const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
@@ -11,7 +13,10 @@ const char *driver_with_extension(Arena *arena, const char *path, const char *ex
 static bool is_variable_name(const char *name) {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:";
-    return name[0] > '9' && name[strspn(name, allowed)] == '\0';
+    const char *at = name;
+    while (*at && (strchr(allowed, *at) || unicode_skip_letter(at) != at))
+        utf8_take(&at);
+    return (unsigned char)name[0] > '9' && *at == '\0';
 }
 
 void driver_add_header(UmberResult *result, const Request *request, Str object) {
@@ -54,28 +59,39 @@ static void put_path(Job *job, Text *text, const char *path) {
     }
 }
 
-static const char *depfile_target(const Request *request) {
-    const char *choices[] = {request->depfile_target, request->object_path, request->header_path,
-                             request->listing_path, request->preprocessed_path};
-    for (size_t i = 0; i < COUNT_OF(choices); i++)
-        if (choices[i])
-            return choices[i];
-    return request->input;
+// The main source is no dependency when it is standard input.
+static uint32_t first_include(const UmberResult *result, const Request *request) {
+    return result->dependencies.count > 0 && result->dependencies.items[0] == request->input;
 }
 
 void driver_add_depfile(UmberResult *result, const Request *request) {
     Job *job = &result->job;
     Text text = {.arena = &job->arena};
-    put_path(job, &text, depfile_target(request));
+    put_path(job, &text, request->depfile_target);
     text_putc(&text, ':');
     for (uint32_t i = 0; i < result->dependencies.count; i++) {
         text_puts(&text, i > 0 ? " \\\n  " : " ");
         put_path(job, &text, result->dependencies.items[i]);
     }
     text_putc(&text, '\n');
+    // With these, Make goes on when a header has been deleted.
+    for (uint32_t i = first_include(result, request);
+         request->phony_targets && i < result->dependencies.count; i++) {
+        put_path(job, &text, result->dependencies.items[i]);
+        text_puts(&text, ":\n");
+    }
+    driver_add_output(result, UMBER_OUTPUT_DEPFILE, request->depfile_path, text_finish(&text));
+}
 
-    const char *path = request->depfile_path;
-    if (!path && request->write_depfile)
-        path = driver_with_extension(&job->arena, request->input, ".d");
-    driver_add_output(result, UMBER_OUTPUT_DEPFILE, path ? path : "-", text_finish(&text));
+// Scripts read these lines, so they are dxc's to the letter.
+void driver_add_include_list(UmberResult *result, const Request *request) {
+    Text text = {.arena = &result->job.arena};
+    for (uint32_t first = first_include(result, request), i = first; i < result->dependencies.count;
+         i++) {
+        const char *path = result->dependencies.items[i];
+        bool is_rooted = path[0] == '/' || path[1] == ':' || strncmp(path, "./", 2) == 0;
+        text_format(&text, "; Opening file [%s%s], stack top [%u]\n", is_rooted ? "" : "./", path,
+                    i - first);
+    }
+    driver_add_output(result, UMBER_OUTPUT_INCLUDES, "-", text_finish(&text));
 }

@@ -9,5 +9,7 @@ void driver_add_depfile(UmberResult *result, const Request *request);
 
 // The path with another extension, which starts with its dot.
 const char *driver_with_extension(Arena *arena, const char *path, const char *extension);
+// What -H prints.
+void driver_add_include_list(UmberResult *result, const Request *request);
 
 #endif

@@ -1,7 +1,7 @@
 // Contexts, results, and the frame around every API call.
 #include "driver/call.h"
 
-#include "driver/files.h"
+#include "driver/clashes.h"
 
 #include <stdlib.h>
 
@@ -90,29 +90,12 @@ static void publish_diagnostics(UmberResult *result) {
         driver_add_output(result, UMBER_OUTPUT_MESSAGES, result->messages_path, text_finish(&text));
 }
 
-static bool spares_sources(UmberResult *result, const char *path) {
-    if (!path)
-        return true;
-    Job *job = &result->job;
-    Str output = driver_resolve_dots(&job->arena, path);
-    for (uint32_t i = 0; i < result->dependencies.count; i++) {
-        if (str_equal(output, driver_resolve_dots(&job->arena, result->dependencies.items[i]))) {
-            job_error(job, 0, "the output '%s' would replace a source file", path);
-            result->status = UMBER_BAD_ARGUMENTS;
-            return false;
-        }
-    }
-    return true;
-}
-
 static void check_outputs(UmberResult *result, const void *unused) {
     (void)unused;
-    const char *messages_path = result->messages_path;
-    result->messages_path = NULL; // one error too many abandons the check
-    if (spares_sources(result, messages_path))
-        result->messages_path = messages_path;
-    for (uint32_t i = 0; i < result->outputs.count && result->job.error_count == 0; i++)
-        spares_sources(result, result->outputs.items[i].path);
+    if (result->only_finds_files)
+        driver_publish_files(result);
+    else
+        driver_check_clashes(result);
 }
 
 static void conclude(UmberResult *result, const void *unused) {

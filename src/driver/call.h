@@ -14,6 +14,10 @@ struct UmberResult {
     VEC(UmberDiagnostic) diagnostics;
     VEC(UmberOutput) outputs;
     StringList dependencies;
+    VEC(UmberFile) files;     // each that is read; once the work is done, the outputs too
+    StringList missing_paths; // where a file was sought in vain, if `only_finds_files`
+    bool only_finds_files;    // UMBER_FIND_FILES
+    bool has_callers_files;   // UmberReadFile replaces the disk
     const UmberDxil *dxil;
     VEC(UmberBatchJob) batch_jobs;
     const UmberReflection *reflection;

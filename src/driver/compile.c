@@ -2,9 +2,10 @@
 #include "driver/arguments.h"
 #include "driver/build_files.h"
 #include "driver/cache.h"
+#include "driver/clashes.h"
 #include "driver/dxil.h"
 #include "driver/files.h"
-#include "driver/reflection.h"
+#include "driver/outputs.h"
 #include "dxil/container/container.h"
 #include "dxil/write/write.h"
 #include "hlsl/lower/lower.h"
@@ -76,20 +77,6 @@ static Str compile_tokens(Compile *compile, const CompileOptions *options, Token
     return (Str){(const char *)output.words.items, output.words.count * sizeof(uint32_t)};
 }
 
-// Returns the text of -Fc, followed by a null.
-static Str list_object(Job *job, const Request *request, Str object) {
-    bool is_text = request->wgsl || request->emit_ir || request->emit_source_ir;
-    if (is_text && !request->is_binary)
-        return object;
-    if (dxil_is_container(object))
-        return driver_list_dxil(job, object);
-    SpirvModule module;
-    Text listing = {.arena = &job->arena};
-    if (spirv_parse(job, object.data, object.length, SPIRV_PARSE_KEEP_UNKNOWN, &module))
-        spirv_disassemble(job, &module, 0, &listing);
-    return text_finish(&listing);
-}
-
 // WGSL has SPIR-V's interface, and stripped DXIL lacks parts, so those are compiled once more.
 static bool needs_compile_to_describe(const Request *request) {
     const CompileOptions *options = &request->compile;
@@ -113,35 +100,12 @@ static Str compile_to_describe(Compile *compile, Tokens tokens) {
         options.vulkan.preserve_bindings = true;
     }
     options.dxil.strip_reflection = options.dxil.strip_root_signature = false;
+    uint64_t disabled_warnings = job->disabled_warnings;
     job->disabled_warnings = UINT64_MAX; // they have been given
     job->warning_changes.count = 0;
-    return compile_tokens(compile, &options, tokens);
-}
-
-// `whole` is the binary that reflection and the root signature are read from.
-static void add_outputs(UmberResult *result, const Request *request, Str object, Str whole,
-                        const WgslInterface *wgsl) {
-    Job *job = &result->job;
-    Str root_signature = {0};
-    if (request->root_signature_path || request->extract_root_signature)
-        root_signature = driver_root_signature_container(
-            job, &request->compile, driver_extract_part(job, whole, "RTS0", "root signature"));
-    if (request->extract_root_signature)
-        object = root_signature;
-    driver_add_output(result, UMBER_OUTPUT_OBJECT, request->object_path, object);
-    if (request->header_path)
-        driver_add_header(result, request, object);
-    if (request->listing_path)
-        driver_add_output(result, UMBER_OUTPUT_LISTING, request->listing_path,
-                          list_object(job, request, object));
-    if (request->reflection_path)
-        driver_add_reflection(result, whole, wgsl, request->reflection_path);
-    if (request->root_signature_path)
-        driver_add_output(result, UMBER_OUTPUT_ROOT_SIGNATURE, request->root_signature_path,
-                          root_signature);
-    if (request->hash_path)
-        driver_add_output(result, UMBER_OUTPUT_HASH, request->hash_path,
-                          driver_extract_part(job, object, "HASH", "hash"));
+    Str whole = compile_tokens(compile, &options, tokens);
+    job->disabled_warnings = disabled_warnings;
+    return whole;
 }
 
 static void compile_source(UmberResult *result, Request *request, PpFileData input,
@@ -165,7 +129,8 @@ static void compile_source(UmberResult *result, Request *request, PpFileData inp
     if (job->error_count == 0 && copy.items)
         whole = compile_to_describe(&compile, copy);
     if (job->error_count == 0)
-        add_outputs(result, request, object, whole, request->wgsl ? &compile.wgsl : NULL);
+        driver_add_shader_outputs(result, request, object, whole,
+                                  request->wgsl ? &compile.wgsl : NULL);
 }
 
 static void describe_binary(UmberResult *result, const Request *request, Str binary) {
@@ -175,14 +140,18 @@ static void describe_binary(UmberResult *result, const Request *request, Str bin
         dxil_split_parts(job, binary);
     else if (!spirv_parse(job, binary.data, binary.length, SPIRV_PARSE_KEEP_UNKNOWN, &module))
         return;
-    add_outputs(result, request, binary, binary, NULL);
+    driver_add_shader_outputs(result, request, binary, binary, NULL);
 }
 
 static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
+    const PpFileSystem *files = request->pp.files;
     // A cache holds files as text, with their encoding and line ends changed.
-    const PpFileSystem *files =
-        request->is_binary ? driver_uncached_files(job, info) : request->pp.files;
+    if (request->is_binary)
+        files = driver_file_system(
+            result, &(UmberCompileInfo){.read_file = info->read_file, .user = info->user});
+    if (info->source)
+        driver_note_input(result, request->input, NULL);
     PpFileData data =
         driver_read_input(job, files, request->input, info->source, info->source_size);
     if (strcmp(request->input, "-") == 0)
@@ -192,15 +161,17 @@ static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, 
     return data;
 }
 
-static void choose_default_paths(Job *job, const UmberCompileInfo *info, Request *request) {
-    if (request->preprocess_only && !request->preprocessed_path)
-        request->preprocessed_path = strcmp(request->input, "-") == 0
-                                         ? "-"
-                                         : driver_with_extension(&job->arena, request->input, ".i");
-    if (info->flags & UMBER_LIST_BY_DEFAULT && !request->preprocess_only &&
-        !request->dependencies_only && !request->object_path && !request->header_path &&
-        !request->listing_path && !request->reflection_path && !request->root_signature_path)
-        request->listing_path = "-";
+static void find_files(UmberResult *result, const UmberCompileInfo *info, Request *request) {
+    driver_add_empty_outputs(result, request);
+    // Standard input can be read only once.
+    if (info->flags & UMBER_FIND_INCLUDES && !request->is_binary &&
+        strcmp(request->input, "-") != 0) {
+        PpFileData input = read_input(result, info, request);
+        pp_tokens(pp_create(&result->job, &request->pp), request->input, input,
+                  &result->dependencies);
+    } else {
+        driver_note_input(result, request->input, NULL);
+    }
 }
 
 static void add_help(UmberResult *result) {
@@ -213,6 +184,7 @@ static void compile(UmberResult *result, const void *given) {
     Job *job = &result->job;
     UmberCompileInfo info;
     driver_copy_struct(&info, sizeof info, given);
+    result->only_finds_files = info.flags & UMBER_FIND_FILES;
     Request request;
     driver_read_arguments(result, &info, &request);
     if (request.help)
@@ -221,15 +193,22 @@ static void compile(UmberResult *result, const void *given) {
         driver_add_version(result);
     if (request.help || request.version)
         return;
-    bool wants_depfile = request.dependencies_only || request.write_depfile || request.depfile_path;
-    choose_default_paths(job, &info, &request);
+    // Only now is it known which file the messages must not replace.
+    result->messages_path = request.messages_path;
+    driver_settle_paths(job, &request, info.flags & UMBER_LIST_BY_DEFAULT);
+    if (result->only_finds_files) {
+        find_files(result, &info, &request);
+        return;
+    }
     PpFileData input = read_input(result, &info, &request);
     if (request.is_binary)
         describe_binary(result, &request, input.bytes);
     else
         compile_source(result, &request, input, info.cache);
-    if (wants_depfile && job->error_count == 0)
+    if (request.depfile_path && job->error_count == 0)
         driver_add_depfile(result, &request);
+    if (request.show_includes)
+        driver_add_include_list(result, &request);
 }
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info) {

@@ -6,15 +6,13 @@
 #include "driver/disk.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 
-static DiskRead read_stream(FILE *stream, char *buffer, size_t room, size_t *size) {
-    *size = fread(buffer, 1, room, stream);
-    return ferror(stream) ? DISK_FAILED : DISK_READ;
-}
+enum { STANDARD_INPUT = 0 };
 
 #ifdef _WIN32
 
+#include <io.h>
 #include <wchar.h>
 #include <windows.h>
 
@@ -34,42 +32,78 @@ static wchar_t *widen(const char *path, wchar_t buffer[PREFIX_ROOM + MAX_WIDE_PA
     return full[2] == L'.' || full[2] == L'?' ? full : wmemcpy(full - 6, L"\\\\?\\UNC", 7);
 }
 
-// Not every file system here numbers its files, so the identity is a hash of the path in one case.
-static uint64_t hash_path(const wchar_t *path) {
-    uint64_t hash = UINT64_C(0xCBF29CE484222325); // FNV-1a
+static uint64_t hash_in_one_case(uint64_t hash, const wchar_t *path) {
     for (; *path; path++) {
         wchar_t letter = *path;
         LCMapStringW(LOCALE_INVARIANT, LCMAP_UPPERCASE, path, 1, &letter, 1);
-        hash = (hash ^ letter) * UINT64_C(0x100000001B3);
+        hash = (hash ^ letter) * UINT64_C(0x100000001B3); // FNV-1a
     }
     return hash;
+}
+
+// Not every file system here numbers its files, so a file or a folder is known by a hash of its
+// path, with links, junctions and short names resolved. Returns 0 where there is nothing.
+static uint64_t look_up(const wchar_t *path, BY_HANDLE_FILE_INFORMATION *status) {
+    HANDLE handle = CreateFileW(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        return 0;
+    wchar_t resolved[MAX_WIDE_PATH];
+    DWORD length = GetFinalPathNameByHandleW(handle, resolved, MAX_WIDE_PATH, VOLUME_NAME_NT);
+    GetFileInformationByHandle(handle, status);
+    CloseHandle(handle);
+    return hash_in_one_case(UINT64_C(0xCBF29CE484222325),
+                            length > 0 && length < MAX_WIDE_PATH ? resolved : path);
+}
+
+static bool is_device(const wchar_t *path) {
+    return wcsncmp(path, L"\\\\.\\", 4) == 0;
 }
 
 bool driver_find_on_disk(const char *path, DiskFile *file) {
     wchar_t buffer[PREFIX_ROOM + MAX_WIDE_PATH];
     const wchar_t *wide = widen(path, buffer);
-    WIN32_FILE_ATTRIBUTE_DATA status = {0};
-    bool is_device = wcsncmp(wide, L"\\\\.\\", 4) == 0;
-    if (!is_device && (!GetFileAttributesExW(wide, GetFileExInfoStandard, &status) ||
-                       status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY))
-        return false;
-    // A link's size is not that of its file.
-    file->has_size = !is_device && !(status.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT);
+    *file = (DiskFile){0};
+    if (is_device(wide))
+        return true;
+    BY_HANDLE_FILE_INFORMATION status = {0};
+    file->identity[1] = look_up(wide, &status);
     file->size = (uint64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow;
-    file->identity[0] = file->size;
-    file->identity[1] = hash_path(wide);
-    return true;
+    return file->identity[1] != 0 && !(status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY);
 }
 
-static DiskRead read_file(const char *path, char *buffer, size_t room, size_t *size) {
+DiskPlace driver_find_place(Job *job, const char *path) {
+    (void)job;
+    wchar_t buffer[PREFIX_ROOM + MAX_WIDE_PATH];
+    wchar_t *wide = widen(path, buffer), *slash = wcsrchr(wide, L'\\');
+    if (strcmp(path, "-") == 0 || is_device(wide) || !slash)
+        return (DiskPlace){0};
+    BY_HANDLE_FILE_INFORMATION status;
+    uint64_t file = look_up(wide, &status);
+    if (file != 0)
+        return (DiskPlace){.identity = {0, file, 0}, .existing = path};
+    uint64_t name = hash_in_one_case(1, slash + 1);
+    slash[1] = L'\0';
+    uint64_t folder = look_up(wide, &status);
+    return (DiskPlace){.identity = {0, folder, folder != 0 ? name : 0}};
+}
+
+int driver_open_on_disk(const char *path) {
     wchar_t wide[PREFIX_ROOM + MAX_WIDE_PATH];
-    FILE *stream = _wfopen(widen(path, wide), L"rb");
-    if (!stream)
-        return errno == EACCES ? DISK_DENIED : DISK_UNOPENED;
-    setvbuf(stream, NULL, _IONBF, 0);
-    DiskRead outcome = read_stream(stream, buffer, room, size);
-    fclose(stream);
-    return outcome;
+    return strcmp(path, "-") == 0 ? _dup(STANDARD_INPUT)
+                                  : _wopen(widen(path, wide), _O_RDONLY | _O_BINARY | _O_NOINHERIT);
+}
+
+bool driver_read_on_disk(int descriptor, char *buffer, size_t room, size_t *size) {
+    int count = 1;
+    while (*size < room &&
+           (count = _read(descriptor, buffer + *size, (unsigned)(room - *size))) > 0)
+        *size += (size_t)count;
+    return count >= 0;
+}
+
+void driver_close_on_disk(int descriptor) {
+    _close(descriptor);
 }
 
 const char *driver_find_other_case(Job *job, const char *path) {
@@ -81,7 +115,7 @@ const char *driver_find_other_case(Job *job, const char *path) {
 #else
 
 #include <dirent.h>
-#include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,24 +123,83 @@ bool driver_find_on_disk(const char *path, DiskFile *file) {
     struct stat status;
     if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
         return false;
-    *file = (DiskFile){.has_size = S_ISREG(status.st_mode),
-                       .size = (uint64_t)status.st_size,
+    *file = (DiskFile){.size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0,
                        .identity = {(uint64_t)status.st_dev, (uint64_t)status.st_ino}};
     return true;
 }
 
+static Str folder_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return (Str){path, slash ? (size_t)(slash + 1 - path) : 0};
+}
+
+// Links are followed by hand, because the file at their end may not exist yet. Returns the last
+// path, and leaves the status zero if there is nothing at it.
+static const char *follow_links(Job *job, const char *path, struct stat *status) {
+    enum { MAX_LINKS = 40, MAX_TARGET = 4096 };
+    for (int links = 0; links < MAX_LINKS; links++) {
+        if (lstat(path, status) != 0)
+            *status = (struct stat){0};
+        // The links in /proc that lead to pipes hold no path.
+        if (!S_ISLNK(status->st_mode) || (stat(path, status) == 0 && !S_ISREG(status->st_mode)))
+            break;
+        char *target = arena_alloc(&job->arena, MAX_TARGET + 1);
+        if (readlink(path, target, MAX_TARGET) < 0)
+            break;
+        path = target[0] == '/'
+                   ? target
+                   : str_format(&job->arena, "%.*s%s", STR_ARG(folder_of(path)), target);
+    }
+    return path;
+}
+
+DiskPlace driver_find_place(Job *job, const char *path) {
+    struct stat file = {0}, folder;
+    bool is_standard_input = strcmp(path, "-") == 0;
+    if (!is_standard_input)
+        path = follow_links(job, path, &file);
+    else if (fstat(STANDARD_INPUT, &file) != 0)
+        return (DiskPlace){0};
+    bool exists = file.st_mode != 0;
+    if (exists && !S_ISREG(file.st_mode))
+        return (DiskPlace){0};
+    DiskPlace place = {{(uint64_t)file.st_dev, (uint64_t)file.st_ino, 0}, 0, exists ? path : NULL};
+    if (exists && file.st_nlink == 1)
+        return place;
+
+    Str folder_path = folder_of(path);
+    const char *name = path + folder_path.length;
+    if (stat(str_format(&job->arena, "%.*s.", STR_ARG(folder_path)), &folder) != 0)
+        return place;
+    uint64_t entry[3] = {(uint64_t)folder.st_dev, (uint64_t)folder.st_ino,
+                         hash_bytes_wide(name, strlen(name))};
+    if (exists)
+        place.link = hash_bytes_wide(entry, sizeof entry);
+    else
+        memcpy(place.identity, entry, sizeof entry);
+    return place;
+}
+
 // Not through a stream, for each of which a C library may map and unmap a page.
-static DiskRead read_file(const char *path, char *buffer, size_t room, size_t *size) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return errno == EACCES ? DISK_DENIED : DISK_UNOPENED;
-    ssize_t count;
-    do {
-        count = read(descriptor, buffer + *size, room - *size);
-        *size += count > 0 ? (size_t)count : 0;
-    } while (count > 0 ? *size < room : count < 0 && errno == EINTR);
+int driver_open_on_disk(const char *path) {
+    return strcmp(path, "-") == 0 ? fcntl(STANDARD_INPUT, F_DUPFD_CLOEXEC, 0)
+                                  : open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool driver_read_on_disk(int descriptor, char *buffer, size_t room, size_t *size) {
+    for (ssize_t count; *size < room && (count = read(descriptor, buffer + *size, room - *size));) {
+        if (count > 0)
+            *size += (size_t)count;
+        else if (errno == EAGAIN) // the parent has made the pipe non-blocking
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+void driver_close_on_disk(int descriptor) {
     close(descriptor);
-    return count < 0 ? DISK_FAILED : DISK_READ;
 }
 
 // Rewrites `name` to the first spelling, in byte order, that the folder has.
@@ -141,9 +234,3 @@ const char *driver_find_other_case(Job *job, const char *path) {
 }
 
 #endif
-
-DiskRead driver_read_on_disk(const char *path, char *buffer, size_t room, size_t *size) {
-    *size = 0;
-    return strcmp(path, "-") == 0 ? read_stream(stdin, buffer, room, size)
-                                  : read_file(path, buffer, room, size);
-}

@@ -46,12 +46,24 @@ Str driver_root_signature_container(Job *job, const CompileOptions *options, Str
     return dxil_join_parts(&job->arena, &parts, !options->skip_validation);
 }
 
-Str driver_extract_part(Job *job, Str container, const char *tag, const char *name) {
-    DxilParts parts = dxil_split_parts(job, container);
-    const DxilPart *part = dxil_find_part(&parts, tag);
-    if (!part)
-        job_fatal(job, 0, "the shader has no %s to write", name);
-    return (Str){str_copy(&job->arena, part->data), part->data.length}; // aligned
+Str driver_extract_root_signature(Job *job, const CompileOptions *options, Str binary) {
+    DxilParts parts = dxil_is_container(binary) ? dxil_split_parts(job, binary) : (DxilParts){0};
+    const DxilPart *part = dxil_find_part(&parts, "RTS0");
+    return part ? driver_root_signature_container(job, options, part->data) : STR("");
+}
+
+// A container for a validator before 1.5 holds no hash, but its shader has one all the same.
+Str driver_shader_hash(Job *job, Str binary) {
+    enum { FLAGS_SIZE = 4 };
+    DxilParts parts = dxil_is_container(binary) ? dxil_split_parts(job, binary) : (DxilParts){0};
+    const DxilPart *kept = dxil_find_part(&parts, "HASH"), *code = dxil_find_part(&parts, "DXIL");
+    if (kept)
+        return (Str){str_copy(&job->arena, kept->data), kept->data.length}; // aligned
+    if (!code)
+        return STR("");
+    char *hash = arena_alloc(&job->arena, FLAGS_SIZE + DXIL_DIGEST_SIZE);
+    dxil_md5(dxil_part_bitcode(job, code->data), (uint8_t *)hash + FLAGS_SIZE);
+    return (Str){hash, FLAGS_SIZE + DXIL_DIGEST_SIZE};
 }
 
 Str driver_list_dxil(Job *job, Str container) {

@@ -11,8 +11,9 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
                           SourceLoc start);
 // A container that holds only that.
 Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature);
-// A container that lacks the part abandons the job, with an error that calls it `name`.
-Str driver_extract_part(Job *job, Str container, const char *tag, const char *name);
+// The contents of -Frs and of -Fsh, which are empty for a binary that has no such thing.
+Str driver_extract_root_signature(Job *job, const CompileOptions *options, Str binary);
+Str driver_shader_hash(Job *job, Str binary);
 
 // Both take any container. The listing is followed by a null.
 Str driver_list_dxil(Job *job, Str container);

@@ -1,8 +1,11 @@
-// Reading files. No file is open while memory is allocated, because that may abandon the job.
+// Reading files, and noting which were read.
 #include "driver/files.h"
 
 #include "driver/cache.h"
+#include "driver/clashes.h"
 #include "driver/disk.h"
+
+#include <errno.h>
 
 static const char too_large[] = "it passes the limit of 256 MiB for a file";
 
@@ -11,6 +14,13 @@ typedef struct CallerFileSystem {
     UmberReadFile *read_file;
     void *user;
 } CallerFileSystem;
+
+// Tells the result of each file that is read through it.
+typedef struct NotingFileSystem {
+    PpFileSystem base;
+    const PpFileSystem *files;
+    UmberResult *result;
+} NotingFileSystem;
 
 Str driver_resolve_dots(Arena *arena, const char *path) {
     Text text = {.arena = arena};
@@ -35,14 +45,16 @@ Str driver_resolve_dots(Arena *arena, const char *path) {
     return text_finish(&text);
 }
 
-// For files that have no number from the system.
+// The first half of the identity of a file that has no number from the system.
+#define BY_PATH UINT64_MAX
+
 static void identify_by_path(Job *job, const char *path, PpFileData *data) {
-    data->identity[0] = UINT64_MAX;
+    data->identity[0] = BY_PATH;
     data->identity[1] = atom_intern(&job->atoms, driver_resolve_dots(&job->arena, path));
 }
 
 void driver_renew_identity(Job *job, const char *path, PpFileData *data) {
-    if (data->identity[0] == UINT64_MAX)
+    if (data->identity[0] == BY_PATH)
         identify_by_path(job, path, data);
 }
 
@@ -66,19 +78,36 @@ static bool read_from_caller(const PpFileSystem *files, Job *job, const char *pa
     return true;
 }
 
-static void read_from_disk_into(const char *path, char *buffer, size_t room, PpFileData *data) {
-    static const char *const problems[] = {[DISK_DENIED] = "permission is denied",
-                                           [DISK_UNOPENED] = "it cannot be opened",
-                                           [DISK_FAILED] = "reading it failed"};
-    size_t size;
-    DiskRead outcome = driver_read_on_disk(path, buffer, room, &size);
-    if (outcome != DISK_READ)
-        data->problem = problems[outcome];
-    else if (size == room)
-        data->problem = size > PP_MAX_FILE_SIZE ? too_large : "it grew while it was read";
-    else
-        buffer[size] = '\0';
-    data->bytes = (Str){buffer, size};
+// Returns the problem, or null. A pipe has no size, so the room grows until the file ends within
+// it.
+static const char *read_to_end(Arena *arena, int descriptor, size_t expected, Str *bytes) {
+    enum { LEAST_GROWTH = 64 << 10 };
+    size_t room = expected + 1, size = 0;
+    for (char *buffer = arena_alloc_raw(arena, room);;) {
+        if (!driver_read_on_disk(descriptor, buffer, room, &size))
+            return "reading it failed";
+        if (size < room) {
+            buffer[size] = '\0';
+            *bytes = (Str){buffer, size};
+            return NULL;
+        }
+        if (size > PP_MAX_FILE_SIZE)
+            return too_large;
+        room = min_u32((uint32_t)(4 * room + LEAST_GROWTH), PP_MAX_FILE_SIZE + 1);
+        buffer = arena_grow(arena, buffer, size, size, room);
+    }
+}
+
+// Running out of memory abandons the job, so it is caught here for as long as the file is open.
+static void read_and_close(Job *job, int descriptor, size_t expected, PpFileData *data) {
+    jmp_buf escape;
+    job->arena.escape = &escape;
+    if (setjmp(escape) == 0)
+        data->problem = read_to_end(&job->arena, descriptor, expected, &data->bytes);
+    job->arena.escape = &job->escape;
+    driver_close_on_disk(descriptor);
+    if (!data->problem && !data->bytes.data)
+        longjmp(job->escape, ESCAPE_OUT_OF_MEMORY);
 }
 
 static bool read_from_disk(const PpFileSystem *files, Job *job, const char *path,
@@ -94,25 +123,40 @@ static bool read_from_disk(const PpFileSystem *files, Job *job, const char *path
         data->problem = too_large;
         return true;
     }
-    // A pipe has no size and cannot be opened twice. The pages that it leaves unused cost nothing.
-    size_t room = file.has_size ? (size_t)file.size : PP_MAX_FILE_SIZE;
-    read_from_disk_into(path, arena_alloc_raw(&job->arena, room + 1), room + 1, data);
+    int descriptor = driver_open_on_disk(path);
+    if (descriptor >= 0)
+        read_and_close(job, descriptor, (size_t)file.size, data);
+    else
+        data->problem = errno == EACCES ? "permission is denied" : "it cannot be opened";
     return true;
 }
 
-static const PpFileSystem disk = {read_from_disk, driver_find_other_case};
-
-const PpFileSystem *driver_uncached_files(Job *job, const UmberCompileInfo *info) {
-    if (!info->read_file)
-        return &disk;
-    CallerFileSystem *caller = NEW(&job->arena, CallerFileSystem);
-    *caller = (CallerFileSystem){{read_from_caller, NULL}, info->read_file, info->user};
-    return &caller->base;
+static bool read_and_note(const PpFileSystem *files, Job *job, const char *path, PpFileData *data) {
+    const NotingFileSystem *noting = (const NotingFileSystem *)files;
+    UmberResult *result = noting->result;
+    bool exists = noting->files->read(noting->files, job, path, data);
+    if (exists)
+        driver_note_input(result, path, data->identity[0] != BY_PATH ? data->identity : NULL);
+    else if (result->only_finds_files)
+        vec_push(&job->arena, &result->missing_paths, path);
+    return exists;
 }
 
-const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info) {
-    const PpFileSystem *files = driver_uncached_files(job, info);
-    return info->cache ? driver_cached_files(job, info->cache, files) : files;
+const PpFileSystem *driver_file_system(UmberResult *result, const UmberCompileInfo *info) {
+    static const PpFileSystem disk = {read_from_disk, driver_find_other_case};
+    Job *job = &result->job;
+    const PpFileSystem *files = &disk;
+    if (info->read_file) {
+        CallerFileSystem *caller = NEW(&job->arena, CallerFileSystem);
+        *caller = (CallerFileSystem){{read_from_caller, NULL}, info->read_file, info->user};
+        files = &caller->base;
+        result->has_callers_files = true;
+    }
+    if (info->cache)
+        files = driver_cached_files(job, info->cache, files);
+    NotingFileSystem *noting = NEW(&job->arena, NotingFileSystem);
+    *noting = (NotingFileSystem){{read_and_note, files->find_other_case}, files, result};
+    return &noting->base;
 }
 
 PpFileData driver_read_input(Job *job, const PpFileSystem *files, const char *path,

@@ -5,9 +5,9 @@
 #include "hlsl/pp/pp.h"
 #include "umber.h"
 
-// On the disk, the path "-" is standard input.
-const PpFileSystem *driver_file_system(Job *job, const UmberCompileInfo *info);
-const PpFileSystem *driver_uncached_files(Job *job, const UmberCompileInfo *info);
+// On the disk, the path "-" is standard input. What is read becomes one of the result's inputs, so
+// each path must last as long as that.
+const PpFileSystem *driver_file_system(UmberResult *result, const UmberCompileInfo *info);
 
 // Makes what one job read at `path` fit for another.
 void driver_renew_identity(Job *job, const char *path, PpFileData *data);

@@ -47,13 +47,29 @@ static void set_number(const FlagUse *use) {
     *(uint32_t *)field_of(use) = use->flag->constant;
 }
 
+// As in dxc, an empty value is the same as no flag. Scripts pass variables that may be unset.
 static void set_string(const FlagUse *use) {
-    *(const char **)field_of(use) = use->values[0];
+    *(const char **)field_of(use) = use->values[0][0] != '\0' ? use->values[0] : NULL;
+}
+
+static void set_output(const FlagUse *use) {
+    set_string(use);
+    if (use->values[0][0] == '\0')
+        job_warning(&use->result->job, WARNING_GENERAL, 0,
+                    "-%s is ignored, because its path is empty", use->flag->name);
 }
 
 static void add_string(const FlagUse *use) {
     StringList *list = field_of(use);
     vec_push(arena_of(use), list, use->values[0]);
+}
+
+// Backslashes separate folders on every system, as they do in an #include.
+static void add_include_folder(const FlagUse *use) {
+    char *folder = str_copy(arena_of(use), str_of(use->values[0]));
+    for (char *at = folder; (at = strchr(at, '\\')) != NULL;)
+        *at = '/';
+    vec_push(arena_of(use), &use->request->pp.include_folders, folder);
 }
 
 static void set_slot(const FlagUse *use) {
@@ -74,9 +90,12 @@ static void warn_retired(const FlagUse *use) {
                 use->flag->name);
 }
 
-static void warn_no_file(const FlagUse *use) {
-    job_warning(&use->result->job, WARNING_GENERAL, 0,
-                "-%s writes nothing: separate debug files are not implemented", use->flag->name);
+static void set_debug_file(const FlagUse *use) {
+    use->request->has_debug_file = use->values[0][0] != '\0';
+    if (use->request->has_debug_file)
+        job_warning(&use->result->job, WARNING_GENERAL, 0,
+                    "-%s writes nothing: separate debug files are not implemented",
+                    use->flag->name);
 }
 
 static void set_language(const FlagUse *use) {
@@ -119,11 +138,6 @@ static void set_validator_version(const FlagUse *use) {
 
 static void check_encoding(const FlagUse *use) {
     choice_in(use, "utf8");
-}
-
-static void preprocess_into(const FlagUse *use) {
-    use->request->preprocess_only = true;
-    use->request->preprocessed_path = use->values[0];
 }
 
 static void set_message_format(const FlagUse *use) {
@@ -213,6 +227,7 @@ static void add_debug_info(const FlagUse *use) {
 #define OFF(member) set_bool, offsetof(Request, member), false
 #define LEVEL(level) set_number, offsetof(Request, compile.optimisation), level
 #define STRING(member) set_string, offsetof(Request, member), 0
+#define OUTPUT(member) set_output, offsetof(Request, member), 0
 #define LIST(member) add_string, offsetof(Request, member), 0
 #define SLOT(member) set_slot, offsetof(Request, compile.vulkan.member), 0
 #define SHIFT(register_class) add_shift, 0, register_class
@@ -234,27 +249,32 @@ static const Flag flags[] = {
     {"spirv", "", ON(spirv), "write SPIR-V, not DXIL"},
     {"wgsl", "", ON(wgsl), "write WGSL, not DXIL"},
     {"D", "NAME[=VALUE]", LIST(pp.defines), "define a macro"},
-    {"I", "FOLDER", LIST(pp.include_folders), "search a folder for includes"},
+    {"I", "FOLDER", CALL(add_include_folder), "search a folder for includes"},
     {"ignore-line-directives", "", ON(pp.ignore_line_directives), "ignore #line"},
+    {"flegacy-macro-expansion", "", ON(pp.expands_before_pasting),
+     "expand the operands of ##, as fxc does"},
     {"dumpbin", "", ON(is_binary), "the input is compiled already"},
 
     HEADING("Outputs"),
-    {"Fo", "FILE", STRING(object_path), "write the compiled shader"},
-    {"Fc", "FILE", STRING(listing_path), "write a listing"},
-    {"Fh", "FILE", STRING(header_path), "write the shader as a C array"},
+    {"Fo", "FILE", OUTPUT(object_path), "write the compiled shader"},
+    {"Fc", "FILE", OUTPUT(listing_path), "write a listing"},
+    {"Fh", "FILE", OUTPUT(header_path), "write the shader as a C array"},
     {"Vn", "NAME", STRING(variable_name), "name that array; the default is g_ENTRY"},
-    {"Fre", "FILE", STRING(reflection_path), "write reflection, as JSON"},
-    {"Frs", "FILE", STRING(root_signature_path), "write the root signature"},
+    {"Fre", "FILE", OUTPUT(reflection_path), "write reflection, as JSON"},
+    {"Frs", "FILE", OUTPUT(root_signature_path), "write the root signature"},
     {"extractrootsignature", "", ON(extract_root_signature), "make that the only thing in -Fo"},
-    {"Fsh", "FILE", STRING(hash_path), "write the shader's hash"},
-    {"Fe", "FILE", STRING(messages_path), "write warnings and errors"},
+    {"Fsh", "FILE", OUTPUT(hash_path), "write the shader's hash"},
+    {"Fe", "FILE", OUTPUT(messages_path), "write warnings and errors"},
     {"P", "", ON(preprocess_only), "only preprocess"},
-    {"Fi", "FILE", STRING(preprocessed_path), "where -P writes; the default is INPUT.i"},
-    {"Po", "FILE", CALL(preprocess_into), NULL},
+    {"Fi", "FILE", OUTPUT(preprocessed_path), "where -P writes; the default is INPUT.i"},
+    {"Po", "", ON(preprocess_only), NULL},
     {"M", "", ON(dependencies_only), "only list dependencies, for Make or Ninja"},
     {"MD", "", ON(write_depfile), "list dependencies as well as compiling"},
-    {"MF", "FILE", STRING(depfile_path), "where dependencies go"},
+    {"MF", "FILE", OUTPUT(depfile_path), "where dependencies go"},
     {"MT", "NAME", STRING(depfile_target), "their target; the default is the output"},
+    {"MP", "", ON(phony_targets), "add an empty rule for each include"},
+    {"H", "", ON(show_includes), "print each include as it is opened"},
+    {"Vi", "", ON(show_includes), NULL},
     {"help", "", ON(help), "print this text"},
     {"h", "", ON(help), NULL},
     {"?", "", ON(help), NULL},
@@ -275,6 +295,7 @@ static const Flag flags[] = {
     {"WX", "", ON(warnings_are_errors), "turn the warnings that dxc has too into errors"},
     {"no-warnings", "", ON(no_warnings), "turn all warnings off"},
     {"w", "", ON(no_warnings), NULL},
+    {"Qunused-arguments", "", ON(allows_unknown_flags), "ignore flags that are not known"},
     {"fdiagnostics-format", "FORMAT", CALL(set_message_format), "clang (the default) or msvc"},
 
     HEADING("Code"),
@@ -365,7 +386,7 @@ static const Flag flags[] = {
     // These steer parts of dxc that have no counterpart here, and change no shader's meaning.
     ACCEPTED("nologo", ""), ACCEPTED("Ges", ""), ACCEPTED("Zs", ""), ACCEPTED("Zss", ""),
     ACCEPTED("Zsb", ""), ACCEPTED("Qstrip-priv", ""), ACCEPTED("Qsource-in-debug-module", ""),
-    ACCEPTED("Qunused-arguments", ""), ACCEPTED("opt-disable", "PASS"),
+    ACCEPTED("Oconfig", "PASSES"), ACCEPTED("opt-disable", "PASS"),
     ACCEPTED("opt-enable", "PASS"), ACCEPTED("opt-select", "OPTION VALUE"),
     ACCEPTED("enable-lifetime-markers", ""), ACCEPTED("disable-lifetime-markers", ""),
     ACCEPTED("fdiagnostics-show-option", ""), ACCEPTED("fno-diagnostics-show-option", ""),
@@ -379,14 +400,14 @@ static const Flag flags[] = {
     {"encoding", "NAME", CALL(check_encoding), NULL},
     {"no-legacy-cbuf-layout", "", CALL(warn_retired), NULL},
     {"not-use-legacy-cbuf-load", "", CALL(warn_retired), NULL},
-    {"Fd", "FILE", CALL(warn_no_file), NULL},
+    {"Fd", "FILE", CALL(set_debug_file), NULL},
 
-    REFUSED("H"), REFUSED("Vi"), REFUSED("Odump"), REFUSED("Oconfig"),
+    REFUSED("Odump"),
     REFUSED("fcgl"), REFUSED("ast-dump"), REFUSED("link"), REFUSED("recompile"), REFUSED("verify"),
     REFUSED("setrootsignature"), REFUSED("verifyrootsignature"), REFUSED("setprivate"),
     REFUSED("getprivate"), REFUSED("Qpdb-in-private"), REFUSED("Qkeep-reflect-in-dxil"),
     REFUSED("ftime-report"), REFUSED("ftime-trace"), REFUSED("ftime-trace-granularity"),
-    REFUSED("flegacy-macro-expansion"), REFUSED("precise-output"), REFUSED("import-binding-table"),
+    REFUSED("precise-output"), REFUSED("import-binding-table"),
     REFUSED("binding-table-define"), REFUSED("fspv-print-all"), REFUSED("fspv-use-descriptor-heap"),
     REFUSED("metal"),
     // The rewriter's.
@@ -405,6 +426,18 @@ static const char *after_name(const Flag *flag, const char *text) {
     return text;
 }
 
+// The value that follows a flag's name in the same argument, or null. A long name needs spaces or
+// `=` before its value, so that a misspelt flag is not taken for it. The -F flags are the
+// exception: dxc's scripts have -FreFILE.
+static const char *joined_value(const char *name, const char *rest) {
+    if (*rest == ' ')
+        return rest + strspn(rest, " ");
+    bool is_long = rest - name > 2;
+    if (is_long && *rest == '=')
+        return rest + 1;
+    return !is_long || name[0] == 'F' ? rest : NULL;
+}
+
 const Flag *driver_find_flag(const char *text, const char **joined) {
     const Flag *longest = NULL;
     *joined = NULL;
@@ -414,13 +447,10 @@ const Flag *driver_find_flag(const char *text, const char **joined) {
             *joined = NULL;
             return flag;
         }
-        // A long name needs `=` before its value, so that a misspelt flag is not taken for it.
-        // The -F flags are the exception: dxc's scripts have -FreFILE.
-        bool is_long = rest && rest - text > 2 && (text[0] != 'F' || *rest == '=');
-        if (rest && flag->values[0] != '\0' && (!is_long || *rest == '=') &&
-            (!longest || strlen(flag->name) > strlen(longest->name))) {
+        const char *value = rest && flag->values[0] != '\0' ? joined_value(text, rest) : NULL;
+        if (value && (!longest || strlen(flag->name) > strlen(longest->name))) {
             longest = flag;
-            *joined = rest + is_long;
+            *joined = *rest == ' ' && *value == '\0' ? NULL : value;
         }
     }
     return longest;

@@ -14,7 +14,7 @@ static bool start(UmberResult *result, ToolRequest *request, const void *given, 
         return false;
 
     const char *path = request->input ? request->input : "-";
-    const PpFileSystem *disk = driver_file_system(job, &(UmberCompileInfo){0});
+    const PpFileSystem *disk = driver_file_system(result, &(UmberCompileInfo){0});
     request->input = strcmp(path, "-") == 0 ? "<stdin>" : path;
     *input =
         driver_read_input(job, disk, path, request->info.input, request->info.input_size).bytes;

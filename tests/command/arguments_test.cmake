@@ -7,6 +7,8 @@ umber(--help PRINTS "Usage:.*-fvk-bind-globals BINDING SET")
 umber(-T ps_6_2 -D X=7 -P -Fi - a.hlsl PRINTS "7 2")
 umber(/Tps_6_3 /DX /nologo /P /Fi- "${FOLDER}/a.hlsl" PRINTS "1 3")
 umber(-P -DX=5 - STDIN a.hlsl PRINTS "<stdin>\"\n5")
+# CMake passes a quoted flag and value as one argument.
+umber("-T ps_6_5" "-D  X=8" "-HV 2018" "-E " main -P "-Fi -" a.hlsl PRINTS "8 5")
 given(inner.rsp "-T cs_6_4\r\n")
 given(outer.rsp "# flags\n@inner.rsp -D \"X=\\\"a b\\\"\"  \n\n-P -Fi -")
 umber(@outer.rsp a.hlsl PRINTS "\"a b\" 4")

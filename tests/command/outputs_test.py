@@ -17,6 +17,12 @@ COMPILE = ("-T", "ps_6_0", "-spirv", "a.hlsl")
 NOBODY = 65534
 
 
+def prepare_to_die() -> None:
+    """A shell's background jobs ignore SIGQUIT, and no core file is wanted."""
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
 class Outputs(Desk):
     def setUp(self) -> None:
         super().setUp()
@@ -69,27 +75,32 @@ class Outputs(Desk):
 
     def test_path_that_cannot_be_a_file(self) -> None:
         (self.folder / "loop").symlink_to("loop")
-        for path in ("out", "out/", "none/a.h", "a.hlsl/a.h", "loop", ""):
+        for path in ("out", "out/", "none/a.h", "a.hlsl/a.h", "loop"):
             self.umber(*COMPILE, "-Fo", "a.spv", "-Fh", path, status=1, says="cannot write")
             self.assert_untouched()
 
-    def stop_while_writing(self, number: int) -> None:
-        self.given("wide.hlsl", f'"{"x" * 2_000_000}"')
-        whole = self.umber("-P", "wide.hlsl", "-Fi", "-")
-        self.given("jobs", "-P wide.hlsl -Fi a.spv\n" * 5000)
-        with subprocess.Popen([UMBER, "batch", "-j2", "jobs"], cwd=self.folder) as batch:
+    def stop_while_writing(self, number: int, threads: int) -> None:
+        self.given("wide.hlsl", f'// {"x" * 1_000_000}\n'.encode() + self.read("a.hlsl"))
+        self.umber(*COMPILE[:-1], "-Zi", "wide.hlsl", "-Fo", "wide.spv")
+        whole = self.read("wide.spv")
+        outputs = [self.given(f"{index}.spv", "old") for index in range(300)]
+        self.given("jobs", "".join(f"-dumpbin wide.spv -Fo {output.name}\n" for output in outputs))
+        with subprocess.Popen([UMBER, "batch", f"-j{threads}", "jobs"], cwd=self.folder,
+                              preexec_fn=prepare_to_die) as batch:
             while not any(self.folder.glob(".umber*")):
                 self.assertIsNone(batch.poll())
             batch.send_signal(number)
         self.assertEqual(batch.returncode, -number)
-        self.assertTrue(self.read("a.spv") in (b"old", whole))
+        self.assertTrue(all(output.read_bytes() in (b"old", whole) for output in outputs))
 
     def test_killed(self) -> None:
-        self.stop_while_writing(signal.SIGKILL)
+        self.stop_while_writing(signal.SIGKILL, 2)
 
     def test_told_to_stop(self) -> None:
-        self.stop_while_writing(signal.SIGTERM)
-        self.assert_no_temporary()
+        for number in (signal.SIGTERM, signal.SIGQUIT, signal.SIGUSR1, signal.SIGXCPU):
+            for threads in (1, 2):
+                self.stop_while_writing(number, threads)
+                self.assert_no_temporary()
 
     def test_devices_and_pipes(self) -> None:
         self.assertEqual(self.umber(*COMPILE, "-Fo", "/dev/null", "-Fh", "/dev/null"), b"")

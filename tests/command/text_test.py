@@ -26,6 +26,8 @@ SAVINGS: dict[str, Callable[[str], bytes]] = {
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "blank lines": lambda text: f"\n \n{text}\n\t\n".encode(),
     "trailing blanks": lambda text: text.replace("\n", " \t\n").encode(),
+    "a final null": lambda text: f"{text}\0".encode(),
+    "UTF-16 and a final null": lambda text: f"{MARK}{text}\0".encode("utf-16-le"),
     "no final line end": lambda text: text.rstrip().encode(),
 }
 
@@ -50,6 +52,14 @@ class Text(Desk):
         self.umber("-P", "wide", status=1, says="UTF-16")
         self.umber("batch", "wide", status=1, says="save it as UTF-8")
         self.umber("@wide", status=2, says="save it as UTF-8")
+
+    def test_warnings_of_the_lexer(self) -> None:
+        """A batch cuts a file into tokens once, but each job must still be told."""
+        for text, says in (("// C:\\\n;", "a.hlsl:1:12: warning: this backslash"),
+                           ("\0\0", "a.hlsl:1:7: warning: a null byte")):
+            self.given("a.hlsl", f"float {text}\nmain() : SV_Target {{ return 1; }}")
+            self.umber("-T", "ps_6_0", "a.hlsl", says=says)
+            self.umber("batch", "-j1", "-", input=b"-M a.hlsl -w\n-M a.hlsl", says=says)
 
     def test_place_and_environment_change_nothing(self) -> None:
         job = ("-T", "ps_6_0", "-spirv", "-Zi", "é字.hlsl", "-Fo", "-")

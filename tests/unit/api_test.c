@@ -32,7 +32,8 @@ static void test_from_memory(void) {
     const UmberOutput *output = umber_result_find_output(result, UMBER_OUTPUT_PREPROCESSED);
     const UmberDiagnostic *warning = umber_result_diagnostic(result, 0);
     if (CHECK(umber_result_status(result) == UMBER_OK && output && warning)) {
-        CHECK_TEXT(output->data, "#line 3 \"src/../lib/a.h\"\n4 2\n");
+        CHECK_TEXT(output->data,
+                   "#line 1 \"src/main.hlsl\"\n#line 1 \"src/../lib/a.h\"\n\n\n4 2\n");
         CHECK(warning->severity == UMBER_WARNING && warning->line == 2 && warning->column == 2);
         CHECK_TEXT(warning->message, "careful");
         CHECK_TEXT(umber_result_dependency(result, 1), "src/../lib/a.h");

@@ -24,9 +24,12 @@ static const Case headers[] = {
 static const Case accepted[] = {
     {"a<<=b>>c...d->e::f##g", "a <<= b >> c ... d -> e :: f ## g"},
     {"1.xxx 1.#INF 1e+5f .5 0xE+1 a.x", "1.xxx 1.#INF 1e+5f .5 0xE + 1 a . x"},
-    {"a/* / * */b// c \\\n d\ne /*/ */ \"/*\" '\\''", "a b e \"/*\" '\\''"},
+    {"a/* / * */b// c \\\n // d\ne /*/ */ \"/*\" '\\''", "a b e \"/*\" '\\''"},
     {"ab\\\r\ncd +\\ \n= \"x\\\ny\" /\\\n* *\\\n/ 1\\\n2", "abcd += \"xy\" 12"},
     {"\xEF\xBB\xBF#define A 1\r\nA /* \xE9 */\xC2\xA0\x1A", "1"},
+    {"θ aθ2 größe\u3000光\\\n源\u2003x\u2028\U00020BB7", "θ aθ2 größe 光源 x \U00020BB7"},
+    {"#define θ(α) α##β\n#define a 1\nθ(x) aé", "xβ aé"},
+    {"#if 0\n// c \\\n#endif\n#endif\na // d \\\n\nb", "a b"},
     {"#define A 1 // c\rA\r", "1"},
     {"#def\\\nine A\\\n(x) x /* \n */ x\nA(1)", "1 1"},
     {"#define A (x) x\nA", "( x ) x"},
@@ -112,6 +115,11 @@ static const Case diagnosed[] = {
     {"\"a\nb", "not closed"},
     {"#pragma pack_matrix(rows)", "error: pack_matrix takes"},
     {"#pragma pack_matrix(row_major);", "warning: this pragma is ignored"},
+    {"a // C:\\\nb", "main:1:8: warning: this backslash makes the next line a part of the comment"},
+    {"#define A 1 // \\ \r\n#define B", "main:1:16: warning: this backslash"},
+    {"a\u200Bb", "the character U+200B can only be"},
+    {"a\uFF1B", "the character U+FF1B can only be"},
+    {"a\xC1\x81", "the byte 0xC1 can only be"},
     {"#nonsense", "unknown directive '#nonsense'"},
 };
 
@@ -137,7 +145,8 @@ static Preprocessor *create(Job *job) {
     static const PpFileSystem files = {read_header, NULL};
     static const char *defines[] = {"GIVEN", "TWICE(x)=x x"};
     static const char *folders[] = {"inc"};
-    static const PpOptions options = {&compile, &files, {defines, 2, 2}, {folders, 1, 1}, false};
+    static const PpOptions options = {
+        &compile, &files, {defines, 2, 2}, .include_folders = {folders, 1, 1}};
     return pp_create(job, &options);
 }
 

@@ -81,8 +81,9 @@ static bool continue_conditional(Preprocessor *pp, Directive directive, Token na
 static void skip_unwanted(Preprocessor *pp) {
     for (uint32_t depth = 0;;) {
         pp_finish_line(pp);
+        pp->lexer.is_skipping = true;
         if (!lexer_skip_to_directive(&pp->lexer))
-            return;
+            break;
         pp->lexer.flags = 0;
         Token name = lexer_next(&pp->lexer);
         Directive directive = directive_named(pp, name);
@@ -91,8 +92,9 @@ static void skip_unwanted(Preprocessor *pp) {
         else if (depth > 0)
             depth -= directive == DIRECTIVE_ENDIF;
         else if (directive <= DIRECTIVE_ENDIF && continue_conditional(pp, directive, name))
-            return;
+            break;
     }
+    pp->lexer.is_skipping = false;
 }
 
 static void start_conditional(Preprocessor *pp, Directive directive, Token hash) {
@@ -197,6 +199,8 @@ void pp_directive(Preprocessor *pp, Token hash) {
     pp_finish_line(pp);
     pp->lexer.in_directive = false;
     pp->owed_spacing = owed_spacing;
-    if (included)
+    if (included) {
         pp_enter_file(pp, included, included_at);
+        pp_print_file_start(pp);
+    }
 }

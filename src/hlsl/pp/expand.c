@@ -223,8 +223,9 @@ static void substitute(Preprocessor *pp, Call *call, uint32_t loc_shift, Tokens 
             token.kind = TOKEN_STRING;
             token.text = pp_stringise(pp, written_argument(call, body.items[++i].text));
         } else if (token.kind == TOKEN_PARAMETER) {
-            bool is_raw =
+            bool is_beside_paste =
                 is_pasted || (i + 1 < body.count && body.items[i + 1].kind == TOKEN_HASH_HASH);
+            bool is_raw = is_beside_paste && !pp->options->expands_before_pasting;
             operand = is_raw ? written_argument(call, token.text)
                              : expanded_argument(pp, call, token.text);
             if (follows_optional_comma(macro, i)) {

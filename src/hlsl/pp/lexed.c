@@ -17,7 +17,7 @@ const LexedFile *pp_lex_file(Job *job, Str text) {
         }
         vec_push(&job->arena, tokens, (Token){TOKEN_END, lexer.flags, 0, lexer_loc(&lexer)});
         if (lexer.at == lexer.end)
-            return file;
+            return job->warnings_met == 0 ? file : NULL;
         if (*lexer.at == '#')
             lexer_skip_line(&lexer);
         else

@@ -16,6 +16,7 @@ typedef struct LexedFile {
 } LexedFile;
 
 // The result lives in `job`, which is abandoned if the text has a comment that is never closed.
+// Text that earns a warning gives null, so that each job meets that warning for itself.
 const LexedFile *pp_lex_file(Job *job, Str text);
 
 #endif

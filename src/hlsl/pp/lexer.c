@@ -2,6 +2,7 @@
 // is inside a token.
 #include "hlsl/pp/lexer.h"
 
+#include "base/unicode.h"
 #include "hlsl/pp/scan.h"
 
 static const char spellings[TOKEN_KIND_COUNT][4] = {
@@ -18,6 +19,10 @@ Str token_spelling(const Atoms *atoms, Token token) {
 
 static inline bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
+}
+
+static inline bool is_beyond_ascii(char byte) {
+    return (signed char)byte < 0;
 }
 
 // Passes each backslash that ends a line. Editors leave blanks after them, so those are allowed.
@@ -45,10 +50,26 @@ static const char *find_byte(const Lexer *lexer, const char *at, char byte) {
     return found ? found : lexer->end;
 }
 
+static SourceLoc loc_of(const Lexer *lexer, const char *at) {
+    return lexer->start_loc + (SourceLoc)(at - lexer->start);
+}
+
+SELDOM static void warn_of_swallowed_line(const Lexer *lexer, const char *splice,
+                                          const char *line) {
+    while (is_plain_blank(*line))
+        line++;
+    bool is_code = *line != '\n' && *line != '\0' && !(line[0] == '/' && line[1] == '/');
+    if (is_code && !lexer->is_skipping)
+        job_warning(lexer->job, WARNING_COMMENT, loc_of(lexer, splice),
+                    "this backslash makes the next line a part of the comment");
+}
+
 static const char *skip_line_comment(const Lexer *lexer, const char *at) {
     const char *newline = find_byte(lexer, at, '\n');
-    while (newline != lexer->end && splice_before(at, newline))
+    for (const char *splice; newline != lexer->end && (splice = splice_before(at, newline));) {
+        warn_of_swallowed_line(lexer, splice, newline + 1);
         newline = find_byte(lexer, newline + 1, '\n');
+    }
     return newline;
 }
 
@@ -60,8 +81,7 @@ static const char *skip_block_comment(const Lexer *lexer, const char *slash, con
         if (before > body && before[-1] == '*')
             return at + 1;
     }
-    job_fatal(lexer->job, lexer->start_loc + (SourceLoc)(slash - lexer->start),
-              "this comment is never closed");
+    job_fatal(lexer->job, loc_of(lexer, slash), "this comment is never closed");
 }
 
 // Returns `at` itself if no comment starts at that slash.
@@ -72,13 +92,26 @@ static const char *skip_comment(const Lexer *lexer, const char *at) {
     return *second == '*' ? skip_block_comment(lexer, at, second + 1) : at;
 }
 
-// Form feeds, DOS's end of file, no-break spaces, and the marks left by joining files.
-static const char *skip_rare_blank(const char *at) {
+// Engines leave these where they join buffers. One at the very start is from UTF-16, and stays to
+// be refused.
+static const char *skip_nulls(const Lexer *lexer, const char *at) {
+    if (at == lexer->end || lexer->start[0] == '\0' || lexer->start[1] == '\0')
+        return at;
+    if (!lexer->is_skipping)
+        job_warning(lexer->job, WARNING_NULL_CHARACTER, loc_of(lexer, at),
+                    "a null byte is ignored");
+    while (at != lexer->end && *at == '\0')
+        at++;
+    return at;
+}
+
+// Form feeds, DOS's end of file, nulls and Unicode's spaces.
+static const char *skip_rare_blank(const Lexer *lexer, const char *at) {
     if (*at == '\f' || *at == '\v' || *at == '\x1A')
         return at + 1;
-    if (at[0] == '\xC2' && at[1] == '\xA0')
-        return at + 2;
-    return at[0] == '\xEF' && at[1] == '\xBB' && at[2] == '\xBF' ? at + 3 : at;
+    if (*at == '\0')
+        return skip_nulls(lexer, at);
+    return is_beyond_ascii(*at) ? unicode_skip_space(at) : at;
 }
 
 static inline const char *skip_blanks(Lexer *lexer) {
@@ -94,7 +127,7 @@ static inline const char *skip_blanks(Lexer *lexer) {
         } else if (byte == '\\') {
             after = skip_splices(at);
         } else if (byte == '/' || (signed char)byte < ' ') {
-            after = byte == '/' ? skip_comment(lexer, at) : skip_rare_blank(at);
+            after = byte == '/' ? skip_comment(lexer, at) : skip_rare_blank(lexer, at);
             flags |= after != at ? TOKEN_AFTER_SPACE : 0;
         } else {
             break;
@@ -110,6 +143,13 @@ static inline const char *skip_blanks(Lexer *lexer) {
 static inline const char *scan_word(const char *at) {
     while (is_word(*++at))
         continue;
+    return at;
+}
+
+// Goes on from where scan_word stops.
+static const char *scan_wide_word(const char *at) {
+    for (const char *after; (after = unicode_skip_letter(at)) != at;)
+        at = scan_word(after - 1);
     return at;
 }
 
@@ -199,9 +239,12 @@ static inline const char *scan_token(const char *at, TokenKind *kind) {
         *kind = TOKEN_NUMBER;
         return scan_number(at);
     }
-    if (is_word(*at)) {
+    const char *end = is_word(*at) ? scan_word(at) : at;
+    if (is_beyond_ascii(*end))
+        end = scan_wide_word(end);
+    if (end != at) {
         *kind = TOKEN_IDENTIFIER;
-        return scan_word(at);
+        return end;
     }
     if (punctuators[(unsigned char)*at].single)
         return scan_punctuator(at, kind);
@@ -227,7 +270,7 @@ static inline Atom intern_spelling(Lexer *lexer, const char *at, const char *end
 
 // Scans a copy without splices, in a window that doubles until the token ends well inside it.
 static Token lex_spliced(Lexer *lexer, Token token) {
-    enum { LOOKAHEAD = 4 };
+    enum { LOOKAHEAD = 4 }; // the bytes of one character
     Arena *scratch = &lexer->job->scratch;
     ArenaMark mark = arena_mark(scratch);
     for (size_t window = 64;; window *= 2) {
@@ -363,10 +406,9 @@ void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
             if (end != at + 1)
                 pass_starts_before(&window, end);
         }
-        if (*end == '\\')
+        if (*end == '\\' || is_beyond_ascii(*end))
             break;
-        *token++ = (Token){(uint8_t)kind, (uint8_t)(spacing | flags), text,
-                           lexer->start_loc + (SourceLoc)(at - lexer->start)};
+        *token++ = (Token){(uint8_t)kind, (uint8_t)(spacing | flags), text, loc_of(lexer, at)};
         spacing = 0;
         at = end;
     }

@@ -11,6 +11,7 @@ typedef struct Lexer {
     SourceLoc start_loc;
     uint8_t flags;     // TokenFlags for the next token
     bool in_directive; // the end of the line gives TOKEN_END, again and again
+    bool is_skipping;  // the text is not wanted, so there are no warnings
 
     // Where the text has been cut already.
     const LexedFile *lexed;

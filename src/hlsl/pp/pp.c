@@ -18,6 +18,7 @@ Preprocessor *pp_create(Job *job, const PpOptions *options) {
 static void start(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies) {
     pp->dependencies = dependencies;
     pp_enter_file(pp, pp_add_file(pp, path, root), 0);
+    pp_print_file_start(pp);
     KnownFile *predefined = NEW(&pp->job->arena, KnownFile);
     predefined->source = source_add_file(&pp->job->sources, "<command line>", pp_predefine(pp));
     pp_enter_file(pp, predefined, 0);
@@ -37,11 +38,15 @@ static inline bool read_output(Preprocessor *pp, Token *token) {
 static void report_stray(Preprocessor *pp, Token token) {
     Str spelling = pp_spelling(pp, token);
     unsigned char first = (unsigned char)spelling.data[0];
+    uint32_t point;
     if (first == '"' || first == '\'')
         job_error(pp->job, token.loc, "this quote is not closed on its line");
     else if (first == '\0')
         job_fatal(pp->job, token.loc,
                   "a null byte: this is not text, or is UTF-16 with no byte order mark");
+    else if (first > '~' && (point = utf8_take(&spelling.data)) != UTF8_REPLACEMENT)
+        job_error(pp->job, token.loc, "the character U+%04X can only be in a comment or a string",
+                  point);
     else if (first < ' ' || first > '~')
         job_error(pp->job, token.loc, "the byte 0x%02X can only be in a comment or a string",
                   first);

@@ -29,6 +29,7 @@ typedef struct PpOptions {
     StringList defines; // "NAME", "NAME=BODY" or "NAME(A,B)=BODY"
     StringList include_folders;
     bool ignore_line_directives;
+    bool expands_before_pasting; // -flegacy-macro-expansion
 } PpOptions;
 
 typedef struct Preprocessor Preprocessor;

@@ -27,6 +27,13 @@ static void start_line(Printer *printer, SourcePosition position) {
         end_line(printer);
 }
 
+void pp_print_file_start(Preprocessor *pp) {
+    if (!pp->printer)
+        return;
+    pp->printer->path = NULL;
+    start_line(pp->printer, source_position(&pp->job->sources, pp->lexer.start_loc));
+}
+
 // Whether two tokens that macros brought together could be read as something else.
 static bool could_join(Token left, Token right) {
     bool left_is_word = left.kind == TOKEN_IDENTIFIER || left.kind == TOKEN_NUMBER;

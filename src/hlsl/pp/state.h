@@ -188,6 +188,9 @@ void pp_pragma(Preprocessor *pp, SourceLoc loc);
 void pp_pragma_operator(Preprocessor *pp, SourceLoc loc);
 
 // print.c
+// If text is wanted, names the file that has just been entered. Build caches find dependencies by
+// these marks, so a file that gives no token has one too.
+void pp_print_file_start(Preprocessor *pp);
 void pp_print_token(Preprocessor *pp, Token previous, Token token);
 void pp_print_directive(Preprocessor *pp, SourceLoc loc, const char *name, TokenSpan tokens);
 
