@@ -60,9 +60,3 @@ Atom atom_intern(Atoms *atoms, Str text) {
     Atom atom = find_long(atoms, text, hash);
     return atom != 0 ? atom : add(atoms, (Str){str_copy(atoms->arena, text), text.length}, hash);
 }
-
-uint32_t atom_hash(const Atoms *atoms, Atom atom) {
-    Str text = atom_str(atoms, atom);
-    return atom != 0 && atom_is_short(text) ? atom_short_hash(*(const ShortText *)text.data)
-                                            : hash_bytes(text.data, text.length);
-}

@@ -63,9 +63,6 @@ static inline Atom atom_intern_in_buffer(Atoms *atoms, Str text) {
     return atom != 0 ? atom : atom_add_short(atoms, padded, text.length);
 }
 
-// The same in every job.
-uint32_t atom_hash(const Atoms *atoms, Atom atom);
-
 static inline Str atom_str(const Atoms *atoms, Atom atom) {
     return atoms->strings.items[atom];
 }

@@ -80,7 +80,19 @@ static const Shader shaders[] = {
     {"-nologo", "typedef uint1 T; uint f(T t) { return t.y; }" MAIN("")},
     {"-nologo", "struct S { uint f() { return a; } uint a; };" MAIN("")},
     {"-nologo", "struct S { uint f() { return a; } uint b; };" MAIN("")},
+    // Two names that have one 32-bit hash.
+    {"-nologo", "static uint gain215787; uint f() { return gain215787; }" MAIN("")},
+    {"-nologo", "static uint gain215787; uint f() { return gain243463; }" MAIN("")},
     // What a body leaves behind.
+    {"-nologo",
+     "struct { uint a; } g; void f() { typedef __decltype(g) X; }" MAIN("data[0] = g.a;")},
+    {"-nologo", "void f() { using namespace vk; }" MAIN("data[0] = CrossDeviceScope;")},
+    {"-nologo", "template <class T> T g(T t) { return t.z; } typedef __decltype(g(1u)) R;"
+                "void f() { g(1u); }" MAIN("")},
+    {"-nologo", "template <class T> struct B { T g(T t = T(1).z) { return t; } }; static B<uint> b;"
+                "void f() { b.g(); }" MAIN("")},
+    {"-nologo", "template <class T> struct B { struct I { T t; }; }; static B<uint> b;"
+                "void f() { B<uint>::I i; }" MAIN("B<uint>::I i = {1}; data[0] = i.t;")},
     {"-nologo",
      "template <class T> T g(T t) { return t.z; } void f() { g(uint2(1, 2)); }" MAIN("")},
     {"-nologo",

@@ -90,11 +90,10 @@ static uint64_t absorb(uint64_t hash, uint64_t value) {
     return ((hash << 27 | hash >> 37) ^ value) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
-// It leaves the low 16 bits for a token's kind and flags.
+// Equal fingerprints are taken for equal code, so a word's hash has all 64 bits.
 static uint64_t hash_word(const Parser *p, Atom atom) {
-    const Atoms *atoms = &p->job->atoms;
-    return (uint64_t)atom_hash(atoms, atom) << 32 |
-           (uint64_t)is_current_profile(p, atom_str(atoms, atom)) << 16;
+    Str text = atom_str(&p->job->atoms, atom);
+    return hash_bytes_wide(text.data, text.length) ^ (uint64_t)is_current_profile(p, text) << 16;
 }
 
 static uint64_t hash_token(const Survey *survey, const Token *token) {
@@ -110,7 +109,8 @@ static uint64_t hash_tokens(const Survey *survey, uint64_t hash, const Token *fr
 }
 
 static uint64_t hash_settings(const Parser *p) {
-    uint64_t hash = absorb(hash_bytes(&p->dialect, sizeof p->dialect), p->job->disabled_warnings);
+    uint64_t hash =
+        absorb(hash_bytes_wide(&p->dialect, sizeof p->dialect), p->job->disabled_warnings);
     return absorb(hash, p->job->warning_changes.count > 0);
 }
 

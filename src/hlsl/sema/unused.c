@@ -50,10 +50,83 @@ void find_unused(Parser *p, const char *entry_point, CheckedDefinitions *checked
         note_lookups(p, &survey->definitions.items[i]);
 }
 
-// Grows whenever checking says something, or changes what later code or the output depends on.
-static uint64_t count_traces(const Parser *p) {
-    return (uint64_t)p->job->error_count + p->job->warnings_met + p->lasting_changes +
-           p->instances.count + p->waiting_instances.count + p->pointees.count;
+// Keywords and modifiers that neither declare a type nor reach into one. Any other, such as one
+// that is added later, keeps its definition from being passed over.
+static bool is_harmless(Parser *p, const Token *token) {
+    const uint32_t modifiers = MODIFIER_CONST | MODIFIER_STATIC | MODIFIER_INLINE |
+                               MODIFIER_PRECISE | MODIFIER_IN | MODIFIER_OUT | MODIFIER_UNIFORM |
+                               MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR;
+    static const uint8_t keywords[] = {
+        KEYWORD_IF,       KEYWORD_ELSE,    KEYWORD_FOR,     KEYWORD_WHILE, KEYWORD_DO,
+        KEYWORD_SWITCH,   KEYWORD_CASE,    KEYWORD_DEFAULT, KEYWORD_BREAK, KEYWORD_CONTINUE,
+        KEYWORD_RETURN,   KEYWORD_DISCARD, KEYWORD_TRUE,    KEYWORD_FALSE, KEYWORD_THIS,
+        KEYWORD_UNSIGNED, KEYWORD_VOID,    KEYWORD_SIZEOF};
+    if (token->kind == KEYWORD_MODIFIER)
+        return !(identifier(p, token->text)->modifier & ~modifiers);
+    return token->kind < TOKEN_KIND_COUNT || memchr(keywords, token->kind, sizeof keywords);
+}
+
+static bool is_plain_code(Parser *p, uint32_t start, uint32_t end) {
+    while (start < end && is_harmless(p, &p->tokens[start]))
+        start++;
+    return start == end;
+}
+
+// The checker's state before a definition. Any change to it is a trace, unless it is known to be
+// none, so a field that is added later is watched too.
+typedef struct Snapshot {
+    Parser parser;
+    Program program;
+    uint32_t message_count;
+} Snapshot;
+
+static void take_snapshot(const Parser *p, Snapshot *before) {
+    memcpy(&before->parser, p, sizeof *p);
+    memcpy(&before->program, p->program, sizeof *p->program);
+    before->message_count = p->job->error_count + p->job->warnings_met;
+}
+
+// Lets a field of the parser or of the program differ from its snapshot.
+#define EXCUSE(snapshot, now, field) memcpy(&(snapshot).field, &(now)->field, sizeof((now)->field))
+
+static bool has_left_no_trace(const Parser *p, Snapshot *before) {
+    // Places, stacks that are empty again, and what only saves work.
+    EXCUSE(before->parser, p, at);
+    EXCUSE(before->parser, p, lookahead);
+    EXCUSE(before->parser, p, operators);
+    EXCUSE(before->parser, p, pending);
+    EXCUSE(before->parser, p, unsearched);
+    EXCUSE(before->parser, p, found);
+    EXCUSE(before->parser, p, spare_blocks);
+    EXCUSE(before->parser, p, identifiers);
+    EXCUSE(before->parser, p, evaluation_budget);
+    EXCUSE(before->parser, p, has_atomics);
+    EXCUSE(before->program, p->program, types);
+    // Numbering, of which only the order matters.
+    EXCUSE(before->parser, p, scope_count);
+    EXCUSE(before->parser, p, decl_count);
+    EXCUSE(before->parser, p, search_count);
+    EXCUSE(before->program, p->program, variable_count);
+    return before->message_count == p->job->error_count + p->job->warnings_met &&
+           memcmp((const char *)&before->parser, (const char *)p, sizeof *p) == 0 &&
+           memcmp((const char *)&before->program, (const char *)p->program, sizeof *p->program) ==
+               0;
+}
+
+// The same, but for the declaring of one function or one table.
+static bool has_only_declared(const Parser *p, Snapshot *before, bool is_table) {
+    const Program *program = p->program;
+    if (program->globals.count != before->program.globals.count + is_table ||
+        program->functions.count != before->program.functions.count + !is_table)
+        return false;
+    before->parser.lasting_changes++;
+    EXCUSE(before->parser, p, members);
+    EXCUSE(before->parser, p, member_decls);
+    EXCUSE(before->parser, p, waiting_methods);
+    EXCUSE(before->program, program, globals);
+    EXCUSE(before->program, program, functions);
+    EXCUSE(before->program, program, static_initialiser_count);
+    return has_left_no_trace(p, before);
 }
 
 // Null if the function may be used.
@@ -70,21 +143,23 @@ static Definition *find_unused_function(const Survey *survey, const Function *fu
     return found->brace == function->body_position && found->name == function->name ? found : NULL;
 }
 
-void check_body(Parser *p, Function *function) {
-    bool is_in_template = p->at.horizon != UINT32_MAX;
-    Definition *definition =
-        p->survey != NULL && !is_in_template ? find_unused_function(p->survey, function) : NULL;
-    if (definition != NULL && (definition->findings & CLEAN_BODY)) {
-        if (position(p) == definition->brace)
-            p->at.token = p->tokens + definition->end;
-        return;
-    }
-    uint64_t traces = count_traces(p) + p->program->globals.count;
-    const Attribute *requirements = p->program->type_requirements;
+static void watch_body(Parser *p, Function *function, Definition *definition) {
+    Snapshot before;
+    take_snapshot(p, &before);
     parse_waiting_body(p, function);
-    if (definition != NULL && count_traces(p) + p->program->globals.count == traces &&
-        p->program->type_requirements == requirements)
+    if (has_left_no_trace(p, &before) && is_plain_code(p, definition->brace, definition->end))
         share_findings(p, definition, CLEAN_BODY);
+}
+
+void check_body(Parser *p, Function *function) {
+    Definition *definition =
+        p->survey != NULL && !in_template(p) ? find_unused_function(p->survey, function) : NULL;
+    if (definition == NULL)
+        parse_waiting_body(p, function);
+    else if (!(definition->findings & CLEAN_BODY))
+        watch_body(p, function, definition);
+    else if (position(p) == definition->brace)
+        p->at.token = p->tokens + definition->end;
 }
 
 // Whether the tokens here are parsed only once, unlike a template's.
@@ -92,7 +167,7 @@ static bool is_plain_scope(const Parser *p) {
     for (const Scope *scope = p->at.scope; scope != NULL; scope = scope->parent)
         if (scope->kind != SCOPE_NAMESPACE && scope->kind != SCOPE_RECORD)
             return false;
-    return p->at.horizon == UINT32_MAX;
+    return !in_template(p);
 }
 
 // The definition that starts here, unless it may be used.
@@ -114,24 +189,25 @@ static bool is_inert(const Variable *variable) {
            variable->initialiser != NULL && !(variable->initialiser->flags & EXPR_HAS_EFFECTS);
 }
 
-void check_declaration(Parser *p) {
-    Definition *definition = p->survey != NULL ? find_unused_here(p) : NULL;
-    if (definition != NULL && definition->findings == ALL_CLEAN &&
-        !p->survey->words[definition->name].is_looked_up) {
-        p->at.token = p->tokens + definition->end;
-        return;
-    }
-    const Program *program = p->program;
-    uint64_t traces = count_traces(p) + 1; // declaring the name is one
-    uint32_t global_count = program->globals.count;
-    const Attribute *requirements = program->type_requirements;
+static void watch_declaration(Parser *p, Definition *definition) {
+    Snapshot before;
+    take_snapshot(p, &before);
     parse_declaration(p, NULL);
-    if (definition == NULL || position(p) != definition->end || count_traces(p) != traces ||
-        program->type_requirements != requirements ||
-        program->globals.count != global_count + definition->is_table)
+    if (position(p) != definition->end || !has_only_declared(p, &before, definition->is_table) ||
+        !is_plain_code(p, definition->start, definition->end))
         return;
     if (!definition->is_table)
         share_findings(p, definition, CLEAN_DECLARATION);
-    else if (is_inert(vec_last(&program->globals)))
+    else if (is_inert(vec_last(&p->program->globals)))
         share_findings(p, definition, ALL_CLEAN);
+}
+
+void check_declaration(Parser *p) {
+    Definition *definition = p->survey != NULL ? find_unused_here(p) : NULL;
+    if (definition == NULL)
+        parse_declaration(p, NULL);
+    else if (definition->findings == ALL_CLEAN && !p->survey->words[definition->name].is_looked_up)
+        p->at.token = p->tokens + definition->end;
+    else
+        watch_declaration(p, definition);
 }
