@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "ir/builder_state.h"
 #include "ir/fold.h"
+#include "ir/range.h"
 
 // Whether every lane of the value is one constant, and if so its bits.
 static bool is_uniform(const IrBuilder *builder, IrValue value, uint64_t *bits) {
@@ -201,6 +202,25 @@ static IrValue simplify_not(IrBuilder *builder, IrValue value) {
     return ir_binary(builder, opposites[op - IR_EQUAL], a, b);
 }
 
+// A comparison with a constant that comes out the same all over the other operand's range.
+static IrValue compare_ranges(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    if (!ir_has_range(ir_type_of(builder, a)) || !(ir_is_constant(a) || ir_is_constant(b)))
+        return IR_NONE;
+    IrRange x = ir_range(builder->module, builder->function, a);
+    IrRange y = ir_range(builder->module, builder->function, b);
+    bool is_less = x.most<y.least, is_greater = x.least> y.most;
+    if (is_less || is_greater) {
+        bool holds = is_less ? op == IR_LESS || op == IR_LESS_EQUAL
+                             : op == IR_GREATER || op == IR_GREATER_EQUAL;
+        return ir_constant_bool(builder->module, holds || op == IR_NOT_EQUAL);
+    }
+    if (x.most == y.least && (op == IR_LESS_EQUAL || op == IR_GREATER))
+        return ir_constant_bool(builder->module, op == IR_LESS_EQUAL);
+    if (x.least == y.most && (op == IR_GREATER_EQUAL || op == IR_LESS))
+        return ir_constant_bool(builder->module, op == IR_GREATER_EQUAL);
+    return IR_NONE;
+}
+
 static IrValue simplify_comparison(IrBuilder *builder, const IrRequest *request) {
     IrOp op = request->op;
     IrValue a = request->operands[0], b = request->operands[1];
@@ -210,6 +230,9 @@ static IrValue simplify_comparison(IrBuilder *builder, const IrRequest *request)
     if (a == b)
         return ir_constant_bits(builder->module, request->type,
                                 op == IR_EQUAL || op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL);
+    IrValue decided = compare_ranges(builder, op, a, b);
+    if (decided)
+        return decided;
     bool is_zero = is_number(builder, b, 0);
     if (is_zero && !ir_scalar_is_signed(scalar) && (op == IR_LESS || op == IR_GREATER_EQUAL))
         return ir_constant_bits(builder->module, request->type, op == IR_GREATER_EQUAL);

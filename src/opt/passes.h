@@ -45,12 +45,13 @@ bool opt_promote_variables(Optimiser *optimiser, IrFunction *function);
 bool opt_forward_copies(Optimiser *optimiser, IrFunction *function);
 bool opt_unroll_loops(Optimiser *optimiser, IrFunction *function);
 void opt_nest_exits(Optimiser *optimiser, IrFunction *function);
+void opt_merge_queries(Optimiser *optimiser, IrFunction *function);
 void opt_make_selects(Optimiser *optimiser, IrFunction *function);
 void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function);
 
 bool opt_has_precise(const IrModule *module);
 void opt_mark_precise(Optimiser *optimiser, IrFunction *function);
-void opt_mark_non_uniform(Optimiser *optimiser, IrFunction *function);
+void opt_mark_non_uniform(Optimiser *optimiser);
 // These two report located errors.
 void opt_resolve_handles(Optimiser *optimiser, IrFunction *function);
 void opt_trace_interpolation(Optimiser *optimiser, IrFunction *function);

@@ -51,13 +51,13 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     opt_nest_exits(optimiser, function);
     opt_remove_dead_code(optimiser, function);
 
+    opt_merge_queries(optimiser, function);
     opt_resolve_handles(optimiser, function);
     opt_trace_interpolation(optimiser, function);
     if (optimises) {
         opt_make_selects(optimiser, function);
         opt_remove_dead_code(optimiser, function);
     }
-    opt_mark_non_uniform(optimiser, function);
     if (options->target == TARGET_DXIL)
         warn_of_rolled_loops(optimiser->job, function);
 }
@@ -80,6 +80,7 @@ bool opt_module(IrModule *module) {
         report_errors(module->job, module->functions.items[survivors.items[i]], &reported);
     if (module->job->error_count > errors_before)
         return false;
+    opt_mark_non_uniform(&optimiser);
 
     module->form = IR_FORM_LEGAL;
     for (uint32_t i = 0; i < module->functions.count; i++)

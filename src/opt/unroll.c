@@ -3,11 +3,14 @@
 // No trip count is computed. A loop is copied one iteration after another, with its parameters
 // bound, until the builder finds that the next cannot be reached. If an iteration decides none of
 // the loop's tests, or a limit is passed, the attempt is rolled back and the loop stays. So any
-// counter that folds will do, and breaks and continues are just exits from blocks.
+// counter that folds will do, and breaks and continues are just exits from blocks. A loop that must
+// be unrolled may also compare its counter with a bounded value: its test folds at the bound.
+#include "ir/range.h"
 #include "opt/rewrite.h"
 
 enum {
     MAX_ITERATIONS = 4096,
+    MAX_BOUNDED_ITERATIONS = 256,
     MAX_SMALL_LOOP = 160, // scalar operations after unrolling, for a loop that has no hint
     MAX_DISCARDED_WORK = 1 << 21,
 };
@@ -17,6 +20,7 @@ typedef struct Unroller {
     uint32_t *illegal_before; // how many earlier instructions need a constant that they lack
     IrValue loop;             // the innermost one
     bool is_decided;          // a test of that loop has folded in this iteration
+    bool takes_bounds;        // that loop's count need only have a bound
     bool has_changed;
 } Unroller;
 
@@ -69,6 +73,11 @@ static uint32_t count_code(const IrFunction *function, IrValue from, IrValue to)
     return count;
 }
 
+static bool holds_illegal_code(const Unroller *unroller, IrValue loop) {
+    return unroller->illegal_before[unroller->rewriter.outline[loop].end] >
+           unroller->illegal_before[loop];
+}
+
 // The most operations that the loop may become; 0 if it is to stay.
 static uint32_t allowance(const Unroller *unroller, IrValue loop) {
     const Rewriter *rewriter = &unroller->rewriter;
@@ -78,14 +87,28 @@ static uint32_t allowance(const Unroller *unroller, IrValue loop) {
         return UINT32_MAX;
     if (rewriter->optimiser->discarded_work > MAX_DISCARDED_WORK)
         return 0;
-    if (hint >= IR_HINT_UNROLL ||
-        unroller->illegal_before[rewriter->outline[loop].end] > unroller->illegal_before[loop])
+    if (hint >= IR_HINT_UNROLL || holds_illegal_code(unroller, loop))
         return UINT32_MAX;
     if (options->target != TARGET_DXIL || options->optimisation == 0 || hint != IR_HINT_NONE)
         return 0;
     return count_code(&rewriter->source, loop, rewriter->outline[loop].end) < MAX_SMALL_LOOP
                ? MAX_SMALL_LOOP
                : 0;
+}
+
+// Whether a loop's test has folded, or will within a few steps of its counter.
+static bool is_settled(const Unroller *unroller, IrValue test) {
+    const IrModule *module = unroller->rewriter.module;
+    const IrFunction *function = unroller->rewriter.builder->function;
+    IrOp op = ir_op_of(function, test);
+    if (!unroller->takes_bounds || op < IR_LESS || op > IR_GREATER_EQUAL)
+        return is_known(&unroller->rewriter, test);
+    IrValue a = ir_operand(function, test, 0), b = ir_operand(function, test, 1);
+    if (ir_is_constant(a) == ir_is_constant(b) || !ir_has_range(ir_value_type(module, function, a)))
+        return false;
+    int64_t counter = ir_range(module, function, ir_is_constant(a) ? a : b).least;
+    IrRange bound = ir_range(module, function, ir_is_constant(a) ? b : a);
+    return bound.most - counter < MAX_BOUNDED_ITERATIONS;
 }
 
 // Copies one iteration, and binds the parameters for the next.
@@ -109,7 +132,7 @@ static void copy_iteration(Unroller *unroller, IrValue loop) {
     copy_range(unroller, at, repeat);
     const IrValue *operands = opt_read(rewriter, repeat);
     uint32_t parameter_count = rewriter->code[repeat].imm;
-    unroller->is_decided |= is_known(rewriter, operands[1]) &&
+    unroller->is_decided |= is_settled(unroller, operands[1]) &&
                             !ir_is_constant(ir_operand(&rewriter->source, repeat, 1));
     ir_if(builder, operands[1], IR_HINT_NONE);
     ir_else(builder);
@@ -133,6 +156,7 @@ static bool unroll(Unroller *unroller, IrValue loop, uint32_t most) {
 
     for (uint32_t iteration = 0, size = 0; iteration <= MAX_ITERATIONS; iteration++) {
         unroller->is_decided = false;
+        unroller->takes_bounds &= iteration <= MAX_BOUNDED_ITERATIONS;
         copy_iteration(unroller, loop);
         if (!ir_is_reachable(builder))
             return true;
@@ -152,7 +176,12 @@ static IrValue copy_loop(Unroller *unroller, IrValue loop) {
     bool was_decided = unroller->is_decided, had_changed = unroller->has_changed;
     uint32_t most = ir_is_reachable(rewriter->builder) ? allowance(unroller, loop) : 0;
     job_descend(rewriter->module->job, rewriter->code[loop].loc);
+    bool took_bounds = unroller->takes_bounds;
     unroller->loop = loop;
+    // A SPIR-V loop keeps its hint, which leaves this to the driver.
+    unroller->takes_bounds =
+        holds_illegal_code(unroller, loop) || (rewriter->code[loop].imm >= IR_HINT_UNROLL &&
+                                               rewriter->module->options->target == TARGET_DXIL);
     if (most > 0 && unroll(unroller, loop, most)) {
         unroller->has_changed = true;
     } else {
@@ -163,6 +192,7 @@ static IrValue copy_loop(Unroller *unroller, IrValue loop) {
     }
     job_ascend(rewriter->module->job);
     unroller->loop = outer;
+    unroller->takes_bounds = took_bounds;
     unroller->is_decided = was_decided;
     return end;
 }
@@ -214,7 +244,7 @@ static IrValue copy_next(Unroller *unroller, IrValue at) {
         return copy_loop(unroller, at);
     const IrValue *operands = opt_read(rewriter, at);
     uint32_t count = rewriter->operands.count;
-    if (op == IR_IF && is_known(rewriter, operands[0])) {
+    if (op == IR_IF && is_settled(unroller, operands[0])) {
         unroller->is_decided |= is_loop_test(unroller, at);
     } else if (op == IR_SWITCH && is_decided_switch(rewriter, at)) {
         unroller->has_changed = true;

@@ -1,0 +1,18 @@
+// Bounds on an integer, from the few instructions that make it.
+#ifndef UMBER_IR_RANGE_H
+#define UMBER_IR_RANGE_H
+
+#include "ir/ir.h"
+
+typedef struct IrRange {
+    int64_t least, most;
+} IrRange;
+
+// Whether ir_range takes a value of this type: a scalar integer of 16 or 32 bits.
+static inline bool ir_has_range(const IrType *type) {
+    return type->kind == IR_TYPE_SCALAR && type->scalar >= IR_I16 && type->scalar <= IR_U32;
+}
+
+IrRange ir_range(const IrModule *module, const IrFunction *function, IrValue value);
+
+#endif
