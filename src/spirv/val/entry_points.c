@@ -75,6 +75,11 @@ static void check_limits(Validator *v, const Reach *reach, const Function *funct
     v->at = function->divergent;
     REQUIRE(!reach->reconverges || !v->at,
             "with MaximallyReconvergesKHR, paths may join only at a block that a header names");
+    v->at = function->repack;
+    VULKAN_REQUIRES(!reach->reconverges || !v->at,
+                    "[MaximallyReconvergesKHR-09565] this may repack invocations, so the entry "
+                    "point '%s' cannot have MaximallyReconvergesKHR",
+                    entry_name(v, entry));
     v->at = function->legacy_float_mode;
     REQUIRE(!reach->has_float_default || !v->at,
             "with FPFastMathDefault, nothing can be NoContraction or Fast");
@@ -154,6 +159,8 @@ static void inherit_limits(Validator *v, Function *function, const Function *cal
     }
     if (!function->divergent)
         function->divergent = callee->divergent;
+    if (!function->repack)
+        function->repack = callee->repack;
     if (!function->interlock)
         function->interlock = callee->interlock;
     if (!function->legacy_float_mode)

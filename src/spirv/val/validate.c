@@ -67,6 +67,19 @@ static bool check_by_opcode(Validator *v) {
     case SpvOpEndInvocationInterlockEXT:
         v->function->interlock = v->at;
         return true;
+    case SpvOpTraceRayKHR:
+    case SpvOpTraceRayMotionNV:
+    case SpvOpExecuteCallableKHR:
+    case SpvOpReportIntersectionKHR:
+    case SpvOpReorderThreadWithHintNV:
+    case SpvOpReorderThreadWithHitObjectNV:
+    case SpvOpReorderThreadWithHintEXT:
+    case SpvOpReorderThreadWithHitObjectEXT:
+    case SpvOpHitObjectReorderExecuteShaderEXT:
+    case SpvOpHitObjectTraceReorderExecuteEXT:
+    case SpvOpHitObjectTraceMotionReorderExecuteEXT:
+        v->function->repack = v->at;
+        return false; // its operands are checked as usual
     case SpvOpReadClockKHR:
         spirv_check_barrier(v);
         return true;

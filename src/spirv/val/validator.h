@@ -186,6 +186,7 @@ typedef struct Function {
     uint32_t first_mode;          // one more than an index, or 0
     Map modes;                    // from each of those, with any type above it, to its offset
     const Instruction *divergent; // what maximal reconvergence would forbid
+    const Instruction *repack;    // likewise: what may move invocations between subgroups
     const Instruction *interlock; // what needs an interlock mode
     const Instruction *legacy_float_mode; // what FPFastMathDefault would forbid
     const Instruction *mesh_counts[2]; // the OpSetMeshOutputsEXT with the most vertices; primitives

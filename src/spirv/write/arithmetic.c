@@ -16,7 +16,7 @@ static const Spelling spellings[IR_OP_COUNT] = {
     [IR_SUBTRACT] = {SpvOpFSub, SpvOpISub, SpvOpISub, 0},
     [IR_MULTIPLY] = {SpvOpFMul, SpvOpIMul, SpvOpIMul, 0},
     [IR_DIVIDE] = {SpvOpFDiv, SpvOpSDiv, SpvOpUDiv, 0},
-    [IR_REMAINDER] = {SpvOpFRem, SpvOpSRem, SpvOpUMod, 0},
+    [IR_REMAINDER] = {SpvOpFRem, 0, SpvOpUMod, 0},
     [IR_NEGATE] = {SpvOpFNegate, SpvOpSNegate, SpvOpSNegate, 0},
     [IR_ABS] = {GLSL(FAbs), GLSL(SAbs), UNCHANGED, UNCHANGED},
     [IR_SIGN] = {GLSL(FSign), GLSL(SSign), 0, 0},
@@ -241,6 +241,13 @@ static SpirvId write_integer_dot(Writer *writer) {
     return sum;
 }
 
+// Without maintenance8, Vulkan leaves OpSRem undefined for a negative operand, but not OpSDiv.
+static SpirvId write_signed_remainder(Writer *writer) {
+    SpirvId type = spirv_result_type(writer), quotient = spirv_emit_plainly(writer, SpvOpSDiv);
+    return EMIT(writer, SpvOpISub, type, spirv_operand(writer, 0),
+                EMIT(writer, SpvOpIMul, type, quotient, spirv_operand(writer, 1)));
+}
+
 static SpirvId write_packed_dot(Writer *writer) {
     SpirvId type = spirv_result_type(writer);
     bool is_signed = ir_scalar_is_signed(writer->instruction->type->scalar);
@@ -286,6 +293,10 @@ SpirvId spirv_write_arithmetic(Writer *writer) {
         return write_bitcast(writer);
     case IR_MULTIPLY:
         return write_multiply(writer);
+    case IR_REMAINDER:
+        if (!ir_scalar_is_signed(type->scalar))
+            break;
+        return write_signed_remainder(writer);
     case IR_MAD:
         if (ir_scalar_is_float(type->scalar))
             break;

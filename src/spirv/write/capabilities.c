@@ -4,10 +4,6 @@
 // The grammar says what each opcode and enumerant needs. Where it offers a choice, the choice waits
 // until all else is known, for often one alternative is needed anyway. The rules that follow say
 // what the grammar cannot: widths, storage classes, stages, and kinds of image and descriptor.
-//
-// A capability that dxc does without is left out even where Vulkan has a feature for it, because a
-// device must enable whatever a module declares, and applications have not. docs/spirv.md lists
-// them.
 #include "spirv/core/environment.h"
 #include "spirv/write/writer.h"
 
@@ -25,6 +21,7 @@ enum {
     IS_BUFFER_BLOCK = 1 << 2, // or an array of them
     IS_NON_UNIFORM = 1 << 3,
     IS_BEFORE_GEOMETRY = 1 << 4, // in the interface of a vertex or domain shader
+    SKIPS_PRIMITIVES = 1 << 5,   // as ray flags, it may skip all triangles or all boxes
 };
 
 typedef struct Deriver {
@@ -108,6 +105,17 @@ static void use(Deriver *deriver, const SpirvEntry *entry) {
     }
 }
 
+// For what dxc does without, so that a list of extensions that was made for dxc still compiles.
+static void require_if_allowed(Deriver *deriver, SpvCapability capability) {
+    const SpirvNeeds *needs = &spirv_needs[spirv_entry(SpvKindCapability, capability)->needs];
+    bool is_allowed = needs->version <= deriver->writer->version;
+    for (uint32_t i = 0; i < needs->extension_count; i++)
+        is_allowed |=
+            spirv_allows_extension(deriver->writer, spirv_need_lists[needs->extensions + i]);
+    if (is_allowed)
+        require(deriver, capability);
+}
+
 static uint32_t word(const Deriver *deriver, const SpirvInstruction *instruction, uint32_t index) {
     return instruction && index < instruction->word_count
                ? spirv_words(deriver->module, instruction)[index]
@@ -172,6 +180,12 @@ static void require_for_pointer(Deriver *deriver, const SpirvInstruction *pointe
     uint32_t facts = *facts_of(deriver, word(deriver, pointer, POINTER_POINTEE));
     uint32_t storage = facts & IS_BUFFER_BLOCK ? SpvStorageClassStorageBuffer
                                                : word(deriver, pointer, POINTER_STORAGE);
+    bool is_like_storage = storage == SpvStorageClassPhysicalStorageBuffer ||
+                           storage == SpvStorageClassShaderRecordBufferKHR;
+    if (is_like_storage && (facts & HOLDS_16_BITS))
+        require_if_allowed(deriver, SpvCapabilityStorageBuffer16BitAccess);
+    if (is_like_storage && (facts & HOLDS_8_BITS))
+        require_if_allowed(deriver, SpvCapabilityStorageBuffer8BitAccess);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (rows[i][0] == storage && (facts & HOLDS_16_BITS))
             require(deriver, rows[i][1]);
@@ -184,7 +198,10 @@ static void require_for_image(Deriver *deriver, const SpirvInstruction *image) {
     uint32_t dimension = word(deriver, image, IMAGE_DIM);
     if (word(deriver, operand(deriver, image, IMAGE_SAMPLED_TYPE), NUMBER_WIDTH) == 64)
         require(deriver, SpvCapabilityInt64ImageEXT);
-    if (word(deriver, image, IMAGE_USE) != IMAGE_USE_STORAGE || dimension == SpvDimSubpassData)
+    bool is_storage = word(deriver, image, IMAGE_USE) == IMAGE_USE_STORAGE;
+    if (dimension == SpvDimCube && word(deriver, image, IMAGE_ARRAYED))
+        require(deriver, is_storage ? SpvCapabilityImageCubeArray : SpvCapabilitySampledCubeArray);
+    if (!is_storage || dimension == SpvDimSubpassData)
         return;
     if (dimension == SpvDim1D)
         require(deriver, SpvCapabilityImage1D);
@@ -203,37 +220,70 @@ static void require_without_format(Deriver *deriver, uint32_t index, SpvCapabili
         require(deriver, capability);
 }
 
-// The capability for indexing an array of these descriptors with what differs between invocations.
-static SpvCapability non_uniform_capability(const Deriver *deriver, const SpirvInstruction *type,
-                                            SpvStorageClass storage) {
+// The capabilities for indexing an array of one kind of descriptor: with any variable, and with one
+// that differs between invocations.
+typedef struct Indexing {
+    SpvCapability dynamic, non_uniform;
+} Indexing;
+
+#define INDEXING(kind)                                                                          \
+    (Indexing) {                                                                                \
+        SpvCapability##kind##ArrayDynamicIndexing, SpvCapability##kind##ArrayNonUniformIndexing \
+    }
+
+static Indexing indexing_of(const Deriver *deriver, const SpirvInstruction *type,
+                            SpvStorageClass storage) {
     if (is(type, SpvOpTypeStruct)) {
         bool is_storage = storage == SpvStorageClassStorageBuffer ||
                           (*facts_of(deriver, type->result) & IS_BUFFER_BLOCK);
-        return is_storage ? SpvCapabilityStorageBufferArrayNonUniformIndexing
-                          : SpvCapabilityUniformBufferArrayNonUniformIndexing;
+        return is_storage ? INDEXING(StorageBuffer) : INDEXING(UniformBuffer);
     }
     if (is(type, SpvOpTypeSampler) || is(type, SpvOpTypeSampledImage))
-        return SpvCapabilitySampledImageArrayNonUniformIndexing;
+        return INDEXING(SampledImage);
     if (!is(type, SpvOpTypeImage))
-        return SpvCapabilityShaderNonUniform;
+        return (Indexing){SpvCapabilityShader, SpvCapabilityShaderNonUniform};
     bool is_storage = word(deriver, type, IMAGE_USE) == IMAGE_USE_STORAGE;
     if (word(deriver, type, IMAGE_DIM) == SpvDimSubpassData)
-        return SpvCapabilityInputAttachmentArrayNonUniformIndexing;
+        return INDEXING(InputAttachment);
     if (word(deriver, type, IMAGE_DIM) == SpvDimBuffer)
-        return is_storage ? SpvCapabilityStorageTexelBufferArrayNonUniformIndexing
-                          : SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
-    return is_storage ? SpvCapabilityStorageImageArrayNonUniformIndexing
-                      : SpvCapabilitySampledImageArrayNonUniformIndexing;
+        return is_storage ? INDEXING(StorageTexelBuffer) : INDEXING(UniformTexelBuffer);
+    return is_storage ? INDEXING(StorageImage) : INDEXING(SampledImage);
 }
 
 static void require_for_access(Deriver *deriver, const SpirvInstruction *chain) {
-    if (!(*facts_of(deriver, chain->result) & IS_NON_UNIFORM))
-        return;
-    const SpirvInstruction *pointer = type_of(deriver, operand(deriver, chain, 3));
+    const SpirvInstruction *base = operand(deriver, chain, 3), *pointer = type_of(deriver, base);
     const SpirvInstruction *array = operand(deriver, pointer, POINTER_POINTEE);
-    if (is(array, SpvOpTypeArray) || is(array, SpvOpTypeRuntimeArray))
-        require(deriver, non_uniform_capability(deriver, operand(deriver, array, 2),
-                                                word(deriver, pointer, POINTER_STORAGE)));
+    SpvStorageClass storage = word(deriver, pointer, POINTER_STORAGE);
+    bool holds_descriptors = storage == SpvStorageClassUniformConstant ||
+                             storage == SpvStorageClassUniform ||
+                             storage == SpvStorageClassStorageBuffer;
+    if (!holds_descriptors || !is(base, SpvOpVariable) ||
+        !(is(array, SpvOpTypeArray) || is(array, SpvOpTypeRuntimeArray)))
+        return;
+    Indexing indexing = indexing_of(deriver, operand(deriver, array, 2), storage);
+    const SpirvInstruction *index = operand(deriver, chain, 4);
+    if (!is(index, SpvOpConstant) && !is(index, SpvOpSpecConstant))
+        require_if_allowed(deriver, indexing.dynamic);
+    if (*facts_of(deriver, chain->result) & IS_NON_UNIFORM)
+        require(deriver, indexing.non_uniform);
+}
+
+// Flags that are chosen or joined from constants are followed. Those from memory cannot be.
+static void follow_ray_flags(Deriver *deriver, const SpirvInstruction *instruction) {
+    enum { SKIPS = SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask };
+    const uint32_t *words = spirv_words(deriver->module, instruction);
+    uint8_t *facts = facts_of(deriver, instruction->result);
+    if (instruction->opcode == SpvOpConstant) {
+        *facts |= words[3] & SKIPS ? SKIPS_PRIMITIVES : 0;
+        return;
+    }
+    for (uint32_t i = 3; i < instruction->word_count; i++)
+        *facts |= *facts_of(deriver, words[i]) & SKIPS_PRIMITIVES;
+}
+
+static void require_for_ray_flags(Deriver *deriver, SpirvId flags) {
+    if (*facts_of(deriver, flags) & SKIPS_PRIMITIVES)
+        require(deriver, SpvCapabilityRayTraversalPrimitiveCullingKHR);
 }
 
 static void note_decoration(Deriver *deriver, const uint32_t *words) {
@@ -320,6 +370,23 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
         break;
     case SpvOpTypeImage:
         require_for_image(deriver, instruction);
+        break;
+    case SpvOpTypePointer:
+        if (words[POINTER_STORAGE] == SpvStorageClassPhysicalStorageBuffer)
+            require_for_pointer(deriver, instruction);
+        break;
+    case SpvOpConstant:
+    case SpvOpBitwiseOr:
+    case SpvOpBitcast:
+    case SpvOpSelect:
+    case SpvOpPhi:
+        follow_ray_flags(deriver, instruction);
+        break;
+    case SpvOpTraceRayKHR:
+        require_for_ray_flags(deriver, words[2]);
+        break;
+    case SpvOpRayQueryInitializeKHR:
+        require_for_ray_flags(deriver, words[3]);
         break;
     case SpvOpVariable:
         require_for_variable(deriver, instruction);

@@ -51,7 +51,7 @@ static void list_variable(Entry *entry, uint32_t index) {
     if (writer->version >= SPIRV_1_4 || variable->storage == SpvStorageClassInput ||
         variable->storage == SpvStorageClassOutput)
         spirv_push(writer, variable->id);
-    if (!variable->is_volatile && spirv_decorates_volatile(writer) &&
+    if (!variable->is_volatile && spirv_decorates_volatile(writer, variable->built_in) &&
         spirv_is_volatile(variable->built_in, entry->point->stage)) {
         variable->is_volatile = true;
         DECORATE(writer, variable->id, SpvDecorationVolatile);
@@ -283,7 +283,8 @@ static void write_common_modes(const Entry *entry) {
              32);
     if (options->ieee_strict)
         MODE(entry, SpvExecutionModeSignedZeroInfNanPreserve, 32);
-    if (options->vulkan.maximal_reconvergence ||
+    // A ray tracing stage may move its invocations between waves, so it cannot promise this.
+    if ((options->vulkan.maximal_reconvergence && !spirv_is_ray_stage(point->stage)) ||
         (point->stage == STAGE_PIXEL && (point->flags & IR_ENTRY_WAVE_OPS_INCLUDE_HELPERS)))
         MODE(entry, SpvExecutionModeMaximallyReconvergesKHR);
     for (uint32_t i = 0; i < point->execution_modes.count; i++) {

@@ -191,11 +191,20 @@ static bool is_shared(IrSpace space) {
     return space == IR_SPACE_STORAGE || space == IR_SPACE_WORKGROUP || space == IR_SPACE_PHYSICAL;
 }
 
+// A function that is no entry point may serve any stage, and intersection shaders need the most.
+static bool is_volatile_load(const Writer *writer) {
+    const IrGlobal *input = accessed_global(writer);
+    SpvBuiltIn built_in = input ? spirv_built_in(writer, input) : NO_BUILT_IN;
+    bool is_shared_code =
+        writer->options->stage == STAGE_LIBRARY && !spirv_current_function(writer)->is_entry_point;
+    return !spirv_decorates_volatile(writer, built_in) &&
+           spirv_is_volatile(built_in, is_shared_code ? STAGE_INTERSECTION : writer->stage);
+}
+
 static void push_memory_operands(Writer *writer, bool is_store) {
     IrSpace space = spirv_operand_type(writer, 0)->space;
     uint32_t mask = space == IR_SPACE_PHYSICAL ? SpvMemoryAccessAlignedMask : 0;
-    if (ir_is_global(writer->operands[0]) && !spirv_decorates_volatile(writer) &&
-        spirv_is_volatile(spirv_built_in(writer, accessed_global(writer)), writer->stage))
+    if (space == IR_SPACE_INPUT && is_volatile_load(writer))
         mask |= SpvMemoryAccessVolatileMask;
     bool is_coherent = false;
     if (writer->has_memory_model && is_shared(space)) {

@@ -66,7 +66,7 @@ static const uint16_t built_ins[IR_SV_COUNT] = {
     [IR_SV_OPAQUE] = NO_BUILT_IN,
 };
 
-SpvBuiltIn spirv_built_in(const Writer *writer, const IrGlobal *global) {
+static SpvBuiltIn built_in_of_system_value(const Writer *writer, const IrGlobal *global) {
     const IrStageIo *io = &global->io;
     bool is_input = global->space == IR_SPACE_INPUT;
     if ((!is_input && global->space != IR_SPACE_OUTPUT) || io->location != IR_UNASSIGNED)
@@ -83,17 +83,42 @@ SpvBuiltIn spirv_built_in(const Writer *writer, const IrGlobal *global) {
     return (SpvBuiltIn)built_ins[io->system_value];
 }
 
+SpvBuiltIn spirv_built_in(const Writer *writer, const IrGlobal *global) {
+    for (uint32_t i = 0; i < global->decorations.count; i++) {
+        const IrOpaque *decoration = &global->decorations.items[i];
+        if (decoration->number == SpvDecorationBuiltIn && decoration->operand_count == 1)
+            return (SpvBuiltIn)decoration->operands[0].word;
+    }
+    return built_in_of_system_value(writer, global);
+}
+
 // A ray tracing shader may resume on another lane, and reporting a hit shortens the ray.
 bool spirv_is_volatile(SpvBuiltIn built_in, Stage stage) {
-    if (built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId)
-        return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE && stage != STAGE_ANY_HIT;
+    if (built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId ||
+        (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask) ||
+        built_in == SpvBuiltInWarpIDNV || built_in == SpvBuiltInSMIDNV)
+        return spirv_is_ray_stage(stage) && stage != STAGE_ANY_HIT;
     return built_in == SpvBuiltInHelperInvocation ||
            (built_in == SpvBuiltInRayTmaxKHR && stage == STAGE_INTERSECTION);
 }
 
-// The Vulkan memory model forbids the decoration, and dxc does not use it before Vulkan 1.3.
-bool spirv_decorates_volatile(const Writer *writer) {
-    return !writer->has_memory_model && writer->options->vulkan.vulkan_version >= 13;
+// The Vulkan memory model forbids the decoration. HelperInvocation needs it only from SPIR-V 1.6.
+bool spirv_decorates_volatile(const Writer *writer, SpvBuiltIn built_in) {
+    return !writer->has_memory_model &&
+           (built_in != SpvBuiltInHelperInvocation || writer->version >= SPIRV_1_6);
+}
+
+bool spirv_reads_volatile(const Writer *writer, const IrEntryPoint *entry) {
+    const IrFunction *function = entry->function;
+    for (IrValue at = 1; spirv_is_ray_stage(entry->stage) && at < function->code.count; at++) {
+        if (function->code.items[at].op != IR_LOAD)
+            continue;
+        const IrGlobal *read =
+            ir_root_global(writer->module, function, ir_operand(function, at, 0));
+        if (read && spirv_is_volatile(spirv_built_in(writer, read), entry->stage))
+            return true;
+    }
+    return false;
 }
 
 IrScalar spirv_sampled_scalar(const IrType *texture) {
@@ -257,7 +282,7 @@ static void decorate_stage_io(Writer *writer, const IrGlobal *global, Variable *
     const IrStageIo *io = &global->io;
     SpirvId id = variable->id;
     variable->built_in = spirv_built_in(writer, global);
-    if (variable->built_in != NO_BUILT_IN)
+    if (built_in_of_system_value(writer, global) != NO_BUILT_IN)
         DECORATE(writer, id, SpvDecorationBuiltIn, variable->built_in);
     decorate_if_assigned(writer, id, SpvDecorationLocation, io->location);
     decorate_if_assigned(writer, id, SpvDecorationComponent, io->component);
@@ -302,7 +327,8 @@ static uint32_t declare_plain(Writer *writer, const IrGlobal *global) {
     if (is_stage_io)
         decorate_stage_io(writer, global, variable);
     // Reflection libraries read a location's semantic from these names, which are dxc's.
-    if (is_stage_io && global->io.full_semantic && variable->built_in == NO_BUILT_IN)
+    if (is_stage_io && global->io.full_semantic &&
+        built_in_of_system_value(writer, global) == NO_BUILT_IN)
         spirv_put_name(writer, variable->id, space == IR_SPACE_INPUT ? "in.var." : "out.var.",
                        global->io.full_semantic);
     else

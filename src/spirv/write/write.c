@@ -47,12 +47,27 @@ static bool uses_streams(const IrModule *module) {
     return false;
 }
 
+// Before Vulkan 1.3, dxc takes the Vulkan memory model for a ray stage's volatile built-ins.
+static bool needs_volatile_loads(const Writer *writer) {
+    bool has_model = writer->version >= SPIRV_1_5 ||
+                     (writer->version >= SPIRV_1_3 &&
+                      spirv_allows_extension(writer, SPV_KHR_vulkan_memory_model));
+    if (!has_model || writer->version >= SPIRV_1_6)
+        return false;
+    for (uint32_t i = 0; i < writer->module->entry_points.count; i++) {
+        if (spirv_reads_volatile(writer, writer->module->entry_points.items[i]))
+            return true;
+    }
+    return false;
+}
+
 static void start(Writer *writer) {
     const IrModule *module = writer->module;
     const VulkanOptions *vulkan = &writer->options->vulkan;
     writer->version = (SpirvVersion)(SPIRV_1_0 + vulkan->spirv_version % 10);
-    writer->has_memory_model =
-        vulkan->vulkan_memory_model || asks_for_capability(module, SpvCapabilityVulkanMemoryModel);
+    writer->has_memory_model = vulkan->vulkan_memory_model ||
+                               asks_for_capability(module, SpvCapabilityVulkanMemoryModel) ||
+                               needs_volatile_loads(writer);
     writer->has_physical_pointers =
         asks_for_capability(module, SpvCapabilityPhysicalStorageBufferAddresses);
     writer->has_nv_ray_tracing = spirv_names_extension(writer, SPV_NV_ray_tracing);

@@ -119,6 +119,10 @@ typedef struct Writer {
 #define WORDS(...) \
     (const uint32_t[]){__VA_ARGS__}, (uint32_t)(sizeof((const uint32_t[]){__VA_ARGS__}) / 4)
 
+static inline bool spirv_is_ray_stage(Stage stage) {
+    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
+}
+
 // emit.c
 
 static inline SpirvId spirv_new_id(Writer *writer) {
@@ -230,7 +234,10 @@ uint32_t spirv_descriptor_count(const IrType *type);
 const IrType *spirv_declared_type(Writer *writer, const IrGlobal *global, const IrType *part);
 bool spirv_is_volatile(SpvBuiltIn built_in, Stage stage);
 // Whether a volatile built-in has the decoration. Otherwise each load of it is marked.
-bool spirv_decorates_volatile(const Writer *writer);
+bool spirv_decorates_volatile(const Writer *writer, SpvBuiltIn built_in);
+// Whether a ray tracing entry point's own code reads a volatile built-in.
+bool spirv_reads_volatile(const Writer *writer, const IrEntryPoint *entry);
+// The built-in that a global is, also where inline SPIR-V says so; or NO_BUILT_IN.
 SpvBuiltIn spirv_built_in(const Writer *writer, const IrGlobal *global);
 void spirv_find_widened_inputs(Writer *writer);
 // Declares what is kept although no code uses it, and links buffers to their counters.
