@@ -162,11 +162,13 @@ static IrValue simplify_arithmetic(IrBuilder *builder, const IrRequest *request)
     }
 }
 
-// HLSL 2016 multiplies a small whole power out, as fxc did, so its base may be negative.
+// In HLSL 2016, dxc's DXIL multiplies a small whole power out, so its base may be negative.
 static IrValue multiply_out(IrBuilder *builder, IrValue base, IrValue exponent) {
     const IrType *type = ir_type_of(builder, base);
     uint64_t bits = 0;
-    if (builder->module->options->language_version != 2016 || !is_uniform(builder, exponent, &bits))
+    const CompileOptions *options = builder->module->options;
+    if (options->language_version != 2016 || options->target != TARGET_DXIL ||
+        !is_uniform(builder, exponent, &bits))
         return IR_NONE;
     double power = float_from_bits(bits, ir_scalar_bits(type->scalar));
     double size = power < 0 ? -power : power;

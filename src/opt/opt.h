@@ -16,6 +16,15 @@ bool opt_module(IrModule *module);
 // type may then stand for the other.
 void opt_expand_for_vulkan(IrModule *module);
 
+// SPIR-V has matrices of floats alone. A buffer holds any other as an array of vectors, which is
+// the matrix's transpose if its rows are what is contiguous.
+static inline bool opt_is_transposed(const IrType *type) {
+    return type->kind == IR_TYPE_MATRIX && type->row_major && !ir_scalar_is_float(type->scalar);
+}
+
+// For SPIR-V, after expanding: a transposed matrix is then loaded and stored one scalar at a time.
+void opt_split_matrices(IrModule *module);
+
 // For SPIR-V: a constant table becomes a local variable with one store. dxc and glslang both write
 // that form, so it is the one that drivers know to move into constant memory.
 void opt_localise_tables(IrModule *module);

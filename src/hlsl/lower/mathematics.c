@@ -3,8 +3,6 @@
 #include "hlsl/lower/lowering.h"
 #include "ir/maths.h"
 
-IrValue lower_round(Lowering *l, const Invocation *call);
-
 static IrValue real(Lowering *l, const Type *type, double value) {
     return ir_constant_float(l->module, value_type(l, type), value);
 }

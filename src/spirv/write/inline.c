@@ -42,6 +42,13 @@ static SpvOpcode decorating_opcode(const IrOpaque *decoration, bool is_member) {
     return spirv_opaque_has_ids(decoration) ? SpvOpDecorateId : SpvOpDecorate;
 }
 
+void spirv_declare_operands(Writer *writer, IrOpaqueList decorations) {
+    uint32_t base = writer->stack.count;
+    for (uint32_t i = 0; i < decorations.count; i++)
+        spirv_push_opaque_operands(writer, &decorations.items[i]);
+    writer->stack.count = base;
+}
+
 void spirv_decorate_opaque(Writer *writer, SpirvId id, uint32_t member, IrOpaqueList decorations) {
     for (uint32_t i = 0; i < decorations.count; i++) {
         const IrOpaque *decoration = &decorations.items[i];
@@ -67,6 +74,7 @@ SpirvId spirv_write_opaque(Writer *writer) {
                       (entry && entry->operand_count > 0 &&
                        spirv_operands[entry->operands].kind == SpvKindIdResultType);
 
+    spirv_declare_operands(writer, opaque->decorations);
     uint32_t base = writer->stack.count;
     if (has_result)
         spirv_push(writer, spirv_result_type(writer));

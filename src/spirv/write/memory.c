@@ -1,4 +1,5 @@
 // Pointers and what goes through them: loads, stores, atomics, buffers and barriers.
+#include "opt/opt.h"
 #include "spirv/write/writer.h"
 
 static const IrInstruction *definition(const Writer *writer, IrValue value) {
@@ -65,6 +66,21 @@ static bool has_descriptor_index(const Writer *writer, const IrGlobal *global) {
            !spirv_is_flattened(writer, global);
 }
 
+static bool is_transposed_column(const Writer *writer, IrValue pointer) {
+    return ir_op_of(writer->function, pointer) == IR_ACCESS &&
+           opt_is_transposed(type_of(writer, parent_of(writer, pointer))->element);
+}
+
+static void push_index(Writer *writer, IrValue base, IrValue index) {
+    SpirvId id = spirv_value_id(writer, index);
+    if (is_transposed_column(writer, base)) { // the row is picked first
+        SpirvId column = vec_pop(&writer->stack);
+        spirv_push(writer, id);
+        id = column;
+    }
+    spirv_push(writer, id);
+}
+
 static void push_steps(Writer *writer, Chain *chain, IrValue value) {
     IrValue parent = parent_of(writer, value);
     if (!parent) {
@@ -82,7 +98,7 @@ static void push_steps(Writer *writer, Chain *chain, IrValue value) {
     if (step->op == IR_ACCESS && step->type->space == IR_SPACE_HANDLE)
         add_descriptor_index(writer, chain, step);
     else if (step->op == IR_ACCESS)
-        spirv_push(writer, spirv_value_id(writer, operands[1]));
+        push_index(writer, parent, operands[1]);
     else if (step->op != IR_LOAD && type_of(writer, parent)->element->kind != IR_TYPE_STRUCT)
         spirv_push(writer, spirv_u32(writer, 0)); // into the block that wraps an array
     if (step->op == IR_RAW_POINTER)
@@ -168,6 +184,9 @@ SpirvId spirv_write_place(Writer *writer, IrValue value) {
     const IrInstruction *instruction = definition(writer, value);
     if (instruction && instruction->op == IR_TEXEL_POINTER)
         return spirv_write_texel_pointer(writer, instruction);
+    if (is_transposed_column(writer, value))
+        return spirv_write_error(writer,
+                                 "a row of a column-major matrix of integers has no address");
     Chain chain = push_chain(writer, value, ROLE_ITSELF);
     SpirvId type = has_indices(writer, chain) ? pointer_type(writer, chain.global, value) : 0;
     SpirvId pointer = finish_chain(writer, chain, type, value);

@@ -1,4 +1,5 @@
 // Declares the IR's types, and the blocks that wrap buffers.
+#include "opt/opt.h"
 #include "spirv/write/writer.h"
 
 #define DECORATE_MEMBER(writer, ...) \
@@ -152,14 +153,14 @@ static SpirvId declare_pointer(Writer *writer, const IrType *type) {
     return declared_meanwhile ? declared_meanwhile : spirv_pointer_type(writer, storage, pointee);
 }
 
-// SPIR-V has matrices of floats alone; the others are arrays of their columns.
+// SPIR-V has matrices of floats alone; the others are arrays of their columns or rows.
 static SpirvId declare_matrix(Writer *writer, const IrType *type) {
+    if (opt_is_transposed(type))
+        return spirv_array_type(writer, spirv_vector_type(writer, type->scalar, type->count),
+                                type->element->count, type->stride);
     SpirvId column = spirv_vector_type(writer, type->scalar, type->element->count);
     if (ir_scalar_is_float(type->scalar))
         return spirv_intern(writer, SpvOpTypeMatrix, 0, WORDS(column, type->count));
-    if (type->row_major)
-        return spirv_write_error(writer, "a column-major matrix of integers in a buffer is not "
-                                         "implemented for SPIR-V; declare it row_major");
     return spirv_array_type(writer, column, type->count, type->stride);
 }
 

@@ -57,7 +57,6 @@ static const uint16_t built_ins[IR_SV_COUNT] = {
     [IR_SV_DRAW_INDEX] = SpvBuiltInDrawIndex,
     [IR_SV_DEVICE_INDEX] = SpvBuiltInDeviceIndex,
     [IR_SV_VIEWPORT_MASK] = SpvBuiltInViewportMaskNV,
-    [IR_SV_SAMPLE_POSITION] = SpvBuiltInSamplePosition,
     [IR_SV_GROUP_COUNT] = SpvBuiltInNumWorkgroups,
     [IR_SV_WAVE_INDEX] = SpvBuiltInSubgroupId,
     [IR_SV_WAVE_COUNT] = SpvBuiltInNumSubgroups,
@@ -393,6 +392,7 @@ uint32_t spirv_variable(Writer *writer, const IrGlobal *global, VariableRole rol
     if (role == ROLE_COUNTER) {
         index = declare_counter(writer, global, element);
     } else {
+        spirv_declare_operands(writer, global->decorations);
         index = global->space == IR_SPACE_HANDLE ? declare_descriptor(writer, global, element)
                                                  : declare_plain(writer, global);
         SpirvId id = writer->variables.items[index].id;

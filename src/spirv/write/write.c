@@ -158,6 +158,7 @@ bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *o
     Job *job = module->job;
     uint32_t old_errors = job->error_count;
     opt_expand_for_vulkan(module);
+    opt_split_matrices(module);
     opt_localise_tables(module);
     opt_limit_exits(module);
     if (job->error_count > old_errors)

@@ -206,6 +206,8 @@ void spirv_push_literal(Writer *writer, IrScalar scalar, uint64_t bits);
 
 void spirv_push_opaque_operands(Writer *writer, const IrOpaque *opaque);
 bool spirv_opaque_has_ids(const IrOpaque *opaque);
+// The ids that decorations name must be defined before what they decorate.
+void spirv_declare_operands(Writer *writer, IrOpaqueList decorations);
 // `member` is IR_UNASSIGNED for the id itself.
 void spirv_decorate_opaque(Writer *writer, SpirvId id, uint32_t member, IrOpaqueList decorations);
 SpirvId spirv_write_opaque(Writer *writer);
