@@ -37,6 +37,7 @@ typedef struct Optimiser {
 Words opt_inline_calls(Optimiser *optimiser);
 // Takes the code from those whose calls have all been optimised away.
 void opt_drop_uncalled(Optimiser *optimiser, Words survivors);
+void opt_shadow_mesh_outputs(Optimiser *optimiser);
 // Finds how each global is used, and which privates are constants.
 void opt_survey_globals(Optimiser *optimiser);
 void opt_localise_privates(Optimiser *optimiser, IrFunction *function);
