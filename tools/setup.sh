@@ -44,12 +44,11 @@ from_conda_forge() {
     echo "$*" > "$stamp"
 }
 
-# Dawn, the WebGPU of Chromium, as its authors' package for Node. It runs on lavapipe.
-install_dawn() {
-    local version=0.6.2
-    grep -qs "\"version\": \"$version\"" "$UMBER_JUDGES/dawn/node_modules/webgpu/package.json" ||
-        npm install --prefix "$UMBER_JUDGES/dawn" --no-save --no-package-lock --ignore-scripts \
-            --no-audit --no-fund --loglevel=error "webgpu@$version"
+# from_npm FOLDER PACKAGE VERSION
+from_npm() {
+    grep -qs "\"version\": \"$3\"" "$1/node_modules/$2/package.json" ||
+        npm install --prefix "$1" --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
+            --loglevel=error "$2@$3"
 }
 
 to_build=(cc:gcc cmake:cmake make:make)
@@ -84,7 +83,9 @@ if [[ $conda ]]; then
         libvulkan-headers ruff mypy
     # Apart, because the package of spirv-tools allows only its own version of the headers.
     from_conda_forge "$UMBER_JUDGES/grammars" spirv-headers=1.4.350
-    install_dawn
+    # The WebGPU of Chromium and that of Firefox, in their makers' packages. Both run on lavapipe.
+    from_npm "$UMBER_JUDGES/dawn" webgpu 0.6.2
+    from_npm "$UMBER_JUDGES/naga" deno 2.9.6
 else
     echo "setup: using Debian's judges; with micromamba, mamba or conda, no test is skipped"
 fi

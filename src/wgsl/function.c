@@ -245,6 +245,8 @@ static void write_call(Writer *writer) {
     Text arguments = {.arena = writer->arena};
     for (uint32_t i = 0; i < writer->instruction->operand_count; i++) {
         IrValue argument = writer->operands[i];
+        if (ir_op_of(writer->function, argument) == IR_ACCESS)
+            wgsl_require(writer, FEATURE_POINTERS_TO_PARTS);
         wgsl_list(writer, &arguments,
                   wgsl_type_of(writer, argument)->kind == IR_TYPE_POINTER
                       ? wgsl_format(writer, "&%s", wgsl_place(writer, argument).text)

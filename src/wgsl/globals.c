@@ -91,6 +91,8 @@ static void declare_variable(Writer *writer, const IrGlobal *global) {
     const Global *info = wgsl_global(writer, global);
     if (global->space == IR_SPACE_WORKGROUP || global->space == IR_SPACE_PUSH_CONSTANT) {
         const char *type = memory_type(writer, global);
+        if (global->space == IR_SPACE_PUSH_CONSTANT)
+            wgsl_require(writer, FEATURE_IMMEDIATES);
         wgsl_append(writer, &writer->variables, "var<%s> %s: %s;\n",
                     global->space == IR_SPACE_WORKGROUP ? "workgroup" : "immediate", info->name,
                     type);
@@ -207,6 +209,12 @@ static void declare_slot(Writer *writer, const Slot *slot, uint32_t binding) {
         type = space == IR_SPACE_HANDLE ? wgsl_texture_type(writer, global)
                                         : memory_type(writer, global);
     }
+    if (slot->role == ROLE_ITSELF && (global->flags & IR_GLOBAL_COHERENT) &&
+        (info->uses & USE_WRITTEN))
+        job_warning(writer->job, WARNING_WGSL_DIFFERENCE, global->loc,
+                    "'%s' is globallycoherent, but in WGSL other workgroups are sure to see only "
+                    "its atomic operations",
+                    name);
     if (slot->group > INT32_MAX || binding > INT32_MAX)
         wgsl_refuse(writer, "a group or binding above 2147483647");
     wgsl_append(writer, &writer->variables, "@group(%u) @binding(%u) var%s %s: %s;\n", slot->group,

@@ -106,10 +106,12 @@ static const struct {
 
 enum { MAX_PATTERN_OPERANDS = 4, WORD_BITS = 32 };
 
-static const char *find_pattern(const Writer *writer) {
+static const char *find_pattern(Writer *writer) {
     const IrInstruction *instruction = writer->instruction;
     if (instruction->op == IR_WGSL_CALL)
         return atom_text(&writer->job->atoms, instruction->imm);
+    if (instruction->op == IR_MAD && wgsl_is_precise(instruction))
+        return wgsl_format(writer, "%s + #2", wgsl_seal(writer, "#0 * #1", instruction->type));
     for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
         if (exceptions[i].op != instruction->op)
             continue;
@@ -192,6 +194,15 @@ static bool is_compound(const char *pattern) {
     return false;
 }
 
+// HLSL's `precise` marks all that feeds a value. SPIR-V may mark a sum, and not the product that it
+// must not be fused with.
+static bool must_seal_operand(const Writer *writer, IrValue operand) {
+    IrOp op = writer->instruction->op;
+    return (op == IR_ADD || op == IR_SUBTRACT) && wgsl_is_precise(writer->instruction) &&
+           wgsl_is_from_spirv(writer) && ir_is_instruction(operand) &&
+           !wgsl_is_precise(&writer->function->code.items[operand]);
+}
+
 static const char *pattern_operand(Writer *writer, char form, uint32_t index, const char *name) {
     IrValue operand = writer->operands[index];
     const IrType *type = wgsl_type_of(writer, operand);
@@ -201,6 +212,8 @@ static const char *pattern_operand(Writer *writer, char form, uint32_t index, co
                            : name;
     if (form == '@')
         return wgsl_converted(writer, operand, IR_U32);
+    if (must_seal_operand(writer, operand))
+        return wgsl_seal(writer, wgsl_argument(writer, operand), type);
     return form == '#' ? wgsl_operand(writer, operand) : wgsl_argument(writer, operand);
 }
 
@@ -231,7 +244,10 @@ static void write_pattern(Writer *writer, const char *pattern) {
                       wgsl_lanes_type(writer, mark[1] == 'U' ? IR_U32 : IR_F32, type->count));
     }
     text_puts(&text, at);
-    wgsl_define(writer, text_finish(&text).data, is_compound(pattern));
+    if (wgsl_is_precise(writer->instruction))
+        wgsl_define(writer, wgsl_seal(writer, text_finish(&text).data, type), false);
+    else
+        wgsl_define(writer, text_finish(&text).data, is_compound(pattern));
 }
 
 static void define_constructed(Writer *writer, Text *parts) {
@@ -327,10 +343,10 @@ static void write_cast(Writer *writer) {
         write_pattern(writer, to->scalar == IR_U16 ? "$T($0) & $T(0xffff)" : "$T($0)");
     else if (to->scalar != IR_U16 && from->scalar != IR_U16)
         write_pattern(writer, "bitcast<$T>($0)");
-    else if (to->scalar == IR_F16)
-        write_by_lane(writer, "bitcast<vec2h>(", ").x");
+    else if (to->scalar == IR_F16) // naga has no bitcast between a word and two halves
+        write_by_lane(writer, "f16(unpack2x16float(", ").x)");
     else if (from->scalar == IR_F16)
-        write_by_lane(writer, "bitcast<u32>(vec2h(", ", 0))");
+        write_by_lane(writer, "pack2x16float(vec2f(f32(", "), 0))");
     else
         wgsl_refuse(writer, "16-bit integers");
 }

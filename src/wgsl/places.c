@@ -146,8 +146,8 @@ static const char *load_scalar(Writer *writer, const Place *place) {
     Cell cell = wgsl_cell_at(writer, place);
     const char *word =
         cell.is_atomic ? wgsl_format(writer, "atomicLoad(&%s)", cell.text) : cell.text;
-    if (place->type->scalar == IR_F16)
-        return wgsl_format(writer, "bitcast<vec2h>(%s)[%s]", word, half_at(writer, place));
+    if (place->type->scalar == IR_F16) // naga has no bitcast between a word and two halves
+        return wgsl_format(writer, "f16(unpack2x16float(%s)[%s])", word, half_at(writer, place));
     return wgsl_reinterpret(writer, word, cell.scalar, place->type->scalar);
 }
 
@@ -157,8 +157,8 @@ static void store_scalar(Writer *writer, const Place *place, const char *value) 
         const char *shift =
             wgsl_let(writer, wgsl_format(writer, "%s * 16", half_at(writer, place)));
         wgsl_line(writer, "atomicAnd(&%s, ~(0xffffu << %s));", cell.text, shift);
-        wgsl_line(writer, "atomicOr(&%s, bitcast<u32>(vec2h(%s, 0)) << %s);", cell.text, value,
-                  shift);
+        wgsl_line(writer, "atomicOr(&%s, pack2x16float(vec2f(f32(%s), 0)) << %s);", cell.text,
+                  value, shift);
         return;
     }
     wgsl_line(writer, cell.is_atomic ? "atomicStore(&%s, %s);" : "%s = %s;", cell.text,

@@ -104,7 +104,7 @@ static const char *interpolation(const Signature *signature, const IrType *type)
     if (bits & IR_INTERPOLATE_PER_VERTEX)
         wgsl_refuse(signature->writer, "reading an input at one vertex");
     if ((bits & IR_INTERPOLATE_FLAT) || !ir_scalar_is_float(type->scalar))
-        return " @interpolate(flat)";
+        return " @interpolate(flat, either)"; // the only kind that compatibility mode has
     if (!bits)
         return "";
     const char *sampling = bits & IR_INTERPOLATE_CENTROID ? ", centroid" : "";
@@ -161,6 +161,8 @@ static void add_built_in(Signature *signature) {
                                         system_value_names[value], info->name));
     if (value == IR_SV_PRIMITIVE_ID)
         wgsl_require(writer, FEATURE_PRIMITIVE_INDEX);
+    if (value == IR_SV_WAVE_INDEX || value == IR_SV_WAVE_COUNT)
+        wgsl_require(writer, FEATURE_SUBGROUP_ID);
     if (strstr(row->name, "subgroup"))
         wgsl_require(writer, FEATURE_SUBGROUPS);
     if (global->space == IR_SPACE_OUTPUT && signature->is_output[value])

@@ -21,7 +21,6 @@ typedef struct Survey {
     uint32_t kind;   // its stage's bit, or another if it has square quads
     uint32_t steps;
     Summary *summaries;
-    bool has_warned_of_precision;
 } Survey;
 
 // From shader model 6.6 a quad of such a group is a square of threads; in WGSL it is a run.
@@ -82,12 +81,8 @@ static void check_instruction(Survey *survey, const IrInstruction *instruction) 
         wgsl_refuse(writer, "subgroup operations in a vertex shader");
     if (op >= IR_QUAD_SWAP && op <= IR_QUAD_ALL && has_square_quads(writer->module, survey->entry))
         wgsl_refuse(writer, "quads of 2 by 2 threads in a group that is more than 2 wide");
-    if ((instruction->flags & IR_FLAG_PRECISE) && op >= IR_ADD && op <= IR_DETERMINANT &&
-        ir_scalar_is_float(instruction->type->scalar) && !survey->has_warned_of_precision) {
-        survey->has_warned_of_precision = true;
-        job_warning(writer->job, WARNING_GENERAL, writer->loc,
-                    "WGSL has no precise arithmetic: a browser may fuse or reorder this");
-    }
+    if (op == IR_DOT4_ADD_PACKED)
+        wgsl_require(writer, FEATURE_PACKED_DOT);
     if (op == IR_BARRIER && stage != STAGE_COMPUTE)
         wgsl_refuse(writer, "barriers outside a compute shader");
     const IrType *held = op == IR_VARIABLE ? instruction->type->element : instruction->type;

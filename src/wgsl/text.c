@@ -119,10 +119,6 @@ static bool is_digit(char character) {
     return character >= '0' && character <= '9';
 }
 
-static bool is_letter(char character) {
-    return (character | ' ') >= 'a' && (character | ' ') <= 'z';
-}
-
 static bool has_reserved_form(Str name) {
     static const char families[][10] = {"texture", "atomic", "subgroup", "quad"};
     for (size_t i = 0; i < COUNT_OF(families); i++) {
@@ -153,16 +149,38 @@ static bool is_reserved(Str name) {
     return has_reserved_form(name) || wgsl_is_texel_format(name.data);
 }
 
+// WGSL takes all of Unicode's letters. These are the common alphabets, which every browser knows.
+static bool is_name_letter(uint32_t point) {
+    static const uint16_t ranges[][2] = {{'A', 'Z'},       {'a', 'z'},       {0xC0, 0xD6},
+                                         {0xD8, 0xF6},     {0xF8, 0x24F},    {0x391, 0x3A1},
+                                         {0x3A3, 0x3CE},   {0x400, 0x481},   {0x3041, 0x3096},
+                                         {0x30A1, 0x30FA}, {0x4E00, 0x9FA5}, {0xAC00, 0xD7A3}};
+    for (size_t i = 0; i < COUNT_OF(ranges) && ranges[i][0] <= point; i++)
+        if (point <= ranges[i][1])
+            return true;
+    return false;
+}
+
+static bool starts_with_letter(const char *text) {
+    return is_name_letter(utf8_take(&text));
+}
+
 static Str make_identifier(Writer *writer, const char *wanted) {
     // What follows a bracket is the signature that glslang adds to a function's name.
     size_t length = strcspn(wanted, "(");
     char *name = arena_alloc(writer->arena, length + 3), *end = name;
     bool starts_well =
-        is_letter(wanted[0]) || (wanted[0] == '_' && (is_letter(wanted[1]) || is_digit(wanted[1])));
+        starts_with_letter(wanted) ||
+        (wanted[0] == '_' && (starts_with_letter(wanted + 1) || is_digit(wanted[1])));
     if (!starts_well)
         *end++ = 'x';
-    for (size_t i = 0; i < length; i++)
-        *end++ = (char)(is_letter(wanted[i]) || is_digit(wanted[i]) ? wanted[i] : '_');
+    for (const char *at = wanted, *next = wanted; at < wanted + length; at = next) {
+        if (!is_name_letter(utf8_take(&next)) && !is_digit(*at))
+            *end++ = '_';
+        else
+            while (at < next)
+                *end++ = *at++;
+    }
     if (is_reserved((Str){name, (size_t)(end - name)}))
         *end++ = '_';
     return (Str){name, (size_t)(end - name)};

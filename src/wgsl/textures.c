@@ -2,27 +2,7 @@
 // comparison is a depth texture.
 #include "wgsl/writer.h"
 
-// By SPIR-V's image format; WGSL lacks the rest.
-static const char formats[][14] = {
-    "",           "rgba32float", "rgba16float",   "r32float",   "rgba8unorm",  "rgba8snorm",
-    "rg32float",  "rg16float",   "rg11b10ufloat", "r16float",   "rgba16unorm", "rgb10a2unorm",
-    "rg16unorm",  "rg8unorm",    "r16unorm",      "r8unorm",    "rgba16snorm", "rg16snorm",
-    "rg8snorm",   "r16snorm",    "r8snorm",       "rgba32sint", "rgba16sint",  "rgba8sint",
-    "r32sint",    "rg32sint",    "rg16sint",      "rg8sint",    "r16sint",     "r8sint",
-    "rgba32uint", "rgba16uint",  "rgba8uint",     "r32uint",    "rgb10a2uint", "rg32uint",
-    "rg16uint",   "rg8uint",     "r16uint",       "r8uint",
-};
-
 enum { MIN_OFFSET = -8, MAX_OFFSET = 7, GATHER_OFFSET_COUNT = 4, ORIGIN_LANE = 3 };
-
-bool wgsl_is_texel_format(const char *name) {
-    if (name[0] != 'r')
-        return false;
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (strcmp(name, formats[i]) == 0)
-            return true;
-    return false;
-}
 
 // The texture of the current instruction.
 typedef struct Texture {
@@ -71,19 +51,10 @@ const char *wgsl_texture_type(Writer *writer, const IrGlobal *global) {
     if (!texture.is_storage)
         return wgsl_format(writer, "texture_%s<%s>", shape, scalar);
 
-    uint32_t format = global->binding.image_format, uses = texture.info->uses;
     if (texture.is_multisampled || texture.dimension == IR_DIMENSION_CUBE)
         wgsl_refuse(writer, "multisampled or cube storage textures");
-    if (format == 0 || format >= COUNT_OF(formats))
-        wgsl_refuse(writer,
-                    wgsl_format(writer,
-                                "a storage texture, '%s', whose format is unknown; in HLSL, "
-                                "give it one with [[vk::image_format]]",
-                                texture.info->name));
-    writer->shares_textures |= (uses & USE_READ) && (uses & USE_WRITTEN);
-    const char *access = uses & USE_READ ? "read_write" : "write";
-    return wgsl_format(writer, "texture_storage_%s<%s, %s>", shape, formats[format],
-                       uses & USE_WRITTEN ? access : "read");
+    return wgsl_format(writer, "texture_storage_%s<%s>", shape,
+                       wgsl_format_and_access(writer, global));
 }
 
 // Gives the coordinates without the layer, and the layer or null.
@@ -165,12 +136,13 @@ static void write_sample(Writer *writer, const Texture *texture) {
         wgsl_list(writer, &list, layer);
     if (operands[IR_SAMPLE_REFERENCE])
         wgsl_list(writer, &list, wgsl_converted(writer, operands[IR_SAMPLE_REFERENCE], IR_F32));
+    // A depth texture is not filtered, and its level is an integer: the nearest.
     for (uint32_t i = IR_SAMPLE_BIAS; i <= IR_SAMPLE_DDY && !operands[IR_SAMPLE_REFERENCE]; i++)
         if (operands[i])
             wgsl_list(writer, &list,
-                      texture->is_depth
-                          ? wgsl_format(writer, "i32(%s)", wgsl_runtime(writer, operands[i]))
-                          : wgsl_converted(writer, operands[i], IR_F32));
+                      texture->is_depth ? wgsl_format(writer, "i32(ceil(%s - 0.5))",
+                                                      wgsl_runtime(writer, operands[i]))
+                                        : wgsl_converted(writer, operands[i], IR_F32));
     if (operands[IR_SAMPLE_OFFSET]) {
         if (!is_constant_offset(writer, operands[IR_SAMPLE_OFFSET]))
             wgsl_refuse(
@@ -213,8 +185,7 @@ static const char *gather_at(Writer *writer, const Texture *texture, IrValue off
 // With four constant offsets, as SPIR-V's always are, each lane is the texel at the origin of its
 // footprint. With any others, HLSL takes each lane from the same lane of its own gather.
 static bool gathers_origins(const Writer *writer, const IrValue *offsets) {
-    bool is_from_spirv = writer->module->options->shader_model == 0;
-    for (uint32_t i = 0; i < GATHER_OFFSET_COUNT && !is_from_spirv; i++)
+    for (uint32_t i = 0; i < GATHER_OFFSET_COUNT && !wgsl_is_from_spirv(writer); i++)
         if (!ir_is_constant(offsets[i]))
             return false;
     return true;

@@ -48,7 +48,12 @@ void wgsl_define_name(Writer *writer, IrValue value, const char *name) {
 const char *wgsl_runtime(Writer *writer, IrValue value) {
     Value given = wgsl_value(writer, value);
     writer->notes[writer->at].value.is_constant = false;
-    return given.is_settled && !given.is_constant ? given.text : wgsl_let(writer, given.text);
+    if (!given.is_constant)
+        return given.is_settled ? given.text : wgsl_let(writer, given.text);
+    // naga sees through a `let`, and would refuse an index or a shift that is out of range.
+    const char *name = wgsl_local_name(writer, 0);
+    wgsl_line(writer, "var %s = %s;", name, given.text);
+    return name;
 }
 
 const char *wgsl_repeatable(Writer *writer, IrValue value) {

@@ -4,12 +4,20 @@
 #include "opt/opt.h"
 #include "wgsl/writer.h"
 
+// `requires` only declares, and is optional. Where naga has the extension but refuses its name, the
+// directive is a comment.
 static const char feature_texts[FEATURE_COUNT][72] = {
     [FEATURE_F16] = "enable f16;\n",
     [FEATURE_SUBGROUPS] = "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n",
     [FEATURE_CLIP_DISTANCES] = "enable clip_distances;\n",
     [FEATURE_DUAL_SOURCE] = "enable dual_source_blending;\n",
     [FEATURE_PRIMITIVE_INDEX] = "enable primitive_index;\n",
+    [FEATURE_READ_STORAGE_TEXTURES] = "requires readonly_and_readwrite_storage_textures;\n",
+    [FEATURE_PACKED_DOT] = "requires packed_4x8_integer_dot_product;\n",
+    [FEATURE_SUBGROUP_ID] = "requires subgroup_id;\n",
+    [FEATURE_IMMEDIATES] = "// requires immediate_address_space;\n",
+    [FEATURE_TIER_1_FORMATS] = "// requires texture_formats_tier1;\n",
+    [FEATURE_POINTERS_TO_PARTS] = "// requires unrestricted_pointer_parameters;\n",
     [FEATURE_DERIVATIVES] = "diagnostic(off, derivative_uniformity);\n",
     [FEATURE_FROM_BITS] = "fn float_from_bits(bits: u32) -> f32 { return bitcast<f32>(bits); }\n",
 };
@@ -29,6 +37,9 @@ static void check_entry_point(Writer *writer, const IrEntryPoint *entry) {
         wgsl_refuse(writer, "forced early depth and stencil tests");
     if (entry->execution_modes.count > 0)
         wgsl_refuse(writer, "inline SPIR-V execution modes");
+    if (entry->wave_size_min != 0)
+        job_warning(writer->job, WARNING_WGSL_DIFFERENCE, entry->loc,
+                    "WGSL cannot choose a wave's size, so [WaveSize] has no effect");
 }
 
 static const char *name_entry_point(Writer *writer, const IrEntryPoint *entry) {

@@ -14,6 +14,12 @@ typedef enum Feature {
     FEATURE_CLIP_DISTANCES,
     FEATURE_DUAL_SOURCE,
     FEATURE_PRIMITIVE_INDEX,
+    FEATURE_READ_STORAGE_TEXTURES,
+    FEATURE_PACKED_DOT,
+    FEATURE_SUBGROUP_ID,
+    FEATURE_IMMEDIATES,
+    FEATURE_TIER_1_FORMATS,
+    FEATURE_POINTERS_TO_PARTS,
     FEATURE_DERIVATIVES,
     FEATURE_FROM_BITS,
     FEATURE_COUNT
@@ -129,6 +135,7 @@ typedef struct Writer {
     Map layout_numbers;
     VEC(const Layout *) layouts;
     const char **function_names, **entry_names;
+    const char *seals[4]; // the functions of wgsl_seal, by lanes, once they are declared
     bool *has_barriers;   // by function
     Words callees;        // each after all that it calls
     Words *entry_globals; // by entry point: the indices of the globals that it reaches
@@ -150,6 +157,10 @@ static inline const IrType *wgsl_type_of(const Writer *writer, IrValue value) {
 
 static inline Global *wgsl_global(const Writer *writer, const IrGlobal *global) {
     return &writer->globals[ir_value_index(global->value)];
+}
+
+static inline bool wgsl_is_from_spirv(const Writer *writer) {
+    return writer->module->options->shader_model == 0;
 }
 
 // In bytes, in memory.
@@ -226,7 +237,7 @@ const char *wgsl_argument(Writer *writer, IrValue value);
 const char *wgsl_operand(Writer *writer, IrValue value); // in brackets, if it needs them
 const char *wgsl_converted(Writer *writer, IrValue value, IrScalar to);
 const char *wgsl_repeatable(Writer *writer, IrValue value);
-// A `let` that holds the value now, which WGSL does not evaluate early.
+// A name that holds the value now, which WGSL does not evaluate early.
 const char *wgsl_runtime(Writer *writer, IrValue value);
 const char *wgsl_let(Writer *writer, const char *text);
 // Gives the current instruction its value, which is either named or left for its one use.
@@ -247,6 +258,16 @@ Cell wgsl_cell_at(Writer *writer, const Place *place);
 const char *wgsl_reinterpret(Writer *writer, const char *text, IrScalar from, IrScalar to);
 // textures.c
 const char *wgsl_texture_type(Writer *writer, const IrGlobal *global);
+
+// formats.c
 bool wgsl_is_texel_format(const char *name);
+// The arguments of a storage texture's type.
+const char *wgsl_format_and_access(Writer *writer, const IrGlobal *global);
+
+// precise.c
+// Whether the instruction's result must be sealed.
+bool wgsl_is_precise(const IrInstruction *instruction);
+// The same value, of whose making a browser's compiler knows nothing. It is not compound.
+const char *wgsl_seal(Writer *writer, const char *text, const IrType *type);
 
 #endif

@@ -75,3 +75,15 @@ given(calls.hlsl "float halve(float amount) { return amount / 2; }
 float main(float x : X) : SV_Target { return halve(x); }\n")
 umber(-T ps_6_0 -wgsl -fwgsl-keep-functions calls.hlsl
       PRINTS "fn halve\\(amount: f32\\) -> f32 .*fn main\\(.*halve\\(")
+
+# Language extensions are declared, and only where they are used.
+given(needs.hlsl "RWTexture2D<uint> t; [numthreads(1, 1, 1)] void main(uint2 at : SV_GroupID) {
+t[at] = dot4add_u8packed(t[at], at.x, 0); }
+[numthreads(1, 1, 1)] void plain(uint2 at : SV_GroupID) { t[at] = 1; }\n")
+umber(-T cs_6_4 -wgsl needs.hlsl
+      PRINTS "^requires readonly_and_readwrite_storage_textures.\nrequires packed_4x8_integer_dot_product")
+umber(-T cs_6_4 -wgsl -E plain needs.hlsl PRINTS "^@group")
+umber(-T ps_6_0 -wgsl push.hlsl PRINTS "^// requires immediate_address_space")
+
+given(flat.hlsl "uint main(uint θ : A, nointerpolation float ⅷ : B) : SV_Target { return θ + ⅷ; }\n")
+umber(-T ps_6_0 -wgsl flat.hlsl PRINTS "\\(0\\) @interpolate\\(flat, either\\).*\\(1\\) @interpolate\\(flat, either\\)")

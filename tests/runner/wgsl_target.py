@@ -1,4 +1,4 @@
-"""Judges a test's WGSL: Dawn must accept it, and then runs it on lavapipe."""
+"""Judges a test's WGSL: naga must accept it, and then Dawn runs it on lavapipe."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from spirv_target import judge, lavapipe_environment
 
 # WebGPU's y points up, and the tests' expectations are Vulkan's.
 FLAGS = ["-wgsl", "-fvk-invert-y", "-Wno-wgsl-renamed"]
-LIMIT = re.compile(r":\d+:\d+: (error: WGSL cannot express|warning: WGSL has no precise) ")
+LIMIT = re.compile(r":\d+:\d+: (error: WGSL cannot express |warning: .*\[-Wwgsl-(feature|difference)\])")
 FORMATS = {"r32f": "r32float", "r32i": "r32sint", "r32u": "r32uint", "rg32f": "rg32float",
            "rgba32f": "rgba32float", "rgba8": "rgba8unorm", "d32f": "depth32float"}
 ATTRIBUTES = {"r32f": "float32", "r32i": "sint32", "r32u": "uint32", "rg32f": "float32x2",
@@ -51,16 +51,27 @@ def describe_shader(case: Case, module: Path) -> dict[str, object]:
     return {"code": code, "constants": constants}
 
 
+def check_with_naga(codes: list[object], judges: Path, environment: dict[str, str]) -> None:
+    deno = next(judges.glob("naga/node_modules/@deno/*/deno"), None)
+    if not deno:
+        raise Failure("Deno, which holds naga, is missing: run tools/test.sh")
+    codes = [code for code in codes if "enable subgroups" not in str(code)]  # naga has none yet
+    judge([deno, "run", "--unstable-webgpu", "--no-config", Path(__file__).with_name("naga.mjs")],
+          json.dumps(codes), {**environment, "DENO_NO_UPDATE_CHECK": "1"})
+
+
 def execute(case: Case, modules: list[Path], judges: Path) -> Results:
     dawn = judges / "dawn/node_modules/webgpu/index.js"
     if not dawn.exists():
         raise Failure("Dawn is missing: run tools/test.sh")
-    plan = {"shaders": [describe_shader(case, module) for module in modules],
+    shaders = [describe_shader(case, module) for module in modules]
+    plan = {"shaders": shaders,
             "resources": [describe(resource) for resource in case.resources],
             "attributes": [{"format": ATTRIBUTES[name], "data": data.hex()}
                            for name, data in case.attributes],
             "push": case.push.hex(), "action": case.action, "targetSize": TARGET_SIZE}
     environment = {**lavapipe_environment(judges), "LD_LIBRARY_PATH": str(judges / "lib")}
+    check_with_naga([shader["code"] for shader in shaders], judges, environment)
     printed = judge(["node", Path(__file__).with_name("dawn.mjs"), dawn], json.dumps(plan),
                     environment)
     *contents, target = map(bytes.fromhex, json.loads(printed.splitlines()[-1]))
