@@ -90,7 +90,7 @@ static uint32_t read_argument(Reader *reader, uint32_t position) {
                                  use.flag->values);
         use.values[i] = arguments->items[position++];
     }
-    use.flag->apply(&use);
+    driver_apply_flag(&use);
     if (use.flag->field == offsetof(Request, preprocess_only) && position < arguments->count)
         reader->after_preprocess = arguments->items[position];
     return position;
@@ -223,8 +223,6 @@ static void check_combinations(UmberResult *result, const Request *request) {
 
 static void derive_options(Request *request) {
     CompileOptions *options = &request->compile;
-    if (!options->entry_point)
-        options->entry_point = "main";
     if (request->spirv || request->wgsl)
         options->target = request->spirv ? TARGET_SPIRV : TARGET_WGSL;
     if (request->avoid_flow || request->prefer_flow)
@@ -257,9 +255,10 @@ static const char *join_arguments(Arena *arena, const StringList *arguments) {
 
 void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
-    *request = (Request){
-        .compile = {.optimisation = 3, .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
-        .pp = {.compile = &request->compile}};
+    *request = (Request){.compile = {.entry_point = "main",
+                                     .optimisation = 3,
+                                     .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
+                         .pp = {.compile = &request->compile}};
     request->pp.files = driver_file_system(result, info);
     Reader reader = {.result = result, .request = request};
     driver_check_arguments(result, info->arguments, info->argument_count);

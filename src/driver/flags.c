@@ -47,16 +47,8 @@ static void set_number(const FlagUse *use) {
     *(uint32_t *)field_of(use) = use->flag->constant;
 }
 
-// As in dxc, an empty value is the same as no flag. Scripts pass variables that may be unset.
 static void set_string(const FlagUse *use) {
-    *(const char **)field_of(use) = use->values[0][0] != '\0' ? use->values[0] : NULL;
-}
-
-static void set_output(const FlagUse *use) {
-    set_string(use);
-    if (use->values[0][0] == '\0')
-        job_warning(&use->result->job, WARNING_GENERAL, 0,
-                    "-%s is ignored, because its path is empty", use->flag->name);
+    *(const char **)field_of(use) = use->values[0];
 }
 
 static void add_string(const FlagUse *use) {
@@ -91,11 +83,9 @@ static void warn_retired(const FlagUse *use) {
 }
 
 static void set_debug_file(const FlagUse *use) {
-    use->request->has_debug_file = use->values[0][0] != '\0';
-    if (use->request->has_debug_file)
-        job_warning(&use->result->job, WARNING_GENERAL, 0,
-                    "-%s writes nothing: separate debug files are not implemented",
-                    use->flag->name);
+    use->request->has_debug_file = true;
+    job_warning(&use->result->job, WARNING_GENERAL, 0,
+                "-%s writes nothing: separate debug files are not implemented", use->flag->name);
 }
 
 static void set_language(const FlagUse *use) {
@@ -141,7 +131,7 @@ static void check_encoding(const FlagUse *use) {
 }
 
 static void set_message_format(const FlagUse *use) {
-    use->result->job.places_in_parentheses = choice_in(use, "clang|msvc|msvc-fallback") > 0;
+    use->result->job.places_in_parentheses = choice_in(use, "clang|vi|msvc|msvc-fallback") > 1;
 }
 
 // A name that is not known is one of dxc's warnings that is never given here.
@@ -227,7 +217,6 @@ static void add_debug_info(const FlagUse *use) {
 #define OFF(member) set_bool, offsetof(Request, member), false
 #define LEVEL(level) set_number, offsetof(Request, compile.optimisation), level
 #define STRING(member) set_string, offsetof(Request, member), 0
-#define OUTPUT(member) set_output, offsetof(Request, member), 0
 #define LIST(member) add_string, offsetof(Request, member), 0
 #define SLOT(member) set_slot, offsetof(Request, compile.vulkan.member), 0
 #define SHIFT(register_class) add_shift, 0, register_class
@@ -256,26 +245,27 @@ static const Flag flags[] = {
     {"dumpbin", "", ON(is_binary), "the input is compiled already"},
 
     HEADING("Outputs"),
-    {"Fo", "FILE", OUTPUT(object_path), "write the compiled shader"},
-    {"Fc", "FILE", OUTPUT(listing_path), "write a listing"},
-    {"Fh", "FILE", OUTPUT(header_path), "write the shader as a C array"},
+    {"Fo", "FILE", STRING(object_path), "write the compiled shader"},
+    {"Fc", "FILE", STRING(listing_path), "write a listing"},
+    {"Fh", "FILE", STRING(header_path), "write the shader as a C array"},
     {"Vn", "NAME", STRING(variable_name), "name that array; the default is g_ENTRY"},
-    {"Fre", "FILE", OUTPUT(reflection_path), "write reflection, as JSON"},
-    {"Frs", "FILE", OUTPUT(root_signature_path), "write the root signature"},
+    {"Fre", "FILE", STRING(reflection_path), "write reflection, as JSON"},
+    {"Frs", "FILE", STRING(root_signature_path), "write the root signature"},
     {"extractrootsignature", "", ON(extract_root_signature), "make that the only thing in -Fo"},
-    {"Fsh", "FILE", OUTPUT(hash_path), "write the shader's hash"},
-    {"Fe", "FILE", OUTPUT(messages_path), "write warnings and errors"},
+    {"Fsh", "FILE", STRING(hash_path), "write the shader's hash"},
+    {"Fe", "FILE", STRING(messages_path), "write warnings and errors"},
     {"P", "", ON(preprocess_only), "only preprocess"},
-    {"Fi", "FILE", OUTPUT(preprocessed_path), "where -P writes; the default is INPUT.i"},
+    {"Fi", "FILE", STRING(preprocessed_path), "where -P writes; the default is INPUT.i"},
     {"Po", "", ON(preprocess_only), NULL},
     {"M", "", ON(dependencies_only), "only list dependencies, for Make or Ninja"},
     {"MD", "", ON(write_depfile), "list dependencies as well as compiling"},
-    {"MF", "FILE", OUTPUT(depfile_path), "where dependencies go"},
+    {"MF", "FILE", STRING(depfile_path), "where dependencies go"},
     {"MT", "NAME", STRING(depfile_target), "their target; the default is the output"},
     {"MP", "", ON(phony_targets), "add an empty rule for each include"},
     {"H", "", ON(show_includes), "print each include as it is opened"},
     {"Vi", "", ON(show_includes), NULL},
     {"help", "", ON(help), "print this text"},
+    {"help-hidden", "", ON(help), NULL},
     {"h", "", ON(help), NULL},
     {"?", "", ON(help), NULL},
     {"version", "", ON(version), "print the version"},
@@ -396,7 +386,10 @@ static const Flag flags[] = {
     ACCEPTED("Qstrip-reflect-from-dxil", ""), ACCEPTED("fspv-use-emulated-heap", ""),
     ACCEPTED("fdisable-loc-tracking", ""), ACCEPTED("fnew-inlining-behavior", ""),
     ACCEPTED("force-zero-store-lifetimes", ""), ACCEPTED("disable-exception-handling", ""),
-    ACCEPTED("memdep-block-scan-limit", "COUNT"),
+    ACCEPTED("memdep-block-scan-limit", "COUNT"), ACCEPTED("ferror-limit", "COUNT"),
+    ACCEPTED("all-warnings", ""), ACCEPTED("fdiagnostics-color", ""),
+    ACCEPTED("preserve-intermediate-values", ""), ACCEPTED("ignore-opt-semdefs", ""),
+    ACCEPTED("ignore-semdef", "NAME"), ACCEPTED("override-semdef", "DEFINITION"),
     {"encoding", "NAME", CALL(check_encoding), NULL},
     {"no-legacy-cbuf-layout", "", CALL(warn_retired), NULL},
     {"not-use-legacy-cbuf-load", "", CALL(warn_retired), NULL},
@@ -454,6 +447,18 @@ const Flag *driver_find_flag(const char *text, const char **joined) {
         }
     }
     return longest;
+}
+
+// As in dxc, an empty value is the same as no flag: scripts pass variables that may be unset. An
+// empty folder, though, is the working one.
+void driver_apply_flag(const FlagUse *use) {
+    const Flag *flag = use->flag;
+    bool is_empty = use->values[0] && use->values[0][0] == '\0' && !use->values[1];
+    if (!is_empty || flag->apply == add_include_folder)
+        flag->apply(use);
+    else if (strcmp(flag->values, "FILE") == 0)
+        job_warning(&use->result->job, WARNING_GENERAL, 0,
+                    "-%s is ignored, because its path is empty", flag->name);
 }
 
 void driver_print_help(Text *out) {

@@ -28,5 +28,6 @@ struct Flag {
 // The flag that `text` spells without its prefix, or null. `*joined` becomes the value that
 // follows the name in the same argument, or null.
 const Flag *driver_find_flag(const char *text, const char **joined);
+void driver_apply_flag(const FlagUse *use);
 
 #endif

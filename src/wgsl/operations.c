@@ -277,8 +277,14 @@ static void write_construct(Writer *writer) {
         same == writer->instruction->type->count)
         count = 1;
     Text parts = {.arena = writer->arena};
-    for (uint32_t i = 0; i < count; i++)
-        wgsl_list(writer, &parts, wgsl_argument(writer, writer->operands[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        // naga fails to make some pipelines that compute with a vector of overrides.
+        IrValue part = writer->operands[i];
+        bool is_override = ir_is_constant(part) &&
+                           ir_constant(writer->module, part)->kind == IR_CONSTANT_SPECIALISED;
+        wgsl_list(writer, &parts,
+                  is_override ? wgsl_runtime(writer, part) : wgsl_argument(writer, part));
+    }
     define_constructed(writer, &parts);
 }
 

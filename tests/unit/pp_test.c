@@ -52,8 +52,8 @@ static const Case accepted[] = {
     {"#define F(a) a\nF(\n#if 0\n1\n#else\n2\n#endif\n)", "2"},
     {"#define T(a) a a\nT(__COUNTER__) __COUNTER__\n__LINE__", "0 0 1 3"},
     {"#line 70 \"a\\\\b\"\n\n__LINE__ __FILE__\n# 5\n__LINE__", "71 \"a\\\\b\" 5"},
-    {"#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA _Pragma(\"pop_macro(\\\"A\\\")\") A",
-     "A 1"},
+    {"#if defined __clang__ && __GNUC__ == 4\n__INCLUDE_LEVEL__ __BASE_FILE__ __FLT_MAX__\n#endif",
+     "0 \"main\" 3.40282347e+38F"},
     {"#if 0\n#bad don't /* \n#if 1/0\n#else\n#endif\n/*\n#else\n*/ \"/*\"\n#elif 1\na\n"
      "#elif 1/0\nb\n#else\nc\n#endif",
      "a"},
@@ -120,6 +120,10 @@ static const Case diagnosed[] = {
     {"a\u200Bb", "the character U+200B can only be"},
     {"a\uFF1B", "the character U+FF1B can only be"},
     {"a\xC1\x81", "the byte 0xC1 can only be"},
+    {"#define A 1\n#pragma push_macro(\"A\")\n#undef A\n#pragma pop_macro(\"A\")\n#ifndef A\n#error gone\n#endif",
+     "error: gone"},
+    {"#pragma pop_macro(\"A\")", "warning: push_macro and pop_macro are ignored"},
+    {"#pragma clang diagnostic error \"-W#warnings\"\n#warning w", "warning: w"},
     {"#nonsense", "unknown directive '#nonsense'"},
 };
 

@@ -280,11 +280,15 @@ static Token compute(Preprocessor *pp, MacroKind kind, Token token) {
     Text text = {.arena = &job->scratch};
     if (kind == MACRO_FILE)
         pp_put_quoted(&text, str_of(source_position(&job->sources, token.loc).path));
+    else if (kind == MACRO_BASE_FILE)
+        pp_put_quoted(&text, str_of(pp->open_files.items[0].file->source->path));
+    else if (kind == MACRO_INCLUDE_LEVEL)
+        text_format(&text, "%u", pp->open_files.count - 1);
     else if (kind == MACRO_LINE)
         text_format(&text, "%u", source_position(&job->sources, token.loc).line);
     else
         text_format(&text, "%u", pp->counter++);
-    token.kind = kind == MACRO_FILE ? TOKEN_STRING : TOKEN_NUMBER;
+    token.kind = kind == MACRO_FILE || kind == MACRO_BASE_FILE ? TOKEN_STRING : TOKEN_NUMBER;
     token.text = atom_intern(&job->atoms, text_finish(&text));
     arena_rewind(&job->scratch, mark);
     return token;

@@ -1,11 +1,6 @@
 // #pragma and _Pragma. Those that are not known belong to other compilers, and are ignored.
 #include "hlsl/pp/state.h"
 
-typedef struct PushedMacro {
-    Macro *macro;   // null if it was not defined
-    uint32_t older; // the push of the same name before it, plus one
-} PushedMacro;
-
 static Token token_at(TokenSpan line, uint32_t position) {
     return position < line.count ? line.items[position] : (Token){.kind = TOKEN_END};
 }
@@ -38,24 +33,10 @@ static void run_pack_matrix(Preprocessor *pp, TokenSpan line) {
         pp->packing = is_row_major ? TOKEN_PACK_ROW_MAJOR : TOKEN_PACK_COLUMN_MAJOR;
 }
 
-static void run_macro_stack(Preprocessor *pp, TokenSpan line) {
-    Job *job = pp->job;
-    Token operand = only_operand(line);
-    Atom name =
-        operand.kind == TOKEN_STRING ? atom_intern(&job->atoms, pp_unquote(pp, operand)) : 0;
-    uint32_t newest = map_get(&pp->newest_pushes, name);
-    if (name == 0 || lexer_classify(atom_str(&job->atoms, name)) != TOKEN_IDENTIFIER) {
-        warn_ignored(pp, line, "a macro's name, in quotes and parentheses");
-    } else if (pp_is_word(pp, line.items[0], "push_macro")) {
-        vec_push(&job->arena, &pp->pushed_macros, (PushedMacro){pp_find_macro(pp, name), newest});
-        map_put(&job->arena, &pp->newest_pushes, name, pp->pushed_macros.count);
-    } else if (newest != 0) {
-        PushedMacro pushed = pp->pushed_macros.items[newest - 1];
-        pp_set_macro(pp, name, pushed.macro);
-        map_put(&job->arena, &pp->newest_pushes, name, pushed.older);
-    } else {
-        warn_ignored(pp, line, "an earlier push_macro");
-    }
+// To restore the macro, as C's compilers do, would give other values than dxc's.
+static void run_pop_macro(Preprocessor *pp, TokenSpan line) {
+    job_warning(pp->job, WARNING_GENERAL, line.items[0].loc,
+                "push_macro and pop_macro are ignored, as they are by dxc");
 }
 
 static void run_message(Preprocessor *pp, TokenSpan line) {
@@ -66,8 +47,9 @@ static void run_message(Preprocessor *pp, TokenSpan line) {
     job_warning(pp->job, WARNING_PRAGMA_MESSAGES, line.items[0].loc, "%s", text_finish(&text).data);
 }
 
-// Returns false if the action is not one of the three.
-static bool change_warnings(Preprocessor *pp, Token action, Token option) {
+// Returns false if the action is not one of the three. dxc passes over the pragmas of clang and
+// GCC, so they may silence a warning, but never make a build fail.
+static bool change_warnings(Preprocessor *pp, Token action, Token option, bool may_refuse) {
     Str name = option.kind == TOKEN_STRING ? pp_unquote(pp, option) : STR("");
     if (!str_take_prefix(&name, "-W"))
         return false;
@@ -76,27 +58,27 @@ static bool change_warnings(Preprocessor *pp, Token action, Token option) {
     bool are_all_off = pp->job->disabled_warnings == UINT64_MAX;
     if (pp_is_word(pp, action, "ignored"))
         state->disabled |= set;
-    else if (pp_is_word(pp, action, "error"))
+    else if (pp_is_word(pp, action, "error") && may_refuse)
         *state = (WarningState){state->disabled & ~set, state->fatal | set};
-    else if (pp_is_word(pp, action, "warning"))
+    else if (pp_is_word(pp, action, "warning") && may_refuse)
         *state = (WarningState){are_all_off ? state->disabled | set : state->disabled & ~set,
                                 (state->fatal & ~set) | (pp->job->fatal_warnings & set)};
-    else
-        return false;
-    return true;
+    return pp_is_word(pp, action, "ignored") || pp_is_word(pp, action, "warning") ||
+           pp_is_word(pp, action, "error");
 }
 
 static void run_diagnostic(Preprocessor *pp, TokenSpan line) {
     if (!pp_is_word(pp, token_at(line, 1), "diagnostic"))
         return;
     Token action = token_at(line, 2);
+    bool is_dxcs = pp_is_word(pp, line.items[0], "dxc");
     if (pp_is_word(pp, action, "push"))
         vec_push(&pp->job->arena, &pp->pushed_warnings, pp->warnings);
     else if (pp_is_word(pp, action, "pop") && pp->pushed_warnings.count > 0)
         pp->warnings = vec_pop(&pp->pushed_warnings);
     else if (pp_is_word(pp, action, "pop"))
         warn_ignored(pp, line, "an earlier push");
-    else if (!change_warnings(pp, action, token_at(line, 3)))
+    else if (!change_warnings(pp, action, token_at(line, 3), is_dxcs))
         warn_ignored(pp, line, "push, pop, or ignored, warning or error with \"-WNAME\"");
     job_change_warnings(pp->job, line.items[0].loc, pp->warnings);
 }
@@ -110,8 +92,7 @@ typedef struct Pragma {
 
 static const Pragma pragmas[] = {
     {"once", run_once, .is_used_up = true},
-    {"push_macro", run_macro_stack, .expands_macros = true, .is_used_up = true},
-    {"pop_macro", run_macro_stack, .expands_macros = true, .is_used_up = true},
+    {"pop_macro", run_pop_macro, .is_used_up = true},
     {"message", run_message, .expands_macros = true, .is_used_up = true},
     {"pack_matrix", run_pack_matrix, .expands_macros = true},
     {.name = "dxc", .run = run_diagnostic},

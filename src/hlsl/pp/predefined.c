@@ -7,6 +7,8 @@ static const struct {
 } computed[] = {
     {"__FILE__", MACRO_FILE},
     {"__LINE__", MACRO_LINE},
+    {"__BASE_FILE__", MACRO_BASE_FILE},
+    {"__INCLUDE_LEVEL__", MACRO_INCLUDE_LEVEL},
     {"__COUNTER__", MACRO_COUNTER},
     {"_Pragma", MACRO_PRAGMA},
     {"__has_include", MACRO_HAS_INCLUDE},
@@ -35,6 +37,37 @@ static const char constant[] = "#define __hlsl_dx_compiler 1\n"
                                "#define __DATE__ \"Jan  1 1970\"\n"
                                "#define __TIME__ \"00:00:00\"\n";
 
+// dxc is made from clang, and keeps these. Headers that are shared with C++ test them.
+static const char inherited[] = "#define __clang__ 1\n"
+                                "#define __clang_major__ 3\n"
+                                "#define __clang_minor__ 7\n"
+                                "#define __clang_patchlevel__ 0\n"
+                                "#define __llvm__ 1\n"
+                                "#define __GNUC__ 4\n"
+                                "#define __GNUC_MINOR__ 2\n"
+                                "#define __GNUC_PATCHLEVEL__ 1\n"
+                                "#define __LITTLE_ENDIAN__ 1\n"
+                                "#define __BYTE_ORDER__ 1234\n"
+                                "#define __ORDER_LITTLE_ENDIAN__ 1234\n"
+                                "#define __ORDER_BIG_ENDIAN__ 4321\n"
+                                "#define __FLT_RADIX__ 2\n"
+                                "#define __FLT_MANT_DIG__ 24\n"
+                                "#define __FLT_DIG__ 6\n"
+                                "#define __FLT_MIN_EXP__ (-125)\n"
+                                "#define __FLT_MAX_EXP__ 128\n"
+                                "#define __FLT_DENORM_MIN__ 1.40129846e-45F\n"
+                                "#define __FLT_MIN__ 1.17549435e-38F\n"
+                                "#define __FLT_EPSILON__ 1.19209290e-7F\n"
+                                "#define __FLT_MAX__ 3.40282347e+38F\n"
+                                "#define __DBL_MANT_DIG__ 53\n"
+                                "#define __DBL_DIG__ 15\n"
+                                "#define __DBL_MIN_EXP__ (-1021)\n"
+                                "#define __DBL_MAX_EXP__ 1024\n"
+                                "#define __DBL_DENORM_MIN__ 4.9406564584124654e-324\n"
+                                "#define __DBL_MIN__ 2.2250738585072014e-308\n"
+                                "#define __DBL_EPSILON__ 2.2204460492503131e-16\n"
+                                "#define __DBL_MAX__ 1.7976931348623157e+308\n";
+
 _Static_assert(STAGE_LIBRARY == 6 && STAGE_MESH == 13, "__SHADER_STAGE_* are the values of Stage");
 
 static void put_number(Text *text, const char *name, uint32_t value) {
@@ -62,6 +95,7 @@ Str pp_predefine(Preprocessor *pp) {
     const CompileOptions *options = pp->options->compile;
     Text text = {.arena = &job->arena};
     text_append(&text, (Str){constant, sizeof constant - 1});
+    text_append(&text, (Str){inherited, sizeof inherited - 1});
     put_number(&text, "__HLSL_VERSION", options->language_version);
     if (options->shader_model != 0) {
         put_number(&text, "__SHADER_TARGET_STAGE", (uint32_t)options->stage);

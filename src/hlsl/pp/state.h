@@ -13,7 +13,9 @@ typedef enum MacroKind {
     MACRO_OBJECT,
     MACRO_FUNCTION,
     MACRO_FILE,
+    MACRO_BASE_FILE,
     MACRO_LINE,
+    MACRO_INCLUDE_LEVEL,
     MACRO_COUNTER,
     MACRO_PRAGMA,      // this and those below are not replaced
     MACRO_HAS_INCLUDE, // it means something only in a condition
@@ -108,9 +110,7 @@ struct Preprocessor {
     uint8_t packing;      // TokenFlags, from #pragma pack_matrix
     WarningState warnings;
     VEC(WarningState) pushed_warnings;
-    VEC(struct PushedMacro) pushed_macros;
-    Map newest_pushes; // from a name to a position in `pushed_macros`, plus one
-    Printer *printer;  // null unless text is wanted
+    Printer *printer; // null unless text is wanted
 };
 
 static inline Macro *pp_find_macro(const Preprocessor *pp, Atom name) {
