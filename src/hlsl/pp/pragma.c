@@ -76,10 +76,11 @@ static void run_diagnostic(Preprocessor *pp, TokenSpan line) {
         vec_push(&pp->job->arena, &pp->pushed_warnings, pp->warnings);
     else if (pp_is_word(pp, action, "pop") && pp->pushed_warnings.count > 0)
         pp->warnings = vec_pop(&pp->pushed_warnings);
-    else if (pp_is_word(pp, action, "pop"))
-        warn_ignored(pp, line, "an earlier push");
-    else if (!change_warnings(pp, action, token_at(line, 3), is_dxcs))
-        warn_ignored(pp, line, "push, pop, or ignored, warning or error with \"-WNAME\"");
+    else if (!change_warnings(pp, action, token_at(line, 3), is_dxcs) && is_dxcs)
+        warn_ignored(pp, line,
+                     pp_is_word(pp, action, "pop")
+                         ? "an earlier push"
+                         : "push, pop, or ignored, warning or error with \"-WNAME\"");
     job_change_warnings(pp->job, line.items[0].loc, pp->warnings);
 }
 

@@ -50,6 +50,8 @@ static void check_mode(Reader *reader, SpvExecutionMode mode) {
     case SpvExecutionModeDepthLess:
     case SpvExecutionModeDepthUnchanged:
     case SpvExecutionModeFPFastMathDefault:
+    // No WGSL promises this, but the tests for NaN and infinity look at bits, as from HLSL.
+    case SpvExecutionModeSignedZeroInfNanPreserve:
         break;
     default:
         spirv_read_refuse_entry(reader, SpvKindExecutionMode, mode);
