@@ -15,10 +15,9 @@ set(members
     # System calls
     _exit brk close_nocancel errno-loc fchmod fchown fcntl64 fcntl_nocancel fstatat64 getpid
     getrandom getrlimit64 libc_sigaction lstat64 madvise mmap64 mprotect munmap open64 read rename
-    sbrk sigaction stat64 sysv_signal write
-    # Streams
-    _itoa ferror fileops genops iofclose iofdopen iofflush iofopen iofputs iofread iofwrite
-    iosetvbuf itoa-digits libc-cleanup reg-modifier reg-printf snprintf stdfiles strops
+    close pthread_sigmask sbrk sigaction sigfillset sigprocmask stat64 sysv_signal write
+    # Formatting
+    _itoa fileops genops itoa-digits libc-cleanup reg-modifier reg-printf snprintf stdfiles strops
     vfprintf-internal vsnprintf
     # Each string function chooses its code at the start, even if it is never called.
     mem??? mem???? rawmemchr stpcpy str??? str???? strcasecmp strcasecmp_l strchrnul strcspn-sse4

@@ -108,7 +108,7 @@ static bool is_character(uint32_t point) {
     return point <= 0x10FFFF && point >> 11 != HIGH_SURROGATE >> 11;
 }
 
-static void put_utf8(Text *text, uint32_t point) {
+void text_put_utf8(Text *text, uint32_t point) {
     static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
     int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
     text_putc(text, (char)(leads[following] | point >> (6 * following)));
@@ -153,10 +153,10 @@ static Str decode_wide(Arena *arena, Str bytes, size_t size, bool big_endian) {
                 at += size;
             }
         }
-        put_utf8(&text, is_character(point) ? point : UTF8_REPLACEMENT);
+        text_put_utf8(&text, is_character(point) ? point : UTF8_REPLACEMENT);
     }
     if (bytes.length % size != 0 && bytes.data[bytes.length - 1] != '\0')
-        put_utf8(&text, UTF8_REPLACEMENT);
+        text_put_utf8(&text, UTF8_REPLACEMENT);
     return text_finish(&text);
 }
 

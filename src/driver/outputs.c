@@ -42,6 +42,8 @@ void driver_settle_paths(Job *job, Request *request, bool lists_by_default) {
     if (lists_by_default && !request->object_path && !request->header_path &&
         !request->listing_path && !request->reflection_path && !request->root_signature_path)
         request->listing_path = "-";
+    if (request->preprocess_only && request->object_path && !request->depfile_path)
+        job_warning(job, WARNING_GENERAL, 0, "-Fo is ignored with -P, whose output -Fi names");
     if (request->preprocess_only || request->dependencies_only)
         request->object_path = request->header_path = request->listing_path =
             request->reflection_path = request->root_signature_path = request->hash_path = NULL;

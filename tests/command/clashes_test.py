@@ -87,7 +87,7 @@ class Clashes(Desk):
     def test_batch_outputs(self) -> None:
         for path in self.spellings("out.dxil"):
             self.batch_refused(f"{LINE} -Fo out.dxil", f'{LINE} -Fh "{path}"',
-                               says="jobs:2: error: the output 'out.dxil' is also an output of line 3")
+                               says="2: error: the output 'out.dxil' is also an output of line 3")
         self.batch_refused(f"{LINE} -vary N=1,2 -Fo {{N}}.dxil -MD", says="'a.d' is written twice")
         self.batch_refused(f"{LINE} -vary N=1,2 -DM={{N}} -Fo a.dxil", says="is written twice")
         self.batch_refused(f"{LINE} -vary A=1,11 -vary B=1,11 -Fo {{A}}{{B}}", says="'111'")

@@ -76,6 +76,7 @@ EFFECTS = [
     adds("-dumpbin", "made.dxil", r"define void @least"),
 
     adds("-Fo out", dxil("least"), r"file out: DXBC"),
+    adds("-Fo out", TEXT, r"-Fo is ignored with -P"),
     adds("-Fc out", dxil("least"), r"file out: (.|\n)*define void @least"),
     adds("-Fh out", dxil("least"), r"file out: const unsigned char g_least\[\] = {\n  0x44, 0x58,"),
     adds("-Vn código", f"{dxil('least')} -Fh -", r"char código\["),
@@ -132,7 +133,8 @@ EFFECTS = [
 
     adds("-validator-version 1.7", dxil("least"), r"!{i32 1, i32 7}"),
     adds("-rootsig-define ROOT", f"{dxil('least')} -Fo out", r"RTS0"),
-    adds("-force-rootsig-ver rootsig_1_0", f"{dxil('rooted')} -Fo out", r"RTS0(.|\n)\0{3}\x01\0{3}"),
+    adds("-force-rootsig-ver rootsig_1_0", f"{dxil('rooted')} -Fo out",
+         r"RTS0(.|\n)\0{3}\x01\0{3}"),
     drops("-exports two", LIBRARY, r"define float .*one"),
     drops("-export-shaders-only", LIBRARY, r"define float"),
     adds("-pack-optimized", dxil("gaps"), r"; F +0 +xyz +1 "),

@@ -24,7 +24,8 @@ class Surroundings(Desk):
     @unittest.skipIf(IS_SANITISED, "a sanitiser reserves terabytes")
     def test_pipe_in_little_memory(self) -> None:
         for padding in (0, 3_000_000):
-            shader = self.umber("-T", "ps_6_0", "-", "-Fo", "-", preexec_fn=address_space(100 << 20),
+            shader = self.umber("-T", "ps_6_0", "-", "-Fo", "-",
+                                preexec_fn=address_space(100 << 20),
                                 input=(" " * padding + SOURCE).encode())
             self.assertEqual(shader[:4], b"DXBC")
 
@@ -43,7 +44,8 @@ class Surroundings(Desk):
             whole = subprocess.check_output(command, cwd=self.folder, stderr=subprocess.STDOUT)
             reader, writer = os.pipe()
             os.set_blocking(writer, False)
-            with subprocess.Popen(command, cwd=self.folder, stdout=writer, stderr=writer) as process:
+            with subprocess.Popen(command, cwd=self.folder, stdout=writer,
+                                  stderr=writer) as process:
                 while process.poll() is None and select.select([], [writer], [], 0)[1]:
                     time.sleep(0.001)
                 os.close(writer)

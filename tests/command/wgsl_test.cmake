@@ -87,3 +87,41 @@ umber(-T ps_6_0 -wgsl push.hlsl PRINTS "^// requires immediate_address_space")
 
 given(flat.hlsl "uint main(uint θ : A, nointerpolation float ⅷ : B) : SV_Target { return θ + ⅷ; }\n")
 umber(-T ps_6_0 -wgsl flat.hlsl PRINTS "\\(0\\) @interpolate\\(flat, either\\).*\\(1\\) @interpolate\\(flat, either\\)")
+
+# SPIR-V may mark only the sum. naga would refuse an index out of range that it can see in a `let`.
+given(marked.spvasm "
+  OpCapability Shader
+  OpMemoryModel Logical GLSL450
+  OpEntryPoint Fragment %main \"main\" %in %out
+  OpExecutionMode %main OriginUpperLeft
+  OpDecorate %in Location 0
+  OpDecorate %out Location 0
+  OpDecorate %sum NoContraction
+  %void = OpTypeVoid
+  %float = OpTypeFloat 32
+  %uint = OpTypeInt 32 0
+  %nine = OpConstant %uint 9
+  %two = OpConstant %uint 2
+  %pair = OpTypeArray %float %two
+  %in_pair = OpTypePointer Input %pair
+  %in_float = OpTypePointer Input %float
+  %out_float = OpTypePointer Output %float
+  %in = OpVariable %in_pair Input
+  %out = OpVariable %out_float Output
+  %main_type = OpTypeFunction %void
+  %main = OpFunction %void None %main_type
+  %entry = OpLabel
+  %beyond = OpAccessChain %in_float %in %nine
+  %x = OpLoad %float %beyond
+  %product = OpFMul %float %x %x
+  %sum = OpFAdd %float %product %x
+  OpStore %out %sum
+  OpReturn
+  OpFunctionEnd")
+umber(as marked.spvasm -o marked.spv)
+umber(wgsl marked.spv PRINTS "var v1 = 9u.*precise_f32\\(precise_f32\\([^\n]* \\* [^\n]*\\) \\+ ")
+
+given(depth.hlsl "Texture2D<float> t : register(t0); SamplerState s : register(s1);
+SamplerComparisonState c : register(s2);
+float main(float3 at : AT) : SV_Target { return t.SampleLevel(s, at.xy, at.z) + t.SampleCmp(c, at.xy, 0); }\n")
+umber(-T ps_6_0 -wgsl depth.hlsl PRINTS "i32\\(ceil\\([^\n]* - 0.5\\)\\)")

@@ -12,7 +12,8 @@ from spirv_target import judge, lavapipe_environment
 
 # WebGPU's y points up, and the tests' expectations are Vulkan's.
 FLAGS = ["-wgsl", "-fvk-invert-y", "-Wno-wgsl-renamed"]
-LIMIT = re.compile(r":\d+:\d+: (error: WGSL cannot express |warning: .*\[-Wwgsl-(feature|difference)\])")
+LIMIT = re.compile(r":\d+:\d+: (error: WGSL cannot express "
+                   r"|warning: .*\[-Wwgsl-(feature|difference)\])")
 FORMATS = {"r32f": "r32float", "r32i": "r32sint", "r32u": "r32uint", "rg32f": "rg32float",
            "rgba32f": "rgba32float", "rgba8": "rgba8unorm", "d32f": "depth32float"}
 ATTRIBUTES = {"r32f": "float32", "r32i": "sint32", "r32u": "uint32", "rg32f": "float32x2",

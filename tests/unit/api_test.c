@@ -46,6 +46,45 @@ static void test_from_memory(void) {
     umber_result_destroy(result);
 }
 
+static UmberResult *with_output(const char *path, uint32_t flags) {
+    static const char source[] = "#include \"lib/a.h\"";
+    UmberCompileInfo info = {.struct_size = sizeof info,
+                             .arguments = (const char *[]){"@flags", "main.hlsl", "-Fi", path},
+                             .argument_count = 4,
+                             .source = source,
+                             .source_size = sizeof source - 1,
+                             .read_file = read_file,
+                             .flags = flags};
+    return umber_compile(NULL, &info);
+}
+
+static size_t count_clashes(const UmberResult *result) {
+    size_t count = 0;
+    for (size_t i = 0; umber_result_file(result, i); i++)
+        for (size_t j = 0; j < i; j++)
+            count += umber_files_clash(umber_result_file(result, i), umber_result_file(result, j));
+    return count;
+}
+
+// Files that the caller serves are known by their paths.
+static void test_clashes(void) {
+    static const struct {
+        const char *path;
+        size_t named, included; // clashes
+    } cases[] = {{"out", 0, 0}, {"./main.hlsl", 1, 1}, {"flags", 1, 1}, {"x/../lib/a.h", 0, 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        UmberResult *results[] = {
+            with_output(cases[i].path, 0), with_output(cases[i].path, UMBER_FIND_FILES),
+            with_output(cases[i].path, UMBER_FIND_FILES | UMBER_FIND_INCLUDES)};
+        CHECK(umber_result_status(results[0]) ==
+              (cases[i].included ? UMBER_BAD_ARGUMENTS : UMBER_OK));
+        CHECK(count_clashes(results[1]) == cases[i].named && !umber_result_output(results[1], 0));
+        CHECK(count_clashes(results[2]) == cases[i].included);
+        for (size_t j = 0; j < COUNT_OF(results); j++)
+            umber_result_destroy(results[j]);
+    }
+}
+
 // An older program's struct is shorter, and what lies after it is not read.
 static void test_struct_of_older_program(void) {
     const char *arguments[] = {"--version"};
@@ -115,6 +154,7 @@ static void read_options(UmberResult *result, const void *unused) {
 
 int main(void) {
     test_from_memory();
+    test_clashes();
     test_struct_of_older_program();
     test_null_arguments();
     UmberResult *result = driver_call(NULL, read_options, NULL);

@@ -4,10 +4,10 @@
 
 static Str random_text(Job *job, uint64_t *state) {
     static const char pieces[][12] = {
-        "a",     "Zz_$9",  "1",        "0xE", "1.5e",   ".",      "+",     "-",    "<",    ">",
-        "=",     "&",      ":",        "(",   "}",      ";",      "/ ",    "#",    "@",    "`",
-        "[",     " ",      " ",        "\t",  "\n",     " \r\n ", "\f",    "\\\n", "\xE9", "'c'",
-        "\"s\"", "// c\n", "/* \n */", "{",   "1.#INF", "θ",      "\u3000"};
+        "a",     "Zz_$9",  "1",        "0xE", "1.5e",   ".",      "+",       "-",     "<",    ">",
+        "=",     "&",      ":",        "(",   "}",      ";",      "/ ",      "#",     "@",    "`",
+        "[",     " ",      " ",        "\t",  "\n",     " \r\n ", "\f",      "\\\n",  "\xE9", "'c'",
+        "\"s\"", "// c\n", "/* \n */", "{",   "1.#INF", "θ",      "\\u03b8", "\u3000"};
     Text text = {.arena = &job->arena};
     for (uint64_t count = check_random(state) >> 58; count > 0; count--) {
         const char *piece = pieces[(check_random(state) >> 32) % COUNT_OF(pieces)];

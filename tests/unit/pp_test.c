@@ -28,6 +28,7 @@ static const Case accepted[] = {
     {"ab\\\r\ncd +\\ \n= \"x\\\ny\" /\\\n* *\\\n/ 1\\\n2", "abcd += \"xy\" 12"},
     {"\xEF\xBB\xBF#define A 1\r\nA /* \xE9 */\xC2\xA0\x1A", "1"},
     {"θ aθ2 größe\u3000光\\\n源\u2003x\u2028\U00020BB7", "θ aθ2 größe 光源 x \U00020BB7"},
+    {"\\u03b8 a\\U000003B8b \"a\\\n\\u03b8\"", "θ aθb \"a\\u03b8\""},
     {"#define θ(α) α##β\n#define a 1\nθ(x) aé", "xβ aé"},
     {"#if 0\n// c \\\n#endif\n#endif\na // d \\\n\nb", "a b"},
     {"#define A 1 // c\rA\r", "1"},
@@ -124,6 +125,7 @@ static const Case diagnosed[] = {
      "error: gone"},
     {"#pragma pop_macro(\"A\")", "warning: push_macro and pop_macro are ignored"},
     {"#pragma clang diagnostic error \"-W#warnings\"\n#warning w", "warning: w"},
+    {"a\\u0041 \\u03", "unexpected character '\\'"},
     {"#nonsense", "unknown directive '#nonsense'"},
 };
 

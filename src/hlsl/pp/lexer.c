@@ -2,6 +2,7 @@
 // is inside a token.
 #include "hlsl/pp/lexer.h"
 
+#include "base/number.h"
 #include "base/unicode.h"
 #include "hlsl/pp/scan.h"
 
@@ -268,24 +269,52 @@ static inline Atom intern_spelling(Lexer *lexer, const char *at, const char *end
                     : atom_intern(&lexer->job->atoms, text);
 }
 
-// Scans a copy without splices, in a window that doubles until the token ends well inside it.
+// Copies one byte, or the letter that \uXXXX or \UXXXXXXXX names outside quotes, and returns its
+// end.
+static const char *copy_character(const Lexer *lexer, const char *at, Text *copy) {
+    size_t start = copy->length, digits = at[0] != '\\'  ? 0
+                                          : at[1] == 'u' ? 4
+                                          : at[1] == 'U' ? 8
+                                                         : 0;
+    bool is_quoted = *lexer->at == '"' || *lexer->at == '\'';
+    uint64_t point;
+    if (digits > 0 && !is_quoted && (size_t)(lexer->end - at) >= 2 + digits &&
+        number_parse_unsigned((Str){at + 2, digits}, 16, &point) && point <= 0x10FFFF) {
+        text_put_utf8(copy, (uint32_t)point);
+        const char *letter = text_finish(copy).data + start;
+        if (unicode_skip_letter(letter) != letter)
+            return at + 2 + digits;
+        copy->length = start;
+    }
+    text_putc(copy, *at);
+    return at + 1;
+}
+
+// Returns the end of the text that gives the copy at least that length, or the end of all.
+static const char *copy_unspliced(const Lexer *lexer, Text *copy, size_t length) {
+    const char *at = lexer->at;
+    for (copy->length = 0; copy->length < length && (at = skip_splices(at)) != lexer->end;)
+        at = copy_character(lexer, at, copy);
+    return at;
+}
+
+// For a token that a backslash starts or interrupts. It scans a plain copy, in a window that
+// doubles until the token ends well inside it.
 static Token lex_spliced(Lexer *lexer, Token token) {
     enum { LOOKAHEAD = 4 }; // the bytes of one character
     Arena *scratch = &lexer->job->scratch;
     ArenaMark mark = arena_mark(scratch);
+    Text copy = {.arena = scratch};
     for (size_t window = 64;; window *= 2) {
-        char *copy = arena_alloc(scratch, window + 1);
-        const char *at = lexer->at;
-        for (size_t i = 0; i < window && (at = skip_splices(at)) != lexer->end; i++)
-            copy[i] = *at++;
+        copy_unspliced(lexer, &copy, window);
+        const char *text = text_finish(&copy).data;
         TokenKind kind;
-        size_t length = (size_t)(scan_token(copy, &kind) - copy);
+        size_t length = (size_t)(scan_token(text, &kind) - text);
         if (length + LOOKAHEAD < window) {
             token.kind = (uint8_t)kind;
             token.text =
-                kind <= TOKEN_STRAY ? atom_intern(&lexer->job->atoms, (Str){copy, length}) : 0;
-            while (length-- > 0)
-                lexer->at = skip_splices(lexer->at) + 1;
+                kind <= TOKEN_STRAY ? atom_intern(&lexer->job->atoms, (Str){text, length}) : 0;
+            lexer->at = copy_unspliced(lexer, &copy, length);
             arena_rewind(scratch, mark);
             return token;
         }
@@ -309,7 +338,7 @@ void lexer_read(Lexer *lexer, Token *token) {
     lexer->flags = 0;
     TokenKind kind;
     const char *end = scan_token(at, &kind);
-    if (*end == '\\') {
+    if (*end == '\\' || *at == '\\') {
         *token = lex_spliced(lexer, *token);
         return;
     }
