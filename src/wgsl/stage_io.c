@@ -103,8 +103,11 @@ static const char *interpolation(const Signature *signature, const IrType *type)
         return "";
     if (bits & IR_INTERPOLATE_PER_VERTEX)
         wgsl_refuse(signature->writer, "reading an input at one vertex");
+    // Compatibility mode has only `either`. But two stages must agree, and one that comes from
+    // SPIR-V may be paired with one that Tint has translated.
     if ((bits & IR_INTERPOLATE_FLAT) || !ir_scalar_is_float(type->scalar))
-        return " @interpolate(flat, either)"; // the only kind that compatibility mode has
+        return wgsl_is_from_spirv(signature->writer) ? " @interpolate(flat)"
+                                                     : " @interpolate(flat, either)";
     if (!bits)
         return "";
     const char *sampling = bits & IR_INTERPOLATE_CENTROID ? ", centroid" : "";

@@ -87,6 +87,8 @@ umber(-T ps_6_0 -wgsl push.hlsl PRINTS "^// requires immediate_address_space")
 
 given(flat.hlsl "uint main(uint θ : A, nointerpolation float ⅷ : B) : SV_Target { return θ + ⅷ; }\n")
 umber(-T ps_6_0 -wgsl flat.hlsl PRINTS "\\(0\\) @interpolate\\(flat, either\\).*\\(1\\) @interpolate\\(flat, either\\)")
+umber(-T ps_6_0 -spirv flat.hlsl -Fo flat.spv)
+umber(wgsl flat.spv PRINTS "@interpolate\\(flat\\)")
 
 # SPIR-V may mark only the sum. naga would refuse an index out of range that it can see in a `let`.
 given(marked.spvasm "
