@@ -47,7 +47,8 @@ endforeach()
 # Each ir/NAME.ir names passes, and holds a module and what they must make of it.
 add_executable(umber-ir ir/umber_ir.c)
 add_executable(passes_test ir/passes_test.c ir/generate.c ir/interpret.c)
-foreach(program umber-ir passes_test)
+add_executable(list_rows tables/list_rows.c)
+foreach(program umber-ir passes_test list_rows)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${program} PRIVATE umber_library)
   if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
@@ -99,6 +100,10 @@ foreach(shader IN LISTS shaders)
            COMMAND ${PYTHON} runner/run.py --compiler $<TARGET_FILE:umber> --executor ${executor}
                    --judges ${UMBER_JUDGES} ${shader})
 endforeach()
+
+add_test(NAME tables/rows_are_tested
+         COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tables/rows_are_tested.py
+                 $<TARGET_FILE:list_rows> $<TARGET_FILE:umber>)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
    AND CMAKE_C_COMPILER_ID STREQUAL "GNU")

@@ -5,6 +5,7 @@ set(beyond
     spirv/validate # newer extensions
     shaders/wgsl/.* # Dawn
     shaders/resources/descriptor_heap # arrays of descriptors, indexed at run time
+    shaders/rows/.* # newer extensions and features
     shaders/intrinsics/quads # SPV_KHR_compute_shader_derivatives
 )
 list(JOIN beyond "|" beyond)

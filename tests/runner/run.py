@@ -4,14 +4,17 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import dxil_target
+import reader_target
 import spirv_target
 import wgsl_target
 from case import Case, Diagnostic, Failure, check_listing, check_results, read_case
@@ -67,7 +70,7 @@ def run_dxil(case: Case, level: str, folder: Path, options: argparse.Namespace) 
     for container in [] if options.other_compiler else containers:
         dxil_target.validate(container, options.compiler)
     check_listings(case, level, containers, options)
-    if not case.expectations or not containers or not dxil_target.is_own(case):
+    if not case.expectations or not containers:
         return
     if dxil_target.can_run(case):
         check_results(case, stages.execute(case, list(map(dxil_target.disassemble, containers))))
@@ -75,6 +78,11 @@ def run_dxil(case: Case, level: str, folder: Path, options: argparse.Namespace) 
         raise Failure(f"{case.path}: the interpreter cannot run these stages")
     else:
         print(f"{case.path} is not run as DXIL, for its stages")
+
+
+def has_dawn(options: argparse.Namespace) -> bool:
+    """Dawn needs conda-forge's lavapipe."""
+    return bool((options.judges / "conda-meta").exists())
 
 
 def run_wgsl(case: Case, level: str, folder: Path, options: argparse.Namespace) -> None:
@@ -85,9 +93,26 @@ def run_wgsl(case: Case, level: str, folder: Path, options: argparse.Namespace) 
             raise
         print(f"{case.path} is beyond WGSL")
         return
-    # Dawn needs conda-forge's lavapipe.
-    if case.expectations and (options.judges / "conda-meta").exists():
+    if case.expectations and has_dawn(options):
         check_results(case, wgsl_target.execute(case, modules, options.judges))
+
+
+def run_reader(case: Case, level: str, folder: Path, options: argparse.Namespace) -> None:
+    modules = compile_case(case, [level, *reader_target.FLAGS], folder, options)
+    texts = [text for module in modules
+             if (text := reader_target.translate(module, options.compiler))]
+    if len(texts) < len(modules):
+        print(f"{case.path} is beyond WGSL from SPIR-V")
+    elif has_dawn(options):
+        check_results(case, wgsl_target.execute(case, texts, options.judges))
+
+
+@contextlib.contextmanager
+def judged_as(target: str) -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        raise Failure(f"as {target}: {failure}") from failure
 
 
 def run_case(path: Path, level: str, options: argparse.Namespace) -> None:
@@ -99,10 +124,8 @@ def run_case(path: Path, level: str, options: argparse.Namespace) -> None:
             run_wgsl(case, level, Path(folder), options)
             return
         if dxil_target.is_own(case) or dxil_target.applies(dxil_case):
-            try:
+            with judged_as("DXIL"):
                 run_dxil(dxil_case, level, Path(folder), options)
-            except Failure as failure:
-                raise Failure(f"as DXIL: {failure}") from failure
         if dxil_target.is_own(case):
             return
         modules = compile_case(case, [level, *spirv_target.FLAGS], Path(folder), options)
@@ -113,7 +136,10 @@ def run_case(path: Path, level: str, options: argparse.Namespace) -> None:
             results = spirv_target.execute(case, modules, options.executor, options.judges)
             check_results(case, results)
         if wgsl_target.applies(case) and not options.other_compiler:
-            run_wgsl(case, level, Path(folder), options)
+            with judged_as("WGSL"):
+                run_wgsl(case, level, Path(folder), options)
+            with judged_as("WGSL from SPIR-V"):
+                run_reader(case, level, Path(folder), options)
 
 
 def main() -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 from .instructions import divide
 from .threads import Call, operation
-from .values import WIDTHS, Scalar, convert, make, make_bits
+from .values import WIDTHS, Scalar, Value, convert, make, make_bits
 
 LEAST_NORMAL = {"half": 2.0**-14, "float": 2.0**-126}
 
@@ -28,7 +28,7 @@ def dot(*lanes: float) -> float:
 
 def fused(*abc: float) -> float:
     a, b, c = map(Fraction, abc) if all(map(math.isfinite, abc)) else abc
-    return float(a * b + c)  # type: ignore[operator]
+    return float(a * b + c)
 
 
 def bytes_of(word: int, is_signed: bool = False) -> list[int]:
@@ -88,7 +88,7 @@ FUNCTIONS: dict[int, tuple[str, Callable[..., Any]]] = {
 
 
 def on_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
-    def run(_: Call, *arguments: Scalar) -> Any:
+    def run(_: Call, *arguments: Scalar) -> Value:
         try:
             return function(*(argument.number(False) for argument in arguments))
         except ValueError:

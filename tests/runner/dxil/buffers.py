@@ -60,8 +60,8 @@ def store(call: Call, handle: Handle, index: Scalar, offset: Scalar, *rest: Scal
     stored = call.thread.bindings.stored_type(values[0].type)
     for lane, value in enumerate(values):
         if mask.bits >> lane & 1:
-            handle.memory.write(address(handle, index, offset) + lane * size_of(stored),
-                                (value if value.type == stored else convert(value, stored)).encoded())
+            data = (value if value.type == stored else convert(value, stored)).encoded()
+            handle.memory.write(address(handle, index, offset) + lane * len(data), data)
 
 
 operation(69)(store)  # BufferStore

@@ -55,7 +55,7 @@ class Module:
     functions: dict[str, Function] = field(default_factory=dict)
     nodes: dict[str, str] = field(default_factory=dict)
 
-    def metadata(self, name: str) -> Any:
+    def metadata(self, name: str) -> Value:
         """A node, as nested lists of strings, integers, names of globals and None."""
         return Line(self, self.nodes[name]).node()
 
@@ -111,7 +111,7 @@ class Line:
             result = "pointer"
         return result
 
-    def value(self, type_: Any) -> Value:
+    def value(self, type_: Value) -> Value:
         token = self.take()
         if token[0] == "%":
             return token
@@ -152,7 +152,7 @@ class Line:
             values.append(self.operand())
         return values
 
-    def node(self) -> Any:
+    def node(self) -> Value:
         self.accept("distinct")
         if self.accept("null"):
             return None
@@ -228,10 +228,11 @@ def parse_function(module: Module, header: str, body: str) -> None:
 def parse_module(text: str) -> Module:
     module = Module(types=dict(re.findall(r"(?m)^(%.*) = type (.*)", text)),
                     nodes=dict(re.findall(r"(?m)^(![\w.]+) = (.*)", text)))
-    for name, definition in re.findall(r"(?m)^(@.*) = (?!external)(.*)", text):
+    for name, definition in re.findall(r"(?m)^(@.*) = (.*)", text):
         line = Line(module, definition)
-        is_shared = "addrspace" in line.words()
-        module.variables[name] = Variable(encode(line.operand()), is_shared)
+        words = line.words()
+        value = filled(line.type(), POISON) if "external" in words else line.operand()
+        module.variables[name] = Variable(encode(value), "addrspace" in words)
     for header, body in re.findall(r"(?ms)^define (.*?) \{\n(.*?)^\}", text):
         parse_function(module, header, body)
     return module

@@ -131,7 +131,7 @@ PROPERTIES: dict[tuple[int, int], tuple[str, Callable[..., Any]]] = {
 
 
 def method(function: Callable[..., Any], hit: str = "") -> Callable[..., Any]:
-    def run(call: Call, _: Scalar, *arguments: Scalar) -> Any:
+    def run(call: Call, _: Scalar, *arguments: Scalar) -> Value:
         query = query_of(call)
         subjects = [getattr(query, hit), query] if hit else [query]
         return function(*subjects, *(one.number(False) for one in arguments))

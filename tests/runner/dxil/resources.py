@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-
-from case import Case, Failure, Slot
+from typing import NamedTuple
 
 from .threads import Call, operation
-from .values import Scalar, convert, decode, make, size_of
+from .values import Scalar, Value, convert, decode, make, size_of
+from case import Case, Failure, Slot
 
 CLASS_LETTERS = "tubs"
 # The type of each format's channels, and their number.
@@ -81,7 +80,7 @@ def make_memories(case: Case) -> list[Memory]:
 class Bindings:
     """The resources as one shader sees them."""
 
-    def __init__(self, memories: list[Memory], records: Any, flags: int) -> None:
+    def __init__(self, memories: list[Memory], records: Value, flags: int) -> None:
         self.memories = memories
         self.records = [one or [] for one in records or [None] * len(CLASS_LETTERS)]
         self.has_16_bits = bool(flags & NATIVE_16_BITS)

@@ -9,13 +9,12 @@ import itertools
 import re
 from typing import Any, NamedTuple
 
-from case import TARGET_SIZE, Case, Results
-
 from . import arithmetic, buffers, queries  # noqa: F401 (each registers its operations)
 from .llvm import Module, parse_module
 from .resources import Bindings, Memory, make_memories
 from .threads import Call, Thread, operation, run_group
-from .values import POISON, Scalar, convert, filled, make
+from .values import POISON, Scalar, Value, convert, filled, make
+from case import TARGET_SIZE, Case, Results
 
 FLAGS_TAG, THREADS_TAG = 0, 4  # among an entry point's properties
 # A call that works on quads: the numbers are the opcodes of derivatives.
@@ -55,7 +54,7 @@ Vertex = dict[tuple[int, int], Scalar]
 
 def given(opcode: int, name: str) -> None:
     """The operation reads what the stage has put under its name and its arguments."""
-    def read(call: Call, *indices: Scalar) -> Any:
+    def read(call: Call, *indices: Scalar) -> Value:
         value = call.thread.inputs[name]
         return value[indices[0].bits] if indices else value
     operation(opcode)(read)
@@ -72,7 +71,7 @@ given(256, "StartVertexLocation")
 given(257, "StartInstanceLocation")
 
 
-def load_input(call: Call, element: Scalar, row: Scalar, column: Scalar, *_: Scalar) -> Any:
+def load_input(call: Call, element: Scalar, row: Scalar, column: Scalar, *_: Scalar) -> Value:
     value = call.thread.inputs[element.bits, row.bits, column.bits]
     is_other_type = isinstance(value, Scalar) and value.type != call.type
     return convert(value, call.type) if is_other_type else value
@@ -82,6 +81,13 @@ operation(4)(load_input)
 # With one sample to a pixel, EvalSampleIndex and EvalCentroid are at its centre too.
 operation(88)(load_input)
 operation(89)(load_input)
+
+
+@operation(87)
+def eval_snapped(call: Call, element: Scalar, row: Scalar, column: Scalar,
+                 *offset: Scalar) -> Value:
+    return call.thread.inputs["EvalSnapped"]((element.bits, row.bits, column.bits),
+                                             *(one.signed / 16 for one in offset))
 
 
 @operation(5)
@@ -139,7 +145,7 @@ def shade_vertex(shader: Shader, case: Case, vertex: int, instance: int) -> Vert
     thread = shader.thread(inputs)
     run_group([thread], shader.entry)
     return {(element.row + key[1], element.column + key[2]):
-            thread.outputs.get(key, filled("float", POISON))
+            thread.outputs.get(key) or filled("float", POISON)
             for element, key in components(shader.outputs)}
 
 
@@ -187,10 +193,16 @@ def pixel_thread(shader: Shader, triangle: Triangle, number: int, x: float, y: f
     generated: dict[str, list[Any]] = {
         "SV_POSITION": triangle.position(x, y), "SV_PRIMITIVEID": [number],
         "SV_ISFRONTFACE": [triangle.area < 0], "SV_SAMPLEINDEX": [0]}
-    for element, key in components(shader.inputs):
+
+    def evaluate(key: tuple[int, int, int], right: float = 0, down: float = 0) -> Value:
+        element = shader.inputs[key[0]]
+        if element.name in generated:
+            return generated[element.name][key[2]]
         place = (element.row + key[1], element.column + key[2])
-        inputs[key] = (generated[element.name][key[2]] if element.name in generated
-                       else triangle.interpolate(place, element.interpolation, x, y))
+        return triangle.interpolate(place, element.interpolation, x + right, y + down)
+
+    inputs |= {key: evaluate(key) for _, key in components(shader.inputs)}
+    inputs["EvalSnapped"] = evaluate
     thread = shader.thread(inputs)
     thread.is_helper = not triangle.covers(x, y)
     return thread
@@ -215,8 +227,8 @@ def rasterise(shader: Shader, triangle: Triangle, number: int, target: Memory) -
 def draw(case: Case, vertex_shader: Shader, pixel_shader: Shader, target: Memory) -> None:
     vertex_count, instance_count = map(int, case.action[2:])
     for number, instance in grid([vertex_count // 3, instance_count]):
-        triangle = Triangle(vertex_shader, [
-            shade_vertex(vertex_shader, case, 3 * number + corner, instance) for corner in range(3)])
+        triangle = Triangle(vertex_shader, [shade_vertex(vertex_shader, case, vertex, instance)
+                                            for vertex in range(3 * number, 3 * number + 3)])
         if triangle.area:
             rasterise(pixel_shader, triangle, number, target)
 

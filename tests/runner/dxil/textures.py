@@ -1,4 +1,4 @@
-"""The operations on textures. Samplers take the nearest level, and no filter crosses a cube's edge."""
+"""The operations on textures. A sample takes the nearest level, and one face of a cube."""
 
 from __future__ import annotations
 
@@ -75,7 +75,8 @@ def footprint(call: Call, level: int, is_linear: bool) -> list[tuple[float, list
 def sample(call: Call, detail: float, least: Scalar | None = None,
            reference: Scalar | None = None) -> list[Scalar]:
     """An unused clamp is undefined, which makes it negative."""
-    detail = min(max(detail, least.real if least else 0, 0), level_count(call.arguments[0].memory) - 1)
+    last_level = level_count(call.arguments[0].memory) - 1
+    detail = min(max(detail, least.real if least else 0, 0), last_level)
     taps = footprint(call, math.ceil(detail - 0.5), call.arguments[1].memory.details[0] == "linear")
     return [*(make(call.type[0], sum(weight * (reference.real < texel[0].real if reference
                                                else texel[channel].number(True))

@@ -11,11 +11,10 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from case import Failure
-
 from .instructions import apply, compute
 from .llvm import Function, Instruction, Module
 from .values import POISON, Pointer, Scalar, Value, decode, make, size_of
+from case import Failure
 
 WAVE_SIZE = 8
 MAX_ROUNDS = 1_000_000

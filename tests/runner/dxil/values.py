@@ -33,7 +33,7 @@ class Scalar(NamedTuple):
     def real(self) -> float:
         return float(struct.unpack(FLOAT_CODES[self.type], self.encoded())[0])
 
-    def number(self, is_signed: bool) -> Any:
+    def number(self, is_signed: bool) -> Value:
         return self.real if self.type in FLOAT_CODES else self.signed if is_signed else self.bits
 
     def encoded(self) -> bytes:

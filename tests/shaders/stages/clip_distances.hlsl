@@ -1,4 +1,4 @@
-// Clip distances are packed by their semantic's index, not by declaration.
+// Vulkan's clip distances are packed by their semantic's index, and Direct3D's by declaration.
 //! compile vs_6_0 vertex
 //! compile ps_6_0 pixel
 //! draw triangles 3 1
@@ -11,6 +11,11 @@ float4 vertex(uint id : SV_VertexID, out float2 late : SV_ClipDistance1,
     early = corner(id).x;
     return corner(id);
 }
+#ifdef __spirv__
 float4 pixel(float early : SV_ClipDistance0, float2 late : SV_ClipDistance1) : SV_Target {
+#else
+float4 pixel(float4 at : SV_Position, float2 late : SV_ClipDistance1,
+             float early : SV_ClipDistance0) : SV_Target {
+#endif
     return float4(early, late, 1);
 }
