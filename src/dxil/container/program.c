@@ -195,6 +195,10 @@ DxilHandle dxil_trace_handle(const DxilProgram *program, BcValue handle) {
     }
     traced.is_from_heap = op == DXIL_CREATE_HANDLE_FROM_HEAP;
     traced.resource = created_resource(program, handle, op);
+    if (traced.resource && op == DXIL_CREATE_HANDLE_FOR_LIB) {
+        BcValue pointer = bc_operand(module, dxil_argument(module, handle, 0), 0);
+        traced.is_library_element = bc_info(module, pointer)->op != BC_VARIABLE;
+    }
     if (traced.resource && traced.view.kind == DXIL_KIND_NONE)
         traced.view = traced.resource->view;
     return traced;

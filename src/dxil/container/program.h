@@ -410,6 +410,7 @@ typedef struct DxilHandle {
     DxilView view;                // its kind is DXIL_KIND_NONE if the handle cannot be traced
     const DxilResource *resource; // null for one from a heap
     bool is_from_heap;
+    bool is_library_element; // of an array
 } DxilHandle;
 
 DxilHandle dxil_trace_handle(const DxilProgram *program, BcValue handle);

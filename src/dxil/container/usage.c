@@ -12,6 +12,10 @@ typedef struct Finder {
     Map seen; // the resources and imports that `usage` has
 } Finder;
 
+// The arguments of the barriers of model 6.8.
+enum { UAV_MEMORY = 1, GROUP_MEMORY = 2, ALL_MEMORY = 15 };
+enum { GROUP_SYNC = 1, GROUP_SCOPE = 2 };
+
 // These come from options, and the code cannot show them.
 #define CHOSEN_FLAGS (DXIL_FLAG(NO_OPTIMISATION) | DXIL_FLAG(NO_REFACTORING) | DXIL_FLAG(ALL_BOUND))
 
@@ -101,14 +105,21 @@ static bool is_variable_offset(const BcModule *module, BcValue call, DxilOp op) 
     return false;
 }
 
-// The clamp of the level is the last argument of those that have one.
-static bool has_clamp(const BcModule *module, BcValue call, DxilOp op) {
+// For the samples that choose their own level, whose last argument clamps it.
+static void note_sample(Finder *finder, BcValue call, DxilOp op) {
+    const BcModule *module = finder->module;
+    bool is_new_comparison = op == DXIL_SAMPLE_CMP_GRAD || op == DXIL_SAMPLE_CMP_BIAS;
     if (op != DXIL_SAMPLE && op != DXIL_SAMPLE_BIAS && op != DXIL_SAMPLE_GRAD &&
-        op != DXIL_SAMPLE_CMP && op != DXIL_SAMPLE_CMP_GRAD && op != DXIL_SAMPLE_CMP_BIAS)
-        return false;
+        op != DXIL_SAMPLE_CMP && !is_new_comparison)
+        return;
     const BcValueInfo *clamp =
         bc_info(module, bc_operand(module, call, bc_info(module, call)->operand_count - 1));
-    return clamp->op != BC_UNDEF && !(clamp->op == BC_FLOAT && clamp->bits == 0);
+    bool is_clamped = clamp->op != BC_UNDEF && !(clamp->op == BC_FLOAT && clamp->bits == 0);
+    if (is_clamped && dxil_validator_from(finder->program, 18))
+        finder->usage->flags |= DXIL_FLAG(TILED_RESOURCES);
+    // A validator lets the last of them in a function decide this flag.
+    finder->usage->flags &= ~DXIL_FLAG(COMPARISON_GRADIENT);
+    finder->usage->flags |= is_new_comparison ? DXIL_FLAG(COMPARISON_GRADIENT) : 0;
 }
 
 static uint64_t resource_operation_flags(Finder *finder, BcValue call, DxilOp op) {
@@ -116,6 +127,9 @@ static uint64_t resource_operation_flags(Finder *finder, BcValue call, DxilOp op
     bool is_wide = bc_info(finder->module, call)->type->count == 64;
     DxilHandle handle = dxil_trace_handle(
         program, op == DXIL_ANNOTATE_HANDLE ? call : dxil_argument(finder->module, call, 0));
+    // A validator does not find the resource behind an element of a library's array. It knows only
+    // what an annotation says of it, and takes it to be from a heap.
+    bool is_hidden = handle.is_library_element;
     switch (op) {
     case DXIL_ANNOTATE_HANDLE:
         finder->uses_heap_uav |= handle.is_from_heap && handle.view.resource_class == DXIL_UAV;
@@ -127,12 +141,9 @@ static uint64_t resource_operation_flags(Finder *finder, BcValue call, DxilOp op
     case DXIL_ATOMIC_BIN_OP:
     case DXIL_ATOMIC_COMPARE_EXCHANGE:
         return (is_wide && dxil_is_typed(handle.view.kind) ? DXIL_FLAG(TYPED_ATOMIC_64) : 0) |
-               (is_wide && handle.is_from_heap ? DXIL_FLAG(HEAP_ATOMIC_64) : 0);
+               (is_wide && (handle.is_from_heap || is_hidden) ? DXIL_FLAG(HEAP_ATOMIC_64) : 0);
     default:
-        // A validator cannot trace the handle of a library's array unless it is annotated.
-        if (handle.view.resource_class != DXIL_UAV ||
-            (program->stage == STAGE_LIBRARY && program->model < 66 && handle.resource &&
-             handle.resource->count != 1))
+        if (handle.view.resource_class != DXIL_UAV || (is_hidden && program->model < 66))
             return 0;
         return program->validator == 10 ||
                        (dxil_is_typed(handle.view.kind) && handle.view.lanes > 1)
@@ -148,14 +159,14 @@ static bool is_wave_operation(DxilOp op) {
 }
 
 static uint64_t barrier_flags(Finder *finder, BcValue call, DxilOp op) {
-    enum { LEGACY_GROUP = 1 | 4 | 8, GROUP_MEMORY = 2, GROUP_SEMANTICS = 3, ALL_MEMORY = 15 };
+    enum { LEGACY_GROUP = 1 | 4 | 8 };
     uint64_t first, second;
     bc_constant_bits(finder->module, dxil_argument(finder->module, call, 0), &first);
     bc_constant_bits(finder->module, dxil_argument(finder->module, call, 1), &second);
     bool needs_group = op == DXIL_BARRIER ? first & LEGACY_GROUP
-                                          : second & GROUP_SEMANTICS ||
+                                          : second & (GROUP_SYNC | GROUP_SCOPE) ||
                                                 (first != ALL_MEMORY && first & GROUP_MEMORY);
-    if (needs_group && dxil_validator_from(finder->program, 18))
+    if (needs_group && dxil_validator_from(finder->program, 15))
         finder->usage->stages &= DXIL_IN_GROUPS | 1 << STAGE_LIBRARY;
     return needs_group ? DXIL_FLAG(NEEDS_GROUP) : 0;
 }
@@ -169,9 +180,6 @@ static uint64_t operation_flags(Finder *finder, BcValue call, DxilOp op) {
     case DXIL_TEXTURE_LOAD:
     case DXIL_BUFFER_LOAD:
         return resource_operation_flags(finder, call, op);
-    case DXIL_SAMPLE_CMP_BIAS:
-    case DXIL_SAMPLE_CMP_GRAD:
-        return DXIL_FLAG(COMPARISON_GRADIENT);
     case DXIL_SAMPLE_CMP_LEVEL:
     case DXIL_TEXTURE_GATHER_RAW:
         return DXIL_FLAG(ADVANCED_TEXTURES);
@@ -209,16 +217,35 @@ static uint64_t operation_flags(Finder *finder, BcValue call, DxilOp op) {
     }
 }
 
+// Whether `barrier` can say the same as this call of barrierByMemoryType.
+static bool has_older_spelling(const BcModule *module, BcValue call) {
+    uint64_t memory, semantics;
+    bc_constant_bits(module, dxil_argument(module, call, 0), &memory);
+    bc_constant_bits(module, dxil_argument(module, call, 1), &semantics);
+    if (memory != ALL_MEMORY && memory & ~(uint64_t)(UAV_MEMORY | GROUP_MEMORY))
+        return false;
+    return memory & GROUP_MEMORY || semantics & GROUP_SYNC || (memory & UAV_MEMORY && semantics);
+}
+
 // A linker can spell some operations in an older model's way.
 static uint32_t first_model_of(const Finder *finder, BcValue call, DxilOp op) {
-    bool is_translated = op == DXIL_RAW_BUFFER_LOAD || op == DXIL_RAW_BUFFER_STORE ||
-                         op == DXIL_CREATE_HANDLE_FOR_LIB || op == DXIL_ANNOTATE_HANDLE ||
-                         op == DXIL_IS_HELPER_LANE || op == DXIL_QUAD_VOTE ||
-                         op == DXIL_BARRIER_BY_MEMORY_TYPE;
+    bool is_translated =
+        op == DXIL_RAW_BUFFER_LOAD || op == DXIL_RAW_BUFFER_STORE ||
+        op == DXIL_CREATE_HANDLE_FOR_LIB || op == DXIL_QUAD_VOTE ||
+        (op == DXIL_BARRIER_BY_MEMORY_TYPE && has_older_spelling(finder->module, call)) ||
+        (op == DXIL_ANNOTATE_HANDLE && finder->program->validator != 16);
     const BcType *type = bc_info(finder->module, call)->type;
     if ((op == DXIL_ATOMIC_BIN_OP || op == DXIL_ATOMIC_COMPARE_EXCHANGE) && type->count == 64)
         return 66;
     return is_translated ? 60 : dxil_operation(op)->first_model;
+}
+
+static uint32_t stages_of(const DxilProgram *program, DxilOp op) {
+    if (dxil_needs_derivatives(op) && !dxil_validator_from(program, 18))
+        return DXIL_IN_PIXEL_CODE;
+    if (is_wave_operation(op) && !dxil_validator_from(program, 15))
+        return DXIL_IN_ALL;
+    return dxil_operation(op)->stages;
 }
 
 static void note_call(Finder *finder, BcValue call) {
@@ -235,15 +262,8 @@ static void note_call(Finder *finder, BcValue call) {
                     (dxil_needs_derivatives(op) ? DXIL_FLAG(DERIVATIVES) : 0);
     if (is_variable_offset(finder->module, call, op))
         usage->flags |= DXIL_FLAG(ADVANCED_TEXTURES);
-    if (dxil_validator_from(finder->program, 18) && has_clamp(finder->module, call, op))
-        usage->flags |= DXIL_FLAG(TILED_RESOURCES);
-    usage->stages &= dxil_operation(op)->stages;
-    if (op >= DXIL_DERIV_COARSE_X && op <= DXIL_DERIV_FINE_Y && !usage->entry &&
-        !dxil_validator_from(finder->program, 18)) {
-        usage->stages &= DXIL_IN_PIXEL_CODE;
-        usage->first_model =
-            max_u32(usage->first_model, finder->program->validator == 16 ? 66 : 60);
-    }
+    note_sample(finder, call, op);
+    usage->stages &= stages_of(finder->program, op);
     usage->first_model = max_u32(usage->first_model, first_model_of(finder, call, op));
 }
 
@@ -277,23 +297,32 @@ static void note_instruction(Finder *finder, BcValue value) {
         flags |= DXIL_FLAG(DOUBLE_EXTENSIONS);
     if (flags & DXIL_FLAG(INT64) && (info->op == BC_ATOMIC || info->op == BC_COMPARE_EXCHANGE))
         flags |= DXIL_FLAG(SHARED_ATOMIC_64);
-    finder->usage->flags |= flags;
+    // Nor does it for the values that another function takes and gives.
+    if (info->op != BC_CALL || dxil_op_of(finder->module, value) != DXIL_NO_OP)
+        finder->usage->flags |= flags;
     if (info->op == BC_CALL)
         note_call(finder, value);
 }
 
-static uint64_t signature_flags(const DxilEntry *entry) {
+// The stages that need a feature to have a layer or a viewport in that signature.
+static uint32_t stages_indexing_early(const DxilProgram *program, DxilSignatureKind kind) {
+    if (kind == DXIL_OUTPUTS)
+        return DXIL_IN_VERTEX | DXIL_IN_TESSELLATION;
+    return dxil_validator_from(program, 14) ? DXIL_IN_PRIMITIVES : DXIL_IN_GEOMETRY;
+}
+
+static uint64_t signature_flags(const DxilProgram *program, const DxilEntry *entry) {
     uint64_t flags = 0;
     for (DxilSignatureKind kind = DXIL_INPUTS; kind <= DXIL_OUTPUTS; kind++) {
         const DxilSignature *signature = &entry->signatures[kind];
-        bool indexes_early =
-            entry->stage != STAGE_PIXEL && (entry->stage != STAGE_GEOMETRY || kind == DXIL_INPUTS);
+        bool indexes_early = stages_indexing_early(program, kind) >> entry->stage & 1;
         if (indexes_early && (dxil_find_element(signature, DXIL_SEMANTIC_LAYER) ||
                               dxil_find_element(signature, DXIL_SEMANTIC_VIEWPORT_INDEX)))
             flags |= DXIL_FLAG(ARRAY_INDEX);
         if (dxil_find_element(signature, DXIL_SEMANTIC_SHADING_RATE))
             flags |= DXIL_FLAG(SHADING_RATE);
-        if (dxil_find_element(signature, DXIL_SEMANTIC_BARYCENTRICS))
+        if (dxil_find_element(signature, DXIL_SEMANTIC_BARYCENTRICS) &&
+            dxil_validator_from(program, 16))
             flags |= DXIL_FLAG(BARYCENTRICS);
         if (dxil_find_element(signature, DXIL_SEMANTIC_STENCIL_REF))
             flags |= DXIL_FLAG(STENCIL_REF);
@@ -304,27 +333,27 @@ static uint64_t signature_flags(const DxilEntry *entry) {
 static void scan_function(Finder *finder, const BcSymbol *function) {
     const DxilProgram *program = finder->program;
     DxilUsage *usage = finder->usage;
-    finder->uses_heap_uav = false;
     for (uint32_t i = 0; i < function->code.count; i++)
         note_instruction(finder, function->code.items[i]);
     if (usage->entry)
-        usage->flags |= signature_flags(usage->entry);
+        usage->flags |= signature_flags(program, usage->entry);
 
     if (finder->module->has_native_16_bit)
         usage->flags |= DXIL_FLAG(NATIVE_16_BIT);
-    bool has_uav = program->resources[DXIL_UAV].count > 0 ||
-                   (finder->uses_heap_uav && dxil_validator_from(program, 18));
-    if (has_uav && program->dxil_version >= 17)
-        usage->flags |= program->flags & DXIL_FLAG(NO_ALIASING);
     if (!dxil_validator_from(program, 18))
         usage->flags = (usage->flags & ~DXIL_FLAG(NEEDS_GROUP)) | finder->declared_flags;
 }
 
 static uint64_t find_declared_flags(const DxilProgram *program) {
+    enum { ALLOW_ADDITIONS = 4 };
     uint64_t flags = 0;
-    for (uint32_t i = 0; i < program->subobjects.count; i++)
-        if (program->subobjects.items[i].kind == DXIL_PIPELINE_CONFIG_1)
+    for (uint32_t i = 0; i < program->subobjects.count && dxil_validator_from(program, 15); i++) {
+        const DxilSubobject *subobject = &program->subobjects.items[i];
+        if (subobject->kind == DXIL_PIPELINE_CONFIG_1 ||
+            (subobject->kind == DXIL_STATE_OBJECT_CONFIG &&
+             subobject->numbers[0] & ALLOW_ADDITIONS))
             flags |= DXIL_FLAG(RAY_TRACING_1_1);
+    }
     for (uint32_t i = 0; i < program->resources[DXIL_UAV].count; i++)
         if (dxil_is_multisampled(program->resources[DXIL_UAV].items[i].view.kind))
             flags |= DXIL_FLAG(WRITABLE_MSAA);
@@ -450,6 +479,19 @@ static void list_functions(DxilProgram *program, Map *positions) {
     }
 }
 
+// `flags` are all the others that the module has.
+static uint64_t aliasing_flags(const Finder *finder, uint64_t flags) {
+    const DxilProgram *program = finder->program;
+    bool has_uav = program->resources[DXIL_UAV].count > 0 || finder->uses_heap_uav;
+    if (!has_uav || program->dxil_version < 17)
+        return 0;
+    if (program->flags & DXIL_FLAG(NO_ALIASING))
+        return DXIL_FLAG(NO_ALIASING);
+    // A validator takes a module with no flags to promise that nothing aliases, and then misses
+    // the flag that says so. Any other flag prevents that, and this one is always safe.
+    return flags ? 0 : DXIL_FLAG(NO_REFACTORING);
+}
+
 uint64_t dxil_find_usage(DxilProgram *program) {
     Arena *scratch = &program->job->scratch;
     ArenaMark mark = arena_mark(scratch);
@@ -475,5 +517,6 @@ uint64_t dxil_find_usage(DxilProgram *program) {
     if (program->stage == STAGE_PIXEL && program->entries.items[0].has_early_depth)
         flags |= DXIL_FLAG(EARLY_DEPTH);
     arena_rewind(scratch, mark);
-    return flags & ~(DXIL_FLAG(DERIVATIVES) | DXIL_FLAG(NEEDS_GROUP));
+    flags &= ~(DXIL_FLAG(DERIVATIVES) | DXIL_FLAG(NEEDS_GROUP));
+    return flags | aliasing_flags(&finder, flags);
 }

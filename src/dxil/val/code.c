@@ -222,6 +222,13 @@ static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
         dxil_require(walk->checker, is_in_group(walk) || !(bits & GROUP_BARRIER),
                      "this barrier is for a stage with a thread group");
         break;
+    case DXIL_ANNOTATE_HANDLE: {
+        DxilHandle handle = dxil_trace_handle(walk->checker->program, call);
+        if (handle.is_from_heap && handle.view.resource_class == DXIL_UAV &&
+            dxil_is_multisampled(handle.view.kind))
+            dxil_require_model(walk->checker, 67, "a writable multisampled texture");
+        break;
+    }
     case DXIL_COVERAGE:
     case DXIL_INNER_COVERAGE:
         walk->has_coverage[op - DXIL_COVERAGE] = true;
@@ -265,8 +272,7 @@ static void check_call(Walk *walk, BcValue call) {
         return;
     }
     const DxilOperation *operation = dxil_operation(op);
-    bool is_translated = checker->program->stage == STAGE_LIBRARY && op == DXIL_IS_HELPER_LANE;
-    dxil_require_model(checker, is_translated ? 60 : operation->first_model, operation->name);
+    dxil_require_model(checker, operation->first_model, operation->name);
     if (walk->entry && !(operation->stages >> walk->entry->stage & 1))
         dxil_require(checker, false, "%s cannot be used in a %s shader", operation->name,
                      dxil_stage_name(walk->entry->stage));

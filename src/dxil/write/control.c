@@ -15,6 +15,11 @@ typedef struct Junction {
     VEC(Edge) edges;
 } Junction;
 
+// One comparison of a switch that is written as a chain of them.
+typedef struct Test {
+    BcValue block, branch;
+} Test;
+
 struct Construct {
     Construct *outer;
     IrValue at;
@@ -24,6 +29,8 @@ struct Construct {
     BcValue label;       // an if's else, a loop's header, or the block that ends with a switch
     BcValue instruction; // the switch, or the block before a loop
     Words operands;      // the switch's, or the loop's phis
+    VEC(Test) tests;
+    uint32_t tests_done;
     bool is_continuing;
     bool has_wave_op; // in the current region, or in one inside it
 };
@@ -316,27 +323,89 @@ static void write_jump(Writer *w, IrValue at) {
         branch(w, BC_LIST(take_jump(w, at)));
 }
 
-// Switches. The instruction is made first, and gets its operands at the end.
+// Switches. Their instructions are made first, and get their labels as the cases are written.
+//
+// dxil-spirv, which runs Direct3D 12 on Vulkan, often fails on a `switch` whose cases fall through
+// or end in several places, and seldom on branches. So those become a chain of comparisons.
+
+typedef struct Cases {
+    Words labelled; // the cases other than the default
+    uint32_t label_count;
+    bool is_tangled;
+} Cases;
+
+static Cases survey_cases(Writer *w, IrValue start) {
+    Cases cases = {0};
+    uint64_t way_out = 0;
+    for (IrValue at = start + 1, depth = 1; depth > 0; at++) {
+        const IrInstruction *instruction = instruction_at(w, at);
+        IrOp op = instruction->op;
+        depth += (ir_op_rows[op].effects & IR_EFFECT_OPENS) != 0;
+        depth -= (ir_op_rows[op].effects & IR_EFFECT_CLOSES) != 0;
+        if (op == IR_CASE && depth == 1 && !instruction->imm) {
+            vec_push(w->arena, &cases.labelled, at);
+            cases.label_count += instruction->operand_count;
+        }
+        bool is_jump = op == IR_EXIT || op == IR_CONTINUE || op == IR_FALLTHROUGH;
+        IrValue target = is_jump ? ir_operand(w->function, at, 0) : IR_NONE;
+        if ((is_jump && target <= start) || op == IR_RETURN) {
+            uint64_t way = (uint64_t)target << 32 | op;
+            cases.is_tangled |= op == IR_FALLTHROUGH || (way_out && way != way_out);
+            way_out = way;
+        }
+    }
+    return cases;
+}
+
+static void write_comparisons(Writer *w, Construct *construct, BcValue selector,
+                              const Words *cases) {
+    // All are made in the first block, as the others do not dominate what follows the switch.
+    BcValue *matches = dxil_new_lanes(w, cases->count);
+    for (uint32_t i = 0; i < cases->count; i++) {
+        for (uint32_t j = 0; j < instruction_at(w, cases->items[i])->operand_count; j++) {
+            IrValue label = ir_operand(w->function, cases->items[i], j);
+            BcValue is_equal = dxil_binary(w, IR_EQUAL, dxil_ir_type(w, label)->scalar, selector,
+                                           dxil_scalar(w, label));
+            matches[i] = j == 0 ? is_equal : dxil_binary(w, IR_OR, IR_BOOL, matches[i], is_equal);
+        }
+    }
+    for (uint32_t i = 0; i < cases->count; i++) {
+        Test test = {.block = w->block};
+        BcValue otherwise = i + 1 < cases->count ? dxil_new_label(w) : 0;
+        test.branch = branch(w, BC_LIST(0, otherwise, matches[i]));
+        attach_branch_hint(w, test.branch, instruction_at(w, construct->at)->imm);
+        vec_push(w->arena, &construct->tests, test);
+        dxil_place_label(w, otherwise);
+    }
+}
 
 static void write_switch(Writer *w, IrValue at) {
     BcValue selector = dxil_defined(w, dxil_scalar(w, ir_operand(w->function, at, 0)));
     Construct *construct = open_construct(w, at);
-    construct->label = w->block;
-    construct->instruction = dxil_emit(w, BC_SWITCH, w->void_type, 0, NULL, 0);
-    attach_branch_hint(w, construct->instruction, instruction_at(w, at)->imm);
-    vec_push(w->arena, &construct->operands, selector);
-    vec_push(w->arena, &construct->operands, 0);
+    Cases cases = survey_cases(w, at);
+    if (cases.label_count == 1 || (cases.label_count > 1 && cases.is_tangled)) {
+        write_comparisons(w, construct, selector, &cases.labelled);
+    } else {
+        construct->label = w->block;
+        construct->instruction = dxil_emit(w, BC_SWITCH, w->void_type, 0, NULL, 0);
+        attach_branch_hint(w, construct->instruction, instruction_at(w, at)->imm);
+        vec_push(w->arena, &construct->operands, selector);
+        vec_push(w->arena, &construct->operands, 0);
+    }
     w->block = 0;
     open_scope(w);
 }
 
-static void write_case(Writer *w, IrValue at) {
+// The default is where the last comparison goes if it fails.
+static void label_comparison(Writer *w, Construct *construct, bool is_default, Lanes values) {
+    Test test =
+        is_default ? vec_last(&construct->tests) : construct->tests.items[construct->tests_done++];
+    BcValue label = add_edge(w, &construct->next, test.block, values);
+    bc_operands(w->module, bc_info(w->module, test.branch))[is_default] = label;
+}
+
+static void label_switch(Writer *w, Construct *construct, IrValue at, Lanes values) {
     const IrInstruction *instruction = instruction_at(w, at);
-    Construct *construct = w->construct;
-    Words initial = {0};
-    for (IrValue next = at + 1; instruction_at(w, next)->op == IR_PARAMETER; next++)
-        vec_push(w->arena, &initial, ir_operand(w->function, next, 0));
-    Lanes values = join_lanes(w, initial.items, initial.count);
     if (instruction->imm)
         construct->operands.items[1] = add_edge(w, &construct->next, construct->label, values);
     for (uint32_t i = 0; !instruction->imm && i < instruction->operand_count; i++) {
@@ -345,13 +414,25 @@ static void write_case(Writer *w, IrValue at) {
         vec_push(w->arena, &construct->operands, constant);
         vec_push(w->arena, &construct->operands, label);
     }
+}
+
+static void write_case(Writer *w, IrValue at) {
+    Construct *construct = w->construct;
+    Words initial = {0};
+    for (IrValue next = at + 1; instruction_at(w, next)->op == IR_PARAMETER; next++)
+        vec_push(w->arena, &initial, ir_operand(w->function, next, 0));
+    Lanes values = join_lanes(w, initial.items, initial.count);
+    if (construct->tests.count > 0)
+        label_comparison(w, construct, instruction_at(w, at)->imm != 0, values);
+    else
+        label_switch(w, construct, at, values);
     land(w, COPY_ARRAY(w->arena, &construct->next, 1));
     construct->next = (Junction){0};
 }
 
 static void write_end(Writer *w) {
     Construct *construct = w->construct;
-    if (construct->op == IR_SWITCH) {
+    if (construct->op == IR_SWITCH && construct->tests.count == 0) {
         const BcValueInfo *holder =
             bc_info(w->module, bc_new_value(w->module, BC_NOTHING, w->void_type,
                                             construct->operands.items, construct->operands.count));

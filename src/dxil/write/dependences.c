@@ -1,9 +1,10 @@
 // Finds which components of the signatures are used, and which inputs each output depends on.
 // Direct3D needs the second to size what a pipeline keeps for each view.
 //
-// Sets of inputs flow forward through the code until nothing changes. Two things are simplified,
-// and both can only add dependences: all memory is one variable, and a branch's condition reaches
-// every phi and store from there to the point where the branch has certainly ended.
+// Sets of inputs flow forward through the code until nothing changes. As in dxc, a value depends on
+// its operands and on the branches that decide whether its block runs, and a load depends on every
+// store to its variable.
+#include "dxil/write/post_dominators.h"
 #include "dxil/write/writer.h"
 
 enum { COMPONENT_COUNT = 4 * DXIL_MAX_ROWS };
@@ -25,10 +26,16 @@ typedef struct Tracer {
     DxilEntry *entry;
     VEC(Set) sets;
     Index index;
-    uint32_t memory;
+    Map variables; // from each to the set that is stored in it
     uint32_t outputs[OUTPUT_COUNT];
     bool is_stored[OUTPUT_COUNT];
-    bool has_changed;
+
+    // The function being traced. A label's `imm` is its block's number, and its `mark` is the set
+    // that decides whether the block runs.
+    const Words *code;
+    Words starts, terminators; // of each block: the label's position, and the last instruction
+    const uint32_t *post_dominators; // null until a branch depends on something
+    bool has_changed;                // something that this pass has already read
 } Tracer;
 
 static uint32_t intern(Tracer *t, const Set *set) {
@@ -61,10 +68,11 @@ static uint32_t unite(Tracer *t, uint32_t a, uint32_t b) {
     return !beyond_a ? a : !beyond_b ? b : intern(t, &both);
 }
 
-static void grow(Tracer *t, uint32_t *set, uint32_t more) {
-    uint32_t both = unite(t, *set, more);
-    t->has_changed |= both != *set;
-    *set = both;
+// Returns whether that changed the set.
+static bool grow(Tracer *t, uint32_t *set, uint32_t more) {
+    uint32_t before = *set;
+    *set = unite(t, before, more);
+    return *set != before;
 }
 
 // Returns what the access reads, and gives what it writes the set `sources`.
@@ -80,6 +88,9 @@ static uint32_t access_signature(Tracer *t, BcValue call, DxilOp op, uint32_t so
         return 0;
     element->usage_mask |= (uint8_t)(1U << column);
     element->dynamic_mask |= (uint8_t)(is_fixed ? 0 : 1U << column);
+    // dxc counts no input that is evaluated, and only a pixel shader has those.
+    if (t->entry->stage == STAGE_PIXEL && kind == DXIL_INPUTS && op != DXIL_LOAD_INPUT)
+        return 0;
     uint32_t read = 0;
     for (uint32_t i = 0; i < element->rows && element->start_row < DXIL_MAX_ROWS; i++) {
         uint32_t component =
@@ -102,68 +113,112 @@ static uint32_t access_signature(Tracer *t, BcValue call, DxilOp op, uint32_t so
     return read;
 }
 
-// A label's `imm` is its position plus one, and its `mark` is what decides that it is reached.
-static void trace_function(Tracer *t, const Words *code) {
-    uint32_t control = 0, control_end = 0;
-    for (uint32_t i = 0; i < code->count; i++) {
-        BcValueInfo *info = bc_info(t->module, code->items[i]);
-        const BcValue *operands = bc_operands(t->module, info);
-        if (info->op == BC_LABEL) {
-            control = unite(t, control, info->mark);
+static BcValueInfo *info_at(const Tracer *t, uint32_t position) {
+    return bc_info(t->module, t->code->items[position]);
+}
+
+// For a phi, the branches that lead to it count among its operands.
+static uint32_t operand_sources(Tracer *t, const BcValueInfo *info) {
+    uint32_t sources = 0;
+    for (uint32_t i = 0; i < info->operand_count; i++) {
+        const BcValueInfo *operand = bc_info(t->module, bc_operands(t->module, info)[i]);
+        if (operand->op == BC_LABEL && info->op == BC_PHI)
+            operand = bc_info(t->module, t->terminators.items[operand->imm]);
+        if (operand->op > BC_LABEL)
+            sources = unite(t, sources, operand->mark);
+    }
+    return sources;
+}
+
+// A branch decides whether the blocks run that come between it and its post-dominator.
+static void decide(Tracer *t, uint32_t block, uint32_t target, uint32_t sources) {
+    if (!t->post_dominators)
+        t->post_dominators = dxil_post_dominators(t->module, t->scratch, &t->terminators);
+    for (; target != t->post_dominators[block] && target < t->starts.count;
+         target = t->post_dominators[target])
+        t->has_changed |=
+            grow(t, &info_at(t, t->starts.items[target])->mark, sources) && target <= block;
+}
+
+static void trace_branch(Tracer *t, uint32_t block, const BcValueInfo *branch) {
+    for (uint32_t i = 0; i < branch->operand_count; i++) {
+        const BcValueInfo *label = bc_info(t->module, bc_operands(t->module, branch)[i]);
+        if (label->op != BC_LABEL)
             continue;
-        }
-        if (info->op != BC_PHI && i > control_end)
-            control = 0;
-        uint32_t sources =
-            info->op == BC_LOAD || info->op == BC_ATOMIC || info->op == BC_COMPARE_EXCHANGE
-                ? t->memory
-                : 0;
-        for (uint32_t j = 0; j < info->operand_count; j++)
-            if (bc_info(t->module, operands[j])->op > BC_LABEL)
-                sources = unite(t, sources, bc_info(t->module, operands[j])->mark);
-        DxilOp op = dxil_op_of(t->module, code->items[i]);
-        if (bc_is_terminator(info->op)) {
-            control = unite(t, control, sources);
-            for (uint32_t j = 0; j < info->operand_count; j++) {
-                BcValueInfo *target = bc_info(t->module, operands[j]);
-                if (target->op == BC_LABEL && target->imm < i)
-                    grow(t, &target->mark, control);
-                control_end =
-                    target->op == BC_LABEL ? max_u32(control_end, target->imm) : control_end;
-            }
-            control_end = info->op == BC_RETURN ? code->count : control_end;
-        } else if (info->op >= BC_STORE && info->op <= BC_COMPARE_EXCHANGE) {
-            grow(t, &t->memory, unite(t, sources, control));
-        } else if (op == DXIL_VIEW_ID) {
-            sources = single(t, VIEW_BIT);
-        } else if (dxil_signature_of(op, t->entry->stage) != DXIL_SIGNATURE_COUNT) {
-            sources = unite(t, sources,
-                            access_signature(t, code->items[i], op, unite(t, sources, control)));
-        }
-        if (info->op == BC_PHI)
-            grow(t, &info->mark, unite(t, sources, control));
-        else
-            info->mark = sources;
+        if (branch->operand_count > 1 && branch->mark)
+            decide(t, block, label->imm, branch->mark);
+        for (uint32_t at = t->starts.items[label->imm] + 1;
+             label->imm <= block && info_at(t, at)->op == BC_PHI; at++)
+            t->has_changed |= grow(t, &info_at(t, at)->mark, operand_sources(t, info_at(t, at)));
     }
 }
 
-static void trace(Tracer *t, BcValue function) {
-    const Words *code = &bc_symbol(t->module, function)->code;
-    bool has_loop = false;
-    for (uint32_t i = 0; i < code->count; i++) {
-        BcValueInfo *info = bc_info(t->module, code->items[i]);
-        info->mark = 0;
-        if (info->op == BC_LABEL)
-            info->imm = i + 1;
-        for (uint32_t j = 0; info->op == BC_BRANCH && j < min_u32(info->operand_count, 2); j++)
-            has_loop |= bc_info(t->module, bc_operands(t->module, info)[j])->imm != 0;
+// Returns what the variable holds, after a store if the instruction is one.
+static uint32_t access_variable(Tracer *t, BcValue instruction, uint32_t sources) {
+    BcValue variable = bc_root_pointer(t->module, bc_operand(t->module, instruction, 0));
+    uint32_t stored = map_get(&t->variables, variable);
+    if (bc_info(t->module, instruction)->op != BC_LOAD && grow(t, &stored, sources)) {
+        map_put(t->scratch, &t->variables, variable, stored);
+        t->has_changed = true;
     }
-    // A chain of phis could take a pass for each link; past a few, everything reaches everything.
-    enum { MAX_PASSES = 8 };
+    return stored;
+}
+
+static void trace_once(Tracer *t) {
+    const BcValueInfo *label = info_at(t, 0);
+    for (uint32_t i = 1; i < t->code->count; i++) {
+        BcValue value = t->code->items[i];
+        BcValueInfo *info = info_at(t, i);
+        if (info->op == BC_LABEL) {
+            label = info;
+            continue;
+        }
+        uint32_t sources = unite(t, label->mark, operand_sources(t, info));
+        DxilOp op = dxil_op_of(t->module, value);
+        if (info->op >= BC_LOAD && info->op <= BC_COMPARE_EXCHANGE)
+            sources = unite(t, sources, access_variable(t, value, sources));
+        else if (op == DXIL_VIEW_ID)
+            sources = unite(t, sources, single(t, VIEW_BIT));
+        else if (dxil_signature_of(op, t->entry->stage) != DXIL_SIGNATURE_COUNT)
+            sources = unite(t, sources, access_signature(t, value, op, sources));
+        info->mark = sources;
+        if (bc_is_terminator(info->op))
+            trace_branch(t, label->imm, info);
+    }
+}
+
+// Returns whether the function has a loop.
+static bool list_blocks(Tracer *t) {
+    t->starts.count = t->terminators.count = 0;
+    t->post_dominators = NULL;
+    for (uint32_t i = 0; i < t->code->count; i++) {
+        BcValueInfo *info = info_at(t, i);
+        info->mark = 0;
+        if (info->op == BC_LABEL) {
+            info->imm = t->starts.count;
+            vec_push(t->scratch, &t->starts, i);
+        } else if (bc_is_terminator(info->op)) {
+            vec_push(t->scratch, &t->terminators, t->code->items[i]);
+        }
+    }
+    for (uint32_t block = 0; block < t->terminators.count; block++) {
+        const BcValueInfo *branch = bc_info(t->module, t->terminators.items[block]);
+        for (uint32_t i = 0; branch->op == BC_BRANCH && i < min_u32(branch->operand_count, 2); i++)
+            if (bc_info(t->module, bc_operands(t->module, branch)[i])->imm <= block)
+                return true;
+    }
+    return false;
+}
+
+static void trace(Tracer *t, BcValue function) {
+    t->code = &bc_symbol(t->module, function)->code;
+    bool has_loop = list_blocks(t);
+    // A chain of phis could take a pass for each link; past these, everything reaches everything.
+    enum { MAX_PASSES = 24 };
     uint32_t passes = 0;
     do {
         t->has_changed = false;
-        trace_function(t, code);
+        trace_once(t);
     } while (has_loop && t->has_changed && ++passes < MAX_PASSES);
     uint32_t all = 0;
     for (uint32_t i = 0; passes == MAX_PASSES && i < t->sets.count; i++)

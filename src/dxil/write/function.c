@@ -168,20 +168,43 @@ static IrValue escaping_root(const Writer *w, const IrFunction *function, IrValu
     return is_pointer ? ir_root_pointer(function, operand) : IR_NONE;
 }
 
-static void survey_calls(Writer *w, const IrFunction *function) {
+// Whether the pointer is to a member of a groupshared struct, at any depth, and in no array.
+static bool is_shared_member(Writer *w, const IrFunction *function, IrValue pointer) {
+    const IrType *type = ir_value_type(w->ir, function, pointer)->element;
+    if (ir_is_global(pointer) || type->kind != IR_TYPE_STRUCT || dxil_lane_count(w, type) == 0)
+        return false;
+    while (!ir_is_global(pointer)) {
+        pointer = ir_operand(function, pointer, 0);
+        if (ir_value_type(w->ir, function, pointer)->element->kind != IR_TYPE_STRUCT)
+            return false;
+    }
+    return ir_global(w->ir, pointer)->space == IR_SPACE_WORKGROUP;
+}
+
+static void note_escape(Writer *w, const IrFunction *function, IrValue pointer) {
+    IrValue root = escaping_root(w, function, pointer);
+    if (!ir_is_global(root))
+        return;
+    GlobalFacts *facts = &w->globals[ir_value_index(root)];
+    const IrType *type = ir_value_type(w->ir, function, pointer)->element;
+    if (is_shared_member(w, function, pointer) && (!facts->payload || facts->payload == type))
+        facts->payload = type;
+    else
+        facts->escapes = true;
+}
+
+static void survey_function(Writer *w, const IrFunction *function) {
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
+        w->tracks_helpers |= instruction->op == IR_IS_HELPER_LANE && w->program->model < 66;
         if (!takes_addresses(instruction->op))
             continue;
         const IrFunction *callee =
             instruction->op == IR_CALL ? w->ir->functions.items[instruction->imm] : NULL;
         if (callee && !w->functions[callee->id])
             declare(w, callee, NULL, link_name_of(callee));
-        for (uint32_t i = 0; i < instruction->operand_count; i++) {
-            IrValue root = escaping_root(w, function, ir_operand(function, at, i));
-            if (ir_is_global(root))
-                w->globals[ir_value_index(root)].escapes = true;
-        }
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            note_escape(w, function, ir_operand(function, at, i));
     }
 }
 
@@ -197,7 +220,7 @@ void dxil_declare_functions(Writer *w) {
         const IrFunction *function = w->ir->functions.items[i];
         if (function->code.count > 0 && !w->functions[i])
             declare(w, function, NULL, link_name_of(function));
-        survey_calls(w, function);
+        survey_function(w, function);
     }
 }
 
@@ -246,16 +269,11 @@ static void survey_body(Writer *w) {
             if (ir_is_instruction(root))
                 w->partners[root] = root;
         }
-        // A ray query that is assigned to must be in memory too.
+        // A ray query must be in memory too, if a region inside its own assigns to it.
         IrValue target = instruction->op == IR_STORE ? ir_operand(function, at, 0) : IR_NONE;
-        if (ir_is_instruction(target) &&
+        if (ir_is_instruction(target) && open.count > 0 && target < vec_last(&open) &&
             dxil_ir_type(w, target)->element->kind == IR_TYPE_RAY_QUERY)
             w->partners[target] = target;
-        if (instruction->op == IR_IS_HELPER_LANE && w->program->model < 66 && w->entry &&
-            w->entry->stage == STAGE_PIXEL && !w->discarded) {
-            w->discarded = dxil_alloca(w, w->scalar_types[IR_U32]);
-            dxil_store_to(w, w->discarded, dxil_u32(w, 0));
-        }
     }
 }
 
@@ -313,6 +331,17 @@ static void write_barrier(Writer *w, uint32_t barrier) {
                   BC_LIST(dxil_u32(w, mode == SYNCHRONISE ? mode | GROUP_MEMORY : mode)));
 }
 
+static void write_store(Writer *w, IrValue pointer, Lanes lanes) {
+    const Place *place = dxil_place(w, pointer);
+    if (place->kind != PLACE_QUERY) {
+        dxil_store(w, place, lanes);
+        return;
+    }
+    Place *assigned = dxil_keep_place(w, *place);
+    assigned->base = lanes[0];
+    w->slots[pointer].place = assigned;
+}
+
 static Lanes write_value(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
     static const struct {
         uint8_t first, last;
@@ -333,7 +362,7 @@ static Lanes write_value(Writer *w, const IrInstruction *instruction, const IrVa
         if (op >= families[i].first && op <= families[i].last)
             return families[i].write(w, instruction, operands);
     if (op == IR_STORE)
-        dxil_store(w, dxil_place(w, operands[0]), dxil_lanes(w, operands[1]));
+        write_store(w, operands[0], dxil_lanes(w, operands[1]));
     else if (op == IR_BARRIER)
         write_barrier(w, instruction->imm);
     else if (op != IR_DEBUG_VALUE && op != IR_NOTHING)
@@ -377,7 +406,7 @@ void dxil_write_function(Writer *w, const IrFunction *function, const IrEntryPoi
     w->prologue = w->body = (Words){0};
     w->numbered = (Index){0};
     w->constant_handles = (Map){0};
-    w->open_scopes.count = w->scope = w->discarded = 0;
+    w->open_scopes.count = w->scope = 0;
     w->loc = function->loc;
     w->is_precise = false;
     w->block = dxil_new_label(w);
@@ -389,6 +418,8 @@ void dxil_write_function(Writer *w, const IrFunction *function, const IrEntryPoi
     survey_body(w);
     if (entry)
         receive_payloads(w);
+    if (entry && entry->stage == STAGE_PIXEL)
+        dxil_start_pixel(w);
     write_body(w);
 
     vec_reserve(w->arena, &w->body, w->prologue.count);

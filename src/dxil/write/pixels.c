@@ -1,24 +1,43 @@
 // A pixel shader's operations: discarding, derivatives, and evaluating an input at another place.
 #include "dxil/write/writer.h"
 
+// Before model 6.6, a flag says that a pixel is a helper: it covers no sample, or has been
+// discarded. A library's functions share the flag, by the name that dxc's linker knows.
+static BcValue helper_flag(Writer *w) {
+    if (!w->helper_flag) {
+        BcSymbol *flag = bc_new_symbol(w->module, atom_intern(&w->job->atoms, STR("dx.ishelper")),
+                                       w->scalar_types[IR_U32], BC_SPACE_DEFAULT);
+        flag->linkage = BC_INTERNAL;
+        flag->initialiser = dxil_u32(w, 0);
+        w->helper_flag = flag->value;
+    }
+    return w->helper_flag;
+}
+
+void dxil_start_pixel(Writer *w) {
+    if (!w->tracks_helpers)
+        return;
+    BcValue coverage = dxil_call(w, DXIL_COVERAGE, NULL, NULL, 0);
+    BcValue is_outside = dxil_binary(w, IR_EQUAL, IR_U32, coverage, dxil_u32(w, 0));
+    BcValue flag = helper_flag(w);
+    dxil_store_to(w, flag, dxil_convert(w, is_outside, IR_BOOL, IR_U32));
+}
+
 void dxil_discard(Writer *w, BcValue condition) {
     condition = dxil_defined(w, condition);
-    if (w->discarded)
-        dxil_store_to(w, w->discarded,
-                      dxil_select(w, condition, dxil_u32(w, 1), dxil_load_from(w, w->discarded)));
+    if (w->tracks_helpers) {
+        BcValue flag = helper_flag(w), before = dxil_load_from(w, flag);
+        dxil_store_to(w, flag, dxil_select(w, condition, dxil_u32(w, 1), before));
+    }
     dxil_call(w, DXIL_DISCARD, NULL, &condition, 1);
 }
 
-// Before model 6.6, a helper is a pixel that covers no sample, or has been discarded.
 static BcValue is_helper_lane(Writer *w) {
-    if (w->program->model >= 66 || (!w->entry && w->program->stage == STAGE_LIBRARY))
-        return dxil_call(w, DXIL_IS_HELPER_LANE, NULL, NULL, 0);
-    if (!w->discarded)
+    if (w->entry && w->entry->stage != STAGE_PIXEL)
         return dxil_number(w, IR_BOOL, false);
-    BcValue is_outside = dxil_binary(w, IR_EQUAL, IR_U32,
-                                     dxil_call(w, DXIL_COVERAGE, NULL, NULL, 0), dxil_u32(w, 0));
-    return dxil_binary(w, IR_OR, IR_BOOL, is_outside,
-                       dxil_convert(w, dxil_load_from(w, w->discarded), IR_U32, IR_BOOL));
+    if (w->program->model >= 66)
+        return dxil_call(w, DXIL_IS_HELPER_LANE, NULL, NULL, 0);
+    return dxil_convert(w, dxil_load_from(w, helper_flag(w)), IR_U32, IR_BOOL);
 }
 
 static BcValue derivative(Writer *w, bool is_y, IrDerivative kind, IrScalar scalar, BcValue value) {

@@ -42,9 +42,7 @@ static void describe_texture(Writer *w, const IrType *type, uint32_t global_flag
     view->samples = resource.samples;
     IrScalar scalar = dxil_lane_scalars(w, type->element)[0];
     bool is_wide = ir_scalar_bits(scalar) == 64;
-    // An annotated handle counts a double as two lanes; before those, its type counted it as one.
-    bool counts_halves = scalar == IR_F64 && w->options->shader_model >= 66;
-    view->lanes = (uint8_t)(dxil_lane_count(w, type->element) * (counts_halves ? 2 : 1));
+    view->lanes = (uint8_t)dxil_lane_count(w, type->element);
     view->component = is_wide ? DXIL_COMPONENT_U32 : (uint8_t)dxil_component(scalar);
     if (global_flags & (IR_GLOBAL_UNORM | IR_GLOBAL_SNORM) && ir_scalar_is_float(scalar) &&
         !is_wide)
@@ -115,10 +113,14 @@ static const BcType *struct_of(Writer *w, const IrGlobal *global) {
     return bc_struct_type(w->module, dxil_unique_name(w, "resource.", global->name), &member, 1);
 }
 
+// dxc gives an array with no size the greatest length if it holds constant buffers, and else 0.
 static const BcType *array_of(Writer *w, const IrGlobal *global, const BcType *element) {
-    return global->type->kind == IR_TYPE_ARRAY
-               ? bc_array_type(w->module, element, dxil_lane_count(w, global->type))
-               : element;
+    if (global->type->kind != IR_TYPE_ARRAY)
+        return element;
+    bool holds_constants = dxil_global_facts(w, global)->view.kind == DXIL_KIND_CBUFFER;
+    return bc_array_type(w->module, element,
+                         holds_constants ? dxil_register_count(w, global)
+                                         : dxil_lane_count(w, global->type));
 }
 
 static BcValue blank(Writer *w, const BcType *type, uint32_t part_count) {

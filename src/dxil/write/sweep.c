@@ -39,17 +39,32 @@ static BcValue see_through(const BcModule *module, BcValue value) {
     }
 }
 
+// Where ways meet with one value between them, `see_through` is then able to skip the phi.
+static void simplify_phi(const BcModule *module, BcValue phi) {
+    BcValueInfo *info = bc_info(module, phi);
+    const BcValue *operands = bc_operands(module, info);
+    BcValue first = see_through(module, operands[0]);
+    for (uint32_t i = 2; i < info->operand_count; i += 2)
+        if (see_through(module, operands[i]) != first)
+            return;
+    if (bc_info(module, first)->op != BC_UNDEF)
+        info->operand_count = 2;
+}
+
 static bool has_effect(const BcModule *module, BcValue value) {
     BcOp op = bc_info(module, value)->op;
     if (op != BC_CALL)
         return op == BC_LABEL || op >= BC_STORE;
     DxilOp operation = dxil_op_of(module, value);
-    return operation == DXIL_NO_OP || dxil_class_of(operation)->effect >= DXIL_EFFECT_WRITES;
+    return operation == DXIL_NO_OP || (dxil_class_of(operation)->effect >= DXIL_EFFECT_WRITES &&
+                                       operation != DXIL_ALLOCATE_RAY_QUERY);
 }
 
 static void find_roots(Sweeper *s, const Words *code) {
     for (uint32_t i = 0; i < code->count; i++) {
         BcValue value = code->items[i];
+        if (bc_info(s->module, value)->op == BC_PHI)
+            simplify_phi(s->module, value);
         if (!has_effect(s->module, value))
             continue;
         BcValue root = bc_info(s->module, value)->op == BC_STORE
@@ -86,6 +101,14 @@ static void follow(Sweeper *s, BcValue value) {
         bc_info(s->module, operands[0])->mark |= 2U << info->imm;
 }
 
+// Translators cannot take a load of which only the status is read, so its first lane stays too.
+static bool accompanies_status(const BcModule *module, const BcValueInfo *info) {
+    enum { ONLY_STATUS = 1 | 2 << 4 };
+    return info->op == BC_EXTRACT_VALUE && info->imm == 0 &&
+           bc_info(module, bc_operands(module, info)[0])->mark == ONLY_STATUS &&
+           dxil_class_of(dxil_op_of(module, bc_operands(module, info)[0]))->signature[0] == 'R';
+}
+
 static void compact(Writer *w, BcSymbol *function) {
     BcSymbol old = *function;
     uint32_t next_hint = 0;
@@ -97,7 +120,7 @@ static void compact(Writer *w, BcSymbol *function) {
         bool has_hint = next_hint < old.attachments.count &&
                         old.attachments.items[next_hint].instruction == value;
         next_hint += has_hint;
-        if (!info.mark)
+        if (!info.mark && !accompanies_status(w->module, &info))
             continue;
         function->code.items[function->code.count++] = value;
         if (has_hint)

@@ -2,7 +2,8 @@
 //
 // DXIL has no vectors and no nested arrays, so a variable is split into leaves: one flat array of
 // scalars for each member that is not a struct. A payload, or the argument of a library's function,
-// is seen by other code, and so keeps the native type that dxc gives it.
+// is seen by other code, and so keeps the native type that dxc gives it. Translators want a payload
+// to be a whole variable, so one that is a member of a groupshared struct is a leaf of its own.
 #include "dxil/write/writer.h"
 
 enum { MAX_LEAVES = 1 << 16, MAX_LEAF_SCALARS = 1 << 24 };
@@ -140,7 +141,12 @@ static void split(Splitter *s, const IrType *type, uint64_t copies) {
     if (copies > MAX_LEAF_SCALARS)
         job_fatal(w->job, s->global ? s->global->loc : w->loc,
                   "this variable passes the limit of %d scalars", MAX_LEAF_SCALARS);
-    if (type->kind == IR_TYPE_STRUCT) {
+    if (s->global && type == dxil_global_facts(w, s->global)->payload && copies == 1) {
+        BcValue root =
+            new_global(w, s->global, dxil_native_type(w, type, has_vectors(w)), s->count);
+        s->leaves[s->count] = (Leaf){root, 1, type};
+        s->count += dxil_type_facts(w, type)->leaf_count;
+    } else if (type->kind == IR_TYPE_STRUCT) {
         if (dxil_type_facts(w, type)->leaf_count == 0)
             return;
         for (uint32_t i = 0; i < type->count; i++)
@@ -153,7 +159,7 @@ static void split(Splitter *s, const IrType *type, uint64_t copies) {
             copies == 1 ? scalar : bc_array_type(w->module, scalar, (uint32_t)copies);
         s->leaves[s->count] =
             (Leaf){s->global ? new_global(w, s->global, whole, s->count) : dxil_alloca(w, whole),
-                   (uint32_t)copies};
+                   (uint32_t)copies, NULL};
         s->count++;
     }
 }
@@ -253,7 +259,12 @@ void dxil_step_in_variable(Writer *w, Place *place, BcValue index) {
     if (place->kind == PLACE_NATIVE) {
         step_natively(w, place, index);
     } else if (type->kind == IR_TYPE_STRUCT) {
-        place->leaves += dxil_type_facts(w, type)->leaf_starts[bc_info(w->module, index)->bits];
+        uint64_t member = bc_info(w->module, index)->bits;
+        const IrType *part = type->members[member].type;
+        place->leaves += dxil_type_facts(w, type)->leaf_starts[member];
+        if (place->global && part == dxil_global_facts(w, place->global)->payload &&
+            place->leaves->payload == part)
+            *place = dxil_native_place(part, place->leaves->root);
     } else {
         place->offset.scale *= type->count;
         place->offset.constant *= type->count;

@@ -22,6 +22,7 @@ typedef struct Offset {
 typedef struct Leaf {
     BcValue root;
     uint32_t count;
+    const IrType *payload; // of a member that starts here and is kept whole, as `root`; else null
 } Leaf;
 
 typedef enum PlaceKind {
@@ -32,7 +33,7 @@ typedef enum PlaceKind {
     PLACE_CONSTANTS, // in a constant buffer or a tbuffer
     PLACE_BUFFER,    // in a structured or raw buffer
     PLACE_TEXEL,
-    PLACE_QUERY, // a ray query that is a variable by itself
+    PLACE_QUERY, // a ray query that is a variable by itself, and needs no memory
 } PlaceKind;
 
 typedef struct Place {
@@ -63,7 +64,8 @@ typedef struct TypeFacts {
 // What the writer knows of one IR global.
 typedef struct GlobalFacts {
     Place *place;
-    bool escapes; // its address is given to an operation
+    bool escapes;          // its address, or an element's, is given to an operation
+    const IrType *payload; // of a member whose address is
     DxilView view;
     BcValue variable;                // a library's resource
     BcValue id, binding, properties; // constants that are filled in once registers are known
@@ -105,7 +107,8 @@ typedef struct Writer {
     Map joined; // from a wide value and the index of a part, to the part that it was made of
     Map declarations, struct_names, function_names;
     BcValue small_numbers[DXIL_OP_LIMIT];
-    BcValue break_flag;
+    BcValue break_flag, helper_flag;
+    bool tracks_helpers; // something asks IsHelperLane, in a model that has no operation for it
 
     // The function being written.
     const IrFunction *function;
@@ -124,7 +127,6 @@ typedef struct Writer {
     uint32_t *partners;             // see survey_body
     const struct Junction *landing; // what the next result or parameter comes from
     uint32_t landed_lanes;
-    BcValue discarded; // a flag that stands for IsHelperLane before model 6.6
     SourceLoc loc;
     bool is_precise;
 } Writer;
@@ -208,6 +210,7 @@ Lanes dxil_write_stage(Writer *w, const IrInstruction *instruction, const IrValu
 Lanes dxil_write_atomic(Writer *w, const IrInstruction *instruction, const IrValue *operands);
 // The status of a texture or buffer operation, as HLSL's `status` holds it.
 BcValue dxil_status(Writer *w, BcValue call);
+void dxil_start_pixel(Writer *w);
 void dxil_discard(Writer *w, BcValue condition);
 
 // control.c

@@ -1,11 +1,12 @@
-// An output depends on an input that takes many iterations to reach it.
+// An output depends on an input that takes more iterations to reach it than are followed.
 //! compile vs_6_0 main
 //! lists \[3 x i32\] \[i32 1, i32 1, i32 1\]
 float main(float x : X) : Y {
-    float a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0, i = 0, j = 0;
+    float chain[40] = (float[40])0;
     [loop] for (int n = 0; n < 100; n++) {
-        a = b + 1; b = c + 1; c = d + 1; d = e + 1; e = f + 1;
-        f = g + 1; g = h + 1; h = i + 1; i = j + 1; j = x;
+        [unroll] for (int i = 0; i < 39; i++)
+            chain[i] = chain[i + 1] + 1;
+        chain[39] = x;
     }
-    return a;
+    return chain[0];
 }
