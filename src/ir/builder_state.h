@@ -55,6 +55,12 @@ typedef struct IrBuilderState {
     uint32_t all_written;    // when a loop last began, since its later writes come round again
 } IrBuilderState;
 
+// dxc simplifies more for DXIL than for SPIR-V. That decides which resources an output has, so the
+// same simplifications are left to the driver here.
+static inline bool ir_simplifies_deeply(const IrBuilder *builder) {
+    return builder->module->options->target == TARGET_DXIL;
+}
+
 // Writes the instruction as it is.
 IrValue ir_append(IrBuilder *builder, const IrRequest *request);
 // Writes the instruction unless an equal value is visible.

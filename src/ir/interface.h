@@ -71,6 +71,7 @@ typedef struct IrBinding {
     // Direct3D's, as the source has them. The DXIL writer assigns the rest among what survives.
     char register_class; // 'b', 's', 't' or 'u'
     uint8_t turn;        // IrTurn
+    uint32_t rank;       // within a turn, lower ranks come first, and then earlier globals
     uint32_t register_number, register_space;
     Atom link_name; // in a library, or 0 for its own name
     // Vulkan's and WebGPU's, always assigned for those targets.

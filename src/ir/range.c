@@ -68,3 +68,14 @@ static IrRange find_range(const IrModule *module, const IrFunction *function, Ir
 IrRange ir_range(const IrModule *module, const IrFunction *function, IrValue value) {
     return find_range(module, function, value, 0);
 }
+
+uint64_t ir_possible_bits(const IrModule *module, const IrFunction *function, IrValue value) {
+    uint64_t shift = 0, bits = 0;
+    if (ir_op_of(function, value) == IR_SHIFT_LEFT &&
+        ir_scalar_constant(module, ir_operand(function, value, 1), &shift))
+        value = ir_operand(function, value, 0);
+    IrRange range = ir_range(module, function, value);
+    while (bits < (range.least < 0 ? UINT32_MAX : (uint64_t)range.most))
+        bits = bits * 2 + 1;
+    return bits << shift % 32;
+}

@@ -14,5 +14,7 @@ static inline bool ir_has_range(const IrType *type) {
 }
 
 IrRange ir_range(const IrModule *module, const IrFunction *function, IrValue value);
+// The bits that may be set.
+uint64_t ir_possible_bits(const IrModule *module, const IrFunction *function, IrValue value);
 
 #endif

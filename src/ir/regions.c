@@ -40,9 +40,39 @@ IrValue ir_block(IrBuilder *builder) {
     return open_construct(builder, IR_BLOCK, (IrRequest){.op = IR_BLOCK});
 }
 
+// What is left of a condition without its `not`, which turns `truth` over.
+static IrValue without_not(const IrBuilder *builder, IrValue condition, bool *truth) {
+    if (ir_op_of(builder->function, condition) != IR_NOT)
+        return condition;
+    *truth = !*truth;
+    return ir_operand(builder->function, condition, 0);
+}
+
+// Whether the condition is a constant, or one that a nearby `if` around this place has tested.
+static bool is_decided(const IrBuilder *builder, IrValue condition, bool *is_true) {
+    enum { MAX_FRAMES = 16 };
+    uint64_t bits = 0;
+    if (ir_scalar_constant(builder->module, condition, &bits)) {
+        *is_true = bits != 0;
+        return true;
+    }
+    uint32_t count = ir_simplifies_deeply(builder) ? builder->state->frames.count : 0;
+    for (uint32_t i = count - min_u32(count, MAX_FRAMES); i < count; i++) {
+        const IrFrame *frame = &builder->state->frames.items[i];
+        if (instruction_at(builder, frame->label)->op != IR_IF)
+            continue;
+        *is_true = !frame->is_divided;
+        IrValue tested =
+            without_not(builder, ir_operand(builder->function, frame->label, 0), is_true);
+        if (without_not(builder, condition, is_true) == tested)
+            return true;
+    }
+    return false;
+}
+
 IrValue ir_if(IrBuilder *builder, IrValue condition, IrHint hint) {
-    uint64_t is_true = 0;
-    if (!ir_scalar_constant(builder->module, condition, &is_true))
+    bool is_true = false;
+    if (!is_decided(builder, condition, &is_true))
         return open_construct(builder, IR_IF, (IrRequest){IR_IF, NULL, hint, &condition, 1});
     IrValue label = open_construct(builder, IR_IF, (IrRequest){.op = IR_BLOCK});
     vec_last(&builder->state->frames).takes_else = !is_true;

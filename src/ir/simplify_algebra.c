@@ -115,6 +115,20 @@ static IrValue simplify_product(IrBuilder *builder, IrOp op, IrValue a, IrValue 
     return reassociate(builder, op, a, b);
 }
 
+// In (x | y) & mask, an operand that has none of the mask's bits is not needed.
+static IrValue without_masked_bits(IrBuilder *builder, IrValue value, IrValue mask) {
+    uint64_t bits = 0;
+    if (loose_op(builder, value) != IR_OR || !ir_simplifies_deeply(builder) ||
+        !ir_has_range(ir_type_of(builder, value)) ||
+        !ir_scalar_constant(builder->module, mask, &bits))
+        return IR_NONE;
+    for (uint32_t i = 0; i < 2; i++)
+        if (!(ir_possible_bits(builder->module, builder->function, operand_of(builder, value, i)) &
+              bits))
+            return operand_of(builder, value, 1 - i);
+    return IR_NONE;
+}
+
 static IrValue simplify_bitwise(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
     if (is_number(builder, b, op == IR_AND ? -1 : 0))
         return a;
@@ -122,6 +136,11 @@ static IrValue simplify_bitwise(IrBuilder *builder, IrOp op, IrValue a, IrValue 
         return op == IR_XOR ? ir_unary(builder, IR_NOT, a) : b;
     if (a == b)
         return op == IR_XOR ? ir_constant_zero(builder->module, ir_type_of(builder, a)) : a;
+    IrValue needed = a;
+    for (IrValue part; op == IR_AND && (part = without_masked_bits(builder, needed, b)) != IR_NONE;)
+        needed = part;
+    if (needed != a)
+        return ir_binary(builder, IR_AND, needed, b);
     return reassociate(builder, op, a, b);
 }
 

@@ -268,6 +268,12 @@ static IrValue constant_at(IrBuilder *builder, IrValue pointer) {
     return constant;
 }
 
+static bool points_into_zeroes(const IrBuilder *builder, IrValue pointer) {
+    const IrGlobal *table = ir_root_global(builder->module, builder->function, pointer);
+    return table && (table->flags & IR_GLOBAL_CONSTANT) &&
+           ir_constant(builder->module, table->initialiser)->kind == IR_CONSTANT_ZERO;
+}
+
 IrValue ir_simplify_composite(IrBuilder *builder, const IrRequest *request) {
     bool is_vector = request->type->kind == IR_TYPE_VECTOR;
     switch (request->op) {
@@ -276,6 +282,8 @@ IrValue ir_simplify_composite(IrBuilder *builder, const IrRequest *request) {
     case IR_LOAD:
         if (ir_type_of(builder, request->operands[0])->space != IR_SPACE_PRIVATE)
             return IR_NONE;
+        if (ir_simplifies_deeply(builder) && points_into_zeroes(builder, request->operands[0]))
+            return ir_constant_zero(builder->module, request->type);
         return constant_at(builder, request->operands[0]);
     case IR_CONSTRUCT:
         return (is_vector ? simplify_vector : simplify_construct)(builder, request);

@@ -180,11 +180,14 @@ static void mark_effects(Marker *marker) {
             op == IR_LOOP && function->code.items[marker->outline[at].end + 1].op == IR_UNREACHABLE;
         bool is_failed_effect =
             op == IR_ERROR && function->code.items[at].type->kind == IR_TYPE_VOID;
+        // dxc keeps a wave op whose result is unused, and so the resources that feed it.
+        bool is_kept_wave_op = op >= IR_WAVE_IS_FIRST && op <= IR_QUAD_ALL &&
+                               marker->optimiser->module->options->target != TARGET_WGSL;
         if (list) {
             marker->facts[at].link = *list;
             *list = at;
         } else if ((ir_op_rows[op].effects & IR_EFFECT_WRITES) || op == IR_RETURN ||
-                   op == IR_ARGUMENT || is_endless || is_failed_effect) {
+                   op == IR_ARGUMENT || is_endless || is_failed_effect || is_kept_wave_op) {
             mark(marker, at, ALL_PARTS);
         }
     }

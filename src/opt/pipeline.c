@@ -45,7 +45,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
         bool changed = opt_forward_copies(optimiser, function);
         changed |= opt_unroll_loops(optimiser, function);
         changed |= opt_promote_variables(optimiser, function);
-        if (!changed)
+        if (!changed && !(optimises && opt_find_loop_constants(optimiser, function)))
             break;
     }
     opt_nest_exits(optimiser, function);
