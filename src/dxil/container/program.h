@@ -363,6 +363,11 @@ static inline bool dxil_has_perspective(DxilInterpolation mode) {
            mode == DXIL_INTERPOLATE_SAMPLE;
 }
 
+static inline bool dxil_is_half(DxilComponent component) {
+    return component == DXIL_COMPONENT_F16 || component == DXIL_COMPONENT_SNORM_F16 ||
+           component == DXIL_COMPONENT_UNORM_F16;
+}
+
 static inline bool dxil_is_typed(DxilResourceKind kind) {
     return kind >= DXIL_KIND_1D && kind <= DXIL_KIND_TYPED_BUFFER;
 }

@@ -5,7 +5,9 @@
 enum { MAX_CONTROL_POINTS = 32, MAX_MESH_OUTPUTS = 256, MAX_MESH_PAYLOAD = 16384 };
 
 static bool is_float(const DxilElement *element) {
-    return element->component == DXIL_COMPONENT_F16 || element->component == DXIL_COMPONENT_F32;
+    return dxil_is_half(element->component) || element->component == DXIL_COMPONENT_F32 ||
+           element->component == DXIL_COMPONENT_SNORM_F32 ||
+           element->component == DXIL_COMPONENT_UNORM_F32;
 }
 
 static void check_system_value(Checker *checker, const DxilElement *element) {

@@ -204,7 +204,7 @@ void dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, D
         for (uint32_t i = 0; i < signature->count; i++) {
             DxilElement *element = &signature->items[i];
             DxilUse use = (DxilUse)uses[i];
-            bool is_narrow = element->component == DXIL_COMPONENT_F16 ||
+            bool is_narrow = dxil_is_half(element->component) ||
                              element->component == DXIL_COMPONENT_I16 ||
                              element->component == DXIL_COMPONENT_U16;
             if (element->stream != stream || use == DXIL_USE_NOT_PACKED || use == DXIL_USE_SHADOW)

@@ -4,6 +4,8 @@
 // handle is made with blank constants, which are filled in after the sweep.
 #include "dxil/write/writer.h"
 
+#include <stdlib.h>
+
 DxilComponent dxil_component(IrScalar scalar) {
     static const uint8_t components[] = {
         [IR_BOOL] = DXIL_COMPONENT_U32, [IR_I16] = DXIL_COMPONENT_I16,
@@ -12,6 +14,14 @@ DxilComponent dxil_component(IrScalar scalar) {
         [IR_U64] = DXIL_COMPONENT_U64,  [IR_F16] = DXIL_COMPONENT_F16,
         [IR_F32] = DXIL_COMPONENT_F32,  [IR_F64] = DXIL_COMPONENT_F64};
     return (DxilComponent)components[dxil_device_scalar(scalar)];
+}
+
+DxilComponent dxil_declared_component(IrScalar scalar, uint32_t global_flags) {
+    DxilComponent plain = dxil_component(scalar);
+    if (!(global_flags & (IR_GLOBAL_UNORM | IR_GLOBAL_SNORM)) || !ir_scalar_is_float(scalar))
+        return plain;
+    return (DxilComponent)(DXIL_COMPONENT_SNORM_F16 + 2 * (plain - DXIL_COMPONENT_F16) +
+                           !!(global_flags & IR_GLOBAL_UNORM));
 }
 
 const IrType *dxil_resource_type(const IrGlobal *global) {
@@ -43,12 +53,8 @@ static void describe_texture(Writer *w, const IrType *type, uint32_t global_flag
     IrScalar scalar = dxil_lane_scalars(w, type->element)[0];
     bool is_wide = ir_scalar_bits(scalar) == 64;
     view->lanes = (uint8_t)dxil_lane_count(w, type->element);
-    view->component = is_wide ? DXIL_COMPONENT_U32 : (uint8_t)dxil_component(scalar);
-    if (global_flags & (IR_GLOBAL_UNORM | IR_GLOBAL_SNORM) && ir_scalar_is_float(scalar) &&
-        !is_wide)
-        view->component =
-            (uint8_t)(DXIL_COMPONENT_SNORM_F16 + 2 * (view->component - DXIL_COMPONENT_F16) +
-                      !!(global_flags & IR_GLOBAL_UNORM));
+    view->component =
+        is_wide ? DXIL_COMPONENT_U32 : (uint8_t)dxil_declared_component(scalar, global_flags);
 }
 
 static DxilView describe(Writer *w, const IrGlobal *global) {
@@ -280,15 +286,31 @@ static void fill_blanks(Writer *w, const HandleUse *use) {
                             facts->view.resource_class));
 }
 
+static int compare_turns(const void *left, const void *right) {
+    const IrGlobal *a = *(const IrGlobal *const *)left, *b = *(const IrGlobal *const *)right;
+    if (a->binding.turn != b->binding.turn)
+        return a->binding.turn < b->binding.turn ? -1 : 1;
+    if (a->binding.rank != b->binding.rank)
+        return a->binding.rank < b->binding.rank ? -1 : 1;
+    return ir_value_index(a->value) < ir_value_index(b->value) ? -1 : 1;
+}
+
+static void list_resources(Writer *w) {
+    VEC(const IrGlobal *) used = {0};
+    for (uint32_t i = 0; i < w->ir->globals.count; i++)
+        if (w->globals[i].is_used && !(w->ir->globals.items[i]->flags & IR_GLOBAL_HEAP))
+            vec_push(w->arena, &used, w->ir->globals.items[i]);
+    if (used.count > 1)
+        qsort(used.items, used.count, sizeof(const IrGlobal *), compare_turns);
+    for (uint32_t i = 0; i < used.count; i++)
+        list_resource(w, used.items[i]);
+}
+
 void dxil_bind_resources(Writer *w) {
     for (uint32_t i = 0; i < w->handles.count; i++)
         dxil_global_facts(w, w->handles.items[i].global)->is_used |=
             bc_info(w->module, w->handles.items[i].call)->mark != 0;
-    for (unsigned turn = 0; turn < IR_TURN_COUNT; turn++)
-        for (uint32_t i = 0; i < w->ir->globals.count; i++)
-            if (w->globals[i].is_used && !(w->ir->globals.items[i]->flags & IR_GLOBAL_HEAP) &&
-                w->ir->globals.items[i]->binding.turn == turn)
-                list_resource(w, w->ir->globals.items[i]);
+    list_resources(w);
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT &&
                          (w->program->stage != STAGE_LIBRARY || w->options->has_default_space);
          i++)

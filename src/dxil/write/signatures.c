@@ -106,7 +106,7 @@ static DxilElement new_element(Writer *w, const IrGlobal *global, DxilPoint poin
         .columns = (uint8_t)dxil_column_count(global),
         .component = semantic == DXIL_SEMANTIC_CULL_PRIMITIVE
                          ? DXIL_COMPONENT_BOOL
-                         : (uint8_t)dxil_component(type->scalar),
+                         : (uint8_t)dxil_declared_component(type->scalar, global->flags),
         .semantic = (uint8_t)semantic,
         .interpolation = (uint8_t)interpolation_of(w, global, point, type->scalar),
         .stream = (uint8_t)global->io.stream,

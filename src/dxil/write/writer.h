@@ -270,6 +270,8 @@ void dxil_transfer_signature(Writer *w, const Place *place, BcValue *lanes, bool
 // resources.c and registers.c
 
 DxilComponent dxil_component(IrScalar scalar);
+// With the `snorm` or `unorm` that a global's flags say it has.
+DxilComponent dxil_declared_component(IrScalar scalar, uint32_t global_flags);
 // The type of the resource, or of each in its array.
 const IrType *dxil_resource_type(const IrGlobal *global);
 // DXIL_UNBOUND for an array with no size.

@@ -1,7 +1,7 @@
 // A switch whose cases end in several places, or fall through, is written as branches.
 //! buffer t1 = 1 12 2 3 0 7
 //! expect u0 = 54 0 11 10 100 101 5 6 0
-//! lists ^(?!(?s:.*switch i32){2})(?s:.*)switch i32 %\d+, label %\d+ \[\n +i32 2,.*\n +i32 3,
+//! lists ^(?!(?s:.*switch i32){2})(?s:.*)switch i32 %\d+, label %\d+ \[\n +i32 2,.*\n +i32 3\b
 #define RESULT uint
 #include "../results.hlsli"
 StructuredBuffer<uint> inputs : register(t1);
