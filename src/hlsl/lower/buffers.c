@@ -61,7 +61,7 @@ static IrValue transfer_vector(Lowering *l, const RawAccess *access, const Type 
                                uint32_t offset, IrValue value) {
     // Minimum precision is stored as 32 bits.
     Scalar scalar = type->scalar == SCALAR_BOOL ? SCALAR_UINT : type->scalar;
-    if (scalar_to_ir(scalar) >= IR_MIN_I16)
+    if (scalar_is_minimum(scalar))
         scalar = scalar_is_float(scalar)      ? SCALAR_FLOAT
                  : scalar_is_unsigned(scalar) ? SCALAR_UINT
                                               : SCALAR_INT;
@@ -82,8 +82,9 @@ static IrValue transfer_elements(Lowering *l, const RawAccess *access, const Typ
         return lowering_error(l, whole, "this passes the limit of %d elements in an array value",
                               UINT16_MAX);
     IrValue *parts = NEW_ARRAY(l->arena, IrValue, type->count);
+    uint32_t stride = layout_of(l, element, PACKING_RAW).size;
     for (uint32_t i = 0; i < type->count; i++)
-        parts[i] = transfer(l, access, element, offset + i * type_size(element),
+        parts[i] = transfer(l, access, element, offset + i * stride,
                             value != IR_NONE ? ir_extract(l->b, value, i) : IR_NONE);
     return value != IR_NONE ? IR_NONE : ir_construct(l->b, type, parts, type->count);
 }
@@ -91,6 +92,9 @@ static IrValue transfer_elements(Lowering *l, const RawAccess *access, const Typ
 static IrValue transfer_matrix(Lowering *l, const RawAccess *access, const Type *type,
                                uint32_t offset, IrValue value) {
     bool is_legacy = l->is_vulkan && l->options->vulkan.legacy_buffer_matrix_order;
+    if (l->is_vulkan && !is_legacy && is_row_major(l, type))
+        warn_dxc_differs(l, l->b->loc,
+                         "takes a raw buffer's matrices by columns, even row_major ones");
     if (is_legacy || is_row_major(l, type))
         return transfer_elements(l, access, type,
                                  type_vector(l->types, type->scalar, type->columns), offset, value);
@@ -106,7 +110,8 @@ static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type 
                                uint32_t start, IrValue value) {
     const Record *record = type->record;
     IrValue *members = NEW_ARRAY(l->arena, IrValue, record->member_count);
-    uint32_t offset = 0, next_field = 0;
+    const IrMember *placed = layout_of(l, type, PACKING_RAW).type->members;
+    uint32_t next_field = 0;
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Type *member = record->base;
         if (i > 0 || member == NULL) {
@@ -114,10 +119,12 @@ static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type 
                 next_field++;
             member = member_type(l, record->fields.items[next_field]);
         }
-        offset = align_up(offset, type_alignment(member));
-        members[i] = transfer(l, access, member, start + offset,
+        if (l->is_vulkan &&
+            placed[i].offset != layout_of(l, type, storage_packing(l)).type->members[i].offset)
+            warn_dxc_differs(l, l->b->loc,
+                             "pads this struct in a raw buffer, as in a structured one");
+        members[i] = transfer(l, access, member, start + placed[i].offset,
                               value != IR_NONE ? ir_extract(l->b, value, i) : IR_NONE);
-        offset += type_size(member);
     }
     return value != IR_NONE
                ? IR_NONE

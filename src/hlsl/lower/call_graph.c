@@ -48,18 +48,46 @@ Callee *survey_calls(Lowering *l, const Function *root) {
     return &l->callees[root->id];
 }
 
-bool calls_function(Lowering *l, const Function *caller, const Function *callee) {
-    bool *is_reached = NEW_ARRAY(l->arena, bool, l->program->functions.count);
-    VEC(const Function *) waiting = {0};
-    vec_push(l->arena, &waiting, caller);
-    while (waiting.count > 0) {
-        const Function *function = vec_pop(&waiting);
-        for (uint32_t i = 0; i < function->calls.count; i++) {
-            const Function *next = function->calls.items[i]->call->function;
-            if (!is_reached[next->id])
-                vec_push(l->arena, &waiting, next);
-            is_reached[next->id] = true;
+typedef VEC(const Function *) Reached;
+
+// The function, and then all that it calls, directly or not.
+static Reached reach_from(Lowering *l, const Function *root) {
+    Reached reached = {0};
+    vec_push(&l->job->scratch, &reached, root);
+    l->callees[root->id].last_reach = ++l->reach_count;
+    for (uint32_t i = 0; i < reached.count; i++) {
+        const Function *function = reached.items[i];
+        for (uint32_t j = 0; j < function->calls.count; j++) {
+            const Function *next = function->calls.items[j]->call->function;
+            if (l->callees[next->id].last_reach != l->reach_count)
+                vec_push(&l->job->scratch, &reached, next);
+            l->callees[next->id].last_reach = l->reach_count;
         }
     }
-    return is_reached[callee->id];
+    return reached;
+}
+
+bool calls_function(Lowering *l, const Function *caller, const Function *callee) {
+    ArenaMark mark = arena_mark(&l->job->scratch);
+    reach_from(l, caller);
+    arena_rewind(&l->job->scratch, mark);
+    return l->callees[callee->id].last_reach == l->reach_count;
+}
+
+bool names_global(Lowering *l, const Function *function, const Variable *global) {
+    enum { UNKNOWN, NO, YES };
+    uint64_t key = (uint64_t)function->id << 32 | global->id;
+    uint32_t answer = map_get(&l->named_globals, key);
+    if (answer != UNKNOWN)
+        return answer == YES;
+    ArenaMark mark = arena_mark(&l->job->scratch);
+    Reached reached = reach_from(l, function);
+    answer = NO;
+    for (uint32_t i = 0; i < reached.count; i++)
+        for (uint32_t j = 0; j < reached.items[i]->globals.count; j++)
+            if (reached.items[i]->globals.items[j] == global)
+                answer = YES;
+    arena_rewind(&l->job->scratch, mark);
+    map_put(l->arena, &l->named_globals, key, answer);
+    return answer == YES;
 }

@@ -111,6 +111,12 @@ static IrValue convert_numeric(Lowering *l, IrValue value, const Type *from, con
     return convert_scalars(l, value, reshaped, to->scalar);
 }
 
+const Expr *without_reordering(const Expr *expr) {
+    return expr->kind == EXPR_CAST && types_differ_in_order(expr->left->type, expr->type)
+               ? expr->left
+               : expr;
+}
+
 IrValue convert_value(Lowering *l, IrValue value, const Type *from, const Type *to) {
     if (type_same(from, to))
         return value;
@@ -118,6 +124,12 @@ IrValue convert_value(Lowering *l, IrValue value, const Type *from, const Type *
         return IR_NONE;
     if (type_is_numeric(from) && type_is_numeric(to))
         return convert_numeric(l, value, from, to);
+    if (types_differ_in_order(from, to))
+        return value_type(l, from) == value_type(l, to)
+                   ? value
+                   : lowering_error(
+                         l, to,
+                         "this buffer holds its matrices in the other order; declare both alike");
     if (type_is_object(from, OBJECT_HEAP_ELEMENT))
         return heap_handle(l, from, to, value);
     const Type *address = type_scalar(l->types, SCALAR_UINT64);

@@ -332,6 +332,8 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
     if (is_ray_stage(ir->stage))
         check_ray_entry(l, ir->stage, function);
     survey_calls(l, function);
+    if (l->has_member_resources && !l->is_vulkan && l->options->stage != STAGE_LIBRARY)
+        rank_member_resources(l, function);
     const Function *patch = ir->stage == STAGE_HULL ? find_patch_function(l, function) : NULL;
     Entry entry = {.interface = {.entry = ir}, .ir = ir};
     Phase phase = declare_phase(l, &entry, function, stage_points[ir->stage].input,

@@ -150,7 +150,7 @@ static void read_hull_attributes(Lowering *l, IrEntryPoint *entry, const Functio
 }
 
 static void check_suits_stage(Lowering *l, const Attribute *attribute, Stage stage) {
-    if (attribute->kind >= ATTRIBUTE_NODE_LAUNCH && attribute->kind <= ATTRIBUTE_NODE_MAX_RECURSION)
+    if (is_node_attribute(attribute->kind))
         job_error(l->job, attribute->loc, "the attribute '%s' is only for a node shader",
                   attribute_name(attribute->kind));
     // dxc holds to most of these only for DXIL, and outside libraries.

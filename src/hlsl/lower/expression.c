@@ -185,6 +185,15 @@ IrValue lower_handle(Lowering *l, const Expr *expr) {
     return value;
 }
 
+void check_constant_matrix(Lowering *l, const Variable *variable, IrValue value) {
+    const Type *type = variable->type, *given = variable->initialiser->type;
+    if (!l->is_vulkan && is_true_matrix(type) && variable->initialiser->kind == EXPR_LIST &&
+        ir_is_constant(value) && is_row_major(l, type) != is_row_major(l, given) &&
+        ((type->qualifiers & QUALIFIER_CONST) || variable->storage == STORAGE_STATIC))
+        warn_dxc_differs(l, variable->loc,
+                         "transposes a constant matrix whose majorness is not the default");
+}
+
 IrValue lower_expr(Lowering *l, const Expr *expr) {
     IrValue value = lower_handle(l, expr);
     if (expr->type->kind >= TYPE_ARRAY &&

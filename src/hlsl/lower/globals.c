@@ -36,6 +36,7 @@ static IrValue lower_initialiser(Lowering *l, const Variable *variable, const Pl
         value = load_place(l, &uniform);
     } else {
         value = lower_expr(l, variable->initialiser);
+        check_constant_matrix(l, variable, value);
     }
     bool is_constant = is_constant_initialiser(l, variable, value);
     if (!is_constant)

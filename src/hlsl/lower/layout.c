@@ -33,7 +33,7 @@ bool is_row_major(const Lowering *l, const Type *matrix) {
 }
 
 static bool is_tight(Packing packing) {
-    return packing == PACKING_SCALAR || packing == PACKING_DX_STRUCTURED;
+    return packing == PACKING_SCALAR || packing == PACKING_DX_STRUCTURED || packing == PACKING_RAW;
 }
 
 // Whether arrays, matrices and structs start on a row.
@@ -61,7 +61,7 @@ static Layout repeat(Layout element, uint32_t count, Packing packing, const IrTy
 static Layout array_layout(Lowering *l, Layout element, uint32_t count, Packing packing) {
     IrType type = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = count};
     // A memory type needs a stride even for empty structs, and in Vulkan they then take that room.
-    if (l->is_vulkan)
+    if (l->is_vulkan && packing != PACKING_RAW)
         element.size = max_u32(element.size, 1);
     type.stride = max_u32(array_stride(element, packing), 1);
     check_size(l, (uint64_t)type.stride * count, l->b->loc);
@@ -124,18 +124,30 @@ static uint32_t place_member(uint32_t offset, Layout member, Packing packing) {
 }
 
 // The offset that the source gives a field, or IR_UNASSIGNED.
-static uint32_t given_offset(const Variable *field) {
+static uint32_t given_offset(const Lowering *l, const Variable *field) {
     const Attribute *attribute = find_attribute(field->attributes, ATTRIBUTE_OFFSET);
     if (attribute == NULL)
         attribute = find_attribute(field->attributes, ATTRIBUTE_PACKOFFSET);
     if (attribute != NULL)
         return attribute->values[0];
-    bool is_loose = field->block != NULL && field->block->is_globals;
-    for (attribute = find_attribute(field->attributes, ATTRIBUTE_REGISTER); is_loose && attribute;
-         attribute = find_attribute(attribute->next, ATTRIBUTE_REGISTER))
-        if (attribute->values[0] == 'c')
-            return attribute->values[1] * ROW_BYTES;
-    return IR_UNASSIGNED;
+    // For DXIL, a register of any class places a member of $Globals.
+    attribute = find_attribute(field->attributes, ATTRIBUTE_REGISTER);
+    if (attribute == NULL || field->block == NULL || !field->block->is_globals ||
+        attribute->values[1] == IR_UNASSIGNED || (l->is_vulkan && attribute->values[0] != 'c'))
+        return IR_UNASSIGNED;
+    check_size(l, (uint64_t)attribute->values[1] * ROW_BYTES, attribute->loc);
+    return attribute->values[1] * ROW_BYTES;
+}
+
+// dxc refuses members that overlap only for Vulkan.
+static void report_overlap(Lowering *l, const Variable *earlier, const Variable *field) {
+    const char *message = str_format(l->arena, "the offset of '%s' makes it overlap '%s'",
+                                     name_of(l, field->name), name_of(l, earlier->name));
+    if (l->is_vulkan)
+        job_error(l->job, field->loc, "%s", message);
+    else
+        job_warning(l->job, WARNING_GENERAL, field->loc, "%s", message);
+    job_note(l->job, earlier->loc, "'%s' is declared here", name_of(l, earlier->name));
 }
 
 static void check_overlaps(Lowering *l, const Record *record, const IrMember *members,
@@ -146,14 +158,14 @@ static void check_overlaps(Lowering *l, const Record *record, const IrMember *me
         uint32_t start = members[field->member].offset, end = start + layouts[field->member].size;
         bool follows_all = start >= farthest;
         farthest = max_u32(farthest, end);
-        if (follows_all || given_offset(field) == IR_UNASSIGNED ||
+        if (follows_all || given_offset(l, field) == IR_UNASSIGNED ||
             find_attribute(field->attributes, ATTRIBUTE_OFFSET))
             continue;
-        for (uint32_t other = 0; other < field->member; other++) {
-            if (members[other].offset < end &&
-                start < members[other].offset + layouts[other].size) {
-                job_error(l->job, field->loc, "the offset of '%s' makes it overlap '%s'",
-                          name_of(l, field->name), name_of(l, members[other].name));
+        for (uint32_t j = 0; j < i; j++) {
+            const Variable *other = record->fields.items[j];
+            if (members[other->member].offset < end &&
+                start < members[other->member].offset + layouts[other->member].size) {
+                report_overlap(l, other, field);
                 break;
             }
         }
@@ -190,7 +202,9 @@ static uint32_t place_members(const Lowering *l, const Record *record, IrMember 
         if (members[i].offset == IR_UNASSIGNED) {
             if (block != NULL && !l->is_vulkan && changes_precision(layouts[i], &is_minimum))
                 next = align_up(next, ROW_BYTES);
-            members[i].offset = place_member(next, layouts[i], packing);
+            // What is empty starts a register inside a struct, but not in the buffer itself.
+            bool is_nothing = block != NULL && !l->is_vulkan && layouts[i].size == 0;
+            members[i].offset = is_nothing ? next : place_member(next, layouts[i], packing);
         } else if (follows_all) {
             continue;
         }
@@ -215,19 +229,24 @@ static Layout struct_layout(Lowering *l, const Record *record, Packing packing, 
         note_requirements(l, field->attributes);
         layouts[field->member] = layout_of(l, member_type(l, field), packing);
         members[field->member] =
-            (IrMember){layouts[field->member].type, field->name, given_offset(field),
+            (IrMember){layouts[field->member].type, field->name, given_offset(l, field),
                        lower_decorations(l, field->attributes)};
     }
     uint32_t alignment = 1, size = place_members(l, record, members, layouts, packing);
     check_overlaps(l, record, members, layouts);
     for (uint32_t i = 0; i < record->member_count; i++)
         alignment = max_u32(alignment, layouts[i].alignment);
-    if (size > 0 || l->is_vulkan)
-        alignment = aggregate_alignment(alignment, packing);
+    alignment = aggregate_alignment(alignment, packing);
     if (packing != PACKING_DX_CONSTANT)
         size = align_up(size, alignment);
     ir_complete_struct(type, members, record->member_count, size);
     return (Layout){type, size, alignment};
+}
+
+static Layout empty_layout(Lowering *l, uint32_t alignment) {
+    IrType *nothing = ir_new_struct(l->module, 0, true);
+    ir_complete_struct(nothing, NULL, 0, 0);
+    return (Layout){nothing, 0, alignment};
 }
 
 static Layout object_layout(Lowering *l, const Type *type, Packing packing) {
@@ -240,8 +259,7 @@ static Layout object_layout(Lowering *l, const Type *type, Packing packing) {
     if (type_is_object(type, OBJECT_SPIRV_TYPE))
         return (Layout){value_type(l, type), type_size(type), type_alignment(type)};
     // A resource in a struct of data is bound apart from it, and takes no room.
-    IrType *nothing = ir_new_struct(l->module, 0, true);
-    return struct_layout(l, &(Record){0}, packing, nothing);
+    return empty_layout(l, l->is_vulkan ? aggregate_alignment(1, packing) : 1);
 }
 
 Layout layout_of(Lowering *l, const Type *type, Packing packing) {
@@ -251,6 +269,9 @@ Layout layout_of(Lowering *l, const Type *type, Packing packing) {
         return matrix_layout(l, type, packing);
     if (type_is_numeric(type))
         return vector_layout(l, type->scalar, type->columns, packing);
+    if (type->kind == TYPE_ARRAY && type->is_empty)
+        return empty_layout(
+            l, aggregate_alignment(layout_of(l, type->element, packing).alignment, packing));
     if (type->kind == TYPE_ARRAY)
         return array_layout(l, layout_of(l, type->element, packing), type->count, packing);
 

@@ -60,6 +60,7 @@ typedef enum Packing {
     PACKING_SCALAR,
     PACKING_DX_CONSTANT,
     PACKING_DX_STRUCTURED,
+    PACKING_RAW, // the same, in a buffer that has no memory type to suit
 } Packing;
 
 typedef struct Layout {
@@ -77,6 +78,7 @@ typedef struct Descriptor {
 // What lowering knows of one function.
 typedef struct Callee {
     IrFunction *ir;
+    uint32_t last_reach; // the last search of the call graph that reached it
     bool is_queued;
     uint8_t visit;                // how far survey_calls has got with it
     bool writes_object, ends_hit; // itself, or through a call
@@ -106,7 +108,8 @@ typedef struct Lowering {
     Place **variables; // by id; null until first needed
     Callee *callees;   // by id
     VEC(const Function *) queue;
-    uint32_t calls_in_place;
+    uint32_t calls_in_place, reach_count;
+    Map named_globals;               // what names_global has found
     VEC(const IrType *) value_types; // by the canonical type's id
     Map layout_slots;                // from a type's id and a Packing, to `layouts`
     VEC(Layout) layouts;
@@ -127,6 +130,7 @@ typedef struct Lowering {
     Map descriptor_of; // from a variable's id, or its global's value, to an index plus one
     VEC(IrGlobal *) heaps;
     bool counts_in_heap;
+    bool has_member_resources;            // some global struct holds one
     IrValue position;                     // the last SV_Position that was stored, for [clipplanes]
     IrGlobal *system_values[IR_SV_COUNT]; // that intrinsics read or write
     VEC(IrGlobal *) shared_data;          // payloads and attributes for other shaders
@@ -158,10 +162,6 @@ static inline const char *name_of(const Lowering *l, Atom atom) {
     return atom_text(&l->job->atoms, atom);
 }
 
-static inline bool is_unsized_array(const Type *type) {
-    return type->kind == TYPE_ARRAY && type->count == 0;
-}
-
 // Whether its IR type is a matrix.
 static inline bool is_true_matrix(const Type *type) {
     return type->kind == TYPE_MATRIX && type->rows > 1 && type->columns > 1;
@@ -182,6 +182,8 @@ IrValue lowering_error(Lowering *l, const Type *type, const char *format, ...) P
 // The same for an error that depends on the stage or the model: it is given only if this code
 // survives optimisation.
 IrValue error_if_reached(Lowering *l, const Type *type, const char *format, ...) PRINTF_LIKE(3, 4);
+// Says that dxc's output for this code, if it can be reached, does something else.
+void warn_dxc_differs(Lowering *l, SourceLoc loc, const char *how);
 Atom make_name(Lowering *l, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // types.c
@@ -210,6 +212,8 @@ IrValue select_components(Lowering *l, IrValue value, const Type *from, const ui
                           const Type *to);
 // The positions that converting `from` to the shape of `to` keeps.
 void kept_positions(const Type *from, const Type *to, uint8_t *positions);
+// A buffer keeps the order of its matrices when it is given to a parameter or a local.
+const Expr *without_reordering(const Expr *expr);
 IrValue convert_value(Lowering *l, IrValue value, const Type *from, const Type *to);
 // Applies an op lane by lane; to matrices, a row at a time. Operands that are no matrix are shared.
 IrValue map_rows(Lowering *l, IrOp op, const IrType *result, uint32_t imm, const IrValue *operands,
@@ -259,6 +263,8 @@ IrValue lower_expr(Lowering *l, const Expr *expr);
 Place lower_place(Lowering *l, const Expr *expr);
 // A resource that is about to be used, and not passed on.
 IrValue lower_handle(Lowering *l, const Expr *expr);
+// Warns if dxc would transpose the first value of the variable.
+void check_constant_matrix(Lowering *l, const Variable *variable, IrValue value);
 void lower_effects(Lowering *l, const Expr *expr);
 IrValue apply_operator(Lowering *l, IrOp op, const Type *result, IrValue left, IrValue right);
 
@@ -268,6 +274,16 @@ void lower_body(Lowering *l, const Function *function);
 void bind_place(Lowering *l, const Variable *variable, Place place);
 // Binds a local variable or a parameter to its first value.
 void bind_variable(Lowering *l, const Variable *variable, IrValue value);
+
+// loop_bound.c
+
+// How `[unroll(N)]` ends a loop, for Direct3D.
+typedef struct LoopBound {
+    uint32_t most;    // iterations; 0 if it does not
+    const Stmt *test; // in a loop with no condition, the `if (...) break;` that stands for one
+} LoopBound;
+
+LoopBound loop_bound(const Lowering *l, const Stmt *loop);
 
 // debug.c
 
@@ -280,6 +296,16 @@ void note_debug_value(Lowering *l, const Variable *variable);
 Callee *survey_calls(Lowering *l, const Function *root);
 // Directly or not.
 bool calls_function(Lowering *l, const Function *caller, const Function *callee);
+bool names_global(Lowering *l, const Function *function, const Variable *global);
+
+// argument.c
+
+bool is_reference(const Variable *parameter);
+bool is_local_pointer(const Lowering *l, const Place *place);
+// What `this` stands for.
+Place lower_object(Lowering *l, const Call *call);
+// Returns what the parameter stands for; `*target` is where to copy it back to, if anywhere.
+Place lower_argument(Lowering *l, const Call *call, uint32_t index, Place *target);
 
 // call.c
 
@@ -338,9 +364,14 @@ const IrType *resource_type(Lowering *l, const Type *type);
 // The elements of a global's arrays; an unsized one counts as one.
 uint32_t resource_count(const IrGlobal *global);
 void declare_resources(Lowering *l, const Variable *variable);
+const Descriptor *descriptor_of(const Lowering *l, const Variable *variable);
 // A variable that holds resources in a struct, as a value.
 IrValue gather_resources(Lowering *l, const Variable *variable);
 IrValue heap_handle(Lowering *l, const Type *heap_element, const Type *resource, IrValue index);
+
+// member_order.c
+
+void rank_member_resources(Lowering *l, const Function *entry);
 
 // bindings.c
 

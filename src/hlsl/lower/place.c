@@ -111,6 +111,8 @@ static Place spill(Lowering *l, const Place *place) {
 Place index_place(Lowering *l, Place whole, IrValue index, const Type *type) {
     if (type_is_numeric(whole.type))
         return index_numeric(l, whole, index, type);
+    if (whole.type->is_empty) // so this code cannot run
+        return temporary_place(l, type, 0);
     if (whole.kind == PLACE_STAGE)
         return stage_element(l, whole, index, type);
     uint64_t constant;

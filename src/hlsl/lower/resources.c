@@ -117,21 +117,20 @@ static uint32_t image_format(Lowering *l, const Type *type, const Attribute *att
     return format;
 }
 
-// As in "texture2dms:<float4,8>".
+// As in "texture2dms:<float4,8>". dxc gives none to a sampler, or to a struct's member.
 static Atom reflected_type(Lowering *l, const Type *type, const Variable *variable) {
     if (variable != NULL && variable->is_anonymous)
         return make_name(l, type_is_object(type, OBJECT_CONSTANT_BUFFER) ? "cbuffer" : "tbuffer");
-    if (type_is_object(type, OBJECT_SAMPLER))
+    if (type_is_object(type, OBJECT_SAMPLER) || (variable != NULL && variable->type_spelling == 0))
         return 0;
+    const char *rest =
+        variable != NULL ? name_of(l, variable->type_spelling) : type_name(l->types, type);
     Text text = {.arena = l->arena};
     if (type->qualifiers & QUALIFIER_COHERENT)
         text_puts(&text, "globallycoherent ");
-    for (const char *letter = type->object->name; *letter != '\0'; letter++)
-        text_putc(&text, (char)(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter));
-    if (type->element != NULL) {
-        text_format(&text, ":<%s", type_name(l->types, type->element));
-        text_format(&text, type->count != 0 ? ",%u>" : ">", type->count);
-    }
+    for (; *rest != '\0' && *rest != '<'; rest++)
+        text_putc(&text, (char)(*rest >= 'A' && *rest <= 'Z' ? *rest - 'A' + 'a' : *rest));
+    text_format(&text, "%s%s", *rest == '<' ? ":" : "", rest);
     return atom_intern(&l->job->atoms, text_finish(&text));
 }
 
@@ -169,9 +168,15 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
         global->binding.link_name = resource_link_name(l, name, type);
     IrTurn turn = variable != NULL ? turn_of(variable, resource) : IR_TURN_PLAIN;
     global->binding.turn = (uint8_t)turn;
+    global->binding.rank = is_member ? IR_UNASSIGNED : 0;
+    l->has_member_resources |= is_member;
     // dxc applies -auto-binding-space only to a resource that is declared by itself.
     if (!l->is_vulkan && turn != IR_TURN_PLAIN && turn != IR_TURN_TBUFFER)
         global->binding.register_space = 0;
+    if (!l->is_vulkan && resource->element != NULL && is_true_matrix(resource->element) &&
+        is_row_major(l, resource->element) != l->options->row_major)
+        job_warning(l->job, WARNING_DXC_DIFFERENCE, global->loc,
+                    "dxc differs here: its DXIL ignores the majorness of a buffer's element");
     global->decorations = lower_decorations(l, attributes);
     global->flags |= qualifier_flags(resource);
     if (find_attribute(attributes, ATTRIBUTE_COMBINED_IMAGE_SAMPLER) != NULL)
@@ -232,40 +237,42 @@ uint32_t resource_count(const IrGlobal *global) {
 }
 
 // Direct3D 9 had one register for a texture and its sampler, and either may still take the other's.
-static bool is_legacy_register(const Lowering *l, const Variable *variable,
-                               const Attribute *given) {
-    const Type *type = type_innermost(variable->type);
-    if (l->is_vulkan || type->kind != TYPE_OBJECT ||
-        given != find_attribute(variable->attributes, ATTRIBUTE_REGISTER) ||
-        find_attribute(given->next, ATTRIBUTE_REGISTER) != NULL)
-        return false;
-    return given->values[0] == 's' ? register_class_of(type) == 't'
-                                   : given->values[0] == 't' && register_class_of(type) == 's';
+static bool suits_class(uint32_t letter, char register_class) {
+    bool is_paired =
+        (letter == 's' || letter == 't') && (register_class == 's' || register_class == 't');
+    return letter == 0 || letter == (uint32_t)register_class || is_paired;
 }
 
-// Each class of register counts on from the one that the declaration gives for it.
-static void assign_registers(Lowering *l, const Descriptor *descriptor) {
-    const Variable *variable = descriptor->variable;
-    for (const Attribute *given = find_attribute(variable->attributes, ATTRIBUTE_REGISTER);
-         given != NULL; given = find_attribute(given->next, ATTRIBUTE_REGISTER)) {
+// The last clause gives a resource its space, and the last that has a number gives that.
+static void assign_register(Lowering *l, const Variable *variable, IrBinding *binding) {
+    const Attribute *given = find_attribute(variable->attributes, ATTRIBUTE_REGISTER);
+    if (given != NULL)
+        binding->register_space = given->values[2];
+    for (; given != NULL; given = find_attribute(given->next, ATTRIBUTE_REGISTER)) {
+        if (binding->register_number == IR_UNASSIGNED)
+            binding->register_number = given->values[1];
+        if (l->is_vulkan ? given->values[0] == 'c'
+                         : !suits_class(given->values[0], binding->register_class))
+            job_error(l->job, given->loc, "'%s' needs a register of class '%c'",
+                      name_of(l, variable->name), binding->register_class);
+    }
+}
+
+// In a struct, each class of register counts on from the one that the declaration gives for it.
+static void assign_member_registers(Lowering *l, const Descriptor *descriptor) {
+    const Attribute *given = find_attribute(descriptor->variable->attributes, ATTRIBUTE_REGISTER);
+    for (; given != NULL; given = find_attribute(given->next, ATTRIBUTE_REGISTER)) {
         uint32_t next = given->values[1];
-        bool is_used = given->values[0] == 0 || type_innermost(variable->type)->kind == TYPE_STRUCT;
         for (uint32_t i = 0; i < descriptor->global_count; i++) {
             IrGlobal *global = l->module->globals.items[descriptor->first_global + i];
             if (given->values[0] != 0 &&
-                given->values[0] != (uint32_t)global->binding.register_class &&
-                !is_legacy_register(l, variable, given))
+                given->values[0] != (uint32_t)global->binding.register_class)
                 continue;
-            is_used = true;
             global->binding.register_number = next;
             global->binding.register_space = given->values[2];
             if (next != IR_UNASSIGNED)
                 next += resource_count(global);
         }
-        if (!is_used && descriptor->global_count > 0 && (!l->is_vulkan || given->values[0] == 'c'))
-            job_error(l->job, given->loc, "'%s' needs a register of class '%c'",
-                      name_of(l, variable->name),
-                      register_class_of(type_innermost(variable->type)));
     }
 }
 
@@ -281,7 +288,13 @@ void declare_resources(Lowering *l, const Variable *variable) {
     note_requirements(l, variable->attributes);
     split_resources(l, variable, type, name_of(l, variable->name), variable->attributes);
     descriptor.global_count = l->module->globals.count - descriptor.first_global;
-    assign_registers(l, &descriptor);
+    if (is_one_global(type))
+        assign_register(l, variable, &vec_last(&l->module->globals)->binding);
+    else if (l->is_vulkan || !variable->is_in_cbuffer)
+        assign_member_registers(l, &descriptor);
+    else if (find_attribute(variable->attributes, ATTRIBUTE_REGISTER) != NULL)
+        job_warning(l->job, WARNING_GENERAL, variable->loc,
+                    "as in dxc, the register of a struct in a cbuffer is ignored");
     vec_push(l->arena, &l->descriptors, descriptor);
     map_put(l->arena, &l->descriptor_of, variable->id, l->descriptors.count);
     for (uint32_t i = 0; i < descriptor.global_count; i++) {
@@ -324,9 +337,12 @@ static IrValue gather(Lowering *l, const Type *type, const Place *data, uint32_t
     return ir_construct(l->b, whole, parts, whole->count);
 }
 
+const Descriptor *descriptor_of(const Lowering *l, const Variable *variable) {
+    return &l->descriptors.items[map_get(&l->descriptor_of, variable->id) - 1];
+}
+
 IrValue gather_resources(Lowering *l, const Variable *variable) {
-    uint32_t next_global =
-        l->descriptors.items[map_get(&l->descriptor_of, variable->id) - 1].first_global;
+    uint32_t next_global = descriptor_of(l, variable)->first_global;
     if (variable->owner == NULL)
         return gather(l, variable->type, NULL, &next_global);
     Place data = uniform_place(l, variable);

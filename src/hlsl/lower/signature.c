@@ -54,8 +54,7 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
                                                      : 0);
     if (!l->is_vulkan)
         return bits;
-    bool is_from_mesh = leaf->point & (MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT);
-    if (!is_from_mesh && !(leaf->point & (PIXEL_IN | VERTEX_OUT)))
+    if (!(leaf->point & (PIXEL_IN | VERTEX_OUT | MESH_VERTEX_OUT)))
         return 0;
     Scalar scalar = type_innermost(leaf->stored)->scalar;
     bool is_interpolated = modifiers & MODIFIER_INTERPOLATION & ~MODIFIER_NOINTERPOLATION;
@@ -67,8 +66,8 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
     if (leaf->point == PIXEL_IN)
         return IR_INTERPOLATE_FLAT;
     // On an output it changes nothing. dxc states it for all but a vertex shader's parameters.
-    bool is_stated =
-        (is_from_mesh || !leaf->is_parameter) && !is_interpolated && leaf->type->kind != TYPE_ARRAY;
+    bool is_stated = (leaf->point == MESH_VERTEX_OUT || !leaf->is_parameter) && !is_interpolated &&
+                     leaf->type->kind != TYPE_ARRAY;
     return is_stated ? IR_INTERPOLATE_FLAT : bits;
 }
 
@@ -124,9 +123,8 @@ static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Por
     IrSystemValue value = leaf->io.system_value;
     const Signature *twin = find_twin(l, interface, leaf);
     // Direct3D keeps these in no signature, so nothing stops a shader from asking twice.
-    bool is_repeatable = port.point == HULL_IN ||
-                         (port.point & (COMPUTE_IN | MESH_IN | GEOMETRY_IN)) ||
-                         value == IR_SV_VIEW_ID;
+    bool is_repeatable =
+        port.point == HULL_IN || (port.point & (COMPUTE_IN | MESH_IN | GEOMETRY_IN));
     bool may_share =
         twin != NULL && (is_repeatable || twin->io.stream != port.stream ||
                          (l->is_vulkan && value != IR_SV_NONE && value != IR_SV_TARGET &&
@@ -197,7 +195,7 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     leaf->location = inherited.location;
     leaf->io = (IrStageIo){
         .semantic = atom_intern(&l->job->atoms, semantic->name),
-        .full_semantic = semantic->written
+        .full_semantic = semantic->written && semantic->index == 0
                              ? semantic->written
                              : make_name(l, "%.*s%u", STR_ARG(semantic->name), semantic->index),
         .semantic_index = semantic->index,
@@ -209,7 +207,8 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
         .component = IR_UNASSIGNED,
         .blend_index = IR_UNASSIGNED,
     };
-    semantic->index += row_count(l, type);
+    bool counts_leaves = l->is_vulkan && meaning.system_value == IR_SV_NONE; // as dxc does
+    semantic->index += counts_leaves ? 1 : row_count(l, type);
     semantic->written = 0;
     connect_leaf(l, interface, leaf, inherited.port);
 }
@@ -243,7 +242,7 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
         inherited.modifiers &= ~(uint32_t)MODIFIER_INTERPOLATION;
     inherited.modifiers |= declaration->modifiers;
     note_requirements(l, declaration->attributes);
-    if (type_innermost(type)->kind != TYPE_STRUCT) {
+    if (type_innermost(type)->kind != TYPE_STRUCT && type_component_count(type) > 0) {
         make_leaf(l, interface, node, inherited);
         return;
     }
@@ -302,8 +301,9 @@ static void pack_distances(Lowering *l, Interface *interface, IrSystemValue valu
         leaf->is_piecewise = true;
         leaf->stored = type_array(l->types, type_scalar(l->types, SCALAR_FLOAT), total);
         leaf->io.interpolation = 0;
-        leaf->io.full_semantic =
-            make_name(l, "SV_%sDistance", value == IR_SV_CLIP_DISTANCE ? "Clip" : "Cull");
+        if (members.count > 1)
+            leaf->io.full_semantic =
+                make_name(l, "SV_%sDistance", value == IR_SV_CLIP_DISTANCE ? "Clip" : "Cull");
         if (i == 0)
             make_global(l, interface, leaf, leaf->vertex_count);
         leaf->global = members.items[0]->global;

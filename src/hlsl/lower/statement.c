@@ -53,7 +53,9 @@ static void lower_declaration(Lowering *l, const Variable *variable, bool has_st
         bind_place(
             l, variable,
             value_place(variable->type, ir_undefined(l->module, value_type(l, variable->type))));
-        bind_variable(l, variable, lower_expr(l, variable->initialiser));
+        IrValue value = lower_expr(l, without_reordering(variable->initialiser));
+        check_constant_matrix(l, variable, value);
+        bind_variable(l, variable, value);
         return;
     }
     if (!has_storage)
@@ -87,16 +89,6 @@ static void lower_if(Lowering *l, const Stmt *stmt) {
         ir_end(l->b);
 }
 
-// For Direct3D, `[unroll(N)]` runs a loop at most N times. dxc does not hold one to that if its
-// condition is constant or short-circuits. Returns 0 for no bound.
-static uint32_t most_iterations(const Lowering *l, const Stmt *loop) {
-    const Expr *condition = loop->expression;
-    if (l->is_vulkan || loop->hint <= IR_HINT_UNROLL || condition == NULL ||
-        condition->kind == EXPR_CONSTANT || condition->kind == EXPR_SHORT_CIRCUIT)
-        return 0;
-    return loop->hint - IR_HINT_UNROLL;
-}
-
 static void exit_unless(Lowering *l, IrValue loop, IrValue condition) {
     ir_if(l->b, condition, IR_HINT_NONE);
     ir_else(l->b);
@@ -104,23 +96,35 @@ static void exit_unless(Lowering *l, IrValue loop, IrValue condition) {
     ir_end(l->b);
 }
 
-static IrValue open_bounded_loop(Lowering *l, uint32_t hint, uint32_t most) {
-    Place counter = temporary_place(l, type_scalar(l->types, SCALAR_UINT), 0);
-    store_place(l, &counter, u32_constant(l, 0));
-    IrValue loop = ir_loop(l->b, hint), count = load_place(l, &counter);
+// Leaves the loop once `counter` says that it has run `most` times.
+static void count_iteration(Lowering *l, IrValue loop, const Place *counter, uint32_t most) {
+    IrValue count = load_place(l, counter);
     exit_unless(l, loop, ir_binary(l->b, IR_LESS, count, u32_constant(l, most)));
-    store_place(l, &counter, ir_binary(l->b, IR_ADD, count, u32_constant(l, 1)));
-    return loop;
+    store_place(l, counter, ir_binary(l->b, IR_ADD, count, u32_constant(l, 1)));
 }
+
+static void lower_statement(Lowering *l, const Stmt *stmt);
 
 static void lower_loop(Lowering *l, const Stmt *stmt) {
     IrValue outer_break = l->at.break_label, outer_continue = l->at.continue_label;
-    uint32_t most = most_iterations(l, stmt);
-    IrValue loop = most > 0 ? open_bounded_loop(l, stmt->hint, most) : ir_loop(l->b, stmt->hint);
-    l->at.break_label = l->at.continue_label = loop;
+    LoopBound bound = l->is_vulkan ? (LoopBound){0, NULL} : loop_bound(l, stmt);
+    Place counter = {0};
+    if (bound.most > 0) {
+        counter = temporary_place(l, type_scalar(l->types, SCALAR_UINT), 0);
+        store_place(l, &counter, u32_constant(l, 0));
+    }
+    IrValue loop = l->at.break_label = l->at.continue_label = ir_loop(l->b, stmt->hint);
     if (stmt->kind == STMT_LOOP && stmt->expression != NULL)
         exit_unless(l, loop, lower_expr(l, stmt->expression));
-    lower_statements(l, stmt->body);
+    const Stmt *rest = stmt->body;
+    if (bound.test != NULL) {
+        for (rest = rest->kind == STMT_BLOCK ? rest->body : rest; rest != bound.test->next;
+             rest = rest->next)
+            lower_statement(l, rest);
+    }
+    if (bound.most > 0)
+        count_iteration(l, loop, &counter, bound.most);
+    lower_statements(l, rest);
     ir_continuing(l->b);
     if (stmt->kind == STMT_DO)
         ir_repeat_if(l->b, loop, lower_expr(l, stmt->expression));
@@ -144,8 +148,6 @@ static const Stmt *lower_labels(Lowering *l, const Stmt *stmt) {
     ir_case(l->b, constants.items, constants.count, is_default);
     return stmt;
 }
-
-static void lower_statement(Lowering *l, const Stmt *stmt);
 
 // What one case declares, those after it can see, even a static whose declaration is never reached.
 static void declare_across_cases(Lowering *l, const Stmt *body) {

@@ -6,7 +6,7 @@ const Type *member_type(Lowering *l, const Variable *field) {
 }
 
 const Type *stored_type(Lowering *l, const Type *type) {
-    if (type->kind == TYPE_ARRAY)
+    if (type->kind == TYPE_ARRAY && !type->is_empty)
         return type_array(l->types, stored_type(l, type->element), type->count);
     if (!type_is_numeric(type) || type->scalar != SCALAR_BOOL)
         return type;
@@ -62,6 +62,8 @@ static const IrType *make_value_type(Lowering *l, const Type *type) {
         return is_true_matrix(type) ? ir_matrix_type(l->module, scalar, type->rows, type->columns)
                                     : ir_vector_type(l->module, scalar, type_lane_count(type));
     case TYPE_ARRAY:
+        if (type->is_empty) // which no target has
+            return struct_type(l, &(Record){0});
         return ir_array_type(l->module, value_type(l, type->element), type->count);
     case TYPE_STRUCT:
         return struct_type(l, type->record);

@@ -41,15 +41,18 @@ static Attribute *parse_register(Parser *p, bool *has_profile) {
         if (is_profile(word) && peek(p) == TOKEN_COMMA) {
             *has_profile = true;
             applies = is_current_profile(p, word) || p->dialect.target != TARGET_DXIL;
-        } else if (strchr("bcistu", letter) != NULL && split_number(word, 1, &values[1])) {
+        } else if (strchr("bcistu", letter) != NULL &&
+                   (split_number(word, 1, &values[1]) || word.length == 1)) {
             values[0] = (uint32_t)letter;
         } else {
             error_at(p, loc, "'%s' is not a register, such as t0, or a space", word.data);
         }
         int64_t offset = 0;
         if (accept(p, TOKEN_LEFT_BRACKET)) {
-            require_integer(p, parse_conditional(p), "a register's offset", &offset);
-            values[1] += (uint32_t)offset;
+            if (require_integer(p, parse_conditional(p), "a register's offset", &offset) &&
+                offset != 0)
+                job_warning(p->job, WARNING_GENERAL, loc,
+                            "as in dxc, a register's offset in brackets is ignored");
             expect(p, TOKEN_RIGHT_BRACKET);
         }
     } while (accept(p, TOKEN_COMMA));
@@ -97,7 +100,7 @@ Attribute *parse_annotations(Parser *p, Attribute *list) {
     if (peek(p) != TOKEN_COLON)
         return list;
     Attribute *parsed = NULL, *for_profile = NULL;
-    // The newest goes first, since the last of two semantics is the one that counts.
+    // The one that counts goes first: the last of two, except for Vulkan's registers.
     while (!p->at.panicking && accept(p, TOKEN_COLON)) {
         bool has_profile = false;
         Attribute *annotation =
@@ -105,8 +108,12 @@ Attribute *parse_annotations(Parser *p, Attribute *list) {
         if (annotation != NULL && has_profile && for_profile == NULL) {
             for_profile = annotation;
         } else if (annotation != NULL && !has_profile) {
-            annotation->next = parsed;
-            parsed = annotation;
+            Attribute **link = &parsed;
+            while (*link != NULL && annotation->kind == ATTRIBUTE_REGISTER &&
+                   p->dialect.target != TARGET_DXIL)
+                link = &(*link)->next;
+            annotation->next = *link;
+            *link = annotation;
         }
     }
     // A register for this very profile replaces the others of its class.
@@ -125,10 +132,15 @@ static void check_register(Parser *p, const Variable *variable, const Attribute 
     uint32_t letter = first->values[0];
     const Attribute *second = find_attribute(first->next, ATTRIBUTE_REGISTER);
     bool is_local = variable->storage == STORAGE_LOCAL;
-    if (is_local && type_holds_resources(variable->type))
-        job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, first->loc,
-                    "a local variable's register is ignored");
-    else if (is_local || variable->storage == STORAGE_FIELD)
+    bool is_field = variable->storage == STORAGE_FIELD;
+    if (is_local)
+        job_warning(p->job,
+                    type_holds_resources(variable->type) ? WARNING_IGNORED_ATTRIBUTES
+                                                         : WARNING_GENERAL,
+                    first->loc, "a local variable's register is ignored");
+    else if (is_field && p->dialect.target != TARGET_DXIL)
+        job_warning(p->job, WARNING_GENERAL, first->loc, "a field's register is ignored");
+    else if (is_field)
         error_at(p, first->loc, "only a global can have a register");
     else if (second != NULL && letter == second->values[0] &&
              (first->values[1] != second->values[1] || first->values[2] != second->values[2]))

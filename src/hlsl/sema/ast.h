@@ -109,6 +109,7 @@ struct Variable {
     Record *owner;   // of a field
     Variable *block; // for STORAGE_UNIFORM: the buffer whose struct has this as a field
     Atom name;
+    Atom type_spelling; // of a resource, with -fspv-reflect: as the source has it
     SourceLoc loc;
     uint32_t id;        // dense, in order of declaration
     uint32_t modifiers; // Modifiers
@@ -172,6 +173,7 @@ struct Function {
     bool ends_hit;           // likewise, it calls IgnoreHit or AcceptHitAndEndSearch
     bool reads_vertices;     // likewise, it calls GetAttributeAtVertex
     VEC(const Expr *) calls; // of the user's functions
+    Variables globals;       // the static and groupshared variables that it names
 
     // A body that waits as tokens.
     uint32_t body_position;
@@ -299,12 +301,16 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
 
 const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
 const char *attribute_name(AttributeKind kind);
+bool is_node_attribute(AttributeKind kind);
 // Whether it is a struct with [raypayload].
 bool is_ray_payload(const Type *type);
 // The name of the namespace or struct that is `levels` out from the scope; 0 beyond the outermost.
 Atom scope_qualifier(const Scope *scope, unsigned levels);
 // Whether `name`, such as `a::b::f`, is the function's.
 bool has_qualified_name(const Job *job, const Function *function, Str name);
+// The operands but for a call's object, in the source's order. `pair` is room for those that are in
+// no array.
+Exprs expr_operands(const Expr *expr, Expr *pair[2]);
 // The outermost place that this one is part of: a variable, `this`, an element of a buffer...
 const Expr *expr_root(const Expr *expr);
 

@@ -162,3 +162,17 @@ void check_attributes(Parser *p, const Attribute *list, Subjects subject) {
                         "the attribute '%s' does not apply here, and is ignored", name);
     }
 }
+
+bool is_node_attribute(AttributeKind kind) {
+    return kind >= ATTRIBUTE_NODE_LAUNCH && kind <= ATTRIBUTE_NODE_MAX_RECURSION;
+}
+
+void check_node_attributes(Parser *p, const Attribute *list) {
+    const Attribute *stage = find_attribute(list, ATTRIBUTE_SHADER);
+    if (stage == NULL || strcmp(spelling(p, stage->values[0]), "node") == 0)
+        return;
+    for (; list != NULL; list = list->next)
+        if (is_node_attribute(list->kind))
+            error_at(p, list->loc, "the attribute '%s' is only for a node shader",
+                     attribute_name(list->kind));
+}

@@ -33,12 +33,25 @@ static uint64_t argument_cost(Parser *p, const Type *argument, const Variable *p
     if (parameter->modifiers & MODIFIER_IN)
         in = conversion_cost(p, argument, parameter->type);
     if (parameter->modifiers & MODIFIER_OUT) {
-        bool is_view = is_derived_from(p, argument, parameter->type) ||
-                       (parameter->type->kind == TYPE_ARRAY && parameter->type->count == 0);
+        bool is_view =
+            is_derived_from(p, argument, parameter->type) || type_is_unsized(parameter->type);
         out = is_view ? conversion_cost(p, argument, parameter->type)
                       : conversion_cost(p, parameter->type, argument);
     }
     return in == NO_CONVERSION || out == NO_CONVERSION ? NO_CONVERSION : in + out;
+}
+
+static bool is_writable(const Expr *expr) {
+    return (expr->flags & (EXPR_IS_PLACE | EXPR_IS_READ_ONLY)) == EXPR_IS_PLACE;
+}
+
+// Whether the argument must be a place that can be changed. dxc does not ask that for a method. And
+// a handle that is only read may be passed as `inout` even where it cannot be changed.
+static bool needs_writable(const Function *function, const Variable *parameter) {
+    return (parameter->modifiers & MODIFIER_OUT) && function->owner == NULL &&
+           find_attribute(parameter->attributes, ATTRIBUTE_EXT_REFERENCE) == NULL &&
+           !((parameter->modifiers & MODIFIER_IN) &&
+             type_is_resource(type_innermost(parameter->type)));
 }
 
 static uint64_t call_cost(Parser *p, const Function *function, const Choice *choice) {
@@ -54,6 +67,10 @@ static uint64_t call_cost(Parser *p, const Function *function, const Choice *cho
         if (cost == NO_CONVERSION)
             return NO_CONVERSION;
         total += cost;
+        // It is chosen if nothing else fits, so that the error can say what is wrong.
+        if (!is_writable(choice->arguments.items[i]) &&
+            needs_writable(function, function->parameters.items[i]))
+            total |= LAST_RESORT;
     }
     return total;
 }
@@ -65,16 +82,22 @@ static bool is_preferred(Parser *p, const Function *a, const Function *b) {
     return is_more_specialised(p, a->template, b->template);
 }
 
+static const Type *deduction_type(Parser *p, const Expr *argument) {
+    const Type *type = argument->type->canonical;
+    if (!type_is_literal(type))
+        return type;
+    // As in dxc, an integer literal is an int here, whatever its value.
+    bool is_int = type->kind == TYPE_SCALAR && type->scalar == SCALAR_LITERAL_INT;
+    return type_with_scalar(p->types, type, is_int ? SCALAR_INT : natural_scalar(argument));
+}
+
 static Function *instance_for(Parser *p, Template *template, Choice *choice) {
     uint32_t count = choice->arguments.count;
     if (choice->deduction_types == NULL) {
         choice->deduction_types = NEW_ARRAY(p->arena, const Type *, count);
         for (uint32_t i = 0; i < count; i++) {
             const Expr *argument = choice->arguments.items[i];
-            choice->deduction_types[i] =
-                type_is_literal(argument->type)
-                    ? type_with_scalar(p->types, argument->type, natural_scalar(argument))
-                    : argument->type->canonical;
+            choice->deduction_types[i] = deduction_type(p, argument);
         }
     }
     return template_function(p, template, choice->name->arguments, choice->deduction_types, count,
@@ -204,28 +227,30 @@ Expr *check_output_argument(Parser *p, Expr *argument) {
     return require_writable(p, argument) ? argument : &p->poison;
 }
 
-// dxc lets a method, or a function that takes a struct as `inout`, change a local that is const.
-static bool is_const_local(const Expr *place) {
+// dxc lets a method change a variable that is const, as its object or as an argument.
+static void mark_changeable(Parser *p, const Expr *place) {
     const Expr *root = expr_root(place);
-    return (place->flags & EXPR_IS_PLACE) && root->kind == EXPR_VARIABLE &&
-           (root->variable->storage == STORAGE_LOCAL ||
-            root->variable->storage == STORAGE_PARAMETER);
+    if (root->kind != EXPR_VARIABLE ||
+        (root->variable->storage != STORAGE_UNIFORM &&
+         root->variable->storage != STORAGE_EXTERNAL) ||
+        is_writable(place))
+        mark_written(p, place);
 }
 
-static Expr *pass_reference(Parser *p, Expr *argument) {
-    if (!(argument->flags & EXPR_IS_PLACE))
-        error_at(p, argument->loc, "a vk::ext_reference parameter needs a variable");
-    else if (!(argument->flags & EXPR_IS_READ_ONLY) || is_const_local(argument))
-        mark_written(p, argument);
-    return argument;
+static bool is_groupshared(const Expr *place, const Type *type) {
+    const Expr *root = expr_root(place);
+    return root->kind == EXPR_VARIABLE && (root->variable->modifiers & MODIFIER_GROUPSHARED) &&
+           type_same(place->type, type);
 }
 
-static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter) {
-    if (p->at.is_unevaluated) // where even a temporary will do for an output
-        return argument;
+static Expr *pass_argument(Parser *p, Expr *argument, const Function *function,
+                           const Variable *parameter) {
     bool is_reference = find_attribute(parameter->attributes, ATTRIBUTE_EXT_REFERENCE) != NULL;
     if (!(parameter->modifiers & MODIFIER_OUT) && !is_reference)
         return convert(p, argument, parameter->type);
+    if ((parameter->modifiers & MODIFIER_GROUPSHARED) && !is_groupshared(argument, parameter->type))
+        error_at(p, argument->loc, "this argument must be a groupshared '%s'",
+                 type_name(p->types, parameter->type));
     if (!type_is_block(parameter->type))
         argument = open_block_contents(p, argument);
     if (type_is_numeric(argument->type) && type_lane_count(argument->type) > 1 &&
@@ -235,13 +260,13 @@ static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter)
                  type_name(p->types, parameter->type), type_name(p->types, argument->type));
     if (is_derived_from(p, argument->type, parameter->type))
         argument = base_expr(p, argument, parameter->type);
-    if (is_reference || (argument->type->kind == TYPE_STRUCT && is_const_local(argument)))
-        return pass_reference(p, argument);
-    // A handle that is only read may be passed as `inout` even where it cannot be changed.
-    if (type_is_resource(type_innermost(argument->type)) && (parameter->modifiers & MODIFIER_IN) &&
-        (argument->flags & EXPR_IS_READ_ONLY))
-        return argument;
-    return check_output_argument(p, argument);
+    if (needs_writable(function, parameter))
+        return check_output_argument(p, argument);
+    if (argument->flags & EXPR_IS_PLACE)
+        mark_changeable(p, argument);
+    else if (is_reference && function->owner == NULL)
+        error_at(p, argument->loc, "a vk::ext_reference parameter needs a variable");
+    return settle_naturally(p, argument);
 }
 
 static Expr *pass_object(Parser *p, Expr *object, Function *method, SourceLoc loc) {
@@ -255,9 +280,8 @@ static Expr *pass_object(Parser *p, Expr *object, Function *method, SourceLoc lo
                  type_name(p->types, owner));
         return &p->poison;
     }
-    if (expr_root(object)->kind != EXPR_THIS && !method->is_const &&
-        (!(object->flags & EXPR_IS_READ_ONLY) || is_const_local(object)))
-        mark_written(p, object);
+    if (expr_root(object)->kind != EXPR_THIS && !method->is_const)
+        mark_changeable(p, object);
     return base_expr(p, object, owner);
 }
 
@@ -269,8 +293,9 @@ static Expr *call_function(Parser *p, Function *function, Expr *object, Exprs ar
         call.arguments = NEW_ARRAY(p->arena, Expr *, call.count);
     for (uint32_t i = 0; i < call.count; i++) {
         Variable *parameter = function->parameters.items[i];
-        call.arguments[i] = i < arguments.count ? pass_argument(p, arguments.items[i], parameter)
-                                                : default_argument(p, parameter, loc);
+        call.arguments[i] = i < arguments.count
+                                ? pass_argument(p, arguments.items[i], function, parameter)
+                                : default_argument(p, parameter, loc);
     }
     bool is_method = function->owner != NULL && !(function->modifiers & MODIFIER_STATIC);
     call.object = is_method ? pass_object(p, object, function, loc) : object;

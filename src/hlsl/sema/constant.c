@@ -8,6 +8,16 @@ enum { EVALUATION_BUDGET = 1 << 16, MAX_EVALUATION_DEPTH = 200 };
 static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
                           uint64_t *bits);
 
+uint64_t convert_constant(Scalar from, Scalar to, uint64_t bits) {
+    IrScalar source = scalar_to_ir(from);
+    if (scalar_is_minimum(to)) {
+        IrScalar narrow = scalar_is_float(to) ? IR_F16 : scalar_is_unsigned(to) ? IR_U16 : IR_I16;
+        bits = ir_convert_scalar(source, narrow, bits);
+        source = narrow;
+    }
+    return ir_convert_scalar(source, scalar_to_ir(to), bits);
+}
+
 // What is read back once the value has been stored in that component, which may be a bit-field.
 static uint64_t stored_bits(const Type *type, uint64_t component, uint64_t bits) {
     const Variable *field = component_field(type, component);
@@ -27,7 +37,7 @@ static bool evaluate_converted(Parser *p, const Expr *expr, uint64_t component, 
     if (!type_is_numeric(from) || !type_is_numeric(to) ||
         !evaluate_part(p, expr, component, depth, bits))
         return false;
-    *bits = ir_convert_scalar(scalar_to_ir(from->scalar), scalar_to_ir(to->scalar), *bits);
+    *bits = convert_constant(from->scalar, to->scalar, *bits);
     return true;
 }
 
@@ -39,10 +49,27 @@ static bool evaluate_op(Parser *p, IrOp op, Expr *const *operands, uint32_t coun
             !evaluate_part(p, operands[i], component, depth, &values[i]))
             return false;
     IrScalar scalar = scalar_to_ir(operands[0]->type->scalar);
-    if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT)
-        values[1] &= ir_scalar_bits(scalar) - 1;
+    uint64_t last_bit = ir_scalar_bits(scalar) - 1;
+    if ((op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT) && values[1] > last_bit) {
+        p->wide_shifts++;
+        if (!p->at.clamps_shifts || operands[0]->type->kind != TYPE_SCALAR) {
+            values[1] &= last_bit;
+        } else if (ir_extend_integer(scalar, values[1]) < 0) { // it shifts the other way
+            op = op == IR_SHIFT_LEFT ? IR_SHIFT_RIGHT : IR_SHIFT_LEFT;
+            values[1] = (0 - values[1]) & ir_scalar_mask(scalar);
+        }
+        values[1] = values[1] < last_bit ? values[1] : last_bit;
+    }
     *bits = values[0];
     return op == IR_BITCAST || ir_fold_scalar(op, scalar, values, bits);
+}
+
+static bool evaluate_reciprocal(Parser *p, const Expr *operand, uint64_t component, unsigned depth,
+                                uint64_t *bits) {
+    IrScalar scalar = scalar_to_ir(operand->type->scalar);
+    uint64_t values[2] = {ir_convert_scalar(IR_I32, scalar, 1)};
+    return evaluate_part(p, operand, component, depth, &values[1]) &&
+           ir_fold_scalar(IR_DIVIDE, scalar, values, bits);
 }
 
 static bool evaluate_cast(Parser *p, const Expr *cast, uint64_t component, unsigned depth,
@@ -85,7 +112,8 @@ static bool evaluate_variable(Parser *p, const Variable *variable, uint64_t comp
 
 // HLSL 2016 rounds a constant in its own way, which lowering knows.
 bool is_foldable(const Parser *p, const Intrinsic *row) {
-    return row->handler == HANDLER_EACH_ROW || (row->handler == HANDLER_ROUND && is_since(p, 2017));
+    return row->handler == HANDLER_EACH_ROW || row->handler == HANDLER_RCP ||
+           (row->handler == HANDLER_ROUND && is_since(p, 2017));
 }
 
 static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
@@ -138,7 +166,9 @@ static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsig
         *bits = stored_bits(expr->type, component, *bits);
         return true;
     case EXPR_INTRINSIC:
-        return is_foldable(p, expr->call->intrinsic) &&
+        if (expr->call->intrinsic->handler == HANDLER_RCP)
+            return evaluate_reciprocal(p, expr->call->arguments[0], component, depth, bits);
+        return is_foldable(p, expr->call->intrinsic) && !p->at.clamps_shifts &&
                evaluate_op(p, (IrOp)expr->call->intrinsic->op, expr->call->arguments,
                            expr->call->count, component, depth, bits);
     default:
@@ -149,6 +179,25 @@ static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsig
 bool evaluate(Parser *p, const Expr *expr, uint32_t component, uint64_t *bits) {
     p->evaluation_budget = EVALUATION_BUDGET;
     return !(expr->flags & EXPR_HAS_EFFECTS) && evaluate_part(p, expr, component, 0, bits);
+}
+
+Expr *clamp_wide_shifts(Parser *p, Expr *initialiser) {
+    const Type *type = initialiser->type;
+    if (!type_is_numeric(type))
+        return initialiser;
+    Expr *list = new_expr(p, EXPR_LIST, type, initialiser->loc);
+    list->item_count = type_lane_count(type);
+    list->items = NEW_ARRAY(p->arena, Expr *, list->item_count);
+    for (uint32_t i = 0; i < list->item_count; i++) {
+        uint64_t bits = 0;
+        p->at.clamps_shifts = true;
+        bool is_constant = evaluate(p, initialiser, i, &bits);
+        p->at.clamps_shifts = false;
+        if (!is_constant)
+            return initialiser;
+        list->items[i] = make_constant(p, component_type(p, type, i), bits, initialiser->loc);
+    }
+    return type->kind == TYPE_SCALAR ? list->items[0] : list;
 }
 
 bool evaluate_as(Parser *p, const Expr *expr, Scalar scalar, uint64_t *bits) {

@@ -178,6 +178,8 @@ static uint64_t object_cost(Parser *p, const Type *from, const Type *to) {
     if (type_is_block(from))
         return conversion_cost(p, from->element, to) == NO_CONVERSION ? NO_CONVERSION
                                                                       : COST_RESHAPE;
+    if (types_differ_in_order(from, to))
+        return COST_TIE_BREAK;
     if (type_is_object(from, OBJECT_HEAP_ELEMENT) && type_is_resource(to))
         return COST_RESHAPE;
     if (type_is_object(from, OBJECT_BUFFER_POINTER) && type_is_object(to, OBJECT_BUFFER_POINTER) &&
@@ -199,7 +201,7 @@ uint64_t conversion_cost(Parser *p, const Type *from, const Type *to) {
             cost += COST_TIE_BREAK;
         return cost;
     }
-    if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && to->count == 0)
+    if (from->kind == TYPE_ARRAY && type_is_unsized(to))
         return type_same(from->element, to->element) ? COST_RESHAPE : NO_CONVERSION;
     bool is_unnamed = (from->kind == TYPE_STRUCT && from->record->name == 0) ||
                       (to->kind == TYPE_STRUCT && to->record->name == 0);
@@ -223,17 +225,22 @@ Expr *make_cast(Parser *p, Expr *expr, const Type *to) {
     if (type_is_block(expr->type) && !type_is_block(to))
         expr = open_block_contents(p, expr);
     const Type *from = expr->type;
-    if (type_same(from, to) || (to->kind == TYPE_ARRAY && to->count == 0))
+    if (type_same(from, to) || type_is_unsized(to))
         return expr;
-    if (expr->kind == EXPR_CONSTANT && (to->kind == TYPE_SCALAR || to->kind == TYPE_ENUM)) {
-        uint64_t bits =
-            ir_convert_scalar(scalar_to_ir(from->scalar), scalar_to_ir(to->scalar), expr->bits);
-        return make_constant(p, to, bits, expr->loc);
+    if (to->kind == TYPE_SCALAR || to->kind == TYPE_ENUM) {
+        uint64_t bits = expr->bits;
+        if (expr->kind == EXPR_CONSTANT ||
+            (scalar_is_minimum(to->scalar) && from->kind == TYPE_SCALAR &&
+             evaluate(p, expr, 0, &bits)))
+            return make_constant(p, to, convert_constant(from->scalar, to->scalar, bits),
+                                 expr->loc);
     }
     if (is_derived_from(p, from, to))
         return base_expr(p, expr, to);
     const Type *element = type_innermost(to);
-    if (type_is_literal(from) && type_is_numeric(element))
+    if (expr->kind == EXPR_CONSTANT && type_is_numeric(to) && scalar_is_minimum(to->scalar))
+        expr = make_cast(p, expr, type_scalar(p->types, to->scalar));
+    else if (type_is_literal(from) && type_is_numeric(element))
         expr = settle_literal(p, expr, element->scalar);
     else if (type_is_literal(from) && expr->kind != EXPR_CONSTANT)
         expr = settle_naturally(p, expr);
@@ -315,7 +322,7 @@ Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
         return &p->poison;
     if (!type_is_block(to))
         expr = open_block_contents(p, expr);
-    if (!can_cast(p, expr->type, to) || (to->kind == TYPE_ARRAY && to->count == 0)) {
+    if (!can_cast(p, expr->type, to) || type_is_unsized(to)) {
         error_at(p, loc, "cannot convert '%s' to '%s'", type_name(p->types, expr->type),
                  type_name(p->types, to));
         return &p->poison;

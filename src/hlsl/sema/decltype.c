@@ -11,9 +11,19 @@ static const Type *declared_type(Parser *p, const Expr *expr) {
     return type_qualified(p->types, variable->type, implied);
 }
 
+// In dxc `a = b` and `a, b` are values, and an array's element is a place even in a temporary.
+static bool is_reference(const Expr *expr) {
+    if (expr->kind == EXPR_ASSIGN && expr->op == IR_NOTHING)
+        return false;
+    if (expr->kind == EXPR_COMMA && expr->left->type->kind != TYPE_STRUCT)
+        return false;
+    return (expr->flags & EXPR_IS_PLACE) ||
+           (expr->kind == EXPR_INDEX && expr->left->type->kind == TYPE_ARRAY);
+}
+
 static const Type *expression_type(Parser *p, const Expr *expr) {
     const Type *type = expr->type;
-    if (expr->flags & EXPR_IS_PLACE) {
+    if (is_reference(expr)) {
         unsigned constness = expr->flags & EXPR_IS_READ_ONLY ? QUALIFIER_CONST : 0;
         return type_qualified(p->types, type, constness | QUALIFIER_REFERENCE);
     }

@@ -297,11 +297,14 @@ static Expr *parse_sizeof(Parser *p) {
     if (type_is_unknown(type) || !require_complete(p, type, loc))
         return &p->poison;
     if (type_is_literal(type) || type_holds_resources(type) || type->kind == TYPE_STRING ||
-        (type->kind == TYPE_ARRAY && type->count == 0)) {
+        type_is_unsized(type)) {
         error_at(p, loc, "the type '%s' has no size", type_name(p->types, type));
         return &p->poison;
     }
-    return make_integer(p, SCALAR_UINT, type_size(type), loc);
+    // dxc measures a minimum-precision scalar by itself as 16 bits, and in any other type as 32.
+    const Type *element = type_innermost(type);
+    bool is_halved = element->kind == TYPE_SCALAR && scalar_is_minimum(element->scalar);
+    return make_integer(p, SCALAR_UINT, type_size(type) >> is_halved, loc);
 }
 
 static Expr *dispatch_unary(Parser *p) {
@@ -406,4 +409,34 @@ Expr *parse_expression(Parser *p) {
         expr = check_comma(p, token, expr, parse_assignment(p));
     }
     return expr;
+}
+
+Exprs expr_operands(const Expr *expr, Expr *pair[2]) {
+    switch ((ExprKind)expr->kind) {
+    case EXPR_POISON:
+    case EXPR_CONSTANT:
+    case EXPR_STRING:
+    case EXPR_VARIABLE:
+    case EXPR_THIS:
+        return (Exprs){0};
+    case EXPR_FIELD:
+    case EXPR_BASE:
+    case EXPR_CONTENTS:
+    case EXPR_SWIZZLE:
+    case EXPR_UNARY:
+    case EXPR_CAST:
+        pair[0] = expr->left;
+        return (Exprs){pair, 1, 1};
+    case EXPR_CONDITIONAL:
+        return (Exprs){expr->items, 3, 3};
+    case EXPR_LIST:
+        return (Exprs){expr->items, expr->item_count, expr->item_count};
+    case EXPR_CALL:
+    case EXPR_INTRINSIC:
+        return (Exprs){expr->call->arguments, expr->call->count, expr->call->count};
+    default:
+        pair[0] = expr->left;
+        pair[1] = expr->right;
+        return (Exprs){pair, 2, 2};
+    }
 }

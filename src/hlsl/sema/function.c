@@ -19,7 +19,9 @@ static void check_parameter(Parser *p, Variable *parameter) {
     if ((modifiers & MODIFIER_MESH_OUTPUT) &&
         (modifiers & (MODIFIER_IN | MODIFIER_OUT)) != MODIFIER_OUT)
         error_at(p, parameter->loc, "a mesh's vertices, primitives and indices must be 'out'");
-    // These are references, whether or not they are written as such.
+    if ((modifiers & MODIFIER_GROUPSHARED) && (modifiers & (MODIFIER_IN | MODIFIER_OUT)))
+        error_at(p, parameter->loc,
+                 "a 'groupshared' parameter is a reference, so it cannot be 'in' or 'out'");
     if (modifiers & MODIFIER_GROUPSHARED)
         parameter->modifiers |= MODIFIER_IN | MODIFIER_OUT;
     if (!(parameter->modifiers & MODIFIER_OUT))
@@ -62,9 +64,10 @@ static void parse_parameters(Parser *p, Function *function) {
 
 static void check_signature(Parser *p, const Function *function) {
     check_attributes(p, function->attributes, ON_FUNCTION);
+    check_node_attributes(p, function->attributes);
     check_modifiers(p, function->modifiers, ON_FUNCTION, function->loc);
     const Type *result = function->result;
-    if (result->kind == TYPE_STRING || (result->kind == TYPE_ARRAY && result->count == 0))
+    if (result->kind == TYPE_STRING || type_is_unsized(result))
         error_at(p, function->loc, "a function cannot return '%s'", type_name(p->types, result));
     if (function->is_const && (function->owner == NULL || (function->modifiers & MODIFIER_STATIC)))
         error_at(p, function->loc, "only a method that is not static can be 'const'");
@@ -227,6 +230,8 @@ void parse_waiting_body(Parser *p, Function *function) {
         Variable *parameter = function->parameters.items[i];
         if (has_default(parameter) && !in_template(p))
             default_argument(p, parameter, parameter->loc);
+        if (type_is_object(parameter->type, OBJECT_HEAP))
+            error_at(p, parameter->loc, "a descriptor heap cannot be a parameter");
         if (!require_complete(p, parameter->type, parameter->loc))
             parameter->type = p->types->poison;
         declare(p, p->at.scope, DECL_VARIABLE, parameter->name, parameter->loc)->variable =

@@ -42,6 +42,9 @@ static Expr *check_item(Parser *p, Expr *item, const Type *type, uint64_t first)
     bool is_literal = type_is_literal(item->type) && type_is_numeric(target);
     if (is_literal && type_lane_count(item->type) == 1)
         return settle_literal(p, item, target->scalar);
+    if (item->kind == EXPR_CONSTANT && type_is_numeric(item->type) && type_is_numeric(target) &&
+        scalar_is_minimum(target->scalar))
+        return make_cast(p, item, target);
     if (is_literal)
         item = settle_literal(p, item, literal_item_scalar(p, item, type, first));
     if (item->type->kind == TYPE_OBJECT && target->kind == TYPE_OBJECT)
@@ -96,11 +99,11 @@ static Expr *check_list(Parser *p, const Type **type, Exprs items, SourceLoc loc
         return make_list(p, *type, items, loc);
     uint64_t given = 0;
     if (type_is_unknown(*type) || !count_components(p, items, *type, &given)) {
-        if ((*type)->kind == TYPE_ARRAY && (*type)->count == 0)
+        if (type_is_unsized(*type))
             *type = p->types->poison;
         return &p->poison;
     }
-    if ((*type)->kind == TYPE_ARRAY && (*type)->count == 0) {
+    if (type_is_unsized(*type)) {
         uint64_t each = type_component_count((*type)->element);
         uint64_t length = each != 0 && given != 0 ? (given + each - 1) / each : 1;
         *type = type_array(p->types, (*type)->element, (uint32_t)length);
@@ -136,8 +139,7 @@ Expr *parse_initialiser(Parser *p, const Type **type) {
     if (*type == NULL) {
         value = settle_naturally(p, value);
         *type = value->type->canonical;
-    } else if ((*type)->kind == TYPE_ARRAY && (*type)->count == 0 &&
-               value->type->kind == TYPE_ARRAY) {
+    } else if (type_is_unsized(*type) && value->type->kind == TYPE_ARRAY) {
         *type = type_array(p->types, (*type)->element, value->type->count);
     }
     return convert(p, value, *type);

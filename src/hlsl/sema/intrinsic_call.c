@@ -363,12 +363,16 @@ static Scalar settle_generic_scalar(const Parser *p, const Intrinsic *row, const
                      row->elements != CLASS_INTEGER && row->elements != CLASS_UNSIGNED &&
                      row->elements != CLASS_ONLY_INTEGER;
     Scalar widest = SCALAR_INT;
+    bool has_fraction = false;
     for (uint32_t i = 0; i < attempt->arguments.count; i++) {
         const Expr *argument = attempt->arguments.items[i];
+        has_fraction |= argument->type->scalar == SCALAR_LITERAL_FLOAT;
         will_fold &= argument->kind == EXPR_CONSTANT;
         if (type_is_literal(argument->type))
             widest = common_scalar(widest, natural_scalar(argument));
     }
+    // Integer literals alone make a function of floats a float's: floor(16777217) is 16777216.
+    will_fold &= has_fraction || attempt->scalar != SCALAR_LITERAL_FLOAT;
     if ((will_fold && attempt->may_fold) || row->handler == HANDLER_SELECT)
         return attempt->scalar;
     return attempt->scalar == SCALAR_LITERAL_FLOAT ? SCALAR_FLOAT : widest;
@@ -391,6 +395,11 @@ static bool try_row(Parser *p, const Intrinsic *row, Attempt attempt, IntrinsicM
             return false;
     }
     match->result = pattern_type(p, (Pattern)row->result, &attempt, NULL);
+    // So that what is stored is loaded again. dxc's DXIL has its own rule, which lowering follows.
+    if (p->dialect.target != TARGET_DXIL && row->handler == HANDLER_RAW_STORE)
+        match->parameters[1] = with_packing(p, match->parameters[1]);
+    if (p->dialect.target != TARGET_DXIL && row->handler == HANDLER_RAW_LOAD)
+        match->result = with_packing(p, match->result);
     if (!adjust_shapes(p, &attempt, match))
         return false;
     for (uint32_t i = 0; i < attempt.arguments.count; i++) {
@@ -452,6 +461,13 @@ static bool has_effects(const IntrinsicMatch *match) {
            (row->op != IR_NOTHING && (ir_op_effects((IrOp)row->op) & IR_EFFECT_WRITES));
 }
 
+static void warn_of_wide_store(Parser *p, const Expr *value) {
+    if (p->dialect.target == TARGET_DXIL && value->kind == EXPR_SWIZZLE &&
+        type_is_literal(value->type))
+        job_warning(p->job, WARNING_DXC_DIFFERENCE, value->loc,
+                    "dxc differs here: its DXIL stores 8 bytes for each lane of a literal");
+}
+
 Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, Exprs arguments,
                           SourceLoc loc) {
     const Intrinsic *row = match->row;
@@ -478,6 +494,8 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
             (*argument)->variable->is_mesh_payload = true;
             p->lasting_changes++;
         }
+        if (row->handler == HANDLER_RAW_STORE && i == 1)
+            warn_of_wide_store(p, *argument);
         if (direction == DIRECTION_IN)
             *argument = convert(p, *argument, match->parameters[i]);
         else if (direction == DIRECTION_PLACE)

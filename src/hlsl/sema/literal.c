@@ -62,7 +62,9 @@ static Scalar integer_scalar(const Parser *p, uint64_t value, unsigned base, boo
             return is_unsigned ? SCALAR_UINT64 : SCALAR_INT64;
         if (is_unsigned)
             return SCALAR_UINT;
-        return longs == 1 ? SCALAR_INT : SCALAR_LITERAL_INT;
+        if (longs == 0)
+            return SCALAR_LITERAL_INT;
+        return base != 10 && value > INT32_MAX ? SCALAR_UINT : SCALAR_INT;
     }
     bool may_be_unsigned = is_unsigned || base != 10;
     if (longs == 0 && !is_unsigned && value <= INT32_MAX)
@@ -107,7 +109,9 @@ static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
     if (take_letter(&suffix, 'f'))
         scalar = take_float_width(p, &suffix, loc);
     else if (take_letter(&suffix, 'h'))
-        scalar = p->dialect.native_16_bit ? SCALAR_FLOAT16 : SCALAR_FLOAT;
+        scalar = p->dialect.native_16_bit ? SCALAR_FLOAT16
+                 : is_since(p, HLSL_202X) ? SCALAR_HALF
+                                          : SCALAR_FLOAT;
     else if (take_letter(&suffix, 'l'))
         scalar = SCALAR_DOUBLE;
     if (suffix.length != 0)
@@ -196,14 +200,54 @@ Expr *parse_string(Parser *p) {
     return expr;
 }
 
+Expr *string_characters(Parser *p, const Expr *string) {
+    Str text = atom_str(&p->job->atoms, string->string);
+    uint32_t count = (uint32_t)text.length + 1;
+    const Type *type = type_array(p->types, type_scalar(p->types, SCALAR_INT), count);
+    Expr *list = new_expr(p, EXPR_LIST, type, string->loc);
+    list->flags = EXPR_HAS_EVEN_ITEMS;
+    list->items = NEW_ARRAY(p->arena, Expr *, count);
+    list->item_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        list->items[i] = make_integer(p, SCALAR_INT, (signed char)text.data[i], string->loc);
+    return list;
+}
+
+// The two values that a `?:` or a select of a literal type chooses between; else null.
+static Expr **literal_arms(const Expr *expr) {
+    if (expr->kind == EXPR_CONDITIONAL)
+        return expr->items + 1;
+    return expr->kind == EXPR_INTRINSIC ? expr->call->arguments + 1 : NULL; // select
+}
+
+// The least and the greatest of the constants in an expression of literal integers.
+typedef struct Extremes {
+    int64_t least, greatest;
+} Extremes;
+
+static void find_extremes(const Expr *expr, Extremes *extremes) {
+    while (expr->kind != EXPR_CONSTANT) {
+        Expr **arms = literal_arms(expr);
+        if (arms != NULL || expr->kind == EXPR_BINARY)
+            find_extremes(arms != NULL ? arms[0] : expr->right, extremes);
+        expr = arms != NULL ? arms[1] : expr->kind == EXPR_COMMA ? expr->right : expr->left;
+    }
+    int64_t value = (int64_t)expr->bits;
+    if (value < extremes->least)
+        extremes->least = value;
+    if (value > extremes->greatest)
+        extremes->greatest = value;
+}
+
 Scalar natural_scalar(const Expr *expr) {
     Scalar scalar = expr->type->scalar;
     if (scalar != SCALAR_LITERAL_INT)
         return scalar == SCALAR_LITERAL_FLOAT ? SCALAR_FLOAT : scalar;
-    int64_t value = expr->kind == EXPR_CONSTANT ? (int64_t)expr->bits : 0;
-    if (value >= INT32_MIN && value <= INT32_MAX)
+    Extremes extremes = {0, 0};
+    find_extremes(expr, &extremes);
+    if (extremes.least >= INT32_MIN && extremes.greatest <= INT32_MAX)
         return SCALAR_INT;
-    return value > 0 && value <= UINT32_MAX ? SCALAR_UINT : SCALAR_INT64;
+    return extremes.least >= 0 && extremes.greatest <= UINT32_MAX ? SCALAR_UINT : SCALAR_INT64;
 }
 
 Expr *settle_naturally(Parser *p, Expr *expr) {
@@ -212,14 +256,18 @@ Expr *settle_naturally(Parser *p, Expr *expr) {
 
 // Arithmetic stays in its own class, so that `(c ? 1 : 3) / 2` is an integer division even when a
 // float consumes it. Only the width comes from the consumer.
-static Scalar arithmetic_scalar(Scalar literal, Scalar consumer) {
-    if (literal == SCALAR_LITERAL_FLOAT)
+static Scalar arithmetic_scalar(const Expr *expr, Scalar consumer) {
+    if (expr->type->scalar == SCALAR_LITERAL_FLOAT)
         return scalar_is_float(consumer) ? consumer : SCALAR_FLOAT;
-    return scalar_is_integer(consumer) && scalar_bytes(consumer) == 8 ? SCALAR_INT64 : SCALAR_INT;
+    bool is_wide = scalar_is_integer(consumer) && scalar_bytes(consumer) == 8;
+    if (is_wide)
+        return SCALAR_INT64;
+    return expr->op == IR_SHIFT_RIGHT ? natural_scalar(expr)
+                                      : SCALAR_INT; // which would copy a sign
 }
 
 static Expr *settle_arithmetic(Parser *p, Expr *expr, Scalar consumer) {
-    Scalar scalar = arithmetic_scalar(expr->type->scalar, consumer);
+    Scalar scalar = arithmetic_scalar(expr, consumer);
     Expr *node = expr;
     for (;; node = node->left) { // down the left of a chain, without recursing
         node->type = type_with_scalar(p->types, node->type, scalar);
@@ -235,20 +283,18 @@ static Expr *settle_arithmetic(Parser *p, Expr *expr, Scalar consumer) {
 static Expr *settle_in_place(Parser *p, Expr *expr, Scalar scalar) {
     switch ((ExprKind)expr->kind) {
     case EXPR_CONSTANT:
-        expr->bits =
-            ir_convert_scalar(scalar_to_ir(expr->type->scalar), scalar_to_ir(scalar), expr->bits);
+        expr->bits = convert_constant(expr->type->scalar, scalar, expr->bits);
         break;
     case EXPR_UNARY:
     case EXPR_BINARY:
         return settle_arithmetic(p, expr, scalar);
     case EXPR_CONDITIONAL:
-        expr->items[1] = settle_literal(p, expr->items[1], scalar);
-        expr->items[2] = settle_literal(p, expr->items[2], scalar);
+    case EXPR_INTRINSIC: {
+        Expr **arms = literal_arms(expr);
+        arms[0] = settle_literal(p, arms[0], scalar);
+        arms[1] = settle_literal(p, arms[1], scalar);
         break;
-    case EXPR_INTRINSIC: // select
-        expr->call->arguments[1] = settle_literal(p, expr->call->arguments[1], scalar);
-        expr->call->arguments[2] = settle_literal(p, expr->call->arguments[2], scalar);
-        break;
+    }
     case EXPR_COMMA:
         expr->right = settle_literal(p, expr->right, scalar);
         break;

@@ -25,6 +25,10 @@ Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
                               !find_attribute(variable->attributes, ATTRIBUTE_EXT_STORAGE_CLASS);
     if (is_fixed || (variable->type->kind == TYPE_STRING && p->dialect.target != TARGET_DXIL))
         expr->flags |= EXPR_IS_READ_ONLY;
+    bool is_own_global =
+        variable->storage == STORAGE_STATIC || variable->storage == STORAGE_GROUPSHARED;
+    if (is_own_global && p->at.function != NULL && !(expr->flags & EXPR_IS_READ_ONLY))
+        vec_push(p->arena, &p->at.function->globals, variable);
     if (variable->storage >= STORAGE_GROUPSHARED)
         expr->flags |= EXPR_IS_COSTLY;
     return expr;
@@ -218,6 +222,8 @@ static bool has_elements(const Type *type) {
 }
 
 Expr *check_subscript(Parser *p, Expr *base, Expr *index, SourceLoc loc) {
+    if (base->kind == EXPR_STRING)
+        base = string_characters(p, base);
     const Type *type = base->type;
     if (is_poison(base) || is_poison(index))
         return &p->poison;

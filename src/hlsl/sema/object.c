@@ -298,6 +298,11 @@ static const Type *make_plain_object(Parser *p, const Object *object, TemplateAr
             if (!check_element(p, object, argument))
                 return p->types->poison;
             type.element = argument.type;
+            // dxc's DXIL takes no notice of the pragma here, and applications' data is made to
+            // suit.
+            if (p->dialect.target == TARGET_DXIL &&
+                (type_qualifiers(argument.type) & QUALIFIER_BY_PRAGMA))
+                type.element = type_without(p->types, argument.type, QUALIFIER_ORDER);
         }
     }
     if (type_is_patch(&type) && (type.count < 1 || type.count > MAX_PATCH_POINTS)) {
@@ -322,6 +327,8 @@ static const Type *make_truth_type(Parser *p, bool value) {
 const Type *make_object_type(Parser *p, const Object *object, TemplateArguments arguments,
                              SourceLoc loc) {
     if (object->kind == OBJECT_UNIMPLEMENTED) {
+        if (!arguments_are_known(arguments)) // in a template that may never be used
+            return p->types->poison;
         error_at(p, loc, "'%s' belongs to work graphs, which are not implemented", object->name);
         return p->types->poison;
     }
@@ -336,9 +343,8 @@ const Type *make_object_type(Parser *p, const Object *object, TemplateArguments 
         return make_numeric_type(p, object, arguments);
     case OBJECT_SPIRV_RESULT:
         return arguments.items[0].type;
-    case OBJECT_IS_SAME:
-        return make_truth_type(
-            p, types_are_identical(arguments.items[0].type, arguments.items[1].type));
+    case OBJECT_IS_SAME: // dxc's own does not see const or references
+        return make_truth_type(p, type_same(arguments.items[0].type, arguments.items[1].type));
     case OBJECT_SPIRV_TYPE:
     case OBJECT_SPIRV_OPAQUE_TYPE:
     case OBJECT_SPIRV_CONSTANT:

@@ -86,9 +86,13 @@ static Expr *make_operation(Parser *p, IrOp op, const Type *type, Expr *left, Ex
     if (op == IR_DIVIDE || op == IR_REMAINDER)
         expr->flags |= EXPR_IS_COSTLY;
     uint64_t bits;
+    uint32_t wide_shifts = p->wide_shifts; // such a shift's value depends on where it stands
     if (left->kind == EXPR_CONSTANT && (right == NULL || right->kind == EXPR_CONSTANT) &&
-        evaluate(p, expr, 0, &bits))
-        *expr = (Expr){.kind = EXPR_CONSTANT, .type = type, .loc = loc, .bits = bits};
+        evaluate(p, expr, 0, &bits) && (p->wide_shifts == wide_shifts || type_is_literal(type)))
+        *expr = (Expr){.kind = EXPR_CONSTANT,
+                       .type = type,
+                       .loc = loc,
+                       .bits = convert_constant(type->scalar, type->scalar, bits)};
     return expr;
 }
 
@@ -146,10 +150,25 @@ static Expr *check_short_circuit(Parser *p, const Token *token, Expr *left, Expr
     return expr;
 }
 
+// `&`, `|` and `^` give an int even of bools, but are computed on the bools. Null if it is neither
+// bools nor such an int.
+static Expr *as_bools(Expr *expr) {
+    if (expr->kind == EXPR_CAST && expr->type->scalar == SCALAR_INT &&
+        expr->left->kind == EXPR_BINARY && expr->type->kind == expr->left->type->kind &&
+        expr->type->rows == expr->left->type->rows &&
+        expr->type->columns == expr->left->type->columns)
+        expr = expr->left;
+    return type_is_numeric(expr->type) && expr->type->scalar == SCALAR_BOOL ? expr : NULL;
+}
+
 Expr *check_binary(Parser *p, const Token *token, Expr *left, Expr *right) {
     if (is_poison(left) || is_poison(right))
         return &p->poison;
     IrOp op = binary_op(token->kind);
+    if (is_bitwise(op) && as_bools(left) != NULL && as_bools(right) != NULL) {
+        left = as_bools(left);
+        right = as_bools(right);
+    }
     const Type *a = left->type, *b = right->type;
     bool compares_enums = is_comparison(op) && a->kind == TYPE_ENUM && type_same(a, b);
     if (!compares_enums && (!is_arithmetic(a) || !is_arithmetic(b)))
@@ -166,7 +185,10 @@ Expr *check_binary(Parser *p, const Token *token, Expr *left, Expr *right) {
     // A comparison's result is no literal, so nothing later could settle its operands.
     if (is_comparison(op) && scalar_is_literal(scalar) &&
         (left->kind != EXPR_CONSTANT || right->kind != EXPR_CONSTANT))
-        scalar = common_scalar(natural_scalar(left), natural_scalar(right));
+        scalar = natural_scalar(&(Expr){.kind = EXPR_BINARY,
+                                        .type = type_scalar(p->types, scalar),
+                                        .left = left,
+                                        .right = right});
     const Type *type = type_with_scalar(p->types, shape, scalar);
     left = convert_operand(p, left, type);
     right = convert_operand(p, right, type);
@@ -175,7 +197,11 @@ Expr *check_binary(Parser *p, const Token *token, Expr *left, Expr *right) {
         job_warning(p->job, WARNING_DIVISION_BY_ZERO, token->loc, "division by zero is undefined");
     if (is_comparison(op))
         type = type_with_scalar(p->types, shape, SCALAR_BOOL);
+    else if (type->kind == TYPE_MATRIX) // a raw store asks for the majorness
+        type = type_qualified(p->types, type, shape->qualifiers & QUALIFIER_ORDER);
     Expr *result = make_operation(p, op, type, left, right, token->loc);
+    if (is_bitwise(op) && !is_logical && scalar == SCALAR_BOOL)
+        return make_cast(p, result, type_with_scalar(p->types, type, SCALAR_INT));
     // Unlike C++, HLSL keeps the type of two values of one enum, so that flags can be combined.
     bool stays_enum = a->kind == TYPE_ENUM && type_same(a, b) && !is_comparison(op) && !is_logical;
     return stays_enum ? make_cast(p, result, a->canonical) : result;
@@ -336,6 +362,12 @@ Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Ex
     if (is_poison(condition) || is_poison(yes) || is_poison(no))
         return &p->poison;
     bool is_per_lane = is_arithmetic(condition->type) && type_lane_count(condition->type) > 1;
+    // HLSL 202x chooses between scalars as C++ would, by the condition's first component.
+    if (is_per_lane && is_since(p, HLSL_202X) && yes->type->kind == TYPE_SCALAR &&
+        no->type->kind == TYPE_SCALAR) {
+        condition = convert(p, condition, type_scalar(p->types, SCALAR_BOOL));
+        is_per_lane = false;
+    }
     if (is_per_lane && is_since(p, 2021)) {
         error_at(p, condition->loc, "'?:' takes a scalar condition in HLSL 2021; use select()");
         return &p->poison;

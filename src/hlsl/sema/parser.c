@@ -51,7 +51,7 @@ void error_at(Parser *p, SourceLoc loc, const char *format, ...) {
         note_trail(p);
 }
 
-static Str describe(const Parser *p, const Token *token) {
+Str spell_token(const Parser *p, const Token *token) {
     if (token->text != 0)
         return atom_str(&p->job->atoms, token->text);
     return token_spelling(&p->job->atoms, *token);
@@ -61,7 +61,8 @@ void expected(Parser *p, const char *what) {
     if (peek(p) == TOKEN_END)
         error_at(p, here(p), "expected %s at the end of the source", what);
     else
-        error_at(p, here(p), "expected %s before '%.*s'", what, STR_ARG(describe(p, p->at.token)));
+        error_at(p, here(p), "expected %s before '%.*s'", what,
+                 STR_ARG(spell_token(p, p->at.token)));
     p->at.panicking = true;
 }
 
@@ -70,7 +71,7 @@ void report_missing_token(Parser *p, TokenKind kind) {
     const Token *token = p->at.token;
     // A forgotten semicolon belongs to the line that it should have ended.
     if (kind == TOKEN_SEMICOLON && token > p->tokens && (token->flags & TOKEN_STARTS_LINE))
-        error_at(p, token[-1].loc, "expected ';' after '%.*s'", STR_ARG(describe(p, token - 1)));
+        error_at(p, token[-1].loc, "expected ';' after '%.*s'", STR_ARG(spell_token(p, token - 1)));
     else
         expected(p, str_format(p->arena, "'%.*s'", STR_ARG(wanted)));
 }
@@ -135,6 +136,7 @@ Context begin_replay(Parser *p, uint32_t at, Scope *scope, SourceLoc loc) {
     // A replay takes far more stack than one level of an expression does.
     job_descend(p->job, loc);
     job_descend(p->job, loc);
+    p->lasting_changes += p->at.function != NULL; // what a body has replayed may be kept
     Context saved = p->at;
     p->at = (Context){.token = p->tokens + at,
                       .scope = scope,
@@ -165,7 +167,8 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
                     .language_version = options->language_version,
                     .native_16_bit = options->native_16_bit,
                     .backward_compatible = options->backward_compatible,
-                    .payload_qualifiers = options->payload_qualifiers},
+                    .payload_qualifiers = options->payload_qualifiers,
+                    .spells_types = options->vulkan.reflect},
         .stage = options->stage,
         .program = program,
         .types = &program->types,

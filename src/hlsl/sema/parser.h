@@ -186,6 +186,7 @@ typedef struct Context {
     bool in_loop;
     bool is_reachable;
     bool reads_uniform_defaults;
+    bool clamps_shifts;  // see clamp_wide_shifts
     bool is_unevaluated; // in __decltype or sizeof, which use and change nothing
     bool panicking;
     bool in_angle_brackets; // so `>` is no operator
@@ -209,7 +210,7 @@ typedef struct WaitingOperator {
 // All that checking may know of the options. Its bytes are hashed, so it has no padding.
 typedef struct Dialect {
     uint32_t target, shader_model, language_version;
-    bool native_16_bit, backward_compatible, payload_qualifiers, unused;
+    bool native_16_bit, backward_compatible, payload_qualifiers, spells_types;
 } Dialect;
 
 typedef struct Survey Survey;
@@ -251,6 +252,7 @@ typedef struct Parser {
     Explanation *explanation;
     Variable *globals_block;
     Expr poison;
+    uint32_t wide_shifts; // how many shifts by a whole width or more have been evaluated
     uint32_t evaluation_budget;
     bool has_atomics; // some body calls an Interlocked function on a place
 
@@ -265,6 +267,7 @@ typedef struct Specifiers {
     const Type *type; // null for `auto`
     uint32_t modifiers;
     Attribute *attributes;
+    const Token *type_start, *type_end;
     SourceLoc loc;
     bool defines_type;
 } Specifiers;
@@ -335,6 +338,7 @@ static inline bool expect(Parser *p, TokenKind kind) {
 }
 
 Atom expect_identifier(Parser *p, const char *what);
+Str spell_token(const Parser *p, const Token *token);
 bool is_word(const Parser *p, const Token *token, const char *word);
 // Takes a `>`, or half of a `>>`.
 bool accept_closing_angle(Parser *p);
@@ -447,6 +451,8 @@ static inline Attribute *parse_attributes(Parser *p, Attribute *list) {
 
 Attribute *join_attributes(Parser *p, const Attribute *first, Attribute *second);
 void use_alias_attributes(Parser *p, const Attribute *list, const Type *target);
+// Reports those of work graphs on a function whose [shader] names another stage.
+void check_node_attributes(Parser *p, const Attribute *list);
 void check_attributes(Parser *p, const Attribute *list, Subjects subject);
 
 // annotation.c
@@ -461,7 +467,11 @@ void check_placement(Parser *p, const Variable *variable);
 // specifier.c
 
 Specifiers parse_specifiers(Parser *p, Attribute *attributes);
+// A matrix takes the #pragma pack_matrix that is in force here, unless it has a majorness.
+const Type *with_packing(Parser *p, const Type *type);
 const Type *parse_array_suffixes(Parser *p, const Type *element);
+// The tokens of the type, spaced as dxc prints them.
+Atom spell_type(Parser *p, const Specifiers *specifiers);
 // A type with no name declared, as in a cast.
 const Type *parse_type(Parser *p);
 
@@ -553,6 +563,8 @@ void check_declaration(Parser *p);
 // template.c: declarations.
 
 void parse_template_declaration(Parser *p);
+// Whether the tokens up to here name a template's parameter, or something that a template declares.
+bool depends_on_template(Parser *p, const Token *token);
 // A scope in which the template's first `arguments.count` parameters name those arguments.
 Scope *bind_parameters(Parser *p, const Template *template, TemplateArguments arguments);
 
@@ -624,6 +636,8 @@ Expr *make_integer(Parser *p, Scalar scalar, int64_t value, SourceLoc loc);
 Expr *parse_number(Parser *p);
 Expr *parse_character(Parser *p);
 Expr *parse_string(Parser *p);
+// The array of its characters, with the final zero.
+Expr *string_characters(Parser *p, const Expr *string);
 // Gives an expression of a literal type the scalar that its consumer wants.
 Expr *settle_literal(Parser *p, Expr *expr, Scalar scalar);
 // The scalar that an expression has where no consumer has a say.
@@ -632,9 +646,14 @@ Expr *settle_naturally(Parser *p, Expr *expr);
 
 // constant.c
 
+// As in dxc, a constant of minimum precision has 16 bits.
+uint64_t convert_constant(Scalar from, Scalar to, uint64_t bits);
 // One of the expression's flattened components, as bits of that component's scalar.
 bool evaluate(Parser *p, const Expr *expr, uint32_t component, uint64_t *bits);
 bool is_foldable(const Parser *p, const Intrinsic *row);
+// A shift takes its count's low bits. But in the initialiser of a constant or an enumerator, dxc
+// limits the count to the width less one, on both targets. Gives the initialiser with that value.
+Expr *clamp_wide_shifts(Parser *p, Expr *initialiser);
 bool evaluate_as(Parser *p, const Expr *expr, Scalar scalar, uint64_t *bits);
 // Reports an expression that is no integer constant, unless it is poison.
 bool require_integer(Parser *p, const Expr *expr, const char *what, int64_t *value);

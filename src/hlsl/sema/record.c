@@ -49,6 +49,11 @@ static void add_member(Parser *p, Record *record, const Type *type, SourceLoc lo
     record->member_count++;
 }
 
+// For Vulkan, dxc keeps signed and unsigned bit-fields apart, and takes every enum to be signed.
+static bool is_unsigned_for_vulkan(const Type *type) {
+    return type->kind != TYPE_ENUM && scalar_is_unsigned(type->scalar);
+}
+
 void add_field(Parser *p, Record *record, Variable *field) {
     const Variable *last = record->fields.count > 0 ? vec_last(&record->fields) : NULL;
     if (record->is_interface)
@@ -64,11 +69,9 @@ void add_field(Parser *p, Record *record, Variable *field) {
     if (field->bit_width != 0 && last != NULL && last->bit_width != 0 && !last->ends_word) {
         unsigned bytes = scalar_bytes(field->type->scalar);
         unsigned used = last->bit_offset + last->bit_width;
-        // For Vulkan, dxc keeps signed and unsigned bit-fields apart.
-        bool is_alike =
-            bytes == scalar_bytes(last->type->scalar) &&
-            (p->dialect.target == TARGET_DXIL ||
-             scalar_is_unsigned(field->type->scalar) == scalar_is_unsigned(last->type->scalar));
+        bool is_alike = bytes == scalar_bytes(last->type->scalar) &&
+                        (p->dialect.target == TARGET_DXIL ||
+                         is_unsigned_for_vulkan(field->type) == is_unsigned_for_vulkan(last->type));
         if (is_alike && used + field->bit_width <= bytes * 8) {
             field->member = last->member;
             field->word_scalar = last->word_scalar;
@@ -148,17 +151,6 @@ bool is_derived_from(Parser *p, const Type *derived, const Type *base) {
     for (const Type *type = derived->record->base; type != NULL; type = type->record->base)
         if (type_same(type, base))
             return true;
-    return false;
-}
-
-// Whether the tokens up to here name a template's parameter, or something that a template declares.
-static bool depends_on_template(Parser *p, const Token *token) {
-    for (; token != p->at.token && in_template(p); token++) {
-        const Decl *decl = token->kind == TOKEN_IDENTIFIER ? lookup(p, token->text) : NULL;
-        for (const Scope *scope = decl ? decl->scope : NULL; scope != NULL; scope = scope->parent)
-            if (scope->kind == SCOPE_TEMPLATE)
-                return true;
-    }
     return false;
 }
 
@@ -326,7 +318,8 @@ static void parse_enumerators(Parser *p, Record *record, bool has_fixed_type) {
     while (peek(p) == TOKEN_IDENTIFIER) {
         const Token *name = take(p);
         if (accept(p, TOKEN_ASSIGN))
-            require_integer(p, parse_conditional(p), "an enumerator's value", &next);
+            require_integer(p, clamp_wide_shifts(p, parse_conditional(p)), "an enumerator's value",
+                            &next);
         if (!has_fixed_type && (next < INT32_MIN || next > UINT32_MAX))
             error_at(p, name->loc, "this value needs an enum that is declared with a 64-bit type");
         // Until the enum ends its enumerators are integers, so that later ones can be made of them.

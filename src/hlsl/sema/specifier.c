@@ -80,7 +80,16 @@ static const Type *qualify(Parser *p, const Specifiers *specifiers) {
     return type_qualified(p->types, specifiers->type, qualifiers);
 }
 
-static Specifiers parse_qualified_type(Parser *p, Attribute *attributes) {
+const Type *with_packing(Parser *p, const Type *type) {
+    unsigned packing = p->at.token->flags & (TOKEN_PACK_ROW_MAJOR | TOKEN_PACK_COLUMN_MAJOR);
+    if (packing == 0 || type->kind != TYPE_MATRIX || (type->qualifiers & QUALIFIER_MAJORNESS))
+        return type;
+    unsigned majorness =
+        packing & TOKEN_PACK_ROW_MAJOR ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR;
+    return type_qualified(p->types, type, majorness | QUALIFIER_BY_PRAGMA);
+}
+
+Specifiers parse_specifiers(Parser *p, Attribute *attributes) {
     Specifiers specifiers = {.attributes = attributes, .loc = here(p)};
     for (;;) {
         if (is_modifier(p, p->at.token))
@@ -90,25 +99,17 @@ static Specifiers parse_qualified_type(Parser *p, Attribute *attributes) {
         else
             break;
     }
+    const Token *start = specifiers.type_start = p->at.token;
     specifiers.type = parse_type_specifier(p, &specifiers);
+    specifiers.type_end = p->at.token;
     while (is_modifier(p, p->at.token))
         parse_modifier(p, &specifiers.modifiers);
-    if (specifiers.type != NULL)
-        specifiers.type = qualify(p, &specifiers);
-    return specifiers;
-}
-
-Specifiers parse_specifiers(Parser *p, Attribute *attributes) {
-    Specifiers specifiers = parse_qualified_type(p, attributes);
-    // A declaration takes the #pragma pack_matrix that is in force where its type ends.
-    unsigned packing = p->at.token->flags & (TOKEN_PACK_ROW_MAJOR | TOKEN_PACK_COLUMN_MAJOR);
-    if (packing == 0 || specifiers.type == NULL)
+    if (specifiers.type == NULL)
         return specifiers;
-    const Type *element = type_innermost(specifiers.type);
-    if (element->kind == TYPE_MATRIX && !(element->qualifiers & QUALIFIER_MAJORNESS))
-        specifiers.type = type_qualified(p->types, specifiers.type,
-                                         packing & TOKEN_PACK_ROW_MAJOR ? QUALIFIER_ROW_MAJOR
-                                                                        : QUALIFIER_COLUMN_MAJOR);
+    specifiers.type = qualify(p, &specifiers);
+    // dxc applies the pragma as it reads a template, when a parameter is not yet a matrix.
+    if (specifiers.type->kind == TYPE_MATRIX && !depends_on_template(p, start))
+        specifiers.type = with_packing(p, specifiers.type);
     return specifiers;
 }
 
@@ -125,11 +126,11 @@ static const Type *make_array_type(Parser *p, const Type *element, const Expr *l
                                             .object = object_of_kind(OBJECT_ARRAY),
                                             .arguments = {COPY_ARRAY(p->arena, arguments, 2), 2}});
     }
-    if (length != NULL && (count < 1 || count > UINT32_MAX)) {
-        error_at(p, loc, "an array's size must be positive, and fit in 32 bits");
+    if (length != NULL && (count < 0 || count > UINT32_MAX)) {
+        error_at(p, loc, "an array's size cannot be negative, and must fit in 32 bits");
         return p->types->poison;
     }
-    if (element->kind == TYPE_ARRAY && element->count == 0) {
+    if (type_is_unsized(element)) {
         error_at(p, loc, "only the first dimension of an array may be left unsized");
         return p->types->poison;
     }
@@ -140,7 +141,14 @@ static const Type *make_array_type(Parser *p, const Type *element, const Expr *l
     if (!require_complete(p, element, loc))
         return p->types->poison;
     check_type_depth(p, element, loc);
-    return type_array(p->types, element, (uint32_t)count);
+    // As in dxc, no resources are any number of them. And a substitution must be able to fail.
+    bool is_empty = length != NULL && count == 0 && !type_is_resource(type_innermost(element));
+    if (is_empty && p->job->muted)
+        error_at(p, loc, "an array's size cannot be 0 here");
+    return type_intern(p->types, (Type){.kind = TYPE_ARRAY,
+                                        .element = element,
+                                        .count = (uint32_t)count,
+                                        .is_empty = is_empty});
 }
 
 const Type *parse_array_suffixes(Parser *p, const Type *element) {
@@ -160,9 +168,24 @@ const Type *parse_array_suffixes(Parser *p, const Type *element) {
 }
 
 const Type *parse_type(Parser *p) {
-    Specifiers specifiers = parse_qualified_type(p, NULL);
+    Specifiers specifiers = parse_specifiers(p, NULL);
     if (specifiers.type != NULL)
         return parse_array_suffixes(p, specifiers.type);
     error_at(p, specifiers.loc, "'auto' is allowed only for a variable with an initialiser");
     return p->types->poison;
+}
+
+Atom spell_type(Parser *p, const Specifiers *specifiers) {
+    Text text = {.arena = p->arena};
+    for (const Token *token = specifiers->type_start; token != specifiers->type_end; token++) {
+        const Token *before = token != specifiers->type_start ? token - 1 : NULL;
+        if (token->kind == TOKEN_LESS && token[1].kind == TOKEN_GREATER)
+            break;
+        if (before != NULL &&
+            (token->kind == TOKEN_LEFT_BRACKET || (before->text != 0 && token->text != 0) ||
+             (before->kind == TOKEN_GREATER && token->kind == TOKEN_GREATER)))
+            text_putc(&text, ' ');
+        text_format(&text, "%.*s", STR_ARG(spell_token(p, token)));
+    }
+    return atom_intern(&p->job->atoms, text_finish(&text));
 }

@@ -390,3 +390,13 @@ void parse_template_declaration(Parser *p) {
     for (; p->at.scope != outer; p->at.scope = p->at.scope->parent)
         forget_members(p, p->at.scope);
 }
+
+bool depends_on_template(Parser *p, const Token *token) {
+    for (; token != p->at.token && in_template(p); token++) {
+        const Decl *decl = token->kind == TOKEN_IDENTIFIER ? lookup(p, token->text) : NULL;
+        for (const Scope *scope = decl ? decl->scope : NULL; scope != NULL; scope = scope->parent)
+            if (scope->kind == SCOPE_TEMPLATE)
+                return true;
+    }
+    return false;
+}

@@ -54,8 +54,9 @@ static uint32_t hash_type(const Type *type) {
 static bool has_same_fields(const Type *a, const Type *b) {
     if (a->kind != b->kind || a->scalar != b->scalar || a->rows != b->rows ||
         a->columns != b->columns || a->qualifiers != b->qualifiers || a->count != b->count ||
-        a->element != b->element || a->record != b->record || a->object != b->object ||
-        a->template != b->template || a->arguments.count != b->arguments.count)
+        a->is_empty != b->is_empty || a->element != b->element || a->record != b->record ||
+        a->object != b->object || a->template != b->template ||
+        a->arguments.count != b->arguments.count)
         return false;
     for (uint32_t i = 0; i < a->arguments.count; i++) {
         const TemplateArgument *x = &a->arguments.items[i], *y = &b->arguments.items[i];
@@ -131,10 +132,10 @@ const Type *type_array(Types *types, const Type *element, uint32_t count) {
 }
 
 static const Type *requalify(Types *types, const Type *type, unsigned added, unsigned removed) {
-    if (type->kind == TYPE_ARRAY)
-        return type_array(types, requalify(types, type->element, added, removed), type->count);
     Type description = *type;
-    if (type_is_array_pattern(type)) {
+    if (type->kind == TYPE_ARRAY) {
+        description.element = requalify(types, type->element, added, removed);
+    } else if (type_is_array_pattern(type)) {
         TemplateArgument *arguments = description.arguments.items =
             COPY_ARRAY(&types->job->arena, type->arguments.items, type->arguments.count);
         arguments[0].type = requalify(types, arguments[0].type, added, removed);
@@ -152,7 +153,7 @@ const Type *type_qualified(Types *types, const Type *type, unsigned qualifiers) 
     if (qualifiers == 0)
         return type;
     return requalify(types, type, qualifiers,
-                     qualifiers & QUALIFIER_MAJORNESS ? QUALIFIER_MAJORNESS : 0);
+                     qualifiers & QUALIFIER_MAJORNESS ? QUALIFIER_ORDER : 0);
 }
 
 const Type *type_without(Types *types, const Type *type, unsigned qualifiers) {
@@ -341,7 +342,7 @@ static void print_type(Types *types, Text *text, const Type *type) {
     case TYPE_ARRAY:
         print_type(types, text, type_innermost(type));
         for (; type->kind == TYPE_ARRAY; type = type->element)
-            text_format(text, type->count != 0 ? "[%u]" : "[]", type->count);
+            text_format(text, type_is_unsized(type) ? "[]" : "[%u]", type->count);
         break;
     case TYPE_ENUM:
     case TYPE_STRUCT:

@@ -41,8 +41,10 @@ typedef enum Qualifiers {
     QUALIFIER_SNORM = 1 << 4,
     QUALIFIER_COHERENT = 1 << 5,
     QUALIFIER_REFERENCE = 1 << 6, // HLSL cannot spell one, but __decltype gives them
+    QUALIFIER_BY_PRAGMA = 1 << 7, // the majorness is from #pragma pack_matrix
     QUALIFIER_IDENTITY = QUALIFIER_CONST | QUALIFIER_REFERENCE,
     QUALIFIER_MAJORNESS = QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR,
+    QUALIFIER_ORDER = QUALIFIER_MAJORNESS | QUALIFIER_BY_PRAGMA,
 } Qualifiers;
 
 typedef enum ObjectKind {
@@ -107,6 +109,7 @@ struct Type {
     uint8_t scalar;        // Scalar: of a scalar, vector or matrix, or beneath an enum
     uint8_t rows, columns; // a vector is one row, and a scalar or an enum one of each
     uint8_t qualifiers;    // Qualifiers; an array's are its element's
+    bool is_empty;         // an array of length 0, as against one that is unsized
     uint32_t id;           // dense
     uint32_t count;        // an array's length, or 0; an object's number; a parameter's position
     const Type *canonical;
@@ -192,6 +195,11 @@ static inline bool scalar_is_unsigned(Scalar scalar) {
     return scalar_is_integer(scalar) && !ir_scalar_is_signed(scalar_to_ir(scalar));
 }
 
+// Without -enable-16bit-types, where a device may give it 16 bits or 32.
+static inline bool scalar_is_minimum(Scalar scalar) {
+    return scalar_to_ir(scalar) >= IR_MIN_I16;
+}
+
 static inline bool scalar_is_literal(Scalar scalar) {
     return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
 }
@@ -228,6 +236,17 @@ static inline bool type_is_resource(const Type *type) {
 
 static inline bool type_is_patch(const Type *type) {
     return type_is_object(type, OBJECT_INPUT_PATCH) || type_is_object(type, OBJECT_OUTPUT_PATCH);
+}
+
+static inline bool type_is_unsized(const Type *type) {
+    return type->kind == TYPE_ARRAY && type->count == 0 && !type->is_empty;
+}
+
+// Buffers of one kind, whose matrices differ at most in their majorness.
+static inline bool types_differ_in_order(const Type *a, const Type *b) {
+    return type_is_resource(a) && b->kind == TYPE_OBJECT && a->object == b->object &&
+           a->element != NULL && type_innermost(a->element)->kind == TYPE_MATRIX &&
+           type_same(a->element, b->element);
 }
 
 // `T[N]`, in a template's signature.

@@ -219,6 +219,10 @@ static bool skip_state_block(Parser *p, const Type *type) {
 static const Type *check_deduced_type(Parser *p, Variable *variable, const Type *type) {
     if (!require_complete(p, type, variable->loc))
         return p->types->poison;
+    if (type_is_object(type, OBJECT_HEAP) || type_is_object(type, OBJECT_HEAP_ELEMENT))
+        error_at(p, variable->loc,
+                 "'auto' cannot tell which kind of resource '%s' takes from a heap",
+                 spelling(p, variable->name));
     variable->type = type;
     check_storage(p, variable);
     return variable->modifiers & MODIFIER_CONST ? type_qualified(p->types, type, QUALIFIER_CONST)
@@ -235,7 +239,8 @@ static void parse_variable_initialiser(Parser *p, Variable *variable) {
     if (is_auto)
         variable->type = p->types->poison;
     variable->is_being_deduced = is_auto;
-    Expr *initialiser = parse_initialiser(p, &type);
+    uint32_t wide_shifts = p->wide_shifts;
+    Expr *written = parse_initialiser(p, &type), *initialiser = written;
     variable->is_being_deduced = false;
     if (is_auto)
         type = check_deduced_type(p, variable, type);
@@ -246,6 +251,8 @@ static void parse_variable_initialiser(Parser *p, Variable *variable) {
     if ((type->qualifiers & QUALIFIER_CONST) && type->kind == TYPE_SCALAR &&
         variable->storage != STORAGE_LOCAL && evaluate(p, initialiser, 0, &bits))
         initialiser = make_constant(p, type, bits, initialiser->loc);
+    if ((type->qualifiers & QUALIFIER_CONST) && p->wide_shifts != wide_shifts)
+        initialiser = clamp_wide_shifts(p, written);
     variable->initialiser = initialiser;
     if (variable->storage == STORAGE_STATIC)
         variable->turn = ++p->program->static_initialiser_count;
@@ -257,7 +264,7 @@ static void check_type(Parser *p, Variable *variable) {
     variable->type = p->types->poison;
     if (type == NULL)
         error_at(p, variable->loc, "'%s' is 'auto', so it needs an initialiser", name);
-    else if (type->kind == TYPE_ARRAY && type->count == 0 &&
+    else if (type_is_unsized(type) &&
              !(variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)))
         error_at(p, variable->loc, "the array '%s' needs a size or an initialiser", name);
     else if (type->kind == TYPE_STRING && variable->initialiser == NULL)
@@ -280,9 +287,13 @@ static void place_variable(Parser *p, Scope *scope, Variable *variable) {
         return;
     p->lasting_changes++;
     variable->is_in_cbuffer = p->at.block != NULL;
-    // A struct that mixes data with resources is in both places.
+    // A struct that mixes data with resources is in both places. For DXIL so is one that has a
+    // register, since that moves the rest of $Globals.
     bool is_mixed = storage == STORAGE_EXTERNAL && type_holds_resources(variable->type) &&
-                    holds_plain_data(variable->type);
+                    (holds_plain_data(variable->type) ||
+                     (p->dialect.target == TARGET_DXIL && p->at.block == NULL &&
+                      type_innermost(variable->type)->kind == TYPE_STRUCT &&
+                      find_attribute(variable->attributes, ATTRIBUTE_REGISTER) != NULL));
     if (storage == STORAGE_UNIFORM || is_mixed) {
         variable->block = enclosing_block(p, variable->loc);
         add_field(p, variable->block->type->element->record, variable);
@@ -293,7 +304,8 @@ static void place_variable(Parser *p, Scope *scope, Variable *variable) {
 
 // Either may leave out an array's length.
 static bool are_compatible(const Type *a, const Type *b) {
-    if (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY && (a->count == 0 || b->count == 0))
+    if (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY &&
+        (type_is_unsized(a) || type_is_unsized(b)))
         return type_same(a->element, b->element);
     return type_same(a, b) || type_is_unknown(a) || type_is_unknown(b);
 }
@@ -341,6 +353,8 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *na
     Variable *variable =
         new_variable(p, name->atom, name->loc, type ? type : p->types->poison, STORAGE_LOCAL);
     variable->modifiers = specifiers->modifiers;
+    if (p->dialect.spells_types && type_is_resource(type_innermost(variable->type)))
+        variable->type_spelling = spell_type(p, specifiers);
     variable->attributes = parse_attributes(p, specifiers->attributes);
     if (scope->kind == SCOPE_RECORD &&
         (starts_bit_width(p) || (name->atom == 0 && peek(p) == TOKEN_COLON)))
