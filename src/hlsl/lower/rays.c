@@ -43,7 +43,9 @@ void require_ray_payload(Lowering *l, const Type *type) {
 IrValue lower_trace_ray(Lowering *l, const Invocation *call) {
     enum { RAY_ARGUMENT = 6 };
     IrValue operands[RAY_ARGUMENT + RAY_FIELD_COUNT + 1];
-    if (l->options->stage == STAGE_LIBRARY)
+    // dxc checks the calls that are written in a shader itself, and not those in its helpers.
+    if (l->options->stage == STAGE_LIBRARY && l->at.function != NULL &&
+        find_attribute(l->at.function->attributes, ATTRIBUTE_SHADER) != NULL)
         require_ray_payload(l, argument_type(call, RAY_ARGUMENT + 1));
     memcpy(operands, call->values, RAY_ARGUMENT * sizeof *operands);
     spread_ray(l, call->values[RAY_ARGUMENT], operands + RAY_ARGUMENT);

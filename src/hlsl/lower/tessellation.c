@@ -81,9 +81,9 @@ static void store_factors(Lowering *l, const Place *place, IrValue factors) {
 IrValue lower_tess_factors(Lowering *l, const Invocation *call) {
     IrPartitioning partitioning = find_partitioning(l);
     if (partitioning == IR_PARTITIONING_NONE)
-        return lowering_error(l, call->type,
-                              "'%s' needs a hull shader, and one partitioning for all of them",
-                              call->row->name);
+        return error_if_reached(l, call->type,
+                                "'%s' needs a hull shader, and one partitioning for all of them",
+                                call->row->name);
     store_factors(l, &call->places[2],
                   round_up(l, limit(l, call->values[0], partitioning), partitioning));
     bool is_isoline = call->count == 4;

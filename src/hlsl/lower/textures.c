@@ -67,7 +67,7 @@ static void fill_sample_operands(Lowering *l, const Invocation *call, IrValue *o
 // dxc refuses these for Vulkan even where nothing uses the result; the writers see the rest.
 static bool lacks_derivatives(const Lowering *l) {
     return l->options->target == TARGET_SPIRV && l->options->stage >= STAGE_VERTEX &&
-           l->options->stage <= STAGE_DOMAIN && ir_is_reachable(l->b);
+           l->options->stage <= STAGE_DOMAIN;
 }
 
 IrValue lower_sample(Lowering *l, const Invocation *call) {
@@ -77,8 +77,8 @@ IrValue lower_sample(Lowering *l, const Invocation *call) {
         operands[IR_SAMPLE_LOD] = zero_of(l, call->type);
     if (operands[IR_SAMPLE_LOD] == IR_NONE && operands[IR_SAMPLE_DDX] == IR_NONE &&
         lacks_derivatives(l))
-        return lowering_error(
-            l, call->type,
+        error_if_reached(
+            l, l->types->void_type,
             "'%s' needs derivatives, which only pixel, compute, mesh and amplification shaders have",
             call->row->name);
     if (operands[IR_SAMPLE_REFERENCE] != IR_NONE)
@@ -129,7 +129,7 @@ IrValue lower_texel_load(Lowering *l, const Invocation *call) {
     Stage stage = l->options->stage;
     if (texture_of(call)->object->dimension == IR_DIMENSION_SUBPASS && stage != STAGE_PIXEL &&
         stage != STAGE_LIBRARY)
-        return lowering_error(l, call->type, "only a pixel shader can read a subpass input");
+        error_if_reached(l, l->types->void_type, "only a pixel shader can read a subpass input");
     if (both != IR_NONE) {
         uint32_t axes = ir_type_of(l->b, both)->count - 1;
         position = ir_swizzle(l->b, both, (const uint8_t[]){0, 1, 2}, axes);
