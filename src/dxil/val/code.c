@@ -229,6 +229,11 @@ static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
             dxil_require_model(walk->checker, 67, "a writable multisampled texture");
         break;
     }
+    case DXIL_LOAD_OUTPUT_CONTROL_POINT:
+        // Microsoft's validator takes all of a library's functions for hull shaders' own.
+        dxil_require(walk->checker, walk->checker->program->stage != STAGE_LIBRARY,
+                     "in a library, a patch constant function cannot read an OutputPatch");
+        break;
     case DXIL_COVERAGE:
     case DXIL_INNER_COVERAGE:
         walk->has_coverage[op - DXIL_COVERAGE] = true;

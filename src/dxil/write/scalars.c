@@ -109,6 +109,12 @@ static BcValue uncast(const Writer *w, BcValue value, BcCast how) {
     return info->op == BC_CAST && info->detail == how ? bc_operand(w->module, value, 0) : 0;
 }
 
+// dxc makes zero of an unset integer that is widened or made a float, so it can be stored.
+static bool extends(const BcType *source, const BcType *target) {
+    return source->kind == BC_TYPE_INTEGER &&
+           (target->kind == BC_TYPE_FLOAT || target->count > source->count);
+}
+
 BcValue dxil_convert(Writer *w, BcValue value, IrScalar from, IrScalar to) {
     from = dxil_device_scalar(from);
     to = dxil_device_scalar(to);
@@ -117,7 +123,7 @@ BcValue dxil_convert(Writer *w, BcValue value, IrScalar from, IrScalar to) {
     if (source == target)
         return value;
     if (bc_info(w->module, value)->op == BC_UNDEF)
-        return dxil_undefined(w, to);
+        return extends(source, target) ? dxil_number(w, to, 0) : dxil_undefined(w, to);
     if (bc_constant_bits(w->module, value, &bits))
         return bc_constant(w->module, target, ir_convert_scalar(from, to, bits));
     BcValue widened = uncast(w, value, BC_ZEXT);
