@@ -25,14 +25,29 @@ static uint64_t encode(double value, unsigned width) {
     return width == 16 ? 0x7E00 : width == 32 ? 0x7FC00000 : UINT64_C(0x7FF8) << 48;
 }
 
-// The product of two narrow floats is exact. An inexact sum is rounded to odd, so that rounding it
-// again to the narrow type gives what one rounding would.
-static double fused_multiply_add(double a, double b, double c) {
-    Wide sum = wide_exact_sum(a * b, c);
+// An inexact sum is rounded to odd, so that rounding it again to fewer bits gives what one rounding
+// would.
+static double add_to_odd(double a, double b) {
+    Wide sum = wide_exact_sum(a, b);
     uint64_t bits = float_to_bits(sum.high, 64);
     if (sum.low == 0 || !is_finite(sum.high) || bits % 2 != 0)
         return sum.high;
     return float_from_bits((sum.low > 0) == (sum.high > 0) ? bits + 1 : bits - 1, 64);
+}
+
+// Whether products with it can neither overflow nor lose bits.
+static bool is_moderate(double x) {
+    double size = x < 0 ? -x : x;
+    return size == 0 || (size > 1e-100 && size < 1e100);
+}
+
+// After Boldo and Melquiond, 2008. The product of two narrow floats is exact as it is.
+static double fused_multiply_add(unsigned width, double a, double b, double c) {
+    if (width < 64)
+        return add_to_odd(a * b, c);
+    Wide product = wide_exact_product(a, b), sum = wide_exact_sum(product.high, c);
+    double rest = add_to_odd(sum.low, product.low);
+    return rest == 0 ? sum.high : sum.high + rest;
 }
 
 static double rsqrt(double x) {
@@ -107,9 +122,9 @@ static bool fold_real(IrOp op, unsigned width, double a, double b, double c, dou
         x = float_from_bits(encode(a * b, width), width) + c;
         break;
     case IR_FMA:
-        if (width == 64)
+        if (width == 64 && !(is_moderate(a) && is_moderate(b) && is_moderate(c)))
             return false;
-        x = fused_multiply_add(a, b, c);
+        x = fused_multiply_add(width, a, b, c);
         break;
     case IR_REMAINDER:
         x = ir_maths_fmod(a, b);

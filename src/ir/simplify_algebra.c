@@ -5,6 +5,8 @@
 #include "ir/fold.h"
 #include "ir/range.h"
 
+enum { MAX_MASKED_PARTS = 4 };
+
 // Whether every lane of the value is one constant, and if so its bits.
 static bool is_uniform(const IrBuilder *builder, IrValue value, uint64_t *bits) {
     if (!ir_is_constant(value))
@@ -121,12 +123,12 @@ static IrValue without_masked_bits(IrBuilder *builder, IrValue value, IrValue ma
     if (loose_op(builder, value) != IR_OR || !ir_simplifies_deeply(builder) ||
         !ir_has_range(ir_type_of(builder, value)) ||
         !ir_scalar_constant(builder->module, mask, &bits))
-        return IR_NONE;
+        return value;
     for (uint32_t i = 0; i < 2; i++)
         if (!(ir_possible_bits(builder->module, builder->function, operand_of(builder, value, i)) &
               bits))
             return operand_of(builder, value, 1 - i);
-    return IR_NONE;
+    return value;
 }
 
 static IrValue simplify_bitwise(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
@@ -137,8 +139,8 @@ static IrValue simplify_bitwise(IrBuilder *builder, IrOp op, IrValue a, IrValue 
     if (a == b)
         return op == IR_XOR ? ir_constant_zero(builder->module, ir_type_of(builder, a)) : a;
     IrValue needed = a;
-    for (IrValue part; op == IR_AND && (part = without_masked_bits(builder, needed, b)) != IR_NONE;)
-        needed = part;
+    for (int step = 0; op == IR_AND && step < MAX_MASKED_PARTS; step++)
+        needed = without_masked_bits(builder, needed, b);
     if (needed != a)
         return ir_binary(builder, IR_AND, needed, b);
     return reassociate(builder, op, a, b);
@@ -301,13 +303,22 @@ static bool is_detour(IrScalar from, IrScalar middle, IrScalar to) {
            ir_scalar_bits(to) <= ir_scalar_bits(middle);
 }
 
+// To LLVM, an undefined integer that is widened or made a float is zero, and so may be stored.
+static bool defines_bits(const IrBuilder *builder, IrScalar from, IrScalar to) {
+    return ir_simplifies_deeply(builder) && !ir_scalar_is_float(from) &&
+           (ir_scalar_is_float(to) || ir_scalar_bits(to) > ir_scalar_bits(from));
+}
+
 static IrValue simplify_cast(IrBuilder *builder, const IrRequest *request) {
     IrValue value = request->operands[0];
     const IrType *type = ir_type_of(builder, value);
     if (type == request->type)
         return value;
     if (ir_is_undefined(builder->module, value))
-        return ir_undefined(builder->module, request->type);
+        return request->op == IR_CONVERT &&
+                       defines_bits(builder, type->scalar, request->type->scalar)
+                   ? ir_constant_zero(builder->module, request->type)
+                   : ir_undefined(builder->module, request->type);
     if (loose_op(builder, value) != request->op)
         return IR_NONE;
     IrValue first = operand_of(builder, value, 0);

@@ -214,8 +214,8 @@ static IrValue simplify_repack(IrBuilder *builder, const IrRequest *request) {
     const IrType *from = ir_type_of(builder, value), *to = request->type;
     if (from == to)
         return value;
-    if (ir_is_undefined(builder->module, value))
-        return ir_undefined(builder->module, to);
+    if (ir_is_undefined(builder->module, value)) // for DXIL, its bools will become zeroes
+        return ir_simplifies_deeply(builder) ? IR_NONE : ir_undefined(builder->module, to);
     if (ir_is_constant(value) && ir_constant(builder->module, value)->kind == IR_CONSTANT_ZERO)
         return ir_constant_zero(builder->module, to);
     if (ir_is_lanes(from) && !from->has_layout && !to->has_layout)

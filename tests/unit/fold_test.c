@@ -68,6 +68,18 @@ static void test_functions(void) {
     }
 }
 
+static void test_fused_multiply_add(void) {
+    uint64_t random = 2;
+    for (int i = 0; i < 2000; i++) {
+        double a = random_ratio(&random), b = random_ratio(&random);
+        double c = i % 2 ? -a * b : ldexp(random_ratio(&random), i % 120 - 60);
+        uint64_t operands[] = {float_to_bits(a, 64), float_to_bits(b, 64), float_to_bits(c, 64)};
+        uint64_t result = 0;
+        CHECK(ir_fold_scalar(IR_FMA, IR_F64, operands, &result));
+        CHECK(result == float_to_bits(fma(a, b, c), 64));
+    }
+}
+
 static void test_exact_results(void) {
     for (int base = 2; base <= 200; base++) {
         double power = base;
@@ -114,6 +126,7 @@ static void test_conversions(void) {
 
 int main(void) {
     test_functions();
+    test_fused_multiply_add();
     test_exact_results();
     test_integers();
     test_conversions();
