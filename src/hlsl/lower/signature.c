@@ -52,8 +52,11 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
                     (modifiers & MODIFIER_SAMPLE     ? IR_INTERPOLATE_SAMPLE
                      : modifiers & MODIFIER_CENTROID ? IR_INTERPOLATE_CENTROID
                                                      : 0);
+    // dxc does not interpolate a normalised value unless it is told to.
+    bool is_flat =
+        modifiers & (MODIFIER_UNORM | MODIFIER_SNORM) && !(modifiers & MODIFIER_INTERPOLATION);
     if (!l->is_vulkan)
-        return bits;
+        return is_flat ? IR_INTERPOLATE_FLAT : bits;
     if (!(leaf->point & (PIXEL_IN | VERTEX_OUT | MESH_VERTEX_OUT)))
         return 0;
     Scalar scalar = type_innermost(leaf->stored)->scalar;
@@ -211,6 +214,9 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     semantic->index += counts_leaves ? 1 : row_count(l, type);
     semantic->written = 0;
     connect_leaf(l, interface, leaf, inherited.port);
+    if (!l->is_vulkan && leaf->global != NULL)
+        leaf->global->flags |= (inherited.modifiers & MODIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
+                               (inherited.modifiers & MODIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
 }
 
 // Direct3D makes one element of the same member of every struct in an array.
