@@ -225,8 +225,9 @@ static void check_bounds(Lowering *l, const Expr *expr, const Place *place, IrVa
     int32_t index = (int32_t)bits;
     const char *message =
         str_format(l->arena, "the index %d is outside '%s'", index, type_name(l->types, whole));
-    // Vulkan shaders read past a buffer's last array on purpose.
-    if (l->is_vulkan && whole->kind == TYPE_ARRAY && index > 0)
+    // Vulkan shaders read past a buffer's last array on purpose, and dxc overlooks a swizzled row.
+    if ((l->is_vulkan && whole->kind == TYPE_ARRAY && index > 0) ||
+        (whole->kind == TYPE_MATRIX && expr == l->swizzled))
         job_warning(l->job, WARNING_MORE_ARRAY_BOUNDS, expr->right->loc, "%s", message);
     else
         job_error(l->job, expr->right->loc, "%s", message);
@@ -279,6 +280,7 @@ static Place find_place(Lowering *l, const Expr *expr) {
     case EXPR_CONTENTS:
         return lower_contents(l, expr);
     case EXPR_SWIZZLE:
+        l->swizzled = expr->left;
         return lanes_place(l, lower_place(l, expr->left), expr->lanes, expr->type);
     case EXPR_INDEX:
         return lower_subscript(l, expr);
@@ -303,9 +305,7 @@ static Place find_place(Lowering *l, const Expr *expr) {
         return lower_place(l, expr->right);
     }
     if (expr->kind == EXPR_CAST && (expr->flags & EXPR_IS_PLACE)) {
-        uint8_t positions[MAX_COMPONENTS];
-        kept_positions(expr->left->type, expr->type, positions);
-        return lanes_place(l, lower_place(l, expr->left), positions, expr->type);
+        return start_place(l, lower_place(l, expr->left), expr->type);
     }
     return value_place(expr->type, lower_expr(l, expr));
 }

@@ -195,6 +195,32 @@ Place uniform_place(Lowering *l, const Variable *variable) {
     return field_place(l, block_contents(l, variable_place(l, variable->block)), variable);
 }
 
+// Whether it has the same value whenever it is evaluated, and no effect.
+static bool is_invariant(Lowering *l, const Expr *expr) {
+    if ((expr->flags & EXPR_HAS_EFFECTS) || expr->kind == EXPR_INTRINSIC ||
+        (expr->kind == EXPR_INDEX && type_is_resource(expr->left->type) &&
+         (expr->left->type->object->flags & IR_RESOURCE_WRITABLE)))
+        return false;
+    if (expr->kind == EXPR_VARIABLE)
+        return !expr->variable->is_written && expr->variable->storage >= STORAGE_STATIC;
+    Expr *pair[2];
+    Exprs operands = expr_operands(expr, pair);
+    bool holds = true;
+    job_descend(l->job, expr->loc);
+    for (uint32_t i = 0; i < operands.count && holds; i++)
+        holds = is_invariant(l, operands.items[i]);
+    job_ascend(l->job);
+    return holds;
+}
+
+// No handle outlives a call from another library, so such a static is made anew at each mention.
+static bool is_remade(Lowering *l, const Variable *variable) {
+    return l->options->stage == STAGE_LIBRARY && !l->is_vulkan &&
+           variable->storage == STORAGE_STATIC && type_holds_resources(variable->type) &&
+           !variable->is_written && variable->initialiser != NULL &&
+           is_invariant(l, variable->initialiser);
+}
+
 Place variable_place(Lowering *l, const Variable *variable) {
     if (l->variables[variable->id] != NULL)
         return *l->variables[variable->id];
@@ -202,6 +228,8 @@ Place variable_place(Lowering *l, const Variable *variable) {
         return uniform_place(l, variable);
     if (variable->storage == STORAGE_EXTERNAL)
         return value_place(variable->type, gather_resources(l, variable));
+    if (is_remade(l, variable))
+        return value_place(variable->type, lower_expr(l, variable->initialiser));
     if (variable->storage == STORAGE_GROUPSHARED)
         declare_groupshared(l, variable);
     else if (variable->storage >= STORAGE_STATIC)

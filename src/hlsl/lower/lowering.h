@@ -16,6 +16,7 @@ typedef enum PlaceKind {
     PLACE_POINTER, // `value` points to it, perhaps as a memory type
     PLACE_LANES,   // some components of the numeric `base`
     PLACE_PART,    // the lane of `base` at the index `value`, where there is no pointer to it
+    PLACE_START,   // the first elements of the array `base`
     PLACE_BITS,    // the bit-field `field`, in the integer `base`
     PLACE_TEXEL,   // of the texture `value`
     PLACE_STAGE,   // a mesh output; `value` is the vertex or primitive, once it is chosen
@@ -122,6 +123,7 @@ typedef struct Lowering {
     VEC(StaticLocal) static_locals;
     IrFunction *initialise_statics;
     uint32_t varying_mentions; // so far, of `this` and of variables that may differ between calls
+    const Expr *swizzled;      // the operand of the latest swizzle
     bool has_exports;    // of a DXIL library; each calls that, and only the first call may count
     Map debug_scopes;    // from where one starts, to its index plus one
     Map debug_variables; // from a variable's id, to its index plus one
@@ -248,6 +250,8 @@ Place temporary_place(Lowering *l, const Type *type, Atom name);
 Place field_place(Lowering *l, Place object, const Variable *field);
 Place base_place(Lowering *l, Place object);
 Place index_place(Lowering *l, Place whole, IrValue index, const Type *type);
+// What a cast to the smaller `type` keeps of it.
+Place start_place(Lowering *l, Place whole, const Type *type);
 Place lanes_place(Lowering *l, Place whole, const uint8_t *positions, const Type *type);
 IrValue load_place(Lowering *l, const Place *place);
 void store_place(Lowering *l, const Place *place, IrValue value);

@@ -79,6 +79,14 @@ Place lanes_place(Lowering *l, Place whole, const uint8_t *positions, const Type
     return place;
 }
 
+Place start_place(Lowering *l, Place whole, const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return (Place){.kind = PLACE_START, .type = type, .base = keep_place(l, whole)};
+    uint8_t positions[MAX_COMPONENTS];
+    kept_positions(whole.type, type, positions);
+    return lanes_place(l, whole, positions, type);
+}
+
 static Place index_numeric(Lowering *l, Place whole, IrValue index, const Type *type) {
     unsigned count = type_lane_count(type);
     uint64_t constant = 0;
@@ -113,6 +121,8 @@ Place index_place(Lowering *l, Place whole, IrValue index, const Type *type) {
         return index_numeric(l, whole, index, type);
     if (whole.type->is_empty) // so this code cannot run
         return temporary_place(l, type, 0);
+    if (whole.kind == PLACE_START)
+        return index_place(l, *whole.base, index, type);
     if (whole.kind == PLACE_STAGE)
         return stage_element(l, whole, index, type);
     uint64_t constant;
@@ -171,6 +181,8 @@ IrValue load_place(Lowering *l, const Place *place) {
         return load_lanes(l, place);
     case PLACE_PART:
         return load_part(l, place);
+    case PLACE_START:
+        return convert_value(l, load_place(l, place->base), place->base->type, place->type);
     case PLACE_BITS:
         return get_bits(l, load_place(l, place->base), place->field);
     case PLACE_TEXEL:
@@ -272,6 +284,12 @@ void store_place(Lowering *l, const Place *place, IrValue value) {
         return;
     case PLACE_PART:
         store_part(l, place, value);
+        return;
+    case PLACE_START:
+        for (uint32_t i = 0; i < place->type->count; i++) {
+            Place element = index_place(l, *place->base, u32_constant(l, i), place->type->element);
+            store_place(l, &element, ir_extract(l->b, value, i));
+        }
         return;
     case PLACE_BITS:
         store_place(l, place->base, set_bits(l, load_place(l, place->base), place->field, value));

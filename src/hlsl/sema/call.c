@@ -54,6 +54,12 @@ static bool needs_writable(const Function *function, const Variable *parameter) 
              type_is_resource(type_innermost(parameter->type)));
 }
 
+static bool is_groupshared(const Expr *place, const Type *type) {
+    const Expr *root = expr_root(place);
+    return root->kind == EXPR_VARIABLE && (root->variable->modifiers & MODIFIER_GROUPSHARED) &&
+           type_same(place->type, type);
+}
+
 static uint64_t call_cost(Parser *p, const Function *function, const Choice *choice) {
     uint32_t count = choice->arguments.count;
     if (count > function->parameters.count ||
@@ -62,14 +68,16 @@ static uint64_t call_cost(Parser *p, const Function *function, const Choice *cho
     bool is_object_const = choice->object != NULL && (choice->object->flags & EXPR_IS_READ_ONLY);
     uint64_t total = function->is_const != is_object_const;
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t cost =
-            argument_cost(p, choice->arguments.items[i]->type, function->parameters.items[i]);
+        const Expr *argument = choice->arguments.items[i];
+        const Variable *parameter = function->parameters.items[i];
+        uint64_t cost = argument_cost(p, argument->type, parameter);
         if (cost == NO_CONVERSION)
             return NO_CONVERSION;
         total += cost;
         // It is chosen if nothing else fits, so that the error can say what is wrong.
-        if (!is_writable(choice->arguments.items[i]) &&
-            needs_writable(function, function->parameters.items[i]))
+        if (parameter->modifiers & MODIFIER_GROUPSHARED
+                ? !is_groupshared(argument, parameter->type)
+                : !is_writable(argument) && needs_writable(function, parameter))
             total |= LAST_RESORT;
     }
     return total;
@@ -235,12 +243,6 @@ static void mark_changeable(Parser *p, const Expr *place) {
          root->variable->storage != STORAGE_EXTERNAL) ||
         is_writable(place))
         mark_written(p, place);
-}
-
-static bool is_groupshared(const Expr *place, const Type *type) {
-    const Expr *root = expr_root(place);
-    return root->kind == EXPR_VARIABLE && (root->variable->modifiers & MODIFIER_GROUPSHARED) &&
-           type_same(place->type, type);
 }
 
 static Expr *pass_argument(Parser *p, Expr *argument, const Function *function,

@@ -313,6 +313,14 @@ static bool can_cast(Parser *p, const Type *from, const Type *to) {
     return true;
 }
 
+// Taking the first lanes or elements of a place, or its corner, leaves a place.
+static bool is_start_of(const Type *whole, const Type *part) {
+    if (whole->kind == TYPE_ARRAY && part->kind == TYPE_ARRAY)
+        return type_same(whole->element, part->element) && part->count < whole->count;
+    return type_is_numeric(whole) && type_is_numeric(part) && whole->scalar == part->scalar &&
+           type_lane_count(part) <= type_lane_count(whole);
+}
+
 Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
     if (is_poison(expr) || type_is_unknown(to))
         return &p->poison;
@@ -330,11 +338,7 @@ Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
     if (p->at.is_unevaluated && (expr->flags & EXPR_IS_PLACE))
         return cast_node(p, expr, to); // which is a value, even if it changes nothing
     Expr *cast = make_cast(p, expr, to);
-    // Taking the first lanes of a place, or its corner, leaves a place.
-    const Type *from = expr->type;
-    if (cast->kind == EXPR_CAST && cast->left == expr && type_is_numeric(from) &&
-        type_is_numeric(to) && from->scalar == to->scalar &&
-        type_lane_count(to) <= type_lane_count(from))
+    if (cast->kind == EXPR_CAST && cast->left == expr && is_start_of(expr->type, to))
         cast->flags = expr->flags;
     return cast;
 }

@@ -116,7 +116,7 @@ bool has_same_parameters(const Function *a, const Function *b) {
     for (uint32_t i = 0; i < a->parameters.count; i++) {
         const Variable *x = a->parameters.items[i], *y = b->parameters.items[i];
         if (!type_same(x->type, y->type) || type_is_unknown(x->type) ||
-            ((x->modifiers ^ y->modifiers) & MODIFIER_OUT))
+            ((x->modifiers ^ y->modifiers) & (MODIFIER_OUT | MODIFIER_GROUPSHARED)))
             return false;
     }
     return true;

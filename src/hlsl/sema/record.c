@@ -44,9 +44,14 @@ static void add_member(Parser *p, Record *record, const Type *type, SourceLoc lo
     record->holds_objects |= type_holds_objects(type);
     record->holds_resources |= type_holds_resources(type);
     record->holds_arrays |= type_holds_arrays(type);
+    record->member_count++;
+}
+
+// Makes room under the rules of C, which sizeof follows on every target.
+static void add_to_size(Record *record, const Type *type) {
     record->alignment = max_u32(record->alignment, type_alignment(type));
     record->size = align_up(record->size, type_alignment(type)) + type_size(type);
-    record->member_count++;
+    record->spare_bits = (uint8_t)(scalar_bytes(type->scalar) * 8);
 }
 
 // For Vulkan, dxc keeps signed and unsigned bit-fields apart, and takes every enum to be signed.
@@ -66,19 +71,20 @@ void add_field(Parser *p, Record *record, Variable *field) {
     record->has_precise_fields |=
         (field->modifiers & MODIFIER_PRECISE) ||
         (field->type->kind == TYPE_STRUCT && field->type->record->has_precise_fields);
-    if (field->bit_width != 0 && last != NULL && last->bit_width != 0 && !last->ends_word) {
-        unsigned bytes = scalar_bytes(field->type->scalar);
-        unsigned used = last->bit_offset + last->bit_width;
-        bool is_alike = bytes == scalar_bytes(last->type->scalar) &&
-                        (p->dialect.target == TARGET_DXIL ||
-                         is_unsigned_for_vulkan(field->type) == is_unsigned_for_vulkan(last->type));
-        if (is_alike && used + field->bit_width <= bytes * 8) {
-            field->member = last->member;
-            field->word_scalar = last->word_scalar;
-            field->bit_offset = (uint8_t)used;
-            record->component_count++;
-            return;
-        }
+    unsigned bytes = scalar_bytes(field->type->scalar);
+    bool continues_bits = field->bit_width != 0 && last != NULL && last->bit_width != 0 &&
+                          !last->ends_word && bytes == scalar_bytes(last->type->scalar);
+    if (!continues_bits || field->bit_width > record->spare_bits)
+        add_to_size(record, field->type);
+    record->spare_bits -= field->bit_width;
+    if (continues_bits && last->bit_offset + last->bit_width + field->bit_width <= (int)bytes * 8 &&
+        (p->dialect.target == TARGET_DXIL ||
+         is_unsigned_for_vulkan(field->type) == is_unsigned_for_vulkan(last->type))) {
+        field->member = last->member;
+        field->word_scalar = last->word_scalar;
+        field->bit_offset = (uint8_t)(last->bit_offset + last->bit_width);
+        record->component_count++;
+        return;
     }
     field->member = record->member_count;
     add_member(p, record, field->type, field->loc);
@@ -178,6 +184,7 @@ static void parse_bases(Parser *p, Record *record) {
             record->base = base;
             record->scope->has_dependent_base = depends_on_template(p, start);
             add_member(p, record, base, loc);
+            add_to_size(record, base);
         }
     } while (accept(p, TOKEN_COMMA));
 }

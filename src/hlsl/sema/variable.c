@@ -267,7 +267,8 @@ static void check_type(Parser *p, Variable *variable) {
     else if (type_is_unsized(type) &&
              !(variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)))
         error_at(p, variable->loc, "the array '%s' needs a size or an initialiser", name);
-    else if (type->kind == TYPE_STRING && variable->initialiser == NULL)
+    else if (type->kind == TYPE_STRING && variable->initialiser == NULL &&
+             p->dialect.target != TARGET_DXIL)
         error_at(p, variable->loc, "the string '%s' needs an initialiser", name);
     else if ((variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)) ||
              require_small_enough(p, type, variable->loc))
@@ -325,20 +326,24 @@ static Variable *define_static_member(Parser *p, const Specifiers *specifiers, c
         error_at(p, name->loc, "'%s' was declared as '%s'", spelling(p, name->atom),
                  type_name(p->types, variable->type));
     p->lasting_changes++;
-    Scope *outer = p->at.scope;
-    p->at.scope = new_scope(p, SCOPE_VIEW, outer);
-    p->at.scope->viewed = name->qualifier;
     // What `template <>` gave one instance's member stands, though the template's is read later.
     if (in_template(p) && variable->is_specialised)
         variable = new_variable(p, name->atom, name->loc, variable->type, STORAGE_LOCAL);
     variable->is_specialised = !in_template(p);
     parse_variable_initialiser(p, variable);
-    p->at.scope = outer;
     return variable;
 }
 
 Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *name, bool is_named) {
-    if (is_named && (name->qualifier != NULL || name->unknown_qualifier != NULL))
+    if (is_named && name->qualifier != NULL) { // whose names are visible from here on
+        Scope *outer = p->at.scope;
+        p->at.scope = new_scope(p, SCOPE_VIEW, outer);
+        p->at.scope->viewed = name->qualifier;
+        Variable *member = define_static_member(p, specifiers, name);
+        p->at.scope = outer;
+        return member;
+    }
+    if (is_named && name->unknown_qualifier != NULL)
         return define_static_member(p, specifiers, name);
     Scope *scope = home_scope(p);
     const Type *type = parse_array_suffixes(p, specifiers->type);

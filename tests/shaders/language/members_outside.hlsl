@@ -1,5 +1,5 @@
 // Templates, and their members, that are defined or specialised outside their scope.
-//! expect u0 = 2 3 1 10 20 30 8 12 16
+//! expect u0 = 2 3 1 10 20 30 8 12 16 6
 RWStructuredBuffer<int> results : register(u0);
 
 template <typename T> struct Box {
@@ -25,6 +25,9 @@ template <> struct Space::Later<bool> { Word word; };
 struct Outer { template <typename T> struct Inner { T one; }; };
 template <> struct Outer::Inner<int> { int3 three; };
 
+struct Table { static const int SIZE = 2; static const int items[SIZE]; };
+const int Table::items[SIZE] = {SIZE, 3 * SIZE};
+
 [numthreads(1, 1, 1)]
 void main() {
     int whole = 0;
@@ -37,4 +40,5 @@ void main() {
     results[6] = sizeof(Space::Later<int>);
     results[7] = sizeof(Outer::Inner<int>);
     results[8] = sizeof(Space::Later<bool>);
+    results[9] = Table::items[1];
 }
