@@ -234,6 +234,7 @@ typedef struct IrOpaqueInstruction {
     IrOpaque form;
     Atom set; // the extended instruction set, or 0 for the core
     IrOpaqueList decorations;
+    bool only_computes; // so it goes if its result is unused
 } IrOpaqueInstruction;
 
 // A function or a block of the source. An instruction is in the innermost scope that holds its loc.

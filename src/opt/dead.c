@@ -167,6 +167,29 @@ static IrValue *list_for_store(Marker *marker, IrValue store) {
     return is_read_elsewhere ? NULL : &marker->global_stores[ir_value_index(root)];
 }
 
+// Whether the instruction stays though nothing uses its result.
+static bool is_effect(const Marker *marker, IrValue at) {
+    const IrModule *module = marker->optimiser->module;
+    const IrInstruction *code = marker->function->code.items;
+    IrOp op = code[at].op;
+    switch (op) {
+    case IR_ARGUMENT:
+    case IR_RETURN:
+        return true;
+    case IR_LOOP: // one that never ends
+        return code[marker->outline[at].end + 1].op == IR_UNREACHABLE;
+    case IR_ERROR:
+        return code[at].type->kind == IR_TYPE_VOID;
+    case IR_OPAQUE:
+        return !module->opaque_instructions.items[code[at].imm].only_computes;
+    default:
+        // dxc keeps an unused wave op, and so the resources that feed it.
+        if (op >= IR_WAVE_IS_FIRST && op <= IR_QUAD_ALL)
+            return module->options->target != TARGET_WGSL;
+        return ir_op_rows[op].effects & IR_EFFECT_WRITES;
+    }
+}
+
 static void mark_effects(Marker *marker) {
     const IrFunction *function = marker->function;
     for (IrValue at = 1; at < function->code.count; at++) {
@@ -176,18 +199,10 @@ static void mark_effects(Marker *marker) {
             list = &marker->facts[ir_operand(function, at, 0)].link;
         else if (op == IR_STORE)
             list = list_for_store(marker, at);
-        bool is_endless =
-            op == IR_LOOP && function->code.items[marker->outline[at].end + 1].op == IR_UNREACHABLE;
-        bool is_failed_effect =
-            op == IR_ERROR && function->code.items[at].type->kind == IR_TYPE_VOID;
-        // dxc keeps a wave op whose result is unused, and so the resources that feed it.
-        bool is_kept_wave_op = op >= IR_WAVE_IS_FIRST && op <= IR_QUAD_ALL &&
-                               marker->optimiser->module->options->target != TARGET_WGSL;
         if (list) {
             marker->facts[at].link = *list;
             *list = at;
-        } else if ((ir_op_rows[op].effects & IR_EFFECT_WRITES) || op == IR_RETURN ||
-                   op == IR_ARGUMENT || is_endless || is_failed_effect || is_kept_wave_op) {
+        } else if (is_effect(marker, at)) {
             mark(marker, at, ALL_PARTS);
         }
     }

@@ -158,6 +158,24 @@ static IrValue reference_to(Lowering *l, const Expr *argument) {
     return copy.value;
 }
 
+static bool only_computes(Lowering *l, const IrOpaqueInstruction *instruction) {
+    enum { OP_LOAD = 61, GLSL_MODF = 35, GLSL_FREXP = 51 };
+    static const uint8_t opcodes[][2] = {
+        {65, 66},   // access chains
+        {77, 98},   // composites, sampling and reading images
+        {100, 124}, // queries of images, and conversions
+        {126, 215}, // arithmetic, comparisons, bits and derivatives
+    };
+    uint32_t number = instruction->form.number;
+    if (instruction->set != 0)
+        return strcmp(name_of(l, instruction->set), "GLSL.std.450") == 0 && number != GLSL_MODF &&
+               number != GLSL_FREXP;
+    for (size_t i = 0; i < COUNT_OF(opcodes); i++)
+        if (number >= opcodes[i][0] && number <= opcodes[i][1])
+            return true;
+    return number == OP_LOAD && instruction->form.operand_count == 1; // else it may be volatile
+}
+
 IrValue lower_inline_spirv(Lowering *l, const Expr *expr) {
     const Call *call = expr->call;
     const Function *function = call->function;
@@ -185,7 +203,9 @@ IrValue lower_inline_spirv(Lowering *l, const Expr *expr) {
     }
     IrOpaqueInstruction instruction = {{form->values[0], operands.items, operands.count},
                                        form->count > 1 ? form->values[1] : 0,
-                                       lower_decorations(l, function->attributes)};
+                                       lower_decorations(l, function->attributes),
+                                       false};
+    instruction.only_computes = only_computes(l, &instruction);
     vec_push(l->arena, &l->module->opaque_instructions, instruction);
     l->b->loc = expr->loc;
     IrValue result = ir_emit(l->b, IR_OPAQUE, value_type(l, expr->type),
