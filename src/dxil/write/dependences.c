@@ -3,7 +3,7 @@
 //
 // Sets of inputs flow forward through the code until nothing changes. As in dxc, a value depends on
 // its operands and on the branches that decide whether its block runs, and a load depends on every
-// store to its variable.
+// store to its variable, or to its lane of an array of vectors.
 #include "dxil/write/post_dominators.h"
 #include "dxil/write/writer.h"
 
@@ -26,7 +26,8 @@ typedef struct Tracer {
     DxilEntry *entry;
     VEC(Set) sets;
     Index index;
-    Map variables; // from each to the set that is stored in it
+    Map strides;   // from an array to what divides every run-time step in it
+    Map variables; // from one and a lane of it, to the set that is stored there
     uint32_t outputs[OUTPUT_COUNT];
     bool is_stored[OUTPUT_COUNT];
 
@@ -153,12 +154,59 @@ static void trace_branch(Tracer *t, uint32_t block, const BcValueInfo *branch) {
     }
 }
 
+// An access to a variable, at the index `constant` plus some multiple of `stride`.
+typedef struct Access {
+    BcValue variable;
+    uint64_t stride, constant;
+} Access;
+
+static bool has_constant_operand(const BcModule *module, BcValue value, BcBinary op,
+                                 uint64_t *bits) {
+    const BcValueInfo *info = bc_info(module, value);
+    return info->op == BC_BINARY && info->detail == op &&
+           bc_constant_bits(module, bc_operand(module, value, 1), bits);
+}
+
+static Access access_of(const BcModule *module, BcValue instruction) {
+    BcValue pointer = bc_operand(module, instruction, 0), index = bc_operand(module, pointer, 2);
+    Access access = {.variable = bc_root_pointer(module, pointer), .stride = 1};
+    if (pointer == access.variable || bc_info(module, pointer)->operand_count != 3 ||
+        bc_operand(module, pointer, 0) != access.variable)
+        return access;
+    uint64_t bits;
+    if (bc_constant_bits(module, index, &bits))
+        return (Access){access.variable, 0, bits};
+    if (has_constant_operand(module, index, BC_ADD, &bits) && bits <= INT32_MAX) {
+        access.constant = bits;
+        index = bc_operand(module, index, 0);
+    }
+    if (has_constant_operand(module, index, BC_SHL, &bits))
+        access.stride = UINT64_C(1) << bits % 32;
+    else if (has_constant_operand(module, index, BC_MUL, &bits))
+        access.stride = bits;
+    return access;
+}
+
+// An array of vectors is flat, and its lanes are told apart by the steps that index it.
+static void note_stride(Tracer *t, BcValue instruction) {
+    Access access = access_of(t->module, instruction);
+    uint64_t divisor = map_get(&t->strides, access.variable);
+    for (uint64_t other = access.stride; other != 0;) {
+        uint64_t rest = divisor % other;
+        divisor = other;
+        other = rest;
+    }
+    map_put(t->scratch, &t->strides, access.variable, (uint32_t)divisor);
+}
+
 // Returns what the variable holds, after a store if the instruction is one.
 static uint32_t access_variable(Tracer *t, BcValue instruction, uint32_t sources) {
-    BcValue variable = bc_root_pointer(t->module, bc_operand(t->module, instruction, 0));
-    uint32_t stored = map_get(&t->variables, variable);
+    Access access = access_of(t->module, instruction);
+    uint32_t stride = map_get(&t->strides, access.variable);
+    uint64_t key = (uint64_t)access.variable << 32 | (stride ? access.constant % stride : 0);
+    uint32_t stored = map_get(&t->variables, key);
     if (bc_info(t->module, instruction)->op != BC_LOAD && grow(t, &stored, sources)) {
-        map_put(t->scratch, &t->variables, variable, stored);
+        map_put(t->scratch, &t->variables, key, stored);
         t->has_changed = true;
     }
     return stored;
@@ -188,7 +236,7 @@ static void trace_once(Tracer *t) {
 }
 
 // Returns whether the function has a loop.
-static bool list_blocks(Tracer *t) {
+static bool survey(Tracer *t) {
     t->starts.count = t->terminators.count = 0;
     t->post_dominators = NULL;
     for (uint32_t i = 0; i < t->code->count; i++) {
@@ -199,6 +247,8 @@ static bool list_blocks(Tracer *t) {
             vec_push(t->scratch, &t->starts, i);
         } else if (bc_is_terminator(info->op)) {
             vec_push(t->scratch, &t->terminators, t->code->items[i]);
+        } else if (info->op >= BC_LOAD && info->op <= BC_COMPARE_EXCHANGE) {
+            note_stride(t, t->code->items[i]);
         }
     }
     for (uint32_t block = 0; block < t->terminators.count; block++) {
@@ -212,7 +262,7 @@ static bool list_blocks(Tracer *t) {
 
 static void trace(Tracer *t, BcValue function) {
     t->code = &bc_symbol(t->module, function)->code;
-    bool has_loop = list_blocks(t);
+    bool has_loop = survey(t);
     // A chain of phis could take a pass for each link; past these, everything reaches everything.
     enum { MAX_PASSES = 24 };
     uint32_t passes = 0;

@@ -3,9 +3,11 @@
 //! compile vs_6_1 looped
 //! compile vs_6_1 branched
 //! compile vs_6_1 stored
+//! compile vs_6_1 in_lanes
 //! lists \[i32 3, i32 3, i32 1, i32 1, i32 2, i32 3\]
 //! lists \[i32 3, i32 3, i32 2, i32 3, i32 2, i32 4\]
 //! lists \[i32 3, i32 3, i32 4, i32 1, i32 2, i32 0\]
+//! lists \[i32 3, i32 3, i32 2, i32 4, i32 0, i32 1\]
 cbuffer Views { float shifts[8]; uint pick; };
 
 float3 looped(float3 given : GIVEN, uint view : SV_ViewID) : FOUND {
@@ -31,4 +33,10 @@ float3 stored(float3 given : GIVEN, uint view : SV_ViewID) : FOUND {
     second[pick] = given.y;
     third[pick] = view;
     return float3(first[pick ^ 1], second[pick ^ 1], third[pick ^ 1]);
+}
+
+float3 in_lanes(float3 given : GIVEN, uint view : SV_ViewID) : FOUND {
+    float3 table[4] = (float3[4])1;
+    table[pick] = float3(given.z, view, given.x);
+    return table[pick ^ 1];
 }
