@@ -44,6 +44,7 @@ void opt_localise_privates(Optimiser *optimiser, IrFunction *function);
 
 bool opt_promote_variables(Optimiser *optimiser, IrFunction *function);
 bool opt_forward_copies(Optimiser *optimiser, IrFunction *function);
+void opt_forward_patches(Optimiser *optimiser, IrFunction *function);
 bool opt_unroll_loops(Optimiser *optimiser, IrFunction *function);
 bool opt_find_loop_constants(Optimiser *optimiser, IrFunction *function);
 void opt_nest_exits(Optimiser *optimiser, IrFunction *function);

@@ -36,6 +36,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     optimiser->fast_math = optimises && !has_precise;
     opt_localise_privates(optimiser, function);
     opt_promote_variables(optimiser, function);
+    opt_forward_patches(optimiser, function);
     if (has_precise)
         opt_mark_precise(optimiser, function);
     optimiser->fast_math = optimises;
