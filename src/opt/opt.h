@@ -25,6 +25,9 @@ static inline bool opt_is_transposed(const IrType *type) {
 // For SPIR-V, after expanding: a transposed matrix is then loaded and stored one scalar at a time.
 void opt_split_matrices(IrModule *module);
 
+// For SPIR-V with flattened arrays: afterwards, a sized array of resources has constant indices.
+void opt_pick_descriptors(IrModule *module);
+
 // For SPIR-V: a constant table becomes a local variable with one store. dxc and glslang both write
 // that form, so it is the one that drivers know to move into constant memory.
 void opt_localise_tables(IrModule *module);

@@ -23,6 +23,8 @@ static void run_on_function(Optimiser *optimiser, IrFunction *function, Str pass
         opt_forward_copies(optimiser, function);
     else if (str_equal(pass, STR("unroll")))
         opt_unroll_loops(optimiser, function);
+    else if (str_equal(pass, STR("loop-constants")))
+        opt_find_loop_constants(optimiser, function);
     else if (str_equal(pass, STR("nest")))
         opt_nest_exits(optimiser, function);
     else if (str_equal(pass, STR("selects")))

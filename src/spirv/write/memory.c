@@ -124,11 +124,6 @@ static Chain push_chain(Writer *writer, IrValue value, VariableRole role) {
     if (has_descriptor_index(writer, chain.global)) {
         SpirvId index = descriptor_index(writer, &chain);
         writer->stack.items[chain.base + CHAIN_INDICES] = index;
-    } else if (chain.variable_element) {
-        spirv_write_error(writer,
-                          "with -fspv-flatten-resource-arrays, the index of '%s' must be "
-                          "a constant",
-                          atom_text(&writer->job->atoms, chain.global->name));
     } else {
         element = chain.constant_element;
     }

@@ -159,6 +159,8 @@ bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *o
     uint32_t old_errors = job->error_count;
     opt_expand_for_vulkan(module);
     opt_split_matrices(module);
+    if (options->vulkan.flatten_resource_arrays)
+        opt_pick_descriptors(module);
     opt_localise_tables(module);
     opt_limit_exits(module);
     if (job->error_count > old_errors)
