@@ -60,7 +60,7 @@ static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, 
 static IrValue transfer_vector(Lowering *l, const RawAccess *access, const Type *type,
                                uint32_t offset, IrValue value) {
     // Minimum precision is stored as 32 bits.
-    Scalar scalar = type->scalar == SCALAR_BOOL ? SCALAR_UINT : type->scalar;
+    Scalar scalar = stored_scalar(l, type);
     if (scalar_is_minimum(scalar))
         scalar = scalar_is_float(scalar)      ? SCALAR_FLOAT
                  : scalar_is_unsigned(scalar) ? SCALAR_UINT

@@ -68,6 +68,13 @@ static Layout array_layout(Lowering *l, Layout element, uint32_t count, Packing 
     return repeat(element, count, packing, ir_intern_type(l->module, type));
 }
 
+Scalar stored_scalar(const Lowering *l, const Type *type) {
+    bool is_widened = l->is_vulkan && type->kind == TYPE_ENUM && scalar_bytes(type->scalar) == 2;
+    if (is_widened)
+        return scalar_is_unsigned(type->scalar) ? SCALAR_UINT : SCALAR_INT;
+    return type->scalar == SCALAR_BOOL ? SCALAR_UINT : type->scalar;
+}
+
 static Layout vector_layout(Lowering *l, Scalar scalar, uint32_t lanes, Packing packing) {
     uint32_t bytes = scalar_bytes(scalar);
     bool is_scalar_aligned = is_tight(packing) || packing == PACKING_DX_CONSTANT;
@@ -268,7 +275,7 @@ Layout layout_of(Lowering *l, const Type *type, Packing packing) {
     if (type->kind == TYPE_MATRIX)
         return matrix_layout(l, type, packing);
     if (type_is_numeric(type))
-        return vector_layout(l, type->scalar, type->columns, packing);
+        return vector_layout(l, stored_scalar(l, type), type->columns, packing);
     if (type->kind == TYPE_ARRAY && type->is_empty)
         return empty_layout(
             l, aggregate_alignment(layout_of(l, type->element, packing).alignment, packing));

@@ -56,6 +56,18 @@ static bool is_exported(Lowering *l, const Function *function) {
            !is_patch_function(l, function);
 }
 
+// As in dxc, an export can share a static resource only if that is const.
+static void check_static_resources(Lowering *l, const Function *function) {
+    for (uint32_t i = 0; i < l->program->globals.count; i++) {
+        const Variable *global = l->program->globals.items[i];
+        if (global->storage == STORAGE_STATIC && type_holds_resources(global->type) &&
+            !global->is_written && names_global(l, function, global))
+            job_error(l->job, global->loc,
+                      "the export '%s' uses this resource, so it must be const",
+                      name_of(l, function->name));
+    }
+}
+
 // The export is a function of its own, so that one body may have several names, and so that the
 // statics are set before it runs.
 static void export_function(Lowering *l, const Function *function, Atom name) {
@@ -66,6 +78,7 @@ static void export_function(Lowering *l, const Function *function, Atom name) {
     exported->link_name = function_link_name(l, function, name);
     exported->flags |= IR_FUNCTION_EXPORTED;
     queue_function(l, function);
+    check_static_resources(l, function);
     l->has_exports = true;
 
     IrBuilder builder;

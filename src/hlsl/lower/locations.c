@@ -40,28 +40,43 @@ static void occupy(Lowering *l, Occupancy *occupancy, Signature *leaf, uint32_t 
     }
 }
 
-// The lowest place that has room; with -pack-optimized, a leaf may share its locations.
-static void place_implicitly(Lowering *l, Occupancy *occupancy, Signature *leaf, uint32_t *next) {
+// For -pack-optimized: after what the first locations with room hold, or else at `*next`.
+static void place_packed(Lowering *l, Occupancy *occupancy, Signature *leaf, uint32_t *next) {
     const Type *element = type_innermost(leaf->stored);
-    uint32_t rows = row_count(l, leaf->stored);
-    unsigned lanes = type_lane_count(element) * (scalar_bytes(element->scalar) == 8 ? 2 : 1);
-    bool may_share = l->options->pack_optimised && !is_true_matrix(element) && lanes <= MAX_LANES;
-    for (uint32_t location = 0; may_share && location + rows <= MAX_ROWS; location++) {
-        unsigned used = 0, first = 0;
+    uint32_t rows = row_count(l, leaf->stored), location = 0;
+    unsigned step = scalar_bytes(element->scalar) == 8 ? 2 : 1, first = 0;
+    unsigned lanes = step * (is_true_matrix(element) ? element->columns : type_lane_count(element));
+    // Vulkan gives a matrix no component.
+    for (; location + rows <= *next && !is_true_matrix(element); location++) {
+        unsigned used = 0;
         for (uint32_t row = 0; row < rows; row++)
             used |= map_get(occupancy, location + row);
-        while (used >> first != 0)
-            first += scalar_bytes(element->scalar) == 8 ? 2 : 1;
-        if (first + lanes > MAX_LANES)
-            continue;
-        if (first != 0)
-            leaf->global->io.component = first;
-        occupy(l, occupancy, leaf, location, (uint8_t)(((1U << lanes) - 1) << first));
-        *next = max_u32(*next, location + rows);
-        return;
+        for (first = 0; used >> first != 0;)
+            first += step;
+        if (first + lanes <= MAX_LANES)
+            break;
     }
-    occupy(l, occupancy, leaf, *next, ALL_COMPONENTS);
-    *next += rows;
+    if (location + rows <= *next && first != 0) {
+        leaf->global->io.component = first;
+    } else {
+        first = 0;
+        location = *next;
+        *next += rows;
+    }
+    occupy(l, occupancy, leaf, location,
+           (uint8_t)(((1U << min_u32(lanes, MAX_LANES)) - 1) << first));
+}
+
+// Keeps the order otherwise.
+static void put_patch_constants_first(Leaves *leaves) {
+    for (uint32_t i = 0, placed = 0; i < leaves->count; i++) {
+        Signature *leaf = leaves->items[i];
+        if (!(leaf->point & (PATCH_OUT | DOMAIN_IN)))
+            continue;
+        for (uint32_t at = i; at > placed; at--)
+            leaves->items[at] = leaves->items[at - 1];
+        leaves->items[placed++] = leaf;
+    }
 }
 
 static void sort_by_semantic(const Lowering *l, Leaves *leaves) {
@@ -99,10 +114,14 @@ static void assign_direction(Lowering *l, Interface *interface, bool is_output) 
         explicit_count += leaf->location != NULL;
         read_blend_index(l, leaf);
     }
-    // A hull shader's outputs and a domain shader's inputs are declared apart, and in any order.
     Stage stage = interface->entry->stage;
-    if (l->options->vulkan.alphabetical_locations ||
-        stage == (is_output ? STAGE_HULL : STAGE_DOMAIN))
+    bool is_alphabetical = l->options->vulkan.alphabetical_locations;
+    bool is_packed = l->options->pack_optimised && !is_alphabetical &&
+                     stage != (is_output ? STAGE_PIXEL : STAGE_VERTEX);
+    // A hull shader's outputs and a domain shader's inputs are declared apart, and in any order.
+    if (is_packed)
+        put_patch_constants_first(&leaves);
+    else if (is_alphabetical || stage == (is_output ? STAGE_HULL : STAGE_DOMAIN))
         sort_by_semantic(l, &leaves);
 
     Occupancy occupancy = {0};
@@ -121,8 +140,11 @@ static void assign_direction(Lowering *l, Interface *interface, bool is_output) 
                       is_output ? "outputs" : "inputs");
         } else if (leaf->io.system_value == IR_SV_TARGET) {
             occupy(l, &occupancy, leaf, leaf->io.semantic_index, ALL_COMPONENTS);
+        } else if (is_packed) {
+            place_packed(l, &occupancy, leaf, &next);
         } else {
-            place_implicitly(l, &occupancy, leaf, &next);
+            occupy(l, &occupancy, leaf, next, ALL_COMPONENTS);
+            next += row_count(l, leaf->stored);
         }
     }
 }

@@ -201,6 +201,8 @@ const Type *stored_type(Lowering *l, const Type *type);
 
 Packing constant_packing(const Lowering *l);
 Packing storage_packing(const Lowering *l);
+// In a buffer a bool takes 32 bits. So does a 16-bit enum for Vulkan, as in dxc.
+Scalar stored_scalar(const Lowering *l, const Type *type);
 bool is_row_major(const Lowering *l, const Type *matrix);
 Layout layout_of(Lowering *l, const Type *type, Packing packing);
 uint32_t array_stride(Layout element, Packing packing);

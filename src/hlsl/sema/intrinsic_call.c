@@ -458,7 +458,9 @@ static bool has_effects(const IntrinsicMatch *match) {
     const Intrinsic *row = match->row;
     return match->result->kind == TYPE_VOID || row->handler == HANDLER_COUNTER ||
            row->handler == HANDLER_CONSUME || row->handler == HANDLER_REPORT_HIT ||
-           (row->op != IR_NOTHING && (ir_op_effects((IrOp)row->op) & IR_EFFECT_WRITES));
+           (row->receivers & (ON_SUBPASS | ON_SUBPASS_MS)) || // so that its stage is checked
+           (row->op != IR_NOTHING &&
+            (ir_op_effects((IrOp)row->op) & (IR_EFFECT_WRITES | IR_EFFECT_CONVERGENT)));
 }
 
 static void warn_of_wide_store(Parser *p, const Expr *value) {
