@@ -324,6 +324,12 @@ static const Type *make_truth_type(Parser *p, bool value) {
     return record->type;
 }
 
+// In dxc's std::is_same, the second type may also be `const A` or `A &`.
+static bool is_same_for_std(const Type *a, const Type *b) {
+    unsigned extra = (type_qualifiers(a) ^ type_qualifiers(b)) & QUALIFIER_IDENTITY;
+    return type_same(a, b) && !(extra & type_qualifiers(a)) && extra != QUALIFIER_IDENTITY;
+}
+
 const Type *make_object_type(Parser *p, const Object *object, TemplateArguments arguments,
                              SourceLoc loc) {
     if (object->kind == OBJECT_UNIMPLEMENTED) {
@@ -343,8 +349,9 @@ const Type *make_object_type(Parser *p, const Object *object, TemplateArguments 
         return make_numeric_type(p, object, arguments);
     case OBJECT_SPIRV_RESULT:
         return arguments.items[0].type;
-    case OBJECT_IS_SAME: // dxc's own does not see const or references
-        return make_truth_type(p, type_same(arguments.items[0].type, arguments.items[1].type));
+    case OBJECT_IS_SAME:
+        return make_truth_type(p,
+                               is_same_for_std(arguments.items[0].type, arguments.items[1].type));
     case OBJECT_SPIRV_TYPE:
     case OBJECT_SPIRV_OPAQUE_TYPE:
     case OBJECT_SPIRV_CONSTANT:

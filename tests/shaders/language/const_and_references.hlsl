@@ -1,5 +1,5 @@
 // To a template, `const` and references are part of a type. __decltype is the one way to a reference.
-//! expect u0 = 0 1 1 0  1 2 3 4  1 4 2 2  0 1 1  7 7
+//! expect u0 = 0 1 1 0  1 2 3 4  1 4 2 2  0 1 1  7 7  0 1 1 0
 RWStructuredBuffer<uint> results : register(u0);
 
 template <typename T> struct IsConst { static const uint value = 0; };
@@ -38,7 +38,11 @@ void main() {
         Kind<__decltype(Holder::constant)>::value, Kind<const __decltype(plain + 1)>::value,
 
         deduced(constant), !__is_same(const int, int), !IsConst<__decltype((constant))>::value,
-        sum(list), (__decltype(list[0] + 0))7};
-    for (uint i = 0; i < 17; i++)
+        sum(list), (__decltype(list[0] + 0))7,
+
+        // dxc's own is lenient about its second type alone.
+        std::is_same<const int, int>::value, std::is_same<int, const int>::value,
+        std::is_same<float, __decltype(cells[0])>::value, std::is_same<float, __decltype(fixed[0])>::value};
+    for (uint i = 0; i < 21; i++)
         results[i] = values[i];
 }
