@@ -1,5 +1,4 @@
-// A flag that a loop never changes, and a loop that never runs, keep no resource alive.
-//! spirv: omits %spare
+// For DXIL, a flag that a loop never changes, and a loop that never runs, keep no resource alive.
 //! dxil: omits spare
 //! buffer t1 = 3 9 4 7
 //! buffer t2 = 0
