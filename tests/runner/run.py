@@ -126,6 +126,8 @@ def run_case(path: Path, level: str, options: argparse.Namespace) -> None:
         if dxil_target.is_own(case) or dxil_target.applies(dxil_case):
             with judged_as("DXIL"):
                 run_dxil(dxil_case, level, Path(folder), options)
+        elif case.expectations:
+            print(f"{path} is for Vulkan alone")
         if dxil_target.is_own(case):
             return
         modules = compile_case(case, [level, *spirv_target.FLAGS], Path(folder), options)

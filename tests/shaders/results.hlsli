@@ -16,3 +16,4 @@ template <int ROWS, int COLUMNS> void put_rows(matrix<float, ROWS, COLUMNS> valu
     for (int i = 0; i < ROWS; i++)
         put_all(values[i]);
 }
+#undef RESULT
