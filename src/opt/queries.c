@@ -107,7 +107,7 @@ static void find_overlaps(Merger *merger) {
     for (uint32_t i = 0; i < merger->starts.count; i += 2) {
         IrValue at = merger->starts.items[i], starter = merger->starts.items[i + 1];
         Holder *class = class_of(merger, starter);
-        for (uint32_t j = 0; j<merger->members.count &&class->starter_count> 1; j++) {
+        for (uint32_t j = 0; class->starter_count > 1 && j < merger->members.count; j++) {
             IrValue other = merger->members.items[j];
             class->stays_apart |= other != starter && merger->holders[other].first < at &&
                                   at < merger->holders[other].last &&

@@ -185,15 +185,6 @@ IrValue lower_handle(Lowering *l, const Expr *expr) {
     return value;
 }
 
-void check_constant_matrix(Lowering *l, const Variable *variable, IrValue value) {
-    const Type *type = variable->type, *given = variable->initialiser->type;
-    if (!l->is_vulkan && is_true_matrix(type) && variable->initialiser->kind == EXPR_LIST &&
-        ir_is_constant(value) && is_row_major(l, type) != is_row_major(l, given) &&
-        ((type->qualifiers & QUALIFIER_CONST) || variable->storage == STORAGE_STATIC))
-        warn_dxc_differs(l, variable->loc,
-                         "transposes a constant matrix whose majorness is not the default");
-}
-
 IrValue lower_expr(Lowering *l, const Expr *expr) {
     IrValue value = lower_handle(l, expr);
     if (expr->type->kind >= TYPE_ARRAY &&
@@ -248,8 +239,18 @@ static Place lower_subscript(Lowering *l, const Expr *expr) {
     Place place = lower_place(l, expr->left);
     IrValue index = lower_expr(l, expr->right);
     check_bounds(l, expr, &place, index);
+    if (whole->kind == TYPE_MATRIX)
+        check_matrix_part(l, expr, &place);
     l->b->loc = expr->loc;
     return index_place(l, place, index, expr->type);
+}
+
+static Place lower_swizzle(Lowering *l, const Expr *expr) {
+    l->swizzled = expr->left;
+    Place whole = lower_place(l, expr->left);
+    if (expr->left->type->kind == TYPE_MATRIX)
+        check_matrix_part(l, expr, &whole);
+    return lanes_place(l, whole, expr->lanes, expr->type);
 }
 
 static Place lower_contents(Lowering *l, const Expr *expr) {
@@ -280,8 +281,7 @@ static Place find_place(Lowering *l, const Expr *expr) {
     case EXPR_CONTENTS:
         return lower_contents(l, expr);
     case EXPR_SWIZZLE:
-        l->swizzled = expr->left;
-        return lanes_place(l, lower_place(l, expr->left), expr->lanes, expr->type);
+        return lower_swizzle(l, expr);
     case EXPR_INDEX:
         return lower_subscript(l, expr);
     default:

@@ -39,12 +39,6 @@ IrValue error_if_reached(Lowering *l, const Type *type, const char *format, ...)
     return type->kind == TYPE_VOID ? IR_NONE : ir_undefined(l->module, value_type(l, type));
 }
 
-void warn_dxc_differs(Lowering *l, SourceLoc loc, const char *how) {
-    if (ir_is_reachable(l->b))
-        job_warning(l->job, WARNING_DXC_DIFFERENCE, loc, "dxc differs here: its %s %s",
-                    l->is_vulkan ? "SPIR-V" : "DXIL", how);
-}
-
 // What an alias asks for is needed only if its type has been lowered.
 static void note_alias_requirements(Lowering *l) {
     for (const Attribute *given = l->program->type_requirements; given; given = given->next) {

@@ -184,8 +184,6 @@ IrValue lowering_error(Lowering *l, const Type *type, const char *format, ...) P
 // The same for an error that depends on the stage or the model: it is given only if this code
 // survives optimisation.
 IrValue error_if_reached(Lowering *l, const Type *type, const char *format, ...) PRINTF_LIKE(3, 4);
-// Says that dxc's output for this code, if it can be reached, does something else.
-void warn_dxc_differs(Lowering *l, SourceLoc loc, const char *how);
 Atom make_name(Lowering *l, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // types.c
@@ -269,8 +267,6 @@ IrValue lower_expr(Lowering *l, const Expr *expr);
 Place lower_place(Lowering *l, const Expr *expr);
 // A resource that is about to be used, and not passed on.
 IrValue lower_handle(Lowering *l, const Expr *expr);
-// Warns if dxc would transpose the first value of the variable.
-void check_constant_matrix(Lowering *l, const Variable *variable, IrValue value);
 void lower_effects(Lowering *l, const Expr *expr);
 IrValue apply_operator(Lowering *l, IrOp op, const Type *result, IrValue left, IrValue right);
 
@@ -440,5 +436,15 @@ Place stage_part(Lowering *l, Place whole, uint32_t part);
 // Stores some lanes of a leaf without reading the others; false if the leaf has no lanes.
 bool store_stage_lanes(Lowering *l, const Place *lanes, IrValue value);
 Place stage_element(Lowering *l, Place whole, IrValue index, const Type *type);
+
+// dxc_differences.c
+
+// Says that dxc's output for this code, if it can be reached, does something else.
+void warn_dxc_differs(Lowering *l, SourceLoc loc, const char *how);
+// These warn if dxc would transpose a variable's first value, or would misplace a matrix that is a
+// field of what `object` points to, or the row or the elements that `part` takes of one.
+void check_constant_matrix(Lowering *l, const Variable *variable, IrValue value);
+void check_matrix_member(Lowering *l, IrValue object, const Variable *field);
+void check_matrix_part(Lowering *l, const Expr *part, const Place *matrix);
 
 #endif

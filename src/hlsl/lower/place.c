@@ -58,6 +58,8 @@ Place base_place(Lowering *l, Place object) {
 }
 
 Place field_place(Lowering *l, Place object, const Variable *field) {
+    if (object.kind == PLACE_POINTER)
+        check_matrix_member(l, object.value, field);
     Place place = object.kind == PLACE_STAGE
                       ? stage_part(l, object, field->member)
                       : member_place(l, object, field->member, member_type(l, field));
