@@ -9,11 +9,22 @@ void warn_dxc_differs(Lowering *l, SourceLoc loc, const char *how) {
                     l->is_vulkan ? "SPIR-V" : "DXIL", how);
 }
 
+// Equal constants are one value.
+static bool is_symmetric(Lowering *l, IrValue constant, const Type *type) {
+    unsigned size = type->rows;
+    bool holds = size == type->columns;
+    for (unsigned i = 0; i < size * size && holds; i++)
+        holds = get_component(l, constant, type, i) ==
+                get_component(l, constant, type, i % size * size + i / size);
+    return holds;
+}
+
 void check_constant_matrix(Lowering *l, const Variable *variable, IrValue value) {
     const Type *type = variable->type, *given = variable->initialiser->type;
     if (!l->is_vulkan && is_true_matrix(type) && variable->initialiser->kind == EXPR_LIST &&
         ir_is_constant(value) && is_row_major(l, type) != is_row_major(l, given) &&
-        ((type->qualifiers & QUALIFIER_CONST) || variable->storage == STORAGE_STATIC))
+        ((type->qualifiers & QUALIFIER_CONST) || variable->storage != STORAGE_LOCAL) &&
+        !is_symmetric(l, value, type))
         warn_dxc_differs(l, variable->loc,
                          "transposes a constant matrix whose majorness is not the default");
 }

@@ -151,6 +151,7 @@ void declare_static_local(Lowering *l, const Variable *variable) {
     bool is_reachable = ir_is_reachable(l->b);
     uint32_t mentions = l->varying_mentions;
     IrValue value = lower_expr(l, variable->initialiser);
+    check_constant_matrix(l, variable, value);
     bool may_vary = l->varying_mentions != mentions && distrusts_folding(l, variable);
     if (is_reachable && !may_vary && is_constant_initialiser(l, variable, value)) {
         global->initialiser = value;
