@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "dxil/val/val.h"
 #include "dxil/write/writer.h"
+#include "opt/opt.h"
 
 static DxilProgram *new_program(Job *job, const CompileOptions *options) {
     DxilProgram *program = NEW(&job->arena, DxilProgram);
@@ -200,6 +201,7 @@ Str dxil_write(IrModule *module, Str root_signature) {
                      .module = program->module,
                      .program = program};
     Writer *w = &writer;
+    opt_limit_deep_exits(module);
     start(w);
     write_code(w);
     dxil_sweep(w);
