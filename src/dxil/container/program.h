@@ -338,6 +338,11 @@ static inline bool dxil_validator_from(const DxilProgram *program, uint32_t vers
     return program->validator == 0 || program->validator >= version;
 }
 
+static inline bool dxil_is_minimum_precision(const BcModule *module, const BcType *type) {
+    return !module->has_native_16_bit && type->count == 16 &&
+           (type->kind == BC_TYPE_FLOAT || type->kind == BC_TYPE_INTEGER);
+}
+
 // The first word of a DXIL part, and a function's least target in the RDAT part.
 static inline uint32_t dxil_version_word(Stage stage, uint32_t model) {
     return (uint32_t)stage << 16 | 6 << 4 | (model - 60);

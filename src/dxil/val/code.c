@@ -69,7 +69,8 @@ static void check_offsets(Walk *walk, BcValue call, uint32_t first) {
     for (uint32_t i = first; i < first + 3; i++) {
         uint64_t bits;
         if (bc_constant_bits(walk->module, argument(walk, call, i), &bits))
-            dxil_require(walk->checker, (uint32_t)bits + 8 < 16,
+            dxil_require(walk->checker,
+                         (uint32_t)bits + 8 < 16 || walk->checker->program->model >= 67,
                          "a texel offset must be from -8 to 7");
         else if (!is_undefined(walk, argument(walk, call, i)))
             dxil_require_model(walk->checker, 67, "a texel offset that is not constant");
@@ -99,8 +100,10 @@ static void check_resource_use(Walk *walk, BcValue call, DxilOp op) {
                      !is_constant || handle.view.size == 0 || number * 16 < handle.view.size,
                      "this reads outside its constant buffer");
     } else if (op == DXIL_BUFFER_UPDATE_COUNTER && handle.resource) {
+        // Microsoft's validator holds neither libraries nor models from 6.6 to this.
+        bool may_mix = checker->program->stage == STAGE_LIBRARY || checker->program->model >= 66;
         uint32_t before = map_get(&walk->counters, (uintptr_t)handle.resource);
-        dxil_require(checker, before == 0 || before == number,
+        dxil_require(checker, may_mix || before == 0 || before == number,
                      "a shader can count a buffer up or down, but not both");
         map_put(&checker->job->scratch, &walk->counters, (uintptr_t)handle.resource,
                 (uint32_t)number);
@@ -262,10 +265,20 @@ static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
     }
 }
 
+static void check_precise(Walk *walk, const BcValueInfo *info) {
+    for (uint32_t i = 0; i < info->operand_count; i++) {
+        const BcType *type = bc_info(walk->module, bc_operands(walk->module, info)[i])->type;
+        dxil_require(walk->checker, !dxil_is_minimum_precision(walk->module, type),
+                     "a precise operation cannot take a value of minimum precision");
+    }
+}
+
 static void check_call(Walk *walk, BcValue call) {
     Checker *checker = walk->checker;
     DxilOp op = dxil_op_of(walk->module, call);
     BcValue callee = bc_operand(walk->module, call, 0);
+    if (bc_info(walk->module, call)->flags & BC_FLAG_PRECISE)
+        check_precise(walk, bc_info(walk->module, call));
     if (op == DXIL_NO_OP) {
         dxil_require(checker, !dxil_is_operation_function(walk->module, callee),
                      "an operation's opcode is not known");

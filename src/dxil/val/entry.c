@@ -139,6 +139,8 @@ static void check_geometry(Checker *checker, const DxilEntry *entry) {
     dxil_require(checker, entry->output_primitive != 0, "a geometry shader needs an output stream");
     dxil_require(checker, entry->stream_mask <= 1 || entry->output_primitive == DXIL_STREAM_POINTS,
                  "where there are several streams, each must be a PointStream");
+    dxil_require(checker, entry->stream_mask <= 1 || checker->program->stage != STAGE_LIBRARY,
+                 "in a library, a geometry shader can have only one stream");
     dxil_require_range(checker, entry->output_vertices, 0, MAX_VERTICES, "maxvertexcount");
     dxil_require_range(checker, entry->instance_count, 1, MAX_INSTANCES, "the count of instances");
     uint64_t scalars = 0;

@@ -159,11 +159,11 @@ BcValue dxil_defined(Writer *w, BcValue value) {
 
 // A validator refuses the mark on a call that has to do with minimum precision.
 static bool can_be_precise(const Writer *w, const BcType *function) {
-    const BcType *minimum = w->options->native_16_bit ? NULL : w->scalar_types[IR_MIN_F16];
     for (uint32_t i = 0; i < function->count; i++)
-        if (function->members[i] == minimum)
+        if (dxil_is_minimum_precision(w->module, function->members[i]))
             return false;
-    return function->element != minimum && function->element->kind != BC_TYPE_VOID;
+    return !dxil_is_minimum_precision(w->module, function->element) &&
+           function->element->kind != BC_TYPE_VOID;
 }
 
 static uint8_t flags_of(const Writer *w, BcOp op, const BcValue *operands) {
