@@ -193,7 +193,7 @@ uint64_t type_component_count(const Type *type) {
 
 uint64_t type_stored_count(const Type *type) {
     uint64_t count = type_component_count(type);
-    if (!type_holds_bit_fields(type))
+    if (count == 0 || !type_holds_bit_fields(type))
         return count;
     const Record *record = type_innermost(type)->record;
     return count / record->component_count * record->stored_count;
