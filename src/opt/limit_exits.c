@@ -5,8 +5,8 @@
 // breaks; after each one that it crosses, a test of the flag carries it on. The flags and values
 // are variables, which promotion then removes.
 //
-// DXIL can jump anywhere, but dxil-spirv may crash on a jump out of three loops or more. In a
-// function that has one, jumps are limited to leaving one loop; nothing else needs breaking out of.
+// DXIL can jump anywhere, but dxil-spirv often fails on those same jumps. So it gets the flags too,
+// with blocks in place of the switches.
 #include "opt/opt.h"
 #include "opt/rewrite.h"
 
@@ -34,17 +34,13 @@ typedef struct Construct {
 typedef struct Limiter {
     Rewriter rewriter;
     Construct *constructs;
-    bool only_loops; // are broken out of, and a jump may leave one of them at a time
+    bool keeps_blocks;
     bool has_flags;
 } Limiter;
 
 // Whether a jump from directly inside `label` can reach its target in one step.
 static bool is_near(const Limiter *limiter, IrOp op, IrValue label, IrValue target) {
     const Construct *from = &limiter->constructs[label];
-    if (limiter->only_loops)
-        return from->loop <= target ||
-               (op == IR_EXIT &&
-                limiter->constructs[limiter->rewriter.outline[from->loop].label].loop < target);
     return label == target || (op == IR_EXIT ? from->breakable : from->loop) == target;
 }
 
@@ -73,7 +69,7 @@ static void look_ahead(Limiter *limiter) {
     Rewriter *rewriter = &limiter->rewriter;
     uint32_t count = rewriter->source.code.count;
     Construct *constructs = limiter->constructs = NEW_ARRAY(rewriter->scratch, Construct, count);
-    for (IrValue at = 1; at < count && !limiter->only_loops; at++)
+    for (IrValue at = 1; at < count; at++)
         if (rewriter->code[at].op == IR_EXIT &&
             ir_operand(&rewriter->source, at, 0) != rewriter->outline[at].label)
             constructs[ir_operand(&rewriter->source, at, 0)].is_breakable = true;
@@ -83,7 +79,7 @@ static void look_ahead(Limiter *limiter) {
         if (op == IR_EXIT || op == IR_CONTINUE) {
             note_jump(limiter, at);
         } else if (ir_op_rows[op].effects & IR_EFFECT_OPENS) {
-            constructs[at].is_breakable |= limiter->only_loops ? op == IR_LOOP : op != IR_IF;
+            constructs[at].is_breakable |= op != IR_IF;
             constructs[at].breakable = constructs[at].is_breakable ? at : around->breakable;
             constructs[at].loop = op == IR_LOOP ? at : around->loop;
         }
@@ -154,6 +150,15 @@ static void test_flags(Limiter *limiter, IrValue label, bool is_last_certain) {
     }
 }
 
+static IrValue open_wrapper(const Limiter *limiter) {
+    IrBuilder *builder = limiter->rewriter.builder;
+    if (limiter->keeps_blocks)
+        return ir_block(builder);
+    IrValue label = ir_switch(builder, ir_constant_u32(limiter->rewriter.module, 0), IR_HINT_NONE);
+    ir_case(builder, NULL, 0, true);
+    return label;
+}
+
 // Copies a bracket with its merges, and returns what follows.
 static IrValue copy_bracket(Limiter *limiter, IrValue bracket) {
     Rewriter *rewriter = &limiter->rewriter;
@@ -165,12 +170,9 @@ static IrValue copy_bracket(Limiter *limiter, IrValue bracket) {
     bool is_wrapped = rewriter->code[label].op == IR_IF && construct->is_breakable;
     IrValue wrapper = IR_NONE, after = opt_skip_merges(&rewriter->source, bracket);
     opt_read(rewriter, bracket);
-    bool is_replaced = op == IR_BLOCK && !limiter->only_loops;
-    if (is_replaced || (op == IR_IF && is_wrapped)) {
-        wrapper = ir_switch(builder, ir_constant_u32(rewriter->module, 0), IR_HINT_NONE);
-        ir_case(builder, NULL, 0, true);
-    }
-    if (!is_replaced)
+    if (op == IR_BLOCK || (op == IR_IF && is_wrapped))
+        wrapper = open_wrapper(limiter);
+    if (op != IR_BLOCK)
         opt_write(rewriter, bracket, NULL);
     if (wrapper)
         rewriter->map[label] = wrapper;
@@ -207,29 +209,16 @@ static bool needs_limiting(Job *job, const IrFunction *function) {
     return found;
 }
 
-static bool leaves_three_loops(Job *job, const IrFunction *function) {
-    if (!opt_has_op(function, IR_LOOP, IR_LOOP))
-        return false;
-    ArenaMark mark = arena_mark(&job->scratch);
-    Words loops = {0}, open = {0};
-    bool found = false;
-    for (IrValue at = 1; at < function->code.count && !found; at++) {
-        IrOp op = function->code.items[at].op;
-        if (op == IR_LOOP)
-            vec_push(&job->scratch, &loops, at);
-        if (ir_op_rows[op].effects & IR_EFFECT_OPENS)
-            vec_push(&job->scratch, &open, at);
-        else if (op == IR_END)
-            loops.count -= function->code.items[vec_pop(&open)].op == IR_LOOP;
-        else if (op == IR_EXIT || op == IR_CONTINUE)
-            found = loops.count > 2 && loops.items[loops.count - 3] >= ir_operand(function, at, 0);
-    }
-    arena_rewind(&job->scratch, mark);
-    return found;
+static bool has_far_jump(Optimiser *optimiser, const IrFunction *function) {
+    Limiter limiter = {0};
+    opt_begin_reading(&limiter.rewriter, optimiser, NULL, function);
+    look_ahead(&limiter);
+    arena_rewind(limiter.rewriter.scratch, limiter.rewriter.mark);
+    return limiter.has_flags;
 }
 
-static void limit_function(Optimiser *optimiser, IrFunction *function, bool only_loops) {
-    Limiter limiter = {.only_loops = only_loops};
+static void limit_function(Optimiser *optimiser, IrFunction *function, bool keeps_blocks) {
+    Limiter limiter = {.keeps_blocks = keeps_blocks};
     Rewriter *rewriter = &limiter.rewriter;
     opt_begin_rewrite(rewriter, optimiser, function);
     look_ahead(&limiter);
@@ -257,9 +246,9 @@ void opt_limit_exits(IrModule *module) {
             limit_function(&optimiser, module->functions.items[i], false);
 }
 
-void opt_limit_deep_exits(IrModule *module) {
+void opt_limit_far_jumps(IrModule *module) {
     Optimiser optimiser = {.module = module, .job = module->job};
     for (uint32_t i = 0; i < module->functions.count; i++)
-        if (leaves_three_loops(module->job, module->functions.items[i]))
+        if (has_far_jump(&optimiser, module->functions.items[i]))
             limit_function(&optimiser, module->functions.items[i], true);
 }

@@ -38,7 +38,7 @@ void opt_localise_tables(IrModule *module);
 //   - a `continue` crosses nothing but ifs and switches.
 // A block that is still needed has become a switch with only a default case.
 void opt_limit_exits(IrModule *module);
-// For DXIL: where a jump leaves three loops or more, makes jumps leave one loop at a time.
-void opt_limit_deep_exits(IrModule *module);
+// For DXIL: the same limits, but blocks stay blocks.
+void opt_limit_far_jumps(IrModule *module);
 
 #endif

@@ -201,7 +201,7 @@ Str dxil_write(IrModule *module, Str root_signature) {
                      .module = program->module,
                      .program = program};
     Writer *w = &writer;
-    opt_limit_deep_exits(module);
+    opt_limit_far_jumps(module);
     start(w);
     write_code(w);
     dxil_sweep(w);

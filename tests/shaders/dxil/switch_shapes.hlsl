@@ -1,7 +1,8 @@
 // A switch whose cases end in several places, or fall through, is written as branches.
 //! buffer t1 = 1 12 2 3 0 7
-//! expect u0 = 54 0 11 10 100 101 5 6 0
-//! lists ^(?!(?s:.*switch i32){2})(?s:.*)switch i32 %\d+, label %\d+ \[\n +i32 2,.*\n +i32 3\b
+//! expect u0 = 54 0 146 11 10 100 101 5 6 0
+//! lists switch i32 %\d+, label %\d+ \[\n +i32 2,.*\n +i32 3\b
+//! omits i32 (7|11), label
 #define RESULT uint
 #include "../results.hlsli"
 StructuredBuffer<uint> inputs : register(t1);
@@ -15,6 +16,19 @@ uint find(uint first, uint last) {
         }
     }
     return 0;
+}
+
+uint skip(uint last) {
+    uint total = 0;
+    [loop] for (uint at = 0; at < last; at++) {
+        switch (at) {
+        case 9:
+        case 11: continue;
+        case 5: total += 100; break;
+        }
+        total += at;
+    }
+    return total;
 }
 
 uint fall(uint x) {
@@ -32,6 +46,7 @@ uint fall(uint x) {
 void main() {
     put(find(inputs[0], inputs[1]));
     put(find(inputs[0], inputs[2]));
+    put(skip(inputs[1]));
     [loop] for (uint i = 2; i < 6; i++)
         put(fall(inputs[i]));
     [loop] for (uint j = 2; j < 5; j++) {
