@@ -144,6 +144,11 @@ BcValue bc_new_value(BcModule *module, BcOp op, const BcType *type, const BcValu
     return module->values.count - 1;
 }
 
+void bc_set_operands(BcModule *module, BcValue value, const BcValue *operands, uint32_t count) {
+    bc_info(module, value)->first_operand = add_operands(module, operands, count);
+    bc_info(module, value)->operand_count = count;
+}
+
 static BcValue intern_leaf(BcModule *module, BcOp op, const BcType *type, uint64_t bits) {
     uint32_t hash = hash_mix(type->id << 4 | op, bits);
     IndexProbe probe = index_probe(&module->constant_index, hash);

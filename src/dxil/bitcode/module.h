@@ -284,6 +284,7 @@ const BcType *bc_function_type(BcModule *module, const BcType *result,
 // A value that is not interned. Its operands are copied, or are zero if `operands` is null.
 BcValue bc_new_value(BcModule *module, BcOp op, const BcType *type, const BcValue *operands,
                      uint32_t count);
+void bc_set_operands(BcModule *module, BcValue value, const BcValue *operands, uint32_t count);
 // An integer or a float, from its bits; for any other type, zero.
 BcValue bc_constant(BcModule *module, const BcType *type, uint64_t bits);
 BcValue bc_undef(BcModule *module, const BcType *type);

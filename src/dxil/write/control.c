@@ -219,9 +219,16 @@ void dxil_note_wave_op(Writer *w) {
         construct->has_wave_op = true;
 }
 
-static bool is_bare_jump(Writer *w, IrValue at) {
+// Whether an arm needs no block. One that leaves a loop gets one, which may be removed later.
+static bool is_bare_jump(const Writer *w, IrValue at) {
     IrOp op = instruction_at(w, at)->op;
-    return (op == IR_EXIT || op == IR_CONTINUE) && !loop_left_after_wave_op(w, at);
+    if (op != IR_EXIT)
+        return op == IR_CONTINUE;
+    const Construct *target = w->slots[ir_operand(w->function, at, 0)].construct;
+    for (const Construct *left = w->construct; left != target->outer; left = left->outer)
+        if (left->op == IR_LOOP)
+            return false;
+    return true;
 }
 
 static bool is_bare_exit(const Writer *w, IrValue at, IrValue label) {
@@ -432,13 +439,9 @@ static void write_case(Writer *w, IrValue at) {
 
 static void write_end(Writer *w) {
     Construct *construct = w->construct;
-    if (construct->op == IR_SWITCH && construct->tests.count == 0) {
-        const BcValueInfo *holder =
-            bc_info(w->module, bc_new_value(w->module, BC_NOTHING, w->void_type,
-                                            construct->operands.items, construct->operands.count));
-        bc_info(w->module, construct->instruction)->first_operand = holder->first_operand;
-        bc_info(w->module, construct->instruction)->operand_count = holder->operand_count;
-    }
+    if (construct->op == IR_SWITCH && construct->tests.count == 0)
+        bc_set_operands(w->module, construct->instruction, construct->operands.items,
+                        construct->operands.count);
     close_scope(w);
     w->construct = construct->outer;
     land(w, &construct->exit);

@@ -152,10 +152,12 @@ void dxil_sweep(Writer *w) {
         follow(&sweeper, vec_pop(&sweeper.pending));
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         BcSymbol *symbol = module->symbols.items[i];
-        if (symbol->code.count > 0)
+        if (symbol->code.count > 0) {
             compact(w, symbol);
-        else if (!bc_info(module, symbol->value)->mark)
+            dxil_remove_empty_blocks(w, symbol);
+        } else if (!bc_info(module, symbol->value)->mark) {
             symbol->is_unused = true;
+        }
     }
     arena_rewind(sweeper.scratch, mark);
 }

@@ -296,6 +296,7 @@ void dxil_write_function(Writer *w, const IrFunction *function, const IrEntryPoi
 void dxil_write_return(Writer *w, IrValue value);
 // Drops unused instructions. Afterwards a value's `mark` is non-zero if it is used.
 void dxil_sweep(Writer *w);
+void dxil_remove_empty_blocks(Writer *w, BcSymbol *function);
 // Fills in the usage masks of the signatures, and the program's dependences.
 void dxil_trace_signatures(DxilProgram *program);
 void dxil_write_metadata(Writer *w, bool has_names);
