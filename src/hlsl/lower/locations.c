@@ -46,7 +46,6 @@ static void place_packed(Lowering *l, Occupancy *occupancy, Signature *leaf, uin
     uint32_t rows = row_count(l, leaf->stored), location = 0;
     unsigned step = scalar_bytes(element->scalar) == 8 ? 2 : 1, first = 0;
     unsigned lanes = step * (is_true_matrix(element) ? element->columns : type_lane_count(element));
-    // Vulkan gives a matrix no component.
     for (; location + rows <= *next && !is_true_matrix(element); location++) {
         unsigned used = 0;
         for (uint32_t row = 0; row < rows; row++)

@@ -163,6 +163,16 @@ static Str modern_name(const Lowering *l, Str name, Point point) {
     return name;
 }
 
+// Vulkan gives a matrix no component, so one that may share its locations is passed as its rows.
+static const Type *passed_type(Lowering *l, const Signature *leaf) {
+    const Type *type = stored_type(l, leaf->type), *matrix = type_innermost(type);
+    if (!l->is_vulkan || !l->options->pack_optimised || !is_true_matrix(matrix) ||
+        (leaf->point & (VERTEX_IN | MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT)))
+        return type;
+    return type_array(l->types, type_vector(l->types, matrix->scalar, matrix->columns),
+                      (uint32_t)type_component_count(type) / matrix->columns);
+}
+
 static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inherited inherited) {
     const Type *type = leaf->type;
     Semantic none = {STR(""), 0, 0, leaf->loc},
@@ -187,7 +197,7 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     if (meaning.system_value == IR_SV_TARGET && semantic->index >= MAX_TARGETS)
         job_error(l->job, semantic->loc, "SV_Target's index must be from 0 to %d", MAX_TARGETS - 1);
 
-    leaf->stored = meaning.type != NULL ? meaning.type : stored_type(l, type);
+    leaf->stored = meaning.type != NULL ? meaning.type : passed_type(l, leaf);
     leaf->is_piecewise = meaning.type != NULL && meaning.type->kind == TYPE_ARRAY;
     leaf->first =
         leaf->is_piecewise && meaning.system_value != IR_SV_COVERAGE ? semantic->index : 0;
