@@ -131,6 +131,26 @@ static IrValue without_masked_bits(IrBuilder *builder, IrValue value, IrValue ma
     return value;
 }
 
+// The comparison that holds of the same operands exactly when this one does not, or IR_NOTHING.
+static IrOp opposite_comparison(const IrBuilder *builder, IrValue value) {
+    // In the order of the comparisons, from IR_EQUAL on.
+    static const uint8_t opposites[] = {IR_NOT_EQUAL, IR_EQUAL,      IR_GREATER_EQUAL,
+                                        IR_GREATER,   IR_LESS_EQUAL, IR_LESS};
+    IrOp op = loose_op(builder, value);
+    if (op < IR_EQUAL || op > IR_GREATER_EQUAL)
+        return IR_NOTHING;
+    bool may_be_nan =
+        ir_scalar_is_float(ir_type_of(builder, operand_of(builder, value, 0))->scalar);
+    return op > IR_NOT_EQUAL && may_be_nan ? IR_NOTHING : opposites[op - IR_EQUAL];
+}
+
+static bool are_opposites(const IrBuilder *builder, IrValue a, IrValue b) {
+    IrOp opposite = opposite_comparison(builder, a);
+    return opposite != IR_NOTHING && loose_op(builder, b) == opposite &&
+           operand_of(builder, a, 0) == operand_of(builder, b, 0) &&
+           operand_of(builder, a, 1) == operand_of(builder, b, 1);
+}
+
 static IrValue simplify_bitwise(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
     if (is_number(builder, b, op == IR_AND ? -1 : 0))
         return a;
@@ -138,6 +158,8 @@ static IrValue simplify_bitwise(IrBuilder *builder, IrOp op, IrValue a, IrValue 
         return op == IR_XOR ? ir_unary(builder, IR_NOT, a) : b;
     if (a == b)
         return op == IR_XOR ? ir_constant_zero(builder->module, ir_type_of(builder, a)) : a;
+    if (are_opposites(builder, a, b))
+        return ir_constant_bits(builder->module, ir_type_of(builder, a), op != IR_AND);
     IrValue needed = a;
     for (int step = 0; op == IR_AND && step < MAX_MASKED_PARTS; step++)
         needed = without_masked_bits(builder, needed, b);
@@ -211,18 +233,13 @@ static IrValue multiply_out(IrBuilder *builder, IrValue base, IrValue exponent) 
 }
 
 static IrValue simplify_not(IrBuilder *builder, IrValue value) {
-    // In the order of the comparisons, from IR_EQUAL on.
-    static const uint8_t opposites[] = {IR_NOT_EQUAL, IR_EQUAL,      IR_GREATER_EQUAL,
-                                        IR_GREATER,   IR_LESS_EQUAL, IR_LESS};
-    IrOp op = loose_op(builder, value);
-    if (op == IR_NOT)
+    if (loose_op(builder, value) == IR_NOT)
         return operand_of(builder, value, 0);
-    if (op < IR_EQUAL || op > IR_GREATER_EQUAL)
+    IrOp opposite = opposite_comparison(builder, value);
+    if (opposite == IR_NOTHING)
         return IR_NONE;
-    IrValue a = operand_of(builder, value, 0), b = operand_of(builder, value, 1);
-    if (op > IR_NOT_EQUAL && ir_scalar_is_float(ir_type_of(builder, a)->scalar))
-        return IR_NONE;
-    return ir_binary(builder, opposites[op - IR_EQUAL], a, b);
+    return ir_binary(builder, opposite, operand_of(builder, value, 0),
+                     operand_of(builder, value, 1));
 }
 
 // A comparison with a constant that comes out the same all over the other operand's range.
@@ -231,8 +248,8 @@ static IrValue compare_ranges(IrBuilder *builder, IrOp op, IrValue a, IrValue b)
         return IR_NONE;
     IrRange x = ir_range(builder->module, builder->function, a);
     IrRange y = ir_range(builder->module, builder->function, b);
-    bool is_less = x.most<y.least, is_greater = x.least> y.most;
-    if (is_less || is_greater) {
+    bool is_less = x.most < y.least;
+    if (is_less || y.most < x.least) {
         bool holds = is_less ? op == IR_LESS || op == IR_LESS_EQUAL
                              : op == IR_GREATER || op == IR_GREATER_EQUAL;
         return ir_constant_bool(builder->module, holds || op == IR_NOT_EQUAL);

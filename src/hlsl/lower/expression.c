@@ -147,6 +147,10 @@ static IrValue lower_value(Lowering *l, const Expr *expr) {
         return map_rows(l, (IrOp)expr->op, value_type(l, expr->type), 0, &operand, 1);
     }
     case EXPR_CAST:
+        if (type_is_unsized(expr->left->type)) {
+            Place start = lower_place(l, expr);
+            return load_place(l, &start);
+        }
         if (!is_link(expr))
             return convert_value(l, lower_expr(l, expr->left), expr->left->type, expr->type);
         return lower_chain(l, expr);

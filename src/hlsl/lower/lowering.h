@@ -16,7 +16,7 @@ typedef enum PlaceKind {
     PLACE_POINTER, // `value` points to it, perhaps as a memory type
     PLACE_LANES,   // some components of the numeric `base`
     PLACE_PART,    // the lane of `base` at the index `value`, where there is no pointer to it
-    PLACE_START,   // the first elements of the array `base`
+    PLACE_START,   // the first elements or fields of `base`
     PLACE_BITS,    // the bit-field `field`, in the integer `base`
     PLACE_TEXEL,   // of the texture `value`
     PLACE_STAGE,   // a mesh output; `value` is the vertex or primitive, once it is chosen

@@ -57,7 +57,18 @@ Place base_place(Lowering *l, Place object) {
     return object.kind == PLACE_STAGE ? stage_part(l, object, 0) : member_place(l, object, 0, base);
 }
 
+// An element or a field of a PLACE_START.
+static Place part_of_start(Lowering *l, const Place *start, uint32_t index) {
+    if (start->type->kind == TYPE_ARRAY)
+        return index_place(l, *start->base, u32_constant(l, index), start->type->element);
+    return start_place(l,
+                       field_place(l, *start->base, start->base->type->record->fields.items[index]),
+                       start->type->record->fields.items[index]->type);
+}
+
 Place field_place(Lowering *l, Place object, const Variable *field) {
+    if (object.kind == PLACE_START)
+        return part_of_start(l, &object, field->member);
     if (object.kind == PLACE_POINTER)
         check_matrix_member(l, object.value, field);
     Place place = object.kind == PLACE_STAGE
@@ -82,7 +93,9 @@ Place lanes_place(Lowering *l, Place whole, const uint8_t *positions, const Type
 }
 
 Place start_place(Lowering *l, Place whole, const Type *type) {
-    if (type->kind == TYPE_ARRAY)
+    if (type_same(whole.type, type))
+        return whole;
+    if (!type_is_numeric(type))
         return (Place){.kind = PLACE_START, .type = type, .base = keep_place(l, whole)};
     uint8_t positions[MAX_COMPONENTS];
     kept_positions(whole.type, type, positions);
@@ -164,6 +177,21 @@ static IrValue load_part(Lowering *l, const Place *place) {
     return ir_load(l->b, ir_access(l->b, spill(l, place->base).value, place->value));
 }
 
+static IrValue load_start(Lowering *l, const Place *place) {
+    const IrType *type = value_type(l, place->type);
+    if (!type_is_unsized(place->base->type))
+        return convert_value(l, load_place(l, place->base), place->base->type, place->type);
+    if (type->count > UINT16_MAX)
+        return lowering_error(l, place->type,
+                              "this passes the limit of %d elements in an array value", UINT16_MAX);
+    IrValue *elements = NEW_ARRAY(l->arena, IrValue, type->count);
+    for (uint32_t i = 0; i < type->count; i++) {
+        Place element = part_of_start(l, place, i);
+        elements[i] = load_place(l, &element);
+    }
+    return ir_construct(l->b, type, elements, type->count);
+}
+
 IrValue load_place(Lowering *l, const Place *place) {
     switch ((PlaceKind)place->kind) {
     case PLACE_VALUE:
@@ -184,7 +212,7 @@ IrValue load_place(Lowering *l, const Place *place) {
     case PLACE_PART:
         return load_part(l, place);
     case PLACE_START:
-        return convert_value(l, load_place(l, place->base), place->base->type, place->type);
+        return load_start(l, place);
     case PLACE_BITS:
         return get_bits(l, load_place(l, place->base), place->field);
     case PLACE_TEXEL:
@@ -288,9 +316,9 @@ void store_place(Lowering *l, const Place *place, IrValue value) {
         store_part(l, place, value);
         return;
     case PLACE_START:
-        for (uint32_t i = 0; i < place->type->count; i++) {
-            Place element = index_place(l, *place->base, u32_constant(l, i), place->type->element);
-            store_place(l, &element, ir_extract(l->b, value, i));
+        for (uint32_t i = 0; i < value_type(l, place->type)->count; i++) {
+            Place part = part_of_start(l, place, i);
+            store_place(l, &part, ir_extract(l->b, value, i));
         }
         return;
     case PLACE_BITS:

@@ -201,7 +201,8 @@ uint64_t conversion_cost(Parser *p, const Type *from, const Type *to) {
             cost += COST_TIE_BREAK;
         return cost;
     }
-    if (from->kind == TYPE_ARRAY && type_is_unsized(to))
+    if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY &&
+        (type_is_unsized(to) || (type_is_unsized(from) && type_is_resource(from->element))))
         return type_same(from->element, to->element) ? COST_RESHAPE : NO_CONVERSION;
     bool is_unnamed = (from->kind == TYPE_STRUCT && from->record->name == 0) ||
                       (to->kind == TYPE_STRUCT && to->record->name == 0);
@@ -244,7 +245,12 @@ Expr *make_cast(Parser *p, Expr *expr, const Type *to) {
         expr = settle_literal(p, expr, element->scalar);
     else if (type_is_literal(from) && expr->kind != EXPR_CONSTANT)
         expr = settle_naturally(p, expr);
-    return type_same(expr->type, to) ? expr : cast_node(p, expr, to);
+    if (type_same(expr->type, to))
+        return expr;
+    Expr *cast = cast_node(p, expr, to);
+    if (type_is_unsized(from)) // which has no value, so its first elements are read in place
+        cast->flags |= EXPR_IS_PLACE | EXPR_IS_READ_ONLY;
+    return cast;
 }
 
 static void warn_of_loss(Parser *p, const Expr *expr, const Type *to) {
@@ -313,8 +319,24 @@ static bool can_cast(Parser *p, const Type *from, const Type *to) {
     return true;
 }
 
-// Taking the first lanes or elements of a place, or its corner, leaves a place.
+static bool is_start_of(const Type *whole, const Type *part);
+
+static bool is_start_of_struct(const Record *whole, const Record *part) {
+    uint32_t count = part->fields.count;
+    bool holds = count <= whole->fields.count && whole->base == NULL && part->base == NULL &&
+                 !whole->holds_bit_fields && !part->holds_bit_fields;
+    for (uint32_t i = 0; i < count && holds; i++) {
+        const Type *from = whole->fields.items[i]->type, *to = part->fields.items[i]->type;
+        holds = type_same(from, to) ||
+                (i + 1 == count && from->kind != TYPE_MATRIX && is_start_of(from, to));
+    }
+    return holds;
+}
+
+// Taking the first lanes, elements or fields of a place, or its corner, leaves a place.
 static bool is_start_of(const Type *whole, const Type *part) {
+    if (whole->kind == TYPE_STRUCT && part->kind == TYPE_STRUCT)
+        return is_start_of_struct(whole->record, part->record);
     if (whole->kind == TYPE_ARRAY && part->kind == TYPE_ARRAY)
         return type_same(whole->element, part->element) && part->count < whole->count;
     return type_is_numeric(whole) && type_is_numeric(part) && whole->scalar == part->scalar &&
