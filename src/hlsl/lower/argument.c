@@ -37,8 +37,17 @@ static Place copy_of(Lowering *l, const Place *place, const Type *type) {
     return copy;
 }
 
+static bool is_part_of_cast(const Expr *expr) {
+    while (expr->kind == EXPR_FIELD || expr->kind == EXPR_BASE || expr->kind == EXPR_INDEX)
+        expr = expr->left;
+    return expr->kind == EXPR_CAST;
+}
+
 Place lower_object(Lowering *l, const Call *call) {
     Place object = lower_place(l, call->object);
+    // A cast can be assigned to, but to a method it is a temporary.
+    if (is_part_of_cast(call->object) && !type_holds_objects(object.type))
+        return copy_of(l, &object, object.type);
     if (object.kind == PLACE_VALUE ||
         (is_fixed(l, call->object, &object) && survey_calls(l, call->function)->writes_object))
         return copy_of(l, &object, object.type);

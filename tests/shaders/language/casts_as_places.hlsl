@@ -3,7 +3,7 @@
 RWStructuredBuffer<uint> results : register(u0);
 
 struct Long { uint a; uint2 b; uint c; };
-struct Short { uint a; uint b; };
+struct Short { uint a; uint b; void clear() { a = 0; } };
 
 void bump(inout uint pair[2]) { pair[1] += 10; }
 
@@ -20,6 +20,7 @@ void main() {
     Short start = {4, 5};
     (Short)whole = start;
     ((Short)whole).b += 1;
+    ((Short)whole).clear(); // but a method gets a copy
     for (uint j = 0; j < 4; j++)
         results[3 + j] = ((uint4)whole)[j];
 }
