@@ -6,14 +6,18 @@ static Place element_place(Lowering *l, const Invocation *call, IrValue index) {
                          ir_access(l->b, ir_contents(l->b, call->handle), index));
 }
 
+static IrValue refuse_status(Lowering *l, const Invocation *call) {
+    return lowering_error(l, call->type,
+                          "Vulkan gives no residency status for this kind of buffer");
+}
+
 IrValue lower_structured_load(Lowering *l, const Invocation *call) {
     const Place *status = status_place(call);
+    if (status != NULL && l->is_vulkan)
+        return refuse_status(l, call);
     Place element = element_place(l, call, call->values[0]);
     IrValue value = load_place(l, &element);
-    if (status != NULL && l->is_vulkan)
-        job_warning(l->job, WARNING_GENERAL, l->b->loc,
-                    "Vulkan has no residency status for a structured buffer, so none is stored");
-    else if (status != NULL)
+    if (status != NULL)
         store_converted(
             l, status,
             IR_EMIT(l->b, IR_ELEMENT_STATUS, u32_type(l), 0, call->handle, call->values[0]),
@@ -150,7 +154,7 @@ static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, 
 IrValue lower_raw_load(Lowering *l, const Invocation *call) {
     RawAccess access = {call->handle, call->values[0], status_place(call)};
     if (access.status != NULL && l->is_vulkan)
-        return lowering_error(l, call->type, "Vulkan has no residency status for a raw buffer");
+        return refuse_status(l, call);
     // dxc's DXIL reads a matrix by itself in rows, whatever its majorness, and data is made to
     // suit.
     bool is_by_rows = !l->is_vulkan && call->type->kind == TYPE_MATRIX;

@@ -1,12 +1,10 @@
-// A structured buffer's Load leaves its status as it was.
-//! buffer t1 = 5
-//! spirv: expect u0 = 5 7
+// Vulkan cannot give a structured buffer's status, so asking for it is an error.
 RWStructuredBuffer<uint> results : register(u0);
 StructuredBuffer<uint> inputs : register(t1);
 
 [numthreads(1, 1, 1)]
 void main() {
-    uint status = 7;
-    results[0] = inputs.Load(0, status);   //! spirv: warning: no residency status
+    uint status;
+    results[0] = inputs.Load(0, status);   //! error: no residency status
     results[1] = status;
 }
