@@ -8,27 +8,32 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DXIL = ["dxil/bitcode", "dxil/container", "ir", "opt"]
-# What each folder of src/ may include, besides itself, base and the public header.
+DXIL = ["dxil/bitcode", "dxil/container", "interface", "ir", "opt", "legalise"]
+# What each folder of src/ may include, besides itself, base, target and the public header.
 ALLOWED = {
     "base": [],
+    "target": [],
     "ir": [],
+    "interface": ["ir"],
+    "legalise": ["ir", "opt"],
     "opt": ["ir"],
     "hlsl/pp": [],
-    "hlsl/sema": ["hlsl/pp", "ir"],
-    "hlsl/lower": ["hlsl/sema", "hlsl/pp", "ir"],
+    "hlsl/sema": ["hlsl/pp", "interface", "ir"],
+    "hlsl/lower": ["hlsl/sema", "hlsl/pp", "interface", "ir"],
     "spirv/core": [],
     "spirv/val": ["spirv/core"],
     "spirv/read": ["spirv/core", "ir", "opt"],
-    "spirv/write": ["spirv/core", "ir", "opt"],
+    "spirv/write": ["spirv/core", "ir", "legalise"],
     "dxil/bitcode": [],
     "dxil/container": ["dxil/bitcode"],
     "dxil/write": [*DXIL, "dxil/val"],
     "dxil/read": DXIL,
     "dxil/val": [*DXIL, "dxil/read"],
-    "wgsl": ["ir", "opt"],
+    "wgsl": ["ir", "opt", "legalise"],
+    "text/wgsl": ["text", "ir", "legalise"],
+    "text": ["ir"],
     "reflect": ["ir", "spirv/core", "dxil/read"],
-    "driver": ["ir", "opt", "hlsl", "spirv", "dxil", "wgsl", "reflect"],
+    "driver": ["ir", "opt", "legalise", "text", "hlsl", "spirv", "dxil", "wgsl", "reflect"],
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 
@@ -38,7 +43,7 @@ def allowed_prefixes(path: Path) -> tuple[str, ...]:
         return ("umber.h", "umber_reflection.h", "cli.h", "sse2_strings.h")
     for folder, others in ALLOWED.items():
         if path.is_relative_to(f"src/{folder}"):
-            return ("umber.h", *(f"{name}/" for name in ["base", folder, *others]))
+            return ("umber.h", *(f"{name}/" for name in ["base", "target", folder, *others]))
     sys.exit(f"{path}: its folder has no row in tools/check_includes.py")
 
 

@@ -224,7 +224,7 @@ static void check_combinations(UmberResult *result, const Request *request) {
 static void derive_options(Request *request) {
     CompileOptions *options = &request->compile;
     if (request->spirv || request->wgsl)
-        options->target = request->spirv ? TARGET_SPIRV : TARGET_WGSL;
+        options->target = request->spirv ? &target_spirv : &target_wgsl;
     if (request->avoid_flow || request->prefer_flow)
         options->flow = request->avoid_flow ? FLOW_AVOID : FLOW_PREFER;
     if (request->gl_layout || request->dx_layout)
@@ -233,7 +233,7 @@ static void derive_options(Request *request) {
         options->vulkan.layout = VULKAN_LAYOUT_SCALAR;
     if (options->language_version == 0)
         options->language_version = options->backward_compatible ? 2016 : 2021;
-    if (options->target == TARGET_DXIL)
+    if (options->target == &target_dxil)
         options->debug_info = 0;
     if (request->debug && options->debug_info == 0)
         options->debug_info = DEBUG_FILE | DEBUG_SOURCE | DEBUG_LINE | DEBUG_TOOL;
@@ -255,7 +255,8 @@ static const char *join_arguments(Arena *arena, const StringList *arguments) {
 
 void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
-    *request = (Request){.compile = {.entry_point = "main",
+    *request = (Request){.compile = {.target = &target_dxil,
+                                     .entry_point = "main",
                                      .optimisation = 3,
                                      .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
                          .pp = {.compile = &request->compile}};
@@ -278,7 +279,7 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
         driver_bad_arguments(result, "there is no profile; give one with -T, such as -T ps_6_0");
     derive_options(request);
     check_combinations(result, request);
-    if (request->profile && request->compile.target == TARGET_DXIL && !request->preprocess_only)
+    if (request->profile && request->compile.target == &target_dxil && !request->preprocess_only)
         check_validator_version(result, request);
     request->compile.command_line = join_arguments(&job->arena, &reader.arguments);
     // Until now no warning was fatal: -WX is for the source, not for the command line.

@@ -3,7 +3,7 @@
 #define UMBER_DRIVER_CALL_H
 
 #include "base/job.h"
-#include "base/options.h"
+#include "target/options.h"
 #include "umber.h"
 
 struct UmberResult {

@@ -60,15 +60,15 @@ static Str compile_tokens(Compile *compile, const CompileOptions *options, Token
     if (options->dxil.root_signature_only)
         return driver_root_signature_container(job, options, root_signature);
     IrModule *module = hlsl_to_ir(job, options, tokens, compile->checked);
-    if (module && options->target == TARGET_WGSL && options->keep_functions)
+    if (module && options->target == &target_wgsl && options->keep_functions)
         wgsl_keep_functions(module);
     if (!module || (!request->emit_source_ir && !opt_module(module)))
         return STR("");
     if (request->emit_source_ir || request->emit_ir)
         return print_module(module);
-    if (options->target == TARGET_DXIL)
+    if (options->target == &target_dxil)
         return dxil_write(module, root_signature);
-    if (options->target == TARGET_WGSL)
+    if (options->target == &target_wgsl)
         return wgsl_write(module, &compile->wgsl);
     SpirvOutput output = {0};
     spirv_write(module, options, &output);
@@ -84,15 +84,15 @@ static bool needs_compile_to_describe(const Request *request) {
         request->reflection_path || request->root_signature_path || request->extract_root_signature;
     bool is_stripped = options->dxil.strip_reflection || options->dxil.strip_root_signature;
     return is_described &&
-           (options->target == TARGET_WGSL || (options->target == TARGET_DXIL && is_stripped));
+           (options->target == &target_wgsl || (options->target == &target_dxil && is_stripped));
 }
 
 static Str compile_to_describe(Compile *compile, Tokens tokens) {
     Job *job = &compile->result->job;
     CompileOptions options = compile->request->compile;
-    if (options.target == TARGET_WGSL) {
+    if (options.target == &target_wgsl) {
         // Vulkan must allow all that WGSL does, and keep a buffer that only lends its counter.
-        options.target = TARGET_SPIRV;
+        options.target = &target_spirv;
         options.skip_validation = true;
         options.vulkan.vulkan_version = 11;
         options.vulkan.spirv_version = 13;

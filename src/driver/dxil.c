@@ -18,7 +18,7 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
     const char *name = options->dxil.root_signature_only ? options->entry_point
                                                          : options->dxil.root_signature_define;
     Tokens tokens;
-    if (!name || options->target != TARGET_DXIL)
+    if (!name || options->target != &target_dxil)
         return STR("");
     if (!pp_expand_macro(pp, name, &tokens)) {
         if (options->dxil.root_signature_only)

@@ -23,7 +23,7 @@ static const char *beside_input(Job *job, const Request *request, const char *ex
 // dxc passes over these in silence, so one command line may serve both of its targets.
 static void drop_unless_dxil(Job *job, const Request *request, const char *flag,
                              const char **path) {
-    if (*path && request->compile.target != TARGET_DXIL) {
+    if (*path && request->compile.target != &target_dxil) {
         job_warning(job, WARNING_GENERAL, 0, "%s writes nothing, since it is for DXIL alone", flag);
         *path = NULL;
     }

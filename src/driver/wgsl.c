@@ -17,7 +17,8 @@ Str driver_translate_to_wgsl(Job *job, Str binary, VulkanSlot push_constants) {
         !spirv_validate(job, &spirv, &validation))
         return STR("");
     // With no optimisation level, floating-point arithmetic stays exactly as it is.
-    const CompileOptions options = {.target = TARGET_WGSL, .vulkan.push_constants = push_constants};
+    const CompileOptions options = {.target = &target_wgsl,
+                                    .vulkan.push_constants = push_constants};
     IrModule *module = spirv_read(job, &spirv, &options);
     return opt_module(module) ? wgsl_write(module, &(WgslInterface){0}) : STR("");
 }

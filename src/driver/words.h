@@ -3,7 +3,7 @@
 #define UMBER_DRIVER_WORDS_H
 
 #include "base/job.h"
-#include "base/options.h"
+#include "target/options.h"
 
 // Appends the words of the line at `*cursor`, and moves that to the start of the next line or to
 // the null. Returns false if the last word has a quote that is not closed.

@@ -137,7 +137,8 @@ static IrValue simplify(IrBuilder *builder, const IrRequest *request) {
 // Whatever is there already will do for an undefined value. But DXIL's validation reports such a
 // store, and dxc keeps a buffer or a payload that is given an undefined aggregate.
 static bool is_idle_store(const IrBuilder *builder, IrValue pointer, IrValue value) {
-    if (!ir_is_undefined(builder->module, value) || builder->module->options->target == TARGET_DXIL)
+    if (!ir_is_undefined(builder->module, value) ||
+        builder->module->options->target->optimiser.keeps_undefined_stores)
         return false;
     const IrType *type = ir_type_of(builder, pointer);
     return type->space <= IR_SPACE_OUTPUT || !ir_is_aggregate(type->element);

@@ -58,7 +58,7 @@ typedef struct IrBuilderState {
 // dxc simplifies more for DXIL than for SPIR-V. That decides which resources an output has, so the
 // same simplifications are left to the driver here.
 static inline bool ir_simplifies_deeply(const IrBuilder *builder) {
-    return builder->module->options->target == TARGET_DXIL;
+    return builder->module->options->target->optimiser.simplifies_deeply;
 }
 
 // Writes the instruction as it is.

@@ -3,8 +3,8 @@
 #ifndef UMBER_IR_INTERFACE_H
 #define UMBER_IR_INTERFACE_H
 
-#include "base/options.h"
 #include "ir/type.h"
+#include "target/options.h"
 
 // A register, space, location or the like that has not been given.
 #define IR_UNASSIGNED UINT32_MAX

@@ -40,7 +40,7 @@
 //   - a surviving call passes only values and pointers to whole variables;
 //   - there is no `error`, and there are no marker ops; IrFlags say the same;
 //   - interpolation ops take pointers.
-// A target then runs what it needs of the passes in opt.h, such as the one that limits exits.
+// A target then runs what it needs of the passes in legalise.h, such as the one that limits exits.
 #ifndef UMBER_IR_IR_H
 #define UMBER_IR_IR_H
 

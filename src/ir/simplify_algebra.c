@@ -210,7 +210,7 @@ static IrValue multiply_out(IrBuilder *builder, IrValue base, IrValue exponent) 
     const IrType *type = ir_type_of(builder, base);
     uint64_t bits = 0;
     const CompileOptions *options = builder->module->options;
-    if (options->language_version != 2016 || options->target != TARGET_DXIL ||
+    if (options->language_version != 2016 || !options->target->optimiser.multiplies_out_powers ||
         !is_uniform(builder, exponent, &bits))
         return IR_NONE;
     double power = float_from_bits(bits, ir_scalar_bits(type->scalar));

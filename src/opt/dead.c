@@ -160,7 +160,7 @@ static IrValue *list_for_store(Marker *marker, IrValue store) {
         return NULL;
     // dxc keeps these, and with them the registers of the resources that feed them.
     if (ir_global(optimiser->module, root)->space == IR_SPACE_WORKGROUP &&
-        optimiser->module->options->target == TARGET_DXIL)
+        optimiser->module->options->target->optimiser.keeps_groupshared_stores)
         return NULL;
     uint8_t uses = optimiser->global_uses[ir_value_index(root)];
     bool is_read_elsewhere = (uses & OPT_GLOBAL_READ) && (uses & OPT_GLOBAL_IN_CALLEE);
@@ -185,7 +185,7 @@ static bool is_effect(const Marker *marker, IrValue at) {
     default:
         // dxc keeps an unused wave op, and so the resources that feed it.
         if (op >= IR_WAVE_IS_FIRST && op <= IR_QUAD_ALL)
-            return module->options->target != TARGET_WGSL;
+            return module->options->target->optimiser.keeps_unused_wave_ops;
         return ir_op_rows[op].effects & IR_EFFECT_WRITES;
     }
 }

@@ -61,7 +61,8 @@ static IrValue at_vertex(Tracer *tracer, IrValue pointer) {
 
 static IrValue interpolate(Tracer *tracer, IrValue pointer) {
     IrBuilder *builder = tracer->builder;
-    if (tracer->op == IR_INPUT_AT_VERTEX && builder->module->options->target != TARGET_DXIL) {
+    if (tracer->op == IR_INPUT_AT_VERTEX &&
+        builder->module->options->target->optimiser.vertex_inputs_are_arrays) {
         const IrGlobal *input = ir_root_global(builder->module, builder->function, pointer);
         tracer->has_failed |=
             !(input->io.interpolation & IR_INTERPOLATE_FLAT) || input->io.location == IR_UNASSIGNED;

@@ -132,7 +132,8 @@ static bool takes_vertices(const IrModule *module) {
 }
 
 void opt_forward_patches(Optimiser *optimiser, IrFunction *function) {
-    if (optimiser->module->options->target != TARGET_DXIL || !takes_vertices(optimiser->module))
+    if (!optimiser->module->options->target->optimiser.reads_patches_in_place ||
+        !takes_vertices(optimiser->module))
         return;
     Arena *scratch = &optimiser->job->scratch;
     ArenaMark mark = arena_mark(scratch);

@@ -33,7 +33,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     const CompileOptions *options = optimiser->module->options;
     bool optimises = options->optimisation > 0;
     // dxc's SPIR-V finds few of these in real shaders, and keeps the resources behind them.
-    bool finds_loop_constants = optimises && options->target == TARGET_DXIL;
+    bool finds_loop_constants = optimises && options->target->optimiser.simplifies_deeply;
 
     optimiser->fast_math = optimises && !has_precise;
     opt_localise_privates(optimiser, function);
@@ -61,7 +61,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
         opt_make_selects(optimiser, function);
         opt_remove_dead_code(optimiser, function);
     }
-    if (options->target == TARGET_DXIL)
+    if (options->target->optimiser.unrolls_loops)
         warn_of_rolled_loops(optimiser->job, function);
 }
 

@@ -1,6 +1,5 @@
 // Turns private globals into constants where nothing writes them, and otherwise into local
 // variables of each entry point, which promotion then treats like any other.
-#include "opt/opt.h"
 #include "opt/rewrite.h"
 
 static uint8_t use_by(IrOp op) {
@@ -95,14 +94,4 @@ void opt_localise_privates(Optimiser *optimiser, IrFunction *function) {
     for (IrValue at = 1; at < rewriter.source.code.count; at++)
         copy_instruction(&rewriter, &locals, at);
     opt_finish_rewrite(&rewriter, "localising privates");
-}
-
-void opt_localise_tables(IrModule *module) {
-    Optimiser optimiser = {.module = module, .job = module->job, .localises_tables = true};
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->flags & IR_GLOBAL_CONSTANT)
-            optimiser.surveyed_count = i + 1;
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        if (module->functions.items[i]->code.count > 0)
-            opt_localise_privates(&optimiser, module->functions.items[i]);
 }

@@ -89,7 +89,8 @@ static uint32_t allowance(const Unroller *unroller, IrValue loop) {
         return 0;
     if (hint >= IR_HINT_UNROLL || holds_illegal_code(unroller, loop))
         return UINT32_MAX;
-    if (options->target != TARGET_DXIL || options->optimisation == 0 || hint != IR_HINT_NONE)
+    if (!options->target->optimiser.unrolls_loops || options->optimisation == 0 ||
+        hint != IR_HINT_NONE)
         return 0;
     return count_code(&rewriter->source, loop, rewriter->outline[loop].end) < MAX_SMALL_LOOP
                ? MAX_SMALL_LOOP
@@ -179,9 +180,9 @@ static IrValue copy_loop(Unroller *unroller, IrValue loop) {
     bool took_bounds = unroller->takes_bounds;
     unroller->loop = loop;
     // A SPIR-V loop keeps its hint, which leaves this to the driver.
-    unroller->takes_bounds =
-        holds_illegal_code(unroller, loop) || (rewriter->code[loop].imm >= IR_HINT_UNROLL &&
-                                               rewriter->module->options->target == TARGET_DXIL);
+    unroller->takes_bounds = holds_illegal_code(unroller, loop) ||
+                             (rewriter->code[loop].imm >= IR_HINT_UNROLL &&
+                              rewriter->module->options->target->optimiser.unrolls_loops);
     if (most > 0 && unroll(unroller, loop, most)) {
         unroller->has_changed = true;
     } else {
@@ -275,8 +276,8 @@ static bool has_work(const IrModule *module, const IrFunction *function) {
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
         IrOp op = instruction->op;
-        if (op == IR_LOOP &&
-            (instruction->imm >= IR_HINT_UNROLL || module->options->target == TARGET_DXIL))
+        if (op == IR_LOOP && (instruction->imm >= IR_HINT_UNROLL ||
+                              module->options->target->optimiser.unrolls_loops))
             return true;
         if (op == IR_CONTINUING && instruction[1].op == IR_UNREACHABLE)
             return true;

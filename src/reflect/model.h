@@ -2,8 +2,8 @@
 #ifndef UMBER_REFLECT_MODEL_H
 #define UMBER_REFLECT_MODEL_H
 
-#include "base/options.h"
 #include "reflect/reflect.h"
+#include "target/options.h"
 
 typedef struct Model {
     Job *job;

@@ -1,7 +1,7 @@
 // The WGSL writer from end to end: prepare the IR, write what is reached, join the sections.
 #include "wgsl/write.h"
 
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 #include "wgsl/writer.h"
 
 // `requires` only declares, and is optional. Where naga has the extension but refuses its name, the
@@ -97,8 +97,8 @@ Str wgsl_write(IrModule *module, WgslInterface *interface) {
         wgsl_refuse(&writer, "a library that has no entry point");
     for (uint32_t i = 0; i < entry_count; i++)
         check_entry_point(&writer, module->entry_points.items[i]);
-    opt_expand_for_vulkan(module);
-    opt_limit_exits(module);
+    legalise_expand(module);
+    legalise_limit_exits(module);
 
     ArenaMark mark = arena_mark(arena);
     writer.text_limit = limit_text(module);

@@ -3,6 +3,7 @@
 #include "../unit/check.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "legalise/legalise.h"
 #include "opt/opt.h"
 #include "opt/rewrite.h"
 #include "random.h"
@@ -42,7 +43,7 @@ static void check_exits_are_limited(Job *job, const IrFunction *function) {
 }
 
 static void test_program(Job *job) {
-    CompileOptions options = {.target = seed % 4 == 1 ? TARGET_DXIL : TARGET_SPIRV,
+    CompileOptions options = {.target = seed % 4 == 1 ? &target_dxil : &target_spirv,
                               .optimisation = seed % 4 == 2 ? 0 : 3};
     job->disabled_warnings = UINT64_MAX;
     IrModule *module =
@@ -54,7 +55,7 @@ static void test_program(Job *job) {
 
     CHECK(opt_module(module));
     check_results(module, expected, "optimising");
-    opt_limit_exits(module);
+    legalise_limit_exits(module);
     check_results(module, expected, "limiting exits");
     for (uint32_t i = 0; i < module->functions.count; i++)
         check_exits_are_limited(job, module->functions.items[i]);

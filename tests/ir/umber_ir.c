@@ -8,6 +8,7 @@
 #include "../unit/check.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "legalise/legalise.h"
 #include "opt/opt.h"
 #include "opt/passes.h"
 
@@ -42,15 +43,15 @@ static void run_pass(Run *run, Str pass) {
     else if (str_equal(pass, STR("-Gis")))
         run->options.ieee_strict = true;
     else if (str_equal(pass, STR("-dxil")))
-        run->options.target = TARGET_DXIL;
+        run->options.target = &target_dxil;
     else if (str_equal(pass, STR("optimise")))
         opt_module(module);
     else if (str_equal(pass, STR("inline")))
         opt_inline_calls(&run->optimiser);
     else if (str_equal(pass, STR("expand")))
-        opt_expand_for_vulkan(module);
+        legalise_expand(module);
     else if (str_equal(pass, STR("limit-exits")))
-        opt_limit_exits(module);
+        legalise_limit_exits(module);
     else
         for (uint32_t i = 0; i < module->functions.count; i++)
             if (module->functions.items[i]->code.count > 0)
@@ -59,7 +60,7 @@ static void run_pass(Run *run, Str pass) {
 
 static IrModule *run_passes(Job *job, const char *path, Str text, const char *passes) {
     Run *run = NEW(&job->arena, Run);
-    run->options = (CompileOptions){.target = TARGET_SPIRV, .optimisation = 3};
+    run->options = (CompileOptions){.target = &target_spirv, .optimisation = 3};
     IrModule *module = ir_parse_module(job, &run->options, path, text);
     run->optimiser = (Optimiser){.module = module, .job = job};
     ir_verify_module(module, "parsing");

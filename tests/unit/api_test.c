@@ -135,7 +135,7 @@ static void read_options(UmberResult *result, const void *unused) {
     Request request;
     driver_read_arguments(result, &info, &request);
     const CompileOptions *options = &request.compile;
-    CHECK(options->target == TARGET_SPIRV && options->stage == STAGE_LIBRARY);
+    CHECK(options->target == &target_spirv && options->stage == STAGE_LIBRARY);
     CHECK(options->shader_model == 67 && options->payload_qualifiers);
     CHECK(options->optimisation == 1 && options->language_version == HLSL_202X);
     CHECK(options->dxil.all_resources_bound && options->vulkan.spirv_version == 15);

@@ -143,7 +143,7 @@ static bool read_header(const PpFileSystem *files, Job *job, const char *path, P
 }
 
 static Preprocessor *create(Job *job) {
-    static const CompileOptions compile = {.target = TARGET_SPIRV,
+    static const CompileOptions compile = {.target = &target_spirv,
                                            .stage = STAGE_COMPUTE,
                                            .shader_model = 62,
                                            .language_version = 2021,

@@ -9,7 +9,7 @@
 // The names of the statics and of the functions that are declared, with {} for a body that is read.
 static const char *checked_in(Job *job, CheckedDefinitions *checked, Stage stage,
                               const char *source) {
-    const CompileOptions options = {.target = TARGET_DXIL,
+    const CompileOptions options = {.target = &target_dxil,
                                     .stage = stage,
                                     .shader_model = 60,
                                     .entry_point = "main",

@@ -2,8 +2,8 @@
 #ifndef UMBER_DXIL_BITCODE_OPERATIONS_H
 #define UMBER_DXIL_BITCODE_OPERATIONS_H
 
-#include "base/options.h"
 #include "dxil/bitcode/module.h"
+#include "target/options.h"
 
 typedef enum DxilOp {
 #define OPERATION(id, opcode, name, class_id, overloads, model, stages) DXIL_##id = (opcode),

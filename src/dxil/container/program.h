@@ -385,10 +385,6 @@ static inline bool dxil_is_feedback(DxilResourceKind kind) {
     return kind == DXIL_KIND_FEEDBACK_2D || kind == DXIL_KIND_FEEDBACK_2D_ARRAY;
 }
 
-static inline bool dxil_is_ray_stage(Stage stage) {
-    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
-}
-
 static inline bool dxil_has_group(Stage stage) {
     return (DXIL_IN_GROUPS >> stage & 1) != 0;
 }

@@ -121,7 +121,7 @@ static void add_function(Runtime *runtime, const DxilUsage *usage) {
     words[2] = add_used_resources(runtime, usage);
     words[3] = add_imports(runtime, usage);
     const uint32_t rest[] = {entry->stage,
-                             dxil_is_ray_stage(entry->stage) ? entry->payload_size : 0,
+                             stage_traces_rays(entry->stage) ? entry->payload_size : 0,
                              entry->attribute_size,
                              (uint32_t)features,
                              (uint32_t)(features >> 32),

@@ -398,7 +398,7 @@ static void finish_usage(const DxilProgram *program, DxilUsage *usage) {
         usage->flags |= DXIL_FLAG(MESH_DERIVATIVES);
     uint32_t model = 60, newest = 62; // that an older validator takes from flags
     if (dxil_validator_from(program, 18)) {
-        model = is_mesh ? 65 : dxil_is_ray_stage(stage) ? 63 : 60;
+        model = is_mesh ? 65 : stage_traces_rays(stage) ? 63 : 60;
         newest = DXIL_NEWEST_MODEL;
         if (usage->flags & DXIL_FLAG(DERIVATIVES) && dxil_has_group(stage))
             model = 66;

@@ -136,7 +136,7 @@ static void declare(Writer *w, const IrFunction *function, const IrEntryPoint *e
         const BcType *type = passed_type(w, function->parameters[i].type);
         vec_push(w->arena, &parameters, type);
     }
-    for (uint32_t i = 0; entry && dxil_is_ray_stage(entry->stage) && i < entry->interface.count;
+    for (uint32_t i = 0; entry && stage_traces_rays(entry->stage) && i < entry->interface.count;
          i++) {
         const BcType *type = passed_type(w, entry->interface.items[i]->pointer_type);
         if (is_payload(entry->interface.items[i]))
@@ -214,7 +214,7 @@ void dxil_declare_functions(Writer *w) {
         if (entry->patch_function)
             declare(w, entry->patch_function, entry, link_name_of(entry->patch_function));
         declare(w, entry->function, entry,
-                dxil_is_ray_stage(entry->stage) ? link_name_of(entry->function) : entry->name);
+                stage_traces_rays(entry->stage) ? link_name_of(entry->function) : entry->name);
     }
     for (uint32_t i = 0; i < w->ir->functions.count; i++) {
         const IrFunction *function = w->ir->functions.items[i];

@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "dxil/val/val.h"
 #include "dxil/write/writer.h"
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 
 static DxilProgram *new_program(Job *job, const CompileOptions *options) {
     DxilProgram *program = NEW(&job->arena, DxilProgram);
@@ -201,7 +201,7 @@ Str dxil_write(IrModule *module, Str root_signature) {
                      .module = program->module,
                      .program = program};
     Writer *w = &writer;
-    opt_limit_far_jumps(module);
+    legalise_limit_far_jumps(module);
     start(w);
     write_code(w);
     dxil_sweep(w);

@@ -32,10 +32,6 @@ static const struct {
     [STAGE_AMPLIFICATION] = {COMPUTE_IN, 0},
 };
 
-static bool is_ray_stage(Stage stage) {
-    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
-}
-
 static void check_ray_entry(Lowering *l, Stage stage, const Function *function) {
     bool is_hit = stage == STAGE_ANY_HIT || stage == STAGE_CLOSEST_HIT;
     bool takes_data = is_hit || stage == STAGE_MISS || stage == STAGE_CALLABLE;
@@ -151,7 +147,7 @@ static void declare_parameter(Lowering *l, Entry *entry, Phase *phase, uint32_t 
     const Type *type = parameter->type;
     uint32_t modifiers = parameter->modifiers;
     l->b->loc = parameter->loc;
-    if (is_ray_stage(entry->ir->stage)) {
+    if (stage_traces_rays(entry->ir->stage)) {
         phase->arguments[index] = ray_parameter(l, entry->ir, parameter, index);
     } else if (entry->ir->stage == STAGE_MESH &&
                (modifiers & (MODIFIER_MESH_OUTPUT | MODIFIER_PAYLOAD))) {
@@ -329,7 +325,7 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
     read_entry_attributes(l, ir, function);
     if (ir->stage == STAGE_MESH)
         check_mesh_entry(l, function);
-    if (is_ray_stage(ir->stage))
+    if (stage_traces_rays(ir->stage))
         check_ray_entry(l, ir->stage, function);
     survey_calls(l, function);
     if (l->has_member_resources && !l->is_vulkan && l->options->stage != STAGE_LIBRARY)

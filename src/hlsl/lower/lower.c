@@ -64,7 +64,7 @@ IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
         .program = program,
         .types = &program->types,
         .module = ir_new_module(job, options),
-        .is_vulkan = options->target != TARGET_DXIL,
+        .is_vulkan = options->target->api == API_VULKAN,
         .variables = NEW_ARRAY(&job->arena, Place *, program->variable_count),
         .callees = NEW_ARRAY(&job->arena, Callee, program->functions.count),
     };

@@ -66,7 +66,7 @@ static void fill_sample_operands(Lowering *l, const Invocation *call, IrValue *o
 
 // dxc refuses these for Vulkan even where nothing uses the result; the writers see the rest.
 static bool lacks_derivatives(const Lowering *l) {
-    return l->options->target == TARGET_SPIRV && l->options->stage >= STAGE_VERTEX &&
+    return l->options->target == &target_spirv && l->options->stage >= STAGE_VERTEX &&
            l->options->stage <= STAGE_DOMAIN;
 }
 

@@ -3,8 +3,8 @@
 #define UMBER_HLSL_PP_PP_H
 
 #include "base/job.h"
-#include "base/options.h"
 #include "hlsl/pp/lexed.h"
+#include "target/options.h"
 
 enum { PP_MAX_FILE_SIZE = 256 << 20 };
 

@@ -104,14 +104,13 @@ Str pp_predefine(Preprocessor *pp) {
     }
     if (options->native_16_bit)
         put_number(&text, "__HLSL_ENABLE_16_BIT", 1);
-    // WGSL takes its bindings from the vk:: attributes, which shaders put behind __spirv__.
-    if (options->target != TARGET_DXIL) {
+    if (options->target->language.has_vk_namespace) {
         put_number(&text, "__spirv__", 1);
         put_number(&text, "__SPIRV_MAJOR_VERSION__", options->vulkan.spirv_version / 10);
         put_number(&text, "__SPIRV_MINOR_VERSION__", options->vulkan.spirv_version % 10);
     }
-    if (options->target == TARGET_WGSL)
-        put_number(&text, "__wgsl__", 1);
+    if (options->target->macro != NULL)
+        put_number(&text, options->target->macro, 1);
     for (uint32_t i = 0; i < pp->options->defines.count; i++)
         put_definition(&text, pp->options->defines.items[i]);
     return text_finish(&text);

@@ -40,7 +40,7 @@ static Attribute *parse_register(Parser *p, bool *has_profile) {
             continue;
         if (is_profile(word) && peek(p) == TOKEN_COMMA) {
             *has_profile = true;
-            applies = is_current_profile(p, word) || p->dialect.target != TARGET_DXIL;
+            applies = is_current_profile(p, word) || !p->dialect.traits.binds_by_register;
         } else if (strchr("bcistu", letter) != NULL &&
                    (split_number(word, 1, &values[1]) || word.length == 1)) {
             values[0] = (uint32_t)letter;
@@ -110,7 +110,7 @@ Attribute *parse_annotations(Parser *p, Attribute *list) {
         } else if (annotation != NULL && !has_profile) {
             Attribute **link = &parsed;
             while (*link != NULL && annotation->kind == ATTRIBUTE_REGISTER &&
-                   p->dialect.target != TARGET_DXIL)
+                   !p->dialect.traits.binds_by_register)
                 link = &(*link)->next;
             annotation->next = *link;
             *link = annotation;
@@ -138,7 +138,7 @@ static void check_register(Parser *p, const Variable *variable, const Attribute 
                     type_holds_resources(variable->type) ? WARNING_IGNORED_ATTRIBUTES
                                                          : WARNING_GENERAL,
                     first->loc, "a local variable's register is ignored");
-    else if (is_field && p->dialect.target != TARGET_DXIL)
+    else if (is_field && !p->dialect.traits.binds_by_register)
         job_warning(p->job, WARNING_GENERAL, first->loc, "a field's register is ignored");
     else if (is_field)
         error_at(p, first->loc, "only a global can have a register");

@@ -103,12 +103,12 @@ static int parse_attribute_name(Parser *p) {
         return -1;
     }
     Str name = atom_str(&p->job->atoms, take(p)->text);
-    bool is_vulkan = str_equal(name, STR("vk"));
+    bool is_in_vk = str_equal(name, STR("vk"));
     if (accept(p, TOKEN_SCOPE)) {
         const char *last = spelling(p, take(p)->text);
         name = str_of(str_format(p->arena, "%s::%s", name.data, last));
     }
-    if (is_vulkan && p->dialect.target == TARGET_DXIL) {
+    if (is_in_vk && !p->dialect.traits.has_vk_namespace) {
         job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, loc, "'%s' has no effect on DXIL",
                     name.data);
         return -1;

@@ -199,7 +199,7 @@ static Decl *make_builtin(Parser *p, Atom name) {
     if (type != NULL)
         return new_builtin(p, (Decl){.kind = DECL_TYPE, .name = name, .type = type});
     Str text = atom_str(&p->job->atoms, name);
-    if (p->dialect.target != TARGET_DXIL && str_equal(text, STR("vk"))) {
+    if (p->dialect.traits.has_vk_namespace && str_equal(text, STR("vk"))) {
         Decl *vk = new_namespace(p, name);
         p->vk_scope = vk->members;
         return vk;

@@ -230,7 +230,7 @@ void parse_waiting_body(Parser *p, Function *function) {
         Variable *parameter = function->parameters.items[i];
         if (has_default(parameter) && !in_template(p))
             default_argument(p, parameter, parameter->loc);
-        if (type_is_object(parameter->type, OBJECT_HEAP) && p->dialect.target != TARGET_DXIL)
+        if (type_is_object(parameter->type, OBJECT_HEAP) && !p->dialect.traits.passes_heaps)
             error_at(p, parameter->loc, "for Vulkan, a descriptor heap cannot be a parameter");
         if (!require_complete(p, parameter->type, parameter->loc))
             parameter->type = p->types->poison;

@@ -396,9 +396,9 @@ static bool try_row(Parser *p, const Intrinsic *row, Attempt attempt, IntrinsicM
     }
     match->result = pattern_type(p, (Pattern)row->result, &attempt, NULL);
     // So that what is stored is loaded again. dxc's DXIL has its own rule, which lowering follows.
-    if (p->dialect.target != TARGET_DXIL && row->handler == HANDLER_RAW_STORE)
+    if (p->dialect.traits.raw_buffers_have_majorness && row->handler == HANDLER_RAW_STORE)
         match->parameters[1] = with_packing(p, match->parameters[1]);
-    if (p->dialect.target != TARGET_DXIL && row->handler == HANDLER_RAW_LOAD)
+    if (p->dialect.traits.raw_buffers_have_majorness && row->handler == HANDLER_RAW_LOAD)
         match->result = with_packing(p, match->result);
     if (!adjust_shapes(p, &attempt, match))
         return false;
@@ -464,7 +464,7 @@ static bool has_effects(const IntrinsicMatch *match) {
 }
 
 static void warn_of_wide_store(Parser *p, const Expr *value) {
-    if (p->dialect.target == TARGET_DXIL && value->kind == EXPR_SWIZZLE &&
+    if (p->dialect.traits.dxc_stores_literals_too_wide && value->kind == EXPR_SWIZZLE &&
         type_is_literal(value->type))
         job_warning(p->job, WARNING_DXC_DIFFERENCE, value->loc,
                     "dxc differs here: its DXIL stores 8 bytes for each lane of a literal");

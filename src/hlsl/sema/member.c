@@ -23,7 +23,7 @@ Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
                         ? !p->dialect.backward_compatible
                         : variable->storage == STORAGE_EXTERNAL &&
                               !find_attribute(variable->attributes, ATTRIBUTE_EXT_STORAGE_CLASS);
-    if (is_fixed || (variable->type->kind == TYPE_STRING && p->dialect.target != TARGET_DXIL))
+    if (is_fixed || (variable->type->kind == TYPE_STRING && p->dialect.traits.has_constant_strings))
         expr->flags |= EXPR_IS_READ_ONLY;
     bool is_own_global =
         variable->storage == STORAGE_STATIC || variable->storage == STORAGE_GROUPSHARED;

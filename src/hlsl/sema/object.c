@@ -300,7 +300,7 @@ static const Type *make_plain_object(Parser *p, const Object *object, TemplateAr
             type.element = argument.type;
             // dxc's DXIL takes no notice of the pragma here, and applications' data is made to
             // suit.
-            if (p->dialect.target == TARGET_DXIL &&
+            if (p->dialect.traits.elements_ignore_pack_matrix &&
                 (type_qualifiers(argument.type) & QUALIFIER_BY_PRAGMA))
                 type.element = type_without(p->types, argument.type, QUALIFIER_ORDER);
         }

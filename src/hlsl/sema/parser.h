@@ -209,9 +209,13 @@ typedef struct WaitingOperator {
 
 // All that checking may know of the options. Its bytes are hashed, so it has no padding.
 typedef struct Dialect {
-    uint32_t target, shader_model, language_version;
+    LanguageTraits traits;
+    uint8_t shader_model;
+    uint16_t language_version;
     bool native_16_bit, backward_compatible, payload_qualifiers, spells_types;
 } Dialect;
+
+_Static_assert(sizeof(Dialect) == sizeof(LanguageTraits) + 7, "a Dialect has padding");
 
 typedef struct Survey Survey;
 

@@ -64,7 +64,8 @@ void check_payload_fields(Parser *p, const Record *record) {
         const Attribute *write = find_attribute(field->attributes, ATTRIBUTE_PAYLOAD_WRITE);
         bool is_qualified = read != NULL || write != NULL;
         check_flow(p, field, stages_of(p, read), stages_of(p, write));
-        bool is_exempt = field->type->kind == TYPE_STRUCT && p->dialect.target != TARGET_DXIL;
+        bool is_exempt =
+            field->type->kind == TYPE_STRUCT && !p->dialect.traits.checks_nested_payloads;
         if (!p->dialect.payload_qualifiers || is_exempt ||
             is_qualified != is_ray_payload(field->type))
             continue;

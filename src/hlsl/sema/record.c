@@ -78,7 +78,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
         add_to_size(record, field->type);
     record->spare_bits -= field->bit_width;
     if (continues_bits && last->bit_offset + last->bit_width + field->bit_width <= (int)bytes * 8 &&
-        (p->dialect.target == TARGET_DXIL ||
+        (!p->dialect.traits.splits_bit_fields_by_sign ||
          is_unsigned_for_vulkan(field->type) == is_unsigned_for_vulkan(last->type))) {
         field->member = last->member;
         field->word_scalar = last->word_scalar;

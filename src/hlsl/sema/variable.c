@@ -268,7 +268,7 @@ static void check_type(Parser *p, Variable *variable) {
              !(variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)))
         error_at(p, variable->loc, "the array '%s' needs a size or an initialiser", name);
     else if (type->kind == TYPE_STRING && variable->initialiser == NULL &&
-             p->dialect.target != TARGET_DXIL)
+             p->dialect.traits.has_constant_strings)
         error_at(p, variable->loc, "the string '%s' needs an initialiser", name);
     else if ((variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)) ||
              require_small_enough(p, type, variable->loc))
@@ -292,7 +292,7 @@ static void place_variable(Parser *p, Scope *scope, Variable *variable) {
     // register, since that moves the rest of $Globals.
     bool is_mixed = storage == STORAGE_EXTERNAL && type_holds_resources(variable->type) &&
                     (holds_plain_data(variable->type) ||
-                     (p->dialect.target == TARGET_DXIL && p->at.block == NULL &&
+                     (p->dialect.traits.binds_by_register && p->at.block == NULL &&
                       type_innermost(variable->type)->kind == TYPE_STRUCT &&
                       find_attribute(variable->attributes, ATTRIBUTE_REGISTER) != NULL));
     if (storage == STORAGE_UNIFORM || is_mixed) {

@@ -284,7 +284,7 @@ static void write_common_modes(const Entry *entry) {
     if (options->ieee_strict)
         MODE(entry, SpvExecutionModeSignedZeroInfNanPreserve, 32);
     // A ray tracing stage may move its invocations between waves, so it cannot promise this.
-    if ((options->vulkan.maximal_reconvergence && !spirv_is_ray_stage(point->stage)) ||
+    if ((options->vulkan.maximal_reconvergence && !stage_traces_rays(point->stage)) ||
         (point->stage == STAGE_PIXEL && (point->flags & IR_ENTRY_WAVE_OPS_INCLUDE_HELPERS)))
         MODE(entry, SpvExecutionModeMaximallyReconvergesKHR);
     for (uint32_t i = 0; i < point->execution_modes.count; i++) {

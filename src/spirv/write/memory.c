@@ -1,5 +1,5 @@
 // Pointers and what goes through them: loads, stores, atomics, buffers and barriers.
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 #include "spirv/write/writer.h"
 
 static const IrInstruction *definition(const Writer *writer, IrValue value) {
@@ -68,7 +68,7 @@ static bool has_descriptor_index(const Writer *writer, const IrGlobal *global) {
 
 static bool is_transposed_column(const Writer *writer, IrValue pointer) {
     return ir_op_of(writer->function, pointer) == IR_ACCESS &&
-           opt_is_transposed(type_of(writer, parent_of(writer, pointer))->element);
+           legalise_is_transposed(type_of(writer, parent_of(writer, pointer))->element);
 }
 
 static void push_index(Writer *writer, IrValue base, IrValue index) {

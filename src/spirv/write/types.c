@@ -1,5 +1,5 @@
 // Declares the IR's types, and the blocks that wrap buffers.
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 #include "spirv/write/writer.h"
 
 #define DECORATE_MEMBER(writer, ...) \
@@ -155,7 +155,7 @@ static SpirvId declare_pointer(Writer *writer, const IrType *type) {
 
 // SPIR-V has matrices of floats alone; the others are arrays of their columns or rows.
 static SpirvId declare_matrix(Writer *writer, const IrType *type) {
-    if (opt_is_transposed(type))
+    if (legalise_is_transposed(type))
         return spirv_array_type(writer, spirv_vector_type(writer, type->scalar, type->count),
                                 type->element->count, type->stride);
     SpirvId column = spirv_vector_type(writer, type->scalar, type->element->count);

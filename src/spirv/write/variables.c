@@ -96,7 +96,7 @@ bool spirv_is_volatile(SpvBuiltIn built_in, Stage stage) {
     if (built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId ||
         (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask) ||
         built_in == SpvBuiltInWarpIDNV || built_in == SpvBuiltInSMIDNV)
-        return spirv_is_ray_stage(stage) && stage != STAGE_ANY_HIT;
+        return stage_traces_rays(stage) && stage != STAGE_ANY_HIT;
     return built_in == SpvBuiltInHelperInvocation ||
            (built_in == SpvBuiltInRayTmaxKHR && stage == STAGE_INTERSECTION);
 }
@@ -109,7 +109,7 @@ bool spirv_decorates_volatile(const Writer *writer, SpvBuiltIn built_in) {
 
 bool spirv_reads_volatile(const Writer *writer, const IrEntryPoint *entry) {
     const IrFunction *function = entry->function;
-    for (IrValue at = 1; spirv_is_ray_stage(entry->stage) && at < function->code.count; at++) {
+    for (IrValue at = 1; stage_traces_rays(entry->stage) && at < function->code.count; at++) {
         if (function->code.items[at].op != IR_LOAD)
             continue;
         const IrGlobal *read =

@@ -1,7 +1,7 @@
 // The SPIR-V writer from end to end: prepare the IR, write what is reached, join the sections.
 #include "spirv/write/write.h"
 
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 #include "spirv/write/writer.h"
 
 enum { GENERATOR = 0 };             // what Khronos's registry reserves for tools that it lacks
@@ -157,12 +157,12 @@ static void insert_capabilities(Writer *writer, Words *out) {
 bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *out) {
     Job *job = module->job;
     uint32_t old_errors = job->error_count;
-    opt_expand_for_vulkan(module);
-    opt_split_matrices(module);
+    legalise_expand(module);
+    legalise_split_matrices(module);
     if (options->vulkan.flatten_resource_arrays)
-        opt_pick_descriptors(module);
-    opt_localise_tables(module);
-    opt_limit_exits(module);
+        legalise_pick_descriptors(module);
+    legalise_localise_tables(module);
+    legalise_limit_exits(module);
     if (job->error_count > old_errors)
         return false;
 

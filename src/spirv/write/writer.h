@@ -119,10 +119,6 @@ typedef struct Writer {
 #define WORDS(...) \
     (const uint32_t[]){__VA_ARGS__}, (uint32_t)(sizeof((const uint32_t[]){__VA_ARGS__}) / 4)
 
-static inline bool spirv_is_ray_stage(Stage stage) {
-    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
-}
-
 // emit.c
 
 static inline SpirvId spirv_new_id(Writer *writer) {

@@ -1,7 +1,7 @@
 // A flattened array of resources is one variable for each element, so it cannot be indexed while
 // the shader runs. Each use of such an element becomes a switch on the index, with a copy in each
 // case.
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 #include "opt/rewrite.h"
 
 typedef struct Picker {
@@ -104,7 +104,7 @@ static void pick_in(Optimiser *optimiser, IrFunction *function) {
     opt_remove_dead_code(optimiser, function);
 }
 
-void opt_pick_descriptors(IrModule *module) {
+void legalise_pick_descriptors(IrModule *module) {
     Optimiser optimiser = {.module = module, .job = module->job};
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (module->functions.items[i]->code.count > 0)

@@ -1,5 +1,5 @@
 // Expands the ops that SPIR-V and WGSL lack into ones that they have.
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 #include "opt/rewrite.h"
 
 static IrValue number_like(IrBuilder *builder, IrValue model, int64_t number) {
@@ -234,7 +234,7 @@ static void expand_function(Optimiser *optimiser, IrFunction *function) {
     opt_remove_dead_code(optimiser, function);
 }
 
-void opt_expand_for_vulkan(IrModule *module) {
+void legalise_expand(IrModule *module) {
     Optimiser optimiser = {.module = module, .job = module->job};
     for (uint32_t i = 0; i < module->functions.count; i++) {
         IrFunction *function = module->functions.items[i];

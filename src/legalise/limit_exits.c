@@ -7,7 +7,7 @@
 //
 // DXIL can jump anywhere, but dxil-spirv often fails on those same jumps. So it gets the flags too,
 // with blocks in place of the switches.
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 #include "opt/rewrite.h"
 
 // The exits, or the continues, of one construct that come from too far inside it.
@@ -239,14 +239,14 @@ static void limit_function(Optimiser *optimiser, IrFunction *function, bool keep
     opt_remove_dead_code(optimiser, function);
 }
 
-void opt_limit_exits(IrModule *module) {
+void legalise_limit_exits(IrModule *module) {
     Optimiser optimiser = {.module = module, .job = module->job};
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (needs_limiting(module->job, module->functions.items[i]))
             limit_function(&optimiser, module->functions.items[i], false);
 }
 
-void opt_limit_far_jumps(IrModule *module) {
+void legalise_limit_far_jumps(IrModule *module) {
     Optimiser optimiser = {.module = module, .job = module->job};
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (has_far_jump(&optimiser, module->functions.items[i]))

@@ -1,13 +1,13 @@
 // Splits the loads and stores that cover more than one scalar of a matrix that is stored
 // transposed.
-#include "opt/opt.h"
+#include "legalise/legalise.h"
 #include "opt/rewrite.h"
 
 static bool holds_transposed(Job *job, const IrType *type) {
     while (type->kind == IR_TYPE_ARRAY)
         type = type->element;
     if (type->kind != IR_TYPE_STRUCT || !type->has_layout)
-        return opt_is_transposed(type);
+        return legalise_is_transposed(type);
     bool holds = false;
     job_descend(job, 0);
     for (uint32_t i = 0; i < type->count && !holds; i++)
@@ -20,7 +20,8 @@ static bool holds_transposed(Job *job, const IrType *type) {
 static bool needs_splitting(const IrBuilder *builder, IrValue pointer, bool is_aligned_part) {
     const IrType *type = ir_type_of(builder, pointer)->element;
     if (ir_op_of(builder->function, pointer) == IR_ACCESS &&
-        opt_is_transposed(ir_type_of(builder, ir_operand(builder->function, pointer, 0))->element))
+        legalise_is_transposed(
+            ir_type_of(builder, ir_operand(builder->function, pointer, 0))->element))
         return true;
     return (is_aligned_part && ir_is_aggregate(type)) ||
            holds_transposed(builder->module->job, type);
@@ -67,10 +68,10 @@ static void split_in(Optimiser *optimiser, IrFunction *function) {
     opt_remove_dead_code(optimiser, function);
 }
 
-void opt_split_matrices(IrModule *module) {
+void legalise_split_matrices(IrModule *module) {
     bool has_any = false;
     for (uint32_t i = 0; i < module->types.count; i++)
-        has_any |= opt_is_transposed(module->types.items[i]);
+        has_any |= legalise_is_transposed(module->types.items[i]);
     Optimiser optimiser = {.module = module, .job = module->job};
     for (uint32_t i = 0; has_any && i < module->functions.count; i++)
         if (module->functions.items[i]->code.count > 0)

@@ -1,32 +1,11 @@
 // What a command line asks of the compiler proper. The driver fills it in; every stage reads it.
 // Each field names its flag. Where no default is given, it is zero.
-#ifndef UMBER_BASE_OPTIONS_H
-#define UMBER_BASE_OPTIONS_H
+#ifndef UMBER_TARGET_OPTIONS_H
+#define UMBER_TARGET_OPTIONS_H
 
-#include "base/text.h"
 #include "base/vec.h"
-
-typedef enum Target { TARGET_DXIL, TARGET_SPIRV, TARGET_WGSL } Target;
-
-// In the order of DXIL's shader kinds, which __SHADER_STAGE_* exposes.
-typedef enum Stage {
-    STAGE_PIXEL,
-    STAGE_VERTEX,
-    STAGE_GEOMETRY,
-    STAGE_HULL,
-    STAGE_DOMAIN,
-    STAGE_COMPUTE,
-    STAGE_LIBRARY,
-    STAGE_RAY_GENERATION,
-    STAGE_INTERSECTION,
-    STAGE_ANY_HIT,
-    STAGE_CLOSEST_HIT,
-    STAGE_MISS,
-    STAGE_CALLABLE,
-    STAGE_MESH,
-    STAGE_AMPLIFICATION,
-    STAGE_COUNT
-} Stage;
+#include "target/stage.h"
+#include "target/target.h"
 
 enum { HLSL_202X = 2029 };      // the language version of -HV 202x
 enum { SHADER_MODEL_6_X = 75 }; // lib_6_x, whose minor version is 15
@@ -117,7 +96,7 @@ typedef struct DxilOptions {
 typedef enum FlowPreference { FLOW_DEFAULT, FLOW_AVOID, FLOW_PREFER } FlowPreference;
 
 typedef struct CompileOptions {
-    Target target;
+    const Target *target;
     Stage stage;               // -T
     uint32_t shader_model;     // -T: 60 for 6.0, and so on
     const char *entry_point;   // -E; "main" by default

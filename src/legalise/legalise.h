@@ -1,0 +1,39 @@
+// Passes that give the legal form the shape that a writer needs. Each target picks its own.
+#ifndef UMBER_LEGALISE_LEGALISE_H
+#define UMBER_LEGALISE_LEGALISE_H
+
+#include "ir/ir.h"
+
+// For SPIR-V and WGSL: expands what neither has. Afterwards there is no `repack`, `raw_load` or
+// `raw_store` (they become accesses to the buffer's words), a `raw_pointer` is left only where it
+// sees a word as another scalar than u32, and the ops that count, reverse, extract or insert bits
+// see 32-bit integers alone. A matrix of floats is the same value with a layout as without, and one
+// type may then stand for the other.
+void legalise_expand(IrModule *module);
+
+// SPIR-V has matrices of floats alone. A buffer holds any other as an array of vectors, which is
+// the matrix's transpose if its rows are what is contiguous.
+static inline bool legalise_is_transposed(const IrType *type) {
+    return type->kind == IR_TYPE_MATRIX && type->row_major && !ir_scalar_is_float(type->scalar);
+}
+
+// For SPIR-V, after expanding: a transposed matrix is then loaded and stored one scalar at a time.
+void legalise_split_matrices(IrModule *module);
+
+// For SPIR-V with flattened arrays: afterwards, a sized array of resources has constant indices.
+void legalise_pick_descriptors(IrModule *module);
+
+// For SPIR-V: a constant table becomes a local variable with one store. dxc and glslang both write
+// that form, so it is the one that drivers know to move into constant memory.
+void legalise_localise_tables(IrModule *module);
+
+// For SPIR-V and WGSL, which can leave only so much at once. Afterwards there is no `block`, and:
+//   - an exit from an `if` ends one of that if's own two regions;
+//   - an exit from a `switch` or `loop` crosses nothing but ifs;
+//   - a `continue` crosses nothing but ifs and switches.
+// A block that is still needed has become a switch with only a default case.
+void legalise_limit_exits(IrModule *module);
+// For DXIL: the same limits, but blocks stay blocks.
+void legalise_limit_far_jumps(IrModule *module);
+
+#endif
