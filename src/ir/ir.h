@@ -44,7 +44,9 @@
 #ifndef UMBER_IR_IR_H
 #define UMBER_IR_IR_H
 
+#include "ir/constant.h"
 #include "ir/interface.h"
+#include "ir/op.h"
 
 // An IrValue is an index, with its kind in the top two bits. Instruction 0 of a function is a
 // placeholder, so that 0 can mean "no value".
@@ -68,111 +70,12 @@ static inline uint32_t ir_value_index(IrValue value) {
     return value & (IR_CONSTANT_BIT - 1);
 }
 
-typedef enum IrOp {
-    IR_NOTHING, // the placeholder
-#define OP(id, name, operands, shape, effects) IR_##id,
-#include "ir/ops.def"
-#undef OP
-    IR_OP_COUNT
-} IrOp;
-
-typedef enum IrEffects {
-    IR_EFFECT_PURE = 0,
-    IR_EFFECT_COMMUTES = 1 << 0,    // pure, and its first two operands may be swapped
-    IR_EFFECT_READS = 1 << 1,       // its result depends on memory that may change
-    IR_EFFECT_WRITES = 1 << 2,      // it stays even when its result is unused
-    IR_EFFECT_CONVERGENT = 1 << 3,  // its result depends on which lanes are active
-    IR_EFFECT_DERIVES = 1 << 4,     // it needs the whole quad, so it never sinks into a branch
-    IR_EFFECT_UNIQUE = 1 << 5,      // two of them are never the same value
-    IR_EFFECT_ANNOTATES = 1 << 6,   // it only informs a debugger
-    IR_EFFECT_OPENS = 1 << 7,       // it begins a construct
-    IR_EFFECT_DIVIDES = 1 << 8,     // it begins a construct's next region
-    IR_EFFECT_CLOSES = 1 << 9,      // it ends a construct
-    IR_EFFECT_MERGES = 1 << 10,     // its value comes from a jump, or from the caller
-    IR_EFFECT_TERMINATES = 1 << 11, // it is the last of its region
-} IrEffects;
-
 typedef enum IrFlags {
     IR_FLAG_PRECISE = 1 << 0,
     // On each access and load from a marked index to the handle, and on the pointers, loads, stores
     // and atomics that go through that handle.
     IR_FLAG_NON_UNIFORM = 1 << 1,
 } IrFlags;
-
-// The meanings of `imm`.
-
-typedef enum IrHint {
-    IR_HINT_NONE,
-    IR_HINT_FLATTEN,
-    IR_HINT_BRANCH,
-    IR_HINT_LOOP,   // do not unroll
-    IR_HINT_UNROLL, // plus N for [unroll(N)]
-} IrHint;
-
-typedef enum IrCombine {
-    IR_COMBINE_ADD,
-    IR_COMBINE_MULTIPLY,
-    IR_COMBINE_MIN,
-    IR_COMBINE_MAX,
-    IR_COMBINE_AND,
-    IR_COMBINE_OR,
-    IR_COMBINE_XOR,
-    IR_COMBINE_EXCHANGE,
-    // Added to an atomic min or max, for WGSL alone: it compares with the sign that its type lacks.
-    IR_COMBINE_OTHER_SIGN = 1 << 8,
-} IrCombine;
-
-typedef enum IrBarrier {
-    IR_BARRIER_SYNCHRONISE = 1 << 0, // the group's threads wait for each other
-    IR_BARRIER_GROUP_MEMORY = 1 << 1,
-    IR_BARRIER_RESOURCE_MEMORY = 1 << 2,
-    IR_BARRIER_DEVICE_SCOPE = 1 << 3, // otherwise the group's
-    IR_BARRIER_PATCH = 1 << 4,        // alone: between a hull shader's two phases
-} IrBarrier;
-
-typedef enum IrDerivative {
-    IR_DERIVATIVE_ANY,
-    IR_DERIVATIVE_COARSE,
-    IR_DERIVATIVE_FINE
-} IrDerivative;
-
-enum { IR_WITH_STATUS = 1 << 8, IR_GATHER_RAW = 1 << 9 };
-
-typedef enum IrSampleOperand {
-    IR_SAMPLE_TEXTURE,
-    IR_SAMPLE_SAMPLER,
-    IR_SAMPLE_COORDINATES,
-    IR_SAMPLE_REFERENCE,
-    IR_SAMPLE_OFFSET,
-    IR_SAMPLE_BIAS,
-    IR_SAMPLE_LOD,
-    IR_SAMPLE_DDX,
-    IR_SAMPLE_DDY,
-    IR_SAMPLE_MIN_LOD,
-    IR_SAMPLE_OPERAND_COUNT
-} IrSampleOperand;
-
-typedef enum IrQueryProperty {
-    IR_QUERY_TYPE,
-    IR_QUERY_T,
-    IR_QUERY_INSTANCE_INDEX,
-    IR_QUERY_INSTANCE_ID,
-    IR_QUERY_HIT_GROUP_CONTRIBUTION,
-    IR_QUERY_GEOMETRY_INDEX,
-    IR_QUERY_PRIMITIVE_INDEX,
-    IR_QUERY_BARYCENTRICS,
-    IR_QUERY_FRONT_FACE,
-    IR_QUERY_OBJECT_RAY_ORIGIN,
-    IR_QUERY_OBJECT_RAY_DIRECTION,
-    IR_QUERY_OBJECT_TO_WORLD, // four columns of three
-    IR_QUERY_WORLD_TO_OBJECT,
-    IR_QUERY_PROCEDURAL_NON_OPAQUE,
-    IR_QUERY_RAY_FLAGS,
-    IR_QUERY_RAY_T_MIN,
-    IR_QUERY_WORLD_RAY_ORIGIN,
-    IR_QUERY_WORLD_RAY_DIRECTION,
-    IR_QUERY_COMMITTED = 1 << 8, // otherwise the candidate's
-} IrQueryProperty;
 
 typedef struct IrInstruction {
     const IrType *type; // void where it has no value
@@ -207,26 +110,6 @@ struct IrFunction {
     VEC(IrInstruction) code; // empty once nothing calls the function
     Words operands;
 };
-
-typedef enum IrConstantKind {
-    IR_CONSTANT_SCALAR,
-    IR_CONSTANT_COMPOSITE,
-    IR_CONSTANT_ZERO, // of an array or struct; vectors and matrices are always spelt out
-    IR_CONSTANT_UNDEFINED,
-    IR_CONSTANT_SPECIALISED, // a scalar that the application may set; it never folds
-} IrConstantKind;
-
-// All but specialisation constants are interned.
-typedef struct IrConstant {
-    const IrType *type;
-    IrConstantKind kind;
-    uint64_t bits;        // of a scalar, or the default: zero-extended, floats in their own format
-    const IrValue *parts; // of a composite: type->count constants
-    uint32_t specialisation_id;
-    Atom name; // of a specialisation constant
-    // For WGSL alone, of one that follows from others: it calls its `parts` $0, $1 and $2.
-    Atom formula;
-} IrConstant;
 
 // Inline SPIR-V. Each operand of kind IR_OPAQUE_VALUE stands for the next operand of the
 // instruction.
@@ -287,22 +170,6 @@ IrEntryPoint *ir_new_entry_point(IrModule *module, Atom name, Stage stage, Sourc
 // The struct {u32 status, value}; the same one for the same `value` type.
 const IrType *ir_status_type(IrModule *module, const IrType *value);
 
-// Constants. Given a vector or matrix type, the first three fill every lane.
-IrValue ir_constant_bits(IrModule *module, const IrType *type, uint64_t bits);
-IrValue ir_constant_integer(IrModule *module, const IrType *type, int64_t value); // any scalar
-IrValue ir_constant_float(IrModule *module, const IrType *type, double value);    // floats alone
-IrValue ir_constant_bool(IrModule *module, bool value);
-IrValue ir_constant_u32(IrModule *module, uint32_t value);
-IrValue ir_constant_composite(IrModule *module, const IrType *type, const IrValue *parts);
-IrValue ir_constant_zero(IrModule *module, const IrType *type);
-IrValue ir_undefined(IrModule *module, const IrType *type);
-IrValue ir_new_specialisation_constant(IrModule *module, const IrType *type, uint32_t id,
-                                       uint64_t default_bits, Atom name);
-// One part of a composite, zero or undefined constant.
-IrValue ir_constant_part(IrModule *module, IrValue constant, uint32_t index);
-// Whether the value is a plain scalar constant, and if so its bits.
-bool ir_scalar_constant(const IrModule *module, IrValue value, uint64_t *bits);
-
 static inline const IrConstant *ir_constant(const IrModule *module, IrValue value) {
     return &module->constants.items[ir_value_index(value)];
 }
@@ -338,34 +205,11 @@ static inline IrValue ir_operand(const IrFunction *function, IrValue instruction
     return function->operands.items[function->code.items[instruction].first_operand + index];
 }
 
-// The typing rules that ops.def describes.
-typedef enum IrShape {
-    IR_SHAPE_OTHER,
-    IR_SHAPE_SAME,
-    IR_SHAPE_FLOAT,
-    IR_SHAPE_INTEGER,
-    IR_SHAPE_BITS,
-    IR_SHAPE_TEST,
-    IR_SHAPE_REDUCE,
-} IrShape;
-
-enum { IR_VARIADIC = UINT8_MAX };
-
-typedef struct IrOpRow {
-    uint8_t operand_count; // or IR_VARIADIC
-    uint8_t shape;         // IrShape
-    uint16_t effects;      // IrEffects
-} IrOpRow;
-
-extern const IrOpRow ir_op_rows[IR_OP_COUNT];
-
 // Whether what the pointer points to stays the same for as long as the invocation runs.
 bool ir_is_read_only(const IrModule *module, const IrFunction *function, IrValue pointer);
 // What a chain of `access` starts from.
 IrValue ir_root_pointer(const IrFunction *function, IrValue pointer);
 
-const char *ir_op_name(IrOp op);
-IrEffects ir_op_effects(IrOp op);
 // The op's effects, less those that these operands rule out, as for a load from a constant buffer.
 IrEffects ir_effects(const IrModule *module, const IrFunction *function,
                      const IrInstruction *instruction);

@@ -19,25 +19,22 @@ enum {
 };
 
 const IrOpRow ir_op_rows[IR_OP_COUNT] = {
-    {0, IR_SHAPE_OTHER, PURE},
-#define OP(id, name, operands, shape, effects) {operands, IR_SHAPE_##shape, effects},
+    {IR_CLASS_SPECIAL, 0, IR_SHAPE_OTHER, PURE},
+#define OP(id, name, op_class, operands, shape, effects) \
+    {IR_CLASS_##op_class, operands, IR_SHAPE_##shape, effects},
 #include "ir/ops.def"
 #undef OP
 };
 
 static const char names[IR_OP_COUNT][24] = {
     "nothing",
-#define OP(id, name, operands, shape, effects) name,
+#define OP(id, name, op_class, operands, shape, effects) name,
 #include "ir/ops.def"
 #undef OP
 };
 
 const char *ir_op_name(IrOp op) {
     return names[op];
-}
-
-IrEffects ir_op_effects(IrOp op) {
-    return (IrEffects)ir_op_rows[op].effects;
 }
 
 // Reporting a hit shortens the ray, and a shader call may move an invocation to another lane.

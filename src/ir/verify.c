@@ -86,7 +86,7 @@ static void check_operands(const Verifier *verifier, const IrInstruction *instru
     uint32_t count = ir_op_rows[instruction->op].operand_count;
     require(verifier, count == IR_VARIADIC || count == instruction->operand_count,
             "the count of operands is wrong");
-    bool has_label = instruction->op >= IR_EXIT && instruction->op <= IR_REPEAT;
+    bool has_label = ir_op_is(instruction->op, IR_CLASS_JUMP);
     require(verifier, !has_label || instruction->operand_count > 0, "the label is missing");
     const IrValue *operands = ir_operands(verifier->function, instruction);
     require(verifier, !has_label || is_inside(verifier, operands[0]), "the label is not around it");

@@ -213,7 +213,9 @@ static bool shape_holds(const Typed *typed, IrShape shape) {
 }
 
 static bool has_part(const IrType *type, uint64_t index) {
-    return type->kind >= IR_TYPE_VECTOR && type->kind <= IR_TYPE_STRUCT && index < type->count;
+    return (type->kind == IR_TYPE_VECTOR || type->kind == IR_TYPE_MATRIX ||
+            ir_is_aggregate(type)) &&
+           index < type->count;
 }
 
 static bool access_holds(const Typed *typed) {
