@@ -108,6 +108,30 @@ IrValue ir_new_specialisation_constant(IrModule *module, const IrType *type, uin
                                              .name = name});
 }
 
+IrValue ir_new_constant_expression(IrModule *module, IrOp op, const IrType *type,
+                                   const IrValue *operands, Atom name) {
+    uint64_t defaults[4] = {0}, bits = 0;
+    uint32_t count = ir_op_rows[op].operand_count;
+    if (count == 0 || count > COUNT_OF(defaults))
+        return IR_NONE;
+    for (uint32_t i = 0; i < count; i++)
+        defaults[i] = ir_constant(module, operands[i])->bits;
+    IrScalar scalar = ir_constant(module, operands[0])->type->scalar;
+    if (op == IR_SELECT)
+        bits = defaults[defaults[0] ? 1 : 2];
+    else if (op == IR_CONVERT)
+        bits = ir_convert_scalar(scalar, type->scalar, defaults[0]);
+    else if (!ir_fold_scalar(op, scalar, defaults, &bits))
+        return IR_NONE;
+    return add_constant(module,
+                        (IrConstant){.type = type,
+                                     .kind = IR_CONSTANT_SPECIALISED,
+                                     .bits = bits,
+                                     .parts = COPY_ARRAY(&module->job->arena, operands, count),
+                                     .op = op,
+                                     .name = name});
+}
+
 IrValue ir_constant_part(IrModule *module, IrValue constant, uint32_t index) {
     const IrConstant *whole = ir_constant(module, constant);
     if (whole->kind == IR_CONSTANT_COMPOSITE)

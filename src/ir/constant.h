@@ -10,7 +10,8 @@ typedef enum IrConstantKind {
     IR_CONSTANT_COMPOSITE,
     IR_CONSTANT_ZERO, // of an array or struct; vectors and matrices are always spelt out
     IR_CONSTANT_UNDEFINED,
-    IR_CONSTANT_SPECIALISED, // a scalar that the application may set; it never folds
+    // A scalar that the application may set, or a constant expression of those. It never folds.
+    IR_CONSTANT_SPECIALISED,
 } IrConstantKind;
 
 // All but specialisation constants are interned.
@@ -18,11 +19,11 @@ typedef struct IrConstant {
     const IrType *type;
     IrConstantKind kind;
     uint64_t bits;        // of a scalar, or the default: zero-extended, floats in their own format
-    const IrValue *parts; // of a composite: type->count constants
-    uint32_t specialisation_id;
-    Atom name; // of a specialisation constant
-    // For WGSL alone, of one that follows from others: it calls its `parts` $0, $1 and $2.
-    Atom formula;
+    const IrValue *parts; // a composite's type->count constants, or an expression's operands
+    // The rest is for IR_CONSTANT_SPECIALISED.
+    IrOp op; // that computes an expression; IR_NOTHING if the application sets it
+    uint32_t specialisation_id; // by which the application sets it
+    Atom name;                  // 0 for an expression that is only a part of another
 } IrConstant;
 
 // Given a vector or matrix type, the first three fill every lane.
@@ -36,6 +37,10 @@ IrValue ir_constant_zero(IrModule *module, const IrType *type);
 IrValue ir_undefined(IrModule *module, const IrType *type);
 IrValue ir_new_specialisation_constant(IrModule *module, const IrType *type, uint32_t id,
                                        uint64_t default_bits, Atom name);
+// An op that ir_fold_scalar takes, a conversion or a select, of scalars that are plain or
+// specialised. Gives IR_NONE if the result for their defaults is undefined.
+IrValue ir_new_constant_expression(IrModule *module, IrOp op, const IrType *type,
+                                   const IrValue *operands, Atom name);
 // One part of a composite, zero or undefined constant.
 IrValue ir_constant_part(IrModule *module, IrValue constant, uint32_t index);
 // Whether the value is a plain scalar constant, and if so its bits.

@@ -126,7 +126,7 @@ typedef enum IrCombine {
     IR_COMBINE_OR,
     IR_COMBINE_XOR,
     IR_COMBINE_EXCHANGE,
-    // Added to an atomic min or max, for WGSL alone: it compares with the sign that its type lacks.
+    // Added to an atomic min or max: it compares unsigned integers as signed, or the reverse.
     IR_COMBINE_OTHER_SIGN = 1 << 8,
 } IrCombine;
 
@@ -143,6 +143,15 @@ typedef enum IrDerivative {
     IR_DERIVATIVE_COARSE,
     IR_DERIVATIVE_FINE
 } IrDerivative;
+
+// How lanes lie in a word, with the first in the lowest bits.
+typedef enum IrPacking {
+    IR_PACKING_SNORM_4X8,
+    IR_PACKING_UNORM_4X8,
+    IR_PACKING_SNORM_2X16,
+    IR_PACKING_UNORM_2X16,
+    IR_PACKING_FLOAT_2X16,
+} IrPacking;
 
 enum { IR_WITH_STATUS = 1 << 8, IR_GATHER_RAW = 1 << 9 };
 

@@ -9,7 +9,7 @@ typedef struct Parser {
     IrModule *module;
     const char *start, *at, *end;
     SourceLoc start_loc;
-    Map names;  // from a name's key to a value, or to a struct's or function's id plus one
+    Map names;  // from a name's key to its value, or to its position, from 1, among its kind
     Map locals; // from an Atom to an instruction of the function being read
     VEC(IrType *) structs;
 } Parser;
@@ -303,13 +303,20 @@ static IrValue parse_value(Parser *parser) {
     return value;
 }
 
+static IrOp parse_op(Parser *parser) {
+    for (IrOp op = 0; op < IR_OP_COUNT; op++)
+        if (op != IR_NOTHING && take_word(parser, str_of(ir_op_name(op))))
+            return op;
+    expected(parser, "an op");
+}
+
 static uint32_t parse_immediate(Parser *parser, IrOp op) {
     if (!take(parser, '['))
         return 0;
     uint32_t imm = 0;
     if (op == IR_CALL)
         imm = parse_function_name(parser)->id;
-    else if (op == IR_VARIABLE || op == IR_ERROR || op == IR_PRINTF || op == IR_WGSL_CALL)
+    else if (op == IR_VARIABLE || op == IR_ERROR || op == IR_PRINTF)
         imm = parse_atom(parser);
     else
         for (unsigned shift = 0; shift < 32 && peek(parser) != ']'; shift += 8)
@@ -330,10 +337,7 @@ static void parse_instruction(Parser *parser, IrFunction *function) {
             instruction.type = parse_type(parser);
         expect(parser, '=');
     }
-    IrOp op = IR_NOTHING + 1;
-    while (!take_word(parser, str_of(ir_op_name(op))))
-        if (++op == IR_OP_COUNT)
-            expected(parser, "an op");
+    IrOp op = parse_op(parser);
     instruction.op = (uint8_t)op;
     instruction.imm = parse_immediate(parser, op);
     instruction.flags |= take_word(parser, STR("precise")) ? IR_FLAG_PRECISE : 0;
@@ -398,14 +402,37 @@ static void parse_struct(Parser *parser) {
     ir_complete_struct(type, members.items, members.count, size);
 }
 
+static IrValue parse_expression(Parser *parser, const IrType *type, Atom name) {
+    IrOp op = parse_op(parser);
+    Words operands = {0};
+    do {
+        IrValue operand = parse_value(parser);
+        if (!ir_is_constant(operand))
+            expected(parser, "a constant");
+        vec_push(&parser->job->arena, &operands, operand);
+    } while (take(parser, ','));
+    IrValue value = operands.count == ir_op_rows[op].operand_count
+                        ? ir_new_constant_expression(parser->module, op, type, operands.items, name)
+                        : IR_NONE;
+    if (!value)
+        expected(parser, "an expression that has a default value");
+    return value;
+}
+
 static void parse_specialised(Parser *parser) {
     uint64_t key = parse_name(parser, NAME_SPECIALISED);
     expect(parser, ':');
     const IrType *type = parse_numeric_type(parser);
-    uint32_t id = take_key(parser, "id") ? (uint32_t)parse_number(parser) : 0;
-    expect(parser, '=');
-    uint64_t bits = parse_scalar(parser, type->scalar) & ir_scalar_mask(type->scalar);
-    IrValue value = ir_new_specialisation_constant(parser->module, type, id, bits, (Atom)key);
+    IrValue value;
+    if (take_key(parser, "id")) {
+        uint32_t id = (uint32_t)parse_number(parser);
+        expect(parser, '=');
+        uint64_t bits = parse_scalar(parser, type->scalar) & ir_scalar_mask(type->scalar);
+        value = ir_new_specialisation_constant(parser->module, type, id, bits, (Atom)key);
+    } else {
+        expect(parser, '=');
+        value = parse_expression(parser, type, (Atom)key);
+    }
     map_put(&parser->job->arena, &parser->names, key, value);
 }
 

@@ -146,7 +146,10 @@ static void print_contents(Text *out, const IrModule *module, IrValue value, boo
     if (constant->kind == IR_CONSTANT_SCALAR) {
         print_scalar(out, constant->type->scalar, constant->bits);
     } else if (constant->kind == IR_CONSTANT_SPECIALISED) {
-        print_name(out, module, '#', constant->name, 0);
+        uint32_t repeats = 0;
+        for (const IrConstant *other = module->constants.items; other < constant; other++)
+            repeats += other->kind == IR_CONSTANT_SPECIALISED && other->name == constant->name;
+        print_name(out, module, '#', constant->name, repeats);
     } else if (constant->kind != IR_CONSTANT_COMPOSITE) {
         text_puts(out, constant->kind == IR_CONSTANT_ZERO ? "zero" : "undefined");
     } else {
@@ -184,6 +187,16 @@ static void print_value(Text *out, const IrModule *module, IrValue value) {
     }
 }
 
+static void print_operands(Text *out, const IrModule *module, const IrValue *operands,
+                           uint32_t count) {
+    while (count > 0 && operands[count - 1] == IR_NONE)
+        count--;
+    for (uint32_t i = 0; i < count; i++) {
+        text_puts(out, i > 0 ? ", " : " ");
+        print_value(out, module, operands[i]);
+    }
+}
+
 static void print_immediate(Text *out, const IrModule *module, const IrInstruction *instruction) {
     IrOp op = instruction->op;
     if (instruction->imm == 0 && op != IR_CALL && op != IR_EXTRACT && op != IR_INSERT &&
@@ -192,7 +205,7 @@ static void print_immediate(Text *out, const IrModule *module, const IrInstructi
     text_putc(out, '[');
     if (op == IR_CALL)
         print_function_name(out, module, module->functions.items[instruction->imm]);
-    else if (op == IR_VARIABLE || op == IR_ERROR || op == IR_PRINTF || op == IR_WGSL_CALL)
+    else if (op == IR_VARIABLE || op == IR_ERROR || op == IR_PRINTF)
         print_atom(out, module, instruction->imm);
     else if (op != IR_SHUFFLE)
         text_format(out, "%u", instruction->imm);
@@ -216,15 +229,7 @@ void ir_print_instruction(Text *out, const IrModule *module, const IrFunction *f
     print_immediate(out, module, instruction);
     text_puts(out, instruction->flags & IR_FLAG_PRECISE ? " precise" : "");
     text_puts(out, instruction->flags & IR_FLAG_NON_UNIFORM ? " non_uniform" : "");
-
-    const IrValue *operands = ir_operands(function, instruction);
-    uint32_t count = instruction->operand_count;
-    while (count > 0 && operands[count - 1] == IR_NONE)
-        count--;
-    for (uint32_t i = 0; i < count; i++) {
-        text_puts(out, i > 0 ? ", " : " ");
-        print_value(out, module, operands[i]);
-    }
+    print_operands(out, module, ir_operands(function, instruction), instruction->operand_count);
 }
 
 void ir_print_function(Text *out, const IrModule *module, const IrFunction *function) {
@@ -306,19 +311,26 @@ static void print_entry(Text *out, const IrModule *module, const IrEntryPoint *e
     text_putc(out, '\n');
 }
 
-void ir_print_module(Text *out, const IrModule *module) {
-    for (uint32_t i = 0; i < module->constants.count; i++) {
-        const IrConstant *constant = &module->constants.items[i];
-        if (constant->kind != IR_CONSTANT_SPECIALISED)
-            continue;
-        text_puts(out, "specialised ");
-        print_name(out, module, '#', constant->name, 0);
-        text_puts(out, ": ");
-        ir_print_type(out, module, constant->type);
+static void print_specialised(Text *out, const IrModule *module, IrValue value) {
+    const IrConstant *constant = ir_constant(module, value);
+    text_puts(out, "specialised ");
+    print_value(out, module, value);
+    text_puts(out, ": ");
+    ir_print_type(out, module, constant->type);
+    if (constant->op) {
+        text_format(out, " = %s", ir_op_name(constant->op));
+        print_operands(out, module, constant->parts, ir_op_rows[constant->op].operand_count);
+    } else {
         text_format(out, " id=%u = ", constant->specialisation_id);
         print_scalar(out, constant->type->scalar, constant->bits);
-        text_putc(out, '\n');
     }
+    text_putc(out, '\n');
+}
+
+void ir_print_module(Text *out, const IrModule *module) {
+    for (uint32_t i = 0; i < module->constants.count; i++)
+        if (module->constants.items[i].kind == IR_CONSTANT_SPECIALISED)
+            print_specialised(out, module, i | IR_CONSTANT_BIT);
     for (uint32_t i = 0; i < module->types.count; i++)
         if (module->types.items[i]->kind == IR_TYPE_STRUCT)
             print_struct(out, module, module->types.items[i]);

@@ -1,6 +1,7 @@
 // The IR's text form, for tests and for looking at a module.
 //
 //     specialised #count: u32 id=3 = 16
+//     specialised #twice: u32 = multiply #count, u32(2)
 //     struct $Light size=16 { colour: f32x3 offset=0, range: f32 offset=12 }
 //     global @lights: handle structured_buffer<[0 x $Light stride=16]> set=0 binding=1
 //     global @image: handle texture<f32x4 dimension=2d flags=1> set=0 binding=2

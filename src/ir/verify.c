@@ -323,7 +323,25 @@ void ir_verify_function(IrModule *module, const IrFunction *function, const char
     arena_rewind(scratch, mark);
 }
 
+// A constant expression is typed as the same instruction would be.
+static void verify_expression(IrModule *module, const IrConstant *constant, const char *after) {
+    IrInstruction code[] = {{.type = ir_void_type(module)},
+                            {.type = constant->type,
+                             .op = (uint8_t)constant->op,
+                             .operand_count = ir_op_rows[constant->op].operand_count}};
+    IrFunction function = {.code.items = code};
+    function.operands.items =
+        COPY_ARRAY(&module->job->arena, constant->parts, code[1].operand_count);
+    const char *error = ir_type_error(module, &function, &code[1]);
+    if (error)
+        job_fatal(module->job, 0, "internal error: after %s, in the constant '%s', %s", after,
+                  atom_text(&module->job->atoms, constant->name), error);
+}
+
 void ir_verify_module(IrModule *module, const char *after) {
+    for (uint32_t i = 0; i < module->constants.count; i++)
+        if (module->constants.items[i].op)
+            verify_expression(module, &module->constants.items[i], after);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const IrGlobal *global = module->globals.items[i];
         IrValue initialiser = global->initialiser;

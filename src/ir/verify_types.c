@@ -36,6 +36,11 @@ static const char signatures[IR_OP_COUNT][24] = {
     [IR_INSERT_BITS] = "zTTii",
     [IR_ANY] = "bB",
     [IR_ALL] = "bB",
+    [IR_SIGNED_FRACTION] = "FT",
+    [IR_SIGNIFICAND] = "FT",
+    [IR_EXPONENT] = "IF",
+    [IR_LDEXP] = "FTI",
+    [IR_QUANTISE] = "FT",
     [IR_REFRACT] = "FTTf",
     [IR_DOT] = "nnn",
     [IR_MATRIX_MULTIPLY] = "***",
@@ -43,6 +48,8 @@ static const char signatures[IR_OP_COUNT][24] = {
     [IR_DETERMINANT] = "fM",
     [IR_F32_TO_F16] = "UF",
     [IR_F16_TO_F32] = "FU",
+    [IR_PACK] = "iF",
+    [IR_UNPACK] = "Fi",
     [IR_DOT4_ADD_PACKED] = "iuuT",
     [IR_DISCARD] = "v",
     [IR_IS_HELPER_LANE] = "b",
@@ -358,7 +365,10 @@ static bool rule_holds(const Typed *typed, const IrFunction *function) {
     case IR_FIRST_BIT_HIGH:
     case IR_F32_TO_F16:
     case IR_F16_TO_F32:
+    case IR_EXPONENT:
         return a->count == result->count;
+    case IR_LDEXP:
+        return a->count == b->count;
     case IR_BITCAST:
         return width_of(a) != 0 && width_of(a) == width_of(result);
     case IR_REPACK:

@@ -67,20 +67,61 @@ static Value declare_override(Writer *writer, IrValue value) {
     return literal(name);
 }
 
-// An override with no id, which follows from others.
-static Value declare_derived(Writer *writer, const IrConstant *constant) {
-    Text text = {.arena = writer->arena};
-    for (const char *at = atom_text(&writer->job->atoms, constant->formula); *at; at++) {
-        if (*at != '$') {
-            text_putc(&text, *at);
-            continue;
-        }
-        Value part = wgsl_constant(writer, constant->parts[*++at - '0']);
-        wgsl_append(writer, &text, part.is_compound ? "(%s)" : "%s", part.text);
+static const char operators[IR_OP_COUNT][3] = {
+    [IR_ADD] = "+",       [IR_SUBTRACT] = "-",      [IR_MULTIPLY] = "*",    [IR_DIVIDE] = "/",
+    [IR_REMAINDER] = "%", [IR_NEGATE] = "-",        [IR_AND] = "&",         [IR_OR] = "|",
+    [IR_XOR] = "^",       [IR_NOT] = "~",           [IR_SHIFT_LEFT] = "<<", [IR_SHIFT_RIGHT] = ">>",
+    [IR_EQUAL] = "==",    [IR_NOT_EQUAL] = "!=",    [IR_LESS] = "<",        [IR_LESS_EQUAL] = "<=",
+    [IR_GREATER] = ">",   [IR_GREATER_EQUAL] = ">="};
+
+static const char *bracketed(Writer *writer, IrValue constant) {
+    Value value = wgsl_constant(writer, constant);
+    return value.is_compound ? wgsl_format(writer, "(%s)", value.text) : value.text;
+}
+
+// The IR gives a shift's count the sign of what is shifted, and WGSL's is unsigned.
+static const char *shift_count(Writer *writer, IrValue count) {
+    const IrConstant *constant = ir_constant(writer->module, count);
+    if (constant->op == IR_CONVERT && !constant->name)
+        count = constant->parts[0];
+    bool is_signed = ir_scalar_is_signed(ir_constant(writer->module, count)->type->scalar);
+    return wgsl_format(writer, is_signed ? "u32(%s)" : "%s", bracketed(writer, count));
+}
+
+static const char *spell_expression(Writer *writer, const IrConstant *constant) {
+    IrOp op = constant->op;
+    const IrValue *parts = constant->parts;
+    if (op == IR_SELECT) {
+        const char *otherwise = bracketed(writer, parts[2]), *then = bracketed(writer, parts[1]);
+        return wgsl_format(writer, "select(%s, %s, %s)", otherwise, then,
+                           bracketed(writer, parts[0]));
     }
-    const char *name = wgsl_name(writer, constant->name, "size");
+    if (op == IR_CONVERT) {
+        const char *value = ir_constant(writer->module, parts[0])->op
+                                ? wgsl_constant(writer, parts[0]).text
+                                : bracketed(writer, parts[0]);
+        return wgsl_format(writer, "%s(%s)", wgsl_type(writer, constant->type), value);
+    }
+    if (!*operators[op])
+        wgsl_refuse(writer, wgsl_format(writer, "the operation '%s' in a size", ir_op_name(op)));
+    const char *first = bracketed(writer, parts[0]);
+    if (ir_op_rows[op].operand_count == 1)
+        return wgsl_format(writer, "%s%s", constant->type->scalar == IR_BOOL ? "!" : operators[op],
+                           first);
+    bool shifts = op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT;
+    return wgsl_format(writer, "%s %s %s", first, operators[op],
+                       shifts ? shift_count(writer, parts[1]) : bracketed(writer, parts[1]));
+}
+
+// One that has a name is an override with no id.
+static Value constant_expression(Writer *writer, const IrConstant *constant) {
+    Value value = literal(spell_expression(writer, constant));
+    value.is_compound = constant->op != IR_CONVERT;
+    if (!constant->name)
+        return value;
+    const char *name = wgsl_name(writer, constant->name, "");
     wgsl_append(writer, &writer->variables, "override %s: %s = %s;\n", name,
-                wgsl_type(writer, constant->type), text_finish(&text).data);
+                wgsl_type(writer, constant->type), value.text);
     return literal(name);
 }
 
@@ -117,8 +158,8 @@ Value wgsl_constant(Writer *writer, IrValue value) {
         *known = scalar_literal(writer, constant->type->scalar, constant->bits);
     else if (constant->kind == IR_CONSTANT_COMPOSITE)
         *known = composite_literal(writer, constant);
-    else if (constant->formula)
-        *known = declare_derived(writer, constant);
+    else if (constant->op)
+        *known = constant_expression(writer, constant);
     else if (constant->kind == IR_CONSTANT_SPECIALISED)
         *known = declare_override(writer, value);
     else

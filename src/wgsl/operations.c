@@ -65,6 +65,16 @@ static const char patterns[IR_OP_COUNT][40] = {
     [IR_SINH] = "sinh($0)",
     [IR_COSH] = "cosh($0)",
     [IR_TANH] = "tanh($0)",
+    [IR_ASINH] = "asinh($0)",
+    [IR_ACOSH] = "acosh($0)",
+    [IR_ATANH] = "atanh($0)",
+    [IR_RADIANS] = "radians($0)",
+    [IR_DEGREES] = "degrees($0)",
+    [IR_SIGNED_FRACTION] = "modf($0).fract",
+    [IR_SIGNIFICAND] = "frexp($0).fract",
+    [IR_EXPONENT] = "frexp($0).exp",
+    [IR_LDEXP] = "ldexp($0, $1)",
+    [IR_QUANTISE] = "quantizeToF16($0)",
     [IR_FMA] = "fma($0, $1, $2)",
     [IR_LERP] = "mix($0, $1, $2)",
     [IR_STEP] = "step($0, $1)",
@@ -82,6 +92,12 @@ static const char patterns[IR_OP_COUNT][40] = {
     [IR_DETERMINANT] = "determinant($0)",
     [IR_DOT4_ADD_PACKED] = "dot4I8Packed($0, $1) + #2",
 };
+
+static const char packings[][12] = {[IR_PACKING_SNORM_4X8] = "4x8snorm",
+                                    [IR_PACKING_UNORM_4X8] = "4x8unorm",
+                                    [IR_PACKING_SNORM_2X16] = "2x16snorm",
+                                    [IR_PACKING_UNORM_2X16] = "2x16unorm",
+                                    [IR_PACKING_FLOAT_2X16] = "2x16float"};
 
 typedef enum Condition { IF_FLOAT, IF_BOOL, IF_UNSIGNED, IF_SCALAR } Condition;
 
@@ -108,8 +124,9 @@ enum { MAX_PATTERN_OPERANDS = 4, WORD_BITS = 32 };
 
 static const char *find_pattern(Writer *writer) {
     const IrInstruction *instruction = writer->instruction;
-    if (instruction->op == IR_WGSL_CALL)
-        return atom_text(&writer->job->atoms, instruction->imm);
+    if (instruction->op == IR_PACK || instruction->op == IR_UNPACK)
+        return wgsl_format(writer, instruction->op == IR_PACK ? "$T(pack%s($0))" : "unpack%s(@0)",
+                           packings[instruction->imm]);
     if (instruction->op == IR_MAD && wgsl_is_precise(instruction))
         return wgsl_format(writer, "%s + #2", wgsl_seal(writer, "#0 * #1", instruction->type));
     for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
@@ -165,6 +182,7 @@ static bool is_suspect(Writer *writer, uint32_t index) {
     case IR_SHIFT_RIGHT:
         return !is_known || range[0] < 0 || range[1] >= WORD_BITS;
     case IR_EXTRACT_LANE:
+    case IR_LDEXP:
         return true;
     case IR_MAD:
         return index == 1 && wgsl_value(writer, operands[0]).is_constant;
@@ -180,7 +198,7 @@ static bool is_suspect(Writer *writer, uint32_t index) {
                !(is_known && find_range(writer, operands[index - 1], before) && before[0] >= 0 &&
                  range[0] >= 0 && before[1] + range[1] <= WORD_BITS);
     default:
-        return op == IR_WGSL_CALL;
+        return false;
     }
 }
 

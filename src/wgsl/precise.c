@@ -5,8 +5,10 @@
 
 // The others give an operand or a whole number, so there is no rounding to keep.
 static bool rounds(IrOp op) {
-    return (op >= IR_ADD && op <= IR_REMAINDER) || op == IR_MAD || op == IR_WGSL_CALL ||
-           (op >= IR_FRACTION && op <= IR_DETERMINANT && op != IR_STEP && op != IR_TRANSPOSE);
+    if (ir_op_is(op, IR_CLASS_MATHS | IR_CLASS_GEOMETRY | IR_CLASS_MATRIX))
+        return op != IR_STEP && op != IR_TRANSPOSE;
+    return op == IR_ADD || op == IR_SUBTRACT || op == IR_MULTIPLY || op == IR_DIVIDE ||
+           op == IR_REMAINDER || op == IR_MAD || op == IR_FRACTION || op == IR_UNPACK;
 }
 
 bool wgsl_is_precise(const IrInstruction *instruction) {

@@ -2,6 +2,7 @@
 #include "spirv/read/rules.h"
 
 static const Rule rules[] = {
+    [SpvOpQuantizeToF16] = {.op = IR_QUANTISE},
     [SpvOpSNegate] = {.op = IR_NEGATE, .operands = AS_RESULT},
     [SpvOpFNegate] = {.op = IR_NEGATE},
     [SpvOpIAdd] = {.op = IR_ADD, .operands = AS_RESULT},
@@ -73,6 +74,10 @@ static const Rule rules[] = {
     [SpvOpFwidthCoarse] = {.op = IR_FWIDTH, .imm = IR_DERIVATIVE_COARSE},
 };
 
+Rule spirv_read_rule(SpvOpcode opcode) {
+    return opcode < COUNT_OF(rules) ? rules[opcode] : (Rule){0};
+}
+
 IrValue spirv_read_by_rule(Reader *reader, const Operation *operation, Rule rule) {
     IrBuilder *builder = reader->builder;
     IrValue values[4] = {IR_NONE};
@@ -91,7 +96,7 @@ IrValue spirv_read_by_rule(Reader *reader, const Operation *operation, Rule rule
         else
             values[i] = spirv_read_signed(reader, id, rule.operands == AS_SIGNED);
     }
-    if (rule.op >= IR_COUNT_BITS && rule.op <= IR_FIRST_BIT_HIGH)
+    if (rule.op == IR_COUNT_BITS || rule.op == IR_FIRST_BIT_LOW || rule.op == IR_FIRST_BIT_HIGH)
         type = ir_with_scalar(reader->module, type, IR_U32);
     else if (rule.operands != AS_GIVEN && type->scalar != IR_BOOL)
         type = ir_type_of(builder, values[0]);
@@ -251,7 +256,7 @@ IrValue spirv_read_arithmetic(Reader *reader, const Operation *operation) {
     IrBuilder *builder = reader->builder;
     SpvOpcode opcode = operation->opcode;
     const uint32_t *operands = operation->operands;
-    if (opcode < COUNT_OF(rules) && rules[opcode].op)
+    if (spirv_read_rule(opcode).op)
         return spirv_read_by_rule(reader, operation, rules[opcode]);
     switch (opcode) {
     case SpvOpConvertFToU:
@@ -274,9 +279,6 @@ IrValue spirv_read_arithmetic(Reader *reader, const Operation *operation) {
         if (spirv_read_is_opaque(reader, spirv_definition(reader->spirv, operands[0])->type))
             spirv_read_refuse(reader, "OpBitcast of a pointer");
         return ir_bitcast(builder, spirv_read_value(reader, operands[0]), operation->type);
-    case SpvOpQuantizeToF16:
-        return spirv_read_built_in(reader, "quantizeToF16($0)", operation->type,
-                                   spirv_read_value(reader, operands[0]), IR_NONE);
     case SpvOpIAddCarry:
     case SpvOpISubBorrow:
     case SpvOpUMulExtended:

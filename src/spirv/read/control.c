@@ -249,8 +249,8 @@ static void read_return(Reader *reader, IrValue value) {
     ir_exit(reader->builder, reader->return_label, NULL, 0);
 }
 
-// WGSL's discard only makes the lane a helper. It returns as well, so that it leaves any loop that
-// the discard ended.
+// The IR's discard only makes the lane a helper. It returns as well, so that it leaves any loop
+// that the discard ended.
 static void read_kill(Reader *reader) {
     const IrType *result = reader->builder->function->result;
     ir_emit(reader->builder, IR_DISCARD, NULL, 0, NULL, 0);

@@ -21,6 +21,11 @@ static const Rule rules[] = {
     [SpvGlslSinh] = {.op = IR_SINH},
     [SpvGlslCosh] = {.op = IR_COSH},
     [SpvGlslTanh] = {.op = IR_TANH},
+    [SpvGlslAsinh] = {.op = IR_ASINH},
+    [SpvGlslAcosh] = {.op = IR_ACOSH},
+    [SpvGlslAtanh] = {.op = IR_ATANH},
+    [SpvGlslRadians] = {.op = IR_RADIANS},
+    [SpvGlslDegrees] = {.op = IR_DEGREES},
     [SpvGlslAtan2] = {.op = IR_ATAN2},
     [SpvGlslPow] = {.op = IR_POW},
     [SpvGlslExp] = {.op = IR_EXP},
@@ -43,6 +48,16 @@ static const Rule rules[] = {
     [SpvGlslStep] = {.op = IR_STEP},
     [SpvGlslSmoothStep] = {.op = IR_SMOOTHSTEP},
     [SpvGlslFma] = {.op = IR_FMA},
+    [SpvGlslPackSnorm4x8] = {.op = IR_PACK, .imm = IR_PACKING_SNORM_4X8},
+    [SpvGlslPackUnorm4x8] = {.op = IR_PACK, .imm = IR_PACKING_UNORM_4X8},
+    [SpvGlslPackSnorm2x16] = {.op = IR_PACK, .imm = IR_PACKING_SNORM_2X16},
+    [SpvGlslPackUnorm2x16] = {.op = IR_PACK, .imm = IR_PACKING_UNORM_2X16},
+    [SpvGlslPackHalf2x16] = {.op = IR_PACK, .imm = IR_PACKING_FLOAT_2X16},
+    [SpvGlslUnpackSnorm4x8] = {.op = IR_UNPACK, .imm = IR_PACKING_SNORM_4X8},
+    [SpvGlslUnpackUnorm4x8] = {.op = IR_UNPACK, .imm = IR_PACKING_UNORM_4X8},
+    [SpvGlslUnpackSnorm2x16] = {.op = IR_UNPACK, .imm = IR_PACKING_SNORM_2X16},
+    [SpvGlslUnpackUnorm2x16] = {.op = IR_UNPACK, .imm = IR_PACKING_UNORM_2X16},
+    [SpvGlslUnpackHalf2x16] = {.op = IR_UNPACK, .imm = IR_PACKING_FLOAT_2X16},
     [SpvGlslLength] = {.op = IR_LENGTH},
     [SpvGlslDistance] = {.op = IR_DISTANCE},
     [SpvGlslCross] = {.op = IR_CROSS},
@@ -56,28 +71,6 @@ static const Rule rules[] = {
     [SpvGlslNMin] = {.op = IR_MIN},
     [SpvGlslNMax] = {.op = IR_MAX},
     [SpvGlslNClamp] = {.op = IR_CLAMP},
-};
-
-// Those of one operand that WGSL has, and the IR has not.
-static const struct {
-    uint8_t instruction;
-    char text[28];
-} built_ins[] = {
-    {SpvGlslRadians, "radians($0)"},
-    {SpvGlslDegrees, "degrees($0)"},
-    {SpvGlslAsinh, "asinh($0)"},
-    {SpvGlslAcosh, "acosh($0)"},
-    {SpvGlslAtanh, "atanh($0)"},
-    {SpvGlslPackSnorm4x8, "$T(pack4x8snorm($0))"},
-    {SpvGlslPackUnorm4x8, "$T(pack4x8unorm($0))"},
-    {SpvGlslPackSnorm2x16, "$T(pack2x16snorm($0))"},
-    {SpvGlslPackUnorm2x16, "$T(pack2x16unorm($0))"},
-    {SpvGlslPackHalf2x16, "$T(pack2x16float($0))"},
-    {SpvGlslUnpackSnorm2x16, "unpack2x16snorm(@0)"},
-    {SpvGlslUnpackUnorm2x16, "unpack2x16unorm(@0)"},
-    {SpvGlslUnpackHalf2x16, "unpack2x16float(@0)"},
-    {SpvGlslUnpackSnorm4x8, "unpack4x8snorm(@0)"},
-    {SpvGlslUnpackUnorm4x8, "unpack4x8unorm(@0)"},
 };
 
 // The determinant of the matrix without one column and one row.
@@ -122,12 +115,11 @@ static IrValue read_split(Reader *reader, const Operation *operation, bool is_fr
     IrBuilder *builder = reader->builder;
     IrValue value = spirv_read_value(reader, operation->operands[0]);
     const IrType *type = ir_type_of(builder, value);
-    IrValue parts[2] = {spirv_read_built_in(reader, is_frexp ? "frexp($0).fract" : "modf($0).fract",
-                                            type, value, IR_NONE)};
-    parts[1] =
-        is_frexp ? spirv_read_built_in(reader, "frexp($0).exp",
-                                       ir_with_scalar(reader->module, type, IR_I32), value, IR_NONE)
-                 : ir_unary(builder, IR_TRUNCATE, value);
+    IrValue parts[2] = {
+        IR_EMIT(builder, is_frexp ? IR_SIGNIFICAND : IR_SIGNED_FRACTION, type, 0, value)};
+    parts[1] = is_frexp ? IR_EMIT(builder, IR_EXPONENT,
+                                  ir_with_scalar(reader->module, type, IR_I32), 0, value)
+                        : ir_unary(builder, IR_TRUNCATE, value);
     if (operation->count == 1) {
         parts[1] = ir_convert(builder, parts[1], operation->type->members[1].type->scalar);
         return ir_construct(builder, operation->type, parts, 2);
@@ -148,15 +140,12 @@ IrValue spirv_read_extended(Reader *reader, const Operation *operation) {
     if (instruction < COUNT_OF(rules) && rules[instruction].op)
         return spirv_read_by_rule(reader, &own, rules[instruction]);
     IrValue first = spirv_read_value(reader, own.operands[0]);
-    for (size_t i = 0; i < COUNT_OF(built_ins); i++)
-        if (built_ins[i].instruction == instruction)
-            return spirv_read_built_in(reader, built_ins[i].text, own.type, first, IR_NONE);
     switch (instruction) {
     case SpvGlslMatrixInverse:
         return invert(reader, first);
     case SpvGlslLdexp:
-        return spirv_read_built_in(reader, "ldexp($0, $1)", own.type, first,
-                                   spirv_read_as(reader, own.operands[1], IR_I32));
+        return IR_EMIT(reader->builder, IR_LDEXP, own.type, 0, first,
+                       spirv_read_as(reader, own.operands[1], IR_I32));
     case SpvGlslModf:
     case SpvGlslModfStruct:
     case SpvGlslFrexp:

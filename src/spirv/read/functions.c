@@ -1,5 +1,5 @@
-// Functions and calls. A function stays one if WGSL can pass its parameters; otherwise it is read
-// again at each call.
+// Functions and calls. A function stays one if the IR's legal form can pass its parameters;
+// otherwise it is read again at each call.
 #include "spirv/read/reader.h"
 
 static const SpirvInstruction *end_of(const SpirvInstruction *function) {
@@ -181,7 +181,7 @@ void spirv_read_function(Reader *reader, SpirvId id, const SpirvInstruction *ent
     ir_finish(reader->builder);
 }
 
-// WGSL's pointer parameters are to a function's own variables, and no two may be to the same one.
+// Pointer parameters are to a function's own variables, and no two may be to the same one.
 // Before HLSL's legalisation, a pointer's type need not be its parameter's.
 static bool can_pass(Reader *reader, SpirvId callee, const Meaning *arguments, uint32_t count) {
     const uint32_t *wanted = spirv_read_words(reader, spirv_read_words(reader, callee)[4]) + 3;

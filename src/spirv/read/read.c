@@ -26,7 +26,8 @@ void spirv_read_spend(Reader *reader, uint64_t words) {
 }
 
 void spirv_read_refuse(Reader *reader, const char *construct) {
-    job_fatal(reader->job, 0, "cannot translate %s to WGSL", construct);
+    job_fatal(reader->job, 0, "cannot translate %s to %s", construct,
+              reader->module->options->target->name);
 }
 
 void spirv_read_refuse_entry(Reader *reader, SpirvKind kind, uint32_t value) {
@@ -42,7 +43,7 @@ static void check_mode(Reader *reader, SpvExecutionMode mode) {
     case SpvExecutionModeLocalSizeId:
     case SpvExecutionModeEarlyFragmentTests:
     case SpvExecutionModeDerivativeGroupQuadsKHR:
-    // These are WGSL's own behaviour, or only promises.
+    // These are what the IR means anyway, or only promises.
     case SpvExecutionModeDerivativeGroupLinearKHR:
     case SpvExecutionModeOriginUpperLeft:
     case SpvExecutionModeDepthReplacing:
@@ -50,7 +51,7 @@ static void check_mode(Reader *reader, SpvExecutionMode mode) {
     case SpvExecutionModeDepthLess:
     case SpvExecutionModeDepthUnchanged:
     case SpvExecutionModeFPFastMathDefault:
-    // No WGSL promises this, but the tests for NaN and infinity look at bits, as from HLSL.
+    // The IR has no such mode, but arithmetic that is not optimised stays as it is.
     case SpvExecutionModeSignedZeroInfNanPreserve:
         break;
     default:

@@ -135,9 +135,6 @@ IrValue spirv_read_signed(Reader *reader, SpirvId id, bool is_signed);
 IrValue spirv_read_32_bits(Reader *reader, SpirvId id);
 IrValue spirv_read_like(Reader *reader, IrValue model, int64_t number);
 IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count);
-// A built-in function of WGSL, as IR_WGSL_CALL spells it. `second` may be IR_NONE.
-IrValue spirv_read_built_in(Reader *reader, const char *text, const IrType *type, IrValue first,
-                            IrValue second);
 void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value);
 // A pointer or a handle, which is mostly worked out again in other blocks, and not kept.
 bool spirv_read_is_opaque(const Reader *reader, SpirvId type);

@@ -14,6 +14,8 @@ typedef struct Rule {
     bool is_negated;
 } Rule;
 
+// The row of an instruction of the core; its op is IR_NOTHING if it has none.
+Rule spirv_read_rule(SpvOpcode opcode);
 IrValue spirv_read_by_rule(Reader *reader, const Operation *operation, Rule rule);
 
 #endif

@@ -1,92 +1,53 @@
 // The sizes of arrays and workgroups. No code can compute them, so one that comes from
-// OpSpecConstantOp is a specialisation constant of its own, with a formula in WGSL.
-#include "ir/fold.h"
+// OpSpecConstantOp is a constant expression.
 #include "spirv/read/rules.h"
 
 enum { MAX_OPERANDS = 3 };
-
-static const struct Formula {
-    uint16_t opcode;
-    uint8_t op, operands; // IrOp, and Operands
-    char sign[3];
-} formulas[] = {
-    {SpvOpIAdd, IR_ADD, AS_RESULT, "+"},
-    {SpvOpISub, IR_SUBTRACT, AS_RESULT, "-"},
-    {SpvOpIMul, IR_MULTIPLY, AS_RESULT, "*"},
-    {SpvOpUDiv, IR_DIVIDE, AS_UNSIGNED, "/"},
-    {SpvOpSDiv, IR_DIVIDE, AS_SIGNED, "/"},
-    {SpvOpUMod, IR_REMAINDER, AS_UNSIGNED, "%"},
-    {SpvOpSRem, IR_REMAINDER, AS_SIGNED, "%"},
-    {SpvOpShiftLeftLogical, IR_SHIFT_LEFT, AS_UNSIGNED, "<<"},
-    {SpvOpShiftRightLogical, IR_SHIFT_RIGHT, AS_UNSIGNED, ">>"},
-    {SpvOpShiftRightArithmetic, IR_SHIFT_RIGHT, AS_SIGNED, ">>"},
-    {SpvOpBitwiseAnd, IR_AND, AS_RESULT, "&"},
-    {SpvOpBitwiseOr, IR_OR, AS_RESULT, "|"},
-    {SpvOpBitwiseXor, IR_XOR, AS_RESULT, "^"},
-    {SpvOpNot, IR_NOT, AS_RESULT, "~"},
-    {SpvOpSNegate, IR_NEGATE, AS_SIGNED, "-"},
-    {SpvOpLogicalAnd, IR_AND, AS_FIRST, "&"},
-    {SpvOpLogicalOr, IR_OR, AS_FIRST, "|"},
-    {SpvOpLogicalNot, IR_NOT, AS_FIRST, "!"},
-    {SpvOpLogicalEqual, IR_EQUAL, AS_FIRST, "=="},
-    {SpvOpLogicalNotEqual, IR_NOT_EQUAL, AS_FIRST, "!="},
-    {SpvOpIEqual, IR_EQUAL, AS_FIRST, "=="},
-    {SpvOpINotEqual, IR_NOT_EQUAL, AS_FIRST, "!="},
-    {SpvOpULessThan, IR_LESS, AS_UNSIGNED, "<"},
-    {SpvOpSLessThan, IR_LESS, AS_SIGNED, "<"},
-    {SpvOpULessThanEqual, IR_LESS_EQUAL, AS_UNSIGNED, "<="},
-    {SpvOpSLessThanEqual, IR_LESS_EQUAL, AS_SIGNED, "<="},
-    {SpvOpUGreaterThan, IR_GREATER, AS_UNSIGNED, ">"},
-    {SpvOpSGreaterThan, IR_GREATER, AS_SIGNED, ">"},
-    {SpvOpUGreaterThanEqual, IR_GREATER_EQUAL, AS_UNSIGNED, ">="},
-    {SpvOpSGreaterThanEqual, IR_GREATER_EQUAL, AS_SIGNED, ">="},
-};
-
-// One scalar operation on constants.
-typedef struct Step {
-    IrScalar result;
-    uint32_t count;
-    IrValue operands[MAX_OPERANDS];
-    IrScalar scalars[MAX_OPERANDS];
-    uint64_t defaults[MAX_OPERANDS];
-} Step;
 
 _Noreturn static void refuse_operation(Reader *reader, SpvOpcode opcode) {
     job_fatal(reader->job, 0, "a size that is computed by %s is not implemented",
               spirv_value_name(SpvKindOpcode, opcode));
 }
 
-static const char *converted(Reader *reader, const char *text, IrScalar from, IrScalar to) {
-    return from == to ? text
-                      : str_format(reader->arena, "%s(%s)", to == IR_I32 ? "i32" : "u32", text);
+static IrValue convert(IrModule *module, IrValue value, IrScalar to, Atom name) {
+    const IrType *type = ir_scalar_type(module, to);
+    return ir_constant(module, value)->type == type
+               ? value
+               : ir_new_constant_expression(module, IR_CONVERT, type, &value, name);
 }
 
-// Returns the formula, and leaves its default in `bits`.
-static const char *spell(Reader *reader, SpvOpcode opcode, const Step *step, uint64_t *bits) {
-    if (opcode == SpvOpSelect) {
-        *bits = step->defaults[step->defaults[0] ? 1 : 2];
-        return "select($2, $1, $0)";
-    }
-    const struct Formula *row = formulas;
-    while (row->opcode != opcode)
-        if (++row == formulas + COUNT_OF(formulas))
-            refuse_operation(reader, opcode);
-    const IrScalar scalars[] = {[AS_RESULT] = step->result,
-                                [AS_FIRST] = step->scalars[0],
+// The scalar that an instruction converts its operands to.
+static IrScalar working_scalar(SpvOpcode opcode, IrScalar first, IrScalar result) {
+    // Whatever the result's type, these two mean the same; with these signs they cannot overflow.
+    if (opcode == SpvOpShiftLeftLogical || opcode == SpvOpSNegate)
+        return opcode == SpvOpSNegate ? IR_I32 : IR_U32;
+    const IrScalar scalars[] = {[AS_GIVEN] = first,
+                                [AS_RESULT] = result,
+                                [AS_FIRST] = first,
                                 [AS_SIGNED] = IR_I32,
                                 [AS_UNSIGNED] = IR_U32};
-    IrScalar scalar = scalars[row->operands];
-    bool shifts = row->op == IR_SHIFT_LEFT || row->op == IR_SHIFT_RIGHT;
-    if ((shifts && step->defaults[1] >= 32) ||
-        !ir_fold_scalar(row->op, scalar, step->defaults, bits))
+    return scalars[spirv_read_rule(opcode).operands];
+}
+
+// The expression, with conversions before and after it where its signs differ from the op's.
+static IrValue apply(Reader *reader, SpvOpcode opcode, const IrType *type, IrValue *operands,
+                     Atom name) {
+    IrModule *module = reader->module;
+    if (opcode == SpvOpSelect)
+        return ir_new_constant_expression(module, IR_SELECT, type, operands, name);
+    IrOp op = spirv_read_rule(opcode).op;
+    if (!ir_op_is(op, IR_CLASS_ARITHMETIC | IR_CLASS_COMPARISON))
+        refuse_operation(reader, opcode);
+    IrScalar scalar =
+        working_scalar(opcode, ir_constant(module, operands[0])->type->scalar, type->scalar);
+    for (uint32_t i = 0; i < ir_op_rows[op].operand_count; i++)
+        operands[i] = convert(module, operands[i], scalar, 0);
+    const IrType *own =
+        ir_scalar_type(module, ir_op_is(op, IR_CLASS_COMPARISON) ? IR_BOOL : scalar);
+    IrValue value = ir_new_constant_expression(module, op, own, operands, own == type ? name : 0);
+    if (!value)
         spirv_read_refuse(reader, "a size whose default value is undefined");
-    const char *text = converted(reader, "$0", step->scalars[0], scalar);
-    if (step->count == 1)
-        text = str_format(reader->arena, "%s%s", row->sign, text);
-    else
-        text = str_format(reader->arena, "%s %s %s", text, row->sign,
-                          converted(reader, "$1", step->scalars[1], shifts ? IR_U32 : scalar));
-    return step->result == IR_BOOL ? text : converted(reader, text, scalar, step->result);
+    return convert(module, value, type->scalar, name);
 }
 
 static IrValue read_scalar(Reader *reader, SpirvId id);
@@ -104,39 +65,31 @@ static IrValue read_part(Reader *reader, const uint32_t *operands, uint32_t coun
     return read_scalar(reader, id);
 }
 
-static IrValue derive(Reader *reader, const SpirvInstruction *instruction, const IrType *type) {
+static IrValue read_expression(Reader *reader, const SpirvInstruction *instruction,
+                               const IrType *type) {
     enum { OPCODE = 3, OPERANDS };
     IrModule *module = reader->module;
     const uint32_t *words = spirv_words(reader->spirv, instruction);
-    Step step = {.result = type->scalar, .count = instruction->word_count - (uint32_t)OPERANDS};
+    uint32_t count = instruction->word_count - (uint32_t)OPERANDS;
     if (instruction->opcode != SpvOpSpecConstantOp)
         refuse_operation(reader, instruction->opcode);
     if (words[OPCODE] == SpvOpCompositeExtract)
-        return read_part(reader, words + OPERANDS, step.count);
-    if (step.count > MAX_OPERANDS ||
+        return read_part(reader, words + OPERANDS, count);
+    if (count > MAX_OPERANDS ||
         spirv_opcode(words[OPCODE])->instruction_class == SPIRV_CLASS_COMPOSITE)
         refuse_operation(reader, words[OPCODE]);
+    IrValue operands[MAX_OPERANDS] = {IR_NONE};
     bool is_fixed = true;
-    for (uint32_t i = 0; i < step.count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (!spirv_definition(reader->spirv, words[OPERANDS + i])->type)
             refuse_operation(reader, words[OPCODE]); // it takes a type
-        step.operands[i] = read_scalar(reader, words[OPERANDS + i]);
-        const IrConstant *operand = ir_constant(module, step.operands[i]);
-        step.scalars[i] = operand->type->scalar;
-        step.defaults[i] = operand->bits;
-        is_fixed &= operand->kind != IR_CONSTANT_SPECIALISED;
+        operands[i] = read_scalar(reader, words[OPERANDS + i]);
+        is_fixed &= ir_constant(module, operands[i])->kind != IR_CONSTANT_SPECIALISED;
     }
-    uint64_t bits = 0;
-    Str formula = str_of(spell(reader, words[OPCODE], &step, &bits));
-    if (is_fixed)
-        return ir_constant_bits(module, type, bits);
-    IrValue value = ir_new_specialisation_constant(
-        module, type, IR_UNASSIGNED, bits,
-        spirv_read_name(reader, instruction->result, SPIRV_NO_MEMBER));
-    IrConstant *constant = &module->constants.items[ir_value_index(value)];
-    constant->formula = atom_intern(&reader->job->atoms, formula);
-    constant->parts = COPY_ARRAY(reader->arena, step.operands, step.count);
-    return value;
+    Atom name = spirv_read_name(reader, instruction->result, SPIRV_NO_MEMBER);
+    IrValue value = apply(reader, words[OPCODE], type, operands,
+                          name ? name : atom_intern(&reader->job->atoms, STR("size")));
+    return is_fixed ? ir_constant_bits(module, type, ir_constant(module, value)->bits) : value;
 }
 
 static IrValue read_scalar(Reader *reader, SpirvId id) {
@@ -151,7 +104,7 @@ static IrValue read_scalar(Reader *reader, SpirvId id) {
         known->size = spirv_read_constant(reader, id);
     if (!known->size) {
         job_descend(reader->job, 0);
-        known->size = derive(reader, instruction, type);
+        known->size = read_expression(reader, instruction, type);
         job_ascend(reader->job);
     }
     return known->size;

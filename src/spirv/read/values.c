@@ -77,13 +77,6 @@ IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count)
                : ir_swizzle(reader->builder, vector, lanes, count);
 }
 
-IrValue spirv_read_built_in(Reader *reader, const char *text, const IrType *type, IrValue first,
-                            IrValue second) {
-    Atom pattern = atom_intern(&reader->job->atoms, str_of(text));
-    return ir_emit(reader->builder, IR_WGSL_CALL, type, pattern, (const IrValue[]){first, second},
-                   second ? 2 : 1);
-}
-
 void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value) {
     IrModule *module = reader->module;
     Atom name = spirv_read_name(reader, named, SPIRV_NO_MEMBER);

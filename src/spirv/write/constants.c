@@ -33,6 +33,8 @@ SpirvId spirv_undefined(Writer *writer, SpirvId type) {
 }
 
 static SpirvId declare_specialised(Writer *writer, const IrConstant *constant, SpirvId type) {
+    if (constant->op)
+        return spirv_write_error(writer, "constant expressions are not implemented for SPIR-V");
     SpirvId id = spirv_new_id(writer);
     uint32_t base = writer->stack.count;
     spirv_push(writer, type);

@@ -287,7 +287,7 @@ static void write_store(Writer *writer) {
     spirv_emit_void_pushed(writer, SpvOpStore, base);
 }
 
-static SpvOpcode atomic_opcode(IrCombine combine, IrScalar scalar) {
+static SpvOpcode atomic_opcode(uint32_t combine, IrScalar scalar) {
     static const uint16_t opcodes[][3] = {
         // unsigned, signed, float
         [IR_COMBINE_ADD] = {SpvOpAtomicIAdd, SpvOpAtomicIAdd, SpvOpAtomicFAddEXT},
@@ -298,8 +298,9 @@ static SpvOpcode atomic_opcode(IrCombine combine, IrScalar scalar) {
         [IR_COMBINE_XOR] = {SpvOpAtomicXor, SpvOpAtomicXor},
         [IR_COMBINE_EXCHANGE] = {SpvOpAtomicExchange, SpvOpAtomicExchange, SpvOpAtomicExchange},
     };
-    uint32_t column = ir_scalar_is_float(scalar) ? 2 : ir_scalar_is_signed(scalar);
-    return (SpvOpcode)opcodes[combine][column];
+    bool is_signed = ir_scalar_is_signed(scalar) != ((combine & IR_COMBINE_OTHER_SIGN) != 0);
+    uint32_t column = ir_scalar_is_float(scalar) ? 2 : is_signed;
+    return (SpvOpcode)opcodes[combine & ~(uint32_t)IR_COMBINE_OTHER_SIGN][column];
 }
 
 static SpirvId reinterpret(Writer *writer, SpirvId value, SpirvId from, SpirvId to) {
@@ -312,7 +313,7 @@ static SpirvId write_atomic(Writer *writer) {
     IrScalar stored = is_raw(writer, writer->operands[0]) ? IR_U32 : scalar;
     bool compares = instruction->op == IR_COMPARE_EXCHANGE;
     SpvOpcode opcode =
-        compares ? SpvOpAtomicCompareExchange : atomic_opcode((IrCombine)instruction->imm, scalar);
+        compares ? SpvOpAtomicCompareExchange : atomic_opcode(instruction->imm, scalar);
     bool needs_float = ir_scalar_is_float(scalar) && !compares && opcode != SpvOpAtomicExchange;
     if (opcode == SpvOpNop || ir_scalar_bits(stored) != ir_scalar_bits(scalar) ||
         (ir_scalar_is_float(stored) ? compares : needs_float))
