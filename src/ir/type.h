@@ -63,8 +63,27 @@ typedef enum IrSpace {
     IR_SPACE_HIT_ATTRIBUTE,
     IR_SPACE_CALLABLE_DATA,
     IR_SPACE_INCOMING_CALLABLE_DATA,
-    IR_SPACE_OPAQUE, // plus a SPIR-V storage class, for inline SPIR-V
+    IR_SPACE_OPAQUE, // inline SPIR-V has one from here on for each storage class
 } IrSpace;
+
+typedef enum IrSpaceProperty {
+    IR_SPACE_IS_OWN = 1 << 0,       // one invocation's variables
+    IR_SPACE_IS_INTERNAL = 1 << 1,  // those or its group's, which nothing outside the shader sees
+    IR_SPACE_IS_STAGE_IO = 1 << 2,  // inputs and outputs
+    IR_SPACE_IS_READ_VIEW = 1 << 3, // resources, and the contents of read-only ones
+    IR_SPACE_IS_PAYLOAD = 1 << 4,   // what one shader hands to another that it starts
+} IrSpaceProperty;
+
+extern const uint8_t ir_space_properties[IR_SPACE_OPAQUE];
+
+static inline bool ir_space_is_opaque(IrSpace space) {
+    return space >= IR_SPACE_OPAQUE;
+}
+
+// Whether the space has any of these IrSpaceProperty bits.
+static inline bool ir_space_has(IrSpace space, unsigned properties) {
+    return !ir_space_is_opaque(space) && (ir_space_properties[space] & properties) != 0;
+}
 
 typedef enum IrResourceKind {
     IR_RESOURCE_TEXTURE, // typed buffers and subpass inputs too
@@ -183,6 +202,32 @@ static inline bool ir_is_lanes(const IrType *type) {
 
 static inline bool ir_is_aggregate(const IrType *type) {
     return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_STRUCT;
+}
+
+// A scalar, vector or matrix.
+static inline bool ir_is_numeric(const IrType *type) {
+    return ir_is_lanes(type) || type->kind == IR_TYPE_MATRIX;
+}
+
+// A vector, matrix or array: `count` parts of the type `element`.
+static inline bool ir_has_elements(const IrType *type) {
+    return type->kind == IR_TYPE_VECTOR || type->kind == IR_TYPE_MATRIX ||
+           type->kind == IR_TYPE_ARRAY;
+}
+
+static inline bool ir_is_composite(const IrType *type) {
+    return ir_has_elements(type) || type->kind == IR_TYPE_STRUCT;
+}
+
+// What is left when all array dimensions are taken off.
+static inline const IrType *ir_innermost(const IrType *type) {
+    while (type->kind == IR_TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+static inline bool ir_scalar_is_minimum(IrScalar scalar) {
+    return scalar == IR_MIN_I16 || scalar == IR_MIN_U16 || scalar == IR_MIN_F16;
 }
 
 unsigned ir_scalar_bits(IrScalar scalar); // 1 for bool, and 32 for minimum precision

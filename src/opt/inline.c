@@ -37,7 +37,7 @@ static bool depends_on_caller(const Inliner *inliner, const IrFunction *function
         found |= holds_handles(function->parameters[i].type);
     for (IrValue at = 1; at < function->code.count && !found; at++) {
         const IrInstruction *instruction = &function->code.items[at];
-        found = instruction->op >= IR_INPUT_AT_CENTROID && instruction->op <= IR_INPUT_AT_VERTEX;
+        found = ir_op_is(instruction->op, IR_CLASS_INTERPOLATION);
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
             IrValue operand = ir_operand(function, at, i);
             if (!ir_is_global(operand))

@@ -174,7 +174,7 @@ static void add_stage_state(List *properties, const DxilEntry *entry) {
                    finish(&state));
         break;
     default:
-        if (entry->stage >= STAGE_ANY_HIT)
+        if (stage_has(entry->stage, STAGE_TAKES_PAYLOAD))
             add_numbers(properties, BC_LIST(DXIL_ENTRY_PAYLOAD_SIZE, entry->payload_size));
         if (entry->stage == STAGE_ANY_HIT || entry->stage == STAGE_CLOSEST_HIT)
             add_numbers(properties, BC_LIST(DXIL_ENTRY_ATTRIBUTE_SIZE, entry->attribute_size));

@@ -26,9 +26,8 @@ static bool is_fixed(const Lowering *l, const Expr *expr, const Place *place) {
         return place->kind == PLACE_VALUE || !(expr->flags & EXPR_IS_PLACE) ||
                (expr->flags & EXPR_IS_READ_ONLY);
     IrSpace space = pointer_space(l, place->value);
-    return space > IR_SPACE_PRIVATE &&
-           ((expr->flags & EXPR_IS_READ_ONLY) ||
-            (space >= IR_SPACE_HANDLE && space <= IR_SPACE_STORAGE_READ));
+    return !ir_space_has(space, IR_SPACE_IS_OWN) &&
+           ((expr->flags & EXPR_IS_READ_ONLY) || ir_space_has(space, IR_SPACE_IS_READ_VIEW));
 }
 
 static Place copy_of(Lowering *l, const Place *place, const Type *type) {
@@ -136,7 +135,8 @@ static bool passes_reference(Lowering *l, const Call *call, uint32_t index, cons
         return l->is_vulkan || type_holds_arrays(place->type);
     if (space == IR_SPACE_STORAGE || space == IR_SPACE_PHYSICAL)
         return l->is_vulkan;
-    return space == IR_SPACE_OUTPUT || space >= IR_SPACE_TASK_PAYLOAD;
+    return space == IR_SPACE_OUTPUT || ir_space_has(space, IR_SPACE_IS_PAYLOAD) ||
+           ir_space_is_opaque(space);
 }
 
 static bool is_flat(const Expr *expr) {
@@ -165,7 +165,8 @@ static bool keeps_unwritten_value(const Lowering *l, const Place *place,
         return false;
     while (place->base != NULL)
         place = place->base;
-    return place->kind == PLACE_POINTER && pointer_space(l, place->value) <= IR_SPACE_WORKGROUP;
+    return place->kind == PLACE_POINTER &&
+           ir_space_has(pointer_space(l, place->value), IR_SPACE_IS_INTERNAL);
 }
 
 Place lower_argument(Lowering *l, const Call *call, uint32_t index, Place *target) {

@@ -34,8 +34,8 @@ static const struct {
 
 static void check_ray_entry(Lowering *l, Stage stage, const Function *function) {
     bool is_hit = stage == STAGE_ANY_HIT || stage == STAGE_CLOSEST_HIT;
-    bool takes_data = is_hit || stage == STAGE_MISS || stage == STAGE_CALLABLE;
-    uint32_t expected = (uint32_t)takes_data + is_hit; // a hit also has attributes
+    uint32_t expected =
+        (uint32_t)stage_has(stage, STAGE_TAKES_PAYLOAD) + is_hit; // a hit also has attributes
     if (function->parameters.count != expected)
         job_fatal(l->job, function->loc, "this stage takes %u parameter%s", expected,
                   expected == 1 ? "" : "s");

@@ -173,7 +173,7 @@ void read_entry_attributes(Lowering *l, IrEntryPoint *entry, const Function *fun
                   name_of(l, function->name));
     for (found = attributes; found != NULL; found = found->next)
         check_suits_stage(l, found, stage);
-    if (stage == STAGE_COMPUTE || stage >= STAGE_MESH)
+    if (stage_has(stage, STAGE_HAS_GROUP))
         read_thread_counts(l, entry, function);
     if (stage == STAGE_MESH)
         entry->output_primitive = read_word(

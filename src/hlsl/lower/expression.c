@@ -191,7 +191,7 @@ IrValue lower_handle(Lowering *l, const Expr *expr) {
 
 IrValue lower_expr(Lowering *l, const Expr *expr) {
     IrValue value = lower_handle(l, expr);
-    if (expr->type->kind >= TYPE_ARRAY &&
+    if (!type_is_numeric(expr->type) &&
         type_is_object(type_innermost(expr->type), OBJECT_STRUCTURED_BUFFER))
         note_counter(l, value);
     return value;

@@ -42,8 +42,9 @@ IrValue attribute_constant(Lowering *l, const Attribute *attribute, uint32_t ind
 IrOpaqueList lower_decorations(Lowering *l, const Attribute *attribute) {
     IrOpaqueList list = {0};
     for (; attribute != NULL; attribute = attribute->next) {
-        if (attribute->kind < ATTRIBUTE_EXT_DECORATE ||
-            attribute->kind > ATTRIBUTE_EXT_DECORATE_STRING)
+        if (attribute->kind != ATTRIBUTE_EXT_DECORATE &&
+            attribute->kind != ATTRIBUTE_EXT_DECORATE_ID &&
+            attribute->kind != ATTRIBUTE_EXT_DECORATE_STRING)
             continue;
         uint32_t count = attribute->count - 1;
         IrOpaqueOperand *operands =

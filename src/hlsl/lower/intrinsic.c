@@ -83,7 +83,7 @@ IrValue lower_barrier(Lowering *l, const Invocation *call) {
         return lowering_error(l, call->type,
                               "Barrier takes constant flags for its memory and its semantics");
     Stage stage = l->options->stage;
-    bool has_group = stage == STAGE_COMPUTE || stage == STAGE_LIBRARY || stage >= STAGE_MESH;
+    bool has_group = stage_has(stage, STAGE_HAS_GROUP) || stage == STAGE_LIBRARY;
     if (!has_group && memory == ALL_MEMORY)
         memory = UAV_MEMORY;
     if (!has_group && ((memory & GROUP_SHARED_MEMORY) || (semantics & (GROUP_SYNC | GROUP_SCOPE))))
@@ -122,7 +122,7 @@ IrValue lower_atomic(Lowering *l, const Invocation *call) {
     if (pointer == IR_NONE && (destination->kind == PLACE_LANES || destination->kind == PLACE_PART))
         return lowering_error(l, call->type,
                               "an atomic on a texture needs texels that are scalars");
-    if (pointer == IR_NONE || pointer_space(l, pointer) <= IR_SPACE_PRIVATE)
+    if (pointer == IR_NONE || ir_space_has(pointer_space(l, pointer), IR_SPACE_IS_OWN))
         return lowering_error(
             l, call->type,
             "an atomic's destination must be groupshared, or in a writable resource");

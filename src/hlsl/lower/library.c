@@ -183,7 +183,7 @@ static uint32_t field_accesses(const Variable *field) {
     enum { READ = 1, WRITE = 2, STAGES = 4, BITS_PER_STAGE = 4 };
     uint32_t accesses = 0;
     for (const Attribute *at = field->attributes; at != NULL; at = at->next) {
-        if (at->kind < ATTRIBUTE_PAYLOAD_READ || at->kind > ATTRIBUTE_PAYLOAD_WRITE)
+        if (at->kind != ATTRIBUTE_PAYLOAD_READ && at->kind != ATTRIBUTE_PAYLOAD_WRITE)
             continue;
         uint32_t access = at->kind == ATTRIBUTE_PAYLOAD_READ ? READ : WRITE;
         for (uint32_t stage = 0; stage < STAGES; stage++)

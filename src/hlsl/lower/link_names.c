@@ -149,7 +149,7 @@ static void put_type(Mangler *m, const Type *type) {
         put_array(m, type, "");
     else if (type->kind == TYPE_STRUCT || type->kind == TYPE_ENUM)
         put_record(m, type);
-    else if (type->kind > TYPE_STRING)
+    else if (type_is_numeric(type) || type->kind == TYPE_OBJECT)
         put_built_in(m, type);
     job_ascend(m->l->job);
 }
@@ -194,13 +194,12 @@ Atom function_link_name(Lowering *l, const Function *function, Atom name) {
     const Type *result = function->result;
     bool is_const =
         (result->qualifiers & QUALIFIER_CONST) || (function->modifiers & MODIFIER_CONST);
+    bool is_class =
+        result->kind != TYPE_VOID && result->kind != TYPE_STRING && result->kind != TYPE_SCALAR;
     text_puts(&m.text, function->owner == NULL                 ? "YA"
                        : function->modifiers & MODIFIER_STATIC ? "SA"
                                                                : "QAA");
-    text_puts(&m.text, result->kind == TYPE_ARRAY   ? "$$B"
-                       : is_const                   ? "?B"
-                       : result->kind > TYPE_SCALAR ? "?A"
-                                                    : "");
+    text_puts(&m.text, result->kind == TYPE_ARRAY ? "$$B" : is_const ? "?B" : is_class ? "?A" : "");
     put_type(&m, result);
     put_parameters(&m, &function->parameters);
     return atom_intern(&l->job->atoms, text_finish(&m.text));

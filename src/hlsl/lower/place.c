@@ -23,7 +23,8 @@ IrSpace pointer_space(const Lowering *l, IrValue pointer) {
 
 // Whether other threads may write its neighbouring components at the same time.
 static bool is_shared(const Lowering *l, const Place *place) {
-    return place->kind == PLACE_POINTER && pointer_space(l, place->value) > IR_SPACE_PRIVATE;
+    return place->kind == PLACE_POINTER &&
+           !ir_space_has(pointer_space(l, place->value), IR_SPACE_IS_OWN);
 }
 
 // What remains of a device address's alignment after some multiple of `step` bytes.

@@ -14,10 +14,11 @@ static IrValue argument_for(const Invocation *call, Pattern pattern) {
 }
 
 static IrValue sampler_of(const Invocation *call) {
+    static const Pattern samplers[] = {PATTERN_SAMPLER, PATTERN_COMPARISON_SAMPLER,
+                                       PATTERN_ANY_SAMPLER};
     IrValue sampler = IR_NONE;
-    for (Pattern pattern = PATTERN_SAMPLER; pattern <= PATTERN_ANY_SAMPLER && sampler == IR_NONE;
-         pattern++)
-        sampler = argument_for(call, pattern);
+    for (size_t i = 0; i < COUNT_OF(samplers) && sampler == IR_NONE; i++)
+        sampler = argument_for(call, samplers[i]);
     return sampler;
 }
 
@@ -143,7 +144,7 @@ IrValue lower_texel_load(Lowering *l, const Invocation *call) {
 
 static bool has_levels(IrResource texture) {
     return !(texture.flags & (IR_RESOURCE_WRITABLE | IR_RESOURCE_MULTISAMPLED)) &&
-           texture.dimension < IR_DIMENSION_BUFFER;
+           texture.dimension != IR_DIMENSION_BUFFER && texture.dimension != IR_DIMENSION_SUBPASS;
 }
 
 // A subscript means level 0, or sample 0.

@@ -333,7 +333,8 @@ static SpirvId free_id(Writer *writer, IrValue value) {
         return 0;
     const IrConstant *constant = ir_constant(writer->module, value);
     bool is_plain =
-        constant->kind <= IR_CONSTANT_COMPOSITE && constant->type->kind <= IR_TYPE_MATRIX &&
+        (constant->kind == IR_CONSTANT_SCALAR || constant->kind == IR_CONSTANT_COMPOSITE) &&
+        ir_is_numeric(constant->type) &&
         (constant->type->scalar == IR_BOOL || ir_scalar_bits(constant->type->scalar) == 32);
     return is_plain ? spirv_constant_id(writer, value) : 0;
 }
@@ -342,7 +343,8 @@ void spirv_debug_value(Writer *writer) {
     DebugWriter *debug = writer->debug;
     bool is_variable = ir_op_of(writer->function, writer->operands[0]) == IR_VARIABLE;
     SpirvId value = debug->set ? free_id(writer, writer->operands[0]) : 0;
-    if (!value || (!is_variable && spirv_operand_type(writer, 0)->kind >= IR_TYPE_POINTER))
+    const IrType *type = spirv_operand_type(writer, 0);
+    if (!value || !(is_variable || ir_is_numeric(type) || ir_is_aggregate(type)))
         return;
     if (!debug->expression)
         debug->expression = spirv_declare_debug(writer, SpvDebugExpression, NULL, 0);

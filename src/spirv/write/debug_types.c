@@ -9,7 +9,7 @@ static uint32_t size_in_bits(Writer *writer, const IrType *type) {
         return 64;
     if (type->kind == IR_TYPE_STRUCT)
         return type->has_layout ? type->size * 8 : map_get(&writer->debug->bits, type->id);
-    if (type->kind == IR_TYPE_VOID || type->kind > IR_TYPE_ARRAY)
+    if (!ir_has_elements(type))
         return 0;
     return type->count * (type->stride ? type->stride * 8 : size_in_bits(writer, type->element));
 }
