@@ -21,6 +21,7 @@ void ir_begin(IrBuilder *builder, IrModule *module, IrFunction *function) {
     swap_buffers(function, &state->spare);
     function->code.count = function->operands.count = state->notes.count = 0;
     vec_reserve(&module->job->arena, &function->operands, 1);
+    vec_push(&module->job->arena, &state->numbered, (IrNumbered){0});
     state->is_reachable = true;
     state->has_holes = false;
 
@@ -63,7 +64,8 @@ void ir_finish(IrBuilder *builder) {
     bool is_void = function->result->kind == IR_TYPE_VOID;
     if (state->is_reachable)
         ir_return(builder, is_void ? IR_NONE : ir_undefined(module, function->result));
-    ir_forget_numbered(state, 0);
+    ir_forget_numbered(state, 1);
+    state->numbered.count = 0;
     if (state->has_holes)
         close_holes(function, state->notes.items);
 
@@ -107,7 +109,7 @@ IrValue ir_append(IrBuilder *builder, const IrRequest *request) {
         operands[i] = request->operands[i];
     uint8_t flags = builder->flags;
     // What is split off a non-uniform access is one too.
-    if (request->op >= IR_ACCESS && request->op <= IR_STORE && ir_is_instruction(operands[0]))
+    if (ir_op_is(request->op, IR_CLASS_MEMORY) && count > 0 && ir_is_instruction(operands[0]))
         flags |= function->code.items[operands[0]].flags & IR_FLAG_NON_UNIFORM;
     function->code.items[value] = (IrInstruction){
         .type = request->type ? request->type : builder->module->tables->void_type,
@@ -126,9 +128,9 @@ IrValue ir_append(IrBuilder *builder, const IrRequest *request) {
 static IrValue simplify(IrBuilder *builder, const IrRequest *request) {
     IrOp op = request->op;
     if (op == IR_LOAD || op == IR_ACCESS || op == IR_REPACK || op == IR_TRANSPOSE ||
-        (op >= IR_CONSTRUCT && op <= IR_INSERT_LANE))
+        ir_op_is(op, IR_CLASS_COMPOSITE | IR_CLASS_LANE))
         return ir_simplify_composite(builder, request);
-    if (op < IR_SELECT || op >= IR_DERIVATIVE_X)
+    if (!ir_op_is(op, IR_CLASSES_VALUE))
         return IR_NONE;
     IrValue value = ir_simplify_constant(builder, request);
     return value ? value : ir_simplify_algebra(builder, request);
@@ -141,7 +143,8 @@ static bool is_idle_store(const IrBuilder *builder, IrValue pointer, IrValue val
         builder->module->options->target->optimiser.keeps_undefined_stores)
         return false;
     const IrType *type = ir_type_of(builder, pointer);
-    return type->space <= IR_SPACE_OUTPUT || !ir_is_aggregate(type->element);
+    return ir_space_has(type->space, IR_SPACE_IS_INTERNAL | IR_SPACE_IS_STAGE_IO) ||
+           !ir_is_aggregate(type->element);
 }
 
 IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,

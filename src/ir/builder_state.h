@@ -28,7 +28,7 @@ typedef struct IrFrame {
 typedef struct IrNumbered {
     IrValue instruction;
     uint32_t hash;
-    uint32_t next; // an earlier entry of the same bucket, plus one
+    uint32_t next; // an earlier entry of the same bucket, or 0
 } IrNumbered;
 
 typedef struct IrBuilderState {
@@ -48,7 +48,7 @@ typedef struct IrBuilderState {
     uint32_t merging_index;
     bool is_merge_flattened;
 
-    VEC(IrNumbered) numbered; // the visible values, as a stack
+    VEC(IrNumbered) numbered; // the visible values, as a stack; entry 0 is a placeholder
     Words buckets;
     uint32_t clock;          // counts writes to memory
     uint32_t shared_written; // when something other than a variable was last written

@@ -158,7 +158,7 @@ static bool fold_real(IrOp op, unsigned width, double a, double b, double c, dou
 }
 
 static bool fold_comparison(IrOp op, bool less, bool equal, bool greater, uint64_t *result) {
-    if (op < IR_EQUAL || op > IR_GREATER_EQUAL)
+    if (!ir_op_is(op, IR_CLASS_COMPARISON))
         return false;
     *result = (less && (op == IR_LESS || op == IR_LESS_EQUAL)) ||
               (greater && (op == IR_GREATER || op == IR_GREATER_EQUAL)) ||

@@ -20,7 +20,7 @@ static void link_entry(IrBuilderState *state, uint32_t index) {
     IrNumbered *entry = &state->numbered.items[index];
     uint32_t *bucket = &state->buckets.items[entry->hash & (state->buckets.count - 1)];
     entry->next = *bucket;
-    *bucket = index + 1;
+    *bucket = index;
 }
 
 static void remember(IrBuilder *builder, IrValue instruction, uint32_t hash) {
@@ -29,7 +29,7 @@ static void remember(IrBuilder *builder, IrValue instruction, uint32_t hash) {
     if (state->numbered.count >= state->buckets.count) {
         state->buckets.count = max_u32(FIRST_BUCKET_COUNT, state->buckets.count * 4);
         state->buckets.items = NEW_ARRAY(arena, uint32_t, state->buckets.count);
-        for (uint32_t i = 0; i < state->numbered.count; i++)
+        for (uint32_t i = 1; i < state->numbered.count; i++)
             link_entry(state, i);
     }
     vec_push(arena, &state->numbered, (IrNumbered){.instruction = instruction, .hash = hash});
@@ -66,7 +66,7 @@ static IrValue find(const IrBuilder *builder, const IrRequest *request, uint32_t
     if (state->buckets.count == 0)
         return IR_NONE;
     for (uint32_t next = state->buckets.items[hash & (state->buckets.count - 1)]; next != 0;) {
-        const IrNumbered *entry = &state->numbered.items[next - 1];
+        const IrNumbered *entry = &state->numbered.items[next];
         if (entry->hash == hash && is_equal(builder, request, entry->instruction))
             return entry->instruction;
         next = entry->next;
@@ -85,7 +85,7 @@ static uint32_t *time_of_write(const IrBuilder *builder, IrValue pointer) {
 static bool is_volatile(const IrBuilder *builder, IrValue pointer) {
     uint32_t space = ir_type_of(builder, pointer)->space;
     if (space != IR_SPACE_STORAGE)
-        return space > IR_SPACE_WORKGROUP && space != IR_SPACE_OUTPUT;
+        return !ir_space_has(space, IR_SPACE_IS_INTERNAL) && space != IR_SPACE_OUTPUT;
     const IrGlobal *global = ir_root_global(builder->module, builder->function, pointer);
     return !global || (global->flags & IR_GLOBAL_COHERENT);
 }
@@ -112,7 +112,7 @@ static IrValue append_write(IrBuilder *builder, const IrRequest *request) {
     *time_of_write(builder, request->operands[0]) = state->clock;
     IrValue store = ir_append(builder, request);
     // What no other invocation can see may be read back without a load.
-    if (ir_type_of(builder, request->operands[0])->space <= IR_SPACE_PRIVATE) {
+    if (ir_space_has(ir_type_of(builder, request->operands[0])->space, IR_SPACE_IS_OWN)) {
         IrRequest load = {.op = IR_LOAD, .operands = request->operands, .count = 1};
         remember(builder, store, hash_request(&load));
     }

@@ -107,6 +107,11 @@ static inline bool ir_op_is(IrOp op, uint32_t classes) {
     return (ir_op_rows[op].op_class & classes) != 0;
 }
 
+// Whether the op is a comparison other than `equal` and `not_equal`.
+static inline bool ir_op_orders(IrOp op) {
+    return ir_op_is(op, IR_CLASS_COMPARISON) && !(ir_op_effects(op) & IR_EFFECT_COMMUTES);
+}
+
 // The meanings of `imm`.
 
 typedef enum IrHint {
@@ -116,6 +121,10 @@ typedef enum IrHint {
     IR_HINT_LOOP,   // do not unroll
     IR_HINT_UNROLL, // plus N for [unroll(N)]
 } IrHint;
+
+static inline bool ir_hint_unrolls(uint32_t hint) {
+    return hint >= IR_HINT_UNROLL;
+}
 
 typedef enum IrCombine {
     IR_COMBINE_ADD,

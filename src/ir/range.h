@@ -10,7 +10,8 @@ typedef struct IrRange {
 
 // Whether ir_range takes a value of this type: a scalar integer of 16 or 32 bits.
 static inline bool ir_has_range(const IrType *type) {
-    return type->kind == IR_TYPE_SCALAR && type->scalar >= IR_I16 && type->scalar <= IR_U32;
+    return type->kind == IR_TYPE_SCALAR && (type->scalar == IR_I32 || type->scalar == IR_U32 ||
+                                            type->scalar == IR_I16 || type->scalar == IR_U16);
 }
 
 IrRange ir_range(const IrModule *module, const IrFunction *function, IrValue value);

@@ -112,7 +112,8 @@ static IrValue simplify_product(IrBuilder *builder, IrOp op, IrValue a, IrValue 
     if (op == IR_MULTIPLY && is_number(builder, b, 0))
         return b;
     if (op == IR_MULTIPLY && loose_op(builder, a) == IR_NEGATE && ir_is_constant(b) &&
-        ir_constant(builder->module, b)->kind <= IR_CONSTANT_COMPOSITE)
+        !ir_is_undefined(builder->module, b) &&
+        ir_constant(builder->module, b)->kind != IR_CONSTANT_SPECIALISED)
         return ir_binary(builder, op, operand_of(builder, a, 0), ir_unary(builder, IR_NEGATE, b));
     return reassociate(builder, op, a, b);
 }
@@ -133,15 +134,15 @@ static IrValue without_masked_bits(IrBuilder *builder, IrValue value, IrValue ma
 
 // The comparison that holds of the same operands exactly when this one does not, or IR_NOTHING.
 static IrOp opposite_comparison(const IrBuilder *builder, IrValue value) {
-    // In the order of the comparisons, from IR_EQUAL on.
-    static const uint8_t opposites[] = {IR_NOT_EQUAL, IR_EQUAL,      IR_GREATER_EQUAL,
-                                        IR_GREATER,   IR_LESS_EQUAL, IR_LESS};
+    static const uint8_t opposites[IR_OP_COUNT] = {
+        [IR_EQUAL] = IR_NOT_EQUAL,    [IR_NOT_EQUAL] = IR_EQUAL,    [IR_LESS] = IR_GREATER_EQUAL,
+        [IR_GREATER_EQUAL] = IR_LESS, [IR_GREATER] = IR_LESS_EQUAL, [IR_LESS_EQUAL] = IR_GREATER};
     IrOp op = loose_op(builder, value);
-    if (op < IR_EQUAL || op > IR_GREATER_EQUAL)
+    if (opposites[op] == IR_NOTHING)
         return IR_NOTHING;
     bool may_be_nan =
         ir_scalar_is_float(ir_type_of(builder, operand_of(builder, value, 0))->scalar);
-    return op > IR_NOT_EQUAL && may_be_nan ? IR_NOTHING : opposites[op - IR_EQUAL];
+    return ir_op_orders(op) && may_be_nan ? IR_NOTHING : opposites[op];
 }
 
 static bool are_opposites(const IrBuilder *builder, IrValue a, IrValue b) {
@@ -276,7 +277,7 @@ static IrValue simplify_comparison(IrBuilder *builder, const IrRequest *request)
     bool is_zero = is_number(builder, b, 0);
     if (is_zero && !ir_scalar_is_signed(scalar) && (op == IR_LESS || op == IR_GREATER_EQUAL))
         return ir_constant_bits(builder->module, request->type, op == IR_GREATER_EQUAL);
-    if (op > IR_NOT_EQUAL || !(is_zero || is_number(builder, b, 1)))
+    if (ir_op_orders(op) || !(is_zero || is_number(builder, b, 1)))
         return IR_NONE;
     if (loose_op(builder, a) == IR_CONVERT && scalar != IR_BOOL)
         a = operand_of(builder, a, 0);
@@ -311,7 +312,7 @@ static IrValue simplify_select(IrBuilder *builder, const IrRequest *request) {
 static bool is_detour(IrScalar from, IrScalar middle, IrScalar to) {
     if (from == IR_BOOL)
         return true;
-    if (from >= IR_MIN_I16 || middle >= IR_MIN_I16 || middle == IR_BOOL)
+    if (ir_scalar_is_minimum(from) || ir_scalar_is_minimum(middle) || middle == IR_BOOL)
         return false;
     bool is_widened = ir_scalar_bits(middle) >= ir_scalar_bits(from);
     if (ir_scalar_is_float(from))
@@ -381,7 +382,7 @@ IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
     default:
         break;
     }
-    if (op >= IR_EQUAL && op <= IR_GREATER_EQUAL)
+    if (ir_op_is(op, IR_CLASS_COMPARISON))
         return simplify_comparison(builder, request);
     bool is_exact = !builder->fast_math || (builder->flags & IR_FLAG_PRECISE);
     if (is_exact && ir_scalar_is_float(request->type->scalar))

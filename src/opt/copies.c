@@ -103,7 +103,7 @@ static void forward(Optimiser *optimiser, IrFunction *function, const Copy *copi
 }
 
 bool opt_forward_copies(Optimiser *optimiser, IrFunction *function) {
-    if (!opt_has_op(function, IR_VARIABLE, IR_VARIABLE))
+    if (!opt_uses_op(function, IR_VARIABLE))
         return false;
     Arena *scratch = &optimiser->job->scratch;
     ArenaMark mark = arena_mark(scratch);

@@ -36,8 +36,7 @@ static void mark(Marker *marker, IrValue value, uint32_t parts) {
         return;
     }
     const IrType *type = marker->function->code.items[value].type;
-    if (type->kind < IR_TYPE_VECTOR || type->kind > IR_TYPE_STRUCT || type->count == 0 ||
-        type->count >= MAX_TRACKED_PARTS)
+    if (!ir_is_composite(type) || type->count == 0 || type->count >= MAX_TRACKED_PARTS)
         parts = ALL_PARTS;
     else
         parts &= (UINT32_C(1) << type->count) - 1;
@@ -135,12 +134,12 @@ static void spread(Marker *marker, IrValue at) {
         for (IrValue user = marker->facts[at].link; user; user = marker->facts[user].link)
             mark(marker, user, ALL_PARTS);
 
-    if (op >= IR_CONSTRUCT && op <= IR_SHUFFLE) {
+    if (ir_op_is(op, IR_CLASS_COMPOSITE)) {
         mark_composite(marker, instruction, parts);
-    } else if (opt_is_jump(op)) {
+    } else if (ir_op_is(op, IR_CLASS_JUMP)) {
         mark(marker, op == IR_REPEAT ? operands[1] : IR_NONE, ALL_PARTS);
     } else {
-        if (op == IR_PARAMETER || op == IR_RESULT)
+        if (ir_op_is(op, IR_CLASS_MERGE))
             mark_feeders(marker, at, parts);
         else if (!is_lane_by_lane(instruction))
             parts = ALL_PARTS;
@@ -156,7 +155,7 @@ static IrValue *list_for_store(Marker *marker, IrValue store) {
     if (ir_op_of(marker->function, root) == IR_VARIABLE)
         return &marker->facts[root].link;
     if (!ir_is_global(root) || ir_value_index(root) >= optimiser->surveyed_count ||
-        ir_global(optimiser->module, root)->space > IR_SPACE_WORKGROUP)
+        !ir_space_has(ir_global(optimiser->module, root)->space, IR_SPACE_IS_INTERNAL))
         return NULL;
     // dxc keeps these, and with them the registers of the resources that feed them.
     if (ir_global(optimiser->module, root)->space == IR_SPACE_WORKGROUP &&
@@ -184,7 +183,7 @@ static bool is_effect(const Marker *marker, IrValue at) {
         return !module->opaque_instructions.items[code[at].imm].only_computes;
     default:
         // dxc keeps an unused wave op, and so the resources that feed it.
-        if (op >= IR_WAVE_IS_FIRST && op <= IR_QUAD_ALL)
+        if (ir_op_is(op, IR_CLASS_WAVE | IR_CLASS_QUAD))
             return module->options->target->optimiser.keeps_unused_wave_ops;
         return ir_op_rows[op].effects & IR_EFFECT_WRITES;
     }
@@ -195,7 +194,7 @@ static void mark_effects(Marker *marker) {
     for (IrValue at = 1; at < function->code.count; at++) {
         IrOp op = function->code.items[at].op;
         IrValue *list = NULL;
-        if (opt_is_jump(op))
+        if (ir_op_is(op, IR_CLASS_JUMP))
             list = &marker->facts[ir_operand(function, at, 0)].link;
         else if (op == IR_STORE)
             list = list_for_store(marker, at);

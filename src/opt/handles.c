@@ -41,8 +41,8 @@ static bool is_direct(const IrModule *module, const IrFunction *function, IrValu
 
 // Whether the op only moves values about.
 static bool is_carrier(IrOp op) {
-    return (op >= IR_PARAMETER && op <= IR_REPEAT) || (op >= IR_VARIABLE && op <= IR_STORE) ||
-           (op >= IR_CONSTRUCT && op <= IR_INSERT) || op == IR_NON_UNIFORM;
+    return op == IR_NON_UNIFORM ||
+           ir_op_is(op, IR_CLASS_MERGE | IR_CLASS_JUMP | IR_CLASS_MEMORY | IR_CLASS_COMPOSITE);
 }
 
 static bool is_resource_array(const IrType *type) {

@@ -94,7 +94,7 @@ static IrValue trace(Tracer *tracer, IrValue value) {
     IrValue input = ir_is_lanes(made.type) ? input_of(builder, value) : IR_NONE;
     if (input)
         return interpolate(tracer, input);
-    bool moves_lanes = (made.op >= IR_CONSTRUCT && made.op <= IR_EXTRACT_LANE) ||
+    bool moves_lanes = ir_op_is(made.op, IR_CLASS_COMPOSITE) || made.op == IR_EXTRACT_LANE ||
                        made.op == IR_CONVERT || made.op == IR_BITCAST;
     if (!moves_lanes || made.operand_count > MAX_OPERANDS || ++tracer->steps > MAX_STEPS) {
         tracer->has_failed = true;
@@ -110,7 +110,7 @@ static IrValue trace(Tracer *tracer, IrValue value) {
 }
 
 void opt_trace_interpolation(Optimiser *optimiser, IrFunction *function) {
-    if (!opt_has_op(function, IR_INPUT_AT_CENTROID, IR_INPUT_AT_VERTEX))
+    if (!opt_uses_class(function, IR_CLASS_INTERPOLATION))
         return;
     Map vertex_arrays = {0};
     Rewriter rewriter;
@@ -118,7 +118,7 @@ void opt_trace_interpolation(Optimiser *optimiser, IrFunction *function) {
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
         IrOp op = rewriter.code[at].op;
         const IrValue *operands = opt_read(&rewriter, at);
-        if (op < IR_INPUT_AT_CENTROID || op > IR_INPUT_AT_VERTEX ||
+        if (!ir_op_is(op, IR_CLASS_INTERPOLATION) ||
             ir_type_of(rewriter.builder, operands[0])->kind == IR_TYPE_POINTER) {
             opt_write(&rewriter, at, rewriter.code[at].type);
             continue;

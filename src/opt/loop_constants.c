@@ -48,8 +48,9 @@ static IrValue evaluate(const Search *search, IrValue at) {
         return known_of(search, operands[result ? 1 : 2]);
     if (op == IR_SELECT)
         return meet(known_of(search, operands[1]), known_of(search, operands[2]));
-    if (op < IR_CONVERT || op > IR_GREATER_EQUAL || instruction->type->kind != IR_TYPE_SCALAR ||
-        instruction->operand_count > MAX_OPERANDS)
+    if (!ir_op_is(op, IR_CLASS_CONVERSION | IR_CLASS_ARITHMETIC | IR_CLASS_BIT_FIELD |
+                          IR_CLASS_COMPARISON) ||
+        instruction->type->kind != IR_TYPE_SCALAR || instruction->operand_count > MAX_OPERANDS)
         return VARIES;
 
     IrScalar scalar = ir_value_type(search->module, search->function, operands[0])->scalar;
@@ -123,7 +124,7 @@ static IrValue read_next(Search *search, IrValue at) {
         search->is_reachable = search->is_jumped_to[at];
     else if (!search->is_reachable || op == IR_RESULT)
         return at + 1;
-    else if (opt_is_jump(op))
+    else if (ir_op_is(op, IR_CLASS_JUMP))
         return follow_jump(search, at);
     else if (effects & IR_EFFECT_OPENS)
         enter_construct(search, at);
@@ -153,7 +154,7 @@ static bool find_constants(Search *search) {
 }
 
 bool opt_find_loop_constants(Optimiser *optimiser, IrFunction *function) {
-    if (!opt_has_op(function, IR_LOOP, IR_LOOP))
+    if (!opt_uses_op(function, IR_LOOP))
         return false;
     Arena *scratch = &optimiser->job->scratch;
     ArenaMark mark = arena_mark(scratch);

@@ -208,7 +208,7 @@ static void hand_down_exits(Optimiser *optimiser, IrFunction *function) {
 }
 
 void opt_nest_exits(Optimiser *optimiser, IrFunction *function) {
-    if (!opt_has_op(function, IR_BLOCK, IR_BLOCK))
+    if (!opt_uses_op(function, IR_BLOCK))
         return;
     Nester nester = {0};
     opt_begin_rewrite(&nester.rewriter, optimiser, function);

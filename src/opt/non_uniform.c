@@ -19,7 +19,7 @@ static uint32_t node_of(const Tracer *tracer, const IrFunction *function, IrValu
 }
 
 static bool is_own_memory(const IrType *type) {
-    return type->kind == IR_TYPE_POINTER && type->space <= IR_SPACE_PRIVATE;
+    return type->kind == IR_TYPE_POINTER && ir_space_has(type->space, IR_SPACE_IS_OWN);
 }
 
 // The node of the variable that a pointer leads into, or 0 if others can see that memory.
@@ -46,7 +46,7 @@ static void link_call(Tracer *tracer, const IrFunction *function, IrValue call) 
 static uint32_t receiver_of(const Tracer *tracer, const IrFunction *function,
                             const Outline *outline, IrValue at, uint32_t index) {
     IrOp op = function->code.items[at].op;
-    if (op == IR_PARAMETER || op == IR_LOAD || (op >= IR_CONSTRUCT && op < IR_DERIVATIVE_X) ||
+    if (op == IR_PARAMETER || op == IR_LOAD || ir_op_is(op, IR_CLASSES_VALUE) ||
         (op == IR_ACCESS && is_own_memory(function->code.items[at].type)))
         return node_of(tracer, function, at);
     if (op == IR_STORE)
@@ -73,8 +73,8 @@ static void link_function(Tracer *tracer, const IrFunction *function) {
 }
 
 static bool goes_through_handle(IrOp op) {
-    return (op >= IR_ACCESS && op <= IR_COMPARE_EXCHANGE) ||
-           (op >= IR_CONTENTS && op <= IR_COUNTER_ADD) || op == IR_TEXEL_POINTER;
+    return op == IR_TEXEL_POINTER ||
+           (ir_op_is(op, IR_CLASS_MEMORY | IR_CLASS_ATOMIC | IR_CLASS_BUFFER) && op != IR_VARIABLE);
 }
 
 // `varies` says of each instruction whether it is computed from a marker.
@@ -95,7 +95,7 @@ static void flag_accesses(IrFunction *function, const bool *varies) {
 }
 
 static bool has_markers(const IrFunction *function) {
-    return opt_has_op(function, IR_NON_UNIFORM, IR_NON_UNIFORM);
+    return opt_uses_op(function, IR_NON_UNIFORM);
 }
 
 void opt_mark_non_uniform(Optimiser *optimiser) {

@@ -39,7 +39,7 @@ Words opt_inline_calls(Optimiser *optimiser);
 void opt_drop_uncalled(Optimiser *optimiser, Words survivors);
 void opt_shadow_mesh_outputs(Optimiser *optimiser);
 // Finds how each global is used, and which privates are constants.
-void opt_survey_globals(Optimiser *optimiser);
+void opt_find_global_uses(Optimiser *optimiser);
 void opt_localise_privates(Optimiser *optimiser, IrFunction *function);
 
 bool opt_promote_variables(Optimiser *optimiser, IrFunction *function);

@@ -75,7 +75,7 @@ bool opt_module(IrModule *module) {
     optimiser.fast_math = module->options->optimisation > 0 && !has_precise;
     Words survivors = opt_inline_calls(&optimiser);
     opt_shadow_mesh_outputs(&optimiser);
-    opt_survey_globals(&optimiser);
+    opt_find_global_uses(&optimiser);
     for (uint32_t i = 0; i < survivors.count; i++)
         optimise_function(&optimiser, module->functions.items[survivors.items[i]], has_precise);
     opt_drop_uncalled(&optimiser, survivors);

@@ -13,7 +13,7 @@ typedef struct Feeders {
 bool opt_has_precise(const IrModule *module) {
     bool found = module->options->ieee_strict;
     for (uint32_t i = 0; i < module->functions.count && !found; i++)
-        found = opt_has_op(module->functions.items[i], IR_PRECISE, IR_PRECISE);
+        found = opt_uses_op(module->functions.items[i], IR_PRECISE);
     return found;
 }
 
@@ -21,7 +21,8 @@ bool opt_has_precise(const IrModule *module) {
 static uint32_t node_of(const Feeders *feeders, IrValue value) {
     if (!ir_is_global(value))
         return ir_is_instruction(value) ? value : 0;
-    bool may_be_precise = ir_global(feeders->module, value)->space <= IR_SPACE_WORKGROUP;
+    bool may_be_precise =
+        ir_space_has(ir_global(feeders->module, value)->space, IR_SPACE_IS_INTERNAL);
     return may_be_precise ? feeders->function->code.count + ir_value_index(value) : 0;
 }
 
@@ -30,7 +31,7 @@ static void link_feeders(Feeders *feeders, IrValue at) {
     const IrFunction *function = feeders->function;
     const IrInstruction *instruction = &function->code.items[at];
     const IrValue *operands = ir_operands(function, instruction);
-    if (opt_is_jump(instruction->op)) {
+    if (ir_op_is(instruction->op, IR_CLASS_JUMP)) {
         spread_link(&feeders->spread, operands[0], at);
         for (uint32_t i = 1; i < instruction->operand_count; i++) {
             IrValue merge = opt_merge_fed(function, feeders->outline, at, i);
@@ -54,7 +55,7 @@ static void mark_feeders(Feeders *feeders, IrValue at) {
     const IrInstruction *instruction = &feeders->function->code.items[at];
     const IrValue *operands = ir_operands(feeders->function, instruction);
     IrValue around = feeders->outline[at].label;
-    if (opt_is_jump(instruction->op)) {
+    if (ir_op_is(instruction->op, IR_CLASS_JUMP)) {
         for (; around != operands[0]; around = feeders->outline[around].label)
             spread_mark(&feeders->spread, around);
         return;
@@ -82,7 +83,7 @@ static void find_feeders(Feeders *feeders, Job *job) {
 static bool is_float_arithmetic(const Feeders *feeders, IrValue at) {
     const IrInstruction *instruction = &feeders->function->code.items[at];
     IrOp op = instruction->op;
-    if (op < IR_ADD || op > IR_FWIDTH || op == IR_TRANSPOSE)
+    if (!ir_op_is(op, IR_CLASSES_NUMERIC | IR_CLASS_DERIVATIVE) || op == IR_TRANSPOSE)
         return false;
     IrValue first = ir_operand(feeders->function, at, 0);
     return ir_scalar_is_float(ir_value_type(feeders->module, feeders->function, first)->scalar);

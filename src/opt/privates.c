@@ -7,33 +7,33 @@ static uint8_t use_by(IrOp op) {
         return 0;
     if (op == IR_LOAD || op == IR_STORE)
         return op == IR_LOAD ? OPT_GLOBAL_READ : OPT_GLOBAL_WRITTEN;
-    bool takes_any_space = op >= IR_QUERY_INITIALISE && op <= IR_QUERY_GET;
+    bool takes_any_space = ir_op_is(op, IR_CLASS_QUERY);
     return OPT_GLOBAL_READ | OPT_GLOBAL_WRITTEN | (takes_any_space ? 0 : OPT_GLOBAL_ESCAPES);
 }
 
-static void survey_function(Optimiser *optimiser, const IrFunction *function) {
-    uint8_t place = optimiser->roles[function->id] & OPT_ROLE_CALLED ? OPT_GLOBAL_IN_CALLEE : 0;
+static void note_global_uses(Optimiser *optimiser, const IrFunction *function) {
+    uint8_t where = optimiser->roles[function->id] & OPT_ROLE_CALLED ? OPT_GLOBAL_IN_CALLEE : 0;
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
             IrValue root = ir_root_pointer(function, ir_operand(function, at, i));
             if (ir_is_global(root))
-                optimiser->global_uses[ir_value_index(root)] |= use_by(instruction->op) | place;
+                optimiser->global_uses[ir_value_index(root)] |= use_by(instruction->op) | where;
         }
     }
 }
 
-void opt_survey_globals(Optimiser *optimiser) {
+void opt_find_global_uses(Optimiser *optimiser) {
     IrModule *module = optimiser->module;
     bool has_own_memory = false;
     for (uint32_t i = 0; i < module->globals.count; i++)
-        has_own_memory |= module->globals.items[i]->space <= IR_SPACE_WORKGROUP;
+        has_own_memory |= ir_space_has(module->globals.items[i]->space, IR_SPACE_IS_INTERNAL);
     if (!has_own_memory)
         return;
     optimiser->surveyed_count = module->globals.count;
     optimiser->global_uses = NEW_ARRAY(&module->job->arena, uint8_t, module->globals.count);
     for (uint32_t i = 0; i < module->functions.count; i++)
-        survey_function(optimiser, module->functions.items[i]);
+        note_global_uses(optimiser, module->functions.items[i]);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         IrGlobal *global = module->globals.items[i];
         if (global->initialiser && !(optimiser->global_uses[i] & OPT_GLOBAL_WRITTEN))

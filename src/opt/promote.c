@@ -1,20 +1,20 @@
 // Replaces variables with values.
 //
-// Each place holds its current value while the function is copied. A first look finds, for each
-// construct, the places from outside that it stores to. Those alone are saved on entry, restored
+// Each cell holds its current value while the function is copied. A first look finds, for each
+// construct, the cells from outside that it stores to. Those alone are saved on entry, restored
 // for each region, passed by jumps and merged, so the time is linear in the merges that are made.
-// A place that is not read again is not merged.
-#include "opt/places.h"
+// A cell that is not read again is not merged.
+#include "opt/cells.h"
 
-// A place that a construct stores to.
+// A cell that a construct stores to.
 typedef struct Change {
-    uint32_t place, next;
+    uint32_t cell, next;
     IrValue on_entry;
 } Change;
 
 typedef struct Promoter {
     Rewriter rewriter;
-    Place *places;
+    Cell *cells;
     const uint32_t *pointees;
     VEC(Change) changes;    // from 1
     uint32_t *first_change; // by label
@@ -27,40 +27,40 @@ static uint32_t pointee_of(const Promoter *promoter, IrValue pointer) {
 
 static bool is_whole(const Promoter *promoter, IrValue pointer) {
     return promoter->rewriter.code[pointer].type->element ==
-           promoter->places[promoter->pointees[pointer]].type;
+           promoter->cells[promoter->pointees[pointer]].type;
 }
 
 static void note_store(Promoter *promoter, uint32_t index, IrValue at) {
-    Place *place = &promoter->places[index];
+    Cell *cell = &promoter->cells[index];
     const Outline *outline = promoter->rewriter.outline;
-    IrValue known = max_u32(place->variable, place->last_store);
+    IrValue known = max_u32(cell->variable, cell->last_store);
     for (IrValue label = outline[at].label; label > known; label = outline[label].label) {
         vec_push(promoter->rewriter.scratch, &promoter->changes,
-                 (Change){.place = index, .next = promoter->first_change[label]});
+                 (Change){.cell = index, .next = promoter->first_change[label]});
         promoter->first_change[label] = promoter->changes.count - 1;
     }
-    place->last_store = at;
+    cell->last_store = at;
 }
 
 static void note_use(Promoter *promoter, uint32_t index, IrValue at, bool reads, bool writes) {
-    Place *place = &promoter->places[index];
+    Cell *cell = &promoter->cells[index];
     Job *job = promoter->rewriter.module->job;
-    if (place->kind == PLACE_SPLIT) {
+    if (cell->kind == CELL_SPLIT) {
         job_descend(job, promoter->rewriter.code[at].loc);
-        for (uint32_t i = 0; i < place->type->count; i++)
-            note_use(promoter, place->first_part + i, at, reads, writes);
+        for (uint32_t i = 0; i < cell->type->count; i++)
+            note_use(promoter, cell->first_part + i, at, reads, writes);
         job_ascend(job);
     }
-    if (place->kind != PLACE_VALUE)
+    if (cell->kind != CELL_VALUE)
         return;
     if (writes)
         note_store(promoter, index, at);
     // A load in a loop comes again, so it counts as being at the end of the outermost one.
-    uint32_t depth = promoter->places[promoter->pointees[place->variable]].loop_depth;
+    uint32_t depth = promoter->cells[promoter->pointees[cell->variable]].loop_depth;
     if (reads)
-        place->last_load = depth < promoter->loops.count
-                               ? promoter->rewriter.outline[promoter->loops.items[depth]].end
-                               : at;
+        cell->last_load = depth < promoter->loops.count
+                              ? promoter->rewriter.outline[promoter->loops.items[depth]].end
+                              : at;
 }
 
 static void look_ahead(Promoter *promoter) {
@@ -74,7 +74,7 @@ static void look_ahead(Promoter *promoter) {
         } else if (op == IR_END) {
             promoter->loops.count -= rewriter->code[rewriter->outline[at].label].op == IR_LOOP;
         } else if (op == IR_VARIABLE) {
-            promoter->places[promoter->pointees[at]].loop_depth = promoter->loops.count;
+            promoter->cells[promoter->pointees[at]].loop_depth = promoter->loops.count;
         } else if (op == IR_LOAD || op == IR_STORE) {
             IrValue pointer = ir_operand(&rewriter->source, at, 0);
             if (pointee_of(promoter, pointer))
@@ -85,11 +85,11 @@ static void look_ahead(Promoter *promoter) {
 }
 
 // Otherwise each jump would pass over them all.
-static void forget_unread_places(Promoter *promoter) {
+static void forget_unread_cells(Promoter *promoter) {
     for (IrValue label = 1; label < promoter->rewriter.source.code.count; label++) {
         for (uint32_t *link = &promoter->first_change[label]; *link;) {
             Change *change = &promoter->changes.items[*link];
-            if (promoter->places[change->place].last_load)
+            if (promoter->cells[change->cell].last_load)
                 link = &change->next;
             else
                 *link = change->next;
@@ -98,49 +98,49 @@ static void forget_unread_places(Promoter *promoter) {
 }
 
 static void declare(Promoter *promoter, uint32_t index, Atom name) {
-    Place *place = &promoter->places[index];
+    Cell *cell = &promoter->cells[index];
     IrBuilder *builder = promoter->rewriter.builder;
-    if (place->kind == PLACE_MEMORY) {
-        place->value = ir_variable(builder, place->type, name);
-    } else if (place->kind == PLACE_VALUE) {
-        place->value = ir_undefined(builder->module, place->type);
+    if (cell->kind == CELL_MEMORY) {
+        cell->value = ir_variable(builder, cell->type, name);
+    } else if (cell->kind == CELL_VALUE) {
+        cell->value = ir_undefined(builder->module, cell->type);
     } else {
         job_descend(builder->module->job, builder->loc);
-        for (uint32_t i = 0; i < place->type->count; i++)
-            declare(promoter, place->first_part + i, name);
+        for (uint32_t i = 0; i < cell->type->count; i++)
+            declare(promoter, cell->first_part + i, name);
         job_ascend(builder->module->job);
     }
 }
 
-static IrValue read_place(Promoter *promoter, const Place *place) {
+static IrValue read_cell(Promoter *promoter, const Cell *cell) {
     Rewriter *rewriter = &promoter->rewriter;
-    if (place->kind != PLACE_SPLIT)
-        return place->kind == PLACE_VALUE ? place->value : ir_load(rewriter->builder, place->value);
+    if (cell->kind != CELL_SPLIT)
+        return cell->kind == CELL_VALUE ? cell->value : ir_load(rewriter->builder, cell->value);
     ArenaMark mark = arena_mark(rewriter->scratch);
-    IrValue *parts = NEW_ARRAY(rewriter->scratch, IrValue, place->type->count);
-    for (uint32_t i = 0; i < place->type->count; i++)
-        parts[i] = read_place(promoter, &promoter->places[place->first_part + i]);
-    IrValue value = ir_construct(rewriter->builder, place->type, parts, place->type->count);
+    IrValue *parts = NEW_ARRAY(rewriter->scratch, IrValue, cell->type->count);
+    for (uint32_t i = 0; i < cell->type->count; i++)
+        parts[i] = read_cell(promoter, &promoter->cells[cell->first_part + i]);
+    IrValue value = ir_construct(rewriter->builder, cell->type, parts, cell->type->count);
     arena_rewind(rewriter->scratch, mark);
     return value;
 }
 
-static void write_place(Promoter *promoter, Place *place, IrValue value) {
+static void write_cell(Promoter *promoter, Cell *cell, IrValue value) {
     IrBuilder *builder = promoter->rewriter.builder;
-    if (place->kind == PLACE_VALUE)
-        place->value = value;
-    else if (place->kind == PLACE_MEMORY)
-        ir_store(builder, place->value, value);
+    if (cell->kind == CELL_VALUE)
+        cell->value = value;
+    else if (cell->kind == CELL_MEMORY)
+        ir_store(builder, cell->value, value);
     else
-        for (uint32_t i = 0; i < place->type->count; i++)
-            write_place(promoter, &promoter->places[place->first_part + i],
-                        ir_extract(builder, value, i));
+        for (uint32_t i = 0; i < cell->type->count; i++)
+            write_cell(promoter, &promoter->cells[cell->first_part + i],
+                       ir_extract(builder, value, i));
 }
 
 static IrValue read_pointer(Promoter *promoter, IrValue pointer) {
     Rewriter *rewriter = &promoter->rewriter;
     if (is_whole(promoter, pointer))
-        return read_place(promoter, &promoter->places[promoter->pointees[pointer]]);
+        return read_cell(promoter, &promoter->cells[promoter->pointees[pointer]]);
     job_descend(rewriter->module->job, rewriter->builder->loc);
     IrValue whole = read_pointer(promoter, ir_operand(&rewriter->source, pointer, 0));
     job_ascend(rewriter->module->job);
@@ -166,10 +166,10 @@ static void write_pointer(Promoter *promoter, IrValue pointer, IrValue value) {
                 IR_EMIT(rewriter->builder, IR_INSERT_LANE, rewriter->code[pointer].type->element, 0,
                         whole, value, opt_mapped(rewriter, index));
     }
-    write_place(promoter, &promoter->places[promoter->pointees[pointer]], value);
+    write_cell(promoter, &promoter->cells[promoter->pointees[pointer]], value);
 }
 
-// Returns false if the instruction has nothing to do with the places, and is to be copied.
+// Returns false if the instruction has nothing to do with the cells, and is to be copied.
 static bool rewrite_memory(Promoter *promoter, IrValue at) {
     Rewriter *rewriter = &promoter->rewriter;
     const IrInstruction *instruction = &rewriter->code[at];
@@ -177,27 +177,27 @@ static bool rewrite_memory(Promoter *promoter, IrValue at) {
     IrValue pointer =
         op == IR_VARIABLE || op == IR_ACCESS ? at : ir_operand(&rewriter->source, at, 0);
     uint32_t index = pointee_of(promoter, pointer);
-    const Place *place = &promoter->places[index];
+    const Cell *cell = &promoter->cells[index];
     if (op == IR_VARIABLE)
         declare(promoter, index, instruction->imm);
-    if (!index || (place->kind == PLACE_MEMORY && !(pointer == at && is_whole(promoter, at))))
+    if (!index || (cell->kind == CELL_MEMORY && !(pointer == at && is_whole(promoter, at))))
         return false;
     if (op == IR_LOAD)
         rewriter->map[at] = read_pointer(promoter, pointer);
     else if (op == IR_STORE)
         write_pointer(promoter, pointer, opt_operand(rewriter, at, 1));
     else
-        rewriter->map[at] = place->value;
+        rewriter->map[at] = cell->value;
     return true;
 }
 
-// Adds to the operands the value of each place that `label` changes and that is read after `after`.
+// Adds to the operands the value of each cell that `label` changes and that is read after `after`.
 static uint32_t pass_values(Promoter *promoter, IrValue label, IrValue after) {
     uint32_t count = 0;
     for (uint32_t i = promoter->first_change[label]; i; i = promoter->changes.items[i].next) {
-        const Place *place = &promoter->places[promoter->changes.items[i].place];
-        if (place->last_load > after) {
-            vec_push(promoter->rewriter.scratch, &promoter->rewriter.operands, place->value);
+        const Cell *cell = &promoter->cells[promoter->changes.items[i].cell];
+        if (cell->last_load > after) {
+            vec_push(promoter->rewriter.scratch, &promoter->rewriter.operands, cell->value);
             count++;
         }
     }
@@ -223,7 +223,7 @@ static void rewrite_jump(Promoter *promoter, IrValue at) {
             rewriter->operands.count);
 }
 
-// Copies a bracket with its merges, adds the places' merges, and returns what follows.
+// Copies a bracket with its merges, adds the cells' merges, and returns what follows.
 static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
     Rewriter *rewriter = &promoter->rewriter;
     IrOp op = rewriter->code[bracket].op;
@@ -236,18 +236,18 @@ static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
     bool is_fallen_into = rewriter->code[bracket - 1].op == IR_FALLTHROUGH;
     for (uint32_t i = promoter->first_change[label]; i; i = promoter->changes.items[i].next) {
         Change *change = &promoter->changes.items[i];
-        Place *place = &promoter->places[change->place];
+        Cell *cell = &promoter->cells[change->cell];
         if (opens)
-            change->on_entry = place->value;
-        place->value = change->on_entry;
-        if (place->last_load <= (op == IR_CONTINUING ? label : bracket))
+            change->on_entry = cell->value;
+        cell->value = change->on_entry;
+        if (cell->last_load <= (op == IR_CONTINUING ? label : bracket))
             continue;
         if (op == IR_END)
-            place->value = ir_result(rewriter->builder, place->type);
+            cell->value = ir_result(rewriter->builder, cell->type);
         else if (op == IR_CONTINUING)
-            place->value = ir_parameter(rewriter->builder, place->type, IR_NONE);
+            cell->value = ir_parameter(rewriter->builder, cell->type, IR_NONE);
         else if (op == IR_LOOP || is_fallen_into)
-            place->value = ir_parameter(rewriter->builder, place->type, place->value);
+            cell->value = ir_parameter(rewriter->builder, cell->type, cell->value);
     }
     return after;
 }
@@ -255,11 +255,11 @@ static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
 static IrValue rewrite_next(Promoter *promoter, IrValue at) {
     Rewriter *rewriter = &promoter->rewriter;
     IrOp op = rewriter->code[at].op;
-    if (opt_is_bracket(op))
+    if (ir_op_is(op, IR_CLASS_BRACKET))
         return rewrite_bracket(promoter, at);
     opt_read(rewriter, at);
-    bool is_memory = (op >= IR_VARIABLE && op <= IR_STORE) || op == IR_DEBUG_VALUE;
-    if (opt_is_jump(op))
+    bool is_memory = ir_op_is(op, IR_CLASS_MEMORY) || op == IR_DEBUG_VALUE;
+    if (ir_op_is(op, IR_CLASS_JUMP))
         rewrite_jump(promoter, at);
     else if (!is_memory || !rewrite_memory(promoter, at))
         opt_write(rewriter, at, rewriter->code[at].type);
@@ -267,16 +267,16 @@ static IrValue rewrite_next(Promoter *promoter, IrValue at) {
 }
 
 bool opt_promote_variables(Optimiser *optimiser, IrFunction *function) {
-    if (!opt_has_op(function, IR_VARIABLE, IR_VARIABLE))
+    if (!opt_uses_op(function, IR_VARIABLE))
         return false;
     ArenaMark mark = arena_mark(&optimiser->job->scratch);
-    Places places;
-    bool changes = opt_find_places(optimiser, function, &places);
+    Cells cells;
+    bool changes = opt_find_cells(optimiser, function, &cells);
     if (changes) {
-        Promoter promoter = {.places = places.all.items, .pointees = places.pointees};
+        Promoter promoter = {.cells = cells.all.items, .pointees = cells.pointees};
         opt_begin_rewrite(&promoter.rewriter, optimiser, function);
         look_ahead(&promoter);
-        forget_unread_places(&promoter);
+        forget_unread_cells(&promoter);
         for (IrValue at = 1; at < promoter.rewriter.source.code.count;)
             at = rewrite_next(&promoter, at);
         opt_finish_rewrite(&promoter.rewriter, "promotion");

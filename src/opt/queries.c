@@ -80,7 +80,7 @@ static void note_operand(Merger *merger, IrValue at, uint32_t index) {
         vec_push(merger->scratch, &merger->starts, operand);
     } else if (is_holder(function, partner)) {
         join(merger, operand, partner);
-    } else if (op < IR_QUERY_PROCEED || op > IR_QUERY_GET) {
+    } else if (!ir_op_is(op, IR_CLASS_QUERY)) {
         class->stays_apart |= !ir_is_constant(partner);
     }
 }

@@ -29,7 +29,7 @@ Outline *opt_outline(Job *job, const IrFunction *function) {
 IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValue jump,
                       uint32_t index) {
     const IrInstruction *instruction = &function->code.items[jump];
-    if (!opt_is_jump(instruction->op) || index == 0)
+    if (!ir_op_is(instruction->op, IR_CLASS_JUMP) || index == 0)
         return IR_NONE;
     IrValue label = ir_operand(function, jump, 0);
     if (instruction->op == IR_EXIT)
@@ -50,6 +50,20 @@ IrValue opt_skip_merges(const IrFunction *function, IrValue bracket) {
     while (ir_op_rows[function->code.items[at].op].effects & IR_EFFECT_MERGES)
         at++;
     return at;
+}
+
+bool opt_uses_op(const IrFunction *function, IrOp op) {
+    for (IrValue at = 1; at < function->code.count; at++)
+        if (function->code.items[at].op == op)
+            return true;
+    return false;
+}
+
+bool opt_uses_class(const IrFunction *function, uint32_t classes) {
+    for (IrValue at = 1; at < function->code.count; at++)
+        if (ir_op_is(function->code.items[at].op, classes))
+            return true;
+    return false;
 }
 
 bool opt_has_op(const IrFunction *function, IrOp first, IrOp last) {

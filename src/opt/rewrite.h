@@ -14,7 +14,7 @@
 
 // Whether the op opens a construct or divides one.
 static inline bool opt_starts_region(IrOp op) {
-    return op >= IR_BLOCK && op < IR_END;
+    return (ir_op_effects(op) & (IR_EFFECT_OPENS | IR_EFFECT_DIVIDES)) != 0;
 }
 
 static inline bool opt_is_bracket(IrOp op) {
@@ -43,6 +43,8 @@ IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValu
                       uint32_t index);
 // The first instruction after a bracket that is not one of its merges.
 IrValue opt_skip_merges(const IrFunction *function, IrValue bracket);
+bool opt_uses_op(const IrFunction *function, IrOp op);
+bool opt_uses_class(const IrFunction *function, uint32_t classes);
 // Whether the function has an op from `first` to `last`.
 bool opt_has_op(const IrFunction *function, IrOp first, IrOp last);
 // Verifies the function, in a debug build.
@@ -79,7 +81,7 @@ static inline IrValue opt_operand(const Rewriter *rewriter, IrValue at, uint32_t
     return opt_mapped(rewriter, ir_operand(&rewriter->source, at, index));
 }
 
-// Gives the builder the instruction's place and flags, and maps its operands into `operands`.
+// Gives the builder the instruction's location and flags, and maps its operands into `operands`.
 IrValue *opt_read(Rewriter *rewriter, IrValue at);
 // Writes the instruction with this type and `operands` as they now are, and maps it.
 void opt_write(Rewriter *rewriter, IrValue at, const IrType *type);

@@ -13,13 +13,13 @@ static uint32_t cost_of(const Rewriter *rewriter, IrValue at) {
     if (op == IR_RESULT)
         return ir_is_lanes(instruction->type) ? 0 : TOO_COSTLY;
     if (op == IR_IF || op == IR_ELSE || op == IR_END || op == IR_DEBUG_VALUE ||
-        (op >= IR_CONSTRUCT && op <= IR_SHUFFLE))
+        ir_op_is(op, IR_CLASS_COMPOSITE))
         return 0;
     if (op == IR_DIVIDE || op == IR_REMAINDER)
         return ir_scalar_is_float(instruction->type->scalar) ? 2 : TOO_COSTLY;
-    if (op >= IR_SQRT && op <= IR_DETERMINANT)
+    if (ir_op_is(op, IR_CLASS_MATHS | IR_CLASS_GEOMETRY | IR_CLASS_MATRIX))
         return 2;
-    return op >= IR_SELECT && op < IR_DERIVATIVE_X ? 1 : TOO_COSTLY;
+    return ir_op_is(op, IR_CLASSES_VALUE) && !ir_op_is(op, IR_CLASS_LANE) ? 1 : TOO_COSTLY;
 }
 
 // For each label, the cost of its arms; TOO_COSTLY if it is to stay.
@@ -56,7 +56,8 @@ void opt_make_selects(Optimiser *optimiser, IrFunction *function) {
         IrOp op = rewriter.code[at].op;
         IrValue label = op == IR_IF ? at : outline[at].label;
         opt_read(&rewriter, at);
-        if (costs[label] == TOO_COSTLY || (op > IR_EXIT && op != IR_DEBUG_VALUE)) {
+        if (costs[label] == TOO_COSTLY ||
+            (ir_op_is(op, IR_CLASSES_VALUE) && op != IR_DEBUG_VALUE)) {
             opt_write(&rewriter, at, rewriter.code[at].type);
         } else if (op == IR_RESULT) {
             uint32_t index = at - outline[label].end;

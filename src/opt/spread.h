@@ -13,15 +13,17 @@ typedef struct SpreadLink {
 typedef struct Spread {
     Arena *arena;
     bool *is_marked;
-    uint32_t *first_links; // positions in `links`, plus one
-    VEC(SpreadLink) links;
-    Words pending; // marked, with links not yet followed
+    uint32_t *first_links; // by node: a position in `links`, or 0
+    VEC(SpreadLink) links; // link 0 is a placeholder
+    Words pending;         // marked, with links not yet followed
 } Spread;
 
 static inline Spread spread_start(Arena *arena, uint32_t node_count) {
-    return (Spread){.arena = arena,
-                    .is_marked = NEW_ARRAY(arena, bool, node_count),
-                    .first_links = NEW_ARRAY(arena, uint32_t, node_count)};
+    Spread spread = {.arena = arena,
+                     .is_marked = NEW_ARRAY(arena, bool, node_count),
+                     .first_links = NEW_ARRAY(arena, uint32_t, node_count)};
+    vec_push(arena, &spread.links, (SpreadLink){0});
+    return spread;
 }
 
 // Every link is made before the first call of spread_next.
@@ -29,7 +31,7 @@ static inline void spread_link(Spread *spread, uint32_t from, uint32_t to) {
     if (from == 0 || to == 0)
         return;
     vec_push(spread->arena, &spread->links, (SpreadLink){to, spread->first_links[from]});
-    spread->first_links[from] = spread->links.count;
+    spread->first_links[from] = spread->links.count - 1;
 }
 
 static inline void spread_mark(Spread *spread, uint32_t node) {
@@ -44,8 +46,8 @@ static inline uint32_t spread_next(Spread *spread) {
     if (spread->pending.count == 0)
         return 0;
     uint32_t node = spread->pending.items[--spread->pending.count];
-    for (uint32_t at = spread->first_links[node]; at != 0; at = spread->links.items[at - 1].next)
-        spread_mark(spread, spread->links.items[at - 1].to);
+    for (uint32_t at = spread->first_links[node]; at != 0; at = spread->links.items[at].next)
+        spread_mark(spread, spread->links.items[at].to);
     return node;
 }
 

@@ -87,7 +87,7 @@ static uint32_t allowance(const Unroller *unroller, IrValue loop) {
         return UINT32_MAX;
     if (rewriter->optimiser->discarded_work > MAX_DISCARDED_WORK)
         return 0;
-    if (hint >= IR_HINT_UNROLL || holds_illegal_code(unroller, loop))
+    if (ir_hint_unrolls(hint) || holds_illegal_code(unroller, loop))
         return UINT32_MAX;
     if (!options->target->optimiser.unrolls_loops || options->optimisation == 0 ||
         hint != IR_HINT_NONE)
@@ -102,7 +102,7 @@ static bool is_settled(const Unroller *unroller, IrValue test) {
     const IrModule *module = unroller->rewriter.module;
     const IrFunction *function = unroller->rewriter.builder->function;
     IrOp op = ir_op_of(function, test);
-    if (!unroller->takes_bounds || op < IR_LESS || op > IR_GREATER_EQUAL)
+    if (!unroller->takes_bounds || !ir_op_orders(op))
         return is_known(&unroller->rewriter, test);
     IrValue a = ir_operand(function, test, 0), b = ir_operand(function, test, 1);
     if (ir_is_constant(a) == ir_is_constant(b) || !ir_has_range(ir_value_type(module, function, a)))
@@ -181,7 +181,7 @@ static IrValue copy_loop(Unroller *unroller, IrValue loop) {
     unroller->loop = loop;
     // A SPIR-V loop keeps its hint, which leaves this to the driver.
     unroller->takes_bounds = holds_illegal_code(unroller, loop) ||
-                             (rewriter->code[loop].imm >= IR_HINT_UNROLL &&
+                             (ir_hint_unrolls(rewriter->code[loop].imm) &&
                               rewriter->module->options->target->optimiser.unrolls_loops);
     if (most > 0 && unroll(unroller, loop, most)) {
         unroller->has_changed = true;
@@ -276,8 +276,8 @@ static bool has_work(const IrModule *module, const IrFunction *function) {
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
         IrOp op = instruction->op;
-        if (op == IR_LOOP && (instruction->imm >= IR_HINT_UNROLL ||
-                              module->options->target->optimiser.unrolls_loops))
+        if (op == IR_LOOP &&
+            (ir_hint_unrolls(instruction->imm) || module->options->target->optimiser.unrolls_loops))
             return true;
         if (op == IR_CONTINUING && instruction[1].op == IR_UNREACHABLE)
             return true;

@@ -236,7 +236,7 @@ static void trace_once(Tracer *t) {
 }
 
 // Returns whether the function has a loop.
-static bool survey(Tracer *t) {
+static bool find_blocks(Tracer *t) {
     t->starts.count = t->terminators.count = 0;
     t->post_dominators = NULL;
     for (uint32_t i = 0; i < t->code->count; i++) {
@@ -262,7 +262,7 @@ static bool survey(Tracer *t) {
 
 static void trace(Tracer *t, BcValue function) {
     t->code = &bc_symbol(t->module, function)->code;
-    bool has_loop = survey(t);
+    bool has_loop = find_blocks(t);
     // A chain of phis could take a pass for each link; past these, everything reaches everything.
     enum { MAX_PASSES = 24 };
     uint32_t passes = 0;

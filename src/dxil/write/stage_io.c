@@ -36,28 +36,11 @@ static const uint16_t system_value_ops[IR_SV_COUNT] = {
     [IR_SV_RAY_GEOMETRY_INDEX] = DXIL_GEOMETRY_INDEX,
 };
 
-uint32_t dxil_row_count(const IrType *type, IrMatrixShape matrix) {
-    if (type->kind == IR_TYPE_ARRAY)
-        return min_u32(type->count, UINT8_MAX) *
-               min_u32(dxil_row_count(type->element, matrix), UINT8_MAX);
-    return matrix.rows == 0 ? 1 : matrix.is_row_major ? matrix.rows : matrix.columns;
-}
-
-uint32_t dxil_column_count(const IrGlobal *global) {
-    const IrType *type = global->type;
-    IrMatrixShape matrix = global->io.matrix;
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
-    return matrix.rows == 0 ? type->count : matrix.is_row_major ? matrix.columns : matrix.rows;
-}
-
 Place dxil_signature_place(const Writer *w, const IrGlobal *global) {
-    bool has_vertices = global->io.rate == IR_RATE_VERTEX || global->io.rate == IR_RATE_PRIMITIVE ||
-                        global->io.system_value == IR_SV_PRIMITIVE_INDICES;
     return (Place){.kind = PLACE_SIGNATURE,
                    .type = global->type,
                    .global = global,
-                   .wants_index = has_vertices,
+                   .wants_index = ir_has_vertices(global),
                    .offset.constant = dxil_global_facts(w, global)->first_row};
 }
 
@@ -68,7 +51,7 @@ void dxil_step_in_signature(Writer *w, Place *place, BcValue index) {
         place->index = dxil_defined(w, index);
         place->wants_index = false;
     } else if (type->kind == IR_TYPE_ARRAY) {
-        dxil_add_offset(w, &place->offset, index, dxil_row_count(type->element, matrix));
+        dxil_add_offset(w, &place->offset, index, ir_row_count(type->element, matrix));
     } else if (matrix.rows == 0 && place->global->type->kind == IR_TYPE_MATRIX) {
         // A transform that an operation gives, as four columns of three.
         dxil_add_offset(w, type->kind == IR_TYPE_MATRIX ? &place->column : &place->offset, index,
@@ -136,7 +119,7 @@ static void store_column(Writer *w, const Place *place, BcValue row, uint32_t co
 // An operation's column is a constant, so one that is chosen at run time takes a branch for each.
 static void store_to_any_column(Writer *w, const Place *place, BcValue row, BcValue value) {
     BcValue column = dxil_offset_value(w, place->column);
-    for (uint32_t i = 0; i < dxil_column_count(place->global); i++) {
+    for (uint32_t i = 0; i < ir_column_count(place->global); i++) {
         BcValue store = dxil_new_label(w);
         BcValue after = dxil_new_label(w);
         dxil_emit(w, BC_BRANCH, w->void_type, 0,
@@ -162,10 +145,10 @@ void dxil_transfer_signature(Writer *w, const Place *place, BcValue *lanes, bool
             store_column(w, place, row, place->column.constant, lanes[0]);
     } else if (!is_store && place->column.dynamic) {
         BcValue columns[4];
-        for (uint32_t i = 0; i < dxil_column_count(place->global); i++)
+        for (uint32_t i = 0; i < ir_column_count(place->global); i++)
             columns[i] = load_column(w, place, i);
         lanes[0] = dxil_pick(w, dxil_offset_value(w, place->column), columns,
-                             dxil_column_count(place->global));
+                             ir_column_count(place->global));
     } else if (!is_store) {
         lanes[0] = load_column(w, place, place->column.constant);
     }

@@ -9,6 +9,7 @@
 
 #include "dxil/container/container.h"
 #include "ir/ir.h"
+#include "ir/signature.h"
 
 typedef const BcValue *Lanes;
 
@@ -260,9 +261,8 @@ void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *resu
 // `uses` has a DxilUse for each element.
 void dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, DxilPoint point,
                          bool is_optimised, bool has_native_16_bit);
-// The signature rows that a value of the type takes.
-uint32_t dxil_row_count(const IrType *type, IrMatrixShape matrix);
-uint32_t dxil_column_count(const IrGlobal *global);
+#define dxil_row_count ir_row_count
+#define dxil_column_count ir_column_count
 Place dxil_signature_place(const Writer *w, const IrGlobal *global);
 void dxil_step_in_signature(Writer *w, Place *place, BcValue index);
 void dxil_transfer_signature(Writer *w, const Place *place, BcValue *lanes, bool is_store);
