@@ -67,7 +67,7 @@ static Str compile_tokens(Compile *compile, const CompileOptions *options, Token
     if (request->emit_source_ir || request->emit_ir)
         return print_module(module);
     if (options->target == &target_dxil)
-        return dxil_write(module, root_signature);
+        return dxil_write(module, root_signature, NULL);
     if (options->target == &target_wgsl)
         return wgsl_write(module, &compile->wgsl);
     SpirvOutput output = {0};

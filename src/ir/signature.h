@@ -19,10 +19,8 @@ static inline uint32_t ir_row_count(const IrType *type, IrMatrixShape matrix) {
 }
 
 static inline uint32_t ir_column_count(const IrGlobal *global) {
-    const IrType *type = global->type;
+    const IrType *type = ir_innermost(global->type);
     IrMatrixShape matrix = global->io.matrix;
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
     return matrix.rows == 0 ? type->count : matrix.is_row_major ? matrix.columns : matrix.rows;
 }
 

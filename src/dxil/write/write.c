@@ -168,7 +168,21 @@ static Str debug_part(Writer *w) {
     return part;
 }
 
-static Str assemble(Writer *w, Str root_signature) {
+// Adds to a finished container's parts what the -Qstrip flags left out.
+static Str restore_parts(Writer *w, DxilParts *parts, Str root_signature) {
+    if (w->options->dxil.strip_root_signature && root_signature.length > 0)
+        dxil_add_part(w->arena, parts, "RTS0", root_signature);
+    if (w->options->dxil.strip_reflection) {
+        w->module->named_nodes.count = 0;
+        dxil_write_metadata(w, true);
+        dxil_add_part(w->arena, parts, "STAT",
+                      dxil_validator_from(w->program, 15) ? reflection_part(w)
+                                                          : dxil_program_part(w->program));
+    }
+    return dxil_join_parts(w->arena, parts, false);
+}
+
+static Str assemble(Writer *w, Str root_signature, Str *unstripped) {
     const DxilOptions *options = &w->options->dxil;
     DxilProgram *program = w->program;
     DxilParts parts = {0};
@@ -187,11 +201,14 @@ static Str assemble(Writer *w, Str root_signature) {
         dxil_add_part(w->arena, &parts, "HASH", (Str){hash, 4 + DXIL_DIGEST_SIZE});
     }
     dxil_add_part(w->arena, &parts, "DXIL", code);
-    return dxil_join_parts(w->arena, &parts,
-                           !w->options->skip_validation && program->validator != 0);
+    Str container =
+        dxil_join_parts(w->arena, &parts, !w->options->skip_validation && program->validator != 0);
+    if (unstripped)
+        *unstripped = restore_parts(w, &parts, root_signature);
+    return container;
 }
 
-Str dxil_write(IrModule *module, Str root_signature) {
+Str dxil_write(IrModule *module, Str root_signature, Str *unstripped) {
     Job *job = module->job;
     DxilProgram *program = new_program(job, module->options);
     Writer writer = {.job = job,
@@ -218,5 +235,5 @@ Str dxil_write(IrModule *module, Str root_signature) {
     dxil_trace_signatures(program);
     if (!module->options->skip_validation && program->validator != 0)
         dxil_check_program(program, root_signature);
-    return job->error_count == 0 ? assemble(w, root_signature) : STR("");
+    return job->error_count == 0 ? assemble(w, root_signature, unstripped) : STR("");
 }

@@ -7,6 +7,8 @@
 // Takes a module in the legal form. Unless the options say not to, the result has been checked and
 // is signed. `root_signature` is serialised, and if it is not empty, it overrides the entry
 // point's own. After an error the result does not matter.
-Str dxil_write(IrModule *module, Str root_signature);
+// Unless `unstripped` is null, it gets an unsigned container to describe the shader from, with what
+// the -Qstrip flags leave out.
+Str dxil_write(IrModule *module, Str root_signature, Str *unstripped);
 
 #endif
