@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
-project(umber VERSION 0.1.0 LANGUAGES C)
+file(STRINGS include/umber.h version REGEX "^#define UMBER_VERSION ")
+string(REGEX MATCH "[0-9.]+" version ${version})
+project(umber VERSION ${version} LANGUAGES C)
 
 option(UMBER_LTO "Optimise at link time" OFF)
 option(UMBER_PROFILE "Optimise by a profile, for which the sources are compiled twice" OFF)

@@ -84,13 +84,13 @@ int cli_open_to_read(const char *path);
 // Opens a device, a pipe or an inherited descriptor. Returns a descriptor, or -1.
 int cli_open_stream(const char *path);
 
-typedef struct OutputPlace {
+typedef struct Destination {
     const char *file; // the regular file that a path leads to or would make; null for a stream
     char *owned;      // null, or from malloc; `file` may point to it
-} OutputPlace;
+} Destination;
 
-// Fills a place that is all zeros. Returns false for what may not be written.
-bool cli_locate_output(const char *path, OutputPlace *place);
+// Fills a destination that is all zeros. Returns false for what may not be written.
+bool cli_locate_output(const char *path, Destination *destination);
 // Returns a descriptor, or -1, with EEXIST if there is such a file. It gets the permissions of
 // `model`, if that exists.
 int cli_create_like(const char *path, const char *model);

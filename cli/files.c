@@ -14,7 +14,7 @@ enum { SHORT_PATH_ROOM = 256 };
 
 typedef struct Pending {
     const UmberOutput *output;
-    OutputPlace place;
+    Destination destination;
     bool has_temporary;
     char *long_temporary; // its path, from malloc, if there is no room for that below
     char short_temporary[SHORT_PATH_ROOM];
@@ -25,7 +25,7 @@ typedef bool Step(Pending *pending);
 
 static bool locate(Pending *pending) {
     const char *path = pending->output->path;
-    return strcmp(path, "-") == 0 || cli_locate_output(path, &pending->place);
+    return strcmp(path, "-") == 0 || cli_locate_output(path, &pending->destination);
 }
 
 bool cli_write_all(int descriptor, const void *data, size_t size) {
@@ -57,7 +57,7 @@ static bool write_and_close(int descriptor, const UmberOutput *output) {
 static bool write_stream(Pending *pending) {
     const UmberOutput *output = pending->output;
     if (strcmp(output->path, "-") != 0)
-        return pending->place.file || write_and_close(cli_open_stream(output->path), output);
+        return pending->destination.file || write_and_close(cli_open_stream(output->path), output);
     cli_lock(); // so that the listings of a batch's jobs do not mingle
     bool is_written = cli_write_all(STANDARD_OUTPUT, output->data, output->size);
     cli_unlock();
@@ -71,7 +71,7 @@ static char *temporary_path(Pending *pending) {
 // The name is short whatever the output's is, and exclusive creation settles any race for it.
 static int create_temporary(Pending *pending) {
     enum { NAME_ROOM = 48, MAX_ATTEMPTS = 2 * MAX_OUTPUTS * MAX_THREADS };
-    const char *file = pending->place.file;
+    const char *file = pending->destination.file;
     size_t folder_length = strlen(file);
     while (folder_length > 0 && !strchr("/\\", file[folder_length - 1]))
         folder_length--;
@@ -92,11 +92,13 @@ static int create_temporary(Pending *pending) {
 }
 
 static bool write_temporary(Pending *pending) {
-    return !pending->place.file || write_and_close(create_temporary(pending), pending->output);
+    return !pending->destination.file ||
+           write_and_close(create_temporary(pending), pending->output);
 }
 
 static bool replace(Pending *pending) {
-    if (pending->place.file && !cli_replace(temporary_path(pending), pending->place.file))
+    if (pending->destination.file &&
+        !cli_replace(temporary_path(pending), pending->destination.file))
         return false;
     pending->has_temporary = false;
     return true;
@@ -135,7 +137,7 @@ FileProblem cli_write_outputs(const Outputs *outputs) {
         if (all[i].has_temporary)
             cli_remove(temporary_path(&all[i]));
         free(all[i].long_temporary);
-        free(all[i].place.owned);
+        free(all[i].destination.owned);
     }
     cli_allow_stopping();
     return problem;

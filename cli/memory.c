@@ -5,7 +5,7 @@
 
 #include "cli.h"
 
-#if (defined(__linux__) || defined(_WIN64)) && !defined(UMBER_SANITIZED)
+#if defined(__linux__) || defined(_WIN64)
 
 #include <stdlib.h>
 
@@ -13,6 +13,14 @@
 #include <windows.h>
 #else
 #include <sys/mman.h>
+#endif
+
+// AddressSanitizer is told which parts of a region are in use.
+#ifdef UMBER_SANITIZED
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #endif
 
 // Address space may be limited, so regions are reserved as they are needed, each twice the last.
@@ -64,8 +72,10 @@ static bool commit(Region *region, size_t size) {
 
 static Region *create_region(size_t size) {
     Region *region = reserve(size);
-    if (region)
-        *region = (Region){.size = size, .used = ALIGNMENT, .kept = ALIGNMENT};
+    if (!region)
+        return NULL;
+    *region = (Region){.size = size, .used = ALIGNMENT, .kept = ALIGNMENT};
+    ASAN_POISON_MEMORY_REGION((char *)region + ALIGNMENT, size - ALIGNMENT);
     return region;
 }
 
@@ -81,17 +91,20 @@ static void *allocate(void *user, size_t size) {
     char *block = (char *)region + region->used;
     region->used += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     region->block_count++;
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
     return block;
 }
 
 static void release(void *user, void *memory, size_t size) {
     Region *region = user;
-    (void)size;
     while (region && (uintptr_t)memory - (uintptr_t)region >= region->size)
         region = region->next;
-    if (!region)
+    if (!region) {
         free(memory);
-    else if (--region->block_count == 0)
+        return;
+    }
+    ASAN_POISON_MEMORY_REGION(memory, size);
+    if (--region->block_count == 0)
         region->used = region->kept;
 }
 

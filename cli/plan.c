@@ -106,7 +106,7 @@ static void take_files(Plan *plan, const UmberBatchJob *job, UmberResult *result
     umber_result_destroy(result);
 }
 
-static void survey_jobs(void *user, UmberContext *context) {
+static void gather_files(void *user, UmberContext *context) {
     Plan *plan = user;
     const UmberBatchJob *job;
     while ((job = umber_result_batch_job(plan->jobs->list, atomic_fetch_add(&plan->next_job, 1))))
@@ -117,7 +117,7 @@ static void survey_jobs(void *user, UmberContext *context) {
 static void run_pass(Plan *plan, uint32_t flags) {
     plan->flags = flags;
     plan->next_job = 0;
-    cli_run_on_threads(plan->jobs->thread_count, survey_jobs, plan);
+    cli_run_on_threads(plan->jobs->thread_count, gather_files, plan);
 }
 
 // Each file is reported once.

@@ -143,21 +143,21 @@ static char *follow_link(const char *link) {
 }
 
 // Links are followed by hand, because the file at their end may not exist yet.
-bool cli_locate_output(const char *path, OutputPlace *place) {
+bool cli_locate_output(const char *path, Destination *destination) {
     enum { MAX_LINKS = 40 };
     const char *file = path;
     for (int links = 0; file && links < MAX_LINKS; links++) {
         struct stat status = {0};
         bool is_absent = descriptor_named(file) < 0 && lstat(file, &status) != 0;
         if (is_absent || S_ISREG(status.st_mode)) {
-            place->file = file;
+            destination->file = file;
             return !is_absent || (errno == ENOENT && path[0] != '\0');
         }
         if (!S_ISLNK(status.st_mode) || (stat(file, &status) == 0 && !S_ISREG(status.st_mode)))
             return true;
         char *target = follow_link(file);
-        free(place->owned);
-        file = place->owned = target;
+        free(destination->owned);
+        file = destination->owned = target;
     }
     errno = file ? ELOOP : errno;
     return false;

@@ -146,7 +146,7 @@ static void follow_link(WidePath *path) {
     CloseHandle(file);
 }
 
-bool cli_locate_output(const char *path, OutputPlace *place) {
+bool cli_locate_output(const char *path, Destination *destination) {
     WidePath wide;
     if (wcsncmp(widen(path, &wide), L"\\\\.\\", 4) == 0)
         return true;
@@ -160,8 +160,8 @@ bool cli_locate_output(const char *path, OutputPlace *place) {
     }
     if (attributes & FILE_ATTRIBUTE_REPARSE_POINT)
         follow_link(&wide);
-    place->file = place->owned = narrow(wide.text);
-    return place->file != NULL;
+    destination->file = destination->owned = narrow(wide.text);
+    return destination->file != NULL;
 }
 
 // A file cannot be replaced while a virus scanner or an engine has it open, so this waits a little.

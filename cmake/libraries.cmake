@@ -2,7 +2,8 @@
 include(GNUInstallDirs)
 set(objects $<TARGET_OBJECTS:umber_objects>)
 
-# An archive has no hidden symbols, so its objects are joined and all other names made local.
+# An archive has no hidden symbols. Where the tools allow, its objects are joined and the internal
+# names made local, which leaves them readable in a debugger. Elsewhere they get a prefix.
 set(has_native_objects TRUE)
 if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set(has_native_objects FALSE)
@@ -18,6 +19,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND has_native_objec
     COMMAND_EXPAND_LISTS VERBATIM)
   add_library(umber_static STATIC ${sealed})
 else()
+  include(${CMAKE_CURRENT_LIST_DIR}/prefix.cmake)
   add_library(umber_static STATIC ${objects})
 endif()
 
@@ -32,9 +34,10 @@ if(WIN32)
   target_sources(umber_shared PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/umber.def)
   set_target_properties(umber_shared PROPERTIES ARCHIVE_OUTPUT_NAME umber_shared)
 elseif(APPLE)
-  target_link_options(umber_shared PRIVATE "LINKER:-exported_symbol,_umber_*")
+  list(TRANSFORM declarations PREPEND LINKER:-exported_symbol,_ OUTPUT_VARIABLE exports)
+  target_link_options(umber_shared PRIVATE ${exports})
 else()
-  file(CONFIGURE OUTPUT umber.map CONTENT "{ global: umber_*; local: *; };\n")
+  file(CONFIGURE OUTPUT umber.map CONTENT "{ global: ${declarations}; local: *; };\n")
   target_link_options(umber_shared PRIVATE
                       "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/umber.map")
 endif()
@@ -43,8 +46,8 @@ if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND has_native_objects)
   set_target_properties(umber_shared PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
   target_link_options(umber_shared PRIVATE -fno-lto)
 endif()
-set_target_properties(umber_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
-                                              EXPORT_NAME shared)
+set_target_properties(umber_shared PROPERTIES VERSION ${PROJECT_VERSION} EXPORT_NAME shared
+                                              SOVERSION ${PROJECT_VERSION_MAJOR})
 set_target_properties(umber_static PROPERTIES EXPORT_NAME umber)
 
 foreach(library umber_static umber_shared)

@@ -28,6 +28,3 @@ list(APPEND object_libraries umber_musl_objects)
 set(command_library umber_musl_objects)
 
 target_link_options(umber PRIVATE ${specs})
-target_compile_definitions(umber PRIVATE UMBER_WITH_MUSL)
-# gcc makes calls to these functions after link-time optimisation, and would make them of their loops.
-set_source_files_properties(cli/musl.c PROPERTIES COMPILE_OPTIONS "-fno-lto;-fno-builtin")

@@ -17,18 +17,6 @@ if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   target_link_options(umber PRIVATE -fno-pic)
 endif()
 
-# Linux caches a file in pieces no larger than it was written in. The linker's are small, and mapping
-# so many takes a seventh of a small compile, so the command is written once more.
-find_program(UMBER_CP cp)
-if(UMBER_CP)
-  set(command $<TARGET_FILE:umber>)
-  add_custom_command(TARGET umber POST_BUILD COMMAND ${UMBER_CP} ${command} ${command}.copy
-                     COMMAND ${CMAKE_COMMAND} -E rename ${command}.copy ${command} VERBATIM)
-endif()
-
 if(UMBER_MUSL)
   include(${CMAKE_CURRENT_LIST_DIR}/musl_command.cmake)
-endif()
-if(NOT TARGET umber_musl_objects)
-  include(${CMAKE_CURRENT_LIST_DIR}/glibc_command.cmake)
 endif()

@@ -15,3 +15,10 @@ if grep 'DLL Name:' <<< "$headers" | grep -viE '(kernel32|msvcrt)\.dll'; then
     exit 1
 fi
 grep -q '\] umber_compile$' <<< "$headers"
+
+# Names with a dot are the compiler's own.
+if x86_64-w64-mingw32-nm --extern-only --defined-only build-windows/libumber.a |
+    grep -E ' [A-Z] [A-Za-z_]' | grep -v ' umber_'; then
+    echo "error: the static library shows the names above, which lack its prefix" >&2
+    exit 1
+fi

@@ -17,17 +17,17 @@ static bool is_identified(const UmberFile *file) {
 
 // The identity stays zero for what is no regular file. Where the caller serves the files, their
 // paths are all that there is to go by.
-static DiskPlace identify(UmberResult *result, UmberFile *file) {
-    DiskPlace place = {0};
+static DiskIdentity identify(UmberResult *result, UmberFile *file) {
+    DiskIdentity found = {0};
     if (result->has_callers_files) {
         Str path = driver_resolve_dots(&result->job.arena, file->path);
-        place.identity[2] = hash_bytes_wide(path.data, path.length);
+        found.identity[2] = hash_bytes_wide(path.data, path.length);
     } else {
-        place = driver_find_place(&result->job, file->path);
+        found = driver_identify_on_disk(&result->job, file->path);
     }
-    memcpy(file->identity, place.identity, sizeof file->identity);
-    file->link = place.link;
-    return place;
+    memcpy(file->identity, found.identity, sizeof file->identity);
+    file->link = found.link;
+    return found;
 }
 
 static void identify_inputs(UmberResult *result) {

@@ -72,20 +72,20 @@ bool driver_find_on_disk(const char *path, DiskFile *file) {
     return file->identity[1] != 0 && !(status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY);
 }
 
-DiskPlace driver_find_place(Job *job, const char *path) {
+DiskIdentity driver_identify_on_disk(Job *job, const char *path) {
     (void)job;
     wchar_t buffer[PREFIX_ROOM + MAX_WIDE_PATH];
     wchar_t *wide = widen(path, buffer), *slash = wcsrchr(wide, L'\\');
     if (strcmp(path, "-") == 0 || is_device(wide) || !slash)
-        return (DiskPlace){0};
+        return (DiskIdentity){0};
     BY_HANDLE_FILE_INFORMATION status;
     uint64_t file = look_up(wide, &status);
     if (file != 0)
-        return (DiskPlace){.identity = {0, file, 0}, .existing = path};
+        return (DiskIdentity){.identity = {0, file, 0}, .existing = path};
     uint64_t name = hash_in_one_case(1, slash + 1);
     slash[1] = L'\0';
     uint64_t folder = look_up(wide, &status);
-    return (DiskPlace){.identity = {0, folder, folder != 0 ? name : 0}};
+    return (DiskIdentity){.identity = {0, folder, folder != 0 ? name : 0}};
 }
 
 int driver_open_on_disk(const char *path) {
@@ -153,31 +153,32 @@ static const char *follow_links(Job *job, const char *path, struct stat *status)
     return path;
 }
 
-DiskPlace driver_find_place(Job *job, const char *path) {
+DiskIdentity driver_identify_on_disk(Job *job, const char *path) {
     struct stat file = {0}, folder;
     bool is_standard_input = strcmp(path, "-") == 0;
     if (!is_standard_input)
         path = follow_links(job, path, &file);
     else if (fstat(STANDARD_INPUT, &file) != 0)
-        return (DiskPlace){0};
+        return (DiskIdentity){0};
     bool exists = file.st_mode != 0;
     if (exists && !S_ISREG(file.st_mode))
-        return (DiskPlace){0};
-    DiskPlace place = {{(uint64_t)file.st_dev, (uint64_t)file.st_ino, 0}, 0, exists ? path : NULL};
+        return (DiskIdentity){0};
+    DiskIdentity found = {
+        {(uint64_t)file.st_dev, (uint64_t)file.st_ino, 0}, 0, exists ? path : NULL};
     if (exists && file.st_nlink == 1)
-        return place;
+        return found;
 
     Str folder_path = folder_of(path);
     const char *name = path + folder_path.length;
     if (stat(str_format(&job->arena, "%.*s.", STR_ARG(folder_path)), &folder) != 0)
-        return place;
+        return found;
     uint64_t entry[3] = {(uint64_t)folder.st_dev, (uint64_t)folder.st_ino,
                          hash_bytes_wide(name, strlen(name))};
     if (exists)
-        place.link = hash_bytes_wide(entry, sizeof entry);
+        found.link = hash_bytes_wide(entry, sizeof entry);
     else
-        memcpy(place.identity, entry, sizeof entry);
-    return place;
+        memcpy(found.identity, entry, sizeof entry);
+    return found;
 }
 
 // Not through a stream, for each of which a C library may map and unmap a page.

@@ -13,14 +13,14 @@ typedef struct DiskFile {
 bool driver_find_on_disk(const char *path, DiskFile *file);
 
 // The regular file that a path leads to, or would make. All is zero where there can be none.
-typedef struct DiskPlace {
+typedef struct DiskIdentity {
     uint64_t identity[3]; // for a file that exists, DiskFile's and a zero
     uint64_t link;        // which of its hard links this is
     const char *existing; // its path, with links followed, if it exists
-} DiskPlace;
+} DiskIdentity;
 
 // In these two, "-" is standard input.
-DiskPlace driver_find_place(Job *job, const char *path);
+DiskIdentity driver_identify_on_disk(Job *job, const char *path);
 // Returns a descriptor, or -1 with errno set.
 int driver_open_on_disk(const char *path);
 // Reads on from `*size` until the file ends or has filled the room. Returns false if that fails.
