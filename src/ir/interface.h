@@ -108,6 +108,7 @@ struct IrGlobal {
     IrBinding binding;   // in IR_SPACE_HANDLE
     IrStageIo io;        // in IR_SPACE_INPUT and IR_SPACE_OUTPUT
     IrOpaqueList decorations;
+    bool *read_members; // of a constant buffer, once it is scalarised: whether code reads each one
 };
 
 typedef enum IrDomain { IR_DOMAIN_NONE, IR_DOMAIN_ISOLINE, IR_DOMAIN_TRI, IR_DOMAIN_QUAD } IrDomain;
@@ -144,6 +145,7 @@ typedef enum IrEntryFlags {
     IR_ENTRY_STENCIL_GREATER_BACK = 1 << 8,
     IR_ENTRY_STENCIL_LESS_BACK = 1 << 9,
     IR_ENTRY_WAVE_OPS_INCLUDE_HELPERS = 1 << 10,
+    IR_ENTRY_SQUARE_QUADS = 1 << 11, // a quad is 2 by 2 threads of the group
 } IrEntryFlags;
 
 typedef struct IrFunction IrFunction;

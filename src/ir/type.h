@@ -112,7 +112,7 @@ typedef enum IrResourceFlags {
     IR_RESOURCE_COMBINED = 1 << 4,   // a texture that brings its own sampler
     IR_RESOURCE_ORDERED = 1 << 5,    // rasteriser-ordered
     IR_RESOURCE_FEEDBACK = 1 << 6,   // a sampler feedback map; `samples` is its feedback type
-    IR_RESOURCE_DEPTH = 1 << 9,      // as SPIR-V declared it; WGSL also infers it from use
+    IR_RESOURCE_DEPTH = 1 << 9,      // as SPIR-V declared it
 } IrResourceFlags;
 
 typedef struct IrResource {

@@ -128,7 +128,8 @@ static inline bool vulkan_uses_nv_mesh(const CompileOptions *options) {
     bool allows_ext = allowed->count == 0;
     for (uint32_t i = 0; i < allowed->count; i++)
         allows_ext |= strcmp(allowed->items[i], "SPV_EXT_mesh_shader") == 0;
-    return options->vulkan.spirv_version < 14 || !allows_ext;
+    return options->target->interface.has_nv_mesh &&
+           (options->vulkan.spirv_version < 14 || !allows_ext);
 }
 
 #endif

@@ -29,19 +29,56 @@ typedef struct OptimiserTraits {
     bool multiplies_out_powers;    // pow(x, 3), in HLSL 2016
     bool reads_patches_in_place;   // an input patch is indexed where it lies, and is never copied
     bool vertex_inputs_are_arrays; // an input that is read at a vertex has an element for each
+    bool inlines_around_barriers;  // so that the target can see that their conditions are uniform
     bool keeps_undefined_stores;
     bool keeps_groupshared_stores; // though nothing reads them
     bool keeps_unused_wave_ops;
 } OptimiserTraits;
 
-// The rules in src/interface that an application binds by.
-typedef enum GraphicsApi { API_DIRECT3D, API_VULKAN } GraphicsApi;
+// What an application sees of a shader. src/interface has the rules that these select.
+typedef struct InterfaceTraits {
+    bool has_descriptor_sets;  // and image formats, and a binding for each counter
+    bool splits_nested_arrays; // each element of an array of resources in a struct is bound alone
+    bool follows_layout_flags; // -fvk-use-*-layout; otherwise buffers are packed as Direct3D's
+    bool has_fxc_cbuffers; // with the oddities of Direct3D 11's compiler, and members that overlap
+    bool empty_types_take_room;
+    bool widens_short_enums; // to 32 bits, in a buffer
+    bool has_locations;      // otherwise stages pass values in the rows of a signature
+    bool has_builtins;       // a system value is one variable of a fixed type, whatever is declared
+    bool has_direct3d9_forms; // [clipplanes], and with -Gec such semantics as VPOS
+    bool checks_stage_limits; // of primitives' sizes, and of which stage takes which attribute
+    bool needs_mesh_outputs;  // both vertices and indices
+    bool has_nv_mesh;         // SPV_NV_mesh_shader, where the options rule the newer one out
+    bool has_global_payloads; // what is passed to another shader is in a space of its own
+    bool joins_hull_phases; // the patch constant function runs in the hull shader, after a barrier
+    bool links_libraries;   // by mangled names
+} InterfaceTraits;
+
+// What code means, where the language leaves that open.
+typedef struct CodeTraits {
+    bool evaluates_arguments_backwards;
+    bool passes_memory_by_reference; // an `inout` argument in a buffer or in groupshared memory
+    bool unroll_count_ends_loop;     // [unroll(N)] runs at most N times
+    bool keeps_noinline;
+    bool checks_shader_model;        // otherwise capabilities say what a module needs
+    bool checks_folded_indices;      // of a vector in a cbuffer; and none may pass an array's end
+    bool refuses_unused_derivatives; // in a stage that has none
+    bool has_buffer_status;          // the residency of a structured or raw buffer
+    bool has_sample_positions;       // otherwise they are the standard ones
+    bool counts_bools_in_prefix;     // WaveMultiPrefixCountBits is an op of its own
+    bool rounds_constant_ties_away;  // in HLSL 2016
+    bool frexp_drops_sign;
+    bool dxc_misreads_matrices; // in several ways, of which warnings tell
+    bool dxc_merges_streams;    // likewise
+} CodeTraits;
 
 typedef struct Target {
-    const char *name;  // for messages
-    const char *macro; // predefined as 1, if it is not null
-    GraphicsApi api;
+    const char *name;     // for messages
+    const char *dxc_name; // of the output of dxc's whose behaviour it has
+    const char *macro;    // predefined as 1, if it is not null
     LanguageTraits language;
+    InterfaceTraits interface;
+    CodeTraits code;
     OptimiserTraits optimiser;
 } Target;
 

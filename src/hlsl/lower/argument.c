@@ -84,7 +84,7 @@ static bool has_second_name(Lowering *l, const Call *call, uint32_t index) {
         root->kind == EXPR_VARIABLE && (root->variable->storage == STORAGE_STATIC ||
                                         root->variable->storage == STORAGE_GROUPSHARED);
     // Threads must not copy over each other's elements, so a shared array is passed all the same.
-    if (is_global && l->is_vulkan &&
+    if (is_global && l->target->code.passes_memory_by_reference &&
         (root->variable->storage == STORAGE_STATIC || !type_holds_arrays(argument->type)) &&
         names_global(l, call->function, root->variable)) {
         if (call->function->parameters.items[index]->modifiers & MODIFIER_IN)
@@ -98,7 +98,8 @@ static bool has_second_name(Lowering *l, const Call *call, uint32_t index) {
             !has_same_root(argument, call->arguments[i]))
             continue;
         shares_root = true;
-        if (l->is_vulkan && i < index && is_same_place(argument, call->arguments[i]))
+        if (l->target->code.passes_memory_by_reference && i < index &&
+            is_same_place(argument, call->arguments[i]))
             warn_dxc_differs(l, argument->loc,
                              "passes both arguments by reference, so that each changes the other");
     }
@@ -132,9 +133,9 @@ static bool passes_reference(Lowering *l, const Call *call, uint32_t index, cons
         return !place->is_precise && expr_root(argument) == argument;
     // Other threads may be writing other parts of these.
     if (space == IR_SPACE_WORKGROUP)
-        return l->is_vulkan || type_holds_arrays(place->type);
+        return l->target->code.passes_memory_by_reference || type_holds_arrays(place->type);
     if (space == IR_SPACE_STORAGE || space == IR_SPACE_PHYSICAL)
-        return l->is_vulkan;
+        return l->target->code.passes_memory_by_reference;
     return space == IR_SPACE_OUTPUT || ir_space_has(space, IR_SPACE_IS_PAYLOAD) ||
            ir_space_is_opaque(space);
 }

@@ -20,8 +20,9 @@ void note_counter(Lowering *l, IrValue pointer_or_handle) {
     IrGlobal *global = ir_is_global(pointer_or_handle)
                            ? ir_global(l->module, pointer_or_handle)
                            : ir_root_global(l->module, l->b->function, pointer_or_handle);
-    if (!l->is_vulkan || global == NULL || global->space != IR_SPACE_HANDLE ||
-        global->binding.register_class != 'u' || global->binding.counter.given)
+    if (!l->target->interface.has_descriptor_sets || global == NULL ||
+        global->space != IR_SPACE_HANDLE || global->binding.register_class != 'u' ||
+        global->binding.counter.given)
         return;
     if (global->flags & IR_GLOBAL_HEAP) {
         l->counts_in_heap = true;

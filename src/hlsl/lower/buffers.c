@@ -13,7 +13,7 @@ static IrValue refuse_status(Lowering *l, const Invocation *call) {
 
 IrValue lower_structured_load(Lowering *l, const Invocation *call) {
     const Place *status = status_place(call);
-    if (status != NULL && l->is_vulkan)
+    if (status != NULL && !l->target->code.has_buffer_status)
         return refuse_status(l, call);
     Place element = element_place(l, call, call->values[0]);
     IrValue value = load_place(l, &element);
@@ -91,8 +91,9 @@ static IrValue transfer_elements(Lowering *l, const RawAccess *access, const Typ
 
 static IrValue transfer_matrix(Lowering *l, const RawAccess *access, const Type *type,
                                uint32_t offset, IrValue value) {
-    bool is_legacy = l->is_vulkan && l->options->vulkan.legacy_buffer_matrix_order;
-    if (l->is_vulkan && !is_legacy && is_row_major(l, type))
+    bool is_legacy = l->target->language.raw_buffers_have_majorness &&
+                     l->options->vulkan.legacy_buffer_matrix_order;
+    if (l->target->language.raw_buffers_have_majorness && !is_legacy && is_row_major(l, type))
         warn_dxc_differs(l, l->b->loc,
                          "takes a raw buffer's matrices by columns, even row_major ones");
     if (is_legacy || is_row_major(l, type))
@@ -119,7 +120,7 @@ static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type 
                 next_field++;
             member = member_type(l, record->fields.items[next_field]);
         }
-        if (l->is_vulkan &&
+        if (l->target->interface.follows_layout_flags &&
             placed[i].offset != layout_of(l, type, storage_packing(l)).type->members[i].offset)
             warn_dxc_differs(l, l->b->loc,
                              "pads this struct in a raw buffer, as in a structured one");
@@ -153,11 +154,12 @@ static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, 
 
 IrValue lower_raw_load(Lowering *l, const Invocation *call) {
     RawAccess access = {call->handle, call->values[0], status_place(call)};
-    if (access.status != NULL && l->is_vulkan)
+    if (access.status != NULL && !l->target->code.has_buffer_status)
         return refuse_status(l, call);
     // dxc's DXIL reads a matrix by itself in rows, whatever its majorness, and data is made to
     // suit.
-    bool is_by_rows = !l->is_vulkan && call->type->kind == TYPE_MATRIX;
+    bool is_by_rows =
+        !l->target->language.raw_buffers_have_majorness && call->type->kind == TYPE_MATRIX;
     return transfer(l, &access,
                     is_by_rows ? type_qualified(l->types, call->type, QUALIFIER_ROW_MAJOR)
                                : call->type,

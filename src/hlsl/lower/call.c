@@ -30,10 +30,11 @@ IrFunction *declare_function(Lowering *l, const Function *function) {
     callee->ir = ir_new_function(l->module, function->name, value_type(l, function->result),
                                  parameters, count);
     callee->ir->loc = function->loc;
-    callee->ir->link_name = function->body == NULL && !l->is_vulkan
+    callee->ir->link_name = function->body == NULL && l->target->interface.links_libraries
                                 ? function_link_name(l, function, function->name)
                                 : function->name;
-    if (find_attribute(function->attributes, ATTRIBUTE_NO_INLINE) != NULL && l->is_vulkan)
+    if (find_attribute(function->attributes, ATTRIBUTE_NO_INLINE) != NULL &&
+        l->target->code.keeps_noinline)
         callee->ir->flags |= IR_FUNCTION_NO_INLINE;
     if (function->body == NULL)
         callee->ir->flags |= IR_FUNCTION_IMPORTED;
@@ -116,7 +117,7 @@ static IrValue emit_call(Lowering *l, const Function *function, const Place *obj
 }
 
 bool evaluates_backwards(const Lowering *l, const Call *call) {
-    for (uint32_t i = 0; i < call->count && !l->is_vulkan; i++)
+    for (uint32_t i = 0; i < call->count && l->target->code.evaluates_arguments_backwards; i++)
         if (call->arguments[i]->flags & EXPR_HAS_EFFECTS)
             return true;
     return false;

@@ -6,7 +6,7 @@ enum { REGISTER_BYTES = 16 };
 void warn_dxc_differs(Lowering *l, SourceLoc loc, const char *how) {
     if (ir_is_reachable(l->b))
         job_warning(l->job, WARNING_DXC_DIFFERENCE, loc, "dxc differs here: its %s %s",
-                    l->is_vulkan ? "SPIR-V" : "DXIL", how);
+                    l->target->dxc_name, how);
 }
 
 // Equal constants are one value.
@@ -21,8 +21,9 @@ static bool is_symmetric(Lowering *l, IrValue constant, const Type *type) {
 
 void check_constant_matrix(Lowering *l, const Variable *variable, IrValue value) {
     const Type *type = variable->type, *given = variable->initialiser->type;
-    if (!l->is_vulkan && is_true_matrix(type) && variable->initialiser->kind == EXPR_LIST &&
-        ir_is_constant(value) && is_row_major(l, type) != is_row_major(l, given) &&
+    if (l->target->code.dxc_misreads_matrices && is_true_matrix(type) &&
+        variable->initialiser->kind == EXPR_LIST && ir_is_constant(value) &&
+        is_row_major(l, type) != is_row_major(l, given) &&
         ((type->qualifiers & QUALIFIER_CONST) || variable->storage != STORAGE_LOCAL) &&
         !is_symmetric(l, value, type))
         warn_dxc_differs(l, variable->loc,
@@ -31,7 +32,8 @@ void check_constant_matrix(Lowering *l, const Variable *variable, IrValue value)
 
 void check_matrix_member(Lowering *l, IrValue object, const Variable *field) {
     const Type *matrix = type_innermost(field->type);
-    if (l->is_vulkan || matrix->kind != TYPE_MATRIX || pointer_space(l, object) != IR_SPACE_UNIFORM)
+    if (!l->target->code.dxc_misreads_matrices || matrix->kind != TYPE_MATRIX ||
+        pointer_space(l, object) != IR_SPACE_UNIFORM)
         return;
     unsigned lanes = is_row_major(l, matrix) ? matrix->columns : matrix->rows;
     if (ir_type_of(l->b, object)->element->members[field->member].offset % REGISTER_BYTES != 0)
@@ -50,7 +52,7 @@ static bool is_in_loaded_array(const Expr *expr) {
 }
 
 void check_matrix_part(Lowering *l, const Expr *part, const Place *matrix) {
-    if (l->is_vulkan)
+    if (!l->target->code.dxc_misreads_matrices)
         return;
     IrSpace space =
         matrix->kind == PLACE_POINTER ? pointer_space(l, matrix->value) : IR_SPACE_FUNCTION;

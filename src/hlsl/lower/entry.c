@@ -78,7 +78,8 @@ static void read_input_primitive(Lowering *l, IrEntryPoint *entry, const Variabl
         if (!(parameter->modifiers & primitives[i].modifier))
             continue;
         if (parameter->type->kind != TYPE_ARRAY || parameter->type->count > MAX_PATCH_POINTS ||
-            (parameter->type->count != primitives[i].vertices && !l->is_vulkan))
+            (parameter->type->count != primitives[i].vertices &&
+             l->target->interface.checks_stage_limits))
             job_fatal(l->job, parameter->loc, "this primitive is an array of %u vertices",
                       primitives[i].vertices);
         if (entry->input_primitive != IR_PRIMITIVE_NONE &&
@@ -304,7 +305,7 @@ static void lower_hull(Lowering *l, Entry *entry, const Phase *points, const Fun
     finish_signatures(l, &entry->interface);
     IrValue point = load_stage(l, id, IR_NONE);
     run_phase(l, points, point);
-    if (!l->is_vulkan) {
+    if (!l->target->interface.joins_hull_phases) {
         ir_finish(l->b);
         entry->ir->patch_function = begin_wrapper(l, function);
         entry->ir->patch_function->link_name = function_link_name(l, function, function->name);
@@ -328,7 +329,8 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
     if (stage_traces_rays(ir->stage))
         check_ray_entry(l, ir->stage, function);
     survey_calls(l, function);
-    if (l->has_member_resources && !l->is_vulkan && l->options->stage != STAGE_LIBRARY)
+    if (l->has_member_resources && l->target->language.binds_by_register &&
+        l->options->stage != STAGE_LIBRARY)
         rank_member_resources(l, function);
     const Function *patch = ir->stage == STAGE_HULL ? find_patch_function(l, function) : NULL;
     Entry entry = {.interface = {.entry = ir}, .ir = ir};
@@ -342,7 +344,7 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
         run_phase(l, &phase, IR_NONE);
     }
     const Attribute *planes = find_attribute(function->attributes, ATTRIBUTE_CLIP_PLANES);
-    if (planes != NULL && ir->stage == STAGE_VERTEX && !l->is_vulkan)
+    if (planes != NULL && ir->stage == STAGE_VERTEX && l->target->interface.has_direct3d9_forms)
         store_clip_distances(l, &entry, planes);
     return_payload(l);
     l->payload = (Place){0};
@@ -373,16 +375,17 @@ static void lower_library(Lowering *l) {
 void lower_entry_points(Lowering *l, SourceLoc start) {
     const CompileOptions *options = l->options;
     if (options->stage == STAGE_LIBRARY) {
-        if (l->is_vulkan)
-            lower_library(l);
+        if (l->target->interface.links_libraries)
+            lower_linked_library(l, start);
         else
-            lower_dxil_library(l, start);
+            lower_library(l);
         return;
     }
     const Function *function = find_function(l, str_of(options->entry_point), true);
     if (function == NULL)
         job_fatal(l->job, start, "the entry point '%s' is not defined", options->entry_point);
-    const char *renamed = l->is_vulkan ? options->vulkan.entry_point_name : NULL;
+    const char *renamed =
+        l->target->interface.has_descriptor_sets ? options->vulkan.entry_point_name : NULL;
     Atom name = renamed != NULL ? make_name(l, "%s", renamed) : function->name;
     lower_entry(l, ir_new_entry_point(l->module, name, options->stage, function->loc), function);
 }

@@ -154,7 +154,7 @@ static void check_suits_stage(Lowering *l, const Attribute *attribute, Stage sta
         job_error(l->job, attribute->loc, "the attribute '%s' is only for a node shader",
                   attribute_name(attribute->kind));
     // dxc holds to most of these only for DXIL, and outside libraries.
-    bool is_lax = l->is_vulkan || l->options->stage == STAGE_LIBRARY;
+    bool is_lax = !l->target->interface.checks_stage_limits || l->options->stage == STAGE_LIBRARY;
     if (is_lax && attribute->kind != ATTRIBUTE_WAVE_SIZE)
         return;
     for (size_t i = 0; i < COUNT_OF(stage_attributes); i++)

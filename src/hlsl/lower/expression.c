@@ -215,13 +215,13 @@ static void check_bounds(Lowering *l, const Expr *expr, const Place *place, IrVa
     bool is_uniform =
         place->kind == PLACE_POINTER && pointer_space(l, place->value) == IR_SPACE_UNIFORM;
     if (expr->right->kind != EXPR_CONSTANT &&
-        (l->is_vulkan || !is_uniform || whole->kind != TYPE_VECTOR))
+        (!l->target->code.checks_folded_indices || !is_uniform || whole->kind != TYPE_VECTOR))
         return;
     int32_t index = (int32_t)bits;
     const char *message =
         str_format(l->arena, "the index %d is outside '%s'", index, type_name(l->types, whole));
     // Vulkan shaders read past a buffer's last array on purpose, and dxc overlooks a swizzled row.
-    if ((l->is_vulkan && whole->kind == TYPE_ARRAY && index > 0) ||
+    if ((!l->target->code.checks_folded_indices && whole->kind == TYPE_ARRAY && index > 0) ||
         (whole->kind == TYPE_MATRIX && expr == l->swizzled))
         job_warning(l->job, WARNING_MORE_ARRAY_BOUNDS, expr->right->loc, "%s", message);
     else

@@ -163,7 +163,8 @@ void declare_static_local(Lowering *l, const Variable *variable) {
 }
 
 static void declare_groupshared(Lowering *l, const Variable *variable) {
-    bool is_payload = variable->is_mesh_payload && l->is_vulkan && !vulkan_uses_nv_mesh(l->options);
+    bool is_payload = variable->is_mesh_payload && l->target->interface.has_global_payloads &&
+                      !vulkan_uses_nv_mesh(l->options);
     new_global(l, variable, is_payload ? IR_SPACE_TASK_PAYLOAD : IR_SPACE_WORKGROUP,
                value_type(l, variable->type));
 }
@@ -216,7 +217,7 @@ static bool is_invariant(Lowering *l, const Expr *expr) {
 
 // No handle outlives a call from another library, so such a static is made anew at each mention.
 static bool is_remade(Lowering *l, const Variable *variable) {
-    return l->options->stage == STAGE_LIBRARY && !l->is_vulkan &&
+    return l->options->stage == STAGE_LIBRARY && l->target->interface.links_libraries &&
            variable->storage == STORAGE_STATIC && type_holds_resources(variable->type) &&
            !variable->is_written && variable->initialiser != NULL &&
            is_invariant(l, variable->initialiser);

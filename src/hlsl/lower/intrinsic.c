@@ -29,8 +29,8 @@ IrValue lower_intrinsic(Lowering *l, const Expr *expr) {
         places[i] = lower_place(l, call->arguments[i]);
     }
     l->b->loc = expr->loc;
-    // Vulkan has no shader models: what a module needs is said by its capabilities.
-    if (row->model > l->options->shader_model && (!l->is_vulkan || row->handler == HANDLER_BARRIER))
+    if (row->model > l->options->shader_model &&
+        (l->target->code.checks_shader_model || row->handler == HANDLER_BARRIER))
         return error_if_reached(l, expr->type, "'%s' needs shader model 6.%d", row->name,
                                 row->model % 10);
     return handlers[row->handler](l, &invocation);
@@ -104,7 +104,8 @@ void emit_atomic(Lowering *l, const Invocation *call, IrValue pointer) {
     IrOp op = (IrOp)call->row->op;
     uint32_t count = op == IR_ATOMIC ? 2 : 3;
     const Type *type = argument_type(call, 1);
-    if (!l->is_vulkan && scalar_bytes(type->scalar) == 8 && l->options->shader_model < 66)
+    if (l->target->code.checks_shader_model && scalar_bytes(type->scalar) == 8 &&
+        l->options->shader_model < 66)
         error_if_reached(l, l->types->void_type, "64-bit atomics need shader model 6.6");
     IrValue operands[] = {pointer, call->values[1], count > 2 ? call->values[2] : IR_NONE};
     IrValue old = ir_emit(l->b, op, value_type(l, type), op == IR_ATOMIC ? call->row->imm : 0,
@@ -167,7 +168,7 @@ IrValue lower_all_equal(Lowering *l, const Invocation *call) {
 
 IrValue lower_multi_prefix(Lowering *l, const Invocation *call) {
     IrValue operands[] = {call->values[0], call->values[1]};
-    if (l->is_vulkan && argument_type(call, 0)->scalar == SCALAR_BOOL)
+    if (!l->target->code.counts_bools_in_prefix && argument_type(call, 0)->scalar == SCALAR_BOOL)
         operands[0] = ir_convert(l->b, operands[0], IR_U32);
     return map_rows(l, IR_WAVE_MULTI_PREFIX, value_type(l, call->type), call->row->imm, operands,
                     2);

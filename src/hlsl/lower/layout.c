@@ -15,7 +15,8 @@ Packing constant_packing(const Lowering *l) {
                                        [VULKAN_LAYOUT_GL] = PACKING_STD140,
                                        [VULKAN_LAYOUT_DX] = PACKING_DX_CONSTANT,
                                        [VULKAN_LAYOUT_SCALAR] = PACKING_SCALAR};
-    return l->is_vulkan ? packings[l->options->vulkan.layout] : PACKING_DX_CONSTANT;
+    return l->target->interface.follows_layout_flags ? packings[l->options->vulkan.layout]
+                                                     : PACKING_DX_CONSTANT;
 }
 
 Packing storage_packing(const Lowering *l) {
@@ -23,7 +24,8 @@ Packing storage_packing(const Lowering *l) {
                                        [VULKAN_LAYOUT_GL] = PACKING_STD430,
                                        [VULKAN_LAYOUT_DX] = PACKING_DX_STRUCTURED,
                                        [VULKAN_LAYOUT_SCALAR] = PACKING_SCALAR};
-    return l->is_vulkan ? packings[l->options->vulkan.layout] : PACKING_DX_STRUCTURED;
+    return l->target->interface.follows_layout_flags ? packings[l->options->vulkan.layout]
+                                                     : PACKING_DX_STRUCTURED;
 }
 
 bool is_row_major(const Lowering *l, const Type *matrix) {
@@ -61,7 +63,7 @@ static Layout repeat(Layout element, uint32_t count, Packing packing, const IrTy
 static Layout array_layout(Lowering *l, Layout element, uint32_t count, Packing packing) {
     IrType type = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = count};
     // A memory type needs a stride even for empty structs, and in Vulkan they then take that room.
-    if (l->is_vulkan && packing != PACKING_RAW)
+    if (l->target->interface.empty_types_take_room && packing != PACKING_RAW)
         element.size = max_u32(element.size, 1);
     type.stride = max_u32(array_stride(element, packing), 1);
     check_size(l, (uint64_t)type.stride * count, l->b->loc);
@@ -69,7 +71,8 @@ static Layout array_layout(Lowering *l, Layout element, uint32_t count, Packing 
 }
 
 Scalar stored_scalar(const Lowering *l, const Type *type) {
-    bool is_widened = l->is_vulkan && type->kind == TYPE_ENUM && scalar_bytes(type->scalar) == 2;
+    bool is_widened = l->target->interface.widens_short_enums && type->kind == TYPE_ENUM &&
+                      scalar_bytes(type->scalar) == 2;
     if (is_widened)
         return scalar_is_unsigned(type->scalar) ? SCALAR_UINT : SCALAR_INT;
     return type->scalar == SCALAR_BOOL ? SCALAR_UINT : type->scalar;
@@ -140,7 +143,8 @@ static uint32_t given_offset(const Lowering *l, const Variable *field) {
     // For DXIL, a register of any class places a member of $Globals.
     attribute = find_attribute(field->attributes, ATTRIBUTE_REGISTER);
     if (attribute == NULL || field->block == NULL || !field->block->is_globals ||
-        attribute->values[1] == IR_UNASSIGNED || (l->is_vulkan && attribute->values[0] != 'c'))
+        attribute->values[1] == IR_UNASSIGNED ||
+        (!l->target->language.binds_by_register && attribute->values[0] != 'c'))
         return IR_UNASSIGNED;
     check_size(l, (uint64_t)attribute->values[1] * ROW_BYTES, attribute->loc);
     return attribute->values[1] * ROW_BYTES;
@@ -150,7 +154,7 @@ static uint32_t given_offset(const Lowering *l, const Variable *field) {
 static void report_overlap(Lowering *l, const Variable *earlier, const Variable *field) {
     const char *message = str_format(l->arena, "the offset of '%s' makes it overlap '%s'",
                                      name_of(l, field->name), name_of(l, earlier->name));
-    if (l->is_vulkan)
+    if (!l->target->interface.has_fxc_cbuffers)
         job_error(l->job, field->loc, "%s", message);
     else
         job_warning(l->job, WARNING_GENERAL, field->loc, "%s", message);
@@ -202,15 +206,18 @@ static uint32_t place_members(const Lowering *l, const Record *record, IrMember 
     // A member without an offset follows the one before it; or, by Direct3D's rule, all that have
     // one.
     const Variable *block = record->fields.count > 0 ? record->fields.items[0]->block : NULL;
-    bool follows_all = block != NULL && (block->is_globals || !l->is_vulkan);
+    bool follows_all =
+        block != NULL && (block->is_globals || l->target->interface.has_fxc_cbuffers);
     uint32_t next = follows_all ? end : 0;
     bool is_minimum = false;
     for (uint32_t i = 0; i < record->member_count; i++) {
         if (members[i].offset == IR_UNASSIGNED) {
-            if (block != NULL && !l->is_vulkan && changes_precision(layouts[i], &is_minimum))
+            if (block != NULL && l->target->interface.has_fxc_cbuffers &&
+                changes_precision(layouts[i], &is_minimum))
                 next = align_up(next, ROW_BYTES);
             // What is empty starts a register inside a struct, but not in the buffer itself.
-            bool is_nothing = block != NULL && !l->is_vulkan && layouts[i].size == 0;
+            bool is_nothing =
+                block != NULL && l->target->interface.has_fxc_cbuffers && layouts[i].size == 0;
             members[i].offset = is_nothing ? next : place_member(next, layouts[i], packing);
         } else if (follows_all) {
             continue;
@@ -266,11 +273,13 @@ static Layout object_layout(Lowering *l, const Type *type, Packing packing) {
     if (type_is_object(type, OBJECT_SPIRV_TYPE))
         return (Layout){value_type(l, type), type_size(type), type_alignment(type)};
     // A resource in a struct of data is bound apart from it, and takes no room.
-    return empty_layout(l, l->is_vulkan ? aggregate_alignment(1, packing) : 1);
+    return empty_layout(
+        l, l->target->interface.empty_types_take_room ? aggregate_alignment(1, packing) : 1);
 }
 
 Layout layout_of(Lowering *l, const Type *type, Packing packing) {
-    if (type->kind == TYPE_MATRIX && packing == PACKING_DX_CONSTANT && !l->is_vulkan)
+    if (type->kind == TYPE_MATRIX && packing == PACKING_DX_CONSTANT &&
+        l->target->interface.has_fxc_cbuffers)
         return legacy_matrix_layout(l, type);
     if (type->kind == TYPE_MATRIX)
         return matrix_layout(l, type, packing);

@@ -204,7 +204,7 @@ static void add_payload(Lowering *l, const Type *type) {
     vec_push(l->arena, &l->module->payloads, payload);
 }
 
-void lower_dxil_library(Lowering *l, SourceLoc start) {
+void lower_linked_library(Lowering *l, SourceLoc start) {
     export_functions(l, start);
     for (uint32_t i = 0; i < l->program->globals.count; i++)
         if (type_is_object(l->program->globals.items[i]->type, OBJECT_SUBOBJECT))

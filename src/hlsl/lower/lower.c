@@ -61,10 +61,10 @@ IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
         .job = job,
         .arena = &job->arena,
         .options = options,
+        .target = options->target,
         .program = program,
         .types = &program->types,
         .module = ir_new_module(job, options),
-        .is_vulkan = options->target->api == API_VULKAN,
         .variables = NEW_ARRAY(&job->arena, Place *, program->variable_count),
         .callees = NEW_ARRAY(&job->arena, Callee, program->functions.count),
     };
@@ -77,7 +77,7 @@ IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
     lower_queued_functions(l);
     finish_statics(l);
     note_alias_requirements(l);
-    if (l->is_vulkan)
+    if (l->target->interface.has_descriptor_sets)
         assign_bindings(l);
     return job->error_count == 0 ? l->module : NULL;
 }

@@ -99,12 +99,12 @@ typedef struct Lowering {
     Job *job;
     Arena *arena;
     const CompileOptions *options;
+    const Target *target;
     Program *program;
     Types *types;
     IrModule *module;
     IrBuilder *b;
     Activation at;
-    bool is_vulkan; // the interface is Vulkan's, as it is for WGSL too
 
     Place **variables; // by id; null until first needed
     Callee *callees;   // by id
@@ -411,7 +411,7 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function);
 
 // library.c and link_names.c
 
-void lower_dxil_library(Lowering *l, SourceLoc start);
+void lower_linked_library(Lowering *l, SourceLoc start);
 // As if the function were called `name`.
 Atom function_link_name(Lowering *l, const Function *function, Atom name);
 Atom resource_link_name(Lowering *l, Atom name, const Type *type);

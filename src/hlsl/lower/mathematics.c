@@ -112,7 +112,8 @@ static IrValue fold_components(Lowering *l, const Invocation *call, double (*fun
 
 // In HLSL 2016, dxc's DXIL rounds a constant half away from zero, as fxc did.
 IrValue lower_round(Lowering *l, const Invocation *call) {
-    bool ties_away = l->options->language_version == 2016 && !l->is_vulkan;
+    bool ties_away =
+        l->options->language_version == 2016 && l->target->code.rounds_constant_ties_away;
     IrValue folded = ties_away ? fold_components(l, call, ir_maths_round) : IR_NONE;
     return folded != IR_NONE ? folded : apply(l, IR_ROUND, call->type, call->values[0]);
 }
@@ -168,8 +169,8 @@ IrValue lower_frexp(Lowering *l, const Invocation *call) {
                     choose(l, floats, is_zero, zero, convert_value(l, exponent, ints, floats)),
                     floats);
 
-    // Direct3D's mantissa has no sign.
-    int64_t kept = l->is_vulkan ? ~FLOAT_EXPONENT_MASK : (1 << FLOAT_MANTISSA_BITS) - 1;
+    int64_t kept =
+        l->target->code.frexp_drops_sign ? (1 << FLOAT_MANTISSA_BITS) - 1 : ~FLOAT_EXPONENT_MASK;
     IrValue mantissa =
         apply_operator(l, IR_AND, ints, bits, ir_constant_integer(l->module, word, kept));
     mantissa = apply_operator(l, IR_OR, ints, mantissa,

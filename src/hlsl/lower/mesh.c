@@ -3,10 +3,6 @@
 
 enum { MAX_MESH_OUTPUTS = 256 };
 
-static bool is_nv(const Lowering *l) {
-    return l->is_vulkan && vulkan_uses_nv_mesh(l->options);
-}
-
 // SPV_NV_mesh_shader passes a payload as one stage variable for each member.
 static IrValue nv_payload_member(Lowering *l, const Type *payload, uint32_t member, IrSpace space) {
     enum { DECORATION_OFFSET = 35, DECORATION_PER_TASK_NV = 5273 };
@@ -29,7 +25,7 @@ static Place payload_parameter(Lowering *l, Interface *interface, const Variable
     if (type->kind != TYPE_STRUCT || (parameter->modifiers & MODIFIER_OUT))
         job_fatal(l->job, parameter->loc, "a mesh shader's payload must be a struct, and an input");
     const IrType *contents = value_type(l, type);
-    if (!is_nv(l)) {
+    if (!vulkan_uses_nv_mesh(l->options)) {
         IrGlobal *global = ir_new_global(l->module, IR_SPACE_TASK_PAYLOAD, contents,
                                          parameter->name, parameter->loc);
         vec_push(l->arena, &interface->entry->interface, global);
@@ -52,7 +48,7 @@ static Place indices_parameter(Lowering *l, Interface *interface, const Variable
     Signature *leaf = NEW(l->arena, Signature);
     *leaf = (Signature){
         .type = element, .point = MESH_PRIMITIVE_OUT, .stored = element, .is_arrayed = true};
-    if (is_nv(l)) {
+    if (vulkan_uses_nv_mesh(l->options)) {
         leaf->is_piecewise = leaf->is_flat = true;
         leaf->stored = type =
             type_array(l->types, type_scalar(l->types, SCALAR_UINT), lanes * type->count);
@@ -70,7 +66,7 @@ Place mesh_parameter(Lowering *l, Interface *interface, const Variable *paramete
     if (type->kind != TYPE_ARRAY || type->count == 0 || type->element->kind == TYPE_ARRAY)
         job_fatal(l->job, parameter->loc,
                   "a mesh's output must be an array of one dimension, with a size");
-    if (type->count > MAX_MESH_OUTPUTS && !l->is_vulkan)
+    if (type->count > MAX_MESH_OUTPUTS && l->target->interface.checks_stage_limits)
         job_error(l->job, parameter->loc, "a mesh has at most %d vertices and primitives",
                   MAX_MESH_OUTPUTS);
     bool is_vertices = parameter->modifiers & MODIFIER_VERTICES;
@@ -97,7 +93,8 @@ void check_mesh_entry(Lowering *l, const Function *function) {
             job_error(l->job, parameter->loc, "a mesh shader has only one parameter of this kind");
         seen |= role;
     }
-    if (l->is_vulkan && (!(seen & MODIFIER_VERTICES) || !(seen & MODIFIER_INDICES)))
+    if (l->target->interface.needs_mesh_outputs &&
+        (!(seen & MODIFIER_VERTICES) || !(seen & MODIFIER_INDICES)))
         job_error(l->job, function->loc,
                   "a mesh shader needs 'out vertices' and 'out indices' parameters");
 }
@@ -107,7 +104,7 @@ static void store_nv_count(Lowering *l, IrSystemValue which, IrValue count) {
 }
 
 IrValue lower_set_mesh_counts(Lowering *l, const Invocation *call) {
-    if (is_nv(l))
+    if (vulkan_uses_nv_mesh(l->options))
         store_nv_count(l, IR_SV_PRIMITIVE_COUNT_NV, call->values[1]);
     else
         ir_emit(l->b, IR_SET_MESH_COUNTS, NULL, 0, call->values, 2);
@@ -121,7 +118,7 @@ static void synchronise_group(Lowering *l) {
 IrValue lower_dispatch_mesh(Lowering *l, const Invocation *call) {
     Place payload = call->places[3];
     const IrType *contents = value_type(l, payload.type);
-    if (is_nv(l)) {
+    if (vulkan_uses_nv_mesh(l->options)) {
         synchronise_group(l);
         IrValue count = ir_binary(l->b, IR_MULTIPLY, call->values[1], call->values[2]);
         store_nv_count(l, IR_SV_TASK_COUNT_NV,
@@ -135,10 +132,11 @@ IrValue lower_dispatch_mesh(Lowering *l, const Invocation *call) {
     }
     IrSpace space =
         payload.kind == PLACE_POINTER ? pointer_space(l, payload.value) : IR_SPACE_INPUT;
-    bool is_in_place = l->is_vulkan ? space == IR_SPACE_TASK_PAYLOAD && ir_is_global(payload.value)
-                                    : space == IR_SPACE_WORKGROUP || space == IR_SPACE_FUNCTION;
+    bool is_in_place = l->target->interface.has_global_payloads
+                           ? space == IR_SPACE_TASK_PAYLOAD && ir_is_global(payload.value)
+                           : space == IR_SPACE_WORKGROUP || space == IR_SPACE_FUNCTION;
     if (!is_in_place) {
-        if (l->is_vulkan && space == IR_SPACE_WORKGROUP)
+        if (l->target->interface.has_global_payloads && space == IR_SPACE_WORKGROUP)
             synchronise_group(l);
         IrValue value = load_place(l, &payload);
         payload = shared_data_place(l, payload.type, IR_SPACE_TASK_PAYLOAD);

@@ -4,7 +4,7 @@
 enum { RAY_ORIGIN, RAY_T_MIN, RAY_DIRECTION, RAY_T_MAX, RAY_FIELD_COUNT };
 
 Place shared_data_place(Lowering *l, const Type *type, IrSpace space) {
-    if (!l->is_vulkan)
+    if (!l->target->interface.has_global_payloads)
         return temporary_place(l, type, 0);
     const IrType *contents = value_type(l, type);
     for (uint32_t i = 0; i < l->shared_data.count; i++)

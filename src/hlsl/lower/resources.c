@@ -163,17 +163,18 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
                                      variable != NULL ? variable->loc : l->b->loc);
     global->binding.register_class = register_class_of(resource);
     bool is_member = variable != NULL && type != variable->type;
-    if (!l->is_vulkan && l->options->stage == STAGE_LIBRARY && !type_is_block(resource) &&
-        !is_member)
+    if (l->target->interface.links_libraries && l->options->stage == STAGE_LIBRARY &&
+        !type_is_block(resource) && !is_member)
         global->binding.link_name = resource_link_name(l, name, type);
     IrTurn turn = variable != NULL ? turn_of(variable, resource) : IR_TURN_PLAIN;
     global->binding.turn = (uint8_t)turn;
     global->binding.rank = is_member ? IR_UNASSIGNED : 0;
     l->has_member_resources |= is_member;
     // dxc applies -auto-binding-space only to a resource that is declared by itself.
-    if (!l->is_vulkan && turn != IR_TURN_PLAIN && turn != IR_TURN_TBUFFER)
+    if (l->target->language.binds_by_register && turn != IR_TURN_PLAIN && turn != IR_TURN_TBUFFER)
         global->binding.register_space = 0;
-    if (!l->is_vulkan && resource->element != NULL && is_true_matrix(resource->element) &&
+    if (l->target->code.dxc_misreads_matrices && resource->element != NULL &&
+        is_true_matrix(resource->element) &&
         is_row_major(l, resource->element) != l->options->row_major)
         job_warning(l->job, WARNING_DXC_DIFFERENCE, global->loc,
                     "dxc differs here: its DXIL ignores the majorness of a buffer's element");
@@ -187,7 +188,7 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
         global->binding.source_type = reflected_type(l, resource, variable);
     if (!type_is_object(resource, OBJECT_TEXTURE))
         return global;
-    if (l->is_vulkan)
+    if (l->target->interface.has_descriptor_sets)
         global->binding.image_format = image_format(l, type, attributes, global->loc);
     const Attribute *attachment = find_attribute(attributes, ATTRIBUTE_INPUT_ATTACHMENT_INDEX);
     if (attachment != NULL)
@@ -201,8 +202,8 @@ static bool is_one_global(const Type *type) {
 
 // As in dxc, each element of an array in a struct is a DXIL resource of its own.
 static bool stays_whole(const Lowering *l, const Type *type, bool is_nested) {
-    return is_one_global(type) &&
-           (l->is_vulkan || !is_nested || type->kind != TYPE_ARRAY || type->count == 0);
+    return is_one_global(type) && (!l->target->interface.splits_nested_arrays || !is_nested ||
+                                   type->kind != TYPE_ARRAY || type->count == 0);
 }
 
 static void split_resources(Lowering *l, const Variable *variable, const Type *type,
@@ -213,9 +214,11 @@ static void split_resources(Lowering *l, const Variable *variable, const Type *t
         new_resource(l, type, make_name(l, "%s", name), variable, attributes);
     } else if (type->kind == TYPE_ARRAY) {
         for (uint32_t i = 0; i < type->count; i++)
-            split_resources(l, variable, type->element,
-                            str_format(l->arena, l->is_vulkan ? "%s[%u]" : "%s.%u", name, i),
-                            attributes);
+            split_resources(
+                l, variable, type->element,
+                str_format(l->arena, l->target->interface.splits_nested_arrays ? "%s.%u" : "%s[%u]",
+                           name, i),
+                attributes);
     } else {
         const Record *record = type->record;
         if (record->base != NULL)
@@ -251,8 +254,9 @@ static void assign_register(Lowering *l, const Variable *variable, IrBinding *bi
     for (; given != NULL; given = find_attribute(given->next, ATTRIBUTE_REGISTER)) {
         if (binding->register_number == IR_UNASSIGNED)
             binding->register_number = given->values[1];
-        if (l->is_vulkan ? given->values[0] == 'c'
-                         : !suits_class(given->values[0], binding->register_class))
+        if (l->target->language.binds_by_register
+                ? !suits_class(given->values[0], binding->register_class)
+                : given->values[0] == 'c')
             job_error(l->job, given->loc, "'%s' needs a register of class '%c'",
                       name_of(l, variable->name), binding->register_class);
     }
@@ -290,7 +294,7 @@ void declare_resources(Lowering *l, const Variable *variable) {
     descriptor.global_count = l->module->globals.count - descriptor.first_global;
     if (is_one_global(type))
         assign_register(l, variable, &vec_last(&l->module->globals)->binding);
-    else if (l->is_vulkan || !variable->is_in_cbuffer)
+    else if (!l->target->language.binds_by_register || !variable->is_in_cbuffer)
         assign_member_registers(l, &descriptor);
     else if (find_attribute(variable->attributes, ATTRIBUTE_REGISTER) != NULL)
         job_warning(l->job, WARNING_GENERAL, variable->loc,

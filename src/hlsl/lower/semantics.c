@@ -75,7 +75,7 @@ static const SemanticRow builtins[] = {
 // clang-format on
 
 static const Type *vulkan_type(Lowering *l, const SemanticRow *row) {
-    if (row->lanes == 0 || !l->is_vulkan)
+    if (row->lanes == 0 || !l->target->interface.has_builtins)
         return NULL;
     const Type *type = type_lanes(l->types, row->scalar, row->lanes);
     return row->length != 0 ? type_array(l->types, type, row->length) : type;
@@ -88,7 +88,7 @@ static void check_declared_type(Lowering *l, const SemanticRow *row, const Type 
     bool fits = row->lanes == 0 || count <= row->lanes * max_u32(row->length, 1);
     if (row->system_value == IR_SV_POSITION)
         fits = count == 4 && scalar_is_float(element->scalar) && element->scalar != SCALAR_DOUBLE &&
-               (!l->is_vulkan ||
+               (!l->target->interface.has_builtins ||
                 (declared->kind == TYPE_VECTOR && scalar_bytes(element->scalar) == 4));
     if (is_distance((IrSystemValue)row->system_value))
         fits = scalar_is_float(element->scalar);
@@ -106,11 +106,12 @@ Meaning semantic_meaning(Lowering *l, Str name, Point point, const Type *declare
         if (!str_equal_ignoring_case(name, str_of(row->name)))
             continue;
         // A culled primitive has no pixels, so Direct3D lets a pixel shader read false.
-        if (row->system_value == IR_SV_CULL_PRIMITIVE && point == PIXEL_IN && !l->is_vulkan)
+        if (row->system_value == IR_SV_CULL_PRIMITIVE && point == PIXEL_IN &&
+            !l->target->interface.has_builtins)
             return (Meaning){IR_SV_CULL_PRIMITIVE, NULL, true};
         if (!(row->system_points & (int32_t)point))
             return (Meaning){.is_allowed = (row->plain_points & (int32_t)point) != 0};
-        if (l->is_vulkan && (row->located_points & (int32_t)point))
+        if (l->target->interface.has_builtins && (row->located_points & (int32_t)point))
             return (Meaning){.is_allowed = true};
         check_declared_type(l, row, declared, loc);
         bool is_draw_offset =

@@ -22,7 +22,7 @@ typedef struct Inherited {
 uint32_t row_count(const Lowering *l, const Type *type) {
     if (type->kind == TYPE_ARRAY)
         return type->count * row_count(l, type->element);
-    if (!l->is_vulkan)
+    if (!l->target->interface.has_locations)
         return type->kind != TYPE_MATRIX ? 1 : is_row_major(l, type) ? type->rows : type->columns;
     unsigned lanes = is_true_matrix(type) ? type->columns : type_lane_count(type);
     return type_lane_count(type) / lanes * (lanes * scalar_bytes(type->scalar) > 16 ? 2 : 1);
@@ -55,7 +55,7 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
     // dxc does not interpolate a normalised value unless it is told to.
     bool is_flat =
         modifiers & (MODIFIER_UNORM | MODIFIER_SNORM) && !(modifiers & MODIFIER_INTERPOLATION);
-    if (!l->is_vulkan)
+    if (!l->target->interface.has_locations)
         return is_flat ? IR_INTERPOLATE_FLAT : bits;
     if (!(leaf->point & (PIXEL_IN | VERTEX_OUT | MESH_VERTEX_OUT)))
         return 0;
@@ -90,11 +90,12 @@ static const Signature *find_twin(const Lowering *l, const Interface *interface,
         const Signature *other = interface->leaves.items[i];
         if (!(other->point & OUTPUT_POINTS) != !(leaf->point & OUTPUT_POINTS) ||
             other->is_arrayed != leaf->is_arrayed || other->io.system_value != io->system_value ||
-            (other->io.stream != io->stream && !l->is_vulkan))
+            (other->io.stream != io->stream && !l->target->interface.has_locations))
             continue;
-        bool is_one_builtin =
-            l->is_vulkan && io->system_value != IR_SV_NONE && io->system_value != IR_SV_TARGET &&
-            io->system_value != IR_SV_BARYCENTRICS && !is_distance(io->system_value);
+        bool is_one_builtin = l->target->interface.has_builtins && io->system_value != IR_SV_NONE &&
+                              io->system_value != IR_SV_TARGET &&
+                              io->system_value != IR_SV_BARYCENTRICS &&
+                              !is_distance(io->system_value);
         if (is_one_builtin || (other->io.semantic_index == io->semantic_index &&
                                str_equal_ignoring_case(atom_str(&l->job->atoms, other->io.semantic),
                                                        atom_str(&l->job->atoms, io->semantic))))
@@ -129,9 +130,10 @@ static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Por
     bool is_repeatable =
         port.point == HULL_IN || (port.point & (COMPUTE_IN | MESH_IN | GEOMETRY_IN));
     bool may_share =
-        twin != NULL && (is_repeatable || twin->io.stream != port.stream ||
-                         (l->is_vulkan && value != IR_SV_NONE && value != IR_SV_TARGET &&
-                          (leaf->is_piecewise || twin->io.semantic != leaf->io.semantic)));
+        twin != NULL &&
+        (is_repeatable || twin->io.stream != port.stream ||
+         (l->target->interface.has_builtins && value != IR_SV_NONE && value != IR_SV_TARGET &&
+          (leaf->is_piecewise || twin->io.semantic != leaf->io.semantic)));
     if (twin != NULL && !may_share)
         job_error(l->job, leaf->loc, "the semantic '%s' is used twice",
                   name_of(l, leaf->io.full_semantic));
@@ -139,9 +141,10 @@ static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Por
         refuse_leaf(l, leaf->loc);
     vec_push(l->arena, &interface->leaves, leaf);
     leaf->vertex_count = port.vertex_count;
-    if ((l->is_vulkan && is_distance(value)) || value == IR_SV_HELPER_LANE)
+    if ((l->target->interface.has_builtins && is_distance(value)) || value == IR_SV_HELPER_LANE)
         return;
-    bool is_in_own_stream = l->is_vulkan && value == IR_SV_NONE && port.point == GEOMETRY_OUT;
+    bool is_in_own_stream =
+        l->target->interface.has_locations && value == IR_SV_NONE && port.point == GEOMETRY_OUT;
     if (may_share && !is_in_own_stream && type_same(twin->stored, leaf->stored))
         leaf->global = twin->global;
     else
@@ -157,7 +160,9 @@ static Str modern_name(const Lowering *l, Str name, Point point) {
                  {PIXEL_OUT, "DEPTH", "SV_Depth"},
                  {PIXEL_IN, "VPOS", "SV_Position"},
                  {VERTEX_OUT, "POSITION", "SV_Position"}};
-    for (size_t i = 0; l->options->backward_compatible && !l->is_vulkan && i < COUNT_OF(names); i++)
+    for (size_t i = 0; l->options->backward_compatible &&
+                       l->target->interface.has_direct3d9_forms && i < COUNT_OF(names);
+         i++)
         if (point == names[i].point && str_equal_ignoring_case(name, str_of(names[i].old_name)))
             return str_of(names[i].name);
     return name;
@@ -166,7 +171,8 @@ static Str modern_name(const Lowering *l, Str name, Point point) {
 // Vulkan gives a matrix no component, so one that may share its locations is passed as its rows.
 static const Type *passed_type(Lowering *l, const Signature *leaf) {
     const Type *type = stored_type(l, leaf->type), *matrix = type_innermost(type);
-    if (!l->is_vulkan || !l->options->pack_optimised || !is_true_matrix(matrix) ||
+    if (!l->target->interface.has_locations || !l->options->pack_optimised ||
+        !is_true_matrix(matrix) ||
         (leaf->point & (VERTEX_IN | MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT)))
         return type;
     return type_array(l->types, type_vector(l->types, matrix->scalar, matrix->columns),
@@ -220,11 +226,12 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
         .component = IR_UNASSIGNED,
         .blend_index = IR_UNASSIGNED,
     };
-    bool counts_leaves = l->is_vulkan && meaning.system_value == IR_SV_NONE; // as dxc does
+    bool counts_leaves =
+        l->target->interface.has_locations && meaning.system_value == IR_SV_NONE; // as dxc does
     semantic->index += counts_leaves ? 1 : row_count(l, type);
     semantic->written = 0;
     connect_leaf(l, interface, leaf, inherited.port);
-    if (!l->is_vulkan && leaf->global != NULL)
+    if (!l->target->interface.has_locations && leaf->global != NULL)
         leaf->global->flags |= (inherited.modifiers & MODIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
                                (inherited.modifiers & MODIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
 }
@@ -274,7 +281,7 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
         if (i == MAX_LEAVES)
             refuse_leaf(l, node->loc);
         flatten(l, interface, &node->parts[i], type->element, &anonymous, inherited);
-        if (i > 0 && !l->is_vulkan)
+        if (i > 0 && !l->target->interface.has_locations)
             join_to_first(l, &node->parts[i], &node->parts[0]);
     }
     const Record *record = type->record;
@@ -327,7 +334,7 @@ static void pack_distances(Lowering *l, Interface *interface, IrSystemValue valu
 }
 
 void finish_signatures(Lowering *l, Interface *interface) {
-    if (!l->is_vulkan)
+    if (!l->target->interface.has_locations)
         return;
     for (int is_output = 0; is_output <= 1; is_output++) {
         pack_distances(l, interface, IR_SV_CLIP_DISTANCE, is_output);

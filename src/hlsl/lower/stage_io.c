@@ -40,7 +40,8 @@ static IrValue adapt_input(Lowering *l, const Signature *leaf, IrValue value) {
 }
 
 static bool is_inverted(const Lowering *l, const Signature *leaf) {
-    return l->is_vulkan && l->options->vulkan.invert_y && leaf->io.system_value == IR_SV_POSITION &&
+    return l->target->interface.has_builtins && l->options->vulkan.invert_y &&
+           leaf->io.system_value == IR_SV_POSITION &&
            (leaf->point & (VERTEX_OUT | DOMAIN_OUT | GEOMETRY_OUT | MESH_VERTEX_OUT));
 }
 
@@ -62,7 +63,7 @@ static IrValue load_leaf(Lowering *l, const Signature *leaf, IrValue vertex) {
         return build_flattened(l, leaf->type, pieces, count);
     }
     IrValue value = ir_load(l->b, leaf_pointer(l, leaf, vertex));
-    if (l->is_vulkan)
+    if (l->target->interface.has_builtins)
         value = is_inverted(l, leaf) ? invert_y(l, value) : adapt_input(l, leaf, value);
     return convert_value(l, value, leaf->stored, leaf->type);
 }
@@ -190,7 +191,7 @@ IrValue lower_stream(Lowering *l, const Invocation *call) {
     if (call->object.kind != PLACE_STREAM)
         return lowering_error(l, call->type,
                               "a stream must come from the geometry shader's parameters");
-    if (l->is_vulkan && call->object.signature->io.stream != 0)
+    if (l->target->code.dxc_merges_streams && call->object.signature->io.stream != 0)
         job_warning(
             l->job, WARNING_DXC_DIFFERENCE, l->b->loc,
             "this needs Vulkan's geometryStreams feature; dxc emits these vertices into the first stream");

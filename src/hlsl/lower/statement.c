@@ -107,7 +107,7 @@ static void lower_statement(Lowering *l, const Stmt *stmt);
 
 static void lower_loop(Lowering *l, const Stmt *stmt) {
     IrValue outer_break = l->at.break_label, outer_continue = l->at.continue_label;
-    LoopBound bound = l->is_vulkan ? (LoopBound){0, NULL} : loop_bound(l, stmt);
+    LoopBound bound = l->target->code.unroll_count_ends_loop ? loop_bound(l, stmt) : (LoopBound){0};
     Place counter = {0};
     if (bound.most > 0) {
         counter = temporary_place(l, type_scalar(l->types, SCALAR_UINT), 0);

@@ -67,8 +67,8 @@ static void fill_sample_operands(Lowering *l, const Invocation *call, IrValue *o
 
 // dxc refuses these for Vulkan even where nothing uses the result; the writers see the rest.
 static bool lacks_derivatives(const Lowering *l) {
-    return l->options->target == &target_spirv && l->options->stage >= STAGE_VERTEX &&
-           l->options->stage <= STAGE_DOMAIN;
+    return l->target->code.refuses_unused_derivatives &&
+           stage_has(l->options->stage, STAGE_FEEDS_RASTERISER);
 }
 
 IrValue lower_sample(Lowering *l, const Invocation *call) {
@@ -235,7 +235,7 @@ static IrValue standard_sample_position(Lowering *l, const Invocation *call) {
 }
 
 IrValue lower_sample_position(Lowering *l, const Invocation *call) {
-    if (l->is_vulkan)
+    if (!l->target->code.has_sample_positions)
         return standard_sample_position(l, call);
     return IR_EMIT(l->b, IR_TEXTURE_SAMPLE_POSITION, value_type(l, call->type), 0, call->handle,
                    call->values[0]);
