@@ -223,7 +223,7 @@ UmberResult *umber_disassemble(UmberContext *context, const UmberToolInfo *info)
 // Kinds, types and modes have the numbers of the DXIL specification's enumerations. A list is an
 // array of pointers, so that its items can grow.
 
-// A row or register that is not assigned, a count with no limit, or no opcode.
+// A row that is not assigned, or no opcode.
 #define UMBER_DXIL_NONE UINT32_MAX
 
 typedef enum UmberDxilStage {
@@ -275,15 +275,6 @@ typedef struct UmberDxilEntryPoint {
     const UmberDxilSignature *inputs, *outputs, *patch_or_primitive; // never null
 } UmberDxilEntryPoint;
 
-typedef struct UmberDxilResource {
-    const char *name;    // empty if reflection was stripped
-    char register_class; // 'b', 's', 't' or 'u'
-    bool has_counter;
-    uint32_t space, first_register, register_count;
-    uint32_t kind, component_type;
-    uint32_t size; // of a constant buffer, or of a structured buffer's element
-} UmberDxilResource;
-
 enum UmberDxilAccess {
     UMBER_DXIL_CALLER_READS = 0x1,
     UMBER_DXIL_CALLER_WRITES = 0x2,
@@ -324,7 +315,7 @@ typedef struct UmberDxil {
     UmberDxilVersion shader_model, dxil_version, validator_version;
     const UmberDxilEntryPoint *const *entry_points;
     size_t entry_point_count;
-    const UmberDxilResource *const *resources;
+    const UmberResource *const *resources; // as umber_reflect gives them
     size_t resource_count;
     const UmberDxilPayload *const *payloads;
     size_t payload_count;

@@ -78,14 +78,24 @@ typedef enum UmberDimension {
 typedef struct UmberResource {
     const char *name;
     UmberResourceKind kind;
-    uint32_t set, binding; // for DXIL, the space and the register
-    char register_class;   // for DXIL: 'b', 's', 't' or 'u'; otherwise 0
-    uint32_t count;        // of descriptors; 0 for an unsized array
+    union { // Vulkan's name for it, and Direct3D's
+        uint32_t set, space;
+    };
+    union {
+        uint32_t binding, first_register;
+    };
+    char register_class; // for DXIL: 'b', 's', 't' or 'u'; otherwise 0
+    uint32_t count;      // of descriptors; 0 for an unsized array
     bool is_writable, is_used;
     UmberDimension dimension;
     bool is_arrayed, is_multisampled;
     uint32_t attachment_index;
     const UmberType *type; // a buffer's contents, or one component of a texel; may be null
+
+    // These are for DXIL alone, and the JSON lacks them.
+    bool has_counter;
+    uint32_t dxil_kind, dxil_component_type; // as the DXIL specification numbers them
+    uint32_t size; // of a constant buffer, or of a structured buffer's element
 } UmberResource;
 
 // A stage's input or output.

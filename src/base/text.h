@@ -2,7 +2,7 @@
 #ifndef UMBER_BASE_TEXT_H
 #define UMBER_BASE_TEXT_H
 
-#include "base/arena.h"
+#include "base/vec.h"
 
 #include <stdarg.h>
 
@@ -18,6 +18,10 @@ typedef struct Str {
 
 static inline Str str_of(const char *text) {
     return (Str){text, strlen(text)};
+}
+
+static inline Str words_as_bytes(const Words *words) {
+    return (Str){(const char *)words->items, words->count * sizeof *words->items};
 }
 
 static inline bool str_equal(Str a, Str b) {

@@ -130,29 +130,33 @@ static uint32_t parse_shader_model(Str text) {
     return 60 + (uint32_t)minor;
 }
 
+// Takes "ps_" or the like. Returns STAGE_COUNT if no stage has such a profile.
+static Stage take_stage(Str *text) {
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        Str rest = *text;
+        const char *profile = stage_rows[stage].profile;
+        if (*profile && str_take_prefix(&rest, profile) && str_take_prefix(&rest, "_")) {
+            *text = rest;
+            return stage;
+        }
+    }
+    return STAGE_COUNT;
+}
+
 static void read_profile(UmberResult *result, Request *request) {
-    static const struct {
-        char prefix[5];
-        uint8_t stage, oldest_model;
-    } profiles[] = {
-        {"ps_", STAGE_PIXEL, 40},    {"vs_", STAGE_VERTEX, 40}, {"gs_", STAGE_GEOMETRY, 40},
-        {"hs_", STAGE_HULL, 40},     {"ds_", STAGE_DOMAIN, 40}, {"cs_", STAGE_COMPUTE, 40},
-        {"lib_", STAGE_LIBRARY, 61}, {"ms_", STAGE_MESH, 65},   {"as_", STAGE_AMPLIFICATION, 65}};
     CompileOptions *options = &request->compile;
     Str rest = str_of(request->profile);
     if (str_equal(rest, STR("rootsig_1_0")) || str_equal(rest, STR("rootsig_1_1"))) {
-        if (request->spirv || request->wgsl)
+        if (!request->backend->has_container)
             driver_bad_arguments(result, "a root signature is for DXIL alone");
         options->dxil.root_signature_only = true;
         options->dxil.root_signature_1_0 = str_equal(rest, STR("rootsig_1_0"));
         return;
     }
-    size_t row = 0;
-    while (row < COUNT_OF(profiles) && !str_take_prefix(&rest, profiles[row].prefix))
-        row++;
+    Stage stage = take_stage(&rest);
     uint32_t model = parse_shader_model(rest);
-    if (row == COUNT_OF(profiles) || model < profiles[row].oldest_model ||
-        (model == SHADER_MODEL_6_X && profiles[row].stage != STAGE_LIBRARY))
+    if (stage == STAGE_COUNT || model < stage_rows[stage].oldest_model ||
+        (model == SHADER_MODEL_6_X && stage != STAGE_LIBRARY))
         driver_bad_arguments(result,
                              "unknown profile '%s'; one is ps, vs, gs, hs, ds or cs from _6_0, lib "
                              "from _6_1, or ms or as from _6_5",
@@ -163,7 +167,7 @@ static void read_profile(UmberResult *result, Request *request) {
         job_warning(&result->job, WARNING_GENERAL, 0, "'%s' is compiled as shader model 6.0",
                     request->profile);
     options->dxil.legacy_resource_reservation |= model < 51;
-    options->stage = (Stage)profiles[row].stage;
+    options->stage = stage;
     options->shader_model = max_u32(model, 60);
 }
 
@@ -194,7 +198,7 @@ static void check_combinations(UmberResult *result, const Request *request) {
         const char *message;
     } rules[] = {
         {request->spirv && request->wgsl, "-spirv and -wgsl exclude each other"},
-        {(request->spirv || request->wgsl) && request->extract_root_signature,
+        {!request->backend->has_container && request->extract_root_signature,
          "a root signature is for DXIL alone"},
         {request->is_binary && (options->dxil.strip_debug || options->dxil.strip_reflection ||
                                 options->dxil.strip_root_signature),
@@ -223,8 +227,7 @@ static void check_combinations(UmberResult *result, const Request *request) {
 
 static void derive_options(Request *request) {
     CompileOptions *options = &request->compile;
-    if (request->spirv || request->wgsl)
-        options->target = request->spirv ? &target_spirv : &target_wgsl;
+
     if (request->avoid_flow || request->prefer_flow)
         options->flow = request->avoid_flow ? FLOW_AVOID : FLOW_PREFER;
     if (request->gl_layout || request->dx_layout)
@@ -233,7 +236,7 @@ static void derive_options(Request *request) {
         options->vulkan.layout = VULKAN_LAYOUT_SCALAR;
     if (options->language_version == 0)
         options->language_version = options->backward_compatible ? 2016 : 2021;
-    if (options->target == &target_dxil)
+    if (request->backend->has_container) // -fspv-debug is not for it
         options->debug_info = 0;
     if (request->debug && options->debug_info == 0)
         options->debug_info = DEBUG_FILE | DEBUG_SOURCE | DEBUG_LINE | DEBUG_TOOL;
@@ -255,8 +258,7 @@ static const char *join_arguments(Arena *arena, const StringList *arguments) {
 
 void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
-    *request = (Request){.compile = {.target = &target_dxil,
-                                     .entry_point = "main",
+    *request = (Request){.compile = {.entry_point = "main",
                                      .optimisation = 3,
                                      .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
                          .pp = {.compile = &request->compile}};
@@ -273,13 +275,17 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
         return;
 
     choose_input(&reader, info->source != NULL);
+    request->backend = request->spirv  ? &backend_spirv
+                       : request->wgsl ? &backend_wgsl
+                                       : &backend_dxil;
+    request->compile.target = request->backend->target;
     if (request->profile)
         read_profile(result, request);
     else if (!request->preprocess_only && !request->dependencies_only && !request->is_binary)
         driver_bad_arguments(result, "there is no profile; give one with -T, such as -T ps_6_0");
     derive_options(request);
     check_combinations(result, request);
-    if (request->profile && request->compile.target == &target_dxil && !request->preprocess_only)
+    if (request->profile && request->backend->has_container && !request->preprocess_only)
         check_validator_version(result, request);
     request->compile.command_line = join_arguments(&job->arena, &reader.arguments);
     // Until now no warning was fatal: -WX is for the source, not for the command line.

@@ -2,11 +2,12 @@
 #ifndef UMBER_DRIVER_ARGUMENTS_H
 #define UMBER_DRIVER_ARGUMENTS_H
 
-#include "driver/call.h"
+#include "driver/backend.h"
 #include "hlsl/pp/pp.h"
 
 // Paths and names that were not given are null.
 typedef struct Request {
+    const Backend *backend;
     CompileOptions compile;
     PpOptions pp;
     const char *input;

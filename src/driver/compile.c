@@ -6,131 +6,66 @@
 #include "driver/dxil.h"
 #include "driver/files.h"
 #include "driver/outputs.h"
-#include "dxil/container/container.h"
-#include "dxil/write/write.h"
 #include "hlsl/lower/lower.h"
 #include "ir/text.h"
 #include "opt/opt.h"
-#include "spirv/core/text.h"
-#include "spirv/val/val.h"
-#include "spirv/write/write.h"
-#include "wgsl/write.h"
+#include "spirv/core/module.h"
 
-// One compile, from its tokens on.
-typedef struct Compile {
-    UmberResult *result;
-    Request *request;
-    Preprocessor *pp;
-    CheckedDefinitions *checked; // null without a cache
-    WgslInterface wgsl;
-} Compile;
-
-static Str print_module(const IrModule *module) {
+static Shader print_module(const IrModule *module) {
     Text text = {.arena = &module->job->arena};
     ir_print_module(&text, module);
-    return text_finish(&text);
+    return (Shader){.object = text_finish(&text)};
 }
 
-// Holds the output to the rules that the target environment and the layout flags select.
-static void validate_spirv(Job *job, const VulkanOptions *options, const SpirvOutput *output) {
-    const Words *words = &output->words;
-    SpirvValidation validation = {
-        .environment = spirv_environment_for(options->vulkan_version, options->spirv_version),
-        .preface = "this gives invalid SPIR-V (-Vd skips the check): ",
-        .origins = output->origins,
-        .is_quiet = true};
-    if (options->layout == VULKAN_LAYOUT_RELAXED)
-        validation.relaxations = SPIRV_RELAX_BLOCK_LAYOUT;
-    else if (options->layout != VULKAN_LAYOUT_GL)
-        validation.relaxations = SPIRV_RELAX_SCALAR_LAYOUT;
-    SpirvModule module;
-    if (spirv_parse(job, words->items, words->count * sizeof *words->items, SPIRV_PARSE_STRICT,
-                    &module))
-        spirv_validate(job, &module, &validation);
-    else
-        job_note(job, 0, "%sit cannot be parsed", validation.preface);
-}
-
-// Returns the compiled shader, in the job's arena, and uses the tokens up. After an error the
-// result does not matter.
-static Str compile_tokens(Compile *compile, const CompileOptions *options, Tokens tokens) {
-    Job *job = &compile->result->job;
-    const Request *request = compile->request;
-    Str root_signature = driver_root_signature(job, options, compile->pp, vec_last(&tokens).loc);
-    if (options->dxil.root_signature_only)
-        return driver_root_signature_container(job, options, root_signature);
-    IrModule *module = hlsl_to_ir(job, options, tokens, compile->checked);
-    if (module && options->target == &target_wgsl && options->keep_functions)
-        wgsl_keep_functions(module);
-    if (!module || (!request->emit_source_ir && !opt_module(module)))
-        return STR("");
-    if (request->emit_source_ir || request->emit_ir)
+Shader driver_finish_module(const Backend *backend, IrModule *module, const ShaderOrder *order,
+                            bool stops_at_ir) {
+    if (backend->prepare)
+        backend->prepare(module);
+    if (!opt_module(module))
+        return (Shader){.object = STR("")};
+    if (stops_at_ir)
         return print_module(module);
-    if (options->target == &target_dxil)
-        return dxil_write(module, root_signature, NULL);
-    if (options->target == &target_wgsl)
-        return wgsl_write(module, &compile->wgsl);
-    SpirvOutput output = {0};
-    spirv_write(module, options, &output);
-    if (job->error_count == 0 && !options->skip_validation)
-        validate_spirv(job, &options->vulkan, &output);
-    return (Str){(const char *)output.words.items, output.words.count * sizeof(uint32_t)};
+    if (backend->legalise)
+        backend->legalise(module);
+    return module->job->error_count == 0 ? backend->write(module, order)
+                                         : (Shader){.object = STR("")};
 }
 
-// WGSL has SPIR-V's interface, and stripped DXIL lacks parts, so those are compiled once more.
-static bool needs_compile_to_describe(const Request *request) {
+// Uses the tokens up.
+static Shader compile_tokens(Job *job, const Request *request, Preprocessor *pp, Tokens tokens,
+                             UmberCache *cache) {
     const CompileOptions *options = &request->compile;
-    bool is_described =
-        request->reflection_path || request->root_signature_path || request->extract_root_signature;
-    bool is_stripped = options->dxil.strip_reflection || options->dxil.strip_root_signature;
-    return is_described &&
-           (options->target == &target_wgsl || (options->target == &target_dxil && is_stripped));
-}
-
-static Str compile_to_describe(Compile *compile, Tokens tokens) {
-    Job *job = &compile->result->job;
-    CompileOptions options = compile->request->compile;
-    if (options.target == &target_wgsl) {
-        // Vulkan must allow all that WGSL does, and keep a buffer that only lends its counter.
-        options.target = &target_spirv;
-        options.skip_validation = true;
-        options.vulkan.vulkan_version = 11;
-        options.vulkan.spirv_version = 13;
-        options.vulkan.extensions.count = 0;
-        options.vulkan.preserve_bindings = true;
-    }
-    options.dxil.strip_reflection = options.dxil.strip_root_signature = false;
-    uint64_t disabled_warnings = job->disabled_warnings;
-    job->disabled_warnings = UINT64_MAX; // they have been given
-    job->warning_changes.count = 0;
-    Str whole = compile_tokens(compile, &options, tokens);
-    job->disabled_warnings = disabled_warnings;
-    return whole;
+    ShaderOrder order = {.is_described = request->reflection_path || request->root_signature_path ||
+                                         request->extract_root_signature};
+    if (request->backend->has_container)
+        order.root_signature = driver_root_signature(job, options, pp, vec_last(&tokens).loc);
+    if (options->dxil.root_signature_only)
+        return (Shader){.object =
+                            driver_root_signature_container(job, options, order.root_signature)};
+    IrModule *module =
+        hlsl_to_ir(job, options, tokens, cache ? driver_checked_definitions(cache) : NULL);
+    if (!module)
+        return (Shader){0};
+    return request->emit_source_ir
+               ? print_module(module)
+               : driver_finish_module(request->backend, module, &order, request->emit_ir);
 }
 
 static void compile_source(UmberResult *result, Request *request, PpFileData input,
                            UmberCache *cache) {
     Job *job = &result->job;
-    Compile compile = {.result = result, .request = request, .pp = pp_create(job, &request->pp)};
-    compile.checked = cache ? driver_checked_definitions(cache) : NULL;
+    Preprocessor *pp = pp_create(job, &request->pp);
     if (request->preprocess_only) {
         driver_add_output(result, UMBER_OUTPUT_PREPROCESSED, request->preprocessed_path,
-                          pp_text(compile.pp, request->input, input, &result->dependencies));
+                          pp_text(pp, request->input, input, &result->dependencies));
         return;
     }
-    Tokens tokens = pp_tokens(compile.pp, request->input, input, &result->dependencies);
+    Tokens tokens = pp_tokens(pp, request->input, input, &result->dependencies);
     if (job->error_count > 0 || request->dependencies_only)
         return;
-    Tokens copy = tokens;
-    copy.items = needs_compile_to_describe(request)
-                     ? COPY_ARRAY(&job->arena, tokens.items, tokens.capacity)
-                     : NULL;
-    Str object = compile_tokens(&compile, &request->compile, tokens), whole = object;
-    if (job->error_count == 0 && copy.items)
-        whole = compile_to_describe(&compile, copy);
+    Shader shader = compile_tokens(job, request, pp, tokens, cache);
     if (job->error_count == 0)
-        driver_add_shader_outputs(result, request, object, whole,
-                                  request->wgsl ? &compile.wgsl : NULL);
+        driver_add_shader_outputs(result, request, &shader);
 }
 
 static void describe_binary(UmberResult *result, const Request *request, Str binary) {
@@ -140,7 +75,7 @@ static void describe_binary(UmberResult *result, const Request *request, Str bin
         dxil_split_parts(job, binary);
     else if (!spirv_parse(job, binary.data, binary.length, SPIRV_PARSE_KEEP_UNKNOWN, &module))
         return;
-    driver_add_shader_outputs(result, request, binary, binary, NULL);
+    driver_add_shader_outputs(result, request, &(Shader){.object = binary});
 }
 
 static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {

@@ -1,8 +1,19 @@
-// Root signatures that come from a macro, and the tools that take a container.
+// DXIL's row, root signatures that come from a macro, and the tools that take a container.
 #include "driver/dxil.h"
 
+#include "driver/backend.h"
 #include "dxil/read/read.h"
 #include "dxil/val/val.h"
+#include "dxil/write/write.h"
+
+static Shader write_shader(IrModule *module, const ShaderOrder *order) {
+    Shader shader = {0};
+    shader.object =
+        dxil_write(module, order->root_signature, order->is_described ? &shader.unstripped : NULL);
+    return shader;
+}
+
+const Backend backend_dxil = {.target = &target_dxil, .has_container = true, .write = write_shader};
 
 // Root signatures hold no escapes but those of white space.
 static void append_string(Text *text, Str quoted) {
@@ -18,7 +29,7 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
     const char *name = options->dxil.root_signature_only ? options->entry_point
                                                          : options->dxil.root_signature_define;
     Tokens tokens;
-    if (!name || options->target != &target_dxil)
+    if (!name)
         return STR("");
     if (!pp_expand_macro(pp, name, &tokens)) {
         if (options->dxil.root_signature_only)

@@ -3,7 +3,6 @@
 
 #include "driver/build_files.h"
 #include "driver/dxil.h"
-#include "driver/reflection.h"
 #include "spirv/core/text.h"
 
 static const char *default_target(const Request *request) {
@@ -23,7 +22,7 @@ static const char *beside_input(Job *job, const Request *request, const char *ex
 // dxc passes over these in silence, so one command line may serve both of its targets.
 static void drop_unless_dxil(Job *job, const Request *request, const char *flag,
                              const char **path) {
-    if (*path && request->compile.target != &target_dxil) {
+    if (*path && !request->backend->has_container) {
         job_warning(job, WARNING_GENERAL, 0, "%s writes nothing, since it is for DXIL alone", flag);
         *path = NULL;
     }
@@ -67,7 +66,7 @@ void driver_add_empty_outputs(UmberResult *result, const Request *request) {
 
 // Returns the text of -Fc, followed by a null.
 static Str list_object(Job *job, const Request *request, Str object) {
-    bool is_text = request->wgsl || request->emit_ir || request->emit_source_ir;
+    bool is_text = request->backend->is_text || request->emit_ir || request->emit_source_ir;
     if (is_text && !request->is_binary)
         return object;
     if (dxil_is_container(object))
@@ -79,12 +78,12 @@ static Str list_object(Job *job, const Request *request, Str object) {
     return text_finish(&listing);
 }
 
-void driver_add_shader_outputs(UmberResult *result, const Request *request, Str object, Str whole,
-                               const WgslInterface *wgsl) {
+void driver_add_shader_outputs(UmberResult *result, const Request *request, const Shader *shader) {
     Job *job = &result->job;
-    Str root_signature = {0};
+    Str object = shader->object, root_signature = {0};
     if (request->root_signature_path || request->extract_root_signature)
-        root_signature = driver_extract_root_signature(job, &request->compile, whole);
+        root_signature = driver_extract_root_signature(
+            job, &request->compile, shader->unstripped.data ? shader->unstripped : object);
     if (request->extract_root_signature && root_signature.length == 0)
         job_fatal(job, 0, "the shader has no root signature to write");
     Str first = request->extract_root_signature ? root_signature : object;
@@ -95,7 +94,7 @@ void driver_add_shader_outputs(UmberResult *result, const Request *request, Str 
         driver_add_output(result, UMBER_OUTPUT_LISTING, request->listing_path,
                           list_object(job, request, first));
     if (request->reflection_path)
-        driver_add_reflection(result, whole, wgsl, request->reflection_path);
+        driver_add_reflection(result, shader, request->reflection_path);
     if (request->root_signature_path && root_signature.length == 0)
         job_warning(job, WARNING_GENERAL, 0,
                     "-Frs writes nothing: the shader has no root signature");

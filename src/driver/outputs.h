@@ -3,16 +3,13 @@
 #define UMBER_DRIVER_OUTPUTS_H
 
 #include "driver/arguments.h"
-#include "wgsl/write.h"
 
 // Fills in the default paths, and clears those of outputs that will not be made.
 void driver_settle_paths(Job *job, Request *request, bool lists_by_default);
 // Adds each output that has a path, with no contents.
 void driver_add_empty_outputs(UmberResult *result, const Request *request);
 
-// Adds all that is made from the compiled shader. `whole` is the binary that reflection and the
-// root signature are read from, and `wgsl` is null for other targets.
-void driver_add_shader_outputs(UmberResult *result, const Request *request, Str object, Str whole,
-                               const WgslInterface *wgsl);
+// Adds all that is made from the compiled shader.
+void driver_add_shader_outputs(UmberResult *result, const Request *request, const Shader *shader);
 
 #endif

@@ -1,6 +1,6 @@
 // The API that describes a DXIL container.
 #include "driver/call.h"
-#include "dxil/read/read.h"
+#include "reflect/reflect.h"
 
 // Allocates `count` items, and an array of pointers to them, which it puts in `list`.
 #define NEW_LIST(arena, Type, list, count) \
@@ -61,28 +61,6 @@ static void describe_entry_points(const DxilProgram *program, UmberDxil *result)
     }
 }
 
-static void describe_resources(const DxilProgram *program, UmberDxil *result) {
-    for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
-        result->resource_count += program->resources[i].count;
-    UmberDxilResource *next = NEW_LIST(&program->job->arena, UmberDxilResource, result->resources,
-                                       result->resource_count);
-    for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++) {
-        for (uint32_t j = 0; j < program->resources[dxil_class_order[i]].count; j++) {
-            const DxilResource *resource = &program->resources[dxil_class_order[i]].items[j];
-            *next++ = (UmberDxilResource){
-                .name = text_of(program, resource->name),
-                .register_class = dxil_register_letters[dxil_class_order[i]],
-                .space = resource->space,
-                .first_register = resource->first,
-                .register_count = resource->count,
-                .kind = resource->view.kind,
-                .component_type = resource->view.component,
-                .size = dxil_is_feedback(resource->view.kind) ? 0 : resource->view.size,
-                .has_counter = (resource->view.flags & DXIL_RESOURCE_COUNTER) != 0};
-        }
-    }
-}
-
 static void describe_payloads(const DxilProgram *program, UmberDxil *result) {
     result->payload_count = program->payloads.count;
     UmberDxilPayload *payloads =
@@ -131,7 +109,6 @@ static void describe_program(const DxilProgram *program, UmberDxil *result) {
     result->validator_version =
         (UmberDxilVersion){program->validator / 10, program->validator % 10};
     describe_entry_points(program, result);
-    describe_resources(program, result);
     describe_payloads(program, result);
     for (uint32_t i = 0; i < module->symbols.count; i++)
         result->function_count += module->symbols.items[i]->code.count > 0;
@@ -149,7 +126,6 @@ static void read_dxil(UmberResult *result, const void *given) {
         driver_bad_arguments(result, "the container is a null pointer");
     bytes.data = str_copy(&job->arena, bytes);
     DxilContainer container = dxil_read(job, bytes);
-    dxil_read_reflection(job, &container);
     UmberDxil *dxil = NEW(&job->arena, UmberDxil);
     dxil->is_signed = dxil_is_signed(bytes);
     dxil->part_count = container.parts.count;
@@ -157,8 +133,12 @@ static void read_dxil(UmberResult *result, const void *given) {
     for (uint32_t i = 0; i < container.parts.count; i++)
         parts[i] = (UmberDxilPart){container.parts.items[i].tag, container.parts.items[i].data.data,
                                    container.parts.items[i].data.length};
-    if (container.program)
+    if (container.program) {
         describe_program(container.program, dxil);
+        dxil->resources = reflect_dxil(job, container)->resources;
+        while (dxil->resources[dxil->resource_count])
+            dxil->resource_count++;
+    }
     result->dxil = dxil;
 }
 

@@ -1,10 +1,11 @@
 // The tools that take one module: as, dis, val and wgsl.
 #include "base/number.h"
+#include "driver/backend.h"
 #include "driver/dxil.h"
 #include "driver/files.h"
 #include "driver/tool_arguments.h"
-#include "driver/wgsl.h"
 #include "spirv/core/text.h"
+#include "spirv/read/read.h"
 
 // Returns false if the arguments asked only for information.
 static bool start(UmberResult *result, ToolRequest *request, const void *given, Str *input) {
@@ -30,8 +31,7 @@ static void assemble(UmberResult *result, const void *given) {
     Words words =
         spirv_assemble(&result->job, request.input, text_decode(&result->job.arena, input),
                        request.environment->version, request.switches & KEEP_NUMBERS);
-    driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output,
-                      (Str){(const char *)words.items, words.count * sizeof *words.items});
+    driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output, words_as_bytes(&words));
 }
 
 // Decodes bytes or words that are written in hexadecimal, as in a C array. Anything else, and so
@@ -96,11 +96,25 @@ static void validate(UmberResult *result, const void *given) {
 }
 
 static void translate(UmberResult *result, const void *given) {
+    Job *job = &result->job;
+    // The writer reproduces any layout, so none is refused.
+    const SpirvValidation validation = {.relaxations = SPIRV_RELAX_BEFORE_LEGALISATION |
+                                                       SPIRV_RELAX_ANY_LAYOUT,
+                                        .forbids_recursion = true,
+                                        .is_quiet = true};
     ToolRequest request = {.tool = TOOL_WGSL, .output = "-"};
     Str input;
-    if (start(result, &request, given, &input))
-        driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output,
-                          driver_translate_to_wgsl(&result->job, input, request.push_constants));
+    SpirvModule spirv;
+    if (!start(result, &request, given, &input) ||
+        !spirv_parse(job, input.data, input.length, SPIRV_PARSE_STRICT, &spirv) ||
+        !spirv_validate(job, &spirv, &validation))
+        return;
+    // With no optimisation level, floating-point arithmetic stays exactly as it is.
+    const CompileOptions options = {.target = backend_wgsl.target,
+                                    .vulkan.push_constants = request.push_constants};
+    IrModule *module = spirv_read(job, &spirv, &options);
+    driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output,
+                      driver_finish_module(&backend_wgsl, module, &(ShaderOrder){0}, false).object);
 }
 
 UmberResult *umber_translate_to_wgsl(UmberContext *context, const UmberToolInfo *info) {

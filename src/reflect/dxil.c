@@ -1,6 +1,5 @@
 // Fills in the model from a DXIL container. Names and the members of buffers are in its STAT part,
 // as LLVM types with annotations; a container that was stripped of that has bindings alone.
-#include "dxil/read/read.h"
 #include "reflect/model.h"
 
 enum { ROW_BYTES = 16 };
@@ -211,6 +210,10 @@ static void add_resource(Reader *reader, const DxilResource *source) {
     resource->is_arrayed = kinds[view->kind].is_arrayed;
     resource->is_multisampled = dxil_is_multisampled(view->kind);
     resource->type = read_contents(reader, source);
+    resource->has_counter = (view->flags & DXIL_RESOURCE_COUNTER) != 0;
+    resource->dxil_kind = view->kind;
+    resource->dxil_component_type = view->component;
+    resource->size = dxil_is_feedback(view->kind) ? 0 : view->size;
 }
 
 static void add_varyings(Reader *reader, const DxilSignature *signature, Varyings *list) {
@@ -259,8 +262,7 @@ static void index_annotations(Reader *reader) {
                 bc_info(module, dxil_value_at(reader->annotations, i))->type->id, i + 1);
 }
 
-UmberReflection *reflect_dxil(Job *job, Str binary) {
-    DxilContainer container = dxil_read(job, binary);
+UmberReflection *reflect_dxil(Job *job, DxilContainer container) {
     const DxilProgram *program = container.program;
     if (!program)
         job_fatal(job, 0, "this container holds no shader to reflect");

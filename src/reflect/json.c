@@ -15,33 +15,20 @@ typedef struct Json {
     bool needs_comma;
 } Json;
 
-// The length of the well-formed UTF-8 sequence at `at`, or 0.
-static size_t sequence_length(const unsigned char *at) {
-    if (at[0] < 0xC2 || at[0] > 0xF4)
-        return at[0] < 0x80;
-    size_t length = 2U + (at[0] >= 0xE0) + (at[0] >= 0xF0);
-    // The second byte's range rules out long forms, surrogates and what lies beyond Unicode.
-    unsigned low = at[0] == 0xE0 ? 0xA0 : at[0] == 0xF0 ? 0x90 : 0x80;
-    unsigned high = at[0] == 0xED ? 0x9F : at[0] == 0xF4 ? 0x8F : 0xBF;
-    for (size_t i = 1; i < length; i++, low = 0x80, high = 0xBF)
-        if (at[i] < low || at[i] > high)
-            return 0;
-    return length;
-}
-
 static void put_quoted(Text *text, const char *string) {
     text_putc(text, '"');
-    for (const unsigned char *at = (const unsigned char *)string; *at;) {
-        size_t length = sequence_length(at);
-        if (length == 0)
+    for (const char *at = string; *at;) {
+        const char *start = at;
+        uint32_t point = utf8_take(&at);
+        if (point == UTF8_REPLACEMENT && at == start + 1) // and not that character itself
+
             text_puts(text, "\\ufffd");
-        else if (*at < ' ')
-            text_format(text, "\\u%04x", *at);
-        else if (*at == '"' || *at == '\\')
-            text_format(text, "\\%c", *at);
+        else if (point < ' ')
+            text_format(text, "\\u%04x", point);
+        else if (point == '"' || point == '\\')
+            text_format(text, "\\%c", *start);
         else
-            text_append_bytes(text, at, length);
-        at += length > 0 ? length : 1;
+            text_append_bytes(text, start, (size_t)(at - start));
     }
     text_putc(text, '"');
 }

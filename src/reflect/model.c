@@ -134,12 +134,9 @@ UmberResource *reflect_add_resource(Model *model, const char *name, UmberResourc
 }
 
 UmberEntryPoint *reflect_add_entry_point(Model *model, const char *name, Stage stage) {
-    static const char stages[STAGE_COUNT + 1][16] = {
-        "pixel",    "vertex",        "geometry",      "hull",   "domain",     "compute",
-        "library",  "raygeneration", "intersection",  "anyhit", "closesthit", "miss",
-        "callable", "mesh",          "amplification", "other"};
     UmberEntryPoint *entry = NEW(&model->job->arena, UmberEntryPoint);
-    *entry = (UmberEntryPoint){.name = name, .stage = stages[min_u32(stage, STAGE_COUNT)]};
+    *entry = (UmberEntryPoint){.name = name,
+                               .stage = stage < STAGE_COUNT ? stage_rows[stage].keyword : "other"};
     vec_push(&model->job->arena, &model->entry_points, entry);
     return entry;
 }

@@ -3,11 +3,11 @@
 #ifndef UMBER_REFLECT_REFLECT_H
 #define UMBER_REFLECT_REFLECT_H
 
-#include "base/job.h"
+#include "dxil/read/read.h"
 #include "umber.h"
 
 UmberReflection *reflect_spirv(Job *job, Str binary);
-UmberReflection *reflect_dxil(Job *job, Str binary);
+UmberReflection *reflect_dxil(Job *job, DxilContainer container);
 
 // Returns text that is followed by a null.
 Str reflect_json(Job *job, const UmberReflection *reflection);

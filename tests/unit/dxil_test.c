@@ -67,7 +67,7 @@ static void test_reading_a_library(void) {
         CHECK(dxil->entry_points[0]->stage == UMBER_DXIL_MISS &&
               dxil->entry_points[0]->payload_size == 4);
         CHECK(dxil->entry_points[2]->threads[0] == 4 && dxil->entry_points[2]->threads[1] == 2);
-        const UmberDxilResource *resource = dxil->resources[0];
+        const UmberResource *resource = dxil->resources[0];
         CHECK_TEXT(resource->name, "results");
         CHECK(resource->register_class == 'u' && resource->first_register == 2 &&
               resource->space == 1 && resource->size == 12);
