@@ -14,6 +14,17 @@ typedef struct Map {
 uint32_t map_get(const Map *map, uint64_t key);
 void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value);
 
+// For a map whose values may be 0. An absent key gives MAP_ABSENT.
+#define MAP_ABSENT UINT32_MAX
+
+static inline uint32_t map_get_number(const Map *map, uint64_t key) {
+    return map_get(map, key) - 1;
+}
+
+static inline void map_put_number(Arena *arena, Map *map, uint64_t key, uint32_t number) {
+    map_put(arena, map, key, number + 1);
+}
+
 // An index over items that are stored elsewhere and named by non-zero numbers, for interning:
 //
 //     IndexProbe probe = index_probe(&index, hash);

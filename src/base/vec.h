@@ -12,6 +12,10 @@
 
 typedef VEC(uint32_t) Words;
 
+// Names an item by counting from 1, so that 0 can stand for none. After a push, `count` is the new
+// item's.
+typedef uint32_t Ordinal;
+
 // Returns storage for at least `needed` items that starts with the first `count` of `items`.
 void *vec_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t needed,
                size_t item_size);
@@ -27,6 +31,7 @@ void *vec_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, si
 #define vec_push(arena, vec, ...) \
     (vec_reserve(arena, vec, 1), (vec)->items[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
 
+#define vec_nth(vec, ordinal) ((vec)->items[(ordinal)-1])
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])
 #define vec_pop(vec) ((vec)->items[--(vec)->count])
 

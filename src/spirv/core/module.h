@@ -9,6 +9,7 @@
 
 #include "base/job.h"
 #include "spirv/core/grammar.h"
+#include "spirv/core/positions.h"
 
 enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_WORDS = 5, SPIRV_MAX_INSTRUCTION_WORDS = 0xFFFF };
 
@@ -37,9 +38,9 @@ typedef struct SpirvModule {
     const SpirvInstruction *instructions;
     uint32_t instruction_count;
 
-    // From an id to one more than the index of its instruction. Only a module whose ids are very
-    // sparse has any at or over `dense_id_limit`.
-    uint32_t *dense_definitions;
+    // From an id to its instruction. Only a module whose ids are very sparse has any at or over
+    // `dense_id_limit`.
+    Ordinal *dense_definitions;
     uint32_t dense_id_limit;
     Map sparse_definitions;
 } SpirvModule;
@@ -53,8 +54,8 @@ bool spirv_parse(Job *job, const void *bytes, size_t size, SpirvParseMode mode,
 
 // Null if nothing defines the id.
 static inline const SpirvInstruction *spirv_definition(const SpirvModule *module, SpirvId id) {
-    uint32_t number = id < module->dense_id_limit ? module->dense_definitions[id]
-                                                  : map_get(&module->sparse_definitions, id);
+    Ordinal number = id < module->dense_id_limit ? module->dense_definitions[id]
+                                                 : map_get(&module->sparse_definitions, id);
     return number ? &module->instructions[number - 1] : NULL;
 }
 
@@ -62,6 +63,20 @@ static inline const SpirvInstruction *spirv_definition(const SpirvModule *module
 static inline const uint32_t *spirv_words(const SpirvModule *module,
                                           const SpirvInstruction *instruction) {
     return module->words + instruction->offset;
+}
+
+// How many words the instruction has from that position on.
+static inline uint32_t spirv_count_from(const SpirvInstruction *instruction, uint32_t position) {
+    return instruction->word_count - position;
+}
+
+// The two halves of an instruction's first word.
+static inline uint32_t spirv_opcode_in(const uint32_t *words) {
+    return *words & SPIRV_MAX_INSTRUCTION_WORDS;
+}
+
+static inline uint32_t spirv_length_in(const uint32_t *words) {
+    return *words >> 16;
 }
 
 // The string operand that starts at a word of the module. A null follows it. SPIR-V packs strings
@@ -72,7 +87,8 @@ static inline Str spirv_string(const uint32_t *first_word) {
 
 // Whether an OpExtInstImport is of a non-semantic set. A long name is not measured.
 static inline bool spirv_imports_non_semantic(const uint32_t *import) {
-    return strncmp((const char *)&import[2], "NonSemantic.", strlen("NonSemantic.")) == 0;
+    return strncmp((const char *)&import[SPIRV_IMPORT_NAME], "NonSemantic.",
+                   strlen("NonSemantic.")) == 0;
 }
 
 // Appends a string operand.
