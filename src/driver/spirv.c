@@ -32,4 +32,5 @@ static Shader write_shader(IrModule *module, const ShaderOrder *order) {
     return (Shader){.object = words_as_bytes(&output.words)};
 }
 
-const Backend backend_spirv = {.target = &target_spirv, .write = write_shader};
+const Backend backend_spirv = {
+    .target = &target_spirv, .legalise = spirv_legalise, .write = write_shader};

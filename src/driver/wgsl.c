@@ -2,7 +2,7 @@
 #include "driver/backend.h"
 #include "reflect/reflect.h"
 #include "spirv/write/write.h"
-#include "wgsl/write.h"
+#include "text/wgsl/write.h"
 
 // Several resources may share a binding in SPIR-V, so the name decides among them.
 static const UmberResource *find_source(const UmberReflection *spirv, const WgslBinding *binding) {
@@ -74,6 +74,7 @@ static const UmberReflection *describe(IrModule *module, const WgslInterface *in
     job->disabled_warnings = UINT64_MAX; // they would be about an output that is not wanted
     job->warning_changes.count = 0;
     SpirvOutput spirv;
+    spirv_legalise(module);
     bool is_written = spirv_write(module, &options, &spirv);
     job->disabled_warnings = disabled_warnings;
     if (!is_written)
@@ -96,5 +97,8 @@ static void prepare(IrModule *module) {
         wgsl_keep_functions(module);
 }
 
-const Backend backend_wgsl = {
-    .target = &target_wgsl, .is_text = true, .prepare = prepare, .write = write_shader};
+const Backend backend_wgsl = {.target = &target_wgsl,
+                              .is_text = true,
+                              .prepare = prepare,
+                              .legalise = wgsl_legalise,
+                              .write = write_shader};

@@ -1,4 +1,4 @@
-// Expands the ops that SPIR-V and WGSL lack into ones that they have.
+// Expands repacks, accesses to raw buffers, and bit ops of other widths than 32, into simpler ops.
 #include "legalise/legalise.h"
 #include "opt/rewrite.h"
 
@@ -35,7 +35,7 @@ static IrValue repack(Rewriter *rewriter, IrValue value, const IrType *to) {
     return value;
 }
 
-// A place in a raw buffer.
+// A position in a raw buffer.
 typedef struct Bytes {
     IrValue words;  // a pointer to the buffer's array
     IrValue offset; // a u32
@@ -164,17 +164,17 @@ static IrValue shift_like(IrBuilder *builder, IrValue model, IrValue amount) {
 
 static IrValue bit_field(IrBuilder *builder, IrOp op, const IrValue *operands) {
     IrValue value = operands[0];
-    const IrValue *place = operands + (op == IR_INSERT_BITS ? 2 : 1);
-    IrValue offset = shift_like(builder, value, place[0]);
-    IrValue count = shift_like(builder, value, place[1]);
+    const IrValue *field = operands + (op == IR_INSERT_BITS ? 2 : 1);
+    IrValue offset = shift_like(builder, value, field[0]);
+    IrValue count = shift_like(builder, value, field[1]);
     IrValue width = number_like(builder, value, ir_scalar_bits(ir_type_of(builder, value)->scalar));
     IrValue is_empty = with_number(builder, IR_EQUAL, count, 0);
     if (op == IR_EXTRACT_BITS) {
         IrValue rest = ir_binary(builder, IR_SUBTRACT, width, count);
         IrValue top =
             ir_binary(builder, IR_SHIFT_LEFT, value, ir_binary(builder, IR_SUBTRACT, rest, offset));
-        IrValue field = ir_binary(builder, IR_SHIFT_RIGHT, top, rest);
-        return ir_select(builder, is_empty, number_like(builder, value, 0), field);
+        IrValue bits = ir_binary(builder, IR_SHIFT_RIGHT, top, rest);
+        return ir_select(builder, is_empty, number_like(builder, value, 0), bits);
     }
     IrValue last = with_number(builder, IR_SUBTRACT, count, 1);
     IrValue mask = ir_unary(
@@ -189,7 +189,7 @@ static IrValue bit_field(IrBuilder *builder, IrOp op, const IrValue *operands) {
 static bool needs_expanding(const IrModule *module, const IrFunction *function, IrValue at) {
     const IrInstruction *instruction = &function->code.items[at];
     IrOp op = instruction->op;
-    if (op >= IR_REVERSE_BITS && op <= IR_INSERT_BITS)
+    if (ir_op_is(op, IR_CLASS_BIT_FIELD))
         return ir_scalar_bits(
                    ir_value_type(module, function, ir_operand(function, at, 0))->scalar) != 32;
     if (op == IR_RAW_POINTER && ir_scalar_bits(instruction->type->element->scalar) != 32)
@@ -230,7 +230,7 @@ static void expand_function(Optimiser *optimiser, IrFunction *function) {
         else
             opt_write(&rewriter, at, rewriter.code[at].type);
     }
-    opt_finish_rewrite(&rewriter, "expanding for Vulkan");
+    opt_finish_rewrite(&rewriter, "expanding");
     opt_remove_dead_code(optimiser, function);
 }
 

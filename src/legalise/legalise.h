@@ -4,6 +4,9 @@
 
 #include "ir/ir.h"
 
+// For WGSL, before opt_module: marks each function that can stay one as IR_FUNCTION_NO_INLINE.
+void legalise_keep_functions(IrModule *module, uint32_t max_parameters);
+
 // For SPIR-V and WGSL: expands what neither has. Afterwards there is no `repack`, `raw_load` or
 // `raw_store` (they become accesses to the buffer's words), a `raw_pointer` is left only where it
 // sees a word as another scalar than u32, and the ops that count, reverse, extract or insert bits

@@ -1,4 +1,4 @@
-// Limits exits to what SPIR-V and WGSL can say.
+// Limits exits to what `break` and `continue` can say.
 //
 // Loops, switches and blocks can be broken out of, and so can an `if` once it is wrapped in a
 // switch of one case. A jump that must leave several of those stores its values, raises a flag and
@@ -224,7 +224,7 @@ static void limit_function(Optimiser *optimiser, IrFunction *function, bool keep
     look_ahead(&limiter);
     for (IrValue at = 1; at < rewriter->source.code.count;) {
         IrOp op = rewriter->code[at].op;
-        if (opt_is_bracket(op))
+        if (ir_op_is(op, IR_CLASS_BRACKET))
             at = copy_bracket(&limiter, at);
         else if (op == IR_EXIT || op == IR_CONTINUE)
             copy_jump(&limiter, at++);

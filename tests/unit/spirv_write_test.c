@@ -71,6 +71,7 @@ static bool write_case(Job *job, const CompileOptions *options, SpirvModule *par
     add_debug_tables(module);
     ir_verify_module(module, "parsing");
     SpirvOutput output;
+    spirv_legalise(module);
     return spirv_write(module, options, &output) &&
            spirv_parse(job, output.words.items, output.words.count * sizeof(uint32_t),
                        SPIRV_PARSE_STRICT, parsed);

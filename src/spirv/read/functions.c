@@ -232,9 +232,9 @@ IrValue spirv_read_call(Reader *reader, const Operation *operation) {
         arguments[i] = spirv_read_meaning(reader, operation->operands[1 + i]);
         values[i] = arguments[i].value;
     }
-    // WGSL must see that a barrier's conditions are uniform, and what reaches a function through a
-    // global never is.
-    if (reader->has_barriers || !can_pass(reader, operation->operands[0], arguments, count))
+    bool keeps_calls = !reader->has_barriers ||
+                       !reader->module->options->target->optimiser.inlines_around_barriers;
+    if (!keeps_calls || !can_pass(reader, operation->operands[0], arguments, count))
         return inline_call(reader, operation, arguments);
     return ir_call(reader->builder, read_signature(reader, operation->operands[0]), values);
 }

@@ -116,11 +116,8 @@ static void read_entry_point(Reader *reader, const SpirvInstruction *instruction
         read_workgroup_size(reader, entry, words[2]);
     if (spirv_execution_mode(annotations, words[2], SpvExecutionModeEarlyFragmentTests))
         entry->flags |= IR_ENTRY_EARLY_DEPTH_STENCIL;
-    // WGSL's quads are runs of four invocations.
-    if (entry->thread_count[0] != 2 &&
-        spirv_execution_mode(annotations, words[2], SpvExecutionModeDerivativeGroupQuadsKHR))
-        spirv_read_refuse(reader,
-                          "quads of 2 by 2 invocations in a workgroup that is more than 2 wide");
+    if (spirv_execution_mode(annotations, words[2], SpvExecutionModeDerivativeGroupQuadsKHR))
+        entry->flags |= IR_ENTRY_SQUARE_QUADS;
     entry->function = ir_new_function(reader->module, name, NULL, NULL, 0);
     spirv_read_function(reader, words[2], instruction);
 }

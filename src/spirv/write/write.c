@@ -1,4 +1,4 @@
-// The SPIR-V writer from end to end: prepare the IR, write what is reached, join the sections.
+// The SPIR-V writer from end to end: legalise the IR, write what is reached, join the sections.
 #include "spirv/write/write.h"
 
 #include "legalise/legalise.h"
@@ -154,18 +154,18 @@ static void insert_capabilities(Writer *writer, Words *out) {
         writer->origins->items[i].offset += prelude.count;
 }
 
-bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *out) {
-    Job *job = module->job;
-    uint32_t old_errors = job->error_count;
+void spirv_legalise(IrModule *module) {
     legalise_expand(module);
     legalise_split_matrices(module);
-    if (options->vulkan.flatten_resource_arrays)
+    if (module->options->vulkan.flatten_resource_arrays)
         legalise_pick_descriptors(module);
     legalise_localise_tables(module);
     legalise_limit_exits(module);
-    if (job->error_count > old_errors)
-        return false;
+}
 
+bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *out) {
+    Job *job = module->job;
+    uint32_t old_errors = job->error_count;
     ArenaMark mark = arena_mark(&job->scratch);
     Writer writer = {
         .job = job, .arena = &job->scratch, .module = module, .options = options, .next_id = 1};

@@ -10,8 +10,9 @@ typedef struct SpirvOutput {
     SpirvOrigins origins;
 } SpirvOutput;
 
-// Takes a module in the legal form, and first runs on it the passes that SPIR-V needs. The output
-// is in the job's arena. Returns false after a located error.
+// After opt_module: runs the passes that SPIR-V needs.
+void spirv_legalise(IrModule *module);
+// After those. The output is in the job's arena. Returns false after a located error.
 bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *out);
 
 #endif

@@ -1,12 +1,12 @@
 // Finds WGSL types that reproduce a buffer's offsets and strides, and that have atomics where they
 // are used. Gaps become @size attributes, a wide stride becomes a struct around each element, and a
 // row-major matrix is declared as its transpose.
-#include "wgsl/writer.h"
+#include "text/wgsl/globals.h"
 
 enum { WORD = 4, UNIFORM_ALIGNMENT = 16 };
 
 typedef struct Planner {
-    Writer *writer;
+    Printer *printer;
     const IrGlobal *global;
     IrSpace space;
 } Planner;
@@ -14,7 +14,7 @@ typedef struct Planner {
 static const Layout *lay_out(const Planner *planner, const IrType *type, bool is_atomic);
 
 static Layout *new_layout(const Planner *planner, Layout layout) {
-    return arena_copy(planner->writer->arena, &layout, sizeof layout);
+    return arena_copy(planner->printer->arena, &layout, sizeof layout);
 }
 
 // Nothing outside the shader sees how workgroup memory is laid out.
@@ -23,22 +23,22 @@ static bool has_offsets(const Planner *planner, const IrType *type) {
 }
 
 // Members may overlap, so the last need not reach furthest.
-static uint32_t struct_extent(Writer *writer, const IrType *type) {
-    TypeNotes *notes = &writer->types[type->id];
+static uint32_t struct_extent(Printer *printer, const IrType *type) {
+    TypeNotes *notes = &wgsl_of(printer)->types[type->id];
     for (uint32_t i = 0; !notes->has_extent && i < type->count; i++)
         notes->extent = max_u32(notes->extent, type->members[i].offset +
-                                                   wgsl_extent(writer, type->members[i].type));
+                                                   wgsl_extent(printer, type->members[i].type));
     notes->has_extent = true;
     return notes->extent;
 }
 
-uint32_t wgsl_extent(Writer *writer, const IrType *type) {
+uint32_t wgsl_extent(Printer *printer, const IrType *type) {
     uint32_t scalar = wgsl_scalar_size(type->scalar);
     switch (type->kind) {
     case IR_TYPE_STRUCT:
-        return struct_extent(writer, type);
+        return struct_extent(printer, type);
     case IR_TYPE_ARRAY:
-        return type->count ? (type->count - 1) * type->stride + wgsl_extent(writer, type->element)
+        return type->count ? (type->count - 1) * type->stride + wgsl_extent(printer, type->element)
                            : 0;
     case IR_TYPE_MATRIX:
         return type->row_major ? (type->element->count - 1) * type->stride + type->count * scalar
@@ -50,13 +50,13 @@ uint32_t wgsl_extent(Writer *writer, const IrType *type) {
 
 // A plain type is named only if it is needed, since naming a struct declares it.
 static const char *name_of(const Planner *planner, const Layout *layout, const IrType *type) {
-    return layout->name ? layout->name : wgsl_type(planner->writer, type);
+    return layout->name ? layout->name : wgsl_type(planner->printer, type);
 }
 
 // The elements of an array, or what stands for them. A stride of 0 is any.
 static const Layout *lay_out_elements(const Planner *planner, const IrType *type,
                                       const Layout *element, uint32_t stride) {
-    Writer *writer = planner->writer;
+    Printer *printer = planner->printer;
     if (!element)
         return NULL;
     uint32_t natural = align_up(element->size, element->alignment);
@@ -68,40 +68,40 @@ static const Layout *lay_out_elements(const Planner *planner, const IrType *type
     Layout *layout = new_layout(planner, (Layout){.size = stride * max_u32(type->count, 1),
                                                   .alignment = element->alignment,
                                                   .is_padded = stride != natural});
-    layout->parts = arena_copy(writer->arena, (const void *)&element, sizeof(const Layout *));
+    layout->parts = arena_copy(printer->arena, (const void *)&element, sizeof(const Layout *));
     layout->is_plain = type->kind == IR_TYPE_ARRAY && element->is_plain && !layout->is_padded;
     if (layout->is_plain)
         return layout;
     const char *name = name_of(planner, element, type->element);
     if (layout->is_padded) {
-        const char *wrapper = wgsl_name(writer, 0, wgsl_format(writer, "Stride%u", stride));
-        wgsl_append(writer, &writer->structs, "struct %s {\n  @size(%u) element: %s,\n}\n\n",
-                    wrapper, stride, name);
+        const char *wrapper = print_name(printer, 0, print_format(printer, "Stride%u", stride));
+        print_append(printer, &wgsl_of(printer)->structs,
+                     "struct %s {\n  @size(%u) element: %s,\n}\n\n", wrapper, stride, name);
         name = wrapper;
     }
     layout->name = type->count_constant && type == planner->global->type
                        ? name
-                       : wgsl_array_of(writer, name, type);
+                       : wgsl_array_of(printer, name, type);
     return layout;
 }
 
 static const Layout *lay_out_lanes(const Planner *planner, IrScalar scalar, uint32_t lanes,
                                    bool is_atomic) {
-    Writer *writer = planner->writer;
+    Printer *printer = planner->printer;
     uint32_t size = wgsl_scalar_size(scalar);
     if (scalar == IR_U16)
-        wgsl_refuse(writer, "16-bit integers");
-    const char *name = wgsl_lanes_type(writer, scalar, lanes);
+        print_refuse(printer, "16-bit integers");
+    const char *name = wgsl_lanes_type(printer, scalar, lanes);
     if (!is_atomic)
         return new_layout(planner, (Layout){.name = name,
                                             .size = size * lanes,
                                             .alignment = size * (lanes == 3 ? 4 : lanes),
                                             .is_plain = true});
     if (size != WORD)
-        wgsl_refuse(writer, "16-bit atomic operations");
+        print_refuse(printer, "16-bit atomic operations");
     name = ir_scalar_is_signed(scalar) ? "atomic<i32>" : "atomic<u32>";
-    const Layout *atomic = new_layout(
-        planner, (Layout){.name = name, .size = WORD, .alignment = WORD, .is_atomic = true});
+    const Layout *atomic =
+        new_layout(planner, (Layout){.name = name, .size = WORD, .alignment = WORD});
     IrType vector = {.kind = IR_TYPE_VECTOR, .count = lanes};
     return lanes == 1 ? atomic : lay_out_elements(planner, &vector, atomic, WORD);
 }
@@ -116,7 +116,7 @@ static const Layout *lay_out_matrix(const Planner *planner, const IrType *type, 
         IrType lines = {.kind = IR_TYPE_MATRIX, .count = count};
         return lay_out_elements(planner, &lines, line, type->stride);
     }
-    const char *name = wgsl_matrix_type(planner->writer, type->scalar, count, lanes);
+    const char *name = wgsl_matrix_type(planner->printer, type->scalar, count, lanes);
     return new_layout(planner, (Layout){.name = name,
                                         .size = natural * count,
                                         .alignment = line->alignment,
@@ -124,34 +124,33 @@ static const Layout *lay_out_matrix(const Planner *planner, const IrType *type, 
 }
 
 static void declare_struct(const Planner *planner, const IrType *type, Layout *layout) {
-    Writer *writer = planner->writer;
-    Text members = {.arena = writer->arena};
-    // No member's own name can have this form.
+    Printer *printer = planner->printer;
+    Text members = {.arena = printer->arena};
+    // A gap at the start is filled by a member with a temporary's name, which no other can have.
     if (has_offsets(planner, type) && type->members[0].offset > 0)
-        wgsl_append(writer, &members, "  @size(%u) v0: u32,\n", type->members[0].offset);
+        print_append(printer, &members, "  @size(%u) v0: u32,\n", type->members[0].offset);
     for (uint32_t i = 0; i < type->count; i++) {
         const Layout *part = layout->parts[i];
         text_puts(&members, "  ");
         if (has_offsets(planner, type) && i + 1 < type->count) {
             uint32_t offset = type->members[i].offset, next = type->members[i + 1].offset;
             if (align_up(offset + part->size, layout->parts[i + 1]->alignment) != next)
-                wgsl_append(writer, &members, "@size(%u) ", next - offset);
+                print_append(printer, &members, "@size(%u) ", next - offset);
         }
-        wgsl_append(writer, &members, "%s: %s,\n", wgsl_member(writer, type, i),
-                    name_of(planner, part, type->members[i].type));
+        print_append(printer, &members, "%s: %s,\n", print_member(printer, type, i),
+                     name_of(planner, part, type->members[i].type));
     }
-    layout->name = wgsl_name(writer, type->name, "Struct");
-    wgsl_append(writer, &writer->structs, "struct %s {\n%s}\n\n", layout->name,
-                text_finish(&members).data);
+    layout->name =
+        wgsl_declare_struct(printer, print_name(printer, type->name, "Struct"), &members);
 }
 
 static const Layout *lay_out_struct(const Planner *planner, const IrType *type) {
-    Writer *writer = planner->writer;
+    Printer *printer = planner->printer;
     bool is_uniform = planner->space == IR_SPACE_UNIFORM;
     if (type->count == 0 && has_offsets(planner, type))
         return NULL;
     Layout *layout = new_layout(planner, (Layout){.alignment = 1, .is_plain = true});
-    layout->parts = NEW_ARRAY(writer->arena, const Layout *, type->count);
+    layout->parts = NEW_ARRAY(printer->arena, const Layout *, type->count);
     uint32_t end = 0, reserved_end = 0;
     if (has_offsets(planner, type) && type->members[0].offset > 0) {
         layout->alignment = end = reserved_end = WORD;
@@ -159,7 +158,8 @@ static const Layout *lay_out_struct(const Planner *planner, const IrType *type) 
     }
     for (uint32_t i = 0; i < type->count; i++) {
         const IrMember *member = &type->members[i];
-        bool is_atomic = map_get(&writer->atomics, wgsl_atomic_key(planner->global, type, i));
+        bool is_atomic =
+            map_get(&wgsl_of(printer)->atomics, wgsl_atomic_key(planner->global, type, i));
         const Layout *part = layout->parts[i] = lay_out(planner, member->type, is_atomic);
         if (!part)
             return NULL;
@@ -181,22 +181,22 @@ static const Layout *lay_out_struct(const Planner *planner, const IrType *type) 
 }
 
 static const Layout *lay_out(const Planner *planner, const IrType *type, bool is_atomic) {
-    Writer *writer = planner->writer;
+    Printer *printer = planner->printer;
     if (ir_is_lanes(type))
         return type->stride ? NULL : lay_out_lanes(planner, type->scalar, type->count, is_atomic);
     if (type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(type))
-        wgsl_refuse(writer, "buffer device addresses, or other opaque types in memory");
+        print_refuse(printer, "buffer device addresses, or other opaque types in memory");
     // A type is laid out once for each space, unless a global's atomics make it special.
-    bool is_special = wgsl_global(writer, planner->global)->uses & USE_ATOMIC;
+    bool is_special = wgsl_global(printer, planner->global)->uses & USE_ATOMIC;
     IrSpace space = planner->space == IR_SPACE_STORAGE ? IR_SPACE_STORAGE_READ : planner->space;
     uint64_t key = (uint64_t)(is_special ? planner->global->value : space) << 32 |
                    (uint64_t)type->id << 1 | is_atomic;
-    uint32_t known = map_get(&writer->layout_numbers, key);
+    uint32_t known = map_get(&wgsl_of(printer)->layout_numbers, key);
     if (known)
-        return writer->layouts.items[known - 1];
+        return wgsl_of(printer)->layouts.items[known];
 
     const Layout *layout;
-    job_descend(writer->job, writer->loc);
+    job_descend(printer->job, printer->loc);
     if (type->kind == IR_TYPE_MATRIX)
         layout = lay_out_matrix(planner, type, is_atomic);
     else if (type->kind == IR_TYPE_STRUCT)
@@ -204,14 +204,15 @@ static const Layout *lay_out(const Planner *planner, const IrType *type, bool is
     else
         layout = lay_out_elements(planner, type, lay_out(planner, type->element, is_atomic),
                                   type->stride);
-    job_ascend(writer->job);
-    vec_push(writer->arena, &writer->layouts, layout);
-    map_put(writer->arena, &writer->layout_numbers, key, writer->layouts.count);
+    job_ascend(printer->job);
+    map_put(printer->arena, &wgsl_of(printer)->layout_numbers, key,
+            wgsl_of(printer)->layouts.count);
+    vec_push(printer->arena, &wgsl_of(printer)->layouts, layout);
     return layout;
 }
 
-const Layout *wgsl_lay_out(Writer *writer, const IrGlobal *global) {
-    Planner planner = {writer, global, wgsl_space(writer, global)};
+const Layout *wgsl_lay_out(Printer *printer, const IrGlobal *global) {
+    Planner planner = {printer, global, wgsl_space(printer, global)};
     return lay_out(&planner, wgsl_contents(global),
-                   map_get(&writer->atomics, wgsl_atomic_key(global, NULL, 0)));
+                   map_get(&wgsl_of(printer)->atomics, wgsl_atomic_key(global, NULL, 0)));
 }

@@ -1,6 +1,6 @@
 // Writes the IR as WGSL.
-#ifndef UMBER_WGSL_WRITE_H
-#define UMBER_WGSL_WRITE_H
+#ifndef UMBER_TEXT_WGSL_WRITE_H
+#define UMBER_TEXT_WGSL_WRITE_H
 
 #include "ir/ir.h"
 
@@ -8,6 +8,8 @@ enum { WGSL_MAX_PARAMETERS = 255 };
 
 // Before opt_module: keeps the functions that WGSL can express from being inlined.
 void wgsl_keep_functions(IrModule *module);
+// After opt_module: refuses the entry points that WGSL has nothing for, and runs its passes.
+void wgsl_legalise(IrModule *module);
 
 typedef enum WgslRole { WGSL_RESOURCE, WGSL_SAMPLER, WGSL_COUNTER, WGSL_PUSH_CONSTANTS } WgslRole;
 
@@ -24,8 +26,8 @@ typedef struct WgslInterface {
     StringList entry_points; // their names, in the module's order
 } WgslInterface;
 
-// Takes a module in the legal form, and changes it. The text and the interface are in the job's
-// arena, and the text is followed by a null. What WGSL cannot express is a fatal error.
+// After wgsl_legalise. The text and the interface are in the job's arena, and the text is followed
+// by a null. What WGSL cannot express is a fatal error.
 Str wgsl_write(IrModule *module, WgslInterface *interface);
 
 #endif

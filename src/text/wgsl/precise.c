@@ -1,7 +1,7 @@
 // Keeps `precise`. WGSL lets a browser fuse and reorder any arithmetic, so each precise result goes
 // through a barrier that no compiler can see through: a function that changes the bits of one NaN
 // into those of another. It is one integer instruction, and needs no input that is opaque.
-#include "wgsl/writer.h"
+#include "text/wgsl/types.h"
 
 // The others give an operand or a whole number, so there is no rounding to keep.
 static bool rounds(IrOp op) {
@@ -16,26 +16,27 @@ bool wgsl_is_precise(const IrInstruction *instruction) {
            ir_scalar_is_float(instruction->type->scalar);
 }
 
-const char *wgsl_seal(Writer *writer, const char *text, const IrType *type) {
+const char *wgsl_seal(Printer *printer, const char *text, const IrType *type) {
     if (type->kind == IR_TYPE_MATRIX) {
-        const char *whole = wgsl_let(writer, text);
-        Text columns = {.arena = writer->arena};
+        const char *whole = wgsl_let(printer, text);
+        Text columns = {.arena = printer->arena};
         for (uint32_t i = 0; i < type->count; i++)
-            wgsl_list(writer, &columns,
-                      wgsl_seal(writer, wgsl_part(writer, whole, type, i), type->element));
-        return wgsl_format(writer, "%s(%s)", wgsl_type(writer, type), text_finish(&columns).data);
+            print_list(printer, &columns, "%s",
+                       wgsl_seal(printer, print_part(printer, whole, type, i), type->element));
+        return print_constructor(printer, type, &columns);
     }
-    const char *floats = wgsl_lanes_type(writer, IR_F32, type->count);
-    const char **name = &writer->seals[type->count - 1];
+    const char *floats = wgsl_lanes_type(printer, IR_F32, type->count);
+    const char **name = &wgsl_of(printer)->seals[type->count - 1];
     if (!*name) {
-        const char *words = wgsl_lanes_type(writer, IR_U32, type->count);
-        *name = wgsl_name(writer, 0, wgsl_format(writer, "precise_%s", floats));
-        wgsl_append(
-            writer, &writer->variables,
+        const char *words = wgsl_lanes_type(printer, IR_U32, type->count);
+        *name = print_name(printer, 0, print_format(printer, "precise_%s", floats));
+        print_append(
+            printer, &wgsl_of(printer)->variables,
             "fn %s(x: %s) -> %s { return bitcast<%s>(min(bitcast<%s>(x), %s(0xfffffffe))); }\n",
             *name, floats, floats, floats, words, words);
     }
     if (type->scalar == IR_F16)
-        return wgsl_format(writer, "%s(%s(%s(%s)))", wgsl_type(writer, type), *name, floats, text);
-    return wgsl_format(writer, "%s(%s)", *name, text);
+        return print_format(printer, "%s(%s(%s(%s)))", wgsl_type(printer, type), *name, floats,
+                            text);
+    return print_format(printer, "%s(%s)", *name, text);
 }

@@ -4,33 +4,32 @@
 // the control flow inside it, and its `end` for the control flow that leaves its regions. Control
 // is as it was before a construct once that ends, unless some jump in it goes further out. No
 // barrier may reach an instruction whose value can differ between invocations.
-#include "wgsl/writer.h"
+#include "text/wgsl/globals.h"
 
 typedef struct Edge {
     IrValue to;
-    uint32_t next; // one more than an index, or 0
+    const struct Edge *next;
 } Edge;
 
 typedef struct Node {
-    uint32_t first_edge;
+    const Edge *edges;
     IrValue before;   // of a label: the control flow around it
     IrValue furthest; // of a label: the outermost one that a jump inside goes to; 0 for a return
     bool is_seen;
 } Node;
 
 typedef struct Graph {
-    Writer *writer;
+    Printer *printer;
     const IrFunction *function;
     const Outline *outline;
     Node *nodes;
-    VEC(Edge) edges;
 } Graph;
 
 static void add_edge(Graph *graph, IrValue from, IrValue to) {
     if (!ir_is_instruction(from) || !ir_is_instruction(to))
         return;
-    vec_push(graph->writer->arena, &graph->edges, (Edge){to, graph->nodes[from].first_edge});
-    graph->nodes[from].first_edge = graph->edges.count;
+    Edge edge = {to, graph->nodes[from].edges};
+    graph->nodes[from].edges = arena_copy(graph->printer->arena, &edge, sizeof edge);
 }
 
 static void add_terminator(Graph *graph, IrValue at, IrValue control) {
@@ -61,7 +60,7 @@ static IrValue add_instruction(Graph *graph, IrValue at, IrValue control) {
         add_edge(graph, at, instruction->op == IR_RESULT ? IR_NONE : control);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         add_edge(graph, at, operands[i]);
-        if (takes_control && wgsl_type_of(graph->writer, operands[i])->kind == IR_TYPE_POINTER)
+        if (takes_control && print_type_of(graph->printer, operands[i])->kind == IR_TYPE_POINTER)
             add_edge(graph, ir_root_pointer(graph->function, operands[i]), at);
     }
     if (effects & IR_EFFECT_TERMINATES)
@@ -81,70 +80,67 @@ static IrValue add_instruction(Graph *graph, IrValue at, IrValue control) {
 }
 
 static bool varies(const Graph *graph, IrValue at) {
-    const Writer *writer = graph->writer;
+    const Printer *printer = graph->printer;
     const IrInstruction *instruction = &graph->function->code.items[at];
     if (instruction->op == IR_STORE)
         return false;
     if (instruction->op != IR_LOAD)
         return instruction->op == IR_ARGUMENT ||
-               (ir_effects(writer->module, graph->function, instruction) &
+               (ir_effects(printer->module, graph->function, instruction) &
                 (IR_EFFECT_READS | IR_EFFECT_CONVERGENT));
     const IrGlobal *global =
-        ir_root_global(writer->module, graph->function, ir_operand(graph->function, at, 0));
+        ir_root_global(printer->module, graph->function, ir_operand(graph->function, at, 0));
     if (!global)
         return false;
-    IrSpace space = wgsl_space(writer, global);
+    IrSpace space = wgsl_space(printer, global);
     IrSystemValue value = global->io.system_value;
     if (space == IR_SPACE_INPUT)
-        return (wgsl_global(writer, global)->uses & USE_IN_CALLEE) ||
+        return (wgsl_global(printer, global)->uses & USE_IN_CALLEE) ||
                (value != IR_SV_GROUP_ID && value != IR_SV_GROUP_COUNT &&
                 value != IR_SV_LANE_COUNT && value != IR_SV_WAVE_COUNT);
     return instruction->type->kind != IR_TYPE_RESOURCE &&
-           (space < IR_SPACE_HANDLE || space == IR_SPACE_STORAGE);
+           (space == IR_SPACE_PRIVATE || space == IR_SPACE_WORKGROUP || space == IR_SPACE_OUTPUT ||
+            space == IR_SPACE_STORAGE);
 }
 
 static void check_control(Graph *graph, IrValue barrier, IrValue control) {
-    Writer *writer = graph->writer;
+    Printer *printer = graph->printer;
     Words stack = {0};
-    vec_push(writer->arena, &stack, control);
+    vec_push(printer->arena, &stack, control);
     while (stack.count > 0) {
         IrValue at = vec_pop(&stack);
         if (!at || graph->nodes[at].is_seen)
             continue;
         graph->nodes[at].is_seen = true;
-        writer->loc = graph->function->code.items[barrier].loc;
+        printer->loc = graph->function->code.items[barrier].loc;
         if (varies(graph, at))
-            wgsl_refuse(writer,
-                        "a barrier under a condition that may differ between invocations, as "
-                        "one does that depends on a thread's id or on writable memory");
-        for (uint32_t edge = graph->nodes[at].first_edge; edge;
-             edge = graph->edges.items[edge - 1].next)
-            vec_push(writer->arena, &stack, graph->edges.items[edge - 1].to);
+            print_refuse(printer,
+                         "a barrier under a condition that may differ between invocations, as "
+                         "one does that depends on a thread's id or on writable memory");
+        for (const Edge *edge = graph->nodes[at].edges; edge; edge = edge->next)
+            vec_push(printer->arena, &stack, edge->to);
     }
 }
 
-static bool waits(const Writer *writer, IrValue at) {
-    const IrInstruction *instruction = &writer->function->code.items[at];
+static bool waits(const Printer *printer, IrValue at) {
+    const IrInstruction *instruction = &printer->function->code.items[at];
     return instruction->op == IR_BARRIER ||
-           (instruction->op == IR_CALL && writer->has_barriers[instruction->imm]);
+           (instruction->op == IR_CALL && wgsl_of(printer)->has_barriers[instruction->imm]);
 }
 
-void wgsl_check_barriers(Writer *writer) {
-    const IrFunction *function = writer->function;
-    bool *found = &writer->has_barriers[function->id];
+void wgsl_check_barriers(Printer *printer) {
+    const IrFunction *function = printer->function;
+    bool *found = &wgsl_of(printer)->has_barriers[function->id];
     for (IrValue at = 1; at < function->code.count && !*found; at++)
-        *found = waits(writer, at);
+        *found = waits(printer, at);
     if (!*found)
         return;
-    Graph graph = {writer,
-                   function,
-                   writer->outline,
-                   NEW_ARRAY(writer->arena, Node, function->code.count),
-                   {0}};
-    IrValue *controls = NEW_ARRAY(writer->arena, IrValue, function->code.count);
+    Graph graph = {printer, function, printer->outline,
+                   NEW_ARRAY(printer->arena, Node, function->code.count)};
+    IrValue *controls = NEW_ARRAY(printer->arena, IrValue, function->code.count);
     for (IrValue at = 1; at < function->code.count; at++)
         controls[at] = add_instruction(&graph, at, controls[at - 1]);
     for (IrValue at = 1; at < function->code.count; at++)
-        if (waits(writer, at))
+        if (waits(printer, at))
             check_control(&graph, at, controls[at]);
 }

@@ -1,5 +1,5 @@
 // The formats of storage textures, and the access that WebGPU allows to each.
-#include "wgsl/writer.h"
+#include "text/wgsl/globals.h"
 
 // What a device needs: nothing, the feature "texture-formats-tierN", or what none has.
 typedef enum Tier { CORE, TIER_1, TIER_2, NEVER } Tier;
@@ -34,34 +34,33 @@ bool wgsl_is_texel_format(const char *name) {
     return false;
 }
 
-const char *wgsl_format_and_access(Writer *writer, const IrGlobal *global) {
-    const Global *info = wgsl_global(writer, global);
+const char *wgsl_format_and_access(Printer *printer, const IrGlobal *global) {
+    const Global *info = wgsl_global(printer, global);
     uint32_t number = global->binding.image_format;
     if (number == 0 || number >= COUNT_OF(formats))
-        wgsl_refuse(writer,
-                    wgsl_format(writer,
-                                "a storage texture, '%s', whose format is unknown; in HLSL, "
-                                "give it one with [[vk::image_format]]",
-                                info->name));
+        print_refuse(printer,
+                     "a storage texture, '%s', whose format is unknown; in HLSL, "
+                     "give it one with [[vk::image_format]]",
+                     info->name);
     const char *format = formats[number].name;
     bool is_written = info->uses & USE_WRITTEN, is_both = is_written && (info->uses & USE_READ);
     const char *access = is_both ? "read_write" : is_written ? "write" : "read";
     Tier tier = is_both ? formats[number].read_write : formats[number].one_way;
     if (tier == NEVER)
-        wgsl_refuse(writer, wgsl_format(writer,
-                                        "reading and writing '%s': no WebGPU device binds %s as "
-                                        "read_write; read from a second texture, or use r32float, "
-                                        "r32sint or r32uint",
-                                        info->name, format));
+        print_refuse(printer,
+                     "reading and writing '%s': no WebGPU device binds %s as "
+                     "read_write; read from a second texture, or use r32float, "
+                     "r32sint or r32uint",
+                     info->name, format);
     if (tier != CORE)
-        job_warning(writer->job, WARNING_WGSL_FEATURE, writer->loc,
+        job_warning(printer->job, WARNING_WGSL_FEATURE, printer->loc,
                     "'%s' is %s with %s access, which needs the WebGPU feature "
                     "'texture-formats-tier%d'",
                     info->name, format, access, tier == TIER_1 ? 1 : 2);
     if (formats[number].one_way == TIER_1)
-        wgsl_require(writer, FEATURE_TIER_1_FORMATS);
+        wgsl_require(printer, FEATURE_TIER_1_FORMATS);
     if (is_both || !is_written)
-        wgsl_require(writer, FEATURE_READ_STORAGE_TEXTURES);
-    writer->shares_textures |= is_both;
-    return wgsl_format(writer, "%s, %s", format, access);
+        wgsl_require(printer, FEATURE_READ_STORAGE_TEXTURES);
+    wgsl_of(printer)->shares_textures |= is_both;
+    return print_format(printer, "%s, %s", format, access);
 }

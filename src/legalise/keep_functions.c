@@ -1,9 +1,9 @@
-// Chooses the functions of an HLSL shader that stay functions in WGSL. The optimiser still inlines
-// those that take or return a resource.
+// Chooses the functions of an HLSL shader that stay functions, for a target whose text is to be
+// read. The optimiser still inlines those that take or return a resource.
+#include "legalise/legalise.h"
 #include "opt/rewrite.h"
-#include "wgsl/write.h"
 
-// WGSL wants such an offset to be a constant, which a caller's argument may make it.
+// A sample's offset must be a constant, which a caller's argument may make it.
 static bool has_computed_offset(const IrFunction *function) {
     for (IrValue at = 1; at < function->code.count; at++)
         if (function->code.items[at].op == IR_SAMPLE &&
@@ -12,7 +12,7 @@ static bool has_computed_offset(const IrFunction *function) {
     return false;
 }
 
-// WGSL's pointer parameters are to a function's own variables. `is_foreign` says, by function,
+// Pointer parameters must be to a function's own variables. `is_foreign` says, by function,
 // that its pointers may be to anything else. Adds those that this finds to `found`.
 static void find_foreign_pointers(const IrModule *module, const IrFunction *function,
                                   bool *is_foreign, Words *found) {
@@ -44,12 +44,12 @@ static void inline_own_function(const IrModule *module, const IrEntryPoint *entr
     is_inlined[wrapper->id] = true;
 }
 
-void wgsl_keep_functions(IrModule *module) {
+void legalise_keep_functions(IrModule *module, uint32_t max_parameters) {
     IrFunction **functions = module->functions.items;
     uint32_t count = module->functions.count;
-    // WGSL must see that a barrier's conditions are uniform, and a call can hide that.
-    for (uint32_t i = 0; i < count; i++)
-        if (opt_has_op(functions[i], IR_BARRIER, IR_BARRIER))
+    bool inlines_around_barriers = module->options->target->optimiser.inlines_around_barriers;
+    for (uint32_t i = 0; i < count && inlines_around_barriers; i++)
+        if (opt_uses_op(functions[i], IR_BARRIER))
             return;
 
     Arena *scratch = &module->job->scratch;
@@ -65,7 +65,7 @@ void wgsl_keep_functions(IrModule *module) {
     for (uint32_t i = 0; i < module->entry_points.count; i++)
         inline_own_function(module, module->entry_points.items[i], is_inlined);
     for (uint32_t i = 0; i < count; i++)
-        if (!is_inlined[i] && functions[i]->parameter_count <= WGSL_MAX_PARAMETERS &&
+        if (!is_inlined[i] && functions[i]->parameter_count <= max_parameters &&
             !has_computed_offset(functions[i]))
             functions[i]->flags |= IR_FUNCTION_NO_INLINE;
     arena_rewind(scratch, mark);

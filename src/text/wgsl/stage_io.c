@@ -1,7 +1,9 @@
 // An entry point's attributes, parameters and result. Stage variables become one parameter or
 // member for each location or built-in, and are converted where WGSL's type differs.
-#include "wgsl/writer.h"
+#include "ir/attributes.h"
+#include "text/wgsl/globals.h"
 
+// The sides of the stages, at which a variable can be.
 enum {
     VERTEX_IN = 1 << 0,
     VERTEX_OUT = 1 << 1,
@@ -13,7 +15,7 @@ enum {
 
 static const struct BuiltIn {
     char name[24];
-    uint8_t scalar, lanes, places;
+    uint8_t scalar, lanes, sides;
 } built_ins[IR_SV_COUNT] = {
     [IR_SV_POSITION] = {"position", IR_F32, 4, VERTEX_OUT | FRAGMENT_IN},
     [IR_SV_CLIP_DISTANCE] = {"clip_distances", IR_F32, 1, VERTEX_OUT},
@@ -37,14 +39,9 @@ static const struct BuiltIn {
     [IR_SV_WAVE_COUNT] = {"num_subgroups", IR_U32, 1, COMPUTE_IN},
 };
 
-static const char system_value_names[IR_SV_COUNT][24] = {
-#define SYSTEM_VALUE(id, name) name,
-#include "ir/system_values.def"
-#undef SYSTEM_VALUE
-};
-
 typedef struct Signature {
-    Writer *writer;
+    Printer *printer;
+    Stage stage;
     Text parameters, prologue, members, results;
     Map seen, member_names, locations;
     const char *built_in_names[IR_SV_COUNT]; // of the parameters
@@ -53,32 +50,32 @@ typedef struct Signature {
     bool has_dual_source;
     // The variable being added:
     const IrGlobal *global;
-    uint32_t place, location;
+    uint32_t side, location;
 } Signature;
 
 static void add_parameter(Signature *signature, const char *attributes, const char *name,
                           const char *type) {
     if (++signature->parameter_count > WGSL_MAX_PARAMETERS)
-        wgsl_refuse(signature->writer, "an entry point with more than 255 inputs");
-    wgsl_append(signature->writer, &signature->parameters, "\n  %s %s: %s,", attributes, name,
-                type);
+        print_refuse(signature->printer, "an entry point with more than 255 inputs");
+    print_append(signature->printer, &signature->parameters, "\n  %s %s: %s,", attributes, name,
+                 type);
 }
 
 // `reference` is the variable or a part of it, of type `own`; WGSL wants `type`.
 static void add_leaf(Signature *signature, const char *attributes, const char *reference,
                      const char *own, const char *type) {
-    Writer *writer = signature->writer;
+    Printer *printer = signature->printer;
     const IrGlobal *global = signature->global;
-    Global *info = wgsl_global(writer, global);
+    Global *info = wgsl_global(printer, global);
     bool converts = strcmp(own, type) != 0;
     if (global->space == IR_SPACE_OUTPUT) {
-        wgsl_append(writer, &signature->members, "  %s %s: %s,\n", attributes,
-                    wgsl_name_in(writer, &signature->member_names, info->name), type);
+        print_append(printer, &signature->members, "  %s %s: %s,\n", attributes,
+                     print_name_in(printer, &signature->member_names, info->name), type);
         if (!info->uses)
-            reference = wgsl_format(writer, "%s()", type);
+            reference = print_format(printer, "%s()", type);
         else if (converts)
-            reference = wgsl_format(writer, "%s(%s)", type, reference);
-        wgsl_list(writer, &signature->results, reference);
+            reference = print_format(printer, "%s(%s)", type, reference);
+        print_list(printer, &signature->results, "%s", reference);
         return;
     }
     // WGSL knows that a parameter such as workgroup_id is uniform, but not that a global is.
@@ -86,171 +83,173 @@ static void add_leaf(Signature *signature, const char *attributes, const char *r
     const char **shared = &signature->built_in_names[global->io.system_value];
     const char *name = global->io.system_value ? *shared : NULL;
     if (!name) {
-        name = *shared =
-            is_direct ? info->name : wgsl_name(writer, 0, wgsl_format(writer, "%s_in", info->name));
+        name = *shared = is_direct
+                             ? info->name
+                             : print_name(printer, 0, print_format(printer, "%s_in", info->name));
         add_parameter(signature, attributes, name, type);
     }
     if (name == info->name || !info->uses)
         return;
     const char *declares = reference == info->name && !(info->uses & USE_IN_CALLEE) ? "let " : "";
-    wgsl_append(writer, &signature->prologue, "  %s%s = %s;\n", declares, reference,
-                converts ? wgsl_format(writer, "%s(%s)", own, name) : name);
+    print_append(printer, &signature->prologue, "  %s%s = %s;\n", declares, reference,
+                 converts ? print_format(printer, "%s(%s)", own, name) : name);
 }
 
 static const char *interpolation(const Signature *signature, const IrType *type) {
     uint32_t bits = signature->global->io.interpolation;
-    if (!(signature->place & (VERTEX_OUT | FRAGMENT_IN)))
+    if (!(signature->side & (VERTEX_OUT | FRAGMENT_IN)))
         return "";
     if (bits & IR_INTERPOLATE_PER_VERTEX)
-        wgsl_refuse(signature->writer, "reading an input at one vertex");
+        print_refuse(signature->printer, "reading an input at one vertex");
     // Compatibility mode has only `either`. But two stages must agree, and one that comes from
     // SPIR-V may be paired with one that Tint has translated.
     if ((bits & IR_INTERPOLATE_FLAT) || !ir_scalar_is_float(type->scalar))
-        return wgsl_is_from_spirv(signature->writer) ? " @interpolate(flat)"
-                                                     : " @interpolate(flat, either)";
+        return wgsl_is_from_spirv(signature->printer) ? " @interpolate(flat)"
+                                                      : " @interpolate(flat, either)";
     if (!bits)
         return "";
     const char *sampling = bits & IR_INTERPOLATE_CENTROID ? ", centroid" : "";
-    return wgsl_format(signature->writer, " @interpolate(%s%s)",
-                       bits & IR_INTERPOLATE_NO_PERSPECTIVE ? "linear" : "perspective",
-                       bits & IR_INTERPOLATE_SAMPLE ? ", sample" : sampling);
+    return print_format(signature->printer, " @interpolate(%s%s)",
+                        bits & IR_INTERPOLATE_NO_PERSPECTIVE ? "linear" : "perspective",
+                        bits & IR_INTERPOLATE_SAMPLE ? ", sample" : sampling);
 }
 
 static void add_locations(Signature *signature, const char *reference, const IrType *type) {
-    Writer *writer = signature->writer;
+    Printer *printer = signature->printer;
     const IrStageIo *io = &signature->global->io;
     if (!ir_is_lanes(type)) {
-        job_descend(writer->job, writer->loc);
+        job_descend(printer->job, printer->loc);
         for (uint32_t i = 0; i < type->count; i++)
-            add_locations(signature, wgsl_part(writer, reference, type, i), ir_part_type(type, i));
-        job_ascend(writer->job);
+            add_locations(signature, print_part(printer, reference, type, i),
+                          ir_part_type(type, i));
+        job_ascend(printer->job);
         return;
     }
     uint32_t location = signature->location++, source = io->blend_index == 1;
-    uint64_t key = (uint64_t)location << 8 | signature->place << 1 | source;
+    uint64_t key = (uint64_t)location << 8 | signature->side << 1 | source;
     if ((io->component != 0 && io->component != IR_UNASSIGNED) ||
         map_get(&signature->locations, key))
-        wgsl_refuse(writer, "stage variables that share a location");
+        print_refuse(printer, "stage variables that share a location");
     if (location > UINT16_MAX)
-        wgsl_refuse(writer, "a stage variable with no location, or one above 65535");
-    map_put(writer->arena, &signature->locations, key, 1);
+        print_refuse(printer, "a stage variable with no location, or one above 65535");
+    map_put(printer->arena, &signature->locations, key, 1);
     const char *blend = "";
-    if (signature->has_dual_source && signature->place == FRAGMENT_OUT) {
+    if (signature->has_dual_source && signature->side == FRAGMENT_OUT) {
         if (location != 0)
-            wgsl_refuse(writer, "dual-source blending beside other colour outputs");
-        blend = wgsl_format(writer, " @blend_src(%u)", source);
+            print_refuse(printer, "dual-source blending beside other colour outputs");
+        blend = print_format(printer, " @blend_src(%u)", source);
     }
     if (type->scalar == IR_U16)
-        wgsl_refuse(writer, "16-bit integers");
+        print_refuse(printer, "16-bit integers");
     add_leaf(
         signature,
-        wgsl_format(writer, "@location(%u)%s%s", location, blend, interpolation(signature, type)),
-        reference, wgsl_type(writer, type),
-        wgsl_lanes_type(writer, type->scalar == IR_BOOL ? IR_U32 : type->scalar, type->count));
+        print_format(printer, "@location(%u)%s%s", location, blend, interpolation(signature, type)),
+        reference, wgsl_type(printer, type),
+        wgsl_lanes_type(printer, type->scalar == IR_BOOL ? IR_U32 : type->scalar, type->count));
 }
 
 static void add_built_in(Signature *signature) {
-    Writer *writer = signature->writer;
+    Printer *printer = signature->printer;
     const IrGlobal *global = signature->global;
-    const Global *info = wgsl_global(writer, global);
+    const Global *info = wgsl_global(printer, global);
     IrSystemValue value = global->io.system_value;
     const struct BuiltIn *row = &built_ins[value];
     const IrType *type = global->type;
     if (value == IR_SV_POINT_SIZE ||
-        (!info->uses && (!(row->places & signature->place) || value == IR_SV_CLIP_DISTANCE)))
+        (!info->uses && (!(row->sides & signature->side) || value == IR_SV_CLIP_DISTANCE)))
         return;
-    if (!(row->places & signature->place))
-        wgsl_refuse(writer, wgsl_format(writer, "the built-in '%s' (%s) in this stage",
-                                        system_value_names[value], info->name));
+    Str name = ir_enumeration_word(IR_SPELL_SYSTEM_VALUE, value);
+    if (!(row->sides & signature->side))
+        print_refuse(printer, "the built-in '%.*s' (%s) in this stage", STR_ARG(name), info->name);
     if (value == IR_SV_PRIMITIVE_ID)
-        wgsl_require(writer, FEATURE_PRIMITIVE_INDEX);
+        wgsl_require(printer, FEATURE_PRIMITIVE_INDEX);
     if (value == IR_SV_WAVE_INDEX || value == IR_SV_WAVE_COUNT)
-        wgsl_require(writer, FEATURE_SUBGROUP_ID);
+        wgsl_require(printer, FEATURE_SUBGROUP_ID);
     if (strstr(row->name, "subgroup"))
-        wgsl_require(writer, FEATURE_SUBGROUPS);
+        wgsl_require(printer, FEATURE_SUBGROUPS);
     if (global->space == IR_SPACE_OUTPUT && signature->is_output[value])
-        wgsl_refuse(writer,
-                    wgsl_format(writer, "two outputs that are the built-in '%s'", row->name));
+        print_refuse(printer, "two outputs that are the built-in '%s'", row->name);
     signature->is_output[value] |= global->space == IR_SPACE_OUTPUT;
     bool is_invariant = value == IR_SV_POSITION && (global->flags & IR_GLOBAL_INVARIANT);
     const char *attributes =
-        wgsl_format(writer, "@builtin(%s)%s", row->name, is_invariant ? " @invariant" : "");
-    const char *reference = info->name, *wanted = wgsl_lanes_type(writer, row->scalar, row->lanes);
+        print_format(printer, "@builtin(%s)%s", row->name, is_invariant ? " @invariant" : "");
+    const char *reference = info->name, *wanted = wgsl_lanes_type(printer, row->scalar, row->lanes);
     if (value == IR_SV_CLIP_DISTANCE) {
         if (type->count > MAX_CLIP_DISTANCES)
-            wgsl_refuse(writer, "more than 8 clip distances");
-        wgsl_require(writer, FEATURE_CLIP_DISTANCES);
-        wanted = wgsl_type(writer, type);
+            print_refuse(printer, "more than 8 clip distances");
+        wgsl_require(printer, FEATURE_CLIP_DISTANCES);
+        wanted = wgsl_type(printer, type);
     } else if (type->kind == IR_TYPE_ARRAY) {
         if (type->count != 1)
             job_fatal(
-                writer->job, writer->loc,
+                printer->job, printer->loc,
                 "a sample mask has at most 32 bits in WGSL, but this one is an array of %u words",
                 type->count);
-        reference = wgsl_part(writer, reference, type, 0);
+        reference = print_part(printer, reference, type, 0);
         type = type->element;
     }
     if (value != IR_SV_CLIP_DISTANCE && (!ir_is_lanes(type) || type->count != row->lanes))
-        wgsl_refuse(writer, wgsl_format(writer, "the built-in '%s' with this type", row->name));
-    add_leaf(signature, attributes, reference, wgsl_type(writer, type), wanted);
+        print_refuse(printer, "the built-in '%s' with this type", row->name);
+    add_leaf(signature, attributes, reference, wgsl_type(printer, type), wanted);
 }
 
 static void add_global(Signature *signature, const IrGlobal *global) {
-    Writer *writer = signature->writer;
-    Global *info = wgsl_global(writer, global);
+    Printer *printer = signature->printer;
+    Global *info = wgsl_global(printer, global);
     bool is_input = global->space == IR_SPACE_INPUT;
     if (map_get(&signature->seen, global->value))
         return;
-    map_put(writer->arena, &signature->seen, global->value, 1);
-    writer->loc = global->loc;
+    map_put(printer->arena, &signature->seen, global->value, 1);
+    printer->loc = global->loc;
     if (info->uses && global->initialiser &&
-        !wgsl_constant(writer, global->initialiser).is_constant)
-        wgsl_append(writer, &signature->prologue, "  %s = %s;\n", info->name,
-                    wgsl_constant(writer, global->initialiser).text);
+        !wgsl_constant(printer, global->initialiser).is_constant)
+        print_append(printer, &signature->prologue, "  %s = %s;\n", info->name,
+                     wgsl_constant(printer, global->initialiser).text);
     if (!is_input && global->space != IR_SPACE_OUTPUT)
         return;
     if (global->decorations.count > 0)
-        wgsl_refuse(writer, "inline SPIR-V decorations");
+        print_refuse(printer, "inline SPIR-V decorations");
     if (!info->name)
-        info->name = wgsl_name(writer, global->name, "unused");
+        info->name = print_name(printer, global->name, "unused");
     signature->global = global;
     signature->location = global->io.location;
-    if (writer->entry->stage == STAGE_COMPUTE)
-        signature->place = COMPUTE_IN;
-    else if (writer->entry->stage == STAGE_VERTEX)
-        signature->place = is_input ? VERTEX_IN : VERTEX_OUT;
+    if (signature->stage == STAGE_COMPUTE)
+        signature->side = COMPUTE_IN;
+    else if (signature->stage == STAGE_VERTEX)
+        signature->side = is_input ? VERTEX_IN : VERTEX_OUT;
     else
-        signature->place = is_input ? FRAGMENT_IN : FRAGMENT_OUT;
+        signature->side = is_input ? FRAGMENT_IN : FRAGMENT_OUT;
     if (is_input && info->uses && !(info->uses & USE_IN_CALLEE) && !ir_is_lanes(global->type))
-        wgsl_append(writer, &signature->prologue, "  var %s: %s;\n", info->name,
-                    wgsl_type(writer, global->type));
+        print_append(printer, &signature->prologue, "  var %s: %s;\n", info->name,
+                     wgsl_type(printer, global->type));
     if (global->io.system_value == IR_SV_NONE || global->io.system_value == IR_SV_TARGET)
         add_locations(signature, info->name, global->type);
     else
         add_built_in(signature);
 }
 
-static const char *stage_attributes(Writer *writer) {
-    const IrEntryPoint *entry = writer->entry;
+static const char *stage_attributes(Printer *printer, const IrEntryPoint *entry) {
     if (entry->stage != STAGE_COMPUTE)
         return entry->stage == STAGE_VERTEX ? "@vertex" : "@fragment";
-    Text sizes = {.arena = writer->arena};
+    Text sizes = {.arena = printer->arena};
     for (uint32_t i = 0; i < 3; i++) {
         IrValue constant = entry->thread_count_constants[i];
         bool is_signed =
-            constant && ir_scalar_is_signed(ir_constant(writer->module, constant)->type->scalar);
-        wgsl_list(writer, &sizes,
-                  constant ? wgsl_format(writer, is_signed ? "u32(%s)" : "%s",
-                                         wgsl_constant(writer, constant).text)
-                           : wgsl_format(writer, "%u", entry->thread_count[i]));
+            constant && ir_scalar_is_signed(ir_constant(printer->module, constant)->type->scalar);
+        if (constant)
+            print_list(printer, &sizes, is_signed ? "u32(%s)" : "%s",
+                       wgsl_constant(printer, constant).text);
+        else
+            print_list(printer, &sizes, "%u", entry->thread_count[i]);
     }
-    return wgsl_format(writer, "@compute @workgroup_size(%s)", text_finish(&sizes).data);
+    return print_format(printer, "@compute @workgroup_size(%s)", text_finish(&sizes).data);
 }
 
-void wgsl_open_entry_point(Writer *writer, uint32_t index) {
-    const IrEntryPoint *entry = writer->entry;
-    const Text empty = {.arena = writer->arena};
-    Signature signature = {.writer = writer,
+void wgsl_open_entry_point(Printer *printer, uint32_t index) {
+    const IrEntryPoint *entry = printer->module->entry_points.items[index];
+    const Text empty = {.arena = printer->arena};
+    Signature signature = {.printer = printer,
+                           .stage = entry->stage,
                            .parameters = empty,
                            .prologue = empty,
                            .members = empty,
@@ -258,30 +257,29 @@ void wgsl_open_entry_point(Writer *writer, uint32_t index) {
     for (uint32_t i = 0; i < entry->interface.count; i++)
         signature.has_dual_source |= entry->interface.items[i]->io.blend_index == 1;
     if (signature.has_dual_source)
-        wgsl_require(writer, FEATURE_DUAL_SOURCE);
+        wgsl_require(printer, FEATURE_DUAL_SOURCE);
     for (uint32_t i = 0; i < entry->interface.count; i++)
         add_global(&signature, entry->interface.items[i]);
-    const Words *reached = &writer->entry_globals[index];
+    const Words *reached = &wgsl_of(printer)->entry_globals[index];
     for (uint32_t i = 0; i < reached->count; i++)
-        add_global(&signature, writer->module->globals.items[reached->items[i]]);
+        add_global(&signature, printer->module->globals.items[reached->items[i]]);
     if (entry->stage == STAGE_VERTEX && !signature.is_output[IR_SV_POSITION]) {
-        wgsl_append(writer, &signature.members, "  @builtin(position) %s: vec4f,\n",
-                    wgsl_name_in(writer, &signature.member_names, "position"));
-        wgsl_list(writer, &signature.results, "vec4f()");
+        print_append(printer, &signature.members, "  @builtin(position) %s: vec4f,\n",
+                     print_name_in(printer, &signature.member_names, "position"));
+        print_list(printer, &signature.results, "vec4f()");
     }
 
-    const char *name = writer->entry_names[index], *result = "";
-    writer->entry_result = NULL;
+    const char *name = wgsl_of(printer)->interface->entry_points.items[index], *result = "";
+    wgsl_of(printer)->entry_result = NULL;
     if (signature.members.length > 0) {
-        const char *type = wgsl_name(writer, 0, wgsl_format(writer, "%s_output", name));
-        wgsl_append(writer, &writer->structs, "struct %s {\n%s}\n\n", type,
-                    text_finish(&signature.members).data);
-        writer->entry_result =
-            wgsl_format(writer, "%s(%s)", type, text_finish(&signature.results).data);
-        result = wgsl_format(writer, " -> %s", type);
+        const char *type = print_name(printer, 0, print_format(printer, "%s_output", name));
+        wgsl_declare_struct(printer, type, &signature.members);
+        wgsl_of(printer)->entry_result =
+            print_format(printer, "%s(%s)", type, text_finish(&signature.results).data);
+        result = print_format(printer, " -> %s", type);
     }
-    wgsl_line(writer, "\n%s\nfn %s(%s%s)%s {", stage_attributes(writer), name,
-              text_finish(&signature.parameters).data, signature.parameters.length > 0 ? "\n" : "",
-              result);
-    text_append(&writer->code, text_finish(&signature.prologue));
+    print_line(printer, "\n%s\nfn %s(%s%s)%s {", stage_attributes(printer, entry), name,
+               text_finish(&signature.parameters).data, signature.parameters.length > 0 ? "\n" : "",
+               result);
+    text_append(&printer->code, text_finish(&signature.prologue));
 }
