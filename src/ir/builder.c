@@ -204,6 +204,17 @@ IrValue ir_ternary(IrBuilder *builder, IrOp op, IrValue a, IrValue b, IrValue c)
     return emit_shaped(builder, op, (const IrValue[]){a, b, c}, 3);
 }
 
+IrValue ir_number_like(IrBuilder *builder, IrValue model, double number) {
+    const IrType *type = ir_type_of(builder, model);
+    return ir_scalar_is_float(type->scalar)
+               ? ir_constant_float(builder->module, type, number)
+               : ir_constant_integer(builder->module, type, (int64_t)number);
+}
+
+IrValue ir_with_number(IrBuilder *builder, IrOp op, IrValue a, double number) {
+    return ir_binary(builder, op, a, ir_number_like(builder, a, number));
+}
+
 IrValue ir_select(IrBuilder *builder, IrValue condition, IrValue a, IrValue b) {
     return IR_EMIT(builder, IR_SELECT, ir_type_of(builder, a), 0, condition, a, b);
 }

@@ -43,6 +43,10 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
 IrValue ir_unary(IrBuilder *builder, IrOp op, IrValue a);
 IrValue ir_binary(IrBuilder *builder, IrOp op, IrValue a, IrValue b);
 IrValue ir_ternary(IrBuilder *builder, IrOp op, IrValue a, IrValue b, IrValue c);
+// A constant of the model's type with the number in every lane, and an op with that as its second
+// operand.
+IrValue ir_number_like(IrBuilder *builder, IrValue model, double number);
+IrValue ir_with_number(IrBuilder *builder, IrOp op, IrValue a, double number);
 IrValue ir_select(IrBuilder *builder, IrValue condition, IrValue a, IrValue b);
 
 // Each of these three gives the value itself if it already has the type.

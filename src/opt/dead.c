@@ -20,7 +20,7 @@ typedef struct Marker {
     IrFunction *function;
     const Outline *outline;
     Liveness *facts;
-    IrValue *global_stores; // for each surveyed global, a list of stores that are not yet live
+    IrValue *global_stores; // for each known global, a list of stores that are not yet live
     Words work;
 } Marker;
 
@@ -28,7 +28,7 @@ static void mark(Marker *marker, IrValue value, uint32_t parts) {
     if (parts == 0 || value == IR_NONE || ir_is_constant(value))
         return;
     if (ir_is_global(value)) {
-        if (ir_value_index(value) >= marker->optimiser->surveyed_count)
+        if (ir_value_index(value) >= marker->optimiser->known_global_count)
             return;
         IrValue *stores = &marker->global_stores[ir_value_index(value)];
         for (; *stores; *stores = marker->facts[*stores].link)
@@ -154,7 +154,7 @@ static IrValue *list_for_store(Marker *marker, IrValue store) {
     IrValue root = ir_root_pointer(marker->function, ir_operand(marker->function, store, 0));
     if (ir_op_of(marker->function, root) == IR_VARIABLE)
         return &marker->facts[root].link;
-    if (!ir_is_global(root) || ir_value_index(root) >= optimiser->surveyed_count ||
+    if (!ir_is_global(root) || ir_value_index(root) >= optimiser->known_global_count ||
         !ir_space_has(ir_global(optimiser->module, root)->space, IR_SPACE_IS_INTERNAL))
         return NULL;
     // dxc keeps these, and with them the registers of the resources that feed them.
@@ -274,7 +274,7 @@ void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function) {
     Marker marker = {.optimiser = optimiser, .function = function};
     marker.outline = opt_outline(optimiser->job, function);
     marker.facts = NEW_ARRAY(scratch, Liveness, function->code.count);
-    marker.global_stores = NEW_ARRAY(scratch, IrValue, optimiser->surveyed_count);
+    marker.global_stores = NEW_ARRAY(scratch, IrValue, optimiser->known_global_count);
     mark_effects(&marker);
     while (marker.work.count > 0)
         spread(&marker, vec_pop(&marker.work));

@@ -27,8 +27,8 @@ typedef struct Optimiser {
     bool fast_math; // every precise instruction has its flag by now
     bool localises_tables;
     uint8_t *roles;       // OptRole bits by function; null until calls are inlined
-    uint8_t *global_uses; // OptGlobalUse bits, for the first `surveyed_count` globals
-    uint32_t surveyed_count;
+    uint8_t *global_uses; // OptGlobalUse bits, for the first `known_global_count` globals
+    uint32_t known_global_count;
     Map tables;              // from a constant to the global that holds it
     uint32_t discarded_work; // instructions written by attempts to unroll that failed
 } Optimiser;

@@ -30,7 +30,7 @@ void opt_find_global_uses(Optimiser *optimiser) {
         has_own_memory |= ir_space_has(module->globals.items[i]->space, IR_SPACE_IS_INTERNAL);
     if (!has_own_memory)
         return;
-    optimiser->surveyed_count = module->globals.count;
+    optimiser->known_global_count = module->globals.count;
     optimiser->global_uses = NEW_ARRAY(&module->job->arena, uint8_t, module->globals.count);
     for (uint32_t i = 0; i < module->functions.count; i++)
         note_global_uses(optimiser, module->functions.items[i]);
@@ -42,7 +42,7 @@ void opt_find_global_uses(Optimiser *optimiser) {
 }
 
 static IrGlobal *private_at(const Optimiser *optimiser, IrValue value) {
-    if (!ir_is_global(value) || ir_value_index(value) >= optimiser->surveyed_count)
+    if (!ir_is_global(value) || ir_value_index(value) >= optimiser->known_global_count)
         return NULL;
     IrGlobal *global = ir_global(optimiser->module, value);
     return global->space == IR_SPACE_PRIVATE ? global : NULL;
@@ -71,7 +71,7 @@ static void copy_instruction(Rewriter *rewriter, const Map *locals, IrValue at) 
 
 void opt_localise_privates(Optimiser *optimiser, IrFunction *function) {
     bool uses_privates = false;
-    for (uint32_t i = 0; i < function->operands.count && optimiser->surveyed_count > 0; i++)
+    for (uint32_t i = 0; i < function->operands.count && optimiser->known_global_count > 0; i++)
         uses_privates |= private_at(optimiser, function->operands.items[i]) != NULL;
     if (!uses_privates)
         return;

@@ -66,13 +66,6 @@ bool opt_uses_class(const IrFunction *function, uint32_t classes) {
     return false;
 }
 
-bool opt_has_op(const IrFunction *function, IrOp first, IrOp last) {
-    for (IrValue at = 1; at < function->code.count; at++)
-        if (function->code.items[at].op >= first && function->code.items[at].op <= last)
-            return true;
-    return false;
-}
-
 void opt_check(const Optimiser *optimiser, const IrFunction *function, const char *pass) {
 #ifdef NDEBUG
     (void)optimiser;

@@ -17,15 +17,6 @@ static inline bool opt_starts_region(IrOp op) {
     return (ir_op_effects(op) & (IR_EFFECT_OPENS | IR_EFFECT_DIVIDES)) != 0;
 }
 
-static inline bool opt_is_bracket(IrOp op) {
-    return op >= IR_BLOCK && op <= IR_END;
-}
-
-// Whether the op is a terminator whose first operand is a label.
-static inline bool opt_is_jump(IrOp op) {
-    return op >= IR_EXIT && op <= IR_REPEAT;
-}
-
 // Where an instruction stands among the brackets.
 typedef struct Outline {
     // The innermost construct around it. A divider, an end or a result has its own construct's.
@@ -45,8 +36,6 @@ IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValu
 IrValue opt_skip_merges(const IrFunction *function, IrValue bracket);
 bool opt_uses_op(const IrFunction *function, IrOp op);
 bool opt_uses_class(const IrFunction *function, uint32_t classes);
-// Whether the function has an op from `first` to `last`.
-bool opt_has_op(const IrFunction *function, IrOp first, IrOp last);
 // Verifies the function, in a debug build.
 void opt_check(const Optimiser *optimiser, const IrFunction *function, const char *pass);
 

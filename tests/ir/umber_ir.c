@@ -52,6 +52,14 @@ static void run_pass(Run *run, Str pass) {
         legalise_expand(module);
     else if (str_equal(pass, STR("limit-exits")))
         legalise_limit_exits(module);
+    else if (str_equal(pass, STR("split-matrices")))
+        legalise_split_matrices(module);
+    else if (str_equal(pass, STR("pick-descriptors")))
+        legalise_pick_descriptors(module);
+    else if (str_equal(pass, STR("localise-tables")))
+        legalise_localise_tables(module);
+    else if (str_equal(pass, STR("keep-functions")))
+        legalise_keep_functions(module, UINT8_MAX);
     else
         for (uint32_t i = 0; i < module->functions.count; i++)
             if (module->functions.items[i]->code.count > 0)
