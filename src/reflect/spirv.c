@@ -2,6 +2,7 @@
 // instruction's operands, and every id is looked up with care.
 #include "reflect/model.h"
 #include "spirv/core/annotations.h"
+#include "spirv/core/runs.h"
 
 // What a pointer into a resource points to.
 typedef struct Reach {
@@ -15,7 +16,7 @@ typedef struct Reader {
     Arena *arena;
     SpirvModule module;
     SpirvAnnotations annotations;
-    Map reach_slots; // to a position plus one
+    Map reach_slots; // from a pointer to an Ordinal in `reaches`
     VEC(Reach) reaches;
 } Reader;
 
@@ -53,27 +54,23 @@ static const uint32_t *definition(const Reader *reader, SpirvId id) {
     return spirv_words(&reader->module, instruction);
 }
 
-static uint32_t opcode_of(const uint32_t *words) {
-    return words[0] & SPIRV_MAX_INSTRUCTION_WORDS;
-}
-
-static uint32_t length_of(const uint32_t *words) {
-    return words[0] >> 16;
-}
-
 // A specialisation constant gives its default; what is not a plain constant gives UMBER_NONE.
 static uint32_t constant_value(const Reader *reader, SpirvId id) {
     const uint32_t *words = definition(reader, id);
-    bool is_plain = opcode_of(words) == SpvOpConstant || opcode_of(words) == SpvOpSpecConstant;
-    return is_plain ? words[3] : UMBER_NONE;
+    bool is_plain =
+        spirv_opcode_in(words) == SpvOpConstant || spirv_opcode_in(words) == SpvOpSpecConstant;
+    return is_plain ? words[SPIRV_CONSTANT_VALUE] : UMBER_NONE;
 }
 
 static bool is_array(const uint32_t *type) {
-    return opcode_of(type) == SpvOpTypeArray || opcode_of(type) == SpvOpTypeRuntimeArray;
+    return spirv_opcode_in(type) == SpvOpTypeArray ||
+           spirv_opcode_in(type) == SpvOpTypeRuntimeArray;
 }
 
 static uint32_t array_count(const Reader *reader, const uint32_t *array) {
-    return opcode_of(array) == SpvOpTypeArray ? constant_value(reader, array[3]) : 0;
+    return spirv_opcode_in(array) == SpvOpTypeArray
+               ? constant_value(reader, array[SPIRV_ELEMENT_COUNT])
+               : 0;
 }
 
 static TypeNode *read_type(Reader *reader, SpirvId id, MatrixLayout layout);
@@ -81,12 +78,12 @@ static TypeNode *read_type(Reader *reader, SpirvId id, MatrixLayout layout);
 static TypeNode *read_struct(Reader *reader, SpirvId id, const uint32_t *words) {
     TypeNode *node =
         reflect_struct(&reader->model, spirv_given_name(&reader->annotations, id, SPIRV_NO_MEMBER),
-                       length_of(words) - 2);
+                       spirv_length_in(words) - SPIRV_STRUCT_MEMBERS);
     for (uint32_t i = 0; i < node->member_count; i++) {
         // A SPIR-V column is an HLSL row.
         MatrixLayout layout = {number_or(reader, id, i, SpvDecorationMatrixStride, 0),
                                has(reader, id, i, SpvDecorationColMajor)};
-        TypeNode *type = read_type(reader, words[2 + i], layout);
+        TypeNode *type = read_type(reader, words[SPIRV_STRUCT_MEMBERS + i], layout);
         reflect_set_member(node, i, name_of(reader, id, i),
                            number_or(reader, id, i, SpvDecorationOffset, UMBER_NONE), type);
     }
@@ -96,25 +93,30 @@ static TypeNode *read_struct(Reader *reader, SpirvId id, const uint32_t *words) 
 static TypeNode *dispatch_type(Reader *reader, SpirvId id, MatrixLayout layout) {
     Model *model = &reader->model;
     const uint32_t *words = definition(reader, id);
-    switch (opcode_of(words)) {
+    switch (spirv_opcode_in(words)) {
     case SpvOpTypeBool:
         return reflect_lanes(model, UMBER_SCALAR_BOOL, 32, 1);
     case SpvOpTypeInt:
-        return reflect_lanes(model, words[3] ? UMBER_SCALAR_INT : UMBER_SCALAR_UINT, words[2], 1);
+        return reflect_lanes(model,
+                             words[SPIRV_INT_SIGNEDNESS] ? UMBER_SCALAR_INT : UMBER_SCALAR_UINT,
+                             words[SPIRV_NUMBER_WIDTH], 1);
     case SpvOpTypeFloat:
-        if (length_of(words) > 3 || (words[2] != 16 && words[2] != 32 && words[2] != 64))
+        if (spirv_length_in(words) > SPIRV_FLOAT_ENCODING ||
+            (words[SPIRV_NUMBER_WIDTH] != 16 && words[SPIRV_NUMBER_WIDTH] != 32 &&
+             words[SPIRV_NUMBER_WIDTH] != 64))
             return reflect_new_type(model, UMBER_TYPE_OTHER);
-        return reflect_lanes(model, UMBER_SCALAR_FLOAT, words[2], 1);
+        return reflect_lanes(model, UMBER_SCALAR_FLOAT, words[SPIRV_NUMBER_WIDTH], 1);
     case SpvOpTypeVector: {
-        const UmberType *lane = &read_type(reader, words[2], layout)->type;
-        return reflect_lanes(model, lane->scalar, lane->bits, words[3]);
+        const UmberType *lane = &read_type(reader, words[SPIRV_ELEMENT_TYPE], layout)->type;
+        return reflect_lanes(model, lane->scalar, lane->bits, words[SPIRV_ELEMENT_COUNT]);
     }
     case SpvOpTypeMatrix:
-        return reflect_matrix(model, read_type(reader, words[2], layout), words[3], layout.stride,
-                              layout.is_row_major);
+        return reflect_matrix(model, read_type(reader, words[SPIRV_ELEMENT_TYPE], layout),
+                              words[SPIRV_ELEMENT_COUNT], layout.stride, layout.is_row_major);
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:
-        return reflect_array(model, read_type(reader, words[2], layout), array_count(reader, words),
+        return reflect_array(model, read_type(reader, words[SPIRV_ELEMENT_TYPE], layout),
+                             array_count(reader, words),
                              number_or(reader, id, SPIRV_NO_MEMBER, SpvDecorationArrayStride, 0));
     case SpvOpTypeStruct:
         return read_struct(reader, id, words);
@@ -133,40 +135,42 @@ static TypeNode *read_type(Reader *reader, SpirvId id, MatrixLayout layout) {
 }
 
 static SpirvId pointee_of(const Reader *reader, const uint32_t *variable) {
-    const uint32_t *pointer = definition(reader, variable[1]);
-    if (opcode_of(pointer) != SpvOpTypePointer)
-        job_fatal(reader->model.job, 0, "the type of the variable %u is no pointer", variable[2]);
-    return pointer[3];
+    const uint32_t *pointer = definition(reader, variable[SPIRV_RESULT_TYPE]);
+    if (spirv_opcode_in(pointer) != SpvOpTypePointer)
+        job_fatal(reader->model.job, 0, "the type of the variable %u is no pointer",
+                  variable[SPIRV_RESULT]);
+    return pointer[SPIRV_POINTER_POINTEE];
 }
 
 static void describe_image(Reader *reader, UmberResource *resource, const uint32_t *image) {
-    enum { COMPONENT = 2, DIMENSION, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FOR_STORAGE = 2 };
-    uint32_t dimension = image[DIMENSION];
+    enum { FOR_STORAGE = 2 };
+    uint32_t dimension = image[SPIRV_IMAGE_DIM];
     if (dimension == SpvDimBuffer)
         resource->kind = UMBER_RESOURCE_TEXEL_BUFFER;
     else if (dimension == SpvDimSubpassData)
         resource->kind = UMBER_RESOURCE_INPUT_ATTACHMENT;
     if (dimension != SpvDimBuffer)
-        resource->dimension = dimension <= SpvDimCube
+        resource->dimension = may_have_levels(dimension)
                                   ? (UmberDimension)(UMBER_DIMENSION_1D + dimension)
                                   : UMBER_DIMENSION_2D;
-    resource->is_arrayed = image[ARRAYED];
-    resource->is_multisampled = image[MULTISAMPLED];
-    resource->is_writable = image[SAMPLED] == FOR_STORAGE && dimension != SpvDimSubpassData;
-    resource->type = &read_type(reader, image[COMPONENT], no_layout)->type;
+    resource->is_arrayed = image[SPIRV_IMAGE_ARRAYED];
+    resource->is_multisampled = image[SPIRV_IMAGE_MULTISAMPLED];
+    resource->is_writable =
+        image[SPIRV_IMAGE_SAMPLED] == FOR_STORAGE && dimension != SpvDimSubpassData;
+    resource->type = &read_type(reader, image[SPIRV_ELEMENT_TYPE], no_layout)->type;
 }
 
 static void describe_handle(Reader *reader, UmberResource *resource, const uint32_t *type) {
     resource->kind = UMBER_RESOURCE_TEXTURE;
-    if (opcode_of(type) == SpvOpTypeSampledImage) {
+    if (spirv_opcode_in(type) == SpvOpTypeSampledImage) {
         resource->kind = UMBER_RESOURCE_COMBINED_TEXTURE;
-        type = definition(reader, type[2]);
+        type = definition(reader, type[SPIRV_ELEMENT_TYPE]);
     }
-    if (opcode_of(type) == SpvOpTypeImage)
+    if (spirv_opcode_in(type) == SpvOpTypeImage)
         describe_image(reader, resource, type);
-    else if (opcode_of(type) == SpvOpTypeSampler)
+    else if (spirv_opcode_in(type) == SpvOpTypeSampler)
         resource->kind = UMBER_RESOURCE_SAMPLER;
-    else if (opcode_of(type) == SpvOpTypeAccelerationStructureKHR)
+    else if (spirv_opcode_in(type) == SpvOpTypeAccelerationStructureKHR)
         resource->kind = UMBER_RESOURCE_ACCELERATION_STRUCTURE;
     else
         job_fatal(reader->model.job, 0,
@@ -179,20 +183,21 @@ static void set_reach(Reader *reader, SpirvId pointer, Reach reach) {
 }
 
 static void add_resource(Reader *reader, const uint32_t *variable, UmberResourceKind kind) {
-    UmberResource *resource =
-        reflect_add_resource(&reader->model, name_of(reader, variable[2], SPIRV_NO_MEMBER), kind);
-    resource->set = number_of(reader, variable[2], SpvDecorationDescriptorSet);
-    resource->binding = number_of(reader, variable[2], SpvDecorationBinding);
-    resource->attachment_index = number_of(reader, variable[2], SpvDecorationInputAttachmentIndex);
+    UmberResource *resource = reflect_add_resource(
+        &reader->model, name_of(reader, variable[SPIRV_RESULT], SPIRV_NO_MEMBER), kind);
+    resource->set = number_of(reader, variable[SPIRV_RESULT], SpvDecorationDescriptorSet);
+    resource->binding = number_of(reader, variable[SPIRV_RESULT], SpvDecorationBinding);
+    resource->attachment_index =
+        number_of(reader, variable[SPIRV_RESULT], SpvDecorationInputAttachmentIndex);
     Reach reach = {.resource = resource};
     SpirvId id = pointee_of(reader, variable);
     const uint32_t *type = definition(reader, id);
     for (; is_array(type) && reach.array_levels < JOB_MAX_DEPTH; type = definition(reader, id)) {
         resource->count *= array_count(reader, type);
         reach.array_levels++;
-        id = type[2];
+        id = type[SPIRV_ELEMENT_TYPE];
     }
-    if (variable[3] == SpvStorageClassUniformConstant) {
+    if (variable[SPIRV_VARIABLE_STORAGE] == SpvStorageClassUniformConstant) {
         describe_handle(reader, resource, type);
     } else {
         reach.node = read_type(reader, id, no_layout);
@@ -203,12 +208,13 @@ static void add_resource(Reader *reader, const uint32_t *variable, UmberResource
         resource->type = is_wrapper ? only->type : &reach.node->type;
         if (has(reader, id, SPIRV_NO_MEMBER, SpvDecorationBufferBlock))
             resource->kind = UMBER_RESOURCE_STORAGE_BUFFER;
-        bool may_write = resource->kind == UMBER_RESOURCE_STORAGE_BUFFER &&
-                         !has(reader, variable[2], SPIRV_NO_MEMBER, SpvDecorationNonWritable);
+        bool may_write =
+            resource->kind == UMBER_RESOURCE_STORAGE_BUFFER &&
+            !has(reader, variable[SPIRV_RESULT], SPIRV_NO_MEMBER, SpvDecorationNonWritable);
         for (uint32_t i = 0; may_write && i < reach.node->member_count; i++)
             resource->is_writable |= !has(reader, id, i, SpvDecorationNonWritable);
     }
-    set_reach(reader, variable[2], reach);
+    set_reach(reader, variable[SPIRV_RESULT], reach);
 }
 
 static void add_variable(Reader *reader, const uint32_t *variable) {
@@ -222,33 +228,35 @@ static void add_variable(Reader *reader, const uint32_t *variable) {
         {SpvStorageClassShaderRecordBufferKHR, UMBER_RESOURCE_SHADER_RECORD},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (variable[3] == kinds[i].storage)
+        if (variable[SPIRV_VARIABLE_STORAGE] == kinds[i].storage)
             add_resource(reader, variable, (UmberResourceKind)kinds[i].kind);
 }
 
 static void add_constant(Reader *reader, const uint32_t *words) {
-    uint32_t id = number_of(reader, words[2], SpvDecorationSpecId);
+    uint32_t id = number_of(reader, words[SPIRV_RESULT], SpvDecorationSpecId);
     if (id == UMBER_NONE)
         return;
-    const UmberType *type = &read_type(reader, words[1], no_layout)->type;
-    uint64_t bits = opcode_of(words) == SpvOpSpecConstantTrue;
-    if (opcode_of(words) == SpvOpSpecConstant)
-        bits = length_of(words) > 4 ? (uint64_t)words[4] << 32 | words[3] : words[3];
+    const UmberType *type = &read_type(reader, words[SPIRV_RESULT_TYPE], no_layout)->type;
+    uint64_t bits = spirv_opcode_in(words) == SpvOpSpecConstantTrue;
+    if (spirv_opcode_in(words) == SpvOpSpecConstant)
+        bits = spirv_length_in(words) > SPIRV_CONSTANT_HIGH_BITS
+                   ? (uint64_t)words[SPIRV_CONSTANT_HIGH_BITS] << 32 | words[SPIRV_CONSTANT_VALUE]
+                   : words[SPIRV_CONSTANT_VALUE];
     if (type->bits < 32) // a narrow integer's word is sign-extended
         bits &= (1U << type->bits) - 1;
-    UmberSpecialisationConstant constant = {name_of(reader, words[2], SPIRV_NO_MEMBER), id, type,
-                                            bits};
+    UmberSpecialisationConstant constant = {name_of(reader, words[SPIRV_RESULT], SPIRV_NO_MEMBER),
+                                            id, type, bits};
     vec_push(reader->arena, &reader->model.constants, COPY_ARRAY(reader->arena, &constant, 1));
 }
 
 static void follow_access(Reader *reader, const uint32_t *words, Reach reach) {
-    for (uint32_t i = 4; i < length_of(words) && reach.node; i++) {
+    for (uint32_t i = SPIRV_CHAIN_INDICES; i < spirv_length_in(words) && reach.node; i++) {
         if (reach.array_levels > 0)
             reach.array_levels--;
         else
             reach.node = reflect_use_part(reach.node, constant_value(reader, words[i]));
     }
-    set_reach(reader, words[2], reach);
+    set_reach(reader, words[SPIRV_RESULT], reach);
 }
 
 // Any use of a pointer but to narrow it counts as a use of all that it points to.
@@ -258,12 +266,12 @@ static void note_uses(Reader *reader, const SpirvInstruction *instruction) {
         instruction->opcode == SpvOpAccessChain || instruction->opcode == SpvOpInBoundsAccessChain;
     for (uint32_t i = 1; i < instruction->word_count; i++) {
         bool is_id = reader->module.kinds[instruction->offset + i] == SpvKindIdRef;
-        uint32_t slot = is_id ? map_get(&reader->reach_slots, words[i]) : 0;
+        Ordinal slot = is_id ? map_get(&reader->reach_slots, words[i]) : 0;
         if (slot == 0)
             continue;
-        Reach reach = reader->reaches.items[slot - 1];
+        Reach reach = vec_nth(&reader->reaches, slot);
         reach.resource->is_used = true;
-        if (is_access && i == 3)
+        if (is_access && i == SPIRV_CHAIN_BASE)
             follow_access(reader, words, reach);
         else if (reach.node)
             reflect_use_whole(reach.node);
@@ -282,7 +290,7 @@ static void read_semantic(Reader *reader, UmberVarying *varying, SpirvId id) {
 }
 
 static const UmberVarying *read_varying(Reader *reader, const uint32_t *variable) {
-    SpirvId id = variable[2];
+    SpirvId id = variable[SPIRV_RESULT];
     TypeNode *type = read_type(reader, pointee_of(reader, variable), no_layout);
     reflect_use_whole(type);
     uint32_t built_in = number_of(reader, id, SpvDecorationBuiltIn);
@@ -332,24 +340,28 @@ static void read_thread_count(const Reader *reader, UmberEntryPoint *entry, Spir
             *mode == SpvExecutionModeLocalSize ? mode[1 + i] : constant_value(reader, mode[1 + i]);
     const uint32_t *size =
         annotations->workgroup_size ? definition(reader, annotations->workgroup_size) : NULL;
-    bool is_overridden = size && length_of(size) == 6 &&
-                         (opcode_of(size) == SpvOpConstantComposite ||
-                          opcode_of(size) == SpvOpSpecConstantComposite);
+    bool is_overridden = size && spirv_length_in(size) == SPIRV_CONSTITUENTS + 3 &&
+                         (spirv_opcode_in(size) == SpvOpConstantComposite ||
+                          spirv_opcode_in(size) == SpvOpSpecConstantComposite);
     for (uint32_t i = 0; is_overridden && i < 3; i++)
-        entry->thread_count[i] = constant_value(reader, size[3 + i]);
+        entry->thread_count[i] = constant_value(reader, size[SPIRV_CONSTITUENTS + i]);
 }
 
 static void add_entry_point(Reader *reader, const uint32_t *words) {
-    const char *name = reflect_copy_name(&reader->model, spirv_string(words + 3));
-    UmberEntryPoint *entry = reflect_add_entry_point(&reader->model, name, stage_of(words[1]));
-    read_thread_count(reader, entry, words[2]);
+    const char *name = reflect_copy_name(&reader->model, spirv_string(words + SPIRV_ENTRY_NAME));
+    UmberEntryPoint *entry =
+        reflect_add_entry_point(&reader->model, name, stage_of(words[SPIRV_ENTRY_MODEL]));
+    read_thread_count(reader, entry, words[SPIRV_ENTRY_FUNCTION]);
     Varyings inputs = {0}, outputs = {0};
-    for (size_t i = 3 + strlen(name) / sizeof *words + 1; i < length_of(words); i++) {
+    for (size_t i = SPIRV_ENTRY_NAME + spirv_string_words(words + SPIRV_ENTRY_NAME);
+         i < spirv_length_in(words); i++) {
         const uint32_t *variable = definition(reader, words[i]);
-        if (opcode_of(variable) != SpvOpVariable ||
-            (variable[3] != SpvStorageClassInput && variable[3] != SpvStorageClassOutput))
+        if (spirv_opcode_in(variable) != SpvOpVariable ||
+            (variable[SPIRV_VARIABLE_STORAGE] != SpvStorageClassInput &&
+             variable[SPIRV_VARIABLE_STORAGE] != SpvStorageClassOutput))
             continue;
-        Varyings *list = variable[3] == SpvStorageClassInput ? &inputs : &outputs;
+        Varyings *list =
+            variable[SPIRV_VARIABLE_STORAGE] == SpvStorageClassInput ? &inputs : &outputs;
         const UmberVarying *varying = read_varying(reader, variable);
         vec_push(reader->arena, list, varying);
     }
@@ -366,7 +378,7 @@ UmberReflection *reflect_spirv(Job *job, Str binary) {
     bool is_in_code = false;
     for (uint32_t i = 0; i < module->instruction_count; i++) {
         const uint32_t *words = spirv_words(module, &module->instructions[i]);
-        uint32_t opcode = opcode_of(words);
+        uint32_t opcode = spirv_opcode_in(words);
         is_in_code |= opcode == SpvOpFunction;
         if (is_in_code)
             note_uses(&reader, &module->instructions[i]);
@@ -374,7 +386,7 @@ UmberReflection *reflect_spirv(Job *job, Str binary) {
             add_entry_point(&reader, words);
         else if (opcode == SpvOpVariable)
             add_variable(&reader, words);
-        else if (opcode >= SpvOpSpecConstantTrue && opcode <= SpvOpSpecConstant)
+        else if (is_scalar_spec_constant(opcode))
             add_constant(&reader, words);
         else if (opcode == SpvOpUntypedVariableKHR)
             job_fatal(job, 0, "reflecting untyped variables is not implemented");

@@ -7,13 +7,13 @@ enum { MODE_MEMBER = SPIRV_NO_MEMBER - 1, NAME_KIND = UINT16_MAX };
 // One kind of decoration that a group has. Listing each once bounds the cost of applying it.
 typedef struct GroupKind {
     uint32_t kind;
-    uint32_t next; // one more than an index, or 0
+    Ordinal next;
 } GroupKind;
 
 typedef struct Indexer {
     Arena *arena;
     SpirvAnnotations found;
-    Map first_kinds; // by group; like GroupKind.next
+    Map first_kinds; // from a group to an Ordinal in `kinds`
     VEC(GroupKind) kinds;
 } Indexer;
 
@@ -67,11 +67,12 @@ static void decorate(Indexer *indexer, SpirvId id, uint32_t kind, const uint32_t
 }
 
 static void apply_group(Indexer *indexer, const uint32_t *words, uint32_t count, bool to_members) {
-    for (uint32_t at = map_get(&indexer->first_kinds, words[1]); at;
-         at = indexer->kinds.items[at - 1].next) {
-        uint32_t kind = indexer->kinds.items[at - 1].kind;
-        const uint32_t *operands = find(&indexer->found, key_of(words[1], SPIRV_NO_MEMBER, kind));
-        for (uint32_t word = 2; word < count; word += 1U + to_members) {
+    for (Ordinal at = map_get(&indexer->first_kinds, words[SPIRV_GROUP]); at;
+         at = vec_nth(&indexer->kinds, at).next) {
+        uint32_t kind = vec_nth(&indexer->kinds, at).kind;
+        const uint32_t *operands =
+            find(&indexer->found, key_of(words[SPIRV_GROUP], SPIRV_NO_MEMBER, kind));
+        for (uint32_t word = SPIRV_GROUP_TARGETS; word < count; word += 1U + to_members) {
             if (to_members)
                 annotate_member(indexer, words[word], words[word + 1], kind, operands);
             else
@@ -84,18 +85,23 @@ static void index_instruction(Indexer *indexer, const SpirvInstruction *instruct
     const uint32_t *words = spirv_words(indexer->found.module, instruction);
     switch (instruction->opcode) {
     case SpvOpName:
-        record(indexer, key_of(words[1], SPIRV_NO_MEMBER, NAME_KIND), words + 2);
+        record(indexer, key_of(words[SPIRV_TARGET], SPIRV_NO_MEMBER, NAME_KIND),
+               words + SPIRV_NAME_TEXT);
         break;
     case SpvOpMemberName:
-        annotate_member(indexer, words[1], words[2], NAME_KIND, words + 3);
+        annotate_member(indexer, words[SPIRV_TARGET], words[SPIRV_TARGET_MEMBER], NAME_KIND,
+                        words + SPIRV_MEMBER_NAME_TEXT);
         break;
     case SpvOpDecorate:
     case SpvOpDecorateString:
-        decorate(indexer, words[1], words[2], words + 3);
+        decorate(indexer, words[SPIRV_TARGET], words[SPIRV_DECORATION_KIND],
+                 words + SPIRV_DECORATION_OPERANDS);
         break;
     case SpvOpMemberDecorate:
     case SpvOpMemberDecorateString:
-        annotate_member(indexer, words[1], words[2], words[3], words + 4);
+        annotate_member(indexer, words[SPIRV_TARGET], words[SPIRV_TARGET_MEMBER],
+                        words[SPIRV_MEMBER_DECORATION_KIND],
+                        words + SPIRV_MEMBER_DECORATION_OPERANDS);
         break;
     case SpvOpGroupDecorate:
     case SpvOpGroupMemberDecorate:
@@ -104,9 +110,11 @@ static void index_instruction(Indexer *indexer, const SpirvInstruction *instruct
         break;
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId: {
-        uint32_t mode =
-            words[2] == SpvExecutionModeLocalSizeId ? SpvExecutionModeLocalSize : words[2];
-        record(indexer, key_of(words[1], MODE_MEMBER, mode), words + 2);
+        uint32_t mode = words[SPIRV_MODE_KIND] == SpvExecutionModeLocalSizeId
+                            ? SpvExecutionModeLocalSize
+                            : words[SPIRV_MODE_KIND];
+        record(indexer, key_of(words[SPIRV_MODE_FUNCTION], MODE_MEMBER, mode),
+               words + SPIRV_MODE_KIND);
         break;
     }
     default:

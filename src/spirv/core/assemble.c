@@ -11,8 +11,7 @@ typedef struct Assembler {
     SourceLoc start;
     Str word, next_word; // empty at the end of the text
     Words out;
-    Index entries; // of the grammar, by kind and name; an item is one more than an index, and
-                   // aliases follow the entries
+    Index entries; // by kind and name: Ordinals among the grammar's entries, and then its aliases
     Map ids;       // by the Atom of a name
     bool keeps_numbers;
     Map numbers; // the ids that the text gives by number
@@ -210,13 +209,16 @@ static const uint32_t *defined_by(const Assembler *assembler, SpirvId id, SpvOpc
                                   uint32_t word_count) {
     uint32_t offset = map_get(&assembler->definitions, id);
     const uint32_t *words = assembler->out.items + offset;
-    return offset && (words[0] & 0xFFFF) == opcode && words[0] >> 16 >= word_count ? words : NULL;
+    return offset && spirv_opcode_in(words) == opcode && spirv_length_in(words) >= word_count
+               ? words
+               : NULL;
 }
 
 static void put_typed_number(Assembler *assembler, Str word) {
     const uint32_t *words = assembler->out.items + assembler->first;
-    bool is_switch = words[0] == SpvOpSwitch;
-    SpirvId type_id = is_switch ? map_get(&assembler->types, words[1]) : words[1];
+    bool is_switch = *words == SpvOpSwitch;
+    SpirvId type_id = is_switch ? map_get(&assembler->types, words[SPIRV_SWITCH_SELECTOR])
+                                : words[SPIRV_RESULT_TYPE];
     const uint32_t *type = defined_by(assembler, type_id, SpvOpTypeInt, 4);
     if (!type && !is_switch)
         type = defined_by(assembler, type_id, SpvOpTypeFloat, 3);
@@ -231,7 +233,7 @@ static void put_extended_instruction(Assembler *assembler, Str word) {
         defined_by(assembler, vec_last(&assembler->out), SpvOpExtInstImport, 3);
     if (!import)
         fail(assembler, word, "the instruction set must be an earlier OpExtInstImport");
-    SpirvKind set = map_get(&assembler->sets, import[1]);
+    SpirvKind set = map_get(&assembler->sets, import[SPIRV_DECLARED_ID]);
     const SpirvEntry *entry = NULL;
     if (word.data[0] >= '0' && word.data[0] <= '9') {
         put_word(assembler, word);
@@ -354,13 +356,13 @@ static void read_unknown(Assembler *assembler, Str rest) {
 
 static void note_import(Assembler *assembler, Str opcode) {
     const uint32_t *words = assembler->out.items + assembler->first;
-    size_t room = (assembler->out.count - assembler->first - 2) * sizeof *words;
-    if (!memchr(&words[2], 0, room))
+    size_t room = (assembler->out.count - assembler->first - SPIRV_IMPORT_NAME) * sizeof *words;
+    if (!memchr(&words[SPIRV_IMPORT_NAME], 0, room))
         return; // raw words
-    Str name = spirv_string(&words[2]);
+    Str name = spirv_string(&words[SPIRV_IMPORT_NAME]);
     SpirvKind set;
     if (spirv_find_set(name, &set))
-        map_put(&assembler->job->arena, &assembler->sets, words[1], set);
+        map_put(&assembler->job->arena, &assembler->sets, words[SPIRV_DECLARED_ID], set);
     else if (!spirv_is_non_semantic(name))
         fail(assembler, opcode, "\"%s\" is not a known instruction set", name.data);
 }

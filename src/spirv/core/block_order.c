@@ -47,9 +47,9 @@ static void plan_successors(Walk *walk, Visit block) {
             plan_visit(walk, spirv_words(module, terminator)[i], block.depth + is_header);
     }
     if (is_header && merge->opcode == SpvOpLoopMerge)
-        plan_visit(walk, spirv_words(module, merge)[2], block.depth + 1U);
+        plan_visit(walk, spirv_words(module, merge)[SPIRV_LOOP_CONTINUE], block.depth + 1U);
     if (is_header)
-        plan_visit(walk, spirv_words(module, merge)[1], block.depth);
+        plan_visit(walk, spirv_words(module, merge)[SPIRV_MERGE_BLOCK], block.depth);
 }
 
 static void append_block(Walk *walk, uint32_t index) {

@@ -192,7 +192,8 @@ static void print_comment(Printer *printer, const SpirvInstruction *instruction)
     if (has_offset)
         text_format(printer->out, "0x%08x%s", instruction->offset * 4, has_id ? ", " : "");
     if (has_id)
-        text_format(printer->out, "id %%%u", spirv_words(printer->names->module, instruction)[1]);
+        text_format(printer->out, "id %%%u",
+                    spirv_words(printer->names->module, instruction)[SPIRV_TARGET]);
     set_colour(printer, COLOUR_NONE);
 }
 

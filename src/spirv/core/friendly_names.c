@@ -1,5 +1,6 @@
 // Names a module's ids as Khronos's disassembler does.
 #include "spirv/core/literal.h"
+#include "spirv/core/runs.h"
 #include "spirv/core/text.h"
 
 // A name is repeated at each use, and within the names of types, so an unbounded one would make a
@@ -98,7 +99,7 @@ static bool write_built_in(Text *name, uint32_t built_in) {
             return true;
         }
     }
-    bool is_mask = built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask;
+    bool is_mask = is_subgroup_mask(built_in);
     text_format(name, "%s%s", own, is_mask ? "KHR" : "");
     return is_mask || built_in <= SpvBuiltInSubgroupLocalInvocationId;
 }
@@ -110,9 +111,9 @@ static void write_number_type(Text *name, const uint32_t *words) {
     size_t size = 0;
     while (size < COUNT_OF(integers) && format.width != 8U << size)
         size++;
-    if ((words[0] & 0xFFFF) == SpvOpTypeInt && size < COUNT_OF(integers))
+    if (spirv_opcode_in(words) == SpvOpTypeInt && size < COUNT_OF(integers))
         text_format(name, "%s%s", format.is_signed ? "" : "u", integers[size]);
-    else if ((words[0] & 0xFFFF) == SpvOpTypeInt)
+    else if (spirv_opcode_in(words) == SpvOpTypeInt)
         text_format(name, "%c%u", format.is_signed ? 'i' : 'u', format.width);
     else if (format.irregular)
         text_puts(name, format.irregular == SpvFPEncodingMXInt8EXT ? "mxint8" : "fp8e8m0");
@@ -134,7 +135,7 @@ static void write_constant(Namer *namer, const SpirvInstruction *constant) {
     size_t start = name->length;
     spirv_print_number(
         name, spirv_number_format(spirv_words(module, spirv_literal_type(module, constant))),
-        &spirv_words(module, constant)[3]);
+        &spirv_words(module, constant)[SPIRV_CONSTANT_VALUE]);
     for (size_t i = start; i < name->length; i++) {
         if (name->data[i] == '-')
             name->data[i] = 'n';
@@ -160,25 +161,28 @@ static bool write_description(Namer *namer, const SpirvInstruction *instruction)
         return true;
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
-        text_format(name, "%s%u", instruction->opcode == SpvOpTypeVector ? "v" : "mat", words[3]);
-        append_name_of(namer, words[2]);
+        text_format(name, "%s%u", instruction->opcode == SpvOpTypeVector ? "v" : "mat",
+                    words[SPIRV_ELEMENT_COUNT]);
+        append_name_of(namer, words[SPIRV_ELEMENT_TYPE]);
         return true;
     case SpvOpTypeArray:
         text_puts(name, "_arr_");
-        append_name_of(namer, words[2]);
+        append_name_of(namer, words[SPIRV_ELEMENT_TYPE]);
         text_putc(name, '_');
-        append_name_of(namer, words[3]);
+        append_name_of(namer, words[SPIRV_ELEMENT_COUNT]);
         return true;
     case SpvOpTypeRuntimeArray:
         text_puts(name, "_runtimearr_");
-        append_name_of(namer, words[2]);
+        append_name_of(namer, words[SPIRV_ELEMENT_TYPE]);
         return true;
     case SpvOpTypePointer:
-        text_format(name, "_ptr_%s_", spirv_value_name(SpvKindStorageClass, words[2]));
-        append_name_of(namer, words[3]);
+        text_format(name, "_ptr_%s_",
+                    spirv_value_name(SpvKindStorageClass, words[SPIRV_POINTER_STORAGE]));
+        append_name_of(namer, words[SPIRV_POINTER_POINTEE]);
         return true;
     case SpvOpTypeUntypedPointerKHR:
-        text_format(name, "_ptr_%s", spirv_value_name(SpvKindStorageClass, words[2]));
+        text_format(name, "_ptr_%s",
+                    spirv_value_name(SpvKindStorageClass, words[SPIRV_POINTER_STORAGE]));
         return true;
     case SpvOpTypeStruct:
         text_format(name, "_struct_%u", instruction->result);
@@ -192,10 +196,11 @@ static bool write_description(Namer *namer, const SpirvInstruction *instruction)
     case SpvOpTypeNamedBarrier:
         text_puts(name, spirv_value_name(SpvKindOpcode, instruction->opcode) + strlen("OpType"));
         if (instruction->opcode == SpvOpTypePipe)
-            text_puts(name, spirv_value_name(SpvKindAccessQualifier, words[2]));
+            text_puts(name,
+                      spirv_value_name(SpvKindAccessQualifier, words[SPIRV_DECLARATION_OPERANDS]));
         return true;
     case SpvOpTypeOpaque:
-        text_format(name, "Opaque_%s", spirv_string(&words[2]).data);
+        text_format(name, "Opaque_%s", spirv_string(&words[SPIRV_DECLARATION_OPERANDS]).data);
         return true;
     case SpvOpConstant:
         write_constant(namer, instruction);
@@ -216,11 +221,12 @@ SpirvNames spirv_friendly_names(Job *job, const SpirvModule *module) {
         if (module->kinds[instruction->offset] == SPIRV_WORD_UNKNOWN)
             continue;
         if (instruction->opcode == SpvOpName) {
-            text_append(&namer.name, spirv_string(&words[2]));
-            give_name(&namer, words[1]);
-        } else if (instruction->opcode == SpvOpDecorate && words[2] == SpvDecorationBuiltIn) {
-            if (write_built_in(&namer.name, words[3]))
-                give_name(&namer, words[1]);
+            text_append(&namer.name, spirv_string(&words[SPIRV_NAME_TEXT]));
+            give_name(&namer, words[SPIRV_TARGET]);
+        } else if (instruction->opcode == SpvOpDecorate &&
+                   words[SPIRV_DECORATION_KIND] == SpvDecorationBuiltIn) {
+            if (write_built_in(&namer.name, words[SPIRV_DECORATION_OPERANDS]))
+                give_name(&namer, words[SPIRV_TARGET]);
         } else if (write_description(&namer, instruction)) {
             give_name(&namer, instruction->result);
         }

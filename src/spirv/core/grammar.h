@@ -80,7 +80,7 @@ extern const SpirvNeeds spirv_needs[];
 extern const uint16_t spirv_need_lists[];
 extern const SpirvAlias spirv_aliases[];
 extern const uint16_t spirv_opcode_pages[];   // where each page starts in spirv_opcode_entries
-extern const uint16_t spirv_opcode_entries[]; // one more than the entry's index, or 0
+extern const uint16_t spirv_opcode_entries[]; // Ordinals in spirv_entries
 
 // The text of a `name` field.
 static inline const char *spirv_name(uint32_t offset) {
@@ -92,7 +92,7 @@ static inline const SpirvEntry *spirv_opcode(uint32_t opcode) {
     if (opcode >= SPIRV_OPCODE_LIMIT)
         return NULL;
     uint32_t page = spirv_opcode_pages[opcode / SPIRV_OPCODE_PAGE];
-    uint32_t entry = spirv_opcode_entries[page + opcode % SPIRV_OPCODE_PAGE];
+    Ordinal entry = spirv_opcode_entries[page + opcode % SPIRV_OPCODE_PAGE];
     return entry ? &spirv_entries[entry - 1] : NULL;
 }
 

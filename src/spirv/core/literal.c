@@ -2,6 +2,8 @@
 // with the exponent after the largest, so every encoding has a text that reads back exactly.
 #include "spirv/core/literal.h"
 
+#include "spirv/core/module.h"
+
 #include "base/number.h"
 
 static const struct {
@@ -37,14 +39,15 @@ static uint8_t ieee_exponent_bits(uint32_t width) {
 }
 
 SpirvNumberFormat spirv_number_format(const uint32_t *type) {
-    SpirvNumberFormat format = {.width = type[2]};
-    if ((type[0] & 0xFFFF) == SpvOpTypeInt) {
-        format.is_signed = type[3] != 0;
-    } else if (type[0] >> 16 == 3) { // it has no encoding
+    SpirvNumberFormat format = {.width = type[SPIRV_NUMBER_WIDTH]};
+    if (spirv_opcode_in(type) == SpvOpTypeInt) {
+        format.is_signed = type[SPIRV_INT_SIGNEDNESS] != 0;
+    } else if (spirv_length_in(type) == SPIRV_FLOAT_ENCODING) {
         format.exponent_bits = ieee_exponent_bits(format.width);
     } else {
         for (size_t i = 0; i < COUNT_OF(encodings); i++) {
-            if (encodings[i].encoding == type[3] && encodings[i].format.width == format.width)
+            if (encodings[i].encoding == type[SPIRV_FLOAT_ENCODING] &&
+                encodings[i].format.width == format.width)
                 format = encodings[i].format;
         }
     }

@@ -85,6 +85,11 @@ static inline Str spirv_string(const uint32_t *first_word) {
     return str_of((const char *)first_word);
 }
 
+// How many words that string takes, with its null.
+static inline uint32_t spirv_string_words(const uint32_t *first_word) {
+    return (uint32_t)(spirv_string(first_word).length / sizeof *first_word) + 1;
+}
+
 // Whether an OpExtInstImport is of a non-semantic set. A long name is not measured.
 static inline bool spirv_imports_non_semantic(const uint32_t *import) {
     return strncmp((const char *)&import[SPIRV_IMPORT_NAME], "NonSemantic.",

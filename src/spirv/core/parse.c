@@ -37,7 +37,9 @@ const SpirvInstruction *spirv_literal_type(const SpirvModule *module,
                                            const SpirvInstruction *instruction) {
     bool is_switch = instruction->opcode == SpvOpSwitch;
     const SpirvInstruction *typed =
-        is_switch ? spirv_definition(module, spirv_words(module, instruction)[1]) : instruction;
+        is_switch
+            ? spirv_definition(module, spirv_words(module, instruction)[SPIRV_SWITCH_SELECTOR])
+            : instruction;
     const SpirvInstruction *type = typed ? spirv_definition(module, typed->type) : NULL;
     if (type && (type->opcode == SpvOpTypeInt || (type->opcode == SpvOpTypeFloat && !is_switch)))
         return type;
@@ -60,7 +62,7 @@ static uint32_t read_typed_number(Parser *parser, uint32_t at) {
         return fail(parser, "the selector is not a scalar integer that is defined earlier");
     if (!type)
         return fail(parser, "the type is not an integer or float type that is defined earlier");
-    uint32_t width = spirv_words(parser->module, type)[2];
+    uint32_t width = spirv_words(parser->module, type)[SPIRV_NUMBER_WIDTH];
     uint32_t count = width / 32 + (width % 32 != 0);
     if (count == 0 || count > parser->end - at)
         return fail(parser, "the instruction does not hold a number of %u bits", width);
@@ -82,8 +84,9 @@ static uint32_t read_extended_instruction(Parser *parser, uint32_t at) {
         return fail(parser, "%%%u is not an earlier OpExtInstImport", module->words[at - 1]);
     // Only the start of a name matters, and this keeps a long one from being measured each time.
     enum { ENOUGH = 64 };
-    const char *start = (const char *)&spirv_words(module, import)[2];
-    size_t room = min_u32(ENOUGH, (import->word_count - 2U) * (uint32_t)sizeof(uint32_t));
+    const char *start = (const char *)&spirv_words(module, import)[SPIRV_IMPORT_NAME];
+    size_t room =
+        min_u32(ENOUGH, (spirv_count_from(import, SPIRV_IMPORT_NAME)) * (uint32_t)sizeof(uint32_t));
     const char *null = memchr(start, 0, room);
     Str name = {start, null ? (size_t)(null - start) : room};
 
@@ -186,7 +189,7 @@ static bool read_instruction(Parser *parser) {
     if (!read_operands(parser, entry))
         return false;
     if (instruction->opcode == SpvOpExtInstImport) {
-        Str name = spirv_string(&spirv_words(parser->module, instruction)[2]);
+        Str name = spirv_string(&spirv_words(parser->module, instruction)[SPIRV_IMPORT_NAME]);
         SpirvKind set;
         if (!spirv_find_set(name, &set) && !spirv_is_non_semantic(name))
             return fail(parser, "\"%s\" is not a known instruction set", name.data);
@@ -225,10 +228,10 @@ static bool read_header(Job *job, const void *bytes, size_t size, SpirvModule *m
     }
     *module = (SpirvModule){.words = words,
                             .word_count = count,
-                            .version = words[1],
-                            .generator = words[2],
-                            .bound = words[3],
-                            .schema = words[4]};
+                            .version = words[SPIRV_HEADER_VERSION],
+                            .generator = words[SPIRV_HEADER_GENERATOR],
+                            .bound = words[SPIRV_HEADER_BOUND],
+                            .schema = words[SPIRV_HEADER_SCHEMA]};
     return true;
 }
 

@@ -1,10 +1,11 @@
 // What the rows of shapes.def cannot say of arithmetic, bit operations, conversions and OpSelect.
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 static void check_product(Validator *v) {
     const Type *result = v->result;
-    const Type *left = operand_type(v, 3);
-    const Type *right = operand_type(v, 4);
+    const Type *left = operand_type(v, SPIRV_FIRST_OPERAND);
+    const Type *right = operand_type(v, SPIRV_SECOND_OPERAND);
     bool fits;
     switch (v->at->opcode) {
     case SpvOpVectorTimesMatrix:
@@ -40,21 +41,22 @@ static void check_wide_result(Validator *v) {
                 spirv_matches(result->members[0].type, half),
             "the result must be a struct of two members of one type, %s",
             spirv_describe_pattern(v, half));
-    spirv_expect_type(v, 3, result->members[0].type);
-    spirv_expect_type(v, 4, result->members[0].type);
+    spirv_expect_type(v, SPIRV_FIRST_OPERAND, result->members[0].type);
+    spirv_expect_type(v, SPIRV_SECOND_OPERAND, result->members[0].type);
 }
 
 static void check_integer_dot(Validator *v) {
     uint32_t opcode = v->at->opcode;
-    const Type *left = operand_type(v, 3);
-    const Type *right = operand_type(v, 4);
+    const Type *left = operand_type(v, SPIRV_FIRST_OPERAND);
+    const Type *right = operand_type(v, SPIRV_SECOND_OPERAND);
     REQUIRE((left->traits & right->traits & FORMS) && same_lanes(left, right) &&
                 left->width == right->width,
             "the two vectors must have the same size and width");
     if (left->traits & SCALAR) {
-        spirv_expect(v, 3, INT32);
+        spirv_expect(v, SPIRV_FIRST_OPERAND, INT32);
         REQUIRE_CAPABILITY(DotProductInput4x8BitPacked, "a dot product of packed vectors");
-        REQUIRE(v->at->word_count == (opcode >= SpvOpSDotAccSat ? 7 : 6),
+        REQUIRE(v->module->kinds[v->at->offset + v->at->word_count - 1] ==
+                    SpvKindPackedVectorFormat,
                 "packed vectors need a Packed Vector Format");
         return;
     }
@@ -62,9 +64,9 @@ static void check_integer_dot(Validator *v) {
         REQUIRE_CAPABILITY(DotProductInputAll, "a dot product of these vectors");
     REQUIRE(v->result->width >= left->width, "the result is narrower than the vectors' components");
     if (opcode == SpvOpUDot || opcode == SpvOpUDotAccSat)
-        spirv_expect(v, 3, UINT | VECTOR);
+        spirv_expect(v, SPIRV_FIRST_OPERAND, UINT | VECTOR);
     if (opcode != SpvOpSDot && opcode != SpvOpSDotAccSat)
-        spirv_expect(v, 4, UINT | VECTOR);
+        spirv_expect(v, SPIRV_SECOND_OPERAND, UINT | VECTOR);
 }
 
 void spirv_check_arithmetic(Validator *v) {
@@ -72,14 +74,14 @@ void spirv_check_arithmetic(Validator *v) {
     if (opcode == SpvOpIMul || opcode == SpvOpFMul)
         REQUIRE(v->result->opcode != SpvOpTypeCooperativeMatrixNV,
                 "NV cooperative matrices cannot be multiplied by component");
-    else if (opcode >= SpvOpVectorTimesMatrix && opcode <= SpvOpDot)
+    else if (is_product(opcode))
         check_product(v);
-    else if (opcode >= SpvOpIAddCarry && opcode <= SpvOpSMulExtended)
+    else if (gives_two_halves(opcode))
         check_wide_result(v);
-    else if (opcode >= SpvOpSDot && opcode <= SpvOpSUDotAccSat)
+    else if (is_integer_dot(opcode))
         check_integer_dot(v);
-    else if (opcode >= SpvOpBitFieldInsert && opcode <= SpvOpBitCount)
-        VULKAN_REQUIRES(operand_type(v, 3)->width == 32 ||
+    else if (is_bit_field_op(opcode))
+        VULKAN_REQUIRES(operand_type(v, SPIRV_FIRST_OPERAND)->width == 32 ||
                             (v->relaxations & SPIRV_RELAX_BITWISE_WIDTH),
                         "[RuntimeSpirv-None-10824] the base must be of 32-bit integers");
 }
@@ -129,9 +131,9 @@ static void check_select(Validator *v, const Type *condition) {
     } else if (!(result->traits & LANES)) {
         bool is_composite = result->opcode == SpvOpTypeMatrix || result->opcode == SpvOpTypeArray ||
                             result->opcode == SpvOpTypeStruct;
-        bool is_handle =
-            result->opcode >= SpvOpTypeImage && result->opcode <= SpvOpTypeSampledImage;
-        REQUIRE((is_composite && v->version >= SPIRV_1_4) || (is_handle && HAS(BindlessTextureNV)),
+
+        REQUIRE((is_composite && v->version >= SPIRV_1_4) ||
+                    (is_image_or_sampler_type(result->opcode) && HAS(BindlessTextureNV)),
                 "the result must be a scalar, a vector or, from SPIR-V 1.4, another composite");
     }
     if (condition->traits & VECTOR)
@@ -162,8 +164,8 @@ static void check_bit_extraction(Validator *v, const Type *from, const Type *to)
 
 void spirv_check_conversion(Validator *v) {
     bool is_folded = v->at->opcode == SpvOpSpecConstantOp;
-    uint32_t opcode = is_folded ? v->words[3] : v->at->opcode;
-    const Type *from = operand_type(v, 3U + is_folded);
+    uint32_t opcode = is_folded ? v->words[SPIRV_SPEC_OPCODE] : v->at->opcode;
+    const Type *from = operand_type(v, SPIRV_FIRST_OPERAND + is_folded);
     const Type *to = v->result;
     switch (opcode) {
     case SpvOpConvertFToU:
@@ -206,7 +208,7 @@ void spirv_check_conversion(Validator *v) {
     case SpvOpConvertUToAccelerationStructureKHR:
         REQUIRE(to->opcode == SpvOpTypeAccelerationStructureKHR,
                 "the result must be an acceleration structure");
-        spirv_expect(v, 3,
+        spirv_expect(v, SPIRV_FIRST_OPERAND,
                      from->traits & VECTOR ? UINT | BITS32 | VECTOR2 : UINT | BITS64 | SCALAR);
         break;
     case SpvOpSelect:

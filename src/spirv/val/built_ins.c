@@ -1,5 +1,6 @@
 // Vulkan's rules for built-in variables, from the rows of built_ins.def.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 typedef enum BuiltInFlags {
     PER_VERTEX = 1 << 0, // may be inside an array with an element for each vertex
@@ -127,7 +128,8 @@ static uint32_t direction_rule(const BuiltIn *row, bool is_input) {
 
 static void check_primitive_count(Validator *v, const Use *use, const EntryPoint *entry,
                                   uint32_t rule) {
-    uint32_t count = spirv_find_mode(v, entry, SpvExecutionModeOutputPrimitivesEXT)[3];
+    uint32_t count =
+        spirv_find_mode(v, entry, SpvExecutionModeOutputPrimitivesEXT)[SPIRV_MODE_OPERANDS];
     REQUIRE(!is_array(use->data) || !use->data->count || use->data->count == count,
             "%s must have an element for each of the %u primitives", subject(v, use->row, rule),
             count);

@@ -1,5 +1,5 @@
 // Capabilities, extensions and versions: what the module declares, and what its words need.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
 
 typedef struct CapabilityRange {
     uint16_t first, last;
@@ -69,7 +69,8 @@ void spirv_read_capabilities(Validator *v) {
         if (opcode == SpvOpCapability || opcode == SpvOpConditionalCapabilityINTEL)
             declare_capability(v, v->words[v->at->word_count - 1]);
         else if (opcode == SpvOpExtension || opcode == SpvOpConditionalExtensionINTEL)
-            declare_extension(v, spirv_string(&v->words[opcode == SpvOpExtension ? 1 : 2]));
+            declare_extension(
+                v, spirv_string(&v->words[SPIRV_EXTENSION_NAME + (opcode != SpvOpExtension)]));
         else
             break;
     }
@@ -136,9 +137,9 @@ void spirv_check_opcode_needs(Validator *v) {
         check_version(v, entry);
     else
         check_not_removed(v, entry);
-    bool is_amd_group =
-        entry->value >= SpvOpGroupIAddNonUniformAMD && entry->value <= SpvOpGroupSMaxNonUniformAMD;
-    if (needs->capability_count && !(is_amd_group && v->extensions[SPV_AMD_shader_ballot]))
+
+    if (needs->capability_count &&
+        !(is_amd_group_arithmetic(entry->value) && v->extensions[SPV_AMD_shader_ballot]))
         check_capabilities(v, entry);
 }
 
@@ -161,9 +162,9 @@ static void check_vulkan_capability(Validator *v, const SpirvEntry *entry) {
 // Whether naming the value is allowed without its capabilities.
 static bool is_free(const Validator *v, SpirvKind kind, uint32_t value) {
     if (kind == SpvKindBuiltIn) // these are often members of a block, and unused
-        return value >= SpvBuiltInPointSize && value <= SpvBuiltInCullDistance;
+        return is_size_or_distance(value);
     if (kind == SpvKindGroupOperation)
-        return value <= SpvGroupOperationExclusiveScan && v->extensions[SPV_AMD_shader_ballot];
+        return is_plain_reduction(value) && v->extensions[SPV_AMD_shader_ballot];
     return kind == SpvKindCapability;
 }
 

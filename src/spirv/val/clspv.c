@@ -1,5 +1,6 @@
 // NonSemantic.ClspvReflection, with which clspv describes the OpenCL kernels in a Vulkan module.
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 enum { KERNEL_INSTRUCTION = 1, ARGUMENT_INFO = 2, NEWEST_VERSION = 7, VERSION_OF_KERNEL_FLAGS = 5 };
 
@@ -14,7 +15,9 @@ static uint32_t first_version(uint32_t number) {
 static void expect_instruction(Validator *v, uint32_t word, uint32_t number) {
     const Instruction *target = definition(v, v->words[word]);
     const uint32_t *words = words_at(v, target);
-    REQUIRE(is_extended(target->opcode) && words[3] == v->words[3] && words[4] == number,
+    REQUIRE(is_extended(target->opcode) &&
+                words[SPIRV_EXTENDED_SET] == v->words[SPIRV_EXTENDED_SET] &&
+                words[SPIRV_EXTENDED_NUMBER] == number,
             "%s must be a %s of the same import", spirv_operand_name(v, word),
             spirv_value_name(SpvKindClspvReflection, number));
 }
@@ -33,19 +36,20 @@ static void check_operand(Validator *v, uint32_t word, const char *name) {
 }
 
 static void check_kernel(Validator *v, uint32_t version) {
-    const Instruction *function = definition(v, v->words[5]);
+    enum { FUNCTION = SPIRV_EXTENDED_OPERANDS, NAME, FLAGS };
+    const Instruction *function = definition(v, v->words[FUNCTION]);
     REQUIRE(function->opcode == SpvOpFunction &&
                 v->functions.items[node_at(v, function)->block].stages == COMPUTE,
             "a kernel must be a GLCompute entry point");
-    REQUIRE(v->at->word_count == 7 || version >= VERSION_OF_KERNEL_FLAGS,
+    REQUIRE(v->at->word_count == FLAGS || version >= VERSION_OF_KERNEL_FLAGS,
             "the further operands need version %d of the set", VERSION_OF_KERNEL_FLAGS);
-    const char *name = string_named(v, v->words[6]);
+    const char *name = string_named(v, v->words[NAME]);
     for (uint32_t i = 0; i < v->entries.count; i++) {
         const Instruction *entry = v->entries.items[i].instruction;
         const uint32_t *words = words_at(v, entry);
-        bool has_function = words[2] == function->result;
+        bool has_function = words[SPIRV_ENTRY_FUNCTION] == function->result;
         spirv_count_steps(v, has_function ? entry->word_count : 1);
-        if (has_function && strcmp(name, (const char *)&words[3]) == 0)
+        if (has_function && strcmp(name, (const char *)&words[SPIRV_ENTRY_NAME]) == 0)
             return;
     }
     spirv_fail(v, "the name must be that of the entry point");
@@ -59,8 +63,8 @@ void spirv_check_clspv(Validator *v, uint32_t version) {
     REQUIRE(v->result->opcode == SpvOpTypeVoid, "reflection has the result type void");
     REQUIRE(version >= first_version(entry->value), "%s needs version %u of its set",
             spirv_name(entry->name), first_version(entry->value));
-    for (uint32_t i = is_kernel, word = 5 + i; word < v->at->word_count && i < entry->operand_count;
-         word++) {
+    for (uint32_t i = is_kernel, word = SPIRV_EXTENDED_OPERANDS + i;
+         word < v->at->word_count && i < entry->operand_count; word++) {
         check_operand(v, word, spirv_name(operands[i].name));
         i += operands[i].quantifier != SPIRV_ANY_NUMBER;
     }

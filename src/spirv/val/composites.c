@@ -1,5 +1,6 @@
 // Making composites, and taking them apart.
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 static bool is_composite(const Type *type) {
     return (type->traits & (VECTOR | MATRIX | COOPERATIVE)) || type->opcode == SpvOpTypeArray ||
@@ -10,9 +11,10 @@ static void check_vector_parts(Validator *v) {
     const Type *result = v->result;
     uint64_t total = 0;
     bool is_known = result->count != 0;
-    REQUIRE(v->at->word_count >= 5 || result->opcode == SpvOpTypeVectorIdEXT || HAS(LongVectorEXT),
+    REQUIRE(v->at->word_count > SPIRV_SECOND_OPERAND || result->opcode == SpvOpTypeVectorIdEXT ||
+                HAS(LongVectorEXT),
             "a vector must be made of at least two parts");
-    for (uint32_t word = 3; word < v->at->word_count; word++) {
+    for (uint32_t word = SPIRV_CONSTITUENTS; word < v->at->word_count; word++) {
         const Type *part = operand_type(v, word);
         REQUIRE(part == result->element ||
                     ((part->traits & VECTOR) && part->element == result->element),
@@ -28,9 +30,9 @@ static void check_vector_parts(Validator *v) {
 void spirv_check_constituents(Validator *v) {
     const Type *result = v->result;
     uint32_t opcode = v->at->opcode;
-    bool is_replicated = opcode >= SpvOpConstantCompositeReplicateEXT;
+    bool is_replicated = replicates(opcode);
     bool is_struct = result->opcode == SpvOpTypeStruct;
-    uint32_t given = v->at->word_count - 3U;
+    uint32_t given = spirv_count_from(v->at, SPIRV_CONSTITUENTS);
     if (result->opcode == SpvOpTypeTensorARM)
         return;
     REQUIRE(is_composite(result), "the result must be a composite");
@@ -43,7 +45,7 @@ void spirv_check_constituents(Validator *v) {
             type_name(v, result), needed, given);
     spirv_count_steps(v, is_struct ? result->count : 0); // one word may be replicated
     for (uint32_t i = 0; i < (is_struct ? result->count : given); i++)
-        spirv_expect_type(v, is_replicated ? 3 : 3 + i,
+        spirv_expect_type(v, SPIRV_CONSTITUENTS + (is_replicated ? 0 : i),
                           is_struct ? result->members[i].type : result->element);
 }
 
@@ -76,9 +78,9 @@ static void check_shuffle(Validator *v, uint32_t first) {
 
 void spirv_check_composite(Validator *v) {
     bool is_folded = v->at->opcode == SpvOpSpecConstantOp;
-    uint32_t first = 3U + is_folded;
+    uint32_t first = SPIRV_FIRST_OPERAND + is_folded;
     const Type *result = v->result;
-    switch (is_folded ? v->words[3] : v->at->opcode) {
+    switch (is_folded ? v->words[SPIRV_SPEC_OPCODE] : v->at->opcode) {
     case SpvOpCompositeConstruct:
     case SpvOpCompositeConstructReplicateEXT:
         spirv_check_constituents(v);
@@ -100,12 +102,13 @@ void spirv_check_composite(Validator *v) {
         REQUIRE(result->opcode != SpvOpTypeVoid, "a value cannot be void");
         break;
     case SpvOpTranspose:
-        REQUIRE(operand_type(v, 3)->count == result->element->count &&
-                    operand_type(v, 3)->element->count == result->count,
+        REQUIRE(operand_type(v, SPIRV_FIRST_OPERAND)->count == result->element->count &&
+                    operand_type(v, SPIRV_FIRST_OPERAND)->element->count == result->count,
                 "the result must have the operand's rows as its columns");
         break;
     case SpvOpCopyLogical:
-        REQUIRE(operand_type(v, 3) != result && operand_type(v, 3)->logical == result->logical,
+        REQUIRE(operand_type(v, SPIRV_FIRST_OPERAND) != result &&
+                    operand_type(v, SPIRV_FIRST_OPERAND)->logical == result->logical,
                 "the two types must differ, yet match logically");
         break;
     default:

@@ -1,8 +1,6 @@
 // Cooperative matrices and vectors, and the tensor layouts that address them.
-#include "spirv/val/validator.h"
-
-// Words of a cooperative matrix type.
-enum { SCOPE_WORD = 3, ROWS_WORD, COLUMNS_WORD, USE_WORD };
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 static bool may_agree(const Validator *v, SpirvId a, SpirvId b) {
     uint32_t left = constant_or_nothing(v, a);
@@ -15,38 +13,43 @@ void spirv_check_matrix_shapes(Validator *v, const Type *a, const Type *b, bool 
     REQUIRE(a->opcode == b->opcode && (a->traits & COOPERATIVE),
             "the operand and the result must be cooperative matrices of one kind");
     REQUIRE(
-        may_agree(v, a->words[SCOPE_WORD], b->words[SCOPE_WORD]) &&
-            may_agree(v, a->words[ROWS_WORD], b->words[is_transposed ? COLUMNS_WORD : ROWS_WORD]) &&
-            may_agree(v, a->words[COLUMNS_WORD],
-                      b->words[is_transposed ? ROWS_WORD : COLUMNS_WORD]),
+        may_agree(v, a->words[SPIRV_COOPERATIVE_SCOPE], b->words[SPIRV_COOPERATIVE_SCOPE]) &&
+            may_agree(
+                v, a->words[SPIRV_COOPERATIVE_ROWS],
+                b->words[is_transposed ? SPIRV_COOPERATIVE_COLUMNS : SPIRV_COOPERATIVE_ROWS]) &&
+            may_agree(v, a->words[SPIRV_COOPERATIVE_COLUMNS],
+                      b->words[is_transposed ? SPIRV_COOPERATIVE_ROWS : SPIRV_COOPERATIVE_COLUMNS]),
         "the matrices must agree in scope, rows and columns");
     if (a->opcode != SpvOpTypeCooperativeMatrixKHR)
         return;
     bool may_change_use =
         is_conversion &&
         (HAS(CooperativeMatrixConversionsNV) || HAS(CooperativeMatrixConversionsEXT)) &&
-        constant_or_nothing(v, b->words[USE_WORD]) == SpvCooperativeMatrixUseMatrixAccumulatorKHR;
-    REQUIRE(may_change_use || may_agree(v, a->words[USE_WORD], b->words[USE_WORD]),
+        constant_or_nothing(v, b->words[SPIRV_COOPERATIVE_USE]) ==
+            SpvCooperativeMatrixUseMatrixAccumulatorKHR;
+    REQUIRE(may_change_use ||
+                may_agree(v, a->words[SPIRV_COOPERATIVE_USE], b->words[SPIRV_COOPERATIVE_USE]),
             "the matrices must have the same use");
 }
 
 static void check_multiply_add(Validator *v) {
+    enum { ADDEND = 5 };
     const Type *result = v->result;
-    const uint32_t *a = operand_type(v, 3)->words;
-    const uint32_t *b = operand_type(v, 4)->words;
-    spirv_check_matrix_shapes(v, result, operand_type(v, 5), false);
+    const uint32_t *a = operand_type(v, SPIRV_FIRST_OPERAND)->words;
+    const uint32_t *b = operand_type(v, SPIRV_SECOND_OPERAND)->words;
+    spirv_check_matrix_shapes(v, result, operand_type(v, ADDEND), false);
     REQUIRE((result->opcode == SpvOpTypeCooperativeMatrixKHR) ==
                     (v->at->opcode == SpvOpCooperativeMatrixMulAddKHR) &&
-                a[0] == result->words[0] && b[0] == result->words[0],
+                *a == *result->words && *b == *result->words,
             "the matrices must be of the instruction's own extension");
-    const uint32_t *sums[] = {result->words, operand_type(v, 5)->words};
+    const uint32_t *sums[] = {result->words, operand_type(v, ADDEND)->words};
     for (size_t i = 0; i < COUNT_OF(sums); i++) {
         const uint32_t *c = sums[i];
-        REQUIRE(may_agree(v, a[SCOPE_WORD], c[SCOPE_WORD]) &&
-                    may_agree(v, b[SCOPE_WORD], c[SCOPE_WORD]) &&
-                    may_agree(v, a[ROWS_WORD], c[ROWS_WORD]) &&
-                    may_agree(v, b[COLUMNS_WORD], c[COLUMNS_WORD]) &&
-                    may_agree(v, a[COLUMNS_WORD], b[ROWS_WORD]),
+        REQUIRE(may_agree(v, a[SPIRV_COOPERATIVE_SCOPE], c[SPIRV_COOPERATIVE_SCOPE]) &&
+                    may_agree(v, b[SPIRV_COOPERATIVE_SCOPE], c[SPIRV_COOPERATIVE_SCOPE]) &&
+                    may_agree(v, a[SPIRV_COOPERATIVE_ROWS], c[SPIRV_COOPERATIVE_ROWS]) &&
+                    may_agree(v, b[SPIRV_COOPERATIVE_COLUMNS], c[SPIRV_COOPERATIVE_COLUMNS]) &&
+                    may_agree(v, a[SPIRV_COOPERATIVE_COLUMNS], b[SPIRV_COOPERATIVE_ROWS]),
                 "the matrices must have one scope, and the sizes M by K, K by N and M by N");
     }
 }
@@ -61,11 +64,13 @@ static const Type *expect_source(Validator *v, uint32_t word) {
 }
 
 static void check_transfer(Validator *v) {
+    enum { LAYOUT_OF_STORE = 3, LAYOUT_OF_LOAD };
     bool is_load = v->at->type != 0;
-    bool is_khr = v->at->opcode <= SpvOpCooperativeMatrixStoreKHR;
-    const Type *matrix = is_load ? v->result : operand_type(v, 2);
-    const Type *pointer = expect_source(v, is_load ? 3 : 1);
-    uint32_t word = is_load ? 4 : 3;
+    bool is_khr = v->at->opcode == SpvOpCooperativeMatrixLoadKHR ||
+                  v->at->opcode == SpvOpCooperativeMatrixStoreKHR;
+    const Type *matrix = is_load ? v->result : operand_type(v, SPIRV_STORE_VALUE);
+    const Type *pointer = expect_source(v, first_operand(v->at));
+    uint32_t word = is_load ? LAYOUT_OF_LOAD : LAYOUT_OF_STORE;
     REQUIRE(is_khr == (matrix->opcode == SpvOpTypeCooperativeMatrixKHR),
             "the matrix must be of the instruction's own extension");
     REQUIRE(pointer->opcode != SpvOpTypePointer || spirv_matches(pointer->element, NUMBER | LANES),
@@ -82,7 +87,7 @@ static const Type *expect_callback(Validator *v, uint32_t word, uint32_t paramet
     const Instruction *function = definition(v, v->words[word]);
     REQUIRE(function->opcode == SpvOpFunction, "%s must be a function",
             spirv_operand_name(v, word));
-    const Type *signature = type_named(v, words_at(v, function)[4]);
+    const Type *signature = type_named(v, words_at(v, function)[SPIRV_FUNCTION_SIGNATURE]);
     REQUIRE(signature->opcode == SpvOpTypeFunction && signature->count >= parameter_count &&
                 signature->element == v->result->scalar,
             "the function must take %u parameters, and return a component of the matrix",
@@ -92,8 +97,9 @@ static const Type *expect_callback(Validator *v, uint32_t word, uint32_t paramet
 
 static void check_per_element(Validator *v) {
     spirv_expect_result(v, COOPERATIVE);
-    spirv_expect_type(v, 3, v->result);
-    const uint32_t *parameters = &expect_callback(v, 4, 3)->words[3];
+    spirv_expect_type(v, SPIRV_FIRST_OPERAND, v->result);
+    const uint32_t *parameters =
+        &expect_callback(v, SPIRV_SECOND_OPERAND, 3)->words[SPIRV_SIGNATURE_PARAMETERS];
     REQUIRE(spirv_matches(type_named(v, parameters[0]), INT32) &&
                 spirv_matches(type_named(v, parameters[1]), INT32) &&
                 type_named(v, parameters[2]) == v->result->scalar,
@@ -101,20 +107,24 @@ static void check_per_element(Validator *v) {
 }
 
 static void check_reduction(Validator *v) {
+    enum { REDUCTION = 4, COMBINER };
     spirv_expect_result(v, COOPERATIVE);
-    const uint32_t *from = spirv_expect(v, 3, COOPERATIVE)->words;
+    const uint32_t *from = spirv_expect(v, SPIRV_FIRST_OPERAND, COOPERATIVE)->words;
     const uint32_t *to = v->result->words;
-    uint32_t mask = v->words[4];
-    const uint32_t *parameters = &expect_callback(v, 5, 2)->words[3];
-    REQUIRE(from[2] == to[2] && parameters[0] == to[2] && parameters[1] == to[2],
+    uint32_t mask = v->words[REDUCTION];
+    const uint32_t *parameters =
+        &expect_callback(v, COMBINER, 2)->words[SPIRV_SIGNATURE_PARAMETERS];
+    REQUIRE(from[SPIRV_ELEMENT_TYPE] == to[SPIRV_ELEMENT_TYPE] &&
+                parameters[0] == to[SPIRV_ELEMENT_TYPE] && parameters[1] == to[SPIRV_ELEMENT_TYPE],
             "the function must combine two components");
     REQUIRE(mask != 0 && mask <= SpvCooperativeMatrixReduce2x2Mask,
             "the reduction must be by rows, columns, both, or 2x2");
-    for (uint32_t word = ROWS_WORD; word <= COLUMNS_WORD; word++) {
+    for (uint32_t word = SPIRV_COOPERATIVE_ROWS; word <= SPIRV_COOPERATIVE_COLUMNS; word++) {
         uint32_t before = constant_or_nothing(v, from[word]);
         uint32_t after = constant_or_nothing(v, to[word]);
-        bool is_kept = mask == (word == ROWS_WORD ? SpvCooperativeMatrixReduceRowMask
-                                                  : SpvCooperativeMatrixReduceColumnMask);
+        bool is_kept =
+            mask == (word == SPIRV_COOPERATIVE_ROWS ? SpvCooperativeMatrixReduceRowMask
+                                                    : SpvCooperativeMatrixReduceColumnMask);
         REQUIRE(before == NOTHING || after == NOTHING ||
                     (mask == SpvCooperativeMatrixReduce2x2Mask ? after == before / 2
                                                                : !is_kept || after == before),
@@ -122,46 +132,51 @@ static void check_reduction(Validator *v) {
     }
 }
 
+enum { TENSOR_DIMENSIONS = 2 }; // of a layout's type, or a view's
+
 static void check_tensor_type(Validator *v) {
+    enum { CLAMP_MODE = 3, PERMUTATION };
     enum { MAX_DIMENSIONS = 5 };
-    spirv_expect(v, 2, INT32);
-    uint32_t dimensions = constant_or_nothing(v, v->words[2]);
+    spirv_expect(v, TENSOR_DIMENSIONS, INT32);
+    uint32_t dimensions = constant_or_nothing(v, v->words[TENSOR_DIMENSIONS]);
     REQUIRE(dimensions == NOTHING || (dimensions >= 1 && dimensions <= MAX_DIMENSIONS),
             "there must be from 1 to %d dimensions", MAX_DIMENSIONS);
     if (v->at->opcode == SpvOpTypeTensorLayoutNV) {
-        uint32_t mode = constant_or_nothing(v, v->words[3]);
+        uint32_t mode = constant_or_nothing(v, v->words[CLAMP_MODE]);
         REQUIRE(mode == NOTHING || spirv_entry(SpvKindTensorClampMode, mode),
                 "%u is not a clamp mode", mode);
         return;
     }
     uint32_t seen = 0;
-    for (uint32_t word = 4; word < v->at->word_count; word++)
+    for (uint32_t word = PERMUTATION; word < v->at->word_count; word++)
         seen |= UINT32_C(1) << min_u32(constant_or_nothing(v, v->words[word]), MAX_DIMENSIONS);
-    REQUIRE(dimensions == NOTHING ||
-                (v->at->word_count == dimensions + 4 && seen == (UINT32_C(1) << dimensions) - 1),
+    REQUIRE(dimensions == NOTHING || (spirv_count_from(v->at, PERMUTATION) == dimensions &&
+                                      seen == (UINT32_C(1) << dimensions) - 1),
             "the last operands must be a permutation of the dimensions");
 }
 
 static void check_tensor_setter(Validator *v, uint32_t type, uint32_t per_dimension) {
     REQUIRE(v->result->opcode == type, "the result must be an %s",
             spirv_value_name(SpvKindOpcode, type));
-    spirv_expect_type(v, 3, v->result);
-    uint32_t dimensions = constant_or_nothing(v, v->result->words[2]);
-    REQUIRE(dimensions == NOTHING || v->at->word_count == 4 + dimensions * per_dimension,
+    spirv_expect_type(v, SPIRV_FIRST_OPERAND, v->result);
+    uint32_t dimensions = constant_or_nothing(v, v->result->words[TENSOR_DIMENSIONS]);
+    REQUIRE(dimensions == NOTHING ||
+                spirv_count_from(v->at, SPIRV_SECOND_OPERAND) == dimensions * per_dimension,
             "each dimension needs %u of the operands", per_dimension);
-    for (uint32_t word = 4; word < v->at->word_count; word++)
+    for (uint32_t word = SPIRV_SECOND_OPERAND; word < v->at->word_count; word++)
         spirv_expect(v, word, INT32);
 }
 
 static void check_vector_product(Validator *v) {
-    uint32_t word = v->at->opcode == SpvOpCooperativeVectorMatrixMulNV ? 8 : 11;
+    enum { INPUT = 3, INPUT_FORMAT, WEIGHTS, ROWS = 8, ROWS_AFTER_BIAS = 11 };
+    uint32_t word = v->at->opcode == SpvOpCooperativeVectorMatrixMulNV ? ROWS : ROWS_AFTER_BIAS;
     uint32_t rows = constant_or_nothing(v, v->words[word]);
     uint32_t columns = constant_or_nothing(v, v->words[word + 1]);
-    uint32_t given = operand_type(v, 3)->count;
-    uint32_t format = constant_or_nothing(v, v->words[4]);
+    uint32_t given = operand_type(v, INPUT)->count;
+    uint32_t format = constant_or_nothing(v, v->words[INPUT_FORMAT]);
     bool is_packed = format == SpvComponentTypeSignedInt8PackedNV ||
                      format == SpvComponentTypeUnsignedInt8PackedNV;
-    expect_source(v, 5);
+    expect_source(v, WEIGHTS);
     REQUIRE(rows == NOTHING || !v->result->count || rows == v->result->count,
             "the result must have M components");
     REQUIRE(columns == NOTHING || !given || is_packed || format == NOTHING || columns == given,
@@ -169,6 +184,7 @@ static void check_vector_product(Validator *v) {
 }
 
 void spirv_check_cooperative(Validator *v) {
+    enum { STORED_VECTOR = 3, ACCESS_OF_STORE, ACCESS_OF_LOAD };
     uint32_t opcode = v->at->opcode;
     switch (opcode) {
     case SpvOpCooperativeMatrixMulAddKHR:
@@ -183,14 +199,14 @@ void spirv_check_cooperative(Validator *v) {
         break;
     case SpvOpCooperativeMatrixLengthKHR:
     case SpvOpCooperativeMatrixLengthNV:
-        REQUIRE(opcode_of(v, v->words[3]) == (opcode == SpvOpCooperativeMatrixLengthNV
-                                                  ? SpvOpTypeCooperativeMatrixNV
-                                                  : SpvOpTypeCooperativeMatrixKHR),
+        REQUIRE(opcode_of(v, v->words[SPIRV_FIRST_OPERAND]) ==
+                    (opcode == SpvOpCooperativeMatrixLengthNV ? SpvOpTypeCooperativeMatrixNV
+                                                              : SpvOpTypeCooperativeMatrixKHR),
                 "the operand must be a cooperative matrix type");
         break;
     case SpvOpCooperativeMatrixConvertUseEXT:
     case SpvOpCooperativeMatrixTransposeNV:
-        spirv_check_matrix_shapes(v, v->result, operand_type(v, 3), true);
+        spirv_check_matrix_shapes(v, v->result, operand_type(v, SPIRV_FIRST_OPERAND), true);
         break;
     case SpvOpCooperativeMatrixPerElementOpEXT:
         check_per_element(v);
@@ -206,17 +222,21 @@ void spirv_check_cooperative(Validator *v) {
     case SpvOpTensorLayoutSetStrideNV:
     case SpvOpTensorLayoutSetBlockSizeNV:
     case SpvOpTensorLayoutSliceNV:
-        check_tensor_setter(v, SpvOpTypeTensorLayoutNV, opcode == SpvOpTensorLayoutSliceNV ? 2 : 1);
+        check_tensor_setter(v, SpvOpTypeTensorLayoutNV,
+                            opcode == SpvOpTensorLayoutSliceNV ? 2 : SPIRV_STORE_POINTER);
         break;
     case SpvOpTensorViewSetDimensionNV:
     case SpvOpTensorViewSetStrideNV:
         check_tensor_setter(v, SpvOpTypeTensorViewNV, 1);
         break;
     case SpvOpCooperativeVectorLoadNV:
-        spirv_check_memory_access(v, 5, expect_source(v, 3), &v->no_type, v->result);
+        spirv_check_memory_access(v, ACCESS_OF_LOAD, expect_source(v, SPIRV_LOAD_POINTER),
+                                  &v->no_type, v->result);
         break;
     case SpvOpCooperativeVectorStoreNV:
-        spirv_check_memory_access(v, 4, &v->no_type, expect_source(v, 1), operand_type(v, 3));
+        spirv_check_memory_access(v, ACCESS_OF_STORE, &v->no_type,
+                                  expect_source(v, SPIRV_STORE_POINTER),
+                                  operand_type(v, STORED_VECTOR));
         break;
     case SpvOpCooperativeVectorMatrixMulNV:
     case SpvOpCooperativeVectorMatrixMulAddNV:

@@ -1,6 +1,7 @@
 // NonSemantic.Shader.DebugInfo and OpenCL.DebugInfo.100. The two number their instructions alike
 // and name their operands alike, so the rules go by an operand's name in the grammar.
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 // What an operand may be: any of these.
 enum {
@@ -185,7 +186,7 @@ static uint32_t kinds_of(Validator *v, SpirvId id) {
     const Type *type = type_of(v, id);
     uint32_t kinds = spirv_matches(type, INT | SCALAR) ? INTEGER : 0;
     if (is_extended(at->opcode) && extended_set(v, at) == v->entry->kind)
-        return kinds_of_debug_info(words_at(v, at)[4]);
+        return kinds_of_debug_info(words_at(v, at)[SPIRV_EXTENDED_NUMBER]);
     switch (at->opcode) {
     case SpvOpString:
         return STRING;
@@ -235,7 +236,7 @@ static void expect_kinds(Validator *v, uint32_t word, uint32_t allowed) {
 static void add_source_text(Validator *v, SpirvId string) {
     Words *lengths = &v->line_lengths;
     if (node_of(v, string)->visit++) { // measuring a text again each time would not be linear
-        lengths->items[v->newest_source - 1] = 0;
+        vec_nth(lengths, v->newest_source) = 0;
         v->newest_source = 0;
         return;
     }
@@ -246,45 +247,48 @@ static void add_source_text(Validator *v, SpirvId string) {
         if (!*at)
             return;
         vec_push(v->arena, lengths, 0);
-        lengths->items[v->newest_source - 1]++;
+        vec_nth(lengths, v->newest_source)++;
     }
 }
 
 static void read_source(Validator *v) {
+    enum { TEXT = 6 };
     v->newest_source = 0;
-    if (v->at->word_count < 7 || !*string_named(v, v->words[6]))
+    if (v->at->word_count <= TEXT || !*string_named(v, v->words[TEXT]))
         return;
     vec_push(v->arena, &v->line_lengths, 1);
     v->newest_source = node_at(v, v->at)->lines = v->line_lengths.count;
     vec_push(v->arena, &v->line_lengths, 0);
-    add_source_text(v, v->words[6]);
+    add_source_text(v, v->words[TEXT]);
 }
 
 static void check_position(Validator *v, SpirvId source, uint32_t line_word, uint32_t column_word) {
-    uint32_t start = node_of(v, source)->lines;
+    Ordinal start = node_of(v, source)->lines;
     uint32_t line = constant_or_nothing(v, v->words[line_word]);
     uint32_t column = constant_or_nothing(v, v->words[column_word]);
-    if (!start || line == 0 || !v->line_lengths.items[start - 1])
+    if (!start || line == 0 || !vec_nth(&v->line_lengths, start))
         return;
-    const uint32_t *lengths = &v->line_lengths.items[start - 1];
+    const uint32_t *lengths = &vec_nth(&v->line_lengths, start);
     REQUIRE(line <= lengths[0], "line %u is past the end of the source, which has %u", line,
             lengths[0]);
     REQUIRE(column <= lengths[line] + 1, "column %u is past the end of line %u", column, line);
 }
 
 static void check_line(Validator *v) {
-    uint32_t first = constant_or_nothing(v, v->words[6]);
-    uint32_t last = constant_or_nothing(v, v->words[7]);
+    enum { FILE_SOURCE = 5, FIRST_LINE, LAST_LINE, FIRST_COLUMN, LAST_COLUMN };
+    uint32_t first = constant_or_nothing(v, v->words[FIRST_LINE]);
+    uint32_t last = constant_or_nothing(v, v->words[LAST_LINE]);
     REQUIRE(first != 0, "lines count from 1");
-    REQUIRE(first < last || (first == last && constant_or_nothing(v, v->words[8]) <=
-                                                  constant_or_nothing(v, v->words[9])),
+    REQUIRE(first < last || (first == last && constant_or_nothing(v, v->words[FIRST_COLUMN]) <=
+                                                  constant_or_nothing(v, v->words[LAST_COLUMN])),
             "the range ends before it starts");
-    check_position(v, v->words[5], 6, 8);
-    check_position(v, v->words[5], 7, 9);
+    check_position(v, v->words[FILE_SOURCE], FIRST_LINE, FIRST_COLUMN);
+    check_position(v, v->words[FILE_SOURCE], LAST_LINE, LAST_COLUMN);
 }
 
 static void check_dimensions(Validator *v, bool is_for_shaders) {
-    for (uint32_t word = 6; word < v->at->word_count; word++) {
+    enum { COUNTS = 6, TYPE_OF_VARIABLE = 6, ENCODING };
+    for (uint32_t word = COUNTS; word < v->at->word_count; word++) {
         const Instruction *count = definition(v, v->words[word]);
         if (!is_extended(count->opcode)) {
             spirv_expect(v, word, INT | SCALAR | BITS32 | BITS64);
@@ -293,37 +297,39 @@ static void check_dimensions(Validator *v, bool is_for_shaders) {
                     "a dimension must be a positive OpConstant");
             continue;
         }
-        const uint32_t *type = words_at(v, definition(v, words_at(v, count)[6]));
-        bool is_basic = kinds_of(v, words_at(v, count)[6]) & BASIC_TYPE;
-        REQUIRE(is_basic && (is_for_shaders ? constant_or_nothing(v, type[7]) : type[7]) ==
-                                SpvDebugBaseTypeAttributeEncodingUnsigned,
+        const uint32_t *type = words_at(v, definition(v, words_at(v, count)[TYPE_OF_VARIABLE]));
+        bool is_basic = kinds_of(v, words_at(v, count)[TYPE_OF_VARIABLE]) & BASIC_TYPE;
+        REQUIRE(is_basic &&
+                    (is_for_shaders ? constant_or_nothing(v, type[ENCODING]) : type[ENCODING]) ==
+                        SpvDebugBaseTypeAttributeEncodingUnsigned,
                 "a variable that gives a dimension must be an unsigned integer");
     }
 }
 
 static void check_meaning(Validator *v, bool is_for_shaders) {
+    enum { CHILD = 5, COUNT, BASE = 6, TAG = 6, DEFINITION = 6, ENUM_SIZE = 11, ENUMERATORS = 13 };
     switch (v->entry->value) {
     case SpvDebugTypeArray:
         check_dimensions(v, is_for_shaders);
         break;
     case SpvDebugTypeVector:
     case SpvDebugTypeMatrix: {
-        uint32_t count = is_for_shaders ? constant_or_nothing(v, v->words[6]) : v->words[6];
+        uint32_t count = is_for_shaders ? constant_or_nothing(v, v->words[COUNT]) : v->words[COUNT];
         REQUIRE(count >= 1 && count <= 4, "the count must be from 1 to 4");
         break;
     }
     case SpvDebugTypeEnum:
-        REQUIRE(constant_or_nothing(v, v->words[11]) != 0, "the size must be positive");
-        for (uint32_t word = 13; word < v->at->word_count; word++)
+        REQUIRE(constant_or_nothing(v, v->words[ENUM_SIZE]) != 0, "the size must be positive");
+        for (uint32_t word = ENUMERATORS; word < v->at->word_count; word++)
             expect_kinds(v, word, word % 2 ? FIXED : STRING);
         break;
     case SpvDebugTypeInheritance:
-        for (uint32_t word = 5; !is_for_shaders && word <= 6; word++)
-            REQUIRE(words_at(v, definition(v, v->words[word]))[6] != SpvDebugCompositeTypeUnion,
+        for (uint32_t word = CHILD; !is_for_shaders && word <= BASE; word++)
+            REQUIRE(words_at(v, definition(v, v->words[word]))[TAG] != SpvDebugCompositeTypeUnion,
                     "a union takes no part in inheritance");
         break;
     case SpvDebugFunctionDefinition:
-        REQUIRE(v->function && v->words[6] == v->function->instruction->result &&
+        REQUIRE(v->function && v->words[DEFINITION] == v->function->instruction->result &&
                     v->block == v->function->first_block,
                 "DebugFunctionDefinition must be in the first block of the function that it names");
         break;
@@ -333,7 +339,7 @@ static void check_meaning(Validator *v, bool is_for_shaders) {
         break;
     case SpvDebugSourceContinued:
         if (v->newest_source)
-            add_source_text(v, v->words[5]);
+            add_source_text(v, v->words[SPIRV_EXTENDED_OPERANDS]);
         break;
     case SpvDebugLine:
         check_line(v);
@@ -352,16 +358,18 @@ void spirv_check_debug_info(Validator *v, uint32_t version) {
     REQUIRE(entry->value < SpvDebugTypeVectorIdEXT || version >= VERSION_OF_ID_VECTORS,
             "%s needs version %d of its set", spirv_name(entry->name), VERSION_OF_ID_VECTORS);
     uint32_t source = 0;
-    for (uint32_t word = 5, i = 0; word < v->at->word_count && i < entry->operand_count; word++) {
+    for (uint32_t word = SPIRV_EXTENDED_OPERANDS, i = 0;
+         word < v->at->word_count && i < entry->operand_count; word++) {
         uint32_t allowed =
             operands[i].kind == SpvKindIdRef ? kinds_allowed(v, &operands[i]) : UINT32_MAX;
         expect_kinds(v, word, allowed);
         source = allowed == SOURCE ? word : source;
         i += operands[i].quantifier != SPIRV_ANY_NUMBER;
     }
-    bool has_position = source && source - 3 < entry->operand_count &&
-                        entry->value != SpvDebugLine &&
-                        strcmp(spirv_name(operands[source - 3].name), "Column") == 0;
+    // A line and a column may follow the source.
+    uint32_t column = source + 2 - SPIRV_EXTENDED_OPERANDS;
+    bool has_position = source && column < entry->operand_count && entry->value != SpvDebugLine &&
+                        strcmp(spirv_name(operands[column].name), "Column") == 0;
     if (is_for_shaders && has_position)
         check_position(v, v->words[source], source + 1, source + 2);
     check_meaning(v, is_for_shaders);

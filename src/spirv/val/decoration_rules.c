@@ -1,5 +1,6 @@
 // What each decoration may be applied to.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 // What a decoration may be applied to, where that is limited.
 enum {
@@ -85,9 +86,7 @@ static void check_storage_for_vulkan(Validator *v, uint32_t kind, uint32_t stora
     switch (kind) {
     case SpvDecorationLocation:
     case SpvDecorationComponent:
-        REQUIRE(is_io ||
-                    (storage >= SpvStorageClassCallableDataKHR &&
-                     storage <= SpvStorageClassShaderRecordBufferKHR) ||
+        REQUIRE(is_io || is_ray_storage(storage) ||
                     storage == SpvStorageClassHitObjectAttributeNV ||
                     storage == SpvStorageClassHitObjectAttributeEXT ||
                     storage == SpvStorageClassTileImageEXT,
@@ -188,7 +187,7 @@ static void check_access_limit(Validator *v, uint32_t kind, const Instruction *t
         (is_private && is_for_writes && v->version >= SPIRV_1_4) ||
             target->opcode == SpvOpRawAccessChainNV || storage == SpvStorageClassStorageBuffer ||
             (storage == SpvStorageClassUniform && is_block(data)) ||
-            (data->opcode == SpvOpTypeImage && data->words[7] == 2) ||
+            (data->opcode == SpvOpTypeImage && data->words[SPIRV_IMAGE_SAMPLED] == 2) ||
             (data->opcode == SpvOpTypeTensorARM && storage == SpvStorageClassUniformConstant) ||
             pointer->opcode == SpvOpTypeUntypedPointerKHR,
         "this target cannot be %s: that is for buffers and storage images", decoration_name(kind));
@@ -215,7 +214,7 @@ static void check_rounding(Validator *v, uint32_t mode, const Instruction *targe
     VULKAN_REQUIRES(HAS(StorageBuffer16BitAccess) || HAS(StoragePushConstant16) ||
                         HAS(StorageInputOutput16),
                     "FPRoundingMode needs a capability for 16-bit storage");
-    VULKAN_REQUIRES(mode <= SpvFPRoundingModeRTZ,
+    VULKAN_REQUIRES(mode == SpvFPRoundingModeRTE || mode == SpvFPRoundingModeRTZ,
                     "[FPRoundingMode-04675] the rounding mode must be RTE or RTZ");
     REQUIRE(!v->is_shader || target->opcode == SpvOpFConvert,
             "only OpFConvert can have an FPRoundingMode");
@@ -252,7 +251,7 @@ static void check_meaning(Validator *v, const Decoration *decoration, const Inst
                 "a type cannot be RelaxedPrecision");
         break;
     case SpvDecorationSpecId:
-        REQUIRE((target->opcode >= SpvOpSpecConstantTrue && target->opcode <= SpvOpSpecConstant) ||
+        REQUIRE(is_scalar_spec_constant(target->opcode) ||
                     target->opcode == SpvOpSpecConstantDataKHR ||
                     target->opcode == SpvOpSpecConstantStringAMDX,
                 "only a scalar specialisation constant can have a SpecId");
@@ -321,7 +320,8 @@ void spirv_check_decorations(Validator *v) {
                             decoration->kind != SpvDecorationGLSLPacked,
                         "[GLSLShared-04669] Vulkan has no %s layout",
                         decoration_name(decoration->kind));
-        if (v->words[1] == decoration->target) // a group may hold what suits only some targets
+        if (v->words[SPIRV_TARGET] ==
+            decoration->target) // a group may hold what suits only some targets
             check_target(v, decoration, target);
         check_meaning(v, decoration, target);
         if (decoration->kind == SpvDecorationBuiltIn)

@@ -1,5 +1,5 @@
 // Gathers the decorations of each id and member, those of groups included.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
 
 static void check_conflicts(Validator *v, uint32_t kind, uint64_t present) {
     static const uint16_t opposites[][2] = {
@@ -81,18 +81,19 @@ static void apply(Validator *v, Decoration decoration) {
 }
 
 static void apply_group(Validator *v, bool to_members) {
-    REQUIRE(opcode_of(v, v->words[1]) == SpvOpDecorationGroup, "%s is not a decoration group",
-            spirv_id_name(v, v->words[1]));
-    const Decorations *group = node_of(v, v->words[1])->decorations;
-    for (uint32_t word = 2; word < v->at->word_count; word += 1U + to_members) {
+    REQUIRE(opcode_of(v, v->words[SPIRV_GROUP]) == SpvOpDecorationGroup,
+            "%s is not a decoration group", spirv_id_name(v, v->words[SPIRV_GROUP]));
+    const Decorations *group = node_of(v, v->words[SPIRV_GROUP])->decorations;
+    for (uint32_t word = SPIRV_GROUP_TARGETS; word < v->at->word_count; word += 1U + to_members) {
         const Instruction *target = definition(v, v->words[word]);
         REQUIRE(target->opcode != SpvOpDecorationGroup, "a group cannot be applied to a group");
-        REQUIRE(!to_members || (target->opcode == SpvOpTypeStruct &&
-                                v->words[word + 1] < target->word_count - 2U),
+        REQUIRE(!to_members ||
+                    (target->opcode == SpvOpTypeStruct &&
+                     v->words[word + 1] < spirv_count_from(target, SPIRV_STRUCT_MEMBERS)),
                 "%s is not a struct with a member %u", spirv_id_name(v, target->result),
                 v->words[word + 1]);
-        for (uint32_t i = group->last; i; i = v->decorations.items[i - 1].previous) {
-            Decoration decoration = v->decorations.items[i - 1];
+        for (Ordinal i = group->last; i; i = vec_nth(&v->decorations, i).previous) {
+            Decoration decoration = vec_nth(&v->decorations, i);
             decoration.target = target->result;
             decoration.member = to_members ? v->words[word + 1] : NOTHING;
             apply(v, decoration);
@@ -110,8 +111,9 @@ void spirv_read_decoration(Validator *v) {
     }
     bool is_member = opcode == SpvOpMemberDecorate || opcode == SpvOpMemberDecorateString ||
                      opcode == SpvOpMemberDecorateIdEXT;
-    uint32_t word = 2U + is_member;
-    REQUIRE(!is_member || v->words[2] != NOTHING, "the struct has no such member");
+    uint32_t word = is_member ? SPIRV_MEMBER_DECORATION_KIND : SPIRV_DECORATION_KIND;
+    REQUIRE(!is_member || v->words[SPIRV_TARGET_MEMBER] != NOTHING,
+            "the struct has no such member");
     bool has_ids = word + 1 < v->at->word_count &&
                    spirv_is_id((SpirvKind)v->module->kinds[v->at->offset + word + 1]);
     bool wants_ids = opcode == SpvOpDecorateId || opcode == SpvOpMemberDecorateIdEXT;
@@ -120,12 +122,13 @@ void spirv_read_decoration(Validator *v) {
     REQUIRE(opcode != SpvOpMemberDecorateIdEXT || v->words[word] == SpvDecorationOffsetIdEXT,
             "the decoration must be OffsetIdEXT");
     if (wants_ids) {
-        const Instruction *target = definition(v, v->words[1]);
+        const Instruction *target = definition(v, v->words[SPIRV_TARGET]);
         REQUIRE(target->opcode != SpvOpDecorationGroup,
                 "a group cannot have a decoration with ids");
         REQUIRE(definition(v, v->words[word + 1]) < target,
                 "the decoration's operand must be defined before its target");
     }
     apply(v, (Decoration){v->at, &v->words[word + 1], v->words[word],
-                          is_member ? v->words[2] : NOTHING, v->words[1], 0});
+                          is_member ? v->words[SPIRV_TARGET_MEMBER] : NOTHING,
+                          v->words[SPIRV_TARGET], 0});
 }

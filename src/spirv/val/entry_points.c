@@ -1,5 +1,6 @@
 // Entry points, and all that they reach through the call graph.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 void spirv_limit_stages(Validator *v, uint32_t allowed, const char *subject) {
     Function *function = v->function;
@@ -12,7 +13,9 @@ void spirv_limit_stages(Validator *v, uint32_t allowed, const char *subject) {
 
 // 0 if it is not fixed.
 static uint32_t mesh_count(const Validator *v, const Instruction *setter, uint32_t i) {
-    uint32_t count = setter ? constant_or_nothing(v, words_at(v, setter)[1 + i]) : NOTHING;
+    uint32_t count = setter
+                         ? constant_or_nothing(v, words_at(v, setter)[SPIRV_STATEMENT_OPERANDS + i])
+                         : NOTHING;
     return count == NOTHING ? 0 : count;
 }
 
@@ -31,7 +34,7 @@ static void check_mesh_counts(Validator *v, const EntryPoint *entry, const Funct
     static const uint16_t modes[] = {SpvExecutionModeOutputVertices,
                                      SpvExecutionModeOutputPrimitivesEXT};
     for (uint32_t i = 0; i < COUNT_OF(modes); i++) {
-        uint32_t limit = spirv_find_mode(v, entry, modes[i])[3];
+        uint32_t limit = spirv_find_mode(v, entry, modes[i])[SPIRV_MODE_OPERANDS];
         v->at = function->mesh_counts[i];
         REQUIRE(mesh_count(v, v->at, i) <= limit, "the count passes the entry point's %s, %u",
                 spirv_value_name(SpvKindExecutionMode, modes[i]), limit);
@@ -39,8 +42,7 @@ static void check_mesh_counts(Validator *v, const EntryPoint *entry, const Funct
 }
 
 static const char *entry_name(const Validator *v, const EntryPoint *entry) {
-    const Instruction *at = entry->instruction;
-    return spirv_string(&words_at(v, at)[at->opcode == SpvOpEntryPoint ? 3 : 4]).data;
+    return (const char *)&entry_point_words(v, entry->instruction)[SPIRV_ENTRY_NAME];
 }
 
 // What an entry point's modes change for the functions that it reaches.
@@ -229,7 +231,7 @@ static void walk_calls(Validator *v, const Reach *reach, Frame *stack) {
 
 static void check_signature(Validator *v, const EntryPoint *entry) {
     const Instruction *function = entry->function->instruction;
-    const Type *signature = type_named(v, words_at(v, function)[4]);
+    const Type *signature = type_named(v, words_at(v, function)[SPIRV_FUNCTION_SIGNATURE]);
     REQUIRE(signature->element->opcode == SpvOpTypeVoid,
             "[None-04633] an entry point cannot return a value");
     REQUIRE(signature->count == 0 || entry->stage == KERNEL,
@@ -244,8 +246,8 @@ static void check_unique_name(Validator *v, Index *names, uint32_t number) {
     const char *name = entry_name(v, entry);
     uint32_t hash = hash_mix(hash_bytes(name, strlen(name)), entry->stage);
     IndexProbe probe = index_probe(names, hash);
-    for (uint32_t item; (item = index_next(names, &probe)) != 0;) {
-        const EntryPoint *other = &v->entries.items[item - 1];
+    for (Ordinal item; (item = index_next(names, &probe)) != 0;) {
+        const EntryPoint *other = &vec_nth(&v->entries, item);
         if (other->stage != entry->stage || strcmp(entry_name(v, other), name) != 0)
             continue;
         REQUIRE(entry->instruction->opcode != SpvOpEntryPoint,

@@ -4,7 +4,8 @@
 // header must dominate those there, so it is their *immediate* dominator. One walk down the tree
 // therefore finds each block's innermost construct, and each branch is then judged on its own.
 #include "spirv/val/dominators.h"
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 typedef enum ConstructKind { BODY, SELECTION, SWITCH, CASE, LOOP, CONTINUE } ConstructKind;
 
@@ -19,22 +20,22 @@ typedef struct Construct {
 } Construct;
 
 // Blocks are numbered within the function. Nothing may name the first, so 0 stands for none.
-typedef struct Place {
-    uint32_t merge, continues;                 // of a header
-    uint32_t merged_by, continued_by, case_of; // one more than the header
+typedef struct BlockFacts {
+    uint32_t merge, continues;                // of a header
+    Ordinal merged_by, continued_by, case_of; // the header, which may be the first block
     uint32_t back_edge, falls_to;
     const Construct *outer, *inner; // these differ for a header
     bool is_fallen_into, is_chosen;
     // For the search of unreachable blocks.
     bool is_seen, is_open;
     uint32_t caller, edges_followed;
-} Place;
+} BlockFacts;
 
 typedef struct Flow {
     Validator *v;
     Arena *scratch;
     Block *blocks;
-    Place *places;
+    BlockFacts *facts;
     SpirvGraph real, structural;
     SpirvDominators tree; // structural
 } Flow;
@@ -55,17 +56,17 @@ static uint32_t read_target(Flow *flow, uint32_t word) {
 
 static void read_merge(Flow *flow, uint32_t block) {
     Validator *v = flow->v;
-    Place *place = &flow->places[block];
+    BlockFacts *here = &flow->facts[block];
     point_at(v, flow->blocks[block].merge);
-    place->merge = read_target(flow, 1);
-    REQUIRE(place->merge != block, "a header cannot be its own merge block");
-    REQUIRE(!flow->places[place->merge].merged_by,
-            "%s is already the merge block of another header", name(flow, place->merge));
-    flow->places[place->merge].merged_by = block + 1;
+    here->merge = read_target(flow, SPIRV_MERGE_BLOCK);
+    REQUIRE(here->merge != block, "a header cannot be its own merge block");
+    REQUIRE(!flow->facts[here->merge].merged_by, "%s is already the merge block of another header",
+            name(flow, here->merge));
+    flow->facts[here->merge].merged_by = block + 1;
     if (v->at->opcode == SpvOpLoopMerge) {
-        place->continues = read_target(flow, 2);
-        REQUIRE(place->continues != place->merge, "the merge block cannot be the continue target");
-        flow->places[place->continues].continued_by = block + 1;
+        here->continues = read_target(flow, SPIRV_LOOP_CONTINUE);
+        REQUIRE(here->continues != here->merge, "the merge block cannot be the continue target");
+        flow->facts[here->continues].continued_by = block + 1;
     }
 }
 
@@ -88,10 +89,11 @@ static void add_branch(Flow *flow, uint32_t block, uint32_t target, uint32_t *co
 static void read_branches(Flow *flow, uint32_t block, uint32_t *count) {
     Validator *v = flow->v;
     point_at(v, flow->blocks[block].terminator);
-    if (v->at->opcode > SpvOpSwitch)
+    if (!is_branch(v->at->opcode))
         return;
     const uint8_t *kinds = v->module->kinds + v->at->offset;
-    for (uint32_t word = v->at->opcode == SpvOpBranch ? 1 : 2; word < v->at->word_count; word++) {
+    for (uint32_t word = v->at->opcode == SpvOpBranch ? SPIRV_BRANCH_TARGET : SPIRV_BRANCH_TRUE;
+         word < v->at->word_count; word++) {
         if (kinds[word] == SpvKindIdRef)
             add_branch(flow, block, read_target(flow, word), count);
     }
@@ -110,13 +112,13 @@ static void build_graphs(Flow *flow, uint32_t count) {
     uint32_t real_count = 0;
     uint32_t structural_count = 0;
     for (uint32_t block = 0; block < count; block++) {
-        const Place *place = &flow->places[block];
+        const BlockFacts *here = &flow->facts[block];
         if (flow->blocks[block].merge) {
             read_merge(flow, block);
-            structural->targets[structural_count++] = place->merge;
+            structural->targets[structural_count++] = here->merge;
         }
-        if (place->continues)
-            structural->targets[structural_count++] = place->continues;
+        if (here->continues)
+            structural->targets[structural_count++] = here->continues;
         read_branches(flow, block, &real_count);
         for (uint32_t edge = real->starts[block]; edge < real_count; edge++)
             structural->targets[structural_count++] = real->targets[edge];
@@ -144,13 +146,13 @@ static const Construct *open_construct(Flow *flow, ConstructKind kind, const Con
 
 static const Construct *find_outer(Flow *flow, uint32_t block) {
     uint32_t above = flow->tree.parents[block];
-    const Place *place = &flow->places[block];
-    const Place *dominator = &flow->places[above];
+    const BlockFacts *here = &flow->facts[block];
+    const BlockFacts *dominator = &flow->facts[above];
     if (dominator->merge == block)
         return dominator->outer;
     if (dominator->continues == block)
         return open_construct(flow, CONTINUE, dominator->outer, above, block);
-    if (place->case_of == above + 1)
+    if (here->case_of == above + 1)
         return open_construct(flow, CASE, dominator->inner, above, block);
     return dominator->inner;
 }
@@ -164,33 +166,33 @@ static void require_dominated(Flow *flow, uint32_t header, uint32_t block, const
 
 static const Construct *open_header(Flow *flow, uint32_t block) {
     Validator *v = flow->v;
-    const Place *place = &flow->places[block];
+    const BlockFacts *here = &flow->facts[block];
     point_at(v, flow->blocks[block].merge);
-    require_dominated(flow, block, place->merge, "merge block");
-    if (place->continues) {
-        require_dominated(flow, block, place->continues, "continue target");
-        return open_construct(flow, place->continues == block ? CONTINUE : LOOP, place->outer,
-                              block, block);
+    require_dominated(flow, block, here->merge, "merge block");
+    if (here->continues) {
+        require_dominated(flow, block, here->continues, "continue target");
+        return open_construct(flow, here->continues == block ? CONTINUE : LOOP, here->outer, block,
+                              block);
     }
     if (flow->blocks[block].terminator->opcode != SpvOpSwitch)
-        return open_construct(flow, SELECTION, place->outer, block, block);
+        return open_construct(flow, SELECTION, here->outer, block, block);
     for (uint32_t edge = flow->real.starts[block]; edge < flow->real.starts[block + 1]; edge++) {
         uint32_t target = flow->real.targets[edge];
         require_dominated(flow, block, target, "case");
-        flow->places[target].case_of = target == place->merge ? 0 : block + 1;
+        flow->facts[target].case_of = target == here->merge ? 0 : block + 1;
     }
-    return open_construct(flow, SWITCH, place->outer, block, block);
+    return open_construct(flow, SWITCH, here->outer, block, block);
 }
 
 static void check_back_edge(Flow *flow, uint32_t block, uint32_t header) {
     Validator *v = flow->v;
-    Place *loop = &flow->places[header];
+    BlockFacts *loop = &flow->facts[header];
     REQUIRE(loop->continues, "this branches back to %s, which is not a loop header",
             name(flow, header));
     REQUIRE(!loop->back_edge, "the loop at %s has more than one back edge", name(flow, header));
     loop->back_edge = block;
-    const Place *place = &flow->places[block];
-    const Construct *home = loop->continues == header ? place->inner : place->outer;
+    const BlockFacts *here = &flow->facts[block];
+    const Construct *home = loop->continues == header ? here->inner : here->outer;
     REQUIRE(home->kind == CONTINUE && home->header == header &&
                 (loop->continues != header || block == header),
             "a branch back to %s must end that loop's continue construct", name(flow, header));
@@ -198,29 +200,29 @@ static void check_back_edge(Flow *flow, uint32_t block, uint32_t header) {
 
 static void note_fallthrough(Flow *flow, const Construct *from, uint32_t target) {
     Validator *v = flow->v;
-    Place *first = &flow->places[from->first];
+    BlockFacts *first = &flow->facts[from->first];
     if (first->falls_to == target)
         return;
     REQUIRE(!first->falls_to, "the case at %s falls through to more than one other",
             name(flow, from->first));
-    REQUIRE(!flow->places[target].is_fallen_into, "more than one case falls through to %s",
+    REQUIRE(!flow->facts[target].is_fallen_into, "more than one case falls through to %s",
             name(flow, target));
     first->falls_to = target;
-    flow->places[target].is_fallen_into = true;
+    flow->facts[target].is_fallen_into = true;
 }
 
 static bool is_exit(Flow *flow, uint32_t block, uint32_t target) {
-    const Construct *from = flow->places[block].inner;
+    const Construct *from = flow->facts[block].inner;
     const Construct *loop = from->loop;
     if (from->kind == BODY)
         return false;
-    if (target == flow->places[from->header].merge && from->kind != CONTINUE)
+    if (target == flow->facts[from->header].merge && from->kind != CONTINUE)
         return true;
-    if (from->selection && target == flow->places[from->selection->header].merge)
+    if (from->selection && target == flow->facts[from->selection->header].merge)
         return true;
     if (!loop)
         return false;
-    const Place *header = &flow->places[loop->header];
+    const BlockFacts *header = &flow->facts[loop->header];
     if (loop->kind == CONTINUE)
         return target == header->merge && header->back_edge == block;
     return target == header->merge || target == header->continues;
@@ -228,8 +230,8 @@ static bool is_exit(Flow *flow, uint32_t block, uint32_t target) {
 
 static void check_forward_edge(Flow *flow, uint32_t block, uint32_t target) {
     Validator *v = flow->v;
-    const Construct *from = flow->places[block].inner;
-    const Place *to = &flow->places[target];
+    const Construct *from = flow->facts[block].inner;
+    const BlockFacts *to = &flow->facts[target];
     if (to->case_of == block + 1 || is_exit(flow, block, target))
         return;
     if (from->kind == CASE && to->case_of == from->header + 1) {
@@ -237,7 +239,7 @@ static void check_forward_edge(Flow *flow, uint32_t block, uint32_t target) {
         return;
     }
     REQUIRE(to->outer == from &&
-                !(from->kind == CONTINUE && flow->places[from->header].back_edge == block),
+                !(from->kind == CONTINUE && flow->facts[from->header].back_edge == block),
             "the branch from %s to %s leaves or enters a construct in a way that is not structured",
             name(flow, block), name(flow, target));
 }
@@ -247,19 +249,20 @@ static void check_forward_edge(Flow *flow, uint32_t block, uint32_t target) {
 static void check_case_order(Flow *flow) {
     Validator *v = flow->v;
     const uint8_t *kinds = v->module->kinds + v->at->offset;
-    uint32_t fallback = read_target(flow, 2);
+    uint32_t fallback = read_target(flow, SPIRV_SWITCH_DEFAULT);
     bool is_default_listed = false;
-    for (uint32_t word = 3; word < v->at->word_count; word++)
-        is_default_listed |= kinds[word] == SpvKindIdRef && v->words[word] == v->words[2];
+    for (uint32_t word = SPIRV_SWITCH_CASES; word < v->at->word_count; word++)
+        is_default_listed |=
+            kinds[word] == SpvKindIdRef && v->words[word] == v->words[SPIRV_SWITCH_DEFAULT];
     uint32_t previous = 0;
-    for (uint32_t word = 3; word <= v->at->word_count; word++) {
+    for (uint32_t word = SPIRV_SWITCH_CASES; word <= v->at->word_count; word++) {
         bool is_end = word == v->at->word_count;
         if (!is_end && kinds[word] != SpvKindIdRef)
             continue;
         uint32_t target = is_end ? 0 : read_target(flow, word);
-        uint32_t next = flow->places[previous].case_of ? flow->places[previous].falls_to : 0;
+        uint32_t next = flow->facts[previous].case_of ? flow->facts[previous].falls_to : 0;
         if (next == fallback && !is_default_listed)
-            next = flow->places[fallback].case_of ? flow->places[fallback].falls_to : 0;
+            next = flow->facts[fallback].case_of ? flow->facts[fallback].falls_to : 0;
         REQUIRE(!next || target == next || target == previous,
                 "the case at %s falls through to %s, so it must come just before it",
                 name(flow, previous), name(flow, next));
@@ -270,15 +273,15 @@ static void check_case_order(Flow *flow) {
 // Without a merge, at most one arm may lead to a block that nothing has accounted for.
 static void check_choice(Flow *flow, uint32_t block) {
     Validator *v = flow->v;
-    const Place *place = &flow->places[block];
-    bool has_selection = place->merge && !place->continues;
+    const BlockFacts *here = &flow->facts[block];
+    bool has_selection = here->merge && !here->continues;
     if (v->at->opcode == SpvOpSwitch)
         REQUIRE(has_selection, "OpSwitch needs an OpSelectionMerge");
     else if (v->at->opcode != SpvOpBranchConditional)
         return;
     uint32_t fresh = 0;
     for (uint32_t edge = flow->real.starts[block]; edge < flow->real.starts[block + 1]; edge++) {
-        Place *to = &flow->places[flow->real.targets[edge]];
+        BlockFacts *to = &flow->facts[flow->real.targets[edge]];
         fresh += !to->is_chosen;
         to->is_chosen = true;
     }
@@ -287,15 +290,15 @@ static void check_choice(Flow *flow, uint32_t block) {
 
 static void check_branches(Flow *flow, uint32_t block) {
     Validator *v = flow->v;
-    const Place *place = &flow->places[block];
+    const BlockFacts *here = &flow->facts[block];
     uint32_t first = flow->real.starts[block];
     uint32_t end = flow->real.starts[block + 1];
     point_at(v, flow->blocks[block].terminator);
-    REQUIRE(!place->continues || place->back_edge, "nothing branches back to the loop header %s",
+    REQUIRE(!here->continues || here->back_edge, "nothing branches back to the loop header %s",
             name(flow, block));
-    REQUIRE(first != end || !place->inner->is_continuing,
+    REQUIRE(first != end || !here->inner->is_continuing,
             "every path through a continue construct must reach its back edge");
-    flow->places[place->merge].is_chosen = flow->places[place->continues].is_chosen = true;
+    flow->facts[here->merge].is_chosen = flow->facts[here->continues].is_chosen = true;
     check_choice(flow, block);
     for (uint32_t edge = first; edge < end; edge++) {
         uint32_t target = flow->real.targets[edge];
@@ -310,13 +313,13 @@ static void check_structure(Flow *flow) {
     const SpirvDominators *tree = &flow->tree;
     for (uint32_t i = 0; i < tree->reached_count; i++) {
         uint32_t block = tree->order[i];
-        Place *place = &flow->places[block];
+        BlockFacts *here = &flow->facts[block];
         point_at(v, flow->blocks[block].label);
-        place->outer = block ? find_outer(flow, block) : &body;
-        REQUIRE(place->outer->depth <= v->limits[SPIRV_LIMIT_NESTING_DEPTH],
+        here->outer = block ? find_outer(flow, block) : &body;
+        REQUIRE(here->outer->depth <= v->limits[SPIRV_LIMIT_NESTING_DEPTH],
                 "control flow nests deeper than the limit of %u",
                 v->limits[SPIRV_LIMIT_NESTING_DEPTH]);
-        place->inner = place->merge ? open_header(flow, block) : place->outer;
+        here->inner = here->merge ? open_header(flow, block) : here->outer;
         point_at(v, flow->blocks[block].terminator);
         for (uint32_t edge = flow->real.starts[block]; edge < flow->real.starts[block + 1];
              edge++) {
@@ -336,20 +339,20 @@ static void check_structure(Flow *flow) {
 static void search_unreachable(Flow *flow, uint32_t root) {
     Validator *v = flow->v;
     const SpirvGraph *graph = &flow->structural;
-    flow->places[root].is_seen = flow->places[root].is_open = true;
+    flow->facts[root].is_seen = flow->facts[root].is_open = true;
     for (uint32_t block = root; block != 0;) {
-        Place *place = &flow->places[block];
-        uint32_t edge = graph->starts[block] + place->edges_followed++;
+        BlockFacts *here = &flow->facts[block];
+        uint32_t edge = graph->starts[block] + here->edges_followed++;
         if (edge == graph->starts[block + 1]) {
-            place->is_open = false;
-            block = place->caller;
+            here->is_open = false;
+            block = here->caller;
             continue;
         }
         uint32_t target = graph->targets[edge];
-        Place *to = &flow->places[target];
-        bool is_branch = edge >= graph->starts[block] + !!place->merge + !!place->continues;
+        BlockFacts *to = &flow->facts[target];
+        bool is_real = edge >= graph->starts[block] + !!here->merge + !!here->continues;
         point_at(v, flow->blocks[block].terminator);
-        REQUIRE(!is_branch || !to->is_open || to->continues,
+        REQUIRE(!is_real || !to->is_open || to->continues,
                 "this branches back to %s, which is not a loop header", name(flow, target));
         if (!to->is_seen && !flow->tree.enter[target]) {
             to->is_seen = to->is_open = true;
@@ -364,10 +367,10 @@ static void search_unreachable(Flow *flow, uint32_t root) {
 static void check_unreachable(Flow *flow) {
     for (uint32_t round = 0; round < 2; round++) {
         for (uint32_t block = 1; block < flow->real.count; block++) {
-            const Place *place = &flow->places[block];
+            const BlockFacts *here = &flow->facts[block];
             bool is_root =
-                !flow->blocks[block].predecessor_count && !place->merged_by && !place->continued_by;
-            if (!flow->tree.enter[block] && !place->is_seen && (is_root || round == 1))
+                !flow->blocks[block].predecessor_count && !here->merged_by && !here->continued_by;
+            if (!flow->tree.enter[block] && !here->is_seen && (is_root || round == 1))
                 search_unreachable(flow, block);
         }
     }
@@ -375,13 +378,14 @@ static void check_unreachable(Flow *flow) {
 
 // Maximal reconvergence allows paths to join only at blocks that a header names.
 static void note_divergence(Flow *flow, uint32_t block) {
-    const Place *place = &flow->places[block];
+    const BlockFacts *here = &flow->facts[block];
     const Block *self = &flow->blocks[block];
     const uint32_t *words = words_at(flow->v, self->terminator);
-    if (self->predecessor_count > 1 && !place->continues && !place->merged_by &&
-        !place->continued_by && !place->case_of)
+    if (self->predecessor_count > 1 && !here->continues && !here->merged_by &&
+        !here->continued_by && !here->case_of)
         flow->v->function->divergent = self->label;
-    if (self->terminator->opcode == SpvOpBranchConditional && words[2] == words[3])
+    if (self->terminator->opcode == SpvOpBranchConditional &&
+        words[SPIRV_BRANCH_TRUE] == words[SPIRV_BRANCH_FALSE])
         flow->v->function->divergent = self->terminator;
 }
 
@@ -392,7 +396,7 @@ void spirv_check_flow(Validator *v) {
     Flow flow = {
         .v = v, .scratch = &v->job->scratch, .blocks = &v->blocks.items[v->function->first_block]};
     ArenaMark mark = arena_mark(flow.scratch);
-    flow.places = NEW_ARRAY(flow.scratch, Place, count);
+    flow.facts = NEW_ARRAY(flow.scratch, BlockFacts, count);
     build_graphs(&flow, count);
     SpirvDominators real = spirv_find_dominators(flow.scratch, &flow.real);
     for (uint32_t block = 0; block < count; block++) {

@@ -1,12 +1,13 @@
 // Functions, calls, and the operands of control-flow instructions. flow.c has the graph's rules.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 static const Type *parameter_type(Validator *v, const Type *signature, uint32_t i) {
-    return type_named(v, signature->words[3 + i]);
+    return type_named(v, signature->words[SPIRV_SIGNATURE_PARAMETERS + i]);
 }
 
 static void check_header(Validator *v) {
-    const Type *signature = type_named(v, v->words[4]);
+    const Type *signature = type_named(v, v->words[SPIRV_FUNCTION_SIGNATURE]);
     REQUIRE(signature->opcode == SpvOpTypeFunction, "%s is not a function type",
             type_name(v, signature));
     REQUIRE(signature->element == v->result, "the result must be the function type's return type");
@@ -43,16 +44,16 @@ static void check_pointer_argument(Validator *v, uint32_t word, uint32_t storage
 }
 
 static void check_call(Validator *v) {
-    const Instruction *callee = definition(v, v->words[3]);
+    const Instruction *callee = definition(v, v->words[SPIRV_CALL_FUNCTION]);
     REQUIRE(callee->opcode == SpvOpFunction, "%s is not a function",
             spirv_id_name(v, callee->result));
-    const Type *signature = type_named(v, words_at(v, callee)[4]);
+    const Type *signature = type_named(v, words_at(v, callee)[SPIRV_FUNCTION_SIGNATURE]);
     REQUIRE(signature->opcode == SpvOpTypeFunction && signature->element == v->result,
             "the result must have the function's return type");
-    REQUIRE(v->at->word_count - 4U == signature->count, "the function takes %u arguments",
-            signature->count);
-    for (uint32_t word = 4; word < v->at->word_count; word++) {
-        const Type *wanted = parameter_type(v, signature, word - 4);
+    REQUIRE(spirv_count_from(v->at, SPIRV_CALL_ARGUMENTS) == signature->count,
+            "the function takes %u arguments", signature->count);
+    for (uint32_t word = SPIRV_CALL_ARGUMENTS; word < v->at->word_count; word++) {
+        const Type *wanted = parameter_type(v, signature, word - SPIRV_CALL_ARGUMENTS);
         const Type *given = operand_type(v, word);
         if (!((v->relaxations & SPIRV_RELAX_BEFORE_LEGALISATION) && is_pointer(wanted) &&
               is_pointer(given) && wanted->element->logical == given->element->logical &&
@@ -64,7 +65,7 @@ static void check_call(Validator *v) {
     }
     uint32_t number = node_at(v, callee)->block;
     Function *target = &v->functions.items[number];
-    uint32_t stamp = function_stamp(v);
+    uint32_t stamp = current_function(v);
     if (target->visit != stamp)
         vec_push(v->arena, &v->function->callees, number);
     target->visit = stamp;
@@ -82,16 +83,16 @@ static void check_phi(Validator *v) {
     const Block *here = &v->blocks.items[v->block];
     uint32_t opcode = v->result->opcode;
     REQUIRE(opcode != SpvOpTypeVoid, "a value cannot be void");
-    REQUIRE(opcode < SpvOpTypeImage || opcode > SpvOpTypeSampledImage || HAS(BindlessTextureNV) ||
+    REQUIRE(!is_image_or_sampler_type(opcode) || HAS(BindlessTextureNV) ||
                 (v->relaxations & SPIRV_RELAX_BEFORE_LEGALISATION),
             "OpPhi cannot choose between images or samplers");
     REQUIRE(!is_pointer(v->result) || v->addressing != SpvAddressingModelLogical ||
                 v->has_variable_pointers,
             "choosing between pointers needs a capability for variable pointers");
-    REQUIRE(v->at->word_count - 3U == here->predecessor_count * 2,
+    REQUIRE(spirv_count_from(v->at, SPIRV_PHI_PAIRS) == here->predecessor_count * 2,
             "there must be a value for each of the block's %u predecessors",
             here->predecessor_count);
-    for (uint32_t word = 3; word < v->at->word_count; word += 2) {
+    for (uint32_t word = SPIRV_PHI_PAIRS; word < v->at->word_count; word += 2) {
         spirv_expect_type(v, word, v->result);
         const Instruction *label = definition(v, v->words[word + 1]);
         Node *parent = node_at(v, label);
@@ -113,12 +114,12 @@ static void check_phi(Validator *v) {
 }
 
 static void check_loop_control(Validator *v) {
-    uint32_t mask = v->words[3];
+    uint32_t mask = v->words[SPIRV_LOOP_CONTROL];
     REQUIRE(!(mask & SpvLoopControlDontUnrollMask) ||
                 !(mask & (SpvLoopControlUnrollMask | SpvLoopControlPeelCountMask |
                           SpvLoopControlPartialCountMask)),
             "DontUnroll excludes Unroll, PeelCount and PartialCount");
-    uint32_t word = 4;
+    uint32_t word = SPIRV_LOOP_PARAMETERS;
     for (uint32_t bit = SpvLoopControlDependencyLengthMask;
          bit < SpvLoopControlIterationMultipleMask; bit <<= 1)
         word += (mask & bit) != 0;
@@ -127,6 +128,7 @@ static void check_loop_control(Validator *v) {
 }
 
 void spirv_check_control(Validator *v) {
+    enum { MESSAGE_TYPE = 1, MESSAGE };
     const Type *returned = node_at(v, v->function->instruction)->type;
     switch (v->at->opcode) {
     case SpvOpPhi:
@@ -136,15 +138,19 @@ void spirv_check_control(Validator *v) {
         check_loop_control(v);
         break;
     case SpvOpBranchConditional:
-        spirv_expect(v, 1, BOOLEAN);
-        REQUIRE(v->at->word_count == 4 || v->at->word_count == 6,
+        spirv_expect(v, SPIRV_BRANCH_CONDITION, BOOLEAN);
+        REQUIRE(v->at->word_count == SPIRV_BRANCH_WEIGHTS ||
+                    v->at->word_count == SPIRV_BRANCH_WEIGHTS + 2,
                 "there must be two branch weights, or none");
-        REQUIRE(v->version < SPIRV_1_6 || v->words[2] != v->words[3],
+        REQUIRE(v->version < SPIRV_1_6 ||
+                    v->words[SPIRV_BRANCH_TRUE] != v->words[SPIRV_BRANCH_FALSE],
                 "from SPIR-V 1.6, the two targets must differ");
         break;
     case SpvOpSwitch: {
-        uint32_t words_per_case = (spirv_expect(v, 1, INT | SCALAR)->width + 31) / 32 + 1;
-        REQUIRE((v->at->word_count - 3U) / words_per_case <= v->limits[SPIRV_LIMIT_SWITCH_BRANCHES],
+        uint32_t words_per_case =
+            (spirv_expect(v, SPIRV_SWITCH_SELECTOR, INT | SCALAR)->width + 31) / 32 + 1;
+        REQUIRE((spirv_count_from(v->at, SPIRV_SWITCH_CASES)) / words_per_case <=
+                    v->limits[SPIRV_LIMIT_SWITCH_BRANCHES],
                 "the switch passes the limit of %u cases", v->limits[SPIRV_LIMIT_SWITCH_BRANCHES]);
         break;
     }
@@ -153,10 +159,10 @@ void spirv_check_control(Validator *v) {
         break;
     case SpvOpReturnValue:
         REQUIRE(returned->opcode != SpvOpTypeVoid, "the function returns no value");
-        spirv_expect_type(v, 1, returned);
+        spirv_expect_type(v, SPIRV_RETURN_VALUE, returned);
         break;
     case SpvOpAbortKHR:
-        REQUIRE(type_named(v, v->words[1])->logical == operand_type(v, 2)->logical,
+        REQUIRE(type_named(v, v->words[MESSAGE_TYPE])->logical == operand_type(v, MESSAGE)->logical,
                 "the message must logically match its type");
         break;
     default:

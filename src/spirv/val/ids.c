@@ -1,5 +1,6 @@
 // Rules for every operand: what an id may name, and that its definition dominates its use.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 static bool is_about_ids(const Validator *v) {
     uint32_t group = v->entry->instruction_class;
@@ -23,7 +24,7 @@ static bool takes_function(uint32_t opcode) {
 }
 
 static bool takes_type(const Validator *v) {
-    switch (v->at->opcode == SpvOpSpecConstantOp ? v->words[3] : v->at->opcode) {
+    switch (v->at->opcode == SpvOpSpecConstantOp ? v->words[SPIRV_SPEC_OPCODE] : v->at->opcode) {
     case SpvOpFunction:
     case SpvOpCooperativeMatrixLengthKHR:
     case SpvOpCooperativeMatrixLengthNV:
@@ -52,7 +53,7 @@ static bool may_refer_forward(const Validator *v, uint32_t word, const Instructi
     case SpvOpGroupMemberDecorate:
     case SpvOpBranchConditional:
     case SpvOpSwitch:
-        return word > 1;
+        return word > SPIRV_STATEMENT_OPERANDS;
     case SpvOpName:
     case SpvOpMemberName:
     case SpvOpPhi:
@@ -69,7 +70,8 @@ static bool may_refer_forward(const Validator *v, uint32_t word, const Instructi
         enum { FIRST_FORWARD_WORD = 12 };
         SpirvKind set = extended_set(v, v->at);
         return (set == SpvKindOpenClDebugInfo || set == SpvKindOldDebugInfo) &&
-               (v->words[4] == SpvDebugTypeComposite || v->words[4] == SpvDebugFunction) &&
+               (v->words[SPIRV_EXTENDED_NUMBER] == SpvDebugTypeComposite ||
+                v->words[SPIRV_EXTENDED_NUMBER] == SpvDebugFunction) &&
                word >= FIRST_FORWARD_WORD;
     }
     default:
@@ -95,7 +97,7 @@ static void check_other_use(Validator *v, const Instruction *target) {
     if (target->opcode == SpvOpFunction)
         is_allowed |= takes_function(opcode);
     else if (target->opcode == SpvOpLabel)
-        is_allowed |= opcode >= SpvOpPhi && opcode <= SpvOpSwitch;
+        is_allowed |= takes_labels(opcode);
     else if (!declares_type(v, target))
         is_allowed |= is_extended(opcode) || began_in_extension(target->opcode);
     REQUIRE(is_allowed, "%s is not a value", spirv_id_name(v, target->result));
@@ -103,7 +105,7 @@ static void check_other_use(Validator *v, const Instruction *target) {
 
 static void check_dominance(Validator *v, const Instruction *target, const Node *node) {
     if (target->opcode == SpvOpFunctionParameter) {
-        REQUIRE(node->owner == function_stamp(v), "%s is a parameter of another function",
+        REQUIRE(node->owner == current_function(v), "%s is a parameter of another function",
                 spirv_id_name(v, target->result));
         return;
     }
@@ -116,7 +118,7 @@ static void check_dominance(Validator *v, const Instruction *target, const Node 
 }
 
 static void note_global_use(Validator *v, const Instruction *variable, Node *node) {
-    uint32_t stamp = function_stamp(v);
+    uint32_t stamp = current_function(v);
     if (node->visit != stamp) {
         node->visit = stamp;
         vec_push(v->arena, &v->function->globals, index_of(v, variable));
@@ -125,8 +127,7 @@ static void note_global_use(Validator *v, const Instruction *variable, Node *nod
 
 static bool takes_storage_only_value(const Validator *v) {
     uint32_t opcode = v->at->opcode;
-    return opcode == SpvOpStore || opcode == SpvOpCopyObject ||
-           (opcode >= SpvOpUConvert && opcode <= SpvOpFConvert) ||
+    return opcode == SpvOpStore || opcode == SpvOpCopyObject || changes_width(opcode) ||
            v->entry->instruction_class == SPIRV_CLASS_ANNOTATION || opcode == SpvOpName;
 }
 
@@ -148,7 +149,7 @@ static void check_special_value(Validator *v, const Instruction *target, const N
     if (DECORATED(node, FPRoundingMode) && v->is_shader && v->at->opcode != SpvOpFConvert &&
         !is_debug_info(v)) {
         REQUIRE(v->at->opcode == SpvOpStore, "a value with FPRoundingMode can only be stored");
-        const Type *pointer = operand_type(v, 1);
+        const Type *pointer = operand_type(v, SPIRV_STORE_POINTER);
         REQUIRE(spirv_matches(pointer->element, FLOAT | ENCODED | LANES | BITS16),
                 "a value with FPRoundingMode must be stored as 16-bit floats");
         REQUIRE(is_stage_io(pointer->storage) || spirv_has_layout(v, pointer->storage),
@@ -192,11 +193,12 @@ static void check_id(Validator *v, uint32_t word) {
 static void check_literal(Validator *v, uint32_t word) {
     const Instruction *type = spirv_literal_type(v->module, v->at);
     const uint32_t *declaration = words_at(v, type);
-    uint32_t used = declaration[2] % 32;
+    uint32_t used = declaration[SPIRV_NUMBER_WIDTH] % 32;
     if (used == 0)
         return;
-    uint32_t last = v->words[word + declaration[2] / 32];
-    bool is_negative = type->opcode == SpvOpTypeInt && declaration[3] && (last >> (used - 1) & 1);
+    uint32_t last = v->words[word + declaration[SPIRV_NUMBER_WIDTH] / 32];
+    bool is_negative = type->opcode == SpvOpTypeInt && declaration[SPIRV_INT_SIGNEDNESS] &&
+                       (last >> (used - 1) & 1);
     REQUIRE(last >> used == (is_negative ? UINT32_MAX >> used : 0),
             "the unused high bits of a literal must be 0, or extend the sign of a signed integer");
 }

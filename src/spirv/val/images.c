@@ -1,5 +1,6 @@
 // Image types, and the instructions that sample, read, write and measure images.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 // The operands of OpTypeImage.
 typedef struct Image {
@@ -36,16 +37,22 @@ static uint32_t access_of(uint32_t opcode) {
                                         GATHER | DREF,
                                         READ,
                                         WRITE};
-    if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageWrite)
+    if (is_texel_access(opcode))
         return accesses[opcode - SpvOpImageSampleImplicitLod];
-    if (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather)
+    if (is_sparse_sample_or_fetch(opcode))
         return accesses[opcode - SpvOpImageSparseSampleImplicitLod] | SPARSE;
     return opcode == SpvOpImageSparseRead ? READ | SPARSE : 0;
 }
 
 static Image describe(const Type *type) {
     const uint32_t *words = type->words;
-    return (Image){type->element, words[3], words[4], words[5], words[6], words[7], words[8]};
+    return (Image){type->element,
+                   words[SPIRV_IMAGE_DIM],
+                   words[SPIRV_IMAGE_DEPTH],
+                   words[SPIRV_IMAGE_ARRAYED],
+                   words[SPIRV_IMAGE_MULTISAMPLED],
+                   words[SPIRV_IMAGE_SAMPLED],
+                   words[SPIRV_IMAGE_FORMAT]};
 }
 
 static Image expect_image(Validator *v, uint32_t word, bool has_sampler) {
@@ -91,11 +98,10 @@ void spirv_check_image_type(Validator *v, const Type *type) {
     } else if (image.multisampled && image.sampled == 2) {
         REQUIRE_CAPABILITY(StorageImageMultisample, "a multisampled storage image");
     }
-    VULKAN_REQUIRES(
-        image.format == SpvImageFormatUnknown ||
-            ((image.format >= SpvImageFormatRgba32i) == spirv_matches(image.texel, INT) &&
-             (image.format >= SpvImageFormatR64ui) == (image.texel->width == 64)),
-        "[Image-04965] the format does not match the sampled type");
+    VULKAN_REQUIRES(image.format == SpvImageFormatUnknown ||
+                        (is_integer_format(image.format) == spirv_matches(image.texel, INT) &&
+                         is_64_bit_format(image.format) == (image.texel->width == 64)),
+                    "[Image-04965] the format does not match the sampled type");
     VULKAN_REQUIRES(image.sampled != 0, "[OpTypeImage-04657] Sampled must be 1 or 2");
     VULKAN_REQUIRES(image.dim != SpvDimRect, "[OpTypeImage-09638] an image cannot be a Rect");
 }
@@ -119,7 +125,7 @@ static void expect_coordinate(Validator *v, uint32_t word, Pattern kinds, uint32
 }
 
 static void require_levels(Validator *v, const Image *image, const char *subject) {
-    REQUIRE(image->dim <= SpvDimCube && !image->multisampled,
+    REQUIRE(may_have_levels(image->dim) && !image->multisampled,
             "%s needs a 1D, 2D, 3D or Cube image that is not multisampled", subject);
 }
 
@@ -209,10 +215,10 @@ static void check_format(Validator *v, const Image *image, const Type *texel, ui
             "ZeroExtend cannot give a signed integer");
     if (!v->vulkan || format == SpvImageFormatUnknown)
         return;
-    bool is_integer = format >= SpvImageFormatRgba32i;
-    bool is_signed = (is_integer && format <= SpvImageFormatR8i) || format == SpvImageFormatR64i;
+
+    bool is_signed = is_narrow_signed_format(format) || format == SpvImageFormatR64i;
     bool reads_signed = extends_sign || (!extends_zero && !(image->texel->traits & UINT));
-    REQUIRE(!is_integer || is_signed == reads_signed,
+    REQUIRE(!is_integer_format(format) || is_signed == reads_signed,
             "[Image-04965] the format %s does not match the type of the access",
             spirv_value_name(SpvKindImageFormat, format));
 }
@@ -224,12 +230,12 @@ static void check_storage_access(Validator *v, const Image *image, uint32_t acce
     if (image->dim == SpvDimSubpassData) {
         REQUIRE(access == READ, "subpass data can only be read, and not sparsely");
         spirv_limit_stages(v, FRAGMENT, "reading subpass data");
-        const Instruction *place = definition(v, v->words[4]);
+        const Instruction *coordinate = definition(v, v->words[SPIRV_SECOND_OPERAND]);
         bool is_origin =
-            place->opcode == SpvOpConstantNull || place->opcode == SpvOpConstantComposite;
-        spirv_count_steps(v, place->word_count);
-        for (uint32_t word = 3; is_origin && word < place->word_count; word++)
-            is_origin = constant_or_nothing(v, words_at(v, place)[word]) == 0;
+            coordinate->opcode == SpvOpConstantNull || coordinate->opcode == SpvOpConstantComposite;
+        spirv_count_steps(v, coordinate->word_count);
+        for (uint32_t word = SPIRV_CONSTITUENTS; is_origin && word < coordinate->word_count; word++)
+            is_origin = constant_or_nothing(v, words_at(v, coordinate)[word]) == 0;
         VULKAN_REQUIRES(is_origin,
                         "[SubpassData-04660] subpass data must be read at the constant (0, 0)");
     } else if (v->vulkan && image->format == SpvImageFormatUnknown) {
@@ -254,7 +260,8 @@ static void check_storage_access(Validator *v, const Image *image, uint32_t acce
 }
 
 static const Type *check_texel(Validator *v, const Image *image, uint32_t access) {
-    const Type *texel = access & WRITE ? operand_type(v, 3) : v->result;
+    enum { WRITTEN_TEXEL = 3 };
+    const Type *texel = access & WRITE ? operand_type(v, WRITTEN_TEXEL) : v->result;
     if (access & SPARSE) {
         REQUIRE(texel->members && texel->count == 2 &&
                     spirv_matches(texel->members[0].type, INT | SCALAR),
@@ -277,20 +284,21 @@ static const Type *check_texel(Validator *v, const Image *image, uint32_t access
 }
 
 static void check_sampling(Validator *v, const Image *image, uint32_t access) {
+    enum { REFERENCE = 5, COMPONENT = 5 };
     REQUIRE(!image->multisampled, "a multisampled image cannot be sampled");
     if (access & DREF) {
-        spirv_expect(v, 5, FLOAT32);
+        spirv_expect(v, REFERENCE, FLOAT32);
         VULKAN_REQUIRES(image->dim != SpvDim3D, "[OpImage-04777] a 3D image cannot be compared");
     } else if (access & GATHER) {
-        spirv_expect(v, 5, INT32);
-        VULKAN_REQUIRES(is_constant(opcode_of(v, v->words[5])),
+        spirv_expect(v, COMPONENT, INT32);
+        VULKAN_REQUIRES(is_constant(opcode_of(v, v->words[COMPONENT])),
                         "[OpImageGather-04664] the component must be a constant");
     }
     REQUIRE(!(access & GATHER) || image->dim == SpvDim2D || image->dim == SpvDimCube ||
                 image->dim == SpvDimRect,
             "gathering needs a 2D, Cube or Rect image");
     REQUIRE(!(access & PROJECTIVE) ||
-                ((image->dim <= SpvDim3D || image->dim == SpvDimRect) && !image->arrayed),
+                ((is_plain_dim(image->dim) || image->dim == SpvDimRect) && !image->arrayed),
             "projection needs a 1D, 2D, 3D or Rect image without layers");
     REQUIRE((access & (PROJECTIVE | SPARSE)) != (PROJECTIVE | SPARSE), "this opcode is reserved");
     if (access & IMPLICIT)
@@ -307,7 +315,7 @@ static const Node *origin_of(Validator *v, uint32_t word, uint32_t part) {
 }
 
 static void check_access(Validator *v, uint32_t access) {
-    uint32_t word = access & WRITE ? 1 : 3;
+    uint32_t word = first_operand(v->at);
     Image image = expect_image(v, word, access & SAMPLES);
     const Type *texel = check_texel(v, &image, access);
     uint32_t count = plane_size(&image) + image.arrayed + !!(access & PROJECTIVE);
@@ -323,7 +331,7 @@ static void check_access(Validator *v, uint32_t access) {
                 "fetching needs a sampled image that is not a Cube");
     else
         check_storage_access(v, &image, access);
-    const Node *origin = origin_of(v, word, 3);
+    const Node *origin = origin_of(v, word, SPIRV_COMBINED_IMAGE);
     REQUIRE(!origin->decorations->bits ||
                 !(DECORATED(origin, WeightTextureQCOM) || DECORATED(origin, BlockMatchTextureQCOM)),
             "an image for QCOM image processing has no other use");
@@ -334,23 +342,23 @@ static void check_access(Validator *v, uint32_t access) {
 
 static void check_combination(Validator *v) {
     REQUIRE(v->result->opcode == SpvOpTypeSampledImage, "the result must be a sampled image");
-    Image given = expect_image(v, 3, false);
+    Image given = expect_image(v, SPIRV_COMBINED_IMAGE, false);
     Image wanted = describe(v->result->element);
     REQUIRE(given.texel == wanted.texel && given.dim == wanted.dim &&
                 given.arrayed == wanted.arrayed && given.multisampled == wanted.multisampled &&
                 given.sampled == wanted.sampled && given.format == wanted.format,
             "the image must have the result's image type, but for its depth");
-    REQUIRE(operand_type(v, 4)->opcode == SpvOpTypeSampler, "%s must be a sampler",
-            spirv_operand_name(v, 4));
+    REQUIRE(operand_type(v, SPIRV_COMBINED_SAMPLER)->opcode == SpvOpTypeSampler,
+            "%s must be a sampler", spirv_operand_name(v, SPIRV_COMBINED_SAMPLER));
 }
 
 static void check_texel_pointer(Validator *v, bool is_untyped) {
     const Type *result = v->result;
-    uint32_t word = 3U + is_untyped;
+    uint32_t word = SPIRV_FIRST_OPERAND + is_untyped;
     REQUIRE(result->storage == SpvStorageClassImage, "the result must be an Image pointer");
     const Type *type = spirv_expect_pointer(v, word)->element;
     if (is_untyped)
-        type = type_named(v, v->words[3]);
+        type = type_named(v, v->words[SPIRV_UNTYPED_TYPE]);
     REQUIRE(type->opcode == SpvOpTypeImage, "%s must point to an image",
             spirv_operand_name(v, word));
     Image image = describe(type);
@@ -369,84 +377,87 @@ static void check_texel_pointer(Validator *v, bool is_untyped) {
     spirv_expect(v, word + 2, INT | SCALAR);
     REQUIRE(image.multisampled || constant_or_nothing(v, v->words[word + 2]) == 0,
             "the sample must be the constant 0 unless the image is multisampled");
-    VULKAN_REQUIRES(image.format == SpvImageFormatR32f || image.format == SpvImageFormatR32i ||
-                        image.format == SpvImageFormatR32ui ||
-                        image.format >= SpvImageFormatR64ui || is_half_vector,
-                    "[%s] atomics need the format R32f, R32i, R32ui, R64i or R64ui",
-                    is_untyped ? "OpUntypedImageTexelPointerEXT-11416"
-                               : "OpImageTexelPointer-04658");
+    VULKAN_REQUIRES(
+        image.format == SpvImageFormatR32f || image.format == SpvImageFormatR32i ||
+            image.format == SpvImageFormatR32ui || is_64_bit_format(image.format) || is_half_vector,
+        "[%s] atomics need the format R32f, R32i, R32ui, R64i or R64ui",
+        is_untyped ? "OpUntypedImageTexelPointerEXT-11416" : "OpImageTexelPointer-04658");
 }
 
 static void check_query(Validator *v) {
     uint32_t opcode = v->at->opcode;
-    Image image = expect_image(v, 3, opcode == SpvOpImageQueryLod);
+    Image image = expect_image(v, SPIRV_FIRST_OPERAND, opcode == SpvOpImageQueryLod);
     Pattern result = INT | SCALAR;
     if (opcode == SpvOpImageQuerySize || opcode == SpvOpImageQuerySizeLod)
         result = INT | lanes((image.dim == SpvDimCube ? 2 : plane_size(&image)) + image.arrayed);
     spirv_expect_result(v, opcode == SpvOpImageQueryLod ? FLOAT | VECTOR2 : result);
     REQUIRE(image.dim != SpvDimTileImageDataEXT, "a tile image cannot be queried");
-    REQUIRE(origin_of(v, 3, 3)->type->storage != SpvStorageClassTileAttachmentQCOM,
+    REQUIRE(origin_of(v, SPIRV_FIRST_OPERAND, SPIRV_COMBINED_IMAGE)->type->storage !=
+                SpvStorageClassTileAttachmentQCOM,
             "[TileAttachmentQCOM-10697] a tile attachment cannot be queried");
     if (opcode == SpvOpImageQuerySize) {
         REQUIRE(
             image.dim != SpvDimSubpassData &&
-                (image.dim > SpvDimCube || image.multisampled || image.sampled != 1),
+                (!may_have_levels(image.dim) || image.multisampled || image.sampled != 1),
             "an image that can have levels needs OpImageQuerySizeLod, and subpass data has no size");
     } else if (opcode == SpvOpImageQuerySamples) {
         REQUIRE(image.dim == SpvDim2D && image.multisampled,
                 "the image must be 2D and multisampled");
-    } else if (opcode >= SpvOpImageQuerySizeLod) {
-        REQUIRE(image.dim <= SpvDimCube, "the image must be 1D, 2D, 3D or Cube");
+    } else if (opcode != SpvOpImageQueryFormat && opcode != SpvOpImageQueryOrder) {
+        REQUIRE(may_have_levels(image.dim), "the image must be 1D, 2D, 3D or Cube");
         VULKAN_REQUIRES(image.sampled == 1,
                         "[OpImageQuerySizeLod-04659] a storage image has no levels");
     }
     if (opcode == SpvOpImageQuerySizeLod) {
         require_levels(v, &image, "a level of detail");
-        spirv_expect(v, 4, INT32);
+        spirv_expect(v, SPIRV_SECOND_OPERAND, INT32);
     } else if (opcode == SpvOpImageQueryLod) {
-        expect_coordinate(v, 4, FLOAT, plane_size(&image));
+        expect_coordinate(v, SPIRV_SECOND_OPERAND, FLOAT, plane_size(&image));
         spirv_limit_stages(v, DERIVATIVES, "OpImageQueryLod");
     }
 }
 
 static void check_attachment_read(Validator *v) {
-    Image image = expect_image(v, 3, false);
+    Image image = expect_image(v, SPIRV_FIRST_OPERAND, false);
     REQUIRE(image.dim == SpvDimTileImageDataEXT, "the attachment must be a tile image");
     REQUIRE(v->result->scalar == image.texel,
             "the result must be made of the image's sampled type");
 }
 
 static void check_block_match(Validator *v) {
+    enum { TARGET_IMAGE = 3, REFERENCE_IMAGE = 5 };
     uint32_t opcode = v->at->opcode;
     bool is_window =
         opcode == SpvOpImageBlockMatchWindowSSDQCOM || opcode == SpvOpImageBlockMatchWindowSADQCOM;
-    for (uint32_t word = 3; word <= 5; word += 2) {
-        REQUIRE(DECORATED(origin_of(v, word, 3), BlockMatchTextureQCOM),
+    for (uint32_t word = TARGET_IMAGE; word <= REFERENCE_IMAGE; word += 2) {
+        REQUIRE(DECORATED(origin_of(v, word, SPIRV_COMBINED_IMAGE), BlockMatchTextureQCOM),
                 "the image of %s needs BlockMatchTextureQCOM", spirv_operand_name(v, word));
-        REQUIRE(!is_window || DECORATED(origin_of(v, word, 4), BlockMatchSamplerQCOM),
+        REQUIRE(!is_window ||
+                    DECORATED(origin_of(v, word, SPIRV_COMBINED_SAMPLER), BlockMatchSamplerQCOM),
                 "the sampler of %s needs BlockMatchSamplerQCOM", spirv_operand_name(v, word));
     }
 }
 
 void spirv_check_image(Validator *v) {
+    enum { WEIGHTS = 5 };
     uint32_t opcode = v->at->opcode;
     if (access_of(opcode))
         check_access(v, access_of(opcode));
     else if (opcode == SpvOpSampledImage)
         check_combination(v);
     else if (opcode == SpvOpImage)
-        REQUIRE(operand_type(v, 3)->opcode == SpvOpTypeSampledImage &&
-                    operand_type(v, 3)->element == v->result,
+        REQUIRE(operand_type(v, SPIRV_FIRST_OPERAND)->opcode == SpvOpTypeSampledImage &&
+                    operand_type(v, SPIRV_FIRST_OPERAND)->element == v->result,
                 "the operand must be a sampled image of the result's type");
     else if (opcode == SpvOpImageTexelPointer || opcode == SpvOpUntypedImageTexelPointerEXT)
         check_texel_pointer(v, opcode != SpvOpImageTexelPointer);
-    else if (opcode >= SpvOpImageQueryFormat && opcode <= SpvOpImageQuerySamples)
+    else if (is_image_query(opcode))
         check_query(v);
     else if (opcode == SpvOpColorAttachmentReadEXT)
         check_attachment_read(v);
     else if (opcode == SpvOpImageSampleWeightedQCOM)
-        REQUIRE(DECORATED(origin_of(v, 5, 3), WeightTextureQCOM),
+        REQUIRE(DECORATED(origin_of(v, WEIGHTS, SPIRV_COMBINED_IMAGE), WeightTextureQCOM),
                 "the weights need WeightTextureQCOM");
-    else if (opcode >= SpvOpImageBlockMatchSSDQCOM && opcode <= SpvOpImageBlockMatchGatherSADQCOM)
+    else if (is_block_match(opcode))
         check_block_match(v);
 }

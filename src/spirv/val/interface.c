@@ -1,5 +1,6 @@
 // The variables that an entry point lists: their locations, and their decorations for its stage.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 enum { MAX_LOCATIONS = 4096, COMPONENTS = 4 }; // no device has nearly as many locations
 

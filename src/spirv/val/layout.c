@@ -2,7 +2,8 @@
 // Stride Assignment").
 //
 // What is learnt of a struct is kept, so the work is linear even if types share their parts.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 #include <stdlib.h>
 
@@ -40,7 +41,7 @@ bool spirv_allows_layout(const Validator *v, uint32_t storage) {
 }
 
 static Layout *layout_of(Validator *v, const Type *type) {
-    Type *own = type_named(v, type->words[1]);
+    Type *own = type_named(v, type->words[SPIRV_DECLARED_ID]);
     if (!own->layout)
         own->layout = NEW(v->arena, Layout);
     return own->layout;
@@ -276,7 +277,7 @@ static void check_block(Validator *v, uint32_t storage, const Type *block) {
 }
 
 static void check_variable(Validator *v) {
-    uint32_t storage = v->words[3];
+    uint32_t storage = v->words[SPIRV_VARIABLE_STORAGE];
     const Type *data = stored_type(v, v->at);
     if (data->base->members)
         check_block(v, storage, data->base);
@@ -294,16 +295,16 @@ static void check_untyped_use(Validator *v) {
     case SpvOpUntypedPtrAccessChainKHR:
     case SpvOpUntypedInBoundsPtrAccessChainKHR:
     case SpvOpUntypedArrayLengthKHR:
-        pointer = operand_type(v, 4);
-        data = type_named(v, v->words[3]);
+        pointer = operand_type(v, SPIRV_UNTYPED_BASE);
+        data = type_named(v, v->words[SPIRV_UNTYPED_TYPE]);
         break;
     case SpvOpLoad:
-        pointer = operand_type(v, 3);
+        pointer = operand_type(v, SPIRV_LOAD_POINTER);
         data = node_at(v, v->at)->type;
         break;
     case SpvOpStore:
-        pointer = operand_type(v, 1);
-        data = operand_type(v, 2);
+        pointer = operand_type(v, SPIRV_STORE_POINTER);
+        data = operand_type(v, SPIRV_STORE_VALUE);
         break;
     default:
         return;

@@ -1,5 +1,6 @@
 // Loads, stores, copies, access chains and comparisons of pointers.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 static bool is_shared(const Type *pointer) {
     switch (pointer->storage) {
@@ -67,9 +68,9 @@ static void check_moved_type(Validator *v, const Type *data) {
 
 static void check_heap_load(Validator *v) {
     uint32_t opcode = v->result->opcode;
-    const Node *root = node_at(v, root_of(v, 3));
-    if (!is_variable(root_of(v, 3)->opcode) || root->block || DECORATED(root, Binding) ||
-        DECORATED(root, DescriptorSet))
+    const Node *root = node_at(v, root_of(v, SPIRV_LOAD_POINTER));
+    if (!is_variable(root_of(v, SPIRV_LOAD_POINTER)->opcode) || root->block ||
+        DECORATED(root, Binding) || DECORATED(root, DescriptorSet))
         return;
     uint32_t heap = root->decorations->built_in;
     if (opcode == SpvOpTypeSampler)
@@ -82,7 +83,7 @@ static void check_heap_load(Validator *v) {
 }
 
 static void check_load(Validator *v) {
-    const Type *pointer = spirv_expect_pointer(v, 3);
+    const Type *pointer = spirv_expect_pointer(v, SPIRV_LOAD_POINTER);
     const Type *result = v->result;
     REQUIRE(pointer->opcode != SpvOpTypePointer || pointer->element == result,
             "the result must have the type that the pointer points to, %s",
@@ -91,13 +92,13 @@ static void check_load(Validator *v) {
                 (v->relaxations & SPIRV_RELAX_BEFORE_LEGALISATION),
             "a runtime array cannot be loaded");
     check_moved_type(v, result);
-    spirv_check_memory_access(v, 4, pointer, &v->no_type, result);
+    spirv_check_memory_access(v, SPIRV_LOAD_ACCESS, pointer, &v->no_type, result);
     if (v->vulkan && pointer->storage == SpvStorageClassOutput)
         spirv_limit_stages(v, ALL_STAGES & ~MESH_EXT, "[MeshEXT-07107] reading an output");
     if (v->vulkan && HAS(DescriptorHeapEXT))
         check_heap_load(v);
     if (result->holds & HOLDS_DESCRIPTOR)
-        node_at(v, v->at)->root = root_index(v, v->words[3]);
+        node_at(v, v->at)->root = root_index(v, v->words[SPIRV_LOAD_POINTER]);
 }
 
 static bool has_same_layout(Validator *v, const Type *a, const Type *b) {
@@ -105,7 +106,7 @@ static bool has_same_layout(Validator *v, const Type *a, const Type *b) {
         return true;
     if (!a->members || !b->members || a->logical != b->logical)
         return false;
-    uint64_t pair = (uint64_t)a->words[1] << 32 | b->words[1];
+    uint64_t pair = (uint64_t)a->words[SPIRV_DECLARED_ID] << 32 | b->words[SPIRV_DECLARED_ID];
     if (map_get(&v->same_layouts, pair))
         return true;
     spirv_count_steps(v, a->count);
@@ -136,14 +137,14 @@ static void check_writable(Validator *v, uint32_t word, const Type *pointer) {
 }
 
 static void check_store(Validator *v) {
-    const Type *pointer = spirv_expect_pointer(v, 1);
-    const Type *data = operand_type(v, 2);
-    check_writable(v, 1, pointer);
+    const Type *pointer = spirv_expect_pointer(v, SPIRV_STORE_POINTER);
+    const Type *data = operand_type(v, SPIRV_STORE_VALUE);
+    check_writable(v, SPIRV_STORE_POINTER, pointer);
     if (pointer->opcode == SpvOpTypePointer && !((v->relaxations & SPIRV_RELAX_STRUCT_STORE) &&
                                                  has_same_layout(v, pointer->element, data)))
-        spirv_expect_type(v, 2, pointer->element);
+        spirv_expect_type(v, SPIRV_STORE_VALUE, pointer->element);
     check_moved_type(v, data);
-    spirv_check_memory_access(v, 3, &v->no_type, pointer, data);
+    spirv_check_memory_access(v, SPIRV_STORE_ACCESS, &v->no_type, pointer, data);
     VULKAN_REQUIRES(
         !(data->holds & HOLDS_DESCRIPTOR) || data->base->members || HAS(BindlessTextureNV) ||
             (v->relaxations & SPIRV_RELAX_BEFORE_LEGALISATION),
@@ -158,9 +159,10 @@ static uint32_t granule(const Validator *v, uint32_t storage) {
 }
 
 static void check_copy_size(Validator *v, const Type *target, const Type *source) {
-    const Type *type = spirv_expect(v, 3, INT | SCALAR);
+    enum { SIZE = 3 };
+    const Type *type = spirv_expect(v, SIZE, INT | SCALAR);
     uint64_t size;
-    if (!spirv_evaluate(v, v->words[3], &size))
+    if (!spirv_evaluate(v, v->words[SIZE], &size))
         return;
     REQUIRE(size != 0 && ((type->traits & UINT) || size <= INT64_MAX), "the size must be positive");
     uint32_t unit = max_u32(granule(v, target->storage), granule(v, source->storage));
@@ -170,11 +172,12 @@ static void check_copy_size(Validator *v, const Type *target, const Type *source
 }
 
 static void check_copy(Validator *v) {
+    enum { TARGET_POINTER = 1, SOURCE_POINTER, REST };
     const Type *none = &v->no_type;
-    const Type *target = spirv_expect_pointer(v, 1);
-    const Type *source = spirv_expect_pointer(v, 2);
+    const Type *target = spirv_expect_pointer(v, TARGET_POINTER);
+    const Type *source = spirv_expect_pointer(v, SOURCE_POINTER);
     const Type *data = target->element != none ? target->element : source->element;
-    uint32_t word = 3;
+    uint32_t word = REST;
     if (v->at->opcode == SpvOpCopyMemorySized) {
         check_copy_size(v, target, source);
         word++;
@@ -243,8 +246,8 @@ static bool is_block_array(const Type *type) {
 }
 
 static const Type *untyped_base(Validator *v, const Type *base) {
-    const Type *data = type_named(v, v->words[3]);
-    const Instruction *source = definition(v, v->words[4]);
+    const Type *data = type_named(v, v->words[SPIRV_UNTYPED_TYPE]);
+    const Instruction *source = definition(v, v->words[SPIRV_UNTYPED_BASE]);
     if (source->opcode == SpvOpCopyObject)
         source = &v->module->instructions[root_index(v, source->result)];
     const Type *held = is_variable(source->opcode) ? stored_type(v, source) : base->element;
@@ -255,7 +258,7 @@ static const Type *untyped_base(Validator *v, const Type *base) {
 }
 
 static void check_access_chain(Validator *v, bool is_untyped, bool has_element) {
-    uint32_t word = 3U + is_untyped;
+    uint32_t word = SPIRV_CHAIN_BASE + is_untyped;
     const Type *result = v->result;
     REQUIRE(result->opcode == (is_untyped ? SpvOpTypeUntypedPointerKHR : SpvOpTypePointer),
             "the result must be %s pointer", is_untyped ? "an untyped" : "a typed");
@@ -277,11 +280,11 @@ static void check_access_chain(Validator *v, bool is_untyped, bool has_element) 
 
 static void check_array_length(Validator *v, bool is_untyped) {
     spirv_expect_result(v, UINT | SCALAR | BITS32 | BITS64);
-    const Type *pointer = spirv_expect_pointer(v, 3U + is_untyped);
+    const Type *pointer = spirv_expect_pointer(v, SPIRV_CHAIN_BASE + is_untyped);
     REQUIRE(is_untyped == (pointer->opcode != SpvOpTypePointer), "the pointer must be %s",
             is_untyped ? "untyped" : "typed");
-    const Type *block = is_untyped ? type_named(v, v->words[3]) : pointer->element;
-    uint32_t member = v->words[4 + is_untyped];
+    const Type *block = is_untyped ? type_named(v, v->words[SPIRV_UNTYPED_TYPE]) : pointer->element;
+    uint32_t member = v->words[SPIRV_SECOND_OPERAND + is_untyped];
     REQUIRE(block->opcode == SpvOpTypeStruct && block->count && member == block->count - 1 &&
                 block->members[member].type->opcode == SpvOpTypeRuntimeArray,
             "the member must be a runtime array that ends a struct");
@@ -292,8 +295,8 @@ static void check_array_length(Validator *v, bool is_untyped) {
 static void check_comparison(Validator *v) {
     bool is_difference = v->at->opcode == SpvOpPtrDiff;
     spirv_expect_result(v, is_difference ? INT | SCALAR : BOOLEAN);
-    const Type *left = spirv_expect_pointer(v, 3);
-    const Type *right = spirv_expect_pointer(v, 4);
+    const Type *left = spirv_expect_pointer(v, SPIRV_FIRST_OPERAND);
+    const Type *right = spirv_expect_pointer(v, SPIRV_SECOND_OPERAND);
     bool is_loose =
         !is_difference && (left->opcode != SpvOpTypePointer || right->opcode != SpvOpTypePointer);
     REQUIRE(is_loose ? left->storage == right->storage : left == right,
@@ -305,23 +308,25 @@ static void check_comparison(Validator *v) {
 }
 
 static void check_raw_access_chain(Validator *v) {
+    enum { STRIDE = 4, ROBUSTNESS = 7 };
     const Type *result = v->result;
-    uint32_t mask = v->at->word_count > 7 ? v->words[7] : 0;
+    uint32_t mask = v->at->word_count > ROBUSTNESS ? v->words[ROBUSTNESS] : 0;
     uint32_t per_element = mask & SpvRawAccessChainOperandsRobustnessPerElementNVMask;
     REQUIRE(result->storage == SpvStorageClassStorageBuffer ||
                 result->storage == SpvStorageClassUniform ||
                 (is_pointer(result) && (result->holds & HOLDS_ADDRESS) && !mask),
             "the result must point into a buffer, and one with a size if the access is robust");
     REQUIRE(result->element->traits & LANES, "the result must point to a scalar or a vector");
-    REQUIRE(!per_element || (mask == per_element && constant_or_nothing(v, v->words[4]) != 0),
+    REQUIRE(!per_element || (mask == per_element && constant_or_nothing(v, v->words[STRIDE]) != 0),
             "robustness per element needs a stride, and excludes robustness per component");
 }
 
 static void check_predicated(Validator *v, bool is_load) {
-    const Type *pointer = spirv_expect_pointer(v, is_load ? 3 : 1);
-    uint32_t word = is_load ? 6 : 4;
+    enum { ACCESS_OF_STORE = 4, ACCESS_OF_LOAD = 6 };
+    const Type *pointer = spirv_expect_pointer(v, first_operand(v->at));
+    uint32_t word = is_load ? ACCESS_OF_LOAD : ACCESS_OF_STORE;
     REQUIRE(pointer->opcode != SpvOpTypePointer ||
-                pointer->element == (is_load ? v->result : operand_type(v, 2)),
+                pointer->element == (is_load ? v->result : operand_type(v, SPIRV_STORE_VALUE)),
             "the value must have the type that the pointer points to");
     REQUIRE(word == v->at->word_count || !(v->words[word] & SpvMemoryAccessVolatileMask),
             "a predicated access cannot be Volatile");
@@ -344,13 +349,16 @@ void spirv_check_memory(Validator *v) {
     case SpvOpInBoundsAccessChain:
     case SpvOpPtrAccessChain:
     case SpvOpInBoundsPtrAccessChain:
-        check_access_chain(v, false, opcode >= SpvOpPtrAccessChain);
+        check_access_chain(v, false,
+                           opcode == SpvOpPtrAccessChain || opcode == SpvOpInBoundsPtrAccessChain);
         break;
     case SpvOpUntypedAccessChainKHR:
     case SpvOpUntypedInBoundsAccessChainKHR:
     case SpvOpUntypedPtrAccessChainKHR:
     case SpvOpUntypedInBoundsPtrAccessChainKHR:
-        check_access_chain(v, true, opcode >= SpvOpUntypedPtrAccessChainKHR);
+        check_access_chain(v, true,
+                           opcode == SpvOpUntypedPtrAccessChainKHR ||
+                               opcode == SpvOpUntypedInBoundsPtrAccessChainKHR);
         break;
     case SpvOpArrayLength:
     case SpvOpUntypedArrayLengthKHR:
@@ -365,10 +373,11 @@ void spirv_check_memory(Validator *v) {
         REQUIRE(v->result->storage == SpvStorageClassUniform ||
                     v->result->storage == SpvStorageClassStorageBuffer,
                 "the result must be a Uniform or StorageBuffer pointer");
-        REQUIRE(node_at(v, root_of(v, 3))->decorations->built_in == SpvBuiltInResourceHeapEXT ||
-                    !is_variable(root_of(v, 3)->opcode),
+        REQUIRE(node_at(v, root_of(v, SPIRV_FIRST_OPERAND))->decorations->built_in ==
+                        SpvBuiltInResourceHeapEXT ||
+                    !is_variable(root_of(v, SPIRV_FIRST_OPERAND)->opcode),
                 "the buffer must be in the resource heap");
-        spirv_expect_pointer(v, 3);
+        spirv_expect_pointer(v, SPIRV_FIRST_OPERAND);
         break;
     case SpvOpRawAccessChainNV:
         check_raw_access_chain(v);

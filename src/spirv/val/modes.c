@@ -1,5 +1,6 @@
 // The memory model, and entry points' execution modes.
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 // Modes of which an entry point may have only one.
 typedef enum Family {
@@ -61,8 +62,9 @@ static const ModeRule mode_rules[] = {
 };
 
 static void read_memory_model(Validator *v) {
-    v->addressing = v->words[1];
-    v->memory_model = v->words[2];
+    enum { ADDRESSING = 1, MEMORY_MODEL };
+    v->addressing = v->words[ADDRESSING];
+    v->memory_model = v->words[MEMORY_MODEL];
     REQUIRE(!HAS(VulkanMemoryModel) || v->memory_model == SpvMemoryModelVulkan,
             "the VulkanMemoryModel capability needs the Vulkan memory model");
     VULKAN_REQUIRES(v->addressing == SpvAddressingModelLogical ||
@@ -76,30 +78,30 @@ static Function *function_named(Validator *v, SpirvId id) {
 }
 
 static void read_entry_point(Validator *v) {
-    const uint32_t *operands = &v->words[v->at->opcode == SpvOpEntryPoint ? 1 : 2];
+    const uint32_t *words = entry_point_words(v, v->at);
     const SpirvEntry *models = &spirv_entries[spirv_kinds[SpvKindExecutionModel].first_entry];
-    EntryPoint entry = {.instruction = v->at, .function = function_named(v, operands[1])};
-    entry.stage = UINT32_C(1) << (spirv_entry(SpvKindExecutionModel, operands[0]) - models);
-    entry.interface = &operands[2] + spirv_string(&operands[2]).length / sizeof(uint32_t) + 1;
+    EntryPoint entry = {.instruction = v->at,
+                        .function = function_named(v, words[SPIRV_ENTRY_FUNCTION])};
+    entry.stage =
+        UINT32_C(1) << (spirv_entry(SpvKindExecutionModel, words[SPIRV_ENTRY_MODEL]) - models);
+    entry.interface = &words[SPIRV_ENTRY_NAME] + spirv_string_words(&words[SPIRV_ENTRY_NAME]);
     entry.interface_count = (uint32_t)(v->words + v->at->word_count - entry.interface);
     vec_push(v->arena, &v->entries, entry);
     entry.function->stages |= entry.stage;
 }
 
 static void read_mode(Validator *v) {
-    Function *function = function_named(v, v->words[1]);
-    uint32_t mode = v->words[2];
-    REQUIRE(function->stages, "%s is not an entry point", spirv_id_name(v, v->words[1]));
-    bool has_ids =
-        v->at->word_count > 3 && spirv_is_id((SpirvKind)v->module->kinds[v->at->offset + 3]);
+    Function *function = function_named(v, v->words[SPIRV_MODE_FUNCTION]);
+    uint32_t mode = v->words[SPIRV_MODE_KIND];
+    REQUIRE(function->stages, "%s is not an entry point",
+            spirv_id_name(v, v->words[SPIRV_MODE_FUNCTION]));
+    bool has_ids = v->at->word_count > SPIRV_MODE_OPERANDS &&
+                   spirv_is_id((SpirvKind)v->module->kinds[v->at->offset + SPIRV_MODE_OPERANDS]);
     REQUIRE(has_ids == (v->at->opcode == SpvOpExecutionModeId),
             "the modes whose operands are ids, and no others, take OpExecutionModeId");
-    bool is_per_type =
-        (mode >= SpvExecutionModeDenormPreserve && mode <= SpvExecutionModeRoundingModeRTZ) ||
-        (mode >= SpvExecutionModeRoundingModeRTPINTEL &&
-         mode <= SpvExecutionModeFloatingPointModeIEEEINTEL) ||
-        mode == SpvExecutionModeFPFastMathDefault;
-    uint64_t key = is_per_type ? (v->words[3] + UINT64_C(1)) << 32 | mode : mode;
+    bool is_per_type = is_float_control(mode) || is_intel_float_control(mode) ||
+                       mode == SpvExecutionModeFPFastMathDefault;
+    uint64_t key = is_per_type ? (v->words[SPIRV_MODE_OPERANDS] + UINT64_C(1)) << 32 | mode : mode;
     REQUIRE(!map_get(&function->modes, key), "the entry point already has this mode");
     map_put(v->arena, &function->modes, key, v->at->offset);
     map_put(v->arena, &function->modes, mode, v->at->offset);
@@ -144,10 +146,11 @@ static void check_workgroup_size(Validator *v, const EntryPoint *entry, const ui
 }
 
 static void check_float_default(Validator *v, const EntryPoint *entry) {
-    REQUIRE(spirv_matches(type_named(v, v->words[3]), FLOAT | ENCODED | SCALAR),
+    enum { TARGET_TYPE = 3, DEFAULT_MODE };
+    REQUIRE(spirv_matches(type_named(v, v->words[TARGET_TYPE]), FLOAT | ENCODED | SCALAR),
             "the target type must be a scalar float");
-    uint32_t mask = constant_or_nothing(v, v->words[4]);
-    REQUIRE(mask != NOTHING && spirv_matches(operand_type(v, 4), INT32),
+    uint32_t mask = constant_or_nothing(v, v->words[DEFAULT_MODE]);
+    REQUIRE(mask != NOTHING && spirv_matches(operand_type(v, DEFAULT_MODE), INT32),
             "the default must be a 32-bit OpConstant");
     for (uint32_t rest = mask; rest; rest &= rest - 1)
         REQUIRE(spirv_entry(SpvKindFPFastMathMode, rest & (0 - rest)),
@@ -159,11 +162,12 @@ static void check_float_default(Validator *v, const EntryPoint *entry) {
 }
 
 static void check_operands(Validator *v, const EntryPoint *entry) {
-    uint32_t mode = v->words[2];
+    enum { SECOND_RATE = 4 };
+    uint32_t mode = v->words[SPIRV_MODE_KIND];
     bool are_ids = v->at->opcode == SpvOpExecutionModeId;
     bool takes_constants = are_ids && mode != SpvExecutionModeFPFastMathDefault &&
                            mode != SpvExecutionModeSharesInputWithAMDX;
-    for (uint32_t word = 3; takes_constants && word < v->at->word_count; word++)
+    for (uint32_t word = SPIRV_MODE_OPERANDS; takes_constants && word < v->at->word_count; word++)
         REQUIRE(is_constant(opcode_of(v, v->words[word])), "%s must be a constant",
                 spirv_id_name(v, v->words[word]));
     switch (mode) {
@@ -177,19 +181,20 @@ static void check_operands(Validator *v, const EntryPoint *entry) {
     case SpvExecutionModeLocalSizeId:
         REQUIRE(!are_ids || (v->relaxations & SPIRV_RELAX_LOCAL_SIZE_ID),
                 "LocalSizeId needs Vulkan 1.3, or --allow-localsizeid");
-        check_workgroup_size(v, entry, &v->words[3], are_ids);
+        check_workgroup_size(v, entry, &v->words[SPIRV_MODE_OPERANDS], are_ids);
         break;
     case SpvExecutionModeFPFastMathDefault:
         check_float_default(v, entry);
         break;
     case SpvExecutionModeOutputVertices:
     case SpvExecutionModeOutputPrimitivesEXT:
-        VULKAN_REQUIRES(entry->stage != MESH_EXT || v->words[3],
+        VULKAN_REQUIRES(entry->stage != MESH_EXT || v->words[SPIRV_MODE_OPERANDS],
                         "[MeshEXT-0%d] a mesh cannot be empty",
                         mode == SpvExecutionModeOutputVertices ? 7330 : 7331);
         break;
     case SpvExecutionModeOpacityMicromapIdKHR:
-        REQUIRE(spirv_matches(operand_type(v, 3), BOOLEAN), "the operand must be a boolean");
+        REQUIRE(spirv_matches(operand_type(v, SPIRV_MODE_OPERANDS), BOOLEAN),
+                "the operand must be a boolean");
         break;
     case SpvExecutionModeNonCoherentTileAttachmentReadQCOM:
         REQUIRE(entry->stage == FRAGMENT,
@@ -199,7 +204,8 @@ static void check_operands(Validator *v, const EntryPoint *entry) {
         REQUIRE(entry->stage == COMPUTE, "[Execution-10688] this mode is only for compute shaders");
         REQUIRE(!HAS_MODE(LocalSize) && !HAS_MODE(LocalSizeId),
                 "[TileShadingRateQCOM-10692] this mode excludes LocalSize and LocalSizeId");
-        REQUIRE(is_power_of_two(v->words[3]) && is_power_of_two(v->words[4]),
+        REQUIRE(is_power_of_two(v->words[SPIRV_MODE_OPERANDS]) &&
+                    is_power_of_two(v->words[SECOND_RATE]),
                 "the rates must be powers of two");
         break;
     default:
@@ -208,9 +214,9 @@ static void check_operands(Validator *v, const EntryPoint *entry) {
 }
 
 static void check_mode(Validator *v, const EntryPoint *entry, const char **chosen) {
-    const char *name = spirv_value_name(SpvKindExecutionMode, v->words[2]);
+    const char *name = spirv_value_name(SpvKindExecutionMode, v->words[SPIRV_MODE_KIND]);
     for (const ModeRule *rule = mode_rules; rule < mode_rules + COUNT_OF(mode_rules); rule++) {
-        if (v->words[2] < rule->first || v->words[2] > rule->last)
+        if (v->words[SPIRV_MODE_KIND] < rule->first || v->words[SPIRV_MODE_KIND] > rule->last)
             continue;
         REQUIRE(rule->stages & entry->stage, "%s is only for %s", name,
                 spirv_describe_stages(v, rule->stages));
@@ -224,8 +230,8 @@ static void check_mode(Validator *v, const EntryPoint *entry, const char **chose
 
 void spirv_check_modes(Validator *v, const EntryPoint *entry) {
     const char *chosen[FAMILY_COUNT] = {0};
-    for (uint32_t i = entry->function->first_mode; i; i = v->modes.items[i - 1].next) {
-        point_at(v, v->modes.items[i - 1].instruction);
+    for (Ordinal i = entry->function->first_mode; i; i = vec_nth(&v->modes, i).next) {
+        point_at(v, vec_nth(&v->modes, i).instruction);
         spirv_count_steps(v, 1);
         check_mode(v, entry, chosen);
     }
@@ -247,8 +253,9 @@ void spirv_check_modes(Validator *v, const EntryPoint *entry) {
         !HAS(TileShadingQCOM) || (stage & (COMPUTE | FRAGMENT)),
         "[TileShadingQCOM-10686] tile shading is only for compute and fragment shaders");
     const Instruction *size = v->workgroup_size;
-    if (size && size->opcode == SpvOpConstantComposite && size->word_count == 6) {
+    if (size && size->opcode == SpvOpConstantComposite &&
+        spirv_count_from(size, SPIRV_CONSTITUENTS) == 3) {
         point_at(v, size);
-        check_workgroup_size(v, entry, &v->words[3], true);
+        check_workgroup_size(v, entry, &v->words[SPIRV_CONSTITUENTS], true);
     }
 }

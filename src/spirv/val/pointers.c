@@ -3,7 +3,8 @@
 //
 // The second part is a forward data flow. Each pointer has a few facts and one origin, which only
 // ever grow, so every edge is followed a bounded number of times.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 static void require_variable(Validator *v, const Type *pointer) {
     REQUIRE(may_vary(v, pointer->storage),
@@ -23,7 +24,8 @@ void spirv_check_pointer_operand(Validator *v, const Type *pointer) {
     uint32_t group = v->entry->instruction_class;
     spirv_limit_storage_class(v, pointer->storage);
     if (!is_logical(v, pointer) || group == SPIRV_CLASS_MEMORY) {
-        if (opcode == SpvOpStore && v->has_variable_pointers && is_pointer(operand_type(v, 2)))
+        if (opcode == SpvOpStore && v->has_variable_pointers &&
+            is_pointer(operand_type(v, SPIRV_STORE_VALUE)))
             note_pointer_flow(v);
         return;
     }
@@ -47,7 +49,7 @@ void spirv_check_pointer_result(Validator *v) {
     uint32_t opcode = v->at->opcode;
     Node *node = node_at(v, v->at);
     if (opcode == SpvOpCopyObject)
-        node->root = root_index(v, v->words[3]);
+        node->root = root_index(v, v->words[SPIRV_FIRST_OPERAND]);
     else if (!root_index(v, v->at->result))
         node->root = index_of(v, v->at);
     if (v->block)
@@ -68,14 +70,16 @@ void spirv_check_pointer_result(Validator *v) {
 enum { VARIES = 1, IN_MATRIX = 2, MANY_ORIGINS = 4 };
 
 typedef struct Edge {
-    uint32_t target, next;
+    uint32_t target;
+    Ordinal next;
 } Edge;
 
 typedef struct Flow {
     Validator *v;
     // These are by vertex. An instruction's index stands for its result, and that plus the number
     // of instructions for the pointer that is stored there.
-    uint32_t *first_edges, *origins;
+    Ordinal *first_edges;
+    uint32_t *origins;
     uint8_t *facts;
     VEC(Edge) edges;
     Words pending;
@@ -103,9 +107,9 @@ static bool chain_enters_matrix(Validator *v, const Type *type, uint32_t word) {
 
 static void connect_call(Flow *flow, uint32_t self) {
     Validator *v = flow->v;
-    const Instruction *parameter = definition(v, v->words[3]);
+    const Instruction *parameter = definition(v, v->words[SPIRV_CALL_FUNCTION]);
     connect(flow, index_of(v, parameter), self);
-    for (uint32_t word = 4; word < v->at->word_count; word++) {
+    for (uint32_t word = SPIRV_CALL_ARGUMENTS; word < v->at->word_count; word++) {
         for (parameter++; parameter->opcode != SpvOpFunctionParameter; parameter++)
             spirv_count_steps(v, 1); // any amount of debug information may come between
         if (is_pointer(operand_type(v, word)))
@@ -126,39 +130,40 @@ static void connect_instruction(Flow *flow, uint32_t self) {
     case SpvOpInBoundsAccessChain:
     case SpvOpPtrAccessChain:
     case SpvOpCopyObject:
-        connect(flow, value_at(v, 3), self);
-        if (chain_enters_matrix(v, operand_type(v, 3)->element,
-                                opcode == SpvOpPtrAccessChain ? 5 : 4))
+        connect(flow, value_at(v, SPIRV_CHAIN_BASE), self);
+        if (chain_enters_matrix(v, operand_type(v, SPIRV_CHAIN_BASE)->element,
+                                SPIRV_CHAIN_INDICES + (opcode == SpvOpPtrAccessChain)))
             flow->facts[self] |= IN_MATRIX;
         break;
     case SpvOpUntypedAccessChainKHR:
     case SpvOpUntypedInBoundsAccessChainKHR:
     case SpvOpUntypedPtrAccessChainKHR:
-        connect(flow, value_at(v, 4), self);
-        if (chain_enters_matrix(v, type_named(v, v->words[3]),
-                                opcode == SpvOpUntypedPtrAccessChainKHR ? 6 : 5))
+        connect(flow, value_at(v, SPIRV_UNTYPED_BASE), self);
+        if (chain_enters_matrix(v, type_named(v, v->words[SPIRV_UNTYPED_TYPE]),
+                                SPIRV_UNTYPED_INDICES + (opcode == SpvOpUntypedPtrAccessChainKHR)))
             flow->facts[self] |= IN_MATRIX;
         break;
     case SpvOpSelect:
-        connect(flow, value_at(v, 4), self);
-        connect(flow, value_at(v, 5), self);
+        connect(flow, value_at(v, SPIRV_SELECT_TRUE), self);
+        connect(flow, value_at(v, SPIRV_SELECT_FALSE), self);
         break;
     case SpvOpPhi:
-        for (uint32_t word = 3; word < v->at->word_count; word += 2)
+        for (uint32_t word = SPIRV_PHI_PAIRS; word < v->at->word_count; word += 2)
             connect(flow, value_at(v, word), self);
         break;
     case SpvOpLoad:
-        connect(flow, memory_at(v, 3), self);
+        connect(flow, memory_at(v, SPIRV_LOAD_POINTER), self);
         break;
     case SpvOpStore:
-        connect(flow, value_at(v, 2), memory_at(v, 1));
+        connect(flow, value_at(v, SPIRV_STORE_VALUE), memory_at(v, SPIRV_STORE_POINTER));
         break;
     case SpvOpFunctionCall:
         connect_call(flow, self);
         break;
     case SpvOpReturnValue: {
         const Block *block = &v->blocks.items[node_at(v, v->at)->block];
-        connect(flow, value_at(v, 1), index_of(v, v->functions.items[block->function].instruction));
+        connect(flow, value_at(v, SPIRV_RETURN_VALUE),
+                index_of(v, v->functions.items[block->function].instruction));
         break;
     }
     default:
@@ -170,9 +175,9 @@ static void propagate(Flow *flow) {
     while (flow->pending.count) {
         uint32_t source = vec_pop(&flow->pending);
         uint32_t origin = flow->origins[source];
-        for (uint32_t edge = flow->first_edges[source]; edge;
-             edge = flow->edges.items[edge - 1].next) {
-            uint32_t target = flow->edges.items[edge - 1].target;
+        for (Ordinal edge = flow->first_edges[source]; edge;
+             edge = vec_nth(&flow->edges, edge).next) {
+            uint32_t target = vec_nth(&flow->edges, edge).target;
             uint32_t known = flow->origins[target];
             uint8_t facts = flow->facts[target] | flow->facts[source];
             facts |= origin && known && origin != known ? MANY_ORIGINS : 0;
@@ -221,14 +226,14 @@ void spirv_check_variable_pointers(Validator *v) {
         if (v->at->opcode == SpvOpArrayLength || v->at->opcode == SpvOpUntypedArrayLengthKHR)
             REQUIRE(!(flow.facts[value_at(v, v->at->word_count - 2U)] & VARIES),
                     "an array cannot be measured through a variable pointer");
-        if (v->at->opcode == SpvOpStore && (flow.facts[value_at(v, 1)] & VARIES))
-            REQUIRE(!(operand_type(v, 2)->holds & HOLDS_MATRIX),
+        if (v->at->opcode == SpvOpStore && (flow.facts[value_at(v, SPIRV_STORE_POINTER)] & VARIES))
+            REQUIRE(!(operand_type(v, SPIRV_STORE_VALUE)->holds & HOLDS_MATRIX),
                     "a matrix cannot be stored through a variable pointer");
-        if (v->at->opcode == SpvOpLoad && (flow.facts[value_at(v, 3)] & VARIES))
+        if (v->at->opcode == SpvOpLoad && (flow.facts[value_at(v, SPIRV_LOAD_POINTER)] & VARIES))
             REQUIRE(!(v->nodes[i].type->holds & HOLDS_MATRIX),
                     "a matrix cannot be loaded through a variable pointer");
         if (v->at->opcode == SpvOpLoad && is_pointer(v->nodes[i].type))
-            REQUIRE(!(flow.facts[value_at(v, 3)] & VARIES) ||
+            REQUIRE(!(flow.facts[value_at(v, SPIRV_LOAD_POINTER)] & VARIES) ||
                         (v->nodes[i].type->holds & HOLDS_ADDRESS),
                     "a logical pointer cannot be loaded through a variable pointer");
     }

@@ -1,6 +1,7 @@
 // The validator's messages: the rule, the instruction that breaks it, and its place in the source.
 #include "spirv/core/text.h"
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 const char *spirv_id_name(Validator *v, SpirvId id) {
     SpirvNames names = spirv_friendly_names(v->job, v->module);
@@ -10,7 +11,8 @@ const char *spirv_id_name(Validator *v, SpirvId id) {
 }
 
 const char *spirv_operand_name(Validator *v, uint32_t word) {
-    uint32_t number = word - (v->entry->kind == SpvKindOpcode ? 1 : 5);
+    uint32_t number = word - (v->entry->kind == SpvKindOpcode ? SPIRV_STATEMENT_OPERANDS
+                                                              : SPIRV_EXTENDED_OPERANDS);
     uint32_t name = 0;
     if (number < v->entry->operand_count && v->at->opcode != SpvOpSpecConstantOp)
         name = spirv_operands[v->entry->operands + number].name;
@@ -59,15 +61,16 @@ const char *spirv_describe_stages(Validator *v, uint32_t stages) {
     return text_finish(&text).data;
 }
 
-// Null unless the id is defined, by that opcode and with that many words.
-static const uint32_t *find(const Validator *v, SpirvId id, uint32_t opcode, uint32_t word_count) {
+// Null unless the id is defined by that opcode, and has a word at that position.
+static const uint32_t *find(const Validator *v, SpirvId id, uint32_t opcode, uint32_t position) {
     const Instruction *found = spirv_definition(v->module, id);
-    bool is_fit = found && found->opcode == opcode && found->word_count >= word_count;
+    bool is_fit = found && found->opcode == opcode && position < found->word_count;
     return is_fit ? words_at(v, found) : NULL;
 }
 
 // Notes the OpLine or DebugLine in force. Neither need be valid.
 static void note_source_line(Validator *v) {
+    enum { SOURCE = 5, SOURCE_FILE = 5, LINE };
     for (uint32_t i = index_of(v, v->at); i-- > 0;) {
         const Instruction *at = &v->module->instructions[i];
         const uint32_t *words = words_at(v, at);
@@ -76,17 +79,18 @@ static void note_source_line(Validator *v) {
         if (at->opcode == SpvOpNoLine || at->opcode == SpvOpLabel || at->opcode == SpvOpFunctionEnd)
             return;
         if (at->opcode == SpvOpLine) {
-            file = find(v, words[1], SpvOpString, 0);
-            line = words[2];
-        } else if (at->opcode == SpvOpExtInst && words[4] == SpvDebugLine &&
+            file = find(v, words[SPIRV_LINE_FILE], SpvOpString, SPIRV_STRING_TEXT);
+            line = words[SPIRV_LINE_NUMBER];
+        } else if (at->opcode == SpvOpExtInst && words[SPIRV_EXTENDED_NUMBER] == SpvDebugLine &&
                    extended_set(v, at) == SpvKindShaderDebugInfo) {
-            const uint32_t *source = find(v, words[5], SpvOpExtInst, 6);
-            const uint32_t *number = find(v, words[6], SpvOpConstant, 4);
-            file = source && number ? find(v, source[5], SpvOpString, 0) : NULL;
-            line = number ? number[3] : 0;
+            const uint32_t *source = find(v, words[SOURCE], SpvOpExtInst, SPIRV_EXTENDED_OPERANDS);
+            const uint32_t *number = find(v, words[LINE], SpvOpConstant, SPIRV_CONSTANT_VALUE);
+            file = source && number ? find(v, source[SOURCE_FILE], SpvOpString, SPIRV_STRING_TEXT)
+                                    : NULL;
+            line = number ? number[SPIRV_CONSTANT_VALUE] : 0;
         }
         if (file) {
-            job_note(v->job, 0, "from %s:%u", spirv_string(&file[2]).data, line);
+            job_note(v->job, 0, "from %s:%u", spirv_string(&file[SPIRV_STRING_TEXT]).data, line);
             return;
         }
     }
@@ -159,10 +163,11 @@ void spirv_warn_of_unchecked(Validator *v) {
         text_puts(&list, ", OpenCL kernels");
     for (const Instruction *at = v->module->instructions; at->opcode != SpvOpMemoryModel; at++) {
         const uint32_t *words = words_at(v, at);
-        if (at->opcode == SpvOpExtension && !is_covered(spirv_string(&words[1])))
-            text_format(&list, ", %s", spirv_string(&words[1]).data);
-        if (at->opcode == SpvOpExtInstImport && !is_covered_set(spirv_string(&words[2])))
-            text_format(&list, ", %s", spirv_string(&words[2]).data);
+        if (at->opcode == SpvOpExtension && !is_covered(spirv_string(&words[SPIRV_EXTENSION_NAME])))
+            text_format(&list, ", %s", spirv_string(&words[SPIRV_EXTENSION_NAME]).data);
+        if (at->opcode == SpvOpExtInstImport &&
+            !is_covered_set(spirv_string(&words[SPIRV_IMPORT_NAME])))
+            text_format(&list, ", %s", spirv_string(&words[SPIRV_IMPORT_NAME]).data);
     }
     if (list.length)
         job_warning(v->job, WARNING_GENERAL, 0, "not every rule was checked for:%s",

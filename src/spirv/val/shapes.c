@@ -1,5 +1,6 @@
 // Matches types against patterns, and instructions against the rows of shapes.def and glsl.def.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 // What a row can ask of an operand, beyond the bits of a Pattern.
 enum {
@@ -227,5 +228,5 @@ void spirv_check_shape(Validator *v, uint32_t opcode, uint32_t first_word) {
 }
 
 void spirv_check_glsl_shape(Validator *v) {
-    check_shape(v, glsl_shape(v->words[4]), 5);
+    check_shape(v, glsl_shape(v->words[SPIRV_EXTENDED_NUMBER]), SPIRV_EXTENDED_OPERANDS);
 }

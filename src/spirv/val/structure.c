@@ -1,6 +1,7 @@
 // The first pass: checks the module's logical layout (section 2.4), and finds its types, functions,
 // blocks, entry points and decorations.
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 typedef enum Section {
     CAPABILITIES,
@@ -82,10 +83,9 @@ static Section section_of(const SpirvEntry *entry) {
 }
 
 static bool is_terminator(uint32_t opcode) {
-    return (opcode >= SpvOpBranch && opcode <= SpvOpUnreachable) ||
-           opcode == SpvOpTerminateInvocation || opcode == SpvOpIgnoreIntersectionKHR ||
-           opcode == SpvOpTerminateRayKHR || opcode == SpvOpEmitMeshTasksEXT ||
-           opcode == SpvOpAbortKHR;
+    return is_core_terminator(opcode) || opcode == SpvOpTerminateInvocation ||
+           opcode == SpvOpIgnoreIntersectionKHR || opcode == SpvOpTerminateRayKHR ||
+           opcode == SpvOpEmitMeshTasksEXT || opcode == SpvOpAbortKHR;
 }
 
 static void create_type(Validator *v, const Instruction *at) {
@@ -98,13 +98,13 @@ static void create_type(Validator *v, const Instruction *at) {
     type->base = type;
     type->logical = at->result;
     if (at->opcode == SpvOpTypePointer || at->opcode == SpvOpTypeUntypedPointerKHR) {
-        type->storage = type->words[2];
+        type->storage = type->words[SPIRV_POINTER_STORAGE];
         bool is_address = type->storage == SpvStorageClassPhysicalStorageBuffer;
         type->holds = is_address ? HOLDS_ADDRESS | HOLDS_NO_NULL : HOLDS_POINTER;
         type->pointer = is_address ? NULL : type;
         type->width = 64;
     } else if (at->opcode == SpvOpTypeStruct) {
-        type->count = at->word_count - 2U;
+        type->count = spirv_count_from(at, SPIRV_STRUCT_MEMBERS);
         type->members = NEW_ARRAY(v->arena, Member, type->count);
         for (uint32_t i = 0; i < type->count; i++)
             type->members[i] = (Member){&v->no_type, &undecorated};
@@ -113,15 +113,17 @@ static void create_type(Validator *v, const Instruction *at) {
 }
 
 static void read_forward_pointer(Validator *v) {
-    const Instruction *pointer = definition(v, v->words[1]);
+    const Instruction *pointer = definition(v, v->words[SPIRV_DECLARED_ID]);
     REQUIRE(pointer->opcode == SpvOpTypePointer || pointer->opcode == SpvOpTypeUntypedPointerKHR,
             "only a pointer type can be declared forward");
     const uint32_t *words = words_at(v, pointer);
-    REQUIRE(words[2] == v->words[2], "the storage class differs from that of the pointer type");
-    REQUIRE(pointer->opcode != SpvOpTypePointer || opcode_of(v, words[3]) == SpvOpTypeStruct,
+    REQUIRE(words[SPIRV_POINTER_STORAGE] == v->words[SPIRV_POINTER_STORAGE],
+            "the storage class differs from that of the pointer type");
+    REQUIRE(pointer->opcode != SpvOpTypePointer ||
+                opcode_of(v, words[SPIRV_POINTER_POINTEE]) == SpvOpTypeStruct,
             "a forward pointer must point to a struct");
     VULKAN_REQUIRES(
-        words[2] == SpvStorageClassPhysicalStorageBuffer,
+        words[SPIRV_POINTER_STORAGE] == SpvStorageClassPhysicalStorageBuffer,
         "[OpTypeForwardPointer-04711] a forward pointer must be a PhysicalStorageBuffer one");
     create_type(v, pointer);
     node_at(v, pointer)->is_declared_forward = true;
@@ -130,10 +132,11 @@ static void read_forward_pointer(Validator *v) {
 // Where an extended instruction may be.
 enum { OUTSIDE_FUNCTIONS = 1, INSIDE_FUNCTIONS = 2, AMONG_VARIABLES = 4, BETWEEN_BLOCKS = 8 };
 
-static uint32_t place_extended(Validator *v) {
+static uint32_t where_extended_may_be(Validator *v) {
     SpirvKind set = extended_set(v, v->at);
-    uint32_t number = v->words[4];
-    bool is_non_semantic = spirv_imports_non_semantic(words_at(v, definition(v, v->words[3])));
+    uint32_t number = v->words[SPIRV_EXTENDED_NUMBER];
+    bool is_non_semantic =
+        spirv_imports_non_semantic(words_at(v, definition(v, v->words[SPIRV_EXTENDED_SET])));
     node_at(v, v->at)->is_non_semantic = is_non_semantic;
     if (set != SpvKindShaderDebugInfo && set != SpvKindOpenClDebugInfo &&
         set != SpvKindOldDebugInfo)
@@ -189,8 +192,8 @@ static void read_in_function(Validator *v, Reader *reader) {
     if (opcode == SpvOpLabel || opcode == SpvOpLine || opcode == SpvOpNoLine)
         return;
     if (is_extended(opcode)) {
-        uint32_t place = place_extended(v);
-        if (place & (v->block ? AMONG_VARIABLES : BETWEEN_BLOCKS))
+        uint32_t allowed = where_extended_may_be(v);
+        if (allowed & (v->block ? AMONG_VARIABLES : BETWEEN_BLOCKS))
             return;
     }
     if (opcode == SpvOpFunctionParameter) {
@@ -219,10 +222,10 @@ static Section read_outside_function(Validator *v, const Reader *reader) {
         v->function = &vec_last(&v->functions);
         return FUNCTIONS;
     }
-    if (opcode >= SpvOpAliasDomainDeclINTEL && opcode <= SpvOpAliasScopeListDeclINTEL)
+    if (declares_aliasing(opcode))
         return reader->section > ANNOTATIONS ? reader->section : ANNOTATIONS;
     if (opcode == SpvOpLine || opcode == SpvOpNoLine ||
-        (is_extended(opcode) && place_extended(v) & OUTSIDE_FUNCTIONS) ||
+        (is_extended(opcode) && where_extended_may_be(v) & OUTSIDE_FUNCTIONS) ||
         (reader->in_graph && (is_extended(opcode) || opcode == SpvOpCompositeExtract)))
         return here;
     REQUIRE(is_variable(opcode) || opcode == SpvOpUndef || opcode == SpvOpPoisonKHR,
@@ -238,7 +241,9 @@ static void read_declaration(Validator *v, Reader *reader, Section section) {
         reader->has_memory_model = true;
     } else if (section == HANDLE_WIDTH) {
         REQUIRE(!reader->has_handle_width, "a module has only one sampler addressing mode");
-        REQUIRE(v->words[1] == 32 || v->words[1] == 64, "the width must be 32 or 64");
+        REQUIRE(v->words[SPIRV_STATEMENT_OPERANDS] == 32 ||
+                    v->words[SPIRV_STATEMENT_OPERANDS] == 64,
+                "the width must be 32 or 64");
         reader->has_handle_width = true;
     } else if (section == GRAPHS && v->at->opcode != SpvOpGraphEntryPointARM) {
         REQUIRE(reader->in_graph != (v->at->opcode == SpvOpGraphARM),

@@ -1,5 +1,6 @@
 // Scopes and memory semantics, and the atomics, barriers and group operations that take them.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 enum {
     ACQUIRES = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsAcquireReleaseMask,
@@ -29,7 +30,7 @@ static uint32_t read_scope(Validator *v, SpirvId id) {
     uint32_t scope;
     if (!read_setting(v, id, "a scope", &scope))
         return NOTHING;
-    REQUIRE(scope <= SpvScopeShaderCallKHR, "%u is not a scope", scope);
+    REQUIRE(spirv_entry(SpvKindScope, scope), "%u is not a scope", scope);
     return scope;
 }
 
@@ -158,12 +159,12 @@ static void check_atomic_type(Validator *v, const Type *data) {
         {SpvCapabilityAtomicFloat16AddEXT, SpvCapabilityAtomicFloat32AddEXT,
          SpvCapabilityAtomicFloat64AddEXT}};
     uint32_t opcode = v->at->opcode;
-    bool is_float_operation = opcode >= SpvOpAtomicFMinEXT;
+    bool is_float_operation = began_in_extension(opcode);
     if ((is_float_operation || opcode == SpvOpAtomicExchange) && HAS(AtomicFloat16VectorNV) &&
         spirv_matches(data, FLOAT | VECTOR | BITS16) && (data->count == 2 || data->count == 4))
         return;
     Pattern pattern = SCALAR | (is_float_operation              ? FLOAT
-                                : opcode <= SpvOpAtomicExchange ? INT | FLOAT
+                                : only_moves_atomically(opcode) ? INT | FLOAT
                                                                 : INT);
     REQUIRE(spirv_matches(data, pattern), "the value must be %s",
             spirv_describe_pattern(v, pattern));
@@ -191,10 +192,11 @@ static void check_atomic_storage(Validator *v, uint32_t storage) {
 }
 
 void spirv_check_atomic(Validator *v) {
+    enum { STORED_VALUE = 4 };
     uint32_t opcode = v->at->opcode;
-    uint32_t word = v->at->type ? 3 : 1;
+    uint32_t word = first_operand(v->at);
     const Type *pointer = spirv_expect_pointer(v, word++);
-    const Type *data = opcode == SpvOpAtomicStore ? operand_type(v, 4) : v->result;
+    const Type *data = opcode == SpvOpAtomicStore ? operand_type(v, STORED_VALUE) : v->result;
     if (opcode == SpvOpAtomicFlagTestAndSet || opcode == SpvOpAtomicFlagClear) {
         REQUIRE(spirv_matches(pointer->element, INT32), "a flag must be a 32-bit integer");
         spirv_expect_result(v, v->at->type ? BOOLEAN : 0);
@@ -213,7 +215,7 @@ void spirv_check_atomic(Validator *v) {
 }
 
 static void check_clock(Validator *v) {
-    uint32_t scope = read_scope(v, v->words[3]);
+    uint32_t scope = read_scope(v, v->words[SPIRV_FIRST_OPERAND]);
     VULKAN_REQUIRES(scope == NOTHING || scope == SpvScopeSubgroup || scope == SpvScopeDevice,
                     "[OpReadClockKHR-04652] a clock's scope must be Subgroup or Device");
     spirv_expect_result(v, v->result->traits & VECTOR ? UINT | BITS32 | VECTOR2
@@ -221,6 +223,7 @@ static void check_clock(Validator *v) {
 }
 
 void spirv_check_barrier(Validator *v) {
+    enum { SECOND_SCOPE = 2 };
     uint32_t opcode = v->at->opcode;
     if (opcode == SpvOpReadClockKHR) {
         check_clock(v);
@@ -228,21 +231,21 @@ void spirv_check_barrier(Validator *v) {
     }
     if (opcode == SpvOpNamedBarrierInitialize) {
         REQUIRE(v->result->opcode == SpvOpTypeNamedBarrier, "the result must be a named barrier");
-        spirv_expect(v, 3, INT32);
+        spirv_expect(v, SPIRV_FIRST_OPERAND, INT32);
         return;
     }
     if (opcode == SpvOpMemoryNamedBarrier)
-        REQUIRE(operand_type(v, 1)->opcode == SpvOpTypeNamedBarrier,
+        REQUIRE(operand_type(v, SPIRV_STATEMENT_OPERANDS)->opcode == SpvOpTypeNamedBarrier,
                 "the operand must be a named barrier");
     else if (opcode != SpvOpMemoryBarrier)
-        spirv_check_execution_scope(v, v->words[1]);
+        spirv_check_execution_scope(v, v->words[SPIRV_STATEMENT_OPERANDS]);
     if (opcode == SpvOpControlBarrier && v->version < SPIRV_1_3)
         spirv_limit_stages(v, TESS_CONTROL | COMPUTE | KERNEL | TASK_NV | MESH_NV,
                            "before SPIR-V 1.3, OpControlBarrier");
     if (v->vulkan &&
         (opcode == SpvOpControlBarrierArriveEXT || opcode == SpvOpControlBarrierWaitEXT))
         spirv_limit_stages(v, COMPUTE, "[SplitBarrierEXT-13552] a split barrier");
-    uint32_t word = opcode == SpvOpMemoryBarrier ? 1 : 2;
+    uint32_t word = opcode == SpvOpMemoryBarrier ? SPIRV_STATEMENT_OPERANDS : SECOND_SCOPE;
     check_semantics(v, word + 1, spirv_check_memory_scope(v, v->words[word]));
 }
 
@@ -255,33 +258,35 @@ static void check_cluster_size(Validator *v, uint32_t word) {
 }
 
 static void check_reduction(Validator *v) {
-    uint32_t operation = v->words[4];
-    bool has_extra = v->at->word_count > 6;
-    REQUIRE(has_extra || operation < SpvGroupOperationClusteredReduce, "%s needs a further operand",
+    enum { OPERATION = 4, CLUSTER_OR_BALLOT = 6 };
+    uint32_t operation = v->words[OPERATION];
+    bool has_extra = v->at->word_count > CLUSTER_OR_BALLOT;
+    REQUIRE(has_extra || is_plain_reduction(operation), "%s needs a further operand",
             spirv_value_name(SpvKindGroupOperation, operation));
-    if (operation > SpvGroupOperationClusteredReduce) {
-        spirv_expect(v, 6, INT | VECTOR4);
+    if (!is_plain_reduction(operation) && operation != SpvGroupOperationClusteredReduce) {
+        spirv_expect(v, CLUSTER_OR_BALLOT, INT | VECTOR4);
     } else if (has_extra) {
-        spirv_expect(v, 6, UINT | SCALAR);
-        spirv_expect_constant(v, 6);
+        spirv_expect(v, CLUSTER_OR_BALLOT, UINT | SCALAR);
+        spirv_expect_constant(v, CLUSTER_OR_BALLOT);
     }
 }
 
 void spirv_check_group(Validator *v) {
+    enum { SCOPE = 3, OPERATION, LANE_OR_DIRECTION, CLUSTER_SIZE };
     uint32_t opcode = v->at->opcode;
-    if (v->at->type && v->at->word_count > 3 &&
-        v->module->kinds[v->at->offset + 3] == SpvKindIdScope)
-        spirv_check_execution_scope(v, v->words[3]);
-    if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor)
+    if (v->at->type && v->at->word_count > SCOPE &&
+        v->module->kinds[v->at->offset + SCOPE] == SpvKindIdScope)
+        spirv_check_execution_scope(v, v->words[SCOPE]);
+    if (is_group_arithmetic(opcode))
         check_reduction(v);
-    else if (opcode == SpvOpGroupNonUniformRotateKHR && v->at->word_count > 6)
-        check_cluster_size(v, 6);
+    else if (opcode == SpvOpGroupNonUniformRotateKHR && v->at->word_count > CLUSTER_SIZE)
+        check_cluster_size(v, CLUSTER_SIZE);
     else if (opcode == SpvOpGroupNonUniformBallotBitCount)
         VULKAN_REQUIRES(
-            v->words[4] <= SpvGroupOperationExclusiveScan,
+            is_plain_reduction(v->words[OPERATION]),
             "[OpGroupNonUniformBallotBitCount-04685] the operation must be Reduce, InclusiveScan or ExclusiveScan");
     else if (opcode == SpvOpGroupNonUniformQuadSwap ||
              (v->version < SPIRV_1_5 && (opcode == SpvOpGroupNonUniformBroadcast ||
                                          opcode == SpvOpGroupNonUniformQuadBroadcast)))
-        spirv_expect_constant(v, 5);
+        spirv_expect_constant(v, LANE_OR_DIRECTION);
 }

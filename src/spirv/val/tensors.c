@@ -1,50 +1,55 @@
 // SPV_ARM_tensors and SPV_ARM_graph: tensors, and the graphs that compute with them.
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
+
+enum { TENSOR_RANK = 3, TENSOR_SHAPE };
 
 // A tensor type's `count` is its rank, if that is fixed.
 static void check_tensor_type(Validator *v) {
     Type *type = node_at(v, v->at)->type;
-    type->element = type_named(v, v->words[2]);
+    type->element = type_named(v, v->words[SPIRV_ELEMENT_TYPE]);
     REQUIRE(type->element->traits & SCALAR, "the elements of a tensor must be scalars");
-    type->holds |= v->at->word_count > 4 ? 0 : HOLDS_NO_NULL;
-    if (v->at->word_count == 3)
+    type->holds |= v->at->word_count > TENSOR_SHAPE ? 0 : HOLDS_NO_NULL;
+    if (v->at->word_count == TENSOR_RANK)
         return;
-    spirv_expect(v, 3, INT | SCALAR);
-    spirv_expect_constant(v, 3);
-    uint32_t rank = constant_or_nothing(v, v->words[3]);
+    spirv_expect(v, TENSOR_RANK, INT | SCALAR);
+    spirv_expect_constant(v, TENSOR_RANK);
+    uint32_t rank = constant_or_nothing(v, v->words[TENSOR_RANK]);
     REQUIRE(rank != 0, "the rank must be positive");
     type->count = rank == NOTHING ? 0 : rank;
-    if (v->at->word_count == 4)
+    if (v->at->word_count == TENSOR_SHAPE)
         return;
-    spirv_expect_constant(v, 4);
-    uint32_t length = spirv_expect(v, 4, INT | SCALAR | ARRAY)->count;
+    spirv_expect_constant(v, TENSOR_SHAPE);
+    uint32_t length = spirv_expect(v, TENSOR_SHAPE, INT | SCALAR | ARRAY)->count;
     REQUIRE(!length || !type->count || length == type->count,
             "the shape must have a size for each dimension");
-    const Instruction *shape = definition(v, v->words[4]);
+    const Instruction *shape = definition(v, v->words[TENSOR_SHAPE]);
     spirv_count_steps(v, shape->word_count);
-    for (uint32_t word = 3; shape->opcode == SpvOpConstantComposite && word < shape->word_count;
-         word++)
+    for (uint32_t word = SPIRV_CONSTITUENTS;
+         shape->opcode == SpvOpConstantComposite && word < shape->word_count; word++)
         REQUIRE(constant_or_nothing(v, words_at(v, shape)[word]) != 0,
                 "each size in the shape must be positive");
 }
 
 static const Type *expect_tensor(Validator *v, uint32_t word) {
     const Type *tensor = operand_type(v, word);
-    REQUIRE(tensor->opcode == SpvOpTypeTensorARM && definition(v, tensor->words[1])->word_count > 3,
+    REQUIRE(tensor->opcode == SpvOpTypeTensorARM &&
+                definition(v, tensor->words[SPIRV_DECLARED_ID])->word_count > TENSOR_RANK,
             "%s must be a tensor with a rank", spirv_operand_name(v, word));
     return tensor;
 }
 
 static void check_access(Validator *v, bool is_read) {
-    uint32_t word = is_read ? 3 : 1;
+    enum { WRITTEN_VALUE = 3, MASK_OF_WRITE, MASK_OF_READ };
+    uint32_t word = first_operand(v->at);
     const Type *tensor = expect_tensor(v, word);
-    const Type *data = is_read ? v->result : operand_type(v, 3);
+    const Type *data = is_read ? v->result : operand_type(v, WRITTEN_VALUE);
     uint32_t length = spirv_expect(v, word + 1, INT | SCALAR | ARRAY)->count;
     REQUIRE(!length || !tensor->count || length == tensor->count,
             "there must be a coordinate for each dimension");
     REQUIRE((data->opcode == SpvOpTypeArray ? data->element : data) == tensor->element,
             "the value must be one of the tensor's elements, or an array of them");
-    word = is_read ? 5 : 4;
+    word = is_read ? MASK_OF_READ : MASK_OF_WRITE;
     uint32_t mask = word < v->at->word_count ? v->words[word] : 0;
     uint32_t for_writes = SpvTensorOperandsMakeElementAvailableARMMask;
     uint32_t for_reads =
@@ -60,10 +65,10 @@ static void check_access(Validator *v, bool is_read) {
 
 static void check_size_query(Validator *v) {
     spirv_expect_result(v, INT | SCALAR);
-    uint32_t rank = expect_tensor(v, 3)->count;
-    spirv_expect(v, 4, INT | SCALAR);
-    spirv_expect_constant(v, 4);
-    uint32_t dimension = constant_or_nothing(v, v->words[4]);
+    uint32_t rank = expect_tensor(v, SPIRV_FIRST_OPERAND)->count;
+    spirv_expect(v, SPIRV_SECOND_OPERAND, INT | SCALAR);
+    spirv_expect_constant(v, SPIRV_SECOND_OPERAND);
+    uint32_t dimension = constant_or_nothing(v, v->words[SPIRV_SECOND_OPERAND]);
     REQUIRE(!rank || dimension == NOTHING || dimension < rank, "the tensor has no dimension %u",
             dimension);
 }
@@ -82,10 +87,11 @@ static void check_graph_type(Validator *v) {
 }
 
 static void check_graph_entry_point(Validator *v) {
-    const Type *type = operand_type(v, 1);
-    REQUIRE(opcode_of(v, v->words[1]) == SpvOpGraphARM && type->opcode == SpvOpTypeGraphARM,
+    enum { GRAPH = 1, NAME };
+    const Type *type = operand_type(v, GRAPH);
+    REQUIRE(opcode_of(v, v->words[GRAPH]) == SpvOpGraphARM && type->opcode == SpvOpTypeGraphARM,
             "the operand must be a graph");
-    uint32_t first = 3 + (uint32_t)(spirv_string(&v->words[2]).length / sizeof(uint32_t));
+    uint32_t first = NAME + spirv_string_words(&v->words[NAME]);
     REQUIRE(v->at->word_count - first == type->count, "the graph has %u inputs and outputs",
             type->count);
     for (uint32_t i = 0; i < type->count; i++) {
@@ -99,7 +105,8 @@ static void check_graph_entry_point(Validator *v) {
 }
 
 static void check_port(Validator *v, bool is_input) {
-    uint32_t word = is_input ? 3 : 2;
+    enum { OUTPUT_VALUE = 1, OUTPUT_INDEX, INPUT_INDEX };
+    uint32_t word = is_input ? INPUT_INDEX : OUTPUT_INDEX;
     const Type *graph = v->graph;
     uint32_t input_count = graph->words[INPUT_COUNT_WORD];
     for (uint32_t i = word; i < v->at->word_count; i++) {
@@ -124,8 +131,8 @@ static void check_port(Validator *v, bool is_input) {
                 "%s has no such element", type_name(v, type));
         type = type->element;
     }
-    REQUIRE(type == (is_input ? v->result : operand_type(v, 1)), "the value must have the type %s",
-            type_name(v, type));
+    REQUIRE(type == (is_input ? v->result : operand_type(v, OUTPUT_VALUE)),
+            "the value must have the type %s", type_name(v, type));
 }
 
 static void check_graph_end(Validator *v) {

@@ -1,5 +1,6 @@
 // Type declarations: their rules, and the summary of each that the other rules consult.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 static void set_scalar(Type *type, Pattern kind, uint32_t width) {
     type->scalar = type;
@@ -19,7 +20,7 @@ static void contain(Validator *v, Type *type, const Type *part) {
 }
 
 static const Type *take_element(Validator *v, Type *type, Pattern form) {
-    const Type *element = type_named(v, v->words[2]);
+    const Type *element = type_named(v, v->words[SPIRV_ELEMENT_TYPE]);
     contain(v, type, element);
     type->element = element;
     if (form) {
@@ -35,11 +36,12 @@ static bool has_16_bit_storage(const Validator *v) {
 }
 
 static void check_integer(Validator *v, Type *type) {
-    uint32_t width = v->words[2];
-    set_scalar(type, v->words[3] ? INT : INT | UINT, width);
+    uint32_t width = v->words[SPIRV_NUMBER_WIDTH];
+    set_scalar(type, v->words[SPIRV_INT_SIGNEDNESS] ? INT : INT | UINT, width);
     type->holds = (width == 8 ? HOLDS_INT8 : 0) | (width == 16 ? HOLDS_INT16 : 0);
-    REQUIRE(v->words[3] <= 1, "the signedness must be 0 or 1");
-    REQUIRE(!v->words[3] || !HAS(Kernel), "with the Kernel capability, the signedness must be 0");
+    REQUIRE(v->words[SPIRV_INT_SIGNEDNESS] <= 1, "the signedness must be 0 or 1");
+    REQUIRE(!v->words[SPIRV_INT_SIGNEDNESS] || !HAS(Kernel),
+            "with the Kernel capability, the signedness must be 0");
     if (width == 32 || (width && HAS(ArbitraryPrecisionIntegersALTERA)))
         return;
     if (width == 4)
@@ -70,16 +72,17 @@ static void check_encoded_float(Validator *v, Type *type) {
         {SpvFPEncodingFloat8UnsignedE8M0EXT, 8, HOLDS_MICROSCALING},
         {SpvFPEncodingMXInt8EXT, 8, HOLDS_MICROSCALING},
     };
-    set_scalar(type, ENCODED, v->words[2]);
+    set_scalar(type, ENCODED, v->words[SPIRV_NUMBER_WIDTH]);
     for (size_t i = 0; i < COUNT_OF(encodings); i++) {
-        if (encodings[i].encoding == v->words[3] && encodings[i].width == type->width)
+        if (encodings[i].encoding == v->words[SPIRV_FLOAT_ENCODING] &&
+            encodings[i].width == type->width)
             type->holds = encodings[i].holds;
     }
     REQUIRE(type->holds, "the encoding is not one for floats of %u bits", type->width);
 }
 
 static void check_float(Validator *v, Type *type) {
-    set_scalar(type, FLOAT, v->words[2]);
+    set_scalar(type, FLOAT, v->words[SPIRV_NUMBER_WIDTH]);
     if (type->width == 16) {
         type->holds = HOLDS_FLOAT16;
         REQUIRE(HAS(Float16) || HAS(Float16Buffer) || has_16_bit_storage(v) ||
@@ -98,14 +101,14 @@ static void check_vector(Validator *v, Type *type) {
     REQUIRE((element->traits & SCALAR) || (is_pointer(element) && HAS(MaskedGatherScatterINTEL)),
             "the components of a vector must be scalars");
     if (type->opcode == SpvOpTypeVectorIdEXT) {
-        spirv_expect(v, 3, INT32);
-        spirv_expect_constant(v, 3);
-        uint32_t count = constant_or_nothing(v, v->words[3]);
+        spirv_expect(v, SPIRV_ELEMENT_COUNT, INT32);
+        spirv_expect_constant(v, SPIRV_ELEMENT_COUNT);
+        uint32_t count = constant_or_nothing(v, v->words[SPIRV_ELEMENT_COUNT]);
         REQUIRE(count != 0, "a vector needs at least one component");
         type->count = count == NOTHING ? 0 : count;
         type->holds |= HOLDS_ID_VECTOR | (type->count ? 0 : HOLDS_UNSIZED_VECTOR);
     } else {
-        uint32_t count = type->count = v->words[3];
+        uint32_t count = type->count = v->words[SPIRV_ELEMENT_COUNT];
         REQUIRE(count >= 2 && (count <= 4 || HAS(LongVectorEXT) ||
                                (HAS(Vector16) && (count == 8 || count == 16))),
                 "[None-12295] the capabilities allow no vector of %u components", count);
@@ -116,7 +119,7 @@ static void check_vector(Validator *v, Type *type) {
 static void check_matrix(Validator *v, Type *type) {
     REQUIRE(spirv_matches(take_element(v, type, MATRIX), FLOAT | ENCODED | VECTOR),
             "the columns of a matrix must be vectors of floats");
-    type->count = v->words[3];
+    type->count = v->words[SPIRV_ELEMENT_COUNT];
     type->holds |= HOLDS_MATRIX;
     REQUIRE(type->count >= 2 && type->count <= 4, "a matrix has 2, 3 or 4 columns");
 }
@@ -129,11 +132,11 @@ static void check_cooperative_matrix(Validator *v, Type *type) {
     if (type->holds & HOLDS_FLOAT8)
         REQUIRE_CAPABILITY(Float8CooperativeMatrixEXT, "a cooperative matrix of this type");
     type->holds |= HOLDS_COOPERATIVE;
-    for (uint32_t word = 3; word < v->at->word_count; word++) {
+    for (uint32_t word = SPIRV_COOPERATIVE_SCOPE; word < v->at->word_count; word++) {
         spirv_expect(v, word, INT | SCALAR);
         spirv_expect_constant(v, word);
     }
-    uint32_t scope = constant_or_nothing(v, v->words[3]);
+    uint32_t scope = constant_or_nothing(v, v->words[SPIRV_COOPERATIVE_SCOPE]);
     if (type->opcode != SpvOpTypeCooperativeMatrixKHR || scope == NOTHING)
         return;
     VULKAN_REQUIRES(scope == SpvScopeWorkgroup || scope == SpvScopeSubgroup,
@@ -142,7 +145,7 @@ static void check_cooperative_matrix(Validator *v, Type *type) {
         spirv_count_steps(v, 1);
         const uint32_t *size =
             spirv_find_mode(v, &v->entries.items[i], SpvExecutionModeLocalSizeId);
-        for (uint32_t word = 3; size && word < 6; word++)
+        for (uint32_t word = SPIRV_MODE_OPERANDS; size && word < SPIRV_MODE_OPERANDS + 3; word++)
             REQUIRE(definition(v, size[word]) < v->at,
                     "a workgroup's size must be defined before a matrix of that scope");
     }
@@ -155,7 +158,7 @@ static uint32_t logical_part(const Type *type, uint32_t i) {
         return i < type->count ? type->members[i].type->logical : 0;
     if (i == 0)
         return type->element->logical;
-    return i == 1 ? type->words[3] : 0;
+    return i == 1 ? type->words[SPIRV_ELEMENT_COUNT] : 0;
 }
 
 static void number_logically(Validator *v, Type *type) {
@@ -177,10 +180,10 @@ static void number_logically(Validator *v, Type *type) {
 }
 
 static void check_length(Validator *v, Type *type) {
-    const Type *counter = spirv_expect(v, 3, INT | SCALAR);
-    spirv_expect_constant(v, 3);
+    const Type *counter = spirv_expect(v, SPIRV_ELEMENT_COUNT, INT | SCALAR);
+    spirv_expect_constant(v, SPIRV_ELEMENT_COUNT);
     uint64_t length;
-    if (!spirv_evaluate(v, v->words[3], &length))
+    if (!spirv_evaluate(v, v->words[SPIRV_ELEMENT_COUNT], &length))
         return;
     REQUIRE(length != 0 && ((counter->traits & UINT) || length <= INT64_MAX),
             "an array's length must be at least 1");
@@ -207,7 +210,7 @@ static void check_array(Validator *v, Type *type) {
 
 static void check_member(Validator *v, Type *type, uint32_t i) {
     Member *member = &type->members[i];
-    const Type *part = member->type = type_named(v, v->words[2 + i]);
+    const Type *part = member->type = type_named(v, v->words[SPIRV_STRUCT_MEMBERS + i]);
     contain(v, type, part);
     type->struct_depth = (uint16_t)max_u32(type->struct_depth, part->struct_depth + 1U);
     REQUIRE(part->opcode != SpvOpTypeVoid, "a struct cannot hold void");
@@ -262,7 +265,7 @@ static void check_pointer(Validator *v, Type *type) {
     if (DECORATED(type, ArrayStride) && !spirv_allows_layout(v, storage))
         type->holds |= HOLDS_LAYOUT;
     if (type->opcode == SpvOpTypePointer) {
-        type->element = type_named(v, v->words[3]);
+        type->element = type_named(v, v->words[SPIRV_POINTER_POINTEE]);
     } else if (v->vulkan && storage == SpvStorageClassWorkgroup) {
         REQUIRE_CAPABILITY(WorkgroupMemoryExplicitLayoutKHR, "an untyped Workgroup pointer");
     } else {
@@ -275,10 +278,10 @@ static void check_pointer(Validator *v, Type *type) {
 }
 
 static void check_function_type(Validator *v, Type *type) {
-    type->element = type_named(v, v->words[2]);
-    type->count = v->at->word_count - 3U;
+    type->element = type_named(v, v->words[SPIRV_SIGNATURE_RESULT]);
+    type->count = spirv_count_from(v->at, SPIRV_SIGNATURE_PARAMETERS);
     type->holds = HOLDS_NO_NULL;
-    for (uint32_t word = 3; word < v->at->word_count; word++)
+    for (uint32_t word = SPIRV_SIGNATURE_PARAMETERS; word < v->at->word_count; word++)
         REQUIRE(type_named(v, v->words[word])->opcode != SpvOpTypeVoid,
                 "a parameter cannot be void");
     REQUIRE(type->count <= v->limits[SPIRV_LIMIT_FUNCTION_ARGUMENTS],
@@ -287,30 +290,31 @@ static void check_function_type(Validator *v, Type *type) {
 }
 
 static void check_unique(Validator *v, const Type *type) {
-    size_t size = (v->at->word_count - 2U) * sizeof(uint32_t);
-    uint32_t hash = hash_mix(hash_bytes(&v->words[2], size), v->words[0]);
+    size_t size = (spirv_count_from(v->at, SPIRV_DECLARATION_OPERANDS)) * sizeof(uint32_t);
+    uint32_t hash = hash_mix(hash_bytes(&v->words[SPIRV_DECLARATION_OPERANDS], size), *v->words);
     IndexProbe probe = index_probe(&v->unique_types, hash);
     for (SpirvId id; (id = index_next(&v->unique_types, &probe)) != 0;) {
         const uint32_t *other = type_named(v, id)->words;
-        REQUIRE(other[0] != v->words[0] || memcmp(&other[2], &v->words[2], size) != 0,
+        REQUIRE(*other != *v->words || memcmp(&other[SPIRV_DECLARATION_OPERANDS],
+                                              &v->words[SPIRV_DECLARATION_OPERANDS], size) != 0,
                 "this type is already declared, as %s", spirv_id_name(v, id));
     }
-    index_add(v->arena, &v->unique_types, hash, type->words[1]);
+    index_add(v->arena, &v->unique_types, hash, type->words[SPIRV_DECLARED_ID]);
 }
 
 static void check_opaque(Validator *v, Type *type) {
     switch (type->opcode) {
     case SpvOpTypeImage:
     case SpvOpTypeSampledImage:
-        type->element = type_named(v, v->words[2]);
+        type->element = type_named(v, v->words[SPIRV_ELEMENT_TYPE]);
         type->holds = HOLDS_DESCRIPTOR | HOLDS_IMAGE_OR_SAMPLER | HOLDS_NO_NULL;
         if (type->opcode == SpvOpTypeSampledImage && !HAS(BindlessTextureNV))
             type->holds |= HOLDS_OTHER_OPAQUE;
         spirv_check_image_type(v, type);
         break;
     case SpvOpTypeBufferEXT:
-        REQUIRE(v->words[2] == SpvStorageClassUniform ||
-                    v->words[2] == SpvStorageClassStorageBuffer,
+        REQUIRE(v->words[SPIRV_POINTER_STORAGE] == SpvStorageClassUniform ||
+                    v->words[SPIRV_POINTER_STORAGE] == SpvStorageClassStorageBuffer,
                 "a buffer must be in Uniform or StorageBuffer");
         type->holds = HOLDS_DESCRIPTOR | HOLDS_NO_NULL;
         break;
@@ -356,7 +360,7 @@ void spirv_check_type(Validator *v) {
         check_integer(v, type);
         break;
     case SpvOpTypeFloat:
-        if (v->at->word_count > 3)
+        if (v->at->word_count > SPIRV_FLOAT_ENCODING)
             check_encoded_float(v, type);
         else
             check_float(v, type);

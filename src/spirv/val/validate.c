@@ -1,5 +1,6 @@
 // The validator's passes, in order, and which file checks each instruction.
-#include "spirv/val/validator.h"
+#include "spirv/val/instructions.h"
+#include "spirv/val/passes.h"
 
 void spirv_count_steps(Validator *v, uint32_t count) {
     enum { ALLOWANCE = 1 << 25, STEPS_PER_WORD = 16 };
@@ -28,10 +29,12 @@ static void check_header(Validator *v) {
 static void check_debug(Validator *v) {
     const uint32_t *words = v->words;
     if (v->at->opcode == SpvOpLine) {
-        REQUIRE(opcode_of(v, words[1]) == SpvOpString, "the file must be an OpString");
+        REQUIRE(opcode_of(v, words[SPIRV_LINE_FILE]) == SpvOpString,
+                "the file must be an OpString");
     } else if (v->at->opcode == SpvOpMemberName) {
-        REQUIRE(opcode_of(v, words[1]) == SpvOpTypeStruct, "only a struct has members");
-        REQUIRE(words[2] < type_named(v, words[1])->count, "the struct has no member %u", words[2]);
+        REQUIRE(opcode_of(v, words[SPIRV_TARGET]) == SpvOpTypeStruct, "only a struct has members");
+        REQUIRE(words[SPIRV_TARGET_MEMBER] < type_named(v, words[SPIRV_TARGET])->count,
+                "the struct has no member %u", words[SPIRV_TARGET_MEMBER]);
     } else if (v->at->opcode == SpvOpSourceContinued) {
         REQUIRE(v->at[-1].opcode == SpvOpSource || v->at[-1].opcode == SpvOpSourceContinued,
                 "OpSourceContinued must follow OpSource or another of its kind");
@@ -157,7 +160,7 @@ static void check_instruction(Validator *v, const Instruction *at) {
         return;
     }
     if (v->block)
-        spirv_check_shape(v, at->opcode, at->type ? 3 : 1);
+        spirv_check_shape(v, at->opcode, first_operand(at));
     if (!check_by_opcode(v))
         check_by_class(v);
     if (began_in_extension(at->opcode))

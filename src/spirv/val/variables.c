@@ -1,5 +1,6 @@
 // Variables: what each storage class may hold, and which stages may use it.
-#include "spirv/val/validator.h"
+#include "spirv/val/passes.h"
+#include "spirv/val/storage.h"
 
 void spirv_limit_storage_class(Validator *v, uint32_t storage) {
     static const struct {
@@ -28,8 +29,8 @@ void spirv_limit_storage_class(Validator *v, uint32_t storage) {
         {SpvStorageClassHitObjectAttributeNV, false, TRACERS, "a hit object's attribute"},
         {SpvStorageClassHitObjectAttributeEXT, false, TRACERS, "a hit object's attribute"},
     };
-    if (storage > SpvStorageClassWorkgroup && storage <= SpvStorageClassStorageBuffer)
-        return; // the commonest classes have no row
+    if (suits_every_stage(storage))
+        return; // which spares the commonest classes the search
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         if (limits[i].storage == storage && (v->vulkan || !limits[i].is_vulkan_only))
             spirv_limit_stages(v, limits[i].stages, limits[i].subject);
@@ -41,9 +42,7 @@ static bool is_private(uint32_t storage) {
 }
 
 static bool is_ray_data(uint32_t storage) {
-    return (storage >= SpvStorageClassCallableDataKHR &&
-            storage <= SpvStorageClassIncomingRayPayloadKHR) ||
-           storage == SpvStorageClassHitObjectAttributeNV ||
+    return is_payload_or_attribute(storage) || storage == SpvStorageClassHitObjectAttributeNV ||
            storage == SpvStorageClassHitObjectAttributeEXT;
 }
 
@@ -164,10 +163,12 @@ static void check_resource_type(Validator *v, uint32_t storage, const Type *data
         REQUIRE(data->opcode == SpvOpTypeStruct,
                 "[PushConstant-06808] push constants must be a struct");
     else if (storage == SpvStorageClassTileImageEXT)
-        REQUIRE(single->opcode == SpvOpTypeImage && single->words[3] == SpvDimTileImageDataEXT,
+        REQUIRE(single->opcode == SpvOpTypeImage &&
+                    single->words[SPIRV_IMAGE_DIM] == SpvDimTileImageDataEXT,
                 "[None-08724] a TileImageEXT variable must be a tile image");
     else if (storage == SpvStorageClassTileAttachmentQCOM && single->opcode == SpvOpTypeImage)
-        REQUIRE(single->words[3] == SpvDim2D, "[OpTypeImage-10693] a tile attachment must be 2D");
+        REQUIRE(single->words[SPIRV_IMAGE_DIM] == SpvDim2D,
+                "[OpTypeImage-10693] a tile attachment must be 2D");
     if (storage == SpvStorageClassTileAttachmentQCOM)
         REQUIRE(DECORATED(node_at(v, v->at), Binding) &&
                     DECORATED(node_at(v, v->at), DescriptorSet),
@@ -197,7 +198,7 @@ static void check_without_data(Validator *v, uint32_t storage) {
 
 void spirv_check_variable(Validator *v) {
     bool is_typed = v->at->opcode == SpvOpVariable;
-    uint32_t storage = v->words[3];
+    uint32_t storage = v->words[SPIRV_VARIABLE_STORAGE];
     REQUIRE(v->result->opcode == (is_typed ? SpvOpTypePointer : SpvOpTypeUntypedPointerKHR),
             "the result must be %s pointer", is_typed ? "a typed" : "an untyped");
     REQUIRE(storage == v->result->storage, "the storage class must be that of the pointer type");
@@ -220,7 +221,7 @@ void spirv_check_variable(Validator *v) {
         check_without_data(v, storage);
         return;
     }
-    uint32_t initialiser = is_typed ? 4 : 5;
+    uint32_t initialiser = SPIRV_VARIABLE_INITIALISER + !is_typed;
     if (initialiser < v->at->word_count)
         check_initialiser(v, initialiser, storage, data);
     check_data(v, storage, data);
