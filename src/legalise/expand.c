@@ -2,14 +2,6 @@
 #include "legalise/legalise.h"
 #include "opt/rewrite.h"
 
-static IrValue number_like(IrBuilder *builder, IrValue model, int64_t number) {
-    return ir_constant_integer(builder->module, ir_type_of(builder, model), number);
-}
-
-static IrValue with_number(IrBuilder *builder, IrOp op, IrValue value, int64_t number) {
-    return ir_binary(builder, op, value, number_like(builder, value, number));
-}
-
 static IrValue repack(Rewriter *rewriter, IrValue value, const IrType *to) {
     IrBuilder *builder = rewriter->builder;
     Job *job = rewriter->module->job;
@@ -47,14 +39,15 @@ static Bytes bytes_at(IrBuilder *builder, const IrValue *operands) {
 }
 
 static IrValue word_pointer(IrBuilder *builder, Bytes bytes, uint32_t word) {
-    IrValue first = with_number(builder, IR_SHIFT_RIGHT, bytes.offset, 2);
-    return ir_access(builder, bytes.words, with_number(builder, IR_ADD, first, word));
+    IrValue first = ir_with_number(builder, IR_SHIFT_RIGHT, bytes.offset, 2);
+    return ir_access(builder, bytes.words, ir_with_number(builder, IR_ADD, first, word));
 }
 
 // The word that holds a 16-bit lane, and how far up it the lane lies.
 static IrValue half_pointer(IrBuilder *builder, Bytes bytes, uint32_t lane, IrValue *shift) {
-    bytes.offset = with_number(builder, IR_ADD, bytes.offset, 2 * (int64_t)lane);
-    *shift = with_number(builder, IR_SHIFT_LEFT, with_number(builder, IR_AND, bytes.offset, 2), 3);
+    bytes.offset = ir_with_number(builder, IR_ADD, bytes.offset, 2 * lane);
+    *shift =
+        ir_with_number(builder, IR_SHIFT_LEFT, ir_with_number(builder, IR_AND, bytes.offset, 2), 3);
     return word_pointer(builder, bytes, 0);
 }
 
@@ -93,7 +86,7 @@ static void store_half(IrBuilder *builder, Bytes bytes, uint32_t lane, IrValue v
     const IrType *word = ir_scalar_type(builder->module, IR_U32);
     IrValue shift = IR_NONE, pointer = half_pointer(builder, bytes, lane, &shift);
     IrValue mask =
-        ir_binary(builder, IR_SHIFT_LEFT, number_like(builder, shift, UINT16_MAX), shift);
+        ir_binary(builder, IR_SHIFT_LEFT, ir_number_like(builder, shift, UINT16_MAX), shift);
     IR_EMIT(builder, IR_ATOMIC, word, IR_COMBINE_AND, pointer, ir_unary(builder, IR_NOT, mask));
     value = ir_binary(builder, IR_SHIFT_LEFT, ir_convert(builder, value, IR_U32), shift);
     IR_EMIT(builder, IR_ATOMIC, word, IR_COMBINE_OR, pointer, value);
@@ -132,28 +125,28 @@ static IrValue scan_bits(IrBuilder *builder, IrOp op, IrValue value) {
     unsigned width = ir_scalar_bits(scalar);
     if (op == IR_FIRST_BIT_HIGH && ir_scalar_is_signed(scalar))
         value = ir_binary(builder, IR_XOR, value,
-                          with_number(builder, IR_SHIFT_RIGHT, value, width - 1));
+                          ir_with_number(builder, IR_SHIFT_RIGHT, value, width - 1));
     value = ir_convert(builder, value, width == 16 ? IR_U16 : IR_U64);
     IrValue low_word = ir_convert(builder, value, IR_U32), low = scan_word(builder, op, low_word);
     if (width == 16)
         return op == IR_REVERSE_BITS
-                   ? ir_convert(builder, with_number(builder, IR_SHIFT_RIGHT, low, 16), scalar)
+                   ? ir_convert(builder, ir_with_number(builder, IR_SHIFT_RIGHT, low, 16), scalar)
                    : low;
 
     IrValue high_word =
-        ir_convert(builder, with_number(builder, IR_SHIFT_RIGHT, value, 32), IR_U32);
+        ir_convert(builder, ir_with_number(builder, IR_SHIFT_RIGHT, value, 32), IR_U32);
     IrValue high = scan_word(builder, op, high_word);
     if (op == IR_COUNT_BITS)
         return ir_binary(builder, IR_ADD, low, high);
     if (op == IR_REVERSE_BITS) {
-        low = with_number(builder, IR_SHIFT_LEFT, ir_convert(builder, low, scalar), 32);
+        low = ir_with_number(builder, IR_SHIFT_LEFT, ir_convert(builder, low, scalar), 32);
         return ir_binary(builder, IR_OR, low, ir_convert(builder, high, scalar));
     }
     // Finding no bit gives all ones, which this leaves as they are.
-    high = with_number(builder, IR_OR, high, 32);
+    high = ir_with_number(builder, IR_OR, high, 32);
     if (op == IR_FIRST_BIT_LOW)
-        return ir_select(builder, with_number(builder, IR_EQUAL, low_word, 0), high, low);
-    return ir_select(builder, with_number(builder, IR_EQUAL, high_word, 0), low, high);
+        return ir_select(builder, ir_with_number(builder, IR_EQUAL, low_word, 0), high, low);
+    return ir_select(builder, ir_with_number(builder, IR_EQUAL, high_word, 0), low, high);
 }
 
 // An offset or count as a shift for values like `model`.
@@ -167,18 +160,20 @@ static IrValue bit_field(IrBuilder *builder, IrOp op, const IrValue *operands) {
     const IrValue *field = operands + (op == IR_INSERT_BITS ? 2 : 1);
     IrValue offset = shift_like(builder, value, field[0]);
     IrValue count = shift_like(builder, value, field[1]);
-    IrValue width = number_like(builder, value, ir_scalar_bits(ir_type_of(builder, value)->scalar));
-    IrValue is_empty = with_number(builder, IR_EQUAL, count, 0);
+    IrValue width =
+        ir_number_like(builder, value, ir_scalar_bits(ir_type_of(builder, value)->scalar));
+    IrValue is_empty = ir_with_number(builder, IR_EQUAL, count, 0);
     if (op == IR_EXTRACT_BITS) {
         IrValue rest = ir_binary(builder, IR_SUBTRACT, width, count);
         IrValue top =
             ir_binary(builder, IR_SHIFT_LEFT, value, ir_binary(builder, IR_SUBTRACT, rest, offset));
         IrValue bits = ir_binary(builder, IR_SHIFT_RIGHT, top, rest);
-        return ir_select(builder, is_empty, number_like(builder, value, 0), bits);
+        return ir_select(builder, is_empty, ir_number_like(builder, value, 0), bits);
     }
-    IrValue last = with_number(builder, IR_SUBTRACT, count, 1);
-    IrValue mask = ir_unary(
-        builder, IR_NOT, ir_binary(builder, IR_SHIFT_LEFT, number_like(builder, value, -2), last));
+    IrValue last = ir_with_number(builder, IR_SUBTRACT, count, 1);
+    IrValue mask =
+        ir_unary(builder, IR_NOT,
+                 ir_binary(builder, IR_SHIFT_LEFT, ir_number_like(builder, value, -2), last));
     mask = ir_binary(builder, IR_SHIFT_LEFT, mask, offset);
     IrValue change =
         ir_binary(builder, IR_XOR, value, ir_binary(builder, IR_SHIFT_LEFT, operands[1], offset));

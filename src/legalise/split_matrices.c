@@ -4,8 +4,7 @@
 #include "opt/rewrite.h"
 
 static bool holds_transposed(Job *job, const IrType *type) {
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
+    type = ir_innermost(type);
     if (type->kind != IR_TYPE_STRUCT || !type->has_layout)
         return legalise_is_transposed(type);
     bool holds = false;

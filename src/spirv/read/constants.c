@@ -1,4 +1,5 @@
 // Constants, and the specialisation constants that the application sets.
+#include "ir/fold.h"
 #include "spirv/read/reader.h"
 
 // The same constant, as a type that differs only in the layout of its matrices.
@@ -21,8 +22,8 @@ static IrValue retype(Reader *reader, IrValue value, const IrType *type) {
 
 static IrValue read_composite(Reader *reader, const SpirvInstruction *instruction,
                               const IrType *type) {
-    const uint32_t *ids = spirv_words(reader->spirv, instruction) + 3;
-    if (type->count != instruction->word_count - 3u)
+    const uint32_t *ids = spirv_words(reader->spirv, instruction) + SPIRV_CONSTITUENTS;
+    if (SPIRV_CONSTITUENTS + type->count != instruction->word_count)
         spirv_read_refuse(reader, "a constant whose length is a specialisation constant");
     spirv_read_spend(reader, type->count); // one that must be computed is tried again at each use
     IrValue *parts = NEW_ARRAY(reader->arena, IrValue, type->count);
@@ -55,8 +56,9 @@ static IrValue read_constant(Reader *reader, const SpirvInstruction *instruction
         return read_composite(reader, instruction, type);
     case SpvOpConstant:
     case SpvOpSpecConstant:
-        bits = ir_scalar_bits(type->scalar) == 16 ? (uint16_t)words[3] : words[3];
-        bits |= instruction->word_count > 4 ? (uint64_t)words[4] << 32 : 0;
+        bits = words[SPIRV_CONSTANT_VALUE] & ir_scalar_mask(type->scalar);
+        if (instruction->word_count > SPIRV_CONSTANT_HIGH_BITS)
+            bits |= (uint64_t)words[SPIRV_CONSTANT_HIGH_BITS] << 32;
         break;
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:

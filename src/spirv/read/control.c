@@ -8,7 +8,7 @@
 typedef struct Case {
     SpirvId block;
     Words constants;
-    uint32_t falls_to; // one more than the index of a case, or 0
+    Ordinal falls_to;
     bool is_default, is_fallen_into;
 } Case;
 
@@ -71,7 +71,7 @@ void spirv_read_blocks(Reader *reader, SpirvId first) {
 
 static SpirvId read_loop(Reader *reader, SpirvId header, const uint32_t *merge) {
     IrValue label = ir_loop(reader->builder, IR_HINT_LOOP);
-    SpirvId exit = merge[1], target = merge[2];
+    SpirvId exit = merge[SPIRV_MERGE_BLOCK], target = merge[SPIRV_LOOP_CONTINUE];
     Jump old_exit = set_jump(reader, exit, (Jump){IR_EXIT, label});
     Jump old_target = set_jump(reader, target, (Jump){IR_CONTINUE, label});
     uint32_t outer = open_region(reader);
@@ -153,15 +153,15 @@ static void read_selection(Reader *reader, IrValue condition, const SpirvId arms
 
 static SpirvId read_conditional(Reader *reader, const uint32_t *words, const uint32_t *merge) {
     IrBuilder *builder = reader->builder;
-    SpirvId taken = words[2], other = words[3];
+    SpirvId taken = words[SPIRV_BRANCH_TRUE], other = words[SPIRV_BRANCH_FALSE];
     if (taken == other && !merge)
         return taken;
-    IrValue condition = spirv_read_value(reader, words[1]);
+    IrValue condition = spirv_read_value(reader, words[SPIRV_BRANCH_CONDITION]);
     if (!merge && (jump_to(reader, other) == IR_REPEAT || (jump_to(reader, taken) == IR_NOTHING &&
                                                            jump_to(reader, other) != IR_NOTHING))) {
         condition = ir_unary(builder, IR_NOT, condition);
-        taken = words[3];
-        other = words[2];
+        taken = words[SPIRV_BRANCH_FALSE];
+        other = words[SPIRV_BRANCH_TRUE];
     }
     if (!merge && jump_to(reader, taken) == IR_REPEAT) {
         ir_repeat_if(builder, spirv_read_id(reader, taken)->jump.label, condition);
@@ -169,8 +169,8 @@ static SpirvId read_conditional(Reader *reader, const uint32_t *words, const uin
     }
     if (merge) {
         read_selection(reader, taken == other ? ir_constant_bool(reader->module, true) : condition,
-                       words + 2, merge[1]);
-        return merge[1];
+                       words + SPIRV_BRANCH_TRUE, merge[SPIRV_MERGE_BLOCK]);
+        return merge[SPIRV_MERGE_BLOCK];
     }
     ir_if(builder, condition, IR_HINT_NONE);
     spirv_read_blocks(reader, taken);
@@ -185,7 +185,7 @@ static Case *case_at(Reader *reader, Cases *cases, SpirvId block, uint32_t searc
         id->search = search;
         id->case_number = cases->count;
     }
-    return &cases->items[id->case_number - 1];
+    return &vec_nth(cases, id->case_number);
 }
 
 // Reads a case and those that it falls into. A block around one lets it fall from inside an `if`.
@@ -194,7 +194,7 @@ static void read_cases(Reader *reader, const Cases *cases, const Case *at) {
         ir_case(reader->builder, at->constants.items, at->constants.count, at->is_default);
         if (!at->falls_to)
             break;
-        const Case *next = &cases->items[at->falls_to - 1];
+        const Case *next = &vec_nth(cases, at->falls_to);
         set_jump(reader, next->block, (Jump){IR_EXIT, ir_block(reader->builder)});
         spirv_read_blocks(reader, at->block);
         ir_end(reader->builder);
@@ -206,16 +206,16 @@ static void read_cases(Reader *reader, const Cases *cases, const Case *at) {
 
 static SpirvId read_switch(Reader *reader, const SpirvInstruction *branch, const uint32_t *merge) {
     const uint32_t *words = spirv_words(reader->spirv, branch);
-    IrValue selector = spirv_read_value(reader, words[1]);
+    IrValue selector = spirv_read_value(reader, words[SPIRV_SWITCH_SELECTOR]);
     const IrType *type = ir_type_of(reader->builder, selector);
     if (!merge || ir_scalar_bits(type->scalar) != 32)
         spirv_read_refuse(reader, "an OpSwitch that has no merge block, or no 32-bit selector");
-    Jump old = set_jump(reader, merge[1],
+    Jump old = set_jump(reader, merge[SPIRV_MERGE_BLOCK],
                         (Jump){IR_EXIT, ir_switch(reader->builder, selector, IR_HINT_NONE)});
     uint32_t search = ++reader->search_count;
     Cases cases = {0};
     Map literals = {0};
-    for (uint32_t i = 3; i + 1 < branch->word_count; i += 2) {
+    for (uint32_t i = SPIRV_SWITCH_CASES; i + 1 < branch->word_count; i += 2) {
         if (map_get(&literals, words[i]))
             spirv_read_refuse(reader, "an OpSwitch that has one case twice");
         map_put(reader->arena, &literals, words[i], true);
@@ -223,20 +223,20 @@ static SpirvId read_switch(Reader *reader, const SpirvInstruction *branch, const
         IrValue constant = ir_constant_bits(reader->module, type, words[i]);
         vec_push(reader->arena, &own->constants, constant);
     }
-    case_at(reader, &cases, words[2], search)->is_default = true;
+    case_at(reader, &cases, words[SPIRV_SWITCH_DEFAULT], search)->is_default = true;
     for (uint32_t i = 0; i < cases.count; i++) {
         SpirvId next = search_from(reader, cases.items[i].block, ++reader->search_count, search);
         if (next) {
             cases.items[i].falls_to = spirv_read_id(reader, next)->case_number;
-            cases.items[cases.items[i].falls_to - 1].is_fallen_into = true;
+            vec_nth(&cases, cases.items[i].falls_to).is_fallen_into = true;
         }
     }
     for (uint32_t i = 0; i < cases.count; i++)
         if (!cases.items[i].is_fallen_into)
             read_cases(reader, &cases, &cases.items[i]);
     ir_end(reader->builder);
-    set_jump(reader, merge[1], old);
-    return merge[1];
+    set_jump(reader, merge[SPIRV_MERGE_BLOCK], old);
+    return merge[SPIRV_MERGE_BLOCK];
 }
 
 static void read_return(Reader *reader, IrValue value) {
@@ -277,15 +277,16 @@ static SpirvId read_block(Reader *reader, SpirvId block) {
     const uint32_t *words = spirv_words(reader->spirv, terminator);
     switch (terminator->opcode) {
     case SpvOpBranch:
-        return words[1];
+        return words[SPIRV_BRANCH_TARGET];
     case SpvOpBranchConditional:
         return read_conditional(reader, words, merge_of(reader, block, SpvOpSelectionMerge));
     case SpvOpSwitch:
         return read_switch(reader, terminator, merge_of(reader, block, SpvOpSelectionMerge));
     case SpvOpReturn:
     case SpvOpReturnValue:
-        read_return(reader,
-                    terminator->word_count > 1 ? spirv_read_value(reader, words[1]) : IR_NONE);
+        read_return(reader, terminator->opcode == SpvOpReturn
+                                ? IR_NONE
+                                : spirv_read_value(reader, words[SPIRV_RETURN_VALUE]));
         return 0;
     case SpvOpKill:
     case SpvOpTerminateInvocation:

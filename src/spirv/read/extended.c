@@ -1,78 +1,6 @@
 // The instructions of GLSL.std.450.
 #include "spirv/read/rules.h"
 
-static const Rule rules[] = {
-    [SpvGlslRound] = {.op = IR_ROUND},
-    [SpvGlslRoundEven] = {.op = IR_ROUND},
-    [SpvGlslTrunc] = {.op = IR_TRUNCATE},
-    [SpvGlslFAbs] = {.op = IR_ABS},
-    [SpvGlslSAbs] = {.op = IR_ABS, .operands = AS_SIGNED},
-    [SpvGlslFSign] = {.op = IR_SIGN},
-    [SpvGlslSSign] = {.op = IR_SIGN, .operands = AS_SIGNED},
-    [SpvGlslFloor] = {.op = IR_FLOOR},
-    [SpvGlslCeil] = {.op = IR_CEIL},
-    [SpvGlslFract] = {.op = IR_FRACTION},
-    [SpvGlslSin] = {.op = IR_SIN},
-    [SpvGlslCos] = {.op = IR_COS},
-    [SpvGlslTan] = {.op = IR_TAN},
-    [SpvGlslAsin] = {.op = IR_ASIN},
-    [SpvGlslAcos] = {.op = IR_ACOS},
-    [SpvGlslAtan] = {.op = IR_ATAN},
-    [SpvGlslSinh] = {.op = IR_SINH},
-    [SpvGlslCosh] = {.op = IR_COSH},
-    [SpvGlslTanh] = {.op = IR_TANH},
-    [SpvGlslAsinh] = {.op = IR_ASINH},
-    [SpvGlslAcosh] = {.op = IR_ACOSH},
-    [SpvGlslAtanh] = {.op = IR_ATANH},
-    [SpvGlslRadians] = {.op = IR_RADIANS},
-    [SpvGlslDegrees] = {.op = IR_DEGREES},
-    [SpvGlslAtan2] = {.op = IR_ATAN2},
-    [SpvGlslPow] = {.op = IR_POW},
-    [SpvGlslExp] = {.op = IR_EXP},
-    [SpvGlslLog] = {.op = IR_LOG},
-    [SpvGlslExp2] = {.op = IR_EXP2},
-    [SpvGlslLog2] = {.op = IR_LOG2},
-    [SpvGlslSqrt] = {.op = IR_SQRT},
-    [SpvGlslInverseSqrt] = {.op = IR_RSQRT},
-    [SpvGlslDeterminant] = {.op = IR_DETERMINANT},
-    [SpvGlslFMin] = {.op = IR_MIN},
-    [SpvGlslUMin] = {.op = IR_MIN, .operands = AS_UNSIGNED},
-    [SpvGlslSMin] = {.op = IR_MIN, .operands = AS_SIGNED},
-    [SpvGlslFMax] = {.op = IR_MAX},
-    [SpvGlslUMax] = {.op = IR_MAX, .operands = AS_UNSIGNED},
-    [SpvGlslSMax] = {.op = IR_MAX, .operands = AS_SIGNED},
-    [SpvGlslFClamp] = {.op = IR_CLAMP},
-    [SpvGlslUClamp] = {.op = IR_CLAMP, .operands = AS_UNSIGNED},
-    [SpvGlslSClamp] = {.op = IR_CLAMP, .operands = AS_SIGNED},
-    [SpvGlslFMix] = {.op = IR_LERP},
-    [SpvGlslStep] = {.op = IR_STEP},
-    [SpvGlslSmoothStep] = {.op = IR_SMOOTHSTEP},
-    [SpvGlslFma] = {.op = IR_FMA},
-    [SpvGlslPackSnorm4x8] = {.op = IR_PACK, .imm = IR_PACKING_SNORM_4X8},
-    [SpvGlslPackUnorm4x8] = {.op = IR_PACK, .imm = IR_PACKING_UNORM_4X8},
-    [SpvGlslPackSnorm2x16] = {.op = IR_PACK, .imm = IR_PACKING_SNORM_2X16},
-    [SpvGlslPackUnorm2x16] = {.op = IR_PACK, .imm = IR_PACKING_UNORM_2X16},
-    [SpvGlslPackHalf2x16] = {.op = IR_PACK, .imm = IR_PACKING_FLOAT_2X16},
-    [SpvGlslUnpackSnorm4x8] = {.op = IR_UNPACK, .imm = IR_PACKING_SNORM_4X8},
-    [SpvGlslUnpackUnorm4x8] = {.op = IR_UNPACK, .imm = IR_PACKING_UNORM_4X8},
-    [SpvGlslUnpackSnorm2x16] = {.op = IR_UNPACK, .imm = IR_PACKING_SNORM_2X16},
-    [SpvGlslUnpackUnorm2x16] = {.op = IR_UNPACK, .imm = IR_PACKING_UNORM_2X16},
-    [SpvGlslUnpackHalf2x16] = {.op = IR_UNPACK, .imm = IR_PACKING_FLOAT_2X16},
-    [SpvGlslLength] = {.op = IR_LENGTH},
-    [SpvGlslDistance] = {.op = IR_DISTANCE},
-    [SpvGlslCross] = {.op = IR_CROSS},
-    [SpvGlslNormalize] = {.op = IR_NORMALIZE},
-    [SpvGlslFaceForward] = {.op = IR_FACE_FORWARD},
-    [SpvGlslReflect] = {.op = IR_REFLECT},
-    [SpvGlslRefract] = {.op = IR_REFRACT, .operands = AS_FIRST}, // the ratio has any width
-    [SpvGlslFindILsb] = {.op = IR_FIRST_BIT_LOW, .operands = AS_UNSIGNED},
-    [SpvGlslFindSMsb] = {.op = IR_FIRST_BIT_HIGH, .operands = AS_SIGNED},
-    [SpvGlslFindUMsb] = {.op = IR_FIRST_BIT_HIGH, .operands = AS_UNSIGNED},
-    [SpvGlslNMin] = {.op = IR_MIN},
-    [SpvGlslNMax] = {.op = IR_MAX},
-    [SpvGlslNClamp] = {.op = IR_CLAMP},
-};
-
 // The determinant of the matrix without one column and one row.
 static IrValue minor_of(Reader *reader, IrValue matrix, uint32_t column, uint32_t row) {
     IrBuilder *builder = reader->builder;
@@ -106,7 +34,7 @@ static IrValue invert(Reader *reader, IrValue matrix) {
     }
     IrValue adjugate = ir_construct(builder, type, columns, type->count);
     IrValue factor =
-        ir_binary(builder, IR_DIVIDE, spirv_read_like(reader, determinant, 1), determinant);
+        ir_binary(builder, IR_DIVIDE, ir_number_like(builder, determinant, 1), determinant);
     return IR_EMIT(builder, IR_MATRIX_MULTIPLY, type, 0, adjugate, factor);
 }
 
@@ -131,21 +59,20 @@ static IrValue read_split(Reader *reader, const Operation *operation, bool is_fr
 }
 
 IrValue spirv_read_extended(Reader *reader, const Operation *operation) {
-    Str set = spirv_string(spirv_read_words(reader, operation->operands[0]) + 2);
+    enum { SET, NUMBER, OPERANDS };
+    Str set = spirv_string(spirv_read_words(reader, operation->operands[SET]) + SPIRV_IMPORT_NAME);
     if (!str_equal(set, STR("GLSL.std.450")))
         spirv_read_refuse(reader, str_format(reader->arena, "the instructions of %s", set.data));
-    uint32_t instruction = operation->operands[1];
-    Operation own = {operation->opcode, operation->type, operation->operands + 2,
-                     operation->count - 2};
-    if (instruction < COUNT_OF(rules) && rules[instruction].op)
-        return spirv_read_by_rule(reader, &own, rules[instruction]);
+    uint32_t instruction = operation->operands[NUMBER];
+    Operation own = {operation->opcode, operation->type, operation->result,
+                     operation->operands + OPERANDS, operation->count - OPERANDS};
+    Rule rule = spirv_read_rule(reader, SPIRV_GLSL_BIT | instruction);
+    if (rule.op)
+        return spirv_read_by_rule(reader, &own, rule);
     IrValue first = spirv_read_value(reader, own.operands[0]);
     switch (instruction) {
     case SpvGlslMatrixInverse:
         return invert(reader, first);
-    case SpvGlslLdexp:
-        return IR_EMIT(reader->builder, IR_LDEXP, own.type, 0, first,
-                       spirv_read_as(reader, own.operands[1], IR_I32));
     case SpvGlslModf:
     case SpvGlslModfStruct:
     case SpvGlslFrexp:

@@ -26,7 +26,7 @@ static void note_phi(Reader *reader, const SpirvInstruction *phi) {
         spirv_read_refuse(reader, "OpPhi of a pointer or a resource");
     spirv_read_id(reader, phi->result)->incoming =
         ir_variable(reader->builder, spirv_read_type(reader, phi->type), 0);
-    for (uint32_t i = 3; i + 1 < phi->word_count; i += 2) {
+    for (uint32_t i = SPIRV_PHI_PAIRS; i + 1 < phi->word_count; i += 2) {
         Id *parent = spirv_read_id(reader, words[i + 1]);
         PhiInput input = {phi->result, words[i], parent->phi_inputs};
         parent->phi_inputs = arena_copy(reader->arena, &input, sizeof input);
@@ -35,7 +35,8 @@ static void note_phi(Reader *reader, const SpirvInstruction *phi) {
 }
 
 // Forgets any earlier reading of the blocks, and finds the block of each id.
-static void place_ids(Reader *reader, const SpirvInstruction *first, const SpirvInstruction *end) {
+static void find_blocks(Reader *reader, const SpirvInstruction *first,
+                        const SpirvInstruction *end) {
     SpirvId block = 0;
     for (const SpirvInstruction *at = first; at < end; at++) {
         block = at->opcode == SpvOpLabel ? at->result : block;
@@ -59,9 +60,9 @@ static void note_operands(Reader *reader, const SpirvInstruction *user, SpirvId 
 static bool needs_keeping(const Reader *reader, const SpirvInstruction *instruction) {
     SpvOpcode type = spirv_read_opcode(reader, instruction->type);
     if (instruction->opcode == SpvOpLoad && (type == SpvOpTypeImage || type == SpvOpTypeSampler)) {
-        SpirvId pointer = spirv_words(reader->spirv, instruction)[3];
-        SpirvId pointer_type = spirv_definition(reader->spirv, pointer)->type;
-        return spirv_read_words(reader, pointer_type)[2] == SpvStorageClassFunction;
+        SpirvId pointer = spirv_words(reader->spirv, instruction)[SPIRV_LOAD_POINTER];
+        return spirv_read_type_words(reader, pointer)[SPIRV_POINTER_STORAGE] ==
+               SpvStorageClassFunction;
     }
     return type != SpvOpTypeVoid && !spirv_read_is_opaque(reader, instruction->type);
 }
@@ -94,7 +95,7 @@ static void read_body(Reader *reader, const SpirvInstruction *function) {
     if (first == end)
         spirv_read_refuse(reader, "a call to a function that has no body");
     spirv_read_spend(reader, end->offset - function->offset);
-    place_ids(reader, first, end);
+    find_blocks(reader, first, end);
     declare_variables(reader, first, end);
     spirv_read_blocks(reader, first->result);
 }
@@ -102,10 +103,10 @@ static void read_body(Reader *reader, const SpirvInstruction *function) {
 static void list_interface(Reader *reader, const SpirvInstruction *entry_point) {
     IrEntryPoint *entry = vec_last(&reader->module->entry_points);
     const uint32_t *words = spirv_words(reader->spirv, entry_point);
-    for (size_t i = 4 + spirv_string(words + 3).length / 4; i < entry_point->word_count; i++) {
-        const SpirvInstruction *variable = spirv_definition(reader->spirv, words[i]);
-        const uint32_t *own = spirv_words(reader->spirv, variable);
-        if (own[3] != SpvStorageClassInput && own[3] != SpvStorageClassOutput)
+    size_t name_words = spirv_string(words + SPIRV_ENTRY_NAME).length / 4 + 1;
+    for (size_t i = SPIRV_ENTRY_NAME + name_words; i < entry_point->word_count; i++) {
+        SpvStorageClass storage = spirv_read_words(reader, words[i])[SPIRV_VARIABLE_STORAGE];
+        if (storage != SpvStorageClassInput && storage != SpvStorageClassOutput)
             continue;
         Meaning meaning = spirv_read_global(reader, words[i]);
         const IrValue whole[] = {meaning.value, IR_NONE};
@@ -113,9 +114,10 @@ static void list_interface(Reader *reader, const SpirvInstruction *entry_point) 
             spirv_read_spend(reader, 1);
             vec_push(reader->arena, &entry->interface, ir_global(reader->module, *part));
         }
+        SpirvId initialiser = spirv_read_initialiser(reader, words[i]);
         // Outputs start as zero anyway.
-        if (variable->word_count > 4 && spirv_read_opcode(reader, own[4]) != SpvOpConstantNull)
-            spirv_read_store(reader, meaning, spirv_read_value(reader, own[4]));
+        if (initialiser && spirv_read_opcode(reader, initialiser) != SpvOpConstantNull)
+            spirv_read_store(reader, meaning, spirv_read_value(reader, initialiser));
     }
 }
 
@@ -125,7 +127,7 @@ static void compute_initialisers(Reader *reader) {
         SpirvId id = reader->computed_privates.items[i];
         Meaning variable = spirv_read_global(reader, id);
         spirv_read_store(reader, variable,
-                         spirv_read_value(reader, spirv_read_words(reader, id)[4]));
+                         spirv_read_value(reader, spirv_read_initialiser(reader, id)));
     }
 }
 
@@ -134,9 +136,10 @@ static const IrType *parameter_type(Reader *reader, SpirvId id) {
     const uint32_t *words = spirv_read_words(reader, id);
     if (spirv_read_opcode(reader, id) != SpvOpTypePointer)
         return spirv_read_type(reader, id);
-    if (words[2] != SpvStorageClassFunction)
+    if (words[SPIRV_POINTER_STORAGE] != SpvStorageClassFunction)
         return NULL;
-    return ir_pointer_type(reader->module, IR_SPACE_FUNCTION, spirv_read_type(reader, words[3]));
+    return ir_pointer_type(reader->module, IR_SPACE_FUNCTION,
+                           spirv_read_type(reader, words[SPIRV_POINTER_POINTEE]));
 }
 
 static IrFunction *read_signature(Reader *reader, SpirvId id) {
@@ -145,8 +148,9 @@ static IrFunction *read_signature(Reader *reader, SpirvId id) {
         return known->function;
     const SpirvInstruction *definition = spirv_definition(reader->spirv, id),
                            *parameter = definition;
-    uint32_t count =
-        spirv_definition(reader->spirv, spirv_read_words(reader, id)[4])->word_count - 3u;
+    SpirvId signature = spirv_read_words(reader, id)[SPIRV_FUNCTION_SIGNATURE];
+    uint32_t count = spirv_definition(reader->spirv, signature)->word_count -
+                     (uint32_t)SPIRV_SIGNATURE_PARAMETERS;
     IrParameter *parameters = NEW_ARRAY(reader->arena, IrParameter, count);
     for (uint32_t i = 0; i < count; i++) {
         parameter = next_of(parameter, SpvOpFunctionParameter);
@@ -184,7 +188,8 @@ void spirv_read_function(Reader *reader, SpirvId id, const SpirvInstruction *ent
 // Pointer parameters are to a function's own variables, and no two may be to the same one.
 // Before HLSL's legalisation, a pointer's type need not be its parameter's.
 static bool can_pass(Reader *reader, SpirvId callee, const Meaning *arguments, uint32_t count) {
-    const uint32_t *wanted = spirv_read_words(reader, spirv_read_words(reader, callee)[4]) + 3;
+    SpirvId signature = spirv_read_words(reader, callee)[SPIRV_FUNCTION_SIGNATURE];
+    const uint32_t *wanted = spirv_read_words(reader, signature) + SPIRV_SIGNATURE_PARAMETERS;
     Map roots = {0};
     for (uint32_t i = 0; i < count; i++) {
         const IrType *type =

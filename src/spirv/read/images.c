@@ -2,6 +2,9 @@
 #include "spirv/read/reader.h"
 
 enum { GATHER_OFFSET_COUNT = 4 };
+// The operands. Some instructions have a third: a depth reference, a channel or a texel. The mask
+// of image operands follows the last.
+enum { IMAGE, COORDINATES, THIRD, COMBINED_SAMPLER = 1, QUERY_LOD = 1 };
 
 // An instruction's operands, wherever SPIR-V puts them.
 typedef struct Access {
@@ -9,6 +12,13 @@ typedef struct Access {
     IrValue sample, offsets;
     const IrType *texture;
 } Access;
+
+static IrValue leading_lanes(Reader *reader, IrValue vector, uint32_t count) {
+    static const uint8_t lanes[] = {0, 1, 2, 3};
+    return ir_type_of(reader->builder, vector)->count <= count
+               ? vector
+               : ir_swizzle(reader->builder, vector, lanes, count);
+}
 
 static void read_image_operands(Reader *reader, const Operation *operation, uint32_t at,
                                 Access *access) {
@@ -52,7 +62,7 @@ static void read_coordinates(Reader *reader, SpirvId id, bool projects, Access *
         (operands[IR_SAMPLE_SAMPLER] != IR_NONE))
         spirv_read_refuse(
             reader, "an image access with a kernel's coordinates, or with an undefined sampler");
-    operands[IR_SAMPLE_COORDINATES] = spirv_read_leading_lanes(reader, given, count);
+    operands[IR_SAMPLE_COORDINATES] = leading_lanes(reader, given, count);
     if (!projects)
         return;
     IrValue divisor = ir_extract(builder, given, count);
@@ -65,14 +75,15 @@ static void read_coordinates(Reader *reader, SpirvId id, bool projects, Access *
 
 static IrValue read_sample(Reader *reader, const Operation *operation, Access *access) {
     SpvOpcode opcode = operation->opcode;
-    bool compares = opcode == SpvOpImageSampleDrefImplicitLod ||
-                    opcode == SpvOpImageSampleDrefExplicitLod ||
-                    opcode >= SpvOpImageSampleProjDrefImplicitLod;
+    bool projects =
+        opcode >= SpvOpImageSampleProjImplicitLod; // in each half, those that compare are last
+    bool compares = opcode >= (projects ? SpvOpImageSampleProjDrefImplicitLod
+                                        : SpvOpImageSampleDrefImplicitLod);
     if (compares)
-        access->operands[IR_SAMPLE_REFERENCE] = spirv_read_32_bits(reader, operation->operands[2]);
-    read_coordinates(reader, operation->operands[1], opcode >= SpvOpImageSampleProjImplicitLod,
-                     access);
-    read_image_operands(reader, operation, 2 + compares, access);
+        access->operands[IR_SAMPLE_REFERENCE] =
+            spirv_read_32_bits(reader, operation->operands[THIRD]);
+    read_coordinates(reader, operation->operands[COORDINATES], projects, access);
+    read_image_operands(reader, operation, THIRD + compares, access);
     return ir_emit(reader->builder, IR_SAMPLE, operation->type, 0, access->operands,
                    IR_SAMPLE_OPERAND_COUNT);
 }
@@ -81,11 +92,11 @@ static IrValue read_gather(Reader *reader, const Operation *operation, Access *a
     IrValue *operands = access->operands;
     uint32_t channel = 0;
     if (operation->opcode == SpvOpImageDrefGather)
-        operands[IR_SAMPLE_REFERENCE] = spirv_read_32_bits(reader, operation->operands[2]);
+        operands[IR_SAMPLE_REFERENCE] = spirv_read_32_bits(reader, operation->operands[THIRD]);
     else
-        channel = spirv_read_number(reader, operation->operands[2]) % 4;
-    read_coordinates(reader, operation->operands[1], false, access);
-    read_image_operands(reader, operation, 3, access);
+        channel = spirv_read_number(reader, operation->operands[THIRD]) % 4;
+    read_coordinates(reader, operation->operands[COORDINATES], false, access);
+    read_image_operands(reader, operation, THIRD + 1, access);
     if (operands[IR_SAMPLE_BIAS] || operands[IR_SAMPLE_LOD])
         spirv_read_refuse(reader, "a gather with a bias or a level of detail");
     for (uint32_t i = 0; i < GATHER_OFFSET_COUNT && access->offsets; i++)
@@ -97,26 +108,25 @@ static IrValue read_gather(Reader *reader, const Operation *operation, Access *a
 
 static IrValue read_texel(Reader *reader, const Operation *operation, Access *access) {
     const IrValue *operands = access->operands;
-    read_coordinates(reader, operation->operands[1], false, access);
-    read_image_operands(reader, operation, 2, access);
+    read_coordinates(reader, operation->operands[COORDINATES], false, access);
+    read_image_operands(reader, operation, THIRD, access);
     IrValue texel = IR_EMIT(reader->builder, IR_TEXEL_LOAD, access->texture->element, 0,
                             operands[IR_SAMPLE_TEXTURE], operands[IR_SAMPLE_COORDINATES],
                             operands[IR_SAMPLE_LOD], access->sample, operands[IR_SAMPLE_OFFSET]);
-    return ir_convert(reader->builder,
-                      spirv_read_leading_lanes(reader, texel, operation->type->count),
+    return ir_convert(reader->builder, leading_lanes(reader, texel, operation->type->count),
                       operation->type->scalar);
 }
 
 static IrValue write_texel(Reader *reader, const Operation *operation, Access *access) {
     IrBuilder *builder = reader->builder;
     const IrType *type = access->texture->element;
-    read_coordinates(reader, operation->operands[1], false, access);
-    read_image_operands(reader, operation, 3, access);
+    read_coordinates(reader, operation->operands[COORDINATES], false, access);
+    read_image_operands(reader, operation, THIRD + 1, access);
     if (access->operands[IR_SAMPLE_LOD] || access->operands[IR_SAMPLE_OFFSET] ||
         !(access->texture->resource.flags & IR_RESOURCE_WRITABLE))
         spirv_read_refuse(
             reader, "a write with a level or an offset, or to an image that is not for storage");
-    IrValue texel = spirv_read_as(reader, operation->operands[2], type->scalar);
+    IrValue texel = spirv_read_as(reader, operation->operands[THIRD], type->scalar);
     uint32_t missing = type->count - ir_type_of(builder, texel)->count;
     if (missing > 0)
         texel = IR_EMIT(builder, IR_CONSTRUCT, type, 0, texel,
@@ -127,8 +137,8 @@ static IrValue write_texel(Reader *reader, const Operation *operation, Access *a
 }
 
 static IrValue read_query(Reader *reader, const Operation *operation, IrOp op, IrValue texture) {
-    IrValue operands[] = {texture, operation->count > 1
-                                       ? spirv_read_32_bits(reader, operation->operands[1])
+    IrValue operands[] = {texture, operation->count > QUERY_LOD
+                                       ? spirv_read_32_bits(reader, operation->operands[QUERY_LOD])
                                        : IR_NONE};
     const IrType *type = ir_with_scalar(reader->module, operation->type, IR_U32);
     IrValue answer = ir_emit(reader->builder, op, type, 0, operands, ir_op_rows[op].operand_count);
@@ -163,10 +173,11 @@ static IrValue read_access(Reader *reader, const Operation *operation, Meaning i
 }
 
 Meaning spirv_read_image(Reader *reader, const Operation *operation) {
-    Meaning image = spirv_read_meaning(reader, operation->operands[0]);
+    Meaning image = spirv_read_meaning(reader, operation->operands[IMAGE]);
     if (operation->opcode == SpvOpSampledImage)
         return (Meaning){.value = image.value,
-                         .sampler = spirv_read_value(reader, operation->operands[1])};
+                         .sampler =
+                             spirv_read_value(reader, operation->operands[COMBINED_SAMPLER])};
     if (operation->opcode == SpvOpImage)
         return (Meaning){.value = image.value};
     return (Meaning){.value = read_access(reader, operation, image)};

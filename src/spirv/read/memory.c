@@ -1,5 +1,5 @@
 // Variables, access chains, loads, stores, atomics and barriers.
-#include "spirv/read/reader.h"
+#include "spirv/read/rules.h"
 
 static IrValue load(Reader *reader, Meaning pointer, const IrType *type) {
     IrBuilder *builder = reader->builder;
@@ -47,12 +47,11 @@ static Meaning read_access_chain(Reader *reader, const Operation *operation) {
 }
 
 static const IrType *pointee_of(Reader *reader, SpirvId pointer) {
-    return spirv_read_type(
-        reader, spirv_read_words(reader, spirv_definition(reader->spirv, pointer)->type)[3]);
+    return spirv_read_type(reader, spirv_read_type_words(reader, pointer)[SPIRV_POINTER_POINTEE]);
 }
 
 static Meaning read_variable(Reader *reader, const Operation *operation) {
-    SpirvId id = operation->operands[-1]; // the result comes just before them
+    SpirvId id = operation->result;
     Meaning variable = {.value = ir_variable(reader->builder, pointee_of(reader, id),
                                              spirv_read_name(reader, id, SPIRV_NO_MEMBER))};
     if (operation->count > 1)
@@ -108,30 +107,6 @@ Meaning spirv_read_memory(Reader *reader, const Operation *operation) {
     }
 }
 
-static const struct {
-    uint16_t opcode;
-    uint8_t combine;
-    int8_t constant; // the operand, where the instruction has none
-} atomics[] = {
-    {SpvOpAtomicLoad, IR_COMBINE_OR, 0},
-    {SpvOpAtomicStore, IR_COMBINE_EXCHANGE, 0},
-    {SpvOpAtomicExchange, IR_COMBINE_EXCHANGE, 0},
-    {SpvOpAtomicIIncrement, IR_COMBINE_ADD, 1},
-    {SpvOpAtomicIDecrement, IR_COMBINE_ADD, -1},
-    {SpvOpAtomicIAdd, IR_COMBINE_ADD, 0},
-    {SpvOpAtomicISub, IR_COMBINE_ADD, 0},
-    {SpvOpAtomicSMin, IR_COMBINE_MIN, 0},
-    {SpvOpAtomicUMin, IR_COMBINE_MIN, 0},
-    {SpvOpAtomicSMax, IR_COMBINE_MAX, 0},
-    {SpvOpAtomicUMax, IR_COMBINE_MAX, 0},
-    {SpvOpAtomicAnd, IR_COMBINE_AND, 0},
-    {SpvOpAtomicOr, IR_COMBINE_OR, 0},
-    {SpvOpAtomicXor, IR_COMBINE_XOR, 0},
-    {SpvOpAtomicFAddEXT, IR_COMBINE_ADD, 0},
-    {SpvOpAtomicFMinEXT, IR_COMBINE_MIN, 0},
-    {SpvOpAtomicFMaxEXT, IR_COMBINE_MAX, 0},
-};
-
 IrValue spirv_read_atomic(Reader *reader, const Operation *operation) {
     enum { POINTER, VALUE = 3, NEW_VALUE, COMPARATOR };
     IrBuilder *builder = reader->builder;
@@ -148,20 +123,16 @@ IrValue spirv_read_atomic(Reader *reader, const Operation *operation) {
         return IR_EMIT(builder, IR_COMPARE_EXCHANGE, type, 0, pointer,
                        spirv_read_value(reader, operands[COMPARATOR]),
                        spirv_read_value(reader, operands[NEW_VALUE]));
-    size_t row = 0;
-    while (row < COUNT_OF(atomics) && atomics[row].opcode != opcode)
-        row++;
-    if (row == COUNT_OF(atomics) || type->kind != IR_TYPE_SCALAR)
+    Rule rule = spirv_read_rule(reader, opcode);
+    if (!rule.op || type->kind != IR_TYPE_SCALAR)
         spirv_read_refuse(reader, spirv_value_name(SpvKindOpcode, opcode));
-    uint32_t combine = atomics[row].combine;
-    IrValue value = operation->count > VALUE
-                        ? spirv_read_value(reader, operands[VALUE])
-                        : ir_constant_integer(reader->module, type, atomics[row].constant);
+    int step = (opcode == SpvOpAtomicIIncrement) - (opcode == SpvOpAtomicIDecrement);
+    IrValue value = operation->count > VALUE ? spirv_read_value(reader, operands[VALUE])
+                                             : ir_constant_integer(reader->module, type, step);
     if (opcode == SpvOpAtomicISub)
         value = ir_unary(builder, IR_NEGATE, value);
-    bool is_signed = opcode == SpvOpAtomicSMin || opcode == SpvOpAtomicSMax;
-    if ((is_signed || opcode == SpvOpAtomicUMin || opcode == SpvOpAtomicUMax) &&
-        is_signed != ir_scalar_is_signed(type->scalar))
+    uint32_t combine = rule.imm;
+    if (rule.operands == (ir_scalar_is_signed(type->scalar) ? AS_UNSIGNED : AS_SIGNED))
         combine |= IR_COMBINE_OTHER_SIGN;
     return IR_EMIT(builder, IR_ATOMIC, type, combine, pointer, value);
 }

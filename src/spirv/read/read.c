@@ -3,7 +3,7 @@
 #include "spirv/read/read.h"
 
 #include "opt/passes.h"
-#include "spirv/read/reader.h"
+#include "spirv/read/rules.h"
 
 // A name is repeated at each use.
 enum { MAX_NAME_LENGTH = 512 };
@@ -68,19 +68,22 @@ static Stage stage_of(Reader *reader, SpvExecutionModel model) {
     return model == SpvExecutionModelVertex ? STAGE_VERTEX : STAGE_PIXEL;
 }
 
-static void survey(Reader *reader) {
+// Refuses the stages and modes that are not implemented, and notes what every function must know.
+static void look_ahead(Reader *reader) {
     for (uint32_t i = 0; i < reader->spirv->instruction_count; i++) {
         const SpirvInstruction *instruction = &reader->spirv->instructions[i];
         const uint32_t *words = spirv_words(reader->spirv, instruction);
         SpvOpcode opcode = instruction->opcode;
         if (opcode == SpvOpEntryPoint)
-            stage_of(reader, words[1]);
+            stage_of(reader, words[SPIRV_ENTRY_MODEL]);
         else if (opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId)
-            check_mode(reader, words[2]);
+            check_mode(reader, words[SPIRV_MODE_KIND]);
         else if (opcode == SpvOpControlBarrier || opcode == SpvOpMemoryBarrier)
             reader->has_barriers = true;
-        else if (opcode == SpvOpVariable && words[3] == SpvStorageClassPrivate &&
-                 instruction->word_count > 4 && !spirv_read_constant(reader, words[4]))
+        else if (opcode == SpvOpVariable &&
+                 words[SPIRV_VARIABLE_STORAGE] == SpvStorageClassPrivate &&
+                 spirv_read_initialiser(reader, instruction->result) &&
+                 !spirv_read_constant(reader, words[SPIRV_VARIABLE_INITIALISER]))
             vec_push(reader->arena, &reader->computed_privates, instruction->result);
     }
 }
@@ -92,10 +95,12 @@ static void read_workgroup_size(Reader *reader, IrEntryPoint *entry, SpirvId fun
     if (!built_in && !mode)
         spirv_read_refuse(reader, "a compute shader with no workgroup size");
     const SpirvInstruction *constant = spirv_definition(reader->spirv, built_in);
-    if (constant && (constant->word_count != 6 || (constant->opcode != SpvOpConstantComposite &&
-                                                   constant->opcode != SpvOpSpecConstantComposite)))
+    if (constant && (constant->word_count != SPIRV_CONSTITUENTS + 3 ||
+                     (constant->opcode != SpvOpConstantComposite &&
+                      constant->opcode != SpvOpSpecConstantComposite)))
         spirv_read_refuse(reader, "a WorkgroupSize that is not a composite of three constants");
-    const uint32_t *operands = constant ? spirv_words(reader->spirv, constant) + 3 : mode + 1;
+    const uint32_t *operands =
+        constant ? spirv_words(reader->spirv, constant) + SPIRV_CONSTITUENTS : mode + 1;
     for (uint32_t i = 0; i < 3; i++) {
         entry->thread_count[i] = operands[i];
         if (!constant && *mode == SpvExecutionModeLocalSize)
@@ -110,16 +115,18 @@ static void read_workgroup_size(Reader *reader, IrEntryPoint *entry, SpirvId fun
 static void read_entry_point(Reader *reader, const SpirvInstruction *instruction) {
     const uint32_t *words = spirv_words(reader->spirv, instruction);
     const SpirvAnnotations *annotations = &reader->annotations;
-    Atom name = atom_intern(&reader->job->atoms, spirv_string(words + 3));
-    IrEntryPoint *entry = ir_new_entry_point(reader->module, name, stage_of(reader, words[1]), 0);
+    Atom name = atom_intern(&reader->job->atoms, spirv_string(words + SPIRV_ENTRY_NAME));
+    SpirvId function = words[SPIRV_ENTRY_FUNCTION];
+    IrEntryPoint *entry =
+        ir_new_entry_point(reader->module, name, stage_of(reader, words[SPIRV_ENTRY_MODEL]), 0);
     if (entry->stage == STAGE_COMPUTE)
-        read_workgroup_size(reader, entry, words[2]);
-    if (spirv_execution_mode(annotations, words[2], SpvExecutionModeEarlyFragmentTests))
+        read_workgroup_size(reader, entry, function);
+    if (spirv_execution_mode(annotations, function, SpvExecutionModeEarlyFragmentTests))
         entry->flags |= IR_ENTRY_EARLY_DEPTH_STENCIL;
-    if (spirv_execution_mode(annotations, words[2], SpvExecutionModeDerivativeGroupQuadsKHR))
+    if (spirv_execution_mode(annotations, function, SpvExecutionModeDerivativeGroupQuadsKHR))
         entry->flags |= IR_ENTRY_SQUARE_QUADS;
     entry->function = ir_new_function(reader->module, name, NULL, NULL, 0);
-    spirv_read_function(reader, words[2], instruction);
+    spirv_read_function(reader, function, instruction);
 }
 
 // Resources that share a binding are told apart in the order of their declarations.
@@ -152,7 +159,8 @@ IrModule *spirv_read(Job *job, const SpirvModule *spirv, const CompileOptions *o
                      .annotations = spirv_index_annotations(&job->arena, spirv),
                      .budget = WORD_ALLOWANCE + MAX_READINGS * (uint64_t)spirv->word_count};
     vec_push(reader.arena, &reader.is_open, true);
-    survey(&reader);
+    spirv_read_index_rules(&reader);
+    look_ahead(&reader);
     read_used_resources(&reader);
     for (uint32_t i = 0; i < spirv->instruction_count; i++)
         if (spirv->instructions[i].opcode == SpvOpEntryPoint)

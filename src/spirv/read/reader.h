@@ -7,6 +7,8 @@
 
 #include "ir/builder.h"
 #include "spirv/core/annotations.h"
+#include "spirv/core/positions.h"
+#include "spirv/spelling/spelling.h"
 
 // What an id stands for in the IR.
 typedef struct Meaning {
@@ -37,13 +39,14 @@ typedef struct Id {
     SpirvId block;    // that defines it
     IrValue variable; // holds it for other blocks
     IrValue incoming; // of a phi: the variable that its predecessors store to
-    bool escapes;
+    bool escapes;     // another block uses it; for a global, any code does
 
     // Of a block.
     Jump jump;
     const PhiInput *phi_inputs;
     const SpirvInstruction *terminator;
-    uint32_t search, case_number;
+    uint32_t search;     // the mark that the last search to reach it left
+    Ordinal case_number; // in the switch whose case it starts
     bool is_read;
 } Id;
 
@@ -54,6 +57,7 @@ typedef struct Reader {
     IrModule *module;
     Id *ids; // by the index of the defining instruction
     SpirvAnnotations annotations;
+    Map rules;               // see rules.h
     Map retyped;             // from a constant and a type to the constant of that type
     Words computed_privates; // variables whose initialisers are not constants of the IR
     Words pending;           // functions that are called but not yet read
@@ -73,6 +77,7 @@ typedef struct Reader {
 typedef struct Operation {
     SpvOpcode opcode;
     const IrType *type;
+    SpirvId result;
     const uint32_t *operands; // what follows the type and the result
     uint32_t count;
 } Operation;
@@ -83,6 +88,11 @@ static inline Id *spirv_read_id(const Reader *reader, SpirvId id) {
 
 static inline const uint32_t *spirv_read_words(const Reader *reader, SpirvId id) {
     return spirv_words(reader->spirv, spirv_definition(reader->spirv, id));
+}
+
+// Those of a value's type.
+static inline const uint32_t *spirv_read_type_words(const Reader *reader, SpirvId value) {
+    return spirv_read_words(reader, spirv_definition(reader->spirv, value)->type);
 }
 
 static inline SpvOpcode spirv_read_opcode(const Reader *reader, SpirvId id) {
@@ -122,6 +132,7 @@ IrValue spirv_read_size(Reader *reader, SpirvId id);
 
 // variables.c
 Meaning spirv_read_global(Reader *reader, SpirvId id);
+SpirvId spirv_read_initialiser(const Reader *reader, SpirvId variable); // or 0
 // Loads the subgroup's lane index or lane count.
 IrValue spirv_read_lanes(Reader *reader, IrSystemValue which);
 
@@ -133,8 +144,6 @@ IrValue spirv_read_as(Reader *reader, SpirvId id, IrScalar scalar);
 IrValue spirv_read_signed(Reader *reader, SpirvId id, bool is_signed);
 // Numbers of the same kind, for operands that SPIR-V allows in any width.
 IrValue spirv_read_32_bits(Reader *reader, SpirvId id);
-IrValue spirv_read_like(Reader *reader, IrValue model, int64_t number);
-IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count);
 void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value);
 // A pointer or a handle, which is mostly worked out again in other blocks, and not kept.
 bool spirv_read_is_opaque(const Reader *reader, SpirvId type);

@@ -1,5 +1,5 @@
-// A table row for an instruction that is one op of the IR. SPIR-V puts signedness in the opcode and
-// the IR in the type, so a row says what its operands are converted to.
+// The rule for an instruction that is one op of the IR. SPIR-V puts signedness in the opcode and
+// the IR in the type, so a rule says what its operands are converted to.
 #ifndef UMBER_SPIRV_READ_RULES_H
 #define UMBER_SPIRV_READ_RULES_H
 
@@ -14,8 +14,9 @@ typedef struct Rule {
     bool is_negated;
 } Rule;
 
-// The row of an instruction of the core; its op is IR_NOTHING if it has none.
-Rule spirv_read_rule(SpvOpcode opcode);
+void spirv_read_index_rules(Reader *reader);
+// Its op is IR_NOTHING if the instruction has no rule.
+Rule spirv_read_rule(const Reader *reader, uint32_t spelling);
 IrValue spirv_read_by_rule(Reader *reader, const Operation *operation, Rule rule);
 
 #endif

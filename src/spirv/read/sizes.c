@@ -17,7 +17,7 @@ static IrValue convert(IrModule *module, IrValue value, IrScalar to, Atom name) 
 }
 
 // The scalar that an instruction converts its operands to.
-static IrScalar working_scalar(SpvOpcode opcode, IrScalar first, IrScalar result) {
+static IrScalar working_scalar(SpvOpcode opcode, Rule rule, IrScalar first, IrScalar result) {
     // Whatever the result's type, these two mean the same; with these signs they cannot overflow.
     if (opcode == SpvOpShiftLeftLogical || opcode == SpvOpSNegate)
         return opcode == SpvOpSNegate ? IR_I32 : IR_U32;
@@ -26,7 +26,7 @@ static IrScalar working_scalar(SpvOpcode opcode, IrScalar first, IrScalar result
                                 [AS_FIRST] = first,
                                 [AS_SIGNED] = IR_I32,
                                 [AS_UNSIGNED] = IR_U32};
-    return scalars[spirv_read_rule(opcode).operands];
+    return scalars[rule.operands];
 }
 
 // The expression, with conversions before and after it where its signs differ from the op's.
@@ -35,11 +35,12 @@ static IrValue apply(Reader *reader, SpvOpcode opcode, const IrType *type, IrVal
     IrModule *module = reader->module;
     if (opcode == SpvOpSelect)
         return ir_new_constant_expression(module, IR_SELECT, type, operands, name);
-    IrOp op = spirv_read_rule(opcode).op;
+    Rule rule = spirv_read_rule(reader, opcode);
+    IrOp op = rule.op;
     if (!ir_op_is(op, IR_CLASS_ARITHMETIC | IR_CLASS_COMPARISON))
         refuse_operation(reader, opcode);
     IrScalar scalar =
-        working_scalar(opcode, ir_constant(module, operands[0])->type->scalar, type->scalar);
+        working_scalar(opcode, rule, ir_constant(module, operands[0])->type->scalar, type->scalar);
     for (uint32_t i = 0; i < ir_op_rows[op].operand_count; i++)
         operands[i] = convert(module, operands[i], scalar, 0);
     const IrType *own =
@@ -58,36 +59,35 @@ static IrValue read_part(Reader *reader, const uint32_t *operands, uint32_t coun
         const SpirvInstruction *whole = spirv_definition(reader->spirv, id);
         if ((whole->opcode != SpvOpConstantComposite &&
              whole->opcode != SpvOpSpecConstantComposite) ||
-            operands[i] >= whole->word_count - 3U)
+            operands[i] >= whole->word_count - (uint32_t)SPIRV_CONSTITUENTS)
             refuse_operation(reader, SpvOpCompositeExtract);
-        id = spirv_words(reader->spirv, whole)[3 + operands[i]];
+        id = spirv_words(reader->spirv, whole)[SPIRV_CONSTITUENTS + operands[i]];
     }
     return read_scalar(reader, id);
 }
 
 static IrValue read_expression(Reader *reader, const SpirvInstruction *instruction,
                                const IrType *type) {
-    enum { OPCODE = 3, OPERANDS };
     IrModule *module = reader->module;
     const uint32_t *words = spirv_words(reader->spirv, instruction);
-    uint32_t count = instruction->word_count - (uint32_t)OPERANDS;
+    uint32_t count = instruction->word_count - (uint32_t)SPIRV_SPEC_OPERANDS;
     if (instruction->opcode != SpvOpSpecConstantOp)
         refuse_operation(reader, instruction->opcode);
-    if (words[OPCODE] == SpvOpCompositeExtract)
-        return read_part(reader, words + OPERANDS, count);
+    if (words[SPIRV_SPEC_OPCODE] == SpvOpCompositeExtract)
+        return read_part(reader, words + SPIRV_SPEC_OPERANDS, count);
     if (count > MAX_OPERANDS ||
-        spirv_opcode(words[OPCODE])->instruction_class == SPIRV_CLASS_COMPOSITE)
-        refuse_operation(reader, words[OPCODE]);
+        spirv_opcode(words[SPIRV_SPEC_OPCODE])->instruction_class == SPIRV_CLASS_COMPOSITE)
+        refuse_operation(reader, words[SPIRV_SPEC_OPCODE]);
     IrValue operands[MAX_OPERANDS] = {IR_NONE};
     bool is_fixed = true;
     for (uint32_t i = 0; i < count; i++) {
-        if (!spirv_definition(reader->spirv, words[OPERANDS + i])->type)
-            refuse_operation(reader, words[OPCODE]); // it takes a type
-        operands[i] = read_scalar(reader, words[OPERANDS + i]);
+        if (!spirv_definition(reader->spirv, words[SPIRV_SPEC_OPERANDS + i])->type)
+            refuse_operation(reader, words[SPIRV_SPEC_OPCODE]); // it takes a type
+        operands[i] = read_scalar(reader, words[SPIRV_SPEC_OPERANDS + i]);
         is_fixed &= ir_constant(module, operands[i])->kind != IR_CONSTANT_SPECIALISED;
     }
     Atom name = spirv_read_name(reader, instruction->result, SPIRV_NO_MEMBER);
-    IrValue value = apply(reader, words[OPCODE], type, operands,
+    IrValue value = apply(reader, words[SPIRV_SPEC_OPCODE], type, operands,
                           name ? name : atom_intern(&reader->job->atoms, STR("size")));
     return is_fixed ? ir_constant_bits(module, type, ir_constant(module, value)->bits) : value;
 }

@@ -2,25 +2,27 @@
 #include "spirv/read/reader.h"
 
 static const IrType *read_scalar(Reader *reader, const SpirvInstruction *instruction) {
-    static const uint8_t scalars[][3] = {
-        {IR_U16, IR_I16, IR_F16}, {IR_U32, IR_I32, IR_F32}, {IR_U64, IR_I64, IR_F64}};
     const uint32_t *words = spirv_words(reader->spirv, instruction);
+    uint32_t width = words[SPIRV_NUMBER_WIDTH];
     bool is_float = instruction->opcode == SpvOpTypeFloat;
-    if ((words[2] != 16 && words[2] != 32 && words[2] != 64) ||
-        (is_float && instruction->word_count > 3))
+    if ((width != 16 && width != 32 && width != 64) ||
+        (is_float && instruction->word_count > SPIRV_FLOAT_ENCODING))
         spirv_read_refuse(reader, "8-bit types, or floats that are not IEEE's");
-    return ir_scalar_type(reader->module, scalars[words[2] / 32][is_float ? 2 : words[3] != 0]);
+    IrScalar real = width == 16 ? IR_F16 : width == 32 ? IR_F32 : IR_F64;
+    return ir_scalar_type(reader->module,
+                          is_float ? real
+                                   : spirv_read_integer(width, words[SPIRV_INT_SIGNEDNESS] != 0));
 }
 
 static const IrType *read_array(Reader *reader, const SpirvInstruction *instruction) {
     const uint32_t *words = spirv_words(reader->spirv, instruction);
-    const uint32_t *stride =
-        spirv_read_annotation(reader, words[1], SPIRV_NO_MEMBER, SpvDecorationArrayStride);
+    const uint32_t *stride = spirv_read_annotation(reader, instruction->result, SPIRV_NO_MEMBER,
+                                                   SpvDecorationArrayStride);
     IrType array = {.kind = IR_TYPE_ARRAY,
-                    .element = spirv_read_type(reader, words[2]),
+                    .element = spirv_read_type(reader, words[SPIRV_ELEMENT_TYPE]),
                     .stride = stride ? *stride : 0};
     if (instruction->opcode == SpvOpTypeArray) {
-        IrValue length = spirv_read_size(reader, words[3]);
+        IrValue length = spirv_read_size(reader, words[SPIRV_ELEMENT_COUNT]);
         // A default of 0 must not make it unsized.
         array.count = max_u32((uint32_t)ir_constant(reader->module, length)->bits, 1);
         if (ir_constant(reader->module, length)->kind == IR_CONSTANT_SPECIALISED)
@@ -49,13 +51,13 @@ static const IrType *with_matrix_layout(Reader *reader, const IrType *type, uint
 static const IrType *read_struct(Reader *reader, const SpirvInstruction *instruction) {
     const uint32_t *words = spirv_words(reader->spirv, instruction);
     SpirvId id = instruction->result;
-    uint32_t count = instruction->word_count - 2U;
+    uint32_t count = instruction->word_count - (uint32_t)SPIRV_STRUCT_MEMBERS;
     IrMember *members = NEW_ARRAY(reader->arena, IrMember, count);
     bool has_layout = count == 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *offset = spirv_read_annotation(reader, id, i, SpvDecorationOffset);
         const uint32_t *stride = spirv_read_annotation(reader, id, i, SpvDecorationMatrixStride);
-        members[i] = (IrMember){.type = spirv_read_type(reader, words[2 + i]),
+        members[i] = (IrMember){.type = spirv_read_type(reader, words[SPIRV_STRUCT_MEMBERS + i]),
                                 .name = spirv_read_name(reader, id, i),
                                 .offset = offset ? *offset : 0};
         has_layout |= offset != NULL;
@@ -71,23 +73,21 @@ static const IrType *read_struct(Reader *reader, const SpirvInstruction *instruc
 }
 
 static const IrType *read_image(Reader *reader, const uint32_t *words) {
-    enum { SCALAR = 2, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED };
-    static const uint8_t dimensions[] = {[SpvDim1D] = IR_DIMENSION_1D,
-                                         [SpvDim2D] = IR_DIMENSION_2D,
-                                         [SpvDim3D] = IR_DIMENSION_3D,
-                                         [SpvDimCube] = IR_DIMENSION_CUBE,
-                                         [SpvDimBuffer] = IR_DIMENSION_BUFFER};
-    if (words[DIM] >= COUNT_OF(dimensions) || words[DIM] == SpvDimRect)
-        spirv_read_refuse_entry(reader, SpvKindDim, words[DIM]);
-    if ((words[ARRAYED] && words[DIM] == SpvDim3D) ||
-        (words[MULTISAMPLED] && words[DIM] != SpvDim2D))
+    SpvDim dim = words[SPIRV_IMAGE_DIM];
+    IrResource resource = {.kind = IR_RESOURCE_TEXTURE};
+    while (resource.dimension < SPIRV_DIMENSION_COUNT &&
+           spirv_dimensions[resource.dimension] != dim)
+        resource.dimension++;
+    if (resource.dimension == SPIRV_DIMENSION_COUNT || dim == SpvDimSubpassData)
+        spirv_read_refuse_entry(reader, SpvKindDim, dim);
+    if ((words[SPIRV_IMAGE_ARRAYED] && dim == SpvDim3D) ||
+        (words[SPIRV_IMAGE_MULTISAMPLED] && dim != SpvDim2D))
         spirv_read_refuse(reader, "3D array textures, or multisampled ones that are not 2D");
-    IrResource resource = {.kind = IR_RESOURCE_TEXTURE, .dimension = dimensions[words[DIM]]};
-    resource.flags = (words[DEPTH] == 1 ? IR_RESOURCE_DEPTH : 0) |
-                     (words[ARRAYED] ? IR_RESOURCE_ARRAYED : 0) |
-                     (words[MULTISAMPLED] ? IR_RESOURCE_MULTISAMPLED : 0) |
-                     (words[SAMPLED] == 2 ? IR_RESOURCE_WRITABLE : 0);
-    IrScalar scalar = spirv_read_type(reader, words[SCALAR])->scalar;
+    resource.flags = (words[SPIRV_IMAGE_DEPTH] == 1 ? IR_RESOURCE_DEPTH : 0) |
+                     (words[SPIRV_IMAGE_ARRAYED] ? IR_RESOURCE_ARRAYED : 0) |
+                     (words[SPIRV_IMAGE_MULTISAMPLED] ? IR_RESOURCE_MULTISAMPLED : 0) |
+                     (words[SPIRV_IMAGE_SAMPLED] == 2 ? IR_RESOURCE_WRITABLE : 0);
+    IrScalar scalar = spirv_read_type(reader, words[SPIRV_ELEMENT_TYPE])->scalar;
     if (ir_scalar_bits(scalar) != 32)
         spirv_read_refuse(reader, "an image whose components are not 32 bits wide");
     return ir_resource_type(reader->module, resource, ir_vector_type(reader->module, scalar, 4));
@@ -105,12 +105,13 @@ static const IrType *read_type(Reader *reader, const SpirvInstruction *instructi
     case SpvOpTypeFloat:
         return read_scalar(reader, instruction);
     case SpvOpTypeVector:
-        if (words[3] > 4)
+        if (words[SPIRV_ELEMENT_COUNT] > 4)
             spirv_read_refuse(reader, "a vector of more than four components");
-        return ir_vector_type(module, spirv_read_type(reader, words[2])->scalar, words[3]);
+        return ir_vector_type(module, spirv_read_type(reader, words[SPIRV_ELEMENT_TYPE])->scalar,
+                              words[SPIRV_ELEMENT_COUNT]);
     case SpvOpTypeMatrix: {
-        const IrType *column = spirv_read_type(reader, words[2]);
-        return ir_matrix_type(module, column->scalar, words[3], column->count);
+        const IrType *column = spirv_read_type(reader, words[SPIRV_ELEMENT_TYPE]);
+        return ir_matrix_type(module, column->scalar, words[SPIRV_ELEMENT_COUNT], column->count);
     }
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:
@@ -120,7 +121,7 @@ static const IrType *read_type(Reader *reader, const SpirvInstruction *instructi
     case SpvOpTypeImage:
         return read_image(reader, words);
     case SpvOpTypeSampledImage:
-        return spirv_read_type(reader, words[2]);
+        return spirv_read_type(reader, words[SPIRV_ELEMENT_TYPE]);
     case SpvOpTypeSampler:
         return ir_resource_type(module, (IrResource){.kind = IR_RESOURCE_SAMPLER}, NULL);
     case SpvOpTypePointer: // a pointer takes its type from its variable, and nothing may hold one
@@ -137,8 +138,9 @@ static uint32_t weigh(Reader *reader, const SpirvInstruction *type) {
     const uint32_t *words = spirv_words(reader->spirv, type);
     uint64_t weight = 1;
     if (type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeRuntimeArray)
-        weight += spirv_read_id(reader, words[2])->weight;
-    for (uint32_t i = 2; type->opcode == SpvOpTypeStruct && i < type->word_count; i++)
+        weight += spirv_read_id(reader, words[SPIRV_ELEMENT_TYPE])->weight;
+    for (uint32_t i = SPIRV_STRUCT_MEMBERS; type->opcode == SpvOpTypeStruct && i < type->word_count;
+         i++)
         weight += spirv_read_id(reader, words[i])->weight;
     if (weight > MAX_WEIGHT)
         job_fatal(reader->job, 0,

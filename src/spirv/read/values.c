@@ -12,7 +12,8 @@ bool spirv_read_is_opaque(const Reader *reader, SpirvId type) {
 static Meaning use_global(Reader *reader, SpirvId id) {
     Meaning meaning = spirv_read_global(reader, id);
     const IrType *type = meaning.value ? ir_global(reader->module, meaning.value)->type : NULL;
-    if (type && type->kind == IR_TYPE_RESOURCE && type->resource.kind > IR_RESOURCE_SAMPLER)
+    if (type && type->kind == IR_TYPE_RESOURCE && type->resource.kind != IR_RESOURCE_TEXTURE &&
+        type->resource.kind != IR_RESOURCE_SAMPLER)
         meaning.value = ir_contents(reader->builder, ir_load(reader->builder, meaning.value));
     return meaning;
 }
@@ -64,17 +65,6 @@ IrValue spirv_read_32_bits(Reader *reader, SpirvId id) {
     if (ir_scalar_is_float(scalar))
         return ir_convert(reader->builder, value, IR_F32);
     return ir_convert(reader->builder, value, ir_scalar_is_signed(scalar) ? IR_I32 : IR_U32);
-}
-
-IrValue spirv_read_like(Reader *reader, IrValue model, int64_t number) {
-    return ir_constant_integer(reader->module, ir_type_of(reader->builder, model), number);
-}
-
-IrValue spirv_read_leading_lanes(Reader *reader, IrValue vector, uint32_t count) {
-    static const uint8_t lanes[] = {0, 1, 2, 3};
-    return ir_type_of(reader->builder, vector)->count <= count
-               ? vector
-               : ir_swizzle(reader->builder, vector, lanes, count);
 }
 
 void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value) {
@@ -147,7 +137,7 @@ static bool is_readable(const Reader *reader, const Operation *operation) {
 
 static Meaning read_operation(Reader *reader, const SpirvInstruction *instruction) {
     uint32_t skipped = 1u + (instruction->type != 0) + (instruction->result != 0);
-    Operation operation = {instruction->opcode, NULL,
+    Operation operation = {instruction->opcode, NULL, instruction->result,
                            spirv_words(reader->spirv, instruction) + skipped,
                            instruction->word_count - skipped};
     if (operation.opcode == SpvOpSpecConstantOp) {
@@ -180,9 +170,11 @@ static bool has_no_effect(const Reader *reader, const SpirvInstruction *instruct
     if (opcode != SpvOpExtInst)
         return opcode == SpvOpNop || opcode == SpvOpLine || opcode == SpvOpNoLine ||
                opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge;
-    const uint32_t *import = spirv_read_words(reader, spirv_words(reader->spirv, instruction)[3]);
+    const uint32_t *import =
+        spirv_read_words(reader, spirv_words(reader->spirv, instruction)[SPIRV_EXTENDED_SET]);
     return spirv_imports_non_semantic(import) ||
-           reader->spirv->kinds[instruction->offset + 4] == SpvKindOpenClDebugInfo;
+           reader->spirv->kinds[instruction->offset + SPIRV_EXTENDED_NUMBER] ==
+               SpvKindOpenClDebugInfo;
 }
 
 void spirv_read_instruction(Reader *reader, const SpirvInstruction *instruction) {

@@ -28,16 +28,11 @@ static const struct {
     {SpvBuiltInNumSubgroups, IR_SV_WAVE_COUNT},
 };
 
-static const struct {
-    uint16_t decoration;
-    uint8_t bit;
-} interpolations[] = {
-    {SpvDecorationFlat, IR_INTERPOLATE_FLAT},
-    {SpvDecorationNoPerspective, IR_INTERPOLATE_NO_PERSPECTIVE},
-    {SpvDecorationCentroid, IR_INTERPOLATE_CENTROID},
-    {SpvDecorationSample, IR_INTERPOLATE_SAMPLE},
-    {SpvDecorationPerVertexKHR, IR_INTERPOLATE_PER_VERTEX},
-};
+SpirvId spirv_read_initialiser(const Reader *reader, SpirvId variable) {
+    bool has_one =
+        spirv_definition(reader->spirv, variable)->word_count > SPIRV_VARIABLE_INITIALISER;
+    return has_one ? spirv_read_words(reader, variable)[SPIRV_VARIABLE_INITIALISER] : 0;
+}
 
 static void read_number(const Reader *reader, SpirvId id, uint32_t member, SpvDecoration decoration,
                         uint32_t *number) {
@@ -51,9 +46,9 @@ static void decorate_stage_variable(Reader *reader, IrGlobal *global, SpirvId id
     read_number(reader, id, member, SpvDecorationLocation, &io->location);
     read_number(reader, id, member, SpvDecorationComponent, &io->component);
     read_number(reader, id, member, SpvDecorationIndex, &io->blend_index);
-    for (size_t i = 0; i < COUNT_OF(interpolations); i++)
-        if (spirv_read_annotation(reader, id, member, interpolations[i].decoration))
-            io->interpolation |= interpolations[i].bit;
+    for (uint32_t i = 0; i < SPIRV_INTERPOLATION_COUNT; i++)
+        if (spirv_read_annotation(reader, id, member, spirv_interpolations[i]))
+            io->interpolation |= 1U << i;
     if (spirv_read_annotation(reader, id, member, SpvDecorationInvariant))
         global->flags |= IR_GLOBAL_INVARIANT;
     const uint32_t *built_in = spirv_read_annotation(reader, id, member, SpvDecorationBuiltIn);
@@ -132,14 +127,13 @@ static Meaning read_buffer(Reader *reader, SpirvId id, SpirvId block, SpvStorage
 }
 
 static Meaning read_handle(Reader *reader, SpirvId id, SpirvId type) {
-    enum { IMAGE_FORMAT = 8 };
     Atoms *atoms = &reader->job->atoms;
     if (spirv_read_type(reader, type)->kind != IR_TYPE_RESOURCE)
         spirv_read_refuse(reader, "a UniformConstant variable that is not an image or a sampler");
     IrGlobal *global = new_resource(reader, id, spirv_read_type(reader, type),
                                     spirv_read_name(reader, id, SPIRV_NO_MEMBER));
     if (spirv_read_opcode(reader, type) == SpvOpTypeImage)
-        global->binding.image_format = spirv_read_words(reader, type)[IMAGE_FORMAT];
+        global->binding.image_format = spirv_read_words(reader, type)[SPIRV_IMAGE_FORMAT];
     if (spirv_read_opcode(reader, type) != SpvOpTypeSampledImage)
         return (Meaning){.value = global->value};
     const char *name = str_format(reader->arena, "%s_sampler",
@@ -161,20 +155,22 @@ static Meaning read_own_memory(Reader *reader, const SpirvInstruction *variable,
     if (space == IR_SPACE_WORKGROUP &&
         spirv_read_annotation(reader, pointee, SPIRV_NO_MEMBER, SpvDecorationBlock))
         spirv_read_refuse(reader, "workgroup memory with an explicit layout");
+    SpirvId initialiser = spirv_read_initialiser(reader, variable->result);
     // An initialiser that must be computed is stored by each entry point.
-    if (space == IR_SPACE_PRIVATE && variable->word_count > 4)
-        global->initialiser = spirv_read_constant(reader, spirv_words(reader->spirv, variable)[4]);
+    if (space == IR_SPACE_PRIVATE && initialiser)
+        global->initialiser = spirv_read_constant(reader, initialiser);
     return (Meaning){.value = global->value};
 }
 
 static Meaning read_global(Reader *reader, const SpirvInstruction *variable) {
     if (variable->opcode != SpvOpVariable)
         spirv_read_refuse(reader, "untyped pointers");
-    SpirvId id = variable->result, pointee = spirv_read_words(reader, variable->type)[3];
-    SpvStorageClass storage = spirv_words(reader->spirv, variable)[3];
-    if (variable->word_count > 4 && storage != SpvStorageClassPrivate &&
-        storage != SpvStorageClassOutput &&
-        spirv_read_opcode(reader, spirv_words(reader->spirv, variable)[4]) != SpvOpConstantNull)
+    SpirvId id = variable->result,
+            pointee = spirv_read_words(reader, variable->type)[SPIRV_POINTER_POINTEE];
+    SpvStorageClass storage = spirv_words(reader->spirv, variable)[SPIRV_VARIABLE_STORAGE];
+    SpirvId initialiser = spirv_read_initialiser(reader, id);
+    if (initialiser && storage != SpvStorageClassPrivate && storage != SpvStorageClassOutput &&
+        spirv_read_opcode(reader, initialiser) != SpvOpConstantNull)
         spirv_read_refuse(reader, "an initialiser of shared memory");
     switch (storage) {
     case SpvStorageClassInput:

@@ -1,96 +1,6 @@
 // Arithmetic, comparisons, mathematics and conversions.
 #include "base/number.h"
-#include "spirv/write/writer.h"
-
-// An entry of the table is an opcode, or one of these.
-enum { GLSL_BIT = 0x8000, UNCHANGED = 0x7FFF };
-#define GLSL(name) (GLSL_BIT | SpvGlsl##name)
-
-// By the scalar of the first operand.
-typedef struct Spelling {
-    uint16_t for_float, for_signed, for_unsigned, for_bool;
-} Spelling;
-
-static const Spelling spellings[IR_OP_COUNT] = {
-    [IR_ADD] = {SpvOpFAdd, SpvOpIAdd, SpvOpIAdd, 0},
-    [IR_SUBTRACT] = {SpvOpFSub, SpvOpISub, SpvOpISub, 0},
-    [IR_MULTIPLY] = {SpvOpFMul, SpvOpIMul, SpvOpIMul, 0},
-    [IR_DIVIDE] = {SpvOpFDiv, SpvOpSDiv, SpvOpUDiv, 0},
-    [IR_REMAINDER] = {SpvOpFRem, 0, SpvOpUMod, 0},
-    [IR_NEGATE] = {SpvOpFNegate, SpvOpSNegate, SpvOpSNegate, 0},
-    [IR_ABS] = {GLSL(FAbs), GLSL(SAbs), UNCHANGED, UNCHANGED},
-    [IR_SIGN] = {GLSL(FSign), GLSL(SSign), 0, 0},
-    [IR_MIN] = {GLSL(NMin), GLSL(SMin), GLSL(UMin), SpvOpLogicalAnd},
-    [IR_MAX] = {GLSL(NMax), GLSL(SMax), GLSL(UMax), SpvOpLogicalOr},
-    [IR_CLAMP] = {GLSL(NClamp), GLSL(SClamp), GLSL(UClamp), 0},
-    [IR_MAD] = {.for_float = GLSL(Fma)},
-    [IR_AND] = {0, SpvOpBitwiseAnd, SpvOpBitwiseAnd, SpvOpLogicalAnd},
-    [IR_OR] = {0, SpvOpBitwiseOr, SpvOpBitwiseOr, SpvOpLogicalOr},
-    [IR_XOR] = {0, SpvOpBitwiseXor, SpvOpBitwiseXor, SpvOpLogicalNotEqual},
-    [IR_NOT] = {0, SpvOpNot, SpvOpNot, SpvOpLogicalNot},
-    [IR_SHIFT_LEFT] = {0, SpvOpShiftLeftLogical, SpvOpShiftLeftLogical, 0},
-    [IR_SHIFT_RIGHT] = {0, SpvOpShiftRightArithmetic, SpvOpShiftRightLogical, 0},
-    [IR_REVERSE_BITS] = {0, SpvOpBitReverse, SpvOpBitReverse, 0},
-    [IR_COUNT_BITS] = {0, SpvOpBitCount, SpvOpBitCount, 0},
-    [IR_FIRST_BIT_LOW] = {0, GLSL(FindILsb), GLSL(FindILsb), 0},
-    [IR_FIRST_BIT_HIGH] = {0, GLSL(FindSMsb), GLSL(FindUMsb), 0},
-    [IR_EXTRACT_BITS] = {0, SpvOpBitFieldSExtract, SpvOpBitFieldUExtract, 0},
-    [IR_INSERT_BITS] = {0, SpvOpBitFieldInsert, SpvOpBitFieldInsert, 0},
-
-    [IR_EQUAL] = {SpvOpFOrdEqual, SpvOpIEqual, SpvOpIEqual, SpvOpLogicalEqual},
-    [IR_NOT_EQUAL] = {SpvOpFUnordNotEqual, SpvOpINotEqual, SpvOpINotEqual, SpvOpLogicalNotEqual},
-    [IR_LESS] = {SpvOpFOrdLessThan, SpvOpSLessThan, SpvOpULessThan, 0},
-    [IR_LESS_EQUAL] = {SpvOpFOrdLessThanEqual, SpvOpSLessThanEqual, SpvOpULessThanEqual, 0},
-    [IR_GREATER] = {SpvOpFOrdGreaterThan, SpvOpSGreaterThan, SpvOpUGreaterThan, 0},
-    [IR_GREATER_EQUAL] = {SpvOpFOrdGreaterThanEqual, SpvOpSGreaterThanEqual, SpvOpUGreaterThanEqual,
-                          0},
-    [IR_IS_NAN] = {.for_float = SpvOpIsNan},
-    [IR_IS_INFINITE] = {.for_float = SpvOpIsInf},
-    [IR_ANY] = {.for_bool = SpvOpAny},
-    [IR_ALL] = {.for_bool = SpvOpAll},
-
-    [IR_FLOOR] = {.for_float = GLSL(Floor)},
-    [IR_CEIL] = {.for_float = GLSL(Ceil)},
-    [IR_TRUNCATE] = {.for_float = GLSL(Trunc)},
-    [IR_ROUND] = {.for_float = GLSL(RoundEven)},
-    [IR_FRACTION] = {.for_float = GLSL(Fract)},
-    [IR_SQRT] = {.for_float = GLSL(Sqrt)},
-    [IR_RSQRT] = {.for_float = GLSL(InverseSqrt)},
-    [IR_EXP] = {.for_float = GLSL(Exp)},
-    [IR_EXP2] = {.for_float = GLSL(Exp2)},
-    [IR_LOG] = {.for_float = GLSL(Log)},
-    [IR_LOG2] = {.for_float = GLSL(Log2)},
-    [IR_POW] = {.for_float = GLSL(Pow)},
-    [IR_SIN] = {.for_float = GLSL(Sin)},
-    [IR_COS] = {.for_float = GLSL(Cos)},
-    [IR_TAN] = {.for_float = GLSL(Tan)},
-    [IR_ASIN] = {.for_float = GLSL(Asin)},
-    [IR_ACOS] = {.for_float = GLSL(Acos)},
-    [IR_ATAN] = {.for_float = GLSL(Atan)},
-    [IR_ATAN2] = {.for_float = GLSL(Atan2)},
-    [IR_SINH] = {.for_float = GLSL(Sinh)},
-    [IR_COSH] = {.for_float = GLSL(Cosh)},
-    [IR_TANH] = {.for_float = GLSL(Tanh)},
-    [IR_ASINH] = {.for_float = GLSL(Asinh)},
-    [IR_ACOSH] = {.for_float = GLSL(Acosh)},
-    [IR_ATANH] = {.for_float = GLSL(Atanh)},
-    [IR_RADIANS] = {.for_float = GLSL(Radians)},
-    [IR_DEGREES] = {.for_float = GLSL(Degrees)},
-    [IR_FMA] = {.for_float = GLSL(Fma)},
-    [IR_LERP] = {.for_float = GLSL(FMix)},
-    [IR_STEP] = {.for_float = GLSL(Step)},
-    [IR_SMOOTHSTEP] = {.for_float = GLSL(SmoothStep)},
-    [IR_NORMALIZE] = {.for_float = GLSL(Normalize)},
-    [IR_CROSS] = {.for_float = GLSL(Cross)},
-    [IR_REFLECT] = {.for_float = GLSL(Reflect)},
-    [IR_REFRACT] = {.for_float = GLSL(Refract)},
-    [IR_FACE_FORWARD] = {.for_float = GLSL(FaceForward)},
-    [IR_DOT] = {.for_float = SpvOpDot},
-    [IR_LENGTH] = {.for_float = GLSL(Length)},
-    [IR_DISTANCE] = {.for_float = GLSL(Distance)},
-    [IR_TRANSPOSE] = {.for_float = SpvOpTranspose},
-    [IR_DETERMINANT] = {.for_float = GLSL(Determinant)},
-};
+#include "spirv/write/code.h"
 
 static SpvGlslInstruction glsl_variant(const Writer *writer, SpvGlslInstruction number) {
     if (!writer->options->finite_math)
@@ -108,31 +18,26 @@ static SpvGlslInstruction glsl_variant(const Writer *writer, SpvGlslInstruction 
 }
 
 static SpirvId write_from_table(Writer *writer) {
-    const Spelling *row = &spellings[writer->instruction->op];
-    IrScalar scalar = spirv_operand_type(writer, 0)->scalar;
-    uint32_t spelling = ir_scalar_is_signed(scalar) ? row->for_signed : row->for_unsigned;
-    if (!ir_scalar_is_integer(scalar))
-        spelling = scalar == IR_BOOL ? row->for_bool : row->for_float;
+    uint32_t spelling = spirv_spelling(&spirv_op_spellings[writer->instruction->op],
+                                       spirv_operand_type(writer, 0)->scalar);
     if (spelling == 0)
         return spirv_write_error(writer,
                                  "this operation on this type is not implemented for SPIR-V");
-    if (spelling == UNCHANGED)
+    if (spelling == SPIRV_UNCHANGED)
         return spirv_operand(writer, 0);
-    if (!(spelling & GLSL_BIT))
+    if (!(spelling & SPIRV_GLSL_BIT))
         return spirv_emit_plainly(writer, (SpvOpcode)spelling);
-    uint32_t words[4] = {spirv_result_type(writer)};
+    uint32_t all[4] = {spirv_result_type(writer)}, *operands = all + 1;
     uint32_t count = writer->instruction->operand_count;
     for (uint32_t i = 0; i < count; i++)
-        words[1 + i] = spirv_operand(writer, i);
-    return spirv_emit_glsl(writer, glsl_variant(writer, (SpvGlslInstruction)(spelling - GLSL_BIT)),
-                           words, 1 + count);
+        operands[i] = spirv_operand(writer, i);
+    return spirv_emit_glsl(writer, glsl_variant(writer, spelling - SPIRV_GLSL_BIT), all, 1 + count);
 }
 
 SpirvId spirv_splat(Writer *writer, SpirvId value, IrScalar scalar, uint32_t lanes) {
     if (lanes == 1)
         return value;
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, spirv_vector_type(writer, scalar, lanes));
+    uint32_t base = PUSH(writer, spirv_vector_type(writer, scalar, lanes));
     for (uint32_t i = 0; i < lanes; i++)
         spirv_push(writer, value);
     return spirv_emit_pushed(writer, SpvOpCompositeConstruct, base);
@@ -276,8 +181,7 @@ static SpirvId write_half_conversion(Writer *writer) {
     SpirvId value = spirv_operand(writer, 0);
     if (from->count == 1)
         return convert_half_bits(writer, value);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, spirv_result_type(writer));
+    uint32_t base = PUSH(writer, spirv_result_type(writer));
     for (uint32_t i = 0; i < from->count; i++) {
         SpirvId lane =
             EMIT(writer, SpvOpCompositeExtract, spirv_type_id(writer, from->element), value, i);

@@ -5,6 +5,7 @@
 // until all else is known, for often one alternative is needed anyway. The rules that follow say
 // what the grammar cannot: widths, storage classes, stages, and kinds of image and descriptor.
 #include "spirv/core/environment.h"
+#include "spirv/core/positions.h"
 #include "spirv/write/writer.h"
 
 typedef struct Need {
@@ -140,21 +141,12 @@ static uint8_t *facts_of(const Deriver *deriver, SpirvId id) {
     return &deriver->facts[id < deriver->module->bound ? id : 0];
 }
 
-enum {
-    IMAGE_SAMPLED_TYPE = 2,
-    IMAGE_DIM,
-    IMAGE_DEPTH,
-    IMAGE_ARRAYED,
-    IMAGE_MS,
-    IMAGE_USE,
-    IMAGE_FORMAT
-};
-enum { IMAGE_USE_STORAGE = 2, POINTER_STORAGE = 2, POINTER_POINTEE, NUMBER_WIDTH = 2 };
+enum { IMAGE_USE_STORAGE = 2 }; // of SPIRV_IMAGE_SAMPLED
 
 static void require_for_number(Deriver *deriver, const SpirvInstruction *type) {
     bool is_float = type->opcode == SpvOpTypeFloat;
-    uint32_t width = word(deriver, type, NUMBER_WIDTH);
-    if (is_float && type->word_count > NUMBER_WIDTH + 1)
+    uint32_t width = word(deriver, type, SPIRV_NUMBER_WIDTH);
+    if (is_float && type->word_count > SPIRV_FLOAT_ENCODING)
         return; // its encoding has a capability of its own
     if (width == 64)
         require(deriver, is_float ? SpvCapabilityFloat64 : SpvCapabilityInt64);
@@ -177,9 +169,9 @@ static void require_for_pointer(Deriver *deriver, const SpirvInstruction *pointe
         {SpvStorageClassInput, SpvCapabilityStorageInputOutput16, SpvCapabilityInt8},
         {SpvStorageClassOutput, SpvCapabilityStorageInputOutput16, SpvCapabilityInt8},
     };
-    uint32_t facts = *facts_of(deriver, word(deriver, pointer, POINTER_POINTEE));
+    uint32_t facts = *facts_of(deriver, word(deriver, pointer, SPIRV_POINTER_POINTEE));
     uint32_t storage = facts & IS_BUFFER_BLOCK ? SpvStorageClassStorageBuffer
-                                               : word(deriver, pointer, POINTER_STORAGE);
+                                               : word(deriver, pointer, SPIRV_POINTER_STORAGE);
     bool is_like_storage = storage == SpvStorageClassPhysicalStorageBuffer ||
                            storage == SpvStorageClassShaderRecordBufferKHR;
     if (is_like_storage && (facts & HOLDS_16_BITS))
@@ -195,11 +187,11 @@ static void require_for_pointer(Deriver *deriver, const SpirvInstruction *pointe
 }
 
 static void require_for_image(Deriver *deriver, const SpirvInstruction *image) {
-    uint32_t dimension = word(deriver, image, IMAGE_DIM);
-    if (word(deriver, operand(deriver, image, IMAGE_SAMPLED_TYPE), NUMBER_WIDTH) == 64)
+    uint32_t dimension = word(deriver, image, SPIRV_IMAGE_DIM);
+    if (word(deriver, operand(deriver, image, SPIRV_ELEMENT_TYPE), SPIRV_NUMBER_WIDTH) == 64)
         require(deriver, SpvCapabilityInt64ImageEXT);
-    bool is_storage = word(deriver, image, IMAGE_USE) == IMAGE_USE_STORAGE;
-    if (dimension == SpvDimCube && word(deriver, image, IMAGE_ARRAYED))
+    bool is_storage = word(deriver, image, SPIRV_IMAGE_SAMPLED) == IMAGE_USE_STORAGE;
+    if (dimension == SpvDimCube && word(deriver, image, SPIRV_IMAGE_ARRAYED))
         require(deriver, is_storage ? SpvCapabilityImageCubeArray : SpvCapabilitySampledCubeArray);
     if (!is_storage || dimension == SpvDimSubpassData)
         return;
@@ -207,16 +199,16 @@ static void require_for_image(Deriver *deriver, const SpirvInstruction *image) {
         require(deriver, SpvCapabilityImage1D);
     if (dimension == SpvDimBuffer)
         require(deriver, SpvCapabilityImageBuffer);
-    if (word(deriver, image, IMAGE_MS))
+    if (word(deriver, image, SPIRV_IMAGE_MULTISAMPLED))
         require(deriver, SpvCapabilityStorageImageMultisample);
-    if (word(deriver, image, IMAGE_MS) && word(deriver, image, IMAGE_ARRAYED))
+    if (word(deriver, image, SPIRV_IMAGE_MULTISAMPLED) && word(deriver, image, SPIRV_IMAGE_ARRAYED))
         require(deriver, SpvCapabilityImageMSArray);
 }
 
 static void require_without_format(Deriver *deriver, uint32_t index, SpvCapability capability) {
     const SpirvInstruction *image = type_of(deriver, operand(deriver, deriver->instruction, index));
-    if (word(deriver, image, IMAGE_FORMAT) == SpvImageFormatUnknown &&
-        word(deriver, image, IMAGE_DIM) != SpvDimSubpassData)
+    if (word(deriver, image, SPIRV_IMAGE_FORMAT) == SpvImageFormatUnknown &&
+        word(deriver, image, SPIRV_IMAGE_DIM) != SpvDimSubpassData)
         require(deriver, capability);
 }
 
@@ -242,26 +234,27 @@ static Indexing indexing_of(const Deriver *deriver, const SpirvInstruction *type
         return INDEXING(SampledImage);
     if (!is(type, SpvOpTypeImage))
         return (Indexing){SpvCapabilityShader, SpvCapabilityShaderNonUniform};
-    bool is_storage = word(deriver, type, IMAGE_USE) == IMAGE_USE_STORAGE;
-    if (word(deriver, type, IMAGE_DIM) == SpvDimSubpassData)
+    bool is_storage = word(deriver, type, SPIRV_IMAGE_SAMPLED) == IMAGE_USE_STORAGE;
+    if (word(deriver, type, SPIRV_IMAGE_DIM) == SpvDimSubpassData)
         return INDEXING(InputAttachment);
-    if (word(deriver, type, IMAGE_DIM) == SpvDimBuffer)
+    if (word(deriver, type, SPIRV_IMAGE_DIM) == SpvDimBuffer)
         return is_storage ? INDEXING(StorageTexelBuffer) : INDEXING(UniformTexelBuffer);
     return is_storage ? INDEXING(StorageImage) : INDEXING(SampledImage);
 }
 
 static void require_for_access(Deriver *deriver, const SpirvInstruction *chain) {
-    const SpirvInstruction *base = operand(deriver, chain, 3), *pointer = type_of(deriver, base);
-    const SpirvInstruction *array = operand(deriver, pointer, POINTER_POINTEE);
-    SpvStorageClass storage = word(deriver, pointer, POINTER_STORAGE);
+    const SpirvInstruction *base = operand(deriver, chain, SPIRV_CHAIN_BASE),
+                           *pointer = type_of(deriver, base);
+    const SpirvInstruction *array = operand(deriver, pointer, SPIRV_POINTER_POINTEE);
+    SpvStorageClass storage = word(deriver, pointer, SPIRV_POINTER_STORAGE);
     bool holds_descriptors = storage == SpvStorageClassUniformConstant ||
                              storage == SpvStorageClassUniform ||
                              storage == SpvStorageClassStorageBuffer;
     if (!holds_descriptors || !is(base, SpvOpVariable) ||
         !(is(array, SpvOpTypeArray) || is(array, SpvOpTypeRuntimeArray)))
         return;
-    Indexing indexing = indexing_of(deriver, operand(deriver, array, 2), storage);
-    const SpirvInstruction *index = operand(deriver, chain, 4);
+    Indexing indexing = indexing_of(deriver, operand(deriver, array, SPIRV_ELEMENT_TYPE), storage);
+    const SpirvInstruction *index = operand(deriver, chain, SPIRV_CHAIN_INDICES);
     if (!is(index, SpvOpConstant) && !is(index, SpvOpSpecConstant))
         require_if_allowed(deriver, indexing.dynamic);
     if (*facts_of(deriver, chain->result) & IS_NON_UNIFORM)
@@ -274,10 +267,10 @@ static void follow_ray_flags(Deriver *deriver, const SpirvInstruction *instructi
     const uint32_t *words = spirv_words(deriver->module, instruction);
     uint8_t *facts = facts_of(deriver, instruction->result);
     if (instruction->opcode == SpvOpConstant) {
-        *facts |= words[3] & SKIPS ? SKIPS_PRIMITIVES : 0;
+        *facts |= words[SPIRV_CONSTANT_VALUE] & SKIPS ? SKIPS_PRIMITIVES : 0;
         return;
     }
-    for (uint32_t i = 3; i < instruction->word_count; i++)
+    for (uint32_t i = SPIRV_FIRST_OPERAND; i < instruction->word_count; i++)
         *facts |= *facts_of(deriver, words[i]) & SKIPS_PRIMITIVES;
 }
 
@@ -287,29 +280,32 @@ static void require_for_ray_flags(Deriver *deriver, SpirvId flags) {
 }
 
 static void note_decoration(Deriver *deriver, const uint32_t *words) {
-    uint8_t *facts = facts_of(deriver, words[1]);
-    if (words[2] == SpvDecorationBufferBlock)
+    uint8_t *facts = facts_of(deriver, words[SPIRV_TARGET]);
+    SpvDecoration decoration = words[SPIRV_DECORATION_KIND];
+    const uint32_t *value = &words[SPIRV_DECORATION_OPERANDS];
+    if (decoration == SpvDecorationBufferBlock)
         *facts |= IS_BUFFER_BLOCK;
-    if (words[2] == SpvDecorationNonUniform)
+    if (decoration == SpvDecorationNonUniform)
         *facts |= IS_NON_UNIFORM;
-    if (words[2] != SpvDecorationBuiltIn || !(*facts & IS_BEFORE_GEOMETRY) ||
-        (words[3] != SpvBuiltInLayer && words[3] != SpvBuiltInViewportIndex))
+    if (decoration != SpvDecorationBuiltIn || !(*facts & IS_BEFORE_GEOMETRY) ||
+        (*value != SpvBuiltInLayer && *value != SpvBuiltInViewportIndex))
         return;
     if (deriver->writer->version < SPIRV_1_5)
         require(deriver, SpvCapabilityShaderViewportIndexLayerEXT);
     else
-        require(deriver, words[3] == SpvBuiltInLayer ? SpvCapabilityShaderLayer
-                                                     : SpvCapabilityShaderViewportIndex);
+        require(deriver, *value == SpvBuiltInLayer ? SpvCapabilityShaderLayer
+                                                   : SpvCapabilityShaderViewportIndex);
 }
 
 static void note_entry_point(Deriver *deriver, const uint32_t *words) {
     const SpirvInstruction *instruction = deriver->instruction;
-    if (words[1] >= SpvExecutionModelRayGenerationKHR && words[1] <= SpvExecutionModelCallableKHR)
+    SpvExecutionModel model = words[SPIRV_ENTRY_MODEL];
+    if (model >= SpvExecutionModelRayGenerationKHR && model <= SpvExecutionModelCallableKHR)
         require(deriver, deriver->writer->has_nv_ray_tracing ? SpvCapabilityRayTracingNV
                                                              : SpvCapabilityRayTracingKHR);
-    if (words[1] != SpvExecutionModelVertex && words[1] != SpvExecutionModelTessellationEvaluation)
+    if (model != SpvExecutionModelVertex && model != SpvExecutionModelTessellationEvaluation)
         return;
-    for (uint32_t i = 3; i < instruction->word_count; i++) {
+    for (uint32_t i = SPIRV_ENTRY_NAME; i < instruction->word_count; i++) {
         if (deriver->module->kinds[instruction->offset + i] == SpvKindIdRef)
             *facts_of(deriver, words[i]) |= IS_BEFORE_GEOMETRY;
     }
@@ -318,7 +314,7 @@ static void note_entry_point(Deriver *deriver, const uint32_t *words) {
 static void require_for_variable(Deriver *deriver, const SpirvInstruction *variable) {
     const SpirvInstruction *pointer = type_of(deriver, variable);
     require_for_pointer(deriver, pointer);
-    if (is(operand(deriver, pointer, POINTER_POINTEE), SpvOpTypeRuntimeArray))
+    if (is(operand(deriver, pointer, SPIRV_POINTER_POINTEE), SpvOpTypeRuntimeArray))
         require(deriver, SpvCapabilityRuntimeDescriptorArray);
 }
 
@@ -330,7 +326,7 @@ static void require_for_atomic(Deriver *deriver, const SpirvInstruction *atomic)
                                         SpvCapabilityAtomicFloat32MinMaxEXT,
                                         SpvCapabilityAtomicFloat64MinMaxEXT};
     const SpirvInstruction *type = type_of(deriver, atomic);
-    uint32_t width = min_u32(word(deriver, type, NUMBER_WIDTH), 64);
+    uint32_t width = min_u32(word(deriver, type, SPIRV_NUMBER_WIDTH), 64);
     if (is(type, SpvOpTypeInt) && width == 64)
         require(deriver, SpvCapabilityInt64Atomics);
     if (is(type, SpvOpTypeFloat) && atomic->opcode == SpvOpAtomicFAddEXT)
@@ -341,11 +337,13 @@ static void require_for_atomic(Deriver *deriver, const SpirvInstruction *atomic)
 }
 
 static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
+    enum { TRACE_FLAGS = 2, QUERY_FLAGS = 3, GROUP_OPERATION = 4 };
     const SpirvInstruction *instruction = deriver->instruction;
     const uint32_t *words = spirv_words(deriver->module, instruction);
     switch (instruction->opcode) {
     case SpvOpExtInstImport:
-        if (spirv_is_non_semantic(spirv_string(&words[2])) && deriver->writer->version < SPIRV_1_6)
+        if (spirv_is_non_semantic(spirv_string(&words[SPIRV_IMPORT_NAME])) &&
+            deriver->writer->version < SPIRV_1_6)
             use(deriver, spirv_entry(SpvKindExtension, SPV_KHR_non_semantic_info));
         break;
     case SpvOpEntryPoint:
@@ -362,17 +360,17 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
     case SpvOpTypeMatrix:
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:
-        *facts_of(deriver, words[1]) |= *facts_of(deriver, words[2]);
+        *facts_of(deriver, instruction->result) |= *facts_of(deriver, words[SPIRV_ELEMENT_TYPE]);
         break;
     case SpvOpTypeStruct:
-        for (uint32_t i = 2; i < instruction->word_count; i++)
-            *facts_of(deriver, words[1]) |= *facts_of(deriver, words[i]);
+        for (uint32_t i = SPIRV_STRUCT_MEMBERS; i < instruction->word_count; i++)
+            *facts_of(deriver, instruction->result) |= *facts_of(deriver, words[i]);
         break;
     case SpvOpTypeImage:
         require_for_image(deriver, instruction);
         break;
     case SpvOpTypePointer:
-        if (words[POINTER_STORAGE] == SpvStorageClassPhysicalStorageBuffer)
+        if (words[SPIRV_POINTER_STORAGE] == SpvStorageClassPhysicalStorageBuffer)
             require_for_pointer(deriver, instruction);
         break;
     case SpvOpConstant:
@@ -383,10 +381,10 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
         follow_ray_flags(deriver, instruction);
         break;
     case SpvOpTraceRayKHR:
-        require_for_ray_flags(deriver, words[2]);
+        require_for_ray_flags(deriver, words[TRACE_FLAGS]);
         break;
     case SpvOpRayQueryInitializeKHR:
-        require_for_ray_flags(deriver, words[3]);
+        require_for_ray_flags(deriver, words[QUERY_FLAGS]);
         break;
     case SpvOpVariable:
         require_for_variable(deriver, instruction);
@@ -396,14 +394,16 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
         break;
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
-        require_without_format(deriver, 3, SpvCapabilityStorageImageReadWithoutFormat);
+        require_without_format(deriver, SPIRV_FIRST_OPERAND,
+                               SpvCapabilityStorageImageReadWithoutFormat);
         break;
     case SpvOpImageWrite:
-        require_without_format(deriver, 1, SpvCapabilityStorageImageWriteWithoutFormat);
+        require_without_format(deriver, SPIRV_STATEMENT_OPERANDS,
+                               SpvCapabilityStorageImageWriteWithoutFormat);
         break;
     case SpvOpSDot:
     case SpvOpUDot:
-        if (is(type_of(deriver, operand(deriver, instruction, 3)), SpvOpTypeInt))
+        if (is(type_of(deriver, operand(deriver, instruction, SPIRV_FIRST_OPERAND)), SpvOpTypeInt))
             require(deriver, SpvCapabilityDotProductInput4x8BitPacked);
         break;
     default:
@@ -412,7 +412,7 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
         // A partition's capability would satisfy the grammar, but it covers no plain reduction.
         if (instruction->opcode >= SpvOpGroupNonUniformIAdd &&
             instruction->opcode <= SpvOpGroupNonUniformLogicalXor &&
-            words[4] <= SpvGroupOperationExclusiveScan)
+            words[GROUP_OPERATION] <= SpvGroupOperationExclusiveScan)
             require(deriver, SpvCapabilityGroupNonUniformArithmetic);
     }
 }

@@ -1,5 +1,5 @@
 // Declares constants: the IR's, and those that only the writer needs.
-#include "spirv/write/writer.h"
+#include "spirv/write/types.h"
 
 void spirv_push_literal(Writer *writer, IrScalar scalar, uint64_t bits) {
     bool is_negative_short = scalar == IR_I16 && (bits & 0x8000);
@@ -9,8 +9,7 @@ void spirv_push_literal(Writer *writer, IrScalar scalar, uint64_t bits) {
 }
 
 SpirvId spirv_splat_constant(Writer *writer, IrScalar scalar, uint32_t lanes, uint64_t bits) {
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, spirv_vector_type(writer, scalar, lanes));
+    uint32_t base = PUSH(writer, spirv_vector_type(writer, scalar, lanes));
     if (lanes > 1) {
         SpirvId lane = spirv_splat_constant(writer, scalar, 1, bits);
         for (uint32_t i = 0; i < lanes; i++)
@@ -36,9 +35,7 @@ static SpirvId declare_specialised(Writer *writer, const IrConstant *constant, S
     if (constant->op)
         return spirv_write_error(writer, "constant expressions are not implemented for SPIR-V");
     SpirvId id = spirv_new_id(writer);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, type);
-    spirv_push(writer, id);
+    uint32_t base = PUSH(writer, type, id);
     SpvOpcode opcode = constant->bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
     if (constant->type->scalar != IR_BOOL) {
         opcode = SpvOpSpecConstant;

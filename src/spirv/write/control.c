@@ -7,17 +7,17 @@
 //
 // Some ops end the invocation in SPIR-V though not in the IR. No block is open after one, and the
 // rest of its region is skipped, as is whatever follows a merge block that no edge reaches.
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 typedef struct Edge {
     SpirvId from;
     uint32_t first_value; // in Flow.edge_values
-    uint32_t next;        // one more than the index of the same target's edge before, or 0
+    Ordinal next;         // the same target's edge before
 } Edge;
 
 typedef struct BranchTarget {
     SpirvId label;
-    uint32_t last_edge; // as Edge.next
+    Ordinal last_edge;
 } BranchTarget;
 
 typedef struct Construct {
@@ -37,7 +37,7 @@ typedef struct Flow {
     // For what opens or divides a construct, the index of what next divides or closes it.
     uint32_t *region_ends;
     VEC(Construct) constructs;
-    Map depths; // from a label to one more than its index in `constructs`
+    Map depths; // from a label to its Ordinal in `constructs`
     VEC(Edge) edges;
     Words edge_values;
     bool owes_loop_merge; // the open block is a loop's header, and OpLoopMerge is yet to come
@@ -66,7 +66,7 @@ static void link_regions(Flow *flow) {
 }
 
 static Construct *construct_named(const Flow *flow, IrValue label) {
-    return &flow->constructs.items[map_get(&flow->depths, label) - 1];
+    return &vec_nth(&flow->constructs, map_get(&flow->depths, label));
 }
 
 static Construct *push_construct(Flow *flow) {
@@ -77,6 +77,11 @@ static Construct *push_construct(Flow *flow) {
     vec_push(writer->arena, &flow->constructs, construct);
     map_put(writer->arena, &flow->depths, writer->position, flow->constructs.count);
     return &vec_last(&flow->constructs);
+}
+
+static SpirvId value_or_undefined(Writer *writer, IrValue value, const IrType *type) {
+    return value ? spirv_value_id(writer, value)
+                 : spirv_undefined(writer, spirv_type_id(writer, type));
 }
 
 static void add_value(Flow *flow, SpirvId id) {
@@ -146,39 +151,34 @@ static void terminate(Flow *flow, SpvOpcode opcode, const uint32_t *operands, ui
     flow->writer->block = 0;
 }
 
-static bool is_merge_op(const Flow *flow, uint32_t at) {
-    return flow->code[at].op == IR_PARAMETER || flow->code[at].op == IR_RESULT;
-}
-
-static SpirvId start_phi(Flow *flow, uint32_t at) {
+// Pushes the phi's type and id, and returns where they start.
+static uint32_t start_phi(Flow *flow, uint32_t at) {
     Writer *writer = flow->writer;
     SpirvId id = spirv_new_id(writer);
-    spirv_push(writer, spirv_type_id(writer, flow->code[at].type));
-    spirv_push(writer, id);
+    uint32_t base = PUSH(writer, spirv_type_id(writer, flow->code[at].type), id);
     if (spirv_is_relaxed(flow->code[at].type))
         DECORATE(writer, id, SpvDecorationRelaxedPrecision);
     writer->values[at] = (Value){id, UINT32_MAX};
-    return id;
+    return base;
 }
 
 // Opens the target's block, and defines the parameters or results after the current instruction.
 static void enter_target(Flow *flow, BranchTarget target) {
     Writer *writer = flow->writer;
     spirv_open_block(writer, target.label);
-    for (uint32_t i = 0; target.last_edge && is_merge_op(flow, writer->position + 1); i++) {
-        const Edge *edge = &flow->edges.items[target.last_edge - 1];
+    for (uint32_t i = 0;
+         target.last_edge && ir_op_is(flow->code[writer->position + 1].op, IR_CLASS_MERGE); i++) {
+        const Edge *edge = &vec_nth(&flow->edges, target.last_edge);
         uint32_t at = ++writer->position;
         if (!edge->next) { // the only predecessor dominates the block
             writer->values[at] =
                 (Value){flow->edge_values.items[edge->first_value + i], UINT32_MAX};
             continue;
         }
-        uint32_t base = writer->stack.count;
-        start_phi(flow, at);
-        for (uint32_t number = target.last_edge; number; number = edge->next) {
-            edge = &flow->edges.items[number - 1];
-            spirv_push(writer, flow->edge_values.items[edge->first_value + i]);
-            spirv_push(writer, edge->from);
+        uint32_t base = start_phi(flow, at);
+        for (Ordinal number = target.last_edge; number; number = edge->next) {
+            edge = &vec_nth(&flow->edges, number);
+            PUSH(writer, flow->edge_values.items[edge->first_value + i], edge->from);
         }
         spirv_put_pushed(writer, SECTION_CODE, SpvOpPhi, base);
     }
@@ -191,8 +191,7 @@ static void add_back_edge(Flow *flow, const Construct *loop, const IrValue *valu
     Writer *writer = flow->writer;
     for (uint32_t i = 0; flow->code[loop->opener + 1 + i].op == IR_PARAMETER; i++) {
         const IrType *type = flow->code[loop->opener + 1 + i].type;
-        SpirvId value = values ? spirv_value_id(writer, values[i])
-                               : spirv_undefined(writer, spirv_type_id(writer, type));
+        SpirvId value = value_or_undefined(writer, values ? values[i] : IR_NONE, type);
         uint32_t *phi =
             &writer->sections[SECTION_CODE].words.items[loop->first_phi + i * LOOP_PHI_WORDS];
         phi[LOOP_PHI_BACK_VALUE] = value;
@@ -258,13 +257,9 @@ static void write_if(Flow *flow) {
 
 // Adds what the parameters after `start` are on entering from outside.
 static void add_initial_values(Flow *flow, uint32_t start) {
-    Writer *writer = flow->writer;
-    for (uint32_t at = start + 1; flow->code[at].op == IR_PARAMETER; at++) {
-        IrValue value = operands_at(flow, at)[0];
-        add_value(flow, value
-                            ? spirv_value_id(writer, value)
-                            : spirv_undefined(writer, spirv_type_id(writer, flow->code[at].type)));
-    }
+    for (uint32_t at = start + 1; flow->code[at].op == IR_PARAMETER; at++)
+        add_value(flow,
+                  value_or_undefined(flow->writer, operands_at(flow, at)[0], flow->code[at].type));
 }
 
 static void write_loop(Flow *flow) {
@@ -281,12 +276,9 @@ static void write_loop(Flow *flow) {
     writer->region_end = flow->region_ends[loop->opener];
     loop->first_phi = writer->sections[SECTION_CODE].words.count;
     while (flow->code[writer->position + 1].op == IR_PARAMETER) {
-        uint32_t base = writer->stack.count;
-        start_phi(flow, ++writer->position);
-        spirv_push(writer, flow->edge_values.items[initial++]);
-        spirv_push(writer, outside);
-        spirv_push(writer, 0); // for add_back_edge
-        spirv_push(writer, 0);
+        uint32_t base = start_phi(flow, ++writer->position);
+        PUSH(writer, flow->edge_values.items[initial++], outside, 0,
+             0); // add_back_edge fills those
         spirv_put_pushed(writer, SECTION_CODE, SpvOpPhi, base);
     }
     flow->owes_loop_merge = true;
@@ -314,9 +306,7 @@ static void write_switch(Flow *flow) {
     Writer *writer = flow->writer;
     leave_loop_header(flow);
     IrScalar scalar = spirv_operand_type(writer, 0)->scalar;
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, spirv_operand(writer, 0));
-    spirv_push(writer, 0); // the default's label
+    uint32_t base = PUSH(writer, spirv_operand(writer, 0), 0); // and room for the default's label
     Construct *construct = push_construct(flow);
     construct->header = writer->block;
     construct->next_case = flow->edge_values.count;
@@ -398,9 +388,7 @@ static void write_return(Flow *flow, IrValue value) {
     if (result->kind == IR_TYPE_VOID)
         terminate(flow, SpvOpReturn, NULL, 0);
     else
-        terminate(flow, SpvOpReturnValue,
-                  WORDS(value ? spirv_value_id(writer, value)
-                              : spirv_undefined(writer, spirv_type_id(writer, result))));
+        terminate(flow, SpvOpReturnValue, WORDS(value_or_undefined(writer, value, result)));
 }
 
 static void write_discard(Flow *flow) {
@@ -441,7 +429,7 @@ static void write_dispatch_mesh(Flow *flow) {
 static bool names_ordered_resource(const Writer *writer, const IrValue *operands, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (ir_is_global(operands[i]) &&
-            (spirv_without_arrays(ir_global(writer->module, operands[i])->type)->resource.flags &
+            (ir_innermost(ir_global(writer->module, operands[i])->type)->resource.flags &
              IR_RESOURCE_ORDERED))
             return true;
     }

@@ -6,7 +6,7 @@
 #ifndef UMBER_SPIRV_WRITE_DEBUG_H
 #define UMBER_SPIRV_WRITE_DEBUG_H
 
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 typedef struct DebugWriter {
     uint32_t wanted; // DebugInfo bits

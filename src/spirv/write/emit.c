@@ -1,5 +1,5 @@
 // Puts instructions into the module's sections, and interns types, constants and strings.
-#include "spirv/write/writer.h"
+#include "spirv/write/emit.h"
 
 typedef struct Interned {
     uint32_t offset; // in the declarations
@@ -28,7 +28,7 @@ static uint32_t *start_instruction(Writer *writer, Section section, SpvOpcode op
     vec_reserve(writer->arena, &buffer->words, count + 1);
     uint32_t *words = buffer->words.items + buffer->words.count;
     buffer->words.count += count + 1;
-    words[0] = (count + 1) << 16 | opcode;
+    *words = (count + 1) << 16 | opcode;
     return words + 1;
 }
 
@@ -82,12 +82,12 @@ static bool can_contract(SpvOpcode opcode) {
 
 SpirvId spirv_emit(Writer *writer, SpvOpcode opcode, const uint32_t *words, uint32_t count) {
     locate(writer);
-    SpirvId id = spirv_new_id(writer);
+    SpirvId type = *words, id = spirv_new_id(writer);
     uint32_t *operands = start_instruction(writer, SECTION_CODE, opcode, count + 1);
-    operands[0] = words[0];
+    operands[0] = type;
     operands[1] = id;
     copy_words(operands + 2, words + 1, count - 1);
-    if (words[0] == writer->relaxed_type)
+    if (type == writer->relaxed_type)
         DECORATE(writer, id, SpvDecorationRelaxedPrecision);
     if ((writer->instruction->flags & IR_FLAG_PRECISE) && can_contract(opcode))
         DECORATE(writer, id, SpvDecorationNoContraction);
@@ -103,7 +103,7 @@ SpirvId spirv_emit_pushed(Writer *writer, SpvOpcode opcode, uint32_t base) {
 
 SpirvId spirv_emit_glsl(Writer *writer, SpvGlslInstruction number, const uint32_t *words,
                         uint32_t count) {
-    uint32_t all[8] = {words[0], spirv_import(writer, STR("GLSL.std.450")), number};
+    uint32_t all[8] = {*words, spirv_import(writer, STR("GLSL.std.450")), number};
     copy_words(all + 3, words + 1, count - 1);
     SpirvId id = spirv_emit(writer, SpvOpExtInst, all, count + 2);
     if ((writer->instruction->flags & IR_FLAG_PRECISE) && number == SpvGlslFma)
@@ -126,6 +126,7 @@ void spirv_emit_void_pushed(Writer *writer, SpvOpcode opcode, uint32_t base) {
 SpirvId spirv_intern(Writer *writer, SpvOpcode opcode, uint32_t stride, const uint32_t *words,
                      uint32_t count) {
     const SpirvEntry *entry = spirv_opcode(opcode);
+    // A constant has its type before its id; in `words` the id is left out.
     uint32_t typed = entry && spirv_operands[entry->operands].kind == SpvKindIdResultType;
     const Words *declarations = &writer->sections[SECTION_DECLARATIONS].words;
     uint32_t hash = hash_mix(opcode, stride);
@@ -133,8 +134,8 @@ SpirvId spirv_intern(Writer *writer, SpvOpcode opcode, uint32_t stride, const ui
         hash = hash_mix(hash, words[i]);
 
     IndexProbe probe = index_probe(&writer->interned_index, hash);
-    for (uint32_t number; (number = index_next(&writer->interned_index, &probe)) != 0;) {
-        Interned interned = writer->interned.items[number - 1];
+    for (Ordinal number; (number = index_next(&writer->interned_index, &probe)) != 0;) {
+        Interned interned = vec_nth(&writer->interned, number);
         const uint32_t *old = declarations->items + interned.offset;
         bool is_same = interned.stride == stride && old[0] == ((count + 2) << 16 | opcode);
         for (uint32_t i = 0; is_same && i < count; i++)
@@ -170,8 +171,7 @@ static SpirvId intern_string(Writer *writer, Map *ids, Section section, SpvOpcod
         return id;
     id = spirv_new_id(writer);
     map_put(writer->arena, ids, atom, id);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, id);
+    uint32_t base = PUSH(writer, id);
     spirv_push_string(writer, string);
     spirv_put_pushed(writer, section, opcode, base);
     return id;
@@ -189,17 +189,14 @@ void spirv_put_name(Writer *writer, SpirvId id, const char *prefix, Atom name) {
     if (!name)
         return;
     Str text = atom_str(&writer->job->atoms, name);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, id);
+    uint32_t base = PUSH(writer, id);
     spirv_push_string(writer, *prefix ? str_of(str_format(writer->arena, "%s%s", prefix, text.data))
                                       : text);
     spirv_put_pushed(writer, SECTION_NAMES, SpvOpName, base);
 }
 
 void spirv_decorate_string(Writer *writer, SpirvId id, SpvDecoration decoration, Atom string) {
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, id);
-    spirv_push(writer, decoration);
+    uint32_t base = PUSH(writer, id, decoration);
     spirv_push_string(writer, atom_str(&writer->job->atoms, string));
     spirv_put_pushed(writer, SECTION_DECORATIONS, SpvOpDecorateString, base);
 }

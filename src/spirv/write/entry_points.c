@@ -1,11 +1,10 @@
 // Entry points: their code, their interfaces and their execution modes.
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 typedef struct Entry {
     Writer *writer;
     const IrEntryPoint *point;
     SpirvId id;
-    uint32_t number; // from 1
     bool uses_quads;
     const FunctionInfo *derivative_user; // a function that it reaches and that needs derivatives
 } Entry;
@@ -13,7 +12,7 @@ typedef struct Entry {
 // The mode, and then its operands.
 static void put_mode(const Entry *entry, SpvOpcode opcode, const uint32_t *words, uint32_t count) {
     Writer *writer = entry->writer;
-    uint32_t base = spirv_push_all(writer, WORDS(entry->id));
+    uint32_t base = PUSH(writer, entry->id);
     spirv_push_all(writer, words, count);
     spirv_put_pushed(writer, SECTION_MODES, opcode, base);
 }
@@ -37,7 +36,7 @@ static SpvExecutionModel execution_model(const Writer *writer, Stage stage) {
         [STAGE_MESH] = SpvExecutionModelMeshEXT,
         [STAGE_AMPLIFICATION] = SpvExecutionModelTaskEXT,
     };
-    if (writer->has_nv_mesh && stage >= STAGE_MESH)
+    if (writer->has_nv_mesh && stage_has(stage, STAGE_MAKES_MESHES))
         return stage == STAGE_MESH ? SpvExecutionModelMeshNV : SpvExecutionModelTaskNV;
     return (SpvExecutionModel)models[stage];
 }
@@ -45,9 +44,9 @@ static SpvExecutionModel execution_model(const Writer *writer, Stage stage) {
 static void list_variable(Entry *entry, uint32_t index) {
     Writer *writer = entry->writer;
     Variable *variable = &writer->variables.items[index];
-    if (variable->last_entry == entry->number)
+    if (variable->last_entry == entry->point)
         return;
-    variable->last_entry = entry->number;
+    variable->last_entry = entry->point;
     if (writer->version >= SPIRV_1_4 || variable->storage == SpvStorageClassInput ||
         variable->storage == SpvStorageClassOutput)
         spirv_push(writer, variable->id);
@@ -74,15 +73,14 @@ static void list_reached_variables(Entry *entry) {
     Writer *writer = entry->writer;
     Words *waiting = &writer->waiting_functions;
     Stage stage = entry->point->stage;
-    bool has_group = stage == STAGE_COMPUTE || stage >= STAGE_MESH;
     vec_push(writer->arena, waiting, entry->point->function->id);
     while (waiting->count) {
         FunctionInfo *info = &writer->functions[vec_pop(waiting)];
-        if (info->last_entry == entry->number)
+        if (info->last_entry == entry->point)
             continue;
-        info->last_entry = entry->number;
+        info->last_entry = entry->point;
         entry->uses_quads |= info->uses_quads;
-        if (info->group_loc && !has_group)
+        if (info->group_loc && !stage_has(stage, STAGE_HAS_GROUP))
             job_error(
                 writer->job, info->group_loc,
                 "this needs a thread group, which only compute, mesh and amplification shaders have");
@@ -101,9 +99,7 @@ static void declare_entry_point(Entry *entry) {
     Writer *writer = entry->writer;
     const IrEntryPoint *point = entry->point;
     const char *renamed = writer->options->vulkan.entry_point_name;
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, execution_model(writer, point->stage));
-    spirv_push(writer, entry->id);
+    uint32_t base = PUSH(writer, execution_model(writer, point->stage), entry->id);
     spirv_push_string(writer, renamed && writer->options->stage != STAGE_LIBRARY
                                   ? str_of(renamed)
                                   : atom_str(&writer->job->atoms, point->name));
@@ -189,7 +185,7 @@ static void write_tessellation_modes(const Entry *entry) {
 
 static void write_primitive_modes(const Entry *entry) {
     enum { GEOMETRY_IN, GEOMETRY_OUT, MESH_OUT };
-    static const uint16_t modes[IR_PRIMITIVE_PATCH + 1][3] = {
+    static const uint16_t modes[][3] = {
         [IR_PRIMITIVE_POINT] = {SpvExecutionModeInputPoints, SpvExecutionModeOutputPoints,
                                 SpvExecutionModeOutputPoints},
         [IR_PRIMITIVE_LINE] = {SpvExecutionModeInputLines, SpvExecutionModeOutputLineStrip,
@@ -198,6 +194,7 @@ static void write_primitive_modes(const Entry *entry) {
                                    SpvExecutionModeOutputTrianglesEXT},
         [IR_PRIMITIVE_LINE_ADJACENCY] = {SpvExecutionModeInputLinesAdjacency},
         [IR_PRIMITIVE_TRIANGLE_ADJACENCY] = {SpvExecutionModeInputTrianglesAdjacency},
+        [IR_PRIMITIVE_PATCH] = {0},
     };
     const IrEntryPoint *point = entry->point;
     bool is_mesh = point->stage == STAGE_MESH;
@@ -289,9 +286,7 @@ static void write_common_modes(const Entry *entry) {
         MODE(entry, SpvExecutionModeMaximallyReconvergesKHR);
     for (uint32_t i = 0; i < point->execution_modes.count; i++) {
         const IrOpaque *mode = &point->execution_modes.items[i];
-        uint32_t base = writer->stack.count;
-        spirv_push(writer, entry->id);
-        spirv_push(writer, mode->number);
+        uint32_t base = PUSH(writer, entry->id, mode->number);
         spirv_push_opaque_operands(writer, mode);
         spirv_put_pushed(writer, SECTION_MODES,
                          spirv_opaque_has_ids(mode) ? SpvOpExecutionModeId : SpvOpExecutionMode,
@@ -308,7 +303,7 @@ static void write_modes(const Entry *entry) {
         write_tessellation_modes(entry);
     if (stage == STAGE_GEOMETRY || stage == STAGE_MESH)
         write_primitive_modes(entry);
-    if (stage == STAGE_COMPUTE || stage >= STAGE_MESH) {
+    if (stage_has(stage, STAGE_HAS_GROUP)) {
         write_group_size(entry);
         write_derivative_group(entry);
     } else if (stage != STAGE_PIXEL && entry->derivative_user) {
@@ -318,8 +313,8 @@ static void write_modes(const Entry *entry) {
     }
 }
 
-void spirv_write_entry_point(Writer *writer, const IrEntryPoint *point, uint32_t number) {
-    Entry entry = {.writer = writer, .point = point, .number = number};
+void spirv_write_entry_point(Writer *writer, const IrEntryPoint *point) {
+    Entry entry = {.writer = writer, .point = point};
     writer->stage = point->stage;
     entry.id = spirv_function_id(writer, point->function);
     FunctionInfo *info = &writer->functions[point->function->id];

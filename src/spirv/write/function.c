@@ -1,5 +1,5 @@
 // Functions: their headers and variables, the order that they are written in, and their values.
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 SpirvId spirv_function_id(Writer *writer, const IrFunction *function) {
     FunctionInfo *info = &writer->functions[function->id];
@@ -29,7 +29,7 @@ SpirvId spirv_value_id(Writer *writer, IrValue value) {
     if (ir_is_constant(value))
         return spirv_constant_id(writer, value);
     if (ir_is_global(value))
-        return spirv_write_place(writer, value);
+        return spirv_write_pointer(writer, value);
     if (writer->position < writer->values[value].valid_until)
         return writer->values[value].id;
 
@@ -41,15 +41,14 @@ SpirvId spirv_value_id(Writer *writer, IrValue value) {
     if (lane)
         id = spirv_splat(writer, spirv_value_id(writer, lane), type->scalar, type->count);
     else
-        id = spirv_write_place(writer, value);
+        id = spirv_write_pointer(writer, value);
     writer->relaxed_type = relaxed_type;
     writer->values[value] = (Value){id, writer->region_end};
     return id;
 }
 
 static SpirvId function_type(Writer *writer, const IrFunction *function) {
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, spirv_type_id(writer, function->result));
+    uint32_t base = PUSH(writer, spirv_type_id(writer, function->result));
     for (uint32_t i = 0; i < function->parameter_count; i++)
         spirv_push(writer, spirv_type_id(writer, function->parameters[i].type));
     return spirv_intern_pushed(writer, SpvOpTypeFunction, base);
@@ -65,9 +64,7 @@ static void decorate_linkage(Writer *writer, const IrFunction *function, SpirvId
                               atom_text(&writer->job->atoms, function->name));
         return;
     }
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, id);
-    spirv_push(writer, SpvDecorationLinkageAttributes);
+    uint32_t base = PUSH(writer, id, SpvDecorationLinkageAttributes);
     spirv_push_string(writer, atom_str(&writer->job->atoms,
                                        function->link_name ? function->link_name : function->name));
     spirv_push(writer, is_imported ? SpvLinkageTypeImport : SpvLinkageTypeExport);

@@ -1,5 +1,5 @@
 // Sampling, gathering, reading, writing and querying textures.
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 // The optional operands of an image instruction, by their bits in its mask.
 typedef struct ImageOperands {
@@ -32,8 +32,7 @@ static void add_if_given(Writer *writer, ImageOperands *operands, uint32_t bit, 
 static void push_image_operands(Writer *writer, const ImageOperands *operands) {
     if (operands->mask)
         spirv_push(writer, operands->mask);
-    for (uint32_t i = 0; i < operands->count; i++)
-        spirv_push(writer, operands->ids[i]);
+    spirv_push_all(writer, operands->ids, operands->count);
 }
 
 static const IrGlobal *global_of(const Writer *writer, uint32_t operand) {
@@ -41,7 +40,8 @@ static const IrGlobal *global_of(const Writer *writer, uint32_t operand) {
 }
 
 static bool is_plain_constant(const Writer *writer, IrValue value) {
-    return ir_is_constant(value) && ir_constant(writer->module, value)->kind <= IR_CONSTANT_ZERO;
+    return ir_is_constant(value) && !ir_is_undefined(writer->module, value) &&
+           ir_constant(writer->module, value)->kind != IR_CONSTANT_SPECIALISED;
 }
 
 static SpirvId image(Writer *writer) {
@@ -76,20 +76,16 @@ static SpirvId sampled_image(Writer *writer) {
     SpirvId image_id = image(writer);
     SpirvId sampler_id = spirv_operand(writer, IR_SAMPLE_SAMPLER);
     // A sampled image can be used only in its own block.
-    if (writer->last_sampled_image.block == writer->block &&
-        writer->last_sampled_image.image == image_id &&
-        writer->last_sampled_image.sampler == sampler_id)
-        return writer->last_sampled_image.id;
+    SampledImage *last = &writer->last_sampled_image;
+    if (last->block == writer->block && last->image == image_id && last->sampler == sampler_id)
+        return last->id;
     SpirvId type =
         spirv_intern(writer, SpvOpTypeSampledImage, 0, WORDS(spirv_image_type(writer, texture)));
     SpirvId id = EMIT(writer, SpvOpSampledImage, type, image_id, sampler_id);
     if (is_non_uniform(writer, handles[IR_SAMPLE_TEXTURE]) ||
         is_non_uniform(writer, handles[IR_SAMPLE_SAMPLER]))
         DECORATE(writer, id, SpvDecorationNonUniform);
-    writer->last_sampled_image.block = writer->block;
-    writer->last_sampled_image.image = image_id;
-    writer->last_sampled_image.sampler = sampler_id;
-    writer->last_sampled_image.id = id;
+    *last = (SampledImage){writer->block, image_id, sampler_id, id};
     return id;
 }
 
@@ -107,7 +103,7 @@ static Texel describe_texel(Writer *writer) {
     texel.wanted = texel.has_status ? result->members[1].type : result;
     texel.given = texel.wanted;
     IrScalar scalar = spirv_sampled_scalar(spirv_operand_type(writer, 0));
-    if (texel.wanted->scalar < IR_MIN_I16)
+    if (!ir_scalar_is_minimum(texel.wanted->scalar))
         texel.given = ir_with_scalar(writer->module, texel.wanted, scalar);
     texel.type = spirv_type_id(
         writer, texel.has_status ? ir_status_type(writer->module, texel.given) : texel.given);
@@ -139,10 +135,7 @@ static SpirvId narrow_result(Writer *writer, const Texel *texel, SpirvId result)
 // `extra` is a depth reference, a channel, or 0.
 static SpirvId emit_read(Writer *writer, SpvOpcode opcode, const Texel *texel, SpirvId source,
                          SpirvId coordinates, SpirvId extra, const ImageOperands *operands) {
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, texel->type);
-    spirv_push(writer, source);
-    spirv_push(writer, coordinates);
+    uint32_t base = PUSH(writer, texel->type, source, coordinates);
     if (extra)
         spirv_push(writer, extra);
     push_image_operands(writer, operands);
@@ -207,15 +200,15 @@ static SpirvId gather_at(Writer *writer, const Texel *texel, uint32_t offset) {
 // Four offsets that are not all constants take a gather each.
 static SpirvId gather_separately(Writer *writer, const Texel *texel) {
     SpirvId lane_type = spirv_type_id(writer, texel->given->element);
-    uint32_t words[1 + GATHER_OFFSETS] = {spirv_type_id(writer, texel->given)};
+    uint32_t base = PUSH(writer, spirv_type_id(writer, texel->given));
     SpirvId status = 0;
     for (uint32_t i = 0; i < GATHER_OFFSETS; i++) {
         SpirvId result = gather_at(writer, texel, IR_SAMPLE_OFFSET + i);
         if (!texel->has_status) {
-            words[1 + i] = EMIT(writer, SpvOpCompositeExtract, lane_type, result, i);
+            spirv_push(writer, EMIT(writer, SpvOpCompositeExtract, lane_type, result, i));
             continue;
         }
-        words[1 + i] = EMIT(writer, SpvOpCompositeExtract, lane_type, result, 1, i);
+        spirv_push(writer, EMIT(writer, SpvOpCompositeExtract, lane_type, result, 1, i));
         SpirvId latest = status_of(writer, result);
         if (status) { // the first one that is not resident stands for all
             SpirvId is_resident = EMIT(writer, SpvOpImageSparseTexelsResident,
@@ -225,8 +218,8 @@ static SpirvId gather_separately(Writer *writer, const Texel *texel) {
         }
         status = latest;
     }
-    return make_result(writer, texel,
-                       spirv_emit(writer, SpvOpCompositeConstruct, words, COUNT_OF(words)), status);
+    return make_result(writer, texel, spirv_emit_pushed(writer, SpvOpCompositeConstruct, base),
+                       status);
 }
 
 static SpirvId write_gather(Writer *writer) {
@@ -258,7 +251,7 @@ static void add_memory_model(Writer *writer, ImageOperands *operands, uint32_t b
 
 static bool has_levels(IrResource resource) {
     return !(resource.flags & (IR_RESOURCE_WRITABLE | IR_RESOURCE_MULTISAMPLED)) &&
-           resource.dimension < IR_DIMENSION_BUFFER;
+           resource.dimension != IR_DIMENSION_BUFFER && resource.dimension != IR_DIMENSION_SUBPASS;
 }
 
 static SpirvId level_or_zero(Writer *writer, uint32_t index) {
@@ -328,10 +321,7 @@ static SpirvId write_texel_store(Writer *writer) {
     ImageOperands operands = {0};
     add_if_given(writer, &operands, SpvImageOperandsSampleMask, STORE_SAMPLE);
     add_memory_model(writer, &operands, SpvImageOperandsMakeTexelAvailableMask);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, image(writer));
-    spirv_push(writer, spirv_operand(writer, STORE_COORDINATES));
-    spirv_push(writer, texel);
+    uint32_t base = PUSH(writer, image(writer), spirv_operand(writer, STORE_COORDINATES), texel);
     push_image_operands(writer, &operands);
     spirv_emit_void_pushed(writer, SpvOpImageWrite, base);
     return 0;
@@ -340,7 +330,7 @@ static SpirvId write_texel_store(Writer *writer) {
 SpirvId spirv_write_texel_pointer(Writer *writer, const IrInstruction *instruction) {
     const IrFunction *function = writer->function;
     const IrValue *operands = ir_operands(function, instruction);
-    IrValue descriptor = ir_operands(function, &function->code.items[operands[0]])[0];
+    IrValue descriptor = ir_operand(function, operands[0], 0);
     SpirvId id = EMIT(writer, SpvOpImageTexelPointer, spirv_type_id(writer, instruction->type),
                       spirv_value_id(writer, descriptor), spirv_value_id(writer, operands[1]),
                       operands[2] ? spirv_value_id(writer, operands[2]) : spirv_u32(writer, 0));
@@ -378,6 +368,6 @@ SpirvId spirv_write_image_op(Writer *writer) {
     case IR_TEXTURE_LOD:
         return write_texture_lod(writer);
     default:
-        return spirv_emit_plainly(writer, SpvOpImageSparseTexelsResident);
+        return spirv_refuse_op(writer);
     }
 }

@@ -1,5 +1,5 @@
 // Inline SPIR-V: instructions and decorations that the source spells out.
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 static void push_operand(Writer *writer, const IrOpaqueOperand *operand) {
     switch (operand->kind) {
@@ -25,7 +25,8 @@ void spirv_push_opaque_operands(Writer *writer, const IrOpaque *opaque) {
 
 bool spirv_opaque_has_ids(const IrOpaque *opaque) {
     for (uint32_t i = 0; i < opaque->operand_count; i++) {
-        if (opaque->operands[i].kind >= IR_OPAQUE_VALUE)
+        if (opaque->operands[i].kind == IR_OPAQUE_VALUE ||
+            opaque->operands[i].kind == IR_OPAQUE_TYPE)
             return true;
     }
     return false;
@@ -52,8 +53,7 @@ void spirv_declare_operands(Writer *writer, IrOpaqueList decorations) {
 void spirv_decorate_opaque(Writer *writer, SpirvId id, uint32_t member, IrOpaqueList decorations) {
     for (uint32_t i = 0; i < decorations.count; i++) {
         const IrOpaque *decoration = &decorations.items[i];
-        uint32_t base = writer->stack.count;
-        spirv_push(writer, id);
+        uint32_t base = PUSH(writer, id);
         if (member != IR_UNASSIGNED)
             spirv_push(writer, member);
         spirv_push(writer, decoration->number);

@@ -1,6 +1,6 @@
 // Pointers and what goes through them: loads, stores, atomics, buffers and barriers.
 #include "legalise/legalise.h"
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 static const IrInstruction *definition(const Writer *writer, IrValue value) {
     return ir_is_instruction(value) ? &writer->function->code.items[value] : NULL;
@@ -115,8 +115,7 @@ static SpirvId descriptor_index(Writer *writer, const Chain *chain) {
 }
 
 static Chain push_chain(Writer *writer, IrValue value, VariableRole role) {
-    Chain chain = {.base = writer->stack.count};
-    spirv_push(writer, 0);
+    Chain chain = {.base = PUSH(writer, 0)}; // finish_chain fills in the type
     push_steps(writer, &chain, value);
     if (!chain.global)
         return chain;
@@ -152,12 +151,8 @@ static bool is_block(const Writer *writer, IrValue pointer) {
     const IrType *type = type_of(writer, pointer);
     if (ir_is_global(pointer))
         return type->space == IR_SPACE_PUSH_CONSTANT || type->space == IR_SPACE_SHADER_RECORD;
-    return ir_is_instruction(pointer) && definition(writer, pointer)->op == IR_CONTENTS &&
+    return ir_op_of(writer->function, pointer) == IR_CONTENTS &&
            type->element->kind == IR_TYPE_STRUCT;
-}
-
-static bool is_raw(const Writer *writer, IrValue pointer) {
-    return ir_is_instruction(pointer) && definition(writer, pointer)->op == IR_RAW_POINTER;
 }
 
 static SpirvId pointer_type(Writer *writer, const IrGlobal *global, IrValue value) {
@@ -165,7 +160,7 @@ static SpirvId pointer_type(Writer *writer, const IrGlobal *global, IrValue valu
     if (type->kind == IR_TYPE_RESOURCE || type->space == IR_SPACE_HANDLE || is_block(writer, value))
         return spirv_pointer_type(writer, spirv_descriptor_storage(writer, global),
                                   spirv_descriptor_type(writer, global));
-    const IrType *pointee = is_raw(writer, value)
+    const IrType *pointee = ir_op_of(writer->function, value) == IR_RAW_POINTER
                                 ? ir_scalar_type(writer->module, IR_U32)
                                 : spirv_declared_type(writer, global, type->element);
     if (pointee == type->element)
@@ -175,10 +170,9 @@ static SpirvId pointer_type(Writer *writer, const IrGlobal *global, IrValue valu
 }
 
 // A buffer's handle is the pointer to its block; any other handle is loaded.
-SpirvId spirv_write_place(Writer *writer, IrValue value) {
-    const IrInstruction *instruction = definition(writer, value);
-    if (instruction && instruction->op == IR_TEXEL_POINTER)
-        return spirv_write_texel_pointer(writer, instruction);
+SpirvId spirv_write_pointer(Writer *writer, IrValue value) {
+    if (ir_op_of(writer->function, value) == IR_TEXEL_POINTER)
+        return spirv_write_texel_pointer(writer, definition(writer, value));
     if (is_transposed_column(writer, value))
         return spirv_write_error(writer,
                                  "a row of a column-major matrix of integers has no address");
@@ -240,10 +234,9 @@ static void push_memory_operands(Writer *writer, bool is_store) {
 // Makes a value of type `to` from one of the same shape, whose SPIR-V type or scalars differ.
 static SpirvId rebuild(Writer *writer, SpirvId value, const IrType *from, const IrType *to,
                        SpirvId result_type) {
-    if (to->kind == IR_TYPE_SCALAR || to->kind == IR_TYPE_VECTOR)
+    if (ir_is_lanes(to))
         return spirv_convert(writer, value, from->scalar, to->scalar, to->count);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, result_type);
+    uint32_t base = PUSH(writer, result_type);
     for (uint32_t i = 0; i < to->count; i++) {
         const IrType *old = ir_part_type(from, i);
         const IrType *wanted = ir_part_type(to, i);
@@ -261,11 +254,11 @@ static SpirvId write_load(Writer *writer) {
                                ? spirv_declared_type(writer, accessed_global(writer), type)
                                : type;
     bool is_whole_block = is_block(writer, writer->operands[0]);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, is_whole_block
-                           ? spirv_block_type(writer, type, spirv_operand_type(writer, 0)->space)
-                           : spirv_type_id(writer, stored));
-    spirv_push(writer, spirv_operand(writer, 0));
+    uint32_t base =
+        PUSH(writer,
+             is_whole_block ? spirv_block_type(writer, type, spirv_operand_type(writer, 0)->space)
+                            : spirv_type_id(writer, stored),
+             spirv_operand(writer, 0));
     push_memory_operands(writer, false);
     SpirvId id = spirv_emit_pushed(writer, SpvOpLoad, base);
     spirv_mark_non_uniform(writer, id, writer->position);
@@ -280,27 +273,16 @@ static void write_store(Writer *writer) {
     if (is_block(writer, writer->operands[0]))
         value = rebuild(writer, value, pointer->element, pointer->element,
                         spirv_block_type(writer, pointer->element, pointer->space));
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, spirv_operand(writer, 0));
-    spirv_push(writer, value);
+    uint32_t base = PUSH(writer, spirv_operand(writer, 0), value);
     push_memory_operands(writer, true);
     spirv_emit_void_pushed(writer, SpvOpStore, base);
 }
 
 static SpvOpcode atomic_opcode(uint32_t combine, IrScalar scalar) {
-    static const uint16_t opcodes[][3] = {
-        // unsigned, signed, float
-        [IR_COMBINE_ADD] = {SpvOpAtomicIAdd, SpvOpAtomicIAdd, SpvOpAtomicFAddEXT},
-        [IR_COMBINE_MIN] = {SpvOpAtomicUMin, SpvOpAtomicSMin, SpvOpAtomicFMinEXT},
-        [IR_COMBINE_MAX] = {SpvOpAtomicUMax, SpvOpAtomicSMax, SpvOpAtomicFMaxEXT},
-        [IR_COMBINE_AND] = {SpvOpAtomicAnd, SpvOpAtomicAnd},
-        [IR_COMBINE_OR] = {SpvOpAtomicOr, SpvOpAtomicOr},
-        [IR_COMBINE_XOR] = {SpvOpAtomicXor, SpvOpAtomicXor},
-        [IR_COMBINE_EXCHANGE] = {SpvOpAtomicExchange, SpvOpAtomicExchange, SpvOpAtomicExchange},
-    };
-    bool is_signed = ir_scalar_is_signed(scalar) != ((combine & IR_COMBINE_OTHER_SIGN) != 0);
-    uint32_t column = ir_scalar_is_float(scalar) ? 2 : is_signed;
-    return (SpvOpcode)opcodes[combine & ~(uint32_t)IR_COMBINE_OTHER_SIGN][column];
+    if (combine & IR_COMBINE_OTHER_SIGN)
+        scalar = ir_scalar_is_signed(scalar) ? IR_U32 : IR_I32;
+    return spirv_spelling(&spirv_atomic_spellings[combine & ~(uint32_t)IR_COMBINE_OTHER_SIGN],
+                          scalar);
 }
 
 static SpirvId reinterpret(Writer *writer, SpirvId value, SpirvId from, SpirvId to) {
@@ -310,7 +292,8 @@ static SpirvId reinterpret(Writer *writer, SpirvId value, SpirvId from, SpirvId 
 static SpirvId write_atomic(Writer *writer) {
     const IrInstruction *instruction = writer->instruction;
     IrScalar scalar = instruction->type->scalar;
-    IrScalar stored = is_raw(writer, writer->operands[0]) ? IR_U32 : scalar;
+    IrScalar stored =
+        ir_op_of(writer->function, writer->operands[0]) == IR_RAW_POINTER ? IR_U32 : scalar;
     bool compares = instruction->op == IR_COMPARE_EXCHANGE;
     SpvOpcode opcode =
         compares ? SpvOpAtomicCompareExchange : atomic_opcode(instruction->imm, scalar);
@@ -325,12 +308,9 @@ static SpirvId write_atomic(Writer *writer) {
     SpirvId type = spirv_result_type(writer);
     SpirvId stored_type = spirv_vector_type(writer, stored, 1);
     SpirvId relaxed = spirv_u32(writer, SpvMemorySemanticsRelaxedMask);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, stored_type);
-    spirv_push(writer, spirv_operand(writer, 0));
-    spirv_push(writer,
-               is_in_group ? spirv_u32(writer, SpvScopeWorkgroup) : spirv_device_scope(writer));
-    spirv_push(writer, relaxed);
+    uint32_t base = PUSH(
+        writer, stored_type, spirv_operand(writer, 0),
+        is_in_group ? spirv_u32(writer, SpvScopeWorkgroup) : spirv_device_scope(writer), relaxed);
     if (compares)
         spirv_push(writer, relaxed);
     // The value comes before the comparator here, and after it in the IR.
@@ -401,6 +381,7 @@ SpirvId spirv_write_memory_op(Writer *writer) {
     case IR_COUNTER_ADD:
         return write_counter_add(writer);
     default:
-        return write_atomic(writer);
+        return ir_op_is(writer->instruction->op, IR_CLASS_ATOMIC) ? write_atomic(writer)
+                                                                  : spirv_refuse_op(writer);
     }
 }

@@ -1,5 +1,5 @@
 // Sends each op that is not control flow to the file for its family, and writes the small families.
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 SpirvId spirv_emit_plainly(Writer *writer, SpvOpcode opcode) {
     bool has_result = writer->instruction->type->kind != IR_TYPE_VOID;
@@ -19,6 +19,10 @@ SpirvId spirv_emit_after(Writer *writer, SpvOpcode opcode, const uint32_t *words
     for (uint32_t i = 0; i < writer->instruction->operand_count; i++)
         spirv_push(writer, spirv_operand(writer, i));
     return spirv_emit_pushed(writer, opcode, base);
+}
+
+SpirvId spirv_refuse_op(Writer *writer) {
+    return spirv_write_error(writer, "Vulkan has no equivalent of this operation");
 }
 
 static SpirvId write_call(Writer *writer) {
@@ -61,28 +65,22 @@ static SpirvId write_composite_op(Writer *writer) {
     case IR_INSERT:
         return EMIT(writer, SpvOpCompositeInsert, spirv_result_type(writer),
                     spirv_operand(writer, 1), spirv_operand(writer, 0), imm);
-    case IR_SHUFFLE:
-        return write_shuffle(writer);
-    case IR_EXTRACT_LANE:
-        return spirv_emit_plainly(writer, SpvOpVectorExtractDynamic);
     default:
-        return spirv_emit_plainly(writer, SpvOpVectorInsertDynamic);
+        return write_shuffle(writer);
     }
 }
 
 // Vulkan differentiates 32-bit floats alone.
 static SpirvId write_derivative(Writer *writer) {
-    static const uint16_t opcodes[][3] = {
-        [IR_DERIVATIVE_ANY] = {SpvOpDPdx, SpvOpDPdy, SpvOpFwidth},
-        [IR_DERIVATIVE_COARSE] = {SpvOpDPdxCoarse, SpvOpDPdyCoarse, SpvOpFwidthCoarse},
-        [IR_DERIVATIVE_FINE] = {SpvOpDPdxFine, SpvOpDPdyFine, SpvOpFwidthFine},
-    };
+    // Each has its coarse and fine forms equally far after it.
+    static const uint8_t steps[] = {[IR_DERIVATIVE_COARSE] = SpvOpDPdxCoarse - SpvOpDPdx,
+                                    [IR_DERIVATIVE_FINE] = SpvOpDPdxFine - SpvOpDPdx};
     const IrInstruction *instruction = writer->instruction;
     const IrType *type = instruction->type;
     spirv_note_derivative(writer);
     SpirvId value =
         spirv_convert(writer, spirv_operand(writer, 0), type->scalar, IR_F32, type->count);
-    value = EMIT(writer, opcodes[instruction->imm][instruction->op - IR_DERIVATIVE_X],
+    value = EMIT(writer, spirv_op_spellings[instruction->op].for_float + steps[instruction->imm],
                  spirv_vector_type(writer, IR_F32, type->count), value);
     return spirv_convert(writer, value, IR_F32, type->scalar, type->count);
 }
@@ -138,77 +136,55 @@ static SpirvId write_stream_op(Writer *writer, SpvOpcode for_one_stream, SpvOpco
     return 0;
 }
 
-static SpirvId write_other_op(Writer *writer) {
-    switch (writer->instruction->op) {
-    case IR_CALL:
-        return write_call(writer);
-    case IR_BARRIER:
-        spirv_write_barrier(writer, writer->instruction->imm);
-        return 0;
-    case IR_DERIVATIVE_X:
-    case IR_DERIVATIVE_Y:
-    case IR_FWIDTH:
+static SpirvId write_by_class(Writer *writer, IrOp op) {
+    if (ir_op_is(op, IR_CLASS_COMPOSITE))
+        return write_composite_op(writer);
+    if (ir_op_is(op, IR_CLASS_MEMORY | IR_CLASS_ATOMIC | IR_CLASS_BUFFER))
+        return spirv_write_memory_op(writer);
+    if (ir_op_is(op, IR_CLASS_DERIVATIVE))
         return write_derivative(writer);
-    case IR_IS_HELPER_LANE:
-        return write_is_helper_lane(writer);
-    case IR_INPUT_AT_CENTROID:
-    case IR_INPUT_AT_SAMPLE:
-    case IR_INPUT_AT_OFFSET:
+    if (ir_op_is(op, IR_CLASS_INTERPOLATION) && op != IR_INPUT_AT_VERTEX)
         return write_interpolation(writer);
-    case IR_EMIT_VERTEX:
-        return write_stream_op(writer, SpvOpEmitVertex, SpvOpEmitStreamVertex);
-    case IR_END_PRIMITIVE:
-        return write_stream_op(writer, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
-    case IR_SET_MESH_COUNTS:
-        return spirv_emit_plainly(writer, SpvOpSetMeshOutputsEXT);
-    case IR_READ_CLOCK:
-        return spirv_emit_plainly(writer, SpvOpReadClockKHR);
-    case IR_PRINTF:
-        return write_printf(writer);
-    case IR_OPAQUE:
-        return spirv_write_opaque(writer);
-    default:
-        return spirv_write_error(writer, "Vulkan has no equivalent of this operation");
-    }
-}
-
-static bool is_between(IrOp op, IrOp first, IrOp last) {
-    return op >= first && op <= last;
+    if (ir_op_is(op, IR_CLASS_WAVE | IR_CLASS_QUAD))
+        return spirv_write_wave_op(writer);
+    if (ir_op_is(op, IR_CLASSES_VALUE) || spirv_op_spellings[op].for_unsigned)
+        return spirv_write_arithmetic(writer);
+    if (ir_op_is(op, IR_CLASS_RAY | IR_CLASS_QUERY))
+        return spirv_write_ray_op(writer);
+    return ir_op_is(op, IR_CLASS_TEXTURE) ? spirv_write_image_op(writer) : spirv_refuse_op(writer);
 }
 
 SpirvId spirv_write_operation(Writer *writer) {
     const IrInstruction *instruction = writer->instruction;
     IrOp op = instruction->op;
-    switch (op) {
-    case IR_ARGUMENT:
-    case IR_VARIABLE:
-    case IR_ACCESS:
-    case IR_CONTENTS:
-    case IR_RAW_POINTER:
-    case IR_TEXEL_POINTER:
+    bool is_reference = op == IR_ACCESS || op == IR_CONTENTS || op == IR_RAW_POINTER ||
+                        op == IR_TEXEL_POINTER ||
+                        (op == IR_LOAD && instruction->type->kind == IR_TYPE_RESOURCE);
+    if (op == IR_ARGUMENT || op == IR_VARIABLE || is_reference)
         return 0; // written already, or when it is used
+    if (spirv_is_relaxed(instruction->type))
+        writer->relaxed_type = spirv_result_type(writer);
+    switch (op) {
     case IR_DEBUG_VALUE:
         if (writer->debug)
             spirv_debug_value(writer);
         return 0;
+    case IR_CALL:
+        return write_call(writer);
+    case IR_BARRIER:
+        spirv_write_barrier(writer, instruction->imm);
+        return 0;
+    case IR_IS_HELPER_LANE:
+        return write_is_helper_lane(writer);
+    case IR_EMIT_VERTEX:
+        return write_stream_op(writer, SpvOpEmitVertex, SpvOpEmitStreamVertex);
+    case IR_END_PRIMITIVE:
+        return write_stream_op(writer, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
+    case IR_PRINTF:
+        return write_printf(writer);
+    case IR_OPAQUE:
+        return spirv_write_opaque(writer);
     default:
-        if (instruction->type->kind == IR_TYPE_RESOURCE && op == IR_LOAD)
-            return 0;
+        return write_by_class(writer, op);
     }
-    if (spirv_is_relaxed(instruction->type))
-        writer->relaxed_type = spirv_result_type(writer);
-    if (is_between(op, IR_SELECT, IR_BITCAST) || is_between(op, IR_ADD, IR_DOT4_ADD_PACKED))
-        return spirv_write_arithmetic(writer);
-    if (is_between(op, IR_LOAD, IR_COMPARE_EXCHANGE) || op == IR_BUFFER_LENGTH ||
-        op == IR_COUNTER_ADD)
-        return spirv_write_memory_op(writer);
-    if (is_between(op, IR_CONSTRUCT, IR_INSERT_LANE))
-        return write_composite_op(writer);
-    if (is_between(op, IR_SAMPLE, IR_TEXTURE_LOD) || op == IR_IS_RESIDENT)
-        return spirv_write_image_op(writer);
-    if (is_between(op, IR_WAVE_IS_FIRST, IR_QUAD_ALL))
-        return spirv_write_wave_op(writer);
-    if (is_between(op, IR_TRACE_RAY, IR_QUERY_GET))
-        return spirv_write_ray_op(writer);
-    return write_other_op(writer);
 }

@@ -1,5 +1,5 @@
 // Ray tracing and ray queries.
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 // For the operands that must be unsigned.
 static SpirvId unsigned_operand(Writer *writer, uint32_t index) {
@@ -74,7 +74,8 @@ static SpirvId write_get(Writer *writer) {
     };
     uint32_t property = writer->instruction->imm & ~(uint32_t)IR_QUERY_COMMITTED;
     SpirvId type = spirv_result_type(writer);
-    if (property < IR_QUERY_PROCEDURAL_NON_OPAQUE) {
+    enum { WITH_INTERSECTION = 4 }; // operands, counting the type and the result
+    if (spirv_opcode(opcodes[property])->operand_count == WITH_INTERSECTION) {
         SpvRayQueryIntersection intersection =
             writer->instruction->imm & IR_QUERY_COMMITTED
                 ? SpvRayQueryIntersectionRayQueryCommittedIntersectionKHR
@@ -97,15 +98,9 @@ SpirvId spirv_write_ray_op(Writer *writer) {
         return write_report_hit(writer);
     case IR_QUERY_INITIALISE:
         return write_initialise(writer);
-    case IR_QUERY_PROCEED:
-        return spirv_emit_plainly(writer, SpvOpRayQueryProceedKHR);
-    case IR_QUERY_ABORT:
-        return spirv_emit_plainly(writer, SpvOpRayQueryTerminateKHR);
-    case IR_QUERY_COMMIT_TRIANGLE:
-        return spirv_emit_plainly(writer, SpvOpRayQueryConfirmIntersectionKHR);
-    case IR_QUERY_COMMIT_PROCEDURAL:
-        return spirv_emit_plainly(writer, SpvOpRayQueryGenerateIntersectionKHR);
-    default:
+    case IR_QUERY_GET:
         return write_get(writer);
+    default:
+        return spirv_refuse_op(writer);
     }
 }

@@ -1,6 +1,6 @@
 // Declares the IR's types, and the blocks that wrap buffers.
+#include "spirv/write/types.h"
 #include "legalise/legalise.h"
-#include "spirv/write/writer.h"
 
 #define DECORATE_MEMBER(writer, ...) \
     spirv_put(writer, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(__VA_ARGS__))
@@ -8,16 +8,9 @@
 enum { MAX_LANES = 4 };
 #define BEING_DECLARED UINT32_MAX
 
-const IrType *spirv_without_arrays(const IrType *type) {
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
-    return type;
-}
-
 bool spirv_is_relaxed(const IrType *type) {
-    type = spirv_without_arrays(type);
-    return type->kind >= IR_TYPE_SCALAR && type->kind <= IR_TYPE_MATRIX &&
-           type->scalar >= IR_MIN_I16;
+    type = ir_innermost(type);
+    return ir_is_numeric(type) && ir_scalar_is_minimum(type->scalar);
 }
 
 SpvStorageClass spirv_storage_class(const Writer *writer, IrSpace space) {
@@ -42,7 +35,7 @@ SpvStorageClass spirv_storage_class(const Writer *writer, IrSpace space) {
         [IR_SPACE_CALLABLE_DATA] = SpvStorageClassCallableDataKHR,
         [IR_SPACE_INCOMING_CALLABLE_DATA] = SpvStorageClassIncomingCallableDataKHR,
     };
-    if (space >= IR_SPACE_OPAQUE)
+    if (ir_space_is_opaque(space))
         return (SpvStorageClass)(space - IR_SPACE_OPAQUE);
     if (classes[space] == SpvStorageClassStorageBuffer && writer->version < SPIRV_1_3)
         return SpvStorageClassUniform; // with BufferBlock
@@ -83,13 +76,11 @@ SpirvId spirv_array_type(Writer *writer, SpirvId element, uint32_t count, uint32
 static void describe_member(Writer *writer, SpirvId id, uint32_t index, const IrMember *member,
                             bool has_layout) {
     if (member->name) {
-        uint32_t base = writer->stack.count;
-        spirv_push(writer, id);
-        spirv_push(writer, index);
+        uint32_t base = PUSH(writer, id, index);
         spirv_push_string(writer, atom_str(&writer->job->atoms, member->name));
         spirv_put_pushed(writer, SECTION_NAMES, SpvOpMemberName, base);
     }
-    const IrType *inner = spirv_without_arrays(member->type);
+    const IrType *inner = ir_innermost(member->type);
     if (has_layout)
         DECORATE_MEMBER(writer, id, index, SpvDecorationOffset, member->offset);
     if (has_layout && inner->kind == IR_TYPE_MATRIX && ir_scalar_is_float(inner->scalar)) {
@@ -105,8 +96,7 @@ static void describe_member(Writer *writer, SpirvId id, uint32_t index, const Ir
 static SpirvId declare_struct(Writer *writer, const IrMember *members, uint32_t count,
                               bool has_layout) {
     SpirvId id = spirv_new_id(writer);
-    uint32_t base = writer->stack.count;
-    spirv_push(writer, id);
+    uint32_t base = PUSH(writer, id);
     for (uint32_t i = 0; i < count; i++)
         spirv_push(writer, spirv_type_id(writer, members[i].type));
     spirv_put_pushed(writer, SECTION_DECLARATIONS, SpvOpTypeStruct, base);
@@ -136,7 +126,7 @@ static SpirvId declare_named_struct(Writer *writer, const IrType *type) {
 }
 
 static SpirvId declare_pointer(Writer *writer, const IrType *type) {
-    const IrType *inner = spirv_without_arrays(type->element);
+    const IrType *inner = ir_innermost(type->element);
     SpvStorageClass storage = spirv_storage_class(writer, type->space);
     SpirvId inner_id = *spirv_id_slot(writer, &writer->type_ids, inner->id);
     // A struct's pointer to a struct that is not yet complete may close a cycle.
@@ -177,7 +167,7 @@ static SpirvId declare_opaque(Writer *writer, const IrOpaque *opaque) {
         (entry->operand_count == 0 || spirv_operands[entry->operands].kind != SpvKindIdResult))
         return spirv_write_error(writer, "%s does not declare a type", spirv_name(entry->name));
     writer->has_physical_pointers |= opaque->number == SpvOpTypePointer && count > 0 &&
-                                     words[0] == SpvStorageClassPhysicalStorageBuffer;
+                                     *words == SpvStorageClassPhysicalStorageBuffer;
     return spirv_intern(writer, (SpvOpcode)opaque->number, 0, words, count);
 }
 
@@ -247,7 +237,7 @@ SpirvId spirv_block_type(Writer *writer, const IrType *contents, IrSpace space) 
     uint32_t count = is_struct ? contents->count : 1;
     id = declare_struct(writer, is_struct ? contents->members : &wrapped, count, true);
     decorate_block(writer, id, space, count);
-    spirv_put_name(writer, id, "type.", spirv_without_arrays(contents)->name);
+    spirv_put_name(writer, id, "type.", ir_innermost(contents)->name);
     map_put(writer->arena, &writer->block_types, key, id);
     return id;
 }

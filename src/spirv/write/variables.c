@@ -1,5 +1,5 @@
 // Declares the variables at module scope: resources, stage inputs and outputs, and the rest.
-#include "spirv/write/writer.h"
+#include "spirv/write/variables.h"
 
 static const uint16_t built_ins[IR_SV_COUNT] = {
     [IR_SV_NONE] = NO_BUILT_IN,
@@ -132,19 +132,14 @@ IrScalar spirv_sampled_scalar(const IrType *texture) {
 }
 
 SpirvId spirv_image_type(Writer *writer, const IrGlobal *global) {
-    static const uint16_t dimensions[] = {
-        [IR_DIMENSION_1D] = SpvDim1D,         [IR_DIMENSION_2D] = SpvDim2D,
-        [IR_DIMENSION_3D] = SpvDim3D,         [IR_DIMENSION_CUBE] = SpvDimCube,
-        [IR_DIMENSION_BUFFER] = SpvDimBuffer, [IR_DIMENSION_SUBPASS] = SpvDimSubpassData,
-    };
     enum { DEPTH_UNKNOWN = 2, SAMPLED = 1, STORAGE = 2 };
-    const IrType *texture = spirv_without_arrays(global->type);
+    const IrType *texture = ir_innermost(global->type);
     IrResource resource = texture->resource;
     bool is_storage =
         (resource.flags & IR_RESOURCE_WRITABLE) || resource.dimension == IR_DIMENSION_SUBPASS;
     return spirv_intern(writer, SpvOpTypeImage, 0,
                         WORDS(spirv_vector_type(writer, spirv_sampled_scalar(texture), 1),
-                              dimensions[resource.dimension], DEPTH_UNKNOWN,
+                              spirv_dimensions[resource.dimension], DEPTH_UNKNOWN,
                               (resource.flags & IR_RESOURCE_ARRAYED) != 0,
                               (resource.flags & IR_RESOURCE_MULTISAMPLED) != 0,
                               is_storage ? STORAGE : SAMPLED, global->binding.image_format));
@@ -152,7 +147,7 @@ SpirvId spirv_image_type(Writer *writer, const IrGlobal *global) {
 
 bool spirv_is_combined(const IrGlobal *global) {
     return (global->flags & IR_GLOBAL_COMBINED) ||
-           (spirv_without_arrays(global->type)->resource.flags & IR_RESOURCE_COMBINED);
+           (ir_innermost(global->type)->resource.flags & IR_RESOURCE_COMBINED);
 }
 
 static IrSpace contents_space(const IrType *type) {
@@ -172,11 +167,11 @@ static IrSpace contents_space(const IrType *type) {
 }
 
 SpvStorageClass spirv_descriptor_storage(const Writer *writer, const IrGlobal *global) {
-    return spirv_storage_class(writer, contents_space(spirv_without_arrays(global->type)));
+    return spirv_storage_class(writer, contents_space(ir_innermost(global->type)));
 }
 
 SpirvId spirv_descriptor_type(Writer *writer, const IrGlobal *global) {
-    const IrType *type = spirv_without_arrays(global->type);
+    const IrType *type = ir_innermost(global->type);
     if (type->kind != IR_TYPE_RESOURCE)
         return spirv_type_id(writer, type);
     switch (type->resource.kind) {
@@ -224,7 +219,7 @@ void spirv_find_widened_inputs(Writer *writer) {
         const IrFunction *function = module->functions.items[i];
         for (uint32_t at = 1; at < function->code.count; at++) {
             const IrInstruction *instruction = &function->code.items[at];
-            if (instruction->op < IR_INPUT_AT_CENTROID || instruction->op > IR_INPUT_AT_OFFSET ||
+            if (!ir_op_is(instruction->op, IR_CLASS_INTERPOLATION) ||
                 instruction->type->scalar != IR_F16)
                 continue;
             const IrGlobal *input =
@@ -249,11 +244,11 @@ const IrType *spirv_declared_type(Writer *writer, const IrGlobal *global, const 
 
 static uint32_t add_variable(Writer *writer, SpvStorageClass storage, SpirvId pointee,
                              SpirvId initialiser) {
-    uint32_t words[] = {spirv_pointer_type(writer, storage, pointee), spirv_new_id(writer), storage,
-                        initialiser};
+    SpirvId type = spirv_pointer_type(writer, storage, pointee), id = spirv_new_id(writer);
+    uint32_t words[] = {type, id, storage, initialiser};
     spirv_put(writer, SECTION_DECLARATIONS, SpvOpVariable, words, initialiser ? 4 : 3);
     vec_push(writer->arena, &writer->variables,
-             (Variable){.id = words[1], .storage = storage, .built_in = NO_BUILT_IN});
+             (Variable){.id = id, .storage = storage, .built_in = NO_BUILT_IN});
     return writer->variables.count - 1;
 }
 
@@ -266,7 +261,7 @@ static void decorate_if_assigned(Writer *writer, SpirvId id, SpvDecoration decor
 // A built-in that is no parameter belongs to all entry points. A pixel shader's must be flat if it
 // is an integer, and a vertex shader's must not be, so the two cannot share a variable.
 static bool is_flat_built_in(const Writer *writer, const IrGlobal *global) {
-    const IrType *type = spirv_without_arrays(global->type);
+    const IrType *type = ir_innermost(global->type);
     return writer->stage == STAGE_PIXEL && global->space == IR_SPACE_INPUT &&
            (global->io.system_value == IR_SV_OPAQUE ||
             (global->io.system_value != IR_SV_NONE && !global->name)) &&
@@ -274,10 +269,6 @@ static bool is_flat_built_in(const Writer *writer, const IrGlobal *global) {
 }
 
 static void decorate_stage_io(Writer *writer, const IrGlobal *global, Variable *variable) {
-    // In the order of IrInterpolation's bits.
-    static const uint16_t interpolations[] = {SpvDecorationFlat, SpvDecorationNoPerspective,
-                                              SpvDecorationCentroid, SpvDecorationSample,
-                                              SpvDecorationPerVertexKHR};
     const IrStageIo *io = &global->io;
     SpirvId id = variable->id;
     variable->built_in = spirv_built_in(writer, global);
@@ -292,9 +283,9 @@ static void decorate_stage_io(Writer *writer, const IrGlobal *global, Variable *
         io->interpolation | (is_flat_built_in(writer, global) ? IR_INTERPOLATE_FLAT : 0);
     if (variable->built_in == SpvBuiltInBaryCoordNoPerspKHR)
         interpolation &= ~(uint32_t)IR_INTERPOLATE_NO_PERSPECTIVE;
-    for (uint32_t i = 0; i < COUNT_OF(interpolations); i++) {
+    for (uint32_t i = 0; i < SPIRV_INTERPOLATION_COUNT; i++) {
         if (interpolation >> i & 1)
-            DECORATE(writer, id, interpolations[i]);
+            DECORATE(writer, id, spirv_interpolations[i]);
     }
     if (io->rate == IR_RATE_PATCH)
         DECORATE(writer, id, SpvDecorationPatch);
@@ -309,7 +300,7 @@ static void decorate_stage_io(Writer *writer, const IrGlobal *global, Variable *
 void spirv_decorate_storage(Writer *writer, SpirvId variable, const IrType *type) {
     if (spirv_is_relaxed(type))
         DECORATE(writer, variable, SpvDecorationRelaxedPrecision);
-    if (spirv_without_arrays(type)->kind == IR_TYPE_POINTER)
+    if (ir_innermost(type)->kind == IR_TYPE_POINTER)
         DECORATE(writer, variable, SpvDecorationAliasedPointer);
 }
 
@@ -322,7 +313,7 @@ static uint32_t declare_plain(Writer *writer, const IrGlobal *global) {
     SpirvId initialiser = global->initialiser ? spirv_constant_id(writer, global->initialiser) : 0;
     uint32_t index = add_variable(writer, spirv_storage_class(writer, space), type, initialiser);
     Variable *variable = &writer->variables.items[index];
-    bool is_stage_io = space == IR_SPACE_INPUT || space == IR_SPACE_OUTPUT;
+    bool is_stage_io = ir_space_has(space, IR_SPACE_IS_STAGE_IO);
     if (is_stage_io)
         decorate_stage_io(writer, global, variable);
     // Reflection libraries read a location's semantic from these names, which are dxc's.
@@ -382,13 +373,13 @@ static uint64_t variable_key(const IrGlobal *global, VariableRole role, uint32_t
 
 uint32_t spirv_variable(Writer *writer, const IrGlobal *global, VariableRole role,
                         uint32_t element) {
+    // The flat twin of a built-in counts as its element 1.
     uint64_t key = variable_key(global, role, is_flat_built_in(writer, global) ? 1 : element);
-    uint32_t number = map_get(&writer->variable_numbers, key);
-    if (number)
-        return number - 1;
+    uint32_t index = map_get_number(&writer->variable_numbers, key);
+    if (index != MAP_ABSENT)
+        return index;
     SourceLoc use = writer->loc;
     writer->loc = global->loc ? global->loc : use;
-    uint32_t index;
     if (role == ROLE_COUNTER) {
         index = declare_counter(writer, global, element);
     } else {
@@ -405,7 +396,7 @@ uint32_t spirv_variable(Writer *writer, const IrGlobal *global, VariableRole rol
             spirv_debug_global(writer, global, id);
     }
     writer->loc = use;
-    map_put(writer->arena, &writer->variable_numbers, key, index + 1);
+    map_put_number(writer->arena, &writer->variable_numbers, key, index);
     return index;
 }
 
@@ -418,15 +409,15 @@ uint32_t spirv_helper_lane_variable(Writer *writer) {
         variable->built_in = SpvBuiltInHelperInvocation;
         DECORATE(writer, variable->id, SpvDecorationBuiltIn, SpvBuiltInHelperInvocation);
         DECORATE(writer, variable->id, SpvDecorationFlat);
-        map_put(writer->arena, &writer->variable_numbers, key, index + 1);
+        map_put_number(writer->arena, &writer->variable_numbers, key, index);
     }
-    return map_get(&writer->variable_numbers, key) - 1;
+    return map_get_number(&writer->variable_numbers, key);
 }
 
 SpirvId spirv_use_variable(Writer *writer, uint32_t index) {
     Variable *variable = &writer->variables.items[index];
-    if (variable->last_function != writer->function->id + 1) {
-        variable->last_function = writer->function->id + 1;
+    if (variable->last_function != writer->function) {
+        variable->last_function = writer->function;
         vec_push(writer->arena, &spirv_current_function(writer)->variables, index);
         if (variable->storage == SpvStorageClassWorkgroup)
             spirv_current_function(writer)->group_loc = writer->loc;
@@ -438,7 +429,7 @@ static bool is_kept(const Writer *writer, const IrGlobal *global) {
     if (global->space != IR_SPACE_HANDLE)
         return (global->flags & IR_GLOBAL_KEEP) != 0;
     if (spirv_is_combined(global) &&
-        spirv_without_arrays(global->type)->resource.kind == IR_RESOURCE_SAMPLER)
+        ir_innermost(global->type)->resource.kind == IR_RESOURCE_SAMPLER)
         return false; // it is part of its texture's descriptor
     return (global->flags & IR_GLOBAL_KEEP) || writer->options->vulkan.preserve_bindings;
 }
@@ -455,12 +446,12 @@ void spirv_finish_variables(Writer *writer) {
             if (is_wanted)
                 spirv_variable(writer, global, ROLE_ITSELF, element);
             const Map *numbers = &writer->variable_numbers;
-            uint32_t buffer = map_get(numbers, variable_key(global, ROLE_ITSELF, element));
-            uint32_t counter = map_get(numbers, variable_key(global, ROLE_COUNTER, element));
-            if (buffer && counter && writer->options->vulkan.reflect)
+            uint32_t buffer = map_get_number(numbers, variable_key(global, ROLE_ITSELF, element));
+            uint32_t counter = map_get_number(numbers, variable_key(global, ROLE_COUNTER, element));
+            if (buffer != MAP_ABSENT && counter != MAP_ABSENT && writer->options->vulkan.reflect)
                 spirv_put(writer, SECTION_DECORATIONS, SpvOpDecorateId,
-                          WORDS(writer->variables.items[buffer - 1].id, SpvDecorationCounterBuffer,
-                                writer->variables.items[counter - 1].id));
+                          WORDS(writer->variables.items[buffer].id, SpvDecorationCounterBuffer,
+                                writer->variables.items[counter].id));
         }
     }
 }

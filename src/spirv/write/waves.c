@@ -1,5 +1,5 @@
 // Wave and quad operations, which are SPIR-V's non-uniform group operations on a subgroup.
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 enum { QUAD_LANES = 4, SWAP_X = 0, SWAP_Y = 1 };
 
@@ -13,26 +13,8 @@ static SpirvId emit_in_subgroup(Writer *writer, SpvOpcode opcode, SpirvId type) 
 }
 
 static SpirvId write_combination(Writer *writer, SpvGroupOperation operation) {
-    static const uint16_t opcodes[][4] = {
-        // unsigned, signed, float, bool
-        [IR_COMBINE_ADD] = {SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformIAdd,
-                            SpvOpGroupNonUniformFAdd},
-        [IR_COMBINE_MULTIPLY] = {SpvOpGroupNonUniformIMul, SpvOpGroupNonUniformIMul,
-                                 SpvOpGroupNonUniformFMul},
-        [IR_COMBINE_MIN] = {SpvOpGroupNonUniformUMin, SpvOpGroupNonUniformSMin,
-                            SpvOpGroupNonUniformFMin},
-        [IR_COMBINE_MAX] = {SpvOpGroupNonUniformUMax, SpvOpGroupNonUniformSMax,
-                            SpvOpGroupNonUniformFMax},
-        [IR_COMBINE_AND] = {SpvOpGroupNonUniformBitwiseAnd, SpvOpGroupNonUniformBitwiseAnd, 0,
-                            SpvOpGroupNonUniformLogicalAnd},
-        [IR_COMBINE_OR] = {SpvOpGroupNonUniformBitwiseOr, SpvOpGroupNonUniformBitwiseOr, 0,
-                           SpvOpGroupNonUniformLogicalOr},
-        [IR_COMBINE_XOR] = {SpvOpGroupNonUniformBitwiseXor, SpvOpGroupNonUniformBitwiseXor, 0,
-                            SpvOpGroupNonUniformLogicalXor},
-    };
-    IrScalar scalar = spirv_operand_type(writer, 0)->scalar;
-    uint32_t column = ir_scalar_is_float(scalar) ? 2 : ir_scalar_is_signed(scalar);
-    SpvOpcode opcode = opcodes[writer->instruction->imm][scalar == IR_BOOL ? 3 : column];
+    SpvOpcode opcode = spirv_spelling(&spirv_group_spellings[writer->instruction->imm],
+                                      spirv_operand_type(writer, 0)->scalar);
     if (opcode == SpvOpNop)
         return spirv_write_error(writer, "Vulkan has no equivalent of this wave operation");
     return spirv_emit_after(writer, opcode,
@@ -80,33 +62,20 @@ static SpirvId write_quad_vote(Writer *writer, bool is_all) {
 
 SpirvId spirv_write_wave_op(Writer *writer) {
     IrOp op = writer->instruction->op;
+    SpvOpcode opcode = spirv_op_spellings[op].for_bool; // which is that of any type
     SpirvId type = spirv_result_type(writer);
     // The grammar would let an extension stand in for the version; Vulkan does not.
     if (writer->version < SPIRV_1_3 &&
         (op == IR_WAVE_MATCH || op == IR_QUAD_ANY || op == IR_QUAD_ALL))
         return spirv_write_error(
             writer, "wave operations need SPIR-V 1.3; use -fspv-target-env=vulkan1.1 or later");
-    if (op >= IR_QUAD_SWAP)
+    if (ir_op_is(op, IR_CLASS_QUAD))
         spirv_current_function(writer)->uses_quads = true;
     switch (op) {
-    case IR_WAVE_IS_FIRST:
-        return emit_in_subgroup(writer, SpvOpGroupNonUniformElect, type);
-    case IR_WAVE_ANY:
-        return emit_in_subgroup(writer, SpvOpGroupNonUniformAny, type);
-    case IR_WAVE_ALL:
-        return emit_in_subgroup(writer, SpvOpGroupNonUniformAll, type);
-    case IR_WAVE_ALL_EQUAL:
-        return emit_in_subgroup(writer, SpvOpGroupNonUniformAllEqual, type);
-    case IR_WAVE_BALLOT:
-        return emit_in_subgroup(writer, SpvOpGroupNonUniformBallot, type);
     case IR_WAVE_COUNT_BITS:
         return write_bit_count(writer, SpvGroupOperationReduce);
     case IR_WAVE_PREFIX_COUNT_BITS:
         return write_bit_count(writer, SpvGroupOperationExclusiveScan);
-    case IR_WAVE_READ_FIRST:
-        return emit_in_subgroup(writer, SpvOpGroupNonUniformBroadcastFirst, type);
-    case IR_WAVE_READ_LANE:
-        return emit_in_subgroup(writer, SpvOpGroupNonUniformShuffle, type);
     case IR_WAVE_REDUCE:
         return write_combination(writer, SpvGroupOperationReduce);
     case IR_WAVE_PREFIX:
@@ -120,7 +89,10 @@ SpirvId spirv_write_wave_op(Writer *writer) {
                        writer->instruction->imm);
     case IR_QUAD_READ_LANE:
         return write_quad_read(writer);
-    default:
+    case IR_QUAD_ANY:
+    case IR_QUAD_ALL:
         return write_quad_vote(writer, op == IR_QUAD_ALL);
+    default:
+        return opcode ? emit_in_subgroup(writer, opcode, type) : spirv_refuse_op(writer);
     }
 }

@@ -2,7 +2,7 @@
 #include "spirv/write/write.h"
 
 #include "legalise/legalise.h"
-#include "spirv/write/writer.h"
+#include "spirv/write/code.h"
 
 enum { GENERATOR = 0 };             // what Khronos's registry reserves for tools that it lacks
 enum { WORDS_PER_INSTRUCTION = 5 }; // a guess, so that the code seldom has to move
@@ -171,7 +171,7 @@ bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *o
         .job = job, .arena = &job->scratch, .module = module, .options = options, .next_id = 1};
     start(&writer);
     for (uint32_t i = 0; i < module->entry_points.count; i++)
-        spirv_write_entry_point(&writer, module->entry_points.items[i], i + 1);
+        spirv_write_entry_point(&writer, module->entry_points.items[i]);
     write_exports(&writer);
     if (writer.kill_function)
         spirv_write_kill_function(&writer);

@@ -191,9 +191,10 @@ static const Layout *lay_out(const Planner *planner, const IrType *type, bool is
     IrSpace space = planner->space == IR_SPACE_STORAGE ? IR_SPACE_STORAGE_READ : planner->space;
     uint64_t key = (uint64_t)(is_special ? planner->global->value : space) << 32 |
                    (uint64_t)type->id << 1 | is_atomic;
-    uint32_t known = map_get(&wgsl_of(printer)->layout_numbers, key);
+    Wgsl *wgsl = wgsl_of(printer);
+    Ordinal known = map_get(&wgsl->layout_numbers, key);
     if (known)
-        return wgsl_of(printer)->layouts.items[known];
+        return vec_nth(&wgsl->layouts, known);
 
     const Layout *layout;
     job_descend(printer->job, printer->loc);
@@ -205,9 +206,8 @@ static const Layout *lay_out(const Planner *planner, const IrType *type, bool is
         layout = lay_out_elements(planner, type, lay_out(planner, type->element, is_atomic),
                                   type->stride);
     job_ascend(printer->job);
-    map_put(printer->arena, &wgsl_of(printer)->layout_numbers, key,
-            wgsl_of(printer)->layouts.count);
-    vec_push(printer->arena, &wgsl_of(printer)->layouts, layout);
+    vec_push(printer->arena, &wgsl->layouts, layout);
+    map_put(printer->arena, &wgsl->layout_numbers, key, wgsl->layouts.count);
     return layout;
 }
 

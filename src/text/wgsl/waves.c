@@ -3,7 +3,10 @@
 
 enum { QUAD_LANES = 4 };
 
-static const char combinations[][4] = {"Add", "Mul", "Min", "Max", "And", "Or", "Xor"};
+static const char combinations[][4] = {
+    [IR_COMBINE_ADD] = "Add", [IR_COMBINE_MULTIPLY] = "Mul", [IR_COMBINE_MIN] = "Min",
+    [IR_COMBINE_MAX] = "Max", [IR_COMBINE_AND] = "And",      [IR_COMBINE_OR] = "Or",
+    [IR_COMBINE_XOR] = "Xor"};
 
 static const char *number_in(Printer *printer, IrValue value) {
     IrScalar scalar = print_type_of(printer, value)->scalar;

@@ -111,7 +111,6 @@ Str wgsl_write(IrModule *module, WgslInterface *interface) {
     wgsl.function_names = NEW_ARRAY(arena, const char *, module->functions.count);
     wgsl.has_barriers = NEW_ARRAY(arena, bool, module->functions.count);
     wgsl.entry_globals = NEW_ARRAY(arena, Words, entry_count);
-    vec_push(arena, &wgsl.layouts, NULL);
     // The application asks for these by name, so they choose first.
     for (uint32_t i = 0; i < entry_count; i++)
         name_entry_point(printer, module->entry_points.items[i]);

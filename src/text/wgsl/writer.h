@@ -36,7 +36,7 @@ typedef struct Wgsl {
     struct Global *globals;
     Map atomics;        // see wgsl_atomic_key
     Map overrides;      // from an id to its constant
-    Map layout_numbers; // to an index in `layouts`, whose first item is not used
+    Map layout_numbers; // to an Ordinal in `layouts`
     VEC(const struct Layout *) layouts;
     const char **function_names;
     const char *seals[4]; // the functions of wgsl_seal, by lanes, once they are declared

@@ -1,0 +1,63 @@
+// Puts instructions into the module's sections.
+#ifndef UMBER_SPIRV_WRITE_EMIT_H
+#define UMBER_SPIRV_WRITE_EMIT_H
+
+#include "spirv/write/writer.h"
+
+// A list of words and its length, as two arguments. Compilers disagree on the order in which they
+// evaluate arguments but not initialisers, so ids that are made in such a list are the same on all.
+#define WORDS(...) \
+    (const uint32_t[]){__VA_ARGS__}, (uint32_t)(sizeof((const uint32_t[]){__VA_ARGS__}) / 4)
+
+static inline SpirvId spirv_new_id(Writer *writer) {
+    return writer->next_id++;
+}
+
+static inline void spirv_push(Writer *writer, uint32_t word) {
+    vec_push(writer->arena, &writer->stack, word);
+}
+
+// An entry of type_ids or constant_ids. The pointer is good only until the table grows again.
+static inline SpirvId *spirv_id_slot(Writer *writer, Words *table, uint32_t index) {
+    while (table->count <= index)
+        vec_push(writer->arena, table, 0);
+    return &table->items[index];
+}
+
+// Returns the height of the stack before them.
+uint32_t spirv_push_all(Writer *writer, const uint32_t *words, uint32_t count);
+void spirv_push_string(Writer *writer, Str string);
+void spirv_put(Writer *writer, Section section, SpvOpcode opcode, const uint32_t *operands,
+               uint32_t count);
+// The operands are what was pushed since the stack held `base` words, and are popped.
+void spirv_put_pushed(Writer *writer, Section section, SpvOpcode opcode, uint32_t base);
+
+// These write code. `words` are the result's type and then the operands.
+SpirvId spirv_emit(Writer *writer, SpvOpcode opcode, const uint32_t *words, uint32_t count);
+SpirvId spirv_emit_pushed(Writer *writer, SpvOpcode opcode, uint32_t base);
+SpirvId spirv_emit_glsl(Writer *writer, SpvGlslInstruction number, const uint32_t *words,
+                        uint32_t count);
+// For an instruction that has no result.
+void spirv_emit_void(Writer *writer, SpvOpcode opcode, const uint32_t *operands, uint32_t count);
+void spirv_emit_void_pushed(Writer *writer, SpvOpcode opcode, uint32_t base);
+
+#define PUSH(writer, ...) spirv_push_all(writer, WORDS(__VA_ARGS__))
+#define EMIT(writer, opcode, ...) spirv_emit(writer, opcode, WORDS(__VA_ARGS__))
+#define EMIT_GLSL(writer, number, ...) spirv_emit_glsl(writer, number, WORDS(__VA_ARGS__))
+#define EMIT_VOID(writer, opcode, ...) spirv_emit_void(writer, opcode, WORDS(__VA_ARGS__))
+#define DECORATE(writer, ...) \
+    spirv_put(writer, SECTION_DECORATIONS, SpvOpDecorate, WORDS(__VA_ARGS__))
+
+// Declares a type, or a constant whose type is `words[0]`, unless an equal one exists. Arrays are
+// equal only if their strides are, and are decorated with one that is not 0.
+SpirvId spirv_intern(Writer *writer, SpvOpcode opcode, uint32_t stride, const uint32_t *words,
+                     uint32_t count);
+SpirvId spirv_intern_pushed(Writer *writer, SpvOpcode opcode, uint32_t base);
+SpirvId spirv_import(Writer *writer, Str set_name);
+SpirvId spirv_string_id(Writer *writer, Str string);
+void spirv_put_name(Writer *writer, SpirvId id, const char *prefix, Atom name);
+void spirv_decorate_string(Writer *writer, SpirvId id, SpvDecoration decoration, Atom string);
+// Reports an error at the current location, and returns an id to go on with.
+SpirvId spirv_write_error(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif
