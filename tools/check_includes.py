@@ -22,25 +22,25 @@ ALLOWED = {
     "hlsl/lower": ["hlsl/sema", "hlsl/pp", "interface", "ir"],
     "spirv/core": [],
     "spirv/val": ["spirv/core"],
-    "spirv/read": ["spirv/core", "ir", "opt"],
-    "spirv/write": ["spirv/core", "ir", "legalise"],
+    "spirv/spelling": ["spirv/core", "ir"],
+    "spirv/read": ["spirv/core", "spirv/spelling", "ir", "opt"],
+    "spirv/write": ["spirv/core", "spirv/spelling", "ir", "legalise"],
     "dxil/bitcode": [],
-    "dxil/container": ["dxil/bitcode"],
+    "dxil/container": ["dxil/bitcode", "interface"],
     "dxil/write": [*DXIL, "dxil/val"],
     "dxil/read": DXIL,
     "dxil/val": [*DXIL, "dxil/read"],
-    "wgsl": ["ir", "opt", "legalise"],
-    "text/wgsl": ["text", "ir", "legalise"],
-    "text": ["ir"],
-    "reflect": ["ir", "spirv/core", "dxil/read"],
-    "driver": ["ir", "opt", "legalise", "text", "hlsl", "spirv", "dxil", "wgsl", "reflect"],
+    "text/wgsl": ["text", "ir", "opt", "legalise"],
+    "text": ["ir", "opt"],
+    "reflect": ["ir", "interface", "spirv/core", "dxil/read"],
+    "driver": ["ir", "opt", "legalise", "text", "hlsl", "spirv", "dxil", "reflect"],
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 
 
 def allowed_prefixes(path: Path) -> tuple[str, ...]:
     if path.parts[0] != "src":
-        return ("umber.h", "umber_reflection.h", "cli.h", "sse2_strings.h")
+        return ("umber.h", "umber_reflection.h", "cli.h")
     for folder, others in ALLOWED.items():
         if path.is_relative_to(f"src/{folder}"):
             return ("umber.h", *(f"{name}/" for name in ["base", "target", folder, *others]))

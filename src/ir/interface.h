@@ -3,7 +3,7 @@
 #ifndef UMBER_IR_INTERFACE_H
 #define UMBER_IR_INTERFACE_H
 
-#include "ir/type.h"
+#include "ir/source_type.h"
 #include "target/options.h"
 
 // A register, space, location or the like that has not been given.
@@ -100,6 +100,7 @@ struct IrGlobal {
     IrValue value;
     const IrType *type;
     const IrType *pointer_type;
+    const IrSourceType *declared; // of a resource that HLSL declares; else null
     IrSpace space;
     Atom name;
     SourceLoc loc;
@@ -110,6 +111,14 @@ struct IrGlobal {
     IrOpaqueList decorations;
     bool *read_members; // of a constant buffer, once it is scalarised: whether code reads each one
 };
+
+// The elements of a resource's arrays; an unsized one counts as one.
+static inline uint32_t ir_descriptor_count(const IrGlobal *global) {
+    uint32_t count = 1;
+    for (const IrType *type = global->type; type->kind == IR_TYPE_ARRAY; type = type->element)
+        count *= max_u32(type->count, 1);
+    return count;
+}
 
 typedef enum IrDomain { IR_DOMAIN_NONE, IR_DOMAIN_ISOLINE, IR_DOMAIN_TRI, IR_DOMAIN_QUAD } IrDomain;
 

@@ -1,8 +1,7 @@
 // Fills in the model from a DXIL container. Names and the members of buffers are in its STAT part,
 // as LLVM types with annotations; a container that was stripped of that has bindings alone.
+#include "interface/packing.h"
 #include "reflect/model.h"
-
-enum { ROW_BYTES = 16 };
 
 // The tags in a field's annotation.
 enum { FIELD_MATRIX = 2, FIELD_OFFSET = 3, FIELD_NAME = 6, FIELD_COMPONENT = 7, FIELD_USED = 9 };
@@ -47,7 +46,8 @@ static TypeNode *read_lanes(Reader *reader, uint32_t component, uint32_t lanes) 
 }
 
 static uint32_t stride_of(const Reader *reader, uint32_t size, uint32_t alignment) {
-    return align_up(size, reader->is_constant_buffer ? ROW_BYTES : max_u32(alignment, 1));
+    return packing_stride(reader->is_constant_buffer ? PACKING_CBUFFER : PACKING_STRUCTURED,
+                          (Extent){size, alignment});
 }
 
 static Part read_numeric(Reader *reader, const BcType *type, DxilTuple field) {
@@ -90,20 +90,21 @@ static Part read_struct(Reader *reader, const BcType *type) {
     if (annotation.count == 0)
         return (Part){reflect_new_type(&reader->model, UMBER_TYPE_OTHER), 1};
     Part whole = {reflect_struct(&reader->model, text_of(reader, type->name), type->count), 1};
-    uint32_t end = 0;
+    Extent members = {0, 1};
     for (uint32_t i = 0; i < type->count; i++) {
         DxilTuple field = dxil_tuple_at(annotation, i + 1);
         Part part = read_part(reader, type->members[i], field);
-        uint32_t alignment = max_u32(part.alignment, 1),
+        Extent extent =
+            packing_struct(PACKING_STRUCTURED, (Extent){part.node->type.size, part.alignment});
+        uint32_t offset = packing_append(&members, extent),
                  name_index = dxil_find_tag(field, FIELD_NAME);
-        uint32_t offset = reader->is_constant_buffer ? dxil_tagged_number(field, FIELD_OFFSET)
-                                                     : align_up(end, alignment);
+        if (reader->is_constant_buffer)
+            offset = dxil_tagged_number(field, FIELD_OFFSET);
         reflect_set_member(whole.node, i,
                            name_index ? text_of(reader, dxil_string_at(field, name_index)) : "",
                            offset, part.node);
-        end = offset + align_up(part.node->type.size, alignment);
-        whole.alignment = max_u32(whole.alignment, alignment);
     }
+    whole.alignment = members.alignment;
     return whole;
 }
 

@@ -61,7 +61,7 @@ int main(void) {
 #define ATTRIBUTE(id, name, ...) print_name("attribute", name, is_for_work_graphs(ATTRIBUTE_##id));
 #include "hlsl/sema/attributes.def"
 #define SEMANTIC(id, name, ...) print_name("semantic", name, false);
-#include "dxil/container/semantics.def"
+#include "interface/semantics.def"
 #define SYSTEM_VALUE(id, name) print_name("system-value", name, false);
 #include "ir/system_values.def"
     return 0;

@@ -15,8 +15,7 @@ static uint32_t bytes_to_word(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
 
 static uint32_t pixel_settings(const DxilEntry *entry) {
     bool writes_depth = false;
-    for (DxilSemantic depth = DXIL_SEMANTIC_DEPTH; depth <= DXIL_SEMANTIC_DEPTH_GREATER_EQUAL;
-         depth++)
+    for (Semantic depth = SEMANTIC_DEPTH; depth <= SEMANTIC_DEPTH_GREATER_EQUAL; depth++)
         writes_depth |= dxil_find_element(&entry->signatures[DXIL_OUTPUTS], depth) != NULL;
     return bytes_to_word(writes_depth, dxil_is_per_sample(entry), 0, 0);
 }
@@ -24,7 +23,7 @@ static uint32_t pixel_settings(const DxilEntry *entry) {
 static void put_stage_settings(Pipeline *pipeline) {
     const DxilEntry *entry = pipeline->entry;
     uint32_t has_position =
-        dxil_find_element(&entry->signatures[DXIL_OUTPUTS], DXIL_SEMANTIC_POSITION) != NULL;
+        dxil_find_element(&entry->signatures[DXIL_OUTPUTS], SEMANTIC_POSITION) != NULL;
     switch (entry->stage) {
     case STAGE_HULL:
         dxil_put_words(&pipeline->out, BC_LIST(entry->input_vertices, entry->output_vertices,
@@ -131,8 +130,7 @@ static uint32_t add_indices(Pipeline *pipeline, const DxilElement *element) {
 static void add_element(Pipeline *pipeline, const DxilElement *element) {
     enum { IS_PACKED = 1 << 6 };
     bool is_packed = element->start_row != DXIL_UNBOUND;
-    uint32_t name =
-        element->semantic == DXIL_SEMANTIC_ARBITRARY ? add_string(pipeline, element->name) : 0;
+    uint32_t name = element->semantic == SEMANTIC_NONE ? add_string(pipeline, element->name) : 0;
     uint32_t columns =
         element->columns | (is_packed ? (uint32_t)element->start_column << 4 | IS_PACKED : 0);
     dxil_put_words(

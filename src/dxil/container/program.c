@@ -1,13 +1,6 @@
 // Small questions about a program, and the tracing of handles.
 #include "dxil/container/program.h"
 
-const DxilSemanticRow dxil_semantics[DXIL_SEMANTIC_COUNT] = {
-#define SEMANTIC(id, name, system_value, abbreviation, uses) \
-    {name, abbreviation, uses, system_value},
-#include "dxil/container/semantics.def"
-#undef SEMANTIC
-};
-
 const char dxil_register_letters[DXIL_CLASS_COUNT] = {'t', 'u', 'b', 's'};
 const uint8_t dxil_class_order[DXIL_CLASS_COUNT] = {DXIL_CBV, DXIL_SAMPLER, DXIL_SRV, DXIL_UAV};
 
@@ -28,22 +21,16 @@ const char *dxil_stage_name(Stage stage) {
     return stages[stage].name;
 }
 
-DxilPoint dxil_signature_point(Stage stage, DxilSignatureKind kind) {
-    static const uint8_t points[STAGE_COUNT][DXIL_SIGNATURE_COUNT] = {
-        [STAGE_PIXEL] = {DXIL_POINT_PIXEL_IN, DXIL_POINT_PIXEL_OUT},
-        [STAGE_VERTEX] = {DXIL_POINT_VERTEX_IN, DXIL_POINT_VERTEX_OUT},
-        [STAGE_GEOMETRY] = {DXIL_POINT_CONTROL_POINT, DXIL_POINT_GEOMETRY_OUT},
-        [STAGE_HULL] = {DXIL_POINT_CONTROL_POINT, DXIL_POINT_CONTROL_POINT, DXIL_POINT_PATCH_OUT},
-        [STAGE_DOMAIN] = {DXIL_POINT_CONTROL_POINT, DXIL_POINT_VERTEX_OUT, DXIL_POINT_DOMAIN_IN},
-        [STAGE_MESH] = {DXIL_POINT_MESH_IN, DXIL_POINT_MESH_OUT, DXIL_POINT_PRIMITIVE_OUT},
+Point dxil_signature_point(Stage stage, DxilSignatureKind kind) {
+    static const Point points[STAGE_COUNT][DXIL_SIGNATURE_COUNT] = {
+        [STAGE_PIXEL] = {PIXEL_IN, PIXEL_OUT},
+        [STAGE_VERTEX] = {VERTEX_IN, VERTEX_OUT},
+        [STAGE_GEOMETRY] = {GEOMETRY_VERTEX_IN, GEOMETRY_OUT},
+        [STAGE_HULL] = {HULL_POINT_IN, HULL_POINT_OUT, PATCH_OUT},
+        [STAGE_DOMAIN] = {DOMAIN_POINT_IN, DOMAIN_OUT, DOMAIN_IN},
+        [STAGE_MESH] = {MESH_IN, MESH_VERTEX_OUT, MESH_PRIMITIVE_OUT},
     };
-    return DXIL_IN_VIEWS >> stage & 1 ? (DxilPoint)points[stage][kind] : DXIL_POINT_COMPUTE_IN;
-}
-
-bool dxil_is_interpolated(DxilPoint point) {
-    return point == DXIL_POINT_VERTEX_OUT || point == DXIL_POINT_CONTROL_POINT ||
-           point == DXIL_POINT_GEOMETRY_OUT || point == DXIL_POINT_PIXEL_IN ||
-           point >= DXIL_POINT_MESH_OUT;
+    return points[stage][kind] != 0 ? points[stage][kind] : COMPUTE_IN;
 }
 
 uint32_t dxil_signature_rows(const DxilSignature *signature, uint32_t stream) {
@@ -61,10 +48,10 @@ bool dxil_is_per_sample(const DxilEntry *entry) {
     for (uint32_t i = 0; i < inputs->count; i++)
         if (inputs->items[i].interpolation >= DXIL_INTERPOLATE_SAMPLE)
             return true;
-    return dxil_find_element(inputs, DXIL_SEMANTIC_SAMPLE_INDEX) != NULL;
+    return dxil_find_element(inputs, SEMANTIC_SAMPLE_INDEX) != NULL;
 }
 
-const DxilElement *dxil_find_element(const DxilSignature *signature, DxilSemantic semantic) {
+const DxilElement *dxil_find_element(const DxilSignature *signature, Semantic semantic) {
     for (uint32_t i = 0; i < signature->count; i++)
         if (signature->items[i].semantic == semantic)
             return &signature->items[i];

@@ -7,6 +7,7 @@
 #define UMBER_DXIL_CONTAINER_PROGRAM_H
 
 #include "dxil/bitcode/operations.h"
+#include "interface/semantics.h"
 
 #define DXIL_UNBOUND UINT32_MAX // a register or row that was not assigned, or a count with no limit
 
@@ -31,52 +32,6 @@ typedef enum DxilComponent {
     DXIL_COMPONENT_COUNT
 } DxilComponent;
 
-typedef enum DxilSemantic {
-#define SEMANTIC(id, name, system_value, abbreviation, uses) DXIL_SEMANTIC_##id,
-#include "dxil/container/semantics.def"
-#undef SEMANTIC
-    DXIL_SEMANTIC_COUNT
-} DxilSemantic;
-
-// The places where a semantic can be: the columns of semantics.def.
-typedef enum DxilPoint {
-    DXIL_POINT_VERTEX_IN,
-    DXIL_POINT_VERTEX_OUT,
-    DXIL_POINT_HULL_IN,
-    DXIL_POINT_CONTROL_POINT,
-    DXIL_POINT_PATCH_OUT,
-    DXIL_POINT_DOMAIN_IN,
-    DXIL_POINT_GEOMETRY_IN,
-    DXIL_POINT_GEOMETRY_OUT,
-    DXIL_POINT_PIXEL_IN,
-    DXIL_POINT_PIXEL_OUT,
-    DXIL_POINT_COMPUTE_IN,
-    DXIL_POINT_MESH_IN,
-    DXIL_POINT_MESH_OUT,
-    DXIL_POINT_PRIMITIVE_OUT
-} DxilPoint;
-
-// What a semantic is at one of them: the letters of semantics.def.
-typedef enum DxilUse {
-    DXIL_USE_NONE = '.',
-    DXIL_USE_ARBITRARY = 'a',
-    DXIL_USE_SYSTEM = 's',
-    DXIL_USE_GENERATED = 'g',
-    DXIL_USE_CLIP_CULL = 'c',
-    DXIL_USE_TESS_FACTOR = 'f',
-    DXIL_USE_TARGET = 't',
-    DXIL_USE_NOT_PACKED = 'n',
-    DXIL_USE_SHADOW = 'w',
-    DXIL_USE_INTRINSIC = 'i'
-} DxilUse;
-
-typedef struct DxilSemanticRow {
-    const char *name, *abbreviation, *uses;
-    uint8_t system_value; // Direct3D's number for it
-} DxilSemanticRow;
-
-extern const DxilSemanticRow dxil_semantics[DXIL_SEMANTIC_COUNT];
-
 typedef enum DxilInterpolation {
     DXIL_INTERPOLATE_UNDEFINED,
     DXIL_INTERPOLATE_CONSTANT,
@@ -99,7 +54,7 @@ typedef struct DxilElement {
     uint32_t rows, start_row; // the start is DXIL_UNBOUND if it is not packed
     uint8_t columns, start_column;
     uint8_t component;     // DxilComponent
-    uint8_t semantic;      // DxilSemantic
+    uint8_t semantic;      // Semantic
     uint8_t interpolation; // DxilInterpolation
     uint8_t stream;
     uint8_t dynamic_mask, usage_mask; // of its own columns: indexed at run time; read or written
@@ -400,15 +355,13 @@ extern const uint8_t dxil_class_order[DXIL_CLASS_COUNT];
 // "ps", "lib" and so on; null for a stage that has no profile.
 const char *dxil_profile_prefix(Stage stage);
 const char *dxil_stage_name(Stage stage);
-DxilPoint dxil_signature_point(Stage stage, DxilSignatureKind kind);
-// Whether elements there have an interpolation mode.
-bool dxil_is_interpolated(DxilPoint point);
+Point dxil_signature_point(Stage stage, DxilSignatureKind kind);
 // The rows that a signature's packed elements of one stream reach to.
 uint32_t dxil_signature_rows(const DxilSignature *signature, uint32_t stream);
 // Whether a pixel shader runs for each sample.
 bool dxil_is_per_sample(const DxilEntry *entry);
 // Null if the signature has no such element.
-const DxilElement *dxil_find_element(const DxilSignature *signature, DxilSemantic semantic);
+const DxilElement *dxil_find_element(const DxilSignature *signature, Semantic semantic);
 // The two words of annotateHandle's properties.
 void dxil_encode_view(const DxilView *view, uint32_t words[2]);
 

@@ -7,9 +7,9 @@ typedef struct SignatureRow {
 
 uint32_t dxil_system_value(const DxilEntry *entry, const DxilElement *element, uint32_t row) {
     enum { QUAD_TO_TRI = 2, LINE_DETAIL = 15, LINE_DENSITY };
-    uint32_t value = dxil_semantics[element->semantic].system_value;
-    if (element->semantic != DXIL_SEMANTIC_TESS_FACTOR &&
-        element->semantic != DXIL_SEMANTIC_INSIDE_TESS_FACTOR)
+    uint32_t value = semantic_rows[element->semantic].number;
+    if (element->semantic != SEMANTIC_TESS_FACTOR &&
+        element->semantic != SEMANTIC_INSIDE_TESS_FACTOR)
         return value;
     if (entry->domain == DXIL_DOMAIN_ISOLINE)
         return element->indices[row] == 0 ? LINE_DENSITY : LINE_DETAIL;
@@ -115,8 +115,7 @@ Str dxil_signature_part(const DxilProgram *program, DxilSignatureKind kind) {
         const DxilElement *element = &signature->items[i];
         SignatureRow row = describe_element(program, element, is_input);
         // Older validators share the name of a system value, and no other.
-        bool is_shared =
-            dxil_validator_from(program, 17) || element->semantic != DXIL_SEMANTIC_ARBITRARY;
+        bool is_shared = dxil_validator_from(program, 17) || element->semantic != SEMANTIC_NONE;
         if (!is_shared || !map_get(&offsets, element->name)) {
             map_put(&job->scratch, &offsets, element->name, (uint32_t)names.length + 1);
             text_append(&names, atom_str(&job->atoms, element->name));

@@ -316,15 +316,14 @@ static uint64_t signature_flags(const DxilProgram *program, const DxilEntry *ent
     for (DxilSignatureKind kind = DXIL_INPUTS; kind <= DXIL_OUTPUTS; kind++) {
         const DxilSignature *signature = &entry->signatures[kind];
         bool indexes_early = stages_indexing_early(program, kind) >> entry->stage & 1;
-        if (indexes_early && (dxil_find_element(signature, DXIL_SEMANTIC_LAYER) ||
-                              dxil_find_element(signature, DXIL_SEMANTIC_VIEWPORT_INDEX)))
+        if (indexes_early && (dxil_find_element(signature, SEMANTIC_LAYER) ||
+                              dxil_find_element(signature, SEMANTIC_VIEWPORT_INDEX)))
             flags |= DXIL_FLAG(ARRAY_INDEX);
-        if (dxil_find_element(signature, DXIL_SEMANTIC_SHADING_RATE))
+        if (dxil_find_element(signature, SEMANTIC_SHADING_RATE))
             flags |= DXIL_FLAG(SHADING_RATE);
-        if (dxil_find_element(signature, DXIL_SEMANTIC_BARYCENTRICS) &&
-            dxil_validator_from(program, 16))
+        if (dxil_find_element(signature, SEMANTIC_BARYCENTRICS) && dxil_validator_from(program, 16))
             flags |= DXIL_FLAG(BARYCENTRICS);
-        if (dxil_find_element(signature, DXIL_SEMANTIC_STENCIL_REF))
+        if (dxil_find_element(signature, SEMANTIC_STENCIL_REF))
             flags |= DXIL_FLAG(STENCIL_REF);
     }
     return flags;

@@ -87,7 +87,7 @@ static void list_row(Lister *lister, const DxilEntry *entry, const DxilElement *
     }
     const char *system_value = factor < COUNT_OF(factors)
                                    ? factors[factor]
-                                   : dxil_semantics[element->semantic].abbreviation;
+                                   : semantic_rows[element->semantic].abbreviation;
     text_format(lister->out, "; %-20s %5u %6s %8s %8s %7s %6s\n", name_of(lister, element->name),
                 element->indices[row], mask, place, system_value, formats[format], used);
 }

@@ -35,7 +35,7 @@ static DxilElement read_element(DxilTuple record) {
         .start_row = dxil_number_at(record, START_ROW),
         .columns = small_at(record, COLUMNS, 5),
         .component = small_at(record, COMPONENT, DXIL_COMPONENT_COUNT),
-        .semantic = small_at(record, SEMANTIC, DXIL_SEMANTIC_COUNT),
+        .semantic = small_at(record, SEMANTIC, SEMANTIC_COUNT),
         .interpolation = small_at(record, INTERPOLATION, DXIL_INTERPOLATE_COUNT),
         .stream = dxil_tagged_number(extras, DXIL_ELEMENT_STREAM) % DXIL_MAX_STREAMS,
         .dynamic_mask = dxil_tagged_number(extras, DXIL_ELEMENT_DYNAMIC_MASK) & 0xF,

@@ -159,7 +159,7 @@ static void check_element_use(Walk *walk, BcValue call, DxilOp op) {
     if (op >= DXIL_EVAL_SNAPPED && op <= DXIL_EVAL_CENTROID)
         dxil_require(checker,
                      element->interpolation > DXIL_INTERPOLATE_CONSTANT &&
-                         element->semantic != DXIL_SEMANTIC_POSITION,
+                         element->semantic != SEMANTIC_POSITION,
                      "'%s' cannot be evaluated at another place", name);
     if (op == DXIL_ATTRIBUTE_AT_VERTEX)
         dxil_require(checker, element->interpolation == DXIL_INTERPOLATE_CONSTANT,
@@ -431,8 +431,7 @@ static void check_outputs_written(Walk *walk) {
     for (uint32_t i = 0; i < walk->entry->signatures[kind].count; i++) {
         const DxilElement *element = &walk->entry->signatures[kind].items[i];
         walk->checker->loc = element->loc;
-        if (element->semantic != DXIL_SEMANTIC_ARBITRARY &&
-            element->semantic != DXIL_SEMANTIC_TARGET)
+        if (element->semantic != SEMANTIC_NONE && element->semantic != SEMANTIC_TARGET)
             dxil_require(walk->checker,
                          map_get(&walk->written, i << 2 | kind) == (1U << element->columns) - 1,
                          "not all of '%s' is written", dxil_text(walk->checker, element->name));

@@ -11,22 +11,19 @@ static bool is_float(const DxilElement *element) {
 }
 
 static void check_system_value(Checker *checker, const DxilElement *element) {
-    const char *name = dxil_semantics[element->semantic].name;
-    DxilSemantic semantic = element->semantic;
-    bool is_distance =
-        semantic == DXIL_SEMANTIC_CLIP_DISTANCE || semantic == DXIL_SEMANTIC_CULL_DISTANCE;
-    bool is_factor =
-        semantic == DXIL_SEMANTIC_TESS_FACTOR || semantic == DXIL_SEMANTIC_INSIDE_TESS_FACTOR;
-    bool is_depth =
-        semantic >= DXIL_SEMANTIC_DEPTH && semantic <= DXIL_SEMANTIC_DEPTH_GREATER_EQUAL;
-    if (semantic == DXIL_SEMANTIC_TARGET) {
+    const char *name = semantic_rows[element->semantic].name;
+    Semantic semantic = element->semantic;
+    bool is_distance = semantic == SEMANTIC_CLIP_DISTANCE || semantic == SEMANTIC_CULL_DISTANCE;
+    bool is_factor = semantic == SEMANTIC_TESS_FACTOR || semantic == SEMANTIC_INSIDE_TESS_FACTOR;
+    bool is_depth = semantic >= SEMANTIC_DEPTH && semantic <= SEMANTIC_DEPTH_GREATER_EQUAL;
+    if (semantic == SEMANTIC_TARGET) {
         dxil_require_range(checker, element->indices[element->rows - 1], 0, 7, "SV_Target's index");
         return;
     }
-    if (semantic == DXIL_SEMANTIC_BARYCENTRICS || semantic == DXIL_SEMANTIC_SHADING_RATE)
-        dxil_require_model(checker, semantic == DXIL_SEMANTIC_BARYCENTRICS ? 61 : 64, name);
-    if (is_distance || is_factor || is_depth || semantic == DXIL_SEMANTIC_POSITION ||
-        semantic == DXIL_SEMANTIC_BARYCENTRICS)
+    if (semantic == SEMANTIC_BARYCENTRICS || semantic == SEMANTIC_SHADING_RATE)
+        dxil_require_model(checker, semantic == SEMANTIC_BARYCENTRICS ? 61 : 64, name);
+    if (is_distance || is_factor || is_depth || semantic == SEMANTIC_POSITION ||
+        semantic == SEMANTIC_BARYCENTRICS)
         dxil_require(checker, is_float(element), "%s must be of floats", name);
     else
         dxil_require(checker,
@@ -34,11 +31,10 @@ static void check_system_value(Checker *checker, const DxilElement *element) {
                                                element->component == DXIL_COMPONENT_U16 ||
                                                element->component == DXIL_COMPONENT_BOOL),
                      "%s must be a %s", name,
-                     semantic == DXIL_SEMANTIC_FRONT_FACING ||
-                             semantic == DXIL_SEMANTIC_CULL_PRIMITIVE
+                     semantic == SEMANTIC_FRONT_FACING || semantic == SEMANTIC_CULL_PRIMITIVE
                          ? "bool"
                          : "uint");
-    if (semantic == DXIL_SEMANTIC_BARYCENTRICS)
+    if (semantic == SEMANTIC_BARYCENTRICS)
         dxil_require(checker,
                      element->columns == 3 && element->interpolation != DXIL_INTERPOLATE_CONSTANT &&
                          element->indices[0] <= 1,
@@ -67,20 +63,20 @@ static bool share_a_place(const DxilElement *a, const DxilElement *b) {
 
 static void check_signature(Checker *checker, const DxilEntry *entry, DxilSignatureKind kind) {
     const DxilSignature *signature = &entry->signatures[kind];
-    DxilPoint point = dxil_signature_point(entry->stage, kind);
+    Point point = dxil_signature_point(entry->stage, kind);
     for (uint32_t i = 0; i < signature->count; i++) {
         const DxilElement *element = &signature->items[i];
         Str name = atom_str(&checker->job->atoms, element->name);
         checker->loc = element->loc;
         bool is_allowed =
-            dxil_semantics[element->semantic].uses[point] != DXIL_USE_NONE ||
-            (entry->stage == STAGE_GEOMETRY && element->semantic == DXIL_SEMANTIC_PRIMITIVE_ID);
+            semantic_use(&target_dxil, element->semantic, point) != USE_NONE ||
+            (entry->stage == STAGE_GEOMETRY && element->semantic == SEMANTIC_PRIMITIVE_ID);
         dxil_require(checker, is_allowed, "the semantic '%s' cannot be used here", name.data);
         dxil_require_range(checker, name.length, 1, 64, "the length of a semantic");
         dxil_require(checker,
                      is_float(element) || element->interpolation <= DXIL_INTERPOLATE_CONSTANT,
                      "'%s' is an integer, and cannot be interpolated", name.data);
-        if (element->semantic != DXIL_SEMANTIC_ARBITRARY)
+        if (element->semantic != SEMANTIC_NONE)
             check_system_value(checker, element);
         for (const DxilElement *other = signature->items; other < element; other++) {
             if (other->stream != element->stream)
@@ -92,8 +88,7 @@ static void check_signature(Checker *checker, const DxilEntry *entry, DxilSignat
                 "the semantic '%s' is used twice with one index", name.data);
             dxil_require(checker, !share_a_place(element, other), "'%s' overlaps another element",
                          name.data);
-            if (element->semantic == DXIL_SEMANTIC_BARYCENTRICS &&
-                other->semantic == element->semantic)
+            if (element->semantic == SEMANTIC_BARYCENTRICS && other->semantic == element->semantic)
                 dxil_require(checker,
                              dxil_has_perspective(element->interpolation) !=
                                  dxil_has_perspective(other->interpolation),
@@ -104,23 +99,22 @@ static void check_signature(Checker *checker, const DxilEntry *entry, DxilSignat
 
 static void check_pixel(Checker *checker, const DxilEntry *entry) {
     const DxilSignature *inputs = &entry->signatures[DXIL_INPUTS];
-    const DxilElement *position = dxil_find_element(inputs, DXIL_SEMANTIC_POSITION);
+    const DxilElement *position = dxil_find_element(inputs, SEMANTIC_POSITION);
     uint32_t depths = 0;
     dxil_require(checker,
                  !(checker->program->flags & DXIL_FLAG(VIEW_ID)) ||
                      dxil_signature_rows(inputs, 0) < DXIL_MAX_ROWS,
                  "SV_ViewID needs a free row among the inputs");
-    for (DxilSemantic depth = DXIL_SEMANTIC_DEPTH; depth <= DXIL_SEMANTIC_DEPTH_GREATER_EQUAL;
-         depth++) {
+    for (Semantic depth = SEMANTIC_DEPTH; depth <= SEMANTIC_DEPTH_GREATER_EQUAL; depth++) {
         if (!dxil_find_element(&entry->signatures[DXIL_OUTPUTS], depth))
             continue;
         dxil_require(checker, ++depths == 1, "a pixel shader can have only one depth output");
         dxil_require(checker,
-                     depth == DXIL_SEMANTIC_DEPTH || !position ||
+                     depth == SEMANTIC_DEPTH || !position ||
                          position->interpolation > DXIL_INTERPOLATE_NO_PERSPECTIVE ||
                          dxil_is_per_sample(entry),
                      "with %s, SV_Position must be 'centroid' or 'sample'",
-                     dxil_semantics[depth].name);
+                     semantic_rows[depth].name);
     }
 }
 
@@ -161,14 +155,14 @@ static void check_tessellation(Checker *checker, const DxilEntry *entry) {
         return;
     for (uint32_t i = 0; i < 2; i++) {
         const DxilElement *factors =
-            dxil_find_element(&entry->signatures[DXIL_PATCH], DXIL_SEMANTIC_TESS_FACTOR + i);
+            dxil_find_element(&entry->signatures[DXIL_PATCH], SEMANTIC_TESS_FACTOR + i);
         uint32_t count = factor_counts[entry->domain][i];
         checker->loc = factors ? factors->loc : entry->loc;
         dxil_require(checker,
                      factors ? factors->rows == count && factors->columns == 1
                              : count == 0 || entry->stage == STAGE_DOMAIN,
                      "this domain takes an array of %u for %s", count,
-                     dxil_semantics[DXIL_SEMANTIC_TESS_FACTOR + i].name);
+                     semantic_rows[SEMANTIC_TESS_FACTOR + i].name);
     }
     checker->loc = entry->loc;
     if (entry->stage == STAGE_DOMAIN)

@@ -1,41 +1,7 @@
 // Makes an entry point's signatures from its inputs and outputs.
 #include "dxil/write/writer.h"
-
-#define SAME(name) [IR_SV_##name] = DXIL_SEMANTIC_##name
-static const uint8_t semantics[IR_SV_COUNT] = {
-    SAME(POSITION),
-    SAME(CLIP_DISTANCE),
-    SAME(CULL_DISTANCE),
-    SAME(VERTEX_ID),
-    SAME(INSTANCE_ID),
-    SAME(BASE_VERTEX),
-    SAME(BASE_INSTANCE),
-    SAME(PRIMITIVE_ID),
-    SAME(LAYER),
-    SAME(VIEWPORT_INDEX),
-    SAME(VIEW_ID),
-    SAME(SHADING_RATE),
-    SAME(TARGET),
-    SAME(DEPTH),
-    SAME(DEPTH_GREATER_EQUAL),
-    SAME(DEPTH_LESS_EQUAL),
-    SAME(STENCIL_REF),
-    SAME(FRONT_FACING),
-    SAME(SAMPLE_INDEX),
-    SAME(COVERAGE),
-    SAME(INNER_COVERAGE),
-    SAME(BARYCENTRICS),
-    SAME(DISPATCH_THREAD_ID),
-    SAME(GROUP_ID),
-    SAME(GROUP_THREAD_ID),
-    SAME(GROUP_INDEX),
-    SAME(CONTROL_POINT_ID),
-    SAME(GS_INSTANCE_ID),
-    SAME(DOMAIN_LOCATION),
-    SAME(TESS_FACTOR),
-    SAME(INSIDE_TESS_FACTOR),
-    SAME(CULL_PRIMITIVE),
-};
+#include "interface/direct3d.h"
+#include "ir/signature.h"
 
 static DxilSignatureKind kind_of(const IrGlobal *global) {
     if (global->io.rate == IR_RATE_PATCH || global->io.rate == IR_RATE_PRIMITIVE)
@@ -43,22 +9,22 @@ static DxilSignatureKind kind_of(const IrGlobal *global) {
     return global->space == IR_SPACE_INPUT ? DXIL_INPUTS : DXIL_OUTPUTS;
 }
 
-static DxilPoint point_of(const IrGlobal *global, Stage stage) {
+static Point point_of(const IrGlobal *global, Stage stage) {
     if (global->space == IR_SPACE_INPUT && global->io.rate != IR_RATE_VERTEX) {
         if (stage == STAGE_HULL || stage == STAGE_DOMAIN)
-            return stage == STAGE_HULL ? DXIL_POINT_HULL_IN : DXIL_POINT_DOMAIN_IN;
+            return stage == STAGE_HULL ? HULL_IN : DOMAIN_IN;
         if (stage == STAGE_GEOMETRY || dxil_has_group(stage))
-            return stage == STAGE_GEOMETRY ? DXIL_POINT_GEOMETRY_IN : DXIL_POINT_MESH_IN;
+            return stage == STAGE_GEOMETRY ? GEOMETRY_IN : MESH_IN;
     }
     return dxil_signature_point(stage, kind_of(global));
 }
 
-static DxilInterpolation interpolation_of(Writer *w, const IrGlobal *global, DxilPoint point,
+static DxilInterpolation interpolation_of(Writer *w, const IrGlobal *global, Point point,
                                           IrScalar scalar) {
     uint32_t bits = global->io.interpolation;
-    if (!dxil_is_interpolated(point))
+    if (!(point & INTERPOLATED_POINTS))
         return DXIL_INTERPOLATE_UNDEFINED;
-    bool is_constant = !ir_scalar_is_float(scalar) || point == DXIL_POINT_PRIMITIVE_OUT;
+    bool is_constant = !ir_scalar_is_float(scalar) || point == MESH_PRIMITIVE_OUT;
     if (is_constant &&
         bits & (IR_INTERPOLATE_NO_PERSPECTIVE | IR_INTERPOLATE_CENTROID | IR_INTERPOLATE_SAMPLE))
         job_error(w->job, global->loc,
@@ -76,9 +42,8 @@ static DxilInterpolation interpolation_of(Writer *w, const IrGlobal *global, Dxi
 }
 
 static void add_rows(Writer *w, DxilElement *element, const IrGlobal *global) {
-    Place place = dxil_signature_place(w, global);
-    uint32_t rows =
-        dxil_row_count(place.wants_index ? global->type->element : global->type, global->io.matrix);
+    uint32_t rows = ir_row_count(ir_has_vertices(global) ? global->type->element : global->type,
+                                 global->io.matrix);
     if (rows == 0 || element->rows + rows > DXIL_MAX_ROWS)
         job_fatal(w->job, global->loc, "'%s' does not fit in the signature's 32 rows",
                   atom_text(&w->job->atoms, element->name));
@@ -91,20 +56,18 @@ static void add_rows(Writer *w, DxilElement *element, const IrGlobal *global) {
     element->rows += rows;
 }
 
-static DxilElement new_element(Writer *w, const IrGlobal *global, DxilPoint point) {
-    const IrType *type = global->type;
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
-    DxilSemantic semantic = semantics[global->io.system_value];
+static DxilElement new_element(Writer *w, const IrGlobal *global, Point point) {
+    const IrType *type = ir_innermost(global->type);
+    Semantic semantic = semantic_of(global->io.system_value);
     if (ir_scalar_bits(type->scalar) == 64)
         job_error(w->job, global->loc, "a stage's input or output cannot be 64 bits wide");
     return (DxilElement){
-        .name = semantic ? atom_intern(&w->job->atoms, str_of(dxil_semantics[semantic].name))
+        .name = semantic ? atom_intern(&w->job->atoms, str_of(semantic_rows[semantic].name))
                          : global->io.semantic,
         .loc = global->loc,
         .start_row = DXIL_UNBOUND,
-        .columns = (uint8_t)dxil_column_count(global),
-        .component = semantic == DXIL_SEMANTIC_CULL_PRIMITIVE
+        .columns = (uint8_t)ir_column_count(global),
+        .component = semantic == SEMANTIC_CULL_PRIMITIVE
                          ? DXIL_COMPONENT_BOOL
                          : (uint8_t)dxil_declared_component(type->scalar, global->flags),
         .semantic = (uint8_t)semantic,
@@ -113,48 +76,74 @@ static DxilElement new_element(Writer *w, const IrGlobal *global, DxilPoint poin
     };
 }
 
+static void pack_signature(Writer *w, DxilSignature *signature, const uint32_t *uses, Point point) {
+    RowClaim *claims = NEW_ARRAY(w->arena, RowClaim, signature->count);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const DxilElement *element = &signature->items[i];
+        bool is_narrow = dxil_is_half(element->component) ||
+                         element->component == DXIL_COMPONENT_I16 ||
+                         element->component == DXIL_COMPONENT_U16;
+        claims[i] =
+            (RowClaim){.use = (SemanticUse)uses[i],
+                       .rows = element->rows,
+                       .columns = element->columns,
+                       .stream = element->stream,
+                       .interpolation = element->interpolation,
+                       .width = is_narrow && w->options->native_16_bit ? 16 : 32,
+                       .start_row = uses[i] == USE_TARGET ? element->indices[0] : DXIL_UNBOUND};
+    }
+    const RowClaim *misfit =
+        direct3d_pack_rows(w->arena, claims, signature->count, point, w->options->pack_optimised);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        DxilElement *element = &signature->items[i];
+        element->start_row = claims[i].start_row;
+        element->start_column = claims[i].start_column;
+        bool is_distance = element->semantic == SEMANTIC_CLIP_DISTANCE ||
+                           element->semantic == SEMANTIC_CULL_DISTANCE;
+        if (misfit == &claims[i])
+            job_error(w->job, element->loc, "'%s' does not fit in the %s",
+                      atom_text(&w->job->atoms, element->name),
+                      is_distance ? "two rows of clip and cull distances" : "signature's 32 rows");
+    }
+}
+
 void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *result) {
-    Text uses[DXIL_SIGNATURE_COUNT] = {
-        {.arena = w->arena}, {.arena = w->arena}, {.arena = w->arena}};
+    Words uses[DXIL_SIGNATURE_COUNT] = {0}; // a SemanticUse for each element
     for (uint32_t i = 0; i < entry->interface.count; i++) {
         const IrGlobal *global = entry->interface.items[i];
         if ((global->space != IR_SPACE_INPUT && global->space != IR_SPACE_OUTPUT) ||
             global->io.system_value == IR_SV_PRIMITIVE_INDICES)
             continue;
         GlobalFacts *facts = dxil_global_facts(w, global);
-        DxilPoint point = point_of(global, entry->stage);
+        Point point = point_of(global, entry->stage);
         DxilSignatureKind kind = kind_of(global);
-        DxilUse use = (DxilUse)dxil_semantics[semantics[global->io.system_value]].uses[point];
-        if (use == DXIL_USE_NONE || !global->io.semantic)
-            job_fatal(w->job, global->loc,
-                      "this input or output needs a semantic that Direct3D has here");
-        if (use == DXIL_USE_INTRINSIC)
+        SemanticUse use =
+            semantic_use(w->options->target, semantic_of(global->io.system_value), point);
+        if (use == USE_INTRINSIC)
             continue;
         DxilSignature *signature = &result->signatures[kind];
         // The members of an array of structs are gathered into one element each.
-        facts->number = global->io.first_in_array && use != DXIL_USE_TARGET
+        facts->number = global->io.first_in_array && use != USE_TARGET
                             ? w->globals[ir_value_index(global->io.first_in_array)].number
                             : signature->count;
-        facts->signature = (uint8_t)(use == DXIL_USE_SHADOW ? DXIL_SIGNATURE_COUNT : kind);
+        facts->signature = (uint8_t)(use == USE_SHADOW ? DXIL_SIGNATURE_COUNT : kind);
         if (facts->number == signature->count) {
             DxilElement element = new_element(w, global, point);
             vec_push(w->arena, signature, element);
-            text_putc(&uses[kind], (char)use);
+            vec_push(w->arena, &uses[kind], use);
         }
         add_rows(w, &signature->items[facts->number], global);
         // Each render target is an element, so the row of a store picks the element.
-        while (use == DXIL_USE_TARGET && vec_last(signature).rows > 1) {
+        while (use == USE_TARGET && vec_last(signature).rows > 1) {
             DxilElement rest = vec_last(signature);
             vec_last(signature).rows = 1;
             rest.rows--;
             rest.indices++;
             vec_push(w->arena, signature, rest);
-            text_putc(&uses[kind], (char)use);
+            vec_push(w->arena, &uses[kind], use);
         }
     }
     for (DxilSignatureKind kind = DXIL_INPUTS; kind < DXIL_SIGNATURE_COUNT; kind++)
-        if (result->signatures[kind].count > 0)
-            dxil_pack_signature(w->job, &result->signatures[kind], uses[kind].data,
-                                dxil_signature_point(entry->stage, kind),
-                                w->options->pack_optimised, w->options->native_16_bit);
+        pack_signature(w, &result->signatures[kind], uses[kind].items,
+                       dxil_signature_point(entry->stage, kind));
 }

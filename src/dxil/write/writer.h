@@ -255,12 +255,9 @@ BcValue dxil_transfer_buffer(Writer *w, const Place *place, BcValue *lanes, bool
 // The two coordinates of a place in a buffer.
 void dxil_buffer_address(Writer *w, const Place *place, BcValue address[2]);
 
-// signatures.c, packing.c and stage_io.c
+// signatures.c and stage_io.c
 
 void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *result);
-// `uses` has a DxilUse for each element.
-void dxil_pack_signature(Job *job, DxilSignature *signature, const char *uses, DxilPoint point,
-                         bool is_optimised, bool has_native_16_bit);
 #define dxil_row_count ir_row_count
 #define dxil_column_count ir_column_count
 Place dxil_signature_place(const Writer *w, const IrGlobal *global);

@@ -59,12 +59,7 @@ static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, 
 
 static IrValue transfer_vector(Lowering *l, const RawAccess *access, const Type *type,
                                uint32_t offset, IrValue value) {
-    // Minimum precision is stored as 32 bits.
-    Scalar scalar = stored_scalar(l, type);
-    if (scalar_is_minimum(scalar))
-        scalar = scalar_is_float(scalar)      ? SCALAR_FLOAT
-                 : scalar_is_unsigned(scalar) ? SCALAR_UINT
-                                              : SCALAR_INT;
+    Scalar scalar = scalar_from_ir(layout_in(l, type, PACKING_RAW).type->scalar);
     const Type *stored = type_with_scalar(l->types, type, scalar);
     IrValue address = ir_binary(l->b, IR_ADD, access->address, u32_constant(l, offset));
     if (value != IR_NONE)
@@ -82,7 +77,7 @@ static IrValue transfer_elements(Lowering *l, const RawAccess *access, const Typ
         return lowering_error(l, whole, "this passes the limit of %d elements in an array value",
                               UINT16_MAX);
     IrValue *parts = NEW_ARRAY(l->arena, IrValue, type->count);
-    uint32_t stride = layout_of(l, element, PACKING_RAW).size;
+    uint32_t stride = layout_in(l, element, PACKING_RAW).extent.size;
     for (uint32_t i = 0; i < type->count; i++)
         parts[i] = transfer(l, access, element, offset + i * stride,
                             value != IR_NONE ? ir_extract(l->b, value, i) : IR_NONE);
@@ -111,7 +106,7 @@ static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type 
                                uint32_t start, IrValue value) {
     const Record *record = type->record;
     IrValue *members = NEW_ARRAY(l->arena, IrValue, record->member_count);
-    const IrMember *placed = layout_of(l, type, PACKING_RAW).type->members;
+    const IrMember *placed = layout_in(l, type, PACKING_RAW).type->members;
     uint32_t next_field = 0;
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Type *member = record->base;
@@ -121,7 +116,7 @@ static IrValue transfer_struct(Lowering *l, const RawAccess *access, const Type 
             member = member_type(l, record->fields.items[next_field]);
         }
         if (l->target->interface.follows_layout_flags &&
-            placed[i].offset != layout_of(l, type, storage_packing(l)).type->members[i].offset)
+            placed[i].offset != storage_layout(l, type).type->members[i].offset)
             warn_dxc_differs(l, l->b->loc,
                              "pads this struct in a raw buffer, as in a structured one");
         members[i] = transfer(l, access, member, start + placed[i].offset,
@@ -188,7 +183,7 @@ static Place address_place(Lowering *l, const Invocation *call, const Type *type
          alignment == 0 || (alignment & (alignment - 1)) != 0))
         lowering_error(l, l->types->void_type, "an alignment must be a constant power of two");
     const IrType *pointer =
-        ir_pointer_type(l->module, IR_SPACE_PHYSICAL, layout_of(l, type, storage_packing(l)).type);
+        ir_pointer_type(l->module, IR_SPACE_PHYSICAL, storage_layout(l, type).type);
     Place place = pointer_place(type, ir_bitcast(l->b, call->values[0], pointer));
     place.alignment = (uint16_t)min_u32((uint32_t)alignment, MAX_ALIGNMENT);
     return place;

@@ -1,8 +1,6 @@
 // Warnings for code that dxc miscompiles, where shaders change when they get the right answer.
 #include "hlsl/lower/lowering.h"
 
-enum { REGISTER_BYTES = 16 };
-
 void warn_dxc_differs(Lowering *l, SourceLoc loc, const char *how) {
     if (ir_is_reachable(l->b))
         job_warning(l->job, WARNING_DXC_DIFFERENCE, loc, "dxc differs here: its %s %s",
@@ -36,7 +34,7 @@ void check_matrix_member(Lowering *l, IrValue object, const Variable *field) {
         pointer_space(l, object) != IR_SPACE_UNIFORM)
         return;
     unsigned lanes = is_row_major(l, matrix) ? matrix->columns : matrix->rows;
-    if (ir_type_of(l->b, object)->element->members[field->member].offset % REGISTER_BYTES != 0)
+    if (ir_type_of(l->b, object)->element->members[field->member].offset % PACKING_ROW_BYTES != 0)
         warn_dxc_differs(l, l->b->loc, "reads this matrix from the start of its register");
     else if (scalar_bytes(matrix->scalar) == 8 && lanes <= 2 && type_lane_count(matrix) > lanes)
         warn_dxc_differs(l, l->b->loc, "skips every other register of this 64-bit matrix");

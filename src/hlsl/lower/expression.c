@@ -262,7 +262,7 @@ static Place lower_contents(Lowering *l, const Expr *expr) {
     if (type_is_block(holder))
         return block_contents(l, lower_place(l, expr->left));
     Place place = pointer_place(expr->type, lower_expr(l, expr->left));
-    uint32_t natural = layout_of(l, expr->type, storage_packing(l)).alignment;
+    uint32_t natural = storage_layout(l, expr->type).extent.alignment;
     place.alignment =
         (uint16_t)min_u32(holder->count != 0 ? holder->count : natural, MAX_ALIGNMENT);
     return place;

@@ -265,7 +265,7 @@ static void declare_direct_block(Lowering *l, const Variable *variable,
         job_error(l->job, attribute->loc, "'%s' applies to one struct or constant buffer", name);
     IrSpace space = attribute->kind == ATTRIBUTE_PUSH_CONSTANT ? IR_SPACE_PUSH_CONSTANT
                                                                : IR_SPACE_SHADER_RECORD;
-    new_global(l, variable, space, layout_of(l, type, storage_packing(l)).type);
+    new_global(l, variable, space, storage_layout(l, type).type);
 }
 
 static void declare_external(Lowering *l, const Variable *variable) {

@@ -83,9 +83,9 @@ static const IrType *opaque_type(Lowering *l, IrOpaque form) {
 
 const IrType *lower_spirv_type(Lowering *l, const Type *type) {
     if (type_is_object(type, OBJECT_SPIRV_DEFINED_TYPE)) {
-        uint32_t slot = map_get(&l->defined_types, type->count);
-        if (slot != 0)
-            return l->module->types.items[slot - 1];
+        const IrType *defined = pointer_map_get(&l->defined_types, type->count);
+        if (defined != NULL)
+            return defined;
         lowering_error(l, l->types->void_type,
                        "vk::ext_type<%u> is used before a call has defined it; "
                        "vk::SpirvOpaqueType needs no such call",
@@ -144,7 +144,7 @@ static void define_type(Lowering *l, const Call *call, const Attribute *definiti
     }
     const IrType *type =
         opaque_type(l, (IrOpaque){definition->values[1], operands.items, operands.count});
-    map_put(l->arena, &l->defined_types, definition->values[0], type->id + 1);
+    pointer_map_put(l->arena, &l->defined_types, definition->values[0], type);
 }
 
 static IrValue reference_to(Lowering *l, const Expr *argument) {

@@ -69,6 +69,7 @@ IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
         .callees = NEW_ARRAY(&job->arena, Callee, program->functions.count),
     };
     Lowering *l = &lowering;
+    l->layouts.module = l->module;
     IrBuilder idle = {.module = l->module}; // so that an error outside any function has a place
     l->b = &idle;
 

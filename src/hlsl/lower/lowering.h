@@ -7,6 +7,7 @@
 #define UMBER_HLSL_LOWER_LOWERING_H
 
 #include "hlsl/sema/intrinsics.h"
+#include "interface/layout.h"
 #include "ir/builder.h"
 
 typedef struct Signature Signature;
@@ -52,28 +53,11 @@ typedef struct Activation {
     uint32_t debug_scope;
 } Activation;
 
-// How buffers are packed.
-typedef enum Packing {
-    PACKING_STD140,
-    PACKING_STD430,
-    PACKING_RELAXED_140, // a vector is aligned as its scalar, if it then straddles no 16 bytes
-    PACKING_RELAXED_430,
-    PACKING_SCALAR,
-    PACKING_DX_CONSTANT,
-    PACKING_DX_STRUCTURED,
-    PACKING_RAW, // the same, in a buffer that has no memory type to suit
-} Packing;
-
-typedef struct Layout {
-    const IrType *type;
-    uint32_t size, alignment;
-} Layout;
-
-// One declaration's claim on Vulkan's bindings.
+// The globals that one declaration of resources makes, or the counter of one of them.
 typedef struct Descriptor {
     const Variable *variable;
     uint32_t first_global, global_count; // a struct of resources has several
-    bool is_counter, is_bound;
+    bool is_counter;
 } Descriptor;
 
 // What lowering knows of one function.
@@ -112,10 +96,11 @@ typedef struct Lowering {
     uint32_t calls_in_place, reach_count;
     Map named_globals;               // what names_global has found
     VEC(const IrType *) value_types; // by the canonical type's id
-    Map layout_slots;                // from a type's id and a Packing, to `layouts`
-    VEC(Layout) layouts;
-    Map defined_types;       // from vk::ext_type's number, to an IR type's id plus one
-    VEC(const Expr *) chain; // a stack of the operators in `a + b + ...`
+    PointerMap source_types;         // by the type's id
+    uint32_t source_struct_count;
+    Layouts layouts;
+    PointerMap defined_types; // from vk::ext_type's number, to its IrType
+    VEC(const Expr *) chain;  // a stack of the operators in `a + b + ...`
 
     VEC(Place) statics_to_clear;
     VEC(StaticInitialiser) static_initialisers;
@@ -128,8 +113,8 @@ typedef struct Lowering {
     Map debug_scopes;    // from where one starts, to its index plus one
     Map debug_variables; // from a variable's id, to its index plus one
 
-    VEC(Descriptor) descriptors;
-    Map descriptor_of; // from a variable's id, or its global's value, to an index plus one
+    VEC(Descriptor *) descriptors;
+    PointerMap descriptor_of; // by a variable's id, and by the IrValue of each of its globals
     VEC(IrGlobal *) heaps;
     bool counts_in_heap;
     bool has_member_resources;            // some global struct holds one
@@ -169,6 +154,16 @@ static inline bool is_true_matrix(const Type *type) {
     return type->kind == TYPE_MATRIX && type->rows > 1 && type->columns > 1;
 }
 
+// What `register(t3, space1)` says. Its letter may be 0, and its numbers IR_UNASSIGNED.
+typedef struct Register {
+    char letter;
+    uint32_t number, space;
+} Register;
+
+static inline Register register_of(const Attribute *given) {
+    return (Register){(char)given->values[0], given->values[1], given->values[2]};
+}
+
 static inline const IrType *u32_type(Lowering *l) {
     return ir_scalar_type(l->module, IR_U32);
 }
@@ -191,19 +186,18 @@ Atom make_name(Lowering *l, const char *format, ...) PRINTF_LIKE(2, 3);
 const IrType *value_type(Lowering *l, const Type *type);
 // The integer that holds a field: a bit-field's is shared with its neighbours.
 const Type *member_type(Lowering *l, const Variable *field);
+// The plain type of that width; for minimum precision, that of 32 bits.
+Scalar scalar_from_ir(IrScalar scalar);
 IrValue zero_of(Lowering *l, const Type *type);
 // In a buffer or a signature, where a bool is a uint.
 const Type *stored_type(Lowering *l, const Type *type);
 
-// layout.c
+// source_types.c
 
-Packing constant_packing(const Lowering *l);
-Packing storage_packing(const Lowering *l);
-// In a buffer a bool takes 32 bits. So does a 16-bit enum for Vulkan, as in dxc.
-Scalar stored_scalar(const Lowering *l, const Type *type);
 bool is_row_major(const Lowering *l, const Type *matrix);
-Layout layout_of(Lowering *l, const Type *type, Packing packing);
-uint32_t array_stride(Layout element, Packing packing);
+const IrSourceType *source_type(Lowering *l, const Type *type);
+Layout layout_in(Lowering *l, const Type *type, Packing packing);
+Layout storage_layout(Lowering *l, const Type *type);
 
 // convert.c
 
@@ -363,8 +357,6 @@ void finish_statics(Lowering *l);
 // resources.c
 
 const IrType *resource_type(Lowering *l, const Type *type);
-// The elements of a global's arrays; an unsized one counts as one.
-uint32_t resource_count(const IrGlobal *global);
 void declare_resources(Lowering *l, const Variable *variable);
 const Descriptor *descriptor_of(const Lowering *l, const Variable *variable);
 // A variable that holds resources in a struct, as a value.

@@ -193,6 +193,6 @@ void rank_member_resources(Lowering *l, const Function *entry) {
     rank_calls(&ranking, &copy);
     for (uint32_t i = 0; i < l->descriptors.count; i++)
         for (uint32_t j = 0; j < copy.uses.count; j++)
-            if (copy.uses.items[j].global == l->descriptors.items[i].variable)
+            if (copy.uses.items[j].global == l->descriptors.items[i]->variable)
                 rank_part(&ranking, copy.uses.items[j]);
 }

@@ -11,7 +11,7 @@ static IrValue nv_payload_member(Lowering *l, const Type *payload, uint32_t memb
     IrValue value = map_get(&l->payload_members, key);
     if (value != IR_NONE)
         return value;
-    const IrMember *placed = &layout_of(l, payload, storage_packing(l)).type->members[member];
+    const IrMember *placed = &storage_layout(l, payload).type->members[member];
     IrGlobal *global = ir_new_global(l->module, space, value_type(l, payload)->members[member].type,
                                      placed->name, l->b->loc);
     add_decoration(l, &global->decorations, DECORATION_OFFSET, &placed->offset, 1);

@@ -23,6 +23,7 @@ const IrType *resource_type(Lowering *l, const Type *type) {
     const Object *object = type->object;
     IrResource resource = {.flags = object->flags};
     const IrType *element = NULL;
+    Packing storage = packing_of_storage(l->options);
     switch ((ObjectKind)object->kind) {
     case OBJECT_TEXTURE:
         resource = (IrResource){IR_RESOURCE_TEXTURE, object->dimension, object->flags, type->count};
@@ -33,14 +34,12 @@ const IrType *resource_type(Lowering *l, const Type *type) {
         break;
     case OBJECT_CONSTANT_BUFFER:
         resource.kind = IR_RESOURCE_CONSTANT_BUFFER;
-        element = layout_of(l, type->element, constant_packing(l)).type;
+        element = layout_in(l, type->element, packing_of_constants(l->options)).type;
         break;
     case OBJECT_TEXTURE_BUFFER: {
-        bool is_direct3d = constant_packing(l) == PACKING_DX_CONSTANT;
+        bool is_direct3d = packing_of_constants(l->options) == PACKING_CBUFFER;
         resource.kind = IR_RESOURCE_BLOCK_BUFFER;
-        element =
-            layout_of(l, type->element, is_direct3d ? PACKING_DX_CONSTANT : storage_packing(l))
-                .type;
+        element = layout_in(l, type->element, is_direct3d ? PACKING_CBUFFER : storage).type;
         break;
     }
     case OBJECT_RAW_BUFFER:
@@ -51,10 +50,9 @@ const IrType *resource_type(Lowering *l, const Type *type) {
         resource.kind = IR_RESOURCE_ACCELERATION_STRUCTURE;
         break;
     default: {
-        Layout layout = layout_of(l, type->element, storage_packing(l));
+        Layout layout = storage_layout(l, type->element);
         resource.kind = IR_RESOURCE_STRUCTURED_BUFFER;
-        element =
-            unsized_array(l, layout.type, max_u32(array_stride(layout, storage_packing(l)), 1));
+        element = unsized_array(l, layout.type, max_u32(packing_stride(storage, layout.extent), 1));
         break;
     }
     }
@@ -161,6 +159,7 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
     const Type *resource = type_innermost(type);
     IrGlobal *global = ir_new_global(l->module, IR_SPACE_HANDLE, value_type(l, type), name,
                                      variable != NULL ? variable->loc : l->b->loc);
+    global->declared = source_type(l, type);
     global->binding.register_class = register_class_of(resource);
     bool is_member = variable != NULL && type != variable->type;
     if (l->target->interface.links_libraries && l->options->stage == STAGE_LIBRARY &&
@@ -232,31 +231,25 @@ static void split_resources(Lowering *l, const Variable *variable, const Type *t
     }
 }
 
-uint32_t resource_count(const IrGlobal *global) {
-    uint32_t count = 1;
-    for (const IrType *type = global->type; type->kind == IR_TYPE_ARRAY; type = type->element)
-        count *= max_u32(type->count, 1);
-    return count;
-}
-
 // Direct3D 9 had one register for a texture and its sampler, and either may still take the other's.
-static bool suits_class(uint32_t letter, char register_class) {
+static bool suits_class(char letter, char register_class) {
     bool is_paired =
         (letter == 's' || letter == 't') && (register_class == 's' || register_class == 't');
-    return letter == 0 || letter == (uint32_t)register_class || is_paired;
+    return letter == 0 || letter == register_class || is_paired;
 }
 
 // The last clause gives a resource its space, and the last that has a number gives that.
 static void assign_register(Lowering *l, const Variable *variable, IrBinding *binding) {
     const Attribute *given = find_attribute(variable->attributes, ATTRIBUTE_REGISTER);
     if (given != NULL)
-        binding->register_space = given->values[2];
+        binding->register_space = register_of(given).space;
     for (; given != NULL; given = find_attribute(given->next, ATTRIBUTE_REGISTER)) {
+        Register place = register_of(given);
         if (binding->register_number == IR_UNASSIGNED)
-            binding->register_number = given->values[1];
+            binding->register_number = place.number;
         if (l->target->language.binds_by_register
-                ? !suits_class(given->values[0], binding->register_class)
-                : given->values[0] == 'c')
+                ? !suits_class(place.letter, binding->register_class)
+                : place.letter == 'c')
             job_error(l->job, given->loc, "'%s' needs a register of class '%c'",
                       name_of(l, variable->name), binding->register_class);
     }
@@ -266,16 +259,16 @@ static void assign_register(Lowering *l, const Variable *variable, IrBinding *bi
 static void assign_member_registers(Lowering *l, const Descriptor *descriptor) {
     const Attribute *given = find_attribute(descriptor->variable->attributes, ATTRIBUTE_REGISTER);
     for (; given != NULL; given = find_attribute(given->next, ATTRIBUTE_REGISTER)) {
-        uint32_t next = given->values[1];
+        Register place = register_of(given);
+        uint32_t next = place.number;
         for (uint32_t i = 0; i < descriptor->global_count; i++) {
             IrGlobal *global = l->module->globals.items[descriptor->first_global + i];
-            if (given->values[0] != 0 &&
-                given->values[0] != (uint32_t)global->binding.register_class)
+            if (place.letter != 0 && place.letter != global->binding.register_class)
                 continue;
             global->binding.register_number = next;
-            global->binding.register_space = given->values[2];
+            global->binding.register_space = place.space;
             if (next != IR_UNASSIGNED)
-                next += resource_count(global);
+                next += ir_descriptor_count(global);
         }
     }
 }
@@ -288,22 +281,23 @@ void declare_resources(Lowering *l, const Variable *variable) {
         (type_component_count(type) > MAX_SPLIT_RESOURCES || type_component_count(type) == 0))
         job_fatal(l->job, variable->loc, "'%s' must have a size, and hold at most %d resources",
                   name_of(l, variable->name), MAX_SPLIT_RESOURCES);
-    Descriptor descriptor = {.variable = variable, .first_global = l->module->globals.count};
+    Descriptor *descriptor = NEW(l->arena, Descriptor);
+    *descriptor = (Descriptor){.variable = variable, .first_global = l->module->globals.count};
     note_requirements(l, variable->attributes);
     split_resources(l, variable, type, name_of(l, variable->name), variable->attributes);
-    descriptor.global_count = l->module->globals.count - descriptor.first_global;
+    descriptor->global_count = l->module->globals.count - descriptor->first_global;
     if (is_one_global(type))
         assign_register(l, variable, &vec_last(&l->module->globals)->binding);
     else if (!l->target->language.binds_by_register || !variable->is_in_cbuffer)
-        assign_member_registers(l, &descriptor);
+        assign_member_registers(l, descriptor);
     else if (find_attribute(variable->attributes, ATTRIBUTE_REGISTER) != NULL)
         job_warning(l->job, WARNING_GENERAL, variable->loc,
                     "as in dxc, the register of a struct in a cbuffer is ignored");
     vec_push(l->arena, &l->descriptors, descriptor);
-    map_put(l->arena, &l->descriptor_of, variable->id, l->descriptors.count);
-    for (uint32_t i = 0; i < descriptor.global_count; i++) {
-        IrValue global = l->module->globals.items[descriptor.first_global + i]->value;
-        map_put(l->arena, &l->descriptor_of, global, l->descriptors.count);
+    pointer_map_put(l->arena, &l->descriptor_of, variable->id, descriptor);
+    for (uint32_t i = 0; i < descriptor->global_count; i++) {
+        IrValue global = l->module->globals.items[descriptor->first_global + i]->value;
+        pointer_map_put(l->arena, &l->descriptor_of, global, descriptor);
         if (type_is_object(element, OBJECT_APPEND_BUFFER) ||
             type_is_object(element, OBJECT_CONSUME_BUFFER))
             note_counter(l, global);
@@ -342,7 +336,7 @@ static IrValue gather(Lowering *l, const Type *type, const Place *data, uint32_t
 }
 
 const Descriptor *descriptor_of(const Lowering *l, const Variable *variable) {
-    return &l->descriptors.items[map_get(&l->descriptor_of, variable->id) - 1];
+    return pointer_map_get(&l->descriptor_of, variable->id);
 }
 
 IrValue gather_resources(Lowering *l, const Variable *variable) {

@@ -1,36 +1,29 @@
 // Flattens parameters and results into leaves, and makes a stage variable for each.
 #include "hlsl/lower/signature.h"
 
+#include "interface/vulkan.h"
+
 enum { MAX_LEAVES = 1024, MAX_TARGETS = 8 };
 
 // A semantic on a struct is shared out among its fields, with rising indices.
-typedef struct Semantic {
+typedef struct WrittenSemantic {
     Str name;
     Atom written; // 0 once the index has moved on
     uint32_t index;
     SourceLoc loc;
-} Semantic;
+} WrittenSemantic;
 
 // What a leaf takes from the declarations around it.
 typedef struct Inherited {
     Port port;
     uint32_t modifiers;
-    Semantic *semantic;
+    WrittenSemantic *semantic;
     const Attribute *location;
 } Inherited;
 
-uint32_t row_count(const Lowering *l, const Type *type) {
-    if (type->kind == TYPE_ARRAY)
-        return type->count * row_count(l, type->element);
-    if (!l->target->interface.has_locations)
-        return type->kind != TYPE_MATRIX ? 1 : is_row_major(l, type) ? type->rows : type->columns;
-    unsigned lanes = is_true_matrix(type) ? type->columns : type_lane_count(type);
-    return type_lane_count(type) / lanes * (lanes * scalar_bytes(type->scalar) > 16 ? 2 : 1);
-}
-
-static Semantic read_semantic(const Lowering *l, const Attribute *attribute) {
-    Semantic semantic = {atom_str(&l->job->atoms, attribute->values[0]), attribute->values[0], 0,
-                         attribute->loc};
+static WrittenSemantic read_semantic(const Lowering *l, const Attribute *attribute) {
+    WrittenSemantic semantic = {atom_str(&l->job->atoms, attribute->values[0]),
+                                attribute->values[0], 0, attribute->loc};
     semantic.index = str_take_final_number(&semantic.name);
     return semantic;
 }
@@ -104,7 +97,7 @@ static const Signature *find_twin(const Lowering *l, const Interface *interface,
     return NULL;
 }
 
-static void make_global(Lowering *l, Interface *interface, Signature *leaf, uint32_t vertex_count) {
+void make_leaf_global(Lowering *l, Interface *interface, Signature *leaf, uint32_t vertex_count) {
     bool is_output = leaf->point & OUTPUT_POINTS;
     const Type *type =
         leaf->is_arrayed ? type_array(l->types, leaf->stored, vertex_count) : leaf->stored;
@@ -148,7 +141,7 @@ static void connect_leaf(Lowering *l, Interface *interface, Signature *leaf, Por
     if (may_share && !is_in_own_stream && type_same(twin->stored, leaf->stored))
         leaf->global = twin->global;
     else
-        make_global(l, interface, leaf, port.vertex_count);
+        make_leaf_global(l, interface, leaf, port.vertex_count);
 }
 
 // With -Gec, Direct3D 9's names for system values still mean them.
@@ -179,10 +172,24 @@ static const Type *passed_type(Lowering *l, const Signature *leaf) {
                       (uint32_t)type_component_count(type) / matrix->columns);
 }
 
+static uint32_t row_count(const Lowering *l, const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type->count * row_count(l, type->element);
+    return type->kind != TYPE_MATRIX ? 1 : is_row_major(l, type) ? type->rows : type->columns;
+}
+
+// How many of its semantic's indices a leaf takes, as dxc counts them.
+static uint32_t index_count(Lowering *l, const Signature *leaf) {
+    if (!l->target->interface.has_locations)
+        return row_count(l, leaf->type);
+    return leaf->io.system_value == IR_SV_NONE ? 1
+                                               : vulkan_location_count(value_type(l, leaf->type));
+}
+
 static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inherited inherited) {
     const Type *type = leaf->type;
-    Semantic none = {STR(""), 0, 0, leaf->loc},
-             *semantic = inherited.semantic ? inherited.semantic : &none;
+    WrittenSemantic none = {STR(""), 0, 0, leaf->loc},
+                    *semantic = inherited.semantic ? inherited.semantic : &none;
     const Attribute *builtin = find_attribute(leaf->attributes, ATTRIBUTE_BUILTIN);
     Meaning meaning = {.is_allowed = true};
     if (!type_is_numeric(type_innermost(type)))
@@ -226,9 +233,7 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
         .component = IR_UNASSIGNED,
         .blend_index = IR_UNASSIGNED,
     };
-    bool counts_leaves =
-        l->target->interface.has_locations && meaning.system_value == IR_SV_NONE; // as dxc does
-    semantic->index += counts_leaves ? 1 : row_count(l, type);
+    semantic->index += index_count(l, leaf);
     semantic->written = 0;
     connect_leaf(l, interface, leaf, inherited.port);
     if (!l->target->interface.has_locations && leaf->global != NULL)
@@ -254,7 +259,7 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
     node->io.stream = inherited.port.stream;
     const Attribute *written = find_attribute(declaration->attributes, ATTRIBUTE_SEMANTIC);
     const Attribute *location = find_attribute(declaration->attributes, ATTRIBUTE_LOCATION);
-    Semantic own;
+    WrittenSemantic own;
     if (inherited.semantic == NULL && written != NULL) {
         own = read_semantic(l, written);
         inherited.semantic = &own;
@@ -300,45 +305,4 @@ Signature *make_signature(Lowering *l, Interface *interface, Port port, const Ty
     Signature *signature = NEW(l->arena, Signature);
     flatten(l, interface, signature, type, declaration, (Inherited){.port = port});
     return signature;
-}
-
-// Vulkan has one array for all of a direction's clip distances, in order of their indices.
-static void pack_distances(Lowering *l, Interface *interface, IrSystemValue value, bool is_output) {
-    VEC(Signature *) members = {0};
-    for (uint32_t i = 0; i < interface->leaves.count; i++) {
-        Signature *leaf = interface->leaves.items[i];
-        if (leaf->io.system_value == value && ((leaf->point & OUTPUT_POINTS) != 0) == is_output)
-            vec_push(l->arena, &members, leaf);
-    }
-    uint32_t total = 0;
-    for (uint32_t i = 0; i < members.count; i++) {
-        Signature *leaf = members.items[i];
-        for (uint32_t j = 0; j < members.count; j++)
-            if (members.items[j]->io.semantic_index < leaf->io.semantic_index &&
-                members.items[j]->io.stream == leaf->io.stream)
-                leaf->first += (uint32_t)type_component_count(members.items[j]->type);
-        total = max_u32(total, leaf->first + (uint32_t)type_component_count(leaf->type));
-    }
-    for (uint32_t i = 0; i < members.count; i++) {
-        Signature *leaf = members.items[i];
-        leaf->is_piecewise = true;
-        leaf->stored = type_array(l->types, type_scalar(l->types, SCALAR_FLOAT), total);
-        leaf->io.interpolation = 0;
-        if (members.count > 1)
-            leaf->io.full_semantic =
-                make_name(l, "SV_%sDistance", value == IR_SV_CLIP_DISTANCE ? "Clip" : "Cull");
-        if (i == 0)
-            make_global(l, interface, leaf, leaf->vertex_count);
-        leaf->global = members.items[0]->global;
-    }
-}
-
-void finish_signatures(Lowering *l, Interface *interface) {
-    if (!l->target->interface.has_locations)
-        return;
-    for (int is_output = 0; is_output <= 1; is_output++) {
-        pack_distances(l, interface, IR_SV_CLIP_DISTANCE, is_output);
-        pack_distances(l, interface, IR_SV_CULL_DISTANCE, is_output);
-    }
-    assign_locations(l, interface);
 }

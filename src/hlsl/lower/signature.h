@@ -3,31 +3,7 @@
 #define UMBER_HLSL_LOWER_SIGNATURE_H
 
 #include "hlsl/lower/lowering.h"
-
-// Where in the pipeline a signature is: Direct3D's "signature points".
-typedef enum Point {
-    VERTEX_IN = 1 << 0,
-    VERTEX_OUT = 1 << 1,
-    HULL_IN = 1 << 2, // both of a hull shader's functions, apart from the patch
-    HULL_POINT_IN = 1 << 3,
-    HULL_POINT_OUT = 1 << 4,
-    PATCH_OUT = 1 << 5,
-    DOMAIN_IN = 1 << 6,
-    DOMAIN_POINT_IN = 1 << 7,
-    DOMAIN_OUT = 1 << 8,
-    GEOMETRY_IN = 1 << 9,
-    GEOMETRY_VERTEX_IN = 1 << 10,
-    GEOMETRY_OUT = 1 << 11,
-    PIXEL_IN = 1 << 12,
-    PIXEL_OUT = 1 << 13,
-    COMPUTE_IN = 1 << 14, // amplification shaders too
-    MESH_IN = 1 << 15,
-    MESH_VERTEX_OUT = 1 << 16,
-    MESH_PRIMITIVE_OUT = 1 << 17,
-
-    OUTPUT_POINTS = VERTEX_OUT | HULL_POINT_OUT | PATCH_OUT | DOMAIN_OUT | GEOMETRY_OUT |
-                    PIXEL_OUT | MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT,
-} Point;
+#include "interface/semantics.h"
 
 // What a semantic means at one point.
 typedef struct Meaning {
@@ -87,16 +63,14 @@ Meaning builtin_meaning(Lowering *l, const Attribute *builtin, Point point, cons
 // `declaration` gives the semantic, modifiers and attributes of the whole.
 Signature *make_signature(Lowering *l, Interface *interface, Port port, const Type *type,
                           const Variable *declaration);
-// Makes the globals that several leaves share, once all signatures are known.
-void finish_signatures(Lowering *l, Interface *interface);
 IrGlobal *new_stage_global(Lowering *l, Interface *interface, bool is_output, const Type *type,
                            Atom name, SourceLoc loc);
-// The locations, or Direct3D's rows, that a leaf takes.
-uint32_t row_count(const Lowering *l, const Type *type);
+void make_leaf_global(Lowering *l, Interface *interface, Signature *leaf, uint32_t vertex_count);
 
 // locations.c
 
-void assign_locations(Lowering *l, Interface *interface);
+// Makes the globals that several leaves share, once all signatures are known.
+void finish_signatures(Lowering *l, Interface *interface);
 
 // entry_attributes.c
 

@@ -5,6 +5,16 @@ const Type *member_type(Lowering *l, const Variable *field) {
     return field->bit_width == 0 ? field->type : type_scalar(l->types, field->word_scalar);
 }
 
+Scalar scalar_from_ir(IrScalar scalar) {
+    static const uint8_t scalars[IR_SCALAR_COUNT] = {
+        [IR_BOOL] = SCALAR_BOOL,    [IR_I16] = SCALAR_INT16,   [IR_U16] = SCALAR_UINT16,
+        [IR_I32] = SCALAR_INT,      [IR_U32] = SCALAR_UINT,    [IR_I64] = SCALAR_INT64,
+        [IR_U64] = SCALAR_UINT64,   [IR_F16] = SCALAR_FLOAT16, [IR_F32] = SCALAR_FLOAT,
+        [IR_F64] = SCALAR_DOUBLE,   [IR_MIN_I16] = SCALAR_INT, [IR_MIN_U16] = SCALAR_UINT,
+        [IR_MIN_F16] = SCALAR_FLOAT};
+    return (Scalar)scalars[scalar];
+}
+
 const Type *stored_type(Lowering *l, const Type *type) {
     if (type->kind == TYPE_ARRAY && !type->is_empty)
         return type_array(l->types, stored_type(l, type->element), type->count);
@@ -42,7 +52,7 @@ static const IrType *object_type(Lowering *l, const Type *type) {
     case OBJECT_OUTPUT_PATCH:
         return ir_array_type(l->module, value_type(l, type->element), type->count);
     case OBJECT_BUFFER_POINTER:
-        return layout_of(l, type, storage_packing(l)).type;
+        return storage_layout(l, type).type;
     case OBJECT_SPIRV_TYPE:
     case OBJECT_SPIRV_OPAQUE_TYPE:
     case OBJECT_SPIRV_DEFINED_TYPE:

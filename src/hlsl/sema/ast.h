@@ -141,9 +141,10 @@ struct Record {
     const Type *base; // it is the first member of the lowered struct
     Variables fields;
     uint32_t member_count; // of the lowered struct
-    uint32_t component_count, size, alignment, depth;
+    uint32_t component_count, depth;
+    Extent extent;         // as sizeof sees it
     uint32_t stored_count; // of components, when bit-fields that share a word are one
-    uint8_t spare_bits;    // in the last word of `size`, after a bit-field
+    uint8_t spare_bits;    // in the last word of `extent`, after a bit-field
     bool is_class;         // and not `struct`, which only a link name shows
     bool is_complete, is_being_defined, is_final, is_interface, is_scoped_enum;
     bool holds_objects, holds_resources, holds_arrays, has_precise_fields;

@@ -8,7 +8,7 @@ Record *new_record(Parser *p, TypeKind kind, Atom name, SourceLoc loc, Scope *pa
     Record *record = NEW(p->arena, Record);
     record->name = name;
     record->loc = loc;
-    record->alignment = 1;
+    record->extent.alignment = 1;
     record->scope = new_scope(p, SCOPE_RECORD, parent);
     record->scope->record = record;
     record->scope->name = name;
@@ -49,8 +49,7 @@ static void add_member(Parser *p, Record *record, const Type *type, SourceLoc lo
 
 // Makes room under the rules of C, which sizeof follows on every target.
 static void add_to_size(Record *record, const Type *type) {
-    record->alignment = max_u32(record->alignment, type_alignment(type));
-    record->size = align_up(record->size, type_alignment(type)) + type_size(type);
+    packing_append(&record->extent, (Extent){type_size(type), type_alignment(type)});
     record->spare_bits = (uint8_t)(scalar_bytes(type->scalar) * 8);
 }
 
@@ -91,7 +90,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
 }
 
 void finish_record(Parser *p, Record *record) {
-    record->size = align_up(record->size, record->alignment);
+    record->extent = packing_struct(PACKING_STRUCTURED, record->extent);
     record->is_complete = true;
     record->is_being_defined = false;
     if (is_ray_payload(record->type))

@@ -240,7 +240,7 @@ enum { SPIRV_TYPE_SIZE = 1, SPIRV_TYPE_ALIGNMENT = 2 };
 uint32_t type_alignment(const Type *type) {
     type = type_innermost(type);
     if (type->kind == TYPE_STRUCT)
-        return type->record->alignment;
+        return type->record->extent.alignment;
     if (type_is_object(type, OBJECT_BUFFER_POINTER))
         return 8;
     if (type_is_object(type, OBJECT_SPIRV_TYPE))
@@ -252,7 +252,7 @@ uint32_t type_size(const Type *type) {
     if (type->kind == TYPE_ARRAY)
         return type->count * type_size(type->element);
     if (type->kind == TYPE_STRUCT)
-        return type->record->size;
+        return type->record->extent.size;
     if (type_is_object(type, OBJECT_BUFFER_POINTER))
         return 8;
     if (type_is_object(type, OBJECT_SPIRV_TYPE))

@@ -2,6 +2,7 @@
 #ifndef UMBER_HLSL_SEMA_TYPES_H
 #define UMBER_HLSL_SEMA_TYPES_H
 
+#include "interface/packing.h"
 #include "ir/interface.h"
 
 typedef struct Type Type;

@@ -73,7 +73,7 @@ static bool holds_plain_data(const Type *type) {
     type = type_innermost(type);
     if (type->kind != TYPE_STRUCT || !type->record->holds_resources)
         return !type_is_resource(type);
-    return type->record->size > 0;
+    return type->record->extent.size > 0;
 }
 
 static Storage global_storage(const Variable *variable) {
