@@ -37,14 +37,14 @@ static void add_swizzle(Printer *printer, Text *parts, IrValue vector, const cha
         ir_constant(printer->module, vector)->kind == IR_CONSTANT_COMPOSITE) {
         const IrValue *constants = ir_constant(printer->module, vector)->parts;
         for (; *lanes; lanes++)
-            print_list(printer, parts, "%s",
+            print_list(printer, parts,
                        print_argument(printer, constants[strchr(in_order, *lanes) - in_order]));
         return;
     }
     const char *whole =
         run_count > 2 ? repeatable(printer, vector) : print_operand(printer, vector);
     bool is_whole = str_equal(str_of(lanes), (Str){in_order, count});
-    print_list(printer, parts, is_whole ? "%s" : "%s.%s", whole, lanes);
+    print_list(printer, parts, is_whole ? whole : print_format(printer, "%s.%s", whole, lanes));
 }
 
 static void print_shuffle(Printer *printer) {
@@ -63,10 +63,10 @@ static void print_shuffle(Printer *printer) {
     Text parts = {.arena = printer->arena};
     for (uint32_t i = 0; i < run_count; i++)
         add_swizzle(printer, &parts, sources[i], runs[i], run_count);
-    print_define(printer,
-                 run_count == 1 ? text_finish(&parts).data
-                                : print_constructor(printer, instruction->type, &parts),
-                 false);
+    if (run_count == 1)
+        print_define(printer, text_finish(&parts).data, false);
+    else
+        print_define(printer, print_constructor(printer, instruction->type, &parts), false);
 }
 
 static void print_insert(Printer *printer) {
@@ -82,17 +82,18 @@ static void print_insert(Printer *printer) {
     print_define_name(printer, printer->at, name);
 }
 
+static void print_extract(Printer *printer) {
+    const char *whole = print_operand(printer, printer->operands[0]);
+    const IrType *type = print_type_of(printer, printer->operands[0]);
+    print_define(printer, print_part(printer, whole, type, printer->instruction->imm), false);
+}
+
 void print_composite(Printer *printer) {
-    const IrInstruction *instruction = printer->instruction;
-    IrValue whole = printer->operands[0];
     printer->notes[printer->at].value.is_cheap = true;
-    if (instruction->op == IR_SHUFFLE)
+    if (printer->instruction->op == IR_SHUFFLE)
         print_shuffle(printer);
-    else if (instruction->op == IR_EXTRACT)
-        print_define(printer,
-                     print_part(printer, print_operand(printer, whole),
-                                print_type_of(printer, whole), instruction->imm),
-                     false);
+    else if (printer->instruction->op == IR_EXTRACT)
+        print_extract(printer);
     else
         print_insert(printer);
 }

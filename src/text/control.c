@@ -13,8 +13,9 @@ void print_begin_function(Printer *printer, const IrFunction *function) {
         region += (effects & (IR_EFFECT_OPENS | IR_EFFECT_DIVIDES | IR_EFFECT_CLOSES)) != 0;
         epoch += region != notes[at].region || (effects & IR_EFFECT_WRITES);
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
+            // A shuffle of one vector has it twice, and spells it once.
             if (!ir_is_instruction(operands[i]) ||
-                (i > 0 && operands[i] == operands[i - 1] && instruction->op == IR_SHUFFLE))
+                (instruction->op == IR_SHUFFLE && i == 1 && operands[1] == operands[0]))
                 continue;
             Note *used = &notes[operands[i]];
             if (instruction->op == IR_DEBUG_VALUE) {

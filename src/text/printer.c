@@ -68,13 +68,8 @@ const char *print_format(Printer *printer, const char *format, ...) {
     return str_copy(printer->arena, (Str){printer->spare.data, printer->spare.length});
 }
 
-void print_list(Printer *printer, Text *list, const char *format, ...) {
-    if (list->length > 0)
-        text_append(list, STR(", "));
-    va_list values;
-    va_start(values, format);
-    append_values(printer, list, format, values);
-    va_end(values);
+void print_list(Printer *printer, Text *list, const char *item) {
+    print_append(printer, list, list->length > 0 ? ", %s" : "%s", item);
 }
 
 static void start_line(Printer *printer, char first) {

@@ -73,17 +73,20 @@ static inline const IrType *print_type_of(const Printer *printer, IrValue value)
     return ir_value_type(printer->module, printer->function, value);
 }
 
+// Adds an item to a list that is parted by commas.
+void print_list(Printer *printer, Text *list, const char *item);
+
 // These formats take %s and %u alone.
 const char *print_format(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
 void print_append(Printer *printer, Text *text, const char *format, ...) PRINTF_LIKE(3, 4);
-// Adds an item to a list that is parted by commas.
-void print_list(Printer *printer, Text *list, const char *format, ...) PRINTF_LIKE(3, 4);
 // One line of the function. It indents what lies between a line's `{` and a later line's `}`.
 void print_line(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
+
 // A line that opens a region, and is held back until the region has a line of its own.
 void print_opening(Printer *printer, const char *line);
 // Drops the line that is held back. Returns false if there is none, as the region is not empty.
 bool print_drop_opening(Printer *printer);
+
 // Reports, at the current location, that the target cannot express something.
 _Noreturn void print_refuse(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -2,12 +2,7 @@
 // otherwise it is read again at each call.
 #include "spirv/read/reader.h"
 
-static const SpirvInstruction *end_of(const SpirvInstruction *function) {
-    while (function->opcode != SpvOpFunctionEnd)
-        function++;
-    return function;
-}
-
+// The next instruction with the opcode, or else the function's end.
 static const SpirvInstruction *next_of(const SpirvInstruction *at, SpvOpcode opcode) {
     do
         at++;
@@ -91,9 +86,10 @@ static void bind_parameter(Reader *reader, const SpirvInstruction *parameter, Me
 }
 
 static void read_body(Reader *reader, const SpirvInstruction *function) {
-    const SpirvInstruction *first = next_of(function, SpvOpLabel), *end = end_of(first);
-    if (first == end)
+    const SpirvInstruction *first = next_of(function, SpvOpLabel);
+    if (first->opcode != SpvOpLabel)
         spirv_read_refuse(reader, "a call to a function that has no body");
+    const SpirvInstruction *end = next_of(first, SpvOpFunctionEnd);
     spirv_read_spend(reader, end->offset - function->offset);
     find_blocks(reader, first, end);
     declare_variables(reader, first, end);

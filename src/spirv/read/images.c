@@ -73,10 +73,14 @@ static void read_coordinates(Reader *reader, SpirvId id, bool projects, Access *
             ir_binary(builder, IR_DIVIDE, operands[IR_SAMPLE_REFERENCE], divisor);
 }
 
+// SPIR-V numbers the plain samples and then the projective ones, each with those that compare last.
+static bool is_sample(SpvOpcode opcode) {
+    return opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageSampleProjDrefExplicitLod;
+}
+
 static IrValue read_sample(Reader *reader, const Operation *operation, Access *access) {
     SpvOpcode opcode = operation->opcode;
-    bool projects =
-        opcode >= SpvOpImageSampleProjImplicitLod; // in each half, those that compare are last
+    bool projects = opcode >= SpvOpImageSampleProjImplicitLod;
     bool compares = opcode >= (projects ? SpvOpImageSampleProjDrefImplicitLod
                                         : SpvOpImageSampleDrefImplicitLod);
     if (compares)
@@ -148,8 +152,7 @@ static IrValue read_query(Reader *reader, const Operation *operation, IrOp op, I
 static IrValue read_access(Reader *reader, const Operation *operation, Meaning image) {
     Access access = {.operands = {image.value, image.sampler},
                      .texture = ir_type_of(reader->builder, image.value)};
-    if (operation->opcode >= SpvOpImageSampleImplicitLod &&
-        operation->opcode <= SpvOpImageSampleProjDrefExplicitLod)
+    if (is_sample(operation->opcode))
         return read_sample(reader, operation, &access);
     switch (operation->opcode) {
     case SpvOpImageGather:

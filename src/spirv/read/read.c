@@ -5,7 +5,7 @@
 #include "opt/passes.h"
 #include "spirv/read/rules.h"
 
-// A name is repeated at each use.
+// Text repeats a name at each use, so a very long one would multiply the output.
 enum { MAX_NAME_LENGTH = 512 };
 enum { WORD_ALLOWANCE = 4 * OPT_MAX_INSTRUCTIONS, MAX_READINGS = 4 };
 

@@ -18,7 +18,8 @@ static IrValue convert(IrModule *module, IrValue value, IrScalar to, Atom name) 
 
 // The scalar that an instruction converts its operands to.
 static IrScalar working_scalar(SpvOpcode opcode, Rule rule, IrScalar first, IrScalar result) {
-    // Whatever the result's type, these two mean the same; with these signs they cannot overflow.
+    // These two give the same bits for either sign. Text can negate only what is signed, and may
+    // refuse a signed shift that overflows.
     if (opcode == SpvOpShiftLeftLogical || opcode == SpvOpSNegate)
         return opcode == SpvOpSNegate ? IR_I32 : IR_U32;
     const IrScalar scalars[] = {[AS_GIVEN] = first,

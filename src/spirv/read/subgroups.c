@@ -14,7 +14,7 @@ static IrValue read_combination(Reader *reader, const Operation *operation, Rule
         [IR_COMBINE_XOR] = IR_XOR};
     IrBuilder *builder = reader->builder;
     SpvGroupOperation kind = operation->operands[GROUP_OPERATION];
-    if (kind > SpvGroupOperationExclusiveScan)
+    if (!spirv_spans_subgroup(kind))
         spirv_read_refuse_entry(reader, SpvKindGroupOperation, kind);
     IrValue value = rule.operands == AS_GIVEN
                         ? spirv_read_value(reader, operation->operands[GROUP_VALUE])

@@ -119,7 +119,8 @@ static IrValue read_plain(Reader *reader, const Operation *operation, SpirvClass
     }
 }
 
-// The families read their first operand before they look at the opcode.
+// Each family takes its first operand as a value before it looks at the opcode, so an instruction
+// that has no such operand is refused here.
 static bool is_readable(const Reader *reader, const Operation *operation) {
     switch (operation->opcode) {
     case SpvOpVariable:

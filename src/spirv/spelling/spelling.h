@@ -26,6 +26,11 @@ extern const uint16_t spirv_dimensions[SPIRV_DIMENSION_COUNT]; // by IrDimension
 // The decoration of each bit of IrInterpolation, lowest first.
 extern const uint16_t spirv_interpolations[SPIRV_INTERPOLATION_COUNT];
 
+// A reduction or a scan that is neither clustered nor partitioned.
+static inline bool spirv_spans_subgroup(SpvGroupOperation operation) {
+    return operation <= SpvGroupOperationExclusiveScan;
+}
+
 static inline uint32_t spirv_spelling(const SpirvSpellings *row, IrScalar scalar) {
     if (!ir_scalar_is_integer(scalar))
         return scalar == IR_BOOL ? row->for_bool : row->for_float;

@@ -2,19 +2,14 @@
 #include "base/number.h"
 #include "spirv/write/code.h"
 
+// With -ffinite-math-only, the form that need not care for a NaN.
 static SpvGlslInstruction glsl_variant(const Writer *writer, SpvGlslInstruction number) {
-    if (!writer->options->finite_math)
+    bool minds_nan = number == SpvGlslNMin || number == SpvGlslNMax || number == SpvGlslNClamp;
+    if (!minds_nan || !writer->options->finite_math)
         return number;
-    switch (number) {
-    case SpvGlslNMin:
-        return SpvGlslFMin;
-    case SpvGlslNMax:
-        return SpvGlslFMax;
-    case SpvGlslNClamp:
-        return SpvGlslFClamp;
-    default:
-        return number;
-    }
+    return number == SpvGlslNMin   ? SpvGlslFMin
+           : number == SpvGlslNMax ? SpvGlslFMax
+                                   : SpvGlslFClamp;
 }
 
 static SpirvId write_from_table(Writer *writer) {

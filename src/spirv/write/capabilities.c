@@ -300,7 +300,9 @@ static void note_decoration(Deriver *deriver, const uint32_t *words) {
 static void note_entry_point(Deriver *deriver, const uint32_t *words) {
     const SpirvInstruction *instruction = deriver->instruction;
     SpvExecutionModel model = words[SPIRV_ENTRY_MODEL];
-    if (model >= SpvExecutionModelRayGenerationKHR && model <= SpvExecutionModelCallableKHR)
+    bool traces_rays =
+        model >= SpvExecutionModelRayGenerationKHR && model <= SpvExecutionModelCallableKHR;
+    if (traces_rays)
         require(deriver, deriver->writer->has_nv_ray_tracing ? SpvCapabilityRayTracingNV
                                                              : SpvCapabilityRayTracingKHR);
     if (model != SpvExecutionModelVertex && model != SpvExecutionModelTessellationEvaluation)
@@ -334,6 +336,10 @@ static void require_for_atomic(Deriver *deriver, const SpirvInstruction *atomic)
     if (is(type, SpvOpTypeFloat) &&
         (atomic->opcode == SpvOpAtomicFMinEXT || atomic->opcode == SpvOpAtomicFMaxEXT))
         require(deriver, extremes[width / 32]);
+}
+
+static bool combines_lanes(SpvOpcode opcode) {
+    return opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor;
 }
 
 static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
@@ -410,9 +416,7 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
         if (entry->instruction_class == SPIRV_CLASS_ATOMIC)
             require_for_atomic(deriver, instruction);
         // A partition's capability would satisfy the grammar, but it covers no plain reduction.
-        if (instruction->opcode >= SpvOpGroupNonUniformIAdd &&
-            instruction->opcode <= SpvOpGroupNonUniformLogicalXor &&
-            words[GROUP_OPERATION] <= SpvGroupOperationExclusiveScan)
+        if (combines_lanes(instruction->opcode) && spirv_spans_subgroup(words[GROUP_OPERATION]))
             require(deriver, SpvCapabilityGroupNonUniformArithmetic);
     }
 }

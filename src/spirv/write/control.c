@@ -112,7 +112,7 @@ static SpirvId add_jump_edge(Flow *flow, uint32_t at) {
                     flow->code[at].operand_count - 1U);
 }
 
-// The exit or continue that is all there is to the region after `start`, or 0.
+// If the region after `start` holds nothing but an exit or a continue, that jump; otherwise 0.
 static uint32_t sole_jump(const Flow *flow, uint32_t start) {
     uint32_t at = start + 1;
     while (flow->code[at].op == IR_DEBUG_VALUE)

@@ -1,24 +1,22 @@
 // Sends each op that is not control flow to the file for its family, and writes the small families.
 #include "spirv/write/code.h"
 
-SpirvId spirv_emit_plainly(Writer *writer, SpvOpcode opcode) {
-    bool has_result = writer->instruction->type->kind != IR_TYPE_VOID;
-    uint32_t base = writer->stack.count;
-    if (has_result)
-        spirv_push(writer, spirv_result_type(writer));
-    for (uint32_t i = 0; i < writer->instruction->operand_count; i++)
-        spirv_push(writer, spirv_operand(writer, i));
-    if (has_result)
-        return spirv_emit_pushed(writer, opcode, base);
-    spirv_emit_void_pushed(writer, opcode, base);
-    return 0;
-}
-
-SpirvId spirv_emit_after(Writer *writer, SpvOpcode opcode, const uint32_t *words, uint32_t count) {
+static uint32_t push_with_operands(Writer *writer, const uint32_t *words, uint32_t count) {
     uint32_t base = spirv_push_all(writer, words, count);
     for (uint32_t i = 0; i < writer->instruction->operand_count; i++)
         spirv_push(writer, spirv_operand(writer, i));
-    return spirv_emit_pushed(writer, opcode, base);
+    return base;
+}
+
+SpirvId spirv_emit_after(Writer *writer, SpvOpcode opcode, const uint32_t *words, uint32_t count) {
+    return spirv_emit_pushed(writer, opcode, push_with_operands(writer, words, count));
+}
+
+SpirvId spirv_emit_plainly(Writer *writer, SpvOpcode opcode) {
+    if (writer->instruction->type->kind != IR_TYPE_VOID)
+        return spirv_emit_after(writer, opcode, WORDS(spirv_result_type(writer)));
+    spirv_emit_void_pushed(writer, opcode, push_with_operands(writer, NULL, 0));
+    return 0;
 }
 
 SpirvId spirv_refuse_op(Writer *writer) {
@@ -41,15 +39,11 @@ static SpirvId write_printf(Writer *writer) {
 }
 
 static SpirvId write_shuffle(Writer *writer) {
-    uint32_t imm = writer->instruction->imm;
-    uint32_t words[] = {spirv_result_type(writer),
-                        spirv_operand(writer, 0),
-                        spirv_operand(writer, 1),
-                        imm & 0xFF,
-                        imm >> 8 & 0xFF,
-                        imm >> 16 & 0xFF,
-                        imm >> 24};
-    return spirv_emit(writer, SpvOpVectorShuffle, words, 3 + writer->instruction->type->count);
+    uint32_t base =
+        PUSH(writer, spirv_result_type(writer), spirv_operand(writer, 0), spirv_operand(writer, 1));
+    for (uint32_t i = 0; i < writer->instruction->type->count; i++)
+        spirv_push(writer, writer->instruction->imm >> (8 * i) & UINT8_MAX);
+    return spirv_emit_pushed(writer, SpvOpVectorShuffle, base);
 }
 
 static SpirvId write_composite_op(Writer *writer) {

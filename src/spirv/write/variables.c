@@ -93,9 +93,10 @@ SpvBuiltIn spirv_built_in(const Writer *writer, const IrGlobal *global) {
 
 // A ray tracing shader may resume on another lane, and reporting a hit shortens the ray.
 bool spirv_is_volatile(SpvBuiltIn built_in, Stage stage) {
+    bool is_lane_mask =
+        built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask;
     if (built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId ||
-        (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask) ||
-        built_in == SpvBuiltInWarpIDNV || built_in == SpvBuiltInSMIDNV)
+        is_lane_mask || built_in == SpvBuiltInWarpIDNV || built_in == SpvBuiltInSMIDNV)
         return stage_traces_rays(stage) && stage != STAGE_ANY_HIT;
     return built_in == SpvBuiltInHelperInvocation ||
            (built_in == SpvBuiltInRayTmaxKHR && stage == STAGE_INTERSECTION);
@@ -210,24 +211,6 @@ static SpirvId with_descriptor_array(Writer *writer, const IrGlobal *global, Spi
         return spirv_intern(writer, SpvOpTypeArray, 0,
                             WORDS(element, spirv_constant_id(writer, type->count_constant)));
     return spirv_array_type(writer, element, spirv_descriptor_count(type), 0);
-}
-
-// GLSL.std.450 interpolates 32-bit floats alone.
-void spirv_find_widened_inputs(Writer *writer) {
-    const IrModule *module = writer->module;
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        const IrFunction *function = module->functions.items[i];
-        for (uint32_t at = 1; at < function->code.count; at++) {
-            const IrInstruction *instruction = &function->code.items[at];
-            if (!ir_op_is(instruction->op, IR_CLASS_INTERPOLATION) ||
-                instruction->type->scalar != IR_F16)
-                continue;
-            const IrGlobal *input =
-                ir_root_global(module, function, ir_operands(function, instruction)[0]);
-            if (input)
-                map_put(writer->arena, &writer->widened_inputs, input->value, true);
-        }
-    }
 }
 
 const IrType *spirv_declared_type(Writer *writer, const IrGlobal *global, const IrType *part) {

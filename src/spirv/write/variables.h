@@ -31,7 +31,6 @@ bool spirv_decorates_volatile(const Writer *writer, SpvBuiltIn built_in);
 bool spirv_reads_volatile(const Writer *writer, const IrEntryPoint *entry);
 // The built-in that a global is, also where inline SPIR-V says so; or NO_BUILT_IN.
 SpvBuiltIn spirv_built_in(const Writer *writer, const IrGlobal *global);
-void spirv_find_widened_inputs(Writer *writer);
 // Declares what is kept although no code uses it, and links buffers to their counters.
 void spirv_finish_variables(Writer *writer);
 

@@ -16,35 +16,32 @@ static bool asks_for_capability(const IrModule *module, SpvCapability capability
     return false;
 }
 
-static bool uses_ordered_views(const IrModule *module) {
-    bool has_any = false;
+// Finds what changes the declarations, and so must be known before any code is written.
+static void look_ahead(Writer *writer) {
+    const IrModule *module = writer->module;
+    bool may_find = writer->options->native_16_bit;
     for (uint32_t i = 0; i < module->types.count; i++)
-        has_any |= (module->types.items[i]->resource.flags & IR_RESOURCE_ORDERED) != 0;
-    for (uint32_t i = 0; has_any && i < module->functions.count; i++) {
-        const IrFunction *function = module->functions.items[i];
-        for (uint32_t at = 1; at < function->code.count; at++) {
-            if (function->code.items[at].type->resource.flags & IR_RESOURCE_ORDERED)
-                return true;
-        }
-    }
-    return false;
-}
-
-// A stream that is only declared needs no feature of the device.
-static bool uses_streams(const IrModule *module) {
-    bool has_any = false;
+        may_find |= (module->types.items[i]->resource.flags & IR_RESOURCE_ORDERED) != 0;
     for (uint32_t i = 0; i < module->entry_points.count; i++)
-        has_any |= module->entry_points.items[i]->stream_mask > 1;
-    for (uint32_t i = 0; has_any && i < module->functions.count; i++) {
+        may_find |= module->entry_points.items[i]->stream_mask > 1;
+    for (uint32_t i = 0; may_find && i < module->functions.count; i++) {
         const IrFunction *function = module->functions.items[i];
-        for (uint32_t at = 1; at < function->code.count; at++) {
+        for (IrValue at = 1; at < function->code.count; at++) {
             const IrInstruction *instruction = &function->code.items[at];
-            if ((instruction->op == IR_EMIT_VERTEX || instruction->op == IR_END_PRIMITIVE) &&
-                instruction->imm != 0)
-                return true;
+            IrOp op = instruction->op;
+            writer->has_ordered_views |=
+                (instruction->type->resource.flags & IR_RESOURCE_ORDERED) != 0;
+            // A stream that is only declared needs no feature of the device.
+            writer->has_streams |=
+                (op == IR_EMIT_VERTEX || op == IR_END_PRIMITIVE) && instruction->imm != 0;
+            // GLSL.std.450 interpolates 32-bit floats alone.
+            if (!ir_op_is(op, IR_CLASS_INTERPOLATION) || instruction->type->scalar != IR_F16)
+                continue;
+            const IrGlobal *input = ir_root_global(module, function, ir_operand(function, at, 0));
+            if (input)
+                map_put(writer->arena, &writer->widened_inputs, input->value, true);
         }
     }
-    return false;
 }
 
 // Before Vulkan 1.3, dxc takes the Vulkan memory model for a ray stage's volatile built-ins.
@@ -72,10 +69,7 @@ static void start(Writer *writer) {
         asks_for_capability(module, SpvCapabilityPhysicalStorageBufferAddresses);
     writer->has_nv_ray_tracing = spirv_names_extension(writer, SPV_NV_ray_tracing);
     writer->has_nv_mesh = vulkan_uses_nv_mesh(writer->options);
-    writer->has_ordered_views = uses_ordered_views(module);
-    writer->has_streams = uses_streams(module);
-    if (writer->options->native_16_bit)
-        spirv_find_widened_inputs(writer);
+    look_ahead(writer);
 
     writer->functions = NEW_ARRAY(writer->arena, FunctionInfo, module->functions.count);
     size_t instruction_count = 0;

@@ -54,9 +54,9 @@ typedef struct FunctionInfo {
     const IrEntryPoint *last_entry; // that reached it
 } FunctionInfo;
 
-// Pointers, handles and splats are written where they are used, and not where the IR has them: a
-// chain of accesses becomes one instruction, and many never need one. The id is then good until the
-// end of the region that it was written in.
+// What an instruction of the IR has become. Pointers, handles and splats are written where they are
+// used, and not where the IR has them: a chain of accesses becomes one instruction, and many never
+// need one. The id is then good until the end of the region that it was written in.
 typedef struct Value {
     SpirvId id;
     uint32_t valid_until; // an instruction's index
@@ -88,7 +88,7 @@ typedef struct Writer {
     Words type_ids, constant_ids; // by their positions in the IR
     SpirvId scalar_type_ids[IR_SCALAR_COUNT];
     Map block_types, strings, imports;
-    uint32_t open_structs;
+    uint32_t open_structs;  // whose members are being declared
     Words forward_pointers; // ids of IrTypes that are declared and not yet defined
 
     VEC(Variable) variables;

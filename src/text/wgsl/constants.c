@@ -139,7 +139,7 @@ static Expression composite_literal(Printer *printer, const IrConstant *constant
     for (uint32_t i = 0; i < count; i++) {
         Expression part = wgsl_constant(printer, constant->parts[i]);
         is_constant &= part.is_constant;
-        print_list(printer, &parts, "%s", part.text);
+        print_list(printer, &parts, part.text);
     }
     Expression value = literal(print_constructor(printer, type, &parts));
     value.is_constant = is_constant;

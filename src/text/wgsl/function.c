@@ -21,7 +21,7 @@ void wgsl_declare(Printer *printer, const char *name, const IrType *type, const 
 
 const char *wgsl_let(Printer *printer, const char *text) {
     const char *name = print_local_name(printer, 0);
-    print_line(printer, "let %s = %s;", name, text);
+    wgsl_declare(printer, name, NULL, text, false);
     return name;
 }
 
@@ -29,7 +29,7 @@ static const char *case_selectors(Printer *printer, IrValue at) {
     const IrInstruction *instruction = &printer->function->code.items[at];
     Text list = {.arena = printer->arena};
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        print_list(printer, &list, "%s",
+        print_list(printer, &list,
                    wgsl_constant(printer, ir_operand(printer->function, at, i)).text);
     if (instruction->imm)
         print_list(printer, &list, "default");
@@ -156,7 +156,7 @@ static void write_call(Printer *printer) {
         IrValue argument = printer->operands[i];
         if (ir_op_of(printer->function, argument) == IR_ACCESS)
             wgsl_require(printer, FEATURE_POINTERS_TO_PARTS);
-        print_list(printer, &arguments, "%s",
+        print_list(printer, &arguments,
                    print_type_of(printer, argument)->kind == IR_TYPE_POINTER
                        ? print_format(printer, "&%s", wgsl_reference(printer, argument).text)
                        : print_argument(printer, argument));
@@ -212,8 +212,7 @@ void wgsl_write_instruction(Printer *printer) {
         write_barrier(printer);
     else if (op == IR_DISCARD)
         print_line(printer, "discard;");
-    else if (ir_op_is(op, IR_CLASS_MEMORY | IR_CLASS_ATOMIC | IR_CLASS_BUFFER) &&
-             op != IR_ELEMENT_STATUS)
+    else if (ir_op_is(op, IR_CLASS_MEMORY | IR_CLASS_ATOMIC | IR_CLASS_BUFFER))
         wgsl_write_memory(printer);
     else if (ir_op_is(op, IR_CLASS_TEXTURE))
         wgsl_write_texture(printer);
@@ -234,7 +233,8 @@ void wgsl_write_function(Printer *printer, const IrFunction *function) {
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const IrParameter *parameter = &function->parameters[i];
         const char *own = print_local_name(printer, parameter->name);
-        print_list(printer, &parameters, "%s: %s", own, wgsl_type(printer, parameter->type));
+        print_list(printer, &parameters,
+                   print_format(printer, "%s: %s", own, wgsl_type(printer, parameter->type)));
         if (parameter->type->kind == IR_TYPE_POINTER)
             define_local(printer, i + 1, print_format(printer, "(*%s)", own));
         else

@@ -82,8 +82,7 @@ static void declare_variable(Printer *printer, const IrGlobal *global) {
                      type);
         return;
     }
-    if (global->space != IR_SPACE_PRIVATE && global->space != IR_SPACE_INPUT &&
-        global->space != IR_SPACE_OUTPUT)
+    if (!ir_space_has(global->space, IR_SPACE_IS_OWN | IR_SPACE_IS_STAGE_IO))
         print_refuse(printer, "the memory of ray tracing, mesh shaders or inline SPIR-V");
     wgsl_check_limits(printer, global->type, global->space);
     if (global->space == IR_SPACE_INPUT && !(info->uses & USE_IN_CALLEE))

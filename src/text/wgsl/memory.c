@@ -1,6 +1,7 @@
 // Pointers, and what goes through them. A load or store goes part by part wherever memory is not
 // declared with the value's own type: through padding, transposes, atomics or bare words.
 #include "text/wgsl/memory.h"
+
 #include "base/number.h"
 
 enum { WORD = 4, MAX_UNROLLED_ELEMENTS = 4 };
@@ -65,6 +66,10 @@ static Reference step_among_words(Printer *printer, Reference reference, Step st
     return reference;
 }
 
+static const Layout *part_layout(const Layout *layout, uint32_t index) {
+    return layout && layout->parts ? layout->parts[index] : NULL;
+}
+
 static Reference step_into(Printer *printer, Reference reference, Step step) {
     const IrType *type = reference.type;
     const Layout *layout = reference.layout;
@@ -81,13 +86,10 @@ static Reference step_into(Printer *printer, Reference reference, Step step) {
         reference.text = print_part(printer, reference.text, type, step.number);
     if (layout && layout->is_padded)
         reference.text = print_format(printer, "%s.element", reference.text);
-    reference.layout = layout && layout->parts
-                           ? layout->parts[type->kind == IR_TYPE_STRUCT ? step.number : 0]
-                           : NULL;
+    reference.layout = part_layout(layout, type->kind == IR_TYPE_STRUCT ? step.number : 0);
     if (reference.column) {
         reference.text = print_format(printer, "%s[%s]", reference.text, reference.column);
-        reference.layout =
-            reference.layout && reference.layout->parts ? reference.layout->parts[0] : NULL;
+        reference.layout = part_layout(reference.layout, 0);
         reference.column = NULL;
     }
     return reference;
@@ -121,7 +123,7 @@ static const char *word_at(Printer *printer, const Reference *reference) {
         return print_format(printer, "%s[%s]", name, index);
     Text words = {.arena = printer->arena};
     for (uint32_t i = 0; i * WORD < wgsl_extent(printer, reference->global->type); i++)
-        print_list(printer, &words, "%s.word%u", name, i);
+        print_list(printer, &words, print_format(printer, "%s.word%u", name, i));
     return print_format(printer, "array(%s)[%s]", text_finish(&words).data, index);
 }
 
@@ -205,7 +207,7 @@ static const char *load(Printer *printer, Reference reference) {
     } else {
         Text parts = {.arena = printer->arena};
         for (uint32_t i = 0; i < type->count; i++)
-            print_list(printer, &parts, "%s", load(printer, part_of(printer, reference, i)));
+            print_list(printer, &parts, load(printer, part_of(printer, reference, i)));
         result = print_constructor(printer, type, &parts);
     }
     job_ascend(printer->job);
@@ -269,7 +271,7 @@ static void write_access(Printer *printer) {
 
 // A raw buffer's word, seen as another scalar.
 static void write_raw_pointer(Printer *printer) {
-    static const Layout atomic_word = {.is_plain = false};
+    static const Layout atomic_word = {.name = "atomic<u32>"};
     Reference reference = wgsl_reference(printer, printer->operands[0]);
     reference.text = print_format(printer, "%s[u32(%s) / 4]", reference.text,
                                   print_settled(printer, printer->operands[1]));
@@ -283,25 +285,21 @@ static void write_buffer_length(Printer *printer) {
     const char *name = wgsl_global(printer, reference.global)->name;
     if (reference.type->kind == IR_TYPE_STRUCT)
         reference = part_of(printer, reference, reference.type->count - 1);
-    if (is_words(printer, &reference))
-        print_define(printer,
-                     print_format(printer, "(arrayLength(&%s) * 4 - %u) / %u", name,
-                                  reference.offset, max_u32(reference.type->stride, 1)),
-                     true);
-    else if (reference.global->type->resource.kind == IR_RESOURCE_RAW_BUFFER)
-        print_define(printer, print_format(printer, "arrayLength(&%s) * 4", reference.text), true);
-    else
-        print_define(printer, print_format(printer, "arrayLength(&%s)", reference.text), false);
+    bool is_raw = reference.global->type->resource.kind == IR_RESOURCE_RAW_BUFFER;
+    const char *length =
+        is_words(printer, &reference)
+            ? print_format(printer, "(arrayLength(&%s) * 4 - %u) / %u", name, reference.offset,
+                           max_u32(reference.type->stride, 1))
+            : print_format(printer, "arrayLength(&%s)%s", reference.text, is_raw ? " * 4" : "");
+    print_define(printer, length, print_is_compound(length));
 }
 
 static void write_counter_add(Printer *printer) {
     const char *counter =
         wgsl_global(printer, wgsl_reference(printer, printer->operands[0]).global)->counter;
     bool rises = ir_constant(printer->module, printer->operands[1])->bits == 1;
-    print_define(
-        printer,
-        print_format(printer, rises ? "atomicAdd(&%s, 1)" : "atomicSub(&%s, 1) - 1", counter),
-        !rises);
+    const char *format = rises ? "atomicAdd(&%s, 1)" : "atomicSub(&%s, 1) - 1";
+    print_define(printer, print_format(printer, format, counter), !rises);
 }
 
 void wgsl_write_memory(Printer *printer) {
@@ -335,7 +333,11 @@ void wgsl_write_memory(Printer *printer) {
     case IR_COUNTER_ADD:
         write_counter_add(printer);
         break;
-    default:
+    case IR_ATOMIC:
+    case IR_COMPARE_EXCHANGE:
         wgsl_write_atomic(printer);
+        break;
+    default:
+        print_refuse(printer, "the operation '%s'", ir_op_name(instruction->op));
     }
 }

@@ -209,20 +209,20 @@ static bool must_seal_operand(const Printer *printer, IrValue operand) {
 
 static void write_pattern(Printer *printer, const char *pattern) {
     const IrType *type = printer->instruction->type;
-    const char *names[PATTERN_OPERANDS] = {NULL};
+    const char *stand_ins[PATTERN_OPERANDS] = {NULL};
     bool is_constant = true;
     for (uint32_t i = 0; i < printer->instruction->operand_count; i++) {
         if (is_suspect(printer, i))
-            names[i] = print_settled(printer, printer->operands[i]);
-        is_constant &= !names[i] && print_value(printer, printer->operands[i]).is_constant;
+            stand_ins[i] = print_settled(printer, printer->operands[i]);
+        is_constant &= !stand_ins[i] && print_value(printer, printer->operands[i]).is_constant;
     }
     // What the optimiser left unfolded may overflow, which is an error in a constant expression.
     if (is_constant)
-        names[0] = print_settled(printer, printer->operands[0]);
+        stand_ins[0] = print_settled(printer, printer->operands[0]);
     for (uint32_t i = 0; i < printer->instruction->operand_count; i++)
-        if (!names[i] && must_seal_operand(printer, printer->operands[i]))
-            names[i] = wgsl_seal(printer, print_argument(printer, printer->operands[i]), type);
-    const char *text = print_pattern(printer, pattern, names);
+        if (!stand_ins[i] && must_seal_operand(printer, printer->operands[i]))
+            stand_ins[i] = wgsl_seal(printer, print_argument(printer, printer->operands[i]), type);
+    const char *text = print_pattern(printer, pattern, stand_ins);
     if (wgsl_is_precise(printer->instruction))
         print_define(printer, wgsl_seal(printer, text, type), false);
     else
@@ -235,7 +235,9 @@ static void write_by_lane(Printer *printer, const char *before, const char *afte
     const char *operand = print_settled(printer, printer->operands[0]);
     Text parts = {.arena = printer->arena};
     for (uint32_t i = 0; i < type->count; i++)
-        print_list(printer, &parts, "%s%s%s", before, print_part(printer, operand, type, i), after);
+        print_list(
+            printer, &parts,
+            print_format(printer, "%s%s%s", before, print_part(printer, operand, type, i), after));
     print_define(printer, print_constructor(printer, type, &parts), false);
 }
 
@@ -252,7 +254,7 @@ static void write_construct(Printer *printer) {
         IrValue part = printer->operands[i];
         bool is_override = ir_is_constant(part) &&
                            ir_constant(printer->module, part)->kind == IR_CONSTANT_SPECIALISED;
-        print_list(printer, &parts, "%s",
+        print_list(printer, &parts,
                    is_override ? print_settled(printer, part) : print_argument(printer, part));
     }
     print_define(printer, print_constructor(printer, type, &parts), false);
@@ -261,9 +263,8 @@ static void write_construct(Printer *printer) {
 static void write_cast(Printer *printer) {
     const IrType *to = printer->instruction->type,
                  *from = print_type_of(printer, printer->operands[0]);
-    bool converts = printer->instruction->op == IR_CONVERT;
-    wgsl_type(printer, to);
-    if (converts)
+    wgsl_type(printer, to); // which refuses what WGSL lacks
+    if (printer->instruction->op == IR_CONVERT)
         write_pattern(printer, to->scalar == IR_U16 ? "$T($0) & $T(0xffff)" : "$T($0)");
     else if (to->scalar != IR_U16 && from->scalar != IR_U16)
         write_pattern(printer, "bitcast<$T>($0)");
@@ -275,7 +276,8 @@ static void write_cast(Printer *printer) {
         print_refuse(printer, "16-bit integers");
 }
 
-static void write_derivative(Printer *printer, const char *name) {
+static void write_derivative(Printer *printer, IrOp op) {
+    const char *name = op == IR_FWIDTH ? "fwidth" : op == IR_DERIVATIVE_X ? "dpdx" : "dpdy";
     static const char kinds[][8] = {
         [IR_DERIVATIVE_COARSE] = "Coarse", [IR_DERIVATIVE_FINE] = "Fine"};
     const IrInstruction *instruction = printer->instruction;
@@ -308,9 +310,7 @@ void wgsl_write_operation(Printer *printer) {
     else if (op == IR_F16_TO_F32)
         write_by_lane(printer, "unpack2x16float(", ").x");
     else if (ir_op_is(op, IR_CLASS_DERIVATIVE))
-        write_derivative(printer, op == IR_FWIDTH         ? "fwidth"
-                                  : op == IR_DERIVATIVE_X ? "dpdx"
-                                                          : "dpdy");
+        write_derivative(printer, op);
     else
         refuse(printer, op);
 }

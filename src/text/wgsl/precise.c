@@ -1,6 +1,6 @@
-// Keeps `precise`. WGSL lets a browser fuse and reorder any arithmetic, so each precise result goes
-// through a barrier that no compiler can see through: a function that changes the bits of one NaN
-// into those of another. It is one integer instruction, and needs no input that is opaque.
+// Keeps `precise`. WGSL lets a browser fuse and reorder any arithmetic, so each precise result is
+// sealed: it goes through a function that changes the bits of one NaN
+// into those of another, which no compiler can see through. That is one integer instruction.
 #include "text/wgsl/types.h"
 
 // The others give an operand or a whole number, so there is no rounding to keep.
@@ -21,7 +21,7 @@ const char *wgsl_seal(Printer *printer, const char *text, const IrType *type) {
         const char *whole = wgsl_let(printer, text);
         Text columns = {.arena = printer->arena};
         for (uint32_t i = 0; i < type->count; i++)
-            print_list(printer, &columns, "%s",
+            print_list(printer, &columns,
                        wgsl_seal(printer, print_part(printer, whole, type, i), type->element));
         return print_constructor(printer, type, &columns);
     }

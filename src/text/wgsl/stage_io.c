@@ -10,8 +10,9 @@ enum {
     FRAGMENT_IN = 1 << 2,
     FRAGMENT_OUT = 1 << 3,
     COMPUTE_IN = 1 << 4,
-    MAX_CLIP_DISTANCES = 8,
 };
+
+enum { MAX_CLIP_DISTANCES = 8 };
 
 static const struct BuiltIn {
     char name[24];
@@ -53,14 +54,6 @@ typedef struct Signature {
     uint32_t side, location;
 } Signature;
 
-static void add_parameter(Signature *signature, const char *attributes, const char *name,
-                          const char *type) {
-    if (++signature->parameter_count > WGSL_MAX_PARAMETERS)
-        print_refuse(signature->printer, "an entry point with more than 255 inputs");
-    print_append(signature->printer, &signature->parameters, "\n  %s %s: %s,", attributes, name,
-                 type);
-}
-
 // `reference` is the variable or a part of it, of type `own`; WGSL wants `type`.
 static void add_leaf(Signature *signature, const char *attributes, const char *reference,
                      const char *own, const char *type) {
@@ -75,7 +68,7 @@ static void add_leaf(Signature *signature, const char *attributes, const char *r
             reference = print_format(printer, "%s()", type);
         else if (converts)
             reference = print_format(printer, "%s(%s)", type, reference);
-        print_list(printer, &signature->results, "%s", reference);
+        print_list(printer, &signature->results, reference);
         return;
     }
     // WGSL knows that a parameter such as workgroup_id is uniform, but not that a global is.
@@ -86,7 +79,9 @@ static void add_leaf(Signature *signature, const char *attributes, const char *r
         name = *shared = is_direct
                              ? info->name
                              : print_name(printer, 0, print_format(printer, "%s_in", info->name));
-        add_parameter(signature, attributes, name, type);
+        if (++signature->parameter_count > WGSL_MAX_PARAMETERS)
+            print_refuse(printer, "an entry point with more than 255 inputs");
+        print_append(printer, &signature->parameters, "\n  %s %s: %s,", attributes, name, type);
     }
     if (name == info->name || !info->uses)
         return;
@@ -234,13 +229,11 @@ static const char *stage_attributes(Printer *printer, const IrEntryPoint *entry)
     Text sizes = {.arena = printer->arena};
     for (uint32_t i = 0; i < 3; i++) {
         IrValue constant = entry->thread_count_constants[i];
-        bool is_signed =
-            constant && ir_scalar_is_signed(ir_constant(printer->module, constant)->type->scalar);
-        if (constant)
-            print_list(printer, &sizes, is_signed ? "u32(%s)" : "%s",
-                       wgsl_constant(printer, constant).text);
-        else
-            print_list(printer, &sizes, "%u", entry->thread_count[i]);
+        const char *size = constant ? wgsl_constant(printer, constant).text
+                                    : print_format(printer, "%u", entry->thread_count[i]);
+        if (constant && ir_scalar_is_signed(print_type_of(printer, constant)->scalar))
+            size = print_format(printer, "u32(%s)", size);
+        print_list(printer, &sizes, size);
     }
     return print_format(printer, "@compute @workgroup_size(%s)", text_finish(&sizes).data);
 }

@@ -3,6 +3,8 @@
 #include "text/wgsl/memory.h"
 
 enum { MIN_OFFSET = -8, MAX_OFFSET = 7, GATHER_OFFSET_COUNT = 4, ORIGIN_LANE = 3 };
+// The operands of texel_load and texel_store.
+enum { COORDINATES = 1, LOAD_LOD, LOAD_SAMPLE, LOAD_OFFSET, STORE_TEXEL = 3 };
 
 // The texture of the current instruction.
 typedef struct Texture {
@@ -135,17 +137,16 @@ static void write_sample(Printer *printer, const Texture *texture) {
     const IrValue *operands = printer->operands;
     const char *function = sample_function(printer, texture), *layer;
     Text list = {.arena = printer->arena};
-    print_list(printer, &list, "%s",
+    print_list(printer, &list,
                split_coordinates(printer, texture, operands[IR_SAMPLE_COORDINATES], &layer));
     if (layer)
-        print_list(printer, &list, "%s", layer);
+        print_list(printer, &list, layer);
     if (operands[IR_SAMPLE_REFERENCE])
-        print_list(printer, &list, "%s",
-                   print_converted(printer, operands[IR_SAMPLE_REFERENCE], IR_F32));
+        print_list(printer, &list, print_converted(printer, operands[IR_SAMPLE_REFERENCE], IR_F32));
     // A depth texture is not filtered, and its level is an integer: the nearest.
     for (uint32_t i = IR_SAMPLE_BIAS; i <= IR_SAMPLE_DDY && !operands[IR_SAMPLE_REFERENCE]; i++)
         if (operands[i])
-            print_list(printer, &list, "%s",
+            print_list(printer, &list,
                        texture->is_depth ? print_format(printer, "i32(ceil(%s - 0.5))",
                                                         print_settled(printer, operands[i]))
                                          : print_converted(printer, operands[i], IR_F32));
@@ -154,8 +155,7 @@ static void write_sample(Printer *printer, const Texture *texture) {
             print_refuse(
                 printer,
                 "a sampling offset on a 1D texture, or one that is not a constant from -8 to 7");
-        print_list(printer, &list, "%s",
-                   print_converted(printer, operands[IR_SAMPLE_OFFSET], IR_I32));
+        print_list(printer, &list, print_converted(printer, operands[IR_SAMPLE_OFFSET], IR_I32));
     }
     define_texel(printer, texture,
                  print_format(printer, "textureSample%s(%s, %s, %s)", function, texture->info->name,
@@ -171,20 +171,20 @@ static const char *gather_at(Printer *printer, const Texture *texture, IrValue o
     uint32_t channel = printer->instruction->imm;
     Text list = {.arena = printer->arena};
     if (!texture->is_depth)
-        print_list(printer, &list, "%u", channel);
-    print_list(printer, &list, "%s", name);
-    print_list(printer, &list, "%s", sampler_of(printer, texture));
-    print_list(printer, &list, "%s", coordinates);
+        print_list(printer, &list, print_format(printer, "%u", channel));
+    print_list(
+        printer, &list,
+        print_format(printer, "%s, %s, %s", name, sampler_of(printer, texture), coordinates));
     // A gather reads level 0, so any offset is a known step in the coordinates.
     if (offset && !is_constant_offset(printer, offset))
         print_append(printer, &list, " + vec2f(%s) / vec2f(textureDimensions(%s))",
                      print_converted(printer, offset, IR_I32), name);
     if (layer)
-        print_list(printer, &list, "%s", layer);
+        print_list(printer, &list, layer);
     if (reference)
-        print_list(printer, &list, "%s", print_converted(printer, reference, IR_F32));
+        print_list(printer, &list, print_converted(printer, reference, IR_F32));
     if (offset && is_constant_offset(printer, offset))
-        print_list(printer, &list, "%s", print_converted(printer, offset, IR_I32));
+        print_list(printer, &list, print_converted(printer, offset, IR_I32));
     return print_format(printer, "textureGather%s(%s)", reference ? "Compare" : "",
                         text_finish(&list).data);
 }
@@ -216,7 +216,7 @@ static void write_gather(Printer *printer, const Texture *texture) {
     Text lanes = {.arena = printer->arena};
     for (uint32_t i = 0; i < GATHER_OFFSET_COUNT; i++) {
         const char *texels = gather_at(printer, texture, offsets[i]);
-        print_list(printer, &lanes, "%s",
+        print_list(printer, &lanes,
                    print_part(printer, texels, printer->instruction->type,
                               takes_origins ? ORIGIN_LANE : i));
     }
@@ -227,7 +227,8 @@ static void write_gather(Printer *printer, const Texture *texture) {
 // The arguments that name one texel.
 static const char *texel_at(Printer *printer, const Texture *texture, IrValue offset) {
     const char *layer;
-    const char *coordinates = split_coordinates(printer, texture, printer->operands[1], &layer);
+    const char *coordinates =
+        split_coordinates(printer, texture, printer->operands[COORDINATES], &layer);
     if (texture->dimension == IR_DIMENSION_CUBE)
         print_refuse(printer, "loading a texel of a cube texture");
     if (offset)
@@ -240,8 +241,8 @@ static const char *texel_at(Printer *printer, const Texture *texture, IrValue of
 }
 
 static void write_texel_load(Printer *printer, const Texture *texture) {
-    IrValue last = printer->operands[texture->is_multisampled ? 3 : 2];
-    const char *texel = texel_at(printer, texture, printer->operands[4]);
+    IrValue last = printer->operands[texture->is_multisampled ? LOAD_SAMPLE : LOAD_LOD];
+    const char *texel = texel_at(printer, texture, printer->operands[LOAD_OFFSET]);
     if (!texture->is_storage)
         texel = print_format(printer, "%s, %s", texel, last ? print_argument(printer, last) : "0");
     define_texel(printer, texture, print_format(printer, "textureLoad(%s)", texel),
@@ -251,8 +252,8 @@ static void write_texel_load(Printer *printer, const Texture *texture) {
 static void write_texel_store(Printer *printer, const Texture *texture) {
     static const char padding[][10] = {"", "", ", 0, 0", ", 0"};
     const char *texel = texel_at(printer, texture, IR_NONE);
-    const char *value = print_converted(printer, printer->operands[3], texture->scalar);
-    uint32_t lanes = print_type_of(printer, printer->operands[3])->count;
+    const char *value = print_converted(printer, printer->operands[STORE_TEXEL], texture->scalar);
+    uint32_t lanes = print_type_of(printer, printer->operands[STORE_TEXEL])->count;
     if (lanes < 4)
         value = print_format(printer, "vec4(%s%s)", value, padding[lanes]);
     print_line(printer, "textureStore(%s, %s);", texel, value);
@@ -274,6 +275,7 @@ void wgsl_write_texture(Printer *printer) {
     if (op == IR_IS_RESIDENT || (printer->instruction->imm & IR_WITH_STATUS))
         print_refuse(printer, "the residency of sparse resources");
     Texture texture = describe(printer, wgsl_reference(printer, printer->operands[0]).global);
+    const char *name = texture.info->name;
     if (op == IR_SAMPLE)
         write_sample(printer, &texture);
     else if (op == IR_GATHER && !(printer->instruction->imm & IR_GATHER_RAW))
@@ -286,12 +288,10 @@ void wgsl_write_texture(Printer *printer) {
         write_size(printer, &texture);
     else if (op == IR_TEXTURE_LEVELS && (texture.is_storage || texture.is_multisampled))
         print_refuse(printer, "the levels of a storage or multisampled texture");
-    else if (op == IR_TEXTURE_LEVELS || op == IR_TEXTURE_SAMPLES)
-        print_define(printer,
-                     print_format(printer, "textureNum%s(%s)",
-                                  op == IR_TEXTURE_LEVELS ? "Levels" : "Samples",
-                                  texture.info->name),
-                     false);
+    else if (op == IR_TEXTURE_LEVELS)
+        print_define(printer, print_format(printer, "textureNumLevels(%s)", name), false);
+    else if (op == IR_TEXTURE_SAMPLES)
+        print_define(printer, print_format(printer, "textureNumSamples(%s)", name), false);
     else if (op == IR_TEXTURE_LOD)
         print_refuse(printer, "a query of the level of detail");
     else

@@ -99,7 +99,7 @@ static bool varies(const Graph *graph, IrValue at) {
                (value != IR_SV_GROUP_ID && value != IR_SV_GROUP_COUNT &&
                 value != IR_SV_LANE_COUNT && value != IR_SV_WAVE_COUNT);
     return instruction->type->kind != IR_TYPE_RESOURCE &&
-           (space == IR_SPACE_PRIVATE || space == IR_SPACE_WORKGROUP || space == IR_SPACE_OUTPUT ||
+           (ir_space_has(space, IR_SPACE_IS_INTERNAL | IR_SPACE_IS_STAGE_IO) ||
             space == IR_SPACE_STORAGE);
 }
 

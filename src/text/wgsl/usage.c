@@ -29,7 +29,8 @@ static bool has_square_quads(const IrModule *module, const IrEntryPoint *entry) 
            entry->thread_count[0] > 2 && entry->thread_count[1] > 1;
 }
 
-// A list is filled all at once, so a global that is in it was last added to it.
+// Lists are filled one at a time, so a global is in this one only if it was the last that it
+// joined.
 static void add_once(Printer *printer, Words *list, IrValue global) {
     Global *info = wgsl_global(printer, ir_global(printer->module, global));
     if (info->last_list != list)

@@ -20,7 +20,7 @@ static const char *read_quad_lane(Printer *printer, const char *value) {
     value = wgsl_let(printer, value);
     Text lanes = {.arena = printer->arena};
     for (uint32_t i = 0; i < QUAD_LANES; i++)
-        print_list(printer, &lanes, "quadBroadcast(%s, %u)", value, i);
+        print_list(printer, &lanes, print_format(printer, "quadBroadcast(%s, %u)", value, i));
     return print_format(printer, "array(%s)[%s & 3]", text_finish(&lanes).data,
                         print_settled(printer, printer->operands[1]));
 }
