@@ -118,6 +118,7 @@ static void record(Job *job, Diagnostic diagnostic, const char *format, va_list 
         text_puts(&message, "...");
     }
     diagnostic.message = text_finish(&message).data;
+    diagnostic.loc = source_plain(&job->sources, diagnostic.loc);
     job->dropping_notes = diagnostic.severity != SEVERITY_NOTE && is_repeat(job, &diagnostic);
     if (!job->dropping_notes)
         vec_push(&job->arena, &job->diagnostics, diagnostic);

@@ -47,6 +47,14 @@ SourceLoc source_enter_macro(Sources *sources, uint32_t name, SourceLoc body, ui
     return add_range(sources, (SourceRange){0, used_at, body, name}, length);
 }
 
+SourceLoc source_new_alias(Sources *sources, SourceLoc loc) {
+    SourceLoc alias = UINT32_MAX - sources->aliases.count, plain = source_plain(sources, loc);
+    if (alias < sources->next)
+        return 0;
+    vec_push(sources->arena, &sources->aliases, plain);
+    return alias;
+}
+
 static const SourceRange *find_range(const Sources *sources, SourceLoc loc) {
     if (loc == 0 || loc >= sources->next)
         return NULL;
@@ -75,6 +83,7 @@ SourceOrigin source_origin(const Sources *sources, SourceLoc loc) {
 
 // Moves `*loc` out of all macro expansions, and returns the range of the file that it is then in.
 static const SourceRange *find_file_range(const Sources *sources, SourceLoc *loc) {
+    *loc = source_plain(sources, *loc);
     const SourceRange *range = find_range(sources, *loc);
     while (range && range->spelling != 0) {
         *loc = range->parent;

@@ -22,6 +22,7 @@ typedef struct Sources {
     VEC(struct SourceRange) ranges;
     VEC(struct Inclusion) inclusions;
     SourceLoc next; // the first location not given out
+    Words aliases;  // what each stands for
 } Sources;
 
 // Where a location is for a person: macros resolve to the place that they were used, and #line
@@ -43,6 +44,23 @@ SourceLoc source_enter_macro(Sources *sources, uint32_t name, SourceLoc body, ui
                              SourceLoc used_at);
 // Applies #line from `loc`, which starts a line. A null path keeps the one in force.
 void source_set_line(Sources *sources, SourceLoc loc, uint32_t line, const char *path);
+
+// An alias is another location for the same place, by which its maker can tell one use of the place
+// from another. Aliases are numbered down from the top of the space. Returns 0 if that is full.
+SourceLoc source_new_alias(Sources *sources, SourceLoc loc);
+
+static inline uint32_t source_alias_number(SourceLoc alias) {
+    return UINT32_MAX - alias;
+}
+
+static inline bool source_is_alias(const Sources *sources, SourceLoc loc) {
+    return source_alias_number(loc) < sources->aliases.count;
+}
+
+// What an alias stands for; any other location is its own.
+static inline SourceLoc source_plain(const Sources *sources, SourceLoc loc) {
+    return source_is_alias(sources, loc) ? sources->aliases.items[source_alias_number(loc)] : loc;
+}
 
 SourcePosition source_position(Sources *sources, SourceLoc loc);
 // The place in a file where the outermost macro that gave `loc` was used.

@@ -45,7 +45,7 @@
 #define UMBER_IR_IR_H
 
 #include "ir/constant.h"
-#include "ir/interface.h"
+#include "ir/debug.h"
 #include "ir/op.h"
 
 // An IrValue is an index, with its kind in the top two bits. Instruction 0 of a function is a
@@ -120,22 +120,6 @@ typedef struct IrOpaqueInstruction {
     bool only_computes; // so it goes if its result is unused
 } IrOpaqueInstruction;
 
-// A function or a block of the source. An instruction is in the innermost scope that holds its loc.
-typedef struct IrDebugScope {
-    Atom name; // of a function; 0 for a block
-    SourceLoc start, end;
-    uint32_t parent;            // an index, or IR_UNASSIGNED for a function
-    const IrFunction *function; // for its signature; its code may be gone
-} IrDebugScope;
-
-typedef struct IrDebugVariable {
-    Atom name;
-    const IrType *type;
-    SourceLoc loc;
-    uint32_t scope;
-    uint32_t argument; // from 1, or 0 for a local
-} IrDebugVariable;
-
 typedef enum IrForm { IR_FORM_SOURCE, IR_FORM_LEGAL } IrForm;
 
 struct IrModule {
@@ -153,8 +137,7 @@ struct IrModule {
     VEC(IrOpaqueInstruction) opaque_instructions;
     Words opaque_capabilities; // that inline SPIR-V asks for
     Words opaque_extensions;   // Atoms
-    VEC(IrDebugScope) debug_scopes;
-    VEC(IrDebugVariable) debug_variables;
+    IrDebug debug;
 
     struct IrTables *tables; // for interning
 };

@@ -23,6 +23,7 @@ typedef struct Frame {
     IrValue at;     // the next instruction
     IrValue block;  // which its returns leave; IR_NONE for the outermost function
     IrValue result; // a variable, if it returns through one
+    SourceLoc call; // where it is called, if there is debug information
     struct Frame *caller;
     ArenaMark mark; // from before the frame was made
 } Frame;
@@ -96,6 +97,7 @@ static Frame *enter(Inliner *inliner, Frame *caller, const IrFunction *callee) {
     frame->at = 1;
     frame->caller = caller;
     frame->mark = mark;
+    frame->call = builder->module->debug.scopes.count > 0 ? builder->loc : 0;
     opt_begin_reading(&frame->reader, inliner->optimiser, builder, callee);
     for (uint32_t i = 0; i < callee->parameter_count; i++)
         frame->reader.map[i + 1] = caller->reader.operands.items[i];
@@ -112,7 +114,7 @@ static Frame *leave(const Frame *frame) {
     IrBuilder *builder = caller->reader.builder;
     IrValue call = caller->at - 1, result = frame->result;
     const IrType *type = frame->reader.source.result;
-    builder->loc = caller->reader.code[call].loc;
+    builder->loc = frame->call != 0 ? frame->call : caller->reader.code[call].loc;
     ir_end(builder);
     arena_rewind(caller->reader.scratch, frame->mark);
     if (result)
@@ -129,6 +131,8 @@ static Frame *copy_next(Inliner *inliner, Frame *frame) {
     IrValue at = frame->at++;
     const IrInstruction *instruction = &reader->code[at];
     const IrValue *operands = opt_read(reader, at);
+    if (frame->call != 0 && builder->loc != 0)
+        builder->loc = ir_inlined_location(reader->module, builder->loc, frame->call);
     if (instruction->op == IR_RETURN && frame->block) {
         if (frame->result)
             ir_store(builder, frame->result, operands[0]);

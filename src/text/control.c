@@ -20,7 +20,7 @@ void print_begin_function(Printer *printer, const IrFunction *function) {
             Note *used = &notes[operands[i]];
             if (instruction->op == IR_DEBUG_VALUE) {
                 if (!used->name)
-                    used->name = printer->module->debug_variables.items[instruction->imm].name;
+                    used->name = printer->module->debug.variables.items[instruction->imm].name;
                 continue;
             }
             used->use_count++;

@@ -54,14 +54,14 @@ static void add_debug_tables(IrModule *module) {
         const IrFunction *function = module->functions.items[i];
         if (function->code.count == 0)
             continue;
-        uint32_t scope = module->debug_scopes.count;
         const IrInstruction *middle = &function->code.items[(function->code.count + 1) / 2];
         SourceLoc end = vec_last(&function->code).loc;
-        vec_push(arena, &module->debug_scopes,
-                 (IrDebugScope){function->name, function->loc, end, IR_UNASSIGNED, function});
-        vec_push(arena, &module->debug_scopes, (IrDebugScope){0, middle->loc, end, scope, NULL});
-        vec_push(arena, &module->debug_variables,
-                 (IrDebugVariable){function->name, ir_scalar_type(module, IR_U32), end, scope, 0});
+        const IrScope *scope = ir_new_scope(
+            module, (IrScope){.start = function->loc, .end = end, .function = function});
+        ir_new_scope(module, (IrScope){.parent = scope, .start = middle->loc, .end = end});
+        vec_push(
+            arena, &module->debug.variables,
+            (IrDebugVariable){function->name, ir_scalar_type(module, IR_U32), NULL, end, scope, 0});
     }
 }
 

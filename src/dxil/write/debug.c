@@ -1,5 +1,5 @@
 // Line-level debug information: a source file, line and column for each instruction.
-#include "dxil/bitcode/codes.h"
+#include "dxil/bitcode/debug_nodes.h"
 #include "dxil/write/writer.h"
 
 typedef struct Debugger {
@@ -12,7 +12,7 @@ static BcNode file_node(Debugger *d, Atom path) {
     if (!map_get(&d->files, path)) {
         BcNode name = dxil_name_node(d->w, path), folder = dxil_name_node(d->w, 0);
         map_put(d->w->arena, &d->files, path,
-                bc_new_node(module, BC_NODE_DEBUG, METADATA_FILE, BC_LIST(false, name, folder)));
+                BC_DEBUG_NODE(module, File, .name = name, .folder = folder));
     }
     return map_get(&d->files, path);
 }
@@ -29,8 +29,7 @@ static BcNode scope_in(Debugger *d, BcNode subprogram, Atom path) {
     if (!map_get(&d->scopes, key)) {
         BcNode file = file_node(d, path);
         map_put(d->w->arena, &d->scopes, key,
-                bc_new_node(d->w->module, BC_NODE_DEBUG, METADATA_LEXICAL_BLOCK_FILE,
-                            BC_LIST(false, subprogram, file, 0)));
+                BC_DEBUG_NODE(d->w->module, BlockFile, .scope = subprogram, .file = file));
     }
     return map_get(&d->scopes, key);
 }
@@ -43,12 +42,10 @@ static BcNode describe_function(Debugger *d, BcSymbol *function, BcNode type) {
     Atom own_path = path_of(w, start);
     BcNode file = file_node(d, own_path), name = dxil_name_node(w, function->name),
            value = bc_value_node(w->module, function->value);
-    // Scope, name, link name, file, line, type, local, defined, first line, class, virtuality and
-    // its index, flags, optimised, function, template parameters, declaration, variables.
     BcNode subprogram =
-        bc_new_node(w->module, BC_NODE_DEBUG, METADATA_SUBPROGRAM,
-                    BC_LIST(true, file, name, 0, file, start.line, type, false, true, start.line, 0,
-                            0, 0, PROTOTYPED, false, value, 0, 0, 0));
+        BC_DEBUG_NODE(w->module, Subprogram, .is_distinct = true, .scope = file, .name = name,
+                      .file = file, .line = start.line, .type = type, .is_defined = true,
+                      .first_line = start.line, .flags = PROTOTYPED, .function = value);
     function->locations = NEW_ARRAY(w->arena, BcDebugLocation, function->code.count);
     SourceLoc last = 0;
     BcDebugLocation location = {start.line, start.column, subprogram};
@@ -94,8 +91,7 @@ void dxil_add_debug_info(Writer *w) {
     enum { C_PLUS_PLUS = 4, FULL_DEBUG = 1, DWARF_VERSION = 4, DEBUG_INFO_VERSION = 3 };
     BcModule *module = w->module;
     Debugger debugger = {.w = w};
-    BcNode type = bc_new_node(module, BC_NODE_DEBUG, METADATA_SUBROUTINE_TYPE,
-                              BC_LIST(false, 0, bc_tuple(module, BC_LIST(0))));
+    BcNode type = BC_DEBUG_NODE(module, FunctionType, .types = bc_tuple(module, BC_LIST(0)));
     Words subprograms = {0};
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         if (module->symbols.items[i]->code.count == 0)
@@ -106,12 +102,10 @@ void dxil_add_debug_info(Writer *w) {
     BcNode file = file_node(&debugger, path_of(w, (SourcePosition){0})),
            producer = bc_string_node(module, STR("umber"));
     BcNode list = bc_tuple(module, subprograms.items, subprograms.count);
-    // Language, file, producer, optimised, flags, runtime version, split name, emission kind, and
-    // the lists of enumerations, retained types, subprograms, globals and imports.
-    bc_name_nodes(module, "llvm.dbg.cu",
-                  BC_LIST(bc_new_node(module, BC_NODE_DEBUG, METADATA_COMPILE_UNIT,
-                                      BC_LIST(true, C_PLUS_PLUS, file, producer, false, 0, 0, 0,
-                                              FULL_DEBUG, 0, 0, list, 0, 0, 0))));
+    BcNode unit =
+        BC_DEBUG_NODE(module, Unit, .is_distinct = true, .language = C_PLUS_PLUS, .file = file,
+                      .producer = producer, .emission_kind = FULL_DEBUG, .subprograms = list);
+    bc_name_nodes(module, "llvm.dbg.cu", &unit, 1);
     BcNode dwarf = module_flag(w, "Dwarf Version", DWARF_VERSION);
     bc_name_nodes(module, "llvm.module.flags",
                   BC_LIST(dwarf, module_flag(w, "Debug Info Version", DEBUG_INFO_VERSION)));

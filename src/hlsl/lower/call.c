@@ -53,7 +53,7 @@ static void lower_function(Lowering *l, const Function *function) {
     l->b = &builder;
     ir_begin(l->b, l->module, declare_function(l, function));
     l->b->loc = function->loc;
-    l->at = (Activation){.function = function, .debug_scope = IR_UNASSIGNED};
+    l->at = (Activation){.function = function};
     uint32_t next = 0;
     if (has_object(function))
         l->at.object = pointer_place(function->owner->type, ir_argument(l->b, next++));
@@ -81,8 +81,8 @@ IrValue call_in_place(Lowering *l, const Function *function, Place object, const
     if (++l->calls_in_place > MAX_CALLS_IN_PLACE)
         job_fatal(l->job, l->b->loc, "inlining passes the limit of %d calls", MAX_CALLS_IN_PLACE);
     Activation outer = l->at;
-    SourceLoc loc = l->b->loc;
-    l->at = (Activation){.function = function, .object = object, .debug_scope = IR_UNASSIGNED};
+    SourceLoc loc = l->b->loc, call = call_location(l);
+    l->at = (Activation){.function = function, .object = object, .location.call = call};
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         Variable parameter = *function->parameters.items[i];
         if (type_is_unsized(parameter.type) || type_is_resource(parameter.type))

@@ -5,25 +5,55 @@ static bool wants_scopes(const Lowering *l) {
     return l->options->debug_info & DEBUG_SCOPES;
 }
 
-void open_debug_scope(Lowering *l, const Function *function, SourceLoc start, SourceLoc end) {
+// Lowering gives instructions plain places. They get their scope and call only when one of those is
+// about to change, so all that lack them are at the function's end.
+static void locate_latest(Lowering *l) {
+    IrFunction *function = l->b->function;
+    SourceLoc plain = 0, located = 0;
+    for (IrValue at = function->code.count - 1; at > 0; at--) {
+        SourceLoc *loc = &function->code.items[at].loc;
+        if (source_is_alias(&l->job->sources, *loc))
+            break;
+        if (located == 0 || *loc != plain)
+            located = ir_locate(l->module, plain = *loc, l->at.location);
+        *loc = located;
+    }
+}
+
+SourceLoc call_location(Lowering *l) {
+    if (!wants_scopes(l))
+        return 0;
+    locate_latest(l);
+    return l->at.location.scope != NULL ? ir_locate(l->module, l->b->loc, l->at.location) : 0;
+}
+
+void open_scope(Lowering *l, const Function *function, SourceLoc start, SourceLoc end) {
     if (!wants_scopes(l))
         return;
     // A body that is lowered at each of its calls still has each scope once.
     uint64_t key = (uint64_t)start << 32 | l->at.function->id;
-    uint32_t slot = map_get(&l->debug_scopes, key);
-    if (slot == 0) {
-        IrDebugScope scope = {.start = start, .end = end, .parent = l->at.debug_scope};
+    const IrScope *scope = pointer_map_get(&l->scopes, key);
+    if (scope == NULL) {
+        IrScope description = {.parent = l->at.location.scope, .start = start, .end = end};
         if (function != NULL)
-            scope = (IrDebugScope){function->name, function->loc, end, IR_UNASSIGNED,
-                                   declare_function(l, function)};
-        vec_push(l->arena, &l->module->debug_scopes, scope);
-        slot = l->module->debug_scopes.count;
-        map_put(l->arena, &l->debug_scopes, key, slot);
+            description = (IrScope){
+                .start = function->loc, .end = end, .function = declare_function(l, function)};
+        scope = ir_new_scope(l->module, description);
+        pointer_map_put(l->arena, &l->scopes, key, scope);
     }
-    l->at.debug_scope = slot - 1;
+    if (function == NULL) // the copying of a function's parameters is part of it
+        locate_latest(l);
+    l->at.location.scope = scope;
 }
 
-static uint32_t argument_number(const Function *function, const Variable *variable) {
+void close_scope(Lowering *l) {
+    if (!wants_scopes(l))
+        return;
+    locate_latest(l);
+    l->at.location.scope = l->at.location.scope->parent;
+}
+
+static Ordinal argument_number(const Function *function, const Variable *variable) {
     for (uint32_t i = 0; i < function->parameters.count; i++)
         if (function->parameters.items[i]->id == variable->id)
             return i + 1;
@@ -31,20 +61,23 @@ static uint32_t argument_number(const Function *function, const Variable *variab
 }
 
 void note_debug_value(Lowering *l, const Variable *variable) {
-    if (!wants_scopes(l) || variable->storage > STORAGE_PARAMETER || variable->name == 0 ||
-        !type_is_numeric(variable->type) || l->at.debug_scope == IR_UNASSIGNED)
+    if (l->at.location.scope == NULL || !is_local(variable) || variable->name == 0 ||
+        !type_is_numeric(variable->type))
         return;
     const Place *place = l->variables[variable->id];
-    if (place->kind != PLACE_VALUE &&
-        (place->kind != PLACE_POINTER || pointer_space(l, place->value) != IR_SPACE_FUNCTION))
+    if (place->kind != PLACE_VALUE && !is_local_pointer(l, place))
         return;
-    uint32_t slot = map_get(&l->debug_variables, variable->id);
-    if (slot == 0) {
-        IrDebugVariable described = {variable->name, value_type(l, variable->type), variable->loc,
-                                     l->at.debug_scope, argument_number(l->at.function, variable)};
-        vec_push(l->arena, &l->module->debug_variables, described);
-        slot = l->module->debug_variables.count;
-        map_put(l->arena, &l->debug_variables, variable->id, slot);
+    uint32_t number = map_get_number(&l->debug_variables, variable->id);
+    if (number == MAP_ABSENT) {
+        IrDebugVariable described = {.name = variable->name,
+                                     .type = value_type(l, variable->type),
+                                     .loc = variable->loc,
+                                     .scope = l->at.location.scope,
+                                     .argument = argument_number(l->at.function, variable)};
+        described.declared = source_type(l, variable->type);
+        number = l->module->debug.variables.count;
+        vec_push(l->arena, &l->module->debug.variables, described);
+        map_put_number(l->arena, &l->debug_variables, variable->id, number);
     }
-    IR_EMIT(l->b, IR_DEBUG_VALUE, NULL, slot - 1, load_place(l, place));
+    IR_EMIT(l->b, IR_DEBUG_VALUE, NULL, number, load_place(l, place));
 }

@@ -321,7 +321,7 @@ static void lower_hull(Lowering *l, Entry *entry, const Phase *points, const Fun
 void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
     IrBuilder builder, *outer = l->b;
     l->b = &builder;
-    l->at = (Activation){.debug_scope = IR_UNASSIGNED};
+    l->at = (Activation){0};
     ir->function = begin_wrapper(l, function);
     read_entry_attributes(l, ir, function);
     if (ir->stage == STAGE_MESH)

@@ -272,8 +272,7 @@ static Place find_place(Lowering *l, const Expr *expr) {
     switch ((ExprKind)expr->kind) {
     case EXPR_VARIABLE:
         l->b->loc = expr->loc;
-        l->varying_mentions +=
-            expr->variable->storage <= STORAGE_PARAMETER || expr->variable->is_written;
+        l->varying_mentions += is_local(expr->variable) || expr->variable->is_written;
         return variable_place(l, expr->variable);
     case EXPR_THIS:
         l->varying_mentions++;

@@ -27,7 +27,7 @@ static IrValue lower_initialiser(Lowering *l, const Variable *variable, const Pl
     *setter = ir_new_function(l->module, variable->name, ir_void_type(l->module), NULL, 0);
     (*setter)->loc = variable->loc;
     l->b = &builder;
-    l->at = (Activation){.debug_scope = IR_UNASSIGNED};
+    l->at = (Activation){0};
     ir_begin(l->b, l->module, *setter);
     l->b->loc = variable->loc;
     IrValue value;
@@ -204,7 +204,7 @@ static bool is_invariant(Lowering *l, const Expr *expr) {
          (expr->left->type->object->flags & IR_RESOURCE_WRITABLE)))
         return false;
     if (expr->kind == EXPR_VARIABLE)
-        return !expr->variable->is_written && expr->variable->storage >= STORAGE_STATIC;
+        return !expr->variable->is_written && !is_local(expr->variable);
     Expr *pair[2];
     Exprs operands = expr_operands(expr, pair);
     bool holds = true;
@@ -234,7 +234,7 @@ Place variable_place(Lowering *l, const Variable *variable) {
         return value_place(variable->type, lower_expr(l, variable->initialiser));
     if (variable->storage == STORAGE_GROUPSHARED)
         declare_groupshared(l, variable);
-    else if (variable->storage >= STORAGE_STATIC)
+    else if (!is_local(variable))
         declare_static(l, variable);
     else // a local of the function around a local struct
         return value_place(variable->type,

@@ -50,7 +50,7 @@ typedef struct Activation {
     Place object;
     IrValue return_label; // IR_NONE where `return` really returns
     IrValue break_label, continue_label;
-    uint32_t debug_scope;
+    IrDebugLocation location;
 } Activation;
 
 // The globals that one declaration of resources makes, or the counter of one of them.
@@ -110,8 +110,8 @@ typedef struct Lowering {
     uint32_t varying_mentions; // so far, of `this` and of variables that may differ between calls
     const Expr *swizzled;      // the operand of the latest swizzle
     bool has_exports;    // of a DXIL library; each calls that, and only the first call may count
-    Map debug_scopes;    // from where one starts, to its index plus one
-    Map debug_variables; // from a variable's id, to its index plus one
+    PointerMap scopes;   // by where they start, and the function's id
+    Map debug_variables; // from a variable's id, to its number in IrDebug
 
     VEC(Descriptor *) descriptors;
     PointerMap descriptor_of; // by a variable's id, and by the IrValue of each of its globals
@@ -147,6 +147,11 @@ static inline const Type *argument_type(const Invocation *call, uint32_t index) 
 
 static inline const char *name_of(const Lowering *l, Atom atom) {
     return atom_text(&l->job->atoms, atom);
+}
+
+// A parameter, or a variable of a function that is not static.
+static inline bool is_local(const Variable *variable) {
+    return variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_PARAMETER;
 }
 
 // Whether its IR type is a matrix.
@@ -283,7 +288,11 @@ LoopBound loop_bound(const Lowering *l, const Stmt *loop);
 
 // debug.c
 
-void open_debug_scope(Lowering *l, const Function *function, SourceLoc start, SourceLoc end);
+// Where a body that is about to be lowered in place is called from.
+SourceLoc call_location(Lowering *l);
+// `function` is null for a block.
+void open_scope(Lowering *l, const Function *function, SourceLoc start, SourceLoc end);
+void close_scope(Lowering *l);
 void note_debug_value(Lowering *l, const Variable *variable);
 
 // call_graph.c

@@ -208,20 +208,13 @@ static void lower_return(Lowering *l, const Stmt *stmt) {
             l, mark_precise(l, value, function->result, function->modifiers & MODIFIER_PRECISE));
 }
 
-static void lower_block(Lowering *l, const Stmt *block, const Function *function) {
-    uint32_t outer = l->at.debug_scope;
-    open_debug_scope(l, function, block->loc, block->end);
-    for (uint32_t i = 0; function != NULL && i < function->parameters.count; i++)
-        note_debug_value(l, function->parameters.items[i]);
-    lower_statements(l, block->body);
-    l->at.debug_scope = outer;
-}
-
 static void lower_statement(Lowering *l, const Stmt *stmt) {
     l->b->loc = stmt->loc;
     switch (stmt->kind) {
     case STMT_BLOCK:
-        lower_block(l, stmt, NULL);
+        open_scope(l, NULL, stmt->loc, stmt->end);
+        lower_statements(l, stmt->body);
+        close_scope(l);
         break;
     case STMT_EXPRESSION:
         lower_effects(l, stmt->expression);
@@ -270,8 +263,12 @@ static void lower_statements(Lowering *l, const Stmt *stmt) {
 
 void lower_body(Lowering *l, const Function *function) {
     note_requirements(l, function->attributes);
-    lower_block(l, function->body, function);
+    open_scope(l, function, function->body->loc, function->body->end);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        note_debug_value(l, function->parameters.items[i]);
+    lower_statements(l, function->body->body);
     l->b->loc = function->body_end;
     bool is_void = function->result->kind == TYPE_VOID;
     emit_return(l, is_void ? IR_NONE : ir_undefined(l->module, value_type(l, function->result)));
+    close_scope(l);
 }

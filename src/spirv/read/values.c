@@ -77,9 +77,9 @@ void spirv_read_note_name(Reader *reader, SpirvId named, IrValue value) {
     Str text = atom_str(&reader->job->atoms, name);
     if (str_equal(text, STR("param")) || str_take_prefix(&text, "param.var."))
         return;
-    vec_push(reader->arena, &module->debug_variables,
+    vec_push(reader->arena, &module->debug.variables,
              (IrDebugVariable){.name = name, .type = ir_type_of(reader->builder, value)});
-    IR_EMIT(reader->builder, IR_DEBUG_VALUE, NULL, module->debug_variables.count - 1, value);
+    IR_EMIT(reader->builder, IR_DEBUG_VALUE, NULL, module->debug.variables.count - 1, value);
 }
 
 static void define_result(Reader *reader, SpirvId id, Meaning meaning) {

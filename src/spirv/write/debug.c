@@ -5,7 +5,7 @@
 
 typedef struct ScopeStart {
     SourceLoc loc;
-    uint32_t scope;
+    const IrScope *scope;
 } ScopeStart;
 
 // What is left of an instruction for a string, with room to spare for the other operands.
@@ -97,7 +97,7 @@ static SpirvId declare_source(Writer *writer, const SourceFile *file, const char
 }
 
 // Pushes the source, line and column.
-static SourcePosition push_place(Writer *writer, SourceLoc loc) {
+static SourcePosition push_position(Writer *writer, SourceLoc loc) {
     SourcePosition position = source_position(&writer->job->sources, loc);
     spirv_push(writer, position.file ? declare_source(writer, position.file, position.path)
                                      : writer->debug->main_source);
@@ -111,22 +111,22 @@ static int compare_starts(const void *left, const void *right) {
     const ScopeStart *b = right;
     if (a->loc != b->loc)
         return a->loc < b->loc ? -1 : 1;
-    return a->scope < b->scope ? -1 : a->scope > b->scope;
+    return a->scope->id < b->scope->id ? -1 : a->scope->id > b->scope->id;
 }
 
 static void start_scopes(Writer *writer) {
     DebugWriter *debug = writer->debug;
     const IrModule *module = writer->module;
-    uint32_t count = module->debug_scopes.count;
+    uint32_t count = module->debug.scopes.count;
     debug->scope_ids = NEW_ARRAY(writer->arena, SpirvId, count);
-    debug->variable_ids = NEW_ARRAY(writer->arena, SpirvId, module->debug_variables.count);
+    debug->variable_ids = NEW_ARRAY(writer->arena, SpirvId, module->debug.variables.count);
     debug->scope_starts = NEW_ARRAY(writer->arena, ScopeStart, count);
     for (uint32_t i = 0; i < count; i++) {
-        const IrDebugScope *scope = &module->debug_scopes.items[i];
+        const IrScope *scope = module->debug.scopes.items[i];
         debug->scope_starts[i] =
-            (ScopeStart){source_outside_macros(&writer->job->sources, scope->start), i};
-        if (scope->parent == IR_UNASSIGNED && scope->function)
-            map_put(writer->arena, &debug->function_scopes, scope->function->id, i + 1);
+            (ScopeStart){source_outside_macros(&writer->job->sources, scope->start), scope};
+        if (scope->function)
+            pointer_map_put(writer->arena, &debug->function_scopes, scope->function->id, scope);
     }
     qsort(debug->scope_starts, count, sizeof(ScopeStart), compare_starts);
     debug->unit =
@@ -167,77 +167,72 @@ void spirv_start_debug(Writer *writer) {
         start_scopes(writer);
 }
 
-static SpirvId declare_function(Writer *writer, const IrFunction *function, Atom name,
-                                SourceLoc loc) {
+static SpirvId declare_function(Writer *writer, const IrFunction *function) {
     const DebugWriter *debug = writer->debug;
     uint32_t flags = spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsPublicMask);
     uint32_t base = spirv_push_all(writer, WORDS(flags));
-    spirv_push(writer,
-               function ? spirv_debug_type(writer, function->result) : spirv_void_type(writer));
-    for (uint32_t i = 0; function && i < function->parameter_count; i++)
+    spirv_push(writer, spirv_debug_type(writer, function->result));
+    for (uint32_t i = 0; i < function->parameter_count; i++)
         spirv_push(writer, spirv_debug_type(writer, function->parameters[i].type));
     SpirvId type = spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugTypeFunction, base);
 
-    spirv_push_all(writer, WORDS(spirv_debug_name(writer, name), type));
-    uint32_t line = push_place(writer, loc).line;
+    spirv_push_all(writer, WORDS(spirv_debug_name(writer, function->name), type));
+    uint32_t line = push_position(writer, function->loc).line;
     spirv_push_all(writer, WORDS(debug->unit, spirv_debug_name(writer, 0), flags,
                                  spirv_debug_number(writer, line)));
-    SpirvId code = function ? writer->functions[function->id].id : 0;
+    SpirvId code = writer->functions[function->id].id;
     if (!debug->is_non_semantic)
         spirv_push(writer, code ? code : spirv_declare_debug(writer, SpvDebugInfoNone, NULL, 0));
     return spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugFunction, base);
 }
 
-static SpirvId scope_id(Writer *writer, uint32_t index) {
-    const IrDebugScope *scope = &writer->module->debug_scopes.items[index];
-    SpirvId *id = &writer->debug->scope_ids[index];
+static SpirvId scope_id(Writer *writer, const IrScope *scope) {
+    SpirvId *id = &writer->debug->scope_ids[scope->id];
     if (*id)
         return *id;
-    if (scope->parent == IR_UNASSIGNED)
-        return *id = declare_function(writer, scope->function, scope->name, scope->start);
+    if (!scope->parent)
+        return *id = declare_function(writer, scope->function);
     job_descend(writer->job, scope->start);
     uint32_t base = writer->stack.count;
-    push_place(writer, scope->start);
+    push_position(writer, scope->start);
     spirv_push(writer, scope_id(writer, scope->parent));
     job_ascend(writer->job);
     return *id = spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugLexicalBlock, base);
 }
 
-// The innermost scope that holds the location, or IR_UNASSIGNED.
-static uint32_t find_scope(Writer *writer, SourceLoc loc) {
+// The innermost scope that holds the location, or null.
+static const IrScope *find_scope(Writer *writer, SourceLoc loc) {
     const Sources *sources = &writer->job->sources;
-    const IrDebugScope *scopes = writer->module->debug_scopes.items;
     const ScopeStart *starts = writer->debug->scope_starts;
     loc = source_outside_macros(sources, loc);
     uint32_t low = 0;
-    for (uint32_t high = writer->module->debug_scopes.count; low < high;) {
+    for (uint32_t high = writer->module->debug.scopes.count; low < high;) {
         uint32_t middle = (low + high) / 2;
         if (starts[middle].loc <= loc)
             low = middle + 1;
         else
             high = middle;
     }
-    uint32_t scope = low ? starts[low - 1].scope : IR_UNASSIGNED;
-    while (scope != IR_UNASSIGNED && source_outside_macros(sources, scopes[scope].end) < loc)
-        scope = scopes[scope].parent;
+    const IrScope *scope = low ? starts[low - 1].scope : NULL;
+    while (scope && source_outside_macros(sources, scope->end) < loc)
+        scope = scope->parent;
     return scope;
 }
 
 static void put_scope(Writer *writer) {
     DebugWriter *debug = writer->debug;
-    const IrDebugScope *scopes = writer->module->debug_scopes.items;
-    uint32_t scope = find_scope(writer, writer->loc);
-    SpirvId id = scope == IR_UNASSIGNED ? debug->function : scope_id(writer, scope);
+    const IrScope *scope = find_scope(writer, writer->loc);
+    SpirvId id = scope ? scope_id(writer, scope) : debug->function;
     if (id == debug->scope)
         return;
     debug->scope = id;
-    while (scope != IR_UNASSIGNED && scopes[scope].parent != IR_UNASSIGNED)
-        scope = scopes[scope].parent;
-    if (scope == IR_UNASSIGNED || scope_id(writer, scope) == debug->function) {
+    while (scope && scope->parent)
+        scope = scope->parent;
+    if (!scope || scope_id(writer, scope) == debug->function) {
         put_words(writer, SECTION_CODE, SpvDebugScope, WORDS(id));
         return;
     }
-    // The IR keeps no call sites, so inlined code is said to be called from the function's start.
+    // Inlined code is said to be called from the function's start.
     if (!debug->inlined_at) {
         uint32_t line = source_position(&writer->job->sources, writer->function->loc).line;
         debug->inlined_at = spirv_declare_debug(
@@ -291,9 +286,8 @@ void spirv_debug_function(Writer *writer) {
     const IrFunction *function = writer->function;
     if (!debug->set)
         return;
-    uint32_t scope = map_get(&debug->function_scopes, function->id);
-    debug->function = scope ? scope_id(writer, scope - 1)
-                            : declare_function(writer, function, function->name, function->loc);
+    const IrScope *scope = pointer_map_get(&debug->function_scopes, function->id);
+    debug->function = scope ? scope_id(writer, scope) : declare_function(writer, function);
     debug->inlined_at = 0;
     if (!debug->is_non_semantic)
         return;
@@ -310,15 +304,15 @@ void spirv_debug_function(Writer *writer) {
 }
 
 static SpirvId variable_id(Writer *writer, uint32_t index) {
-    const IrDebugVariable *variable = &writer->module->debug_variables.items[index];
+    const IrDebugVariable *variable = &writer->module->debug.variables.items[index];
     SpirvId *id = &writer->debug->variable_ids[index];
     if (*id)
         return *id;
     uint32_t base = spirv_push_all(writer, WORDS(spirv_debug_name(writer, variable->name),
                                                  spirv_debug_type(writer, variable->type)));
-    push_place(writer, variable->loc);
-    bool has_scope = variable->scope < writer->module->debug_scopes.count;
-    spirv_push(writer, has_scope ? scope_id(writer, variable->scope) : writer->debug->function);
+    push_position(writer, variable->loc);
+    spirv_push(writer,
+               variable->scope ? scope_id(writer, variable->scope) : writer->debug->function);
     spirv_push(writer, spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsLocalMask));
     if (variable->argument)
         spirv_push(writer, spirv_debug_number(writer, variable->argument));
@@ -359,7 +353,7 @@ void spirv_debug_global(Writer *writer, const IrGlobal *global, SpirvId id) {
         return;
     SpirvId name = spirv_debug_name(writer, global->name);
     uint32_t base = spirv_push_all(writer, WORDS(name, spirv_debug_type(writer, global->type)));
-    push_place(writer, global->loc);
+    push_position(writer, global->loc);
     spirv_push_all(writer,
                    WORDS(writer->debug->unit, name, id,
                          spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsDefinitionMask)));

@@ -6,6 +6,7 @@
 #ifndef UMBER_SPIRV_WRITE_DEBUG_H
 #define UMBER_SPIRV_WRITE_DEBUG_H
 
+#include "base/pointer_map.h"
 #include "spirv/write/code.h"
 
 typedef struct DebugWriter {
@@ -17,7 +18,7 @@ typedef struct DebugWriter {
     Map types, bits; // by IrType.id: its description, and its size
     SpirvId *scope_ids, *variable_ids;
     struct ScopeStart *scope_starts; // in the order of the source
-    Map function_scopes;             // from an IrFunction's id to one more than its scope
+    PointerMap function_scopes;      // by IrFunction.id
 
     SpirvId function, inlined_at; // of the function being written
     // What the open block was last told.

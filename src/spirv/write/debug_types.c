@@ -38,7 +38,7 @@ static SpirvId describe_scalar(Writer *writer, IrScalar scalar) {
 }
 
 // Types carry no location, so all are placed at the start of the main file.
-static void push_unknown_place(Writer *writer) {
+static void push_no_position(Writer *writer) {
     uint32_t zero = spirv_debug_number(writer, 0);
     spirv_push_all(writer, WORDS(writer->debug->main_source, zero, zero));
 }
@@ -48,7 +48,7 @@ static void put_composite(Writer *writer, SpirvId id, SpirvId name, SpirvId size
                           SpirvId first_member, uint32_t count) {
     uint32_t base = spirv_push_all(
         writer, WORDS(name, spirv_debug_number(writer, SpvDebugCompositeTypeStructure)));
-    push_unknown_place(writer);
+    push_no_position(writer);
     spirv_push_all(writer, WORDS(writer->debug->unit, name, size,
                                  spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsPublicMask)));
     for (uint32_t i = 0; i < count; i++)
@@ -65,7 +65,7 @@ static void put_members(Writer *writer, const IrType *type, SpirvId parent, Spir
             offset = member->offset * 8;
         uint32_t base = spirv_push_all(writer, WORDS(spirv_debug_name(writer, member->name),
                                                      spirv_debug_type(writer, member->type)));
-        push_unknown_place(writer);
+        push_no_position(writer);
         if (!writer->debug->is_non_semantic)
             spirv_push(writer, parent);
         spirv_push_all(writer,

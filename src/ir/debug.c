@@ -1,0 +1,47 @@
+// Makes scopes, and locations that know theirs.
+#include "ir/ir.h"
+
+IrScope *ir_new_scope(IrModule *module, IrScope description) {
+    description.id = module->debug.scopes.count;
+    IrScope *scope = COPY_ARRAY(&module->job->arena, &description, 1);
+    vec_push(&module->job->arena, &module->debug.scopes, scope);
+    return scope;
+}
+
+SourceLoc ir_locate(IrModule *module, SourceLoc loc, IrDebugLocation location) {
+    SourceLoc alias = source_new_alias(&module->job->sources, loc);
+    if (alias == 0)
+        job_fatal(module->job, loc, "the debug information passes the limit of locations");
+    vec_push(&module->job->arena, &module->debug.locations, location);
+    return alias;
+}
+
+IrDebugLocation ir_debug_location(const IrModule *module, SourceLoc loc) {
+    if (!source_is_alias(&module->job->sources, loc))
+        return (IrDebugLocation){0};
+    return module->debug.locations.items[source_alias_number(loc)];
+}
+
+// The new call goes at the far end of the chain of calls, so each link is made anew, once.
+SourceLoc ir_inlined_location(IrModule *module, SourceLoc loc, SourceLoc call) {
+    Job *job = module->job;
+    ArenaMark mark = arena_mark(&job->scratch);
+    Words chain = {0};
+    SourceLoc outer = call;
+    for (; loc != 0; loc = ir_debug_location(module, loc).call) {
+        SourceLoc known = map_get(&module->debug.inlined, (uint64_t)loc << 32 | call);
+        if (known != 0) {
+            outer = known;
+            break;
+        }
+        vec_push(&job->scratch, &chain, loc);
+    }
+    while (chain.count > 0) {
+        loc = vec_pop(&chain);
+        outer =
+            ir_locate(module, loc, (IrDebugLocation){ir_debug_location(module, loc).scope, outer});
+        map_put(&job->arena, &module->debug.inlined, (uint64_t)loc << 32 | call, outer);
+    }
+    arena_rewind(&job->scratch, mark);
+    return outer;
+}
