@@ -16,15 +16,24 @@ void atoms_reserve(Atoms *atoms, uint32_t count) {
 }
 
 static ShortText pad(Str text) {
-    ShortText padded = {{0, 0}};
+    ShortText padded = {{0}};
     memcpy(&padded, text.data, text.length);
     return padded;
+}
+
+// In pieces of a fixed size, which need no call. The last may overlap the one before.
+static bool is_same_long_text(Str a, Str b) {
+    enum { PIECE = sizeof(ShortText) };
+    bool is_same = a.length == b.length;
+    for (size_t at = 0; is_same && at + PIECE < a.length; at += PIECE)
+        is_same = memcmp(a.data + at, b.data + at, PIECE) == 0;
+    return is_same && memcmp(a.data + a.length - PIECE, b.data + b.length - PIECE, PIECE) == 0;
 }
 
 static Atom find_long(const Atoms *atoms, Str text, uint32_t hash) {
     IndexProbe probe = index_probe(&atoms->index, hash);
     for (Atom atom; (atom = index_next(&atoms->index, &probe)) != 0;)
-        if (str_equal(atoms->strings.items[atom], text))
+        if (is_same_long_text(atoms->strings.items[atom], text))
             return atom;
     return 0;
 }

@@ -23,7 +23,8 @@ Atom atom_intern(Atoms *atoms, Str text);
 Atom atom_find(const Atoms *atoms, Str text);
 
 // Most names are short. Those are kept padded with nulls, to be hashed and compared as two words.
-typedef struct ShortText {
+typedef union ShortText {
+    char letters[16];
     uint64_t words[2];
 } ShortText;
 

@@ -179,6 +179,12 @@ static unsigned digit_value(char character) {
     return letter >= 'a' && letter <= 'z' ? (unsigned)(letter - 'a' + 10) : 36;
 }
 
+unsigned number_take_base(Str *text) {
+    if (str_take_prefix(text, "0x") || str_take_prefix(text, "0X"))
+        return 16;
+    return str_take_prefix(text, "0b") || str_take_prefix(text, "0B") ? 2 : 10;
+}
+
 bool number_parse_unsigned(Str text, unsigned base, uint64_t *value) {
     uint64_t sum = 0;
     for (size_t i = 0; i < text.length; i++) {

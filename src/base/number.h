@@ -9,6 +9,8 @@
 // large. Returns false when no number is there.
 bool number_parse_float(Str *text, unsigned width, double *value);
 
+// Drops C's `0x` or `0b`, and returns 16 or 2; or else returns 10.
+unsigned number_take_base(Str *text);
 // Reads all of `text` as digits in `base`. Returns false for anything else, and on overflow.
 bool number_parse_unsigned(Str text, unsigned base, uint64_t *value);
 

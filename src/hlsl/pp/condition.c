@@ -14,31 +14,6 @@ typedef struct Condition {
     bool has_failed;
 } Condition;
 
-enum { PRECEDENCE_COMMA = 1, PRECEDENCE_CHOICE };
-
-static const uint8_t precedences[TOKEN_KIND_COUNT] = {
-    [TOKEN_COMMA] = PRECEDENCE_COMMA,
-    [TOKEN_QUESTION] = PRECEDENCE_CHOICE,
-    [TOKEN_PIPE_PIPE] = 3,
-    [TOKEN_AND_AND] = 4,
-    [TOKEN_PIPE] = 5,
-    [TOKEN_CARET] = 6,
-    [TOKEN_AMPERSAND] = 7,
-    [TOKEN_EQUAL_EQUAL] = 8,
-    [TOKEN_BANG_EQUAL] = 8,
-    [TOKEN_LESS] = 9,
-    [TOKEN_GREATER] = 9,
-    [TOKEN_LESS_EQUAL] = 9,
-    [TOKEN_GREATER_EQUAL] = 9,
-    [TOKEN_SHIFT_LEFT] = 10,
-    [TOKEN_SHIFT_RIGHT] = 10,
-    [TOKEN_PLUS] = 11,
-    [TOKEN_MINUS] = 11,
-    [TOKEN_STAR] = 12,
-    [TOKEN_SLASH] = 12,
-    [TOKEN_PERCENT] = 12,
-};
-
 static Value truth(bool holds) {
     return (Value){holds, false};
 }
@@ -71,11 +46,8 @@ static Value number_value(Condition *condition, Token token) {
     Value value = {0};
     for (; strchr("uUlL", text.data[text.length - 1]); text.length--)
         value.is_unsigned |= (text.data[text.length - 1] | 0x20) == 'u';
-    unsigned base = text.data[0] == '0' ? 8 : 10;
-    if (str_take_prefix(&text, "0x") || str_take_prefix(&text, "0X"))
-        base = 16;
-    else if (str_take_prefix(&text, "0b") || str_take_prefix(&text, "0B"))
-        base = 2;
+    unsigned base = number_take_base(&text);
+    base = base == 10 && text.data[0] == '0' ? 8 : base;
     if (!number_parse_unsigned(text, base, &value.bits))
         return fail(condition, token.loc, "a number in a condition must be a 64-bit integer");
     value.is_unsigned |= value.bits > INT64_MAX;
@@ -248,14 +220,15 @@ static Value parse_choice(Condition *condition, bool takes_first) {
 static Value parse_binary(Condition *condition, int lowest) {
     job_descend(condition->pp->job, condition->token.loc);
     Value left = parse_unary(condition);
-    while (precedences[condition->token.kind] >= lowest) {
+    while (punctuator_rows[condition->token.kind].precedence >= lowest) {
         Token token = condition->token;
         if (token.kind == TOKEN_QUESTION) {
             left = parse_choice(condition, left.bits != 0);
             continue;
         }
         bool is_decided = token.kind == (left.bits != 0 ? TOKEN_PIPE_PIPE : TOKEN_AND_AND);
-        Value right = parse_operand(condition, precedences[token.kind] + 1, is_decided);
+        Value right =
+            parse_operand(condition, punctuator_rows[token.kind].precedence + 1, is_decided);
         left = apply(condition, token, left, right);
     }
     job_ascend(condition->pp->job);

@@ -19,18 +19,26 @@ typedef enum Directive {
 } Directive;
 
 static Directive directive_named(const Preprocessor *pp, Token name) {
-    static const char names[DIRECTIVE_UNKNOWN][8] = {"if",     "ifdef", "ifndef", "elif",
-                                                     "else",   "endif", "define", "undef",
-                                                     "pragma", "line",  "error",  "warning"};
+    static const ShortText names[DIRECTIVE_UNKNOWN] = {
+        {"if"},     {"ifdef"}, {"ifndef"}, {"elif"}, {"else"},  {"endif"},
+        {"define"}, {"undef"}, {"pragma"}, {"line"}, {"error"}, {"warning"}};
     Str text = pp_spelling(pp, name);
-    char padded[sizeof names[0]] = {0};
-    if (name.kind != TOKEN_IDENTIFIER || text.length >= sizeof padded)
+    if (name.kind != TOKEN_IDENTIFIER || !atom_is_short(text))
         return DIRECTIVE_UNKNOWN;
-    memcpy(padded, text.data, text.length);
     int row = 0;
-    while (row < DIRECTIVE_UNKNOWN && memcmp(names[row], padded, sizeof padded) != 0)
+    while (row < DIRECTIVE_UNKNOWN && memcmp(&names[row], text.data, sizeof(ShortText)) != 0)
         row++;
     return (Directive)row;
+}
+
+static bool opens_conditional(Directive directive) {
+    return directive == DIRECTIVE_IF || directive == DIRECTIVE_IFDEF ||
+           directive == DIRECTIVE_IFNDEF;
+}
+
+static bool ends_branch(Directive directive) {
+    return directive == DIRECTIVE_ELIF || directive == DIRECTIVE_ELSE ||
+           directive == DIRECTIVE_ENDIF;
 }
 
 // After an error the token has no text.
@@ -87,11 +95,11 @@ static void skip_unwanted(Preprocessor *pp) {
         pp->lexer.flags = 0;
         Token name = lexer_next(&pp->lexer);
         Directive directive = directive_named(pp, name);
-        if (directive <= DIRECTIVE_IFNDEF)
+        if (opens_conditional(directive))
             depth++;
         else if (depth > 0)
             depth -= directive == DIRECTIVE_ENDIF;
-        else if (directive <= DIRECTIVE_ENDIF && continue_conditional(pp, directive, name))
+        else if (ends_branch(directive) && continue_conditional(pp, directive, name))
             break;
     }
     pp->lexer.is_skipping = false;
@@ -145,43 +153,27 @@ static void report(Preprocessor *pp, Directive directive, SourceLoc loc) {
 
 static void run_directive(Preprocessor *pp, Token hash, Token name) {
     Directive directive = directive_named(pp, name);
-    switch (directive) {
-    case DIRECTIVE_IF:
-    case DIRECTIVE_IFDEF:
-    case DIRECTIVE_IFNDEF:
+    if (opens_conditional(directive)) {
         start_conditional(pp, directive, hash);
-        break;
-    case DIRECTIVE_ELIF:
-    case DIRECTIVE_ELSE:
-    case DIRECTIVE_ENDIF:
+    } else if (ends_branch(directive)) {
         if (!continue_conditional(pp, directive, name))
             skip_unwanted(pp);
-        break;
-    case DIRECTIVE_DEFINE:
-    case DIRECTIVE_UNDEF:
+    } else if (directive == DIRECTIVE_DEFINE || directive == DIRECTIVE_UNDEF) {
         name = read_macro_name(pp);
         if (name.text != 0 && directive == DIRECTIVE_DEFINE)
             pp_define(pp, name);
         else if (pp_find_macro(pp, name.text))
             pp_set_macro(pp, name.text, NULL);
-        break;
-    case DIRECTIVE_PRAGMA:
+    } else if (directive == DIRECTIVE_PRAGMA) {
         pp_pragma(pp, name.loc);
-        break;
-    case DIRECTIVE_LINE:
-        if (!pp->options->ignore_line_directives)
-            set_line(pp, pp_next(pp));
-        break;
-    case DIRECTIVE_ERROR:
-    case DIRECTIVE_WARNING:
+    } else if (directive == DIRECTIVE_ERROR || directive == DIRECTIVE_WARNING) {
         report(pp, directive, name.loc);
-        break;
-    default:
+    } else if (directive == DIRECTIVE_LINE || name.kind == TOKEN_NUMBER) {
         // `# 12 "file"` is how other preprocessors write #line.
-        if (name.kind == TOKEN_NUMBER && !pp->options->ignore_line_directives)
-            set_line(pp, name);
-        else if (name.kind != TOKEN_NUMBER && name.kind != TOKEN_END)
-            job_error(pp->job, name.loc, "unknown directive '#%s'", pp_spelling(pp, name).data);
+        if (!pp->options->ignore_line_directives)
+            set_line(pp, directive == DIRECTIVE_LINE ? pp_next(pp) : name);
+    } else if (name.kind != TOKEN_END) {
+        job_error(pp->job, name.loc, "unknown directive '#%s'", pp_spelling(pp, name).data);
     }
 }
 

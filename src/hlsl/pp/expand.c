@@ -184,15 +184,15 @@ static TokenSpan expanded_argument(Preprocessor *pp, Call *call, uint32_t positi
     return span_of(call->expanded, argument->expanded_start, argument->expanded_count);
 }
 
-// The first token takes the spacing of `place`, the token of the body that these stand for.
-static void append_operand(Preprocessor *pp, Tokens *out, TokenSpan operand, Token place,
+// The first token takes the spacing of `replaced`, the token of the body that these stand for.
+static void append_operand(Preprocessor *pp, Tokens *out, TokenSpan operand, Token replaced,
                            bool is_pasted) {
     if (operand.count == 0)
         return;
-    charge(pp, operand.count, place.loc);
+    charge(pp, operand.count, replaced.loc);
     Token first = operand.items[0];
-    first.flags = (uint8_t)((first.flags & ~TOKEN_SPACING) | (place.flags & TOKEN_AFTER_SPACE));
-    if (!is_pasted || !pp_paste(pp, &vec_last(out), first, place.loc))
+    first.flags = (uint8_t)((first.flags & ~TOKEN_SPACING) | (replaced.flags & TOKEN_AFTER_SPACE));
+    if (!is_pasted || !pp_paste(pp, &vec_last(out), first, replaced.loc))
         vec_push(&pp->job->arena, out, first);
     for (uint32_t i = 1; i < operand.count; i++)
         vec_push(&pp->job->arena, out, operand.items[i]);
@@ -316,9 +316,10 @@ void pp_read(Preprocessor *pp, Token *token) {
             *token = answer_feature_query(pp, *token);
             return;
         }
-        if (!macro || token->flags & TOKEN_NO_EXPAND || macro->kind >= MACRO_PRAGMA)
+        if (!macro || token->flags & TOKEN_NO_EXPAND || macro->kind == MACRO_PRAGMA ||
+            macro->kind == MACRO_HAS_INCLUDE || macro->kind == MACRO_HAS_FEATURE)
             return;
-        if (macro->kind > MACRO_FUNCTION) {
+        if (macro->kind != MACRO_OBJECT && macro->kind != MACRO_FUNCTION) {
             *token = compute(pp, (MacroKind)macro->kind, *token);
             return;
         }

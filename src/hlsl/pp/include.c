@@ -2,6 +2,7 @@
 #include "hlsl/pp/state.h"
 
 enum { MAX_INCLUDE_DEPTH = 200, MAX_INCLUSIONS = 100000 };
+#define NO_SUCH_FILE UINT32_MAX
 
 // "name" or <name>.
 typedef struct HeaderName {
@@ -10,11 +11,10 @@ typedef struct HeaderName {
     SourceLoc loc;
 } HeaderName;
 
-// Returns the file's position plus one, or 0.
-static uint32_t find_identity(const Preprocessor *pp, const uint64_t identity[2]) {
+static Ordinal find_identity(const Preprocessor *pp, const uint64_t identity[2]) {
     IndexProbe probe = index_probe(&pp->files_by_identity, hash_mix(0, identity[1]));
-    for (uint32_t item; (item = index_next(&pp->files_by_identity, &probe)) != 0;)
-        if (memcmp(pp->files.items[item - 1]->identity, identity, 2 * sizeof *identity) == 0)
+    for (Ordinal item; (item = index_next(&pp->files_by_identity, &probe)) != 0;)
+        if (memcmp(vec_nth(&pp->files, item)->identity, identity, 2 * sizeof *identity) == 0)
             return item;
     return 0;
 }
@@ -26,7 +26,7 @@ KnownFile *pp_add_file(Preprocessor *pp, const char *path, PpFileData data) {
                                    data.lexed ? data.bytes : text_decode(&job->arena, data.bytes));
     file->lexed = data.lexed;
     if (data.lexed)
-        file->own_atoms = NEW_ARRAY(&job->arena, Atom, data.lexed->atoms->strings.count);
+        file->own_atoms = NEW_ARRAY(&job->arena, Ordinal, data.lexed->atoms->strings.count);
     memcpy(file->identity, data.identity, sizeof file->identity);
     vec_push(&job->arena, &pp->files, file);
     index_add(&job->arena, &pp->files_by_identity, hash_mix(0, data.identity[1]), pp->files.count);
@@ -101,16 +101,21 @@ static bool read_name(Preprocessor *pp, HeaderName *name) {
     return true;
 }
 
+static bool lacks_final_slash(Str path) {
+    return path.length > 0 && path.data[path.length - 1] != '/' &&
+           path.data[path.length - 1] != '\\';
+}
+
 static Str folder_of(const char *path) {
     Str folder = str_of(path);
-    while (folder.length > 0 && !strchr("/\\", folder.data[folder.length - 1]))
+    while (lacks_final_slash(folder))
         folder.length--;
     return folder;
 }
 
 // The search order is dxc's: beside each open file, from the innermost out, and then each -I.
-// Angle brackets leave out the open files. Returns 0 after the last place.
-static Atom place_to_look(Preprocessor *pp, const HeaderName *name, uint32_t attempt) {
+// Angle brackets leave out the open files. Returns 0 after the last.
+static Atom path_to_try(Preprocessor *pp, const HeaderName *name, uint32_t attempt) {
     const StringList *folders = &pp->options->include_folders;
     uint32_t open_count = name->is_angled ? 0 : pp->open_files.count;
     bool is_absolute = name->path[0] == '/' || name->path[1] == ':';
@@ -125,7 +130,7 @@ static Atom place_to_look(Preprocessor *pp, const HeaderName *name, uint32_t att
     ArenaMark mark = arena_mark(&pp->job->scratch);
     Text text = {.arena = &pp->job->scratch};
     text_append(&text, folder);
-    if (folder.length > 0 && !strchr("/\\", folder.data[folder.length - 1]))
+    if (lacks_final_slash(folder))
         text_putc(&text, '/');
     text_puts(&text, name->path);
     // Alone, a hyphen would be standard input.
@@ -136,14 +141,14 @@ static Atom place_to_look(Preprocessor *pp, const HeaderName *name, uint32_t att
 }
 
 // Returns what belongs in `files_by_path`.
-static uint32_t load_file(Preprocessor *pp, const char *path, SourceLoc loc) {
+static Ordinal load_file(Preprocessor *pp, const char *path, SourceLoc loc) {
     const PpFileSystem *files = pp->options->files;
     PpFileData data = {0};
     if (!files->read(files, pp->job, path, &data))
-        return UINT32_MAX;
+        return NO_SUCH_FILE;
     if (data.problem)
         job_fatal(pp->job, loc, "cannot read '%s': %s", path, data.problem);
-    uint32_t item = find_identity(pp, data.identity);
+    Ordinal item = find_identity(pp, data.identity);
     if (item != 0)
         return item;
     pp_add_file(pp, path, data);
@@ -153,14 +158,14 @@ static uint32_t load_file(Preprocessor *pp, const char *path, SourceLoc loc) {
 
 static KnownFile *find_file(Preprocessor *pp, const HeaderName *name) {
     Atom path;
-    for (uint32_t attempt = 0; (path = place_to_look(pp, name, attempt)) != 0; attempt++) {
-        uint32_t item = map_get(&pp->files_by_path, path);
+    for (uint32_t attempt = 0; (path = path_to_try(pp, name, attempt)) != 0; attempt++) {
+        Ordinal item = map_get(&pp->files_by_path, path);
         if (item == 0) {
             item = load_file(pp, atom_text(&pp->job->atoms, path), name->loc);
             map_put(&pp->job->arena, &pp->files_by_path, path, item);
         }
-        if (item != UINT32_MAX)
-            return pp->files.items[item - 1];
+        if (item != NO_SUCH_FILE)
+            return vec_nth(&pp->files, item);
     }
     return NULL;
 }
@@ -170,7 +175,7 @@ static _Noreturn void report_missing(Preprocessor *pp, HeaderName name) {
     Job *job = pp->job;
     const PpFileSystem *files = pp->options->files;
     Atom path;
-    for (uint32_t i = 0; files->find_other_case && (path = place_to_look(pp, &name, i)) != 0; i++) {
+    for (uint32_t i = 0; files->find_other_case && (path = path_to_try(pp, &name, i)) != 0; i++) {
         const char *other = files->find_other_case(job, atom_text(&job->atoms, path));
         if (other)
             job_fatal(job, name.loc, "file '%s' not found; '%s' differs only in letter case",

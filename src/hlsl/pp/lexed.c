@@ -61,7 +61,7 @@ void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
     Token *start = out->items + out->count, *to = start;
     const Token *limit = first->loc == offset ? out->items + out->capacity : start;
     SourceLoc start_loc = lexer->start_loc;
-    Atom *own_atoms = lexer->own_atoms;
+    Ordinal *own_atoms = lexer->own_atoms;
     own_atoms[0] = 1; // punctuators have no text
     for (; to != limit && from->kind != TOKEN_END; from++) {
         if (own_atoms[from->text] == 0)

@@ -6,16 +6,16 @@
 #include "base/unicode.h"
 #include "hlsl/pp/scan.h"
 
-static const char spellings[TOKEN_KIND_COUNT][4] = {
-#define X(name, spelling) [TOKEN_##name] = {spelling},
-    PUNCTUATORS(X)
-#undef X
+const Punctuator punctuator_rows[UINT8_MAX + 1] = {
+#define PUNCTUATOR(id, spelling, precedence, op, properties) \
+    [TOKEN_##id] = {spelling, precedence, properties},
+#include "hlsl/pp/punctuators.def"
+#undef PUNCTUATOR
 };
 
 Str token_spelling(const Atoms *atoms, Token token) {
-    if (token.text != 0 || token.kind >= TOKEN_KIND_COUNT)
-        return atom_str(atoms, token.text);
-    return str_of(spellings[token.kind]);
+    return token_has_text(token.kind) ? atom_str(atoms, token.text)
+                                      : str_of(punctuator_rows[token.kind].spelling);
 }
 
 static inline bool is_digit(char byte) {
@@ -313,7 +313,7 @@ static Token lex_spliced(Lexer *lexer, Token token) {
         if (length + LOOKAHEAD < window) {
             token.kind = (uint8_t)kind;
             token.text =
-                kind <= TOKEN_STRAY ? atom_intern(&lexer->job->atoms, (Str){text, length}) : 0;
+                token_has_text(kind) ? atom_intern(&lexer->job->atoms, (Str){text, length}) : 0;
             lexer->at = copy_unspliced(lexer, &copy, length);
             arena_rewind(scratch, mark);
             return token;
@@ -343,7 +343,7 @@ void lexer_read(Lexer *lexer, Token *token) {
         return;
     }
     token->kind = (uint8_t)kind;
-    token->text = kind <= TOKEN_STRAY ? intern_spelling(lexer, at, end) : 0;
+    token->text = token_has_text(kind) ? intern_spelling(lexer, at, end) : 0;
     lexer->at = end;
 }
 
@@ -430,7 +430,7 @@ void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
             spacing |= TOKEN_AFTER_SPACE;
             window.starts = 0;
             continue;
-        } else if (kind >= TOKEN_COLON) {
+        } else if (token_has(kind, TOKEN_JOINS)) {
             end = scan_punctuator(at, &kind);
             if (end != at + 1)
                 pass_starts_before(&window, end);

@@ -15,7 +15,7 @@ typedef struct Lexer {
 
     // Where the text has been cut already.
     const LexedFile *lexed;
-    Atom *own_atoms;         // the job's atom for each of the file's, plus one; 0 until it is met
+    Ordinal *own_atoms;      // among the job's atoms, for each of the file's; 0 until it is met
     uint32_t lexed_position; // no token before this is still to come
 } Lexer;
 

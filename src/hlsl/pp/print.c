@@ -38,8 +38,8 @@ void pp_print_file_start(Preprocessor *pp) {
 static bool could_join(Token left, Token right) {
     bool left_is_word = left.kind == TOKEN_IDENTIFIER || left.kind == TOKEN_NUMBER;
     bool right_is_word = right.kind == TOKEN_IDENTIFIER || right.kind == TOKEN_NUMBER;
-    bool left_is_operator = left.kind >= TOKEN_COLON;
-    bool right_is_operator = right.kind >= TOKEN_COLON;
+    bool left_is_operator = token_has(left.kind, TOKEN_JOINS);
+    bool right_is_operator = token_has(right.kind, TOKEN_JOINS);
     if (left.kind == TOKEN_NUMBER || (left.kind == TOKEN_DOT && right.kind == TOKEN_NUMBER))
         return right_is_word || right_is_operator;
     return (left_is_word && right_is_word) || (left_is_operator && right_is_operator);

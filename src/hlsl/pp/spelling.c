@@ -83,7 +83,7 @@ bool pp_paste(Preprocessor *pp, Token *left, Token right, SourceLoc loc) {
         job_error(job, loc, "pasting gives '%s', which is not one token", joined.data);
     else
         *left = (Token){(uint8_t)kind, left->flags & TOKEN_SPACING,
-                        kind < TOKEN_STRAY ? atom_intern(&job->atoms, joined) : 0, loc};
+                        token_has_text(kind) ? atom_intern(&job->atoms, joined) : 0, loc};
     arena_rewind(&job->scratch, mark);
     return kind != TOKEN_STRAY;
 }

@@ -17,7 +17,7 @@ typedef enum MacroKind {
     MACRO_LINE,
     MACRO_INCLUDE_LEVEL,
     MACRO_COUNTER,
-    MACRO_PRAGMA,      // this and those below are not replaced
+    MACRO_PRAGMA,
     MACRO_HAS_INCLUDE, // it means something only in a condition
     MACRO_HAS_FEATURE,
 } MacroKind;
@@ -59,9 +59,9 @@ typedef struct KnownFile {
     const SourceFile *source;
     uint64_t identity[2];
     const LexedFile *lexed;
-    Atom *own_atoms; // as in Lexer
-    Atom guard;      // while this macro is defined, the file gives nothing
-    bool is_once;    // #pragma once
+    Ordinal *own_atoms; // as in Lexer
+    Atom guard;         // while this macro is defined, the file gives nothing
+    bool is_once;       // #pragma once
 } KnownFile;
 
 typedef struct OpenFile {
@@ -100,7 +100,7 @@ struct Preprocessor {
 
     VEC(OpenFile) open_files;
     VEC(KnownFile *) files;
-    Map files_by_path; // from an atom to a position in `files` plus one, or to UINT32_MAX
+    Map files_by_path; // from an atom to an Ordinal in `files`, or to NO_SUCH_FILE
     Index files_by_identity;
     StringList *dependencies;
     uint32_t inclusion_count;

@@ -5,23 +5,6 @@
 #include "base/atom.h"
 #include "base/source.h"
 
-// Those before COLON never combine with a neighbour.
-// clang-format off
-#define PUNCTUATORS(X)                                                                             \
-    X(LEFT_PAREN, "(") X(RIGHT_PAREN, ")") X(LEFT_BRACKET, "[") X(RIGHT_BRACKET, "]")              \
-    X(LEFT_BRACE, "{") X(RIGHT_BRACE, "}") X(COMMA, ",") X(SEMICOLON, ";") X(COLON, ":")           \
-    X(SCOPE, "::") X(QUESTION, "?") X(DOT, ".") X(ELLIPSIS, "...") X(ARROW, "->")                  \
-    X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(PERCENT, "%")                          \
-    X(AMPERSAND, "&") X(PIPE, "|") X(CARET, "^") X(TILDE, "~") X(BANG, "!")                        \
-    X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(AND_AND, "&&") X(PIPE_PIPE, "||")                   \
-    X(LESS, "<") X(GREATER, ">") X(LESS_EQUAL, "<=") X(GREATER_EQUAL, ">=")                        \
-    X(EQUAL_EQUAL, "==") X(BANG_EQUAL, "!=") X(PLUS_PLUS, "++") X(MINUS_MINUS, "--")               \
-    X(ASSIGN, "=") X(PLUS_ASSIGN, "+=") X(MINUS_ASSIGN, "-=") X(STAR_ASSIGN, "*=")                 \
-    X(SLASH_ASSIGN, "/=") X(PERCENT_ASSIGN, "%=") X(AMPERSAND_ASSIGN, "&=")                        \
-    X(PIPE_ASSIGN, "|=") X(CARET_ASSIGN, "^=") X(SHIFT_LEFT_ASSIGN, "<<=")                         \
-    X(SHIFT_RIGHT_ASSIGN, ">>=") X(HASH, "#") X(HASH_HASH, "##")
-// clang-format on
-
 typedef enum TokenKind {
     TOKEN_END,
     TOKEN_IDENTIFIER, // keywords too; the parser tells them apart
@@ -29,11 +12,35 @@ typedef enum TokenKind {
     TOKEN_STRING,     // spelt with its quotes and escapes
     TOKEN_CHARACTER,  // likewise
     TOKEN_STRAY,      // a byte that starts no token
-#define X(name, spelling) TOKEN_##name,
-    PUNCTUATORS(X)
-#undef X
-        TOKEN_KIND_COUNT
+#define PUNCTUATOR(id, ...) TOKEN_##id,
+#include "hlsl/pp/punctuators.def"
+#undef PUNCTUATOR
+    TOKEN_KIND_COUNT
 } TokenKind;
+
+enum { PRECEDENCE_COMMA = 1, PRECEDENCE_CHOICE };
+
+typedef enum PunctuatorProperty {
+    TOKEN_JOINS = 1 << 0, // with a neighbour, it might be read as another token
+    TOKEN_OVERLOADS = 1 << 1,
+    TOKEN_ASSIGNS = 1 << 2,
+} PunctuatorProperty;
+
+typedef struct Punctuator {
+    char spelling[4];
+    uint8_t precedence, properties;
+} Punctuator;
+
+// By a token's kind. The rows of all other tokens are zeros.
+extern const Punctuator punctuator_rows[UINT8_MAX + 1];
+
+static inline bool token_has(int kind, PunctuatorProperty property) {
+    return (punctuator_rows[kind].properties & property) != 0;
+}
+
+static inline bool token_has_text(int kind) {
+    return punctuator_rows[kind].spelling[0] == '\0';
+}
 
 enum TokenFlags {
     TOKEN_AFTER_SPACE = 1 << 0,

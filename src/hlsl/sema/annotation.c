@@ -1,6 +1,7 @@
 // The annotations that follow a colon: semantics, registers and offsets.
 #include "base/number.h"
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/specifiers.h"
 
 enum { REGISTER_BYTES = 16 };
 
@@ -19,8 +20,9 @@ static bool is_profile(Str word) {
 }
 
 bool is_current_profile(const Parser *p, Str word) {
-    static const char initials[] = "pvghdc"; // in the order of Stage
-    if (!is_profile(word) || p->stage > STAGE_COMPUTE || word.data[0] != initials[p->stage])
+
+    if (!is_profile(word) || stage_has(p->stage, STAGE_MAKES_MESHES) ||
+        strncmp(word.data, stage_rows[p->stage].profile, 2) != 0)
         return false;
     return word.length == 2 || (word.length == 6 && word.data[3] == '6');
 }
@@ -100,7 +102,8 @@ Attribute *parse_annotations(Parser *p, Attribute *list) {
     if (peek(p) != TOKEN_COLON)
         return list;
     Attribute *parsed = NULL, *for_profile = NULL;
-    // The one that counts goes first: the last of two, except for Vulkan's registers.
+    // Of two annotations of a kind, the one that counts is put first. That is the later one, except
+    // among registers for Vulkan.
     while (!p->at.panicking && accept(p, TOKEN_COLON)) {
         bool has_profile = false;
         Attribute *annotation =

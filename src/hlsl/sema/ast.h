@@ -61,7 +61,7 @@ typedef enum Modifiers {
 } Modifiers;
 
 typedef enum AttributeKind {
-#define ATTRIBUTE(id, name, arguments, subjects) ATTRIBUTE_##id,
+#define ATTRIBUTE(id, ...) ATTRIBUTE_##id,
 #include "hlsl/sema/attributes.def"
 #undef ATTRIBUTE
     // Annotations, which follow a colon.
@@ -115,7 +115,7 @@ struct Variable {
     uint32_t modifiers; // Modifiers
     uint32_t member;    // of a field: its position in the lowered struct, which bit-fields share
     uint32_t first_component; // of a field, among those of its struct
-    uint32_t turn;            // of a static: its place in the order of initialisation, from 1
+    uint32_t turn;            // of a static: when it is initialised, counting from 1
     uint8_t storage;          // Storage
     uint8_t bit_width, bit_offset;
     uint8_t word_scalar;   // of a bit-field: the Scalar of the member that holds it
@@ -131,6 +131,20 @@ struct Variable {
     bool is_mesh_payload;   // given whole to DispatchMesh
     bool has_outer_storage; // from a STMT_STORAGE
 };
+
+// Whether it lasts only as long as a call.
+static inline bool is_automatic(const Variable *variable) {
+    return variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_PARAMETER;
+}
+
+static inline bool is_set_by_application(const Variable *variable) {
+    return variable->storage == STORAGE_UNIFORM || variable->storage == STORAGE_EXTERNAL;
+}
+
+// A template sees only what was declared before it. Its horizon is the `order` of the last such
+// declaration. Code outside any template has none.
+typedef uint32_t Horizon;
+#define NO_HORIZON UINT32_MAX
 
 struct Record {
     Atom name;
@@ -155,7 +169,8 @@ struct Record {
     const Template *definition;        // that template's, or a specialisation's
     uint32_t outside_definitions_seen; // of its template's
     // A struct inside a template's instance waits as tokens until it must be complete.
-    uint32_t body_position, horizon;
+    uint32_t body_position;
+    Horizon horizon;
 };
 
 struct Function {
@@ -171,16 +186,16 @@ struct Function {
     Scope *scope;  // that it was declared in
     bool is_const; // a method that may not change its object
     bool is_used;
-    bool writes_object;      // a method that changes its object, other than through a call
-    bool ends_hit;           // likewise, it calls IgnoreHit or AcceptHitAndEndSearch
-    bool reads_vertices;     // likewise, it calls GetAttributeAtVertex
+    bool writes_object;      // a method whose own body changes its object
+    bool ends_hit;           // its own body calls IgnoreHit or AcceptHitAndEndSearch
+    bool reads_vertices;     // its own body calls GetAttributeAtVertex
     VEC(const Expr *) calls; // of the user's functions
     Variables globals;       // the static and groupshared variables that it names
 
     // A body that waits as tokens.
     uint32_t body_position;
     Scope *body_scope;
-    uint32_t horizon; // of the template that it is part of; else UINT32_MAX
+    Horizon horizon;
     Template *template;
     TemplateArguments arguments;
     const Trail *trail; // how it came to be needed

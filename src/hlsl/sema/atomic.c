@@ -1,17 +1,17 @@
 // Finds the parameters that reach an Interlocked function by way of other calls. Such a parameter
 // must be passed by reference. A callee's body may be checked after its caller's, as a template's
 // or a method's is, so this waits until all are known.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/expressions.h"
 
 // A function gives its own parameter, or part of it, as an output argument.
 typedef struct Forwarding {
     Variable *from;
-    uint32_t next; // the one before it to the same callee's parameter, plus one
+    Ordinal next; // the one before it to the same callee's parameter
 } Forwarding;
 
 typedef struct Forwardings {
     VEC(Forwarding) all;
-    Map newest; // from the id of a callee's parameter, to a position in `all` plus one
+    Map newest; // from the id of a callee's parameter, to an Ordinal in `all`
 } Forwardings;
 
 void mark_atomic_target(const Expr *place) {
@@ -51,8 +51,8 @@ void spread_atomic_targets(Parser *p) {
     }
     while (targets.count > 0) {
         const Variable *target = vec_pop(&targets);
-        for (uint32_t next = map_get(&forwardings.newest, target->id); next != 0;) {
-            Forwarding forwarding = forwardings.all.items[next - 1];
+        for (Ordinal next = map_get(&forwardings.newest, target->id); next != 0;) {
+            Forwarding forwarding = vec_nth(&forwardings.all, next);
             if (!forwarding.from->is_atomic_target)
                 vec_push(p->arena, &targets, forwarding.from);
             forwarding.from->is_atomic_target = true;

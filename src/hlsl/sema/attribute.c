@@ -1,17 +1,25 @@
 // Attributes, in brackets.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/specifiers.h"
 
 static const struct {
-    const char *name, *arguments;
+    Str name;
+    const char *arguments;
     unsigned subjects;
+    enum { FAMILY_HLSL, FAMILY_NODE, FAMILY_VULKAN } family;
 } attributes[] = {
-#define ATTRIBUTE(id, name, arguments, subjects) {name, arguments, subjects},
+#define ATTRIBUTE(id, name, arguments, subjects, family) \
+    {{name, sizeof(name) - 1}, arguments, subjects, FAMILY_##family},
 #include "hlsl/sema/attributes.def"
 #undef ATTRIBUTE
 };
 
+static bool is_annotation(AttributeKind kind) {
+    return kind >= COUNT_OF(attributes);
+}
+
 const char *attribute_name(AttributeKind kind) {
-    return attributes[kind].name;
+    return attributes[kind].name.data;
 }
 
 const Attribute *find_attribute(const Attribute *list, AttributeKind kind) {
@@ -58,10 +66,8 @@ static bool evaluate_argument(Parser *p, const Attribute *attribute, char kind, 
     if (kind == 's') {
         if (expr->kind == EXPR_VARIABLE && expr->variable->initialiser != NULL)
             expr = expr->variable->initialiser;
-        if (expr->kind != EXPR_STRING) {
-            error_at(p, expr->loc, "the attribute '%s' takes a string here", name);
-            return false;
-        }
+        if (expr->kind != EXPR_STRING)
+            return REFUSE(p, expr->loc, "the attribute '%s' takes a string here", name);
         bits = expr->string;
     } else if (kind == 'e') {
         evaluate_as(p, expr, SCALAR_UINT, &bits);
@@ -85,11 +91,9 @@ static bool check_arguments(Parser *p, const Attribute *attribute) {
             kinds--; // to the letter that it repeats
         if (i == attribute->count && (may_stop || *kinds == '\0'))
             return true;
-        if (i == attribute->count || *kinds == '\0') {
-            error_at(p, attribute->loc, "too %s arguments for the attribute '%s'",
-                     *kinds ? "few" : "many", attribute_name(attribute->kind));
-            return false;
-        }
+        if (i == attribute->count || *kinds == '\0')
+            return REFUSE(p, attribute->loc, "too %s arguments for the attribute '%s'",
+                          *kinds ? "few" : "many", attribute_name(attribute->kind));
         if (!evaluate_argument(p, attribute, *kinds++, i))
             return false;
     }
@@ -114,7 +118,7 @@ static int parse_attribute_name(Parser *p) {
         return -1;
     }
     for (size_t i = 0; i < COUNT_OF(attributes); i++)
-        if (str_equal_ignoring_case(name, str_of(attributes[i].name)))
+        if (str_equal_ignoring_case(name, attributes[i].name))
             return (int)i;
     job_warning(p->job, WARNING_UNKNOWN_ATTRIBUTES, loc, "the unknown attribute '%s' is ignored",
                 name.data);
@@ -152,10 +156,10 @@ Attribute *parse_attribute_groups(Parser *p, Attribute *list) {
 
 void check_attributes(Parser *p, const Attribute *list, Subjects subject) {
     for (; list != NULL; list = list->next) {
-        if (list->kind >= ATTRIBUTE_SEMANTIC || (attributes[list->kind].subjects & subject))
+        if (is_annotation(list->kind) || (attributes[list->kind].subjects & subject))
             continue;
         const char *name = attribute_name(list->kind);
-        if (list->kind >= ATTRIBUTE_LOCATION)
+        if (attributes[list->kind].family == FAMILY_VULKAN)
             error_at(p, list->loc, "the attribute '%s' does not apply here", name);
         else
             job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, list->loc,
@@ -164,7 +168,7 @@ void check_attributes(Parser *p, const Attribute *list, Subjects subject) {
 }
 
 bool is_node_attribute(AttributeKind kind) {
-    return kind >= ATTRIBUTE_NODE_LAUNCH && kind <= ATTRIBUTE_NODE_MAX_RECURSION;
+    return !is_annotation(kind) && attributes[kind].family == FAMILY_NODE;
 }
 
 void check_node_attributes(Parser *p, const Attribute *list) {

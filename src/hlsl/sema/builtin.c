@@ -1,5 +1,6 @@
 // The names that need no declaration. There is no prelude: each is made only if the source has it.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
 
 typedef struct NamedConstant {
     const char *name;

@@ -1,5 +1,7 @@
 // Calls of the user's functions: gathering overloads, choosing among them, and passing arguments.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
 
 // A bit above the sum of any conversions' costs.
 #define LAST_RESORT (UINT64_C(1) << 63)
@@ -238,10 +240,7 @@ Expr *check_output_argument(Parser *p, Expr *argument) {
 // dxc lets a method change a variable that is const, as its object or as an argument.
 static void mark_changeable(Parser *p, const Expr *place) {
     const Expr *root = expr_root(place);
-    if (root->kind != EXPR_VARIABLE ||
-        (root->variable->storage != STORAGE_UNIFORM &&
-         root->variable->storage != STORAGE_EXTERNAL) ||
-        is_writable(place))
+    if (root->kind != EXPR_VARIABLE || !is_set_by_application(root->variable) || is_writable(place))
         mark_written(p, place);
 }
 
@@ -277,11 +276,9 @@ static Expr *pass_object(Parser *p, Expr *object, Function *method, SourceLoc lo
     if (is_poison(object))
         return object;
     const Type *owner = method->owner->type;
-    if (!type_same(object->type, owner) && !is_derived_from(p, object->type, owner)) {
-        error_at(p, loc, "'%s' needs an object of type '%s'", spelling(p, method->name),
-                 type_name(p->types, owner));
-        return &p->poison;
-    }
+    if (!type_same(object->type, owner) && !is_derived_from(p, object->type, owner))
+        return REFUSE_EXPR(p, loc, "'%s' needs an object of type '%s'", spelling(p, method->name),
+                           type_name(p->types, owner));
     if (expr_root(object)->kind != EXPR_THIS && !method->is_const)
         mark_changeable(p, object);
     return base_expr(p, object, owner);

@@ -1,5 +1,5 @@
 // Constant expressions, evaluated on demand, one flattened component at a time.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/values.h"
 #include "ir/fold.h"
 
 // Constants can refer to each other so that the work doubles at each step, or to themselves.
@@ -216,10 +216,8 @@ bool require_integer(Parser *p, const Expr *expr, const char *what, int64_t *val
     uint64_t bits = 0;
     if (is_poison(expr))
         return false;
-    if (!evaluate_as(p, expr, SCALAR_INT64, &bits) || scalar_is_float(expr->type->scalar)) {
-        error_at(p, expr->loc, "%s must be an integer constant", what);
-        return false;
-    }
+    if (!evaluate_as(p, expr, SCALAR_INT64, &bits) || scalar_is_float(expr->type->scalar))
+        return REFUSE(p, expr->loc, "%s must be an integer constant", what);
     *value = (int64_t)bits;
     return true;
 }

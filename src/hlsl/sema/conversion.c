@@ -1,6 +1,7 @@
 // Conversions between types: which exist, what each costs an overload, and the nodes for them.
 #include "base/number.h"
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
 #include "ir/fold.h"
 
 // One of each kind outweighs any number of the kinds before it. An argument and a parameter of
@@ -285,11 +286,9 @@ Expr *convert(Parser *p, Expr *expr, const Type *to) {
         return expr;
     if (is_poison(expr) || type_is_unknown(to))
         return &p->poison;
-    if (conversion_cost(p, expr->type, to) == NO_CONVERSION) {
-        error_at(p, expr->loc, "cannot implicitly convert '%s' to '%s'",
-                 type_name(p->types, expr->type), type_name(p->types, to));
-        return &p->poison;
-    }
+    if (conversion_cost(p, expr->type, to) == NO_CONVERSION)
+        return REFUSE_EXPR(p, expr->loc, "cannot implicitly convert '%s' to '%s'",
+                           type_name(p->types, expr->type), type_name(p->types, to));
     if (!(p->job->disabled_warnings >> WARNING_CONVERSION & 1) || expr->kind == EXPR_CONSTANT)
         warn_of_loss(p, expr, to);
     return make_cast(p, expr, to);
@@ -352,11 +351,9 @@ Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
         return &p->poison;
     if (!type_is_block(to))
         expr = open_block_contents(p, expr);
-    if (!can_cast(p, expr->type, to) || type_is_unsized(to)) {
-        error_at(p, loc, "cannot convert '%s' to '%s'", type_name(p->types, expr->type),
-                 type_name(p->types, to));
-        return &p->poison;
-    }
+    if (!can_cast(p, expr->type, to) || type_is_unsized(to))
+        return REFUSE_EXPR(p, loc, "cannot convert '%s' to '%s'", type_name(p->types, expr->type),
+                           type_name(p->types, to));
     if (p->at.is_unevaluated && (expr->flags & EXPR_IS_PLACE))
         return cast_node(p, expr, to); // which is a value, even if it changes nothing
     Expr *cast = make_cast(p, expr, to);

@@ -1,5 +1,7 @@
 // Declarations in any scope: telling their kinds apart, and the simple kinds themselves.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
 
 static void use_namespace(Parser *p, Scope *user, Scope *members) {
     p->uses_namespaces = true;

@@ -1,6 +1,7 @@
 // __decltype. As in C++, a name gives the type that it was declared with, any other place a
 // reference, and a value its plain type.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/specifiers.h"
 
 static const Type *declared_type(Parser *p, const Expr *expr) {
     if (expr->kind == EXPR_FIELD)

@@ -1,5 +1,5 @@
 // Deducing template arguments, by matching a pattern against a type.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/templates.h"
 
 bool arguments_are_known(TemplateArguments arguments) {
     for (uint32_t i = 0; i < arguments.count; i++)

@@ -1,9 +1,12 @@
 // Default arguments. A method's may name what its struct declares later, and a template's is
 // checked only by a call that uses it, so both wait as tokens.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
 
 typedef struct WaitingDefault {
-    uint32_t position, end, horizon;
+    uint32_t position, end;
+    Horizon horizon;
     Scope *scope;
     const Function *function;
 } WaitingDefault;

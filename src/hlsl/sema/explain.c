@@ -1,7 +1,7 @@
 // The notes that make an error in a template readable: which instances led to it, and why a
 // candidate does not apply. Substitution fails silently, and often. So it is repeated, with its
 // first error kept, only once that has turned out to matter.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/templates.h"
 
 const Trail *extend_trail(Parser *p, const Record *owner, Atom name, TemplateArguments arguments,
                           SourceLoc loc) {
@@ -47,7 +47,7 @@ void keep_reason(Parser *p, SourceLoc loc, const char *format, va_list values) {
 void end_explanation(Parser *p, const char *candidate, SourceLoc loc) {
     const Explanation *explanation = p->explanation;
     p->explanation = NULL;
-    p->job->dropping_notes = false; // which the silent errors have set
+    p->job->dropping_notes = false; // the substitution's silent errors have set it
     if (explanation->reason != NULL)
         job_note(p->job, explanation->loc != 0 ? explanation->loc : loc,
                  "this %s does not apply: %s", candidate, explanation->reason);

@@ -1,5 +1,13 @@
 // The grammar of expressions. What each construct means is checked in the files beside this one.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
+
+typedef struct WaitingOperator {
+    Expr *left;
+    const Token *token;
+    int level; // of precedence
+} WaitingOperator;
 
 static Expr *parse_unary(Parser *p);
 
@@ -12,9 +20,10 @@ Expr *new_expr(Parser *p, ExprKind kind, const Type *type, SourceLoc loc) {
 Exprs take_pending(Parser *p, uint32_t start) {
     uint32_t count = p->pending.count - start;
     p->pending.count = start;
-    if (count == 0)
-        return (Exprs){0};
-    return (Exprs){COPY_ARRAY(p->arena, p->pending.items + start, count), count, count};
+    Expr **items = arena_alloc_raw(p->arena, count * sizeof *items);
+    for (uint32_t i = 0; i < count; i++) // too few to be worth a call of memcpy
+        items[i] = p->pending.items[start + i];
+    return (Exprs){items, count, count};
 }
 
 // Inside brackets of any kind, `>` is an operator again.
@@ -59,8 +68,7 @@ static Expr *named_value(Parser *p, const Name *name) {
         Variable *instance = template_variable(p, decl->template, name->arguments, name->loc);
         return instance != NULL ? variable_expr(p, instance, name->loc) : &p->poison;
     }
-    error_at(p, name->loc, "'%s' is not a value", spelling(p, name->atom));
-    return &p->poison;
+    return REFUSE_EXPR(p, name->loc, "'%s' is not a value", spelling(p, name->atom));
 }
 
 // The commonest operand is a local variable's name alone.
@@ -297,10 +305,8 @@ static Expr *parse_sizeof(Parser *p) {
     if (type_is_unknown(type) || !require_complete(p, type, loc))
         return &p->poison;
     if (type_is_literal(type) || type_holds_resources(type) || type->kind == TYPE_STRING ||
-        type_is_unsized(type)) {
-        error_at(p, loc, "the type '%s' has no size", type_name(p->types, type));
-        return &p->poison;
-    }
+        type_is_unsized(type))
+        return REFUSE_EXPR(p, loc, "the type '%s' has no size", type_name(p->types, type));
     // dxc measures a minimum-precision scalar by itself as 16 bits, and in any other type as 32.
     const Type *element = type_innermost(type);
     bool is_halved = element->kind == TYPE_SCALAR && scalar_is_minimum(element->scalar);
@@ -338,17 +344,9 @@ static Expr *parse_unary(Parser *p) {
 
 // Higher binds tighter; 0 is no binary operator.
 static int precedence(const Parser *p) {
-    static const uint8_t levels[TOKEN_KIND_COUNT] = {
-        [TOKEN_PIPE_PIPE] = 1,     [TOKEN_AND_AND] = 2,    [TOKEN_PIPE] = 3,
-        [TOKEN_CARET] = 4,         [TOKEN_AMPERSAND] = 5,  [TOKEN_EQUAL_EQUAL] = 6,
-        [TOKEN_BANG_EQUAL] = 6,    [TOKEN_LESS] = 7,       [TOKEN_GREATER] = 7,
-        [TOKEN_GREATER_EQUAL] = 7, [TOKEN_LESS_EQUAL] = 7, [TOKEN_SHIFT_LEFT] = 8,
-        [TOKEN_SHIFT_RIGHT] = 8,   [TOKEN_PLUS] = 9,       [TOKEN_MINUS] = 9,
-        [TOKEN_STAR] = 10,         [TOKEN_SLASH] = 10,     [TOKEN_PERCENT] = 10,
-    };
-    int kind = peek(p);
+    int kind = peek(p), level = punctuator_rows[kind].precedence;
     bool closes = p->at.in_angle_brackets && (kind == TOKEN_GREATER || kind == TOKEN_SHIFT_RIGHT);
-    return kind < TOKEN_KIND_COUNT && !closes ? levels[kind] : 0;
+    return level > PRECEDENCE_CHOICE && !closes ? level : 0;
 }
 
 // Operators wait on a stack for their right operands, so only brackets recurse.
@@ -393,7 +391,7 @@ Expr *parse_assignment(Parser *p) {
     if (lone != NULL)
         return lone;
     Expr *left = parse_conditional(p);
-    if (peek(p) < TOKEN_ASSIGN || peek(p) > TOKEN_SHIFT_RIGHT_ASSIGN)
+    if (!token_has(peek(p), TOKEN_ASSIGNS))
         return left;
     const Token *token = take(p);
     job_descend(p->job, token->loc);

@@ -1,5 +1,6 @@
 // Functions and methods: signatures, redeclarations, and when their bodies are parsed.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/templates.h"
 
 static void check_parameter(Parser *p, Variable *parameter) {
     uint32_t modifiers = parameter->modifiers;
@@ -170,6 +171,10 @@ static void check_operator(Parser *p, const Function *function) {
         error_at(p, function->loc, "this operator cannot take %u operands", operands);
 }
 
+static bool is_in_template(const Function *function) {
+    return function->horizon != NO_HORIZON;
+}
+
 // Returns the function that the signature declares, which may have been declared before.
 static Function *declare_function(Parser *p, Function *signature, const Name *name) {
     const char *word = spelling(p, name->atom);
@@ -186,12 +191,12 @@ static Function *declare_function(Parser *p, Function *signature, const Name *na
         return signature;
     }
     Function *function = decl->function;
-    // What `template <>` defines for one instance replaces the template's, whichever is read first.
+    // A body that `template <>` gives one instance replaces the template's body, in either order.
     bool are_both_defined = function->body_position != 0 && signature->body_position != 0;
-    bool is_generic = function->horizon != UINT32_MAX;
-    if (are_both_defined && !is_generic && signature->horizon != UINT32_MAX)
+    bool is_generic = is_in_template(function);
+    if (are_both_defined && !is_generic && is_in_template(signature))
         return signature;
-    if (are_both_defined && is_generic == (signature->horizon != UINT32_MAX)) {
+    if (are_both_defined && is_generic == is_in_template(signature)) {
         error_at(p, name->loc, "redefinition of '%s'", word);
         job_note(p->job, function->loc, "the earlier definition is here");
         return signature;

@@ -1,6 +1,6 @@
 // Initialiser lists and constructors. HLSL flattens both sides: braces mean nothing, and only the
 // number of components has to agree.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/expressions.h"
 
 // Pushes the items on `pending`.
 static void parse_list_items(Parser *p) {
@@ -53,11 +53,9 @@ static Expr *check_item(Parser *p, Expr *item, const Type *type, uint64_t first)
     for (uint64_t i = 0; has_objects && i < type_component_count(item->type); i++) {
         const Type *from = component_type(p, item->type, i),
                    *to = component_type(p, type, first + i);
-        if (!type_same(from, to) && !(type_is_numeric(from) && type_is_numeric(to))) {
-            error_at(p, item->loc, "cannot initialise '%s' with '%s'", type_name(p->types, to),
-                     type_name(p->types, from));
-            return &p->poison;
-        }
+        if (!type_same(from, to) && !(type_is_numeric(from) && type_is_numeric(to)))
+            return REFUSE_EXPR(p, item->loc, "cannot initialise '%s' with '%s'",
+                               type_name(p->types, to), type_name(p->types, from));
     }
     return item;
 }
@@ -70,11 +68,9 @@ static bool count_components(Parser *p, Exprs items, const Type *type, uint64_t 
         const Expr *item = items.items[i];
         if (is_poison(item))
             return false;
-        if (item->type->kind == TYPE_VOID || item->type->kind == TYPE_STRING) {
-            error_at(p, item->loc, "a value of type '%s' cannot be part of '%s'",
-                     type_name(p->types, item->type), type_name(p->types, type));
-            return false;
-        }
+        if (item->type->kind == TYPE_VOID || item->type->kind == TYPE_STRING)
+            return REFUSE(p, item->loc, "a value of type '%s' cannot be part of '%s'",
+                          type_name(p->types, item->type), type_name(p->types, type));
         *count += type_component_count(item->type);
     }
     return true;
@@ -109,11 +105,10 @@ static Expr *check_list(Parser *p, const Type **type, Exprs items, SourceLoc loc
         *type = type_array(p->types, (*type)->element, (uint32_t)length);
     }
     uint64_t wanted = type_component_count(*type);
-    if (given != wanted) {
-        error_at(p, loc, "'%s' takes %llu components, but is given %llu",
-                 type_name(p->types, *type), (unsigned long long)wanted, (unsigned long long)given);
-        return &p->poison;
-    }
+    if (given != wanted)
+        return REFUSE_EXPR(p, loc, "'%s' takes %llu components, but is given %llu",
+                           type_name(p->types, *type), (unsigned long long)wanted,
+                           (unsigned long long)given);
     uint64_t first = 0;
     for (uint32_t i = 0; i < items.count; i++) {
         uint64_t count = type_component_count(items.items[i]->type);
@@ -151,10 +146,8 @@ Expr *check_constructor(Parser *p, const Type *type, Exprs arguments, SourceLoc 
     bool is_compound = type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX;
     if (arguments.count == 1 && (!is_compound || type_lane_count(type) == 1))
         return check_cast(p, arguments.items[0], type, loc);
-    if (!type_is_numeric(type)) {
-        error_at(p, loc, "only numeric types have constructors, and '%s' is not one",
-                 type_name(p->types, type));
-        return &p->poison;
-    }
+    if (!type_is_numeric(type))
+        return REFUSE_EXPR(p, loc, "only numeric types have constructors, and '%s' is not one",
+                           type_name(p->types, type));
     return check_list(p, &type, arguments, loc);
 }

@@ -1,7 +1,8 @@
 // Instantiation: replaying a template's tokens with its parameters bound. Each instance is made
 // once. A class's members wait until it must be complete, and a function's body until the source
 // has ended, as in C++.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/templates.h"
 #include "ir/fold.h"
 
 enum { MAX_INSTANTIATION_DEPTH = 256, MAX_INSTANCES = 1 << 16 };
@@ -46,13 +47,13 @@ static uint32_t instance_slot(Parser *p, Template *template, TemplateArguments a
                               SourceLoc loc) {
     Type key = {.kind = TYPE_PATTERN, .template = template, .arguments = arguments};
     uint32_t id = type_intern(p->types, key)->id;
-    uint32_t slot = map_get(&p->instance_slots, id);
-    if (slot != 0)
-        return slot - 1;
+    uint32_t slot = map_get_number(&p->instance_slots, id);
+    if (slot != MAP_ABSENT)
+        return slot;
     if (p->instances.count == MAX_INSTANCES)
         job_fatal(p->job, loc, "this passes the limit of %d template instances", MAX_INSTANCES);
+    map_put_number(p->arena, &p->instance_slots, id, p->instances.count);
     vec_push(p->arena, &p->instances, (Instance){0});
-    map_put(p->arena, &p->instance_slots, id, p->instances.count);
     return p->instances.count - 1;
 }
 
@@ -65,10 +66,8 @@ static bool convert_value(Parser *p, const Template *template, TemplateArguments
     end_replay(p, saved);
     if (type_is_unknown(type) || type_is_unknown(argument->type))
         return true;
-    if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || scalar_is_float(type->scalar)) {
-        error_at(p, argument->loc, "a template's value must be an integer, a bool or an enum");
-        return false;
-    }
+    if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || scalar_is_float(type->scalar))
+        return REFUSE(p, argument->loc, "a template's value must be an integer, a bool or an enum");
     IrScalar scalar = scalar_to_ir(type->scalar);
     argument->value =
         ir_convert_scalar(scalar, IR_I64, ir_convert_scalar(IR_I64, scalar, argument->value));
@@ -80,21 +79,17 @@ bool complete_arguments(Parser *p, Template *template, TemplateArguments *argume
                         SourceLoc loc) {
     uint32_t count = template->parameters.count;
     const char *name = spelling(p, template->name);
-    if (arguments->count > count) {
-        error_at(p, loc, "too many template arguments for '%s'", name);
-        return false;
-    }
+    if (arguments->count > count)
+        return REFUSE(p, loc, "too many template arguments for '%s'", name);
     TemplateArguments complete = {NEW_ARRAY(p->arena, TemplateArgument, count), 0};
     for (; complete.count < count; complete.count++) {
         const TemplateParameter *parameter = &template->parameters.items[complete.count];
         TemplateArgument argument = {0};
         if (complete.count < arguments->count)
             argument = arguments->items[complete.count];
-        if (argument.type == NULL && parameter->default_position == 0) {
-            error_at(p, loc, "too few template arguments for '%s': nothing gives '%s'", name,
-                     spelling(p, parameter->name));
-            return false;
-        }
+        if (argument.type == NULL && parameter->default_position == 0)
+            return REFUSE(p, loc, "too few template arguments for '%s': nothing gives '%s'", name,
+                          spelling(p, parameter->name));
         if (argument.type == NULL) {
             Context saved = replay_template(p, parameter->default_owner,
                                             parameter->default_position, complete, loc);
@@ -102,19 +97,15 @@ bool complete_arguments(Parser *p, Template *template, TemplateArguments *argume
             end_replay(p, saved);
         }
         if (argument.is_value != (parameter->type_position != 0) &&
-            argument.type->kind != TYPE_POISON) {
-            error_at(p, loc, "template argument %u of '%s' must be a %s", complete.count + 1, name,
-                     argument.is_value ? "type" : "constant");
-            return false;
-        }
+            argument.type->kind != TYPE_POISON)
+            return REFUSE(p, loc, "template argument %u of '%s' must be a %s", complete.count + 1,
+                          name, argument.is_value ? "type" : "constant");
         if (argument.type->kind == TYPE_TEMPLATE && !parameter->is_template)
             argument.type = template_type(p, argument.type->template, (TemplateArguments){0}, loc);
         if (parameter->is_template && argument.type->kind != TYPE_TEMPLATE &&
-            !type_is_unknown(argument.type)) {
-            error_at(p, loc, "template argument %u of '%s' must be a template", complete.count + 1,
-                     name);
-            return false;
-        }
+            !type_is_unknown(argument.type))
+            return REFUSE(p, loc, "template argument %u of '%s' must be a template",
+                          complete.count + 1, name);
         if (argument.is_value && !convert_value(p, template, complete, &argument))
             return false;
         argument.type =
@@ -227,7 +218,7 @@ void instantiate_class(Parser *p, Record *record, SourceLoc loc) {
     p->at.trail = extend_trail(p, NULL, record->name, record->arguments, loc);
     record->scope->parent = p->at.scope;
     record->definition = chosen;
-    take(p);
+    take(p); // `struct` or `class`
     record->attributes = parse_attributes(p, NULL);
     skip_templated_name(p);
     parse_record_definition(p, record);
@@ -241,8 +232,8 @@ static const Type *replay_alias(Parser *p, const Template *template, TemplateArg
                                 SourceLoc loc) {
     Context saved = replay_template(p, template, template->position, arguments, loc);
     p->at.trail = extend_trail(p, NULL, template->name, arguments, loc);
-    take(p);
-    take(p);
+    take(p); // `using`
+    take(p); // the name
     Attribute *attributes = parse_attributes(p, NULL);
     const Type *type = parse_alias_target(p);
     use_alias_attributes(p, attributes, type);
@@ -300,7 +291,7 @@ Variable *template_variable(Parser *p, Template *template, TemplateArguments arg
         return p->instances.items[slot].variable;
     const Trail *trail = extend_trail(p, NULL, template->name, arguments, loc);
     const Template *chosen = choose_definition(p, template, &arguments, loc);
-    uint32_t muted = p->job->muted; // as for a class
+    uint32_t muted = p->job->muted; // an error inside it is an error even during a substitution
     p->job->muted = 0;
     Context saved = replay_template(p, chosen, chosen->position, arguments, loc);
     p->at.trail = trail;
@@ -328,11 +319,9 @@ static Function *replay_signature(Parser *p, const Template *template, TemplateA
 static bool deduce_from_call(Parser *p, const Template *template, TemplateArguments given,
                              const Type *const *types, uint32_t count, TemplateArguments *deduced) {
     uint32_t parameter_count = template->parameters.count;
-    if (given.count > parameter_count || count > template->patterns.count) {
-        error_at(p, template->loc, "it takes fewer %sarguments",
-                 given.count > parameter_count ? "template " : "");
-        return false;
-    }
+    if (given.count > parameter_count || count > template->patterns.count)
+        return REFUSE(p, template->loc, "it takes fewer %sarguments",
+                      given.count > parameter_count ? "template " : "");
     *deduced = (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, parameter_count),
                                    parameter_count};
     for (uint32_t i = 0; i < count; i++) {

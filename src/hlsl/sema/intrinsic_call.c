@@ -1,8 +1,10 @@
 // Matching a call against the patterns of an intrinsic's rows.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
 
 typedef enum Shape {
-    SHAPE_1 = 1,
+    SHAPE_1 = 1, // these four are their own numbers of lanes
     SHAPE_2,
     SHAPE_3,
     SHAPE_4,
@@ -119,8 +121,9 @@ static bool is_left_out(Pattern pattern, const Type *object) {
         return false;
     if (pattern == PATTERN_OFFSET)
         return object->object->dimension == IR_DIMENSION_CUBE;
-    return (object->object->flags & IR_RESOURCE_COMBINED) && pattern >= PATTERN_SAMPLER &&
-           pattern <= PATTERN_ANY_SAMPLER;
+    return (object->object->flags & IR_RESOURCE_COMBINED) &&
+           (pattern == PATTERN_SAMPLER || pattern == PATTERN_COMPARISON_SAMPLER ||
+            pattern == PATTERN_ANY_SAMPLER);
 }
 
 // The pattern of each argument; false if their number is wrong.
@@ -181,7 +184,10 @@ static Scalar scalar_in_class(Scalar scalar, ElementClass class) {
 }
 
 static bool has_pattern(const Intrinsic *row, Pattern pattern) {
-    return memchr(row->parameters, (int)pattern, sizeof row->parameters) != NULL;
+    bool has = false;
+    for (size_t i = 0; i < MAX_INTRINSIC_PARAMETERS; i++)
+        has |= row->parameters[i] == pattern;
+    return has;
 }
 
 // The sign is the top bit of either kind of literal.
@@ -222,7 +228,8 @@ static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list
         bool is_signed = attempt->scalar == SCALAR_INT || attempt->scalar == SCALAR_INT64 ||
                          is_negative_literal(attempt->arguments.items[1]);
         bool is_wide = has_pattern(row, PATTERN_UINT64_ORIGINAL);
-        attempt->scalar = (is_wide ? SCALAR_INT64 : SCALAR_INT) + !is_signed;
+        Scalar word = is_wide ? SCALAR_INT64 : SCALAR_INT;
+        attempt->scalar = is_signed ? word : scalar_as_unsigned(word);
     }
     return attempt->scalar != SCALAR_COUNT;
 }
@@ -395,7 +402,7 @@ static bool try_row(Parser *p, const Intrinsic *row, Attempt attempt, IntrinsicM
             return false;
     }
     match->result = pattern_type(p, (Pattern)row->result, &attempt, NULL);
-    // So that what is stored is loaded again. dxc's DXIL has its own rule, which lowering follows.
+    // A matrix is loaded in the order that it is stored in. For DXIL, lowering has dxc's own rule.
     if (p->dialect.traits.raw_buffers_have_majorness && row->handler == HANDLER_RAW_STORE)
         match->parameters[1] = with_packing(p, match->parameters[1]);
     if (p->dialect.traits.raw_buffers_have_majorness && row->handler == HANDLER_RAW_LOAD)

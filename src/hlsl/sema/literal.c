@@ -1,7 +1,7 @@
 // Literals, and the literal types. Through HLSL 2021 a number without a suffix has a type of its
 // own, 64 bits wide, and takes its final type from whatever consumes it.
 #include "base/number.h"
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/expressions.h"
 #include "ir/fold.h"
 
 #include <math.h>
@@ -131,11 +131,7 @@ Expr *parse_number(Parser *p) {
         return make_constant(p, known->type, known->bits, token->loc);
     Str text = atom_str(&p->job->atoms, token->text);
     Str swizzles = split_swizzles(&text), digits = text;
-    unsigned base = 10;
-    if (str_take_prefix(&digits, "0x") || str_take_prefix(&digits, "0X"))
-        base = 16;
-    else if (str_take_prefix(&digits, "0b") || str_take_prefix(&digits, "0B"))
-        base = 2;
+    unsigned base = number_take_base(&digits);
     size_t count = 0;
     while (count < digits.length && is_digit(digits.data[count], base))
         count++;
@@ -145,10 +141,8 @@ Expr *parse_number(Parser *p) {
     bool is_float = suffix.length > 0 && strchr(".eEpPfFhH", suffix.data[0]) != NULL;
     Expr *expr = is_float ? read_float(p, text, token->loc)
                           : read_integer(p, digits, suffix, base, token->loc);
-    if (expr == NULL) {
-        error_at(p, token->loc, "'%s' is not a valid number", spelling(p, token->text));
-        return &p->poison;
-    }
+    if (expr == NULL)
+        return REFUSE_EXPR(p, token->loc, "'%s' is not a valid number", spelling(p, token->text));
     if (swizzles.length != 0)
         return apply_swizzles(p, expr, swizzles, token->loc);
     if (expr->type->scalar != SCALAR_FLOAT16) // whose suffix may be an error each time
@@ -263,7 +257,7 @@ static Scalar arithmetic_scalar(const Expr *expr, Scalar consumer) {
     if (is_wide)
         return SCALAR_INT64;
     return expr->op == IR_SHIFT_RIGHT ? natural_scalar(expr)
-                                      : SCALAR_INT; // which would copy a sign
+                                      : SCALAR_INT; // as an int, a shift would copy the sign
 }
 
 static Expr *settle_arithmetic(Parser *p, Expr *expr, Scalar consumer) {

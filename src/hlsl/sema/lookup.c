@@ -1,5 +1,5 @@
 // What a name means: the search through scopes, bases and used namespaces, by C++'s rules.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/lookup.h"
 
 static bool is_passed_over(const Parser *p, const Decl *decl) {
     return p->seeks_qualifier && decl != NULL &&

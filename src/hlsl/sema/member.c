@@ -1,5 +1,6 @@
 // Places: variables, fields, swizzles and subscripts.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
 
 static uint8_t const_flag(const Type *type) {
     return type_qualifiers(type) & QUALIFIER_CONST ? EXPR_IS_READ_ONLY : 0;
@@ -29,17 +30,16 @@ Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
         variable->storage == STORAGE_STATIC || variable->storage == STORAGE_GROUPSHARED;
     if (is_own_global && p->at.function != NULL && !(expr->flags & EXPR_IS_READ_ONLY))
         vec_push(p->arena, &p->at.function->globals, variable);
-    if (variable->storage >= STORAGE_GROUPSHARED)
+    if (variable->storage == STORAGE_GROUPSHARED || is_set_by_application(variable))
         expr->flags |= EXPR_IS_COSTLY;
     return expr;
 }
 
 Expr *this_expr(Parser *p, SourceLoc loc) {
     const Function *function = p->at.function;
-    if (function == NULL || function->owner == NULL || (function->modifiers & MODIFIER_STATIC)) {
-        error_at(p, loc, "there is no object here: this is not a method, or it is a static one");
-        return &p->poison;
-    }
+    if (function == NULL || function->owner == NULL || (function->modifiers & MODIFIER_STATIC))
+        return REFUSE_EXPR(p, loc,
+                           "there is no object here: this is not a method, or it is a static one");
     Expr *expr = new_expr(p, EXPR_THIS, function->owner->type, loc);
     expr->flags = EXPR_IS_PLACE | (function->is_const ? EXPR_IS_READ_ONLY : 0);
     return expr;
@@ -102,9 +102,8 @@ Expr *field_in_scope(Parser *p, Expr *object, const Decl *field, SourceLoc loc) 
     Expr *part = find_part(p, object, field->variable->owner);
     if (part != NULL)
         return field_expr(p, part, field->variable, loc);
-    error_at(p, loc, "'%s' is not a field of '%s'", spelling(p, field->name),
-             type_name(p->types, object->type));
-    return &p->poison;
+    return REFUSE_EXPR(p, loc, "'%s' is not a field of '%s'", spelling(p, field->name),
+                       type_name(p->types, object->type));
 }
 
 // Reads `xyzw` or `rgba`, and returns how many lanes it names; 0 if it is no swizzle of the type.
@@ -153,10 +152,8 @@ Expr *check_builtin_member(Parser *p, Expr *object, Atom name, SourceLoc loc) {
     unsigned count = !type_is_numeric(type)      ? 0
                      : type->kind == TYPE_MATRIX ? read_matrix_swizzle(text, type, lanes)
                                                  : read_vector_swizzle(text, type, lanes);
-    if (count == 0) {
-        error_at(p, loc, "'%s' has no member '%s'", type_name(p->types, type), text);
-        return &p->poison;
-    }
+    if (count == 0)
+        return REFUSE_EXPR(p, loc, "'%s' has no member '%s'", type_name(p->types, type), text);
     Expr *expr = part_of(p, EXPR_SWIZZLE, object, type_lanes(p->types, type->scalar, count), loc);
     memcpy(expr->lanes, lanes, sizeof lanes);
     // One that names a lane twice cannot be assigned.

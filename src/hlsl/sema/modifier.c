@@ -1,5 +1,6 @@
 // Modifiers, such as `static` and `centroid`: their words, and what each may be put on.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/lookup.h"
+#include "hlsl/sema/specifiers.h"
 
 enum {
     ON_STORED = ON_FUNCTION | ON_FIELD | ON_GLOBAL | ON_LOCAL,
@@ -74,7 +75,7 @@ bool is_modifier(Parser *p, const Token *token) {
         return false;
     if (token[1].kind == TOKEN_SCOPE) // `precise ::a::T x`, but not `line::T x`
         return find_qualifier(p, NULL, token->text) == NULL;
-    if (token[1].kind != TOKEN_IDENTIFIER && token[1].kind < KEYWORD_MODIFIER)
+    if (token[1].kind != TOKEN_IDENTIFIER && token[1].kind < TOKEN_KIND_COUNT) // nor a keyword
         return false;
     // A struct may be called `payload` or `line`.
     const Decl *decl = lookup(p, token->text);

@@ -1,14 +1,12 @@
 // Names: qualified, operator and template ones; and telling a type from an expression.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
 
 Atom operator_name(Parser *p, const char *symbol) {
     char text[16] = "operator";
     memcpy(text + strlen(text), symbol, strlen(symbol) + 1);
     return atom_intern(&p->job->atoms, str_of(text));
-}
-
-static bool can_be_overloaded(int kind) {
-    return kind >= TOKEN_PLUS && kind <= TOKEN_BANG_EQUAL;
 }
 
 static Atom parse_operator_name(Parser *p) {
@@ -19,7 +17,7 @@ static Atom parse_operator_name(Parser *p) {
         return expect(p, TOKEN_RIGHT_PAREN) ? operator_name(p, "()") : 0;
     if (accept(p, TOKEN_LEFT_BRACKET))
         return expect(p, TOKEN_RIGHT_BRACKET) ? operator_name(p, "[]") : 0;
-    if (peek(p) == TOKEN_COMMA || can_be_overloaded(peek(p)))
+    if (token_has(peek(p), TOKEN_OVERLOADS))
         return operator_name(p, token_spelling(&p->job->atoms, *take(p)).data);
     error_at(p, loc, "HLSL does not allow this operator, or a conversion, to be overloaded");
     p->at.panicking = true;
@@ -71,8 +69,7 @@ static const Type *named_type(Parser *p, const Name *name) {
         peek(p) == TOKEN_COMMA || peek(p) == TOKEN_GREATER || peek(p) == TOKEN_SHIFT_RIGHT;
     if (p->at.in_angle_brackets && ends_argument)
         return type_intern(p->types, (Type){.kind = TYPE_TEMPLATE, .template = template});
-    error_at(p, name->loc, "the template '%s' needs arguments", spelling(p, name->atom));
-    return p->types->poison;
+    return REFUSE_TYPE(p, name->loc, "the template '%s' needs arguments", spelling(p, name->atom));
 }
 
 void report_undeclared(Parser *p, const Name *name, const char *what) {

@@ -1,5 +1,7 @@
 // The built-in object types and templates, and the types that they give for their arguments.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/templates.h"
+#include "hlsl/sema/values.h"
 
 enum {
     RW = IR_RESOURCE_WRITABLE,
@@ -146,47 +148,10 @@ const Object *object_of_kind(ObjectKind kind) {
     return object;
 }
 
-// The arguments that an object takes, a letter each: t type, v value, * any number of either.
-// Those after a `?` are optional.
 static const char *argument_kinds(const Object *object) {
-    switch ((ObjectKind)object->kind) {
-    case OBJECT_TEXTURE:
-        if (object->flags & IR_RESOURCE_FEEDBACK)
-            return "v";
-        return object->flags & MS ? "?tv" : "?t";
-    case OBJECT_VECTOR:
-        return "?tv";
-    case OBJECT_MATRIX:
-        return "?tvv";
-    case OBJECT_CONSTANT_BUFFER:
-    case OBJECT_TEXTURE_BUFFER:
-    case OBJECT_STRUCTURED_BUFFER:
-    case OBJECT_APPEND_BUFFER:
-    case OBJECT_CONSUME_BUFFER:
-    case OBJECT_STREAM:
-    case OBJECT_SPIRV_LITERAL:
-    case OBJECT_SPIRV_RESULT:
-        return "t";
-    case OBJECT_INPUT_PATCH:
-    case OBJECT_OUTPUT_PATCH:
-    case OBJECT_SPIRV_CONSTANT:
-    case OBJECT_ARRAY:
-        return "tv";
-    case OBJECT_IS_SAME:
-        return "tt";
-    case OBJECT_BUFFER_POINTER:
-        return "t?v";
-    case OBJECT_RAY_QUERY:
-        return "v?v";
-    case OBJECT_SPIRV_DEFINED_TYPE:
+    if (object->flags & IR_RESOURCE_FEEDBACK)
         return "v";
-    case OBJECT_SPIRV_OPAQUE_TYPE:
-        return "v*";
-    case OBJECT_SPIRV_TYPE:
-        return "vvv*";
-    default:
-        return "";
-    }
+    return object->flags & MS ? "?tv" : object_kind_rows[object->kind].arguments;
 }
 
 static bool check_argument_kinds(Parser *p, const Object *object, TemplateArguments arguments,
@@ -200,17 +165,13 @@ static bool check_argument_kinds(Parser *p, const Object *object, TemplateArgume
         }
         if (i == arguments.count && (may_stop || *kinds == '\0' || *kinds == '*'))
             return true;
-        if (i == arguments.count || *kinds == '\0') {
-            error_at(p, loc, "too %s template arguments for '%s'", *kinds ? "few" : "many",
-                     object->name);
-            return false;
-        }
+        if (i == arguments.count || *kinds == '\0')
+            return REFUSE(p, loc, "too %s template arguments for '%s'", *kinds ? "few" : "many",
+                          object->name);
         if (arguments.items[i].is_value != (*kinds == 'v') ||
-            arguments.items[i].type->kind == TYPE_TEMPLATE) {
-            error_at(p, arguments.items[i].loc, "this argument of '%s' must be a %s", object->name,
-                     *kinds == 'v' ? "constant" : "type");
-            return false;
-        }
+            arguments.items[i].type->kind == TYPE_TEMPLATE)
+            return REFUSE(p, arguments.items[i].loc, "this argument of '%s' must be a %s",
+                          object->name, *kinds == 'v' ? "constant" : "type");
     }
 }
 
@@ -219,11 +180,10 @@ static const Type *make_numeric_type(Parser *p, const Object *object, TemplateAr
     unsigned sizes[2] = {MAX_LANES, MAX_LANES};
     if (arguments.count > 0)
         element = arguments.items[0].type;
-    if (element->kind != TYPE_SCALAR) {
-        error_at(p, arguments.items[0].loc, "a %s is made of scalars, and '%s' is not one",
-                 object->name, type_name(p->types, element));
-        return p->types->poison;
-    }
+    if (element->kind != TYPE_SCALAR)
+        return REFUSE_TYPE(p, arguments.items[0].loc,
+                           "a %s is made of scalars, and '%s' is not one", object->name,
+                           type_name(p->types, element));
     for (uint32_t i = 1; i < arguments.count; i++) {
         uint64_t size = arguments.items[i].value;
         if (size > MAX_LANES && object->kind == OBJECT_VECTOR && p->dialect.shader_model >= 69)
@@ -305,11 +265,9 @@ static const Type *make_plain_object(Parser *p, const Object *object, TemplateAr
                 type.element = type_without(p->types, argument.type, QUALIFIER_ORDER);
         }
     }
-    if (type_is_patch(&type) && (type.count < 1 || type.count > MAX_PATCH_POINTS)) {
-        error_at(p, arguments.items[1].loc, "a patch has from 1 to %d control points",
-                 MAX_PATCH_POINTS);
-        return p->types->poison;
-    }
+    if (type_is_patch(&type) && (type.count < 1 || type.count > MAX_PATCH_POINTS))
+        return REFUSE_TYPE(p, arguments.items[1].loc, "a patch has from 1 to %d control points",
+                           MAX_PATCH_POINTS);
     return type_intern(p->types, type);
 }
 

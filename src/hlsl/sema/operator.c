@@ -1,45 +1,19 @@
 // The built-in operators: their operand conversions and result types.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/lookup.h"
 #include "ir/fold.h"
 
 static IrOp binary_op(int kind) {
     static const uint8_t ops[TOKEN_KIND_COUNT] = {
-        [TOKEN_PLUS] = IR_ADD,
-        [TOKEN_PLUS_ASSIGN] = IR_ADD,
-        [TOKEN_PLUS_PLUS] = IR_ADD,
-        [TOKEN_MINUS] = IR_SUBTRACT,
-        [TOKEN_MINUS_ASSIGN] = IR_SUBTRACT,
-        [TOKEN_MINUS_MINUS] = IR_SUBTRACT,
-        [TOKEN_STAR] = IR_MULTIPLY,
-        [TOKEN_STAR_ASSIGN] = IR_MULTIPLY,
-        [TOKEN_SLASH] = IR_DIVIDE,
-        [TOKEN_SLASH_ASSIGN] = IR_DIVIDE,
-        [TOKEN_PERCENT] = IR_REMAINDER,
-        [TOKEN_PERCENT_ASSIGN] = IR_REMAINDER,
-        [TOKEN_AMPERSAND] = IR_AND,
-        [TOKEN_AMPERSAND_ASSIGN] = IR_AND,
-        [TOKEN_AND_AND] = IR_AND,
-        [TOKEN_PIPE] = IR_OR,
-        [TOKEN_PIPE_ASSIGN] = IR_OR,
-        [TOKEN_PIPE_PIPE] = IR_OR,
-        [TOKEN_CARET] = IR_XOR,
-        [TOKEN_CARET_ASSIGN] = IR_XOR,
-        [TOKEN_SHIFT_LEFT] = IR_SHIFT_LEFT,
-        [TOKEN_SHIFT_LEFT_ASSIGN] = IR_SHIFT_LEFT,
-        [TOKEN_SHIFT_RIGHT] = IR_SHIFT_RIGHT,
-        [TOKEN_SHIFT_RIGHT_ASSIGN] = IR_SHIFT_RIGHT,
-        [TOKEN_LESS] = IR_LESS,
-        [TOKEN_LESS_EQUAL] = IR_LESS_EQUAL,
-        [TOKEN_GREATER] = IR_GREATER,
-        [TOKEN_GREATER_EQUAL] = IR_GREATER_EQUAL,
-        [TOKEN_EQUAL_EQUAL] = IR_EQUAL,
-        [TOKEN_BANG_EQUAL] = IR_NOT_EQUAL,
+#define PUNCTUATOR(id, spelling, precedence, op, properties) [TOKEN_##id] = IR_##op,
+#include "hlsl/pp/punctuators.def"
+#undef PUNCTUATOR
     };
     return (IrOp)ops[kind];
 }
 
 static bool is_comparison(IrOp op) {
-    return op >= IR_EQUAL && op <= IR_GREATER_EQUAL;
+    return ir_op_is(op, IR_CLASS_COMPARISON);
 }
 
 static bool is_shift(IrOp op) {
@@ -137,11 +111,10 @@ static Expr *convert_operand(Parser *p, Expr *operand, const Type *type) {
 }
 
 static Expr *check_short_circuit(Parser *p, const Token *token, Expr *left, Expr *right) {
-    if (type_lane_count(left->type) != 1 || type_lane_count(right->type) != 1) {
-        error_at(p, token->loc, "'%s' takes scalars in HLSL 2021; use %s() for other types",
-                 symbol(p, token), token->kind == TOKEN_AND_AND ? "and" : "or");
-        return &p->poison;
-    }
+    if (type_lane_count(left->type) != 1 || type_lane_count(right->type) != 1)
+        return REFUSE_EXPR(p, token->loc,
+                           "'%s' takes scalars in HLSL 2021; use %s() for other types",
+                           symbol(p, token), token->kind == TOKEN_AND_AND ? "and" : "or");
     const Type *type = type_scalar(p->types, SCALAR_BOOL);
     Expr *expr = make_operation(p, binary_op(token->kind), type, make_cast(p, left, type),
                                 make_cast(p, right, type), token->loc);
@@ -260,7 +233,7 @@ void mark_written(Parser *p, const Expr *place) {
     if (root->kind != EXPR_VARIABLE)
         return;
     Variable *variable = root->variable;
-    p->lasting_changes += !variable->is_written && variable->storage > STORAGE_PARAMETER;
+    p->lasting_changes += !variable->is_written && !is_automatic(variable);
     variable->is_written = true;
 }
 
@@ -277,7 +250,7 @@ bool require_writable(Parser *p, Expr *place) {
         bool is_const = type_innermost(root->variable->type)->qualifiers & QUALIFIER_CONST;
         error_at(p, place->loc, "'%s' cannot be changed, because %s",
                  spelling(p, root->variable->name),
-                 is_const || root->variable->storage < STORAGE_UNIFORM
+                 is_const || !is_set_by_application(root->variable)
                      ? "it is const"
                      : "a global that is not static is set by the application");
     } else {
@@ -336,9 +309,8 @@ Expr *check_condition(Parser *p, Expr *condition) {
     if (type_is_object(type, OBJECT_BUFFER_POINTER) ||
         (is_arithmetic(type) && type_lane_count(type) == 1))
         return make_cast(p, condition, type_scalar(p->types, SCALAR_BOOL));
-    error_at(p, condition->loc, "a condition must be a scalar, not '%s'",
-             type_name(p->types, type));
-    return &p->poison;
+    return REFUSE_EXPR(p, condition->loc, "a condition must be a scalar, not '%s'",
+                       type_name(p->types, type));
 }
 
 // The type that both arms convert to, or null.
@@ -368,18 +340,15 @@ Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Ex
         condition = convert(p, condition, type_scalar(p->types, SCALAR_BOOL));
         is_per_lane = false;
     }
-    if (is_per_lane && is_since(p, 2021)) {
-        error_at(p, condition->loc, "'?:' takes a scalar condition in HLSL 2021; use select()");
-        return &p->poison;
-    }
+    if (is_per_lane && is_since(p, 2021))
+        return REFUSE_EXPR(p, condition->loc,
+                           "'?:' takes a scalar condition in HLSL 2021; use select()");
     if (!is_per_lane && is_poison(condition = check_condition(p, condition)))
         return &p->poison;
     const Type *type = common_arm_type(p, condition->type, yes->type, no->type);
-    if (type == NULL) {
-        error_at(p, loc, "the arms of '?:' have no type in common: '%s' and '%s'",
-                 type_name(p->types, yes->type), type_name(p->types, no->type));
-        return &p->poison;
-    }
+    if (type == NULL)
+        return REFUSE_EXPR(p, loc, "the arms of '?:' have no type in common: '%s' and '%s'",
+                           type_name(p->types, yes->type), type_name(p->types, no->type));
     if (is_per_lane)
         condition = convert_operand(p, condition, type_with_scalar(p->types, type, SCALAR_BOOL));
     bool is_numeric = type_is_numeric(type);

@@ -1,5 +1,7 @@
 // The parser's entrance, and its dealings with tokens: keywords, syntax errors and replay.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
 
 static const char keywords[][16] = {
 #define X(id, spelling) spelling,
@@ -26,7 +28,7 @@ static void mark_keywords(Parser *p, Tokens tokens) {
     if (is_since(p, HLSL_202X))
         identifiers[atom_find(atoms, STR("static_assert"))].keyword = KEYWORD_STATIC_ASSERT;
     mark_modifiers(p);
-    identifiers[0] = (Identifier){0}; // where the words that the source lacks went
+    identifiers[0] = (Identifier){0}; // atom_find gives 0 for a word that the source lacks
 
     // Without a branch, which would often be mispredicted. Keywords follow all other kinds.
     for (Token *token = tokens.items; token != tokens.items + tokens.count; token++)
@@ -49,12 +51,6 @@ void error_at(Parser *p, SourceLoc loc, const char *format, ...) {
     va_end(values);
     if (!p->job->dropping_notes)
         note_trail(p);
-}
-
-Str spell_token(const Parser *p, const Token *token) {
-    if (token->text != 0)
-        return atom_str(&p->job->atoms, token->text);
-    return token_spelling(&p->job->atoms, *token);
 }
 
 void expected(Parser *p, const char *what) {
@@ -136,7 +132,7 @@ Context begin_replay(Parser *p, uint32_t at, Scope *scope, SourceLoc loc) {
     // A replay takes far more stack than one level of an expression does.
     job_descend(p->job, loc);
     job_descend(p->job, loc);
-    p->lasting_changes += p->at.function != NULL; // what a body has replayed may be kept
+    p->lasting_changes += p->at.function != NULL; // an instance outlasts the body that needed it
     Context saved = p->at;
     p->at = (Context){.token = p->tokens + at,
                       .scope = scope,
@@ -173,8 +169,8 @@ Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
         .program = program,
         .types = &program->types,
         .tokens = tokens.items,
-        .at = {.token = tokens.items, .horizon = UINT32_MAX},
-        // Should it ever outlast the errors, lowering must meet it and not pass over it.
+        .at = {.token = tokens.items, .horizon = NO_HORIZON},
+        // If poison ever came without an error, its effects would keep lowering from skipping it.
         .poison = {.kind = EXPR_POISON, .flags = EXPR_HAS_EFFECTS, .type = program->types.poison},
     };
     mark_keywords(p, tokens);

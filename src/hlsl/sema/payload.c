@@ -1,5 +1,5 @@
 // Payload access qualifiers, which say what stages of a ray read and write each field.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/specifiers.h"
 
 // In the order of PayloadStages. What a stage writes must reach one of its readers, and so back.
 static const struct {

@@ -1,5 +1,7 @@
 // Structs, classes and enums.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
 
 // Passes recurse over a type's parts, and flatten it to its components.
 enum { MAX_TYPE_DEPTH = 255, MAX_VALUE_COMPONENTS = 1 << 24 };
@@ -144,9 +146,8 @@ bool require_small_enough(Parser *p, const Type *type, SourceLoc loc) {
         elements *= array->count;
     if (elements <= MAX_VALUE_COMPONENTS && type_component_count(type) <= MAX_VALUE_COMPONENTS)
         return true;
-    error_at(p, loc, "'%s' passes the limit of %d components in one value",
-             type_name(p->types, type), MAX_VALUE_COMPONENTS);
-    return false;
+    return REFUSE(p, loc, "'%s' passes the limit of %d components in one value",
+                  type_name(p->types, type), MAX_VALUE_COMPONENTS);
 }
 
 bool is_derived_from(Parser *p, const Type *derived, const Type *base) {

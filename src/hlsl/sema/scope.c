@@ -1,5 +1,5 @@
 // Scopes, and the declaring of names in them.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/templates.h"
 
 Scope *new_scope(Parser *p, ScopeKind kind, Scope *parent) {
     Scope *scope = NEW(p->arena, Scope);
@@ -79,8 +79,8 @@ Decl *find_own(Parser *p, const Scope *scope, Atom name) {
         return identifier(p, name)->global;
     if (!identifier(p, name)->is_member)
         return NULL;
-    uint32_t slot = map_get(&p->members, member_key(scope, name));
-    return slot != 0 ? p->member_decls.items[slot - 1] : NULL;
+    Ordinal slot = map_get(&p->members, member_key(scope, name));
+    return slot != 0 ? vec_nth(&p->member_decls, slot) : NULL;
 }
 
 Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc) {

@@ -1,5 +1,7 @@
 // Type specifiers with their modifiers, and array suffixes.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
 
 static const Type *parse_named_type(Parser *p, bool after_typename) {
     Name name = parse_name(p);
@@ -126,22 +128,16 @@ static const Type *make_array_type(Parser *p, const Type *element, const Expr *l
                                             .object = object_of_kind(OBJECT_ARRAY),
                                             .arguments = {COPY_ARRAY(p->arena, arguments, 2), 2}});
     }
-    if (length != NULL && (count < 0 || count > UINT32_MAX)) {
-        error_at(p, loc, "an array's size cannot be negative, and must fit in 32 bits");
-        return p->types->poison;
-    }
-    if (type_is_unsized(element)) {
-        error_at(p, loc, "only the first dimension of an array may be left unsized");
-        return p->types->poison;
-    }
-    if (type_qualifiers(element) & QUALIFIER_REFERENCE) {
-        error_at(p, loc, "an array cannot hold references");
-        return p->types->poison;
-    }
+    if (length != NULL && (count < 0 || count > UINT32_MAX))
+        return REFUSE_TYPE(p, loc, "an array's size cannot be negative, and must fit in 32 bits");
+    if (type_is_unsized(element))
+        return REFUSE_TYPE(p, loc, "only the first dimension of an array may be left unsized");
+    if (type_qualifiers(element) & QUALIFIER_REFERENCE)
+        return REFUSE_TYPE(p, loc, "an array cannot hold references");
     if (!require_complete(p, element, loc))
         return p->types->poison;
     check_type_depth(p, element, loc);
-    // As in dxc, no resources are any number of them. And a substitution must be able to fail.
+    // As in dxc, an array of 0 resources is unsized. Any other of length 0 fails a substitution.
     bool is_empty = length != NULL && count == 0 && !type_is_resource(type_innermost(element));
     if (is_empty && p->job->muted)
         error_at(p, loc, "an array's size cannot be 0 here");
@@ -171,8 +167,8 @@ const Type *parse_type(Parser *p) {
     Specifiers specifiers = parse_specifiers(p, NULL);
     if (specifiers.type != NULL)
         return parse_array_suffixes(p, specifiers.type);
-    error_at(p, specifiers.loc, "'auto' is allowed only for a variable with an initialiser");
-    return p->types->poison;
+    return REFUSE_TYPE(p, specifiers.loc,
+                       "'auto' is allowed only for a variable with an initialiser");
 }
 
 Atom spell_type(Parser *p, const Specifiers *specifiers) {

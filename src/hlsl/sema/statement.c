@@ -1,5 +1,12 @@
 // Statements. The parser tracks whether its position can be reached, to find a missing return.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+
+// The loop or switch that `break` would leave.
+typedef struct Breakable {
+    bool is_left, is_continued;
+    struct Breakable *loop; // for a switch: what is around it, on the way to a loop
+} Breakable;
 
 static Stmt *parse_statement(Parser *p);
 
@@ -247,11 +254,9 @@ static Expr *check_selector(Parser *p, Expr *selector) {
     const Type *type = selector->type;
     if (is_poison(selector))
         return selector;
-    if (!type_is_numeric(type) || type_lane_count(type) != 1) {
-        error_at(p, selector->loc, "a switch needs an integer, not '%s'",
-                 type_name(p->types, type));
-        return &p->poison;
-    }
+    if (!type_is_numeric(type) || type_lane_count(type) != 1)
+        return REFUSE_EXPR(p, selector->loc, "a switch needs an integer, not '%s'",
+                           type_name(p->types, type));
     Scalar scalar = natural_scalar(selector);
     if (!scalar_is_integer(scalar) || scalar_rank(scalar) < scalar_rank(SCALAR_INT))
         scalar = SCALAR_INT;

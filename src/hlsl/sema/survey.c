@@ -2,6 +2,8 @@
 // tokens and not syntax, so it errs towards "used".
 #include "hlsl/sema/survey.h"
 
+#include "hlsl/sema/specifiers.h"
+
 // This and after_group see most tokens, so they take no branch that would be hard to predict.
 static void mention(Survey *survey, Atom name) {
     survey->mentioned.items[survey->mentioned.count] = name;

@@ -1,6 +1,8 @@
 // Template declarations. Only the head of one is parsed, with its parameters bound to placeholders,
 // which gives the patterns that deduction needs. The rest waits as tokens for instantiate.c.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/templates.h"
+#include "hlsl/sema/values.h"
 
 static void bind_parameter(Parser *p, Scope *scope, const TemplateParameter *parameter,
                            TemplateArgument argument) {

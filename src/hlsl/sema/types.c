@@ -3,32 +3,17 @@
 
 #include <inttypes.h>
 
-static const struct {
-    char name[16];
-    uint8_t ir, rank;
-} scalars[] = {
-#define SCALAR(id, name, ir, rank) {name, ir, rank},
+const ScalarRow scalar_rows[SCALAR_COUNT] = {
+#define SCALAR(id, name, ir, rank, is_float, twin) {name, ir, rank, is_float, SCALAR_##twin},
 #include "hlsl/sema/scalars.def"
 #undef SCALAR
 };
 
-IrScalar scalar_to_ir(Scalar scalar) {
-    return (IrScalar)scalars[scalar].ir;
-}
-
-const char *scalar_name(Scalar scalar) {
-    return scalars[scalar].name;
-}
-
-unsigned scalar_rank(Scalar scalar) {
-    return scalars[scalar].rank;
-}
-
-Scalar scalar_as_unsigned(Scalar scalar) {
-    while (!scalar_is_unsigned(scalar)) // each signed scalar is followed by its unsigned one
-        scalar++;
-    return scalar;
-}
+const ObjectKindRow object_kind_rows[] = {
+#define OBJECT(id, arguments, is_resource) {arguments, is_resource},
+#include "hlsl/sema/objects.def"
+#undef OBJECT
+};
 
 unsigned scalar_bytes(Scalar scalar) {
     return scalar == SCALAR_BOOL ? 4 : ir_scalar_bits(scalar_to_ir(scalar)) / 8;
@@ -80,15 +65,15 @@ static const Type *canonical_element(Types *types, const Type *type) {
 const Type *type_intern(Types *types, Type description) {
     uint32_t hash = hash_type(&description);
     IndexProbe probe = index_probe(&types->index, hash);
-    for (uint32_t item; (item = index_next(&types->index, &probe)) != 0;)
-        if (has_same_fields(types->all.items[item - 1], &description))
-            return types->all.items[item - 1];
+    for (Ordinal item; (item = index_next(&types->index, &probe)) != 0;)
+        if (has_same_fields(vec_nth(&types->all, item), &description))
+            return vec_nth(&types->all, item);
 
     Arena *arena = &types->job->arena;
     Type *type = arena_copy(arena, &description, sizeof description);
     type->id = types->all.count;
     vec_push(arena, &types->all, type);
-    index_add(arena, &types->index, hash, type->id + 1);
+    index_add(arena, &types->index, hash, types->all.count);
 
     description.qualifiers = 0;
     description.element = canonical_element(types, type);

@@ -10,14 +10,22 @@ typedef struct Record Record;
 typedef struct Template Template;
 
 typedef enum Scalar {
-#define SCALAR(id, name, ir, rank) SCALAR_##id,
+#define SCALAR(id, ...) SCALAR_##id,
 #include "hlsl/sema/scalars.def"
 #undef SCALAR
     SCALAR_COUNT
 } Scalar;
 
+typedef struct ScalarRow {
+    char name[16];
+    uint8_t ir, rank;
+    bool is_float;
+    uint8_t as_unsigned;
+} ScalarRow;
+
+extern const ScalarRow scalar_rows[SCALAR_COUNT];
+
 typedef enum TypeKind {
-    // The first three are "unknown": nothing is checked, or reported, of what has such a type.
     TYPE_POISON,    // of a wrong expression, or of one that waits for template arguments
     TYPE_PARAMETER, // a template's parameter, in a signature
     TYPE_PATTERN,   // a template, vector, matrix or array with such a parameter among its arguments
@@ -49,41 +57,17 @@ typedef enum Qualifiers {
 } Qualifiers;
 
 typedef enum ObjectKind {
-    // Resources.
-    OBJECT_TEXTURE,
-    OBJECT_SAMPLER,
-    OBJECT_CONSTANT_BUFFER,
-    OBJECT_TEXTURE_BUFFER,
-    OBJECT_STRUCTURED_BUFFER,
-    OBJECT_APPEND_BUFFER,
-    OBJECT_CONSUME_BUFFER,
-    OBJECT_RAW_BUFFER,
-    OBJECT_ACCELERATION_STRUCTURE,
-
-    OBJECT_RAY_QUERY,
-    OBJECT_INPUT_PATCH,
-    OBJECT_OUTPUT_PATCH,
-    OBJECT_STREAM,       // its `dimension` is an IrPrimitive
-    OBJECT_HEAP,         // its `dimension` is 1 for the sampler heap
-    OBJECT_HEAP_ELEMENT, // becomes whichever resource it is converted to
-    OBJECT_SUBOBJECT,    // of a ray tracing pipeline; its `dimension` is Direct3D's number for it
-    OBJECT_EFFECT,       // a state object of the effects framework, which means nothing here
-
-    OBJECT_BUFFER_POINTER,
-    OBJECT_SPIRV_TYPE,
-    OBJECT_SPIRV_OPAQUE_TYPE,
-    OBJECT_SPIRV_DEFINED_TYPE, // vk::ext_type
-    OBJECT_SPIRV_CONSTANT,     // vk::integral_constant
-    OBJECT_SPIRV_LITERAL,
-
-    // Built-in templates that give other kinds of type.
-    OBJECT_SPIRV_RESULT,
-    OBJECT_IS_SAME,
-    OBJECT_VECTOR,
-    OBJECT_MATRIX,
-    OBJECT_ARRAY,
-    OBJECT_UNIMPLEMENTED,
+#define OBJECT(id, ...) OBJECT_##id,
+#include "hlsl/sema/objects.def"
+#undef OBJECT
 } ObjectKind;
+
+typedef struct ObjectKindRow {
+    char arguments[5];
+    bool is_resource;
+} ObjectKindRow;
+
+extern const ObjectKindRow object_kind_rows[];
 
 // A built-in type or template.
 typedef struct Object {
@@ -176,16 +160,27 @@ uint32_t type_alignment(const Type *type);
 // The coordinates that address one layer of a texture.
 unsigned texture_axes(const Object *texture);
 
-IrScalar scalar_to_ir(Scalar scalar);
-const char *scalar_name(Scalar scalar);
-unsigned scalar_rank(Scalar scalar);
-// The unsigned integer of the same precision.
-Scalar scalar_as_unsigned(Scalar scalar);
 // In buffers, where bool and minimum precision take four.
 unsigned scalar_bytes(Scalar scalar);
 
+static inline IrScalar scalar_to_ir(Scalar scalar) {
+    return (IrScalar)scalar_rows[scalar].ir;
+}
+
+static inline const char *scalar_name(Scalar scalar) {
+    return scalar_rows[scalar].name;
+}
+
+static inline unsigned scalar_rank(Scalar scalar) {
+    return scalar_rows[scalar].rank;
+}
+
+static inline Scalar scalar_as_unsigned(Scalar integer) {
+    return (Scalar)scalar_rows[integer].as_unsigned;
+}
+
 static inline bool scalar_is_float(Scalar scalar) {
-    return scalar >= SCALAR_LITERAL_FLOAT;
+    return scalar_rows[scalar].is_float;
 }
 
 static inline bool scalar_is_integer(Scalar scalar) {
@@ -193,12 +188,12 @@ static inline bool scalar_is_integer(Scalar scalar) {
 }
 
 static inline bool scalar_is_unsigned(Scalar scalar) {
-    return scalar_is_integer(scalar) && !ir_scalar_is_signed(scalar_to_ir(scalar));
+    return scalar_as_unsigned(scalar) == scalar;
 }
 
 // Without -enable-16bit-types, where a device may give it 16 bits or 32.
 static inline bool scalar_is_minimum(Scalar scalar) {
-    return scalar_to_ir(scalar) >= IR_MIN_I16;
+    return ir_scalar_is_minimum(scalar_to_ir(scalar));
 }
 
 static inline bool scalar_is_literal(Scalar scalar) {
@@ -209,13 +204,14 @@ static inline bool type_same(const Type *a, const Type *b) {
     return a->canonical == b->canonical;
 }
 
+// Nothing is checked, or reported, of what has such a type.
 static inline bool type_is_unknown(const Type *type) {
-    return type->kind < TYPE_VOID;
+    return type->kind == TYPE_POISON || type->kind == TYPE_PARAMETER || type->kind == TYPE_PATTERN;
 }
 
-// A scalar, vector, matrix or enum.
 static inline bool type_is_numeric(const Type *type) {
-    return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
+    return type->kind == TYPE_SCALAR || type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX ||
+           type->kind == TYPE_ENUM;
 }
 
 static inline bool type_is_literal(const Type *type) {
@@ -232,7 +228,7 @@ static inline bool type_is_object(const Type *type, ObjectKind kind) {
 }
 
 static inline bool type_is_resource(const Type *type) {
-    return type->kind == TYPE_OBJECT && type->object->kind <= OBJECT_ACCELERATION_STRUCTURE;
+    return type->kind == TYPE_OBJECT && object_kind_rows[type->object->kind].is_resource;
 }
 
 static inline bool type_is_patch(const Type *type) {

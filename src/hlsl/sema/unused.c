@@ -8,6 +8,7 @@
 // - All of it is passed over if all was found clean, and nothing that is checked looks its name up.
 //
 // The messages and the output are those of a job that checks everything.
+#include "hlsl/sema/declarations.h"
 #include "hlsl/sema/survey.h"
 
 static _Atomic(uint64_t) *slot_for(const Survey *survey, const Definition *definition) {

@@ -1,5 +1,6 @@
 // Variables and fields: where each is stored, and the buffers that uniform ones gather in.
-#include "hlsl/sema/parser.h"
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
 
 Variable *new_variable(Parser *p, Atom name, SourceLoc loc, const Type *type, Storage storage) {
     Variable *variable = NEW(p->arena, Variable);
@@ -275,7 +276,7 @@ static void check_type(Parser *p, Variable *variable) {
         variable->type = type;
 }
 
-static void place_variable(Parser *p, Scope *scope, Variable *variable) {
+static void add_to_owner(Parser *p, Scope *scope, Variable *variable) {
     Storage storage = (Storage)variable->storage;
     if (storage == STORAGE_FIELD) {
         if (!variable->ends_word)
@@ -326,7 +327,7 @@ static Variable *define_static_member(Parser *p, const Specifiers *specifiers, c
         error_at(p, name->loc, "'%s' was declared as '%s'", spelling(p, name->atom),
                  type_name(p->types, variable->type));
     p->lasting_changes++;
-    // What `template <>` gave one instance's member stands, though the template's is read later.
+    // An initialiser from `template <>` stands, so the template's own goes to a stand-in.
     if (in_template(p) && variable->is_specialised)
         variable = new_variable(p, name->atom, name->loc, variable->type, STORAGE_LOCAL);
     variable->is_specialised = !in_template(p);
@@ -377,6 +378,6 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *na
     parse_variable_initialiser(p, variable);
     check_type(p, variable);
     check_variable_attributes(p, variable);
-    place_variable(p, scope, variable);
+    add_to_owner(p, scope, variable);
     return variable;
 }
