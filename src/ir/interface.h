@@ -1,5 +1,5 @@
 // What a module shows to the outside: global variables with their bindings and stage locations, and
-// entry points. The front end decides all of it; writers only spell it.
+// entry points. The front end and src/interface decide all of it; writers only spell it.
 #ifndef UMBER_IR_INTERFACE_H
 #define UMBER_IR_INTERFACE_H
 
@@ -74,7 +74,7 @@ typedef struct IrBinding {
     uint32_t rank;       // within a turn, lower ranks come first, and then earlier globals
     uint32_t register_number, register_space;
     Atom link_name; // in a library, or 0 for its own name
-    // Vulkan's and WebGPU's, always assigned for those targets.
+    // Vulkan's, always assigned for a target that has descriptor sets.
     uint32_t set, binding;
     VulkanSlot counter; // of the hidden counter; it is written only if IR_COUNTER_ADD uses it
     uint32_t attachment_index; // of a subpass input, or IR_UNASSIGNED

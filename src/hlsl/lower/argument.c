@@ -1,7 +1,11 @@
 // Passing a call's object and arguments. `this` is a reference, and an `out` or `inout` argument is
 // copied in and out. But shaders have come to rely on where dxc passes the argument itself, so that
 // is done here too, unless the callee could reach it by a second name and so tell the difference.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/call.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/dxc_differences.h"
+#include "hlsl/lower/globals.h"
+#include "hlsl/lower/resources.h"
 
 static bool is_output(const Variable *parameter) {
     return parameter->modifiers & MODIFIER_OUT;
@@ -48,7 +52,7 @@ Place lower_object(Lowering *l, const Call *call) {
     if (is_part_of_cast(call->object) && !type_holds_objects(object.type))
         return copy_of(l, &object, object.type);
     if (object.kind == PLACE_VALUE ||
-        (is_fixed(l, call->object, &object) && survey_calls(l, call->function)->writes_object))
+        (is_fixed(l, call->object, &object) && summarise_calls(l, call->function)->writes_object))
         return copy_of(l, &object, object.type);
     return object;
 }
@@ -127,7 +131,7 @@ static bool passes_reference(Lowering *l, const Call *call, uint32_t index, cons
     if (call->object != NULL && has_same_root(argument, call->object))
         return space == IR_SPACE_FUNCTION && expr_root(argument)->kind == EXPR_VARIABLE;
     // A callee that ends the shader never gets to copy anything back.
-    if (survey_calls(l, call->function)->ends_hit)
+    if (summarise_calls(l, call->function)->ends_hit)
         return true;
     if (space == IR_SPACE_FUNCTION) // where nothing can tell the two apart, this saves the copies
         return !place->is_precise && expr_root(argument) == argument;

@@ -1,5 +1,5 @@
 // What each declaration of resources, and each counter, asks of Vulkan's bindings.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/resources.h"
 #include "interface/vulkan.h"
 
 void note_counter(Lowering *l, IrValue pointer_or_handle) {

@@ -1,5 +1,7 @@
 // The methods of structured and raw buffers, and access by device address.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/dxc_differences.h"
+#include "hlsl/lower/intrinsic.h"
+#include "hlsl/lower/resources.h"
 
 static Place element_place(Lowering *l, const Invocation *call, IrValue index) {
     return pointer_place(call->call->object->type->element,

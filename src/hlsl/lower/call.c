@@ -4,7 +4,10 @@
 // cannot be such a pointer: an object in a buffer, a mesh output, the target of an atomic. A call
 // that passes one has the callee's body lowered in its place, with the parameter standing for the
 // argument.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/call.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/entry.h"
+#include "hlsl/lower/inline_spirv.h"
 
 static bool has_object(const Function *function) {
     return function->owner != NULL && !(function->modifiers & MODIFIER_STATIC);
@@ -42,7 +45,7 @@ IrFunction *declare_function(Lowering *l, const Function *function) {
 }
 
 void queue_function(Lowering *l, const Function *function) {
-    Callee *callee = survey_calls(l, function);
+    Callee *callee = summarise_calls(l, function);
     if (!callee->is_queued && function->body != NULL)
         vec_push(l->arena, &l->queue, function);
     callee->is_queued = true;
@@ -77,7 +80,7 @@ void lower_queued_functions(Lowering *l) {
 
 IrValue call_in_place(Lowering *l, const Function *function, Place object, const Place *arguments) {
     enum { MAX_CALLS_IN_PLACE = 1 << 16 };
-    survey_calls(l, function);
+    summarise_calls(l, function);
     if (++l->calls_in_place > MAX_CALLS_IN_PLACE)
         job_fatal(l->job, l->b->loc, "inlining passes the limit of %d calls", MAX_CALLS_IN_PLACE);
     Activation outer = l->at;
@@ -134,7 +137,7 @@ IrValue lower_call(Lowering *l, const Expr *expr) {
     else if (call->object != NULL)
         lower_effects(l, call->object);
     bool is_plain = !has_object(function) || is_local_pointer(l, &object);
-    is_plain &= !survey_calls(l, function)->ends_hit; // which must see the entry point's payload
+    is_plain &= !summarise_calls(l, function)->ends_hit; // which must see the entry point's payload
 
     Place *arguments = NEW_ARRAY(l->arena, Place, 2 * (size_t)call->count),
           *targets = arguments + call->count;

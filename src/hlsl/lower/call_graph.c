@@ -1,5 +1,5 @@
 // What a function does through all that it calls. Finding out also finds recursion.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/call.h"
 
 enum Visit { UNVISITED, VISITING, VISITED };
 
@@ -8,7 +8,7 @@ typedef struct Step {
     uint32_t next_call;
 } Step;
 
-// Once all that the function calls has been surveyed.
+// Once all that the function calls has been summarised.
 static void summarise(Lowering *l, const Function *function) {
     Callee *caller = &l->callees[function->id];
     caller->visit = VISITED;
@@ -23,7 +23,7 @@ static void summarise(Lowering *l, const Function *function) {
     }
 }
 
-Callee *survey_calls(Lowering *l, const Function *root) {
+Callee *summarise_calls(Lowering *l, const Function *root) {
     VEC(Step) path = {0};
     if (l->callees[root->id].visit == UNVISITED)
         vec_push(l->arena, &path, (Step){root, 0});

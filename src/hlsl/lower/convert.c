@@ -1,5 +1,6 @@
 // Taking values apart and converting them.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/resources.h"
+#include "hlsl/lower/values.h"
 
 IrValue get_component(Lowering *l, IrValue value, const Type *type, unsigned position) {
     if (!is_true_matrix(type))

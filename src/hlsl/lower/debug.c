@@ -1,5 +1,6 @@
 // What a debugger is told of the source's scopes and variables.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/call.h"
+#include "hlsl/lower/code.h"
 
 static bool wants_scopes(const Lowering *l) {
     return l->options->debug_info & DEBUG_SCOPES;

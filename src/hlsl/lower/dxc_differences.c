@@ -1,5 +1,6 @@
 // Warnings for code that dxc miscompiles, where shaders change when they get the right answer.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/dxc_differences.h"
+#include "hlsl/lower/place.h"
 
 void warn_dxc_differs(Lowering *l, SourceLoc loc, const char *how) {
     if (ir_is_reachable(l->b))

@@ -1,5 +1,10 @@
 // Entry points. Each becomes a function that takes nothing: it reads the stage's inputs, runs the
 // source function's body on them, and writes the outputs.
+#include "hlsl/lower/entry.h"
+#include "hlsl/lower/call.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/intrinsic.h"
+#include "hlsl/lower/resources.h"
 #include "hlsl/lower/signature.h"
 
 // One source function's part in an entry point. A hull shader has two.
@@ -328,7 +333,7 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
         check_mesh_entry(l, function);
     if (stage_traces_rays(ir->stage))
         check_ray_entry(l, ir->stage, function);
-    survey_calls(l, function);
+    summarise_calls(l, function);
     if (l->has_member_resources && l->target->language.binds_by_register &&
         l->options->stage != STAGE_LIBRARY)
         rank_member_resources(l, function);

@@ -1,5 +1,6 @@
 // What an entry point's attributes say of its stage.
 #include "base/number.h"
+#include "hlsl/lower/inline_spirv.h"
 #include "hlsl/lower/signature.h"
 
 typedef struct Word {
@@ -7,23 +8,6 @@ typedef struct Word {
     int value;
 } Word;
 
-static const Word stages[] = {
-    {"pixel", STAGE_PIXEL},
-    {"vertex", STAGE_VERTEX},
-    {"geometry", STAGE_GEOMETRY},
-    {"hull", STAGE_HULL},
-    {"domain", STAGE_DOMAIN},
-    {"compute", STAGE_COMPUTE},
-    {"raygeneration", STAGE_RAY_GENERATION},
-    {"intersection", STAGE_INTERSECTION},
-    {"anyhit", STAGE_ANY_HIT},
-    {"closesthit", STAGE_CLOSEST_HIT},
-    {"miss", STAGE_MISS},
-    {"callable", STAGE_CALLABLE},
-    {"mesh", STAGE_MESH},
-    {"amplification", STAGE_AMPLIFICATION},
-    {0},
-};
 static const Word domains[] = {
     {"isoline", IR_DOMAIN_ISOLINE}, {"tri", IR_DOMAIN_TRI}, {"quad", IR_DOMAIN_QUAD}, {0}};
 static const Word partitionings[] = {{"integer", IR_PARTITIONING_INTEGER},
@@ -76,23 +60,36 @@ static const struct {
     {ATTRIBUTE_PATCH_CONSTANT_FUNCTION, 1 << STAGE_HULL, "hull"},
 };
 
+static _Noreturn void refuse_word(Lowering *l, const Attribute *attribute) {
+    job_fatal(l->job, attribute->loc, "'%s' is not a value of the attribute '%s'",
+              name_of(l, attribute->values[0]), attribute_name(attribute->kind));
+}
+
 static int read_word(Lowering *l, const Attribute *attribute, const Word *words) {
     Str text = atom_str(&l->job->atoms, attribute->values[0]);
     for (const Word *word = words; word->text != NULL; word++)
         if (str_equal_ignoring_case(text, str_of(word->text)))
             return word->value;
-    if (attribute->kind == ATTRIBUTE_SHADER && str_equal(text, STR("node")))
-        job_fatal(l->job, attribute->loc,
+    refuse_word(l, attribute);
+}
+
+static Stage read_stage(Lowering *l, const Attribute *shader) {
+    Str text = atom_str(&l->job->atoms, shader->values[0]);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (stage != STAGE_LIBRARY &&
+            str_equal_ignoring_case(text, str_of(stage_rows[stage].keyword)))
+            return stage;
+    if (str_equal(text, STR("node")))
+        job_fatal(l->job, shader->loc,
                   "node shaders belong to work graphs, which are not implemented");
-    job_fatal(l->job, attribute->loc, "'%s' is not a value of the attribute '%s'", text.data,
-              attribute_name(attribute->kind));
+    refuse_word(l, shader);
 }
 
 Stage declared_stage(Lowering *l, const Function *function) {
     Stage stage = STAGE_COUNT;
     for (const Attribute *shader = find_attribute(function->attributes, ATTRIBUTE_SHADER);
          shader != NULL; shader = find_attribute(shader->next, ATTRIBUTE_SHADER)) {
-        Stage named = (Stage)read_word(l, shader, stages);
+        Stage named = read_stage(l, shader);
         if (stage != STAGE_COUNT && named != stage)
             job_error(l->job, shader->loc, "'%s' is given two different stages",
                       name_of(l, function->name));

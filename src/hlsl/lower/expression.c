@@ -1,5 +1,10 @@
 // Expressions, as values and as places.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/call.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/dxc_differences.h"
+#include "hlsl/lower/globals.h"
+#include "hlsl/lower/intrinsic.h"
+#include "hlsl/lower/resources.h"
 
 static IrValue lower_constant(Lowering *l, const Expr *expr) {
     return ir_constant_bits(l->module, value_type(l, expr->type), expr->bits);

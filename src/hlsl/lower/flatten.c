@@ -1,6 +1,6 @@
 // Initialiser lists and casts of aggregates, which match components in order whatever their
 // nesting. A part that already has the type wanted is passed whole.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/values.h"
 
 // An instruction has room for this many operands.
 enum { MAX_PARTS = UINT16_MAX };

@@ -1,6 +1,10 @@
 // Variables that outlive a call: statics, groupshared memory, and what the application supplies.
 // The interface is declared whole; the rest is made when code first mentions it.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/globals.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/dxc_differences.h"
+#include "hlsl/lower/inline_spirv.h"
+#include "hlsl/lower/resources.h"
 
 static IrGlobal *new_global(Lowering *l, const Variable *variable, IrSpace space,
                             const IrType *type) {
@@ -106,18 +110,24 @@ static void declare_static(Lowering *l, const Variable *variable) {
     }
 }
 
-// The global behind a local variable. A body may be lowered more than once.
+// The global behind a local variable, and the flag that says whether it has its first value.
+typedef struct StaticLocal {
+    IrGlobal *global, *is_set;
+} StaticLocal;
+
+// A body may be lowered more than once, and all its copies share one.
 static StaticLocal *static_local(Lowering *l, const Variable *variable) {
-    uint32_t slot = map_get(&l->static_local_slots, variable->id);
-    if (slot != 0)
-        return &l->static_locals.items[slot - 1];
+    StaticLocal *local = pointer_map_get(&l->static_locals, variable->id);
+    if (local != NULL)
+        return local;
     IrGlobal *global = new_global(l, variable, space_of(variable, IR_SPACE_PRIVATE),
                                   value_type(l, variable->type));
     if (variable->storage == STORAGE_STATIC_LOCAL && global->space == IR_SPACE_PRIVATE)
         start_as_zero(l, global, variable->type);
-    vec_push(l->arena, &l->static_locals, (StaticLocal){global, NULL});
-    map_put(l->arena, &l->static_local_slots, variable->id, l->static_locals.count);
-    return &vec_last(&l->static_locals);
+    local = NEW(l->arena, StaticLocal);
+    local->global = global;
+    pointer_map_put(l->arena, &l->static_locals, variable->id, local);
+    return local;
 }
 
 bool declare_in_storage_class(Lowering *l, const Variable *local) {
@@ -129,9 +139,10 @@ bool declare_in_storage_class(Lowering *l, const Variable *local) {
     return true;
 }
 
-// Whether an initialiser that mentions locals must run as code, even if it folds. In a body that is
-// lowered at its call, it may fold to what that call alone passes. And since such a copy of the
-// body relies on `is_set`, so must every other, unless setting the variable twice is harmless.
+// Whether an initialiser that mentions locals must run as code, even if it folds to a constant.
+// - In a body that is lowered at its call, the constant may hold for that call's arguments alone.
+// - Such a copy tests `is_set`, so the plain copy of the function must set it. That matters only if
+//   the variable changes, since a second initialisation is otherwise harmless.
 static bool distrusts_folding(const Lowering *l, const Variable *variable) {
     return l->at.function->is_used && (l->at.return_label != IR_NONE || variable->is_written);
 }

@@ -1,5 +1,8 @@
 // Inline SPIR-V: instructions, types, decorations and modes that the source spells by number.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/inline_spirv.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/globals.h"
+#include "hlsl/lower/intrinsic.h"
 
 static void add_once(Lowering *l, Words *list, uint32_t word) {
     for (uint32_t i = 0; i < list->count; i++)

@@ -1,5 +1,7 @@
 // Intrinsic calls: evaluating their arguments, and those that control or synchronise threads.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/intrinsic.h"
+#include "hlsl/lower/call.h"
+#include "hlsl/lower/code.h"
 
 static IrValue (*const handlers[])(Lowering *, const Invocation *) = {
 #define HANDLER(id, function) function,

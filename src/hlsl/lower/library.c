@@ -1,4 +1,6 @@
 // What a DXIL library holds beside its entry points: exports, subobjects and payloads' qualifiers.
+#include "hlsl/lower/call.h"
+#include "hlsl/lower/entry.h"
 #include "hlsl/lower/signature.h"
 
 // One name of -exports, which is `name` or `name,...=function`.

@@ -1,6 +1,6 @@
 // The names that a DXIL library exports and imports. To link with dxc's libraries they must be
 // dxc's, which are those of Microsoft's C++ ABI with a few more types.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/entry.h"
 
 // The first ten names, and the first ten parameter types, are later spelt as one digit.
 enum { MAX_REFERENCES = 10 };

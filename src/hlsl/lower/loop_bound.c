@@ -3,7 +3,7 @@
 // dxc does that only to a loop whose one test is at its end. It moves a test there from the start
 // if the test is one small block of code. So `i < count` is cut short, while `i < buffer[0]` and
 // `a && b` run on. Shaders rely on both, so the size of the test is estimated as dxc would find it.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/code.h"
 
 enum { LARGEST_MOVED = 12, NOT_ONE_BLOCK = 1 << 16, MOST_VISITS = 256 };
 

@@ -1,7 +1,11 @@
 // The front end from tokens to IR, in order.
 #include "hlsl/lower/lower.h"
 
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/call.h"
+#include "hlsl/lower/entry.h"
+#include "hlsl/lower/globals.h"
+#include "hlsl/lower/inline_spirv.h"
+#include "hlsl/lower/resources.h"
 
 IrValue lowering_error(Lowering *l, const Type *type, const char *format, ...) {
     va_list values;

@@ -1,6 +1,7 @@
 // Mathematical intrinsics that are more than one op of the IR.
 #include "base/number.h"
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/intrinsic.h"
 #include "ir/maths.h"
 
 static IrValue real(Lowering *l, const Type *type, double value) {

@@ -7,7 +7,7 @@
 // - The entry point's own uses go struct by struct, and then first to last.
 // - Another function's go last to first. That is turned round where the struct is `this` or a
 //   const parameter, and again each further time that it is passed on.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/resources.h"
 
 // Inlining is followed only so far; members that are not reached keep their order of declaration.
 enum { MOST_STEPS = 1 << 20 };
@@ -26,8 +26,7 @@ typedef struct Copy {
     Part object;
     VEC(Part) uses;
     VEC(const Call *) calls;
-    Map slots; // from the id of a parameter or a local, to its position in `parts` plus one
-    VEC(Part) parts;
+    PointerMap parts; // by the id of a parameter or a local
 } Copy;
 
 typedef struct Ranking {
@@ -59,9 +58,9 @@ static uint32_t resources_before(const Variable *field) {
 }
 
 static Part part_named(const Lowering *l, const Copy *copy, const Variable *variable) {
-    uint32_t slot = map_get(&copy->slots, variable->id);
-    if (slot != 0)
-        return copy->parts.items[slot - 1];
+    const Part *bound = pointer_map_get(&copy->parts, variable->id);
+    if (bound != NULL)
+        return *bound;
     if (variable->storage != STORAGE_EXTERNAL ||
         type_innermost(variable->type)->kind != TYPE_STRUCT)
         return (Part){0};
@@ -89,8 +88,7 @@ static Part part_of(const Lowering *l, const Copy *copy, const Expr *expr) {
 }
 
 static void bind_part(Lowering *l, Copy *copy, const Variable *variable, Part part) {
-    vec_push(l->arena, &copy->parts, part);
-    map_put(l->arena, &copy->slots, variable->id, copy->parts.count);
+    pointer_map_put(l->arena, &copy->parts, variable->id, COPY_ARRAY(l->arena, &part, 1));
 }
 
 static void find_uses(Ranking *ranking, Copy *copy, const Expr *root) {

@@ -1,4 +1,6 @@
 // Mesh and amplification shaders: their special parameters, and their two intrinsics.
+#include "hlsl/lower/inline_spirv.h"
+#include "hlsl/lower/intrinsic.h"
 #include "hlsl/lower/signature.h"
 
 enum { MAX_MESH_OUTPUTS = 256 };
@@ -39,7 +41,8 @@ static Place payload_parameter(Lowering *l, Interface *interface, const Variable
 
 static Place indices_parameter(Lowering *l, Interface *interface, const Variable *parameter) {
     const Type *type = parameter->type, *element = type->element;
-    unsigned lanes = interface->entry->output_primitive - IR_PRIMITIVE_POINT + 1;
+    IrPrimitive topology = interface->entry->output_primitive;
+    unsigned lanes = topology == IR_PRIMITIVE_TRIANGLE ? 3 : topology == IR_PRIMITIVE_LINE ? 2 : 1;
     if (!type_is_numeric(element) || element->scalar != SCALAR_UINT ||
         type_lane_count(element) != lanes)
         job_fatal(l->job, parameter->loc,

@@ -1,5 +1,5 @@
 // Intrinsics that pack, unpack or reinterpret bits.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/intrinsic.h"
 
 enum { BYTE_BITS = 8 };
 

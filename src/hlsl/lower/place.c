@@ -1,5 +1,9 @@
 // Places: finding their parts, and loading and storing them.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/place.h"
+#include "hlsl/lower/dxc_differences.h"
+#include "hlsl/lower/globals.h"
+#include "hlsl/lower/intrinsic.h"
+#include "hlsl/lower/signature.h"
 
 Place value_place(const Type *type, IrValue value) {
     return (Place){.kind = PLACE_VALUE, .type = type, .value = value};

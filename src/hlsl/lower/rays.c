@@ -1,5 +1,5 @@
 // Ray tracing's intrinsics, and ray queries.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/intrinsic.h"
 
 enum { RAY_ORIGIN, RAY_T_MIN, RAY_DIRECTION, RAY_T_MAX, RAY_FIELD_COUNT };
 

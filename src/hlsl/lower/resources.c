@@ -1,5 +1,9 @@
 // Resources: their IR types, and a global for each that the source declares.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/resources.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/entry.h"
+#include "hlsl/lower/globals.h"
+#include "hlsl/lower/inline_spirv.h"
 
 // In the order of SPIR-V's image formats.
 static const char image_formats[][12] = {

@@ -1,5 +1,7 @@
-// Flattens parameters and results into leaves, and makes a stage variable for each.
+// Flattens parameters and results into leaves, each of which is one numeric value or an array of
+// them, and makes a stage variable for each leaf.
 #include "hlsl/lower/signature.h"
+#include "hlsl/lower/inline_spirv.h"
 
 #include "interface/vulkan.h"
 

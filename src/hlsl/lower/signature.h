@@ -2,7 +2,7 @@
 #ifndef UMBER_HLSL_LOWER_SIGNATURE_H
 #define UMBER_HLSL_LOWER_SIGNATURE_H
 
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/place.h"
 #include "interface/semantics.h"
 
 // What a semantic means at one point.
@@ -71,6 +71,19 @@ void make_leaf_global(Lowering *l, Interface *interface, Signature *leaf, uint32
 
 // Makes the globals that several leaves share, once all signatures are known.
 void finish_signatures(Lowering *l, Interface *interface);
+
+// stage_io.c
+
+IrValue load_stage(Lowering *l, const Signature *signature, IrValue vertex);
+void store_stage(Lowering *l, const Signature *signature, IrValue vertex, IrValue value);
+// For a PLACE_STAGE, which is the whole array until a vertex or primitive is chosen.
+IrValue load_stage_place(Lowering *l, const Place *place);
+void store_stage_place(Lowering *l, const Place *place, IrValue value);
+// The part of a mesh output, as a pointer where it can be one.
+Place stage_part(Lowering *l, Place whole, uint32_t part);
+// Stores some lanes of a leaf without reading the others; false if the leaf has no lanes.
+bool store_stage_lanes(Lowering *l, const Place *lanes, IrValue value);
+Place stage_element(Lowering *l, Place whole, IrValue index, const Type *type);
 
 // entry_attributes.c
 

@@ -1,5 +1,7 @@
 // From HLSL's types to the descriptions of them that outlive the front end.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/inline_spirv.h"
+#include "hlsl/lower/resources.h"
+#include "hlsl/lower/types.h"
 
 bool is_row_major(const Lowering *l, const Type *matrix) {
     if (matrix->qualifiers & QUALIFIER_MAJORNESS)

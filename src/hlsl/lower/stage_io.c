@@ -1,4 +1,5 @@
 // Moving values between an entry point's parameters and its stage variables.
+#include "hlsl/lower/intrinsic.h"
 #include "hlsl/lower/signature.h"
 
 static IrValue leaf_pointer(Lowering *l, const Signature *leaf, IrValue vertex) {

@@ -1,5 +1,5 @@
 // The function that gives statics their first values, which each entry point starts by calling.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/globals.h"
 
 #include <stdlib.h>
 

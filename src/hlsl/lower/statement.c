@@ -1,5 +1,8 @@
 // Statements, and the local variables that they declare.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/code.h"
+#include "hlsl/lower/dxc_differences.h"
+#include "hlsl/lower/globals.h"
+#include "hlsl/lower/inline_spirv.h"
 
 static void lower_statements(Lowering *l, const Stmt *stmt);
 

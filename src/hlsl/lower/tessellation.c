@@ -1,5 +1,5 @@
 // The Process*TessFactors intrinsics, which round factors as the hull shader's partitioning will.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/intrinsic.h"
 
 // In a library, a function does not know its entry point, so all hull shaders must agree.
 static IrPartitioning find_partitioning(Lowering *l) {

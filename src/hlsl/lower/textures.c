@@ -1,5 +1,5 @@
 // The methods and subscripts of textures and typed buffers.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/intrinsic.h"
 
 static const Type *texture_of(const Invocation *call) {
     return call->call->object->type;

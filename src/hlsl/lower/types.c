@@ -1,5 +1,8 @@
 // From HLSL's types to the IR's value types.
-#include "hlsl/lower/lowering.h"
+#include "hlsl/lower/types.h"
+#include "hlsl/lower/inline_spirv.h"
+#include "hlsl/lower/resources.h"
+#include "hlsl/lower/values.h"
 
 const Type *member_type(Lowering *l, const Variable *field) {
     return field->bit_width == 0 ? field->type : type_scalar(l->types, field->word_scalar);
