@@ -76,9 +76,9 @@ void spirv_read_index_rules(Reader *reader) {
         if (ir_op_is(op, IR_CLASSES_NUMERIC | IR_CLASS_DERIVATIVE | IR_CLASS_WAVE | IR_CLASS_QUAD))
             invert(reader, &spirv_op_spellings[op], (uint8_t)op, 0,
                    ir_op_is(op, IR_CLASS_COMPARISON) ? AS_FIRST : AS_RESULT);
-    for (uint8_t combine = 0; combine < SPIRV_COMBINE_COUNT; combine++) {
-        invert(reader, &spirv_atomic_spellings[combine], IR_ATOMIC, combine, AS_GIVEN);
-        invert(reader, &spirv_group_spellings[combine], IR_WAVE_REDUCE, combine, AS_GIVEN);
+    for (uint32_t combine = 0; combine < SPIRV_COMBINE_COUNT; combine++) {
+        invert(reader, &spirv_atomic_spellings[combine], IR_ATOMIC, (uint8_t)combine, AS_GIVEN);
+        invert(reader, &spirv_group_spellings[combine], IR_WAVE_REDUCE, (uint8_t)combine, AS_GIVEN);
     }
     for (size_t i = 0; i < COUNT_OF(exceptions); i++)
         add_rule(reader, exceptions[i].spelling, exceptions[i].rule);
