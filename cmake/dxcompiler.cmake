@@ -1,0 +1,32 @@
+# The stand-in for Microsoft's libdxcompiler: a client of the static library, with two exports.
+file(GLOB stand_in_sources CONFIGURE_DEPENDS dxcompiler/*.c)
+add_library(umber_dxcompiler SHARED ${stand_in_sources})
+target_link_libraries(umber_dxcompiler PRIVATE umber::umber)
+set_target_properties(umber_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler
+                                                  INTERPROCEDURAL_OPTIMIZATION OFF)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(umber_dxcompiler PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+export_only(umber_dxcompiler DxcCreateInstance DxcCreateInstance2)
+
+# Some programs open the validator's library too, so the same file has that name as well.
+if(WIN32)
+  set_target_properties(umber_dxcompiler PROPERTIES PREFIX "")
+  target_link_libraries(umber_dxcompiler PRIVATE ole32 oleaut32)
+  set(validator dxil.dll)
+  set(make_validator copy $<TARGET_FILE:umber_dxcompiler>)
+else()
+  set(validator libdxil${CMAKE_SHARED_LIBRARY_SUFFIX})
+  set(make_validator create_symlink $<TARGET_FILE_NAME:umber_dxcompiler>)
+endif()
+set(validator $<TARGET_FILE_DIR:umber_dxcompiler>/${validator})
+add_custom_command(TARGET umber_dxcompiler POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E ${make_validator} ${validator} VERBATIM)
+
+# Its folder is on no search path, so it never replaces or hides Microsoft's.
+if(PROJECT_IS_TOP_LEVEL)
+  set(stand_in_folder ${CMAKE_INSTALL_LIBDIR}/umber/dxcompiler)
+  install(TARGETS umber_dxcompiler LIBRARY DESTINATION ${stand_in_folder}
+          RUNTIME DESTINATION ${stand_in_folder} ARCHIVE DESTINATION ${stand_in_folder})
+  install(FILES ${validator} DESTINATION ${stand_in_folder})
+endif()

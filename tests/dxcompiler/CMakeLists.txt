@@ -1,0 +1,19 @@
+# Each NAME_test.c is a client of the stand-in, which it loads by its path.
+file(GLOB programs CONFIGURE_DEPENDS *_test.c)
+file(GLOB shared CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM shared ${programs})
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+
+add_library(dxcompiler_client STATIC ${shared})
+target_include_directories(dxcompiler_client PUBLIC . ${PROJECT_SOURCE_DIR}/dxcompiler)
+target_link_libraries(dxcompiler_client PUBLIC Threads::Threads ${CMAKE_DL_LIBS} ${math_library})
+add_custom_target(dxcompiler_tests)
+add_dependencies(dxcompiler_tests umber_dxcompiler)
+
+foreach(source IN LISTS programs)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(dxcompiler_${name} ${source})
+  target_link_libraries(dxcompiler_${name} PRIVATE dxcompiler_client)
+  add_dependencies(dxcompiler_tests dxcompiler_${name})
+  add_test(NAME dxcompiler/${name} COMMAND dxcompiler_${name} $<TARGET_FILE:umber_dxcompiler>)
+endforeach()
