@@ -28,21 +28,16 @@ static const char *text_of(Reader *reader, Atom atom) {
 
 // Minimum precision is stored in 32 bits.
 static TypeNode *read_lanes(Reader *reader, uint32_t component, uint32_t lanes) {
-    static const struct {
-        uint8_t scalar, bits;
-    } components[DXIL_COMPONENT_COUNT] = {
-        {UMBER_SCALAR_UINT, 32},  {UMBER_SCALAR_UINT, 32},  {UMBER_SCALAR_INT, 16},
-        {UMBER_SCALAR_UINT, 16},  {UMBER_SCALAR_INT, 32},   {UMBER_SCALAR_UINT, 32},
-        {UMBER_SCALAR_INT, 64},   {UMBER_SCALAR_UINT, 64},  {UMBER_SCALAR_FLOAT, 16},
-        {UMBER_SCALAR_FLOAT, 32}, {UMBER_SCALAR_FLOAT, 64}, {UMBER_SCALAR_FLOAT, 16},
-        {UMBER_SCALAR_FLOAT, 16}, {UMBER_SCALAR_FLOAT, 32}, {UMBER_SCALAR_FLOAT, 32},
-        {UMBER_SCALAR_FLOAT, 64}, {UMBER_SCALAR_FLOAT, 64}};
     if (component >= DXIL_COMPONENT_COUNT)
         return reflect_new_type(&reader->model, UMBER_TYPE_OTHER);
-    uint32_t bits = components[component].bits;
+    uint32_t bits = dxil_components[component].bits;
+    char kind = dxil_components[component].kind;
+    UmberScalarKind scalar = kind == 'f'   ? UMBER_SCALAR_FLOAT
+                             : kind == 's' ? UMBER_SCALAR_INT
+                                           : UMBER_SCALAR_UINT;
     if (bits == 16 && !(reader->program->flags & DXIL_FLAG(NATIVE_16_BIT)))
         bits = 32;
-    return reflect_lanes(&reader->model, components[component].scalar, bits, lanes);
+    return reflect_lanes(&reader->model, scalar, bits, lanes);
 }
 
 static uint32_t stride_of(const Reader *reader, uint32_t size, uint32_t alignment) {
@@ -175,26 +170,11 @@ static const UmberType *read_contents(Reader *reader, const DxilResource *resour
 static void add_resource(Reader *reader, const DxilResource *source) {
     static const struct {
         uint8_t kind, dimension;
-        bool is_arrayed;
     } kinds[DXIL_KIND_COUNT] = {
-        [DXIL_KIND_1D] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_1D, false},
-        [DXIL_KIND_2D] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, false},
-        [DXIL_KIND_2D_MS] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, false},
-        [DXIL_KIND_3D] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_3D, false},
-        [DXIL_KIND_CUBE] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_CUBE, false},
-        [DXIL_KIND_1D_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_1D, true},
-        [DXIL_KIND_2D_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, true},
-        [DXIL_KIND_2D_MS_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, true},
-        [DXIL_KIND_CUBE_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_CUBE, true},
-        [DXIL_KIND_FEEDBACK_2D] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, false},
-        [DXIL_KIND_FEEDBACK_2D_ARRAY] = {UMBER_RESOURCE_TEXTURE, UMBER_DIMENSION_2D, true},
-        [DXIL_KIND_TYPED_BUFFER] = {.kind = UMBER_RESOURCE_TEXEL_BUFFER},
-        [DXIL_KIND_RAW_BUFFER] = {.kind = UMBER_RESOURCE_STORAGE_BUFFER},
-        [DXIL_KIND_STRUCTURED_BUFFER] = {.kind = UMBER_RESOURCE_STORAGE_BUFFER},
-        [DXIL_KIND_TBUFFER] = {.kind = UMBER_RESOURCE_STORAGE_BUFFER},
-        [DXIL_KIND_CBUFFER] = {.kind = UMBER_RESOURCE_CONSTANT_BUFFER},
-        [DXIL_KIND_SAMPLER] = {.kind = UMBER_RESOURCE_SAMPLER},
-        [DXIL_KIND_ACCELERATION_STRUCTURE] = {.kind = UMBER_RESOURCE_ACCELERATION_STRUCTURE},
+#define KIND(id, name, kind, dimension, properties) \
+    {UMBER_RESOURCE_##kind, UMBER_DIMENSION_##dimension},
+#include "dxil/container/kinds.def"
+#undef KIND
     };
     const DxilView *view = &source->view;
     if (view->kind == DXIL_KIND_NONE || view->kind >= DXIL_KIND_COUNT)
@@ -208,7 +188,7 @@ static void add_resource(Reader *reader, const DxilResource *source) {
     resource->is_writable = view->resource_class == DXIL_UAV;
     resource->is_used = true; // DXIL lists no other
     resource->dimension = kinds[view->kind].dimension;
-    resource->is_arrayed = kinds[view->kind].is_arrayed;
+    resource->is_arrayed = (dxil_kind_properties[view->kind] & DXIL_ARRAYED) != 0;
     resource->is_multisampled = dxil_is_multisampled(view->kind);
     resource->type = read_contents(reader, source);
     resource->has_counter = (view->flags & DXIL_RESOURCE_COUNTER) != 0;

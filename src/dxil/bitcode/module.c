@@ -6,6 +6,12 @@ static const char minimum_precision_layout[] =
 static const char native_16_bit_layout[] =
     "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 
+const uint8_t bc_classes[] = {
+#define OP(id, op_class, mnemonic) BC_CLASS_##op_class,
+#include "dxil/bitcode/ops.def"
+#undef OP
+};
+
 BcModule *bc_new_module(Job *job, bool has_native_16_bit) {
     BcModule *module = NEW(&job->arena, BcModule);
     module->job = job;
@@ -77,9 +83,9 @@ const BcType *bc_intern_type(BcModule *module, BcType description) {
     for (uint32_t i = 0; has_members(&description) && i < description.count; i++)
         hash = hash_mix(hash, description.members[i]->id);
     IndexProbe probe = index_probe(&module->type_index, hash);
-    for (uint32_t item; (item = index_next(&module->type_index, &probe)) != 0;)
-        if (is_same_type(module->types.items[item - 1], &description))
-            return module->types.items[item - 1];
+    for (Ordinal item; (item = index_next(&module->type_index, &probe)) != 0;)
+        if (is_same_type(vec_nth(&module->types, item), &description))
+            return vec_nth(&module->types, item);
 
     BcType *type = arena_copy(module->arena, &description, sizeof description);
     if (has_members(type) && type->count > 0)
@@ -235,7 +241,7 @@ BcSymbol *bc_new_symbol(BcModule *module, Atom name, const BcType *type, uint32_
     return symbol;
 }
 
-uint32_t bc_attribute_set(BcModule *module, const BcAttribute *items, uint32_t count) {
+Ordinal bc_attribute_set(BcModule *module, const BcAttribute *items, uint32_t count) {
     if (count == 0)
         return 0;
     for (uint32_t i = 0; i < module->attribute_sets.count; i++) {
@@ -257,6 +263,22 @@ BcValue bc_root_pointer(const BcModule *module, BcValue pointer) {
         pointer = bc_operand(module, pointer, 0);
     }
     return pointer;
+}
+
+BcEdges bc_find_edges(const BcModule *module, const BcSymbol *function) {
+    BcEdges edges = {0};
+    BcValue label = 0;
+    for (uint32_t i = 0; i < function->code.count; i++) {
+        const BcValueInfo *info = bc_info(module, function->code.items[i]);
+        label = info->op == BC_LABEL ? function->code.items[i] : label;
+        for (uint32_t j = 0; bc_is_terminator(info->op) && j < info->operand_count; j++) {
+            BcValue target = bc_operands(module, info)[j];
+            vec_push(&module->job->scratch, &edges.list,
+                     (BcEdge){label, map_get(&edges.firsts, target)});
+            map_put(&module->job->scratch, &edges.firsts, target, edges.list.count);
+        }
+    }
+    return edges;
 }
 
 // Metadata

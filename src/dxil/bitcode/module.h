@@ -7,6 +7,7 @@
 #define UMBER_DXIL_BITCODE_MODULE_H
 
 #include "base/job.h"
+#include "dxil/bitcode/ops.h"
 
 typedef uint32_t BcValue; // 0 is no value
 typedef uint32_t BcNode;  // metadata; 0 is null
@@ -39,122 +40,6 @@ struct BcType {
 };
 
 enum { BC_SPACE_DEFAULT = 0, BC_SPACE_GROUP_SHARED = 3 };
-
-// The comments give the operands.
-typedef enum BcOp {
-    BC_NOTHING,
-    BC_INTEGER, // `bits`, zero-extended
-    BC_FLOAT,   // `bits`
-    BC_NULL,    // of any other type
-    BC_UNDEF,
-    BC_AGGREGATE, // (parts...)
-    BC_DATA,      // the words of an array's elements, which are not values; two if 64 bits wide
-    BC_CONSTANT_BINARY, // as BC_BINARY; only ever read
-    BC_CONSTANT_CAST,   // as BC_CAST
-    BC_CONSTANT_GEP,    // as BC_GEP
-    BC_VARIABLE,        // imm: an index in BcModule.symbols
-    BC_FUNCTION,        // likewise; detail: 1 if its name starts with dx.op.
-    BC_ARGUMENT,
-    BC_LABEL,
-    BC_BINARY,           // (a, b); detail: BcBinary
-    BC_CAST,             // (value); detail: BcCast
-    BC_COMPARE,          // (a, b); detail: BcPredicate
-    BC_SELECT,           // (condition, a, b)
-    BC_GEP,              // (pointer, indices...)
-    BC_EXTRACT_VALUE,    // (aggregate); imm: the index
-    BC_INSERT_VALUE,     // (aggregate, part); imm: the index
-    BC_EXTRACT_ELEMENT,  // (vector, index)
-    BC_INSERT_ELEMENT,   // (vector, element, index)
-    BC_SHUFFLE,          // (vector, vector, mask)
-    BC_PHI,              // (value, label)...
-    BC_ALLOCA,           // (count); detail: the alignment, as for all that touch memory
-    BC_LOAD,             // (pointer)
-    BC_STORE,            // (pointer, value)
-    BC_ATOMIC,           // (pointer, value); detail: BcAtomic
-    BC_COMPARE_EXCHANGE, // (pointer, comparator, value)
-    BC_CALL,             // (function, arguments...); imm: its attribute set
-    BC_BRANCH,           // (label) or (label if true, label if false, condition)
-    BC_SWITCH,           // (selector, default label, (constant, label)...)
-    BC_RETURN,           // () or (value)
-    BC_UNREACHABLE,
-} BcOp;
-
-// These four have the numbers that bitcode gives them. Floats use the signed operations.
-typedef enum BcBinary {
-    BC_ADD,
-    BC_SUB,
-    BC_MUL,
-    BC_UDIV,
-    BC_SDIV,
-    BC_UREM,
-    BC_SREM,
-    BC_SHL,
-    BC_LSHR,
-    BC_ASHR,
-    BC_AND,
-    BC_OR,
-    BC_XOR,
-    BC_BINARY_COUNT
-} BcBinary;
-
-typedef enum BcCast {
-    BC_TRUNC,
-    BC_ZEXT,
-    BC_SEXT,
-    BC_FPTOUI,
-    BC_FPTOSI,
-    BC_UITOFP,
-    BC_SITOFP,
-    BC_FPTRUNC,
-    BC_FPEXT,
-    BC_PTRTOINT,
-    BC_INTTOPTR,
-    BC_BITCAST,
-    BC_ADDRSPACECAST,
-    BC_CAST_COUNT
-} BcCast;
-
-typedef enum BcPredicate {
-    BC_FLOAT_OEQ = 1,
-    BC_FLOAT_OGT,
-    BC_FLOAT_OGE,
-    BC_FLOAT_OLT,
-    BC_FLOAT_OLE,
-    BC_FLOAT_UNE = 14,
-    BC_FLOAT_TRUE,
-    BC_EQ = 32,
-    BC_NE,
-    BC_UGT,
-    BC_UGE,
-    BC_ULT,
-    BC_ULE,
-    BC_SGT,
-    BC_SGE,
-    BC_SLT,
-    BC_SLE
-} BcPredicate;
-
-typedef enum BcAtomic {
-    BC_ATOMIC_EXCHANGE,
-    BC_ATOMIC_ADD,
-    BC_ATOMIC_SUB,
-    BC_ATOMIC_AND,
-    BC_ATOMIC_NAND,
-    BC_ATOMIC_OR,
-    BC_ATOMIC_XOR,
-    BC_ATOMIC_MAX,
-    BC_ATOMIC_MIN,
-    BC_ATOMIC_UMAX,
-    BC_ATOMIC_UMIN,
-    BC_ATOMIC_COUNT
-} BcAtomic;
-
-typedef enum BcFlags {
-    BC_FLAG_FAST = 31,     // float arithmetic and comparisons; integers keep nuw, nsw or exact here
-    BC_FLAG_IN_BOUNDS = 1, // BC_GEP
-    BC_FLAG_VOLATILE = 1,  // memory
-    BC_FLAG_PRECISE = 1 << 7, // it has the dx.precise attachment
-} BcFlags;
 
 typedef struct BcValueInfo {
     const BcType *type;
@@ -223,7 +108,7 @@ typedef struct BcSymbol {
     bool is_unused; // the writer made it, and then found no use for it
     uint32_t alignment;
     BcValue initialiser;
-    uint32_t attributes;           // an index in BcModule.attribute_sets plus 1, or 0
+    Ordinal attributes;            // in BcModule.attribute_sets
     BcValue first_argument;        // the others follow it
     Words code;                    // empty in a declaration
     VEC(BcAttachment) attachments; // in the order of the code
@@ -299,9 +184,23 @@ uint64_t bc_constant_part(const BcModule *module, BcValue value, uint32_t index)
 // A function if the type is one, and otherwise a variable.
 BcSymbol *bc_new_symbol(BcModule *module, Atom name, const BcType *type, uint32_t space);
 // The number of an equal set, which is added if there is none.
-uint32_t bc_attribute_set(BcModule *module, const BcAttribute *items, uint32_t count);
+Ordinal bc_attribute_set(BcModule *module, const BcAttribute *items, uint32_t count);
 // The variable, alloca or other value that a chain of GEPs and casts starts from.
 BcValue bc_root_pointer(const BcModule *module, BcValue pointer);
+
+// The jumps to each block of a function, as a list for each label, latest first.
+typedef struct BcEdge {
+    BcValue from; // a label
+    Ordinal next;
+} BcEdge;
+
+typedef struct BcEdges {
+    VEC(BcEdge) list;
+    Map firsts; // from a label to an Ordinal
+} BcEdges;
+
+// The result is in the job's scratch arena.
+BcEdges bc_find_edges(const BcModule *module, const BcSymbol *function);
 
 BcNode bc_string_node(BcModule *module, Str text);
 BcNode bc_value_node(BcModule *module, BcValue value);
@@ -336,16 +235,9 @@ static inline BcSymbol *bc_symbol(const BcModule *module, BcValue value) {
     return module->symbols.items[bc_info(module, value)->imm];
 }
 
-static inline bool bc_is_constant(BcOp op) {
-    return op >= BC_INTEGER && op <= BC_CONSTANT_GEP;
-}
-
-static inline bool bc_is_symbol(BcOp op) {
-    return op == BC_VARIABLE || op == BC_FUNCTION;
-}
-
-static inline bool bc_is_terminator(BcOp op) {
-    return op >= BC_BRANCH;
+static inline bool bc_is_composite(const BcType *type) {
+    return type->kind == BC_TYPE_VECTOR || type->kind == BC_TYPE_ARRAY ||
+           type->kind == BC_TYPE_STRUCT;
 }
 
 static inline int64_t bc_sign_extend(uint64_t bits, uint32_t width) {

@@ -15,8 +15,8 @@ static const DxilClass classes[] = {
 };
 
 static const DxilOperation operations[DXIL_OP_LIMIT] = {
-#define OPERATION(id, opcode, name, class_id, overloads, model, stages) \
-    [opcode] = {name, overloads, CLASS_##class_id, model, DXIL_IN_##stages},
+#define OPERATION(id, opcode, name, class_id, overloads, model, stages, properties) \
+    [opcode] = {name, overloads, CLASS_##class_id, model, DXIL_IN_##stages, properties},
 #include "dxil/bitcode/operations.def"
 #undef OPERATION
 };
@@ -58,6 +58,14 @@ const DxilOperation *dxil_operation(uint64_t opcode) {
 
 const DxilClass *dxil_class_of(DxilOp op) {
     return &classes[operations[op].class_index];
+}
+
+bool dxil_op_has(DxilOp op, uint32_t properties) {
+    return (operations[op].properties & properties) != 0;
+}
+
+uint32_t dxil_offset_argument(DxilOp op) {
+    return dxil_op_has(op, DXIL_SAMPLES) ? 6 : op == DXIL_TEXTURE_LOAD ? 5 : 0;
 }
 
 static const struct ScalarLetter *find_scalar(const BcType *type) {

@@ -6,7 +6,7 @@
 #include "target/options.h"
 
 typedef enum DxilOp {
-#define OPERATION(id, opcode, name, class_id, overloads, model, stages) DXIL_##id = (opcode),
+#define OPERATION(id, opcode, ...) DXIL_##id = (opcode),
 #include "dxil/bitcode/operations.def"
 #undef OPERATION
     DXIL_OP_LIMIT,
@@ -20,6 +20,17 @@ typedef enum DxilEffect {
     DXIL_EFFECT_SYNCHRONISES,
     DXIL_EFFECT_ENDS,
 } DxilEffect;
+
+typedef enum DxilProperty {
+    DXIL_SAMPLES = 1 << 0,   // a texture, through a sampler, with three texel offsets
+    DXIL_GATHERS = 1 << 1,   // four texels, through a sampler
+    DXIL_COMPARES = 1 << 2,  // texels with a reference value
+    DXIL_CLAMPS = 1 << 3,    // it chooses a level of detail, which its last argument limits
+    DXIL_DERIVES = 1 << 4,   // it takes derivatives across a quad
+    DXIL_EVALUATES = 1 << 5, // an input, at another point of the pixel
+    DXIL_USES_WAVE = 1 << 6,
+    DXIL_FEEDS_BACK = 1 << 7, // it writes sampler feedback
+} DxilProperty;
 
 // Sets of stages. Some hold the library's own bit, which says that a plain function may do it.
 enum {
@@ -58,11 +69,16 @@ typedef struct DxilOperation {
     const char *overloads;
     uint8_t class_index, first_model;
     uint16_t stages;
+    uint8_t properties; // DxilProperty bits
 } DxilOperation;
 
 // Null for an opcode that is not known.
 const DxilOperation *dxil_operation(uint64_t opcode);
 const DxilClass *dxil_class_of(DxilOp op);
+// Whether it has any of these DxilProperty bits.
+bool dxil_op_has(DxilOp op, uint32_t properties);
+// The argument that is a sample's or load's first texel offset, or 0.
+uint32_t dxil_offset_argument(DxilOp op);
 
 // The type of one letter of a signature.
 const BcType *dxil_letter_type(BcModule *module, char letter, const BcType *overload);

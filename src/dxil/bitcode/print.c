@@ -13,8 +13,8 @@ typedef struct Printer {
     BcModule *module;
     Job *job;
     BcCommenter *commenter;
-    uint64_t limit;                              // of the length of `out`
-    Map node_numbers, group_numbers, seen_types; // each is the number plus one
+    uint64_t limit; // of the length of `out`
+    Map node_numbers, group_numbers, seen_types;
     Words nodes, groups;
     VEC(const BcType *) structs;
 } Printer;
@@ -32,11 +32,12 @@ static const char predicate_names[BC_SLE + 1][6] = {
     "ugt",   "uge", "ult", "ule", "sgt", "sge", "slt",  "sle"};
 static const char atomic_names[][5] = {"xchg", "add", "sub", "and",  "nand", "or",
                                        "xor",  "max", "min", "umax", "umin"};
-// clang-format off
 static const char op_names[][15] = {
-    [BC_SELECT] = "select", "getelementptr", "extractvalue", "insertvalue", "extractelement",
-    "insertelement", "shufflevector", "phi", "alloca", "load", "store", "atomicrmw", "cmpxchg",
-    "call", "br", "switch", "ret", "unreachable"};
+#define OP(id, op_class, mnemonic) mnemonic,
+#include "dxil/bitcode/ops.def"
+#undef OP
+};
+// clang-format off
 static const char attribute_names[][16] = {
     "", "align", "alwaysinline", "byval", "inlinehint", "inreg", "minsize", "naked", "nest",
     "noalias", "nobuiltin", "nocapture", "noduplicate", "noimplicitfloat", "noinline",
@@ -55,10 +56,9 @@ const char *bc_mnemonic(const BcModule *module, BcValue instruction) {
     if (info->op == BC_BINARY || info->op == BC_CONSTANT_BINARY)
         return binary_names[info->detail][is_float(info->type)];
     if (info->op == BC_COMPARE)
-        return info->detail < BC_EQ ? "fcmp" : "icmp";
-    return info->op == BC_CAST || info->op == BC_CONSTANT_CAST
-               ? cast_names[info->detail]
-               : op_names[info->op == BC_CONSTANT_GEP ? BC_GEP : info->op];
+        return bc_compares_floats(info->detail) ? "fcmp" : "icmp";
+    return info->op == BC_CAST || info->op == BC_CONSTANT_CAST ? cast_names[info->detail]
+                                                               : op_names[info->op];
 }
 
 // Names, types and values
@@ -115,7 +115,8 @@ static void put_members(Printer *printer, const BcType *type) {
 }
 
 static void put_type(Printer *printer, const BcType *type) {
-    static const char names[][9] = {"void", "label", "metadata"};
+    static const char *const names[] = {
+        [BC_TYPE_VOID] = "void", [BC_TYPE_LABEL] = "label", [BC_TYPE_METADATA] = "metadata"};
     static const char floats[][7] = {"half", "float", "double"};
     check_length(printer);
     if (type->name) {
@@ -124,7 +125,7 @@ static void put_type(Printer *printer, const BcType *type) {
             map_put(&printer->job->scratch, &printer->seen_types, type->id, true);
             vec_push(&printer->job->scratch, &printer->structs, type);
         }
-    } else if (type->kind <= BC_TYPE_METADATA) {
+    } else if (type->kind < COUNT_OF(names) && names[type->kind]) {
         text_puts(printer->out, names[type->kind]);
     } else if (type->kind == BC_TYPE_FLOAT) {
         text_puts(printer->out, floats[type->count / 32]);
@@ -133,7 +134,7 @@ static void put_type(Printer *printer, const BcType *type) {
     } else if (type->kind == BC_TYPE_POINTER) {
         put_type(printer, type->element);
         text_format(printer->out, type->count ? " addrspace(%u)*" : "*", type->count);
-    } else if (type->kind <= BC_TYPE_ARRAY) {
+    } else if (type->kind == BC_TYPE_ARRAY || type->kind == BC_TYPE_VECTOR) {
         text_format(printer->out, "%c%u x ", type->kind == BC_TYPE_ARRAY ? '[' : '<', type->count);
         put_type(printer, type->element);
         text_putc(printer->out, type->kind == BC_TYPE_ARRAY ? ']' : '>');
@@ -272,9 +273,9 @@ static void put_attribute(Printer *printer, const BcAttribute *item) {
     }
 }
 
-static void put_attributes(Printer *printer, uint32_t set, uint32_t slot, bool with_text) {
+static void put_attributes(Printer *printer, Ordinal set, uint32_t slot, bool with_text) {
     BcAttributes attributes =
-        set ? printer->module->attribute_sets.items[set - 1] : (BcAttributes){0};
+        set ? vec_nth(&printer->module->attribute_sets, set) : (BcAttributes){0};
     for (uint32_t i = 0; i < attributes.count; i++) {
         const BcAttribute *item = &attributes.items[i];
         if (item->slot == slot && (with_text || item->kind != BC_ATTRIBUTE_TEXT))
@@ -283,7 +284,7 @@ static void put_attributes(Printer *printer, uint32_t set, uint32_t slot, bool w
 }
 
 // Sets whose function attributes read the same are one group.
-static void put_group(Printer *printer, uint32_t set) {
+static void put_group(Printer *printer, Ordinal set) {
     size_t start = printer->out->length;
     put_attributes(printer, set, BC_FUNCTION_SLOT, true);
     if (printer->out->length == start)
@@ -291,11 +292,12 @@ static void put_group(Printer *printer, uint32_t set) {
     Atom text = atom_intern(&printer->job->atoms,
                             (Str){printer->out->data + start, printer->out->length - start});
     printer->out->length = start;
-    if (!map_get(&printer->group_numbers, text)) {
+    if (map_get_number(&printer->group_numbers, text) == MAP_ABSENT) {
+        map_put_number(&printer->job->scratch, &printer->group_numbers, text,
+                       printer->groups.count);
         vec_push(&printer->job->scratch, &printer->groups, text);
-        map_put(&printer->job->scratch, &printer->group_numbers, text, printer->groups.count);
     }
-    text_format(printer->out, " #%u", map_get(&printer->group_numbers, text) - 1);
+    text_format(printer->out, " #%u", map_get_number(&printer->group_numbers, text));
 }
 
 // Nodes are numbered in the order in which a walk first meets them.
@@ -305,10 +307,11 @@ static void number_nodes(Printer *printer, BcNode root) {
     while (pending.count > 0) {
         BcNode node = vec_pop(&pending);
         const BcNodeInfo *info = &printer->module->nodes.items[node];
-        if (node == 0 || info->kind < BC_NODE_TUPLE || map_get(&printer->node_numbers, node))
+        bool is_inline = node == 0 || info->kind == BC_NODE_STRING || info->kind == BC_NODE_VALUE;
+        if (is_inline || map_get_number(&printer->node_numbers, node) != MAP_ABSENT)
             continue;
+        map_put_number(&printer->job->scratch, &printer->node_numbers, node, printer->nodes.count);
         vec_push(&printer->job->scratch, &printer->nodes, node);
-        map_put(&printer->job->scratch, &printer->node_numbers, node, printer->nodes.count);
         for (uint32_t i = info->operand_count; info->kind == BC_NODE_TUPLE && i > 0; i--)
             vec_push(&printer->job->scratch, &pending,
                      printer->module->operands.items[info->first_operand + i - 1]);
@@ -325,9 +328,9 @@ static void put_node(Printer *printer, BcNode node) {
     } else if (info->kind == BC_NODE_VALUE) {
         put_typed(printer, "", info->item);
     } else {
-        if (!map_get(&printer->node_numbers, node))
+        if (map_get_number(&printer->node_numbers, node) == MAP_ABSENT)
             number_nodes(printer, node);
-        text_format(printer->out, "!%u", map_get(&printer->node_numbers, node) - 1);
+        text_format(printer->out, "!%u", map_get_number(&printer->node_numbers, node));
     }
 }
 
@@ -365,7 +368,8 @@ static void put_metadata(Printer *printer) {
 static void put_flags(Printer *printer, const BcValueInfo *info, bool takes_floats) {
     static const char fast[][7] = {" fast", " nnan", " ninf", " nsz", " arcp"};
     static const char wrapping[][7] = {" nuw", " nsw"};
-    bool wraps = info->detail <= BC_MUL || info->detail == BC_SHL;
+    bool wraps = info->detail == BC_ADD || info->detail == BC_SUB || info->detail == BC_MUL ||
+                 info->detail == BC_SHL;
     uint32_t flags = takes_floats && (info->flags & 1) ? 1 : info->flags; // `fast` implies the rest
     for (uint32_t i = 0; i < COUNT_OF(fast); i++) {
         if (!(flags >> i & 1))
@@ -386,7 +390,7 @@ static void put_arithmetic(Printer *printer, const BcValueInfo *info, const BcVa
     put_value(printer, operands[1]);
 }
 
-static void put_arguments(Printer *printer, const BcType *type, uint32_t attributes,
+static void put_arguments(Printer *printer, const BcType *type, Ordinal attributes,
                           const BcValue *values, BcValue first) {
     text_putc(printer->out, '(');
     for (uint32_t i = 0; i < type->count; i++) {
@@ -402,7 +406,7 @@ static void put_arguments(Printer *printer, const BcType *type, uint32_t attribu
     put_group(printer, attributes);
 }
 
-static void put_result(Printer *printer, uint32_t attributes, BcValue function) {
+static void put_result(Printer *printer, Ordinal attributes, BcValue function) {
     put_attributes(printer, attributes, 0, true);
     text_putc(printer->out, ' ');
     put_type(printer, bc_info(printer->module, function)->type->element->element);
@@ -440,7 +444,7 @@ static void put_memory(Printer *printer, BcValue value, const BcValueInfo *info,
         put_typed(printer, "", operands[1]);
     if (info->op == BC_LOAD || info->op == BC_STORE)
         put_typed(printer, ", ", operands[0]);
-    if (info->op <= BC_STORE) {
+    if (info->op != BC_ATOMIC && info->op != BC_COMPARE_EXCHANGE) {
         if (info->detail)
             text_format(printer->out, ", align %u", info->detail);
         return;
@@ -465,7 +469,7 @@ static void put_instruction(Printer *printer, BcValue value) {
         put_address(printer, value);
     } else if (info->op == BC_PHI || info->op == BC_SWITCH) {
         put_pairs(printer, info, operands);
-    } else if (info->op >= BC_ALLOCA && info->op <= BC_COMPARE_EXCHANGE) {
+    } else if (info->op == BC_ALLOCA || bc_classes[info->op] == BC_CLASS_ACCESS) {
         put_memory(printer, value, info, operands);
     } else if (info->op == BC_CALL) {
         put_result(printer, info->imm, operands[0]);
@@ -484,40 +488,19 @@ static void put_instruction(Printer *printer, BcValue value) {
 
 // Functions and variables
 
-typedef struct Predecessor {
-    BcValue label;
-    uint32_t next; // plus one
-} Predecessor;
-
-typedef struct Predecessors {
-    VEC(Predecessor) list;
-    Map firsts; // from a label, plus one
-} Predecessors;
-
-static Predecessors number_locals(Printer *printer, const BcSymbol *function) {
-    Predecessors found = {0};
+static void number_locals(Printer *printer, const BcSymbol *function) {
     uint32_t argument_count = bc_info(printer->module, function->value)->type->element->count,
              number = 0;
-    BcValue label = 0;
     for (uint32_t i = 0; i < argument_count + function->code.count; i++) {
         BcValue value = i < argument_count ? function->first_argument + i
                                            : function->code.items[i - argument_count];
         BcValueInfo *info = bc_info(printer->module, value);
         if (info->type->kind != BC_TYPE_VOID && !map_get(&printer->module->local_names, value))
             info->mark = number++;
-        label = info->op == BC_LABEL ? value : label;
-        for (uint32_t j = 0; bc_is_terminator(info->op) && j < info->operand_count; j++) {
-            BcValue target = bc_operands(printer->module, info)[j];
-            vec_push(&printer->job->scratch, &found.list,
-                     (Predecessor){label, map_get(&found.firsts, target)});
-            map_put(&printer->job->scratch, &found.firsts, target, found.list.count);
-        }
     }
-    return found;
 }
 
-static void put_label(Printer *printer, BcValue label, const Predecessors *predecessors,
-                      bool is_first) {
+static void put_label(Printer *printer, BcValue label, const BcEdges *edges, bool is_first) {
     Atom name = map_get(&printer->module->local_names, label);
     if (is_first && !name)
         return;
@@ -526,21 +509,23 @@ static void put_label(Printer *printer, BcValue label, const Predecessors *prede
     if (name)
         put_name(printer, "", name);
     text_format(printer->out, name ? ":" : "; <label>:%u", bc_info(printer->module, label)->mark);
-    for (uint32_t first = map_get(&predecessors->firsts, label), at = first; at;
-         at = predecessors->list.items[at - 1].next) {
+    for (Ordinal first = map_get(&edges->firsts, label), at = first; at;
+         at = vec_nth(&edges->list, at).next) {
         size_t column = printer->out->length - start;
         if (at == first)
             text_format(printer->out, "%*s",
                         column < COMMENT_COLUMN ? COMMENT_COLUMN - (int)column : 1, "");
         text_puts(printer->out, at == first ? "; preds = " : ", ");
-        put_value(printer, predecessors->list.items[at - 1].label);
+        put_value(printer, vec_nth(&edges->list, at).from);
     }
     text_putc(printer->out, '\n');
 }
 
 static void put_function(Printer *printer, const BcSymbol *function) {
     bool is_defined = function->code.count > 0;
-    Predecessors predecessors = is_defined ? number_locals(printer, function) : (Predecessors){0};
+    BcEdges edges = bc_find_edges(printer->module, function);
+    if (is_defined)
+        number_locals(printer, function);
     text_puts(printer->out, "\n; Function Attrs:");
     size_t start = printer->out->length;
     put_attributes(printer, function->attributes, BC_FUNCTION_SLOT, false);
@@ -555,7 +540,7 @@ static void put_function(Printer *printer, const BcSymbol *function) {
     for (uint32_t i = 0, attached = 0; i < function->code.count; i++) {
         BcValue value = function->code.items[i];
         if (bc_info(printer->module, value)->op == BC_LABEL) {
-            put_label(printer, value, &predecessors, i == 0);
+            put_label(printer, value, &edges, i == 0);
             continue;
         }
         put_instruction(printer, value);

@@ -56,8 +56,7 @@ static uint16_t alignment_field(Body *body) {
 }
 
 static const BcType *part_type(Body *body, const BcType *type, uint64_t index) {
-    if (type->kind < BC_TYPE_VECTOR || type->kind > BC_TYPE_STRUCT ||
-        (type->kind == BC_TYPE_STRUCT && index >= type->count))
+    if (!bc_is_composite(type) || (type->kind == BC_TYPE_STRUCT && index >= type->count))
         bc_malformed(body->stream, "an index does not suit its type");
     return type->kind == BC_TYPE_STRUCT ? type->members[index] : type->element;
 }
@@ -110,7 +109,9 @@ static bool read_computation(Body *body, BcValueInfo *info) {
     case CODE_EXTRACT_ELEMENT:
     case CODE_INSERT_ELEMENT:
     case CODE_SHUFFLE:
-        info->op = (uint8_t)(BC_EXTRACT_ELEMENT + stream->code - CODE_EXTRACT_ELEMENT);
+        info->op = stream->code == CODE_SHUFFLE          ? BC_SHUFFLE
+                   : stream->code == CODE_INSERT_ELEMENT ? BC_INSERT_ELEMENT
+                                                         : BC_EXTRACT_ELEMENT;
         expect_kind(body, type, BC_TYPE_VECTOR);
         if (info->op != BC_EXTRACT_ELEMENT)
             add_operand(body, info->op == BC_SHUFFLE ? type : type->element);

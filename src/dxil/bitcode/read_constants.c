@@ -31,8 +31,8 @@ static BcValue read_composed_constant(BcReader *reader, BcOp op, const BcType *t
     uint32_t stride = op == BC_AGGREGATE ? 1 : 2;
     stream->next_field += bc_fields_left(stream) % stride;
     uint32_t count = bc_fields_left(stream) / stride;
-    bool is_composite = type->kind >= BC_TYPE_VECTOR && type->kind <= BC_TYPE_STRUCT;
-    if (op == BC_AGGREGATE ? !is_composite || count != type->count : count == 0)
+
+    if (op == BC_AGGREGATE ? !bc_is_composite(type) || count != type->count : count == 0)
         bc_malformed(stream, "a constant does not match its type");
     BcValue value = bc_new_value(reader->module, op, type, NULL, count);
     BcValueInfo *info = bc_info(reader->module, value);
@@ -98,7 +98,8 @@ void bc_read_constants(BcReader *reader) {
         BcValue *operands = bc_operands(module, info);
         for (uint32_t i = 0; info->op != BC_DATA && i < info->operand_count; i++) {
             operands[i] = bc_numbered_value(reader, operands[i]);
-            if (bc_info(module, operands[i])->op > BC_FUNCTION)
+            BcOp op = bc_info(module, operands[i])->op;
+            if (!bc_is_constant(op) && !bc_is_symbol(op))
                 bc_malformed(stream, "a constant holds what is not constant");
         }
         if (info->op == BC_CONSTANT_GEP &&

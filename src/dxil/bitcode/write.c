@@ -1,7 +1,8 @@
 // Writes a module as bitcode, in one pass over the code after one that numbers what is used.
 //
 // Every constant goes in the module's own block, so a function's body is its instructions alone.
-// A value's `mark` holds its number plus one, and a label's the number of its block.
+// A value's `mark` is an Ordinal among the values that are written. A label's is its block's
+// number.
 #include "dxil/bitcode/codes.h"
 #include "dxil/bitcode/module.h"
 
@@ -134,9 +135,9 @@ static uint32_t number_of(const Writer *w, BcValue value) {
 // Recurses only as deep as constants nest, which their types bound.
 static void use(Writer *w, BcValue value) {
     BcValueInfo *info = bc_info(w->module, value);
-    if (info->mark || info->op > BC_FUNCTION || value == 0)
+    if (info->mark || (!bc_is_constant(info->op) && !bc_is_symbol(info->op)))
         return;
-    info->mark = 1;
+    info->mark = 1; // until number_globals gives it its own
     if (bc_is_symbol(info->op)) {
         use(w, bc_symbol(w->module, value)->initialiser);
         return;
@@ -200,9 +201,10 @@ static void number_globals(Writer *w) {
     BcModule *module = w->module;
     find_uses(w);
     sort_constants(w);
-    for (BcOp op = BC_VARIABLE; op <= BC_FUNCTION; op++)
+    static const BcOp order[] = {BC_VARIABLE, BC_FUNCTION};
+    for (size_t kind = 0; kind < COUNT_OF(order); kind++)
         for (uint32_t i = 0; i < module->symbols.count; i++)
-            if (is_used(w, module->symbols.items[i], op))
+            if (is_used(w, module->symbols.items[i], order[kind]))
                 bc_info(module, module->symbols.items[i]->value)->mark = ++w->global_count;
     for (uint32_t i = 0; i < w->constants.count; i++)
         bc_info(module, w->constants.items[i])->mark = ++w->global_count;
@@ -523,7 +525,9 @@ static uint32_t instruction_fields(Writer *w, const BcValueInfo *info) {
     case BC_INSERT_ELEMENT:
     case BC_SHUFFLE:
         relative_fields(w, operands, info->operand_count);
-        return CODE_EXTRACT_ELEMENT + (uint32_t)(info->op - BC_EXTRACT_ELEMENT);
+        return info->op == BC_SHUFFLE          ? CODE_SHUFFLE
+               : info->op == BC_INSERT_ELEMENT ? CODE_INSERT_ELEMENT
+                                               : CODE_EXTRACT_ELEMENT;
     case BC_PHI:
         field(w, info->type->id);
         for (uint32_t i = 0; i < info->operand_count; i += 2) {

@@ -15,8 +15,8 @@ static uint32_t bytes_to_word(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
 
 static uint32_t pixel_settings(const DxilEntry *entry) {
     bool writes_depth = false;
-    for (Semantic depth = SEMANTIC_DEPTH; depth <= SEMANTIC_DEPTH_GREATER_EQUAL; depth++)
-        writes_depth |= dxil_find_element(&entry->signatures[DXIL_OUTPUTS], depth) != NULL;
+    for (uint32_t i = 0; i < entry->signatures[DXIL_OUTPUTS].count; i++)
+        writes_depth |= dxil_is_depth(entry->signatures[DXIL_OUTPUTS].items[i].semantic);
     return bytes_to_word(writes_depth, dxil_is_per_sample(entry), 0, 0);
 }
 
@@ -79,7 +79,7 @@ static void put_signature_sizes(Pipeline *pipeline) {
 
 static uint32_t binding_type(const DxilView *view) {
     enum { SAMPLER = 1, CONSTANTS, READ_ONLY, WRITABLE = 6, RAW = 1, STRUCTURED, COUNTED };
-    if (view->resource_class >= DXIL_CBV)
+    if (view->resource_class == DXIL_CBV || view->resource_class == DXIL_SAMPLER)
         return view->resource_class == DXIL_CBV ? CONSTANTS : SAMPLER;
     uint32_t typed = view->resource_class == DXIL_UAV ? WRITABLE : READ_ONLY;
     if (view->kind == DXIL_KIND_STRUCTURED_BUFFER)
@@ -91,21 +91,17 @@ static uint32_t binding_type(const DxilView *view) {
 
 static void put_bindings(Pipeline *pipeline) {
     const DxilProgram *program = pipeline->program;
-    uint32_t count = 0, word_count = dxil_validator_from(program, 16) ? 6 : 4;
-    for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
-        count += program->resources[i].count;
+    uint32_t count = program->listed.count, word_count = dxil_validator_from(program, 16) ? 6 : 4;
     dxil_put_words(&pipeline->out, (const uint32_t[]){count, 4 * word_count}, count > 0 ? 2 : 1);
-    for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++) {
-        for (uint32_t j = 0; j < program->resources[dxil_class_order[i]].count; j++) {
-            const DxilResource *resource = &program->resources[dxil_class_order[i]].items[j];
-            const uint32_t words[] = {binding_type(&resource->view),
-                                      resource->space,
-                                      resource->first,
-                                      dxil_last_register(resource),
-                                      resource->view.kind,
-                                      (resource->view.flags & DXIL_RESOURCE_ATOMIC_64) != 0};
-            dxil_put_words(&pipeline->out, words, word_count);
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        const DxilResource *resource = program->listed.items[i];
+        const uint32_t words[] = {binding_type(&resource->view),
+                                  resource->space,
+                                  resource->first,
+                                  dxil_last_register(resource),
+                                  resource->view.kind,
+                                  (resource->view.flags & DXIL_RESOURCE_ATOMIC_64) != 0};
+        dxil_put_words(&pipeline->out, words, word_count);
     }
 }
 
@@ -116,7 +112,7 @@ static uint32_t add_string(Pipeline *pipeline, Atom name) {
     return offset;
 }
 
-// A run of semantic indices is shared with any place in the table that has it already.
+// A run of semantic indices is shared with any stretch of the table that has it already.
 static uint32_t add_indices(Pipeline *pipeline, const DxilElement *element) {
     for (uint32_t i = 0; i + element->rows <= pipeline->indices.count; i++)
         if (memcmp(pipeline->indices.items + i, element->indices,

@@ -4,22 +4,17 @@
 const char dxil_register_letters[DXIL_CLASS_COUNT] = {'t', 'u', 'b', 's'};
 const uint8_t dxil_class_order[DXIL_CLASS_COUNT] = {DXIL_CBV, DXIL_SAMPLER, DXIL_SRV, DXIL_UAV};
 
-static const struct {
-    const char *prefix, *name;
-} stages[STAGE_COUNT] = {
-    {"ps", "pixel"},        {"vs", "vertex"},  {"gs", "geometry"},      {"hs", "hull"},
-    {"ds", "domain"},       {"cs", "compute"}, {"lib", "library"},      {NULL, "ray generation"},
-    {NULL, "intersection"}, {NULL, "any-hit"}, {NULL, "closest-hit"},   {NULL, "miss"},
-    {NULL, "callable"},     {"ms", "mesh"},    {"as", "amplification"},
+const DxilComponentRow dxil_components[DXIL_COMPONENT_COUNT] = {
+#define COMPONENT(id, ...) {__VA_ARGS__},
+#include "dxil/container/components.def"
+#undef COMPONENT
 };
 
-const char *dxil_profile_prefix(Stage stage) {
-    return stages[stage].prefix;
-}
-
-const char *dxil_stage_name(Stage stage) {
-    return stages[stage].name;
-}
+const uint8_t dxil_kind_properties[DXIL_KIND_COUNT] = {
+#define KIND(id, name, reflected, dimension, properties) properties,
+#include "dxil/container/kinds.def"
+#undef KIND
+};
 
 Point dxil_signature_point(Stage stage, DxilSignatureKind kind) {
     static const Point points[STAGE_COUNT][DXIL_SIGNATURE_COUNT] = {
@@ -46,7 +41,8 @@ uint32_t dxil_signature_rows(const DxilSignature *signature, uint32_t stream) {
 bool dxil_is_per_sample(const DxilEntry *entry) {
     const DxilSignature *inputs = &entry->signatures[DXIL_INPUTS];
     for (uint32_t i = 0; i < inputs->count; i++)
-        if (inputs->items[i].interpolation >= DXIL_INTERPOLATE_SAMPLE)
+        if (inputs->items[i].interpolation == DXIL_INTERPOLATE_SAMPLE ||
+            inputs->items[i].interpolation == DXIL_INTERPOLATE_NO_PERSPECTIVE_SAMPLE)
             return true;
     return dxil_find_element(inputs, SEMANTIC_SAMPLE_INDEX) != NULL;
 }
@@ -78,19 +74,6 @@ DxilSignatureKind dxil_signature_of(DxilOp op, Stage stage) {
     default:
         return DXIL_SIGNATURE_COUNT;
     }
-}
-
-bool dxil_needs_derivatives(DxilOp op) {
-    return op == DXIL_SAMPLE || op == DXIL_SAMPLE_BIAS || op == DXIL_SAMPLE_CMP ||
-           op == DXIL_SAMPLE_CMP_BIAS || op == DXIL_CALCULATE_LOD ||
-           (op >= DXIL_DERIV_COARSE_X && op <= DXIL_DERIV_FINE_Y);
-}
-
-uint32_t dxil_offset_argument(DxilOp op) {
-    bool is_sample = (op >= DXIL_SAMPLE && op <= DXIL_SAMPLE_CMP_LEVEL_ZERO) ||
-                     op == DXIL_SAMPLE_CMP_LEVEL || op == DXIL_SAMPLE_CMP_GRAD ||
-                     op == DXIL_SAMPLE_CMP_BIAS;
-    return is_sample ? 6 : op == DXIL_TEXTURE_LOAD ? 5 : 0;
 }
 
 // The first word of a handle's properties.
@@ -134,22 +117,20 @@ static DxilView decode_view(uint32_t first, uint32_t second) {
     return view;
 }
 
-static const DxilResource *resource_at(const DxilProgram *program, uint64_t resource_class,
-                                       uint64_t index) {
-    bool exists =
-        resource_class < DXIL_CLASS_COUNT && index < program->resources[resource_class].count;
-    return exists ? &program->resources[resource_class].items[index] : NULL;
+static const DxilResource *listed_under(const DxilProgram *program, const Map *map, uint64_t key) {
+    uint32_t index = map_get_number(map, key);
+    return index != MAP_ABSENT ? program->listed.items[index] : NULL;
 }
 
 static const DxilResource *resource_bound_at(const DxilProgram *program, BcValue binding) {
     const BcModule *module = program->module;
-    uint64_t resource_class = bc_constant_part(module, binding, 3);
-    uint64_t first = bc_constant_part(module, binding, 0),
-             space = bc_constant_part(module, binding, 2);
+    enum { FIRST, LAST, SPACE, CLASS };
+    uint64_t resource_class = bc_constant_part(module, binding, CLASS);
+    uint64_t first = bc_constant_part(module, binding, FIRST),
+             space = bc_constant_part(module, binding, SPACE);
     if (resource_class >= DXIL_CLASS_COUNT)
         return NULL;
-    uint32_t found = map_get(&program->bound_resources[resource_class], space << 32 | first);
-    return found ? resource_at(program, resource_class, found - 1) : NULL;
+    return listed_under(program, &program->bound_resources[resource_class], space << 32 | first);
 }
 
 static const DxilResource *created_resource(const DxilProgram *program, BcValue handle, DxilOp op) {
@@ -158,15 +139,15 @@ static const DxilResource *created_resource(const DxilProgram *program, BcValue 
     uint64_t resource_class, index;
     if (op == DXIL_CREATE_HANDLE && bc_constant_bits(module, first, &resource_class) &&
         bc_constant_bits(module, dxil_argument(module, handle, 1), &index))
-        return resource_at(program, resource_class, index);
+        return resource_class < DXIL_CLASS_COUNT && index < program->resources[resource_class].count
+                   ? &program->resources[resource_class].items[index]
+                   : NULL;
     if (op == DXIL_CREATE_HANDLE_FROM_BINDING)
         return resource_bound_at(program, first);
     if (op != DXIL_CREATE_HANDLE_FOR_LIB || bc_info(module, first)->op != BC_LOAD)
         return NULL;
-    uint32_t found =
-        map_get(&program->library_resources, bc_root_pointer(module, bc_operand(module, first, 0)));
-    return found ? resource_at(program, dxil_key_class(found - 1), dxil_key_index(found - 1))
-                 : NULL;
+    return listed_under(program, &program->library_resources,
+                        bc_root_pointer(module, bc_operand(module, first, 0)));
 }
 
 DxilHandle dxil_trace_handle(const DxilProgram *program, BcValue handle) {

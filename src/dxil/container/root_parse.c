@@ -144,11 +144,14 @@ static void expect(Parser *parser, const char *mark) {
         fail(parser, "expected", str_of(mark));
 }
 
+static bool ends_word(uint8_t c) {
+    return c <= ' ' || c == '(' || c == ')' || c == ',' || c == '=' || c == '|';
+}
+
 static Str take_word(Parser *parser) {
     skip_space(parser);
     size_t length = 0;
-    while (length < parser->rest.length && (uint8_t)parser->rest.data[length] > ' ' &&
-           !strchr("(),=|", parser->rest.data[length]))
+    while (length < parser->rest.length && !ends_word((uint8_t)parser->rest.data[length]))
         length++;
     Str word = {parser->rest.data, length};
     parser->rest = (Str){word.data + length, parser->rest.length - length};

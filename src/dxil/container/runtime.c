@@ -11,21 +11,20 @@ typedef struct Runtime {
     const DxilProgram *program;
     Job *job;
     Text parts[PART_COUNT];
-    Map offsets[PART_COUNT]; // from the Atom of what a pool holds to its offset, plus one
-    uint32_t first_records[DXIL_CLASS_COUNT];
+    Map offsets[PART_COUNT]; // from the Atom of what a pool holds to its offset
 } Runtime;
 
 static uint32_t pool(Runtime *runtime, uint32_t kind, Str bytes) {
     Map *offsets = &runtime->offsets[kind];
     Text *part = &runtime->parts[kind];
     Atom key = atom_intern(&runtime->job->atoms, bytes);
-    if (!map_get(offsets, key)) {
-        map_put(&runtime->job->scratch, offsets, key, (uint32_t)part->length + 1);
+    if (map_get_number(offsets, key) == MAP_ABSENT) {
+        map_put_number(&runtime->job->scratch, offsets, key, (uint32_t)part->length);
         text_append(part, bytes);
         if (kind == PART_STRINGS)
             text_putc(part, '\0');
     }
-    return map_get(offsets, key) - 1;
+    return map_get_number(offsets, key);
 }
 
 static uint32_t add_string(Runtime *runtime, Str text) {
@@ -36,10 +35,10 @@ static uint32_t add_name(Runtime *runtime, Atom name) {
     return add_string(runtime, atom_str(&runtime->job->atoms, name));
 }
 
-static uint32_t add_list(Runtime *runtime, const Words *items) {
+static uint32_t add_list(Runtime *runtime, Words items) {
     Text list = {.arena = &runtime->job->scratch};
-    dxil_put_words(&list, &items->count, 1);
-    dxil_put_words(&list, items->items, items->count);
+    dxil_put_words(&list, &items.count, 1);
+    dxil_put_words(&list, items.items, items.count);
     return pool(runtime, PART_LISTS, text_finish(&list)) / 4;
 }
 
@@ -51,20 +50,13 @@ static void add_record(Runtime *runtime, uint32_t table, const uint32_t *words, 
     dxil_set_word(part, 0, dxil_word_at(part->data) + 1);
 }
 
-static void add_resources(Runtime *runtime) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++) {
-        uint32_t resource_class = dxil_class_order[i];
-        runtime->first_records[resource_class] = count;
-        for (uint32_t j = 0; j < runtime->program->resources[resource_class].count; j++, count++) {
-            const DxilResource *resource = &runtime->program->resources[resource_class].items[j];
-            add_record(runtime, PART_RESOURCES,
-                       BC_LIST(resource_class, resource->view.kind, j, resource->space,
-                               resource->first, dxil_last_register(resource),
-                               add_name(runtime, resource->name),
-                               resource_class == DXIL_UAV ? resource->view.flags : 0));
-        }
-    }
+static void add_resource(Runtime *runtime, const DxilResource *resource) {
+    const DxilView *view = &resource->view;
+    uint32_t index = (uint32_t)(resource - runtime->program->resources[view->resource_class].items);
+    add_record(runtime, PART_RESOURCES,
+               BC_LIST(view->resource_class, view->kind, index, resource->space, resource->first,
+                       dxil_last_register(resource), add_name(runtime, resource->name),
+                       view->resource_class == DXIL_UAV ? view->flags : 0));
 }
 
 static int compare_words(const void *a, const void *b) {
@@ -72,31 +64,25 @@ static int compare_words(const void *a, const void *b) {
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
+static Words sorted(Runtime *runtime, Words words) {
+    words.items = COPY_ARRAY(&runtime->job->scratch, words.items, words.count);
+    qsort(words.items, words.count, sizeof *words.items, compare_words);
+    return words;
+}
+
 static uint32_t add_used_resources(Runtime *runtime, const DxilUsage *usage) {
-    Words records = {0};
-    for (uint32_t i = 0; i < usage->resources.count; i++) {
-        uint32_t key = usage->resources.items[i];
-        vec_push(&runtime->job->scratch, &records,
-                 runtime->first_records[dxil_key_class(key)] + dxil_key_index(key));
-    }
-    if (records.count == 0)
-        return DXIL_UNBOUND;
-    qsort(records.items, records.count, sizeof *records.items, compare_words);
-    return add_list(runtime, &records);
+    return usage->resources.count > 0 ? add_list(runtime, sorted(runtime, usage->resources))
+                                      : DXIL_UNBOUND;
 }
 
 static uint32_t add_imports(Runtime *runtime, const DxilUsage *usage) {
     if (usage->imports.count == 0)
         return DXIL_UNBOUND;
-    Words names = {0};
-    uint32_t *functions =
-        COPY_ARRAY(&runtime->job->scratch, usage->imports.items, usage->imports.count);
-    qsort(functions, usage->imports.count, sizeof *functions, compare_words);
-    for (uint32_t i = 0; i < usage->imports.count; i++) {
-        uint32_t name = add_name(runtime, bc_symbol(runtime->program->module, functions[i])->name);
-        vec_push(&runtime->job->scratch, &names, name);
-    }
-    return add_list(runtime, &names);
+    Words names = sorted(runtime, usage->imports);
+    for (uint32_t i = 0; i < names.count; i++)
+        names.items[i] =
+            add_name(runtime, bc_symbol(runtime->program->module, names.items[i])->name);
+    return add_list(runtime, names);
 }
 
 static Str unmangled(Str name) {
@@ -116,21 +102,26 @@ static void add_function(Runtime *runtime, const DxilUsage *usage) {
                            : dxil_validator_from(program, 15) ? STAGE_COUNT
                                                               : STAGE_MESH;
     uint64_t features = dxil_features(usage->flags);
-    uint32_t words[13] = {add_name(runtime, bc_symbol(program->module, usage->function)->name)};
-    words[1] = add_string(runtime, unmangled(name));
-    words[2] = add_used_resources(runtime, usage);
-    words[3] = add_imports(runtime, usage);
-    const uint32_t rest[] = {entry->stage,
-                             stage_traces_rays(entry->stage) ? entry->payload_size : 0,
-                             entry->attribute_size,
-                             (uint32_t)features,
-                             (uint32_t)(features >> 32),
-                             usage->stages & ((1U << stage_count) - 1),
-                             dxil_version_word(entry->stage, usage->first_model),
-                             entry->wave_sizes[0] |
-                                 max_u32(entry->wave_sizes[0], entry->wave_sizes[1]) << 8,
-                             DXIL_UNBOUND};
-    memcpy(words + 4, rest, sizeof rest);
+    // The pools must fill in this order, and C would not keep that of an initialiser.
+    uint32_t full_name = add_string(runtime, name);
+    uint32_t short_name = add_string(runtime, unmangled(name));
+    uint32_t resources = add_used_resources(runtime, usage);
+    uint32_t imports = add_imports(runtime, usage);
+    const uint32_t words[] = {full_name,
+                              short_name,
+                              resources,
+                              imports,
+                              entry->stage,
+                              stage_traces_rays(entry->stage) ? entry->payload_size : 0,
+                              entry->attribute_size,
+                              (uint32_t)features,
+                              (uint32_t)(features >> 32),
+                              usage->stages & ((1U << stage_count) - 1),
+                              dxil_version_word(entry->stage, usage->first_model),
+                              entry->wave_sizes[0] |
+                                  max_u32(entry->wave_sizes[0], entry->wave_sizes[1]) << 8,
+                              DXIL_UNBOUND};
+
     add_record(runtime, PART_FUNCTIONS, words, dxil_validator_from(program, 18) ? 13 : 11);
 }
 
@@ -150,6 +141,7 @@ static void add_functions(Runtime *runtime) {
 }
 
 static void add_subobject(Runtime *runtime, const DxilSubobject *subobject) {
+    enum { KIND, NAME, FIRST, SECOND }; // what follows the name depends on the kind
     uint32_t words[SUBOBJECT_WORDS] = {subobject->kind, add_name(runtime, subobject->name),
                                        subobject->numbers[0], subobject->numbers[1]};
     Words names = {0};
@@ -159,13 +151,13 @@ static void add_subobject(Runtime *runtime, const DxilSubobject *subobject) {
     }
     if (subobject->kind == DXIL_HIT_GROUP) {
         for (uint32_t i = 0; i < names.count; i++)
-            words[3 + i] = names.items[i];
+            words[SECOND + i] = names.items[i];
     } else if (subobject->kind == DXIL_ASSOCIATION && names.count > 0) {
-        words[2] = names.items[0];
-        words[3] = add_list(runtime, &(Words){names.items + 1, names.count - 1, 0});
+        words[FIRST] = names.items[0];
+        words[SECOND] = add_list(runtime, (Words){names.items + 1, names.count - 1, 0});
     } else if (subobject->root_signature.length > 0) {
-        words[2] = pool(runtime, PART_BYTES, subobject->root_signature);
-        words[3] = (uint32_t)subobject->root_signature.length;
+        words[FIRST] = pool(runtime, PART_BYTES, subobject->root_signature);
+        words[SECOND] = (uint32_t)subobject->root_signature.length;
     }
     add_record(runtime, PART_SUBOBJECTS, words, SUBOBJECT_WORDS);
 }
@@ -178,7 +170,8 @@ Str dxil_runtime_part(const DxilProgram *program) {
     for (size_t i = 0; i < PART_COUNT; i++)
         runtime.parts[i].arena = &runtime.job->scratch;
     add_name(&runtime, 0);
-    add_resources(&runtime);
+    for (uint32_t i = 0; i < program->listed.count; i++)
+        add_resource(&runtime, program->listed.items[i]);
     add_functions(&runtime);
     for (uint32_t i = 0; dxil_validator_from(program, 14) && i < program->subobjects.count; i++)
         add_subobject(&runtime, &program->subobjects.items[i]);

@@ -76,10 +76,10 @@ static void sort_rows(SignatureRow *rows, uint32_t count) {
 }
 
 uint32_t dxil_signature_component(const DxilProgram *program, const DxilElement *element) {
-    static const uint8_t components[DXIL_COMPONENT_COUNT] = {0, 1, 5, 4, 2, 1, 8, 7, 6, 3, 9};
+
     return element->component == DXIL_COMPONENT_BOOL && !dxil_validator_from(program, 15)
                ? 0
-               : components[element->component];
+               : dxil_components[element->component].number;
 }
 
 static SignatureRow describe_element(const DxilProgram *program, const DxilElement *element,
@@ -116,12 +116,12 @@ Str dxil_signature_part(const DxilProgram *program, DxilSignatureKind kind) {
         SignatureRow row = describe_element(program, element, is_input);
         // Older validators share the name of a system value, and no other.
         bool is_shared = dxil_validator_from(program, 17) || element->semantic != SEMANTIC_NONE;
-        if (!is_shared || !map_get(&offsets, element->name)) {
-            map_put(&job->scratch, &offsets, element->name, (uint32_t)names.length + 1);
+        if (!is_shared || map_get_number(&offsets, element->name) == MAP_ABSENT) {
+            map_put_number(&job->scratch, &offsets, element->name, (uint32_t)names.length);
             text_append(&names, atom_str(&job->atoms, element->name));
             text_putc(&names, '\0');
         }
-        row.name = map_get(&offsets, element->name) - 1;
+        row.name = map_get_number(&offsets, element->name);
         for (uint32_t j = 0; j < element->rows; j++) {
             row.index = element->indices[j];
             row.system_value = dxil_system_value(entry, element, j);

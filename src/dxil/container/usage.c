@@ -22,40 +22,25 @@ enum { GROUP_SYNC = 1, GROUP_SCOPE = 2 };
 static const struct {
     uint8_t flag, feature, first_model;
 } flag_rows[] = {
-    {DXIL_FLAG_DOUBLES, 0, 60},
-    {DXIL_FLAG_RAW_BUFFERS_IN_4X, 1, 60},
-    {DXIL_FLAG_UAVS_AT_EVERY_STAGE, 2, 60},
-    {DXIL_FLAG_64_UAVS, 3, 60},
-    {DXIL_FLAG_LOW_PRECISION, 4, 60},
-    {DXIL_FLAG_DOUBLE_EXTENSIONS, 5, 60},
-    {DXIL_FLAG_MSAD, 6, 60},
-    {DXIL_FLAG_LEVEL_9_COMPARISON, 7, 60},
-    {DXIL_FLAG_TILED_RESOURCES, 8, 60},
-    {DXIL_FLAG_STENCIL_REF, 9, 60},
-    {DXIL_FLAG_INNER_COVERAGE, 10, 60},
-    {DXIL_FLAG_TYPED_LOADS, 11, 60},
-    {DXIL_FLAG_ORDERED_VIEWS, 12, 60},
-    {DXIL_FLAG_ARRAY_INDEX, 13, 60},
-    {DXIL_FLAG_WAVES, 14, 60},
-    {DXIL_FLAG_INT64, 15, 60},
-    {DXIL_FLAG_VIEW_ID, 16, 61},
-    {DXIL_FLAG_BARYCENTRICS, 17, 61},
-    {DXIL_FLAG_NATIVE_16_BIT, 18, 62},
-    {DXIL_FLAG_SHADING_RATE, 19, 64},
-    {DXIL_FLAG_RAY_TRACING_1_1, 20, 65},
-    {DXIL_FLAG_SAMPLER_FEEDBACK, 21, 65},
-    {DXIL_FLAG_TYPED_ATOMIC_64, 22, 66},
-    {DXIL_FLAG_SHARED_ATOMIC_64, 23, 66},
-    {DXIL_FLAG_MESH_DERIVATIVES, 24, 66},
-    {DXIL_FLAG_RESOURCE_HEAP, 25, 66},
-    {DXIL_FLAG_SAMPLER_HEAP, 26, 66},
-    {DXIL_FLAG_HEAP_ATOMIC_64, 28, 66},
-    {DXIL_FLAG_ADVANCED_TEXTURES, 29, 67},
-    {DXIL_FLAG_WRITABLE_MSAA, 30, 67},
-    {DXIL_FLAG_COMPARISON_GRADIENT, 31, 68},
-    {DXIL_FLAG_COMMAND_INFO, 32, 68},
-    {DXIL_FLAG_DERIVATIVES, 40, 60},
-    {DXIL_FLAG_NEEDS_GROUP, 41, 60},
+#define FEATURE(id, flag, feature, model, name) {flag, feature, model},
+#include "dxil/container/features.def"
+#undef FEATURE
+};
+
+// The flags that an operation needs whatever its arguments are.
+static const uint64_t fixed_flags[DXIL_OP_LIMIT] = {
+    [DXIL_SAMPLE_CMP_LEVEL] = DXIL_FLAG(ADVANCED_TEXTURES),
+    [DXIL_TEXTURE_GATHER_RAW] = DXIL_FLAG(ADVANCED_TEXTURES),
+    [DXIL_TEXTURE_STORE_SAMPLE] = DXIL_FLAG(WRITABLE_MSAA) | DXIL_FLAG(ADVANCED_TEXTURES),
+    [DXIL_CHECK_ACCESS_FULLY_MAPPED] = DXIL_FLAG(TILED_RESOURCES),
+    [DXIL_MSAD] = DXIL_FLAG(MSAD),
+    [DXIL_FMA] = DXIL_FLAG(DOUBLE_EXTENSIONS),
+    [DXIL_INNER_COVERAGE] = DXIL_FLAG(INNER_COVERAGE),
+    [DXIL_VIEW_ID] = DXIL_FLAG(VIEW_ID),
+    [DXIL_ALLOCATE_RAY_QUERY] = DXIL_FLAG(RAY_TRACING_1_1),
+    [DXIL_GEOMETRY_INDEX] = DXIL_FLAG(RAY_TRACING_1_1),
+    [DXIL_START_VERTEX_LOCATION] = DXIL_FLAG(COMMAND_INFO),
+    [DXIL_START_INSTANCE_LOCATION] = DXIL_FLAG(COMMAND_INFO),
 };
 
 // Native 16-bit values take the place of minimum precision, and count only where there are some.
@@ -91,10 +76,10 @@ static bool is_new(Finder *finder, uint64_t key) {
 static void note_variable(Finder *finder, BcValue pointer) {
     if (bc_info(finder->module, pointer)->type->count == BC_SPACE_GROUP_SHARED)
         finder->usage->flags |= DXIL_FLAG(NEEDS_GROUP);
-    uint32_t resource =
-        map_get(&finder->program->library_resources, bc_root_pointer(finder->module, pointer));
-    if (resource && is_new(finder, resource))
-        vec_push(&finder->program->job->arena, &finder->usage->resources, resource - 1);
+    uint32_t resource = map_get_number(&finder->program->library_resources,
+                                       bc_root_pointer(finder->module, pointer));
+    if (resource != MAP_ABSENT && is_new(finder, resource))
+        vec_push(&finder->program->job->arena, &finder->usage->resources, resource);
 }
 
 static bool is_variable_offset(const BcModule *module, BcValue call, DxilOp op) {
@@ -105,19 +90,15 @@ static bool is_variable_offset(const BcModule *module, BcValue call, DxilOp op) 
     return false;
 }
 
-// For the samples that choose their own level, whose last argument clamps it.
-static void note_sample(Finder *finder, BcValue call, DxilOp op) {
+static void note_clamp(Finder *finder, BcValue call, DxilOp op) {
     const BcModule *module = finder->module;
     bool is_new_comparison = op == DXIL_SAMPLE_CMP_GRAD || op == DXIL_SAMPLE_CMP_BIAS;
-    if (op != DXIL_SAMPLE && op != DXIL_SAMPLE_BIAS && op != DXIL_SAMPLE_GRAD &&
-        op != DXIL_SAMPLE_CMP && !is_new_comparison)
-        return;
     const BcValueInfo *clamp =
         bc_info(module, bc_operand(module, call, bc_info(module, call)->operand_count - 1));
     bool is_clamped = clamp->op != BC_UNDEF && !(clamp->op == BC_FLOAT && clamp->bits == 0);
     if (is_clamped && dxil_validator_from(finder->program, 18))
         finder->usage->flags |= DXIL_FLAG(TILED_RESOURCES);
-    // A validator lets the last of them in a function decide this flag.
+    // A validator lets a function's last such sample decide this flag.
     finder->usage->flags &= ~DXIL_FLAG(COMPARISON_GRADIENT);
     finder->usage->flags |= is_new_comparison ? DXIL_FLAG(COMPARISON_GRADIENT) : 0;
 }
@@ -152,12 +133,6 @@ static uint64_t resource_operation_flags(Finder *finder, BcValue call, DxilOp op
     }
 }
 
-static bool is_wave_operation(DxilOp op) {
-    return (op >= DXIL_WAVE_IS_FIRST_LANE && op <= DXIL_QUAD_OP) || op == DXIL_WAVE_ALL_BIT_COUNT ||
-           op == DXIL_WAVE_PREFIX_BIT_COUNT || op == DXIL_QUAD_VOTE ||
-           (op >= DXIL_WAVE_MATCH && op <= DXIL_WAVE_MULTI_PREFIX_BIT_COUNT);
-}
-
 static uint64_t barrier_flags(Finder *finder, BcValue call, DxilOp op) {
     enum { LEGACY_GROUP = 1 | 4 | 8 };
     uint64_t first, second;
@@ -180,29 +155,8 @@ static uint64_t operation_flags(Finder *finder, BcValue call, DxilOp op) {
     case DXIL_TEXTURE_LOAD:
     case DXIL_BUFFER_LOAD:
         return resource_operation_flags(finder, call, op);
-    case DXIL_SAMPLE_CMP_LEVEL:
-    case DXIL_TEXTURE_GATHER_RAW:
-        return DXIL_FLAG(ADVANCED_TEXTURES);
-    case DXIL_TEXTURE_STORE_SAMPLE:
-        return DXIL_FLAG(WRITABLE_MSAA) | DXIL_FLAG(ADVANCED_TEXTURES);
-    case DXIL_CHECK_ACCESS_FULLY_MAPPED:
-        return DXIL_FLAG(TILED_RESOURCES);
-    case DXIL_MSAD:
-        return DXIL_FLAG(MSAD);
-    case DXIL_FMA:
-        return DXIL_FLAG(DOUBLE_EXTENSIONS);
-    case DXIL_INNER_COVERAGE:
-        return DXIL_FLAG(INNER_COVERAGE);
-    case DXIL_VIEW_ID:
-        return DXIL_FLAG(VIEW_ID);
     case DXIL_ATTRIBUTE_AT_VERTEX:
         return dxil_validator_from(finder->program, 16) ? DXIL_FLAG(BARYCENTRICS) : 0;
-    case DXIL_ALLOCATE_RAY_QUERY:
-    case DXIL_GEOMETRY_INDEX:
-        return DXIL_FLAG(RAY_TRACING_1_1);
-    case DXIL_START_VERTEX_LOCATION:
-    case DXIL_START_INSTANCE_LOCATION:
-        return DXIL_FLAG(COMMAND_INFO);
     case DXIL_CREATE_HANDLE_FROM_HEAP:
         bc_constant_bits(finder->module, dxil_argument(finder->module, call, 1), &bits);
         return bits ? DXIL_FLAG(SAMPLER_HEAP) : DXIL_FLAG(RESOURCE_HEAP);
@@ -211,9 +165,9 @@ static uint64_t operation_flags(Finder *finder, BcValue call, DxilOp op) {
     case DXIL_BARRIER_BY_MEMORY_HANDLE:
         return barrier_flags(finder, call, op);
     default:
-        if (op >= DXIL_WRITE_SAMPLER_FEEDBACK && op <= DXIL_WRITE_SAMPLER_FEEDBACK_GRAD)
+        if (dxil_op_has(op, DXIL_FEEDS_BACK))
             return dxil_validator_from(finder->program, 19) ? DXIL_FLAG(SAMPLER_FEEDBACK) : 0;
-        return is_wave_operation(op) ? DXIL_FLAG(WAVES) : 0;
+        return dxil_op_has(op, DXIL_USES_WAVE) ? DXIL_FLAG(WAVES) : fixed_flags[op];
     }
 }
 
@@ -241,9 +195,9 @@ static uint32_t first_model_of(const Finder *finder, BcValue call, DxilOp op) {
 }
 
 static uint32_t stages_of(const DxilProgram *program, DxilOp op) {
-    if (dxil_needs_derivatives(op) && !dxil_validator_from(program, 18))
+    if (dxil_op_has(op, DXIL_DERIVES) && !dxil_validator_from(program, 18))
         return DXIL_IN_PIXEL_CODE;
-    if (is_wave_operation(op) && !dxil_validator_from(program, 15))
+    if (dxil_op_has(op, DXIL_USES_WAVE) && !dxil_validator_from(program, 15))
         return DXIL_IN_ALL;
     return dxil_operation(op)->stages;
 }
@@ -259,10 +213,11 @@ static void note_call(Finder *finder, BcValue call) {
         return;
     }
     usage->flags |= operation_flags(finder, call, op) |
-                    (dxil_needs_derivatives(op) ? DXIL_FLAG(DERIVATIVES) : 0);
+                    (dxil_op_has(op, DXIL_DERIVES) ? DXIL_FLAG(DERIVATIVES) : 0);
     if (is_variable_offset(finder->module, call, op))
         usage->flags |= DXIL_FLAG(ADVANCED_TEXTURES);
-    note_sample(finder, call, op);
+    if (dxil_op_has(op, DXIL_CLAMPS))
+        note_clamp(finder, call, op);
     usage->stages &= stages_of(finder->program, op);
     usage->first_model = max_u32(usage->first_model, first_model_of(finder, call, op));
 }
@@ -290,14 +245,14 @@ static void note_instruction(Finder *finder, BcValue value) {
         if (type->kind == BC_TYPE_POINTER && type->element->kind != BC_TYPE_FUNCTION)
             note_variable(finder, operand);
     }
-    bool is_extension =
-        (info->op == BC_BINARY && info->detail == BC_SDIV) ||
-        (info->op == BC_CAST && info->detail >= BC_FPTOUI && info->detail <= BC_SITOFP);
+    enum { CONVERSIONS = 1 << BC_FPTOUI | 1 << BC_FPTOSI | 1 << BC_UITOFP | 1 << BC_SITOFP };
+    bool is_extension = (info->op == BC_BINARY && info->detail == BC_SDIV) ||
+                        (info->op == BC_CAST && CONVERSIONS >> info->detail & 1);
     if (flags & DXIL_FLAG(DOUBLES) && is_extension)
         flags |= DXIL_FLAG(DOUBLE_EXTENSIONS);
     if (flags & DXIL_FLAG(INT64) && (info->op == BC_ATOMIC || info->op == BC_COMPARE_EXCHANGE))
         flags |= DXIL_FLAG(SHARED_ATOMIC_64);
-    // Nor does it for the values that another function takes and gives.
+    // A validator asks no feature for the values that another function takes and gives.
     if (info->op != BC_CALL || dxil_op_of(finder->module, value) != DXIL_NO_OP)
         finder->usage->flags |= flags;
     if (info->op == BC_CALL)
@@ -313,7 +268,9 @@ static uint32_t stages_indexing_early(const DxilProgram *program, DxilSignatureK
 
 static uint64_t signature_flags(const DxilProgram *program, const DxilEntry *entry) {
     uint64_t flags = 0;
-    for (DxilSignatureKind kind = DXIL_INPUTS; kind <= DXIL_OUTPUTS; kind++) {
+    for (DxilSignatureKind kind = 0; kind < DXIL_SIGNATURE_COUNT; kind++) {
+        if (kind == DXIL_PATCH)
+            continue;
         const DxilSignature *signature = &entry->signatures[kind];
         bool indexes_early = stages_indexing_early(program, kind) >> entry->stage & 1;
         if (indexes_early && (dxil_find_element(signature, SEMANTIC_LAYER) ||
@@ -360,8 +317,8 @@ static uint64_t find_declared_flags(const DxilProgram *program) {
 }
 
 static DxilUsage *usage_of(const DxilProgram *program, const Map *positions, BcValue function) {
-    uint32_t position = map_get(positions, function);
-    return position ? &program->usages.items[position - 1] : NULL;
+    Ordinal position = map_get(positions, function);
+    return position ? &vec_nth(&program->usages, position) : NULL;
 }
 
 // Gives each function what its callees need, and leaves only true imports in its list.
@@ -392,14 +349,14 @@ static void merge_callees(DxilProgram *program, const Map *positions, DxilUsage 
 static void finish_usage(const DxilProgram *program, DxilUsage *usage) {
     const DxilEntry *entry = usage->entry;
     Stage stage = entry ? entry->stage : STAGE_LIBRARY;
-    bool is_mesh = stage == STAGE_MESH || stage == STAGE_AMPLIFICATION;
-    if (usage->flags & DXIL_FLAG(DERIVATIVES) && is_mesh)
+
+    if (usage->flags & DXIL_FLAG(DERIVATIVES) && stage_has(stage, STAGE_MAKES_MESHES))
         usage->flags |= DXIL_FLAG(MESH_DERIVATIVES);
     uint32_t model = 60, newest = 62; // that an older validator takes from flags
     if (dxil_validator_from(program, 18)) {
-        model = is_mesh ? 65 : stage_traces_rays(stage) ? 63 : 60;
+        model = dxil_first_model(stage);
         newest = DXIL_NEWEST_MODEL;
-        if (usage->flags & DXIL_FLAG(DERIVATIVES) && dxil_has_group(stage))
+        if (usage->flags & DXIL_FLAG(DERIVATIVES) && stage_has(stage, STAGE_HAS_GROUP))
             model = 66;
         if (entry && entry->wave_sizes[0])
             model = entry->wave_sizes[1] ? 68 : 66;
@@ -418,40 +375,38 @@ static void finish_usage(const DxilProgram *program, DxilUsage *usage) {
 static uint64_t resource_flags(const DxilProgram *program) {
     enum { SMALL_UAV_COUNT = 8 };
     uint64_t flags = 0, uav_count = 0;
-    for (DxilResourceClass resource_class = DXIL_SRV; resource_class <= DXIL_UAV;
-         resource_class++) {
-        for (uint32_t i = 0; i < program->resources[resource_class].count; i++) {
-            const DxilResource *resource = &program->resources[resource_class].items[i];
-            if (resource->view.kind == DXIL_KIND_RAW_BUFFER ||
-                resource->view.kind == DXIL_KIND_STRUCTURED_BUFFER)
-                flags |= DXIL_FLAG(RAW_BUFFERS);
-            if (resource->view.flags & DXIL_RESOURCE_ORDERED)
-                flags |= DXIL_FLAG(ORDERED_VIEWS);
-            if (resource_class == DXIL_UAV)
-                uav_count += dxil_validator_from(program, 16) ? resource->count : 1;
-        }
+    for (uint32_t i = 0; i < program->listed.count; i++) {
+        const DxilResource *resource = program->listed.items[i];
+        if (resource->view.kind == DXIL_KIND_RAW_BUFFER ||
+            resource->view.kind == DXIL_KIND_STRUCTURED_BUFFER)
+            flags |= DXIL_FLAG(RAW_BUFFERS);
+        if (resource->view.flags & DXIL_RESOURCE_ORDERED)
+            flags |= DXIL_FLAG(ORDERED_VIEWS);
+        if (resource->view.resource_class == DXIL_UAV)
+            uav_count += dxil_validator_from(program, 16) ? resource->count : 1;
     }
     if (uav_count > SMALL_UAV_COUNT)
         flags |= DXIL_FLAG(64_UAVS);
     bool is_other_stage = dxil_validator_from(program, 18)
-                              ? program->stage >= STAGE_VERTEX && program->stage <= STAGE_DOMAIN
+                              ? stage_has(program->stage, STAGE_FEEDS_RASTERISER)
                               : program->stage != STAGE_COMPUTE && program->stage != STAGE_PIXEL;
     return uav_count > 0 && is_other_stage ? flags | DXIL_FLAG(UAVS_AT_EVERY_STAGE) : flags;
 }
 
-static void index_resources(DxilProgram *program) {
+static void list_resources(DxilProgram *program) {
     Arena *arena = &program->job->arena;
-    for (uint32_t resource_class = 0; resource_class < DXIL_CLASS_COUNT; resource_class++) {
-        Map *bound = &program->bound_resources[resource_class];
-        for (uint32_t i = 0; i < program->resources[resource_class].count; i++) {
-            const DxilResource *resource = &program->resources[resource_class].items[i];
-            uint64_t place = (uint64_t)resource->space << 32 | resource->first;
-            if (!map_get(bound, place))
-                map_put(arena, bound, place, i + 1);
+    program->listed.count = 0;
+    for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++) {
+        Map *bound = &program->bound_resources[dxil_class_order[i]];
+        for (uint32_t j = 0; j < program->resources[dxil_class_order[i]].count; j++) {
+            const DxilResource *resource = &program->resources[dxil_class_order[i]].items[j];
+            uint64_t start = (uint64_t)resource->space << 32 | resource->first;
+            if (map_get_number(bound, start) == MAP_ABSENT)
+                map_put_number(arena, bound, start, program->listed.count);
             BcValue variable = bc_root_pointer(program->module, resource->symbol);
             if (bc_info(program->module, variable)->op == BC_VARIABLE)
-                map_put(arena, &program->library_resources, variable,
-                        dxil_resource_key(resource_class, i) + 1);
+                map_put_number(arena, &program->library_resources, variable, program->listed.count);
+            vec_push(arena, &program->listed, resource);
         }
     }
 }
@@ -498,7 +453,7 @@ uint64_t dxil_find_usage(DxilProgram *program) {
     Finder finder = {.program = program,
                      .module = program->module,
                      .declared_flags = find_declared_flags(program)};
-    index_resources(program);
+    list_resources(program);
     list_functions(program, &positions);
     for (uint32_t i = 0; i < program->usages.count; i++) {
         finder.usage = &program->usages.items[i];

@@ -9,42 +9,6 @@ typedef struct Lister {
     const DxilProgram *program;
 } Lister;
 
-// By the feature's bit.
-static const char *const feature_names[] = {
-    "Double-precision floating point",
-    "Raw and Structured buffers",
-    "UAVs at every shader stage",
-    "64 UAV slots",
-    "Minimum-precision data types",
-    "Double-precision extensions for 11.1",
-    "Shader extensions for 11.1",
-    "Comparison filtering for feature level 9",
-    "Tiled resources",
-    "PS Output Stencil Ref",
-    "PS Inner Coverage",
-    "Typed UAV Load Additional Formats",
-    "Raster Ordered UAVs",
-    "SV_RenderTargetArrayIndex or SV_ViewportArrayIndex from any shader feeding rasterizer",
-    "Wave level operations",
-    "64-Bit integer",
-    "View Instancing",
-    "Barycentrics",
-    "Use native low precision",
-    "Shading Rate",
-    "Raytracing tier 1.1 features",
-    "Sampler feedback",
-    "64-bit Atomics on Typed Resources",
-    "64-bit Atomics on Group Shared",
-    "Derivatives in mesh and amplification shaders",
-    "Resource descriptor heap indexing",
-    "Sampler descriptor heap indexing",
-    "",
-    "64-bit Atomics on Heap Resources",
-    "Advanced Texture Ops",
-    "Writeable MSAA Textures",
-    "SampleCmp with gradient or bias",
-    "Extended command info"};
-
 // A name from the file, cut short where it could end its comment. Many rows may share one.
 static const char *name_of(const Lister *lister, Atom atom) {
     Str name = atom_str(&lister->job->atoms, atom);
@@ -55,12 +19,20 @@ static const char *name_of(const Lister *lister, Atom atom) {
 }
 
 static void list_features(Lister *lister) {
+    static const struct {
+        uint8_t bit;
+        const char *name;
+    } rows[] = {
+#define FEATURE(id, flag, feature, model, name) {feature, name},
+#include "dxil/container/features.def"
+#undef FEATURE
+    };
     uint64_t features = dxil_features(lister->program->flags);
     text_puts(lister->out,
               features ? ";\n; Note: shader requires additional functionality:\n" : "");
-    for (size_t i = 0; i < COUNT_OF(feature_names); i++)
-        if (features >> i & 1)
-            text_format(lister->out, ";       %s\n", feature_names[i]);
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (features >> rows[i].bit & 1 && rows[i].name)
+            text_format(lister->out, ";       %s\n", rows[i].name);
     text_puts(lister->out, features ? ";\n" : "");
 }
 
@@ -79,17 +51,17 @@ static void list_row(Lister *lister, const DxilEntry *entry, const DxilElement *
     enum { FIRST_FACTOR = 11 };
     uint32_t format = dxil_signature_component(lister->program, element),
              factor = dxil_system_value(entry, element, row) - FIRST_FACTOR;
-    const char *mask = "N/A", *place = "special", *used = element->usage_mask ? "YES" : "NO";
+    const char *mask = "N/A", *position = "special", *used = element->usage_mask ? "YES" : "NO";
     if (element->start_row != DXIL_UNBOUND) {
         mask = mask_text(lister, ((1U << element->columns) - 1) << element->start_column);
-        place = str_format(&lister->job->arena, "%u", element->start_row + row);
+        position = str_format(&lister->job->arena, "%u", element->start_row + row);
         used = mask_text(lister, (uint32_t)element->usage_mask << element->start_column);
     }
     const char *system_value = factor < COUNT_OF(factors)
                                    ? factors[factor]
                                    : semantic_rows[element->semantic].abbreviation;
     text_format(lister->out, "; %-20s %5u %6s %8s %8s %7s %6s\n", name_of(lister, element->name),
-                element->indices[row], mask, place, system_value, formats[format], used);
+                element->indices[row], mask, position, system_value, formats[format], used);
 }
 
 static void list_signature(Lister *lister, const DxilEntry *entry, DxilSignatureKind kind) {
@@ -115,17 +87,14 @@ static void list_resource(Lister *lister, const DxilResource *resource, uint32_t
         char type[8], id[3], letters[3];
     } classes[] = {
         {"texture", "T", "t"}, {"UAV", "U", "u"}, {"cbuffer", "CB", "cb"}, {"sampler", "S", "s"}};
-    static const char components[][10] = {
-        "NA",        "i1",        "i16",       "u16",       "i32",      "u32",
-        "i64",       "u64",       "f16",       "f32",       "f64",      "snorm_f16",
-        "unorm_f16", "snorm_f32", "unorm_f32", "snorm_f64", "unorm_f64"};
     static const char dimensions[][13] = {
-        "NA",        "1d",        "2d",          "2dMS", "3d", "cube", "1darray", "2darray",
-        "2darrayMS", "cubearray", "buf",         "",     "",   "NA",   "NA",      "tbuffer",
-        "ras",       "fbtex2d",   "fbtex2darray"};
+#define KIND(id, name, ...) name,
+#include "dxil/container/kinds.def"
+#undef KIND
+    };
     Arena *arena = &lister->job->arena;
     const DxilView *view = &resource->view;
-    const char *dimension = dimensions[view->kind], *format = components[view->component];
+    const char *dimension = dimensions[view->kind], *format = dxil_components[view->component].name;
     if (*dimension == '\0') {
         const char *writable = view->flags & DXIL_RESOURCE_COUNTER ? "r/w+cnt" : "r/w";
         dimension = view->resource_class == DXIL_SRV ? "r/o" : writable;

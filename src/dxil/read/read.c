@@ -80,7 +80,7 @@ static DxilResource read_resource(DxilTuple record, DxilResourceClass resource_c
     DxilView *view = &resource.view;
     read_numbers(record, SPACE, FIELDS(&resource.space, &resource.first, &resource.count));
     view->resource_class = (uint8_t)resource_class;
-    if (resource_class >= DXIL_CBV) {
+    if (resource_class == DXIL_CBV || resource_class == DXIL_SAMPLER) {
         view->kind = resource_class == DXIL_CBV ? DXIL_KIND_CBUFFER : DXIL_KIND_SAMPLER;
         view->size = resource_class == DXIL_CBV ? dxil_number_at(record, DETAIL) : 0;
         view->flags = resource_class == DXIL_SAMPLER && dxil_number_at(record, DETAIL) == 1
@@ -251,8 +251,7 @@ static DxilProgram *read_program(Job *job, Str part) {
         .validator = validator.count > 0 ? version_of(dxil_tuple_at(validator, 0)) : 10};
     const char *prefix = atom_text(&job->atoms, dxil_string_at(model, 0));
     while (program->stage < STAGE_COUNT &&
-           !(dxil_profile_prefix(program->stage) &&
-             strcmp(dxil_profile_prefix(program->stage), prefix) == 0))
+           (!*prefix || strcmp(stage_rows[program->stage].profile, prefix) != 0))
         program->stage++;
     dxil_expect(module, program->stage < STAGE_COUNT && program->model >= 60,
                 "the shader model is not known");

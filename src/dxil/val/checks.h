@@ -9,7 +9,7 @@ typedef struct Checker {
     BcModule *module;
     Job *job;
     SourceLoc loc;
-    const char *function_name; // for messages that have no place in a source
+    const char *function_name; // for messages that have no location
     const char *last_format;   // a vector's lanes would each repeat a message
     SourceLoc last_loc;
 } Checker;

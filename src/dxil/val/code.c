@@ -32,10 +32,10 @@ static bool is_undefined(const Walk *walk, BcValue value) {
     return bc_info(walk->module, value)->op == BC_UNDEF;
 }
 
+// A library's plain function may be called from a stage that has one.
 static bool is_in_group(const Walk *walk) {
-    return walk->entry ? dxil_has_group(walk->entry->stage)
-                       : walk->checker->program->stage == STAGE_LIBRARY ||
-                             dxil_has_group(walk->checker->program->stage);
+    Stage stage = walk->entry ? walk->entry->stage : walk->checker->program->stage;
+    return stage_has(stage, STAGE_HAS_GROUP) || (!walk->entry && stage == STAGE_LIBRARY);
 }
 
 // Resources
@@ -44,10 +44,10 @@ static void check_sampling(Walk *walk, BcValue call, DxilOp op) {
     Checker *checker = walk->checker;
     DxilView texture = dxil_trace_handle(checker->program, argument(walk, call, 0)).view;
     DxilView sampler = dxil_trace_handle(checker->program, argument(walk, call, 1)).view;
-    bool compares = strstr(dxil_operation(op)->name, "Cmp") != NULL,
+    bool compares = dxil_op_has(op, DXIL_COMPARES),
          can_compare = sampler.flags & DXIL_RESOURCE_COMPARISON;
-    bool is_gather =
-        op == DXIL_TEXTURE_GATHER || op == DXIL_TEXTURE_GATHER_CMP || op == DXIL_TEXTURE_GATHER_RAW;
+    bool is_of_integers =
+        texture.component < DXIL_COMPONENT_COUNT && dxil_components[texture.component].kind != 'f';
     if (texture.kind == DXIL_KIND_NONE || sampler.kind == DXIL_KIND_NONE)
         return;
     dxil_require(checker,
@@ -58,7 +58,7 @@ static void check_sampling(Walk *walk, BcValue call, DxilOp op) {
     else
         dxil_require(checker, compares == can_compare, "this takes a %s",
                      compares ? "SamplerComparisonState" : "SamplerState");
-    if (!is_gather && op != DXIL_CALCULATE_LOD && texture.component < DXIL_COMPONENT_F16 &&
+    if (dxil_op_has(op, DXIL_SAMPLES) && is_of_integers &&
         dxil_require(checker, !compares, "a comparison needs a texture of floats"))
         dxil_require_model(checker, 67, "sampling a texture of integers");
     dxil_require(checker, !compares || texture.kind != DXIL_KIND_3D,
@@ -119,7 +119,7 @@ static void check_resource_use(Walk *walk, BcValue call, DxilOp op) {
 // Stages
 
 static void check_derivatives(Walk *walk) {
-    if (!walk->entry || !dxil_has_group(walk->entry->stage) ||
+    if (!walk->entry || !is_in_group(walk) ||
         !dxil_require_model(walk->checker, 66, "a derivative outside a pixel shader"))
         return;
     const uint32_t *threads = walk->entry->threads;
@@ -156,9 +156,9 @@ static void check_element_use(Walk *walk, BcValue call, DxilOp op) {
         dxil_require(checker, is_fixed || walk->entry->stage != STAGE_PIXEL,
                      "a pixel shader's output must have a constant index");
     }
-    if (op >= DXIL_EVAL_SNAPPED && op <= DXIL_EVAL_CENTROID)
+    if (dxil_op_has(op, DXIL_EVALUATES))
         dxil_require(checker,
-                     element->interpolation > DXIL_INTERPOLATE_CONSTANT &&
+                     dxil_is_interpolated(element->interpolation) &&
                          element->semantic != SEMANTIC_POSITION,
                      "'%s' cannot be evaluated at another place", name);
     if (op == DXIL_ATTRIBUTE_AT_VERTEX)
@@ -194,7 +194,7 @@ static void check_mesh_use(Walk *walk, DxilOp op) {
                      !walk->first_output_block || walk->first_output_block == walk->block ||
                          !walk->checker->loc,
                      "SetMeshOutputCounts must be called before any output is written");
-    } else if (op != DXIL_GET_MESH_PAYLOAD) {
+    } else {
         dxil_require(walk->checker,
                      walk->counts_at == 0 || walk->counts_bypass > walk->position ||
                          !walk->checker->loc,
@@ -239,7 +239,7 @@ static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
         break;
     case DXIL_COVERAGE:
     case DXIL_INNER_COVERAGE:
-        walk->has_coverage[op - DXIL_COVERAGE] = true;
+        walk->has_coverage[op == DXIL_INNER_COVERAGE] = true;
         dxil_require(walk->checker, !walk->has_coverage[0] || !walk->has_coverage[1],
                      "SV_Coverage and SV_InnerCoverage cannot both be read");
         break;
@@ -259,9 +259,15 @@ static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
                      dxil_operation(op)->name);
         break;
     }
+    case DXIL_SET_MESH_OUTPUT_COUNTS:
+    case DXIL_EMIT_INDICES:
+    case DXIL_STORE_VERTEX_OUTPUT:
+    case DXIL_STORE_PRIMITIVE_OUTPUT:
+    case DXIL_DISPATCH_MESH:
+        check_mesh_use(walk, op);
+        break;
     default:
-        if (op >= DXIL_SET_MESH_OUTPUT_COUNTS && op <= DXIL_DISPATCH_MESH)
-            check_mesh_use(walk, op);
+        break;
     }
 }
 
@@ -293,19 +299,18 @@ static void check_call(Walk *walk, BcValue call) {
     dxil_require_model(checker, operation->first_model, operation->name);
     if (walk->entry && !(operation->stages >> walk->entry->stage & 1))
         dxil_require(checker, false, "%s cannot be used in a %s shader", operation->name,
-                     dxil_stage_name(walk->entry->stage));
+                     stage_rows[walk->entry->stage].description);
     if (!walk->entry && checker->program->stage == STAGE_LIBRARY)
         dxil_require(checker, operation->stages >> STAGE_LIBRARY & 1,
                      "%s cannot be used in an exported function", operation->name);
     if (operation->overloads[0])
         dxil_require(checker, dxil_has_overload(op, dxil_overload_of(walk->module, call)),
                      "%s does not take values of this type", operation->name);
-    if (dxil_needs_derivatives(op))
+    if (dxil_op_has(op, DXIL_DERIVES))
         check_derivatives(walk);
     if (dxil_offset_argument(op))
         check_offsets(walk, call, dxil_offset_argument(op));
-    const char *signature = dxil_class_of(op)->signature;
-    if (signature[0] != 'v' && signature[1] == 'H' && signature[2] == 'H')
+    if (dxil_op_has(op, DXIL_SAMPLES | DXIL_GATHERS) || op == DXIL_CALCULATE_LOD)
         check_sampling(walk, call, op);
     if (dxil_signature_of(op, STAGE_HULL) != DXIL_SIGNATURE_COUNT && walk->entry)
         check_element_use(walk, call, op);
@@ -362,6 +367,7 @@ static void check_memory(Walk *walk, BcValue value) {
 static void check_instruction(Walk *walk, BcValue value) {
     BcValueInfo *info = bc_info(walk->module, value);
     const BcValue *operands = bc_operands(walk->module, info);
+    enum { DIVISIONS = 1 << BC_UDIV | 1 << BC_SDIV | 1 << BC_UREM | 1 << BC_SREM };
     uint64_t divisor;
     walk->checker->loc = info->loc;
     walk->block = info->op == BC_LABEL ? value : walk->block;
@@ -369,9 +375,9 @@ static void check_instruction(Walk *walk, BcValue value) {
         check_call(walk, value);
         if (dxil_op_of(walk->module, value) == DXIL_DISPATCH_MESH)
             check_pointer(walk, argument(walk, value, 3));
-    } else if (info->op >= BC_LOAD && info->op <= BC_COMPARE_EXCHANGE) {
+    } else if (bc_classes[info->op] == BC_CLASS_ACCESS) {
         check_memory(walk, value);
-    } else if (info->op == BC_BINARY && info->detail >= BC_UDIV && info->detail <= BC_SREM) {
+    } else if (info->op == BC_BINARY && DIVISIONS >> info->detail & 1) {
         if (info->type->kind == BC_TYPE_INTEGER)
             dxil_require(walk->checker,
                          !bc_constant_bits(walk->module, operands[1], &divisor) || divisor != 0,
@@ -383,36 +389,28 @@ static void check_instruction(Walk *walk, BcValue value) {
         for (uint32_t i = 0; i < info->operand_count; i++)
             if (bc_info(walk->module, operands[i])->op == BC_LABEL)
                 walk->reach = max_u32(walk->reach, bc_info(walk->module, operands[i])->imm);
-        walk->reach = info->op >= BC_RETURN ? UINT32_MAX : walk->reach;
+        walk->reach = bc_classes[info->op] == BC_CLASS_EXIT ? UINT32_MAX : walk->reach;
     }
 }
 
 // Searches back from the returns. A block that this misses is in a loop with no way out.
 static void check_loops_end(Walk *walk) {
-    typedef struct Link {
-        uint32_t from, next;
-    } Link;
     Arena *scratch = &walk->checker->job->scratch;
     const Words *code = &walk->function->code;
-    Map first_links = {0}, found = {0};
-    VEC(Link) links = {0};
+    BcEdges edges = bc_find_edges(walk->module, walk->function);
+    Map found = {0};
     Words pending = {0};
     for (uint32_t i = 0, label = 0; i < code->count; i++) {
         const BcValueInfo *info = bc_info(walk->module, code->items[i]);
         label = info->op == BC_LABEL ? code->items[i] : label;
-        if (info->op >= BC_RETURN)
+        if (bc_classes[info->op] == BC_CLASS_EXIT)
             vec_push(scratch, &pending, label);
-        for (uint32_t j = 0; bc_is_terminator(info->op) && j < info->operand_count; j++) {
-            BcValue target = bc_operands(walk->module, info)[j];
-            vec_push(scratch, &links, (Link){label, map_get(&first_links, target)});
-            map_put(scratch, &first_links, target, links.count);
-        }
     }
     while (pending.count > 0) {
         BcValue label = vec_pop(&pending);
-        for (uint32_t at = map_get(&found, label) ? 0 : map_get(&first_links, label); at;
-             at = links.items[at - 1].next)
-            vec_push(scratch, &pending, links.items[at - 1].from);
+        for (Ordinal at = map_get(&found, label) ? 0 : map_get(&edges.firsts, label); at;
+             at = vec_nth(&edges.list, at).next)
+            vec_push(scratch, &pending, vec_nth(&edges.list, at).from);
         map_put(scratch, &found, label, true);
     }
     for (uint32_t i = 0, label = 0; i < code->count; i++) {

@@ -5,9 +5,13 @@
 enum { MAX_CONTROL_POINTS = 32, MAX_MESH_OUTPUTS = 256, MAX_MESH_PAYLOAD = 16384 };
 
 static bool is_float(const DxilElement *element) {
-    return dxil_is_half(element->component) || element->component == DXIL_COMPONENT_F32 ||
-           element->component == DXIL_COMPONENT_SNORM_F32 ||
-           element->component == DXIL_COMPONENT_UNORM_F32;
+    const DxilComponentRow *component = &dxil_components[element->component];
+    return component->kind == 'f' && component->bits <= 32;
+}
+
+static bool has_perspective(DxilInterpolation mode) {
+    return mode == DXIL_INTERPOLATE_LINEAR || mode == DXIL_INTERPOLATE_CENTROID ||
+           mode == DXIL_INTERPOLATE_SAMPLE;
 }
 
 static void check_system_value(Checker *checker, const DxilElement *element) {
@@ -15,7 +19,7 @@ static void check_system_value(Checker *checker, const DxilElement *element) {
     Semantic semantic = element->semantic;
     bool is_distance = semantic == SEMANTIC_CLIP_DISTANCE || semantic == SEMANTIC_CULL_DISTANCE;
     bool is_factor = semantic == SEMANTIC_TESS_FACTOR || semantic == SEMANTIC_INSIDE_TESS_FACTOR;
-    bool is_depth = semantic >= SEMANTIC_DEPTH && semantic <= SEMANTIC_DEPTH_GREATER_EQUAL;
+    bool is_depth = dxil_is_depth(semantic);
     if (semantic == SEMANTIC_TARGET) {
         dxil_require_range(checker, element->indices[element->rows - 1], 0, 7, "SV_Target's index");
         return;
@@ -54,7 +58,7 @@ static bool share_an_index(const DxilElement *a, const DxilElement *b) {
     return false;
 }
 
-static bool share_a_place(const DxilElement *a, const DxilElement *b) {
+static bool overlap(const DxilElement *a, const DxilElement *b) {
     return a->start_row != DXIL_UNBOUND && b->start_row != DXIL_UNBOUND &&
            a->start_row < b->start_row + b->rows && b->start_row < a->start_row + a->rows &&
            a->start_column < b->start_column + b->columns &&
@@ -73,8 +77,7 @@ static void check_signature(Checker *checker, const DxilEntry *entry, DxilSignat
             (entry->stage == STAGE_GEOMETRY && element->semantic == SEMANTIC_PRIMITIVE_ID);
         dxil_require(checker, is_allowed, "the semantic '%s' cannot be used here", name.data);
         dxil_require_range(checker, name.length, 1, 64, "the length of a semantic");
-        dxil_require(checker,
-                     is_float(element) || element->interpolation <= DXIL_INTERPOLATE_CONSTANT,
+        dxil_require(checker, is_float(element) || !dxil_is_interpolated(element->interpolation),
                      "'%s' is an integer, and cannot be interpolated", name.data);
         if (element->semantic != SEMANTIC_NONE)
             check_system_value(checker, element);
@@ -86,12 +89,12 @@ static void check_signature(Checker *checker, const DxilEntry *entry, DxilSignat
                 !str_equal_ignoring_case(name, atom_str(&checker->job->atoms, other->name)) ||
                     !share_an_index(element, other),
                 "the semantic '%s' is used twice with one index", name.data);
-            dxil_require(checker, !share_a_place(element, other), "'%s' overlaps another element",
+            dxil_require(checker, !overlap(element, other), "'%s' overlaps another element",
                          name.data);
             if (element->semantic == SEMANTIC_BARYCENTRICS && other->semantic == element->semantic)
                 dxil_require(checker,
-                             dxil_has_perspective(element->interpolation) !=
-                                 dxil_has_perspective(other->interpolation),
+                             has_perspective(element->interpolation) !=
+                                 has_perspective(other->interpolation),
                              "of two SV_Barycentrics, exactly one must be 'noperspective'");
         }
     }
@@ -105,13 +108,13 @@ static void check_pixel(Checker *checker, const DxilEntry *entry) {
                  !(checker->program->flags & DXIL_FLAG(VIEW_ID)) ||
                      dxil_signature_rows(inputs, 0) < DXIL_MAX_ROWS,
                  "SV_ViewID needs a free row among the inputs");
-    for (Semantic depth = SEMANTIC_DEPTH; depth <= SEMANTIC_DEPTH_GREATER_EQUAL; depth++) {
-        if (!dxil_find_element(&entry->signatures[DXIL_OUTPUTS], depth))
+    for (Semantic depth = 0; depth < SEMANTIC_COUNT; depth++) {
+        if (!dxil_is_depth(depth) || !dxil_find_element(&entry->signatures[DXIL_OUTPUTS], depth))
             continue;
         dxil_require(checker, ++depths == 1, "a pixel shader can have only one depth output");
         dxil_require(checker,
                      depth == SEMANTIC_DEPTH || !position ||
-                         position->interpolation > DXIL_INTERPOLATE_NO_PERSPECTIVE ||
+                         position->interpolation == DXIL_INTERPOLATE_NO_PERSPECTIVE_CENTROID ||
                          dxil_is_per_sample(entry),
                      "with %s, SV_Position must be 'centroid' or 'sample'",
                      semantic_rows[depth].name);
@@ -150,19 +153,19 @@ static void check_tessellation(Checker *checker, const DxilEntry *entry) {
     dxil_require_range(checker, entry->input_vertices, 0, MAX_CONTROL_POINTS,
                        "the count of input control points");
     if (!dxil_require(checker,
-                      entry->domain >= DXIL_DOMAIN_ISOLINE && entry->domain <= DXIL_DOMAIN_QUAD,
+                      entry->domain != DXIL_DOMAIN_NONE && entry->domain < COUNT_OF(factor_counts),
                       "this stage needs a domain"))
         return;
     for (uint32_t i = 0; i < 2; i++) {
-        const DxilElement *factors =
-            dxil_find_element(&entry->signatures[DXIL_PATCH], SEMANTIC_TESS_FACTOR + i);
+        Semantic semantic = i == 0 ? SEMANTIC_TESS_FACTOR : SEMANTIC_INSIDE_TESS_FACTOR;
+        const DxilElement *factors = dxil_find_element(&entry->signatures[DXIL_PATCH], semantic);
         uint32_t count = factor_counts[entry->domain][i];
         checker->loc = factors ? factors->loc : entry->loc;
         dxil_require(checker,
                      factors ? factors->rows == count && factors->columns == 1
                              : count == 0 || entry->stage == STAGE_DOMAIN,
                      "this domain takes an array of %u for %s", count,
-                     semantic_rows[SEMANTIC_TESS_FACTOR + i].name);
+                     semantic_rows[semantic].name);
     }
     checker->loc = entry->loc;
     if (entry->stage == STAGE_DOMAIN)
@@ -172,7 +175,7 @@ static void check_tessellation(Checker *checker, const DxilEntry *entry) {
     dxil_require(checker, entry->partitioning != 0 && entry->output_primitive != 0,
                  "a hull shader needs a partitioning and an output topology");
     dxil_require(checker,
-                 entry->output_primitive <= DXIL_TESSELLATE_POINT ||
+                 entry->output_primitive == 0 || entry->output_primitive == DXIL_TESSELLATE_POINT ||
                      (entry->domain == DXIL_DOMAIN_ISOLINE) ==
                          (entry->output_primitive == DXIL_TESSELLATE_LINE),
                  "this output topology does not suit the domain");
@@ -245,10 +248,9 @@ void dxil_check_entry(Checker *checker, const DxilEntry *entry) {
         check_tessellation(checker, entry);
     if (entry->stage == STAGE_MESH)
         check_mesh(checker, entry);
-    if (dxil_has_group(entry->stage))
+    if (stage_has(entry->stage, STAGE_HAS_GROUP))
         check_group(checker, entry);
     if (entry->wave_sizes[0])
         check_wave_sizes(checker, entry);
-    if (entry->stage >= STAGE_RAY_GENERATION)
-        dxil_require_model(checker, entry->stage >= STAGE_MESH ? 65 : 63, "this stage");
+    dxil_require_model(checker, dxil_first_model(entry->stage), "this stage");
 }

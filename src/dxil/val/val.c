@@ -105,9 +105,9 @@ void dxil_check_program(const DxilProgram *program, Str root_signature) {
     }
     for (uint32_t i = 0; i < program->usages.count; i++) {
         const DxilUsage *usage = &program->usages.items[i];
-        uint32_t hull = map_get(&patch_functions, usage->function);
+        Ordinal hull = map_get(&patch_functions, usage->function);
         dxil_check_function(checker, bc_symbol(checker->module, usage->function),
-                            hull ? &program->entries.items[hull - 1] : usage->entry);
+                            hull ? &vec_nth(&program->entries, hull) : usage->entry);
     }
     if (root_signature.length > 0 && program->stage != STAGE_LIBRARY)
         dxil_check_root_signature(checker->job, root_signature,
