@@ -5,22 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Subcommand validate, translate, reflect, assemble, disassemble, compile;
+typedef UmberResult *Tool(UmberContext *context, const UmberToolInfo *info);
+
+static Subcommand reflect, compile;
 
 // The row without a name is last, and takes every other command line.
 static const struct {
     const char *name;
-    Subcommand *run;
-    bool needs_help; // the library answers --help for the others
+    Tool *tool;      // the library reads its arguments, and answers --help
+    Subcommand *run; // or else this
     const char *usage, *summary;
 } subcommands[] = {
-    {"val", validate, false, "val [FLAGS] [FILE]", "validate DXIL, or SPIR-V as spirv-val does"},
-    {"as", assemble, false, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
-    {"dis", disassemble, false, "dis [FLAGS] [FILE]", "list DXIL, or SPIR-V as spirv-dis does"},
-    {"wgsl", translate, false, "wgsl [FLAGS] [FILE]", "translate SPIR-V to WGSL"},
-    {"reflect", reflect, true, "reflect FILE", "describe SPIR-V or DXIL, as JSON"},
-    {"batch", cli_batch, true, "batch [-j THREADS] FILE", "run a file of compiles, one a line"},
-    {NULL, compile, false, "-T PROFILE [FLAGS] FILE", "compile HLSL; umber --help lists the flags"},
+    {"val", umber_validate, NULL, "val [FLAGS] [FILE]",
+     "validate DXIL, or SPIR-V as spirv-val does"},
+    {"as", umber_assemble, NULL, "as [FLAGS] [FILE]", "assemble SPIR-V, as spirv-as does"},
+    {"dis", umber_disassemble, NULL, "dis [FLAGS] [FILE]",
+     "list DXIL, or SPIR-V as spirv-dis does"},
+    {"wgsl", umber_translate_to_wgsl, NULL, "wgsl [FLAGS] [FILE]", "translate SPIR-V to WGSL"},
+    {"reflect", NULL, reflect, "reflect FILE", "describe SPIR-V or DXIL, as JSON"},
+    {"batch", NULL, cli_batch, "batch [-j THREADS] FILE", "run a file of compiles, one a line"},
+    {NULL, NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL; umber --help lists the flags"},
 };
 
 // Returns false if it cannot be written.
@@ -35,28 +39,11 @@ static bool print_usage(void) {
     return cli_write_all(STANDARD_OUTPUT, text, size);
 }
 
-static int run_tool(UmberResult *tool(UmberContext *, const UmberToolInfo *), UmberContext *context,
-                    int count, char **arguments) {
+static int run_tool(Tool *tool, UmberContext *context, int count, char **arguments) {
     UmberToolInfo info = {.struct_size = sizeof info,
                           .arguments = (const char *const *)arguments,
                           .argument_count = (size_t)count};
     return cli_finish(tool(context, &info));
-}
-
-static int validate(UmberContext *context, int count, char **arguments) {
-    return run_tool(umber_validate, context, count, arguments);
-}
-
-static int translate(UmberContext *context, int count, char **arguments) {
-    return run_tool(umber_translate_to_wgsl, context, count, arguments);
-}
-
-static int assemble(UmberContext *context, int count, char **arguments) {
-    return run_tool(umber_assemble, context, count, arguments);
-}
-
-static int disassemble(UmberContext *context, int count, char **arguments) {
-    return run_tool(umber_disassemble, context, count, arguments);
 }
 
 static int reflect(UmberContext *context, int count, char **arguments) {
@@ -101,12 +88,14 @@ int cli_main(int count, char **arguments) {
     size_t row = 0;
     while (subcommands[row].name && (count < 2 || strcmp(arguments[1], subcommands[row].name) != 0))
         row++;
-    if (subcommands[row].needs_help && count == 3 && strcmp(arguments[2], "--help") == 0)
+    Tool *tool = subcommands[row].tool;
+    if (subcommands[row].name && !tool && count == 3 && strcmp(arguments[2], "--help") == 0)
         return print_usage() ? 0 : EXIT_REFUSED;
     int skipped = subcommands[row].name ? 2 : count > 0;
     // Validating touches less memory than one huge page, so it keeps to the default allocator.
-    UmberContext *context = subcommands[row].run == validate ? NULL : cli_create_context();
-    int status = subcommands[row].run(context, count - skipped, arguments + skipped);
+    UmberContext *context = tool == umber_validate ? NULL : cli_create_context();
+    int status = tool ? run_tool(tool, context, count - skipped, arguments + skipped)
+                      : subcommands[row].run(context, count - skipped, arguments + skipped);
     cli_flush_messages();
     return status;
 }

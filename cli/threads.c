@@ -70,25 +70,17 @@ bool cli_errors_go_to_terminal(void) {
     return _isatty(STANDARD_ERROR);
 }
 
-static SRWLOCK shared_lock = SRWLOCK_INIT;
+typedef SRWLOCK Lock;
 
-void cli_lock(void) {
-    AcquireSRWLockExclusive(&shared_lock);
-}
-
-void cli_unlock(void) {
-    ReleaseSRWLockExclusive(&shared_lock);
-}
-
-static SRWLOCK offer_lock = SRWLOCK_INIT;
+static Lock shared_lock = SRWLOCK_INIT, offer_lock = SRWLOCK_INIT;
 static CONDITION_VARIABLE offer_change = CONDITION_VARIABLE_INIT;
 
-static void lock_offers(void) {
-    AcquireSRWLockExclusive(&offer_lock);
+static void lock(Lock *which) {
+    AcquireSRWLockExclusive(which);
 }
 
-static void unlock_offers(void) {
-    ReleaseSRWLockExclusive(&offer_lock);
+static void unlock(Lock *which) {
+    ReleaseSRWLockExclusive(which);
 }
 
 static void sleep_until_woken(void) {
@@ -144,25 +136,17 @@ bool cli_errors_go_to_terminal(void) {
     return isatty(STDERR_FILENO);
 }
 
-static pthread_mutex_t shared_lock = PTHREAD_MUTEX_INITIALIZER;
+typedef pthread_mutex_t Lock;
 
-void cli_lock(void) {
-    pthread_mutex_lock(&shared_lock);
-}
-
-void cli_unlock(void) {
-    pthread_mutex_unlock(&shared_lock);
-}
-
-static pthread_mutex_t offer_lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock shared_lock = PTHREAD_MUTEX_INITIALIZER, offer_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t offer_change = PTHREAD_COND_INITIALIZER;
 
-static void lock_offers(void) {
-    pthread_mutex_lock(&offer_lock);
+static void lock(Lock *which) {
+    pthread_mutex_lock(which);
 }
 
-static void unlock_offers(void) {
-    pthread_mutex_unlock(&offer_lock);
+static void unlock(Lock *which) {
+    pthread_mutex_unlock(which);
 }
 
 static void sleep_until_woken(void) {
@@ -189,6 +173,14 @@ void cli_run_on_threads(int count, void (*run)(void *user, UmberContext *context
         join(threads[--started]);
 }
 
+void cli_lock(void) {
+    lock(&shared_lock);
+}
+
+void cli_unlock(void) {
+    unlock(&shared_lock);
+}
+
 // Guarded by offer_lock.
 static struct {
     void *item;
@@ -196,31 +188,31 @@ static struct {
 } offers;
 
 bool cli_offer(void *item) {
-    lock_offers();
+    lock(&offer_lock);
     bool is_taken = offers.is_wanted;
     if (is_taken)
         offers.item = item;
     offers.is_wanted = false;
-    unlock_offers();
+    unlock(&offer_lock);
     if (is_taken)
         wake_taker();
     return is_taken;
 }
 
 void *cli_take(void) {
-    lock_offers();
+    lock(&offer_lock);
     offers.item = NULL;
     offers.is_wanted = true;
     while (offers.is_wanted && !offers.is_ended)
         sleep_until_woken();
     void *item = offers.item;
-    unlock_offers();
+    unlock(&offer_lock);
     return item;
 }
 
 void cli_end_offers(void) {
-    lock_offers();
+    lock(&offer_lock);
     offers.is_ended = true;
-    unlock_offers();
+    unlock(&offer_lock);
     wake_taker();
 }

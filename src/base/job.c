@@ -61,7 +61,7 @@ uint64_t job_warnings_named(Str name) {
     return set;
 }
 
-// The changes are kept in order of place.
+// The changes are kept in order of location.
 static uint32_t count_changes_up_to(const Job *job, SourceLoc loc) {
     uint32_t low = 0, high = job->warning_changes.count;
     while (low < high) {

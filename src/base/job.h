@@ -47,8 +47,8 @@ typedef struct Job {
     // serves tentative parsing and template substitution.
     uint32_t muted;
     uint32_t muted_errors;
-    bool places_in_parentheses; // file(line,column), as Visual Studio reads them
-    bool dropping_notes;        // the last error or warning was not recorded
+    bool positions_in_parentheses; // file(line,column), as Visual Studio reads them
+    bool dropping_notes;           // the last error or warning was not recorded
 
     uint32_t depth; // of recursion that the input controls
     uintptr_t stack_limit;

@@ -173,7 +173,7 @@ typedef struct Digits {
 } Digits;
 
 static unsigned digit_value(char character) {
-    if (character >= '0' && character <= '9')
+    if (char_is_digit(character))
         return (unsigned)(character - '0');
     int letter = character | 0x20;
     return letter >= 'a' && letter <= 'z' ? (unsigned)(letter - 'a' + 10) : 36;

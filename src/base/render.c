@@ -1,4 +1,4 @@
-// Diagnostics as text: place, message, source line, caret, and include and macro trails.
+// Diagnostics as text: position, message, source line, caret, and include and macro trails.
 #include "base/job.h"
 
 // Generated code has lines and trails of any length; these keep a message readable.
@@ -47,7 +47,7 @@ static void render_message(Job *job, Text *out, const Diagnostic *diagnostic) {
     SourcePosition position = source_position(&job->sources, diagnostic->loc);
     if (position.file) {
         put_printable(out, str_of(position.path));
-        text_format(out, job->places_in_parentheses ? "(%u,%u): " : ":%u:%u: ", position.line,
+        text_format(out, job->positions_in_parentheses ? "(%u,%u): " : ":%u:%u: ", position.line,
                     position.column);
     }
     text_format(out, "%s: ", severities[diagnostic->severity]);

@@ -20,7 +20,7 @@ uint32_t str_take_final_number(Str *string) {
     uint32_t value = 0;
     for (uint32_t scale = 1; string->length > 1; scale *= 10, string->length--) {
         char digit = string->data[string->length - 1];
-        if (digit < '0' || digit > '9')
+        if (!char_is_digit(digit))
             break;
         value += (uint32_t)(digit - '0') * scale;
     }
@@ -35,13 +35,18 @@ char *str_copy(Arena *arena, Str string) {
     return copy;
 }
 
-char *str_format(Arena *arena, const char *format, ...) {
+char *str_vformat(Arena *arena, const char *format, va_list values) {
     Text text = {.arena = arena};
+    text_vformat(&text, format, values);
+    return text.data;
+}
+
+char *str_format(Arena *arena, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    text_vformat(&text, format, values);
+    char *string = str_vformat(arena, format, values);
     va_end(values);
-    return text.data;
+    return string;
 }
 
 void text_reserve(Text *text, size_t extra) {

@@ -16,6 +16,14 @@ typedef struct Str {
 // The two arguments of a "%.*s" format.
 #define STR_ARG(string) (int)(string).length, (string).data
 
+static inline bool char_is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static inline bool char_is_blank(char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
 static inline Str str_of(const char *text) {
     return (Str){text, strlen(text)};
 }
@@ -47,6 +55,7 @@ uint32_t str_take_final_number(Str *string);
 // A copy that ends with a null.
 char *str_copy(Arena *arena, Str string);
 char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *str_vformat(Arena *arena, const char *format, va_list values) PRINTF_LIKE(2, 0);
 
 // Starts as `Text text = {.arena = arena}`.
 typedef struct Text {

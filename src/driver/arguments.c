@@ -5,8 +5,9 @@
 #include "driver/files.h"
 #include "driver/flags.h"
 #include "driver/words.h"
+#include "dxil/container/program.h"
 
-enum { MAX_RESPONSE_FILES = 256, NEWEST_SHADER_MODEL = 68, NEWEST_VALIDATOR_MINOR = 9 };
+enum { MAX_RESPONSE_FILES = 256, NEWEST_VALIDATOR_MINOR = DXIL_NEWEST_VALIDATOR - 10 };
 
 typedef struct Reader {
     UmberResult *result;
@@ -161,7 +162,7 @@ static void read_profile(UmberResult *result, Request *request) {
                              "unknown profile '%s'; one is ps, vs, gs, hs, ds or cs from _6_0, lib "
                              "from _6_1, or ms or as from _6_5",
                              request->profile);
-    if (model > NEWEST_SHADER_MODEL && model != SHADER_MODEL_6_X && !request->preprocess_only)
+    if (model > DXIL_NEWEST_MODEL && model != SHADER_MODEL_6_X && !request->preprocess_only)
         job_fatal(&result->job, 0, "shader model 6.%u is not implemented", model - 60);
     if (model < 60)
         job_warning(&result->job, WARNING_GENERAL, 0, "'%s' is compiled as shader model 6.0",
@@ -192,7 +193,7 @@ static void check_validator_version(UmberResult *result, const Request *request)
 
 static void check_combinations(UmberResult *result, const Request *request) {
     const CompileOptions *options = &request->compile;
-    uint32_t model = options->shader_model != 0 ? options->shader_model : NEWEST_SHADER_MODEL;
+    uint32_t model = options->shader_model != 0 ? options->shader_model : DXIL_NEWEST_MODEL;
     const struct {
         bool is_broken;
         const char *message;

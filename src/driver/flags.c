@@ -131,7 +131,7 @@ static void check_encoding(const FlagUse *use) {
 }
 
 static void set_message_format(const FlagUse *use) {
-    use->result->job.places_in_parentheses = choice_in(use, "clang|vi|msvc|msvc-fallback") > 1;
+    use->result->job.positions_in_parentheses = choice_in(use, "clang|vi|msvc|msvc-fallback") > 1;
 }
 
 // A name that is not known is one of dxc's warnings that is never given here.

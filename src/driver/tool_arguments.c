@@ -118,7 +118,7 @@ static uint32_t read_count(UmberResult *result, const ToolFlag *flag, Str digits
 
 static void set_number(UmberResult *result, ToolRequest *request, const ToolFlag *flag,
                        const char *value) {
-    if (flag->bit < GIVE_DESCRIPTOR) {
+    if (flag->bit & GIVE_LIMIT) {
         request->validation.limits[flag->bit - GIVE_LIMIT] =
             read_count(result, flag, str_of(value));
         return;
@@ -155,7 +155,7 @@ static void read_arguments(UmberResult *result, ToolRequest *request) {
         if (*flag->value && argument.length == 0 && ++i == info->argument_count)
             driver_bad_arguments(result, "%s needs a value", flag->name);
         const char *value = argument.length ? argument.data : info->arguments[i];
-        if (flag->bit >= GIVE_LIMIT)
+        if (flag->bit & (GIVE_LIMIT | GIVE_DESCRIPTOR))
             set_number(result, request, flag, value);
         else
             request->switches |= flag->bit;

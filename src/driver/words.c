@@ -1,16 +1,12 @@
 // The quoting rules of files that hold arguments.
 #include "driver/words.h"
 
-static bool is_blank(char character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
-}
-
 // Quotes keep blanks in a word. A backslash is special only before a quote, as on Windows, so
 // that paths need no escapes.
 static bool take_word(const char **cursor, Text *word) {
     const char *at = *cursor;
     char quote = '\0';
-    for (; *at && *at != '\n' && (quote || !is_blank(*at)); at++) {
+    for (; *at && *at != '\n' && (quote || !char_is_blank(*at)); at++) {
         size_t backslashes = strspn(at, "\\");
         if (backslashes > 0) {
             bool before_quote = at[backslashes] == '"';
@@ -34,7 +30,7 @@ bool driver_take_line(Arena *arena, const char **cursor, StringList *words) {
     const char *at = *cursor;
     bool is_closed = true;
     while (*at && *at != '\n') {
-        if (is_blank(*at)) {
+        if (char_is_blank(*at)) {
             at++;
         } else if (*at == '#') {
             at += strcspn(at, "\n");

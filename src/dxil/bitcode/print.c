@@ -89,7 +89,7 @@ static void put_quoted(Printer *printer, Atom atom) {
 static void put_name(Printer *printer, const char *sigil, Atom atom) {
     Str name = atom_str(&printer->job->atoms, atom);
     bool is_plain =
-        name.length > 0 && (name.data[0] < '0' || name.data[0] > '9') &&
+        name.length > 0 && !char_is_digit(name.data[0]) &&
         strspn(name.data, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-") ==
             name.length;
     text_puts(printer->out, sigil);

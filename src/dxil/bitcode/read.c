@@ -41,9 +41,10 @@ static void read_attribute_groups(BcReader *reader, Groups *groups) {
         while (bc_fields_left(stream) > 0) {
             BcAttribute attribute = {.slot = slot};
             uint32_t form = bc_field_below(stream, ATTRIBUTE_KEY_AND_TEXT + 1);
-            attribute.kind = form < ATTRIBUTE_KEY ? (uint32_t)bc_field(stream) : BC_ATTRIBUTE_TEXT;
+            bool has_key = form == ATTRIBUTE_KEY || form == ATTRIBUTE_KEY_AND_TEXT;
+            attribute.kind = has_key ? BC_ATTRIBUTE_TEXT : (uint32_t)bc_field(stream);
             attribute.number = form == ATTRIBUTE_NUMBERED ? (uint32_t)bc_field(stream) : 0;
-            attribute.key = form >= ATTRIBUTE_KEY ? null_terminated_field(stream) : 0;
+            attribute.key = has_key ? null_terminated_field(stream) : 0;
             attribute.text = form == ATTRIBUTE_KEY_AND_TEXT ? null_terminated_field(stream) : 0;
             vec_push(reader->module->arena, &groups->attributes, attribute);
         }
@@ -126,7 +127,7 @@ static BcSymbol *add_symbol(BcReader *reader, const BcType *type, uint32_t space
     return symbol;
 }
 
-// Its `initialiser` is a number plus one until the constants have been read.
+// Until the constants have been read, its `initialiser` is an Ordinal in `numbered`.
 static void read_variable(BcReader *reader) {
     enum { UNNAMED_ADDRESS_FIELD = 3 }; // of those after the alignment
     BcStream *stream = &reader->stream;

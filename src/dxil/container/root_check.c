@@ -48,8 +48,8 @@ static void check_data_flags(Checker *checker, uint32_t flags, uint32_t others) 
 static void check_table(Checker *checker, uint32_t table, uint32_t visibility) {
     uint32_t words = checker->has_flags ? RANGE_WORDS : RANGE_WORDS - 1;
     uint64_t next_offset = 0;
-    for (uint32_t i = 0; i < word(checker, table, 0) && !checker->problem; i++) {
-        uint64_t range = word(checker, table, 1) + UINT64_C(4) * words * i;
+    for (uint32_t i = 0; i < word(checker, table, TABLE_RANGE_COUNT) && !checker->problem; i++) {
+        uint64_t range = word(checker, table, TABLE_RANGES) + UINT64_C(4) * words * i;
         uint32_t resource_class = word(checker, range, RANGE_CLASS),
                  count = word(checker, range, RANGE_COUNT);
         uint32_t first = word(checker, range, RANGE_REGISTER),
@@ -59,10 +59,11 @@ static void check_table(Checker *checker, uint32_t table, uint32_t visibility) {
                               : word(checker, range, words - 1);
         uint64_t last = count == DXIL_UNBOUND ? DXIL_UNBOUND : (uint64_t)first + count - 1;
         require(checker, resource_class < DXIL_CLASS_COUNT, "a range's type is not known");
-        require(checker,
-                (resource_class == DXIL_SAMPLER) ==
-                    (word(checker, word(checker, table, 1), RANGE_CLASS) == DXIL_SAMPLER),
-                "a table cannot mix samplers with other descriptors");
+        require(
+            checker,
+            (resource_class == DXIL_SAMPLER) ==
+                (word(checker, word(checker, table, TABLE_RANGES), RANGE_CLASS) == DXIL_SAMPLER),
+            "a table cannot mix samplers with other descriptors");
         require(checker, count > 0, "numDescriptors cannot be 0");
         require(checker, offset <= UINT32_MAX, "a range after an unbounded one needs an offset");
         next_offset = count == DXIL_UNBOUND ? UINT64_C(1) << 32 : offset + count;
@@ -80,17 +81,17 @@ static void check_parameter(Checker *checker, uint64_t parameter) {
     uint32_t type = word(checker, parameter, PARAMETER_TYPE),
              contents = word(checker, parameter, PARAMETER_CONTENTS);
     uint32_t visibility = word(checker, parameter, PARAMETER_VISIBILITY),
-             number = word(checker, contents, 0);
+             number = word(checker, contents, DESCRIPTOR_REGISTER);
     require(checker, type <= ROOT_UAV, "a parameter's type is not known");
     if (type == ROOT_TABLE) {
         check_table(checker, contents, visibility);
         return;
     }
     if (type != ROOT_CONSTANTS && checker->has_flags)
-        check_data_flags(checker, word(checker, contents, 2), 0);
+        check_data_flags(checker, word(checker, contents, DESCRIPTOR_FLAGS), 0);
     uint32_t resource_class = type == ROOT_SRV ? DXIL_SRV : type == ROOT_UAV ? DXIL_UAV : DXIL_CBV;
-    add_span(checker,
-             (Span){resource_class, word(checker, contents, 1), number, number, visibility, true});
+    add_span(checker, (Span){resource_class, word(checker, contents, DESCRIPTOR_SPACE), number,
+                             number, visibility, true});
 }
 
 static void check_sampler(Checker *checker, uint64_t sampler) {

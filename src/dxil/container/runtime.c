@@ -141,7 +141,7 @@ static void add_functions(Runtime *runtime) {
 }
 
 static void add_subobject(Runtime *runtime, const DxilSubobject *subobject) {
-    enum { KIND, NAME, FIRST, SECOND }; // what follows the name depends on the kind
+
     uint32_t words[SUBOBJECT_WORDS] = {subobject->kind, add_name(runtime, subobject->name),
                                        subobject->numbers[0], subobject->numbers[1]};
     Words names = {0};
@@ -151,13 +151,13 @@ static void add_subobject(Runtime *runtime, const DxilSubobject *subobject) {
     }
     if (subobject->kind == DXIL_HIT_GROUP) {
         for (uint32_t i = 0; i < names.count; i++)
-            words[SECOND + i] = names.items[i];
+            words[SUBOBJECT_SECOND + i] = names.items[i];
     } else if (subobject->kind == DXIL_ASSOCIATION && names.count > 0) {
-        words[FIRST] = names.items[0];
-        words[SECOND] = add_list(runtime, (Words){names.items + 1, names.count - 1, 0});
+        words[SUBOBJECT_FIRST] = names.items[0];
+        words[SUBOBJECT_SECOND] = add_list(runtime, (Words){names.items + 1, names.count - 1, 0});
     } else if (subobject->root_signature.length > 0) {
-        words[FIRST] = pool(runtime, PART_BYTES, subobject->root_signature);
-        words[SECOND] = (uint32_t)subobject->root_signature.length;
+        words[SUBOBJECT_FIRST] = pool(runtime, PART_BYTES, subobject->root_signature);
+        words[SUBOBJECT_SECOND] = (uint32_t)subobject->root_signature.length;
     }
     add_record(runtime, PART_SUBOBJECTS, words, SUBOBJECT_WORDS);
 }

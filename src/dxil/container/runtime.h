@@ -15,4 +15,7 @@ enum {
 };
 enum { RUNTIME_VERSION = 0x10, TABLE_HEADER_SIZE = 8, SUBOBJECT_WORDS = 6 };
 
+// The words of a subobject. What follows its name depends on its kind.
+enum { SUBOBJECT_KIND, SUBOBJECT_NAME, SUBOBJECT_FIRST, SUBOBJECT_SECOND };
+
 #endif

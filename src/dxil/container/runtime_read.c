@@ -29,15 +29,20 @@ static Atom name_at(Reader *reader, uint32_t offset) {
     return atom_intern(&reader->job->atoms, slice(reader, strings, offset, (size_t)(end - start)));
 }
 
+static uint32_t word_of(Str record, uint64_t index) {
+    return dxil_word_in(record, 4 * index);
+}
+
 static DxilSubobject read_subobject(Reader *reader, Str record) {
     Job *job = reader->job;
     const Str *parts = reader->parts;
-    DxilSubobject subobject = {.kind = (DxilSubobjectKind)dxil_word_in(record, 0),
-                               .name = name_at(reader, dxil_word_in(record, 4)),
-                               .numbers = {dxil_word_in(record, 8), dxil_word_in(record, 12)}};
+    DxilSubobject subobject = {
+        .kind = (DxilSubobjectKind)word_of(record, SUBOBJECT_KIND),
+        .name = name_at(reader, word_of(record, SUBOBJECT_NAME)),
+        .numbers = {word_of(record, SUBOBJECT_FIRST), word_of(record, SUBOBJECT_SECOND)}};
     Str names = {0};
     if (subobject.kind == DXIL_HIT_GROUP) {
-        names = slice(reader, record, 12, 12);
+        names = slice(reader, record, sizeof(uint32_t) * SUBOBJECT_SECOND, sizeof(uint32_t[3]));
     } else if (subobject.kind == DXIL_ASSOCIATION) {
         uint64_t list = UINT64_C(4) * subobject.numbers[1];
         names = slice(reader, parts[PART_LISTS], list + 4,

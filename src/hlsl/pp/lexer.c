@@ -18,10 +18,6 @@ Str token_spelling(const Atoms *atoms, Token token) {
                                       : str_of(punctuator_rows[token.kind].spelling);
 }
 
-static inline bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static inline bool is_beyond_ascii(char byte) {
     return (signed char)byte < 0;
 }
@@ -236,7 +232,7 @@ static inline const char *scan_punctuator(const char *at, TokenKind *kind) {
 
 // Returns the end of the token that starts at `at`. It knows nothing of splices.
 static inline const char *scan_token(const char *at, TokenKind *kind) {
-    if (is_digit(at[0]) || (at[0] == '.' && is_digit(at[1]))) {
+    if (char_is_digit(at[0]) || (at[0] == '.' && char_is_digit(at[1]))) {
         *kind = TOKEN_NUMBER;
         return scan_number(at);
     }
@@ -414,7 +410,7 @@ void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
         if (is_word(*at)) {
             kind = TOKEN_IDENTIFIER;
             end = word_end(&window, offset);
-            if (is_digit(*at)) {
+            if (char_is_digit(*at)) {
                 kind = TOKEN_NUMBER;
                 end = scan_number(at);
                 pass_starts_before(&window, end);
@@ -423,7 +419,7 @@ void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
             if (macros_find(macros, text))
                 break;
         } else if (kind == TOKEN_END || kind == TOKEN_HASH ||
-                   (kind == TOKEN_DOT && is_digit(*end))) {
+                   (kind == TOKEN_DOT && char_is_digit(*end))) {
             break;
         } else if (kind == TOKEN_SLASH && (end = skip_comment(lexer, at)) != at) {
             at = end;

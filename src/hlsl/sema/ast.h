@@ -175,7 +175,7 @@ struct Record {
 
 struct Function {
     Atom name;
-    SourceLoc loc, body_start, body_end;
+    SourceLoc loc, body_end;
     uint32_t id; // dense
     uint32_t modifiers;
     const Type *result;

@@ -35,9 +35,7 @@ void keep_reason(Parser *p, SourceLoc loc, const char *format, va_list values) {
     Explanation *explanation = p->explanation;
     if (explanation->reason != NULL || explanation->muted != p->job->muted)
         return;
-    Text text = {.arena = p->arena};
-    text_vformat(&text, format, values);
-    explanation->reason = text_finish(&text).data;
+    explanation->reason = str_vformat(p->arena, format, values);
     // The place to show is the candidate's own condition, not the inside of `enable_if`.
     explanation->loc = loc;
     for (const Trail *trail = p->at.trail; trail != explanation->trail; trail = trail->outer)

@@ -242,7 +242,7 @@ void parse_waiting_body(Parser *p, Function *function) {
         declare(p, p->at.scope, DECL_VARIABLE, parameter->name, parameter->loc)->variable =
             parameter;
     }
-    function->body_start = here(p);
+
     function->body = parse_block_contents(p);
     function->body_end = function->body->end;
     close_block(p);

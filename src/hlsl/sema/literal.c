@@ -26,7 +26,7 @@ static bool take_letter(Str *text, char lower_case) {
 
 static bool is_digit(char character, unsigned base) {
     char letter = (char)(character | 0x20);
-    return (character >= '0' && character <= '9') || (base == 16 && letter >= 'a' && letter <= 'f');
+    return char_is_digit(character) || (base == 16 && letter >= 'a' && letter <= 'f');
 }
 
 // The lexer leaves swizzles attached, as in `1.xxx` and `0.5f.rr.g`. Each keeps its dot.

@@ -29,26 +29,24 @@ typedef struct Assembler {
 
 PRINTF_LIKE(3, 4)
 _Noreturn static void fail(Assembler *assembler, Str at, const char *format, ...) {
-    Text message = {.arena = &assembler->job->arena};
+
     va_list values;
     va_start(values, format);
-    text_vformat(&message, format, values);
+    const char *message = str_vformat(&assembler->job->arena, format, values);
     va_end(values);
     job_fatal(assembler->job, assembler->start + (SourceLoc)(at.data - assembler->text.data), "%s",
-              text_finish(&message).data);
-}
-
-static bool is_blank(char character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
+              message);
 }
 
 static Str word_after(const Assembler *assembler, Str previous) {
     const char *at = previous.data + previous.length;
     const char *end = assembler->text.data + assembler->text.length;
-    for (bool in_comment = false; at < end && (in_comment || *at == ';' || is_blank(*at)); at++)
+    for (bool in_comment = false; at < end && (in_comment || *at == ';' || char_is_blank(*at));
+         at++)
         in_comment = (in_comment || *at == ';') && *at != '\n';
     const char *start = at;
-    for (bool in_string = false; at < end && (in_string || (*at != ';' && !is_blank(*at))); at++) {
+    for (bool in_string = false; at < end && (in_string || (*at != ';' && !char_is_blank(*at)));
+         at++) {
         if (*at == '\\' && at + 1 < end)
             at++;
         else if (*at == '"')
@@ -101,7 +99,7 @@ static void index_grammar(Assembler *assembler) {
 
 static const SpirvEntry *find_entry(const Assembler *assembler, SpirvKind kind, Str name) {
     IndexProbe probe = index_probe(&assembler->entries, hash_name(kind, name));
-    for (uint32_t item; (item = index_next(&assembler->entries, &probe)) != 0;) {
+    for (Ordinal item; (item = index_next(&assembler->entries, &probe)) != 0;) {
         Str candidate;
         const SpirvEntry *entry = indexed_entry(item - 1, &candidate);
         if (entry->kind == kind && str_equal(candidate, name))
@@ -134,7 +132,7 @@ static SpirvId number_id(Assembler *assembler, Str word) {
     for (size_t i = 1; i < word.length; i++) {
         char character = word.data[i];
         bool is_letter = (character | ' ') >= 'a' && (character | ' ') <= 'z';
-        if (!is_letter && character != '_' && (character < '0' || character > '9'))
+        if (!is_letter && character != '_' && !char_is_digit(character))
             fail(assembler, word, "an id's name may hold only letters, digits and underscores");
     }
     SpirvId id = assembler->keeps_numbers ? id_number(word) : 0;
@@ -235,7 +233,7 @@ static void put_extended_instruction(Assembler *assembler, Str word) {
         fail(assembler, word, "the instruction set must be an earlier OpExtInstImport");
     SpirvKind set = map_get(&assembler->sets, import[SPIRV_DECLARED_ID]);
     const SpirvEntry *entry = NULL;
-    if (word.data[0] >= '0' && word.data[0] <= '9') {
+    if (char_is_digit(word.data[0])) {
         put_word(assembler, word);
         entry = set ? spirv_entry(set, vec_last(&assembler->out)) : NULL;
     } else if (set) {

@@ -34,10 +34,6 @@ static const struct {
     {SpvBuiltInBaseInstance, SpvBuiltInBaseInstance, ""},
 };
 
-static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
-
 // Leaves only letters, digits and underscores. Returns whether all are digits.
 static bool make_legal(Text *name) {
     if (name->length == 0)
@@ -47,8 +43,8 @@ static bool make_legal(Text *name) {
     bool is_number = true;
     for (size_t i = 0; i < name->length; i++) {
         char lower = (char)(name->data[i] | ' ');
-        is_number &= is_digit(name->data[i]);
-        if (!is_digit(name->data[i]) && (lower < 'a' || lower > 'z'))
+        is_number &= char_is_digit(name->data[i]);
+        if (!char_is_digit(name->data[i]) && (lower < 'a' || lower > 'z'))
             name->data[i] = '_';
     }
     return is_number;

@@ -110,7 +110,8 @@ static inline bool spirv_is_non_semantic(Str import_name) {
 }
 
 static inline bool spirv_is_id(SpirvKind kind) {
-    return kind >= SpvKindIdResultType && kind <= SpvKindIdRef;
+    return kind == SpvKindIdRef || kind == SpvKindIdResult || kind == SpvKindIdResultType ||
+           kind == SpvKindIdScope || kind == SpvKindIdMemorySemantics;
 }
 
 // The version as a module's header holds it.

@@ -40,7 +40,7 @@ SpirvKind spirv_cursor_split_pair(SpirvOperandCursor *cursor, SpirvKind pair);
 static inline SpirvKind spirv_cursor_take(SpirvOperandCursor *cursor) {
     SpirvKind kind = (SpirvKind)cursor->current.next->kind;
     cursor->current.next += cursor->current.next->quantifier != SPIRV_ANY_NUMBER;
-    if (kind >= SpvKindPairLiteralIntegerIdRef && kind <= SpvKindPairIdRefIdRef)
+    if (spirv_kinds[kind].category == SPIRV_PAIR)
         return spirv_cursor_split_pair(cursor, kind);
     return kind;
 }

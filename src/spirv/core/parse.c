@@ -13,14 +13,14 @@ typedef struct Parser {
 } Parser;
 
 PRINTF_LIKE(2, 3) static uint32_t fail(Parser *parser, const char *format, ...) {
-    Text reason = {.arena = &parser->job->arena};
+
     va_list values;
     va_start(values, format);
-    text_vformat(&reason, format, values);
+    const char *reason = str_vformat(&parser->job->arena, format, values);
     va_end(values);
     job_error(parser->job, 0, "%s at word %u: %s",
               spirv_value_name(SpvKindOpcode, parser->instruction->opcode),
-              parser->instruction->offset, text_finish(&reason).data);
+              parser->instruction->offset, reason);
     return 0;
 }
 

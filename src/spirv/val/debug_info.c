@@ -176,7 +176,7 @@ static uint32_t kinds_of_debug_info(uint32_t number) {
         [SpvDebugExpression] = EXPRESSION,
         [SpvDebugSource] = SOURCE,
     };
-    if (number >= SpvDebugTypeMatrix)
+    if (number >= SpvDebugTypeMatrix) // all that the set has added from there on are types
         return TYPE;
     return number < COUNT_OF(kinds) ? kinds[number] : 0;
 }

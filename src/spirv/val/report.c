@@ -107,12 +107,10 @@ static void note_instruction(Validator *v) {
 }
 
 void spirv_fail(Validator *v, const char *format, ...) {
-    Text text = {.arena = v->arena};
     va_list values;
     va_start(values, format);
-    text_vformat(&text, format, values);
+    const char *message = str_vformat(v->arena, format, values);
     va_end(values);
-    const char *message = text_finish(&text).data;
     const char *rule = "";
     const char *end = *message == '[' ? strstr(message, "] ") : NULL;
     if (end) {
@@ -159,7 +157,9 @@ static bool is_covered_set(Str name) {
 
 void spirv_warn_of_unchecked(Validator *v) {
     Text list = {.arena = v->arena};
-    if ((HAS(Kernel) && !v->is_shader) || v->options->environment->api >= SPIRV_API_OPENCL)
+    SpirvApi api = v->options->environment->api;
+    if ((HAS(Kernel) && !v->is_shader) || api == SPIRV_API_OPENCL ||
+        api == SPIRV_API_OPENCL_EMBEDDED)
         text_puts(&list, ", OpenCL kernels");
     for (const Instruction *at = v->module->instructions; at->opcode != SpvOpMemoryModel; at++) {
         const uint32_t *words = words_at(v, at);

@@ -3,6 +3,7 @@
 #include "spirv/val/instructions.h"
 #include "spirv/val/passes.h"
 
+// In the order that a module must have them.
 typedef enum Section {
     CAPABILITIES,
     EXTENSIONS,
@@ -320,7 +321,8 @@ void spirv_read_structure(Validator *v) {
             break;
         if (section == ANNOTATIONS)
             spirv_read_decoration(v);
-        else if (section >= MEMORY_MODEL && section <= EXECUTION_MODES)
+        else if (section == MEMORY_MODEL || section == HANDLE_WIDTH || section == ENTRY_POINTS ||
+                 section == EXECUTION_MODES)
             spirv_read_mode_setting(v);
     }
 }

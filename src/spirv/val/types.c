@@ -258,9 +258,9 @@ static void check_struct(Validator *v, Type *type) {
 
 static void check_pointer(Validator *v, Type *type) {
     uint32_t storage = type->storage;
+    bool is_intels = storage >= SpvStorageClassCodeSectionINTEL; // no other is numbered so high
     VULKAN_REQUIRES(storage != SpvStorageClassCrossWorkgroup && storage != SpvStorageClassGeneric &&
-                        storage != SpvStorageClassAtomicCounter &&
-                        storage < SpvStorageClassCodeSectionINTEL,
+                        storage != SpvStorageClassAtomicCounter && !is_intels,
                     "[None-04643] Vulkan has no %s storage class", storage_name(storage));
     if (DECORATED(type, ArrayStride) && !spirv_allows_layout(v, storage))
         type->holds |= HOLDS_LAYOUT;
