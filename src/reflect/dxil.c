@@ -168,27 +168,20 @@ static const UmberType *read_contents(Reader *reader, const DxilResource *resour
 }
 
 static void add_resource(Reader *reader, const DxilResource *source) {
-    static const struct {
-        uint8_t kind, dimension;
-    } kinds[DXIL_KIND_COUNT] = {
-#define KIND(id, name, kind, dimension, properties) \
-    {UMBER_RESOURCE_##kind, UMBER_DIMENSION_##dimension},
-#include "dxil/container/kinds.def"
-#undef KIND
-    };
     const DxilView *view = &source->view;
     if (view->kind == DXIL_KIND_NONE || view->kind >= DXIL_KIND_COUNT)
         job_fatal(reader->model.job, 0, "a resource has the unknown kind %d", view->kind);
+    const DxilKindRow *kind = &dxil_kinds[view->kind];
     UmberResource *resource =
-        reflect_add_resource(&reader->model, text_of(reader, source->name), kinds[view->kind].kind);
+        reflect_add_resource(&reader->model, text_of(reader, source->name), kind->reflected_kind);
     resource->set = source->space;
     resource->binding = source->first;
     resource->register_class = dxil_register_letters[view->resource_class];
     resource->count = source->count != DXIL_UNBOUND ? source->count : 0;
     resource->is_writable = view->resource_class == DXIL_UAV;
     resource->is_used = true; // DXIL lists no other
-    resource->dimension = kinds[view->kind].dimension;
-    resource->is_arrayed = (dxil_kind_properties[view->kind] & DXIL_ARRAYED) != 0;
+    resource->dimension = kind->dimension;
+    resource->is_arrayed = (kind->properties & DXIL_ARRAYED) != 0;
     resource->is_multisampled = dxil_is_multisampled(view->kind);
     resource->type = read_contents(reader, source);
     resource->has_counter = (view->flags & DXIL_RESOURCE_COUNTER) != 0;

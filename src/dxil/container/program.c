@@ -1,6 +1,8 @@
 // Small questions about a program, and the tracing of handles.
 #include "dxil/container/program.h"
 
+#include "umber.h"
+
 const char dxil_register_letters[DXIL_CLASS_COUNT] = {'t', 'u', 'b', 's'};
 const uint8_t dxil_class_order[DXIL_CLASS_COUNT] = {DXIL_CBV, DXIL_SAMPLER, DXIL_SRV, DXIL_UAV};
 
@@ -10,8 +12,9 @@ const DxilComponentRow dxil_components[DXIL_COMPONENT_COUNT] = {
 #undef COMPONENT
 };
 
-const uint8_t dxil_kind_properties[DXIL_KIND_COUNT] = {
-#define KIND(id, name, reflected, dimension, properties) properties,
+const DxilKindRow dxil_kinds[DXIL_KIND_COUNT] = {
+#define KIND(id, name, reflected, dimension, properties) \
+    {name, UMBER_RESOURCE_##reflected, UMBER_DIMENSION_##dimension, properties},
 #include "dxil/container/kinds.def"
 #undef KIND
 };

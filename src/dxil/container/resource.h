@@ -51,18 +51,25 @@ typedef enum DxilKindProperty {
     DXIL_FEEDBACK = 1 << 3,
 } DxilKindProperty;
 
-extern const uint8_t dxil_kind_properties[DXIL_KIND_COUNT];
+typedef struct DxilKindRow {
+    char name[13];          // empty for one that a listing names by its access
+    uint8_t reflected_kind; // UmberResourceKind
+    uint8_t dimension;      // UmberDimension
+    uint8_t properties;     // DxilKindProperty bits
+} DxilKindRow;
+
+extern const DxilKindRow dxil_kinds[DXIL_KIND_COUNT];
 
 static inline bool dxil_is_typed(DxilResourceKind kind) {
-    return dxil_kind_properties[kind] & DXIL_TYPED;
+    return dxil_kinds[kind].properties & DXIL_TYPED;
 }
 
 static inline bool dxil_is_multisampled(DxilResourceKind kind) {
-    return dxil_kind_properties[kind] & DXIL_MULTISAMPLED;
+    return dxil_kinds[kind].properties & DXIL_MULTISAMPLED;
 }
 
 static inline bool dxil_is_feedback(DxilResourceKind kind) {
-    return dxil_kind_properties[kind] & DXIL_FEEDBACK;
+    return dxil_kinds[kind].properties & DXIL_FEEDBACK;
 }
 
 typedef enum DxilResourceFlags {

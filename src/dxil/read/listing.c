@@ -87,14 +87,10 @@ static void list_resource(Lister *lister, const DxilResource *resource, uint32_t
         char type[8], id[3], letters[3];
     } classes[] = {
         {"texture", "T", "t"}, {"UAV", "U", "u"}, {"cbuffer", "CB", "cb"}, {"sampler", "S", "s"}};
-    static const char dimensions[][13] = {
-#define KIND(id, name, ...) name,
-#include "dxil/container/kinds.def"
-#undef KIND
-    };
     Arena *arena = &lister->job->arena;
     const DxilView *view = &resource->view;
-    const char *dimension = dimensions[view->kind], *format = dxil_components[view->component].name;
+    const char *dimension = dxil_kinds[view->kind].name,
+               *format = dxil_components[view->component].name;
     if (*dimension == '\0') {
         const char *writable = view->flags & DXIL_RESOURCE_COUNTER ? "r/w+cnt" : "r/w";
         dimension = view->resource_class == DXIL_SRV ? "r/o" : writable;
