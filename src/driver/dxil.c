@@ -5,6 +5,7 @@
 #include "dxil/read/read.h"
 #include "dxil/val/val.h"
 #include "dxil/write/write.h"
+#include "legalise/legalise.h"
 
 static Shader write_shader(IrModule *module, const ShaderOrder *order) {
     Shader shader = {0};
@@ -13,7 +14,10 @@ static Shader write_shader(IrModule *module, const ShaderOrder *order) {
     return shader;
 }
 
-const Backend backend_dxil = {.target = &target_dxil, .has_container = true, .write = write_shader};
+const Backend backend_dxil = {.target = &target_dxil,
+                              .has_container = true,
+                              .legalise = legalise_to_scalars,
+                              .write = write_shader};
 
 // Root signatures hold no escapes but those of white space.
 static void append_string(Text *text, Str quoted) {

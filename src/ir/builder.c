@@ -130,18 +130,20 @@ static IrValue simplify(IrBuilder *builder, const IrRequest *request) {
     if (op == IR_LOAD || op == IR_ACCESS || op == IR_REPACK || op == IR_TRANSPOSE ||
         ir_op_is(op, IR_CLASS_COMPOSITE | IR_CLASS_LANE))
         return ir_simplify_composite(builder, request);
-    if (!ir_op_is(op, IR_CLASSES_VALUE))
+    if (!ir_op_is(op, IR_CLASSES_VALUE | IR_CLASS_DERIVATIVE))
         return IR_NONE;
-    IrValue value = ir_simplify_constant(builder, request);
+    IrValue value =
+        ir_is_constant(request->operands[0]) ? ir_simplify_constant(builder, request) : IR_NONE;
     return value ? value : ir_simplify_algebra(builder, request);
 }
 
 // Whatever is there already will do for an undefined value. But DXIL's validation reports such a
 // store, and dxc keeps a buffer or a payload that is given an undefined aggregate.
 static bool is_idle_store(const IrBuilder *builder, IrValue pointer, IrValue value) {
-    if (!ir_is_undefined(builder->module, value) ||
-        builder->module->options->target->optimiser.keeps_undefined_stores)
+    if (!ir_is_undefined(builder->module, value))
         return false;
+    if (builder->module->options->target->optimiser.keeps_undefined_stores)
+        return ir_is_scalarised(builder); // by when a store to a resource is another op
     const IrType *type = ir_type_of(builder, pointer);
     return ir_space_has(type->space, IR_SPACE_IS_INTERNAL | IR_SPACE_IS_STAGE_IO) ||
            !ir_is_aggregate(type->element);
@@ -170,13 +172,14 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
     return value ? value : ir_append_numbered(builder, &request);
 }
 
+IrValue ir_emit_as_it_is(IrBuilder *builder, const IrInstruction *like, const IrValue *operands) {
+    return ir_append(builder,
+                     &(IrRequest){like->op, like->type, like->imm, operands, like->operand_count});
+}
+
 IrValue ir_argument(const IrBuilder *builder, uint32_t index) {
     (void)builder;
     return index + 1;
-}
-
-const IrType *ir_type_of(const IrBuilder *builder, IrValue value) {
-    return ir_value_type(builder->module, builder->function, value);
 }
 
 bool ir_is_reachable(const IrBuilder *builder) {

@@ -27,14 +27,21 @@ void ir_begin(IrBuilder *builder, IrModule *module, IrFunction *function);
 void ir_finish(IrBuilder *builder);
 
 IrValue ir_argument(const IrBuilder *builder, uint32_t index);
-const IrType *ir_type_of(const IrBuilder *builder, IrValue value);
 bool ir_is_reachable(const IrBuilder *builder);
+
+static inline const IrType *ir_type_of(const IrBuilder *builder, IrValue value) {
+    return ir_value_type(builder->module, builder->function, value);
+}
 
 // Any op but those that open, divide or close a construct. A null `type` means void.
 IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
                 const IrValue *operands, uint32_t count);
 
-// The same, with the operands written in place.
+// Neither simplifies nor reuses, which is quicker for code that a later pass copies anyway. Only
+// for the ops of IR_CLASSES_VALUE, at a position that is reachable.
+IrValue ir_emit_as_it_is(IrBuilder *builder, const IrInstruction *like, const IrValue *operands);
+
+// ir_emit, with the operands written in place.
 #define IR_EMIT(builder, op, type, imm, ...)                        \
     ir_emit(builder, op, type, imm, (const IrValue[]){__VA_ARGS__}, \
             (uint32_t)(sizeof((const IrValue[]){__VA_ARGS__}) / sizeof(IrValue)))

@@ -61,6 +61,12 @@ static inline bool ir_simplifies_deeply(const IrBuilder *builder) {
     return builder->module->options->target->optimiser.simplifies_deeply;
 }
 
+// Some simplifications are kept to the scalar form, which leaves the other targets' to their
+// drivers.
+static inline bool ir_is_scalarised(const IrBuilder *builder) {
+    return builder->module->form == IR_FORM_SCALAR;
+}
+
 // Writes the instruction as it is.
 IrValue ir_append(IrBuilder *builder, const IrRequest *request);
 // Writes the instruction unless an equal value is visible.

@@ -88,88 +88,69 @@ static bool fold_function(IrOp op, double a, double *result) {
     return false;
 }
 
-static bool fold_real(IrOp op, unsigned width, double a, double b, double c, double *result) {
-    double x = 0;
-    switch (op) {
-    case IR_ADD:
-        x = a + b;
-        break;
-    case IR_SUBTRACT:
-        x = a - b;
-        break;
-    case IR_MULTIPLY:
-        x = a * b;
-        break;
-    case IR_DIVIDE:
-        x = a / b;
-        break;
-    case IR_SIGN:
-        x = (a > 0) - (a < 0);
-        break;
-    case IR_MIN:
-        x = smaller(a, b);
-        break;
-    case IR_MAX:
-        x = larger(a, b);
-        break;
-    case IR_CLAMP:
-        x = smaller(larger(a, b), c);
-        break;
-    case IR_SATURATE:
-        x = a > 0 ? smaller(a, 1) : 0;
-        break;
-    case IR_MAD:
-        x = float_from_bits(encode(a * b, width), width) + c;
-        break;
-    case IR_FMA:
-        if (width == 64 && !(is_moderate(a) && is_moderate(b) && is_moderate(c)))
-            return false;
-        x = fused_multiply_add(width, a, b, c);
-        break;
-    case IR_REMAINDER:
-        x = ir_maths_fmod(a, b);
-        break;
-    case IR_POW:
-        x = ir_maths_pow(a, b);
-        break;
-    case IR_ATAN2:
-        x = ir_maths_atan2(a, b);
-        break;
-    case IR_FRACTION:
-        x = a - ir_maths_floor(a);
-        break;
-    case IR_LERP:
-        x = a + (b - a) * c;
-        break;
-    case IR_STEP:
-        x = b < a ? 0 : 1;
-        break;
-    case IR_SMOOTHSTEP:
-        if (a == b)
-            return false;
-        x = smaller(larger((c - a) / (b - a), 0), 1);
-        x = x * x * (3 - 2 * x);
-        break;
-    default:
-        return fold_function(op, a, result);
-    }
-    *result = x;
-    return true;
+static double smoothstep(double low, double high, double x) {
+    x = smaller(larger((x - low) / (high - low), 0), 1);
+    return x * x * (3 - 2 * x);
 }
 
-static bool fold_comparison(IrOp op, bool less, bool equal, bool greater, uint64_t *result) {
-    if (!ir_op_is(op, IR_CLASS_COMPARISON))
-        return false;
-    *result = (less && (op == IR_LESS || op == IR_LESS_EQUAL)) ||
-              (greater && (op == IR_GREATER || op == IR_GREATER_EQUAL)) ||
-              (equal && (op == IR_EQUAL || op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL)) ||
-              (!equal && op == IR_NOT_EQUAL);
-    return true;
+// Clears `folds` if the op is of another kind, or cannot be computed here.
+static double fold_real(IrOp op, unsigned width, double a, double b, double c, bool *folds) {
+    switch (op) {
+    case IR_ADD:
+        return a + b;
+    case IR_SUBTRACT:
+        return a - b;
+    case IR_MULTIPLY:
+        return a * b;
+    case IR_DIVIDE:
+        return a / b;
+    case IR_SIGN:
+        return (a > 0) - (a < 0);
+    case IR_MIN:
+        return smaller(a, b);
+    case IR_MAX:
+        return larger(a, b);
+    case IR_CLAMP:
+        return smaller(larger(a, b), c);
+    case IR_SATURATE:
+        return a > 0 ? smaller(a, 1) : 0;
+    case IR_MAD:
+        return float_from_bits(encode(a * b, width), width) + c;
+    case IR_FMA:
+        *folds = width < 64 || (is_moderate(a) && is_moderate(b) && is_moderate(c));
+        return fused_multiply_add(width, a, b, c);
+    case IR_REMAINDER:
+        return ir_maths_fmod(a, b);
+    case IR_POW:
+        return ir_maths_pow(a, b);
+    case IR_ATAN2:
+        return ir_maths_atan2(a, b);
+    case IR_FRACTION:
+        return a - ir_maths_floor(a);
+    case IR_LERP:
+        return a + (b - a) * c;
+    case IR_STEP:
+        return b < a ? 0 : 1;
+    case IR_SMOOTHSTEP:
+        *folds = a != b;
+        return smoothstep(a, b, c);
+    default:
+        *folds = fold_function(op, a, &c);
+        return c;
+    }
+}
+
+static bool compare(IrOp op, bool less, bool equal, bool greater) {
+    return (less && (op == IR_LESS || op == IR_LESS_EQUAL)) ||
+           (greater && (op == IR_GREATER || op == IR_GREATER_EQUAL)) ||
+           (equal && (op == IR_EQUAL || op == IR_LESS_EQUAL || op == IR_GREATER_EQUAL)) ||
+           (!equal && op == IR_NOT_EQUAL);
 }
 
 static bool fold_float(IrOp op, unsigned width, const uint64_t bits[4], uint64_t *result) {
     uint64_t sign = UINT64_C(1) << (width - 1);
-    double a = float_from_bits(bits[0], width), b = float_from_bits(bits[1], width), x = 0;
+    double a = float_from_bits(bits[0], width), b = float_from_bits(bits[1], width);
+    bool folds = true;
     if (op == IR_NEGATE)
         *result = bits[0] ^ sign;
     else if (op == IR_ABS)
@@ -182,11 +163,12 @@ static bool fold_float(IrOp op, unsigned width, const uint64_t bits[4], uint64_t
         // Devices round this differently, so it folds only when it is exact.
         *result = encode(a, 16);
         return float_from_bits(*result, 16) == a;
-    } else if (fold_real(op, width, a, b, float_from_bits(bits[2], width), &x))
-        *result = encode(x, width);
+    } else if (ir_op_is(op, IR_CLASS_COMPARISON))
+        *result = compare(op, a < b, a == b, b < a);
     else
-        return fold_comparison(op, a < b, a == b, b < a, result);
-    return true;
+        *result =
+            encode(fold_real(op, width, a, b, float_from_bits(bits[2], width), &folds), width);
+    return folds;
 }
 
 static uint64_t fold_bit_scan(IrOp op, unsigned width, uint64_t bits) {
@@ -217,75 +199,64 @@ static uint64_t divide(IrScalar scalar, uint64_t a, uint64_t b) {
     return divisor == -1 ? 0 - a : (uint64_t)(ir_extend_integer(scalar, a) / divisor);
 }
 
-static bool fold_integer(IrOp op, IrScalar scalar, const uint64_t bits[4], uint64_t *result) {
-    unsigned width = ir_scalar_bits(scalar);
-    uint64_t mask = ir_scalar_mask(scalar);
-    uint64_t a = bits[0] & mask, b = bits[1] & mask, c = bits[2] & mask, x = 0;
+// May leave bits above the scalar's width. Clears `folds` as fold_real does.
+static uint64_t fold_arithmetic(IrOp op, IrScalar scalar, uint64_t a, uint64_t b, uint64_t c,
+                                bool *folds) {
     bool negative = is_less(scalar, a, 0);
     switch (op) {
     case IR_ADD:
-        x = a + b;
-        break;
+        return a + b;
     case IR_SUBTRACT:
-        x = a - b;
-        break;
+        return a - b;
     case IR_MULTIPLY:
     case IR_MAD:
-        x = a * b + c;
-        break;
+        return a * b + c;
     case IR_DIVIDE:
     case IR_REMAINDER:
-        if (b == 0)
-            return false;
-        x = op == IR_DIVIDE ? divide(scalar, a, b) : a - divide(scalar, a, b) * b;
-        break;
+        *folds = b != 0;
+        return b == 0 ? 0 : op == IR_DIVIDE ? divide(scalar, a, b) : a - divide(scalar, a, b) * b;
     case IR_NEGATE:
     case IR_ABS:
-        x = negative || op == IR_NEGATE ? 0 - a : a;
-        break;
+        return negative || op == IR_NEGATE ? 0 - a : a;
     case IR_SIGN:
-        x = negative ? mask : a != 0;
-        break;
+        return negative ? UINT64_MAX : a != 0;
     case IR_MIN:
     case IR_MAX:
-        x = is_less(scalar, a, b) == (op == IR_MIN) ? a : b;
-        break;
+        return is_less(scalar, a, b) == (op == IR_MIN) ? a : b;
     case IR_CLAMP:
-        x = is_less(scalar, a, b) ? b : a;
-        x = is_less(scalar, c, x) ? c : x;
-        break;
+        a = is_less(scalar, a, b) ? b : a;
+        return is_less(scalar, c, a) ? c : a;
     case IR_AND:
-        x = a & b;
-        break;
+        return a & b;
     case IR_OR:
-        x = a | b;
-        break;
+        return a | b;
     case IR_XOR:
-        x = a ^ b;
-        break;
+        return a ^ b;
     case IR_NOT:
-        x = ~a;
-        break;
-    case IR_SHIFT_LEFT:
-    case IR_SHIFT_RIGHT:
-        if (b >= width)
-            return false;
-        x = op == IR_SHIFT_LEFT ? a << b : negative ? ~((~a & mask) >> b) : a >> b;
-        break;
-    case IR_REVERSE_BITS:
-    case IR_COUNT_BITS:
-    case IR_FIRST_BIT_LOW:
-    case IR_FIRST_BIT_HIGH:
-        *result = fold_bit_scan(op, width, negative && op == IR_FIRST_BIT_HIGH ? ~a : a);
-        return true;
-    case IR_F16_TO_F32:
-        *result = encode(float_from_bits(a & UINT16_MAX, 16), 32);
-        return true;
-    default:
-        return fold_comparison(op, is_less(scalar, a, b), a == b, is_less(scalar, b, a), result);
+        return ~a;
+    default: // the shifts
+        *folds = b < ir_scalar_bits(scalar);
+        b %= 64;
+        return op == IR_SHIFT_LEFT ? a << b
+               : negative          ? ~((~a & ir_scalar_mask(scalar)) >> b)
+                                   : a >> b;
     }
-    *result = x & mask;
-    return true;
+}
+
+static bool fold_integer(IrOp op, IrScalar scalar, const uint64_t bits[4], uint64_t *result) {
+    uint64_t mask = ir_scalar_mask(scalar), a = bits[0] & mask, b = bits[1] & mask;
+    bool folds = true, is_inverted = op == IR_FIRST_BIT_HIGH && is_less(scalar, a, 0);
+    if (ir_op_is(op, IR_CLASS_ARITHMETIC))
+        *result = fold_arithmetic(op, scalar, a, b, bits[2] & mask, &folds) & mask;
+    else if (ir_op_is(op, IR_CLASS_COMPARISON))
+        *result = compare(op, is_less(scalar, a, b), a == b, is_less(scalar, b, a));
+    else if (ir_op_is(op, IR_CLASS_BIT_FIELD) && ir_op_rows[op].operand_count == 1)
+        *result = fold_bit_scan(op, ir_scalar_bits(scalar), is_inverted ? ~a : a);
+    else if (op == IR_F16_TO_F32)
+        *result = encode(float_from_bits(a & UINT16_MAX, 16), 32);
+    else
+        return false;
+    return folds;
 }
 
 bool ir_fold_scalar(IrOp op, IrScalar scalar, const uint64_t *operands, uint64_t *result) {

@@ -41,6 +41,16 @@
 //   - there is no `error`, and there are no marker ops; IrFlags say the same;
 //   - interpolation ops take pointers.
 // A target then runs what it needs of the passes in legalise.h, such as the one that limits exits.
+//
+// One of those leaves IR_FORM_SCALAR, a legal form with a machine's instructions, in which:
+//   - arithmetic, selects and merges are of scalars, and minimum precision has become 16 bits wide;
+//   - an op that a machine runs on several lanes at once, as `dot`, `sample` and `raw_load` are,
+//     takes each vector from a constant or a `construct` of scalars, and only `extract` reads its
+//     result;
+//   - a variable is a scalar or a flat array of them, unless other code sees it, and an array of
+//     resources has one dimension;
+//   - buffers are reached by `row_load` and the raw ops, and signatures by `component`;
+//   - a ray query is a value, and a call passes and returns an aggregate by pointer.
 #ifndef UMBER_IR_IR_H
 #define UMBER_IR_IR_H
 
@@ -120,7 +130,7 @@ typedef struct IrOpaqueInstruction {
     bool only_computes; // so it goes if its result is unused
 } IrOpaqueInstruction;
 
-typedef enum IrForm { IR_FORM_SOURCE, IR_FORM_LEGAL } IrForm;
+typedef enum IrForm { IR_FORM_SOURCE, IR_FORM_LEGAL, IR_FORM_SCALAR } IrForm;
 
 struct IrModule {
     Job *job;

@@ -6,32 +6,34 @@
 
 enum { FIRST_BUCKET_COUNT = 128 };
 
-static uint32_t hash_request(const IrRequest *request) {
-    uint32_t hash = request->op + request->imm * 256u;
-    if (ir_op_rows[request->op].effects & IR_EFFECT_COMMUTES)
-        return hash_mix(hash_mix(hash, request->operands[0] ^ request->operands[1]),
-                        request->operands[0] + request->operands[1]);
+// For an op that commutes, the squares of the operands are summed, so that their order does not
+// count.
+static inline uint32_t hash_request(const IrRequest *request) {
+    uint64_t factor = ir_op_effects(request->op) & IR_EFFECT_COMMUTES ? 1 : 0x100000001B3, key = 0;
     for (uint32_t i = 0; i < request->count; i++)
-        hash = hash_mix(hash, request->operands[i]);
-    return hash;
+        key = key * factor + (uint64_t)request->operands[i] * request->operands[i];
+    return hash_mix(request->op + request->imm * 256u, key);
 }
 
-static void link_entry(IrBuilderState *state, uint32_t index) {
+static inline void link_entry(IrBuilderState *state, uint32_t index) {
     IrNumbered *entry = &state->numbered.items[index];
     uint32_t *bucket = &state->buckets.items[entry->hash & (state->buckets.count - 1)];
     entry->next = *bucket;
     *bucket = index;
 }
 
-static void remember(IrBuilder *builder, IrValue instruction, uint32_t hash) {
+SELDOM static void add_buckets(Arena *arena, IrBuilderState *state) {
+    state->buckets.count = max_u32(FIRST_BUCKET_COUNT, state->buckets.count * 4);
+    state->buckets.items = NEW_ARRAY(arena, uint32_t, state->buckets.count);
+    for (uint32_t i = 1; i < state->numbered.count; i++)
+        link_entry(state, i);
+}
+
+static inline void remember(IrBuilder *builder, IrValue instruction, uint32_t hash) {
     IrBuilderState *state = builder->state;
     Arena *arena = &builder->module->job->arena;
-    if (state->numbered.count >= state->buckets.count) {
-        state->buckets.count = max_u32(FIRST_BUCKET_COUNT, state->buckets.count * 4);
-        state->buckets.items = NEW_ARRAY(arena, uint32_t, state->buckets.count);
-        for (uint32_t i = 1; i < state->numbered.count; i++)
-            link_entry(state, i);
-    }
+    if (state->numbered.count >= state->buckets.count)
+        add_buckets(arena, state);
     vec_push(arena, &state->numbered, (IrNumbered){.instruction = instruction, .hash = hash});
     link_entry(state, state->numbered.count - 1);
 }

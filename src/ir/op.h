@@ -7,7 +7,7 @@
 
 typedef enum IrOp {
     IR_NOTHING, // the placeholder
-#define OP(id, name, op_class, operands, shape, effects) IR_##id,
+#define OP(id, name, op_class, operands, shape, signature, effects) IR_##id,
 #include "ir/ops.def"
 #undef OP
     IR_OP_COUNT
@@ -18,7 +18,7 @@ typedef enum IrClass {
     IR_CLASS_BRACKET = 1 << 0, // opens, divides or closes a construct
     IR_CLASS_MERGE = 1 << 1,   // a parameter or a result
     IR_CLASS_JUMP = 1 << 2,    // a terminator whose first operand is a label
-    IR_CLASS_MEMORY = 1 << 3,  // variable, access, load and store
+    IR_CLASS_MEMORY = 1 << 3,  // variable, access, component, load and store
     IR_CLASS_ATOMIC = 1 << 4,
     IR_CLASS_COMPOSITE = 1 << 5, // moves parts whose positions are constant
     IR_CLASS_LANE = 1 << 6,      // reads or replaces a lane whose position is a value
@@ -198,6 +198,7 @@ typedef enum IrQueryProperty {
     IR_QUERY_WORLD_RAY_ORIGIN,
     IR_QUERY_WORLD_RAY_DIRECTION,
     IR_QUERY_COMMITTED = 1 << 8, // otherwise the candidate's
+    IR_QUERY_LANE = 1 << 16,     // times the lane to read, in the scalar form
 } IrQueryProperty;
 
 #endif

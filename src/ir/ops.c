@@ -20,7 +20,7 @@ enum {
 
 const IrOpRow ir_op_rows[IR_OP_COUNT] = {
     {IR_CLASS_SPECIAL, 0, IR_SHAPE_OTHER, PURE},
-#define OP(id, name, op_class, operands, shape, effects) \
+#define OP(id, name, op_class, operands, shape, signature, effects) \
     {IR_CLASS_##op_class, operands, IR_SHAPE_##shape, effects},
 #include "ir/ops.def"
 #undef OP
@@ -28,7 +28,7 @@ const IrOpRow ir_op_rows[IR_OP_COUNT] = {
 
 static const char names[IR_OP_COUNT][24] = {
     "nothing",
-#define OP(id, name, op_class, operands, shape, effects) name,
+#define OP(id, name, op_class, operands, shape, signature, effects) name,
 #include "ir/ops.def"
 #undef OP
 };
@@ -96,8 +96,9 @@ IrGlobal *ir_root_global(const IrModule *module, const IrFunction *function, IrV
     while (ir_is_instruction(value)) {
         const IrInstruction *instruction = &function->code.items[value];
         IrOp op = instruction->op;
-        if (op != IR_ACCESS && op != IR_CONTENTS && op != IR_RAW_POINTER &&
-            op != IR_TEXEL_POINTER && !(op == IR_LOAD && instruction->type->has_handles))
+        if (op != IR_ACCESS && op != IR_COMPONENT && op != IR_CONTENTS && op != IR_ELEMENT &&
+            op != IR_RAW_POINTER && op != IR_TEXEL_POINTER &&
+            !(op == IR_LOAD && instruction->type->has_handles))
             return NULL;
         value = ir_operands(function, instruction)[0];
     }

@@ -21,7 +21,7 @@ static bool is_uniform(const IrBuilder *builder, IrValue value, uint64_t *bits) 
 }
 
 // For integers and bools, -1 means that every bit is set.
-static bool is_number(const IrBuilder *builder, IrValue value, int number) {
+static bool is_constant_number(const IrBuilder *builder, IrValue value, int number) {
     uint64_t bits = 0;
     if (!is_uniform(builder, value, &bits))
         return false;
@@ -29,6 +29,10 @@ static bool is_number(const IrBuilder *builder, IrValue value, int number) {
     if (ir_scalar_is_float(scalar))
         return float_from_bits(bits, ir_scalar_bits(scalar)) == number;
     return bits == ((uint64_t)(int64_t)number & ir_scalar_mask(scalar));
+}
+
+static inline bool is_number(const IrBuilder *builder, IrValue value, int number) {
+    return ir_is_constant(value) && is_constant_number(builder, value, number);
 }
 
 // The op that made the value, unless its exact result is to be kept.
@@ -75,9 +79,9 @@ static IrValue reassociate(IrBuilder *builder, IrOp outer, IrValue a, IrValue co
         {IR_OR, IR_OR, IR_OR, false},
         {IR_XOR, IR_XOR, IR_XOR, false},
     };
-    IrOp inner = loose_op(builder, a);
-    if (!ir_is_constant(constant) || ir_op_rows[inner].operand_count != 2 ||
-        !ir_is_constant(operand_of(builder, a, 1)) || ir_is_constant(operand_of(builder, a, 0)))
+    IrOp inner = ir_is_constant(constant) ? loose_op(builder, a) : IR_NOTHING;
+    if (ir_op_rows[inner].operand_count != 2 || !ir_is_constant(operand_of(builder, a, 1)) ||
+        ir_is_constant(operand_of(builder, a, 0)))
         return IR_NONE;
     bool is_float = ir_scalar_is_float(ir_type_of(builder, a)->scalar);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
@@ -96,7 +100,8 @@ static IrValue simplify_sum(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
         return a;
     if (op == IR_SUBTRACT && is_number(builder, a, 0))
         return ir_unary(builder, IR_NEGATE, b);
-    if (op == IR_SUBTRACT && a == b && !ir_scalar_is_float(type->scalar))
+    if (op == IR_SUBTRACT && a == b &&
+        (!ir_scalar_is_float(type->scalar) || ir_is_scalarised(builder)))
         return ir_constant_zero(builder->module, type);
     if (loose_op(builder, b) == IR_NEGATE)
         return ir_binary(builder, op == IR_ADD ? IR_SUBTRACT : IR_ADD, a,
@@ -106,7 +111,23 @@ static IrValue simplify_sum(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
     return reassociate(builder, op, a, b);
 }
 
+// Whether the value is a constant whose reciprocal is as good as a division. A half's is too
+// coarse.
+static bool has_reciprocal(const IrBuilder *builder, IrValue value) {
+    IrScalar scalar = ir_type_of(builder, value)->scalar;
+    uint64_t bits = 0;
+    if ((scalar != IR_F32 && scalar != IR_F64) || !is_uniform(builder, value, &bits))
+        return false;
+    double number = float_from_bits(bits, ir_scalar_bits(scalar));
+    double size = number < 0 ? -number : number;
+    return size > 0x1p-126 && size < 0x1p126;
+}
+
 static IrValue simplify_product(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    if (op == IR_DIVIDE && ir_is_scalarised(builder) && has_reciprocal(builder, b)) {
+        IrValue reciprocal = ir_binary(builder, op, ir_number_like(builder, b, 1), b);
+        return ir_binary(builder, IR_MULTIPLY, a, reciprocal);
+    }
     if (is_number(builder, b, 1) || is_number(builder, a, 0))
         return a;
     if (op == IR_MULTIPLY && is_number(builder, b, 0))
@@ -171,6 +192,10 @@ static IrValue simplify_bitwise(IrBuilder *builder, IrOp op, IrValue a, IrValue 
 
 static IrValue simplify_arithmetic(IrBuilder *builder, const IrRequest *request) {
     const IrValue *x = request->operands;
+    // Direct3D gives all ones, and its validator refuses the instruction.
+    if ((request->op == IR_DIVIDE || request->op == IR_REMAINDER) && ir_is_scalarised(builder) &&
+        !ir_scalar_is_float(request->type->scalar) && is_number(builder, x[1], 0))
+        return ir_number_like(builder, x[1], -1);
     switch (request->op) {
     case IR_ADD:
     case IR_SUBTRACT:
@@ -192,6 +217,9 @@ static IrValue simplify_arithmetic(IrBuilder *builder, const IrRequest *request)
     case IR_MAD:
         if (is_number(builder, x[0], 0) || is_number(builder, x[1], 0))
             return x[2];
+        for (uint32_t i = 0; i < 2 && ir_is_scalarised(builder); i++)
+            if (is_number(builder, x[i], 1))
+                return ir_binary(builder, IR_ADD, x[1 - i], x[2]);
         return is_number(builder, x[2], 0) ? ir_binary(builder, IR_MULTIPLY, x[0], x[1]) : IR_NONE;
     case IR_LERP:
         if (x[0] == x[1] || is_number(builder, x[2], 0))
@@ -327,6 +355,48 @@ static bool defines_bits(const IrBuilder *builder, IrScalar from, IrScalar to) {
            (ir_scalar_is_float(to) || ir_scalar_bits(to) > ir_scalar_bits(from));
 }
 
+static bool changes_only_sign(IrScalar from, IrScalar to) {
+    return ir_scalar_is_integer(from) && ir_scalar_is_integer(to) && !ir_scalar_is_minimum(from) &&
+           !ir_scalar_is_minimum(to) && ir_scalar_bits(from) == ir_scalar_bits(to);
+}
+
+// An integer that is narrowed and widened again needs no narrow type, which is a feature of a
+// device.
+static IrValue keep_low_bits(IrBuilder *builder, IrValue value, IrScalar narrow) {
+    unsigned width = ir_scalar_bits(ir_type_of(builder, value)->scalar);
+    if (!ir_scalar_is_signed(narrow))
+        return ir_with_number(builder, IR_AND, value, (double)ir_scalar_mask(narrow));
+    value = ir_convert(builder, value, width == 64 ? IR_I64 : IR_I32);
+    value = ir_with_number(builder, IR_SHIFT_LEFT, value, width - ir_scalar_bits(narrow));
+    return ir_with_number(builder, IR_SHIFT_RIGHT, value, width - ir_scalar_bits(narrow));
+}
+
+// A machine's integers have no sign, so these look through a change of it.
+static IrValue simplify_scalar_cast(IrBuilder *builder, const IrRequest *request) {
+    IrValue value = request->operands[0];
+    const IrType *type = ir_type_of(builder, value);
+    IrScalar middle = type->scalar, to = request->type->scalar;
+    IrOp op = request->op, inner = loose_op(builder, value);
+    if (op == IR_BITCAST && changes_only_sign(middle, to))
+        return ir_convert(builder, value, to);
+    if (ir_op_is(inner, IR_CLASS_CONVERSION)) {
+        IrValue first = operand_of(builder, value, 0);
+        IrScalar from = ir_type_of(builder, first)->scalar;
+        if (op != inner &&
+            (op == IR_BITCAST ? changes_only_sign(from, middle) : changes_only_sign(middle, to)))
+            return ir_bitcast(builder, first, request->type);
+        if (op == IR_CONVERT && inner == IR_CONVERT && ir_scalar_is_integer(from) &&
+            ir_scalar_is_integer(middle) && ir_scalar_is_integer(to)) {
+            if (ir_scalar_bits(to) <= ir_scalar_bits(middle))
+                return ir_convert(builder, first, to);
+            if (changes_only_sign(from, to))
+                return ir_convert(builder, keep_low_bits(builder, first, middle), to);
+        }
+    }
+    return op == IR_CONVERT && to == IR_BOOL ? ir_with_number(builder, IR_NOT_EQUAL, value, 0)
+                                             : IR_NONE;
+}
+
 static IrValue simplify_cast(IrBuilder *builder, const IrRequest *request) {
     IrValue value = request->operands[0];
     const IrType *type = ir_type_of(builder, value);
@@ -357,8 +427,10 @@ IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
     case IR_SELECT:
         return simplify_select(builder, request);
     case IR_CONVERT:
-    case IR_BITCAST:
-        return simplify_cast(builder, request);
+    case IR_BITCAST: {
+        IrValue value = simplify_cast(builder, request);
+        return value || !ir_is_scalarised(builder) ? value : simplify_scalar_cast(builder, request);
+    }
     case IR_NOT:
         return simplify_not(builder, a);
     case IR_NEGATE:
@@ -377,6 +449,11 @@ IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
         return a == request->operands[1] ? a : IR_NONE;
     case IR_POW:
         return multiply_out(builder, a, request->operands[1]);
+    case IR_DERIVATIVE_X:
+    case IR_DERIVATIVE_Y:
+        if (!ir_is_constant(a) || !ir_is_scalarised(builder))
+            return IR_NONE;
+        return ir_constant_zero(builder->module, request->type);
     case IR_DEBUG_VALUE:
         return IR_NONE;
     default:

@@ -149,7 +149,8 @@ static IrValue simplify_construct(IrBuilder *builder, const IrRequest *request) 
     }
     if (all_constant)
         return ir_constant_composite(builder->module, request->type, parts);
-    return whole && ir_type_of(builder, whole) == request->type ? whole : IR_NONE;
+    bool is_remade = whole && ir_type_of(builder, whole) == request->type;
+    return is_remade && !ir_is_scalarised(builder) ? whole : IR_NONE;
 }
 
 static IrValue simplify_insert(IrBuilder *builder, const IrRequest *request) {
@@ -275,7 +276,8 @@ static bool points_into_zeroes(const IrBuilder *builder, IrValue pointer) {
 }
 
 IrValue ir_simplify_composite(IrBuilder *builder, const IrRequest *request) {
-    bool is_vector = request->type->kind == IR_TYPE_VECTOR;
+    // The scalar form has no shuffles.
+    bool is_vector = request->type->kind == IR_TYPE_VECTOR && !ir_is_scalarised(builder);
     switch (request->op) {
     case IR_ACCESS:
         return simplify_access(builder, request);

@@ -267,7 +267,8 @@ static void check_legal(const Verifier *verifier, const IrInstruction *instructi
     require(verifier, op != IR_PRECISE && op != IR_NON_UNIFORM, "a marker remains");
     if (instruction->type->has_handles)
         require(verifier,
-                op == IR_LOAD && instruction->type->kind == IR_TYPE_RESOURCE &&
+                (op == IR_LOAD || op == IR_ELEMENT) &&
+                    instruction->type->kind == IR_TYPE_RESOURCE &&
                     ir_root_global(verifier->module, verifier->function, verifier->at),
                 "a handle is not loaded from a global");
     require(verifier, op != IR_VARIABLE || !instruction->type->element->has_handles,
@@ -278,6 +279,19 @@ static void check_legal(const Verifier *verifier, const IrInstruction *instructi
         require(verifier,
                 type->space == IR_SPACE_PHYSICAL || op_at(verifier, argument) != IR_ACCESS,
                 "it passes a part of a variable");
+    }
+}
+
+static void check_scalar(const Verifier *verifier, const IrInstruction *instruction) {
+    IrOp op = instruction->op;
+    bool may_be_wide = op == IR_CONSTRUCT || op == IR_EXTRACT || op == IR_BITCAST ||
+                       !ir_op_is(op, IR_CLASSES_VALUE | IR_CLASS_MERGE | IR_CLASS_DERIVATIVE);
+    require(verifier, may_be_wide || !ir_is_composite(instruction->type), "it is not scalar");
+    for (uint32_t i = 0; op != IR_EXTRACT && i < instruction->operand_count; i++) {
+        IrValue operand = ir_operand(verifier->function, verifier->at, i);
+        if (ir_is_instruction(operand) && verifier->code[operand].type->kind == IR_TYPE_VECTOR)
+            require(verifier, op != IR_CONSTRUCT && op_at(verifier, operand) == IR_CONSTRUCT,
+                    "a vector is not constructed from scalars");
     }
 }
 
@@ -302,8 +316,10 @@ static void check_instruction(Verifier *verifier) {
         const char *error = ir_type_error(verifier->module, verifier->function, instruction);
         require(verifier, !error, error);
     }
-    if (verifier->module->form == IR_FORM_LEGAL)
+    if (verifier->module->form != IR_FORM_SOURCE)
         check_legal(verifier, instruction);
+    if (verifier->module->form == IR_FORM_SCALAR)
+        check_scalar(verifier, instruction);
 }
 
 void ir_verify_function(IrModule *module, const IrFunction *function, const char *after) {

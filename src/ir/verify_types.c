@@ -1,110 +1,12 @@
-// The verifier's rules of type. Most ops have a signature: a letter for the result, and one for
-// each operand. The rest, whose types depend on each other, have a rule in code too.
+// The verifier's rules of type. An op has a shape or a signature in ops.def. Those whose types
+// depend on each other have a rule in code too.
 #include "ir/verify.h"
 
-// v void           * anything          T the result's type      n scalar or vector
-// b bool           B bools             i 32-bit integer         I 32-bit integers
-// z integers       u u32               U u32s                   m u32x4
-// f float          F floats            3 three floats           M matrix of floats
-// p pointer        q pointer to a ray query
-// t texture        s sampler           r raw buffer             h any handle
-// A `?` before a letter allows IR_NONE.
 static const char signatures[IR_OP_COUNT][24] = {
-    [IR_VARIABLE] = "p",
-    [IR_ACCESS] = "ppi",
-    [IR_LOAD] = "*p",
-    [IR_STORE] = "vp*",
-    [IR_ATOMIC] = "npT",
-    [IR_COMPARE_EXCHANGE] = "npTT",
-    [IR_BARRIER] = "v",
-    [IR_EXTRACT] = "**",
-    [IR_INSERT] = "*T*",
-    [IR_SHUFFLE] = "nnn",
-    [IR_EXTRACT_LANE] = "nni",
-    [IR_INSERT_LANE] = "nTni",
-    [IR_SELECT] = "nBTT",
-    [IR_CONVERT] = "nn",
-    [IR_BITCAST] = "**",
-    [IR_REPACK] = "**",
-    [IR_PRECISE] = "*T",
-    [IR_NON_UNIFORM] = "*T",
-    [IR_DEBUG_VALUE] = "v*",
-    [IR_COUNT_BITS] = "Uz",
-    [IR_FIRST_BIT_LOW] = "Uz",
-    [IR_FIRST_BIT_HIGH] = "Uz",
-    [IR_EXTRACT_BITS] = "zTii",
-    [IR_INSERT_BITS] = "zTTii",
-    [IR_ANY] = "bB",
-    [IR_ALL] = "bB",
-    [IR_SIGNED_FRACTION] = "FT",
-    [IR_SIGNIFICAND] = "FT",
-    [IR_EXPONENT] = "IF",
-    [IR_LDEXP] = "FTI",
-    [IR_QUANTISE] = "FT",
-    [IR_REFRACT] = "FTTf",
-    [IR_DOT] = "nnn",
-    [IR_MATRIX_MULTIPLY] = "***",
-    [IR_TRANSPOSE] = "MM",
-    [IR_DETERMINANT] = "fM",
-    [IR_F32_TO_F16] = "UF",
-    [IR_F16_TO_F32] = "FU",
-    [IR_PACK] = "iF",
-    [IR_UNPACK] = "Fi",
-    [IR_DOT4_ADD_PACKED] = "iuuT",
-    [IR_DISCARD] = "v",
-    [IR_IS_HELPER_LANE] = "b",
-    [IR_INPUT_AT_CENTROID] = "n*",
-    [IR_INPUT_AT_SAMPLE] = "n*i",
-    [IR_INPUT_AT_OFFSET] = "n*I",
-    [IR_INPUT_AT_VERTEX] = "n*i",
-    [IR_TARGET_SAMPLE_COUNT] = "u",
-    [IR_TARGET_SAMPLE_POSITION] = "Fi",
-    [IR_CONTENTS] = "ph",
-    [IR_BUFFER_LENGTH] = "uh",
-    [IR_RAW_LOAD] = "*ri",
-    [IR_RAW_STORE] = "vrin",
-    [IR_RAW_POINTER] = "pri",
-    [IR_COUNTER_ADD] = "uhi",
-    [IR_ELEMENT_STATUS] = "uhi",
-    [IR_SAMPLE] = "*t?sF?f?I?f?f?F?F?f",
-    [IR_GATHER] = "*t?sF?f?I?I?I?I",
-    [IR_TEXEL_LOAD] = "*t?I?i?i?I",
-    [IR_TEXEL_STORE] = "vtI?in",
-    [IR_TEXEL_POINTER] = "ptI?i",
-    [IR_TEXTURE_SIZE] = "Ut?i",
-    [IR_TEXTURE_LEVELS] = "ut",
-    [IR_TEXTURE_SAMPLES] = "ut",
-    [IR_TEXTURE_LOD] = "ft?sF",
-    [IR_TEXTURE_SAMPLE_POSITION] = "Fti",
-    [IR_IS_RESIDENT] = "bu",
-    [IR_WRITE_FEEDBACK] = "vt?sF?f?I?f?f?F?F?ft",
-    [IR_WAVE_IS_FIRST] = "b",
-    [IR_WAVE_ANY] = "bb",
-    [IR_WAVE_ALL] = "bb",
-    [IR_WAVE_ALL_EQUAL] = "bn",
-    [IR_WAVE_BALLOT] = "mb",
-    [IR_WAVE_COUNT_BITS] = "ub",
-    [IR_WAVE_PREFIX_COUNT_BITS] = "ub",
-    [IR_WAVE_READ_LANE] = "nTu",
-    [IR_WAVE_MATCH] = "mn",
-    [IR_WAVE_MULTI_PREFIX] = "nnm",
-    [IR_QUAD_READ_LANE] = "nTu",
-    [IR_QUAD_ANY] = "bb",
-    [IR_QUAD_ALL] = "bb",
-    [IR_EMIT_VERTEX] = "v",
-    [IR_END_PRIMITIVE] = "v",
-    [IR_SET_MESH_COUNTS] = "vii",
-    [IR_DISPATCH_MESH] = "viii?p",
-    [IR_TRACE_RAY] = "vhiiiii3f3fp",
-    [IR_CALL_SHADER] = "vip",
-    [IR_REPORT_HIT] = "bfi?p",
-    [IR_QUERY_INITIALISE] = "vqhii3f3f",
-    [IR_QUERY_PROCEED] = "bq",
-    [IR_QUERY_ABORT] = "vq",
-    [IR_QUERY_COMMIT_TRIANGLE] = "vq",
-    [IR_QUERY_COMMIT_PROCEDURAL] = "vqf",
-    [IR_QUERY_GET] = "*q",
-    [IR_READ_CLOCK] = "nu",
+    "",
+#define OP(id, name, op_class, operands, shape, signature, effects) signature,
+#include "ir/ops.def"
+#undef OP
 };
 
 enum { MAX_SIGNED_OPERANDS = 11 };
@@ -119,7 +21,7 @@ typedef struct Typed {
 
 bool ir_type_fits(const IrModule *module, const IrType *given, const IrType *wanted) {
     return given == wanted ||
-           (module->form == IR_FORM_LEGAL && given->kind == IR_TYPE_MATRIX &&
+           (module->form != IR_FORM_SOURCE && given->kind == IR_TYPE_MATRIX &&
             wanted->kind == IR_TYPE_MATRIX && ir_scalar_is_float(given->scalar) &&
             given->element == wanted->element && given->count == wanted->count);
 }
@@ -163,9 +65,11 @@ static bool matches(const Typed *typed, const IrType *type, char letter) {
     case 'M':
         return type->kind == IR_TYPE_MATRIX && ir_scalar_is_float(type->scalar);
     case 'p':
+        return type->kind == IR_TYPE_POINTER;
     case 'q':
-        return type->kind == IR_TYPE_POINTER &&
-               (letter == 'p' || type->element->kind == IR_TYPE_RAY_QUERY);
+        if (typed->module->form == IR_FORM_SCALAR)
+            return type->kind == IR_TYPE_RAY_QUERY;
+        return type->kind == IR_TYPE_POINTER && type->element->kind == IR_TYPE_RAY_QUERY;
     case 't':
         return is_resource(type, IR_RESOURCE_TEXTURE);
     case 's':
@@ -228,6 +132,8 @@ static bool has_part(const IrType *type, uint64_t index) {
 static bool access_holds(const Typed *typed) {
     const IrType *whole = typed->types[0]->element;
     uint64_t index = 0;
+    if (whole->kind == IR_TYPE_MATRIX && typed->result->element == whole->element->element)
+        return typed->module->form == IR_FORM_SCALAR;
     if (whole->kind == IR_TYPE_STRUCT &&
         !ir_scalar_constant(typed->module, typed->operands[1], &index))
         return false;
@@ -315,7 +221,8 @@ static bool texture_holds(const Typed *typed) {
         !(texture->resource.flags & IR_RESOURCE_COMBINED))
         return false;
     if (op == IR_TEXEL_STORE)
-        return typed->types[3] == texture->element;
+        return typed->module->form == IR_FORM_SCALAR ? typed->types[3]->count == 4
+                                                     : typed->types[3] == texture->element;
     if (op == IR_TEXTURE_LOD || op == IR_TEXEL_POINTER)
         return true;
     if (typed->instruction->imm & IR_WITH_STATUS) {
@@ -337,9 +244,11 @@ static bool rule_holds(const Typed *typed, const IrFunction *function) {
     case IR_ACCESS:
         return access_holds(typed);
     case IR_LOAD:
-    case IR_ATOMIC:
-    case IR_COMPARE_EXCHANGE:
         return ir_type_fits(module, result, a->element);
+    case IR_ATOMIC:
+    case IR_COMPARE_EXCHANGE: // the scalar form takes a float as its bits
+        return result == a->element ||
+               (module->form == IR_FORM_SCALAR && width_of(result) == width_of(a->element));
     case IR_STORE:
         return ir_type_fits(module, b, a->element) &&
                (b->kind != IR_TYPE_POINTER || b->space == IR_SPACE_PHYSICAL) &&

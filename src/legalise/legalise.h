@@ -2,7 +2,7 @@
 #ifndef UMBER_LEGALISE_LEGALISE_H
 #define UMBER_LEGALISE_LEGALISE_H
 
-#include "ir/ir.h"
+#include "opt/passes.h"
 
 // For WGSL, before opt_module: marks each function that can stay one as IR_FUNCTION_NO_INLINE.
 void legalise_keep_functions(IrModule *module, uint32_t max_parameters);
@@ -38,5 +38,13 @@ void legalise_localise_tables(IrModule *module);
 void legalise_limit_exits(IrModule *module);
 // For DXIL: the same limits, but blocks stay blocks.
 void legalise_limit_far_jumps(IrModule *module);
+
+// For DXIL: takes the module to the scalar form, by the next two passes, and cleans up after them.
+void legalise_to_scalars(IrModule *module);
+// Leaves only the intrinsics that a GPU has instructions for, and those that scalarising takes
+// apart: `dot`, `any`, `all` and the ops of matrices.
+void legalise_expand_intrinsics(Optimiser *optimiser, IrFunction *function);
+// Leaves the lanes that nothing uses to the removal of dead code.
+void legalise_scalarise(Optimiser *optimiser);
 
 #endif

@@ -11,7 +11,8 @@ enum { MAX_TRACKED_PARTS = 32 };
 
 typedef struct Liveness {
     uint32_t parts;
-    // A label heads a list of its jumps, and a variable a list of its stores.
+    // While marking, a label heads a list of its jumps, and a variable a list of its stores. Then
+    // it is what a live instruction has become, or the id of a dead one's type.
     IrValue link;
 } Liveness;
 
@@ -24,9 +25,15 @@ typedef struct Marker {
     Words work;
 } Marker;
 
-static void mark(Marker *marker, IrValue value, uint32_t parts) {
-    if (parts == 0 || value == IR_NONE || ir_is_constant(value))
-        return;
+static void mark_anew(Marker *marker, IrValue value, uint32_t parts);
+
+// Most values are reached again and again, so this part is kept short.
+static inline void mark(Marker *marker, IrValue value, uint32_t parts) {
+    if (ir_is_instruction(value) ? parts & ~marker->facts[value].parts : ir_is_global(value))
+        mark_anew(marker, value, parts);
+}
+
+static void mark_anew(Marker *marker, IrValue value, uint32_t parts) {
     if (ir_is_global(value)) {
         if (ir_value_index(value) >= marker->optimiser->known_global_count)
             return;
@@ -141,7 +148,7 @@ static void spread(Marker *marker, IrValue at) {
     } else {
         if (ir_op_is(op, IR_CLASS_MERGE))
             mark_feeders(marker, at, parts);
-        else if (!is_lane_by_lane(instruction))
+        else if (parts != ALL_PARTS && !is_lane_by_lane(instruction))
             parts = ALL_PARTS;
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             mark(marker, operands[i], parts);
@@ -193,6 +200,8 @@ static void mark_effects(Marker *marker) {
     const IrFunction *function = marker->function;
     for (IrValue at = 1; at < function->code.count; at++) {
         IrOp op = function->code.items[at].op;
+        if (ir_op_is(op, IR_CLASSES_VALUE))
+            continue;
         IrValue *list = NULL;
         if (ir_op_is(op, IR_CLASS_JUMP))
             list = &marker->facts[ir_operand(function, at, 0)].link;
@@ -211,59 +220,60 @@ static bool is_live(const Marker *marker, IrValue value) {
     return !ir_is_instruction(value) || marker->facts[value].parts != 0;
 }
 
-static bool is_kept(const Marker *marker, IrValue at) {
+// Whether an instruction that is never live itself stays: a construct's frame, or a debug value.
+static bool is_kept_along(const Marker *marker, IrValue at) {
     IrOp op = marker->function->code.items[at].op;
     bool is_frame =
-        op == IR_UNREACHABLE || (ir_op_rows[op].effects & (IR_EFFECT_DIVIDES | IR_EFFECT_CLOSES));
-    if (is_frame || (op == IR_DEBUG_VALUE && is_live(marker, ir_operand(marker->function, at, 0))))
-        return is_live(marker, marker->outline[at].label);
-    return is_live(marker, at);
+        op == IR_UNREACHABLE || (ir_op_effects(op) & (IR_EFFECT_DIVIDES | IR_EFFECT_CLOSES));
+    return (is_frame ||
+            (op == IR_DEBUG_VALUE && is_live(marker, ir_operand(marker->function, at, 0)))) &&
+           is_live(marker, marker->outline[at].label);
 }
 
-// Drops what is passed to dead merges, and makes other dead operands undefined.
-static void prune_operands(Marker *marker, IrValue at) {
+// Drops what a jump passes to dead merges.
+static void prune_jump(Marker *marker, IrValue at) {
     IrFunction *function = marker->function;
-    IrInstruction *instruction = &function->code.items[at];
-    IrValue *operands = function->operands.items + instruction->first_operand;
+    IrInstruction *jump = &function->code.items[at];
+    IrValue *operands = function->operands.items + jump->first_operand;
     uint32_t count = 0, dropped_parameters = 0;
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        IrValue operand = operands[i];
-        if (!is_live(marker, opt_merge_fed(function, marker->outline, at, i))) {
-            dropped_parameters += instruction->op == IR_REPEAT && i < 2 + instruction->imm;
-            continue;
-        }
-        if (!is_live(marker, operand))
-            operand = ir_undefined(marker->optimiser->module, function->code.items[operand].type);
-        operands[count++] = operand;
+    for (uint32_t i = 0; i < jump->operand_count; i++) {
+        if (is_live(marker, opt_merge_fed(function, marker->outline, at, i)))
+            operands[count++] = operands[i];
+        else
+            dropped_parameters += jump->op == IR_REPEAT && i < 2 + jump->imm;
     }
-    instruction->operand_count = (uint16_t)count;
-    instruction->imm -= dropped_parameters;
+    jump->operand_count = (uint16_t)count;
+    jump->imm -= dropped_parameters;
 }
 
-static void sweep(Marker *marker) {
+// An operand that is dead becomes undefined.
+static void pack(Marker *marker) {
+    IrModule *module = marker->optimiser->module;
     IrFunction *function = marker->function;
+    IrInstruction *code = function->code.items;
     Liveness *facts = marker->facts;
-    // `link` now says where each instruction goes, or IR_NONE.
-    for (IrValue at = 1; at < function->code.count; at++) {
-        facts[at].link = is_kept(marker, at);
-        if (facts[at].link)
-            prune_operands(marker, at);
-    }
     uint32_t count = 1;
     for (IrValue at = 1; at < function->code.count; at++) {
-        if (!facts[at].link)
+        if (!facts[at].parts && !is_kept_along(marker, at)) {
+            facts[at].link = code[at].type->id;
             continue;
-        IrInstruction instruction = function->code.items[at];
-        IrValue *operands = function->operands.items + instruction.first_operand;
-        for (uint32_t i = 0; i < instruction.operand_count; i++)
-            if (ir_is_instruction(operands[i]))
-                operands[i] = facts[operands[i]].link;
-        if (instruction.op == IR_INSERT && !(facts[at].parts & bit_of(instruction.imm))) {
+        }
+        if (ir_op_is(code[at].op, IR_CLASS_JUMP))
+            prune_jump(marker, at);
+        IrValue *operands = function->operands.items + code[at].first_operand;
+        for (uint32_t i = 0, operand_count = code[at].operand_count; i < operand_count; i++) {
+            if (!ir_is_instruction(operands[i]))
+                continue;
+            Liveness operand = facts[operands[i]];
+            operands[i] = operand.parts ? operand.link
+                                        : ir_undefined(module, module->types.items[operand.link]);
+        }
+        if (code[at].op == IR_INSERT && !(facts[at].parts & bit_of(code[at].imm))) {
             facts[at].link = operands[0];
             continue;
         }
         facts[at].link = count;
-        function->code.items[count++] = instruction;
+        code[count++] = code[at];
     }
     function->code.count = count;
 }
@@ -278,7 +288,7 @@ void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function) {
     mark_effects(&marker);
     while (marker.work.count > 0)
         spread(&marker, vec_pop(&marker.work));
-    sweep(&marker);
+    pack(&marker);
     arena_rewind(scratch, arena_state);
     opt_check(optimiser, function, "removing dead code");
 }

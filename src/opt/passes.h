@@ -26,7 +26,7 @@ typedef struct Optimiser {
     Job *job;
     bool fast_math; // every precise instruction has its flag by now
     bool localises_tables;
-    uint8_t *roles;       // OptRole bits by function; null until calls are inlined
+    uint8_t *roles;       // OptRole bits by function; null unless this has inlined the calls
     uint8_t *global_uses; // OptGlobalUse bits, for the first `known_global_count` globals
     uint32_t known_global_count;
     Map tables;              // from a constant to the global that holds it
@@ -50,6 +50,7 @@ bool opt_find_loop_constants(Optimiser *optimiser, IrFunction *function);
 void opt_nest_exits(Optimiser *optimiser, IrFunction *function);
 void opt_merge_queries(Optimiser *optimiser, IrFunction *function);
 void opt_make_selects(Optimiser *optimiser, IrFunction *function);
+void opt_bypass_idle_merges(Optimiser *optimiser, IrFunction *function);
 void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function);
 
 bool opt_has_precise(const IrModule *module);

@@ -12,7 +12,8 @@ static uint8_t use_by(IrOp op) {
 }
 
 static void note_global_uses(Optimiser *optimiser, const IrFunction *function) {
-    uint8_t where = optimiser->roles[function->id] & OPT_ROLE_CALLED ? OPT_GLOBAL_IN_CALLEE : 0;
+    bool is_called = !optimiser->roles || (optimiser->roles[function->id] & OPT_ROLE_CALLED);
+    uint8_t where = is_called ? OPT_GLOBAL_IN_CALLEE : 0;
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
         for (uint32_t i = 0; i < instruction->operand_count; i++) {

@@ -30,6 +30,10 @@ static void run_on_function(Optimiser *optimiser, IrFunction *function, Str pass
         opt_nest_exits(optimiser, function);
     else if (str_equal(pass, STR("selects")))
         opt_make_selects(optimiser, function);
+    else if (str_equal(pass, STR("expand-intrinsics")))
+        legalise_expand_intrinsics(optimiser, function);
+    else if (str_equal(pass, STR("idle-merges")))
+        opt_bypass_idle_merges(optimiser, function);
     else if (str_equal(pass, STR("dead")))
         opt_remove_dead_code(optimiser, function);
     else
@@ -52,6 +56,8 @@ static void run_pass(Run *run, Str pass) {
         legalise_expand(module);
     else if (str_equal(pass, STR("limit-exits")))
         legalise_limit_exits(module);
+    else if (str_equal(pass, STR("scalars")))
+        legalise_to_scalars(module);
     else if (str_equal(pass, STR("split-matrices")))
         legalise_split_matrices(module);
     else if (str_equal(pass, STR("pick-descriptors")))

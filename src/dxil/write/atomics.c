@@ -1,7 +1,7 @@
-// Atomic operations, on memory and on resources. Floats are exchanged and compared as their bits.
+// Atomic operations, on memory and on resources.
 #include "dxil/write/writer.h"
 
-static BcValue atomic_in_memory(Writer *w, const IrInstruction *instruction, const Place *place,
+static BcValue atomic_in_memory(Writer *w, const IrInstruction *instruction, IrValue target,
                                 const BcValue *values) {
     static const uint8_t operations[][2] = {
         [IR_COMBINE_ADD] = {BC_ATOMIC_ADD, BC_ATOMIC_ADD},
@@ -12,13 +12,11 @@ static BcValue atomic_in_memory(Writer *w, const IrInstruction *instruction, con
         [IR_COMBINE_XOR] = {BC_ATOMIC_XOR, BC_ATOMIC_XOR},
         [IR_COMBINE_EXCHANGE] = {BC_ATOMIC_EXCHANGE, BC_ATOMIC_EXCHANGE}};
     const BcType *type = dxil_type_of(w, values[0]);
-    BcValue pointer = dxil_pointer_to(w, place);
-    if (!pointer)
-        return bc_constant(w->module, type, 0);
+    BcValue pointer = dxil_value(w, target);
     if (dxil_type_of(w, pointer)->element != type)
-        pointer = dxil_emit_pure(w, BC_CAST,
-                                 bc_pointer_type(w->module, type, dxil_type_of(w, pointer)->count),
-                                 BC_BITCAST, &pointer, 1);
+        pointer =
+            dxil_emit(w, BC_CAST, bc_pointer_type(w->module, type, dxil_type_of(w, pointer)->count),
+                      BC_BITCAST, &pointer, 1);
     if (instruction->op == IR_ATOMIC)
         return dxil_emit(
             w, BC_ATOMIC, type,
@@ -26,11 +24,10 @@ static BcValue atomic_in_memory(Writer *w, const IrInstruction *instruction, con
             BC_LIST(pointer, values[0]));
     const BcType *pair =
         bc_struct_type(w->module, STR(""), (const BcType *[]){type, w->scalar_types[IR_BOOL]}, 2);
-    return dxil_extract(
-        w, dxil_emit(w, BC_COMPARE_EXCHANGE, pair, 0, BC_LIST(pointer, values[0], values[1])), 0);
+    return dxil_emit(w, BC_COMPARE_EXCHANGE, pair, 0, BC_LIST(pointer, values[0], values[1]));
 }
 
-static BcValue atomic_in_resource(Writer *w, const IrInstruction *instruction, const Place *place,
+static BcValue atomic_in_resource(Writer *w, const IrInstruction *instruction, IrValue target,
                                   const BcValue *values) {
     enum { ADD, AND, OR, XOR, SIGNED_MIN, SIGNED_MAX, UNSIGNED_MIN, UNSIGNED_MAX, EXCHANGE };
     static const uint8_t operations[][2] = {[IR_COMBINE_ADD] = {ADD, ADD},
@@ -41,36 +38,28 @@ static BcValue atomic_in_resource(Writer *w, const IrInstruction *instruction, c
                                             [IR_COMBINE_XOR] = {XOR, XOR},
                                             [IR_COMBINE_EXCHANGE] = {EXCHANGE, EXCHANGE}};
     const BcType *type = dxil_type_of(w, values[0]);
-    BcValue at[3] = {0};
-    for (uint32_t i = 0; i < place->path_length; i++)
-        at[i] = dxil_defined(w, place->path[i]);
-    if (place->kind != PLACE_TEXEL)
-        dxil_buffer_address(w, place, at);
-    if (type->count == 64)
-        dxil_global_facts(w, place->global)->view.flags |= DXIL_RESOURCE_ATOMIC_64;
+    IrValue resource = ir_operand(w->function, target, 0),
+            position = ir_operand(w->function, target, 1);
+    BcValue handle = dxil_value(w, resource), at[3] = {0};
+    if (ir_op_of(w->function, target) == IR_TEXEL_POINTER)
+        dxil_list_lanes(w, position, at);
+    else
+        dxil_buffer_address(w, resource, position, at);
     if (instruction->op == IR_COMPARE_EXCHANGE)
         return dxil_call(w, DXIL_ATOMIC_COMPARE_EXCHANGE, type,
-                         BC_LIST(place->base, at[0], at[1], at[2], values[0], values[1]));
+                         BC_LIST(handle, at[0], at[1], at[2], values[0], values[1]));
     BcValue operation =
         dxil_u32(w, operations[instruction->imm][ir_scalar_is_signed(instruction->type->scalar)]);
     return dxil_call(w, DXIL_ATOMIC_BIN_OP, type,
-                     BC_LIST(place->base, operation, at[0], at[1], at[2], values[0]));
+                     BC_LIST(handle, operation, at[0], at[1], at[2], values[0]));
 }
 
-Lanes dxil_write_atomic(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
-    const Place *place = dxil_place(w, operands[0]);
-    IrScalar scalar = instruction->type->scalar,
-             bits = ir_scalar_bits(scalar) == 64 ? IR_U64 : IR_U32;
-    if (ir_scalar_bits(dxil_device_scalar(scalar)) < 32 ||
-        (ir_scalar_is_float(scalar) && instruction->op == IR_ATOMIC &&
-         instruction->imm != IR_COMBINE_EXCHANGE))
-        dxil_unsupported(w, "an atomic operation on this type");
-    BcValue values[2] = {0}, *result = dxil_new_lanes(w, 1);
+BcValue dxil_write_atomic(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
+    BcValue values[2] = {0};
     for (uint32_t i = 1; i < instruction->operand_count; i++)
-        dxil_reinterpret(w, (const BcValue[]){dxil_defined(w, dxil_scalar(w, operands[i]))}, scalar,
-                         &values[i - 1], bits, 1);
-    BcValue old = (place->kind <= PLACE_NATIVE ? atomic_in_memory
-                                               : atomic_in_resource)(w, instruction, place, values);
-    dxil_reinterpret(w, &old, bits, result, scalar, 1);
-    return result;
+        values[i - 1] = dxil_operand(w, operands[i]);
+    bool is_in_resource =
+        ir_op_is(ir_op_of(w->function, operands[0]), IR_CLASS_BUFFER | IR_CLASS_TEXTURE);
+    return (is_in_resource ? atomic_in_resource : atomic_in_memory)(w, instruction, operands[0],
+                                                                    values);
 }

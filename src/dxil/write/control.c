@@ -7,7 +7,7 @@
 
 typedef struct Edge {
     BcValue from;
-    Lanes values;
+    const IrValue *values; // one for each merge; null if all are undefined
 } Edge;
 
 typedef struct Junction {
@@ -20,11 +20,12 @@ typedef struct Test {
     BcValue block, branch;
 } Test;
 
+typedef struct Construct Construct;
+
 struct Construct {
     Construct *outer;
     IrValue at;
     IrOp op;
-    uint32_t outer_scope;
     Junction exit, next; // `next` is a loop's continuing region, or a switch's next case
     BcValue label;       // an if's else, a loop's header, or the block that ends with a switch
     BcValue instruction; // the switch, or the block before a loop
@@ -35,11 +36,11 @@ struct Construct {
     bool has_wave_op; // in the current region, or in one inside it
 };
 
-BcValue dxil_new_label(Writer *w) {
+static BcValue new_label(Writer *w) {
     return bc_new_value(w->module, BC_LABEL, w->label_type, NULL, 0);
 }
 
-void dxil_place_label(Writer *w, BcValue label) {
+static void place_label(Writer *w, BcValue label) {
     w->block = label;
     if (label)
         vec_push(w->arena, &w->body, label);
@@ -54,111 +55,88 @@ static const IrInstruction *instruction_at(const Writer *w, IrValue at) {
     return &w->function->code.items[at];
 }
 
-static void open_scope(Writer *w) {
-    w->scope = w->open_scopes.count;
-    vec_push(w->arena, &w->open_scopes, true);
-    w->construct->has_wave_op = false;
-}
-
-static void close_scope(Writer *w) {
-    w->open_scopes.items[w->scope] = false;
-    w->scope = w->construct->outer_scope;
-}
-
 static Construct *open_construct(Writer *w, IrValue at) {
     Construct *construct = NEW(w->arena, Construct);
-    *construct = (Construct){
-        .outer = w->construct, .at = at, .op = instruction_at(w, at)->op, .outer_scope = w->scope};
-    w->slots[at].construct = w->construct = construct;
+    *construct = (Construct){.outer = w->construct, .at = at, .op = instruction_at(w, at)->op};
+    w->construct = construct;
     return construct;
+}
+
+static Construct *target_of(const Writer *w, IrValue jump) {
+    Construct *target = w->construct;
+    while (target->at != ir_operand(w->function, jump, 0))
+        target = target->outer;
+    return target;
 }
 
 // Junctions
 
-static Lanes join_lanes(Writer *w, const IrValue *values, uint32_t count) {
-    if (count == 1)
-        return dxil_lanes(w, values[0]);
-    Words lanes = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        Lanes part = dxil_lanes(w, values[i]);
-        for (uint32_t j = 0, length = dxil_lane_count(w, dxil_ir_type(w, values[i])); j < length;
-             j++)
-            vec_push(w->arena, &lanes, part[j]);
-    }
-    return lanes.items;
-}
-
-static BcValue add_edge(Writer *w, Junction *junction, BcValue from, Lanes values) {
+static BcValue add_edge(Writer *w, Junction *junction, BcValue from, const IrValue *values) {
     if (!junction->label)
-        junction->label = dxil_new_label(w);
+        junction->label = new_label(w);
     vec_push(w->arena, &junction->edges, (Edge){from, values});
     return junction->label;
 }
 
 static Junction *junction_of(Writer *w, IrValue jump) {
-    Construct *target = w->slots[ir_operand(w->function, jump, 0)].construct;
+    Construct *target = target_of(w, jump);
     return instruction_at(w, jump)->op == IR_EXIT ? &target->exit : &target->next;
 }
 
 // Records an exit, continue or fallthrough as an edge from the current block.
 static BcValue take_jump(Writer *w, IrValue jump) {
-    const IrInstruction *instruction = instruction_at(w, jump);
-    Lanes values =
-        join_lanes(w, ir_operands(w->function, instruction) + 1, instruction->operand_count - 1U);
+    const IrValue *values = ir_operands(w->function, instruction_at(w, jump)) + 1;
     return add_edge(w, junction_of(w, jump), w->block, values);
 }
 
 static void land(Writer *w, const Junction *junction) {
     w->landing = junction;
-    w->landed_lanes = 0;
+    w->landed_count = 0;
     const BcValueInfo *last = bc_info(w->module, w->body.count ? vec_last(&w->body) : 0);
     if (junction->edges.count == 1 && last->op == BC_BRANCH && last->operand_count == 1 &&
         bc_operands(w->module, last)[0] == junction->label) {
         w->body.count--;
         w->block = junction->edges.items[0].from;
     } else {
-        dxil_place_label(w, junction->label);
+        place_label(w, junction->label);
     }
 }
 
-static BcValue merge_lane(Writer *w, IrScalar scalar, uint32_t lane) {
+static BcValue value_on(Writer *w, Edge edge, uint32_t index, const BcType *type) {
+    return edge.values ? dxil_value(w, edge.values[index]) : bc_undef(w->module, type);
+}
+
+// The IR also merges a value that every edge brings, if it is not visible at the junction. That
+// needs no phi.
+static BcValue write_phi(Writer *w, const BcType *type) {
     const Edge *edges = w->landing->edges.items;
-    uint32_t count = w->landing->edges.count, same = 0;
-    if (count == 0)
-        return dxil_undefined(w, scalar);
-    while (same < count && edges[same].values[lane] == edges[0].values[lane])
+    uint32_t count = w->landing->edges.count, index = w->landed_count++, same = 0;
+    BcValue first = count > 0 ? value_on(w, edges[0], index, type) : bc_undef(w->module, type);
+    while (same < count && value_on(w, edges[same], index, type) == first)
         same++;
     if (same == count)
-        return edges[0].values[lane];
-    BcValue phi = dxil_emit(w, BC_PHI, w->scalar_types[scalar], 0, NULL, 2 * count);
-    BcValue *operands = bc_operands(w->module, bc_info(w->module, phi));
+        return first;
+    BcValue phi = dxil_emit(w, BC_PHI, type, 0, NULL, 2 * count);
     for (size_t i = 0; i < count; i++) {
-        operands[2 * i] = edges[i].values[lane];
+        BcValue value = value_on(w, edges[i], index, type);
+        BcValue *operands = bc_operands(w->module, bc_info(w->module, phi));
+        operands[2 * i] = value;
         operands[2 * i + 1] = edges[i].from;
     }
     return phi;
 }
 
-// The edge that comes round again is added by `repeat`, if there is one.
-static BcValue loop_lane(Writer *w, BcValue initial) {
-    BcValue phi = dxil_emit(w, BC_PHI, dxil_type_of(w, initial), 0,
-                            BC_LIST(initial, w->construct->instruction, 0, 0));
+static BcValue write_merge(Writer *w, IrValue at) {
+    const BcType *type = dxil_value_type(w, instruction_at(w, at)->type);
+    Construct *loop = w->construct;
+    if (instruction_at(w, at)->op == IR_RESULT || loop->op != IR_LOOP || loop->is_continuing)
+        return write_phi(w, type);
+    // The edge that comes round again is added by `repeat`, if there is one.
+    BcValue initial = dxil_value(w, ir_operand(w->function, at, 0));
+    BcValue phi = dxil_emit(w, BC_PHI, type, 0, BC_LIST(initial, loop->instruction, 0, 0));
     bc_info(w->module, phi)->operand_count = 2;
-    vec_push(w->arena, &w->construct->operands, phi);
+    vec_push(w->arena, &loop->operands, phi);
     return phi;
-}
-
-static void write_merge(Writer *w, IrValue at) {
-    const IrInstruction *instruction = instruction_at(w, at);
-    bool is_loop = instruction->op == IR_PARAMETER && w->construct->op == IR_LOOP &&
-                   !w->construct->is_continuing;
-    uint32_t count = dxil_lane_count(w, instruction->type);
-    const uint8_t *scalars = dxil_lane_scalars(w, instruction->type);
-    BcValue *lanes = dxil_new_lanes(w, count);
-    for (uint32_t i = 0; i < count; i++)
-        lanes[i] = is_loop ? loop_lane(w, dxil_lanes(w, ir_operand(w->function, at, 0))[i])
-                           : merge_lane(w, scalars[i], w->landed_lanes++);
-    w->slots[at].lanes = lanes;
 }
 
 // Hints
@@ -169,8 +147,7 @@ static void attach_hint(Writer *w, BcValue instruction, const char *kind, const 
     BcNodeInfo *info = &w->module->nodes.items[node];
     info->is_distinct = true;
     w->module->operands.items[info->first_operand] = node;
-    BcAttachment attachment = {instruction, atom_intern(&w->job->atoms, str_of(kind)), node};
-    vec_push(w->arena, &w->symbol->attachments, attachment);
+    dxil_attach(w, instruction, kind, node);
 }
 
 static void attach_branch_hint(Writer *w, BcValue instruction, IrHint hint) {
@@ -186,20 +163,18 @@ static void attach_branch_hint(Writer *w, BcValue instruction, IrHint hint) {
 
 // Ifs
 
-static BcValue branch_on(Writer *w, BcValue condition, BcValue if_true, BcValue if_false) {
-    const BcValueInfo *info = bc_info(w->module, condition);
-    uint64_t bits;
-    if (info->op == BC_BINARY && info->detail == BC_XOR &&
-        bc_constant_bits(w->module, bc_operand(w->module, condition, 1), &bits))
-        return branch(w, BC_LIST(if_false, if_true, bc_operand(w->module, condition, 0)));
-    return branch(w, BC_LIST(if_true, if_false, dxil_defined(w, condition)));
+// A branch on a `not` swaps its targets instead.
+static BcValue branch_on(Writer *w, IrValue condition, BcValue if_true, BcValue if_false) {
+    if (ir_op_of(w->function, condition) == IR_NOT)
+        return branch_on(w, ir_operand(w->function, condition, 0), if_false, if_true);
+    return branch(w, BC_LIST(if_true, if_false, dxil_operand(w, condition)));
 }
 
 // The innermost loop that an exit leaves, if a wave op runs on the way out of it.
 static Construct *loop_left_after_wave_op(Writer *w, IrValue jump) {
     if (instruction_at(w, jump)->op != IR_EXIT)
         return NULL;
-    const Construct *target = w->slots[ir_operand(w->function, jump, 0)].construct;
+    const Construct *target = target_of(w, jump);
     bool has_wave_op = false;
     for (Construct *construct = w->construct; construct != target->outer;
          construct = construct->outer) {
@@ -224,37 +199,24 @@ static bool is_bare_jump(const Writer *w, IrValue at) {
     IrOp op = instruction_at(w, at)->op;
     if (op != IR_EXIT)
         return op == IR_CONTINUE;
-    const Construct *target = w->slots[ir_operand(w->function, at, 0)].construct;
+    const Construct *target = target_of(w, at);
     for (const Construct *left = w->construct; left != target->outer; left = left->outer)
         if (left->op == IR_LOOP)
             return false;
     return true;
 }
 
-static bool is_bare_exit(const Writer *w, IrValue at, IrValue label) {
-    return instruction_at(w, at)->op == IR_EXIT && instruction_at(w, at)->operand_count == 1 &&
-           ir_operand(w->function, at, 0) == label;
-}
-
-static IrValue write_if(Writer *w, IrValue at) {
-    BcValue condition = dxil_scalar(w, ir_operand(w->function, at, 0));
-    IrValue otherwise = w->partners[at] + 1;
-    if (instruction_at(w, at + 1)->op == IR_DISCARD && is_bare_exit(w, at + 2, at) &&
-        is_bare_exit(w, otherwise, at)) {
-        dxil_discard(w, condition);
-        return otherwise + 1;
-    }
+static void write_if(Writer *w, IrValue at) {
+    IrValue condition = ir_operand(w->function, at, 0), otherwise = w->partners[at] + 1;
     Construct *construct = open_construct(w, at);
-    open_scope(w);
     bool then_jumps = is_bare_jump(w, at + 1);
     bool else_jumps = is_bare_jump(w, otherwise) &&
                       !(then_jumps && junction_of(w, at + 1) == junction_of(w, otherwise));
-    BcValue if_true = then_jumps ? take_jump(w, at + 1) : dxil_new_label(w);
-    BcValue if_false = else_jumps ? take_jump(w, otherwise) : dxil_new_label(w);
+    BcValue if_true = then_jumps ? take_jump(w, at + 1) : new_label(w);
+    BcValue if_false = else_jumps ? take_jump(w, otherwise) : new_label(w);
     attach_branch_hint(w, branch_on(w, condition, if_true, if_false), instruction_at(w, at)->imm);
     construct->label = else_jumps ? 0 : if_false;
-    dxil_place_label(w, then_jumps ? 0 : if_true);
-    return at;
+    place_label(w, then_jumps ? 0 : if_true);
 }
 
 // Loops
@@ -262,34 +224,32 @@ static IrValue write_if(Writer *w, IrValue at) {
 static void write_loop(Writer *w, IrValue at) {
     Construct *loop = open_construct(w, at);
     loop->instruction = w->block;
-    loop->label = dxil_new_label(w);
+    loop->label = new_label(w);
     branch(w, &loop->label, 1);
-    dxil_place_label(w, loop->label);
-    open_scope(w);
+    place_label(w, loop->label);
 }
 
 static void write_repeat(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
-    Construct *loop = w->slots[operands[0]].construct;
-    BcValue condition = dxil_defined(w, dxil_scalar(w, operands[1])), latch = w->block, exit = 0;
-    uint64_t bits;
-    bool is_constant = bc_constant_bits(w->module, condition, &bits);
+    Construct *loop = w->construct;
+    BcValue latch = w->block, exit = 0;
+    const IrValue *values = operands + 2;
+    uint64_t bits = 0;
+    bool is_constant = ir_scalar_constant(w->ir, operands[1], &bits);
     if (!is_constant || !bits)
-        exit = add_edge(w, &loop->exit, latch,
-                        join_lanes(w, operands + 2 + instruction->imm,
-                                   instruction->operand_count - 2 - instruction->imm));
+        exit = add_edge(w, &loop->exit, latch, values + instruction->imm);
     if (is_constant && !bits) {
         branch(w, &exit, 1);
         return;
     }
-    Lanes values = join_lanes(w, operands + 2, instruction->imm);
     for (uint32_t i = 0; i < loop->operands.count; i++) {
+        BcValue next = dxil_value(w, values[i]);
         BcValueInfo *phi = bc_info(w->module, loop->operands.items[i]);
         phi->operand_count = 4;
-        bc_operands(w->module, phi)[2] = values[i];
+        bc_operands(w->module, phi)[2] = next;
         bc_operands(w->module, phi)[3] = latch;
     }
     BcValue back =
-        is_constant ? branch(w, &loop->label, 1) : branch_on(w, condition, loop->label, exit);
+        is_constant ? branch(w, &loop->label, 1) : branch_on(w, operands[1], loop->label, exit);
     if (instruction_at(w, loop->at)->imm == IR_HINT_LOOP) {
         BcNode name = bc_string_node(w->module, STR("llvm.loop.unroll.disable"));
         attach_hint(w, back, "llvm.loop", BC_LIST(0, bc_tuple(w->module, &name, 1)));
@@ -302,24 +262,18 @@ static void write_repeat(Writer *w, const IrInstruction *instruction, const IrVa
 static void write_pinned_exit(Writer *w, IrValue jump, Construct *loop) {
     if (!w->break_flag) {
         const BcType *type = bc_array_type(w->module, w->scalar_types[IR_U32], 1);
-        BcSymbol *flag = bc_new_symbol(w->module, atom_intern(&w->job->atoms, STR("dx.break.cond")),
-                                       type, BC_SPACE_DEFAULT);
-        flag->linkage = BC_INTERNAL;
-        flag->is_constant = true;
-        flag->initialiser = bc_constant(w->module, type, 0);
-        w->break_flag = flag->value;
+        w->break_flag = dxil_new_internal(w, STR("dx.break.cond"), type);
+        bc_symbol(w->module, w->break_flag)->is_constant = true;
     }
-    BcValue zero = dxil_u32(w, 0);
-    w->in_prologue = true;
-    BcValue is_taken = dxil_binary(w, IR_EQUAL, IR_U32,
-                                   dxil_load_from(w, dxil_gep(w, w->break_flag, &zero, 1)), zero);
-    w->in_prologue = false;
-    Words unknown = {0};
-    for (IrValue at = w->partners[loop->at] + 1; instruction_at(w, at)->op == IR_PARAMETER; at++)
-        vec_push(w->arena, &unknown, ir_undefined(w->ir, instruction_at(w, at)->type));
-    BcValue onward =
-        add_edge(w, &loop->next, w->block, join_lanes(w, unknown.items, unknown.count));
-    branch_on(w, is_taken, take_jump(w, jump), onward);
+    if (!w->is_break_taken) {
+        BcValue zero = dxil_u32(w, 0);
+        w->code = &w->prologue;
+        BcValue flag = dxil_load_from(w, dxil_gep(w, w->break_flag, &zero, 1));
+        w->is_break_taken = dxil_compare(w, BC_EQ, flag, zero);
+        w->code = &w->body;
+    }
+    BcValue onward = add_edge(w, &loop->next, w->block, NULL);
+    branch(w, BC_LIST(take_jump(w, jump), onward, w->is_break_taken));
 }
 
 static void write_jump(Writer *w, IrValue at) {
@@ -341,7 +295,7 @@ typedef struct Cases {
     bool is_tangled;
 } Cases;
 
-static Cases survey_cases(Writer *w, IrValue start) {
+static Cases list_cases(Writer *w, IrValue start) {
     Cases cases = {0};
     uint64_t way_out = 0;
     for (IrValue at = start + 1, depth = 1; depth > 0; at++) {
@@ -367,29 +321,28 @@ static Cases survey_cases(Writer *w, IrValue start) {
 static void write_comparisons(Writer *w, Construct *construct, BcValue selector,
                               const Words *cases) {
     // All are made in the first block, as the others do not dominate what follows the switch.
-    BcValue *matches = dxil_new_lanes(w, cases->count);
+    BcValue *matches = NEW_ARRAY(w->arena, BcValue, cases->count);
     for (uint32_t i = 0; i < cases->count; i++) {
         for (uint32_t j = 0; j < instruction_at(w, cases->items[i])->operand_count; j++) {
             IrValue label = ir_operand(w->function, cases->items[i], j);
-            BcValue is_equal = dxil_binary(w, IR_EQUAL, dxil_ir_type(w, label)->scalar, selector,
-                                           dxil_scalar(w, label));
-            matches[i] = j == 0 ? is_equal : dxil_binary(w, IR_OR, IR_BOOL, matches[i], is_equal);
+            BcValue is_equal = dxil_compare(w, BC_EQ, selector, dxil_value(w, label));
+            matches[i] = j == 0 ? is_equal : dxil_binary(w, BC_OR, matches[i], is_equal);
         }
     }
     for (uint32_t i = 0; i < cases->count; i++) {
         Test test = {.block = w->block};
-        BcValue otherwise = i + 1 < cases->count ? dxil_new_label(w) : 0;
+        BcValue otherwise = i + 1 < cases->count ? new_label(w) : 0;
         test.branch = branch(w, BC_LIST(0, otherwise, matches[i]));
         attach_branch_hint(w, test.branch, instruction_at(w, construct->at)->imm);
         vec_push(w->arena, &construct->tests, test);
-        dxil_place_label(w, otherwise);
+        place_label(w, otherwise);
     }
 }
 
 static void write_switch(Writer *w, IrValue at) {
-    BcValue selector = dxil_defined(w, dxil_scalar(w, ir_operand(w->function, at, 0)));
+    BcValue selector = dxil_operand(w, ir_operand(w->function, at, 0));
     Construct *construct = open_construct(w, at);
-    Cases cases = survey_cases(w, at);
+    Cases cases = list_cases(w, at);
     if (cases.label_count == 1 || (cases.label_count > 1 && cases.is_tangled)) {
         write_comparisons(w, construct, selector, &cases.labelled);
     } else {
@@ -400,23 +353,23 @@ static void write_switch(Writer *w, IrValue at) {
         vec_push(w->arena, &construct->operands, 0);
     }
     w->block = 0;
-    open_scope(w);
 }
 
 // The default is where the last comparison goes if it fails.
-static void label_comparison(Writer *w, Construct *construct, bool is_default, Lanes values) {
+static void label_comparison(Writer *w, Construct *construct, bool is_default,
+                             const IrValue *values) {
     Test test =
         is_default ? vec_last(&construct->tests) : construct->tests.items[construct->tests_done++];
     BcValue label = add_edge(w, &construct->next, test.block, values);
     bc_operands(w->module, bc_info(w->module, test.branch))[is_default] = label;
 }
 
-static void label_switch(Writer *w, Construct *construct, IrValue at, Lanes values) {
+static void label_switch(Writer *w, Construct *construct, IrValue at, const IrValue *values) {
     const IrInstruction *instruction = instruction_at(w, at);
     if (instruction->imm)
         construct->operands.items[1] = add_edge(w, &construct->next, construct->label, values);
     for (uint32_t i = 0; !instruction->imm && i < instruction->operand_count; i++) {
-        BcValue constant = dxil_scalar(w, ir_operand(w->function, at, i));
+        BcValue constant = dxil_value(w, ir_operand(w->function, at, i));
         BcValue label = add_edge(w, &construct->next, construct->label, values);
         vec_push(w->arena, &construct->operands, constant);
         vec_push(w->arena, &construct->operands, label);
@@ -428,11 +381,10 @@ static void write_case(Writer *w, IrValue at) {
     Words initial = {0};
     for (IrValue next = at + 1; instruction_at(w, next)->op == IR_PARAMETER; next++)
         vec_push(w->arena, &initial, ir_operand(w->function, next, 0));
-    Lanes values = join_lanes(w, initial.items, initial.count);
     if (construct->tests.count > 0)
-        label_comparison(w, construct, instruction_at(w, at)->imm != 0, values);
+        label_comparison(w, construct, instruction_at(w, at)->imm != 0, initial.items);
     else
-        label_switch(w, construct, at, values);
+        label_switch(w, construct, at, initial.items);
     land(w, COPY_ARRAY(w->arena, &construct->next, 1));
     construct->next = (Junction){0};
 }
@@ -442,7 +394,6 @@ static void write_end(Writer *w) {
     if (construct->op == IR_SWITCH && construct->tests.count == 0)
         bc_set_operands(w->module, construct->instruction, construct->operands.items,
                         construct->operands.count);
-    close_scope(w);
     w->construct = construct->outer;
     land(w, &construct->exit);
 }
@@ -465,25 +416,19 @@ static void write_terminator(Writer *w, IrValue at) {
     w->block = 0;
 }
 
-IrValue dxil_write_control(Writer *w, IrValue at) {
+void dxil_write_control(Writer *w, IrValue at) {
     IrOp op = instruction_at(w, at)->op;
-    IrEffects effects = ir_op_rows[op].effects;
-    // Only a constant that the optimiser did not see leaves a construct that nothing reaches.
-    if (effects & IR_EFFECT_OPENS && !w->block)
-        dxil_place_label(w, dxil_new_label(w));
-    if (effects & IR_EFFECT_DIVIDES) {
-        close_scope(w);
-        open_scope(w);
-    }
+    if (ir_op_effects(op) & IR_EFFECT_DIVIDES)
+        w->construct->has_wave_op = false;
     switch (op) {
     case IR_BLOCK:
         open_construct(w, at);
-        open_scope(w);
         break;
     case IR_IF:
-        return write_if(w, at);
+        write_if(w, at);
+        break;
     case IR_ELSE:
-        dxil_place_label(w, w->construct->label);
+        place_label(w, w->construct->label);
         break;
     case IR_LOOP:
         write_loop(w, at);
@@ -503,11 +448,10 @@ IrValue dxil_write_control(Writer *w, IrValue at) {
         break;
     case IR_PARAMETER:
     case IR_RESULT:
-        write_merge(w, at);
+        w->values[at] = write_merge(w, at);
         break;
     default:
         if (w->block)
             write_terminator(w, at);
     }
-    return at;
 }

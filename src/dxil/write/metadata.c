@@ -110,8 +110,7 @@ static BcNode resource_node(Writer *w, const DxilResource *resource, uint32_t nu
                                        ? view->size
                                        : (view->flags & DXIL_RESOURCE_COMPARISON) != 0));
     for (size_t i = 0; view->resource_class == DXIL_UAV && i < COUNT_OF(uav_flags); i++)
-        add(&list,
-            bc_value_node(w->module, dxil_number(w, IR_BOOL, (view->flags & uav_flags[i]) != 0)));
+        add(&list, bc_value_node(w->module, dxil_bool(w, (view->flags & uav_flags[i]) != 0)));
     if (view->component)
         add_numbers(&extras, BC_LIST(DXIL_VIEW_COMPONENT, view->component));
     if (view->kind == DXIL_KIND_STRUCTURED_BUFFER || dxil_is_feedback(view->kind))
@@ -309,7 +308,7 @@ static BcNode field_node(Annotator *a, const IrMember *member, bool is_used) {
     else
         add_numbers(&list, BC_LIST(FIELD_COMPONENT, dxil_component(type->scalar)));
     if (is_used && dxil_validator_from(w->program, 15))
-        add_tagged(&list, FIELD_IS_USED, bc_value_node(w->module, dxil_number(w, IR_BOOL, true)));
+        add_tagged(&list, FIELD_IS_USED, bc_value_node(w->module, dxil_bool(w, true)));
     if (type->kind == IR_TYPE_VECTOR && dxil_validator_from(w->program, 18))
         add_numbers(&list, BC_LIST(FIELD_LANES, type->count));
     return finish(&list);
@@ -340,11 +339,11 @@ void dxil_annotate_types(Writer *w) {
             dxil_type_of(
                 w, w->program->resources[facts->view.resource_class].items[facts->number].symbol)
                 ->element;
-        const IrType *contents = dxil_resource_type(w->ir->globals.items[i])->element;
+        const IrType *contents = ir_innermost(w->ir->globals.items[i]->type)->element;
         native = native->kind == BC_TYPE_ARRAY ? native->element : native;
         if (facts->view.kind == DXIL_KIND_CBUFFER || facts->view.kind == DXIL_KIND_TBUFFER)
             annotate_struct(&annotator, native, contents->members, contents->size,
-                            facts->used_members);
+                            w->ir->globals.items[i]->read_members);
         if (facts->view.kind == DXIL_KIND_STRUCTURED_BUFFER)
             annotate_struct(&annotator, native,
                             &(IrMember){.type = contents->element,

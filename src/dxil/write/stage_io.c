@@ -1,4 +1,4 @@
-// Loads and stores of a stage's inputs and outputs. A place in one is a row and a column.
+// Loads and stores of a stage's inputs and outputs. Their pointers are `component`s.
 #include "dxil/write/writer.h"
 
 // The system values that an operation gives.
@@ -36,120 +36,73 @@ static const uint16_t system_value_ops[IR_SV_COUNT] = {
     [IR_SV_RAY_GEOMETRY_INDEX] = DXIL_GEOMETRY_INDEX,
 };
 
-Place dxil_signature_place(const Writer *w, const IrGlobal *global) {
-    return (Place){.kind = PLACE_SIGNATURE,
-                   .type = global->type,
-                   .global = global,
-                   .wants_index = ir_has_vertices(global),
-                   .offset.constant = dxil_global_facts(w, global)->first_row};
-}
-
-void dxil_step_in_signature(Writer *w, Place *place, BcValue index) {
-    const IrType *type = place->type;
-    IrMatrixShape matrix = place->global->io.matrix;
-    if (place->wants_index) {
-        place->index = dxil_defined(w, index);
-        place->wants_index = false;
-    } else if (type->kind == IR_TYPE_ARRAY) {
-        dxil_add_offset(w, &place->offset, index, ir_row_count(type->element, matrix));
-    } else if (matrix.rows == 0 && place->global->type->kind == IR_TYPE_MATRIX) {
-        // A transform that an operation gives, as four columns of three.
-        dxil_add_offset(w, type->kind == IR_TYPE_MATRIX ? &place->column : &place->offset, index,
-                        1);
-    } else {
-        // An HLSL matrix with one column is a vector here, whose lanes are its rows.
-        bool picks_row = type->kind == IR_TYPE_MATRIX || matrix.columns == 1;
-        dxil_add_offset(w,
-                        matrix.rows > 0 && picks_row == matrix.is_row_major ? &place->offset
-                                                                            : &place->column,
-                        index, 1);
+Component dxil_component_at(const Writer *w, IrValue pointer) {
+    const IrInstruction *instruction = &w->function->code.items[pointer];
+    const IrValue *operands = ir_operands(w->function, instruction);
+    const IrGlobal *global = ir_global(w->ir, operands[0]);
+    const GlobalFacts *facts = dxil_global_facts(w, global);
+    Component at = {global,           facts->signature, facts->number, instruction->imm,
+                    facts->first_row, operands[1],      operands[2]};
+    // Each render target is an element of its own.
+    uint64_t row = 0;
+    if (global->io.system_value == IR_SV_TARGET && ir_scalar_constant(w->ir, at.row, &row)) {
+        at.element += at.first_row + (uint32_t)row;
+        at.first_row = 0;
+        at.row = IR_NONE;
     }
+    return at;
 }
 
-static BcValue read_system_value(Writer *w, const Place *place, BcValue row, uint32_t column) {
-    const IrStageIo *io = &place->global->io;
+void dxil_spell_component(Writer *w, Component at, BcValue arguments[3]) {
+    arguments[0] = dxil_u32(w, at.element);
+    arguments[1] = at.first_row == 0 && at.row ? dxil_operand(w, at.row)
+                                               : dxil_index_from(w, at.first_row, at.row);
+    arguments[2] = dxil_byte(w, at.column);
+}
+
+static BcValue read_system_value(Writer *w, Component at, IrScalar scalar) {
+    const IrStageIo *io = &at.global->io;
     DxilOp op = io->system_value == IR_SV_PRIMITIVE_ID && !io->semantic
                     ? DXIL_PRIMITIVE_INDEX
                     : system_value_ops[io->system_value];
-    bool is_beyond_domain =
-        op == DXIL_DOMAIN_LOCATION && column == 2 && w->entry->domain != IR_DOMAIN_TRI;
-    if (io->system_value == IR_SV_CULL_PRIMITIVE || is_beyond_domain)
-        return dxil_number(w, place->type->scalar, 0);
     if (!op)
         dxil_unsupported(w, "this system value");
     const char *signature = dxil_class_of(op)->signature;
-    BcValue arguments[2] = {dxil_byte(w, column), dxil_byte(w, column)};
+    BcValue arguments[2] = {dxil_byte(w, at.column), dxil_byte(w, at.column)};
     if (signature[1] == 'i')
-        arguments[0] = signature[2] ? row : dxil_u32(w, column);
+        arguments[0] = signature[2] ? dxil_operand(w, at.row) : dxil_u32(w, at.column);
     return dxil_convert(w, dxil_call(w, op, NULL, arguments, 2),
-                        signature[0] == 'f' ? IR_F32 : IR_U32, place->type->scalar);
+                        signature[0] == 'f' ? IR_F32 : IR_U32, scalar);
 }
 
-static BcValue load_column(Writer *w, const Place *place, uint32_t column) {
-    const GlobalFacts *facts = dxil_global_facts(w, place->global);
-    BcValue row = dxil_offset_value(w, place->offset);
-    if (facts->signature == DXIL_SIGNATURE_COUNT)
-        return read_system_value(w, place, row, column);
-    if (facts->signature != DXIL_INPUTS &&
+BcValue dxil_load_component(Writer *w, IrValue pointer, IrScalar scalar) {
+    Component at = dxil_component_at(w, pointer);
+    if (at.signature == DXIL_SIGNATURE_COUNT)
+        return read_system_value(w, at, scalar);
+    if (at.signature != DXIL_INPUTS &&
         (!w->entry || (w->entry->stage != STAGE_HULL && w->entry->stage != STAGE_DOMAIN)))
         job_fatal(w->job, w->loc, "this output cannot be read");
-    DxilOp op = facts->signature == DXIL_PATCH     ? DXIL_LOAD_PATCH_CONSTANT
-                : facts->signature == DXIL_OUTPUTS ? DXIL_LOAD_OUTPUT_CONTROL_POINT
-                                                   : DXIL_LOAD_INPUT;
-    return dxil_call(w, op, w->scalar_types[place->type->scalar],
-                     BC_LIST(dxil_u32(w, facts->number), row, dxil_byte(w, column), place->index));
+    DxilOp op = at.signature == DXIL_PATCH     ? DXIL_LOAD_PATCH_CONSTANT
+                : at.signature == DXIL_OUTPUTS ? DXIL_LOAD_OUTPUT_CONTROL_POINT
+                                               : DXIL_LOAD_INPUT;
+    BcValue arguments[4] = {[3] = dxil_operand(w, at.vertex)};
+    dxil_spell_component(w, at, arguments);
+    return dxil_call(w, op, w->scalar_types[scalar], arguments, COUNT_OF(arguments));
 }
 
-static void store_column(Writer *w, const Place *place, BcValue row, uint32_t column,
-                         BcValue value) {
-    const GlobalFacts *facts = dxil_global_facts(w, place->global);
-    bool is_mesh = w->entry->stage == STAGE_MESH;
-    uint32_t number = facts->number;
-    if (w->entry->stage == STAGE_PIXEL && !place->offset.dynamic) {
-        number += place->offset.constant;
-        row = dxil_u32(w, 0);
+BcValue dxil_store_component(Writer *w, IrValue pointer, IrValue value) {
+    Component at = dxil_component_at(w, pointer);
+    BcValue vertex = dxil_operand(w, at.vertex), arguments[5] = {vertex};
+    if (at.global->io.system_value == IR_SV_PRIMITIVE_INDICES) {
+        dxil_list_lanes(w, value, arguments + 1);
+        return dxil_call(w, DXIL_EMIT_INDICES, NULL, arguments, 4);
     }
-    DxilOp op = facts->signature == DXIL_PATCH
+    bool is_mesh = w->entry->stage == STAGE_MESH;
+    DxilOp op = at.signature == DXIL_PATCH
                     ? (is_mesh ? DXIL_STORE_PRIMITIVE_OUTPUT : DXIL_STORE_PATCH_CONSTANT)
                     : (is_mesh ? DXIL_STORE_VERTEX_OUTPUT : DXIL_STORE_OUTPUT);
-    dxil_call(w, op, dxil_type_of(w, value),
-              BC_LIST(dxil_u32(w, number), row, dxil_byte(w, column), value, place->index));
-}
-
-// An operation's column is a constant, so one that is chosen at run time takes a branch for each.
-static void store_to_any_column(Writer *w, const Place *place, BcValue row, BcValue value) {
-    BcValue column = dxil_offset_value(w, place->column);
-    for (uint32_t i = 0; i < ir_column_count(place->global); i++) {
-        BcValue store = dxil_new_label(w);
-        BcValue after = dxil_new_label(w);
-        dxil_emit(w, BC_BRANCH, w->void_type, 0,
-                  BC_LIST(store, after, dxil_binary(w, IR_EQUAL, IR_U32, column, dxil_u32(w, i))));
-        dxil_place_label(w, store);
-        store_column(w, place, row, i, value);
-        dxil_emit(w, BC_BRANCH, w->void_type, 0, &after, 1);
-        dxil_place_label(w, after);
-    }
-}
-
-void dxil_transfer_signature(Writer *w, const Place *place, BcValue *lanes, bool is_store) {
-    if (place->global->io.system_value == IR_SV_PRIMITIVE_INDICES) {
-        if (!is_store || place->type->kind != IR_TYPE_VECTOR)
-            job_fatal(w->job, w->loc, "a primitive's indices can only be written, and all at once");
-        dxil_call(w, DXIL_EMIT_INDICES, NULL,
-                  BC_LIST(place->index, lanes[0], lanes[1], place->type->count > 2 ? lanes[2] : 0));
-    } else if (is_store && bc_info(w->module, lanes[0])->op != BC_UNDEF) {
-        BcValue row = dxil_offset_value(w, place->offset);
-        if (place->column.dynamic)
-            store_to_any_column(w, place, row, lanes[0]);
-        else
-            store_column(w, place, row, place->column.constant, lanes[0]);
-    } else if (!is_store && place->column.dynamic) {
-        BcValue columns[4];
-        for (uint32_t i = 0; i < ir_column_count(place->global); i++)
-            columns[i] = load_column(w, place, i);
-        lanes[0] = dxil_pick(w, dxil_offset_value(w, place->column), columns,
-                             ir_column_count(place->global));
-    } else if (!is_store) {
-        lanes[0] = load_column(w, place, place->column.constant);
-    }
+    dxil_spell_component(w, at, arguments);
+    arguments[3] = dxil_operand(w, value);
+    arguments[4] = vertex;
+    return dxil_call(w, op, dxil_type_of(w, arguments[3]), arguments, COUNT_OF(arguments));
 }

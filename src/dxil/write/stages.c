@@ -42,57 +42,30 @@ static const uint8_t query_ops[][2] = {
     [IR_QUERY_WORLD_RAY_DIRECTION] = EITHER(WORLD_RAY_DIRECTION),
 };
 
-static BcValue query_of(Writer *w, IrValue pointer) {
-    const Place *place = dxil_place(w, pointer);
-    // Only a static that the optimiser has made a local is ever allocated.
-    if (place->global)
-        dxil_unsupported(w, "a static ray query that an exported function uses");
-    return place->kind == PLACE_QUERY ? place->base : dxil_load(w, place)[0];
+static BcValue read_query(Writer *w, const IrInstruction *instruction, BcValue query) {
+    uint32_t lane = instruction->imm / IR_QUERY_LANE,
+             property = instruction->imm % IR_QUERY_COMMITTED;
+    DxilOp op = query_ops[property][(instruction->imm & IR_QUERY_COMMITTED) != 0];
+    bool is_matrix = property == IR_QUERY_OBJECT_TO_WORLD || property == IR_QUERY_WORLD_TO_OBJECT;
+    BcValue row = is_matrix ? dxil_u32(w, lane % 3) : dxil_byte(w, lane);
+    return dxil_call(w, op, w->scalar_types[instruction->type->scalar],
+                     BC_LIST(query, row, dxil_byte(w, lane / 3)));
 }
 
-static Lanes read_query(Writer *w, const IrInstruction *instruction, BcValue query) {
-    const IrType *type = instruction->type;
-    DxilOp op = query_ops[instruction->imm & ~(uint32_t)IR_QUERY_COMMITTED]
-                         [(instruction->imm & IR_QUERY_COMMITTED) != 0];
-    uint32_t count = dxil_lane_count(w, type);
-    BcValue *result = dxil_new_lanes(w, count);
-    for (uint32_t i = 0; i < count; i++) {
-        BcValue lane = type->kind == IR_TYPE_MATRIX ? dxil_u32(w, i % 3) : dxil_byte(w, i);
-        result[i] = dxil_call(w, op, w->scalar_types[type->scalar],
-                              BC_LIST(query, lane, dxil_byte(w, i / 3)));
-    }
-    return result;
-}
-
-static BcValue payload_pointer(Writer *w, IrValue pointer) {
-    const Place *place = dxil_place(w, pointer);
-    if (place->kind != PLACE_NATIVE || place->type->kind != IR_TYPE_STRUCT)
-        job_fatal(w->job, w->loc, "a payload must be a variable of a struct type");
-    return dxil_pointer_to(w, place);
-}
-
-// Each op's operands are its operation's arguments, in order.
-Lanes dxil_write_stage(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
+// Each op's operands are its operation's arguments, in order. A payload's type is the overload.
+BcValue dxil_write_stage(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
     if (instruction->op == IR_QUERY_GET)
-        return read_query(w, instruction, query_of(w, operands[0]));
+        return read_query(w, instruction, dxil_operand(w, operands[0]));
+    if (instruction->op == IR_QUERY_ALLOCATE)
+        return dxil_call(w, DXIL_ALLOCATE_RAY_QUERY, NULL,
+                         BC_LIST(dxil_u32(w, instruction->type->count)));
     BcValue arguments[16] = {dxil_byte(w, instruction->imm)};
-    const BcType *overload = NULL;
     uint32_t count = instruction->operand_count == 0;
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        const IrType *type = dxil_ir_type(w, operands[i]);
-        if (type->kind == IR_TYPE_RESOURCE) {
-            arguments[count++] = dxil_place(w, operands[i])->base;
-        } else if (type->kind == IR_TYPE_POINTER && type->element->kind == IR_TYPE_RAY_QUERY) {
-            arguments[count++] = query_of(w, operands[i]);
-        } else if (type->kind == IR_TYPE_POINTER) {
-            arguments[count] = payload_pointer(w, operands[i]);
-            overload = dxil_type_of(w, arguments[count++]);
-        }
-        for (uint32_t j = 0; ir_is_lanes(type) && j < type->count; j++)
-            arguments[count++] = dxil_defined(w, dxil_lanes(w, operands[i])[j]);
-    }
-    if (instruction->op == IR_DISPATCH_MESH && w->dxil_entry && overload)
-        w->dxil_entry->payload_size = overload->element->size;
-    BcValue call = dxil_call(w, stage_ops[instruction->op], overload, arguments, count);
-    return COPY_ARRAY(w->arena, &call, 1);
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        count += dxil_list_lanes(w, operands[i], arguments + count);
+    const BcType *last = dxil_type_of(w, arguments[count - 1]);
+    const BcType *payload = last->kind == BC_TYPE_POINTER ? last : NULL;
+    if (instruction->op == IR_DISPATCH_MESH && w->dxil_entry && payload)
+        w->dxil_entry->payload_size = payload->element->size;
+    return dxil_call(w, stage_ops[instruction->op], payload, arguments, count);
 }

@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "dxil/val/val.h"
 #include "dxil/write/writer.h"
-#include "legalise/legalise.h"
 
 static DxilProgram *new_program(Job *job, const CompileOptions *options) {
     DxilProgram *program = NEW(&job->arena, DxilProgram);
@@ -32,12 +31,12 @@ static void start(Writer *w) {
     for (uint32_t i = 0; i < w->ir->functions.count; i++)
         instruction_count += w->ir->functions.items[i]->code.count;
     // Room that is never touched costs nothing, and growing would copy.
-    vec_reserve(w->arena, &module->values, 4 * instruction_count + 128);
-    vec_reserve(w->arena, &module->operands, 12 * instruction_count + 512);
+    vec_reserve(w->arena, &module->values, 2 * instruction_count + 128);
+    vec_reserve(w->arena, &module->operands, 6 * instruction_count + 512);
     for (IrScalar scalar = IR_BOOL; scalar < IR_SCALAR_COUNT; scalar++)
         w->scalar_types[scalar] =
             bc_simple_type(module, ir_scalar_is_float(scalar) ? BC_TYPE_FLOAT : BC_TYPE_INTEGER,
-                           ir_scalar_bits(dxil_device_scalar(scalar)));
+                           ir_scalar_is_minimum(scalar) ? 16 : ir_scalar_bits(scalar));
     w->void_type = bc_simple_type(module, BC_TYPE_VOID, 0);
     w->label_type = bc_simple_type(module, BC_TYPE_LABEL, 0);
     w->byte_type = bc_simple_type(module, BC_TYPE_INTEGER, 8);
@@ -93,7 +92,7 @@ static DxilEntry describe_entry(Writer *w, const IrEntryPoint *entry) {
             (uint32_t)float_to_bits(entry->max_tess_factor != 0 ? entry->max_tess_factor : 64, 32),
         .root_signature_loc = entry->root_signature_loc ? entry->root_signature_loc : entry->loc,
     };
-    if (dxil_has_group(entry->stage))
+    if (stage_has(entry->stage, STAGE_HAS_GROUP))
         memcpy(result.threads, entry->thread_count, sizeof result.threads);
     if (entry->wave_size_max > entry->wave_size_min) {
         result.wave_sizes[1] = entry->wave_size_max;
@@ -111,6 +110,7 @@ static DxilEntry describe_entry(Writer *w, const IrEntryPoint *entry) {
 static void write_code(Writer *w) {
     DxilProgram *program = w->program;
     dxil_declare_functions(w);
+    dxil_bind_resources(w);
     vec_reserve(w->arena, &program->entries, w->ir->entry_points.count);
     for (uint32_t i = 0; i < w->ir->entry_points.count; i++) {
         const IrEntryPoint *entry = w->ir->entry_points.items[i];
@@ -218,11 +218,8 @@ Str dxil_write(IrModule *module, Str root_signature, Str *unstripped) {
                      .module = program->module,
                      .program = program};
     Writer *w = &writer;
-    legalise_limit_far_jumps(module);
     start(w);
     write_code(w);
-    dxil_sweep(w);
-    dxil_bind_resources(w);
     if (program->stage == STAGE_LIBRARY) {
         describe_library(w);
         root_signature = STR("");
@@ -232,7 +229,7 @@ Str dxil_write(IrModule *module, Str root_signature, Str *unstripped) {
     if (job->error_count > 0)
         return STR("");
     program->flags = dxil_find_usage(program);
-    dxil_trace_signatures(program);
+    dxil_trace_signatures(w);
     if (!module->options->skip_validation && program->validator != 0)
         dxil_check_program(program, root_signature);
     return job->error_count == 0 ? assemble(w, root_signature, unstripped) : STR("");

@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-// Takes a module in the legal form. Unless the options say not to, the result has been checked and
+// Takes a module in the scalar form. Unless the options say not to, the result has been checked and
 // is signed. `root_signature` is serialised, and if it is not empty, it overrides the entry
 // point's own. After an error the result does not matter.
 // Unless `unstripped` is null, it gets an unsigned container to describe the shader from, with what

@@ -1,9 +1,9 @@
 // What the DXIL writer's files share.
 //
-// The writer makes one pass over each function. Every IR value becomes its *lanes*, a flat list of
-// LLVM scalars, so composites cost no instructions. Every pointer becomes a *place*, which is
-// turned into code only by a load or a store. Equal scalars are merged as they are made, and a
-// sweep then drops the lanes that nothing used; only after that are registers assigned.
+// The writer takes the scalar form, and spells each instruction as one of LLVM's or a fixed few. It
+// neither folds, merges nor drops any: that is all done to the IR. A few instructions are only a
+// part of their users' spelling, as a `construct` is of a call's arguments and an `access` of a
+// GEP.
 #ifndef UMBER_DXIL_WRITE_WRITER_H
 #define UMBER_DXIL_WRITE_WRITER_H
 
@@ -11,86 +11,22 @@
 #include "ir/ir.h"
 #include "ir/signature.h"
 
-typedef const BcValue *Lanes;
-
-// `dynamic * scale + constant`, kept apart so that constant steps cost nothing.
-typedef struct Offset {
-    BcValue dynamic;
-    uint32_t scale, constant;
-} Offset;
-
-// A variable is split into an array of scalars for each member that is not a struct.
-typedef struct Leaf {
-    BcValue root;
-    uint32_t count;
-    const IrType *payload; // of a member that starts here and is kept whole, as `root`; else null
-} Leaf;
-
-typedef enum PlaceKind {
-    PLACE_LEAVES,    // a split variable
-    PLACE_NATIVE,    // memory that others see, which keeps its own type
-    PLACE_SIGNATURE, // an input or an output
-    PLACE_RESOURCE,  // a resource, or an array of them
-    PLACE_CONSTANTS, // in a constant buffer or a tbuffer
-    PLACE_BUFFER,    // in a structured or raw buffer
-    PLACE_TEXEL,
-    PLACE_QUERY, // a ray query that is a variable by itself, and needs no memory
-} PlaceKind;
-
-typedef struct Place {
-    PlaceKind kind;
-    const IrType *type; // what is there
-    const IrGlobal *global;
-    BcValue base;  // a handle, a query, or a native pointer
-    Offset offset; // in scalars, signature rows, resources or bytes
-    // A structured buffer's element, a constant buffer's dynamic row, or a signature's vertex.
-    BcValue index;
-    bool wants_index; // the next step is to that element or vertex
-
-    uint32_t lane_stride; // in a buffer, where it is a matrix's column; natively, likewise
-    Offset column;        // of a signature
-    const Leaf *leaves;
-    Lanes path; // a native pointer's indices, or a texel's coordinates
-    uint32_t path_length;
-} Place;
-
-typedef struct TypeFacts {
-    bool is_measured;
-    bool holds_query;
-    uint32_t lane_count, leaf_count;
-    uint32_t *lane_starts, *leaf_starts; // of a struct's members
-    const BcType *native[2];             // with arrays for vectors, and with vectors
-} TypeFacts;
-
 // What the writer knows of one IR global.
 typedef struct GlobalFacts {
-    Place *place;
-    bool escapes;          // its address, or an element's, is given to an operation
-    const IrType *payload; // of a member whose address is
-    DxilView view;
-    BcValue variable;                // a library's resource
-    BcValue id, binding, properties; // constants that are filled in once registers are known
-    bool is_used;
-    bool *used_members; // of a constant buffer
+    BcValue pointer;    // of a variable, a payload or a library's resource; 0 until it is needed
+    bool is_used;       // of a resource
+    DxilView view;      // of a resource that is used
     uint32_t first_row; // in its signature element
     uint32_t number;    // of its resource or signature element, once that is known
     uint8_t signature;  // DxilSignatureKind; DXIL_SIGNATURE_COUNT if an operation gives its value
 } GlobalFacts;
 
-// A handle's creation, and the constant in it that stands for a register.
-typedef struct HandleUse {
-    const IrGlobal *global;
-    BcValue call, register_number;
-    uint32_t offset;
-} HandleUse;
-
-typedef struct Construct Construct;
-
-typedef union Slot {
-    Lanes lanes;
-    const Place *place; // of a pointer or a handle
-    Construct *construct;
-} Slot;
+// How an instruction's value is used.
+typedef enum Uses {
+    DXIL_USES_LANES = 0xF, // a bit for each of the first four that an `extract` reads
+    DXIL_USES_STATUS = 1 << 4,
+    DXIL_USES_VALUE = 1 << 5, // by something that does not spell the instruction itself
+} Uses;
 
 typedef struct Writer {
     Job *job;
@@ -100,13 +36,10 @@ typedef struct Writer {
     BcModule *module;
     DxilProgram *program;
     const BcType *scalar_types[IR_SCALAR_COUNT], *void_type, *label_type, *byte_type;
-    VEC(TypeFacts) types;
     GlobalFacts *globals;
-    BcValue *functions;   // by IrFunction.id
-    VEC(Lanes) constants; // by the IR's index
-    VEC(HandleUse) handles;
-    Map joined; // from a wide value and the index of a part, to the part that it was made of
-    Map declarations, struct_names, function_names;
+    BcValue *functions; // by IrFunction.id
+    Words constants;    // by the IR's index; 0 until it is needed
+    Map native_types, declarations, struct_names, function_names;
     BcValue small_numbers[DXIL_OP_LIMIT];
     BcValue break_flag, helper_flag;
     bool tracks_helpers; // something asks IsHelperLane, in a model that has no operation for it
@@ -116,57 +49,19 @@ typedef struct Writer {
     const IrEntryPoint *entry; // null in a plain function
     DxilEntry *dxil_entry;
     BcSymbol *symbol;
-    Slot *slots;
+    BcValue *values;   // by instruction
+    uint8_t *uses;     // likewise, as Uses
+    IrValue *partners; // likewise: an if's `else`, and a loop's `continuing`
     Words prologue, body;
-    bool in_prologue;
-    Index numbered;
-    Map constant_handles;
-    VEC(bool) open_scopes;
-    uint32_t scope;
-    BcValue block; // 0 where nothing reaches
-    Construct *construct;
-    uint32_t *partners;             // see survey_body
+    Words *code;            // the one of those two that instructions are added to
+    BcValue block;          // 0 where nothing reaches
+    BcValue is_break_taken; // made from `break_flag`
+    struct Construct *construct;
     const struct Junction *landing; // what the next result or parameter comes from
-    uint32_t landed_lanes;
+    uint32_t landed_count;          // how many have come from it
     SourceLoc loc;
     bool is_precise;
 } Writer;
-
-// emit.c: instructions and constants.
-
-_Noreturn void dxil_unsupported(Writer *w, const char *what);
-// Minimum precision is 16 bits wide in the code.
-IrScalar dxil_device_scalar(IrScalar scalar);
-TypeFacts *dxil_type_facts(Writer *w, const IrType *type);
-uint32_t dxil_lane_count(Writer *w, const IrType *type);
-// The first lane of a part.
-uint32_t dxil_lane_start(Writer *w, const IrType *type, uint32_t index);
-// The scalar of each lane.
-const uint8_t *dxil_lane_scalars(Writer *w, const IrType *type);
-BcValue *dxil_new_lanes(Writer *w, uint32_t count);
-Lanes dxil_lanes(Writer *w, IrValue value);
-
-BcValue dxil_u32(Writer *w, uint32_t value);
-BcValue dxil_byte(Writer *w, uint32_t value);
-BcValue dxil_number(Writer *w, IrScalar scalar, double value);
-BcValue dxil_undefined(Writer *w, IrScalar scalar);
-// Zero for an undefined value, which few instructions may read.
-BcValue dxil_defined(Writer *w, BcValue value);
-
-BcValue dxil_emit(Writer *w, BcOp op, const BcType *type, uint32_t detail, const BcValue *operands,
-                  uint32_t count);
-// Reuses an equal instruction that is still in scope. For BC_EXTRACT_VALUE, `detail` is the index.
-BcValue dxil_emit_pure(Writer *w, BcOp op, const BcType *type, uint32_t detail,
-                       const BcValue *operands, uint32_t count);
-BcValue dxil_extract(Writer *w, BcValue aggregate, uint32_t index);
-// The arguments start after the opcode. Any that is 0 is undefined.
-BcValue dxil_call(Writer *w, DxilOp op, const BcType *overload, const BcValue *arguments,
-                  uint32_t count);
-// A variable of the function, made at its start.
-BcValue dxil_alloca(Writer *w, const BcType *type);
-BcValue dxil_gep(Writer *w, BcValue pointer, const BcValue *indices, uint32_t count);
-BcValue dxil_load_from(Writer *w, BcValue pointer);
-void dxil_store_to(Writer *w, BcValue pointer, BcValue value);
 
 static inline const BcType *dxil_type_of(const Writer *w, BcValue value) {
     return bc_info(w->module, value)->type;
@@ -180,104 +75,123 @@ static inline GlobalFacts *dxil_global_facts(const Writer *w, const IrGlobal *gl
     return &w->globals[ir_value_index(global->value)];
 }
 
-// 0 for an absent operand.
-static inline BcValue dxil_scalar(Writer *w, IrValue value) {
-    return value ? dxil_lanes(w, value)[0] : 0;
+static inline Uses dxil_uses_of(const Writer *w, const IrInstruction *instruction) {
+    return (Uses)w->uses[instruction - w->function->code.items];
 }
 
-// scalars.c: one lane of an op, folded where it can be.
+// emit.c
 
-BcValue dxil_lane_op(Writer *w, IrOp op, IrScalar scalar, const BcValue *operands);
-BcValue dxil_unary(Writer *w, IrOp op, IrScalar scalar, BcValue a);
-BcValue dxil_binary(Writer *w, IrOp op, IrScalar scalar, BcValue a, BcValue b);
-BcValue dxil_mad(Writer *w, IrScalar scalar, BcValue a, BcValue b, BcValue c);
-BcValue dxil_select(Writer *w, BcValue condition, BcValue a, BcValue b);
-// The lane that a run-time index picks.
-BcValue dxil_pick(Writer *w, BcValue index, Lanes lanes, uint32_t count);
+_Noreturn void dxil_unsupported(Writer *w, const char *what);
+BcValue dxil_u32(Writer *w, uint32_t value);
+BcValue dxil_byte(Writer *w, uint32_t value);
+BcValue dxil_bool(Writer *w, bool value);
+// Of a constant or a global.
+BcValue dxil_outer_value(Writer *w, IrValue value);
+
+// 0 for IR_NONE.
+static inline BcValue dxil_value(Writer *w, IrValue value) {
+    return ir_is_constant(value) || ir_is_global(value) ? dxil_outer_value(w, value)
+                                                        : w->values[value];
+}
+
+// The same, but zero for an undefined value, which few instructions may read.
+static inline BcValue dxil_operand(Writer *w, IrValue value) {
+    BcValue spelt = dxil_value(w, value);
+    const BcValueInfo *info = bc_info(w->module, spelt);
+    return info->op == BC_UNDEF ? bc_constant(w->module, info->type, 0) : spelt;
+}
+
+// These two take what is no vector as one of one lane. The second gives the count of operands.
+IrValue dxil_lane(Writer *w, IrValue vector, uint32_t index);
+uint32_t dxil_list_lanes(Writer *w, IrValue vector, BcValue *lanes);
+// The register or row that an index picks, of those from `first` on. IR_NONE picks the first.
+BcValue dxil_index_from(Writer *w, uint32_t first, IrValue index);
+
+// For BC_EXTRACT_VALUE, `detail` is the index.
+BcValue dxil_emit(Writer *w, BcOp op, const BcType *type, uint32_t detail, const BcValue *operands,
+                  uint32_t count);
+// To the instruction that was emitted last.
+void dxil_attach(Writer *w, BcValue instruction, const char *kind, BcNode node);
+BcValue dxil_binary(Writer *w, BcBinary op, BcValue a, BcValue b);
+BcValue dxil_compare(Writer *w, BcPredicate predicate, BcValue a, BcValue b);
+BcValue dxil_extract(Writer *w, BcValue aggregate, uint32_t index);
+// The arguments start after the opcode; any that is 0 or missing is undefined, and any too many is
+// left out. A null overload is the operation's first.
+BcValue dxil_call(Writer *w, DxilOp op, const BcType *overload, const BcValue *arguments,
+                  uint32_t count);
+// The arguments are the lanes of the instruction's operands.
+BcValue dxil_call_with(Writer *w, DxilOp op, const BcType *overload,
+                       const IrInstruction *instruction);
+
+// types.c
+
+// A name that no other struct or global has.
+Str dxil_unique_name(Writer *w, const char *prefix, Atom name);
+// The type that dxc gives memory, with LLVM's vectors or with arrays in their place.
+const BcType *dxil_native_type(Writer *w, const IrType *type, bool has_vectors);
+// Only a library's variables have vectors.
+const BcType *dxil_memory_type(Writer *w, const IrType *type);
+const BcType *dxil_value_type(Writer *w, const IrType *type);
+
+// Each of these spells some classes of ops.
+
+typedef BcValue Speller(Writer *w, const IrInstruction *instruction, const IrValue *operands);
+Speller dxil_write_value, dxil_write_memory, dxil_write_atomic, dxil_write_buffer;
+Speller dxil_write_texture, dxil_write_wave, dxil_write_pixel, dxil_write_stage;
+
+// values.c, memory.c, buffers.c and pixels.c
+
 BcValue dxil_convert(Writer *w, BcValue value, IrScalar from, IrScalar to);
-// Fills `to_count` lanes with the bits of lanes of another width or kind.
-void dxil_reinterpret(Writer *w, Lanes lanes, IrScalar from, BcValue *result, IrScalar to,
-                      uint32_t to_count);
-
-// Each of these writes a family of ops, and gives the result's lanes, or null if it has none.
-
-Lanes dxil_write_composite(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-Lanes dxil_write_maths(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-Lanes dxil_write_texture(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-Lanes dxil_write_buffer(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-Lanes dxil_write_wave(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-Lanes dxil_write_pixel(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-Lanes dxil_write_stage(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-Lanes dxil_write_atomic(Writer *w, const IrInstruction *instruction, const IrValue *operands);
-// The status of a texture or buffer operation, as HLSL's `status` holds it.
-BcValue dxil_status(Writer *w, BcValue call);
+// One of LLVM's vectors, for a call or for a library's memory.
+BcValue dxil_vector(Writer *w, IrValue value, const BcType *type);
+// Memory holds a bool as 32 bits.
+BcValue dxil_from_memory(Writer *w, BcValue value, const IrType *type);
+BcValue dxil_to_memory(Writer *w, BcValue value, const BcType *type);
+// A global of the writer's own, which starts as zero.
+BcValue dxil_new_internal(Writer *w, Str name, const BcType *type);
+BcValue dxil_global_pointer(Writer *w, const IrGlobal *global);
+BcValue dxil_gep(Writer *w, BcValue pointer, const BcValue *indices, uint32_t count);
+BcValue dxil_load_from(Writer *w, BcValue pointer);
+BcValue dxil_store_to(Writer *w, BcValue pointer, BcValue value);
+// Gives the two coordinates of a place in a buffer, and whether that is a structured one.
+bool dxil_buffer_address(Writer *w, IrValue buffer, IrValue offset, BcValue address[2]);
+// The scalar that an op reads from a resource.
+const BcType *dxil_fetched_type(const Writer *w, const IrInstruction *instruction);
 void dxil_start_pixel(Writer *w);
-void dxil_discard(Writer *w, BcValue condition);
 
 // control.c
 
-BcValue dxil_new_label(Writer *w);
-void dxil_place_label(Writer *w, BcValue label);
-// Returns the last instruction that it dealt with.
-IrValue dxil_write_control(Writer *w, IrValue at);
+void dxil_write_control(Writer *w, IrValue at);
 void dxil_note_wave_op(Writer *w);
-
-// places.c and variables.c
-
-void dxil_add_offset(Writer *w, Offset *offset, BcValue index, uint32_t stride);
-BcValue dxil_offset_value(Writer *w, Offset offset);
-const Place *dxil_place(Writer *w, IrValue pointer);
-Place *dxil_keep_place(Writer *w, Place place);
-Place dxil_step(Writer *w, const Place *place, BcValue index);
-Lanes dxil_load(Writer *w, const Place *place);
-void dxil_store(Writer *w, const Place *place, Lanes lanes);
-
-const BcType *dxil_native_type(Writer *w, const IrType *type, bool has_vectors);
-// A name that no other struct has.
-Str dxil_unique_name(Writer *w, const char *prefix, Atom name);
-Place dxil_native_place(const IrType *type, BcValue pointer);
-Place dxil_new_variable(Writer *w, const IrType *type, bool escapes);
-Place dxil_global_variable(Writer *w, const IrGlobal *global);
-void dxil_step_in_variable(Writer *w, Place *place, BcValue index);
-// Like each `transfer`, loads into the lanes or stores from them.
-// Returns false if the place must be taken a part at a time.
-bool dxil_transfer_variable(Writer *w, const Place *place, BcValue *lanes, bool is_store);
-// 0 for a constant index that is out of range.
-BcValue dxil_pointer_to(Writer *w, const Place *place);
-
-// buffers.c
-
-Place dxil_contents(const Place *handle);
-void dxil_step_in_buffer(Writer *w, Place *place, BcValue index);
-BcValue dxil_load_constant(Writer *w, const Place *place);
-// For a scalar, vector or matrix. Returns the last operation that it made.
-BcValue dxil_transfer_buffer(Writer *w, const Place *place, BcValue *lanes, bool is_store);
-// The two coordinates of a place in a buffer.
-void dxil_buffer_address(Writer *w, const Place *place, BcValue address[2]);
 
 // signatures.c and stage_io.c
 
 void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *result);
-#define dxil_row_count ir_row_count
-#define dxil_column_count ir_column_count
-Place dxil_signature_place(const Writer *w, const IrGlobal *global);
-void dxil_step_in_signature(Writer *w, Place *place, BcValue index);
-void dxil_transfer_signature(Writer *w, const Place *place, BcValue *lanes, bool is_store);
 
-// resources.c and registers.c
+// Where a `component` points to.
+typedef struct Component {
+    const IrGlobal *global;
+    DxilSignatureKind signature; // as in GlobalFacts
+    uint32_t element, column, first_row;
+    IrValue row, vertex; // the row counts from `first_row`; either may be IR_NONE
+} Component;
+
+Component dxil_component_at(const Writer *w, IrValue pointer);
+// The arguments that name it: the element, the row and the column.
+void dxil_spell_component(Writer *w, Component at, BcValue arguments[3]);
+BcValue dxil_load_component(Writer *w, IrValue pointer, IrScalar scalar);
+BcValue dxil_store_component(Writer *w, IrValue pointer, IrValue value);
+
+// resources.c
 
 DxilComponent dxil_component(IrScalar scalar);
 // With the `snorm` or `unorm` that a global's flags say it has.
 DxilComponent dxil_declared_component(IrScalar scalar, uint32_t global_flags);
-// The type of the resource, or of each in its array.
-const IrType *dxil_resource_type(const IrGlobal *global);
-// DXIL_UNBOUND for an array with no size.
-uint32_t dxil_register_count(Writer *w, const IrGlobal *global);
-Place dxil_resource_place(Writer *w, const IrGlobal *global);
-Place dxil_create_handle(Writer *w, const Place *place, bool is_non_uniform);
-// After the sweep: lists the resources that are used, and gives them registers.
+// For an instruction that gives a handle, or that changes how its resource is described.
+void dxil_note_resource_use(Writer *w, const IrInstruction *instruction);
+BcValue dxil_create_handle(Writer *w, IrValue pointer, bool varies);
+// Lists the resources that are used, and gives them registers.
 void dxil_bind_resources(Writer *w);
-void dxil_assign_registers(Writer *w, DxilResourceClass resource_class);
 
 // metadata.c
 
@@ -291,11 +205,9 @@ void dxil_declare_functions(Writer *w);
 void dxil_write_function(Writer *w, const IrFunction *function, const IrEntryPoint *entry,
                          DxilEntry *result);
 void dxil_write_return(Writer *w, IrValue value);
-// Drops unused instructions. Afterwards a value's `mark` is non-zero if it is used.
-void dxil_sweep(Writer *w);
 void dxil_remove_empty_blocks(Writer *w, BcSymbol *function);
 // Fills in the usage masks of the signatures, and the program's dependences.
-void dxil_trace_signatures(DxilProgram *program);
+void dxil_trace_signatures(Writer *w);
 void dxil_write_metadata(Writer *w, bool has_names);
 void dxil_add_debug_info(Writer *w);
 void dxil_annotate_types(Writer *w);

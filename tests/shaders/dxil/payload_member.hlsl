@@ -1,8 +1,8 @@
 // A payload that is a member of a groupshared struct becomes a variable of its own.
 //! compile as_6_5 main
-//! lists dispatchMesh\S+\(i32 173, i32 %\d+, i32 1, i32 1, %struct.Payload addrspace\(3\)\* @part1
-//! lists store i32 %\d+, i32 addrspace\(3\)\* getelementptr .* @part1.state, i32 0, i32 1, i32 1\)
-//! lists store i32 7, i32 addrspace\(3\)\* @part3.state
+//! lists dispatchMesh\S+\(i32 173, i32 %\d+, i32 1, i32 1, %struct.Payload addrspace\(3\)\* @global.state.0
+//! lists store i32 %\d+, i32 addrspace\(3\)\* getelementptr .* @global.state.0, i32 0, i32 1, i32 1\)
+//! lists store i32 7, i32 addrspace\(3\)\* @global.state.1
 struct Payload { uint first; uint2 more; };
 struct Inner { Payload payload; uint after; };
 struct State { uint count; Inner inner; };
