@@ -64,6 +64,7 @@ target_include_directories(umber_library PUBLIC include)
 target_link_libraries(umber_library PRIVATE ${math_library})
 include(cmake/digest.cmake)
 include(cmake/libraries.cmake)
+include(cmake/dxcompiler.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(umber ${command_sources})

@@ -44,6 +44,8 @@ foreach(script IN LISTS command_scripts)
   add_test(NAME command/${name} COMMAND ${PYTHON} ${script} $<TARGET_FILE:umber>)
 endforeach()
 
+add_subdirectory(dxcompiler)
+
 # Each ir/NAME.ir names passes, and holds a module and what they must make of it.
 add_executable(umber-ir ir/umber_ir.c)
 add_executable(passes_test ir/passes_test.c ir/generate.c ir/interpret.c)
