@@ -46,9 +46,7 @@ static bool is_carrier(IrOp op) {
 }
 
 static bool is_resource_array(const IrType *type) {
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
-    return type->kind == IR_TYPE_RESOURCE;
+    return ir_innermost(type)->kind == IR_TYPE_RESOURCE;
 }
 
 static Class *class_of(Resolver *resolver, IrValue value) {

@@ -67,8 +67,12 @@ void opt_bypass_idle_merges(Optimiser *optimiser, IrFunction *function) {
     }
     for (IrValue at = 1; at < function->code.count; at++) {
         IrValue *operands = function->operands.items + code[at].first_operand;
-        for (uint32_t i = 0; i < code[at].operand_count; i++)
-            operands[i] = resolve(merges, operands[i]);
+        for (uint32_t i = 0; i < code[at].operand_count; i++) {
+            IrValue value = resolve(merges, operands[i]);
+            // A constant here could leave the code after the loop with no way in.
+            if (code[at].op != IR_REPEAT || i != 1 || !ir_is_constant(value))
+                operands[i] = value;
+        }
     }
     arena_rewind(&optimiser->job->scratch, mark);
     opt_check(optimiser, function, "bypassing idle merges");

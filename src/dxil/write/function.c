@@ -120,18 +120,13 @@ static void receive_payloads(Writer *w) {
     }
 }
 
-// The member of a call's result that an `extract` reads.
+// A lane counts for the op that made it, through the pair of a status and a value.
 static void note_extract(Writer *w, const IrInstruction *extract, IrValue whole) {
-    if (dxil_ir_type(w, whole)->kind == IR_TYPE_STRUCT) {
-        w->uses[whole] |= extract->imm == 0                       ? DXIL_USES_STATUS
-                          : extract->type->kind == IR_TYPE_SCALAR ? 1
-                                                                  : 0;
-        return;
-    }
+    bool is_pair = dxil_ir_type(w, whole)->kind == IR_TYPE_STRUCT;
     if (ir_op_of(w->function, whole) == IR_EXTRACT)
         whole = ir_operand(w->function, whole, 0);
-    if (ir_is_instruction(whole))
-        w->uses[whole] |= 1U << extract->imm % 4;
+    if (ir_is_instruction(whole) && extract->type->kind == IR_TYPE_SCALAR)
+        w->uses[whole] |= is_pair ? extract->imm > 0 : 1U << extract->imm % 4;
 }
 
 // Fills in `partners` and `uses`.

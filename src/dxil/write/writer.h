@@ -23,9 +23,8 @@ typedef struct GlobalFacts {
 
 // How an instruction's value is used.
 typedef enum Uses {
-    DXIL_USES_LANES = 0xF, // a bit for each of the first four that an `extract` reads
-    DXIL_USES_STATUS = 1 << 4,
-    DXIL_USES_VALUE = 1 << 5, // by something that does not spell the instruction itself
+    DXIL_USES_LANES = 0xF,    // a bit for each of the first four that an `extract` reads
+    DXIL_USES_VALUE = 1 << 4, // by something that does not spell the instruction itself
 } Uses;
 
 typedef struct Writer {
