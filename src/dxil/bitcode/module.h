@@ -105,7 +105,6 @@ typedef struct BcSymbol {
     Atom name;
     uint8_t linkage; // BcLinkage
     bool is_constant, has_unnamed_address;
-    bool is_unused; // the writer made it, and then found no use for it
     uint32_t alignment;
     BcValue initialiser;
     Ordinal attributes;            // in BcModule.attribute_sets

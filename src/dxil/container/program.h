@@ -142,14 +142,6 @@ static inline uint32_t dxil_version_word(Stage stage, uint32_t model) {
     return (uint32_t)stage << 16 | 6 << 4 | (model - 60);
 }
 
-static inline bool dxil_has_group(Stage stage) {
-    return (DXIL_IN_GROUPS >> stage & 1) != 0;
-}
-
-static inline const char *dxil_profile_prefix(Stage stage) {
-    return stage_rows[stage].profile;
-}
-
 // Whether a pixel shader runs for each sample.
 bool dxil_is_per_sample(const DxilEntry *entry);
 

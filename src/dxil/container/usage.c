@@ -417,7 +417,7 @@ static void list_functions(DxilProgram *program, Map *positions) {
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const BcSymbol *symbol = module->symbols.items[i];
         const BcType *type = bc_info(module, symbol->value)->type;
-        if (type->count == BC_SPACE_GROUP_SHARED && !symbol->is_unused)
+        if (type->count == BC_SPACE_GROUP_SHARED)
             program->group_shared_size +=
                 min_u32(type->element->size, UINT32_MAX - program->group_shared_size);
         if (symbol->code.count == 0)

@@ -254,7 +254,7 @@ void dxil_write_metadata(Writer *w, bool has_names) {
     name_one(w, "dx.version", numbers_node(w, BC_LIST(1, program->dxil_version - 10)));
     name_one(w, "dx.valver",
              numbers_node(w, BC_LIST(program->validator / 10, program->validator % 10)));
-    add(&model, bc_string_node(w->module, str_of(dxil_profile_prefix(program->stage))));
+    add(&model, bc_string_node(w->module, str_of(stage_rows[program->stage].profile)));
     add_numbers(&model, BC_LIST(6, program->model - 60));
     name_one(w, "dx.shaderModel", finish(&model));
     BcNode resources = resources_node(w, has_names);

@@ -13,7 +13,7 @@ static Point point_of(const IrGlobal *global, Stage stage) {
     if (global->space == IR_SPACE_INPUT && global->io.rate != IR_RATE_VERTEX) {
         if (stage == STAGE_HULL || stage == STAGE_DOMAIN)
             return stage == STAGE_HULL ? HULL_IN : DOMAIN_IN;
-        if (stage == STAGE_GEOMETRY || dxil_has_group(stage))
+        if (stage == STAGE_GEOMETRY || stage_has(stage, STAGE_HAS_GROUP))
             return stage == STAGE_GEOMETRY ? GEOMETRY_IN : MESH_IN;
     }
     return dxil_signature_point(stage, kind_of(global));
