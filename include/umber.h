@@ -34,6 +34,18 @@ extern "C" {
 // The version of the library that is linked.
 const char *umber_version(void);
 
+// A compiler, as a PDB records it.
+typedef struct UmberCompilerVersion {
+    uint32_t major, minor;
+    uint32_t flags; // 1 for a debug build
+    uint32_t commit_count;
+    const char *commit, *text; // either may be empty
+} UmberCompilerVersion;
+
+// This library: the version of dxc that it follows, a digest of its sources as the commit, and its
+// own name and version as the text.
+const UmberCompilerVersion *umber_compiler_version(void);
+
 // Contexts
 
 // What outlives a call. Wherever a context is asked for, null stands for the defaults.
@@ -89,8 +101,15 @@ typedef enum UmberOutputKind {
     UMBER_OUTPUT_REFLECTION = 8,     // JSON; -Fre
     UMBER_OUTPUT_ROOT_SIGNATURE = 9, // -Frs
     UMBER_OUTPUT_HASH = 10,          // -Fsh
-    UMBER_OUTPUT_INCLUDES = 11       // -H
+    UMBER_OUTPUT_INCLUDES = 11,      // -H
+    UMBER_OUTPUT_PDB = 12,           // -Fd
+    // What Direct3D's reflection reads: a bare STAT part, then RDAT for a library; -Fre
+    UMBER_OUTPUT_REFLECTION_PARTS = 13,
+    UMBER_OUTPUT_PRIVATE_DATA = 14 // -getprivate
 } UmberOutputKind;
+
+// Of an UMBER_OUTPUT_HASH: a word, which is 1 if the sources were hashed too, and then a digest.
+enum { UMBER_HASH_SIZE = 20 };
 
 typedef struct UmberOutput {
     UmberOutputKind kind;
@@ -111,6 +130,8 @@ const char *umber_result_dependency(const UmberResult *result, size_t index);
 
 // Returns null when there is no such output.
 const UmberOutput *umber_result_find_output(const UmberResult *result, UmberOutputKind kind);
+// The name by which a debugger seeks the UMBER_OUTPUT_PDB; null if there is none.
+const char *umber_result_pdb_name(const UmberResult *result);
 void umber_result_destroy(UmberResult *result);
 
 // Compiling HLSL
@@ -123,13 +144,16 @@ typedef bool UmberReadFile(void *user, const char *path, const void **data, size
 // Keeps each file that a compile reads, with its tokens; each path at which there was none; and
 // which unused functions and tables need no checking again. Any number of compiles may share one,
 // on any threads and in any contexts, as long as a path means the same file to all of them. It
-// never looks at a file again: when one changes, make a new cache.
+// never looks at a file again: when one changes, make a new cache, or compile with
+// UMBER_CHECK_CACHE.
 typedef struct UmberCache UmberCache;
 
 // Its memory comes from the context's allocator. Returns null when there is none.
 UmberCache *umber_cache_create(UmberContext *context);
 // No compile may be using it.
 void umber_cache_destroy(UmberCache *cache);
+// The bytes that it has allocated. It never shrinks, so to bound it, replace it with a new one.
+size_t umber_cache_size(const UmberCache *cache);
 
 enum UmberCompileFlags {
     // When the arguments name no output, send a listing to standard output, as the command does.
@@ -137,7 +161,19 @@ enum UmberCompileFlags {
     // Compile nothing, and give by umber_result_file the files that the arguments name.
     UMBER_FIND_FILES = 2,
     // With that, run the preprocessor, and give the included files too.
-    UMBER_FIND_INCLUDES = 4
+    UMBER_FIND_INCLUDES = 4,
+    // For DXIL, give these even where the arguments name no path: the hash, the reflection's parts,
+    // any root signature, and with -Zi or -Zs the PDB. No -Qstrip flag affects them.
+    UMBER_ALL_OUTPUTS = 8,
+    // The caller keeps the PDB, so as with -Fd, only -Qembed_debug puts sources in the shader.
+    UMBER_SEPARATE_PDB = 16,
+    // The caller writes no output to its path, so one may be the same as an input's or another's.
+    UMBER_PATHS_ARE_NAMES = 32,
+    // Give `read_file` each path as it was put together, with any `.` and `..`.
+    UMBER_KEEP_DOTS = 64,
+    // Read each file anew, and use the cache only for bytes that are the same. It then keeps each
+    // version of a file, and a path may mean another file to each compile.
+    UMBER_CHECK_CACHE = 128
 };
 
 typedef struct UmberCompileInfo {
@@ -145,13 +181,15 @@ typedef struct UmberCompileInfo {
     const char *const *arguments; // dxc's command line, without the program's name
     size_t argument_count;
     // The main file's bytes. If this is null, the file that the arguments name is read; otherwise
-    // that name is optional, and serves messages and the search for includes.
+    // that name is optional, the last of several counts, and it serves messages and the search for
+    // includes.
     const void *source;
     size_t source_size;
     UmberReadFile *read_file; // replaces the file system, for every file, unless it is null
     void *user;
-    uint32_t flags;    // UmberCompileFlags
-    UmberCache *cache; // may be null
+    uint32_t flags;          // UmberCompileFlags
+    UmberCache *cache;       // may be null
+    const char *source_name; // of `source`, if the arguments have none; null for "source.hlsl"
 } UmberCompileInfo;
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info);
@@ -327,6 +365,72 @@ typedef struct UmberDxil {
 UmberResult *umber_read_dxil(UmberContext *context, const void *data, size_t size);
 // Null unless the result is that of a successful umber_read_dxil.
 const UmberDxil *umber_result_dxil(const UmberResult *result);
+
+// Containers
+//
+// Bytes after a container's end are ignored.
+
+// Takes a container or a PDB, and reads no part. The UMBER_OUTPUT_OBJECT is the container, and for
+// a PDB there is an UMBER_OUTPUT_HASH too, with its digest. A container is not copied: it and its
+// parts are the caller's bytes.
+UmberResult *umber_split_container(UmberContext *context, const void *data, size_t size);
+// Returns null for an index past the last.
+const UmberDxilPart *umber_result_part(const UmberResult *result, size_t index);
+// Gives a container with no signature as an UMBER_OUTPUT_OBJECT.
+UmberResult *umber_join_container(UmberContext *context, const UmberDxilPart *const *parts,
+                                  size_t count);
+
+// Signs in place, or returns false for what is no container. Direct3D takes a signature as a
+// promise that the shader is valid, so call umber_validate first.
+bool umber_sign_container(void *data, size_t size);
+// Whether it was signed, and has not changed since.
+bool umber_container_is_signed(const void *data, size_t size);
+
+// Refuses a container unless it has a root signature that is sound, and that binds all that its
+// program, if it has one, uses.
+UmberResult *umber_check_root_signature(UmberContext *context, const void *data, size_t size);
+
+// Reading PDBs
+
+// Expands a zlib stream to exactly `out_size` bytes, or returns false.
+typedef bool UmberDecompress(void *user, const void *data, size_t size, void *out, size_t out_size);
+
+typedef struct UmberPdbInfo {
+    size_t struct_size;
+    const void *data; // a PDB, a container, or the ILDB part of one; need not outlast the call
+    size_t size;
+    UmberDecompress *decompress; // if this is null, dxc's PDBs are refused; umber's need none
+    void *user;
+} UmberPdbInfo;
+
+typedef struct UmberSource {
+    const char *path;
+    const char *text; // in a result, followed by a null that `size` does not count
+    size_t size;
+} UmberSource;
+
+// "-D A=1" is "D" and "A=1". One of the two may be empty.
+typedef struct UmberArgument {
+    const char *name, *value;
+} UmberArgument;
+
+// A pointer is null, and a list empty, for what is not recorded.
+typedef struct UmberPdb {
+    const char *name;
+    const uint8_t *hash; // UMBER_HASH_SIZE bytes
+    const UmberCompilerVersion *compiler;
+    const char *entry_point, *profile;
+    const UmberSource *const *sources; // the main one first
+    size_t source_count;
+    const UmberArgument *const *arguments;
+    size_t argument_count;
+    bool has_debug_module;
+} UmberPdb;
+
+// Reads what a shader was compiled from, checking every size and offset.
+UmberResult *umber_read_pdb(UmberContext *context, const UmberPdbInfo *info);
+// Null unless the result is that of a successful umber_read_pdb.
+const UmberPdb *umber_result_pdb(const UmberResult *result);
 
 #ifdef __cplusplus
 }

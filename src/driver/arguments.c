@@ -5,7 +5,7 @@
 #include "driver/files.h"
 #include "driver/flags.h"
 #include "driver/words.h"
-#include "dxil/container/program.h"
+#include "dxil/container/identity.h"
 
 enum { MAX_RESPONSE_FILES = 256, NEWEST_VALIDATOR_MINOR = DXIL_NEWEST_VALIDATOR - 10 };
 
@@ -61,13 +61,6 @@ static bool is_absolute_path(Reader *reader, const char *argument, const Flag *f
     return !flag || files->read(files, &reader->result->job, argument, &data);
 }
 
-static uint32_t count_values(const Flag *flag) {
-    uint32_t count = flag->values[0] != '\0';
-    for (const char *at = flag->values; *at; at++)
-        count += *at == ' ';
-    return count;
-}
-
 // Returns the position of the argument after it and its values.
 static uint32_t read_argument(Reader *reader, uint32_t position) {
     const StringList *arguments = &reader->arguments;
@@ -85,7 +78,7 @@ static uint32_t read_argument(Reader *reader, uint32_t position) {
         reader->unknown_flag = reader->unknown_flag ? reader->unknown_flag : argument;
         return position;
     }
-    for (uint32_t i = use.values[0] != NULL; i < count_values(use.flag); i++) {
+    for (uint32_t i = use.values[0] != NULL; i < driver_count_values(use.flag); i++) {
         if (position == arguments->count)
             driver_bad_arguments(reader->result, "-%s must be followed by %s", use.flag->name,
                                  use.flag->values);
@@ -97,7 +90,7 @@ static uint32_t read_argument(Reader *reader, uint32_t position) {
     return position;
 }
 
-static void choose_input(Reader *reader, bool has_source) {
+static void choose_input(Reader *reader, const UmberCompileInfo *info) {
     Request *request = reader->request;
     for (uint32_t i = 0; i < reader->inputs.count; i++) {
         const char *input = reader->inputs.items[i];
@@ -105,16 +98,17 @@ static void choose_input(Reader *reader, bool has_source) {
         if (input == reader->after_preprocess && reader->inputs.count > 1 &&
             !request->preprocessed_path)
             request->preprocessed_path = input;
-        else if (request->input)
+        else if (request->input && !info->source)
             driver_bad_arguments(reader->result, "there are two input files, '%s' and '%s'",
                                  request->input, input);
         else
             request->input = input;
     }
-    if (!request->input && !has_source)
+    if (!request->input && !info->source)
         driver_bad_arguments(reader->result, "there is no input file; --help shows the usage");
     if (!request->input)
-        request->input = "source.hlsl";
+        request->input = str_copy(&reader->result->job.arena,
+                                  str_of(info->source_name ? info->source_name : "source.hlsl"));
 }
 
 // "6_2" is 62. Returns 0 for anything else.
@@ -201,9 +195,17 @@ static void check_combinations(UmberResult *result, const Request *request) {
         {request->spirv && request->wgsl, "-spirv and -wgsl exclude each other"},
         {!request->backend->has_container && request->extract_root_signature,
          "a root signature is for DXIL alone"},
-        {request->is_binary && (options->dxil.strip_debug || options->dxil.strip_reflection ||
-                                options->dxil.strip_root_signature),
-         "-dumpbin with a -Qstrip flag is not implemented"},
+        {(request->new_private_data != NULL) + request->pdb_in_private +
+                 request->strip_private_data >
+             1,
+         "-setprivate, -Qpdb_in_private and -Qstrip_priv exclude each other"},
+        {request->new_root_signature && options->dxil.strip_root_signature,
+         "-setrootsignature and -Qstrip_rootsignature exclude each other"},
+        {request->new_root_signature && request->backend->has_container && request->profile &&
+             options->stage == STAGE_LIBRARY,
+         "-setrootsignature is not for a library, whose root signatures are subobjects"},
+        {request->pdb_path && strlen(request->pdb_path) > DXIL_MAX_PDB_NAME,
+         "the path of -Fd passes the limit of 65535 bytes"},
         {request->is_binary && (request->preprocess_only || request->dependencies_only),
          "-dumpbin excludes -P and -M"},
         {options->row_major && request->column_major, "-Zpr and -Zpc exclude each other"},
@@ -237,15 +239,33 @@ static void derive_options(Request *request) {
         options->vulkan.layout = VULKAN_LAYOUT_SCALAR;
     if (options->language_version == 0)
         options->language_version = options->backward_compatible ? 2016 : 2021;
-    if (request->backend->has_container) // -fspv-debug is not for it
-        options->debug_info = 0;
-    if (request->debug && options->debug_info == 0)
-        options->debug_info = DEBUG_FILE | DEBUG_SOURCE | DEBUG_LINE | DEBUG_TOOL;
-    // Whoever asks for a separate file means to ship the shader without its source.
-    if (request->has_debug_file && !options->dxil.embed_debug)
-        options->debug_info = 0;
     options->payload_qualifiers = (options->payload_qualifiers || options->shader_model >= 67) &&
                                   !request->no_payload_qualifiers;
+}
+
+// Whoever takes a separate file means to ship the shader without its source.
+static void derive_debug_options(Request *request, bool takes_pdb) {
+    enum { LINES = DEBUG_FILE | DEBUG_SOURCE | DEBUG_LINE | DEBUG_TOOL };
+    CompileOptions *options = &request->compile;
+    DxilOptions *dxil = &options->dxil;
+    const char *path = request->pdb_path;
+    if (!request->backend->has_container) {
+        if (request->debug && options->debug_info == 0)
+            options->debug_info = LINES;
+        if (path && !dxil->embed_debug)
+            options->debug_info = 0;
+        return;
+    }
+    dxil->names_pdb = (request->debug || request->slim_debug) && !dxil->root_signature_only;
+    dxil->pdb_name = path && path[strlen(path) - 1] != '/' ? path : NULL;
+    dxil->makes_pdb =
+        (dxil->names_pdb || request->is_binary) &&
+        (path || request->pdb_in_private || (dxil->names_pdb && request->wants_all_outputs));
+    dxil->embed_debug = request->debug && dxil->names_pdb && !dxil->strip_debug &&
+                        (dxil->embed_debug || !(path || takes_pdb));
+    dxil->hashes_sources &= dxil->names_pdb;
+    bool needs_module = dxil->makes_pdb || dxil->embed_debug || dxil->hashes_sources;
+    options->debug_info = needs_module ? LINES | DEBUG_SCOPES : 0; // -fspv-debug is not for DXIL
 }
 
 static const char *join_arguments(Arena *arena, const StringList *arguments) {
@@ -263,7 +283,13 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
                                      .optimisation = 3,
                                      .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
                          .pp = {.compile = &request->compile}};
-    request->pp.files = driver_file_system(result, info);
+    request->wants_all_outputs = info->flags & UMBER_ALL_OUTPUTS;
+    request->pp.files = request->binary_files = driver_file_system(result, info);
+    if (info->cache) {
+        UmberCompileInfo uncached = *info;
+        uncached.cache = NULL;
+        request->binary_files = driver_file_system(result, &uncached);
+    }
     Reader reader = {.result = result, .request = request};
     driver_check_arguments(result, info->arguments, info->argument_count);
     for (size_t i = 0; i < info->argument_count; i++)
@@ -275,7 +301,7 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
     if (request->help || request->version)
         return;
 
-    choose_input(&reader, info->source != NULL);
+    choose_input(&reader, info);
     request->backend = request->spirv  ? &backend_spirv
                        : request->wgsl ? &backend_wgsl
                                        : &backend_dxil;
@@ -285,10 +311,14 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
     else if (!request->preprocess_only && !request->dependencies_only && !request->is_binary)
         driver_bad_arguments(result, "there is no profile; give one with -T, such as -T ps_6_0");
     derive_options(request);
+    derive_debug_options(request, info->flags & UMBER_SEPARATE_PDB);
     check_combinations(result, request);
     if (request->profile && request->backend->has_container && !request->preprocess_only)
         check_validator_version(result, request);
     request->compile.command_line = join_arguments(&job->arena, &reader.arguments);
+    if (request->compile.dxil.names_pdb)
+        request->compile.dxil.arguments =
+            driver_pair_arguments(&job->arena, &reader.arguments, request->input);
     // Until now no warning was fatal: -WX is for the source, not for the command line.
     job->fatal_warnings = request->warnings.fatal;
     if (request->warnings_are_errors)

@@ -18,6 +18,7 @@ typedef struct Shader {
     // One of these is given if the object does not say all that is to be described.
     Str unstripped;
     const UmberReflection *reflection;
+    Str hash, debug_module; // of new DXIL; the second is the ILDB part of its PDB, if it makes one
 } Shader;
 
 typedef struct Backend {

@@ -13,12 +13,14 @@ typedef struct Entry {
     struct Entry *next;
     size_t size; // with the path
     Job *owner;  // of the text and the tokens; null if there is no such file
+    Str given;   // the bytes before they were decoded
     PpFileData data;
     char path[];
 } Entry;
 
 struct UmberCache {
     Allocator allocator;
+    atomic_size_t size;
     _Atomic(Entry *) buckets[BUCKET_COUNT];
     CheckedDefinitions checked;
 };
@@ -35,11 +37,16 @@ UmberCache *umber_cache_create(UmberContext *context) {
     if (!cache)
         return NULL;
     cache->allocator = *allocator;
+    atomic_init(&cache->size, sizeof *cache);
     for (size_t i = 0; i < BUCKET_COUNT; i++)
         atomic_init(&cache->buckets[i], NULL);
     for (size_t i = 0; i < CHECKED_SLOTS; i++)
         atomic_init(&cache->checked.slots[i], 0);
     return cache;
+}
+
+size_t umber_cache_size(const UmberCache *cache) {
+    return cache ? atomic_load(&((UmberCache *)cache)->size) : 0;
 }
 
 CheckedDefinitions *driver_checked_definitions(UmberCache *cache) {
@@ -76,8 +83,8 @@ static bool keep_contents(const Allocator *allocator, Entry *entry, const PpFile
     case 0:
         job_start(owner);
         entry->data = *data;
-        entry->data.bytes.data = str_copy(&owner->arena, data->bytes);
-        entry->data.bytes = text_decode(&owner->arena, entry->data.bytes);
+        entry->given = (Str){str_copy(&owner->arena, data->bytes), data->bytes.length};
+        entry->data.bytes = text_decode(&owner->arena, entry->given);
         entry->data.lexed = pp_lex_file(owner, entry->data.bytes);
         return true;
     case ESCAPE_OUT_OF_MEMORY:
@@ -101,24 +108,46 @@ static Entry *make_entry(const Allocator *allocator, const char *path, const PpF
     return NULL;
 }
 
-static bool read_through_cache(const PpFileSystem *base, Job *job, const char *path,
-                               PpFileData *data) {
-    const CachedFiles *cached = (const CachedFiles *)base;
-    UmberCache *cache = cached->cache;
-    _Atomic(Entry *) *bucket = &cache->buckets[hash_bytes(path, strlen(path)) % BUCKET_COUNT];
-    Entry *entry = atomic_load(bucket);
-    while (entry && strcmp(entry->path, path) != 0)
+static _Atomic(Entry *) *bucket_of(UmberCache *cache, const char *path) {
+    return &cache->buckets[hash_bytes(path, strlen(path)) % BUCKET_COUNT];
+}
+
+static Entry *add_entry(UmberCache *cache, Job *job, const char *path, const PpFileData *data) {
+    _Atomic(Entry *) *bucket = bucket_of(cache, path);
+    Entry *entry = make_entry(&cache->allocator, path, data);
+    if (!entry)
+        longjmp(job->escape, ESCAPE_OUT_OF_MEMORY);
+    const Job *owner = entry->owner;
+    atomic_fetch_add(&cache->size, entry->size + (owner ? sizeof *owner + owner->arena.total_size +
+                                                              owner->scratch.total_size
+                                                        : 0));
+    entry->next = atomic_load(bucket);
+    while (!atomic_compare_exchange_weak(bucket, &entry->next, entry))
+        continue;
+    return entry;
+}
+
+// The newest with that path, and with those bytes unless they are null.
+static Entry *find_entry(UmberCache *cache, const char *path, const Str *bytes) {
+    Entry *entry = atomic_load(bucket_of(cache, path));
+    while (entry && (strcmp(entry->path, path) != 0 ||
+                     (bytes && !(entry->owner && str_equal(entry->given, *bytes)))))
         entry = entry->next;
+    return entry;
+}
+
+static bool can_be_kept(const char *path, const PpFileData *data) {
+    return !data->problem && strcmp(path, "-") != 0;
+}
+
+static bool read_once(const PpFileSystem *base, Job *job, const char *path, PpFileData *data) {
+    const CachedFiles *cached = (const CachedFiles *)base;
+    const Entry *entry = find_entry(cached->cache, path, NULL);
     if (!entry) {
         bool exists = cached->files->read(cached->files, job, path, data);
-        if ((exists && data->problem) || strcmp(path, "-") == 0)
-            return exists;
-        entry = make_entry(&cache->allocator, path, exists ? data : NULL);
-        if (!entry)
-            longjmp(job->escape, ESCAPE_OUT_OF_MEMORY);
-        entry->next = atomic_load(bucket);
-        while (!atomic_compare_exchange_weak(bucket, &entry->next, entry))
-            continue;
+        if (exists && !can_be_kept(path, data))
+            return true;
+        entry = add_entry(cached->cache, job, path, exists ? data : NULL);
     }
     if (!entry->owner)
         return false;
@@ -127,8 +156,25 @@ static bool read_through_cache(const PpFileSystem *base, Job *job, const char *p
     return true;
 }
 
-const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files) {
+static bool read_and_compare(const PpFileSystem *base, Job *job, const char *path,
+                             PpFileData *data) {
+    const CachedFiles *cached = (const CachedFiles *)base;
+    if (!cached->files->read(cached->files, job, path, data))
+        return false;
+    if (!can_be_kept(path, data))
+        return true;
+    const Entry *entry = find_entry(cached->cache, path, &data->bytes);
+    if (!entry)
+        entry = add_entry(cached->cache, job, path, data);
+    data->bytes = entry->data.bytes;
+    data->lexed = entry->data.lexed;
+    return true;
+}
+
+const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files,
+                                        bool checks_bytes) {
     CachedFiles *cached = NEW(&job->arena, CachedFiles);
-    *cached = (CachedFiles){{read_through_cache, files->find_other_case}, cache, files};
+    *cached = (CachedFiles){
+        {checks_bytes ? read_and_compare : read_once, files->find_other_case}, cache, files};
     return &cached->base;
 }

@@ -7,8 +7,10 @@
 #include "hlsl/sema/checked.h"
 #include "umber.h"
 
-// A file system that asks `files` only for what the cache lacks.
-const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files);
+// A file system that asks `files` only for what the cache lacks; or if `checks_bytes`, for each
+// file. It keeps none of their bytes but those of standard input.
+const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files,
+                                        bool checks_bytes);
 CheckedDefinitions *driver_checked_definitions(UmberCache *cache);
 
 #endif

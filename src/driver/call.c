@@ -3,6 +3,7 @@
 
 #include "driver/clashes.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 struct UmberContext {
@@ -94,7 +95,7 @@ static void check_outputs(UmberResult *result, const void *unused) {
     (void)unused;
     if (result->only_finds_files)
         driver_publish_files(result);
-    else
+    else if (!result->paths_are_names)
         driver_check_clashes(result);
 }
 
@@ -129,8 +130,14 @@ UmberResult *driver_call(UmberContext *context, DriverWork *work, const void *in
         return NULL;
     memset(result, 0, sizeof *result);
     job_init(&result->job, allocator);
-    if (!run_guarded(result, work, info) || !run_guarded(result, check_outputs, NULL) ||
-        !run_guarded(result, conclude, NULL)) {
+    // An engine's thread may flush denormals or trap, either of which would upset folded constants.
+    fenv_t callers_environment;
+    fegetenv(&callers_environment);
+    fesetenv(FE_DFL_ENV);
+    bool has_memory = run_guarded(result, work, info) && run_guarded(result, check_outputs, NULL) &&
+                      run_guarded(result, conclude, NULL);
+    fesetenv(&callers_environment);
+    if (!has_memory) {
         umber_result_destroy(result);
         return NULL;
     }

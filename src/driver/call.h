@@ -17,8 +17,12 @@ struct UmberResult {
     VEC(UmberFile) files;     // each that is read; once the work is done, the outputs too
     StringList missing_paths; // where a file was sought in vain, if `only_finds_files`
     bool only_finds_files;    // UMBER_FIND_FILES
+    bool paths_are_names;     // UMBER_PATHS_ARE_NAMES
     bool has_callers_files;   // UmberReadFile replaces the disk
+    const char *pdb_name;
     const UmberDxil *dxil;
+    const UmberPdb *pdb;
+    VEC(UmberDxilPart) parts;
     VEC(UmberBatchJob) batch_jobs;
     const UmberReflection *reflection;
 };

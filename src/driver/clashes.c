@@ -81,8 +81,9 @@ void driver_check_clashes(UmberResult *result) {
 // Whether a file is what a compile leaves, by its name or else by its first bytes. This spares a
 // batch that is run again from searching its sources for includes.
 static bool is_compiled(const char *path) {
-    static const char extensions[][6] = {".dxil", ".cso", ".spv", ".wgsl", ".json", ".d"};
-    static const char starts[][20] = {"DXBC", "\x03\x02\x23\x07", "const unsigned char"};
+    static const char extensions[][6] = {".dxil", ".cso", ".spv", ".wgsl", ".json", ".d", ".pdb"};
+    static const char starts[][20] = {"DXBC", "\x03\x02\x23\x07", "const unsigned char",
+                                      "Microsoft C/C++ MSF"};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < COUNT_OF(extensions); i++)
         if (strcmp(extension, extensions[i]) == 0)
@@ -97,17 +98,44 @@ static bool is_compiled(const char *path) {
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (str_take_prefix(&start, starts[i]))
             return true;
-    return false;
+    return str_take_prefix(&start, "STAT") && start.length > 0 &&
+           memchr(start.data, '\0', start.length);
 }
 
-static void publish_output(UmberResult *result, UmberOutputKind kind, const char *path) {
-    if (!is_file_path(path))
+// A PDB that goes to a folder is named by a hash, which is not known until it is compiled. So this
+// one name stands for all such in a folder. Jobs may share it, since PDBs of one hash describe one
+// program; it clashes with any file that has a name of that form and is named outright.
+static const char any_hash[] = "HASH.pdb";
+enum { HASH_DIGITS = 32 };
+
+static void publish_output(UmberResult *result, UmberOutput output) {
+    if (!is_file_path(output.path))
         return;
-    UmberFile file = {.path = path, .is_output = true};
+    Arena *arena = &result->job.arena;
+    bool is_in_folder =
+        output.kind == UMBER_OUTPUT_PDB && output.path[strlen(output.path) - 1] == '/';
+    UmberFile file = {.path = is_in_folder ? str_format(arena, "%s%s", output.path, any_hash)
+                                           : output.path,
+                      .is_output = true};
     const char *existing = identify(result, &file).existing;
+    if (is_in_folder)
+        file.link = hash_bytes_wide(output.data, output.size);
     file.may_be_included =
-        kind == UMBER_OUTPUT_PREPROCESSED || (existing && !is_compiled(existing));
-    vec_push(&result->job.arena, &result->files, file);
+        output.kind == UMBER_OUTPUT_PREPROCESSED || (existing && !is_compiled(existing));
+    vec_push(arena, &result->files, file);
+}
+
+static void publish_if_named_by_hash(UmberResult *result, const char *path) {
+    size_t length = strlen(path), name_length = HASH_DIGITS + strlen(".pdb");
+    const char *name = length >= name_length ? path + length - name_length : path;
+    if (strspn(name, "0123456789abcdef") != HASH_DIGITS ||
+        strcmp(name + HASH_DIGITS, ".pdb") != 0 || (name > path && !strchr("/\\", name[-1])))
+        return;
+    Arena *arena = &result->job.arena;
+    UmberFile file = {.path = str_format(arena, "%.*s%s", (int)(name - path), path, any_hash)};
+    identify(result, &file);
+    file.path = path;
+    vec_push(arena, &result->files, file);
 }
 
 void driver_publish_files(UmberResult *result) {
@@ -116,8 +144,11 @@ void driver_publish_files(UmberResult *result) {
         driver_note_input(result, result->missing_paths.items[i], NULL);
     identify_inputs(result);
     for (uint32_t i = 0; i < result->outputs.count; i++)
-        publish_output(result, result->outputs.items[i].kind, result->outputs.items[i].path);
-    publish_output(result, UMBER_OUTPUT_MESSAGES, result->messages_path);
+        publish_output(result, result->outputs.items[i]);
+    publish_output(result,
+                   (UmberOutput){.kind = UMBER_OUTPUT_MESSAGES, .path = result->messages_path});
+    for (uint32_t count = result->files.count, i = 0; i < count; i++)
+        publish_if_named_by_hash(result, result->files.items[i].path);
     result->outputs.count = 0;
     result->messages_path = NULL;
     uint32_t kept = 0;

@@ -4,8 +4,10 @@
 #include "driver/cache.h"
 #include "driver/clashes.h"
 #include "driver/dxil.h"
+#include "driver/edits.h"
 #include "driver/files.h"
 #include "driver/outputs.h"
+#include "dxil/container/pdb.h"
 #include "hlsl/lower/lower.h"
 #include "ir/text.h"
 #include "opt/opt.h"
@@ -32,12 +34,18 @@ Shader driver_finish_module(const Backend *backend, IrModule *module, const Shad
 }
 
 // Uses the tokens up.
-static Shader compile_tokens(Job *job, const Request *request, Preprocessor *pp, Tokens tokens,
-                             UmberCache *cache) {
+static Shader compile_tokens(UmberResult *result, const Request *request, Preprocessor *pp,
+                             Tokens tokens, UmberCache *cache) {
+    Job *job = &result->job;
     const CompileOptions *options = &request->compile;
-    ShaderOrder order = {.is_described = request->reflection_path || request->root_signature_path ||
-                                         request->extract_root_signature};
-    if (request->backend->has_container)
+    ShaderOrder order = {.is_described =
+                             request->reflection_path || request->root_signature_path ||
+                             request->extract_root_signature || options->dxil.makes_pdb ||
+                             (request->wants_all_outputs && request->backend->has_container)};
+    if (request->new_root_signature)
+        order.root_signature =
+            driver_load_root_signature(result, request, request->new_root_signature);
+    else if (request->backend->has_container)
         order.root_signature = driver_root_signature(job, options, pp, vec_last(&tokens).loc);
     if (options->dxil.root_signature_only)
         return (Shader){.object =
@@ -63,7 +71,7 @@ static void compile_source(UmberResult *result, Request *request, PpFileData inp
     Tokens tokens = pp_tokens(pp, request->input, input, &result->dependencies);
     if (job->error_count > 0 || request->dependencies_only)
         return;
-    Shader shader = compile_tokens(job, request, pp, tokens, cache);
+    Shader shader = compile_tokens(result, request, pp, tokens, cache);
     if (job->error_count == 0)
         driver_add_shader_outputs(result, request, &shader);
 }
@@ -71,6 +79,8 @@ static void compile_source(UmberResult *result, Request *request, PpFileData inp
 static void describe_binary(UmberResult *result, const Request *request, Str binary) {
     Job *job = &result->job;
     SpirvModule module;
+    if (dxil_is_pdb(binary))
+        binary = driver_find_container(job, binary, NULL);
     if (dxil_is_container(binary))
         dxil_split_parts(job, binary);
     else if (!spirv_parse(job, binary.data, binary.length, SPIRV_PARSE_KEEP_UNKNOWN, &module))
@@ -80,11 +90,7 @@ static void describe_binary(UmberResult *result, const Request *request, Str bin
 
 static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, Request *request) {
     Job *job = &result->job;
-    const PpFileSystem *files = request->pp.files;
-    // A cache holds files as text, with their encoding and line ends changed.
-    if (request->is_binary)
-        files = driver_file_system(
-            result, &(UmberCompileInfo){.read_file = info->read_file, .user = info->user});
+    const PpFileSystem *files = request->is_binary ? request->binary_files : request->pp.files;
     if (info->source)
         driver_note_input(result, request->input, NULL);
     PpFileData data =
@@ -97,7 +103,8 @@ static PpFileData read_input(UmberResult *result, const UmberCompileInfo *info, 
 }
 
 static void find_files(UmberResult *result, const UmberCompileInfo *info, Request *request) {
-    driver_add_empty_outputs(result, request);
+    driver_add_planned_outputs(result, request);
+    driver_note_part_files(result, request);
     // Standard input can be read only once.
     if (info->flags & UMBER_FIND_INCLUDES && !request->is_binary &&
         strcmp(request->input, "-") != 0) {
@@ -120,6 +127,7 @@ static void compile(UmberResult *result, const void *given) {
     UmberCompileInfo info;
     driver_copy_struct(&info, sizeof info, given);
     result->only_finds_files = info.flags & UMBER_FIND_FILES;
+    result->paths_are_names = info.flags & UMBER_PATHS_ARE_NAMES;
     Request request;
     driver_read_arguments(result, &info, &request);
     if (request.help)

@@ -1,17 +1,19 @@
 // DXIL's row, root signatures that come from a macro, and the tools that take a container.
 #include "driver/dxil.h"
 
-#include "driver/backend.h"
+#include "dxil/container/identity.h"
+#include "dxil/container/pdb.h"
 #include "dxil/read/read.h"
 #include "dxil/val/val.h"
 #include "dxil/write/write.h"
 #include "legalise/legalise.h"
 
 static Shader write_shader(IrModule *module, const ShaderOrder *order) {
-    Shader shader = {0};
-    shader.object =
-        dxil_write(module, order->root_signature, order->is_described ? &shader.unstripped : NULL);
-    return shader;
+    DxilShader shader = dxil_write(module, order->root_signature, order->is_described);
+    return (Shader){.object = shader.container,
+                    .unstripped = shader.unstripped,
+                    .hash = shader.hash,
+                    .debug_module = shader.debug_module};
 }
 
 const Backend backend_dxil = {.target = &target_dxil,
@@ -61,28 +63,92 @@ Str driver_root_signature_container(Job *job, const CompileOptions *options, Str
     return dxil_join_parts(&job->arena, &parts, !options->skip_validation);
 }
 
+// None for SPIR-V.
+static DxilParts parts_of(Job *job, Str binary) {
+    return dxil_is_container(binary) ? dxil_split_parts(job, binary) : (DxilParts){0};
+}
+
+Str driver_root_signature_in(Job *job, Str container, const char *what) {
+    DxilParts parts = parts_of(job, container);
+    const DxilPart *part = dxil_find_part(&parts, "RTS0");
+    if (!part || part->data.length == 0)
+        job_fatal(job, 0, "%s %s", what,
+                  dxil_is_container(container)
+                      ? "has no root signature"
+                      : "is not a compiled root signature; -T rootsig_1_1 makes one");
+    return part->data;
+}
+
+void driver_check_root_signature(Job *job, Str container, Str root_signature) {
+    DxilContainer read = dxil_read(job, container);
+    if (read.program && read.program->stage == STAGE_LIBRARY)
+        job_fatal(job, 0, "a library takes root signatures only as subobjects");
+    dxil_read_reflection(job, &read); // for the names of resources
+    dxil_check_root_signature(job, root_signature, 0, read.program);
+}
+
 Str driver_extract_root_signature(Job *job, const CompileOptions *options, Str binary) {
-    DxilParts parts = dxil_is_container(binary) ? dxil_split_parts(job, binary) : (DxilParts){0};
+    DxilParts parts = parts_of(job, binary);
     const DxilPart *part = dxil_find_part(&parts, "RTS0");
     return part ? driver_root_signature_container(job, options, part->data) : STR("");
 }
 
 // A container for a validator before 1.5 holds no hash, but its shader has one all the same.
-Str driver_shader_hash(Job *job, Str binary) {
-    enum { FLAGS_SIZE = 4 };
-    DxilParts parts = dxil_is_container(binary) ? dxil_split_parts(job, binary) : (DxilParts){0};
+Str driver_shader_hash(Job *job, const Shader *shader) {
+    if (shader->hash.data)
+        return shader->hash;
+    DxilParts parts = parts_of(job, shader->object);
     const DxilPart *kept = dxil_find_part(&parts, "HASH"), *code = dxil_find_part(&parts, "DXIL");
     if (kept)
         return (Str){str_copy(&job->arena, kept->data), kept->data.length}; // aligned
-    if (!code)
-        return STR("");
-    char *hash = arena_alloc(&job->arena, FLAGS_SIZE + DXIL_DIGEST_SIZE);
-    dxil_md5(dxil_part_bitcode(job, code->data), (uint8_t *)hash + FLAGS_SIZE);
-    return (Str){hash, FLAGS_SIZE + DXIL_DIGEST_SIZE};
+    return code ? dxil_hash_part(job, code->data, false) : STR("");
 }
 
+// Without a STAT part, the program describes itself.
+Str driver_reflection_parts(Job *job, Str binary) {
+    static const char modules[][5] = {"STAT", "DXIL", "ILDB"};
+    DxilParts parts = parts_of(job, binary);
+    const DxilPart *module = NULL, *runtime = dxil_find_part(&parts, "RDAT");
+    for (size_t i = 0; i < COUNT_OF(modules) && !module; i++)
+        module = dxil_find_part(&parts, modules[i]);
+    Text out = {.arena = &job->arena};
+    if (module)
+        dxil_put_part(&out, &(DxilPart){"STAT", module->data});
+    if (module && runtime)
+        dxil_put_part(&out, runtime);
+    return text_finish(&out);
+}
+
+Str driver_find_container(Job *job, Str bytes, Str *digest) {
+    if (dxil_is_pdb(bytes)) {
+        DxilPdb pdb = dxil_read_pdb(job, bytes);
+        bytes = pdb.container;
+        if (digest)
+            *digest = pdb.digest;
+    }
+    Str container = dxil_container_in(bytes);
+    return container.length > 0 ? container : bytes;
+}
+
+Str driver_join_parts(Job *job, const DxilParts *parts, bool is_signed) {
+    enum { MAX_SIZE = 1 << 30, MOST_OVERHEAD = 64 };
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < parts->count; i++)
+        if (parts->items[i].data.length > MAX_SIZE ||
+            (size += parts->items[i].data.length + MOST_OVERHEAD) > MAX_SIZE)
+            job_fatal(job, 0, "the container passes the limit of 1 GiB");
+    return dxil_join_parts(&job->arena, parts, is_signed);
+}
+
+// A PDB's container has the program only as its debug module.
 Str driver_list_dxil(Job *job, Str container) {
     Text listing = {.arena = &job->arena};
+    DxilParts parts = dxil_split_parts(job, container);
+    const DxilPart *debug_module = dxil_find_part(&parts, "ILDB");
+    if (debug_module && !dxil_find_part(&parts, "DXIL")) {
+        dxil_add_part(&job->arena, &parts, "DXIL", debug_module->data);
+        container = driver_join_parts(job, &parts, false);
+    }
     DxilContainer read = dxil_read(job, container);
     dxil_list(job, &read, &listing);
     return text_finish(&listing);

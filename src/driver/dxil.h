@@ -2,6 +2,7 @@
 #ifndef UMBER_DRIVER_DXIL_H
 #define UMBER_DRIVER_DXIL_H
 
+#include "driver/backend.h"
 #include "dxil/container/container.h"
 #include "hlsl/pp/pp.h"
 
@@ -11,9 +12,21 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
                           SourceLoc start);
 // A container that holds only that.
 Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature);
-// The contents of -Frs and of -Fsh, which are empty for a binary that has no such thing.
+// The root signature in a container, which a job_fatal calls `what` if it has none.
+Str driver_root_signature_in(Job *job, Str container, const char *what);
+// Reports an error unless it is sound, and binds all that the container's program uses.
+void driver_check_root_signature(Job *job, Str container, Str root_signature);
+
+// The contents of -Frs, of -Fsh and of dxc's -Fre. Each is empty if there is no such thing.
 Str driver_extract_root_signature(Job *job, const CompileOptions *options, Str binary);
-Str driver_shader_hash(Job *job, Str binary);
+Str driver_shader_hash(Job *job, const Shader *shader);
+Str driver_reflection_parts(Job *job, Str binary);
+
+// The container that `bytes` start with, or that is in them if they are a PDB. Then `digest`,
+// unless it is null, gets the PDB's. What is neither is given back, for dxil_split_parts to refuse.
+Str driver_find_container(Job *job, Str bytes, Str *digest);
+// It is a job_fatal if they are too large for one container.
+Str driver_join_parts(Job *job, const DxilParts *parts, bool is_signed);
 
 // Both take any container. The listing is followed by a null.
 Str driver_list_dxil(Job *job, Str container);

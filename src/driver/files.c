@@ -13,6 +13,8 @@ typedef struct CallerFileSystem {
     PpFileSystem base;
     UmberReadFile *read_file;
     void *user;
+    bool keeps_dots;
+    bool is_cached; // so its bytes need no copy here
 } CallerFileSystem;
 
 // Tells the result of each file that is read through it.
@@ -58,10 +60,10 @@ void driver_renew_identity(Job *job, const char *path, PpFileData *data) {
         identify_by_path(job, path, data);
 }
 
-static PpFileData file_from_memory(Job *job, const char *path, const void *bytes, size_t size) {
-    PpFileData data = {.problem = size > PP_MAX_FILE_SIZE ? too_large : NULL};
+static PpFileData file_from_memory(Job *job, const char *path, Str bytes, bool copies) {
+    PpFileData data = {.problem = bytes.length > PP_MAX_FILE_SIZE ? too_large : NULL};
     if (!data.problem)
-        data.bytes = (Str){str_copy(&job->arena, (Str){bytes, size}), size};
+        data.bytes = (Str){copies ? str_copy(&job->arena, bytes) : bytes.data, bytes.length};
     identify_by_path(job, path, &data);
     return data;
 }
@@ -71,10 +73,11 @@ static bool read_from_caller(const PpFileSystem *files, Job *job, const char *pa
     const CallerFileSystem *caller = (const CallerFileSystem *)files;
     const void *bytes = NULL;
     size_t size = 0;
-    if (!caller->read_file(caller->user, driver_resolve_dots(&job->arena, path).data, &bytes,
-                           &size))
+    const char *name = caller->keeps_dots ? path : driver_resolve_dots(&job->arena, path).data;
+    if (!caller->read_file(caller->user, name, &bytes, &size))
         return false;
-    *data = file_from_memory(job, path, bytes, size);
+    *data = file_from_memory(job, path, (Str){bytes, size},
+                             !caller->is_cached || strcmp(path, "-") == 0);
     return true;
 }
 
@@ -148,12 +151,16 @@ const PpFileSystem *driver_file_system(UmberResult *result, const UmberCompileIn
     const PpFileSystem *files = &disk;
     if (info->read_file) {
         CallerFileSystem *caller = NEW(&job->arena, CallerFileSystem);
-        *caller = (CallerFileSystem){{read_from_caller, NULL}, info->read_file, info->user};
+        *caller = (CallerFileSystem){{read_from_caller, NULL},
+                                     info->read_file,
+                                     info->user,
+                                     info->flags & UMBER_KEEP_DOTS,
+                                     info->cache != NULL};
         files = &caller->base;
         result->has_callers_files = true;
     }
     if (info->cache)
-        files = driver_cached_files(job, info->cache, files);
+        files = driver_cached_files(job, info->cache, files, info->flags & UMBER_CHECK_CACHE);
     NotingFileSystem *noting = NEW(&job->arena, NotingFileSystem);
     *noting = (NotingFileSystem){{read_and_note, files->find_other_case}, files, result};
     return &noting->base;
@@ -163,7 +170,7 @@ PpFileData driver_read_input(Job *job, const PpFileSystem *files, const char *pa
                              const void *bytes, size_t size) {
     PpFileData data = {0};
     if (bytes)
-        data = file_from_memory(job, path, bytes, size);
+        data = file_from_memory(job, path, (Str){bytes, size}, true);
     else if (!files->read(files, job, path, &data))
         data.problem = "there is no such file";
     if (data.problem)

@@ -82,10 +82,12 @@ static void warn_retired(const FlagUse *use) {
                 use->flag->name);
 }
 
-static void set_debug_file(const FlagUse *use) {
-    use->request->has_debug_file = true;
-    job_warning(&use->result->job, WARNING_GENERAL, 0,
-                "-%s writes nothing: separate debug files are not implemented", use->flag->name);
+// A backslash at its end makes a folder on every system.
+static void set_pdb_path(const FlagUse *use) {
+    char *path = str_copy(arena_of(use), str_of(use->values[0])), *last = path + strlen(path) - 1;
+    if (*last == '\\')
+        *last = '/';
+    use->request->pdb_path = path;
 }
 
 static void set_language(const FlagUse *use) {
@@ -249,7 +251,8 @@ static const Flag flags[] = {
     {"Fc", "FILE", STRING(listing_path), "write a listing"},
     {"Fh", "FILE", STRING(header_path), "write the shader as a C array"},
     {"Vn", "NAME", STRING(variable_name), "name that array; the default is g_ENTRY"},
-    {"Fre", "FILE", STRING(reflection_path), "write reflection, as JSON"},
+    {"Fre", "FILE", STRING(reflection_path), "write reflection; for DXIL, JSON only in FILE.json"},
+    {"Fd", "FILE", CALL(set_pdb_path), "write a PDB; in a FOLDER/, its name is the hash"},
     {"Frs", "FILE", STRING(root_signature_path), "write the root signature"},
     {"extractrootsignature", "", ON(extract_root_signature), "make that the only thing in -Fo"},
     {"Fsh", "FILE", STRING(hash_path), "write the shader's hash"},
@@ -300,6 +303,7 @@ static const Flag flags[] = {
     {"Gfa", "", ON(avoid_flow), "prefer flattening to branches"},
     {"Gfp", "", ON(prefer_flow), "prefer branches to flattening"},
     {"Zi", "", ON(debug), "add debug information"},
+    {"Zs", "", ON(slim_debug), "the same, for a PDB alone"},
     {"Vd", "", ON(compile.skip_validation), "do not validate or sign the output"},
     {"auto-binding-space", "SPACE", CALL(set_default_space), "the space of unbound resources"},
     {"default-linkage", "LINKAGE", CALL(set_linkage), "internal or external, in libraries"},
@@ -320,9 +324,18 @@ static const Flag flags[] = {
     {"all-resources-bound", "", DXIL(all_resources_bound), "promise that all are bound"},
     {"res-may-alias", "", DXIL(resources_may_alias), "assume that UAVs may overlap"},
     {"Qembed-debug", "", DXIL(embed_debug), "keep debug information in the container"},
+    {"Qsource-in-debug-module", "", DXIL(sources_in_module), "write the PDB in its older form"},
+    {"Qpdb-in-private", "", ON(pdb_in_private), "keep the PDB as the private data"},
+    {"Zss", "", DXIL(hashes_sources), "hash the sources too"},
+    {"Zsb", "", OFF(compile.dxil.hashes_sources), "hash only the program (the default)"},
     {"Qstrip-debug", "", DXIL(strip_debug), "leave out debug information"},
     {"Qstrip-reflect", "", DXIL(strip_reflection), "leave out reflection"},
     {"Qstrip-rootsignature", "", DXIL(strip_root_signature), "leave out the root signature"},
+    {"Qstrip-priv", "", ON(strip_private_data), "leave out the private data"},
+    {"setrootsignature", "FILE", STRING(new_root_signature), "use that container's root signature"},
+    {"verifyrootsignature", "FILE", STRING(trial_root_signature), "check that it would serve"},
+    {"setprivate", "FILE", STRING(new_private_data), "add a file as private data"},
+    {"getprivate", "FILE", STRING(private_data_path), "write the private data"},
 
     HEADING("SPIR-V and WGSL"),
     {"fspv-target-env", "ENV", CALL(set_target_environment),
@@ -374,9 +387,7 @@ static const Flag flags[] = {
     {"emit-ir", "", ON(emit_ir), NULL},
 
     // These steer parts of dxc that have no counterpart here, and change no shader's meaning.
-    ACCEPTED("nologo", ""), ACCEPTED("Ges", ""), ACCEPTED("Zs", ""), ACCEPTED("Zss", ""),
-    ACCEPTED("Zsb", ""), ACCEPTED("Qstrip-priv", ""), ACCEPTED("Qsource-in-debug-module", ""),
-    ACCEPTED("Oconfig", "PASSES"), ACCEPTED("opt-disable", "PASS"),
+    ACCEPTED("nologo", ""), ACCEPTED("Ges", ""), ACCEPTED("Oconfig", "PASSES"), ACCEPTED("opt-disable", "PASS"),
     ACCEPTED("opt-enable", "PASS"), ACCEPTED("opt-select", "OPTION VALUE"),
     ACCEPTED("enable-lifetime-markers", ""), ACCEPTED("disable-lifetime-markers", ""),
     ACCEPTED("fdiagnostics-show-option", ""), ACCEPTED("fno-diagnostics-show-option", ""),
@@ -393,12 +404,10 @@ static const Flag flags[] = {
     {"encoding", "NAME", CALL(check_encoding), NULL},
     {"no-legacy-cbuf-layout", "", CALL(warn_retired), NULL},
     {"not-use-legacy-cbuf-load", "", CALL(warn_retired), NULL},
-    {"Fd", "FILE", CALL(set_debug_file), NULL},
 
     REFUSED("Odump"),
     REFUSED("fcgl"), REFUSED("ast-dump"), REFUSED("link"), REFUSED("recompile"), REFUSED("verify"),
-    REFUSED("setrootsignature"), REFUSED("verifyrootsignature"), REFUSED("setprivate"),
-    REFUSED("getprivate"), REFUSED("Qpdb-in-private"), REFUSED("Qkeep-reflect-in-dxil"),
+    REFUSED("Qkeep-reflect-in-dxil"),
     REFUSED("ftime-report"), REFUSED("ftime-trace"), REFUSED("ftime-trace-granularity"),
     REFUSED("precise-output"), REFUSED("import-binding-table"),
     REFUSED("binding-table-define"), REFUSED("fspv-print-all"), REFUSED("fspv-use-descriptor-heap"),
@@ -447,6 +456,39 @@ const Flag *driver_find_flag(const char *text, const char **joined) {
         }
     }
     return longest;
+}
+
+uint32_t driver_count_values(const Flag *flag) {
+    uint32_t count = flag->values[0] != '\0';
+    for (const char *at = flag->values; *at; at++)
+        count += *at == ' ';
+    return count;
+}
+
+// Flags keep the user's spelling, since dxc takes only one of `-` and `_` in each. A value that
+// must stay joined is a part of the name, and each value after the first has no name.
+ArgumentList driver_pair_arguments(Arena *arena, const StringList *words, const char *input) {
+    ArgumentList pairs = {0};
+    for (uint32_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i], *joined = NULL;
+        if (word == input || word[0] == '\0')
+            continue;
+        bool has_prefix = word[0] == '-' || word[0] == '/';
+        const char *name = word + has_prefix + (has_prefix && word[1] == '-');
+        const Flag *flag = has_prefix ? driver_find_flag(name, &joined) : NULL;
+        UmberArgument pair =
+            word[0] == '-' || flag ? (UmberArgument){name, ""} : (UmberArgument){"", word};
+        if (flag && flag->apply != set_warning && name[strlen(flag->name)] != '=') {
+            pair.name = str_copy(arena, (Str){name, strlen(flag->name)});
+            if (joined || (driver_count_values(flag) > 0 && i + 1 < words->count)) {
+                pair.value = joined ? joined : words->items[++i];
+                if (pair.value[0] == '\0')
+                    continue;
+            }
+        }
+        vec_push(arena, &pairs, pair);
+    }
+    return pairs;
 }
 
 // As in dxc, an empty value is the same as no flag: scripts pass variables that may be unset. An

@@ -28,6 +28,10 @@ struct Flag {
 // The flag that `text` spells without its prefix, or null. `*joined` becomes the value that
 // follows the name in the same argument, or null.
 const Flag *driver_find_flag(const char *text, const char **joined);
+uint32_t driver_count_values(const Flag *flag);
 void driver_apply_flag(const FlagUse *use);
+
+// A command line as a PDB records it, without the word that is `input` itself.
+ArgumentList driver_pair_arguments(Arena *arena, const StringList *words, const char *input);
 
 #endif

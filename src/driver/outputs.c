@@ -3,6 +3,8 @@
 
 #include "driver/build_files.h"
 #include "driver/dxil.h"
+#include "driver/edits.h"
+#include "driver/pdb.h"
 #include "spirv/core/text.h"
 
 static const char *default_target(const Request *request) {
@@ -28,6 +30,24 @@ static void drop_unless_dxil(Job *job, const Request *request, const char *flag,
     }
 }
 
+static void settle_container_paths(Job *job, Request *request) {
+    drop_unless_dxil(job, request, "-Frs", &request->root_signature_path);
+    drop_unless_dxil(job, request, "-Fsh", &request->hash_path);
+    drop_unless_dxil(job, request, "-Fd", &request->pdb_path);
+    drop_unless_dxil(job, request, "-getprivate", &request->private_data_path);
+    if (!request->backend->has_container) {
+        request->new_private_data = request->new_root_signature = request->trial_root_signature =
+            NULL;
+        request->pdb_in_private = false;
+    }
+    if (!request->compile.dxil.makes_pdb && (request->pdb_path || request->pdb_in_private)) {
+        job_warning(job, WARNING_GENERAL, 0, "%s writes nothing without a shader and -Zi or -Zs",
+                    request->pdb_path ? "-Fd" : "-Qpdb_in_private");
+        request->pdb_path = NULL;
+        request->pdb_in_private = false;
+    }
+}
+
 void driver_settle_paths(Job *job, Request *request, bool lists_by_default) {
     if (!request->preprocess_only)
         request->preprocessed_path = NULL;
@@ -39,18 +59,20 @@ void driver_settle_paths(Job *job, Request *request, bool lists_by_default) {
         request->depfile_path = request->write_depfile ? beside_input(job, request, ".d") : "-";
 
     if (lists_by_default && !request->object_path && !request->header_path &&
-        !request->listing_path && !request->reflection_path && !request->root_signature_path)
+        !request->listing_path && !request->reflection_path && !request->root_signature_path &&
+        !request->pdb_path && !request->private_data_path && !request->trial_root_signature)
         request->listing_path = "-";
     if (request->preprocess_only && request->object_path && !request->depfile_path)
         job_warning(job, WARNING_GENERAL, 0, "-Fo is ignored with -P, whose output -Fi names");
     if (request->preprocess_only || request->dependencies_only)
         request->object_path = request->header_path = request->listing_path =
-            request->reflection_path = request->root_signature_path = request->hash_path = NULL;
-    drop_unless_dxil(job, request, "-Frs", &request->root_signature_path);
-    drop_unless_dxil(job, request, "-Fsh", &request->hash_path);
+            request->reflection_path = request->root_signature_path = request->hash_path =
+                request->pdb_path = request->private_data_path = NULL;
+    else
+        settle_container_paths(job, request);
 }
 
-void driver_add_empty_outputs(UmberResult *result, const Request *request) {
+void driver_add_planned_outputs(UmberResult *result, const Request *request) {
     const char *paths[] = {[UMBER_OUTPUT_OBJECT] = request->object_path,
                            [UMBER_OUTPUT_LISTING] = request->listing_path,
                            [UMBER_OUTPUT_HEADER] = request->header_path,
@@ -58,10 +80,13 @@ void driver_add_empty_outputs(UmberResult *result, const Request *request) {
                            [UMBER_OUTPUT_DEPFILE] = request->depfile_path,
                            [UMBER_OUTPUT_REFLECTION] = request->reflection_path,
                            [UMBER_OUTPUT_ROOT_SIGNATURE] = request->root_signature_path,
-                           [UMBER_OUTPUT_HASH] = request->hash_path};
+                           [UMBER_OUTPUT_HASH] = request->hash_path,
+                           [UMBER_OUTPUT_PDB] = request->pdb_path,
+                           [UMBER_OUTPUT_PRIVATE_DATA] = request->private_data_path};
     for (size_t kind = 0; kind < COUNT_OF(paths); kind++)
         if (paths[kind])
-            driver_add_output(result, (UmberOutputKind)kind, paths[kind], STR(""));
+            driver_add_output(result, (UmberOutputKind)kind, paths[kind],
+                              str_of(request->compile.command_line));
 }
 
 // Returns the text of -Fc, followed by a null.
@@ -78,32 +103,79 @@ static Str list_object(Job *job, const Request *request, Str object) {
     return text_finish(&listing);
 }
 
+// Adds it if it is named or all are wanted, and warns with `lack` if it is named and empty.
+static void add_if_wanted(UmberResult *result, const Request *request, UmberOutputKind kind,
+                          const char *path, Str bytes, const char *lack) {
+    if (bytes.length > 0 && (path || request->wants_all_outputs))
+        driver_add_output(result, kind, path, bytes);
+    else if (path)
+        job_warning(&result->job, WARNING_GENERAL, 0, "%s", lack);
+}
+
+static bool names_json(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return strcmp(path, "-") == 0 ||
+           (extension && str_equal_ignoring_case(str_of(extension), STR(".json")));
+}
+
+static void add_reflection(UmberResult *result, const Request *request, const Shader *shader,
+                           Str unstripped) {
+    const char *path = request->reflection_path;
+    bool names_parts = path && dxil_is_container(unstripped) && !names_json(path);
+    if (path)
+        driver_add_reflection(result, shader, names_parts ? NULL : path);
+    if (names_parts || request->wants_all_outputs)
+        add_if_wanted(result, request, UMBER_OUTPUT_REFLECTION_PARTS, names_parts ? path : NULL,
+                      driver_reflection_parts(&result->job, unstripped),
+                      "-Fre writes nothing: there is no shader to describe");
+}
+
+static void add_private_data(UmberResult *result, const char *path, Str container) {
+    Job *job = &result->job;
+    DxilParts parts = dxil_split_parts(job, container);
+    const DxilPart *part = dxil_find_part(&parts, "PRIV");
+    if (!part)
+        job_fatal(job, 0, "the shader has no private data to write");
+    driver_add_output(result, UMBER_OUTPUT_PRIVATE_DATA, path,
+                      (Str){str_copy(&job->arena, part->data), part->data.length}); // aligned
+}
+
 void driver_add_shader_outputs(UmberResult *result, const Request *request, const Shader *shader) {
     Job *job = &result->job;
-    Str object = shader->object, root_signature = {0};
-    if (request->root_signature_path || request->extract_root_signature)
-        root_signature = driver_extract_root_signature(
-            job, &request->compile, shader->unstripped.data ? shader->unstripped : object);
-    if (request->extract_root_signature && root_signature.length == 0)
-        job_fatal(job, 0, "the shader has no root signature to write");
-    Str first = request->extract_root_signature ? root_signature : object;
-    driver_add_output(result, UMBER_OUTPUT_OBJECT, request->object_path, first);
+    bool is_ir = (request->emit_ir || request->emit_source_ir) && !request->is_binary;
+    // The object is the first output, though the PDB may have to go into it.
+    uint32_t first = result->outputs.count;
+    driver_add_output(result, UMBER_OUTPUT_OBJECT, request->object_path, STR(""));
+    Str pdb = request->compile.dxil.makes_pdb && !is_ir ? driver_add_pdb(result, request, shader)
+                                                        : (Str){0};
+    Str edited = driver_edit_container(result, request, shader->object, pdb), object = edited;
+    Str unstripped = shader->unstripped.data ? shader->unstripped : shader->object;
+
+    if (request->root_signature_path || request->extract_root_signature ||
+        request->wants_all_outputs) {
+        Str root_signature = driver_extract_root_signature(
+            job, &request->compile, request->new_root_signature ? edited : unstripped);
+        if (request->extract_root_signature && root_signature.length == 0)
+            job_fatal(job, 0, "the shader has no root signature to write");
+        if (request->extract_root_signature)
+            object = root_signature;
+        add_if_wanted(result, request, UMBER_OUTPUT_ROOT_SIGNATURE, request->root_signature_path,
+                      root_signature, "-Frs writes nothing: the shader has no root signature");
+    }
+    result->outputs.items[first].data = object.data;
+    result->outputs.items[first].size = object.length;
     if (request->header_path)
-        driver_add_header(result, request, first);
+        driver_add_header(result, request, object);
     if (request->listing_path)
         driver_add_output(result, UMBER_OUTPUT_LISTING, request->listing_path,
-                          list_object(job, request, first));
-    if (request->reflection_path)
-        driver_add_reflection(result, shader, request->reflection_path);
-    if (request->root_signature_path && root_signature.length == 0)
-        job_warning(job, WARNING_GENERAL, 0,
-                    "-Frs writes nothing: the shader has no root signature");
-    else if (request->root_signature_path)
-        driver_add_output(result, UMBER_OUTPUT_ROOT_SIGNATURE, request->root_signature_path,
-                          root_signature);
-    Str hash = request->hash_path ? driver_shader_hash(job, object) : STR("");
-    if (request->hash_path && hash.length == 0)
-        job_warning(job, WARNING_GENERAL, 0, "-Fsh writes nothing: there is no shader to hash");
-    else if (request->hash_path)
-        driver_add_output(result, UMBER_OUTPUT_HASH, request->hash_path, hash);
+                          list_object(job, request, object));
+    add_reflection(result, request, shader, unstripped);
+    if (request->hash_path || request->wants_all_outputs)
+        add_if_wanted(result, request, UMBER_OUTPUT_HASH, request->hash_path,
+                      driver_shader_hash(job, shader),
+                      "-Fsh writes nothing: there is no shader to hash");
+    // What is replaced or stripped can be saved in the same run.
+    if (request->private_data_path)
+        add_private_data(result, request->private_data_path,
+                         request->is_binary ? shader->object : edited);
 }

@@ -62,7 +62,7 @@ static void disassemble(UmberResult *result, const void *given) {
     Str input;
     if (!start(result, &request, given, &input))
         return;
-    input = decode_hexadecimal(&job->arena, input);
+    input = driver_find_container(job, decode_hexadecimal(&job->arena, input), NULL);
     if (dxil_is_container(input)) {
         driver_add_output(result, UMBER_OUTPUT_LISTING, request.output,
                           driver_list_dxil(job, input));

@@ -11,6 +11,12 @@ const char *umber_version(void) {
     return UMBER_VERSION;
 }
 
+const UmberCompilerVersion *umber_compiler_version(void) {
+    static const UmberCompilerVersion version = {
+        .major = 1, .minor = 9, .commit = UMBER_DIGEST, .text = "umber " UMBER_VERSION};
+    return &version;
+}
+
 void driver_add_version(UmberResult *result) {
     driver_add_output(result, UMBER_OUTPUT_VERSION, "-",
                       STR("umber " UMBER_VERSION " (sources " UMBER_DIGEST ")\n"));

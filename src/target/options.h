@@ -6,6 +6,7 @@
 #include "base/vec.h"
 #include "target/stage.h"
 #include "target/target.h"
+#include "umber.h"
 
 enum { HLSL_202X = 2029 };      // the language version of -HV 202x
 enum { SHADER_MODEL_6_X = 75 }; // lib_6_x, whose minor version is 15
@@ -47,6 +48,7 @@ typedef struct VulkanRegisterBinding {
 } VulkanRegisterBinding;
 
 typedef VEC(const char *) StringList;
+typedef VEC(UmberArgument) ArgumentList;
 
 // These shape WGSL's interface too.
 typedef struct VulkanOptions {
@@ -89,8 +91,16 @@ typedef struct DxilOptions {
     bool legacy_resource_reservation;                         // -flegacy-resource-reservation
     bool all_resources_bound;                                 // -all-resources-bound
     bool resources_may_alias;                                 // -res-may-alias
-    bool embed_debug;                                         // -Qembed_debug
     bool strip_debug, strip_reflection, strip_root_signature; // -Qstrip_*
+
+    // These count only with -Zi or -Zs.
+    bool names_pdb;         // either is given
+    const char *pdb_name;   // -Fd, unless that is a folder; null for the hash's
+    bool makes_pdb;         // it has somewhere to go
+    bool embed_debug;       // -Qembed_debug, or -Zi alone
+    bool hashes_sources;    // -Zss
+    bool sources_in_module; // -Qsource_in_debug_module
+    ArgumentList arguments; // all but the input
 } DxilOptions;
 
 typedef enum FlowPreference { FLOW_DEFAULT, FLOW_AVOID, FLOW_PREFER } FlowPreference;

@@ -47,8 +47,25 @@ class Clashes(Desk):
                 self.refused("@flags", "-Fo", path, says=f"would replace the input '{name}'")
 
     def test_every_kind_of_output(self) -> None:
-        for flags in ("-Fo", "-Fc", "-Fh", "-Fre", "-Fsh", "-Fe", "-MF", "-M -MF", "-P -Fi"):
+        for flags in ("-Fo", "-Fc", "-Fh", "-Fre", "-Fsh", "-Fe", "-MF", "-M -MF", "-P -Fi",
+                      "-Zi -Fd", "-Zi -Qpdb_in_private -getprivate"):
             self.refused(*JOB, *flags.split(), "here/a.hlsl", says="would replace")
+
+    def test_files_of_parts(self) -> None:
+        self.refused(*JOB, "-setprivate", "b.hlsl", "-Fo", "here/b.hlsl", says="would replace")
+        self.batch_refused(f"{LINE} -setprivate data", f"{LINE} -Fo data", says="also an input")
+
+    def test_pdbs_in_a_folder(self) -> None:
+        job = (*JOB, "-Zi", "-Fd", "lib/")
+        self.umber(*job)
+        name = f"here/lib/{next((self.folder / 'lib').glob('*.pdb')).name}"
+        self.refused(*job, "-Fo", name, says="are one file")
+        self.refused(*job, "-setprivate", name, says="would replace")
+        for other in (f"{LINE} -Fo {name}", f"-dumpbin {name}"):
+            self.batch_refused(" ".join(job), other, says=name)
+        self.batch_refused(f"{LINE} -Zi -Fd a.pdb", f"{LINE} -Zs -Fd a.pdb", says="also an output")
+        self.given("jobs", f"{' '.join(job)} -vary N=1,2,3 -Fo {{N}}.dxil")
+        self.umber("batch", "jobs", says="3 compiled")
 
     def test_messages_of_a_failure(self) -> None:
         self.refused(*JOB, "-E", "none", "-Fe", "here/lib/gain.h", says="would replace")

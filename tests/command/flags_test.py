@@ -80,7 +80,8 @@ EFFECTS = [
     adds("-Fc out", dxil("least"), r"file out: (.|\n)*define void @least"),
     adds("-Fh out", dxil("least"), r"file out: const unsigned char g_least\[\] = {\n  0x44, 0x58,"),
     adds("-Vn código", f"{dxil('least')} -Fh -", r"char código\["),
-    adds("-Fre out", dxil("least"), r'file out: {(.|\n)*"least"'),
+    adds("-Fre out.json", dxil("least"), r'file out.json: {(.|\n)*"least"'),
+    adds("-Fre out", dxil("least"), r"file out: STAT"),
     adds("-Frs out", dxil("rooted"), r"file out: DXBC(.|\n)*RTS0"),
     adds("-Frs out", dxil("least"), r"status 0\n.*-Frs writes nothing"),
     adds("-Frs out", spirv("rooted"), r"status 0\n.*-Frs writes nothing"),
@@ -124,7 +125,8 @@ EFFECTS = [
     adds("-Gfp", dxil("branches"), r'controlflow.hints", i32 1'),
     adds("-Zi", f"{dxil('least')} -Fo out", r"ILDB"),
     adds("-Zi", spirv("least"), r"OpLine"),
-    drops("-Fd a.pdb", f"{dxil('least')} -Zi -Fo out", r"ILDB"),
+    drops("-Fd a.pdb", f"{dxil('least')} -Zi -Fo out", r"(?s)file out.*ILDB"),
+    adds("-Zs", f"{dxil('least')} -Fo out", r"ILDN"),
     drops("-Fd a.pdb", f"{spirv('least')} -Zi", r"ResourceDescriptorHeap"),
     adds("-Vd", f"{dxil('least')} -Fo out", r"DXBC\0{16}"),
     adds("-auto-binding-space 7", dxil("unbound"), r"t0,space7"),
@@ -142,7 +144,16 @@ EFFECTS = [
     adds("-flegacy-resource-reservation", dxil("unbound"), r"; loose .* t1 "),
     adds("-all-resources-bound", dxil("pixel"), r"!{i32 0, i64 256}"),
     drops("-res-may-alias", "a.hlsl -T ps_6_7 -E pixel", r"!{i32 0, i64 8589934592}"),
-    adds("-Qembed_debug", f"{dxil('least')} -Zi -Fd a.pdb -Fo out", r"ILDB"),
+    adds("-Qembed_debug", f"{dxil('least')} -Zi -Fd a.pdb -Fo out", r"(?s)file out.*ILDB"),
+    drops("-Qsource_in_debug_module", f"{dxil('least')} -Zi -Fd a.pdb", r"SRCI"),
+    adds("-Qpdb_in_private", f"{dxil('least')} -Zs -Fo out", r"MSF 7.00"),
+    adds("-Zss", f"{dxil('least')} -Zs -Fo out", r"HASH\x14\0\0\0\x01"),
+    drops("-Zsb", f"{dxil('least')} -Zs -Zss -Fo out", r"HASH\x14\0\0\0\x01"),
+    drops("-Qstrip_priv", "-dumpbin whole.dxil -Fo out", r"careful"),
+    adds("-setprivate warns.hlsl", f"{dxil('least')} -Fo out", r"careful"),
+    adds("-getprivate out", "-dumpbin whole.dxil", r"file out: #warning careful"),
+    adds("-setrootsignature whole.dxil", f"{dxil('least')} -Fo out", r"RTS0"),
+    adds("-verifyrootsignature made.dxil", "-dumpbin made.dxil", r"has no root signature"),
     drops("-Qstrip_debug", f"{dxil('least')} -Zi -Fo out", r"ILDB"),
     drops("-Qstrip_reflect", f"{dxil('least')} -Fo out", r"STAT"),
     drops("-Qstrip_rootsignature", f"{dxil('rooted')} -Fo out", r"RTS0"),
@@ -204,6 +215,7 @@ class Flags(Desk):
         for name, text in FILES.items():
             self.given(name, text)
         self.umber(*dxil("least").split(), "-Fo", "made.dxil")
+        self.umber(*dxil("rooted").split(), "-setprivate", "warns.hlsl", "-Fo", "whole.dxil")
         self.inputs = set(self.folder.iterdir())
 
     def outcome(self, line: str) -> str:

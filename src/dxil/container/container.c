@@ -33,6 +33,12 @@ bool dxil_is_container(Str bytes) {
     return str_take_prefix(&bytes, "DXBC");
 }
 
+Str dxil_container_in(Str bytes) {
+    uint32_t size = dxil_word_in(bytes, SIZE_AT);
+    bool is_whole = dxil_is_container(bytes) && size >= HEADER_SIZE && size <= bytes.length;
+    return (Str){bytes.data, is_whole ? size : 0};
+}
+
 void dxil_add_part(Arena *arena, DxilParts *parts, const char *tag, Str data) {
     DxilPart part = {.data = data};
     memcpy(part.tag, tag, 4);
@@ -44,6 +50,11 @@ const DxilPart *dxil_find_part(const DxilParts *parts, const char *tag) {
         if (memcmp(parts->items[i].tag, tag, 4) == 0)
             return &parts->items[i];
     return NULL;
+}
+
+void dxil_put_part(Text *out, const DxilPart *part) {
+    dxil_put_words(out, BC_LIST(dxil_word_at(part->tag), (uint32_t)part->data.length));
+    text_append(out, part->data);
 }
 
 Str dxil_join_parts(Arena *arena, const DxilParts *parts, bool is_signed) {
@@ -58,14 +69,15 @@ Str dxil_join_parts(Arena *arena, const DxilParts *parts, bool is_signed) {
         dxil_put_words(&out, &offset, 1);
         offset += PART_HEADER_SIZE + (uint32_t)parts->items[i].data.length;
     }
-    for (uint32_t i = 0; i < parts->count; i++) {
-        const DxilPart *part = &parts->items[i];
-        dxil_put_words(&out, BC_LIST(dxil_word_at(part->tag), (uint32_t)part->data.length));
-        text_append(&out, part->data);
-    }
+    for (uint32_t i = 0; i < parts->count; i++)
+        dxil_put_part(&out, &parts->items[i]);
     if (is_signed)
-        dxil_container_digest(text_finish(&out), (uint8_t *)out.data + DIGEST_AT);
+        dxil_sign(out.data, out.length);
     return text_finish(&out);
+}
+
+void dxil_sign(char *container, size_t size) {
+    dxil_container_digest((Str){container, size}, (uint8_t *)container + DIGEST_AT);
 }
 
 bool dxil_is_signed(Str container) {
@@ -111,11 +123,14 @@ Str dxil_program_part(const DxilProgram *program) {
     return text_finish(&out);
 }
 
+bool dxil_is_program_part(Str bytes) {
+    return dxil_word_in(bytes, BITCODE_HEADER_AT) == dxil_word_at("DXIL");
+}
+
 Str dxil_part_bitcode(Job *job, Str part) {
     uint64_t start = BITCODE_HEADER_AT + (uint64_t)dxil_word_in(part, PROGRAM_HEADER_SIZE - 8);
     uint32_t size = dxil_word_in(part, PROGRAM_HEADER_SIZE - 4);
-    if (dxil_word_in(part, BITCODE_HEADER_AT) != dxil_word_at("DXIL") ||
-        start < PROGRAM_HEADER_SIZE || start + size > part.length ||
+    if (!dxil_is_program_part(part) || start < PROGRAM_HEADER_SIZE || start + size > part.length ||
         dxil_word_in(part, 4) * UINT64_C(4) > part.length)
         job_fatal(job, 0, "the program's header is wrong");
     return (Str){part.data + start, size};

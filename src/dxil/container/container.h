@@ -29,9 +29,13 @@ void dxil_set_word(Text *out, size_t offset, uint32_t word);
 void dxil_pad_to_word(Text *out);
 
 bool dxil_is_container(Str bytes);
+// The start of `bytes`, as far as a container's header there says; empty if there is none.
+Str dxil_container_in(Str bytes);
 void dxil_add_part(Arena *arena, DxilParts *parts, const char *tag, Str data);
 // Null if there is none.
 const DxilPart *dxil_find_part(const DxilParts *parts, const char *tag);
+// Appends its tag, its size and its data.
+void dxil_put_part(Text *out, const DxilPart *part);
 Str dxil_join_parts(Arena *arena, const DxilParts *parts, bool is_signed);
 // Checks the header and every offset. A mistake is a job_fatal.
 DxilParts dxil_split_parts(Job *job, Str container);
@@ -40,10 +44,12 @@ void dxil_md5(Str data, uint8_t digest[DXIL_DIGEST_SIZE]);
 // What a signed container holds after its magic number.
 void dxil_container_digest(Str container, uint8_t digest[DXIL_DIGEST_SIZE]);
 
+void dxil_sign(char *container, size_t size);
 bool dxil_is_signed(Str container);
 
 // A DXIL, STAT or ILDB part: a header, and the program's module as it now stands.
 Str dxil_program_part(const DxilProgram *program);
+bool dxil_is_program_part(Str bytes);
 // The bitcode in such a part.
 Str dxil_part_bitcode(Job *job, Str part);
 

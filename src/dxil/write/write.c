@@ -3,7 +3,9 @@
 #include "dxil/write/write.h"
 
 #include "base/number.h"
+#include "dxil/container/identity.h"
 #include "dxil/val/val.h"
+#include "dxil/write/sources.h"
 #include "dxil/write/writer.h"
 
 static DxilProgram *new_program(Job *job, const CompileOptions *options) {
@@ -157,15 +159,15 @@ static Str reflection_part(Writer *w) {
 }
 
 // The same module again, with debug information that is then taken out.
-static Str debug_part(Writer *w) {
+static DxilDebugParts debug_parts(Writer *w) {
     BcModule *module = w->module;
     uint32_t node_count = module->nodes.count, named_count = module->named_nodes.count;
     dxil_add_debug_info(w);
-    Str part = dxil_program_part(w->program);
+    DxilDebugParts parts = dxil_debug_parts(w->program, w->options);
     module->nodes.count = node_count;
     module->named_nodes.count = named_count;
     module->node_index = (Index){0};
-    return part;
+    return parts;
 }
 
 // Adds to a finished container's parts what the -Qstrip flags left out.
@@ -182,7 +184,7 @@ static Str restore_parts(Writer *w, DxilParts *parts, Str root_signature) {
     return dxil_join_parts(w->arena, parts, false);
 }
 
-static Str assemble(Writer *w, Str root_signature, Str *unstripped) {
+static DxilShader assemble(Writer *w, Str root_signature, bool wants_unstripped) {
     const DxilOptions *options = &w->options->dxil;
     DxilProgram *program = w->program;
     DxilParts parts = {0};
@@ -191,24 +193,31 @@ static Str assemble(Writer *w, Str root_signature, Str *unstripped) {
     if (root_signature.length > 0 && !options->strip_root_signature)
         dxil_add_part(w->arena, &parts, "RTS0", root_signature);
     Str code = dxil_program_part(program);
-    if (w->options->debug_info && !options->strip_debug)
-        dxil_add_part(w->arena, &parts, "ILDB", debug_part(w));
+    DxilDebugParts debug = w->options->debug_info ? debug_parts(w) : (DxilDebugParts){0};
+    DxilShader shader = {.debug_module = debug.for_pdb,
+                         .hash = dxil_hash_part(w->job,
+                                                options->hashes_sources ? debug.with_sources : code,
+                                                options->hashes_sources)};
+    if (options->embed_debug)
+        dxil_add_part(w->arena, &parts, "ILDB", debug.with_sources);
     if (!options->strip_reflection && dxil_validator_from(program, 15))
         dxil_add_part(w->arena, &parts, "STAT", reflection_part(w));
-    if (dxil_validator_from(program, 15)) {
-        char *hash = arena_alloc(w->arena, 4 + DXIL_DIGEST_SIZE);
-        dxil_md5(dxil_part_bitcode(w->job, code), (uint8_t *)hash + 4);
-        dxil_add_part(w->arena, &parts, "HASH", (Str){hash, 4 + DXIL_DIGEST_SIZE});
+    if (options->names_pdb && dxil_validator_from(program, 11)) {
+        const char *name =
+            options->pdb_name ? options->pdb_name : dxil_pdb_name_of_hash(w->arena, shader.hash);
+        dxil_add_part(w->arena, &parts, "ILDN", dxil_name_part(w->arena, name));
     }
+    if (dxil_validator_from(program, 15))
+        dxil_add_part(w->arena, &parts, "HASH", shader.hash);
     dxil_add_part(w->arena, &parts, "DXIL", code);
-    Str container =
+    shader.container =
         dxil_join_parts(w->arena, &parts, !w->options->skip_validation && program->validator != 0);
-    if (unstripped)
-        *unstripped = restore_parts(w, &parts, root_signature);
-    return container;
+    if (wants_unstripped && (options->strip_reflection || options->strip_root_signature))
+        shader.unstripped = restore_parts(w, &parts, root_signature);
+    return shader;
 }
 
-Str dxil_write(IrModule *module, Str root_signature, Str *unstripped) {
+DxilShader dxil_write(IrModule *module, Str root_signature, bool wants_unstripped) {
     Job *job = module->job;
     DxilProgram *program = new_program(job, module->options);
     Writer writer = {.job = job,
@@ -227,10 +236,11 @@ Str dxil_write(IrModule *module, Str root_signature, Str *unstripped) {
         root_signature = program->entries.items[0].root_signature;
     }
     if (job->error_count > 0)
-        return STR("");
+        return (DxilShader){.container = STR("")};
     program->flags = dxil_find_usage(program);
     dxil_trace_signatures(w);
     if (!module->options->skip_validation && program->validator != 0)
         dxil_check_program(program, root_signature);
-    return job->error_count == 0 ? assemble(w, root_signature, unstripped) : STR("");
+    return job->error_count == 0 ? assemble(w, root_signature, wants_unstripped)
+                                 : (DxilShader){.container = STR("")};
 }
