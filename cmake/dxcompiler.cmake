@@ -9,6 +9,17 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 export_only(umber_dxcompiler DxcCreateInstance DxcCreateInstance2)
 
+# Only the sources in dxc's own PDBs need zlib. Windows has none, so there it is linked in.
+option(UMBER_ZLIB "Let the stand-in read dxc's PDBs, if zlib is installed" ON)
+if(UMBER_ZLIB)
+  set(ZLIB_USE_STATIC_LIBS ${WIN32})
+  find_package(ZLIB)
+endif()
+if(UMBER_ZLIB AND ZLIB_FOUND)
+  target_compile_definitions(umber_dxcompiler PRIVATE UMBER_HAS_ZLIB)
+  target_link_libraries(umber_dxcompiler PRIVATE ZLIB::ZLIB)
+endif()
+
 # Some programs open the validator's library too, so the same file has that name as well.
 if(WIN32)
   set_target_properties(umber_dxcompiler PROPERTIES PREFIX "")

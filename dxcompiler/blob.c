@@ -81,8 +81,7 @@ static Blob *wrap(Heap *heap, DxcBuffer bytes) {
     return blob;
 }
 
-// Clients print blobs as if they were strings, so a null follows that the size does not count.
-static void *allocate_storage(Heap *heap, size_t size) {
+void *blob_allocate(Heap *heap, size_t size) {
     char *storage = heap_allocate(heap, size + sizeof(wchar_t));
     if (storage)
         memset(storage + size, 0, sizeof(wchar_t));
@@ -99,7 +98,7 @@ IDxcBlob *blob_take(Heap *heap, void *storage, size_t size, uint32_t code_page) 
 }
 
 IDxcBlob *blob_copy(Heap *heap, const void *data, size_t size, uint32_t code_page) {
-    void *storage = allocate_storage(heap, size);
+    void *storage = blob_allocate(heap, size);
     if (storage && size > 0)
         memcpy(storage, data, size);
     return blob_take(heap, storage, size, code_page);
@@ -107,7 +106,7 @@ IDxcBlob *blob_copy(Heap *heap, const void *data, size_t size, uint32_t code_pag
 
 IDxcBlob *blob_of_text(Heap *heap, DxcBuffer text, uint32_t code_page) {
     size_t size = text_convert(text, code_page, NULL);
-    void *storage = allocate_storage(heap, size);
+    void *storage = blob_allocate(heap, size);
     if (storage)
         text_convert(text, code_page, storage);
     if (size > 0 && !text_ends_in_null(text))

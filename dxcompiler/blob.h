@@ -11,7 +11,9 @@
 // Each of these returns null when there is no memory. UTF-8 or wide text that is empty or ends in a
 // null is an IDxcBlobUtf8 or an IDxcBlobWide too.
 
-// Takes over memory from the heap, even if it fails. Null memory gives null.
+// Memory for a blob. Clients print any blob as a string, so a null follows the `size` bytes.
+void *blob_allocate(Heap *heap, size_t size);
+// Takes over such memory, even if it fails. Null memory gives null.
 IDxcBlob *blob_take(Heap *heap, void *storage, size_t size, uint32_t code_page);
 IDxcBlob *blob_copy(Heap *heap, const void *data, size_t size, uint32_t code_page);
 // A copy as CODE_PAGE_UTF8 or CODE_PAGE_WIDE, which ends in a null unless it is empty.

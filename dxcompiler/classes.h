@@ -5,6 +5,12 @@
 
 #include "heap.h"
 
+void *compiler_create(Heap *heap);
+void *compiler_arguments_create(Heap *heap);
+void *container_builder_create(Heap *heap);
+void *container_reflection_create(Heap *heap);
+void *pdb_utils_create(Heap *heap);
 void *utils_create(Heap *heap);
+void *validator_create(Heap *heap);
 
 #endif

@@ -7,7 +7,13 @@ static const struct {
     const Guid *id;
     void *(*create)(Heap *heap);
 } classes[] = {
+    {&CLSID_DxcCompiler, compiler_create},
+    {&CLSID_DxcCompilerArgs, compiler_arguments_create},
+    {&CLSID_DxcContainerBuilder, container_builder_create},
+    {&CLSID_DxcContainerReflection, container_reflection_create},
+    {&CLSID_DxcPdbUtils, pdb_utils_create},
     {&CLSID_DxcUtils, utils_create},
+    {&CLSID_DxcValidator, validator_create},
 };
 
 static HRESULT create_in(Heap *heap, const Guid *class_id, const Guid *id, void **object) {
