@@ -45,3 +45,25 @@ SourceLoc ir_inlined_location(IrModule *module, SourceLoc loc, SourceLoc call) {
     arena_rewind(&job->scratch, mark);
     return outer;
 }
+
+IrDebugLocation ir_home_of_note(const IrModule *module, uint32_t variable, SourceLoc loc) {
+    const IrScope *scope = module->debug.variables.items[variable].scope;
+    IrDebugLocation at = ir_debug_location(module, loc);
+    while (at.scope != NULL && at.scope->function != scope->function)
+        at = ir_debug_location(module, at.call);
+    return (IrDebugLocation){at.scope != NULL ? scope : NULL, at.call};
+}
+
+uint32_t ir_debug_part(IrModule *module, uint32_t variable, uint32_t index) {
+    IrDebug *debug = &module->debug;
+    uint64_t key = (uint64_t)variable << 32 | index;
+    if (map_get_number(&debug->parts, key) == MAP_ABSENT) {
+        IrDebugVariable part = debug->variables.items[variable];
+        part.type = ir_part_type(part.type, index);
+        part.whole = variable + 1;
+        part.index = index;
+        map_put_number(&module->job->arena, &debug->parts, key, debug->variables.count);
+        vec_push(&module->job->arena, &debug->variables, part);
+    }
+    return map_get_number(&debug->parts, key);
+}

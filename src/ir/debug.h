@@ -5,6 +5,10 @@
 // base/source.h), which reads as a place in the source to everyone else, and here also gives the
 // scope and the call that inlined it. So a pass that keeps `loc` keeps all three, and a compile
 // that does not ask for them pays nothing.
+//
+// A *note* is a `debug_value` instruction. Its operand is what a variable holds from here on; or a
+// pointer, if the variable is in that memory; or undefined, if its value is no longer known. A pass
+// may drop a note only where another for the same variable follows before any code that runs.
 #ifndef UMBER_IR_DEBUG_H
 #define UMBER_IR_DEBUG_H
 
@@ -15,9 +19,10 @@ typedef struct IrScope {
     uint32_t id;                  // its position in IrDebug.scopes
     const struct IrScope *parent; // null for a function
     SourceLoc start, end;
-    const IrFunction *function; // for a function's name and signature; its code may be gone
+    const IrFunction *function; // that it is, or is in; its code may be gone
 } IrScope;
 
+// A variable of the source, or a part of one. A part has its own type, and shares the rest.
 typedef struct IrDebugVariable {
     Atom name;
     const IrType *type;
@@ -25,7 +30,12 @@ typedef struct IrDebugVariable {
     SourceLoc loc;
     const IrScope *scope;
     Ordinal argument; // 0 for a local
+    Ordinal whole;    // 0 unless it is a part
+    uint32_t index;   // in the whole
 } IrDebugVariable;
+
+// In place of a variable's number: the note only gives a debugger somewhere to stop on its line.
+#define IR_DEBUG_STOP UINT32_MAX
 
 typedef struct IrDebugLocation {
     const IrScope *scope; // null outside any function of the source
@@ -37,6 +47,7 @@ typedef struct IrDebug {
     VEC(IrDebugVariable) variables;
     VEC(IrDebugLocation) locations; // by the number of an alias
     Map inlined; // from a location and a call, to the first as the second inlines it
+    Map parts;   // from a variable's number and an index, to the part's number
 } IrDebug;
 
 IrScope *ir_new_scope(IrModule *module, IrScope description);
@@ -46,5 +57,11 @@ SourceLoc ir_locate(IrModule *module, SourceLoc loc, IrDebugLocation location);
 IrDebugLocation ir_debug_location(const IrModule *module, SourceLoc loc);
 // Where code at `loc` is once `call` has inlined its function.
 SourceLoc ir_inlined_location(IrModule *module, SourceLoc loc, SourceLoc call);
+
+// The scope of a note's variable, and the call that it belongs to. The scope is null if that call
+// has returned.
+IrDebugLocation ir_home_of_note(const IrModule *module, uint32_t variable, SourceLoc loc);
+// The number of a member, an element, a column or a lane of a variable.
+uint32_t ir_debug_part(IrModule *module, uint32_t variable, uint32_t index);
 
 #endif

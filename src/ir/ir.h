@@ -113,7 +113,8 @@ struct IrFunction {
     Atom name;
     Atom link_name; // what a library exports or imports it as
     SourceLoc loc;
-    uint32_t flags; // IrFunctionFlags
+    const IrScope *scope; // the source's function that it stands for, with debug information
+    uint32_t flags;       // IrFunctionFlags
     const IrType *result;
     const IrParameter *parameters; // pointer parameters never alias each other
     uint32_t parameter_count;

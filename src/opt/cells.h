@@ -22,6 +22,10 @@ typedef struct Cell {
     IrValue value; // what a value holds now, or the new variable of what stays in memory
     IrValue last_load, last_store;
     uint32_t loop_depth; // of the variable
+    // A debugger is told of a change to a value by a note that `shown_cell`, which is this or a
+    // whole around it, is the variable `shown_as`.
+    uint32_t shown_cell, shown_as;
+    bool is_unfollowed; // it is never read, so its changes are not merged
 } Cell;
 
 typedef struct Cells {

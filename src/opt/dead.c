@@ -4,26 +4,10 @@
 // around them, from a merge to the values that feed it, and from a variable that is read to its
 // stores. A value has a live bit for each lane or part, so an unused lane keeps nothing alive.
 // The survivors are then packed in place.
-#include "opt/rewrite.h"
+#include "opt/liveness.h"
 
 #define ALL_PARTS UINT32_MAX
 enum { MAX_TRACKED_PARTS = 32 };
-
-typedef struct Liveness {
-    uint32_t parts;
-    // While marking, a label heads a list of its jumps, and a variable a list of its stores. Then
-    // it is what a live instruction has become, or the id of a dead one's type.
-    IrValue link;
-} Liveness;
-
-typedef struct Marker {
-    Optimiser *optimiser;
-    IrFunction *function;
-    const Outline *outline;
-    Liveness *facts;
-    IrValue *global_stores; // for each known global, a list of stores that are not yet live
-    Words work;
-} Marker;
 
 static void mark_anew(Marker *marker, IrValue value, uint32_t parts);
 
@@ -55,6 +39,19 @@ static void mark_anew(Marker *marker, IrValue value, uint32_t parts) {
 
 static uint32_t bit_of(uint32_t index) {
     return index < MAX_TRACKED_PARTS ? UINT32_C(1) << index : ALL_PARTS;
+}
+
+void opt_mark_live(Marker *marker, IrValue value) {
+    mark(marker, value, ALL_PARTS);
+}
+
+bool opt_is_wholly_live(const Marker *marker, IrValue at, const IrType *type) {
+    uint32_t parts = marker->facts[at].parts;
+    return parts == ALL_PARTS || (parts != 0 && parts == bit_of(type->count) - 1);
+}
+
+bool opt_is_idle_insert(const Marker *marker, const IrInstruction *instruction, IrValue at) {
+    return instruction->op == IR_INSERT && !(marker->facts[at].parts & bit_of(instruction->imm));
 }
 
 static bool is_lane_by_lane(const IrInstruction *instruction) {
@@ -131,7 +128,7 @@ static void mark_composite(Marker *marker, const IrInstruction *instruction, uin
     }
 }
 
-static void spread(Marker *marker, IrValue at) {
+void opt_spread_liveness(Marker *marker, IrValue at) {
     const IrInstruction *instruction = &marker->function->code.items[at];
     const IrValue *operands = ir_operands(marker->function, instruction);
     IrOp op = instruction->op;
@@ -268,7 +265,7 @@ static void pack(Marker *marker) {
             operands[i] = operand.parts ? operand.link
                                         : ir_undefined(module, module->types.items[operand.link]);
         }
-        if (code[at].op == IR_INSERT && !(facts[at].parts & bit_of(code[at].imm))) {
+        if (opt_is_idle_insert(marker, &code[at], at)) {
             facts[at].link = operands[0];
             continue;
         }
@@ -278,16 +275,28 @@ static void pack(Marker *marker) {
     function->code.count = count;
 }
 
-void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function) {
+static Marker find_live(Optimiser *optimiser, IrFunction *function) {
     Arena *scratch = &optimiser->job->scratch;
-    ArenaMark arena_state = arena_mark(scratch);
     Marker marker = {.optimiser = optimiser, .function = function};
     marker.outline = opt_outline(optimiser->job, function);
     marker.facts = NEW_ARRAY(scratch, Liveness, function->code.count);
     marker.global_stores = NEW_ARRAY(scratch, IrValue, optimiser->known_global_count);
     mark_effects(&marker);
     while (marker.work.count > 0)
-        spread(&marker, vec_pop(&marker.work));
+        opt_spread_liveness(&marker, vec_pop(&marker.work));
+    if (keeps_variables(optimiser->module->options))
+        opt_keep_noted_values(&marker);
+    return marker;
+}
+
+void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function) {
+    Arena *scratch = &optimiser->job->scratch;
+    ArenaMark arena_state = arena_mark(scratch);
+    Marker marker = find_live(optimiser, function);
+    if (optimiser->module->debug.scopes.count > 0) {
+        opt_salvage_notes(&marker);
+        marker = find_live(optimiser, function);
+    }
     pack(&marker);
     arena_rewind(scratch, arena_state);
     opt_check(optimiser, function, "removing dead code");

@@ -203,7 +203,9 @@ static void prepare(Inliner *inliner, IrFunction *function) {
 
     if (callee->has_calls)
         inline_into(inliner, function);
-    if (callee->call_count > 1 && opt_promote_variables(inliner->optimiser, function))
+    // Which unused values a debugger keeps is known only in the caller.
+    if (callee->call_count > 1 && opt_promote_variables(inliner->optimiser, function) &&
+        !keeps_variables(inliner->optimiser->module->options))
         opt_remove_dead_code(inliner->optimiser, function);
     callee->needs_inlining = may_survive && depends_on_caller(inliner, function);
 }

@@ -4,7 +4,16 @@
 // construct, the cells from outside that it stores to. Those alone are saved on entry, restored
 // for each region, passed by jumps and merged, so the time is linear in the merges that are made.
 // A cell that is not read again is not merged.
+//
+// A note that a source variable is in some memory becomes notes of the values of its cells: there,
+// and after each store and each merge.
 #include "opt/cells.h"
+
+// As the place of a load: a debugger may look at any time.
+#define FOR_EVER UINT32_MAX
+
+// With -Od, a variable of up to this many lanes is noted whole, which debuggers show best.
+enum { MAX_LANES_NOTED_WHOLE = 64 };
 
 // A cell that a construct stores to.
 typedef struct Change {
@@ -30,7 +39,7 @@ static bool is_whole(const Promoter *promoter, IrValue pointer) {
            promoter->cells[promoter->pointees[pointer]].type;
 }
 
-static void note_store(Promoter *promoter, uint32_t index, IrValue at) {
+static void record_store(Promoter *promoter, uint32_t index, IrValue at) {
     Cell *cell = &promoter->cells[index];
     const Outline *outline = promoter->rewriter.outline;
     IrValue known = max_u32(cell->variable, cell->last_store);
@@ -42,25 +51,25 @@ static void note_store(Promoter *promoter, uint32_t index, IrValue at) {
     cell->last_store = at;
 }
 
-static void note_use(Promoter *promoter, uint32_t index, IrValue at, bool reads, bool writes) {
+static void record_use(Promoter *promoter, uint32_t index, IrValue at, bool reads, bool writes) {
     Cell *cell = &promoter->cells[index];
     Job *job = promoter->rewriter.module->job;
     if (cell->kind == CELL_SPLIT) {
-        job_descend(job, promoter->rewriter.code[at].loc);
+        job_descend(job, promoter->rewriter.code[cell->variable].loc);
         for (uint32_t i = 0; i < cell->type->count; i++)
-            note_use(promoter, cell->first_part + i, at, reads, writes);
+            record_use(promoter, cell->first_part + i, at, reads, writes);
         job_ascend(job);
     }
     if (cell->kind != CELL_VALUE)
         return;
     if (writes)
-        note_store(promoter, index, at);
+        record_store(promoter, index, at);
     // A load in a loop comes again, so it counts as being at the end of the outermost one.
     uint32_t depth = promoter->cells[promoter->pointees[cell->variable]].loop_depth;
-    if (reads)
-        cell->last_load = depth < promoter->loops.count
-                              ? promoter->rewriter.outline[promoter->loops.items[depth]].end
-                              : at;
+    if (depth < promoter->loops.count)
+        at = max_u32(at, promoter->rewriter.outline[promoter->loops.items[depth]].end);
+    if (reads && !(at == FOR_EVER && cell->type->has_handles))
+        cell->last_load = max_u32(cell->last_load, at);
 }
 
 static void look_ahead(Promoter *promoter) {
@@ -78,8 +87,12 @@ static void look_ahead(Promoter *promoter) {
         } else if (op == IR_LOAD || op == IR_STORE) {
             IrValue pointer = ir_operand(&rewriter->source, at, 0);
             if (pointee_of(promoter, pointer))
-                note_use(promoter, promoter->pointees[pointer], at,
-                         op == IR_LOAD || !is_whole(promoter, pointer), op == IR_STORE);
+                record_use(promoter, promoter->pointees[pointer], at,
+                           op == IR_LOAD || !is_whole(promoter, pointer), op == IR_STORE);
+        } else if (op == IR_DEBUG_VALUE && keeps_variables(rewriter->module->options)) {
+            uint32_t shown = pointee_of(promoter, ir_operand(&rewriter->source, at, 0));
+            if (shown)
+                record_use(promoter, shown, FOR_EVER, true, false);
         }
     }
 }
@@ -89,10 +102,12 @@ static void forget_unread_cells(Promoter *promoter) {
     for (IrValue label = 1; label < promoter->rewriter.source.code.count; label++) {
         for (uint32_t *link = &promoter->first_change[label]; *link;) {
             Change *change = &promoter->changes.items[*link];
-            if (promoter->cells[change->cell].last_load)
-                link = &change->next;
-            else
+            Cell *cell = &promoter->cells[change->cell];
+            cell->is_unfollowed = cell->last_load == 0;
+            if (cell->is_unfollowed)
                 *link = change->next;
+            else
+                link = &change->next;
         }
     }
 }
@@ -125,7 +140,58 @@ static IrValue read_cell(Promoter *promoter, const Cell *cell) {
     return value;
 }
 
-static void write_cell(Promoter *promoter, Cell *cell, IrValue value) {
+// Notes the cell's value, or that it is not known.
+static void show(Promoter *promoter, const Cell *cell, bool is_known) {
+    IrBuilder *builder = promoter->rewriter.builder;
+    if (cell->shown_cell == 0)
+        return;
+    const Cell *shown = &promoter->cells[cell->shown_cell];
+    IrValue value =
+        is_known ? read_cell(promoter, shown) : ir_undefined(builder->module, shown->type);
+    IR_EMIT(builder, IR_DEBUG_VALUE, NULL, cell->shown_as, value);
+}
+
+// Counts down `*budget` for each lane; false if that runs out, or a part is no value.
+static bool is_small_value(const Promoter *promoter, const Cell *cell, int *budget) {
+    if (cell->kind != CELL_SPLIT) {
+        *budget -= (int)min_u32(max_u32(cell->type->count, 1), MAX_LANES_NOTED_WHOLE);
+        return cell->kind == CELL_VALUE && !cell->type->has_handles && *budget >= 0;
+    }
+    for (uint32_t i = 0; i < cell->type->count; i++)
+        if (!is_small_value(promoter, &promoter->cells[cell->first_part + i], budget))
+            return false;
+    return true;
+}
+
+// From now on the cell is `variable`; or, if `whole` is another cell, a part of that, which is.
+static void show_as(Promoter *promoter, uint32_t index, uint32_t whole, uint32_t variable) {
+    Cell *cell = &promoter->cells[index];
+    IrBuilder *builder = promoter->rewriter.builder;
+    int budget = MAX_LANES_NOTED_WHOLE;
+    bool is_own = index == whole;
+    if (cell->kind == CELL_MEMORY) {
+        IR_EMIT(builder, IR_DEBUG_VALUE, NULL, variable, cell->value);
+        return;
+    }
+    if (cell->kind == CELL_VALUE && (cell->is_unfollowed || cell->type->has_handles))
+        return;
+    if (cell->kind == CELL_VALUE || !is_own ||
+        (keeps_variables(builder->module->options) && is_small_value(promoter, cell, &budget))) {
+        cell->shown_cell = whole;
+        cell->shown_as = variable;
+        for (uint32_t i = 0; cell->kind == CELL_SPLIT && i < cell->type->count; i++)
+            show_as(promoter, cell->first_part + i, whole, variable);
+        if (is_own && !ir_is_undefined(builder->module, read_cell(promoter, cell)))
+            show(promoter, cell, true);
+        return;
+    }
+    cell->shown_cell = 0;
+    for (uint32_t i = 0, part = cell->first_part; i < cell->type->count; i++, part++)
+        show_as(promoter, part, part, ir_debug_part(builder->module, variable, i));
+}
+
+// A part that is shown with its whole leaves the note to that.
+static void write_cell(Promoter *promoter, Cell *cell, IrValue value, bool is_shown_with_whole) {
     IrBuilder *builder = promoter->rewriter.builder;
     if (cell->kind == CELL_VALUE)
         cell->value = value;
@@ -134,7 +200,9 @@ static void write_cell(Promoter *promoter, Cell *cell, IrValue value) {
     else
         for (uint32_t i = 0; i < cell->type->count; i++)
             write_cell(promoter, &promoter->cells[cell->first_part + i],
-                       ir_extract(builder, value, i));
+                       ir_extract(builder, value, i), cell->shown_cell != 0);
+    if (!is_shown_with_whole)
+        show(promoter, cell, true);
 }
 
 static IrValue read_pointer(Promoter *promoter, IrValue pointer) {
@@ -166,7 +234,7 @@ static void write_pointer(Promoter *promoter, IrValue pointer, IrValue value) {
                 IR_EMIT(rewriter->builder, IR_INSERT_LANE, rewriter->code[pointer].type->element, 0,
                         whole, value, opt_mapped(rewriter, index));
     }
-    write_cell(promoter, &promoter->cells[promoter->pointees[pointer]], value);
+    write_cell(promoter, &promoter->cells[promoter->pointees[pointer]], value, false);
 }
 
 // Returns false if the instruction has nothing to do with the cells, and is to be copied.
@@ -180,6 +248,10 @@ static bool rewrite_memory(Promoter *promoter, IrValue at) {
     const Cell *cell = &promoter->cells[index];
     if (op == IR_VARIABLE)
         declare(promoter, index, instruction->imm);
+    if (op == IR_DEBUG_VALUE && index && is_whole(promoter, pointer)) {
+        show_as(promoter, index, index, instruction->imm);
+        return true;
+    }
     if (!index || (cell->kind == CELL_MEMORY && !(pointer == at && is_whole(promoter, at))))
         return false;
     if (op == IR_LOAD)
@@ -223,6 +295,19 @@ static void rewrite_jump(Promoter *promoter, IrValue at) {
             rewriter->operands.count);
 }
 
+// After a bracket's merges. The notes have no line, so that a debugger stops only after them all.
+static void show_merges(Promoter *promoter, IrValue label, IrValue read_after) {
+    IrBuilder *builder = promoter->rewriter.builder;
+    builder->loc = ir_locate(builder->module, 0, ir_debug_location(builder->module, builder->loc));
+    uint32_t latest = 0;
+    for (uint32_t i = promoter->first_change[label]; i; i = promoter->changes.items[i].next) {
+        const Cell *cell = &promoter->cells[promoter->changes.items[i].cell];
+        if (cell->shown_cell != latest)
+            show(promoter, cell, cell->last_load > read_after);
+        latest = cell->shown_cell;
+    }
+}
+
 // Copies a bracket with its merges, adds the cells' merges, and returns what follows.
 static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
     Rewriter *rewriter = &promoter->rewriter;
@@ -234,13 +319,14 @@ static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
         opt_copy(rewriter, at);
 
     bool is_fallen_into = rewriter->code[bracket - 1].op == IR_FALLTHROUGH;
+    IrValue read_after = op == IR_CONTINUING ? label : bracket;
     for (uint32_t i = promoter->first_change[label]; i; i = promoter->changes.items[i].next) {
         Change *change = &promoter->changes.items[i];
         Cell *cell = &promoter->cells[change->cell];
         if (opens)
             change->on_entry = cell->value;
         cell->value = change->on_entry;
-        if (cell->last_load <= (op == IR_CONTINUING ? label : bracket))
+        if (cell->last_load <= read_after)
             continue;
         if (op == IR_END)
             cell->value = ir_result(rewriter->builder, cell->type);
@@ -249,6 +335,9 @@ static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
         else if (op == IR_LOOP || is_fallen_into)
             cell->value = ir_parameter(rewriter->builder, cell->type, cell->value);
     }
+    bool merges = op == IR_END || op == IR_CONTINUING || op == IR_LOOP || is_fallen_into;
+    if (merges && promoter->first_change[label] && rewriter->module->debug.scopes.count > 0)
+        show_merges(promoter, label, read_after);
     return after;
 }
 

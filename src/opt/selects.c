@@ -52,10 +52,16 @@ void opt_make_selects(Optimiser *optimiser, IrFunction *function) {
     opt_begin_rewrite(&rewriter, optimiser, function);
     const Outline *outline = rewriter.outline;
     const uint8_t *costs = find_costs(&rewriter);
+    SourceLoc outermost = 0; // of the ifs that are being flattened
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
         IrOp op = rewriter.code[at].op;
         IrValue label = op == IR_IF ? at : outline[at].label;
         opt_read(&rewriter, at);
+        if (op == IR_IF && costs[outline[at].label] == TOO_COSTLY)
+            outermost = rewriter.code[at].loc;
+        // An arm's code now always runs, so a debugger must not stop on its lines.
+        if (costs[label] != TOO_COSTLY && rewriter.module->debug.scopes.count > 0)
+            rewriter.builder->loc = outermost;
         if (costs[label] == TOO_COSTLY ||
             (ir_op_is(op, IR_CLASSES_VALUE) && op != IR_DEBUG_VALUE)) {
             opt_write(&rewriter, at, rewriter.code[at].type);

@@ -132,6 +132,12 @@ typedef struct CompileOptions {
     DxilOptions dxil;
 } CompileOptions;
 
+// Whether the values of locals are kept for a debugger. So that debug information never changes the
+// code, this does not ask whether there is any.
+static inline bool keeps_variables(const CompileOptions *options) {
+    return options->optimisation == 0 && options->target->optimiser.keeps_variables;
+}
+
 // Mesh shaders use SPV_NV_mesh_shader where SPV_EXT_mesh_shader is too new, or is not allowed.
 static inline bool vulkan_uses_nv_mesh(const CompileOptions *options) {
     const StringList *allowed = &options->vulkan.extensions;

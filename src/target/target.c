@@ -31,6 +31,7 @@ const Target target_dxil = {
     .optimiser.keeps_undefined_stores = true,
     .optimiser.keeps_groupshared_stores = true,
     .optimiser.keeps_unused_wave_ops = true,
+    .optimiser.keeps_variables = true,
 };
 
 // WGSL has SPIR-V's interface, and takes its bindings from the vk:: attributes.
@@ -62,6 +63,7 @@ const Target target_spirv = {
     VULKAN_TRAITS,
     .code.refuses_unused_derivatives = true,
     .optimiser.keeps_unused_wave_ops = true,
+    .optimiser.keeps_variables = true,
 };
 
 const Target target_wgsl = {

@@ -30,6 +30,7 @@ typedef struct OptimiserTraits {
     bool reads_patches_in_place;   // an input patch is indexed where it lies, and is never copied
     bool vertex_inputs_are_arrays; // an input that is read at a vertex has an element for each
     bool inlines_around_barriers;  // so that the target can see that their conditions are uniform
+    bool keeps_variables; // for debuggers: with -Od, the values of locals that nothing uses
     bool keeps_undefined_stores;
     bool keeps_groupshared_stores; // though nothing reads them
     bool keeps_unused_wave_ops;

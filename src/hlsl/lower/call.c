@@ -151,6 +151,7 @@ IrValue lower_call(Lowering *l, const Expr *expr) {
                                              : arguments[i].kind == PLACE_VALUE);
     }
     l->b->loc = expr->loc;
+    note_stop(l);
     IrValue result;
     if (is_plain)
         result = emit_call(l, function, &object, arguments);
@@ -160,8 +161,13 @@ IrValue lower_call(Lowering *l, const Expr *expr) {
         result =
             lowering_error(l, function->result, "'%s' needs a definition to take these arguments",
                            name_of(l, function->name));
-    for (uint32_t i = 0; i < call->count; i++)
+    if (has_object(function))
+        note_passed_back(l, call->object);
+    for (uint32_t i = 0; i < call->count; i++) {
         if (targets[i].type != NULL)
             store_converted(l, &targets[i], load_place(l, &arguments[i]), arguments[i].type);
+        else if (arguments[i].kind == PLACE_POINTER)
+            note_passed_back(l, call->arguments[i]);
+    }
     return result;
 }

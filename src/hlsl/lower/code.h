@@ -37,6 +37,12 @@ SourceLoc call_location(Lowering *l);
 // `function` is null for a block.
 void open_scope(Lowering *l, const Function *function, SourceLoc start, SourceLoc end);
 void close_scope(Lowering *l);
-void note_debug_value(Lowering *l, const Variable *variable);
+// Says what a variable holds, or where it is. Promotion then follows its stores.
+void note_variable(Lowering *l, const Variable *variable);
+void note_parameters(Lowering *l);
+// After a call, whose parameter has stood for the same memory.
+void note_passed_back(Lowering *l, const Expr *argument);
+// For a statement that may leave no instruction.
+void note_stop(Lowering *l);
 
 #endif

@@ -3,7 +3,7 @@
 #include "hlsl/lower/code.h"
 
 static bool wants_scopes(const Lowering *l) {
-    return l->options->debug_info & DEBUG_SCOPES;
+    return (l->options->debug_info & DEBUG_SCOPES) || keeps_variables(l->options);
 }
 
 // Lowering gives instructions plain places. They get their scope and call only when one of those is
@@ -35,16 +35,18 @@ void open_scope(Lowering *l, const Function *function, SourceLoc start, SourceLo
     uint64_t key = (uint64_t)start << 32 | l->at.function->id;
     const IrScope *scope = pointer_map_get(&l->scopes, key);
     if (scope == NULL) {
-        IrScope description = {.parent = l->at.location.scope, .start = start, .end = end};
-        if (function != NULL)
-            description = (IrScope){
-                .start = function->loc, .end = end, .function = declare_function(l, function)};
+        IrScope description = {.parent = l->at.location.scope,
+                               .start = function != NULL ? function->loc : start,
+                               .end = end,
+                               .function = declare_function(l, l->at.function)};
         scope = ir_new_scope(l->module, description);
         pointer_map_put(l->arena, &l->scopes, key, scope);
     }
     if (function == NULL) // the copying of a function's parameters is part of it
         locate_latest(l);
     l->at.location.scope = scope;
+    if (l->b->function->scope == NULL && l->b->function->loc == scope->start)
+        l->b->function->scope = scope;
 }
 
 void close_scope(Lowering *l) {
@@ -61,24 +63,64 @@ static Ordinal argument_number(const Function *function, const Variable *variabl
     return 0;
 }
 
-void note_debug_value(Lowering *l, const Variable *variable) {
-    if (l->at.location.scope == NULL || !is_local(variable) || variable->name == 0 ||
-        !type_is_numeric(variable->type))
+// `key` tells the variable from all others.
+static void note_place(Lowering *l, const Place *place, uint64_t key, IrDebugVariable description) {
+    bool is_value = place->kind == PLACE_VALUE && !type_holds_objects(place->type);
+    if (!is_value &&
+        (!is_local_pointer(l, place) || type_innermost(place->type)->kind == TYPE_OBJECT))
         return;
-    const Place *place = l->variables[variable->id];
-    if (place->kind != PLACE_VALUE && !is_local_pointer(l, place))
-        return;
-    uint32_t number = map_get_number(&l->debug_variables, variable->id);
-    if (number == MAP_ABSENT) {
-        IrDebugVariable described = {.name = variable->name,
-                                     .type = value_type(l, variable->type),
-                                     .loc = variable->loc,
-                                     .scope = l->at.location.scope,
-                                     .argument = argument_number(l->at.function, variable)};
-        described.declared = source_type(l, variable->type);
+    description.type = value_type(l, place->type);
+    uint32_t number = map_get_number(&l->debug_variables, key);
+    // An array parameter that has no size takes that of each argument.
+    if (number == MAP_ABSENT || l->module->debug.variables.items[number].type != description.type) {
+        description.declared = source_type(l, place->type);
+        description.scope = l->at.location.scope;
         number = l->module->debug.variables.count;
-        vec_push(l->arena, &l->module->debug.variables, described);
-        map_put_number(l->arena, &l->debug_variables, variable->id, number);
+        vec_push(l->arena, &l->module->debug.variables, description);
+        map_put_number(l->arena, &l->debug_variables, key, number);
     }
-    IR_EMIT(l->b, IR_DEBUG_VALUE, NULL, number, load_place(l, place));
+    IR_EMIT(l->b, IR_DEBUG_VALUE, NULL, number, place->value);
+}
+
+void note_variable(Lowering *l, const Variable *variable) {
+    if (l->at.location.scope == NULL || !is_automatic(variable) || variable->name == 0)
+        return;
+    note_place(l, l->variables[variable->id], variable->id,
+               (IrDebugVariable){.name = variable->name,
+                                 .loc = variable->loc,
+                                 .argument = argument_number(l->at.function, variable)});
+}
+
+static void note_object(Lowering *l) {
+    const Function *method = l->at.function;
+    if (l->at.object.type != NULL)
+        note_place(l, &l->at.object, (uint64_t)1 << 32 | method->id,
+                   (IrDebugVariable){.name = make_name(l, "this"), .loc = method->loc});
+}
+
+// They have no line, so that a debugger stops only once it knows them all.
+void note_parameters(Lowering *l) {
+    if (l->at.location.scope == NULL)
+        return;
+    SourceLoc loc = l->b->loc;
+    l->b->loc = 0;
+    note_object(l);
+    for (uint32_t i = 0; i < l->at.function->parameters.count; i++)
+        note_variable(l, l->at.function->parameters.items[i]);
+    l->b->loc = loc;
+}
+
+void note_passed_back(Lowering *l, const Expr *argument) {
+    if (l->at.location.scope == NULL)
+        return;
+    const Expr *root = expr_root(argument);
+    if (root->kind == EXPR_THIS)
+        note_object(l);
+    else if (root->kind == EXPR_VARIABLE && l->variables[root->variable->id] != NULL)
+        note_variable(l, root->variable);
+}
+
+void note_stop(Lowering *l) {
+    if (l->at.location.scope != NULL)
+        IR_EMIT(l->b, IR_DEBUG_VALUE, NULL, IR_DEBUG_STOP, ir_constant_bool(l->module, true));
 }

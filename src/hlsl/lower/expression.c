@@ -125,9 +125,6 @@ static IrValue lower_assignment(Lowering *l, const Expr *expr, Place *assigned) 
         value = convert_value(l, value, type, expr->type);
     }
     store_place(l, &place, value);
-    const Expr *root = expr_root(expr->left);
-    if (root->kind == EXPR_VARIABLE)
-        note_debug_value(l, root->variable);
     if (!(expr->flags & EXPR_IS_PLACE))
         return old;
     // A bit-field keeps only some of what it is given.
@@ -277,7 +274,7 @@ static Place find_place(Lowering *l, const Expr *expr) {
     switch ((ExprKind)expr->kind) {
     case EXPR_VARIABLE:
         l->b->loc = expr->loc;
-        l->varying_mentions += is_local(expr->variable) || expr->variable->is_written;
+        l->varying_mentions += is_automatic(expr->variable) || expr->variable->is_written;
         return variable_place(l, expr->variable);
     case EXPR_THIS:
         l->varying_mentions++;

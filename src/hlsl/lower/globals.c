@@ -215,7 +215,7 @@ static bool is_invariant(Lowering *l, const Expr *expr) {
          (expr->left->type->object->flags & IR_RESOURCE_WRITABLE)))
         return false;
     if (expr->kind == EXPR_VARIABLE)
-        return !expr->variable->is_written && !is_local(expr->variable);
+        return !expr->variable->is_written && !is_automatic(expr->variable);
     Expr *pair[2];
     Exprs operands = expr_operands(expr, pair);
     bool holds = true;
@@ -245,7 +245,7 @@ Place variable_place(Lowering *l, const Variable *variable) {
         return value_place(variable->type, lower_expr(l, variable->initialiser));
     if (variable->storage == STORAGE_GROUPSHARED)
         declare_groupshared(l, variable);
-    else if (!is_local(variable))
+    else if (!is_automatic(variable))
         declare_static(l, variable);
     else // a local of the function around a local struct
         return value_place(variable->type,

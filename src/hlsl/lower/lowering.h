@@ -117,11 +117,6 @@ static inline const char *name_of(const Lowering *l, Atom atom) {
     return atom_text(&l->job->atoms, atom);
 }
 
-// A parameter, or a variable of a function that is not static.
-static inline bool is_local(const Variable *variable) {
-    return variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_PARAMETER;
-}
-
 // Whether its IR type is a matrix.
 static inline bool is_true_matrix(const Type *type) {
     return type->kind == TYPE_MATRIX && type->rows > 1 && type->columns > 1;

@@ -13,6 +13,7 @@ void bind_place(Lowering *l, const Variable *variable, Place place) {
 
 static void allocate(Lowering *l, const Variable *variable) {
     bind_place(l, variable, temporary_place(l, variable->type, variable->name));
+    note_variable(l, variable);
 }
 
 // Most variables never change, and need no memory. Arrays do, in case they are indexed.
@@ -25,11 +26,11 @@ void bind_variable(Lowering *l, const Variable *variable, IrValue value) {
     if (is_just_a_value(variable)) {
         value = mark_precise(l, value, variable->type, variable->modifiers & MODIFIER_PRECISE);
         bind_place(l, variable, value_place(variable->type, value));
+        note_variable(l, variable);
     } else {
         allocate(l, variable);
         store_place(l, l->variables[variable->id], value);
     }
-    note_debug_value(l, variable);
 }
 
 // `has_storage` says that the variable was allocated further out.
@@ -58,6 +59,7 @@ static void lower_declaration(Lowering *l, const Variable *variable, bool has_st
             value_place(variable->type, ir_undefined(l->module, value_type(l, variable->type))));
         IrValue value = lower_expr(l, without_reordering(variable->initialiser));
         check_constant_matrix(l, variable, value);
+        l->b->loc = variable->loc;
         bind_variable(l, variable, value);
         return;
     }
@@ -66,7 +68,6 @@ static void lower_declaration(Lowering *l, const Variable *variable, bool has_st
     IrValue value = lower_expr(l, variable->initialiser);
     l->b->loc = variable->loc;
     store_place(l, l->variables[variable->id], value);
-    note_debug_value(l, variable);
 }
 
 static IrHint branch_hint(const Lowering *l, const Stmt *stmt) {
@@ -84,6 +85,7 @@ static void lower_if(Lowering *l, const Stmt *stmt) {
         ir_if(l->b, condition, branch_hint(l, stmt));
         lower_statements(l, stmt->body);
         ir_else(l->b);
+        l->b->loc = stmt->loc;
         stmt = stmt->otherwise;
         depth++;
     } while (stmt != NULL && stmt->kind == STMT_IF && stmt->next == NULL);
@@ -204,6 +206,7 @@ static void lower_return(Lowering *l, const Stmt *stmt) {
     const Function *function = l->at.function;
     IrValue value = stmt->expression != NULL ? lower_expr(l, stmt->expression) : IR_NONE;
     l->b->loc = stmt->loc;
+    note_stop(l);
     if (function->result->kind == TYPE_VOID)
         emit_return(l, IR_NONE);
     else
@@ -239,9 +242,11 @@ static void lower_statement(Lowering *l, const Stmt *stmt) {
         lower_switch(l, stmt);
         break;
     case STMT_BREAK:
+        note_stop(l);
         ir_exit(l->b, l->at.break_label, NULL, 0);
         break;
     case STMT_CONTINUE:
+        note_stop(l);
         ir_continue(l->b, l->at.continue_label, NULL, 0);
         break;
     case STMT_RETURN:
@@ -267,8 +272,7 @@ static void lower_statements(Lowering *l, const Stmt *stmt) {
 void lower_body(Lowering *l, const Function *function) {
     note_requirements(l, function->attributes);
     open_scope(l, function, function->body->loc, function->body->end);
-    for (uint32_t i = 0; i < function->parameters.count; i++)
-        note_debug_value(l, function->parameters.items[i]);
+    note_parameters(l);
     lower_statements(l, function->body->body);
     l->b->loc = function->body_end;
     bool is_void = function->result->kind == TYPE_VOID;

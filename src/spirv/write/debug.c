@@ -1,12 +1,5 @@
-// Debug information: sources, lines, scopes and variables. None of it changes the code.
+// Debug information: sources, lines and scopes. None of it changes the code.
 #include "spirv/write/debug.h"
-
-#include <stdlib.h>
-
-typedef struct ScopeStart {
-    SourceLoc loc;
-    const IrScope *scope;
-} ScopeStart;
 
 // What is left of an instruction for a string, with room to spare for the other operands.
 enum { MAX_STRING_BYTES = (SPIRV_MAX_INSTRUCTION_WORDS - 8) * 4 };
@@ -25,15 +18,16 @@ SpirvId spirv_put_debug(Writer *writer, Section section, SpirvId id,
     return head[1];
 }
 
-static SpirvId put_words(Writer *writer, Section section, SpvShaderDebugInfoInstruction instruction,
-                         const uint32_t *operands, uint32_t count) {
+SpirvId spirv_put_debug_words(Writer *writer, Section section,
+                              SpvShaderDebugInfoInstruction instruction, const uint32_t *operands,
+                              uint32_t count) {
     return spirv_put_debug(writer, section, 0, instruction,
                            spirv_push_all(writer, operands, count));
 }
 
 SpirvId spirv_declare_debug(Writer *writer, SpvShaderDebugInfoInstruction instruction,
                             const uint32_t *operands, uint32_t count) {
-    return put_words(writer, SECTION_DECLARATIONS, instruction, operands, count);
+    return spirv_put_debug_words(writer, SECTION_DECLARATIONS, instruction, operands, count);
 }
 
 SpirvId spirv_debug_name(Writer *writer, Atom name) {
@@ -81,7 +75,8 @@ static SpirvId declare_source(Writer *writer, const SourceFile *file, const char
     bool has_text = (debug->wanted & DEBUG_SOURCE) && file && strcmp(file->path, path) == 0;
     Str text = has_text ? file->text : STR("");
     // OpenCL.DebugInfo.100 cannot continue a text, so OpSource holds it there.
-    put_source(writer, name, debug->is_non_semantic ? STR("") : text);
+    if (!debug->is_non_semantic)
+        put_source(writer, name, text);
     source = name;
     if (debug->is_non_semantic && text.length) {
         source =
@@ -96,8 +91,7 @@ static SpirvId declare_source(Writer *writer, const SourceFile *file, const char
     return source;
 }
 
-// Pushes the source, line and column.
-static SourcePosition push_position(Writer *writer, SourceLoc loc) {
+SourcePosition spirv_push_position(Writer *writer, SourceLoc loc) {
     SourcePosition position = source_position(&writer->job->sources, loc);
     spirv_push(writer, position.file ? declare_source(writer, position.file, position.path)
                                      : writer->debug->main_source);
@@ -106,29 +100,16 @@ static SourcePosition push_position(Writer *writer, SourceLoc loc) {
     return position;
 }
 
-static int compare_starts(const void *left, const void *right) {
-    const ScopeStart *a = left;
-    const ScopeStart *b = right;
-    if (a->loc != b->loc)
-        return a->loc < b->loc ? -1 : 1;
-    return a->scope->id < b->scope->id ? -1 : a->scope->id > b->scope->id;
-}
-
 static void start_scopes(Writer *writer) {
     DebugWriter *debug = writer->debug;
     const IrModule *module = writer->module;
-    uint32_t count = module->debug.scopes.count;
-    debug->scope_ids = NEW_ARRAY(writer->arena, SpirvId, count);
-    debug->variable_ids = NEW_ARRAY(writer->arena, SpirvId, module->debug.variables.count);
-    debug->scope_starts = NEW_ARRAY(writer->arena, ScopeStart, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const IrScope *scope = module->debug.scopes.items[i];
-        debug->scope_starts[i] =
-            (ScopeStart){source_outside_macros(&writer->job->sources, scope->start), scope};
-        if (scope->function)
-            pointer_map_put(writer->arena, &debug->function_scopes, scope->function->id, scope);
+    debug->scope_ids = NEW_ARRAY(writer->arena, SpirvId, module->debug.scopes.count);
+    debug->variables = NEW_ARRAY(writer->arena, DebugVariable, module->debug.variables.count);
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        const IrFunction *function = module->functions.items[i];
+        if (function->scope && function->code.count > 0)
+            pointer_map_put(writer->arena, &debug->bodies, function->scope->id, function);
     }
-    qsort(debug->scope_starts, count, sizeof(ScopeStart), compare_starts);
     debug->unit =
         spirv_declare_debug(writer, SpvDebugCompilationUnit,
                             WORDS(spirv_debug_number(writer, DEBUG_INFO_VERSION),
@@ -161,13 +142,17 @@ void spirv_start_debug(Writer *writer) {
             spirv_import(writer, debug->is_non_semantic ? STR("NonSemantic.Shader.DebugInfo.100")
                                                         : STR("OpenCL.DebugInfo.100"));
     }
+    if (debug->is_non_semantic) // RenderDoc would list a file that this named a second time
+        put_source(writer, 0, STR(""));
     const SourceFile *main_file = sources->files.items[0];
     debug->main_source = declare_source(writer, main_file, main_file->path);
     if (debug->set)
         start_scopes(writer);
 }
 
-static SpirvId declare_function(Writer *writer, const IrFunction *function) {
+// `body` is the function that has its code, if any has.
+static SpirvId declare_function(Writer *writer, const IrFunction *function,
+                                const IrFunction *body) {
     const DebugWriter *debug = writer->debug;
     uint32_t flags = spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsPublicMask);
     uint32_t base = spirv_push_all(writer, WORDS(flags));
@@ -177,73 +162,87 @@ static SpirvId declare_function(Writer *writer, const IrFunction *function) {
     SpirvId type = spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugTypeFunction, base);
 
     spirv_push_all(writer, WORDS(spirv_debug_name(writer, function->name), type));
-    uint32_t line = push_position(writer, function->loc).line;
+    uint32_t line = spirv_push_position(writer, function->loc).line;
     spirv_push_all(writer, WORDS(debug->unit, spirv_debug_name(writer, 0), flags,
                                  spirv_debug_number(writer, line)));
-    SpirvId code = writer->functions[function->id].id;
+    SpirvId code = body ? writer->functions[body->id].id : 0;
     if (!debug->is_non_semantic)
         spirv_push(writer, code ? code : spirv_declare_debug(writer, SpvDebugInfoNone, NULL, 0));
     return spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugFunction, base);
 }
 
-static SpirvId scope_id(Writer *writer, const IrScope *scope) {
+SpirvId spirv_debug_scope(Writer *writer, const IrScope *scope) {
     SpirvId *id = &writer->debug->scope_ids[scope->id];
     if (*id)
         return *id;
     if (!scope->parent)
-        return *id = declare_function(writer, scope->function);
+        return *id = declare_function(writer, scope->function,
+                                      pointer_map_get(&writer->debug->bodies, scope->id));
     job_descend(writer->job, scope->start);
     uint32_t base = writer->stack.count;
-    push_position(writer, scope->start);
-    spirv_push(writer, scope_id(writer, scope->parent));
+    spirv_push_position(writer, scope->start);
+    spirv_push(writer, spirv_debug_scope(writer, scope->parent));
     job_ascend(writer->job);
     return *id = spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugLexicalBlock, base);
 }
 
-// The innermost scope that holds the location, or null.
-static const IrScope *find_scope(Writer *writer, SourceLoc loc) {
-    const Sources *sources = &writer->job->sources;
-    const ScopeStart *starts = writer->debug->scope_starts;
-    loc = source_outside_macros(sources, loc);
-    uint32_t low = 0;
-    for (uint32_t high = writer->module->debug.scopes.count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (starts[middle].loc <= loc)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const IrScope *scope = low ? starts[low - 1].scope : NULL;
-    while (scope && source_outside_macros(sources, scope->end) < loc)
-        scope = scope->parent;
-    return scope;
+static SpirvId declare_call(Writer *writer, SourceLoc loc, SpirvId scope, SpirvId outer) {
+    uint32_t line = source_position(&writer->job->sources, loc).line;
+    uint32_t operands[] = {spirv_debug_number(writer, line), scope, outer};
+    return spirv_declare_debug(writer, SpvDebugInlinedAt, operands, outer ? 3 : 2);
 }
 
-static void put_scope(Writer *writer) {
+// 0 for the function's own code. What else the source never calls, such as an initialiser or a
+// patch constant function, is said to be called from the function's start.
+static SpirvId outermost_call(Writer *writer, const IrScope *scope) {
     DebugWriter *debug = writer->debug;
-    const IrScope *scope = find_scope(writer, writer->loc);
-    SpirvId id = scope ? scope_id(writer, scope) : debug->function;
-    if (id == debug->scope)
-        return;
-    debug->scope = id;
-    while (scope && scope->parent)
-        scope = scope->parent;
-    if (!scope || scope_id(writer, scope) == debug->function) {
-        put_words(writer, SECTION_CODE, SpvDebugScope, WORDS(id));
-        return;
-    }
-    // Inlined code is said to be called from the function's start.
-    if (!debug->inlined_at) {
-        uint32_t line = source_position(&writer->job->sources, writer->function->loc).line;
-        debug->inlined_at = spirv_declare_debug(
-            writer, SpvDebugInlinedAt, WORDS(spirv_debug_number(writer, line), debug->function));
-    }
-    put_words(writer, SECTION_CODE, SpvDebugScope, WORDS(id, debug->inlined_at));
+    const IrScope *own = writer->function->scope;
+    if (!scope || (own && scope->function == own->function))
+        return 0;
+    if (!debug->first_call)
+        debug->first_call = declare_call(writer, writer->function->loc, debug->function, 0);
+    return debug->first_call;
 }
 
-static void put_line(Writer *writer) {
+// The DebugInlinedAt of code at the location, or 0. A chain of calls may be very long.
+static SpirvId call_id(Writer *writer, IrDebugLocation location) {
     DebugWriter *debug = writer->debug;
-    SourcePosition position = source_position(&writer->job->sources, writer->loc);
+    Words chain = {0};
+    for (; location.call && !map_get(&debug->calls, location.call);
+         location = ir_debug_location(writer->module, location.call))
+        vec_push(writer->arena, &chain, location.call);
+    SpirvId id = location.call ? map_get(&debug->calls, location.call)
+                               : outermost_call(writer, location.scope);
+    while (chain.count > 0) {
+        SourceLoc call = vec_pop(&chain);
+        const IrScope *scope = ir_debug_location(writer->module, call).scope;
+        id = declare_call(writer, call, scope ? spirv_debug_scope(writer, scope) : debug->function,
+                          id);
+        map_put(writer->arena, &debug->calls, call, id);
+    }
+    return id;
+}
+
+static void put_scope(Writer *writer, IrDebugLocation location) {
+    DebugWriter *debug = writer->debug;
+    SpirvId scope = location.scope ? spirv_debug_scope(writer, location.scope) : debug->function;
+    SpirvId call = location.scope ? call_id(writer, location) : 0;
+    if (scope != debug->scope || call != debug->call)
+        spirv_put_debug_words(writer, SECTION_CODE, SpvDebugScope, (uint32_t[]){scope, call},
+                              call ? 2 : 1);
+    debug->scope = scope;
+    debug->call = call;
+}
+
+static void put_line(Writer *writer, SourceLoc loc) {
+    DebugWriter *debug = writer->debug;
+    SourcePosition position = source_position(&writer->job->sources, loc);
+    // Some debuggers carry a line over into the next block.
+    if (!position.file && debug->is_non_semantic && debug->has_line)
+        spirv_put_debug_words(writer, SECTION_CODE, SpvDebugNoLine, NULL, 0);
+    debug->has_line = position.file != NULL;
+    if (!position.file)
+        debug->line = 0;
     if (!position.file || (position.path == debug->path && position.line == debug->line &&
                            position.column == debug->column))
         return;
@@ -262,23 +261,33 @@ static void put_line(Writer *writer) {
     }
     SpirvId line = spirv_u32(writer, position.line);
     SpirvId column = spirv_u32(writer, position.column);
-    put_words(writer, SECTION_CODE, SpvDebugLine, WORDS(debug->source, line, line, column, column));
+    spirv_put_debug_words(writer, SECTION_CODE, SpvDebugLine,
+                          WORDS(debug->source, line, line, column, column));
 }
 
-void spirv_debug_locate(Writer *writer) {
+void spirv_debug_move(Writer *writer, SourceLoc loc, IrDebugLocation location) {
     DebugWriter *debug = writer->debug;
-    if (debug->block == writer->block && debug->loc == writer->loc)
-        return;
     if (debug->block != writer->block) { // a scope and a line end with their block
         debug->scope = 0;
         debug->line = 0;
     }
     debug->block = writer->block;
-    debug->loc = writer->loc;
+    debug->is_located = false;
     if (debug->set)
-        put_scope(writer);
+        put_scope(writer, location);
     if (debug->wanted & DEBUG_LINE)
-        put_line(writer);
+        put_line(writer, loc);
+}
+
+void spirv_debug_locate(Writer *writer) {
+    DebugWriter *debug = writer->debug;
+    if (debug->set)
+        spirv_debug_follow_regions(writer);
+    if (debug->is_located && debug->block == writer->block && debug->loc == writer->loc)
+        return;
+    spirv_debug_move(writer, writer->loc, ir_debug_location(writer->module, writer->loc));
+    debug->is_located = true;
+    debug->loc = writer->loc;
 }
 
 void spirv_debug_function(Writer *writer) {
@@ -286,14 +295,20 @@ void spirv_debug_function(Writer *writer) {
     const IrFunction *function = writer->function;
     if (!debug->set)
         return;
-    const IrScope *scope = pointer_map_get(&debug->function_scopes, function->id);
-    debug->function = scope ? scope_id(writer, scope) : declare_function(writer, function);
-    debug->inlined_at = 0;
+    debug->function = function->scope ? spirv_debug_scope(writer, function->scope)
+                                      : declare_function(writer, function, function);
+    debug->first_call = debug->followed = 0;
+    debug->calls = (Map){0};
+    debug->constructs.count = 0;
+    debug->has_ended = NEW_ARRAY(writer->arena, bool, function->code.count);
+    debug->replaced.count = 0;
+    for (uint32_t i = 0; i < writer->module->debug.variables.count; i++)
+        debug->variables[i] = (DebugVariable){.id = debug->variables[i].id};
     if (!debug->is_non_semantic)
         return;
-    put_words(writer, SECTION_CODE, SpvDebugScope, WORDS(debug->function));
-    put_words(writer, SECTION_CODE, SpvDebugFunctionDefinition,
-              WORDS(debug->function, spirv_current_function(writer)->id));
+    spirv_put_debug_words(writer, SECTION_CODE, SpvDebugScope, WORDS(debug->function));
+    spirv_put_debug_words(writer, SECTION_CODE, SpvDebugFunctionDefinition,
+                          WORDS(debug->function, spirv_current_function(writer)->id));
     for (uint32_t i = 0; i < writer->module->entry_points.count; i++) {
         if (writer->module->entry_points.items[i]->function == function)
             spirv_declare_debug(writer, SpvDebugEntryPoint,
@@ -301,61 +316,4 @@ void spirv_debug_function(Writer *writer) {
                                       spirv_string_id(writer, STR("umber")),
                                       spirv_string_id(writer, command_line(writer))));
     }
-}
-
-static SpirvId variable_id(Writer *writer, uint32_t index) {
-    const IrDebugVariable *variable = &writer->module->debug.variables.items[index];
-    SpirvId *id = &writer->debug->variable_ids[index];
-    if (*id)
-        return *id;
-    uint32_t base = spirv_push_all(writer, WORDS(spirv_debug_name(writer, variable->name),
-                                                 spirv_debug_type(writer, variable->type)));
-    push_position(writer, variable->loc);
-    spirv_push(writer,
-               variable->scope ? scope_id(writer, variable->scope) : writer->debug->function);
-    spirv_push(writer, spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsLocalMask));
-    if (variable->argument)
-        spirv_push(writer, spirv_debug_number(writer, variable->argument));
-    return *id = spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugLocalVariable, base);
-}
-
-// The value's id, if it has one or can get one without new code, capabilities or interface.
-static SpirvId free_id(Writer *writer, IrValue value) {
-    if (ir_is_instruction(value))
-        return writer->position < writer->values[value].valid_until ? writer->values[value].id : 0;
-    if (!ir_is_constant(value))
-        return 0;
-    const IrConstant *constant = ir_constant(writer->module, value);
-    bool is_plain =
-        (constant->kind == IR_CONSTANT_SCALAR || constant->kind == IR_CONSTANT_COMPOSITE) &&
-        ir_is_numeric(constant->type) &&
-        (constant->type->scalar == IR_BOOL || ir_scalar_bits(constant->type->scalar) == 32);
-    return is_plain ? spirv_constant_id(writer, value) : 0;
-}
-
-void spirv_debug_value(Writer *writer) {
-    DebugWriter *debug = writer->debug;
-    bool is_variable = ir_op_of(writer->function, writer->operands[0]) == IR_VARIABLE;
-    SpirvId value = debug->set ? free_id(writer, writer->operands[0]) : 0;
-    const IrType *type = spirv_operand_type(writer, 0);
-    if (!value || !(is_variable || ir_is_numeric(type) || ir_is_aggregate(type)))
-        return;
-    if (!debug->expression)
-        debug->expression = spirv_declare_debug(writer, SpvDebugExpression, NULL, 0);
-    spirv_debug_locate(writer);
-    put_words(writer, SECTION_CODE, is_variable ? SpvDebugDeclare : SpvDebugValue,
-              WORDS(variable_id(writer, writer->instruction->imm), value, debug->expression));
-}
-
-void spirv_debug_global(Writer *writer, const IrGlobal *global, SpirvId id) {
-    if (!writer->debug->set || !global->name || global->space == IR_SPACE_INPUT ||
-        global->space == IR_SPACE_OUTPUT)
-        return;
-    SpirvId name = spirv_debug_name(writer, global->name);
-    uint32_t base = spirv_push_all(writer, WORDS(name, spirv_debug_type(writer, global->type)));
-    push_position(writer, global->loc);
-    spirv_push_all(writer,
-                   WORDS(writer->debug->unit, name, id,
-                         spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsDefinitionMask)));
-    spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugGlobalVariable, base);
 }
