@@ -140,15 +140,16 @@ static IrValue read_cell(Promoter *promoter, const Cell *cell) {
     return value;
 }
 
-// Notes the cell's value, or that it is not known.
-static void show(Promoter *promoter, const Cell *cell, bool is_known) {
-    IrBuilder *builder = promoter->rewriter.builder;
-    if (cell->shown_cell == 0)
-        return;
-    const Cell *shown = &promoter->cells[cell->shown_cell];
-    IrValue value =
-        is_known ? read_cell(promoter, shown) : ir_undefined(builder->module, shown->type);
-    IR_EMIT(builder, IR_DEBUG_VALUE, NULL, cell->shown_as, value);
+static void show_unknown(Promoter *promoter, uint32_t variable) {
+    IrModule *module = promoter->rewriter.module;
+    IR_EMIT(promoter->rewriter.builder, IR_DEBUG_VALUE, NULL, variable,
+            ir_undefined(module, module->debug.variables.items[variable].type));
+}
+
+static void show(Promoter *promoter, const Cell *cell) {
+    if (cell->shown_cell != 0)
+        IR_EMIT(promoter->rewriter.builder, IR_DEBUG_VALUE, NULL, cell->shown_as,
+                read_cell(promoter, &promoter->cells[cell->shown_cell]));
 }
 
 // Counts down `*budget` for each lane; false if that runs out, or a part is no value.
@@ -173,16 +174,20 @@ static void show_as(Promoter *promoter, uint32_t index, uint32_t whole, uint32_t
         IR_EMIT(builder, IR_DEBUG_VALUE, NULL, variable, cell->value);
         return;
     }
-    if (cell->kind == CELL_VALUE && (cell->is_unfollowed || cell->type->has_handles))
+    if (cell->type->has_handles && cell->kind == CELL_VALUE)
         return;
+    if (cell->is_unfollowed) {
+        show_unknown(promoter, variable);
+        return;
+    }
     if (cell->kind == CELL_VALUE || !is_own ||
         (keeps_variables(builder->module->options) && is_small_value(promoter, cell, &budget))) {
         cell->shown_cell = whole;
         cell->shown_as = variable;
         for (uint32_t i = 0; cell->kind == CELL_SPLIT && i < cell->type->count; i++)
             show_as(promoter, cell->first_part + i, whole, variable);
-        if (is_own && !ir_is_undefined(builder->module, read_cell(promoter, cell)))
-            show(promoter, cell, true);
+        if (is_own)
+            show(promoter, cell);
         return;
     }
     cell->shown_cell = 0;
@@ -202,7 +207,7 @@ static void write_cell(Promoter *promoter, Cell *cell, IrValue value, bool is_sh
             write_cell(promoter, &promoter->cells[cell->first_part + i],
                        ir_extract(builder, value, i), cell->shown_cell != 0);
     if (!is_shown_with_whole)
-        show(promoter, cell, true);
+        show(promoter, cell);
 }
 
 static IrValue read_pointer(Promoter *promoter, IrValue pointer) {
@@ -248,8 +253,11 @@ static bool rewrite_memory(Promoter *promoter, IrValue at) {
     const Cell *cell = &promoter->cells[index];
     if (op == IR_VARIABLE)
         declare(promoter, index, instruction->imm);
-    if (op == IR_DEBUG_VALUE && index && is_whole(promoter, pointer)) {
-        show_as(promoter, index, index, instruction->imm);
+    if (op == IR_DEBUG_VALUE && index) {
+        if (is_whole(promoter, pointer))
+            show_as(promoter, index, index, instruction->imm);
+        else
+            show_unknown(promoter, instruction->imm);
         return true;
     }
     if (!index || (cell->kind == CELL_MEMORY && !(pointer == at && is_whole(promoter, at))))
@@ -301,9 +309,11 @@ static void show_merges(Promoter *promoter, IrValue label, IrValue read_after) {
     builder->loc = ir_locate(builder->module, 0, ir_debug_location(builder->module, builder->loc));
     uint32_t latest = 0;
     for (uint32_t i = promoter->first_change[label]; i; i = promoter->changes.items[i].next) {
-        const Cell *cell = &promoter->cells[promoter->changes.items[i].cell];
+        Cell *cell = &promoter->cells[promoter->changes.items[i].cell];
+        if (cell->last_load <= read_after) // so it was not merged
+            cell->value = ir_undefined(builder->module, cell->type);
         if (cell->shown_cell != latest)
-            show(promoter, cell, cell->last_load > read_after);
+            show(promoter, cell);
         latest = cell->shown_cell;
     }
 }

@@ -14,6 +14,7 @@ typedef struct DebugNote {
     uint32_t variable;
     IrValue value;
     IrDebugLocation home;
+    IrValue position;
     IrValue region; // the bracket that began the one that it is in, or IR_NONE
 } DebugNote;
 

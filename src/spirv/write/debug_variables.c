@@ -111,7 +111,7 @@ static void change(Writer *writer, uint32_t variable, IrValue value, IrDebugLoca
     if (latest->home.scope) // what a variable shows before its first value does not matter
         vec_push(writer->arena, &debug->replaced, *latest);
     *latest =
-        (DebugNote){variable, value, home,
+        (DebugNote){variable, value, home, writer->position,
                     debug->constructs.count > 0 ? vec_last(&debug->constructs).region : IR_NONE};
     put_note(writer, *latest, writer->loc);
 }
@@ -132,11 +132,18 @@ void spirv_debug_value(Writer *writer) {
     IrDebugLocation home = ir_home_of_note(writer->module, number, writer->loc);
     if (!home.scope)
         return;
-    // RenderDoc would show the whole's old value beside the part's new one.
+    DebugNote *own = &debug->variables[number].latest;
     for (Ordinal whole = variable_at(writer, number)->whole; whole;
-         whole = variable_at(writer, whole - 1)->whole)
-        if (debug->variables[whole - 1].latest.value)
+         whole = variable_at(writer, whole - 1)->whole) {
+        DebugNote *latest = &debug->variables[whole - 1].latest;
+        if (latest->position > own->position) // which has outdated the part's
+            own->value = IR_NONE;
+        // RenderDoc would show the whole's old value beside the part's new one.
+        if (latest->value)
             change(writer, whole - 1, IR_NONE, home);
+        latest->variable = whole - 1;
+        latest->home = home;
+    }
     IrValue value = writer->operands[0];
     change(writer, number, ir_is_undefined(writer->module, value) ? IR_NONE : value, home);
 }

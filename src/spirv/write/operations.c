@@ -50,7 +50,7 @@ static SpirvId write_composite_op(Writer *writer) {
     uint32_t imm = writer->instruction->imm;
     switch (writer->instruction->op) {
     case IR_CONSTRUCT:
-        if (spirv_splat_source(writer, writer->position))
+        if (spirv_splat_source(writer, writer->position) && !keeps_variables(writer->options))
             return 0;
         return spirv_emit_plainly(writer, SpvOpCompositeConstruct);
     case IR_EXTRACT:
