@@ -40,7 +40,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 
 def allowed_prefixes(path: Path) -> tuple[str, ...]:
     if path.parts[0] != "src":
-        return ("umber.h", "umber_reflection.h", "cli.h")
+        return ("umber.h", "umber_", "cli.h")
     for folder, others in ALLOWED.items():
         if path.is_relative_to(f"src/{folder}"):
             return ("umber.h", *(f"{name}/" for name in ["base", "target", folder, *others]))

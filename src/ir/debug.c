@@ -46,6 +46,14 @@ SourceLoc ir_inlined_location(IrModule *module, SourceLoc loc, SourceLoc call) {
     return outer;
 }
 
+Words ir_new_calls(const IrModule *module, IrDebugLocation *location, const Map *known) {
+    Words calls = {0};
+    for (; location->call && !map_get(known, location->call);
+         *location = ir_debug_location(module, location->call))
+        vec_push(&module->job->arena, &calls, location->call);
+    return calls;
+}
+
 IrDebugLocation ir_home_of_note(const IrModule *module, uint32_t variable, SourceLoc loc) {
     const IrScope *scope = module->debug.variables.items[variable].scope;
     IrDebugLocation at = ir_debug_location(module, loc);
@@ -66,4 +74,8 @@ uint32_t ir_debug_part(IrModule *module, uint32_t variable, uint32_t index) {
         vec_push(&module->job->arena, &debug->variables, part);
     }
     return map_get_number(&debug->parts, key);
+}
+
+IrValue ir_unknown_value(IrModule *module) {
+    return ir_undefined(module, ir_scalar_type(module, IR_U32));
 }

@@ -20,6 +20,9 @@ typedef struct IrScope {
     const struct IrScope *parent; // null for a function
     SourceLoc start, end;
     const IrFunction *function; // that it is, or is in; its code may be gone
+    // A function's: the types of its result, which is null for void, and of its parameters.
+    const IrSourceType *const *signature;
+    uint32_t signature_count;
 } IrScope;
 
 // A variable of the source, or a part of one. A part has its own type, and shares the rest.
@@ -58,10 +61,16 @@ IrDebugLocation ir_debug_location(const IrModule *module, SourceLoc loc);
 // Where code at `loc` is once `call` has inlined its function.
 SourceLoc ir_inlined_location(IrModule *module, SourceLoc loc, SourceLoc call);
 
+// The calls around a location, innermost first, as far as the first that is a key of `known`. That
+// one, or else 0, is left in `location->call`, and the scope of the outermost new call in `scope`.
+Words ir_new_calls(const IrModule *module, IrDebugLocation *location, const Map *known);
 // The scope of a note's variable, and the call that it belongs to. The scope is null if that call
 // has returned.
 IrDebugLocation ir_home_of_note(const IrModule *module, uint32_t variable, SourceLoc loc);
 // The number of a member, an element, a column or a lane of a variable.
 uint32_t ir_debug_part(IrModule *module, uint32_t variable, uint32_t index);
+
+// The operand of a note whose value is not known, whatever the variable's type.
+IrValue ir_unknown_value(IrModule *module);
 
 #endif

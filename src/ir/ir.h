@@ -195,6 +195,13 @@ static inline IrOp ir_op_of(const IrFunction *function, IrValue value) {
     return ir_is_instruction(value) ? (IrOp)function->code.items[value].op : IR_NOTHING;
 }
 
+// The first instruction from `at` on that is not a note.
+static inline IrValue ir_skip_notes(const IrFunction *function, IrValue at) {
+    while (function->code.items[at].op == IR_DEBUG_VALUE)
+        at++;
+    return at;
+}
+
 static inline IrValue ir_operand(const IrFunction *function, IrValue instruction, uint32_t index) {
     return function->operands.items[function->code.items[instruction].first_operand + index];
 }

@@ -43,6 +43,7 @@ struct IrSourceType {
     // Of a struct, an enum or an object: `Pair`, and `geometry::Pair<float, 3>`.
     Atom name, full_name;
     SourceLoc loc;
+    const IrType *value; // what code holds it as, if a debugger is told of it
 
     // A struct's.
     uint32_t number; // dense, among structs

@@ -7,7 +7,8 @@
 
 typedef struct Liveness {
     uint32_t parts;
-    // A label heads a list of its jumps, and a variable a list of its stores.
+    // While marking, a label heads a list of its jumps, and a variable a list of its stores. Then
+    // it is what a live instruction has become, or the id of a dead one's type.
     IrValue link;
 } Liveness;
 

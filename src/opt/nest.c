@@ -83,9 +83,7 @@ static Treatment choose_treatment(Nester *nester, IrValue label) {
     Exits *exits = &nester->exits[label];
     if (exits->count == 0 || exits->outermost == label)
         return KEPT;
-    IrValue after = opt_skip_merges(source, rewriter->outline[label].end);
-    while (rewriter->code[after].op == IR_DEBUG_VALUE)
-        after++;
+    IrValue after = ir_skip_notes(source, opt_skip_merges(source, rewriter->outline[label].end));
     if (rewriter->code[after].op == IR_EXIT) {
         IrValue target = ir_operand(source, after, 0);
         if (is_plain(source, target) && !nester->exits[target].leads_to_sunk)

@@ -141,9 +141,8 @@ static IrValue read_cell(Promoter *promoter, const Cell *cell) {
 }
 
 static void show_unknown(Promoter *promoter, uint32_t variable) {
-    IrModule *module = promoter->rewriter.module;
-    IR_EMIT(promoter->rewriter.builder, IR_DEBUG_VALUE, NULL, variable,
-            ir_undefined(module, module->debug.variables.items[variable].type));
+    IrValue unknown = ir_unknown_value(promoter->rewriter.module);
+    IR_EMIT(promoter->rewriter.builder, IR_DEBUG_VALUE, NULL, variable, unknown);
 }
 
 static void show(Promoter *promoter, const Cell *cell) {

@@ -75,7 +75,7 @@ static void append_note(Salvager *salvager, IrInstruction note, IrValue value) {
         has_part |= parts[i] != IR_NONE;
     }
     if (!has_part)
-        append(salvager, note, &(IrValue){ir_undefined(salvager->module, type)});
+        append(salvager, note, &(IrValue){ir_unknown_value(salvager->module)});
     for (uint32_t i = 0; has_part && i < type->count; i++) {
         note.imm = ir_debug_part(salvager->module, variable, i);
         append_note(salvager, note, parts[i]);

@@ -97,6 +97,7 @@ typedef struct BcAttachment {
 typedef struct BcDebugLocation {
     uint32_t line, column;
     BcNode scope; // 0 where the instruction has no location
+    BcNode call;  // that inlined it, or 0
 } BcDebugLocation;
 
 // A global variable or a function. Its value is a pointer to it.
@@ -112,6 +113,7 @@ typedef struct BcSymbol {
     Words code;                    // empty in a declaration
     VEC(BcAttachment) attachments; // in the order of the code
     BcDebugLocation *locations;    // null, or one for each item of `code`
+    Words described; // the values of the function that debug intrinsics take as metadata
 } BcSymbol;
 
 typedef enum BcNodeKind {

@@ -135,6 +135,9 @@ static uint32_t number_of(const Writer *w, BcValue value) {
 // Recurses only as deep as constants nest, which their types bound.
 static void use(Writer *w, BcValue value) {
     BcValueInfo *info = bc_info(w->module, value);
+    if (info->op ==
+        BC_METADATA) // which is numbered apart, with a function's own after the module's
+        info->mark = info->imm + (info->detail ? w->module->nodes.count : 0);
     if (info->mark || (!bc_is_constant(info->op) && !bc_is_symbol(info->op)))
         return;
     info->mark = 1; // until number_globals gives it its own
@@ -383,6 +386,11 @@ static void write_constants(Writer *w) {
     end_block(w, block);
 }
 
+static void write_value_node(Writer *w, BcValue value) {
+    fields(w, BC_LIST(bc_info(w->module, value)->type->id, number_of(w, value)));
+    end_record(w, METADATA_VALUE);
+}
+
 // A node's number in the file is one less than its own, so operands need no translation.
 static void write_metadata(Writer *w) {
     const BcModule *module = w->module;
@@ -394,8 +402,7 @@ static void write_metadata(Writer *w) {
         if (node->kind == BC_NODE_STRING) {
             write_text_record(w, node->item);
         } else if (node->kind == BC_NODE_VALUE) {
-            fields(w, BC_LIST(bc_info(module, node->item)->type->id, number_of(w, node->item)));
-            end_record(w, METADATA_VALUE);
+            write_value_node(w, node->item);
         } else if (node->kind == BC_NODE_TUPLE) {
             end_record(w, node->is_distinct ? METADATA_DISTINCT_TUPLE : METADATA_TUPLE);
         } else {
@@ -579,6 +586,12 @@ static void write_function(Writer *w, const BcSymbol *function) {
     size_t block = enter_block(w, BLOCK_FUNCTION);
     field(w, number_locals(w, function));
     end_record(w, CODE_BLOCK_COUNT);
+    if (function->described.count > 0) {
+        size_t described = enter_block(w, BLOCK_METADATA);
+        for (uint32_t i = 0; i < function->described.count; i++)
+            write_value_node(w, function->described.items[i]);
+        end_block(w, described);
+    }
     BcDebugLocation last = {0};
     for (uint32_t i = 0; i < function->code.count; i++) {
         const BcValueInfo *info = bc_info(w->module, function->code.items[i]);
@@ -591,7 +604,7 @@ static void write_function(Writer *w, const BcSymbol *function) {
         bool is_same = memcmp(&last, &function->locations[i], sizeof last) == 0;
         last = function->locations[i];
         if (!is_same)
-            fields(w, BC_LIST(last.line, last.column, last.scope, 0));
+            fields(w, BC_LIST(last.line, last.column, last.scope, last.call));
         end_record(w, is_same ? CODE_LOCATION_AGAIN : CODE_LOCATION);
     }
     write_attachments(w, function);

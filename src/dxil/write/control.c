@@ -207,12 +207,13 @@ static bool is_bare_jump(const Writer *w, IrValue at) {
 }
 
 static void write_if(Writer *w, IrValue at) {
-    IrValue condition = ir_operand(w->function, at, 0), otherwise = w->partners[at] + 1;
+    IrValue condition = ir_operand(w->function, at, 0), then = ir_skip_notes(w->function, at + 1);
+    IrValue otherwise = ir_skip_notes(w->function, w->partners[at] + 1);
     Construct *construct = open_construct(w, at);
-    bool then_jumps = is_bare_jump(w, at + 1);
+    bool then_jumps = is_bare_jump(w, then);
     bool else_jumps = is_bare_jump(w, otherwise) &&
-                      !(then_jumps && junction_of(w, at + 1) == junction_of(w, otherwise));
-    BcValue if_true = then_jumps ? take_jump(w, at + 1) : new_label(w);
+                      !(then_jumps && junction_of(w, then) == junction_of(w, otherwise));
+    BcValue if_true = then_jumps ? take_jump(w, then) : new_label(w);
     BcValue if_false = else_jumps ? take_jump(w, otherwise) : new_label(w);
     attach_branch_hint(w, branch_on(w, condition, if_true, if_false), instruction_at(w, at)->imm);
     construct->label = else_jumps ? 0 : if_false;

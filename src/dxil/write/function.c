@@ -145,6 +145,8 @@ static void look_ahead(Writer *w) {
             open.count--;
         else if (op == IR_EXTRACT)
             note_extract(w, instruction, operands[0]);
+        else if (op == IR_DEBUG_VALUE && !keeps_variables(w->options))
+            continue;
         // A GEP takes a whole chain of accesses, and a branch takes a `not`.
         uint32_t taken = op == IR_ACCESS || op == IR_IF ? 0 : op == IR_REPEAT ? 1 : UINT32_MAX;
         for (uint32_t i = 0; i < instruction->operand_count; i++)
@@ -227,10 +229,25 @@ static BcValue write_instruction(Writer *w, const IrInstruction *instruction,
     }
 }
 
+static void keep_note(Writer *w, const IrInstruction *note) {
+    IrValue operand = ir_operands(w->function, note)[0];
+    if (!w->block || !w->options->debug_info)
+        return;
+    // Some values have no instruction of their own, or only the operation that gives them.
+    BcValue value = ir_is_undefined(w->ir, operand) ? 0 : dxil_value(w, operand);
+    if (value && bc_is_composite(dxil_type_of(w, value)))
+        value = 0;
+    vec_push(w->arena, &w->notes, (Note){w->body.count, 0, value, note->imm, note->loc});
+}
+
 static void write_body(Writer *w) {
     const IrFunction *function = w->function;
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
+        if (instruction->op == IR_DEBUG_VALUE) {
+            keep_note(w, instruction);
+            continue;
+        }
         w->loc = instruction->loc ? instruction->loc : w->loc;
         if (ir_op_is(instruction->op, IR_CLASS_BRACKET | IR_CLASS_MERGE) ||
             ir_op_effects(instruction->op) & IR_EFFECT_TERMINATES) {
@@ -270,7 +287,10 @@ void dxil_write_function(Writer *w, const IrFunction *function, const IrEntryPoi
         receive_payloads(w);
     if (entry && entry->stage == STAGE_PIXEL)
         dxil_start_pixel(w);
+    uint32_t first_note = w->notes.count;
     write_body(w);
+    for (uint32_t i = first_note; i < w->notes.count; i++)
+        w->notes.items[i].before = w->body.items[w->notes.items[i].position];
 
     vec_reserve(w->arena, &w->body, w->prologue.count);
     memmove(w->body.items + w->prologue.count, w->body.items, w->body.count * sizeof(BcValue));

@@ -164,6 +164,7 @@ static DxilDebugParts debug_parts(Writer *w) {
     uint32_t node_count = module->nodes.count, named_count = module->named_nodes.count;
     dxil_add_debug_info(w);
     DxilDebugParts parts = dxil_debug_parts(w->program, w->options);
+    dxil_remove_debug_calls(w);
     module->nodes.count = node_count;
     module->named_nodes.count = named_count;
     module->node_index = (Index){0};

@@ -27,6 +27,15 @@ typedef enum Uses {
     DXIL_USES_VALUE = 1 << 4, // by something that does not spell the instruction itself
 } Uses;
 
+// What a note of the IR has become. Only the debug module has instructions for these.
+typedef struct Note {
+    uint32_t position; // in its function's body, while that is being written
+    BcValue before;    // the instruction there
+    BcValue value;     // 0 if it is not known
+    uint32_t variable;
+    SourceLoc loc;
+} Note;
+
 typedef struct Writer {
     Job *job;
     Arena *arena;
@@ -42,6 +51,7 @@ typedef struct Writer {
     BcValue small_numbers[DXIL_OP_LIMIT];
     BcValue break_flag, helper_flag;
     bool tracks_helpers; // something asks IsHelperLane, in a model that has no operation for it
+    VEC(Note) notes;
 
     // The function being written.
     const IrFunction *function;
@@ -209,6 +219,8 @@ void dxil_remove_empty_blocks(Writer *w, BcSymbol *function);
 void dxil_trace_signatures(Writer *w);
 void dxil_write_metadata(Writer *w, bool has_names);
 void dxil_add_debug_info(Writer *w);
+// Takes out of the code what that put in.
+void dxil_remove_debug_calls(Writer *w);
 void dxil_annotate_types(Writer *w);
 
 #endif

@@ -28,6 +28,32 @@ SourceLoc call_location(Lowering *l) {
     return l->at.location.scope != NULL ? ir_locate(l->module, l->b->loc, l->at.location) : 0;
 }
 
+// With the value type of it and of all its parts.
+static const IrSourceType *debug_type(Lowering *l, const Type *type) {
+    IrSourceType *described = (IrSourceType *)source_type(l, type);
+    if (described->value != NULL || type->kind == TYPE_OBJECT)
+        return described;
+    described->value = value_type(l, type);
+    if (type->kind == TYPE_ARRAY)
+        debug_type(l, type->element);
+    if (type->kind == TYPE_STRUCT && type->record->base != NULL)
+        debug_type(l, type->record->base);
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++)
+        debug_type(l, type->record->fields.items[i]->type);
+    return described;
+}
+
+static void describe_signature(Lowering *l, const Function *function, IrScope *scope) {
+    const IrSourceType **types =
+        NEW_ARRAY(l->arena, const IrSourceType *, function->parameters.count + 1);
+    if (function->result->kind != TYPE_VOID)
+        types[0] = debug_type(l, function->result);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        types[i + 1] = debug_type(l, function->parameters.items[i]->type);
+    scope->signature = types;
+    scope->signature_count = function->parameters.count + 1;
+}
+
 void open_scope(Lowering *l, const Function *function, SourceLoc start, SourceLoc end) {
     if (!wants_scopes(l))
         return;
@@ -39,6 +65,8 @@ void open_scope(Lowering *l, const Function *function, SourceLoc start, SourceLo
                                .start = function != NULL ? function->loc : start,
                                .end = end,
                                .function = declare_function(l, l->at.function)};
+        if (function != NULL)
+            describe_signature(l, function, &description);
         scope = ir_new_scope(l->module, description);
         pointer_map_put(l->arena, &l->scopes, key, scope);
     }
@@ -73,7 +101,7 @@ static void note_place(Lowering *l, const Place *place, uint64_t key, IrDebugVar
     uint32_t number = map_get_number(&l->debug_variables, key);
     // An array parameter that has no size takes that of each argument.
     if (number == MAP_ABSENT || l->module->debug.variables.items[number].type != description.type) {
-        description.declared = source_type(l, place->type);
+        description.declared = debug_type(l, place->type);
         description.scope = l->at.location.scope;
         number = l->module->debug.variables.count;
         vec_push(l->arena, &l->module->debug.variables, description);

@@ -4,8 +4,6 @@
 
 // Control flow
 
-enum { GUARDED_DISCARD_LENGTH = 6 };
-
 // Brackets and jumps stay as they are, with an operand for each lane.
 static void copy_control(Scalariser *s, IrValue at) {
     Rewriter *rewriter = &s->rewriter;
@@ -32,18 +30,20 @@ static void copy_control(Scalariser *s, IrValue at) {
         opt_write(rewriter, at, NULL);
 }
 
-// Whether the code from here on is an `if` that discards and does nothing else.
-static bool is_guarded_discard(const Scalariser *s, IrValue at) {
-    static const uint8_t ops[GUARDED_DISCARD_LENGTH] = {IR_IF,   IR_DISCARD, IR_EXIT,
-                                                        IR_ELSE, IR_EXIT,    IR_END};
+// If the code from here on is an `if` that discards and does nothing else, its end; else IR_NONE.
+static IrValue end_of_guarded_discard(const Scalariser *s, IrValue start) {
+    static const uint8_t ops[] = {IR_DISCARD, IR_EXIT, IR_ELSE, IR_EXIT, IR_END};
+    const IrFunction *source = &s->rewriter.source;
+    IrValue at = start;
     for (uint32_t i = 0; i < COUNT_OF(ops); i++) {
-        const IrInstruction *instruction = &s->rewriter.code[at + i];
+        at = ir_skip_notes(source, at + 1);
+        const IrInstruction *instruction = &source->code.items[at];
         if (instruction->op != ops[i] ||
             (ops[i] == IR_EXIT &&
-             (instruction->operand_count > 1 || ir_operand(&s->rewriter.source, at + i, 0) != at)))
-            return false;
+             (instruction->operand_count > 1 || ir_operand(source, at, 0) != start)))
+            return IR_NONE;
     }
-    return true;
+    return at;
 }
 
 // Takes a `discard`, or the `if` around one. As in dxc, it stays though its condition is false.
@@ -220,7 +220,9 @@ static void split_instruction(Scalariser *s, IrValue at) {
         scalarise_return(s, operands[0]);
     else if (instruction->type->kind == IR_TYPE_POINTER)
         s->slots[at].address = address_keep(s, follow_pointer(s, at, operands));
-    else if (op != IR_DEBUG_VALUE)
+    else if (op == IR_DEBUG_VALUE)
+        scalarise_note(s, instruction->imm, operands[0]);
+    else
         s->slots[at].lanes = splitter_of(op)(s, instruction, operands);
 }
 
@@ -252,12 +254,12 @@ static void scalarise_function(Scalariser *s, Optimiser *optimiser, IrFunction *
     hoist_handles(s);
     for (IrValue at = 1; at < rewriter->source.code.count; at++) {
         IrOp op = rewriter->code[at].op;
-        bool is_discard = op == IR_IF && is_guarded_discard(s, at);
-        if (ir_op_is(op, IR_CLASS_BRACKET | IR_CLASS_JUMP) && !is_discard)
+        IrValue discard_end = op == IR_IF ? end_of_guarded_discard(s, at) : IR_NONE;
+        if (ir_op_is(op, IR_CLASS_BRACKET | IR_CLASS_JUMP) && !discard_end)
             copy_control(s, at);
         else if (ir_is_reachable(s->b) && !s->slots[at].lanes)
             split_instruction(s, at);
-        at += is_discard ? GUARDED_DISCARD_LENGTH - 1 : 0;
+        at = max_u32(at, discard_end);
     }
     opt_finish_rewrite(rewriter, "scalarising");
 }

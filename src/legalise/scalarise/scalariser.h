@@ -167,6 +167,10 @@ IrValue scalarise_fetch(Scalariser *s, IrOp op, const IrType *type, uint32_t imm
 void step_in_signature(Scalariser *s, Address *address, IrValue index);
 bool transfer_signature(Scalariser *s, const Address *address, IrValue *lanes, bool is_store);
 
+// notes.c
+
+void scalarise_note(Scalariser *s, uint32_t variable, IrValue value);
+
 // calls.c
 
 void scalarise_parameters(Scalariser *s, IrFunction *function);

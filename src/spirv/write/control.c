@@ -114,9 +114,7 @@ static SpirvId add_jump_edge(Flow *flow, uint32_t at) {
 
 // If the region after `start` holds nothing but an exit or a continue, that jump; otherwise 0.
 static uint32_t sole_jump(const Flow *flow, uint32_t start) {
-    uint32_t at = start + 1;
-    while (flow->code[at].op == IR_DEBUG_VALUE)
-        at++;
+    uint32_t at = ir_skip_notes(flow->writer->function, start + 1);
     return flow->code[at].op == IR_EXIT || flow->code[at].op == IR_CONTINUE ? at : 0;
 }
 

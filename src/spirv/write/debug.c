@@ -204,13 +204,10 @@ static SpirvId outermost_call(Writer *writer, const IrScope *scope) {
     return debug->first_call;
 }
 
-// The DebugInlinedAt of code at the location, or 0. A chain of calls may be very long.
+// The DebugInlinedAt of code at the location, or 0.
 static SpirvId call_id(Writer *writer, IrDebugLocation location) {
     DebugWriter *debug = writer->debug;
-    Words chain = {0};
-    for (; location.call && !map_get(&debug->calls, location.call);
-         location = ir_debug_location(writer->module, location.call))
-        vec_push(writer->arena, &chain, location.call);
+    Words chain = ir_new_calls(writer->module, &location, &debug->calls);
     SpirvId id = location.call ? map_get(&debug->calls, location.call)
                                : outermost_call(writer, location.scope);
     while (chain.count > 0) {
