@@ -45,9 +45,9 @@ static bool is_harmless(Keeper *keeper, IrValue at) {
             return false;
     }
     if (instruction->type->kind == IR_TYPE_RESOURCE)
-        return op == IR_LOAD && ir_is_global(ir_operand(function, at, 0));
-    bool is_plain = op == IR_CONTENTS || op == IR_ELEMENT || op == IR_ROW_LOAD ||
-                    op == IR_RAW_LOAD || op == IR_BUFFER_LENGTH ||
+        return op == IR_ELEMENT || (op == IR_LOAD && ir_is_global(ir_operand(function, at, 0)));
+    bool is_plain = op == IR_CONTENTS || op == IR_ROW_LOAD || op == IR_RAW_LOAD ||
+                    op == IR_BUFFER_LENGTH ||
                     ir_op_is(op, IR_CLASSES_VALUE | IR_CLASS_MEMORY | IR_CLASS_BRACKET |
                                      IR_CLASS_MERGE | IR_CLASS_JUMP);
     return is_plain && op != IR_DOT4_ADD_PACKED && op != IR_COMPONENT &&

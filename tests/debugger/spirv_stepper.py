@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from programs import INPUTS
-from views import Stop, show
+from views import UNDEFINED, Stop, show
 
 BINARY: dict[str, Callable[[int, int], int]] = {
     "OpIAdd": operator.add, "OpISub": operator.sub, "OpIMul": operator.mul,
@@ -17,7 +17,6 @@ BINARY: dict[str, Callable[[int, int], int]] = {
     "OpUGreaterThanEqual": operator.ge, "OpIEqual": operator.eq, "OpINotEqual": operator.ne,
     "OpLogicalAnd": operator.and_, "OpLogicalOr": operator.or_,
 }
-UNDEFINED = 0xCDCDCDCD
 
 
 class Stepper:

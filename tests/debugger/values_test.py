@@ -6,27 +6,39 @@ from __future__ import annotations
 
 import os
 import re
+import struct
 import subprocess
 import sys
 import tempfile
 import unittest
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import dxil_stepper
+import spirv_stepper
 from programs import Probe, generate
-from spirv_stepper import Stepper
 from views import Stop
 
 UMBER = Path(sys.argv.pop(1)).resolve()
 SEEDS = range(int(os.environ.get("UMBER_SEEDS", "25")))
 
 
-def compile_to(output: Path, source: str, *flags: str) -> str:
-    """Returns the listing."""
+def run(*command: str | Path, given: bytes = b"") -> bytes:
+    return subprocess.run(command, input=given, check=True, stdout=subprocess.PIPE).stdout
+
+
+def compile_to(output: Path, source: str, *flags: str) -> bytes:
     output.with_suffix(".hlsl").write_text(source, encoding="utf-8")
-    subprocess.run([UMBER, "-T", "cs_6_0", "-no-warnings", *flags, output.with_suffix(".hlsl"),
-                    "-Fo", output], check=True)
-    return subprocess.run([UMBER, "dis", output], check=True, capture_output=True, text=True).stdout
+    run(UMBER, "-T", "cs_6_0", "-no-warnings", *flags, output.with_suffix(".hlsl"), "-Fo", output)
+    return output.read_bytes()
+
+
+def module_in(container: bytes, part: bytes) -> bytes:
+    (count,) = struct.unpack_from("<I", container, 28)
+    (offset,) = (at for at in struct.unpack_from(f"<{count}I", container, 32)
+                 if container.startswith(part, at))
+    start, size = struct.unpack_from("<2I", container, offset + 24)
+    return container[offset + 16 + start:][:size]
 
 
 class Values(unittest.TestCase):
@@ -46,20 +58,37 @@ class Values(unittest.TestCase):
                     count += len(shown)
         return count
 
-    def test_spirv(self) -> None:
-        def opcodes(listing: str) -> list[str]:
-            body = listing[listing.index(" OpFunction "):]
-            return [op for op in re.findall(r"\bOp\w+", body) if op != "OpExtInst"]
-
+    def check_all(self, step: Callable[[str, str], Iterable[Stop]]) -> None:
         shown = {"-Od": 0, "-O3": 0}
         for seed, level in ((seed, level) for seed in SEEDS for level in shown):
             source, probes = generate(seed)
             with self.subTest(seed=seed, level=level):
-                listing = compile_to(self.output, source, "-spirv", level, "-fspv-debug=vulkan")
-                shown[level] += self.check(Stepper(listing).stops(), probes, shows_all=level == "-Od")
-                plain = compile_to(self.output, source, "-spirv", level)
-                self.assertEqual(opcodes(listing), opcodes(plain))
+                shown[level] += self.check(step(source, level), probes, shows_all=level == "-Od")
         self.assertGreater(shown["-O3"], shown["-Od"] / 2)
+
+    def test_spirv(self) -> None:
+        def listing(source: str, *flags: str) -> tuple[str, list[str]]:
+            compile_to(self.output, source, "-spirv", *flags)
+            text = run(UMBER, "dis", self.output).decode()
+            opcodes = re.findall(r"\bOp\w+", text.partition(" OpFunction ")[2])
+            return text, [opcode for opcode in opcodes if opcode != "OpExtInst"]
+
+        def step(source: str, level: str) -> Iterable[Stop]:
+            text, opcodes = listing(source, level, "-fspv-debug=vulkan")
+            self.assertEqual(opcodes, listing(source, level)[1])
+            return spirv_stepper.Stepper(text).stops()
+
+        self.check_all(step)
+
+    def test_dxil(self) -> None:
+        def step(source: str, level: str) -> Iterable[Stop]:
+            container = compile_to(self.output, source, level, "-Zi", "-Qembed_debug")
+            plain = compile_to(self.output, source, level)
+            self.assertEqual(module_in(container, b"DXIL"), module_in(plain, b"DXIL"))
+            text = run("llvm-dis-14", given=module_in(container, b"ILDB")).decode()
+            return dxil_stepper.Stepper(text).stops()
+
+        self.check_all(step)
 
 
 if __name__ == "__main__":

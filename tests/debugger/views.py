@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+UNDEFINED = 0xCDCDCDCD
+
 
 class Stop(NamedTuple):
     line: int

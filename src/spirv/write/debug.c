@@ -297,6 +297,7 @@ void spirv_debug_function(Writer *writer) {
     debug->first_call = debug->followed = 0;
     debug->calls = (Map){0};
     debug->constructs.count = 0;
+    debug->regions = NEW_ARRAY(writer->arena, IrValue, function->code.count);
     debug->has_ended = NEW_ARRAY(writer->arena, bool, function->code.count);
     debug->replaced.count = 0;
     for (uint32_t i = 0; i < writer->module->debug.variables.count; i++)

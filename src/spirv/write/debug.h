@@ -15,7 +15,6 @@ typedef struct DebugNote {
     IrValue value;
     IrDebugLocation home;
     IrValue position;
-    IrValue region; // the bracket that began the one that it is in, or IR_NONE
 } DebugNote;
 
 typedef struct DebugVariable {
@@ -44,9 +43,10 @@ typedef struct DebugWriter {
     SpirvId function, first_call;
     Map calls;                      // from a call's location to its DebugInlinedAt
     VEC(DebugNote) replaced;        // what each note so far has replaced
-    IrValue followed;               // the next two are right up to this instruction
+    IrValue followed;               // the next three are right up to this instruction
     VEC(DebugConstruct) constructs; // that are open
-    bool *has_ended;                // by the bracket that began a region
+    IrValue *regions; // for each instruction, the bracket that began its region; or IR_NONE
+    bool *has_ended;  // by that bracket
     uint32_t round;
 
     // What the open block was last told.

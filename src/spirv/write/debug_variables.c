@@ -110,9 +110,7 @@ static void change(Writer *writer, uint32_t variable, IrValue value, IrDebugLoca
     DebugNote *latest = &debug->variables[variable].latest;
     if (latest->home.scope) // what a variable shows before its first value does not matter
         vec_push(writer->arena, &debug->replaced, *latest);
-    *latest =
-        (DebugNote){variable, value, home, writer->position,
-                    debug->constructs.count > 0 ? vec_last(&debug->constructs).region : IR_NONE};
+    *latest = (DebugNote){variable, value, home, writer->position};
     put_note(writer, *latest, writer->loc);
 }
 
@@ -155,7 +153,7 @@ static void take_back(Writer *writer, uint32_t first) {
     uint32_t count = debug->replaced.count, round = ++debug->round;
     while (debug->replaced.count > first) {
         DebugNote old = vec_pop(&debug->replaced);
-        if (debug->has_ended[old.region])
+        if (ir_is_instruction(old.value) && debug->has_ended[debug->regions[old.value]])
             old.value = IR_NONE;
         debug->variables[old.variable].latest = old;
     }
@@ -176,6 +174,8 @@ void spirv_debug_follow_regions(Writer *writer) {
     for (; debug->followed < writer->position && debug->followed < writer->function->code.count;
          debug->followed++) {
         IrOp op = writer->function->code.items[debug->followed].op;
+        if (debug->constructs.count > 0)
+            debug->regions[debug->followed] = vec_last(&debug->constructs).region;
         if (ir_op_effects(op) & IR_EFFECT_OPENS) {
             vec_push(writer->arena, &debug->constructs, (DebugConstruct){first, debug->followed});
         } else if (ir_op_is(op, IR_CLASS_BRACKET)) {
