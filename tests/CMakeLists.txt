@@ -46,6 +46,9 @@ endforeach()
 
 add_subdirectory(dxcompiler)
 
+add_test(NAME debugger/values
+         COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/debugger/values_test.py $<TARGET_FILE:umber>)
+
 # Each ir/NAME.ir names passes, and holds a module and what they must make of it.
 add_executable(umber-ir ir/umber_ir.c)
 add_executable(passes_test ir/passes_test.c ir/generate.c ir/interpret.c)

@@ -51,17 +51,24 @@ static CompileOptions read_options(Job *job, const char *environment_name) {
 static void add_debug_tables(IrModule *module) {
     Arena *arena = &module->job->arena;
     for (uint32_t i = 0; i < module->functions.count; i++) {
-        const IrFunction *function = module->functions.items[i];
+        IrFunction *function = module->functions.items[i];
         if (function->code.count == 0)
             continue;
         const IrInstruction *middle = &function->code.items[(function->code.count + 1) / 2];
         SourceLoc end = vec_last(&function->code).loc;
         const IrScope *scope = ir_new_scope(
             module, (IrScope){.start = function->loc, .end = end, .function = function});
-        ir_new_scope(module, (IrScope){.parent = scope, .start = middle->loc, .end = end});
-        vec_push(
-            arena, &module->debug.variables,
-            (IrDebugVariable){function->name, ir_scalar_type(module, IR_U32), NULL, end, scope, 0});
+        const IrScope *block = ir_new_scope(
+            module,
+            (IrScope){.parent = scope, .start = middle->loc, .end = end, .function = function});
+        function->scope = scope;
+        for (IrInstruction *at = function->code.items + 1; at <= &vec_last(&function->code); at++)
+            at->loc = ir_locate(module, at->loc, (IrDebugLocation){at < middle ? scope : block, 0});
+        vec_push(arena, &module->debug.variables,
+                 (IrDebugVariable){.name = function->name,
+                                   .type = ir_scalar_type(module, IR_U32),
+                                   .loc = end,
+                                   .scope = scope});
     }
 }
 
