@@ -19,7 +19,7 @@ SourceLoc ir_locate(IrModule *module, SourceLoc loc, IrDebugLocation location) {
 IrDebugLocation ir_debug_location(const IrModule *module, SourceLoc loc) {
     if (!source_is_alias(&module->job->sources, loc))
         return (IrDebugLocation){0};
-    return module->debug.locations.items[source_alias_number(loc)];
+    return module->debug.locations.items[source_alias_number(loc) - module->debug.first_alias];
 }
 
 // The new call goes at the far end of the chain of calls, so each link is made anew, once.

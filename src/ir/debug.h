@@ -48,7 +48,8 @@ typedef struct IrDebugLocation {
 typedef struct IrDebug {
     VEC(IrScope *) scopes;
     VEC(IrDebugVariable) variables;
-    VEC(IrDebugLocation) locations; // by the number of an alias
+    VEC(IrDebugLocation) locations; // by the number of an alias, from `first_alias` on
+    uint32_t first_alias;
     Map inlined; // from a location and a call, to the first as the second inlines it
     Map parts;   // from a variable's number and an index, to the part's number
 } IrDebug;

@@ -5,6 +5,7 @@ IrModule *ir_new_module(Job *job, const CompileOptions *options) {
     IrModule *module = NEW(&job->arena, IrModule);
     module->job = job;
     module->options = options;
+    module->debug.first_alias = job->sources.aliases.count;
     module->tables = NEW(&job->arena, IrTables);
     module->tables->void_type = ir_intern_type(module, (IrType){.kind = IR_TYPE_VOID});
     return module;

@@ -110,22 +110,6 @@ static BcNode module_flag(Writer *w, const char *name, uint32_t value) {
     return bc_tuple(w->module, BC_LIST(behaviour, key, dxil_number_node(w, value)));
 }
 
-// Debuggers show the source from the container itself.
-static void embed_sources(Writer *w) {
-    Words files = {0};
-    for (uint32_t i = 0; i < w->job->sources.files.count; i++) {
-        const SourceFile *file = w->job->sources.files.items[i];
-        if (file->path[0] == '<' && i > 0)
-            continue;
-        BcNode path = bc_string_node(w->module, str_of(file->path));
-        BcNode pair = bc_tuple(w->module, BC_LIST(path, bc_string_node(w->module, file->text)));
-        vec_push(w->arena, &files, pair);
-    }
-    BcNode main_path = bc_string_node(w->module, str_of(w->job->sources.files.items[0]->path));
-    bc_name_nodes(w->module, "dx.source.contents", files.items, files.count);
-    bc_name_nodes(w->module, "dx.source.mainFileName", BC_LIST(bc_tuple(w->module, &main_path, 1)));
-}
-
 static void describe_functions(Describer *d) {
     Writer *w = d->w;
     Map first_notes = {0}; // from an instruction to the Ordinal of the first note before it
@@ -173,7 +157,6 @@ void dxil_add_debug_info(Writer *w) {
     BcNode dwarf = module_flag(w, "Dwarf Version", DWARF_VERSION);
     bc_name_nodes(module, "llvm.module.flags",
                   BC_LIST(dwarf, module_flag(w, "Debug Info Version", DEBUG_INFO_VERSION)));
-    embed_sources(w);
 }
 
 void dxil_remove_debug_calls(Writer *w) {
