@@ -30,7 +30,8 @@ static const char *next_line(Job *job, const char **at, const char *prefix) {
 
 static CompileOptions read_options(Job *job, const char *environment_name) {
     const SpirvEnvironment *environment = spirv_find_environment(str_of(environment_name));
-    CompileOptions options = {.target = &target_spirv, .shader_model = 66, .native_16_bit = true};
+    CompileOptions options = {
+        .target = &target_spirv, .shader_model = 66, .native_16_bit = true, .optimisation = 3};
     VulkanOptions *vulkan = &options.vulkan;
     vulkan->spirv_version = 10U + environment->version - SPIRV_1_0;
     if (environment->api == SPIRV_API_VULKAN)
