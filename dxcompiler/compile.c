@@ -118,13 +118,15 @@ static Result *conclude(Heap *heap, UmberResult *call, DxcOutput primary) {
     return result;
 }
 
-Result *compile_source(Heap *heap, Headers *headers, const Order *order) {
+Result *compile_source(Heap *heap, Workspace *workspace, const Order *order) {
+    Generation *generation = workspace_take(workspace, heap);
     char *converted = NULL;
     DxcBuffer source = narrow(heap, order->source, &converted);
-    if (!source.data)
+    if (!generation || !source.data) {
+        com_release(generation);
+        heap_free(heap, converted);
         return NULL;
-    // Without a cache the compile is only slower.
-    Generation *generation = headers_take(headers, heap);
+    }
     Includes includes = {.heap = heap, .handler = order->handler};
     UmberCompileInfo info = {.struct_size = sizeof info,
                              .arguments = (const char *const *)order->arguments->items,
@@ -136,13 +138,13 @@ Result *compile_source(Heap *heap, Headers *headers, const Order *order) {
                              .flags = UMBER_ALL_OUTPUTS | UMBER_PATHS_ARE_NAMES | UMBER_KEEP_DOTS |
                                       UMBER_CHECK_CACHE |
                                       (order->takes_pdb ? UMBER_SEPARATE_PDB : 0),
-                             .cache = generation ? generation->cache : NULL,
+                             .cache = generation->cache,
                              .source_name = order->name ? order->name : "hlsl.hlsl"};
-    UmberResult *call = umber_compile(heap_context(heap), &info);
+    UmberResult *call = umber_compile(generation->spares.context, &info);
     drop_file(&includes);
-    com_release(generation);
     heap_free(heap, converted);
     Result *result = conclude(heap, call, DXC_OUT_OBJECT);
+    com_release(generation);
     if (result)
         result->is_incomplete |= includes.is_out_of_memory;
     return result;

@@ -2,9 +2,9 @@
 #ifndef UMBER_DXCOMPILER_COMPILE_H
 #define UMBER_DXCOMPILER_COMPILE_H
 
-#include "headers.h"
 #include "result.h"
 #include "words.h"
+#include "workspace.h"
 
 typedef struct Order {
     DxcBuffer source;
@@ -15,7 +15,7 @@ typedef struct Order {
 } Order;
 
 // Both return null, or an incomplete result, when there is no memory.
-Result *compile_source(Heap *heap, Headers *headers, const Order *order);
+Result *compile_source(Heap *heap, Workspace *workspace, const Order *order);
 Result *compile_listing(Heap *heap, DxcBuffer shader);
 
 #endif

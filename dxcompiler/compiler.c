@@ -6,13 +6,14 @@
 
 typedef struct Compiler {
     Versioned base;
-    Headers own_headers; // if it has a client's allocator
+    Workspace own_workspace; // if it has a client's allocator
 } Compiler;
 
 static Result *run(void *self, const Order *order) {
     Heap *heap = heap_of(self);
-    Headers *headers = heap ? &((Compiler *)object_of(self))->own_headers : headers_shared();
-    return compile_source(heap, headers, order);
+    Workspace *workspace =
+        heap ? &((Compiler *)object_of(self))->own_workspace : workspace_shared();
+    return compile_source(heap, workspace, order);
 }
 
 static HRESULT STDCALL compile(void *self, const DxcBuffer *source, const wchar_t **arguments,
@@ -119,7 +120,7 @@ static HRESULT STDCALL disassemble_older(void *self, IDxcBlob *shader, IDxcBlob 
 }
 
 static void destroy(void *object) {
-    headers_forget(&((Compiler *)object)->own_headers);
+    workspace_empty(&((Compiler *)object)->own_workspace);
 }
 
 static const IDxcCompiler3Methods methods = {

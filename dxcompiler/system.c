@@ -1,4 +1,4 @@
-// Clients' strings and files, on Windows and on POSIX systems.
+// Clients' strings, threads and files, on Windows and on POSIX systems.
 #define _POSIX_C_SOURCE 200809L
 #define _FILE_OFFSET_BITS 64
 #include "system.h"
@@ -40,7 +40,17 @@ FILE *system_open_file(const wchar_t *wide_path, const char *path, unsigned long
     }
     return NULL;
 }
+
+void system_yield(void) {
+    SwitchToThread();
+}
 #else
+#include <sched.h>
+
+void system_yield(void) {
+    sched_yield();
+}
+
 void *system_copy(const void *data, size_t size) {
     void *copy = malloc(size);
     return copy ? memcpy(copy, data, size) : NULL;

@@ -2,8 +2,8 @@
 #include "driver/call.h"
 
 #include "driver/clashes.h"
+#include "driver/float_modes.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 struct UmberContext {
@@ -130,13 +130,10 @@ UmberResult *driver_call(UmberContext *context, DriverWork *work, const void *in
         return NULL;
     memset(result, 0, sizeof *result);
     job_init(&result->job, allocator);
-    // An engine's thread may flush denormals or trap, either of which would upset folded constants.
-    fenv_t callers_environment;
-    fegetenv(&callers_environment);
-    fesetenv(FE_DFL_ENV);
+    FloatModes modes = reset_float_modes();
     bool has_memory = run_guarded(result, work, info) && run_guarded(result, check_outputs, NULL) &&
                       run_guarded(result, conclude, NULL);
-    fesetenv(&callers_environment);
+    restore_float_modes(modes);
     if (!has_memory) {
         umber_result_destroy(result);
         return NULL;

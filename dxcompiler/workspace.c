@@ -1,0 +1,66 @@
+// Makes, shares and replaces generations.
+#include "workspace.h"
+
+#include <stdlib.h>
+
+// This counts what is allocated. A small header touches only a fraction of its share.
+enum { MAX_CACHE_SIZE = 256 << 20 };
+
+static Workspace shared;
+
+static void destroy(void *object) {
+    Generation *generation = object;
+    umber_cache_destroy(generation->cache);
+    spares_destroy(&generation->spares);
+}
+
+static Generation *create_generation(Heap *heap) {
+    static const IUnknownMethods methods = {IUNKNOWN_METHODS};
+    static const Class class = {destroy, {{&IID_IUnknown, &methods}}};
+    Generation *generation = object_create(heap, &class, sizeof *generation);
+    if (!generation)
+        return NULL;
+    generation->cache = umber_cache_create(heap_context(heap));
+    if (generation->cache && spares_start(&generation->spares, heap))
+        return generation;
+    com_release(generation);
+    return NULL;
+}
+
+// Takes over the lock.
+static void replace(Workspace *workspace, Generation *generation) {
+    Generation *old = workspace->current;
+    workspace->current = com_retain(generation);
+    lock_give_back(&workspace->lock);
+    com_release(old);
+}
+
+Generation *workspace_take(Workspace *workspace, Heap *heap) {
+    lock_take(&workspace->lock);
+    Generation *generation = com_retain(workspace->current);
+    lock_give_back(&workspace->lock);
+    if (generation && umber_cache_size(generation->cache) < MAX_CACHE_SIZE)
+        return generation;
+    com_release(generation);
+    generation = create_generation(heap);
+    lock_take(&workspace->lock);
+    replace(workspace, generation);
+    return generation;
+}
+
+// When a process ends, Windows may have stopped a thread that holds the lock.
+void workspace_empty(Workspace *workspace) {
+    if (lock_try(&workspace->lock))
+        replace(workspace, NULL);
+}
+
+static void empty_shared(void) {
+    workspace_empty(&shared);
+}
+
+Workspace *workspace_shared(void) {
+    static atomic_bool is_registered;
+    if (!atomic_exchange(&is_registered, true))
+        atexit(empty_shared); // a library's functions run when it is unloaded
+    return &shared;
+}
