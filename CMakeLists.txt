@@ -64,11 +64,11 @@ target_include_directories(umber_library PUBLIC include)
 target_link_libraries(umber_library PRIVATE ${math_library})
 include(cmake/digest.cmake)
 include(cmake/libraries.cmake)
+find_package(Threads REQUIRED)
 include(cmake/dxcompiler.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(umber ${command_sources})
-find_package(Threads REQUIRED)
 target_link_options(umber PRIVATE $<$<BOOL:${MINGW}>:-municode>) # for wmain
 
 set(object_libraries umber_objects)
@@ -93,5 +93,9 @@ endif()
 
 if(UMBER_BUILD_TESTS)
   enable_testing()
-  add_subdirectory(tests)
+  add_subdirectory(tests/dxcompiler)
+  # The others run the command from scripts, which an emulator cannot serve.
+  if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(tests)
+  endif()
 endif()

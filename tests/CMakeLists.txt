@@ -44,8 +44,6 @@ foreach(script IN LISTS command_scripts)
   add_test(NAME command/${name} COMMAND ${PYTHON} ${script} $<TARGET_FILE:umber>)
 endforeach()
 
-add_subdirectory(dxcompiler)
-
 add_test(NAME debugger/values
          COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/debugger/values_test.py $<TARGET_FILE:umber>)
 

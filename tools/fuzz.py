@@ -51,6 +51,13 @@ def objects(umber: str, *flags: str) -> Iterator[bytes]:
         yield output_of([umber, *line.decode().split(), "-", "-Fo", "-"], code)
 
 
+def debug_files(umber: str) -> Iterator[bytes]:
+    """Small ones, in each form."""
+    code = b'[RootSignature("CBV(b0)")] float main(float a : A) : SV_Target { return a * N; }'
+    for flags in ("-Fd -", "-Qsource_in_debug_module -Fd -", "-Fo -", "-Qpdb_in_private -Fo -"):
+        yield output_of([umber, "-Tps_6_0", "-DN=2", "-Zi", "-", *flags.split()], code)
+
+
 def spirv_texts() -> Iterator[bytes]:
     return (path.read_bytes() for path in sorted(TESTS.glob("**/*.spvasm")))
 
@@ -76,6 +83,7 @@ SEEDS: dict[str, Callable[[str], Iterator[bytes]]] = {
     "spirv_binary": spirv_modules,
     "spirv_text": lambda _: spirv_texts(),
     "dxil_container": objects,
+    "pdb": debug_files,
     "root_signature": lambda _: (text.encode() for text in ROOT_SIGNATURES),
     "command_line": command_lines,
 }

@@ -12,7 +12,7 @@ list() {
 
 list '\.[ch]$' "$@" | xargs -r clang-format --dry-run -Werror || status=1
 list '\.c$' "$@" | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I {} \
-    clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics -Iinclude -Isrc \
+    clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics -Iinclude -Isrc -Idxcompiler \
     -isystem "$UMBER_JUDGES/include" || status=1
 
 if (($# == 0)); then

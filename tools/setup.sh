@@ -51,7 +51,7 @@ from_npm() {
             --loglevel=error "$2@$3"
 }
 
-to_build=(cc:gcc cmake:cmake make:make)
+to_build=(cc:gcc cmake:cmake make:make include/zlib.h:zlib1g-dev)
 to_test=(ninja:ninja-build python3:python3 llvm-bcanalyzer-14:llvm-14 git:git pkg-config:pkgconf)
 if [[ $conda ]]; then
     to_test+=(node:nodejs npm:npm)
@@ -61,7 +61,8 @@ else
 fi
 for_ci=(clang:clang clang-tidy:clang-tidy clang-format:clang-format
         'lib/llvm-14/lib/clang/*/lib/linux/libclang_rt.fuzzer-*:libclang-rt-14-dev'
-        x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32)
+        x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
+        x86_64-w64-mingw32/include/zlib.h:libz-mingw-w64-dev wine:wine lib/wine/wine64:wine64)
 
 case $purpose in
 build) from_debian "${to_build[@]}" ;;

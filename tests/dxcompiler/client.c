@@ -68,6 +68,11 @@ void release(void *object) {
         GET((IUnknown *)object, Release);
 }
 
+void release_all(void *const *objects, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        release(objects[i]);
+}
+
 uint32_t count_words(const wchar_t **words) {
     uint32_t count = 0;
     while (words[count])

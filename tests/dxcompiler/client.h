@@ -39,6 +39,9 @@ void *create(const Guid *class_id, const Guid *id);
 void *query(void *object, const Guid *id);
 // Takes null too.
 void release(void *object);
+#define RELEASE(...) \
+    release_all((void *[]){__VA_ARGS__}, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *))
+void release_all(void *const *objects, size_t count);
 
 uint32_t count_words(const wchar_t **words);
 // With IDxcCompiler3. The handler may be null.
