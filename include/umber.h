@@ -19,6 +19,7 @@
 #ifndef UMBER_H
 #define UMBER_H
 
+#include "umber_dxil.h"
 #include "umber_reflection.h"
 
 #include <stdbool.h>
@@ -257,113 +258,13 @@ UmberResult *umber_assemble(UmberContext *context, const UmberToolInfo *info);
 UmberResult *umber_disassemble(UmberContext *context, const UmberToolInfo *info);
 
 // Reading DXIL
-//
-// Kinds, types and modes have the numbers of the DXIL specification's enumerations. A list is an
-// array of pointers, so that its items can grow.
-
-// A row that is not assigned, or no opcode.
-#define UMBER_DXIL_NONE UINT32_MAX
-
-typedef enum UmberDxilStage {
-    UMBER_DXIL_PIXEL = 0,
-    UMBER_DXIL_VERTEX = 1,
-    UMBER_DXIL_GEOMETRY = 2,
-    UMBER_DXIL_HULL = 3,
-    UMBER_DXIL_DOMAIN = 4,
-    UMBER_DXIL_COMPUTE = 5,
-    UMBER_DXIL_LIBRARY = 6,
-    UMBER_DXIL_RAY_GENERATION = 7,
-    UMBER_DXIL_INTERSECTION = 8,
-    UMBER_DXIL_ANY_HIT = 9,
-    UMBER_DXIL_CLOSEST_HIT = 10,
-    UMBER_DXIL_MISS = 11,
-    UMBER_DXIL_CALLABLE = 12,
-    UMBER_DXIL_MESH = 13,
-    UMBER_DXIL_AMPLIFICATION = 14
-} UmberDxilStage;
-
-typedef struct UmberDxilVersion {
-    uint32_t major, minor;
-} UmberDxilVersion;
-
-typedef struct UmberDxilPart {
-    const char *tag;  // such as "PSV0"
-    const void *data; // not necessarily aligned
-    size_t size;
-} UmberDxilPart;
-
-typedef struct UmberDxilElement {
-    const char *semantic;
-    const uint32_t *semantic_indices; // one for each row
-    uint32_t rows, columns, start_row, start_column, stream;
-    uint32_t semantic_kind, component_type, interpolation;
-    uint32_t usage_mask; // a bit for each of its columns that is read or written
-} UmberDxilElement;
-
-typedef struct UmberDxilSignature {
-    const UmberDxilElement *const *elements;
-    size_t element_count;
-} UmberDxilSignature;
-
-typedef struct UmberDxilEntryPoint {
-    const char *name; // a ray-tracing stage has its link name
-    UmberDxilStage stage;
-    uint32_t threads[3]; // of a compute, mesh or amplification shader's group
-    uint32_t payload_size, attribute_size;
-    const UmberDxilSignature *inputs, *outputs, *patch_or_primitive; // never null
-} UmberDxilEntryPoint;
-
-enum UmberDxilAccess {
-    UMBER_DXIL_CALLER_READS = 0x1,
-    UMBER_DXIL_CALLER_WRITES = 0x2,
-    UMBER_DXIL_CLOSEST_HIT_READS = 0x10,
-    UMBER_DXIL_CLOSEST_HIT_WRITES = 0x20,
-    UMBER_DXIL_MISS_READS = 0x100,
-    UMBER_DXIL_MISS_WRITES = 0x200,
-    UMBER_DXIL_ANY_HIT_READS = 0x1000,
-    UMBER_DXIL_ANY_HIT_WRITES = 0x2000
-};
-
-// A struct with payload access qualifiers.
-typedef struct UmberDxilPayload {
-    const char *name;
-    const uint32_t *field_accesses; // UmberDxilAccess bits, in the order of the fields
-    size_t field_count;
-} UmberDxilPayload;
-
-typedef struct UmberDxilInstruction {
-    const char *name;      // LLVM's, such as "fadd" or "call"
-    const char *operation; // for a call to a DXIL operation, its name, such as "Sqrt"; else empty
-    uint32_t opcode;       // of that operation
-    bool is_precise;
-} UmberDxilInstruction;
-
-typedef struct UmberDxilFunction {
-    const char *name;
-    const UmberDxilInstruction *const *instructions;
-    size_t instruction_count;
-} UmberDxilFunction;
-
-typedef struct UmberDxil {
-    const UmberDxilPart *const *parts;
-    size_t part_count;
-    bool is_signed;   // and unchanged since
-    bool has_program; // if not, as for a root signature alone, all that follows is zero
-    UmberDxilStage stage;
-    UmberDxilVersion shader_model, dxil_version, validator_version;
-    const UmberDxilEntryPoint *const *entry_points;
-    size_t entry_point_count;
-    const UmberResource *const *resources; // as umber_reflect gives them
-    size_t resource_count;
-    const UmberDxilPayload *const *payloads;
-    size_t payload_count;
-    const UmberDxilFunction *const *functions; // those that have code
-    size_t function_count;
-} UmberDxil;
 
 // Reads a container from any compiler, checking every size and offset. The bytes are copied.
 UmberResult *umber_read_dxil(UmberContext *context, const void *data, size_t size);
-// Null unless the result is that of a successful umber_read_dxil.
+// The same without `functions`, so it need read no code. It also takes a PDB's container, and the
+// bare parts that -Fre writes. The program is the STAT part's, or else ILDB's, or else DXIL's.
+UmberResult *umber_read_dxil_reflection(UmberContext *context, const void *data, size_t size);
+// Null unless the result is that of one of those two, and it succeeded.
 const UmberDxil *umber_result_dxil(const UmberResult *result);
 
 // Containers

@@ -30,11 +30,21 @@ typedef enum UmberScalarKind {
 
 typedef struct UmberType UmberType;
 
+typedef struct UmberBitField {
+    const char *name;
+    uint32_t first_bit, bit_count;
+} UmberBitField;
+
 typedef struct UmberMember {
     const char *name;
     const UmberType *type;
     uint32_t offset; // in bytes, from the start of its struct
     bool is_used;    // false only if no code reaches it
+
+    // DXIL's alone say more than `name` and `type` do.
+    const char *full_name; // with its namespaces
+    // Those that share this member, which has the first one's name.
+    const UmberBitField *const *bit_fields;
 } UmberMember;
 
 struct UmberType {
@@ -52,6 +62,13 @@ struct UmberType {
 
     const char *name; // of a struct
     const UmberMember *const *members;
+
+    // What DXIL keeps of the declaration.
+    const char *full_name;     // of a struct, with its namespaces and template arguments
+    bool is_bool;              // it is stored as a uint
+    bool is_minimum_precision; // min16float or the like, which is stored in 32 bits
+    bool is_vector;            // even of one column, which has the kind of a scalar
+    const char *dxil_name;     // LLVM's, of a struct or a resource in one; the JSON lacks it
 };
 
 typedef enum UmberResourceKind {
@@ -95,7 +112,14 @@ typedef struct UmberResource {
     // These are for DXIL alone, and the JSON lacks them.
     bool has_counter;
     uint32_t dxil_kind, dxil_component_type; // as the DXIL specification numbers them
-    uint32_t size; // of a constant buffer, or of a structured buffer's element
+    uint32_t size;         // of a constant buffer, or of a structured buffer's element
+    uint32_t lane_count;   // of a texel
+    uint32_t sample_count; // if a multisampled texture declares one
+    uint32_t array_rank;   // how many [] follow its name
+    bool is_comparison;    // of a sampler
+    // A cbuffer's or tbuffer's, as Direct3D lists them: the members of `type`, but for
+    // ConstantBuffer<T> one that is the whole. Empty if the container does not say.
+    const UmberMember *const *variables;
 } UmberResource;
 
 // A stage's input or output.

@@ -7,8 +7,8 @@ void driver_add_reflection(UmberResult *result, const Shader *shader, const char
     Str binary = shader->unstripped.data ? shader->unstripped : shader->object;
     if (shader->reflection)
         result->reflection = shader->reflection;
-    else if (dxil_is_container(binary))
-        result->reflection = reflect_dxil(job, dxil_read(job, binary));
+    else if (dxil_is_description(binary))
+        result->reflection = reflect_dxil(job, dxil_read_description(job, binary).program);
     else
         result->reflection = reflect_spirv(job, binary);
     driver_add_output(result, UMBER_OUTPUT_REFLECTION, path, reflect_json(job, result->reflection));

@@ -21,7 +21,7 @@ typedef enum IrSourceKind {
 
 typedef struct IrSourceField {
     const IrSourceType *type;
-    Atom name;
+    Atom name, full_name; // those of $Globals have their namespaces
     SourceLoc loc;
     uint32_t member; // its position in the IR's struct, which bit-fields share
     uint32_t offset; // where the source puts it, or IR_UNASSIGNED
@@ -38,9 +38,10 @@ struct IrSourceType {
     uint8_t rows, columns;       // a vector is one row, and a scalar or an enum one of each
     bool is_row_major;           // of a matrix, with flags and pragmas applied
     bool is_empty;               // an array of length 0, as against one that is unsized
+    bool has_no_sign;            // an enum that is an int in code, and a uint in reflection
     uint32_t count;              // of an array's elements, or a struct's fields
     const IrSourceType *element; // of an array, a pointer or an object
-    // Of a struct, an enum or an object: `Pair`, and `geometry::Pair<float, 3>`.
+    // Of a struct, an enum or an object: `Pair`, and `geometry::Pair<vector<float, 3> >`.
     Atom name, full_name;
     SourceLoc loc;
     const IrType *value; // what code holds it as, if a debugger is told of it
@@ -50,6 +51,7 @@ struct IrSourceType {
     uint32_t member_count;
     const IrSourceField *fields;
     bool is_complete;
+    bool is_class;   // and not `struct`
     bool is_block;   // its fields are the variables of a cbuffer or a tbuffer
     bool is_globals; // or the uniforms that are in none
 

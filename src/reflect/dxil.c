@@ -1,12 +1,8 @@
 // Fills in the model from a DXIL container. Names and the members of buffers are in its STAT part,
 // as LLVM types with annotations; a container that was stripped of that has bindings alone.
+#include "dxil/container/annotation.h"
 #include "interface/packing.h"
 #include "reflect/model.h"
-
-// The tags in a field's annotation.
-enum { FIELD_MATRIX = 2, FIELD_OFFSET = 3, FIELD_NAME = 6, FIELD_COMPONENT = 7, FIELD_USED = 9 };
-
-enum { MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_ORDER, ROW_MAJOR = 1 };
 
 typedef struct Reader {
     Model model;
@@ -28,6 +24,9 @@ static const char *text_of(Reader *reader, Atom atom) {
 
 // Minimum precision is stored in 32 bits.
 static TypeNode *read_lanes(Reader *reader, uint32_t component, uint32_t lanes) {
+    enum { PACKED_INT8 = 17, PACKED_UINT8 };
+    if (component == PACKED_INT8 || component == PACKED_UINT8)
+        component = DXIL_COMPONENT_U32;
     if (component >= DXIL_COMPONENT_COUNT)
         return reflect_new_type(&reader->model, UMBER_TYPE_OTHER);
     uint32_t bits = dxil_components[component].bits;
@@ -35,9 +34,29 @@ static TypeNode *read_lanes(Reader *reader, uint32_t component, uint32_t lanes) 
     UmberScalarKind scalar = kind == 'f'   ? UMBER_SCALAR_FLOAT
                              : kind == 's' ? UMBER_SCALAR_INT
                                            : UMBER_SCALAR_UINT;
-    if (bits == 16 && !(reader->program->flags & DXIL_FLAG(NATIVE_16_BIT)))
-        bits = 32;
-    return reflect_lanes(&reader->model, scalar, bits, lanes);
+    bool is_minimum = bits == 16 && !reader->program->module->has_native_16_bit;
+    TypeNode *node = reflect_lanes(&reader->model, scalar, is_minimum ? 32 : bits, lanes);
+    node->type.is_bool = component == DXIL_COMPONENT_BOOL;
+    node->type.is_minimum_precision = is_minimum;
+    return node;
+}
+
+// From "ns::Pair<float, ns::Unit>" to "Pair".
+static const char *short_name(Reader *reader, const char *name) {
+    const char *start = name;
+    uint32_t depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth += (uint32_t)((*at == '<') - (*at == '>'));
+        if (depth == 0 && *at == ':')
+            start = at + 1;
+    }
+    size_t length = strcspn(start, "<");
+    return start[length] == '\0' ? start : reflect_copy_name(&reader->model, (Str){start, length});
+}
+
+static const char *field_name(Reader *reader, DxilTuple field) {
+    uint32_t index = dxil_find_tag(field, DXIL_FIELD_NAME);
+    return index ? text_of(reader, dxil_string_at(field, index)) : "";
 }
 
 static uint32_t stride_of(const Reader *reader, uint32_t size, uint32_t alignment) {
@@ -46,28 +65,28 @@ static uint32_t stride_of(const Reader *reader, uint32_t size, uint32_t alignmen
 }
 
 static Part read_numeric(Reader *reader, const BcType *type, DxilTuple field) {
-    uint32_t component_index = dxil_find_tag(field, FIELD_COMPONENT);
-    uint32_t component =
-        component_index ? dxil_number_at(field, component_index) : DXIL_COMPONENT_COUNT;
-    uint32_t shape_index = dxil_find_tag(field, FIELD_MATRIX);
+    uint32_t component_index = dxil_find_tag(field, DXIL_FIELD_COMPONENT);
+    uint32_t component = component_index ? dxil_number_at(field, component_index) : UINT32_MAX;
+    uint32_t shape_index = dxil_find_tag(field, DXIL_FIELD_MATRIX);
     if (shape_index == 0) {
         TypeNode *node =
             read_lanes(reader, component, type->kind == BC_TYPE_VECTOR ? type->count : 1);
+        node->type.is_vector = type->kind == BC_TYPE_VECTOR;
         return (Part){node, node->type.bits / 8};
     }
     DxilTuple shape = dxil_tuple_at(field, shape_index);
-    const TypeNode *row = read_lanes(reader, component, dxil_number_at(shape, MATRIX_COLUMNS));
-    uint32_t rows = dxil_number_at(shape, MATRIX_ROWS), bytes = row->type.bits / 8;
-    bool is_row_major = dxil_number_at(shape, MATRIX_ORDER) == ROW_MAJOR;
+    const TypeNode *row = read_lanes(reader, component, dxil_number_at(shape, DXIL_MATRIX_COLUMNS));
+    uint32_t rows = dxil_number_at(shape, DXIL_MATRIX_ROWS), bytes = row->type.bits / 8;
+    bool is_row_major = dxil_number_at(shape, DXIL_MATRIX_ORDER) == DXIL_ROW_MAJOR;
     uint32_t stride = stride_of(reader, bytes * (is_row_major ? row->type.columns : rows), bytes);
     return (Part){reflect_matrix(&reader->model, row, rows, stride, is_row_major), bytes};
 }
 
 // The rows or columns that a matrix is stored as.
 static uint32_t count_lines(DxilTuple field) {
-    DxilTuple shape = dxil_tuple_at(field, dxil_find_tag(field, FIELD_MATRIX));
-    bool is_row_major = dxil_number_at(shape, MATRIX_ORDER) == ROW_MAJOR;
-    return dxil_number_at(shape, is_row_major ? MATRIX_ROWS : MATRIX_COLUMNS);
+    DxilTuple shape = dxil_tuple_at(field, dxil_find_tag(field, DXIL_FIELD_MATRIX));
+    bool is_row_major = dxil_number_at(shape, DXIL_MATRIX_ORDER) == DXIL_ROW_MAJOR;
+    return dxil_number_at(shape, is_row_major ? DXIL_MATRIX_ROWS : DXIL_MATRIX_COLUMNS);
 }
 
 static Part read_part(Reader *reader, const BcType *type, DxilTuple field);
@@ -79,39 +98,69 @@ static DxilTuple annotation_of(const Reader *reader, const BcType *type) {
     return annotation.count > type->count ? annotation : (DxilTuple){0};
 }
 
-// An annotation's offsets are those of a constant buffer, wherever the struct is.
+static void read_bit_fields(Reader *reader, DxilTuple list, UmberMember *member) {
+    enum { MAX_BITS = 64 };
+    Arena *arena = &reader->model.job->arena;
+    dxil_expect(list.module, list.count <= MAX_BITS, "a member has more bit-fields than bits");
+    reflect_count_members(&reader->model, list.count);
+    const UmberBitField **fields = NEW_ARRAY(arena, const UmberBitField *, list.count + 1);
+    for (uint32_t i = 0, next_bit = 0; i < list.count; i++) {
+        DxilTuple field = dxil_tuple_at(list, i);
+        UmberBitField *made = NEW(arena, UmberBitField);
+        *made = (UmberBitField){field_name(reader, field), next_bit,
+                                dxil_tagged_number(field, DXIL_FIELD_BIT_COUNT)};
+        next_bit += made->bit_count;
+        fields[i] = made;
+        if (member->name[0] == '\0')
+            member->name = member->full_name = made->name;
+    }
+    member->bit_fields = fields;
+}
+
+static Part read_other(Reader *reader, const BcType *type) {
+    TypeNode *node = reflect_new_type(&reader->model, UMBER_TYPE_OTHER);
+    node->type.dxil_name = text_of(reader, type->name);
+    return (Part){node, 1};
+}
+
+// One that holds nothing has no annotation.
 static Part read_struct(Reader *reader, const BcType *type) {
     DxilTuple annotation = annotation_of(reader, type);
-    if (annotation.count == 0)
-        return (Part){reflect_new_type(&reader->model, UMBER_TYPE_OTHER), 1};
-    Part whole = {reflect_struct(&reader->model, text_of(reader, type->name), type->count), 1};
+    if (annotation.count == 0 && type->size > 0)
+        return read_other(reader, type);
+    const char *name = text_of(reader, type->name);
+    TypeNode *node = reflect_struct(&reader->model, name, annotation.count > 0 ? type->count : 0);
+    node->type.name = short_name(reader, node->type.full_name);
+    node->type.dxil_name = name;
     Extent members = {0, 1};
-    for (uint32_t i = 0; i < type->count; i++) {
+    for (uint32_t i = 0; i < node->member_count; i++) {
         DxilTuple field = dxil_tuple_at(annotation, i + 1);
         Part part = read_part(reader, type->members[i], field);
         Extent extent =
             packing_struct(PACKING_STRUCTURED, (Extent){part.node->type.size, part.alignment});
         uint32_t offset = packing_append(&members, extent),
-                 name_index = dxil_find_tag(field, FIELD_NAME);
+                 bit_fields = dxil_find_tag(field, DXIL_FIELD_BIT_FIELDS);
         if (reader->is_constant_buffer)
-            offset = dxil_tagged_number(field, FIELD_OFFSET);
-        reflect_set_member(whole.node, i,
-                           name_index ? text_of(reader, dxil_string_at(field, name_index)) : "",
-                           offset, part.node);
+            offset = dxil_tagged_number(field, DXIL_FIELD_OFFSET);
+        reflect_set_member(node, i, field_name(reader, field), offset, part.node);
+        node->members[i].name = short_name(reader, node->members[i].full_name);
+        if (bit_fields)
+            read_bit_fields(reader, dxil_tuple_at(field, bit_fields), &node->members[i]);
     }
-    whole.alignment = members.alignment;
-    return whole;
+    return (Part){node, members.alignment};
 }
 
 static Part read_part(Reader *reader, const BcType *type, DxilTuple field) {
     // A matrix is a struct, or an array of its rows or columns, or the only one of those.
-    bool is_matrix = dxil_find_tag(field, FIELD_MATRIX) != 0;
+    bool is_matrix = dxil_find_tag(field, DXIL_FIELD_MATRIX) != 0;
     bool is_array = type->kind == BC_TYPE_ARRAY &&
                     !(is_matrix && type->element->kind == BC_TYPE_VECTOR && count_lines(field) > 1);
     if (!is_array && (is_matrix || type->kind != BC_TYPE_STRUCT))
         return read_numeric(reader, type, field);
     job_descend(reader->model.job, 0);
-    Part part = is_array ? read_part(reader, type->element, field) : read_struct(reader, type);
+    Part part = is_array ? read_part(reader, type->element, field)
+                : dxil_find_tag(field, DXIL_FIELD_RESOURCE) ? read_other(reader, type)
+                                                            : read_struct(reader, type);
     job_ascend(reader->model.job);
     if (is_array)
         part.node = reflect_array(&reader->model, part.node, type->count,
@@ -119,41 +168,66 @@ static Part read_part(Reader *reader, const BcType *type, DxilTuple field) {
     return part;
 }
 
-// The struct that stands for one resource, or null.
-static const BcType *struct_of(const Reader *reader, const DxilResource *resource) {
-    const BcType *type =
-        resource->symbol ? bc_info(reader->program->module, resource->symbol)->type : NULL;
-    while (type && (type->kind == BC_TYPE_POINTER || type->kind == BC_TYPE_ARRAY))
-        type = type->element;
-    return type && type->kind == BC_TYPE_STRUCT && annotation_of(reader, type).count > 1 ? type
-                                                                                         : NULL;
+// The struct that stands for one element of a resource, or null.
+static const BcType *struct_of(const Reader *reader, const DxilResource *source,
+                               UmberResource *resource) {
+    const BcType *type = bc_info(reader->program->module, source->symbol)->type;
+    for (; type->kind == BC_TYPE_POINTER || type->kind == BC_TYPE_ARRAY; type = type->element)
+        resource->array_rank += type->kind == BC_TYPE_ARRAY;
+    return type->kind == BC_TYPE_STRUCT && annotation_of(reader, type).count > 1 ? type : NULL;
 }
 
-static const UmberType *read_constants(Reader *reader, const BcType *type, const char *name) {
-    reader->is_constant_buffer = true;
-    TypeNode *node = read_struct(reader, type).node;
+// Returns whether the annotation marks any member as used.
+static bool use_marked(const Reader *reader, const BcType *type, TypeNode *node) {
     bool has_marks = false;
     for (uint32_t i = 0; i < node->member_count; i++) {
-        if (dxil_tagged_number(dxil_tuple_at(annotation_of(reader, type), i + 1), FIELD_USED)) {
+        if (dxil_tagged_number(dxil_tuple_at(annotation_of(reader, type), i + 1),
+                               DXIL_FIELD_IS_USED)) {
             reflect_use_whole(reflect_use_part(node, i));
             has_marks = true;
         }
     }
-    if (!has_marks) // the buffer is used, so this compiler did not say how
-        reflect_use_whole(node);
-    // ConstantBuffer<T> is a cbuffer with one member, which has the buffer's name.
-    bool is_wrapper = node->member_count == 1 && strcmp(node->members[0].name, name) == 0 &&
-                      node->members[0].type->kind == UMBER_TYPE_STRUCT;
-    return is_wrapper ? node->members[0].type : &node->type;
+    return has_marks;
 }
 
-static const UmberType *read_contents(Reader *reader, const DxilResource *resource) {
-    const DxilView *view = &resource->view;
-    const BcType *type = struct_of(reader, resource);
+static void use_what_is_read(const Reader *reader, const DxilResource *source, TypeNode *node) {
+    for (uint32_t i = 0; i < node->member_count; i++) {
+        const UmberMember *member = &node->members[i];
+        if (source->view.kind == DXIL_KIND_TBUFFER ||
+            dxil_reads_constants(reader->program, source, member->offset, member->type->size))
+            reflect_use_whole(reflect_use_part(node, i));
+    }
+}
+
+static const UmberType *read_constants(Reader *reader, const DxilResource *source,
+                                       const BcType *type, UmberResource *resource) {
+    reader->is_constant_buffer = true;
+    TypeNode *node = read_struct(reader, type).node;
+    resource->variables = node->type.members;
+    // ConstantBuffer<T> is a cbuffer with one member, which has the buffer's name.
+    bool is_wrapper = node->member_count == 1 &&
+                      strcmp(node->members[0].name, resource->name) == 0 &&
+                      node->members[0].type->kind == UMBER_TYPE_STRUCT;
+    if (is_wrapper) {
+        node = reflect_use_part(node, 0);
+        type = type->members[0];
+    }
+    // dxc marks nothing inside T, and no variable that is alone.
+    if (!dxil_validator_from(reader->program, 15))
+        use_what_is_read(reader, source, node);
+    else if (!use_marked(reader, type, node) && (is_wrapper || node->member_count == 1))
+        reflect_use_whole(node);
+    return &node->type;
+}
+
+static const UmberType *read_contents(Reader *reader, const DxilResource *source,
+                                      UmberResource *resource) {
+    const DxilView *view = &source->view;
+    const BcType *type = struct_of(reader, source, resource);
     if (dxil_is_typed(view->kind))
         return &read_lanes(reader, view->component, 1)->type;
     if (view->kind == DXIL_KIND_CBUFFER || view->kind == DXIL_KIND_TBUFFER)
-        return type ? read_constants(reader, type, text_of(reader, resource->name)) : NULL;
+        return type ? read_constants(reader, source, type, resource) : NULL;
     if (view->kind != DXIL_KIND_RAW_BUFFER && view->kind != DXIL_KIND_STRUCTURED_BUFFER)
         return NULL;
     TypeNode *element = view->kind == DXIL_KIND_RAW_BUFFER
@@ -183,11 +257,14 @@ static void add_resource(Reader *reader, const DxilResource *source) {
     resource->dimension = kind->dimension;
     resource->is_arrayed = (kind->properties & DXIL_ARRAYED) != 0;
     resource->is_multisampled = dxil_is_multisampled(view->kind);
-    resource->type = read_contents(reader, source);
+    resource->type = read_contents(reader, source, resource);
     resource->has_counter = (view->flags & DXIL_RESOURCE_COUNTER) != 0;
     resource->dxil_kind = view->kind;
     resource->dxil_component_type = view->component;
     resource->size = dxil_is_feedback(view->kind) ? 0 : view->size;
+    resource->lane_count = view->lanes;
+    resource->sample_count = view->samples;
+    resource->is_comparison = (view->flags & DXIL_RESOURCE_COMPARISON) != 0;
 }
 
 static void add_varyings(Reader *reader, const DxilSignature *signature, Varyings *list) {
@@ -224,29 +301,28 @@ static void add_entry_point(Reader *reader, const DxilEntry *source) {
     entry->outputs = reflect_finish_varyings(&reader->model, &outputs);
 }
 
-// One list, which starts with 0, pairs each struct with its annotation.
 static void index_annotations(Reader *reader) {
     const BcModule *module = reader->program->module;
     DxilTuple lists = dxil_named_tuple(module, "dx.typeAnnotations");
     for (uint32_t i = 0; i < lists.count; i++)
-        if (dxil_number_at(dxil_tuple_at(lists, i), 0) == 0)
+        if (dxil_number_at(dxil_tuple_at(lists, i), 0) == DXIL_ANNOTATES_STRUCTS)
             reader->annotations = dxil_tuple_at(lists, i);
     for (uint32_t i = 1; i + 1 < reader->annotations.count; i += 2)
         map_put(&reader->model.job->arena, &reader->annotation_of,
                 bc_info(module, dxil_value_at(reader->annotations, i))->type->id, i + 1);
 }
 
-UmberReflection *reflect_dxil(Job *job, DxilContainer container) {
-    const DxilProgram *program = container.program;
+UmberReflection *reflect_dxil(Job *job, DxilProgram *program) {
     if (!program)
         job_fatal(job, 0, "this container holds no shader to reflect");
-    const DxilProgram *described = dxil_read_reflection(job, &container);
-    Reader reader = {.model = {.job = job}, .program = described ? described : program};
+    if (!dxil_validator_from(program, 15))
+        dxil_find_uses(program);
+    Reader reader = {.model = {.job = job}, .program = program};
     index_annotations(&reader);
     for (uint32_t i = 0; i < program->entries.count; i++)
         add_entry_point(&reader, &program->entries.items[i]);
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
-        for (uint32_t j = 0; j < reader.program->resources[dxil_class_order[i]].count; j++)
-            add_resource(&reader, &reader.program->resources[dxil_class_order[i]].items[j]);
+        for (uint32_t j = 0; j < program->resources[dxil_class_order[i]].count; j++)
+            add_resource(&reader, &program->resources[dxil_class_order[i]].items[j]);
     return reflect_finish(&reader.model, "dxil");
 }

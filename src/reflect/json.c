@@ -91,6 +91,24 @@ static void put_bool(Json *json, const char *key, bool value) {
     text_puts(&json->text, value ? "true" : "false");
 }
 
+static void put_names(Json *json, const char *name, const char *full_name) {
+    put_string(json, "name", name);
+    if (strcmp(name, full_name) != 0)
+        put_string(json, "full_name", full_name);
+}
+
+static void put_bit_fields(Json *json, const UmberBitField *const *fields) {
+    open_group(json, "bit_fields", '[');
+    for (; *fields; fields++) {
+        open_group(json, NULL, '{');
+        put_string(json, "name", (*fields)->name);
+        put_number(json, "first_bit", (*fields)->first_bit);
+        put_number(json, "bit_count", (*fields)->bit_count);
+        close_group(json, '}');
+    }
+    close_group(json, ']');
+}
+
 static void put_type(Json *json, const char *key, const UmberType *type) {
     static const char kinds[][8] = {"other", "scalar", "vector", "matrix",
                                     "array", "struct", "pointer"};
@@ -104,6 +122,10 @@ static void put_type(Json *json, const char *key, const UmberType *type) {
         put_number(json, "rows", type->rows);
         put_number(json, "columns", type->columns);
     }
+    if (type->is_bool)
+        put_bool(json, "is_bool", true);
+    if (type->is_minimum_precision)
+        put_bool(json, "is_minimum_precision", true);
     if (type->stride > 0)
         put_number(json, "stride", type->stride);
     if (type->kind == UMBER_TYPE_MATRIX && type->stride > 0)
@@ -113,14 +135,16 @@ static void put_type(Json *json, const char *key, const UmberType *type) {
         put_type(json, "element", type->element);
     }
     if (type->kind == UMBER_TYPE_STRUCT) {
-        put_string(json, "name", type->name);
+        put_names(json, type->name, type->full_name);
         open_group(json, "members", '[');
         for (const UmberMember *const *member = type->members; *member; member++) {
             open_group(json, NULL, '{');
-            put_string(json, "name", (*member)->name);
+            put_names(json, (*member)->name, (*member)->full_name);
             put_number(json, "offset", (*member)->offset);
             put_bool(json, "is_used", (*member)->is_used);
             put_type(json, "type", (*member)->type);
+            if ((*member)->bit_fields[0])
+                put_bit_fields(json, (*member)->bit_fields);
             close_group(json, '}');
         }
         close_group(json, ']');

@@ -6,6 +6,7 @@
 enum { MAX_TYPES = 1 << 19, MAX_NAME_BYTES = 1 << 26 };
 
 static const UmberMember *const no_members[] = {NULL};
+static const UmberBitField *const no_bit_fields[] = {NULL};
 
 static void check_type_count(const Model *model, uint64_t count) {
     if (count > MAX_TYPES)
@@ -23,7 +24,8 @@ const char *reflect_copy_name(Model *model, Str name) {
 TypeNode *reflect_new_type(Model *model, UmberTypeKind kind) {
     check_type_count(model, ++model->type_count);
     TypeNode *node = NEW(&model->job->arena, TypeNode);
-    node->type = (UmberType){.kind = kind, .name = "", .members = no_members};
+    node->type = (UmberType){
+        .kind = kind, .name = "", .members = no_members, .full_name = "", .dxil_name = ""};
     if (kind == UMBER_TYPE_POINTER)
         node->type.size = sizeof(uint64_t);
     return node;
@@ -35,15 +37,18 @@ TypeNode *reflect_lanes(Model *model, UmberScalarKind scalar, uint32_t bits, uin
     node->type.bits = bits;
     node->type.rows = 1;
     node->type.columns = columns;
+    node->type.is_vector = columns > 1;
     node->type.size = bits / 8 * columns;
     return node;
 }
 
 TypeNode *reflect_matrix(Model *model, const TypeNode *row, uint32_t rows, uint32_t stride,
                          bool is_row_major) {
-    TypeNode *node = reflect_lanes(model, row->type.scalar, row->type.bits, row->type.columns);
+    TypeNode *node = reflect_new_type(model, UMBER_TYPE_MATRIX);
     UmberType *type = &node->type;
+    *type = row->type;
     type->kind = UMBER_TYPE_MATRIX;
+    type->is_vector = false;
     type->rows = rows;
     type->stride = stride;
     type->is_row_major = is_row_major;
@@ -66,8 +71,8 @@ TypeNode *reflect_array(Model *model, TypeNode *element, uint32_t count, uint32_
 
 // Takes off what compilers put around a struct's name, as in "hostlayout.struct.Light.0".
 static const char *source_name(Model *model, Str name) {
-    static const char prefixes[][16] = {"type.", "ConstantBuffer.", "PushConstant.", "hostlayout.",
-                                        "struct."};
+    static const char prefixes[][16] = {"type.",       "ConstantBuffer.", "PushConstant.",
+                                        "hostlayout.", "struct.",         "class."};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         str_take_prefix(&name, prefixes[i]);
     const char *dot = strrchr(name.data, '.');
@@ -76,25 +81,29 @@ static const char *source_name(Model *model, Str name) {
     return reflect_copy_name(model, name);
 }
 
+void reflect_count_members(Model *model, uint32_t count) {
+    model->member_count += count;
+    check_type_count(model, model->member_count);
+}
+
 TypeNode *reflect_struct(Model *model, const char *name, uint32_t member_count) {
     Arena *arena = &model->job->arena;
     TypeNode *node = reflect_new_type(model, UMBER_TYPE_STRUCT);
-    model->member_count += member_count; // whose types are yet to come
-    check_type_count(model, model->member_count);
+    reflect_count_members(model, member_count);
     node->member_count = member_count;
     node->members = NEW_ARRAY(arena, UmberMember, member_count);
     node->member_types = NEW_ARRAY(arena, TypeNode *, member_count);
     const UmberMember **list = NEW_ARRAY(arena, const UmberMember *, member_count + 1);
     for (uint32_t i = 0; i < member_count; i++)
         list[i] = &node->members[i];
-    node->type.name = source_name(model, str_of(name));
+    node->type.name = node->type.full_name = source_name(model, str_of(name));
     node->type.members = list;
     return node;
 }
 
 void reflect_set_member(TypeNode *parent, uint32_t index, const char *name, uint32_t offset,
                         TypeNode *type) {
-    parent->members[index] = (UmberMember){name, &type->type, offset, false};
+    parent->members[index] = (UmberMember){name, &type->type, offset, false, name, no_bit_fields};
     parent->member_types[index] = type;
     uint32_t start = offset != UMBER_NONE ? offset : parent->type.size;
     parent->type.size = max_u32(parent->type.size, start + type->type.size);
@@ -128,7 +137,8 @@ UmberResource *reflect_add_resource(Model *model, const char *name, UmberResourc
                                 .set = UMBER_NONE,
                                 .binding = UMBER_NONE,
                                 .count = 1,
-                                .attachment_index = UMBER_NONE};
+                                .attachment_index = UMBER_NONE,
+                                .variables = no_members};
     vec_push(&model->job->arena, &model->resources, resource);
     return resource;
 }

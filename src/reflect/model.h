@@ -34,6 +34,8 @@ TypeNode *reflect_lanes(Model *model, UmberScalarKind scalar, uint32_t bits, uin
 TypeNode *reflect_matrix(Model *model, const TypeNode *row, uint32_t rows, uint32_t stride,
                          bool is_row_major);
 TypeNode *reflect_array(Model *model, TypeNode *element, uint32_t count, uint32_t stride);
+// Holds them to the limit on types, before their memory is taken.
+void reflect_count_members(Model *model, uint32_t count);
 TypeNode *reflect_struct(Model *model, const char *name, uint32_t member_count);
 void reflect_set_member(TypeNode *parent, uint32_t index, const char *name, uint32_t offset,
                         TypeNode *type);

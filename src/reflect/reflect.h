@@ -7,7 +7,8 @@
 #include "umber.h"
 
 UmberReflection *reflect_spirv(Job *job, Str binary);
-UmberReflection *reflect_dxil(Job *job, DxilContainer container);
+// The program is dxil_read_description's.
+UmberReflection *reflect_dxil(Job *job, DxilProgram *program);
 
 // Returns text that is followed by a null.
 Str reflect_json(Job *job, const UmberReflection *reflection);

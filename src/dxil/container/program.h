@@ -6,6 +6,7 @@
 #ifndef UMBER_DXIL_CONTAINER_PROGRAM_H
 #define UMBER_DXIL_CONTAINER_PROGRAM_H
 
+#include "dxil/container/counters.h"
 #include "dxil/container/flags.h"
 #include "dxil/container/signature.h"
 
@@ -115,6 +116,12 @@ typedef struct DxilProgram {
     VEC(DxilPayload) payloads;
     Words dependences; // which outputs each input reaches, as dx.viewIdState has it
 
+    uint32_t counts[DXIL_COUNTER_LIMIT]; // as dx.counters has them
+
+    // Only a program that was read has these.
+    Atom creator;
+    VEC(uint64_t) constant_reads; // for dxil_reads_constants
+
     // dxil_find_usage fills in these.
     VEC(DxilUsage) usages;                 // of each function that has code
     VEC(const DxilResource *) listed;      // all the resources, in dxil_class_order
@@ -154,6 +161,8 @@ typedef struct DxilHandle {
 
 DxilHandle dxil_trace_handle(const DxilProgram *program, BcValue handle);
 
+// Fills in `listed` and its maps, which tracing needs.
+void dxil_list_resources(DxilProgram *program);
 // Fills in `usages` and what follows it, and returns the flags that the program should have. Those
 // that only options decide are taken from `flags`.
 uint64_t dxil_find_usage(DxilProgram *program);

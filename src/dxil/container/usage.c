@@ -393,7 +393,7 @@ static uint64_t resource_flags(const DxilProgram *program) {
     return uav_count > 0 && is_other_stage ? flags | DXIL_FLAG(UAVS_AT_EVERY_STAGE) : flags;
 }
 
-static void list_resources(DxilProgram *program) {
+void dxil_list_resources(DxilProgram *program) {
     Arena *arena = &program->job->arena;
     program->listed.count = 0;
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++) {
@@ -453,7 +453,7 @@ uint64_t dxil_find_usage(DxilProgram *program) {
     Finder finder = {.program = program,
                      .module = program->module,
                      .declared_flags = find_declared_flags(program)};
-    list_resources(program);
+    dxil_list_resources(program);
     list_functions(program, &positions);
     for (uint32_t i = 0; i < program->usages.count; i++) {
         finder.usage = &program->usages.items[i];

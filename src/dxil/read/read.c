@@ -175,7 +175,7 @@ static void read_state(DxilEntry *entry, uint32_t tag, DxilTuple state) {
     }
 }
 
-static void read_entry(DxilProgram *program, DxilTuple record) {
+static void read_entry(DxilProgram *program, DxilTuple record, DxilNodes nodes) {
     enum { FUNCTION, NAME, SIGNATURES, RESOURCES, PROPERTIES };
     const BcModule *module = program->module;
     DxilTuple signatures = dxil_tuple_at(record, SIGNATURES),
@@ -192,11 +192,14 @@ static void read_entry(DxilProgram *program, DxilTuple record) {
                        .has_early_depth = (flags & DXIL_FLAG(EARLY_DEPTH)) != 0,
                        .payload_size = dxil_tagged_number(properties, DXIL_ENTRY_PAYLOAD_SIZE),
                        .attribute_size = dxil_tagged_number(properties, DXIL_ENTRY_ATTRIBUTE_SIZE)};
-    if (program->stage == STAGE_LIBRARY &&
-        dxil_tagged_number(properties, DXIL_ENTRY_STAGE) >= STAGE_COUNT)
-        job_fatal(program->job, 0, "reading a work graph's node is not implemented");
-    if (program->stage == STAGE_LIBRARY)
-        entry.stage = (Stage)dxil_tagged_number(properties, DXIL_ENTRY_STAGE);
+    if (program->stage == STAGE_LIBRARY) {
+        uint32_t stage = dxil_tagged_number(properties, DXIL_ENTRY_STAGE);
+        if (stage >= STAGE_COUNT && nodes == DXIL_SKIP_NODES)
+            return;
+        if (stage >= STAGE_COUNT)
+            job_fatal(program->job, 0, "reading a work graph's node is not implemented");
+        entry.stage = (Stage)stage;
+    }
     for (uint32_t i = 0; i + 1 < properties.count; i += 2)
         if (module->nodes.items[properties.nodes[i + 1]].kind == BC_NODE_TUPLE)
             read_state(&entry, dxil_number_at(properties, i), dxil_tuple_at(properties, i + 1));
@@ -236,7 +239,22 @@ static uint32_t version_of(DxilTuple tuple) {
     return 10U * small_at(tuple, tuple.count - 2, 10) + small_at(tuple, tuple.count - 1, 16);
 }
 
-static DxilProgram *read_program(Job *job, Str part) {
+// What the compiler notes of itself, and of the code.
+static void read_notes(DxilProgram *program) {
+    DxilTuple creator = dxil_named_tuple(program->module, "llvm.ident"),
+              named = dxil_named_tuple(program->module, "dx.counters");
+    if (creator.count > 0)
+        program->creator = dxil_string_at(dxil_tuple_at(creator, 0), 0);
+    DxilTuple counters = named.count > 0 ? dxil_tuple_at(named, 0) : named;
+    for (uint32_t i = 0; i + 1 < counters.count; i += 2) {
+        const char *name = atom_text(&program->job->atoms, dxil_string_at(counters, i));
+        for (uint32_t counter = 0; counter < DXIL_COUNTER_LIMIT; counter++)
+            if (strcmp(name, dxil_counter_names[counter]) == 0)
+                program->counts[counter] = dxil_number_at(counters, i + 1);
+    }
+}
+
+DxilProgram *dxil_read_program(Job *job, Str part, DxilNodes nodes) {
     DxilProgram *program = NEW(&job->arena, DxilProgram);
     BcModule *module = bc_read(job, dxil_part_bitcode(job, part));
     DxilTuple model = dxil_tuple_at(dxil_named_tuple(module, "dx.shaderModel"), 0);
@@ -257,12 +275,13 @@ static DxilProgram *read_program(Job *job, Str part) {
                 "the shader model is not known");
     read_resources(program);
     for (uint32_t i = 0; i < entries.count; i++)
-        read_entry(program, dxil_tuple_at(entries, i));
+        read_entry(program, dxil_tuple_at(entries, i), nodes);
     dxil_expect(module, program->stage == STAGE_LIBRARY || program->entries.count == 1,
                 "a shader must have one entry point");
     if (dependences.count > 0)
         program->dependences = read_data(dxil_tuple_at(dependences, 0));
     read_payloads(program);
+    read_notes(program);
     return program;
 }
 
@@ -271,21 +290,20 @@ DxilContainer dxil_read(Job *job, Str bytes) {
     const DxilPart *code = dxil_find_part(&container.parts, "DXIL"),
                    *runtime = dxil_find_part(&container.parts, "RDAT");
     if (code)
-        container.program = read_program(job, code->data);
+        container.program = dxil_read_program(job, code->data, DXIL_REFUSE_NODES);
     if (code && runtime)
         dxil_read_subobjects(container.program, runtime->data);
     return container;
 }
 
-const DxilProgram *dxil_read_reflection(Job *job, const DxilContainer *container) {
+void dxil_read_reflection(Job *job, const DxilContainer *container) {
     const DxilPart *part = dxil_find_part(&container->parts, "STAT");
     if (!part || !container->program)
-        return NULL;
-    const DxilProgram *reflection = read_program(job, part->data);
+        return;
+    const DxilProgram *reflection = dxil_read_program(job, part->data, DXIL_REFUSE_NODES);
     for (uint32_t i = 0; i < DXIL_CLASS_COUNT; i++)
         for (uint32_t j = 0;
              j < min_u32(reflection->resources[i].count, container->program->resources[i].count);
              j++)
             container->program->resources[i].items[j].name = reflection->resources[i].items[j].name;
-    return reflection;
 }

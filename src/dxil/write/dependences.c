@@ -67,10 +67,12 @@ static void access_signature(Tracer *t, IrOp op, IrValue pointer, Set *sources) 
     ir_scalar_constant(t->w->ir, at.row, &row);
     if (at.column >= element->columns)
         return;
+    // dxc counts no input that is evaluated, here or in the view state.
+    if (ir_op_is(op, IR_CLASS_INTERPOLATION))
+        return;
     element->usage_mask |= (uint8_t)(1U << at.column);
     element->dynamic_mask |= (uint8_t)(is_fixed ? 0 : 1U << at.column);
-    // dxc counts no input that is evaluated.
-    if (element->start_row == DXIL_UNBOUND || ir_op_is(op, IR_CLASS_INTERPOLATION))
+    if (element->start_row == DXIL_UNBOUND)
         return;
     for (uint32_t i = 0; i < element->rows; i++) {
         uint32_t component =

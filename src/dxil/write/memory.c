@@ -44,7 +44,7 @@ BcValue dxil_global_pointer(Writer *w, const IrGlobal *global) {
         dxil_unsupported(w, "this kind of variable");
     bool is_shared = global->space == IR_SPACE_WORKGROUP;
     const BcType *type = dxil_memory_type(w, global->type);
-    Atom name = atom_intern(&w->job->atoms, dxil_unique_name(w, "global.", global->name));
+    Atom name = dxil_unique_name(w, "global.", global->name);
     BcSymbol *symbol =
         bc_new_symbol(w->module, name, type, is_shared ? BC_SPACE_GROUP_SHARED : BC_SPACE_DEFAULT);
     symbol->linkage = is_shared ? BC_EXTERNAL : BC_INTERNAL;

@@ -1,11 +1,5 @@
-// Spells a program as the module's metadata, and its buffers' members as that of reflection.
-#include "dxil/write/writer.h"
-
-// The operands of a node, as they are gathered.
-typedef struct List {
-    Writer *w;
-    Words nodes;
-} List;
+// Spells a program as the module's metadata.
+#include "dxil/write/nodes.h"
 
 BcNode dxil_number_node(Writer *w, uint32_t value) {
     return bc_value_node(w->module, dxil_u32(w, value));
@@ -17,32 +11,6 @@ static BcNode byte_node(Writer *w, uint32_t value) {
 
 BcNode dxil_name_node(Writer *w, Atom name) {
     return bc_string_node(w->module, atom_str(&w->job->atoms, name));
-}
-
-static void add(List *list, BcNode node) {
-    vec_push(list->w->arena, &list->nodes, node);
-}
-
-static void add_numbers(List *list, const uint32_t *numbers, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        add(list, dxil_number_node(list->w, numbers[i]));
-}
-
-static void add_tagged(List *list, uint32_t tag, BcNode node) {
-    add_numbers(list, &tag, 1);
-    add(list, node);
-}
-
-// An empty list is null.
-static BcNode finish(const List *list) {
-    return list->nodes.count > 0 ? bc_tuple(list->w->module, list->nodes.items, list->nodes.count)
-                                 : 0;
-}
-
-static BcNode numbers_node(Writer *w, const uint32_t *numbers, uint32_t count) {
-    List list = {.w = w};
-    add_numbers(&list, numbers, count);
-    return finish(&list);
 }
 
 static BcNode data_node(Writer *w, const BcType *element, const uint32_t *items, uint32_t count) {
@@ -269,87 +237,9 @@ void dxil_write_metadata(Writer *w, bool has_names) {
                            program->dependences.count));
     name_payloads(w);
     name_entries(w, resources);
-}
-
-// Reflection
-
-enum {
-    FIELD_MATRIX = 2,
-    FIELD_OFFSET,
-    FIELD_NAME = 6,
-    FIELD_COMPONENT,
-    FIELD_IS_USED = 9,
-    FIELD_LANES = 13
-};
-
-typedef struct Annotator {
-    List list;
-    Map done;
-} Annotator;
-
-static void annotate_struct(Annotator *a, const BcType *native, const IrMember *members,
-                            uint32_t size, const bool *used);
-
-static BcNode field_node(Annotator *a, const IrMember *member, bool is_used) {
-    enum { ROW_MAJOR = 1, COLUMN_MAJOR };
-    Writer *w = a->list.w;
-    const IrType *type = member->type;
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
-    List list = {.w = w};
-    add_tagged(&list, FIELD_NAME, dxil_name_node(w, member->name));
-    if (type->kind == IR_TYPE_MATRIX)
-        add_tagged(&list, FIELD_MATRIX,
-                   numbers_node(w, BC_LIST(type->count, type->element->count,
-                                           type->row_major ? COLUMN_MAJOR : ROW_MAJOR)));
-    add_numbers(&list, BC_LIST(FIELD_OFFSET, member->offset));
-    if (type->kind == IR_TYPE_STRUCT)
-        annotate_struct(a, dxil_native_type(w, type, true), type->members, type->size, NULL);
-    else
-        add_numbers(&list, BC_LIST(FIELD_COMPONENT, dxil_component(type->scalar)));
-    if (is_used && dxil_validator_from(w->program, 15))
-        add_tagged(&list, FIELD_IS_USED, bc_value_node(w->module, dxil_bool(w, true)));
-    if (type->kind == IR_TYPE_VECTOR && dxil_validator_from(w->program, 18))
-        add_numbers(&list, BC_LIST(FIELD_LANES, type->count));
-    return finish(&list);
-}
-
-static void annotate_struct(Annotator *a, const BcType *native, const IrMember *members,
-                            uint32_t size, const bool *used) {
-    Writer *w = a->list.w;
-    if (map_get(&a->done, native->id))
-        return;
-    map_put(w->arena, &a->done, native->id, true);
-    List fields = {.w = w};
-    add_numbers(&fields, &size, 1);
-    for (uint32_t i = 0; i < native->count; i++)
-        add(&fields, field_node(a, &members[i], used && used[i]));
-    add(&a->list, bc_value_node(w->module, bc_undef(w->module, native)));
-    add(&a->list, finish(&fields));
-}
-
-void dxil_annotate_types(Writer *w) {
-    Annotator annotator = {.list = {.w = w}};
-    add_numbers(&annotator.list, BC_LIST(0));
-    for (uint32_t i = 0; i < w->ir->globals.count; i++) {
-        const GlobalFacts *facts = &w->globals[i];
-        if (!facts->is_used || w->ir->globals.items[i]->flags & IR_GLOBAL_HEAP)
-            continue;
-        const BcType *native =
-            dxil_type_of(
-                w, w->program->resources[facts->view.resource_class].items[facts->number].symbol)
-                ->element;
-        const IrType *contents = ir_innermost(w->ir->globals.items[i]->type)->element;
-        native = native->kind == BC_TYPE_ARRAY ? native->element : native;
-        if (facts->view.kind == DXIL_KIND_CBUFFER || facts->view.kind == DXIL_KIND_TBUFFER)
-            annotate_struct(&annotator, native, contents->members, contents->size,
-                            w->ir->globals.items[i]->read_members);
-        if (facts->view.kind == DXIL_KIND_STRUCTURED_BUFFER)
-            annotate_struct(&annotator, native,
-                            &(IrMember){.type = contents->element,
-                                        .name = atom_intern(&w->job->atoms, STR("h"))},
-                            contents->stride, NULL);
-    }
-    if (annotator.list.nodes.count > 1)
-        name_one(w, "dx.typeAnnotations", finish(&annotator.list));
+    // Before there was a STAT part, the module described itself. STAT's has no code to count.
+    if (!dxil_validator_from(program, 15) && has_names)
+        dxil_annotate_types(w);
+    else if (program->counts[DXIL_COUNT_INSTRUCTIONS] == 0)
+        dxil_count_instructions(w->module, w->program->counts);
 }

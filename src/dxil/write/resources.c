@@ -1,7 +1,7 @@
 // Resources: their views, their handles, and the list of those that are used.
 //
 // Like dxc, umber gives out registers only among the resources that the code still uses.
-#include "dxil/write/writer.h"
+#include "dxil/write/declared_types.h"
 #include "interface/direct3d.h"
 
 DxilComponent dxil_component(IrScalar scalar) {
@@ -81,8 +81,7 @@ static DxilView describe(Writer *w, const IrGlobal *global) {
         break;
     case IR_RESOURCE_STRUCTURED_BUFFER:
         view.kind = DXIL_KIND_STRUCTURED_BUFFER;
-        view.size =
-            dxil_native_type(w, type->element->element, true)->size > 0 ? type->element->stride : 0;
+        view.size = type->element->stride > 1 ? type->element->stride : 0; // 1 if it is empty
         break;
     case IR_RESOURCE_RAW_BUFFER:
         view.kind = DXIL_KIND_RAW_BUFFER;
@@ -101,19 +100,6 @@ static uint32_t register_count(const IrGlobal *global) {
     return count == 0 ? DXIL_UNBOUND : count;
 }
 
-// A validator takes a texel's width from this type, and reflection a buffer's members.
-static const BcType *struct_of(Writer *w, const IrGlobal *global) {
-    const IrType *type = ir_innermost(global->type);
-    const DxilView *view = &dxil_global_facts(w, global)->view;
-    if (view->kind == DXIL_KIND_CBUFFER || view->kind == DXIL_KIND_TBUFFER)
-        return dxil_native_type(w, type->element, true);
-    const BcType *member = w->scalar_types[IR_U32];
-    if (dxil_is_typed(view->kind) || view->kind == DXIL_KIND_STRUCTURED_BUFFER)
-        member = dxil_native_type(
-            w, dxil_is_typed(view->kind) ? type->element : type->element->element, true);
-    return bc_struct_type(w->module, dxil_unique_name(w, "resource.", global->name), &member, 1);
-}
-
 // dxc gives an array with no size the greatest length if it holds constant buffers, and else 0.
 static const BcType *array_of(Writer *w, const IrGlobal *global, const BcType *element) {
     if (global->type->kind != IR_TYPE_ARRAY)
@@ -121,6 +107,13 @@ static const BcType *array_of(Writer *w, const IrGlobal *global, const BcType *e
     bool holds_constants = dxil_global_facts(w, global)->view.kind == DXIL_KIND_CBUFFER;
     return bc_array_type(w->module, element,
                          holds_constants ? register_count(global) : global->type->count);
+}
+
+// Outside a library no code indexes the type, so it keeps the dimensions, which reflection shows.
+static const BcType *dimensions_of(Writer *w, const IrSourceType *declared, const BcType *element) {
+    if (declared->kind != IR_SOURCE_ARRAY)
+        return element;
+    return bc_array_type(w->module, dimensions_of(w, declared->element, element), declared->count);
 }
 
 static bool has_annotated_handles(const Writer *w) {
@@ -132,11 +125,10 @@ static bool has_annotated_handles(const Writer *w) {
 static BcValue declare_for_library(Writer *w, const IrGlobal *global) {
     const BcType *type = array_of(w, global,
                                   has_annotated_handles(w) ? dxil_letter_type(w->module, 'H', NULL)
-                                                           : struct_of(w, global));
-    Str name = dxil_unique_name(
+                                                           : dxil_resource_struct(w, global));
+    Atom name = dxil_unique_name(
         w, "", global->binding.link_name ? global->binding.link_name : global->name);
-    BcSymbol *symbol =
-        bc_new_symbol(w->module, atom_intern(&w->job->atoms, name), type, BC_SPACE_DEFAULT);
+    BcSymbol *symbol = bc_new_symbol(w->module, name, type, BC_SPACE_DEFAULT);
     symbol->is_constant = true;
     symbol->alignment = 4;
     return symbol->value;
@@ -175,8 +167,12 @@ static void list_resource(Writer *w, const IrGlobal *global) {
     if (resource.first != DXIL_UNBOUND && resource.space == DXIL_UNBOUND)
         resource.space = 0;
     if (!facts->pointer || has_annotated_handles(w)) {
-        const BcType *type =
-            bc_pointer_type(w->module, array_of(w, global, struct_of(w, global)), BC_SPACE_DEFAULT);
+        const BcType *type = dxil_resource_struct(w, global);
+        bool is_nested = global->declared->kind == IR_SOURCE_ARRAY &&
+                         global->declared->element->kind == IR_SOURCE_ARRAY;
+        type = is_nested && !facts->pointer ? dimensions_of(w, global->declared, type)
+                                            : array_of(w, global, type);
+        type = bc_pointer_type(w->module, type, BC_SPACE_DEFAULT);
         resource.symbol = facts->pointer ? bc_constant_of(w->module, BC_CONSTANT_CAST, type,
                                                           BC_BITCAST, &facts->pointer, 1)
                                          : bc_undef(w->module, type);
@@ -186,15 +182,14 @@ static void list_resource(Writer *w, const IrGlobal *global) {
 }
 
 void dxil_bind_resources(Writer *w) {
-    VEC(IrGlobal *) used = {0};
     for (uint32_t i = 0; i < w->ir->globals.count; i++)
         if (w->globals[i].is_used && !(w->ir->globals.items[i]->flags & IR_GLOBAL_HEAP))
-            vec_push(w->arena, &used, w->ir->globals.items[i]);
-    direct3d_sort_resources(used.items, used.count);
+            vec_push(w->arena, &w->bound, w->ir->globals.items[i]);
+    direct3d_sort_resources(w->bound.items, w->bound.count);
     if (w->program->stage != STAGE_LIBRARY || w->options->has_default_space)
-        direct3d_assign_registers(w->ir, used.items, used.count);
-    for (uint32_t i = 0; i < used.count; i++)
-        list_resource(w, used.items[i]);
+        direct3d_assign_registers(w->ir, w->bound.items, w->bound.count);
+    for (uint32_t i = 0; i < w->bound.count; i++)
+        list_resource(w, w->bound.items[i]);
 }
 
 // Handles

@@ -6,36 +6,77 @@ static IrScalar memory_scalar(const IrType *type) {
     return !ir_is_numeric(type) || type->scalar == IR_BOOL ? IR_U32 : type->scalar;
 }
 
-Str dxil_unique_name(Writer *w, const char *prefix, Atom name) {
-    Text text = {.arena = w->arena};
-    text_puts(&text, prefix);
+Atom dxil_prefixed_name(Writer *w, const char *first, const char *second, Atom name) {
+    Text text = {.arena = &w->job->scratch};
+    ArenaMark mark = arena_mark(text.arena);
+    text_puts(&text, first);
+    text_puts(&text, second);
     text_append(&text, name ? atom_str(&w->job->atoms, name) : STR("anon"));
-    Atom key = atom_intern(&w->job->atoms, text_finish(&text));
-    uint32_t earlier = map_get(&w->struct_names, key);
-    map_put(w->arena, &w->struct_names, key, earlier + 1);
-    if (earlier > 0)
-        text_format(&text, ".%u", earlier - 1);
-    return text_finish(&text);
+    Atom whole = atom_intern(&w->job->atoms, text_finish(&text));
+    arena_rewind(text.arena, mark);
+    return whole;
 }
 
-static const BcType *native_matrix(Writer *w, const IrType *type, bool has_vectors) {
+static Atom numbered(Writer *w, Atom name, uint32_t earlier) {
+    if (earlier == 0)
+        return name;
+    return atom_intern(
+        &w->job->atoms,
+        str_of(str_format(w->arena, "%s.%u", atom_text(&w->job->atoms, name), earlier - 1)));
+}
+
+Atom dxil_unique_name(Writer *w, const char *prefix, Atom name) {
+    Atom key = dxil_prefixed_name(w, prefix, "", name);
+    uint32_t earlier = map_get(&w->symbol_names, key);
+    map_put(w->arena, &w->symbol_names, key, earlier + 1);
+    return numbered(w, key, earlier);
+}
+
+// The structs that have asked for one name.
+typedef struct Namesakes {
+    const BcType *first;
+    uint32_t uses; // of the first, as StructUse bits
+    uint32_t count;
+} Namesakes;
+
+const BcType *dxil_named_struct(Writer *w, Atom name, const BcType *const *members, uint32_t count,
+                                StructUse use) {
+    Namesakes *known = pointer_map_get(&w->struct_names, name);
+    if (known && !(known->uses & use) && known->first->count == count &&
+        (count == 0 || memcmp(known->first->members, members, count * sizeof(BcType *)) == 0)) {
+        known->uses |= use;
+        return known->first;
+    }
+    const BcType *made =
+        bc_intern_type(w->module, (BcType){.kind = BC_TYPE_STRUCT,
+                                           .name = numbered(w, name, known ? known->count++ : 0),
+                                           .members = members,
+                                           .count = count});
+    if (!known)
+        pointer_map_put(w->arena, &w->struct_names, name,
+                        arena_copy(w->arena, &(Namesakes){made, use, 1}, sizeof(Namesakes)));
+    return made;
+}
+
+const BcType *dxil_matrix_type(Writer *w, IrScalar scalar, uint32_t rows, uint32_t columns) {
     static const char names[IR_SCALAR_COUNT][11] = {
         "bool", "int16_t", "uint16_t", "int",      "uint",      "int64_t",   "uint64_t",
         "half", "float",   "double",   "min16int", "min16uint", "min16float"};
-    const BcType *scalar = w->scalar_types[memory_scalar(type)];
-    uint32_t columns = type->count, rows = type->element->count;
-    if (!has_vectors)
-        return bc_array_type(w->module, scalar, columns * rows);
-    if (type->has_layout)
-        return bc_array_type(w->module,
-                             bc_vector_type(w->module, scalar, type->row_major ? columns : rows),
-                             type->row_major ? rows : columns);
-    const BcType *member =
-        bc_array_type(w->module, bc_vector_type(w->module, scalar, rows), columns);
+    const BcType *row =
+        bc_vector_type(w->module, w->scalar_types[scalar == IR_BOOL ? IR_U32 : scalar], columns);
+    const BcType *member = bc_array_type(w->module, row, rows);
     return bc_struct_type(
         w->module,
-        str_of(str_format(w->arena, "class.matrix.%s.%u.%u", names[type->scalar], columns, rows)),
+        str_of(str_format(w->arena, "class.matrix.%s.%u.%u", names[scalar], rows, columns)),
         &member, 1);
+}
+
+// An IR column is an HLSL row.
+static const BcType *native_matrix(Writer *w, const IrType *type, bool has_vectors) {
+    if (has_vectors)
+        return dxil_matrix_type(w, type->scalar, type->count, type->element->count);
+    return bc_array_type(w->module, w->scalar_types[memory_scalar(type)],
+                         type->count * type->element->count);
 }
 
 const BcType *dxil_native_type(Writer *w, const IrType *type, bool has_vectors) {
@@ -49,10 +90,8 @@ const BcType *dxil_native_type(Writer *w, const IrType *type, bool has_vectors) 
         const BcType **members = NEW_ARRAY(w->arena, const BcType *, type->count);
         for (uint32_t i = 0; i < type->count; i++)
             members[i] = dxil_native_type(w, type->members[i].type, has_vectors);
-        native = bc_struct_type(
-            w->module,
-            dxil_unique_name(w, type->has_layout ? "hostlayout.struct." : "struct.", type->name),
-            members, type->count);
+        native = dxil_named_struct(w, dxil_prefixed_name(w, "struct.", "", type->name), members,
+                                   type->count, DXIL_FOR_CODE);
     } else if (type->kind == IR_TYPE_MATRIX) {
         native = native_matrix(w, type, has_vectors);
     } else if (type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_VECTOR) {

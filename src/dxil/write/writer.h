@@ -7,18 +7,20 @@
 #ifndef UMBER_DXIL_WRITE_WRITER_H
 #define UMBER_DXIL_WRITE_WRITER_H
 
+#include "base/pointer_map.h"
 #include "dxil/container/container.h"
 #include "ir/ir.h"
 #include "ir/signature.h"
 
 // What the writer knows of one IR global.
 typedef struct GlobalFacts {
-    BcValue pointer;    // of a variable, a payload or a library's resource; 0 until it is needed
-    bool is_used;       // of a resource
-    DxilView view;      // of a resource that is used
-    uint32_t first_row; // in its signature element
-    uint32_t number;    // of its resource or signature element, once that is known
-    uint8_t signature;  // DxilSignatureKind; DXIL_SIGNATURE_COUNT if an operation gives its value
+    BcValue pointer; // of a variable, a payload or a library's resource; 0 until it is needed
+    bool is_used;    // of a resource
+    const BcType *declared; // dxil_resource_struct's, once it is known
+    DxilView view;          // of a resource that is used
+    uint32_t first_row;     // in its signature element
+    uint32_t number;        // of its resource or signature element, once that is known
+    uint8_t signature; // DxilSignatureKind; DXIL_SIGNATURE_COUNT if an operation gives its value
 } GlobalFacts;
 
 // How an instruction's value is used.
@@ -47,7 +49,9 @@ typedef struct Writer {
     GlobalFacts *globals;
     BcValue *functions; // by IrFunction.id
     Words constants;    // by the IR's index; 0 until it is needed
-    Map native_types, declarations, struct_names, function_names;
+    Map native_types, declarations, symbol_names, function_names;
+    PointerMap struct_names, declared_structs, declared_objects;
+    VEC(IrGlobal *) bound; // the resources that are used, but for heaps
     BcValue small_numbers[DXIL_OP_LIMIT];
     BcValue break_flag, helper_flag;
     bool tracks_helpers; // something asks IsHelperLane, in a model that has no operation for it
@@ -134,8 +138,16 @@ BcValue dxil_call_with(Writer *w, DxilOp op, const BcType *overload,
 
 // types.c
 
-// A name that no other struct or global has.
-Str dxil_unique_name(Writer *w, const char *prefix, Atom name);
+Atom dxil_prefixed_name(Writer *w, const char *first, const char *second, Atom name);
+// A name that no other global has.
+Atom dxil_unique_name(Writer *w, const char *prefix, Atom name);
+
+// Code and reflection each have a type for a struct, which may be the same one.
+typedef enum StructUse { DXIL_FOR_CODE = 1, DXIL_FOR_REFLECTION = 2 } StructUse;
+// One that is new to this use. It has a number after its name if another has the name.
+const BcType *dxil_named_struct(Writer *w, Atom name, const BcType *const *members, uint32_t count,
+                                StructUse use);
+const BcType *dxil_matrix_type(Writer *w, IrScalar scalar, uint32_t rows, uint32_t columns);
 // The type that dxc gives memory, with LLVM's vectors or with arrays in their place.
 const BcType *dxil_native_type(Writer *w, const IrType *type, bool has_vectors);
 // Only a library's variables have vectors.
@@ -221,6 +233,9 @@ void dxil_write_metadata(Writer *w, bool has_names);
 void dxil_add_debug_info(Writer *w);
 // Takes out of the code what that put in.
 void dxil_remove_debug_calls(Writer *w);
+// For the STAT part, once the code is gone; or before validator 1.5, for the module itself.
 void dxil_annotate_types(Writer *w);
+// Gives it the names and members of resources, even if the shader is stripped of them.
+void dxil_annotate_debug_module(Writer *w);
 
 #endif

@@ -2,19 +2,12 @@
 #include "hlsl/lower/inline_spirv.h"
 #include "hlsl/lower/resources.h"
 #include "hlsl/lower/types.h"
+#include "hlsl/sema/full_name.h"
 
 bool is_row_major(const Lowering *l, const Type *matrix) {
     if (matrix->qualifiers & QUALIFIER_MAJORNESS)
         return matrix->qualifiers & QUALIFIER_ROW_MAJOR;
     return l->options->row_major;
-}
-
-static Atom full_name(Lowering *l, const Record *record) {
-    const char *name = instance_name(l->types, record->name, record->arguments);
-    unsigned level = scope_qualifier(record->scope, 0) == record->name;
-    for (Atom outer; (outer = scope_qualifier(record->scope, level)) != 0; level++)
-        name = str_format(l->arena, "%s::%s", name_of(l, outer), name);
-    return atom_intern(&l->job->atoms, str_of(name));
 }
 
 // The offset that the source gives a field, or IR_UNASSIGNED.
@@ -38,6 +31,7 @@ static uint32_t given_offset(const Lowering *l, const Variable *field) {
 
 static IrSourceField describe_field(Lowering *l, const Variable *field) {
     IrSourceField made = {.name = field->name,
+                          .full_name = field->full_name != 0 ? field->full_name : field->name,
                           .loc = field->loc,
                           .member = field->member,
                           .offset = IR_UNASSIGNED,
@@ -62,11 +56,13 @@ static void describe_struct(Lowering *l, const Record *record, IrSourceType *mad
     made->number = l->source_struct_count++;
     made->member_count = record->member_count;
     made->fields = fields;
+    made->is_class = record->is_class;
     made->is_block = block != NULL;
     made->is_globals = block != NULL && block->is_globals;
     if (record->base != NULL)
         fields[made->count++] = (IrSourceField){.type = source_type(l, record->base),
                                                 .name = record->base->record->name,
+                                                .full_name = record->base->record->name,
                                                 .loc = record->loc,
                                                 .offset = IR_UNASSIGNED,
                                                 .is_base = true};
@@ -77,7 +73,8 @@ static void describe_struct(Lowering *l, const Record *record, IrSourceType *mad
 
 static void describe_object(Lowering *l, const Type *type, IrSourceType *made) {
     made->kind = type_is_object(type, OBJECT_BUFFER_POINTER) ? IR_SOURCE_POINTER : IR_SOURCE_OBJECT;
-    made->name = made->full_name = atom_intern(&l->job->atoms, str_of(type->object->name));
+    made->name = atom_intern(&l->job->atoms, str_of(type->object->name));
+    made->full_name = full_type_name(l->job, type);
     if (type_is_object(type, OBJECT_SPIRV_TYPE)) {
         made->kind = IR_SOURCE_OPAQUE;
         made->opaque = value_type(l, type);
@@ -100,7 +97,7 @@ const IrSourceType *source_type(Lowering *l, const Type *type) {
     pointer_map_put(l->arena, &l->source_types, type->id, made);
     if (type->record != NULL) {
         made->name = type->record->name;
-        made->full_name = full_name(l, type->record);
+        made->full_name = full_type_name(l->job, type);
         made->loc = type->record->loc;
     }
     job_descend(l->job, made->loc != 0 ? made->loc : l->b->loc);
@@ -110,6 +107,7 @@ const IrSourceType *source_type(Lowering *l, const Type *type) {
                      : type->kind == TYPE_MATRIX ? IR_SOURCE_MATRIX
                                                  : IR_SOURCE_ENUM;
         made->scalar = (uint8_t)scalar_to_ir(type->scalar);
+        made->has_no_sign = type->kind == TYPE_ENUM && type->record->has_no_sign;
         made->rows = type->rows;
         made->columns = type->columns;
         made->is_row_major = type->kind == TYPE_MATRIX && is_row_major(l, type);

@@ -109,6 +109,7 @@ struct Variable {
     Record *owner;   // of a field
     Variable *block; // for STORAGE_UNIFORM: the buffer whose struct has this as a field
     Atom name;
+    Atom full_name;     // of a member of $Globals: with its namespaces
     Atom type_spelling; // of a resource, with -fspv-reflect: as the source has it
     SourceLoc loc;
     uint32_t id;        // dense, in order of declaration

@@ -1,6 +1,7 @@
 // Variables and fields: where each is stored, and the buffers that uniform ones gather in.
 #include "hlsl/sema/declarations.h"
 #include "hlsl/sema/expressions.h"
+#include "hlsl/sema/full_name.h"
 
 Variable *new_variable(Parser *p, Atom name, SourceLoc loc, const Type *type, Storage storage) {
     Variable *variable = NEW(p->arena, Variable);
@@ -298,6 +299,8 @@ static void add_to_owner(Parser *p, Scope *scope, Variable *variable) {
                       find_attribute(variable->attributes, ATTRIBUTE_REGISTER) != NULL));
     if (storage == STORAGE_UNIFORM || is_mixed) {
         variable->block = enclosing_block(p, variable->loc);
+        if (variable->block->is_globals)
+            variable->full_name = full_name_in(p->job, home_scope(p), variable->name);
         add_field(p, variable->block->type->element->record, variable);
     }
     if (storage != STORAGE_UNIFORM)
