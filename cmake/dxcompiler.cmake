@@ -1,9 +1,9 @@
-# The stand-in for Microsoft's libdxcompiler: a client of the static library, with two exports.
+# The stand-in for Microsoft's libdxcompiler: a client of include/, with two exports.
 file(GLOB stand_in_sources CONFIGURE_DEPENDS dxcompiler/*.c)
 add_library(umber_dxcompiler SHARED ${stand_in_sources})
-target_link_libraries(umber_dxcompiler PRIVATE umber::umber)
-set_target_properties(umber_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler
-                                                  INTERPROCEDURAL_OPTIMIZATION OFF)
+set_target_properties(umber_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler)
+# As for the command, this is the archive that can be optimised at link time.
+target_link_libraries(umber_dxcompiler PRIVATE umber_library)
 if(NOT PROJECT_IS_TOP_LEVEL)
   set_target_properties(umber_dxcompiler PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
