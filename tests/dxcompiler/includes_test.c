@@ -129,9 +129,10 @@ static void memory_is_flat_or_bounded(void) {
     CHECK(allocator.bytes == settled);
 
     handler.files[0].text = memset(text, ' ', PADDING - 1);
-    for (int level = 0; allocator.bytes >= settled; level++) {
+    for (long level = 0, before = 0; allocator.bytes > before / 2; level++) {
+        before = allocator.bytes;
         CHECK(allocator.bytes < LIMIT && level < LIMIT / PADDING);
-        text[snprintf(text, PADDING, "#define LEVEL 1\n// %d", level)] = ' ';
+        text[snprintf(text, PADDING, "#define LEVEL 1\n// %ld", level)] = ' ';
         expect(INCLUDE_A, &handler, S_OK, "1.0");
     }
 }

@@ -162,6 +162,7 @@ static Str reflection_part(Writer *w) {
 static DxilDebugParts debug_parts(Writer *w) {
     BcModule *module = w->module;
     uint32_t node_count = module->nodes.count, named_count = module->named_nodes.count;
+    dxil_annotate_debug_module(w);
     dxil_add_debug_info(w);
     DxilDebugParts parts = dxil_debug_parts(w->program, w->options);
     dxil_remove_debug_calls(w);
