@@ -19,6 +19,7 @@ foreach(source IN LISTS unit_sources)
   endif()
   add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+target_sources(spirv_write_test PRIVATE ir/parse.c)
 
 # The lexer once more, as other processors and compilers have it.
 file(GLOB lexer_sources CONFIGURE_DEPENDS ../src/base/*.c ../src/hlsl/pp/lexer.c)
@@ -48,8 +49,8 @@ add_test(NAME debugger/values
          COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/debugger/values_test.py $<TARGET_FILE:umber>)
 
 # Each ir/NAME.ir names passes, and holds a module and what they must make of it.
-add_executable(umber-ir ir/umber_ir.c)
-add_executable(passes_test ir/passes_test.c ir/generate.c ir/interpret.c)
+add_executable(umber-ir ir/umber_ir.c ir/parse.c)
+add_executable(passes_test ir/passes_test.c ir/generate.c ir/interpret.c ir/parse.c)
 add_executable(list_rows tables/list_rows.c)
 foreach(program umber-ir passes_test list_rows)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)

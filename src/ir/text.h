@@ -36,7 +36,4 @@ void ir_print_instruction(Text *out, const IrModule *module, const IrFunction *f
                           IrValue value);
 void ir_print_type(Text *out, const IrModule *module, const IrType *type);
 
-// Reads the text exactly as it stands: nothing is folded or verified. A mistake is a job_fatal.
-IrModule *ir_parse_module(Job *job, const CompileOptions *options, const char *path, Str text);
-
 #endif

@@ -1,11 +1,11 @@
 // Random programs must do the same before and after the optimiser, and survive being printed and
 // read back. `passes_test FIRST COUNT` tries other seeds; a count of 0 prints one program.
 #include "../unit/check.h"
-#include "ir/text.h"
 #include "ir/verify.h"
 #include "legalise/legalise.h"
 #include "opt/opt.h"
 #include "opt/rewrite.h"
+#include "parse.h"
 #include "random.h"
 
 enum { DEFAULT_COUNT = 200, INPUT_COUNT = 6 };

@@ -6,11 +6,11 @@
 // A file to check starts with "; passes: ...". After its module comes a line "; expect:", and then
 // the functions as they must be printed, or "error: " and the first error's message.
 #include "../unit/check.h"
-#include "ir/text.h"
 #include "ir/verify.h"
 #include "legalise/legalise.h"
 #include "opt/opt.h"
 #include "opt/passes.h"
+#include "parse.h"
 
 typedef struct Run {
     Optimiser optimiser;

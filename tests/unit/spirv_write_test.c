@@ -6,8 +6,8 @@
 //     ; error TEXT              the case is refused with that message, at a place
 //
 // Given a folder, it also leaves each module there for validate.cmake.
+#include "../ir/parse.h"
 #include "check.h"
-#include "ir/text.h"
 #include "ir/verify.h"
 #include "spirv/core/environment.h"
 #include "spirv/core/text.h"

@@ -1,8 +1,9 @@
 // Reads the IR's text form. Structs and functions may be named before they are declared.
+#include "parse.h"
+
 #include "base/number.h"
 #include "ir/attributes.h"
 #include "ir/fold.h"
-#include "ir/text.h"
 
 typedef struct Parser {
     Job *job;
