@@ -62,6 +62,7 @@ typedef struct Guid {
                                GUID_BYTE(e, 3), GUID_BYTE(e, 2), GUID_BYTE(e, 1),                  \
                                GUID_BYTE(e, 0)}}
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 // Declares the type NAME, and starts the definition of its table, NAMEMethods.
 #define INTERFACE(Name)                         \
     typedef struct Name##Methods Name##Methods; \
@@ -71,6 +72,7 @@ typedef struct Guid {
     struct Name##Methods
 
 #define METHOD(Result, Name) Result(STDCALL *Name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The first three slots of nearly every table.
 #define IUNKNOWN_SLOTS                                                          \

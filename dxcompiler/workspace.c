@@ -54,13 +54,21 @@ void workspace_empty(Workspace *workspace) {
         replace(workspace, NULL);
 }
 
+// This runs when the library is unloaded. So does Microsoft's atexit, but one that a program or a
+// sanitizer supplies would run it later, when the code is gone.
+#ifdef __GNUC__
+static void empty_shared(void) __attribute__((destructor));
+#endif
+
 static void empty_shared(void) {
     workspace_empty(&shared);
 }
 
 Workspace *workspace_shared(void) {
+#ifndef __GNUC__
     static atomic_bool is_registered;
     if (!atomic_exchange(&is_registered, true))
-        atexit(empty_shared); // a library's functions run when it is unloaded
+        atexit(empty_shared);
+#endif
     return &shared;
 }

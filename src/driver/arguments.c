@@ -264,8 +264,8 @@ static void derive_debug_options(Request *request, bool takes_pdb) {
     dxil->embed_debug = request->debug && dxil->names_pdb && !dxil->strip_debug &&
                         (dxil->embed_debug || !(path || takes_pdb));
     dxil->hashes_sources &= dxil->names_pdb;
-    bool needs_module = dxil->makes_pdb || dxil->embed_debug || dxil->hashes_sources;
-    options->debug_info = needs_module ? LINES | DEBUG_SCOPES : 0; // -fspv-debug is not for DXIL
+    // Even if the debug module goes nowhere, so that the shader's bytes do not depend on that.
+    options->debug_info = dxil->names_pdb ? LINES | DEBUG_SCOPES : 0; // -fspv-debug is not for DXIL
 }
 
 static const char *join_arguments(Arena *arena, const StringList *arguments) {

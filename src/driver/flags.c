@@ -387,8 +387,9 @@ static const Flag flags[] = {
     {"emit-ir", "", ON(emit_ir), NULL},
 
     // These steer parts of dxc that have no counterpart here, and change no shader's meaning.
-    ACCEPTED("nologo", ""), ACCEPTED("Ges", ""), ACCEPTED("Oconfig", "PASSES"), ACCEPTED("opt-disable", "PASS"),
-    ACCEPTED("opt-enable", "PASS"), ACCEPTED("opt-select", "OPTION VALUE"),
+    ACCEPTED("nologo", ""), ACCEPTED("Ges", ""), ACCEPTED("Oconfig", "PASSES"),
+    ACCEPTED("opt-disable", "PASS"), ACCEPTED("opt-enable", "PASS"),
+    ACCEPTED("opt-select", "OPTION VALUE"),
     ACCEPTED("enable-lifetime-markers", ""), ACCEPTED("disable-lifetime-markers", ""),
     ACCEPTED("fdiagnostics-show-option", ""), ACCEPTED("fno-diagnostics-show-option", ""),
     ACCEPTED("fspv-reduce-load-size", ""), ACCEPTED("fspv-fix-func-call-arguments", ""),
@@ -405,9 +406,8 @@ static const Flag flags[] = {
     {"no-legacy-cbuf-layout", "", CALL(warn_retired), NULL},
     {"not-use-legacy-cbuf-load", "", CALL(warn_retired), NULL},
 
-    REFUSED("Odump"),
+    REFUSED("Odump"), REFUSED("Qkeep-reflect-in-dxil"),
     REFUSED("fcgl"), REFUSED("ast-dump"), REFUSED("link"), REFUSED("recompile"), REFUSED("verify"),
-    REFUSED("Qkeep-reflect-in-dxil"),
     REFUSED("ftime-report"), REFUSED("ftime-trace"), REFUSED("ftime-trace-granularity"),
     REFUSED("precise-output"), REFUSED("import-binding-table"),
     REFUSED("binding-table-define"), REFUSED("fspv-print-all"), REFUSED("fspv-use-descriptor-heap"),

@@ -140,30 +140,35 @@ static void add_private_data(UmberResult *result, const char *path, Str containe
                       (Str){str_copy(&job->arena, part->data), part->data.length}); // aligned
 }
 
+// Returns its container, if anything asks for that.
+static Str add_root_signature(UmberResult *result, const Request *request, Str container) {
+    if (!request->root_signature_path && !request->extract_root_signature &&
+        !request->wants_all_outputs)
+        return STR("");
+    Str alone = driver_extract_root_signature(&result->job, &request->compile, container);
+    if (request->extract_root_signature && alone.length == 0)
+        job_fatal(&result->job, 0, "the shader has no root signature to write");
+    add_if_wanted(result, request, UMBER_OUTPUT_ROOT_SIGNATURE, request->root_signature_path, alone,
+                  "-Frs writes nothing: the shader has no root signature");
+    return alone;
+}
+
 void driver_add_shader_outputs(UmberResult *result, const Request *request, const Shader *shader) {
     Job *job = &result->job;
     bool is_ir = (request->emit_ir || request->emit_source_ir) && !request->is_binary;
-    // The object is the first output, though the PDB may have to go into it.
+    // The object is the first output, though it is known only after some others.
     uint32_t first = result->outputs.count;
     driver_add_output(result, UMBER_OUTPUT_OBJECT, request->object_path, STR(""));
     Str pdb = request->compile.dxil.makes_pdb && !is_ir ? driver_add_pdb(result, request, shader)
                                                         : (Str){0};
-    Str edited = driver_edit_container(result, request, shader->object, pdb), object = edited;
+    Str edited = driver_edit_container(result, request, shader->object, pdb);
     Str unstripped = shader->unstripped.data ? shader->unstripped : shader->object;
-
-    if (request->root_signature_path || request->extract_root_signature ||
-        request->wants_all_outputs) {
-        Str root_signature = driver_extract_root_signature(
-            job, &request->compile, request->new_root_signature ? edited : unstripped);
-        if (request->extract_root_signature && root_signature.length == 0)
-            job_fatal(job, 0, "the shader has no root signature to write");
-        if (request->extract_root_signature)
-            object = root_signature;
-        add_if_wanted(result, request, UMBER_OUTPUT_ROOT_SIGNATURE, request->root_signature_path,
-                      root_signature, "-Frs writes nothing: the shader has no root signature");
-    }
+    Str root_signature =
+        add_root_signature(result, request, request->new_root_signature ? edited : unstripped);
+    Str object = request->extract_root_signature ? root_signature : edited;
     result->outputs.items[first].data = object.data;
     result->outputs.items[first].size = object.length;
+
     if (request->header_path)
         driver_add_header(result, request, object);
     if (request->listing_path)

@@ -114,6 +114,10 @@ class Containers(Desk):
             self.assertEqual("ILDB" in shader, embeds, flags)
             self.assertEqual(holds(self.read("out"), "SECRET"), embeds, flags)
 
+    def test_the_shader_does_not_depend_on_where_its_pdb_goes(self) -> None:
+        self.assertEqual(self.made(*JOB, "-Zi", "-Qstrip_debug"),
+                         self.made(*JOB, "-Zi", "-Fd", "symbols/"))
+
     def test_sources_in_the_module(self) -> None:
         shader = self.made(*JOB, "-Zi", "-Fd", "a.pdb", "-Qsource_in_debug_module")
         pdb = self.pdb("a.pdb", shader)

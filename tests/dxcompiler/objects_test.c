@@ -31,7 +31,7 @@ static void each_interface_leads_to_the_others(void) {
             IUnknown *other = query(object, classes[i][j]);
             CHECK(other && query(other, &IID_IUnknown) == object && !query(other, &IID_IDxcBlob));
             CHECK(GET(other, AddRef) == 4 && GET(object, Release) == 3);
-            CHECK(GET(other, Release) == 2 && GET(other, Release) == 1);
+            CHECK(GET(other, Release) == 2 && GET(object, Release) == 1);
         }
         CHECK(GET(object, Release) == 0);
     }
