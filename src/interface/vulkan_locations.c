@@ -105,7 +105,8 @@ void vulkan_assign_locations(IrModule *module, Stage stage, LocationClaim *claim
         any_is_given |= claims[i].giver != NULL;
 
     Locator locator = {.job = module->job};
-    for (const LocationClaim *claim = claims; claim < claims + count; claim++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const LocationClaim *claim = &claims[i];
         const IrStageIo *io = &claim->global->io;
         if (io->location != IR_UNASSIGNED)
             continue;

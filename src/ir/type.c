@@ -93,6 +93,8 @@ const IrType *ir_intern_type(IrModule *module, IrType description) {
         description.stride != 0 || (is_array && description.element->has_layout);
     description.has_handles =
         description.kind == IR_TYPE_RESOURCE || (is_array && description.element->has_handles);
+    description.has_queries =
+        description.kind == IR_TYPE_RAY_QUERY || (is_array && description.element->has_queries);
 
     Index *index = &module->tables->types;
     uint32_t hash = hash_type(&description);
@@ -164,8 +166,10 @@ void ir_complete_struct(IrType *type, const IrMember *members, uint32_t count, u
     type->members = members;
     type->count = count;
     type->size = size;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         type->has_handles |= members[i].type->has_handles;
+        type->has_queries |= members[i].type->has_queries;
+    }
 }
 
 const IrType *ir_status_type(IrModule *module, const IrType *value) {

@@ -153,6 +153,7 @@ struct IrType {
     bool row_major;   // memory matrices: `stride` parts the rows, and a row is contiguous
     bool has_layout;  // it is a memory type and not a value type
     bool has_handles; // it is, or holds, a resource
+    bool has_queries; // likewise, a ray query
     uint32_t id;      // its position in IrModule.types
     // A vector's scalar, a matrix's column, an array's element, or what a pointer points to. For a
     // resource: a texture's declared texel, or the memory type of a buffer's contents, which is a
@@ -180,7 +181,7 @@ const IrType *ir_matrix_type(IrModule *module, IrScalar scalar, uint32_t columns
 const IrType *ir_array_type(IrModule *module, const IrType *element, uint32_t count);
 const IrType *ir_pointer_type(IrModule *module, IrSpace space, const IrType *pointee);
 const IrType *ir_resource_type(IrModule *module, IrResource resource, const IrType *element);
-// Any type but a struct, from its fields; `id`, `has_layout` and `has_handles` are computed.
+// Any type but a struct, from its fields; `id` and the `has_` fields are computed.
 // Opaque types are compared by the contents of `opaque`.
 const IrType *ir_intern_type(IrModule *module, IrType description);
 // A struct exists before its members do, because a pointer in it may point to it.

@@ -8,8 +8,10 @@
 typedef struct Callee {
     uint32_t call_count;
     IrValue scanned; // where the search for its next call resumes
-    bool is_seen, is_root, has_calls;
-    bool needs_inlining; // it has handles or interpolation that only its caller can resolve
+    bool is_seen, is_root, has_calls, is_prepared;
+    const IrFunction
+        *wrapper;        // the entry point or the export that stands for it, if it is [noinline]
+    bool needs_inlining; // it has something that only its caller can resolve
 } Callee;
 
 typedef struct Inliner {
@@ -50,6 +52,55 @@ static bool depends_on_caller(const Inliner *inliner, const IrFunction *function
     return found;
 }
 
+static bool can_be_passed(const IrType *type, bool is_library) {
+    type = type->kind == IR_TYPE_POINTER ? type->element : type;
+    if (is_library)
+        return !type->has_queries;
+    type = type->kind == IR_TYPE_ARRAY ? type->element : type;
+    return type->kind == IR_TYPE_SCALAR || type->kind == IR_TYPE_VOID;
+}
+
+static bool can_be_reached(const IrGlobal *global) {
+    if (global->space == IR_SPACE_INPUT)
+        return global->io.semantic == 0; // an intrinsic reads it
+    return global->space == IR_SPACE_HANDLE || global->space == IR_SPACE_WORKGROUP ||
+           (global->space == IR_SPACE_PRIVATE && !global->type->has_queries);
+}
+
+static bool needs_entry_point(const IrFunction *function, IrValue at, bool is_library) {
+    IrOp op = function->code.items[at].op;
+    switch (op) {
+    case IR_DISCARD:
+    case IR_DISCARD_IF:
+    case IR_TARGET_SAMPLE_COUNT:
+    case IR_TARGET_SAMPLE_POSITION:
+        return is_library;
+    case IR_SAMPLE: // its offset must be a constant, which an argument may make it
+        return ir_is_instruction(ir_operand(function, at, IR_SAMPLE_OFFSET));
+    case IR_ERROR: // which an argument may make dead
+    case IR_IGNORE_HIT:
+    case IR_ACCEPT_HIT:
+        return true;
+    default:
+        return ir_op_is(op, IR_CLASS_PRIMITIVE);
+    }
+}
+
+// See the trait `restricts_calls`. dxc fails where this says no.
+static bool meets_restrictions(const IrModule *module, const IrFunction *function) {
+    bool is_library = module->options->stage == STAGE_LIBRARY;
+    bool meets = can_be_passed(function->result, is_library);
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        meets &= can_be_passed(function->parameters[i].type, is_library);
+    for (IrValue at = 1; at < function->code.count && meets; at++) {
+        meets = !needs_entry_point(function, at, is_library);
+        for (uint32_t i = 0; i < function->code.items[at].operand_count; i++)
+            if (ir_is_global(ir_operand(function, at, i)))
+                meets &= can_be_reached(ir_global(module, ir_operand(function, at, i)));
+    }
+    return meets;
+}
+
 static bool is_partial(const IrBuilder *builder, IrValue argument) {
     return ir_op_of(builder->function, argument) == IR_ACCESS &&
            ir_type_of(builder, argument)->space != IR_SPACE_PHYSICAL;
@@ -60,6 +111,11 @@ static bool survives(const Inliner *inliner, const Rewriter *caller, const IrFun
         return true;
     if (!(callee->flags & IR_FUNCTION_NO_INLINE) || inliner->callees[callee->id].needs_inlining)
         return false;
+    // The call will go to the export. One that is not yet prepared may be what leads here.
+    const IrFunction *wrapper = inliner->callees[callee->id].wrapper;
+    if (wrapper &&
+        !(wrapper->flags & IR_FUNCTION_EXPORTED && inliner->callees[wrapper->id].is_prepared))
+        return false;
     for (uint32_t i = 0; i < caller->operands.count; i++)
         if (is_partial(caller->builder, caller->operands.items[i]) &&
             callee->parameters[i].type->space != IR_SPACE_FUNCTION)
@@ -68,7 +124,7 @@ static bool survives(const Inliner *inliner, const Rewriter *caller, const IrFun
 }
 
 // A part of a variable is passed by way of a whole one.
-static void keep_call(Rewriter *caller, IrValue at) {
+static void keep_call(Rewriter *caller, IrValue at, const IrFunction *callee) {
     IrBuilder *builder = caller->builder;
     IrValue *arguments = caller->operands.items;
     for (uint32_t i = 0; i < caller->operands.count; i++) {
@@ -79,6 +135,7 @@ static void keep_call(Rewriter *caller, IrValue at) {
         ir_store(builder, arguments[i], value);
     }
     opt_write(caller, at, caller->code[at].type);
+    vec_last(&builder->function->code).imm = callee->id;
     for (uint32_t i = 0; i < caller->operands.count; i++)
         if (arguments[i] != opt_operand(caller, at, i))
             ir_store(builder, opt_operand(caller, at, i), ir_load(builder, arguments[i]));
@@ -141,7 +198,8 @@ static Frame *copy_next(Inliner *inliner, Frame *frame) {
         const IrFunction *callee = reader->module->functions.items[instruction->imm];
         if (!survives(inliner, reader, callee))
             return enter(inliner, frame, callee);
-        keep_call(reader, at);
+        const IrFunction *wrapper = inliner->callees[callee->id].wrapper;
+        keep_call(reader, at, wrapper ? wrapper : callee);
     } else {
         opt_write(reader, at, instruction->type);
     }
@@ -196,6 +254,7 @@ static void visit(Inliner *inliner, const IrFunction *root, Words *order) {
 }
 
 static void prepare(Inliner *inliner, IrFunction *function) {
+    const IrModule *module = inliner->optimiser->module;
     Callee *callee = &inliner->callees[function->id];
     bool may_survive = function->flags & IR_FUNCTION_NO_INLINE;
     if (!callee->is_root && !may_survive && callee->call_count == 1)
@@ -207,7 +266,21 @@ static void prepare(Inliner *inliner, IrFunction *function) {
     if (callee->call_count > 1 && opt_promote_variables(inliner->optimiser, function) &&
         !keeps_variables(inliner->optimiser->module->options))
         opt_remove_dead_code(inliner->optimiser, function);
-    callee->needs_inlining = may_survive && depends_on_caller(inliner, function);
+    callee->needs_inlining = may_survive && (depends_on_caller(inliner, function) ||
+                                             (module->options->target->optimiser.restricts_calls &&
+                                              !meets_restrictions(module, function)));
+    callee->is_prepared = true;
+}
+
+// An entry point or an export only wraps a function of the source, and has its location.
+static void note_wrapped(Inliner *inliner, const IrFunction *wrapper) {
+    const IrModule *module = inliner->optimiser->module;
+    for (IrValue at = 1; at < wrapper->code.count; at++) {
+        const IrInstruction *call = &wrapper->code.items[at];
+        const IrFunction *callee = call->op == IR_CALL ? module->functions.items[call->imm] : NULL;
+        if (callee && callee->flags & IR_FUNCTION_NO_INLINE && callee->loc == wrapper->loc)
+            inliner->callees[callee->id].wrapper = wrapper;
+    }
 }
 
 static void mark_callees(const IrFunction *function, uint8_t *roles) {
@@ -230,11 +303,18 @@ Words opt_inline_calls(Optimiser *optimiser) {
     }
     Words order = {0}, survivors = {0};
     for (uint32_t i = 0; i < module->functions.count; i++) {
-        if (module->functions.items[i]->flags & IR_FUNCTION_EXPORTED)
+        const IrFunction *function = module->functions.items[i];
+        if (function->flags & IR_FUNCTION_EXPORTED)
             roles[i] |= OPT_ROLE_CALLED;
+        if (roles[i] && module->options->target->optimiser.restricts_calls)
+            note_wrapped(&inliner, function);
+        // An export that others are to call is prepared before them.
+        if (function->flags & IR_FUNCTION_EXPORTED && function->flags & IR_FUNCTION_NO_INLINE)
+            visit(&inliner, function, &order);
+    }
+    for (uint32_t i = 0; i < module->functions.count; i++)
         if (roles[i])
             visit(&inliner, module->functions.items[i], &order);
-    }
     for (uint32_t i = 0; i < order.count; i++)
         prepare(&inliner, module->functions.items[order.items[i]]);
 

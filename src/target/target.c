@@ -24,6 +24,7 @@ const Target target_dxil = {
     .code.rounds_constant_ties_away = true,
     .code.frexp_drops_sign = true,
     .code.dxc_misreads_matrices = true,
+    .optimiser.restricts_calls = true,
     .optimiser.simplifies_deeply = true,
     .optimiser.unrolls_loops = true,
     .optimiser.multiplies_out_powers = true,
@@ -53,7 +54,6 @@ const Target target_dxil = {
     .interface.has_global_payloads = true,       \
     .interface.joins_hull_phases = true,         \
     .code.passes_memory_by_reference = true,     \
-    .code.keeps_noinline = true,                 \
     .code.dxc_merges_streams = true,             \
     .optimiser.vertex_inputs_are_arrays = true
 // clang-format on

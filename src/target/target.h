@@ -34,6 +34,9 @@ typedef struct OptimiserTraits {
     bool keeps_undefined_stores;
     bool keeps_groupshared_stores; // though nothing reads them
     bool keeps_unused_wave_ops;
+    // A function that stays one cannot reach the stage's inputs and outputs, and outside a library
+    // takes only scalars and arrays of them.
+    bool restricts_calls;
 } OptimiserTraits;
 
 // What an application sees of a shader. src/interface has the rules that these select.
@@ -60,7 +63,6 @@ typedef struct CodeTraits {
     bool evaluates_arguments_backwards;
     bool passes_memory_by_reference; // an `inout` argument in a buffer or in groupshared memory
     bool unroll_count_ends_loop;     // [unroll(N)] runs at most N times
-    bool keeps_noinline;
     bool checks_shader_model;        // otherwise capabilities say what a module needs
     bool checks_folded_indices;      // of a vector in a cbuffer; and none may pass an array's end
     bool refuses_unused_derivatives; // in a stage that has none

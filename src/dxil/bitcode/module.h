@@ -68,6 +68,7 @@ typedef enum BcLinkage {
 typedef enum BcAttributeKind {
     BC_ATTRIBUTE_TEXT = 0,
     BC_ATTRIBUTE_NO_DUPLICATE = 12,
+    BC_ATTRIBUTE_NO_INLINE = 14,
     BC_ATTRIBUTE_NO_RETURN = 17,
     BC_ATTRIBUTE_NO_UNWIND = 18,
     BC_ATTRIBUTE_READ_NONE = 20,

@@ -18,8 +18,10 @@ typedef struct Walk {
     uint32_t counts_at;     // the position of SetMeshOutputCounts
     uint32_t counts_bypass; // the first position that can be reached round it
     bool has_dispatched, has_coverage[2];
-    Map counters; // from a buffer to the direction that it is counted in
-    Map shared;   // the groupshared variables that are used
+    bool is_in_callee; // of the entry point, whose stage has the same rules there
+    Map callees;       // that have been walked
+    Map counters;      // from a buffer to the direction that it is counted in
+    Map shared;        // the groupshared variables that are used
     uint64_t shared_size;
     Map written; // from a signature element to the mask of its stored columns
 } Walk;
@@ -123,7 +125,8 @@ static void check_derivatives(Walk *walk) {
         !dxil_require_model(walk->checker, 66, "a derivative outside a pixel shader"))
         return;
     const uint32_t *threads = walk->entry->threads;
-    dxil_require(walk->checker, dxil_validator_from(walk->checker->program, 18),
+    dxil_require(walk->checker,
+                 walk->is_in_callee || dxil_validator_from(walk->checker->program, 18),
                  "a derivative outside a pixel shader needs validator version 1.8");
     dxil_require(
         walk->checker,
@@ -279,6 +282,25 @@ static void check_precise(Walk *walk, const BcValueInfo *info) {
     }
 }
 
+static void check_instruction(Walk *walk, BcValue value);
+
+static void check_callee(Walk *walk, const BcSymbol *callee) {
+    Job *job = walk->checker->job;
+    if (!walk->entry || map_get(&walk->callees, callee->value))
+        return;
+    map_put(&job->scratch, &walk->callees, callee->value, true);
+    bool was_in_callee = walk->is_in_callee;
+    walk->is_in_callee = true;
+    job_descend(job, walk->checker->loc);
+    for (uint32_t i = 0; i < callee->code.count; i++) {
+        BcOp op = bc_info(walk->module, callee->code.items[i])->op;
+        if (op == BC_CALL || bc_classes[op] == BC_CLASS_ACCESS)
+            check_instruction(walk, callee->code.items[i]);
+    }
+    job_ascend(job);
+    walk->is_in_callee = was_in_callee;
+}
+
 static void check_call(Walk *walk, BcValue call) {
     Checker *checker = walk->checker;
     DxilOp op = dxil_op_of(walk->module, call);
@@ -293,6 +315,7 @@ static void check_call(Walk *walk, BcValue call) {
                      checker->program->stage == STAGE_LIBRARY || symbol->code.count > 0 ||
                          strncmp(dxil_text(checker, symbol->name), "llvm.", 5) == 0,
                      "this calls a function that is not defined");
+        check_callee(walk, symbol);
         return;
     }
     const DxilOperation *operation = dxil_operation(op);

@@ -44,9 +44,15 @@ static Declared declare_matrix(Writer *w, const IrSourceType *type) {
     return (Declared){lines > 1 ? bc_array_type(w->module, line, lines) : line, true};
 }
 
-// Any name but a buffer's says what kind of type it is.
+static const char host_layout[] = "hostlayout.";
+
+bool dxil_is_respelt(const Writer *w, const BcType *type) {
+    Str name = atom_str(&w->job->atoms, type->name);
+    return str_take_prefix(&name, host_layout);
+}
+
 static Atom name_for(Writer *w, bool is_respelt, const char *kind, Atom name) {
-    return dxil_prefixed_name(w, is_respelt ? "hostlayout." : "", kind, name);
+    return dxil_prefixed_name(w, is_respelt ? host_layout : "", kind, name);
 }
 
 static const char *kind_of(const IrSourceType *type) {

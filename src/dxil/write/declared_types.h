@@ -11,5 +11,7 @@ const IrSourceType *dxil_innermost(const IrSourceType *type);
 bool dxil_is_member(const IrSourceField *field);
 // The struct that stands for a resource that is used, or for one element of an array of them.
 const BcType *dxil_resource_struct(Writer *w, const IrGlobal *global);
+// Whether such a struct has the host's layout in place of its own.
+bool dxil_is_respelt(const Writer *w, const BcType *type);
 
 #endif

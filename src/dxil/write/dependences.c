@@ -36,7 +36,11 @@ typedef struct Tracer {
     Set *sets;
     Map strides;          // from an array to what divides every run-time step in it
     PointerMap variables; // from one and a lane of it, to the Set that is stored there
-    bool has_changed;     // something that this pass has already read
+    // A call may read and write any global, and the variables that are passed to it.
+    bool has_calls;
+    Map passed;
+    Set shared_with_calls;
+    bool has_changed; // something that this pass has already read
 } Tracer;
 
 // Returns whether that changed the set.
@@ -140,14 +144,30 @@ static void note_stride(Tracer *t, Access access) {
     map_put(t->scratch, &t->strides, access.variable, (uint32_t)divisor);
 }
 
+static void exchange(Tracer *t, Set *stored, bool writes, Set *sources) {
+    t->has_changed |= writes && grow(stored, sources);
+    grow(sources, stored);
+}
+
 static void access_variable(Tracer *t, IrOp op, Access access, Set *sources) {
+    if (t->has_calls && (ir_is_global(access.variable) || map_get(&t->passed, access.variable))) {
+        exchange(t, &t->shared_with_calls, op != IR_LOAD, sources);
+        return;
+    }
     uint32_t stride = map_get(&t->strides, access.variable);
     uint64_t key = (uint64_t)access.variable << 32 | (stride ? access.constant % stride : 0);
     if (!pointer_map_get(&t->variables, key))
         pointer_map_put(t->scratch, &t->variables, key, NEW(t->scratch, Set));
-    Set *stored = pointer_map_get(&t->variables, key);
-    t->has_changed |= op != IR_LOAD && grow(stored, sources);
-    grow(sources, stored);
+    exchange(t, pointer_map_get(&t->variables, key), op != IR_LOAD, sources);
+}
+
+static void note_call(Tracer *t, IrValue call) {
+    t->has_calls = true;
+    for (uint32_t i = 0; i < t->function->code.items[call].operand_count; i++) {
+        IrValue argument = ir_operand(t->function, call, i);
+        if (dxil_ir_type(t->w, argument)->kind == IR_TYPE_POINTER)
+            map_put(t->scratch, &t->passed, ir_root_pointer(t->function, argument), true);
+    }
 }
 
 // What decides a jump decides its merges, the rest of all that it leaves, and a loop's next round.
@@ -192,6 +212,8 @@ static void trace_instruction(Tracer *t, IrValue at) {
             grow(sources, &t->sets[operands[i]]);
     if (ir_op_effects(op) & IR_EFFECT_OPENS)
         t->sets[t->outline[at].end] = *sources;
+    if (op == IR_CALL)
+        exchange(t, &t->shared_with_calls, true, sources);
     if (!ir_op_is(op, IR_CLASS_MEMORY | IR_CLASS_ATOMIC | IR_CLASS_INTERPOLATION) ||
         op == IR_VARIABLE)
         return;
@@ -206,12 +228,14 @@ static void trace(Tracer *t, const IrFunction *function) {
     t->function = t->w->function = function;
     t->outline = opt_outline(t->w->job, function);
     t->sets = NEW_ARRAY(t->scratch, Set, function->code.count);
-    t->strides = (Map){0};
+    t->strides = t->passed = (Map){0};
     t->variables = (PointerMap){0};
     for (IrValue at = 1; at < function->code.count; at++) {
         Access access = access_of(t, at);
         if (access.variable)
             note_stride(t, access);
+        else if (function->code.items[at].op == IR_CALL)
+            note_call(t, at);
     }
     // A chain of merges could take a pass for each link; past these, everything reaches everything.
     enum { MAX_PASSES = 24 };

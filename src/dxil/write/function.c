@@ -7,10 +7,13 @@ static bool is_payload(const IrGlobal *global) {
 
 // Declarations
 
-static uint32_t function_attributes(Writer *w, const IrEntryPoint *entry) {
+static uint32_t function_attributes(Writer *w, const IrFunction *function,
+                                    const IrEntryPoint *entry) {
     Atoms *atoms = &w->job->atoms;
-    BcAttribute items[2];
+    BcAttribute items[3];
     uint32_t count = 0;
+    if (function->flags & IR_FUNCTION_NO_INLINE)
+        items[count++] = (BcAttribute){.slot = BC_FUNCTION_SLOT, .kind = BC_ATTRIBUTE_NO_INLINE};
     if (w->options->denorm != DENORM_ANY)
         items[count++] = (BcAttribute){
             .slot = BC_FUNCTION_SLOT,
@@ -49,7 +52,7 @@ static void declare(Writer *w, const IrFunction *function, const IrEntryPoint *e
     BcSymbol *symbol = bc_new_symbol(
         w->module, name, bc_function_type(w->module, result, parameters.items, parameters.count),
         BC_SPACE_DEFAULT);
-    symbol->attributes = function->code.count > 0 ? function_attributes(w, entry) : 0;
+    symbol->attributes = function->code.count > 0 ? function_attributes(w, function, entry) : 0;
     symbol->first_argument = w->module->values.count;
     for (uint32_t i = 0; i < parameters.count; i++)
         bc_new_value(w->module, BC_ARGUMENT, parameters.items[i], NULL, 0);
@@ -60,6 +63,12 @@ static void declare(Writer *w, const IrFunction *function, const IrEntryPoint *e
 
 static Atom link_name_of(const IrFunction *function) {
     return function->link_name ? function->link_name : function->name;
+}
+
+// A [noinline] function. The instances of a template may have one link name.
+static void declare_internal(Writer *w, const IrFunction *function) {
+    declare(w, function, NULL, dxil_unique_name(w, "", link_name_of(function)));
+    bc_symbol(w->module, w->functions[function->id])->linkage = BC_INTERNAL;
 }
 
 // Finds what must be known before any code is written: the imports and resources that are used, and
@@ -91,8 +100,10 @@ void dxil_declare_functions(Writer *w) {
     }
     for (uint32_t i = 0; i < w->ir->functions.count; i++) {
         const IrFunction *function = w->ir->functions.items[i];
-        if (function->code.count > 0 && !w->functions[i])
+        if (function->flags & IR_FUNCTION_EXPORTED)
             declare(w, function, NULL, link_name_of(function));
+        else if (function->code.count > 0 && !w->functions[i])
+            declare_internal(w, function);
         note_uses(w, function);
     }
 }

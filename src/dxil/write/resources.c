@@ -122,12 +122,17 @@ static bool has_annotated_handles(const Writer *w) {
 
 // The resources that are used
 
+// dxc's linker joins two libraries' resources by these names.
 static BcValue declare_for_library(Writer *w, const IrGlobal *global) {
     const BcType *type = array_of(w, global,
                                   has_annotated_handles(w) ? dxil_letter_type(w->module, 'H', NULL)
                                                            : dxil_resource_struct(w, global));
-    Atom name = dxil_unique_name(
-        w, "", global->binding.link_name ? global->binding.link_name : global->name);
+    Atom name = global->binding.link_name ? global->binding.link_name : global->name;
+    if (dxil_is_respelt(w, dxil_resource_struct(w, global)))
+        name =
+            atom_intern(&w->job->atoms,
+                        str_of(str_format(w->arena, "%s_legacy", atom_text(&w->job->atoms, name))));
+    name = dxil_unique_name(w, "", name);
     BcSymbol *symbol = bc_new_symbol(w->module, name, type, BC_SPACE_DEFAULT);
     symbol->is_constant = true;
     symbol->alignment = 4;

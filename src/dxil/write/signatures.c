@@ -133,12 +133,13 @@ void dxil_build_signatures(Writer *w, const IrEntryPoint *entry, DxilEntry *resu
             vec_push(w->arena, &uses[kind], use);
         }
         add_rows(w, &signature->items[facts->number], global);
-        // Each render target is an element, so the row of a store picks the element.
+        // Each render target is an element. As in dxc, an array's are listed from last to first.
         while (use == USE_TARGET && vec_last(signature).rows > 1) {
             DxilElement rest = vec_last(signature);
-            vec_last(signature).rows = 1;
             rest.rows--;
-            rest.indices++;
+            vec_last(signature).rows = 1;
+            vec_last(signature).indices += rest.rows;
+            facts->number = signature->count;
             vec_push(w->arena, signature, rest);
             vec_push(w->arena, &uses[kind], use);
         }

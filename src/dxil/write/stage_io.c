@@ -43,10 +43,10 @@ Component dxil_component_at(const Writer *w, IrValue pointer) {
     const GlobalFacts *facts = dxil_global_facts(w, global);
     Component at = {global,           facts->signature, facts->number, instruction->imm,
                     facts->first_row, operands[1],      operands[2]};
-    // Each render target is an element of its own.
+    // Each render target is an element of its own, and an array's come last first.
     uint64_t row = 0;
     if (global->io.system_value == IR_SV_TARGET && ir_scalar_constant(w->ir, at.row, &row)) {
-        at.element += at.first_row + (uint32_t)row;
+        at.element -= (uint32_t)row;
         at.first_row = 0;
         at.row = IR_NONE;
     }

@@ -33,11 +33,12 @@ IrFunction *declare_function(Lowering *l, const Function *function) {
     callee->ir = ir_new_function(l->module, function->name, value_type(l, function->result),
                                  parameters, count);
     callee->ir->loc = function->loc;
-    callee->ir->link_name = function->body == NULL && l->target->interface.links_libraries
-                                ? function_link_name(l, function, function->name)
-                                : function->name;
-    if (find_attribute(function->attributes, ATTRIBUTE_NO_INLINE) != NULL &&
-        l->target->code.keeps_noinline)
+    bool may_stay = find_attribute(function->attributes, ATTRIBUTE_NO_INLINE) != NULL;
+    callee->ir->link_name =
+        (function->body == NULL || may_stay) && l->target->interface.links_libraries
+            ? function_link_name(l, function, function->name)
+            : function->name;
+    if (may_stay)
         callee->ir->flags |= IR_FUNCTION_NO_INLINE;
     if (function->body == NULL)
         callee->ir->flags |= IR_FUNCTION_IMPORTED;

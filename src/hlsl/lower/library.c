@@ -78,7 +78,7 @@ static void export_function(Lowering *l, const Function *function, Atom name) {
         ir_new_function(l->module, name, body->result, body->parameters, body->parameter_count);
     exported->loc = function->loc;
     exported->link_name = function_link_name(l, function, name);
-    exported->flags |= IR_FUNCTION_EXPORTED;
+    exported->flags |= IR_FUNCTION_EXPORTED | (body->flags & IR_FUNCTION_NO_INLINE);
     queue_function(l, function);
     check_static_resources(l, function);
     l->has_exports = true;
