@@ -32,7 +32,7 @@ ALLOWED = {
     "dxil/val": [*DXIL, "dxil/read"],
     "text/wgsl": ["text", "ir", "opt", "legalise"],
     "text": ["ir", "opt"],
-    "reflect": ["ir", "interface", "spirv/core", "dxil/read"],
+    "reflect": ["ir", "interface", "spirv/core", "dxil/container", "dxil/read"],
     "driver": ["ir", "opt", "legalise", "text", "hlsl", "spirv", "dxil", "reflect"],
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')

@@ -3,11 +3,18 @@ file(GLOB targets CONFIGURE_DEPENDS *_fuzz.c)
 file(GLOB shared CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM shared ${targets})
 
+# The stand-in's reflection reads what the library gives it of hostile bytes.
+file(GLOB reflection CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/dxcompiler/reflection*.c)
+add_library(fuzz_reflection STATIC ${reflection} ${PROJECT_SOURCE_DIR}/dxcompiler/heap.c
+                                   ${PROJECT_SOURCE_DIR}/dxcompiler/object.c)
+target_include_directories(fuzz_reflection PUBLIC ${PROJECT_SOURCE_DIR}/dxcompiler)
+target_link_libraries(fuzz_reflection PUBLIC umber_library)
+
 # The fuzzer is to explore the library, and not these.
 add_compile_options(-fno-sanitize=fuzzer-no-link)
 add_library(fuzz_shared STATIC ${shared})
 target_include_directories(fuzz_shared PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(fuzz_shared PUBLIC umber_library)
+target_link_libraries(fuzz_shared PUBLIC fuzz_reflection umber_library)
 
 foreach(source IN LISTS targets)
   get_filename_component(program ${source} NAME_WE)

@@ -2,6 +2,7 @@
 //
 // The mutator changes one part and joins them again, unsigned. It takes bitcode apart into records,
 // since one changed bit there would garble all that follows.
+#include "direct3d_reflection.h"
 #include "dxil/bitcode/stream.h"
 #include "dxil/container/container.h"
 #include "fuzz.h"
@@ -13,6 +14,14 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     fuzz_finish(umber_disassemble(NULL, &info));
     fuzz_finish(umber_reflect(NULL, data, size));
     fuzz_finish(umber_read_dxil(NULL, data, size));
+    fuzz_direct3d_reflection(data, size);
+    // From its STAT part on, a container reads as the bare parts of -Fre.
+    for (size_t at = 0; at + 4 <= size; at += 4) {
+        if (memcmp(data + at, "STAT", 4) == 0) {
+            fuzz_direct3d_reflection(data + at, size - at);
+            break;
+        }
+    }
     return 0;
 }
 
@@ -161,13 +170,13 @@ static Str change_word(Mutator *mutator, Str part) {
 
 static Str change_container(Mutator *mutator, Str input) {
     DxilParts parts = dxil_split_parts(&mutator->job, input);
-    const DxilPart *code = dxil_find_part(&parts, "DXIL");
+    const DxilPart *code = dxil_find_part(&parts, fuzz_below(mutator, 3) ? "DXIL" : "STAT");
     if (parts.count == 0)
         return STR("");
     DxilPart *part =
         &parts.items[code && fuzz_below(mutator, 2) ? (uint32_t)(code - parts.items)
                                                     : fuzz_below(mutator, parts.count)];
-    bool is_program = part == code || strcmp(part->tag, "STAT") == 0;
+    bool is_program = strcmp(part->tag, "DXIL") == 0 || strcmp(part->tag, "STAT") == 0;
     if (fuzz_below(mutator, 32) == 0)
         *part = vec_pop(&parts);
     else if (is_program && fuzz_below(mutator, 16))

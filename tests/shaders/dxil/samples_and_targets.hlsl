@@ -2,7 +2,7 @@
 //! flags -Zi
 //! compile ps_6_7 main
 //! lists textureStoreSample.f32\(i32 225, .*i32 4, i32 5, .*i8 15, i32 3\)
-//! lists storeOutput.f32\(i32 5, i32 1, i32 0, i8 0, float 7.0+e\+00\)
+//! lists storeOutput.f32\(i32 5, i32 0, i32 0, i8 0, float 7.0+e\+00\)
 //! lists checkAccessFullyMapped
 //! lists Writeable MSAA Textures
 RWTexture2DMS<float> image;
