@@ -88,6 +88,7 @@ float main() : SV_Target { return last; }
 umber(-T ps_6_2 -enable-16bit-types legacy.hlsl -Fre legacy.json)
 file(READ "${FOLDER}/legacy.json" json)
 expect("${json}" resources.0.type.members.1.offset 16 resources.0.type.members.3.offset 56)
+expect("${json}" resources.0.type.members.1.type.kind matrix resources.0.type.members.1.type.rows 1)
 
 # With -wgsl, the resources and names are those that the WGSL declares.
 given(moved.hlsl [=[
@@ -149,3 +150,21 @@ list(SORT bindings)
 if(NOT bindings STREQUAL "1 queues[1];4 counter.var.queues[1];6 after")
   message(SEND_ERROR "the flattened bindings are ${bindings}")
 endif()
+
+# DXIL keeps more of the declaration, in fields of its own. dxc's form of the file says the same.
+given(declared.hlsl [[
+namespace shapes { template <class T> struct Pair { T first, second; }; }
+struct Options { bool2 flags; uint low : 3; uint high : 5; shapes::Pair<min16float> size; };
+ConstantBuffer<Options> options;
+float main() : SV_Target { return options.high; }
+]])
+umber(-T ps_6_0 declared.hlsl -Fre declared.json)
+umber(-T ps_6_0 declared.hlsl -Fre declared.stat)
+execute_process(COMMAND "${UMBER}" reflect declared.stat WORKING_DIRECTORY "${FOLDER}"
+                OUTPUT_VARIABLE json)
+expect_file(declared.json "${json}")
+string(JSON members GET "${json}" resources 0 type members)
+expect("${members}" 0.type.scalar uint 0.type.is_bool ON 0.is_used OFF 1.name low 1.is_used ON
+       1.bit_fields.1.name high 1.bit_fields.1.first_bit 3 1.bit_fields.1.bit_count 5
+       2.type.name Pair 2.type.full_name "shapes::Pair<min16float>"
+       2.type.members.1.type.is_minimum_precision ON 2.type.members.1.offset 4)
