@@ -51,6 +51,13 @@ def objects(umber: str, *flags: str) -> Iterator[bytes]:
         yield output_of([umber, *line.decode().split(), "-", "-Fo", "-"], code)
 
 
+def containers(umber: str) -> Iterator[bytes]:
+    """The last is of an old form, whose reflection comes from its code."""
+    yield from objects(umber)
+    code = b"float a, b[4]; float main(uint i : I) : SV_Target { return b[i + 1]; }"
+    yield output_of([umber, "-Tps_6_0", "-validator-version", "1.4", "-", "-Fo", "-"], code)
+
+
 def debug_files(umber: str) -> Iterator[bytes]:
     """Small ones, in each form."""
     code = b'[RootSignature("CBV(b0)")] float main(float a : A) : SV_Target { return a * N; }'
@@ -82,7 +89,7 @@ SEEDS: dict[str, Callable[[str], Iterator[bytes]]] = {
     "hlsl_to_wgsl": lambda _: shaders(),
     "spirv_binary": spirv_modules,
     "spirv_text": lambda _: spirv_texts(),
-    "dxil_container": objects,
+    "dxil_container": containers,
     "pdb": debug_files,
     "root_signature": lambda _: (text.encode() for text in ROOT_SIGNATURES),
     "command_line": command_lines,

@@ -16,8 +16,7 @@ static void require(bool holds) {
 
 // Makes the sanitizer look at every byte.
 static void read_name(const char *name) {
-    static volatile size_t total;
-    total += name ? strlen(name) : 0;
+    require(!name || strlen(name) < INT32_MAX);
 }
 
 static void walk_type(ID3D12ShaderReflectionType *type) {
