@@ -124,7 +124,7 @@ static bool describe_function(Reflection *library, const UmberDxilExport *source
         const UmberResource *resource = library->dxil->resources[source->resources[i]];
         ReflectedBuffer *buffer = library->resources[source->resources[i]].buffer;
         // Microsoft's library misses an array of structured buffers, whose name has grown a [0].
-        if (buffer && strcmp(buffer->desc.name, resource->name) == 0)
+        if (buffer && (resource->array_rank == 0 || resource->dxil_kind != KIND_STRUCTURED_BUFFER))
             made->buffers[made->buffer_count++] = buffer;
     }
     return made->buffers != NULL;

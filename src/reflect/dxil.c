@@ -171,9 +171,14 @@ static Part read_part(Reader *reader, const BcType *type, DxilTuple field) {
 // The struct that stands for one element of a resource, or null.
 static const BcType *struct_of(const Reader *reader, const DxilResource *source,
                                UmberResource *resource) {
+    enum { MAX_DIMENSIONS = 1024 }; // far more than HLSL allows
     const BcType *type = bc_info(reader->program->module, source->symbol)->type;
-    for (; type->kind == BC_TYPE_POINTER || type->kind == BC_TYPE_ARRAY; type = type->element)
+    for (uint32_t depth = 0; type->kind == BC_TYPE_POINTER || type->kind == BC_TYPE_ARRAY;
+         type = type->element) {
+        dxil_expect(reader->program->module, ++depth <= MAX_DIMENSIONS,
+                    "a resource has too many dimensions");
         resource->array_rank += type->kind == BC_TYPE_ARRAY;
+    }
     return type->kind == BC_TYPE_STRUCT && annotation_of(reader, type).count > 1 ? type : NULL;
 }
 

@@ -76,16 +76,27 @@ static void put_object(Speller *s, const Type *type) {
     }
 }
 
+static void put_size(Speller *s, uint8_t size) {
+    text_puts(&s->text, ", ");
+    text_putc(&s->text, (char)('0' + size));
+}
+
+static void put_shape(Speller *s, const Type *type) {
+    text_puts(&s->text, type->kind == TYPE_MATRIX ? "matrix<" : "vector<");
+    text_puts(&s->text, scalar_spelling(type->scalar));
+    if (type->kind == TYPE_MATRIX)
+        put_size(s, type->rows);
+    put_size(s, type->columns);
+    text_putc(&s->text, '>');
+}
+
 static void put_type(Speller *s, const Type *type) {
     if (s->text.length > MAX_LENGTH)
         return;
     if (type->kind == TYPE_SCALAR) {
         text_puts(&s->text, scalar_spelling(type->scalar));
-    } else if (type->kind == TYPE_VECTOR) {
-        text_format(&s->text, "vector<%s, %u>", scalar_spelling(type->scalar), type->columns);
-    } else if (type->kind == TYPE_MATRIX) {
-        text_format(&s->text, "matrix<%s, %u, %u>", scalar_spelling(type->scalar), type->rows,
-                    type->columns);
+    } else if (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX) {
+        put_shape(s, type);
     } else if (type->kind == TYPE_ARRAY) {
         put_type(s, type_innermost(type));
         text_putc(&s->text, ' ');
