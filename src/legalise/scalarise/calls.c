@@ -47,7 +47,7 @@ static IrValue pass(Scalariser *s, IrValue value) {
     }
     if (ir_is_lanes(type))
         return lanes_pack(s, lanes_of(s, value), type->count);
-    Address copy = address_of_new_variable(s, type, 0, true);
+    Address copy = address_of_new_variable(s, type, 0, VARIABLE_ESCAPES);
     address_store(s, &copy, lanes_of(s, value));
     return ir_is_aggregate(type) ? copy.base : ir_load(s->b, copy.base);
 }
@@ -56,7 +56,7 @@ static Lanes receive(Scalariser *s, const IrType *type, IrValue passed) {
     if (ir_is_lanes(type))
         return lanes_unpack(s, passed);
     Address copy = ir_is_aggregate(type) ? address_of_shared(s, passed)
-                                         : address_of_new_variable(s, type, 0, true);
+                                         : address_of_new_variable(s, type, 0, VARIABLE_ESCAPES);
     if (!ir_is_aggregate(type))
         ir_store(s->b, copy.base, passed);
     return address_load(s, &copy);
@@ -68,7 +68,7 @@ Lanes scalarise_call(Scalariser *s, const IrInstruction *instruction, const IrVa
     scalarise_check_function(s, callee);
     IrValue *arguments = lanes_new(s, callee->parameter_count), *next = arguments;
     if (ir_is_aggregate(type))
-        *next++ = address_of_new_variable(s, type, 0, true).base;
+        *next++ = address_of_new_variable(s, type, 0, VARIABLE_ESCAPES).base;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         *next++ = pass(s, operands[i]);
     IrValue result = ir_call(s->b, callee, arguments);

@@ -74,7 +74,7 @@ static Address follow_pointer(Scalariser *s, IrValue at, const IrValue *operands
     Address address;
     switch (instruction->op) {
     case IR_VARIABLE:
-        return address_of_new_variable(s, type, instruction->imm, s->escapes[at]);
+        return address_of_new_variable(s, type, instruction->imm, s->variable_uses[at]);
     case IR_ACCESS: {
         IrValue index = ir_convert(s->b, lane_defined(s, lanes_of(s, operands[1])[0]), IR_U32);
         return address_step(s, address_of(s, operands[0]), index);
@@ -249,7 +249,7 @@ static void scalarise_function(Scalariser *s, Optimiser *optimiser, IrFunction *
     s->b = rewriter->builder;
     s->entry = s->functions[function->id].entry;
     s->slots = NEW_ARRAY(rewriter->scratch, Slot, rewriter->source.code.count);
-    s->escapes = NEW_ARRAY(rewriter->scratch, bool, rewriter->source.code.count);
+    s->variable_uses = NEW_ARRAY(rewriter->scratch, uint8_t, rewriter->source.code.count);
     scalarise_find_escapes(s, &rewriter->source, rewriter->outline);
     hoist_handles(s);
     for (IrValue at = 1; at < rewriter->source.code.count; at++) {

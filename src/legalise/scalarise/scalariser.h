@@ -48,6 +48,11 @@ typedef struct Measure {
     uint32_t *lane_starts, *leaf_starts; // of a struct's members
 } Measure;
 
+typedef enum VariableUse {
+    VARIABLE_ESCAPES = 1 << 0,    // its address is given to other code
+    VARIABLE_PICKS_LANE = 1 << 1, // a vector in it has a run-time index
+} VariableUse;
+
 typedef struct GlobalState {
     const Address *address; // null until it is used
     bool escapes;           // its address, or an element's, is given to other code
@@ -77,7 +82,7 @@ typedef struct Scalariser {
     IrBuilder *b;
     const IrEntryPoint *entry; // as in FunctionState
     Slot *slots;               // by instruction of the source
-    bool *escapes;             // likewise, for a variable
+    uint8_t *variable_uses;    // likewise, for a variable: VariableUse bits
 } Scalariser;
 
 // lanes.c
@@ -146,10 +151,12 @@ IrValue address_handle(Scalariser *s, const Address *address, uint8_t flags);
 // Finds which variables other code sees: first the globals, and then each function's own.
 void scalarise_find_escapes(Scalariser *s, const IrFunction *function, const Outline *outline);
 Address address_of_shared(Scalariser *s, IrValue pointer);
-Address address_of_new_variable(Scalariser *s, const IrType *type, Atom name, bool escapes);
+Address address_of_new_variable(Scalariser *s, const IrType *type, Atom name, uint8_t uses);
 Address address_of_global_variable(Scalariser *s, IrGlobal *global);
 // IR_NONE for a constant index that is out of range.
 IrValue address_pointer(Scalariser *s, const Address *address);
+// Of ADDRESS_LEAVES: whether its first leaf has an array for each lane.
+bool address_has_lanes_apart(const Address *address);
 void step_in_variable(Scalariser *s, Address *address, IrValue index);
 bool transfer_variable(Scalariser *s, const Address *address, IrValue *lanes, bool is_store);
 

@@ -4,9 +4,15 @@
 // struct. A payload, or the argument of a library's function, is seen by other code, and so keeps
 // its type. Translators want a payload to be a whole variable, so one that is a member of a
 // groupshared struct is a leaf of its own.
+//
+// A driver keeps a local array in registers, and picks among them all at each run-time index. So, as
+// in dxc, a local array of vectors has an array for each lane, unless a lane is picked at run time.
 #include "legalise/scalarise/scalariser.h"
 
 enum { MAX_LEAVES = 1 << 16, MAX_LEAF_SCALARS = 1 << 24 };
+
+// An address has this many pointers for each leaf: one for each lane's array, and then IR_NONE.
+enum { LEAF_POINTERS = 4 };
 
 // What escapes
 
@@ -26,9 +32,9 @@ static bool is_group_member(Scalariser *s, const IrFunction *function, IrValue p
 
 static void note_escape(Scalariser *s, const IrFunction *function, IrValue pointer) {
     IrValue root = ir_root_pointer(function, pointer);
-    if (s->escapes && ir_is_instruction(root))
-        s->escapes[root] = true;
-    if (s->escapes || !ir_is_global(root))
+    if (s->variable_uses && ir_is_instruction(root))
+        s->variable_uses[root] |= VARIABLE_ESCAPES;
+    if (s->variable_uses || !ir_is_global(root))
         return;
     GlobalState *state = &s->globals[ir_value_index(root)];
     const IrType *type = ir_value_type(s->module, function, pointer)->element;
@@ -36,6 +42,14 @@ static void note_escape(Scalariser *s, const IrFunction *function, IrValue point
         state->payload = type;
     else
         state->escapes = true;
+}
+
+static bool picks_local_lane(const IrFunction *function, IrValue access) {
+    IrValue whole = ir_operand(function, access, 0);
+    return function->code.items[access].type->space == IR_SPACE_FUNCTION &&
+           ir_is_instruction(whole) && ir_is_instruction(ir_operand(function, access, 1)) &&
+           function->code.items[whole].type->element->kind == IR_TYPE_VECTOR &&
+           ir_is_instruction(ir_root_pointer(function, whole));
 }
 
 void scalarise_find_escapes(Scalariser *s, const IrFunction *function, const Outline *outline) {
@@ -46,7 +60,9 @@ void scalarise_find_escapes(Scalariser *s, const IrFunction *function, const Out
         // A ray query must be in memory too, if a region inside its own assigns to it.
         if (op == IR_STORE && outline && operands[0] < outline[at].label &&
             ir_value_type(s->module, function, operands[1])->kind == IR_TYPE_RAY_QUERY)
-            s->escapes[operands[0]] = true;
+            s->variable_uses[operands[0]] |= VARIABLE_ESCAPES;
+        if (op == IR_ACCESS && outline && picks_local_lane(function, at))
+            s->variable_uses[ir_root_pointer(function, at)] |= VARIABLE_PICKS_LANE;
         if (op != IR_CALL && !ir_op_is(op, IR_CLASS_PRIMITIVE | IR_CLASS_RAY))
             continue;
         for (uint32_t i = 0; i < instruction->operand_count; i++)
@@ -60,8 +76,8 @@ void scalarise_find_escapes(Scalariser *s, const IrFunction *function, const Out
 typedef struct Leaves {
     IrGlobal *global; // that is being split; null for a local
     Atom name;
-    IrValue *pointers;
-    uint32_t count;
+    bool splits_lanes;
+    IrValue *next; // the pointers of the leaf to make next
 } Leaves;
 
 // Memory holds a bool as 32 bits.
@@ -80,6 +96,11 @@ static IrValue new_leaf(Scalariser *s, const Leaves *leaves, const IrType *type)
     return leaf->value;
 }
 
+static IrValue new_flat_leaf(Scalariser *s, const Leaves *leaves, const IrType *type, uint64_t copies) {
+    type = leaf_element(s, type);
+    return new_leaf(s, leaves, copies == 1 ? type : ir_array_type(s->module, type, (uint32_t)copies));
+}
+
 static void split(Scalariser *s, Leaves *leaves, const IrType *type, uint64_t copies) {
     const IrGlobal *global = leaves->global;
     uint32_t leaf_count = scalarise_measure(s, type)->leaf_count;
@@ -87,30 +108,36 @@ static void split(Scalariser *s, Leaves *leaves, const IrType *type, uint64_t co
         job_fatal(s->job, global ? global->loc : s->b->loc,
                   "this variable passes the limit of %d scalars", MAX_LEAF_SCALARS);
     if (global && type == s->globals[ir_value_index(global->value)].payload && copies == 1) {
-        leaves->pointers[leaves->count] = new_leaf(s, leaves, type);
-        leaves->count += leaf_count;
+        *leaves->next = new_leaf(s, leaves, type);
+        leaves->next += (size_t)leaf_count * LEAF_POINTERS;
     } else if (type->kind == IR_TYPE_STRUCT) {
         for (uint32_t i = 0; i < type->count && leaf_count > 0; i++)
             split(s, leaves, type->members[i].type, copies);
+    } else if (type->kind == IR_TYPE_VECTOR && leaves->splits_lanes && copies > 1 &&
+               type->count <= LEAF_POINTERS) {
+        for (uint32_t i = 0; i < type->count; i++)
+            leaves->next[i] = new_flat_leaf(s, leaves, type->element, copies);
+        leaves->next += LEAF_POINTERS;
+    } else if (type->kind == IR_TYPE_MATRIX) {
+        split(s, leaves, type->element->element, copies * lanes_count(s, type));
     } else if (ir_has_elements(type)) {
         split(s, leaves, type->element, copies * type->count);
     } else {
-        type = leaf_element(s, type);
-        IrValue leaf = new_leaf(
-            s, leaves, copies == 1 ? type : ir_array_type(s->module, type, (uint32_t)copies));
-        leaves->pointers[leaves->count++] = leaf;
+        *leaves->next = new_flat_leaf(s, leaves, type, copies);
+        leaves->next += LEAF_POINTERS;
     }
 }
 
-static Address split_variable(Scalariser *s, const IrType *type, IrGlobal *global, Atom name) {
+static Address split_variable(Scalariser *s, const IrType *type, Leaves leaves) {
+    IrGlobal *global = leaves.global;
     uint32_t count = scalarise_measure(s, type)->leaf_count;
     if (count > MAX_LEAVES)
         job_fatal(s->job, global ? global->loc : s->b->loc,
                   "this variable passes the limit of %d members", MAX_LEAVES);
-    Leaves leaves = {global, name, NEW_ARRAY(&s->job->arena, IrValue, count), 0};
+    IrValue *pointers = leaves.next = NEW_ARRAY(&s->job->arena, IrValue, (size_t)count * LEAF_POINTERS);
     split(s, &leaves, type, 1);
     return (Address){
-        .kind = ADDRESS_LEAVES, .type = type, .global = global, .leaves = leaves.pointers};
+        .kind = ADDRESS_LEAVES, .type = type, .global = global, .leaves = pointers};
 }
 
 // Sorts a constant's lanes by their leaves. Returns the lanes that follow its own.
@@ -142,14 +169,14 @@ Address address_of_global_variable(Scalariser *s, IrGlobal *global) {
             scalarise_unsupported(s, "a static payload with an initial value");
         return address_of_shared(s, global->value);
     }
-    Address address = split_variable(s, global->type, global, 0);
+    Address address = split_variable(s, global->type, (Leaves){.global = global});
     if (is_zero)
         return address;
     uint32_t count = scalarise_measure(s, global->type)->leaf_count;
     Words *values = NEW_ARRAY(&s->job->scratch, Words, count);
     scatter(s, global->type, lanes_of(s, global->initialiser), values);
     for (uint32_t i = 0; i < count; i++) {
-        IrGlobal *leaf = ir_global(s->module, address.leaves[i]);
+        IrGlobal *leaf = ir_global(s->module, address.leaves[(size_t)i * LEAF_POINTERS]);
         leaf->initialiser = values[i].count == 1
                                 ? values[i].items[0]
                                 : ir_constant_composite(s->module, leaf->type, values[i].items);
@@ -173,11 +200,14 @@ static void allocate_queries(Scalariser *s, const Address *address) {
     }
 }
 
-Address address_of_new_variable(Scalariser *s, const IrType *type, Atom name, bool escapes) {
+Address address_of_new_variable(Scalariser *s, const IrType *type, Atom name, uint8_t uses) {
+    bool escapes = uses & VARIABLE_ESCAPES;
+    // A debugger can be told of one array alone, so code that is not optimised keeps one.
+    Leaves leaves = {.name = name, .splits_lanes = !uses && s->module->options->optimisation > 0};
     if (type->kind == IR_TYPE_RAY_QUERY && !escapes)
         return (Address){.kind = ADDRESS_QUERY, .type = type, .base = allocate_query(s, type)};
     Address address = escapes ? address_of_shared(s, ir_variable(s->b, type, name))
-                              : split_variable(s, type, NULL, name);
+                              : split_variable(s, type, leaves);
     allocate_queries(s, &address);
     return address;
 }
@@ -215,6 +245,10 @@ static void step_in_shared(Scalariser *s, Address *address, IrValue index) {
     address->base = IR_EMIT(s->b, IR_ACCESS, pointer, 0, address->base, index);
 }
 
+bool address_has_lanes_apart(const Address *address) {
+    return address->leaves[1] != IR_NONE;
+}
+
 void step_in_variable(Scalariser *s, Address *address, IrValue index) {
     const IrType *type = address->type;
     if (address->kind == ADDRESS_SHARED) {
@@ -222,10 +256,12 @@ void step_in_variable(Scalariser *s, Address *address, IrValue index) {
     } else if (type->kind == IR_TYPE_STRUCT) {
         uint64_t member = ir_constant(s->module, index)->bits;
         const IrType *part = type->members[member].type;
-        address->leaves += scalarise_measure(s, type)->leaf_starts[member];
+        address->leaves += (size_t)scalarise_measure(s, type)->leaf_starts[member] * LEAF_POINTERS;
         if (part->kind == IR_TYPE_STRUCT && scalarise_measure(s, part)->leaf_count > 0 &&
             ir_type_of(s->b, *address->leaves)->element == part)
             *address = address_of_shared(s, *address->leaves);
+    } else if (type->kind == IR_TYPE_VECTOR && address_has_lanes_apart(address)) {
+        address->leaves += ir_constant(s->module, index)->bits % type->count;
     } else {
         address->offset.scale *= type->count;
         address->offset.constant *= type->count;
