@@ -1,4 +1,4 @@
-// Bounds on an integer, from the few instructions that make it.
+// Bounds on an integer, and the bits that it may have, from the few instructions that make it.
 #ifndef UMBER_IR_RANGE_H
 #define UMBER_IR_RANGE_H
 
@@ -14,6 +14,8 @@ static inline bool ir_has_range(const IrType *type) {
                                             type->scalar == IR_I16 || type->scalar == IR_U16);
 }
 
+// All that the type can hold.
+IrRange ir_whole_range(IrScalar scalar);
 IrRange ir_range(const IrModule *module, const IrFunction *function, IrValue value);
 // The bits that may be set.
 uint64_t ir_possible_bits(const IrModule *module, const IrFunction *function, IrValue value);

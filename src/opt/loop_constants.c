@@ -25,8 +25,11 @@ typedef struct Search {
 static IrValue known_of(const Search *search, IrValue value) {
     if (ir_is_instruction(value))
         return search->known[value];
-    if (value == IR_NONE || ir_is_undefined(search->module, value))
+    if (value == IR_NONE)
         return IR_NONE;
+    // dxc's SPIR-V does not take it for a constant, and keeps the resources that this would drop.
+    if (ir_is_undefined(search->module, value))
+        return search->module->options->target->optimiser.simplifies_deeply ? IR_NONE : VARIES;
     return ir_is_constant(value) ? value : VARIES;
 }
 

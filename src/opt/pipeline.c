@@ -32,8 +32,6 @@ static void report_errors(Job *job, const IrFunction *function, Map *reported) {
 static void optimise_function(Optimiser *optimiser, IrFunction *function, bool has_precise) {
     const CompileOptions *options = optimiser->module->options;
     bool optimises = options->optimisation > 0;
-    // dxc's SPIR-V finds few of these in real shaders, and keeps the resources behind them.
-    bool finds_loop_constants = optimises && options->target->optimiser.simplifies_deeply;
 
     optimiser->fast_math = optimises && !has_precise;
     opt_localise_privates(optimiser, function);
@@ -48,7 +46,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
         bool changed = opt_forward_copies(optimiser, function);
         changed |= opt_unroll_loops(optimiser, function);
         changed |= opt_promote_variables(optimiser, function);
-        if (!changed && !(finds_loop_constants && opt_find_loop_constants(optimiser, function)))
+        if (!changed && !(optimises && opt_find_loop_constants(optimiser, function)))
             break;
     }
     opt_nest_exits(optimiser, function);

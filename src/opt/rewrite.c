@@ -167,6 +167,8 @@ void opt_write(Rewriter *rewriter, IrValue at, const IrType *type) {
         *value = ir_parameter(builder, type, operands[0]);
         if (is_invariant(rewriter, at))
             *value = operands[0];
+        else if (imm && ir_is_instruction(*value) && type == instruction->type)
+            builder->function->code.items[*value].imm = imm;
         break;
     case IR_RESULT:
         *value = ir_result(builder, type);

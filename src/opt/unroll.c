@@ -5,7 +5,9 @@
 // the loop's tests, or a limit is passed, the attempt is rolled back and the loop stays. So any
 // counter that folds will do, and breaks and continues are just exits from blocks. A loop that must
 // be unrolled may also compare its counter with a bounded value: its test folds at the bound.
+// So does that of a loop whose counter's first step takes it past the bound, which becomes an `if`.
 #include "ir/range.h"
+#include "opt/loop_tests.h"
 #include "opt/rewrite.h"
 
 enum {
@@ -78,6 +80,10 @@ static bool holds_illegal_code(const Unroller *unroller, IrValue loop) {
            unroller->illegal_before[loop];
 }
 
+static bool has_work_to_spare(const Optimiser *optimiser) {
+    return optimiser->discarded_work <= MAX_DISCARDED_WORK;
+}
+
 // The most operations that the loop may become; 0 if it is to stay.
 static uint32_t allowance(const Unroller *unroller, IrValue loop) {
     const Rewriter *rewriter = &unroller->rewriter;
@@ -85,7 +91,7 @@ static uint32_t allowance(const Unroller *unroller, IrValue loop) {
     uint32_t hint = rewriter->code[loop].imm;
     if (runs_once(rewriter, loop))
         return UINT32_MAX;
-    if (rewriter->optimiser->discarded_work > MAX_DISCARDED_WORK)
+    if (!has_work_to_spare(rewriter->optimiser))
         return 0;
     if (ir_hint_unrolls(hint) || holds_illegal_code(unroller, loop))
         return UINT32_MAX;
@@ -145,7 +151,7 @@ static void copy_iteration(Unroller *unroller, IrValue loop) {
 }
 
 // On success the loop's block is left open, for its `end` to close.
-static bool unroll(Unroller *unroller, IrValue loop, uint32_t most) {
+static bool unroll(Unroller *unroller, IrValue loop, uint32_t most, bool is_single) {
     Rewriter *rewriter = &unroller->rewriter;
     IrBuilder *builder = rewriter->builder;
     IrCheckpoint checkpoint = ir_checkpoint(builder);
@@ -156,7 +162,7 @@ static bool unroll(Unroller *unroller, IrValue loop, uint32_t most) {
         rewriter->map[at] = opt_operand(rewriter, at, 0);
 
     for (uint32_t iteration = 0, size = 0; iteration <= MAX_ITERATIONS; iteration++) {
-        unroller->is_decided = false;
+        unroller->is_decided = is_single && iteration == 0;
         unroller->takes_bounds &= iteration <= MAX_BOUNDED_ITERATIONS;
         copy_iteration(unroller, loop);
         if (!ir_is_reachable(builder))
@@ -171,11 +177,28 @@ static bool unroll(Unroller *unroller, IrValue loop, uint32_t most) {
     return false;
 }
 
+static bool find_counter(const IrModule *module, const IrFunction *function, IrValue repeat,
+                         LoopCounter *counter) {
+    return module->options->optimisation > 0 &&
+           opt_find_loop_counter(module, function, repeat, counter);
+}
+
+// Tells the builder, which can then decide the comparisons of the counter in the loop's body.
+static void bound_counter(Rewriter *rewriter, LoopCounter counter) {
+    if (counter.parameter && ir_is_reachable(rewriter->builder) &&
+        rewriter->module->options->target->optimiser.simplifies_deeply)
+        rewriter->builder->function->code.items[rewriter->map[counter.parameter]].imm = counter.most;
+}
+
 static IrValue copy_loop(Unroller *unroller, IrValue loop) {
     Rewriter *rewriter = &unroller->rewriter;
     IrValue outer = unroller->loop, end = rewriter->outline[loop].end;
     bool was_decided = unroller->is_decided, had_changed = unroller->has_changed;
-    uint32_t most = ir_is_reachable(rewriter->builder) ? allowance(unroller, loop) : 0;
+    LoopCounter counter;
+    if (!find_counter(rewriter->module, &rewriter->source, end - 1, &counter))
+        counter = (LoopCounter){0};
+    bool is_single = counter.passes_at_most_once && has_work_to_spare(rewriter->optimiser);
+    uint32_t most = !ir_is_reachable(rewriter->builder) ? 0 : is_single ? UINT32_MAX : allowance(unroller, loop);
     job_descend(rewriter->module->job, rewriter->code[loop].loc);
     bool took_bounds = unroller->takes_bounds;
     unroller->loop = loop;
@@ -183,13 +206,16 @@ static IrValue copy_loop(Unroller *unroller, IrValue loop) {
     unroller->takes_bounds = holds_illegal_code(unroller, loop) ||
                              (ir_hint_unrolls(rewriter->code[loop].imm) &&
                               rewriter->module->options->target->optimiser.unrolls_loops);
-    if (most > 0 && unroll(unroller, loop, most)) {
+    if (most > 0 && unroll(unroller, loop, most, is_single)) {
         unroller->has_changed = true;
     } else {
         unroller->has_changed = had_changed;
         rewriter->map[rewriter->outline[loop].next] = IR_NONE;
-        opt_copy(rewriter, loop);
-        copy_range(unroller, loop + 1, end);
+        IrValue body = opt_skip_merges(&rewriter->source, loop);
+        for (IrValue at = loop; at < body; at++)
+            opt_copy(rewriter, at);
+        bound_counter(rewriter, counter);
+        copy_range(unroller, body, end);
     }
     job_ascend(rewriter->module->job);
     unroller->loop = outer;
@@ -283,7 +309,9 @@ static bool has_work(const IrModule *module, const IrFunction *function) {
             return true;
         if (op == IR_SWITCH && ir_is_constant(ir_operand(function, at, 0)))
             return true;
-        if (op == IR_REPEAT && never_repeats(module, function, at))
+        LoopCounter counter;
+        if (op == IR_REPEAT && (never_repeats(module, function, at) ||
+            (find_counter(module, function, at, &counter) && counter.passes_at_most_once)))
             return true;
         if (is_illegal(function, at))
             return true;

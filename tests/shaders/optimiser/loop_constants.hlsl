@@ -1,5 +1,6 @@
-// For DXIL, a flag that a loop never changes, and a loop that never runs, keep no resource alive.
-//! dxil: omits spare
+// A flag that a loop never changes, and a loop that never runs, keep no resource alive.
+//! omits spare
+//! spirv: omits spare
 //! buffer t1 = 3 9 4 7
 //! buffer t2 = 0
 //! expect u0 = 4 1 12
