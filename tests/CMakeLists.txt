@@ -50,7 +50,8 @@ add_test(NAME debugger/values
 
 # Each ir/NAME.ir names passes, and holds a module and what they must make of it.
 add_executable(umber-ir ir/umber_ir.c ir/parse.c)
-add_executable(passes_test ir/passes_test.c ir/generate.c ir/interpret.c ir/parse.c)
+add_executable(passes_test ir/passes_test.c ir/generate.c ir/generate_floats.c ir/generate_integers.c
+               ir/interpret.c ir/parse.c)
 add_executable(list_rows tables/list_rows.c)
 foreach(program umber-ir passes_test list_rows)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -118,7 +118,8 @@ static Knowledge find(const IrModule *module, const IrFunction *function, IrValu
     IrScalar scalar = ir_value_type(module, function, value)->scalar;
     uint64_t bits = 0;
     if (ir_scalar_constant(module, value, &bits))
-        return (Knowledge){{ir_extend_integer(scalar, bits), ir_extend_integer(scalar, bits)}, bits};
+        return (Knowledge){{ir_extend_integer(scalar, bits), ir_extend_integer(scalar, bits)},
+                           bits};
     IrRange whole = ir_whole_range(scalar);
     Knowledge known = {whole, (uint64_t)(whole.most - whole.least)};
     if (!ir_is_instruction(value) || depth++ == MAX_DEPTH)

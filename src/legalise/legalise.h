@@ -39,6 +39,12 @@ void legalise_limit_exits(IrModule *module);
 // For DXIL: the same limits, but blocks stay blocks.
 void legalise_limit_far_jumps(IrModule *module);
 
+// Moves the test of a `for` or `while` loop to its foot, with a copy before the loop.
+// Where the driver is left to unroll, it leaves the loops whose counts may be known.
+void legalise_rotate_loops(Optimiser *optimiser, IrFunction *function);
+// For SPIR-V, after limiting exits: rotates loops, and hoists what does not change in them.
+void legalise_tune_loops(IrModule *module);
+
 // For DXIL: takes the module to the scalar form, by the next two passes, and cleans up after them.
 void legalise_to_scalars(IrModule *module);
 // Leaves only the intrinsics that a GPU has instructions for, and those that scalarising takes

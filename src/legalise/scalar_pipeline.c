@@ -11,9 +11,11 @@ static void run_on_each(Optimiser *optimiser, Pass *pass) {
 }
 
 void legalise_to_scalars(IrModule *module) {
-    Optimiser optimiser = {
-        .module = module, .job = module->job, .fast_math = module->options->optimisation > 0};
+    bool optimises = module->options->optimisation > 0;
+    Optimiser optimiser = {.module = module, .job = module->job, .fast_math = optimises};
     legalise_limit_far_jumps(module);
+    if (optimises)
+        run_on_each(&optimiser, legalise_rotate_loops);
     run_on_each(&optimiser, legalise_expand_intrinsics);
     legalise_scalarise(&optimiser);
     run_on_each(&optimiser, opt_bypass_idle_merges);
@@ -21,4 +23,6 @@ void legalise_to_scalars(IrModule *module) {
     if (module->options->stage == STAGE_LIBRARY)
         opt_find_global_uses(&optimiser);
     run_on_each(&optimiser, opt_remove_dead_code);
+    if (optimises)
+        run_on_each(&optimiser, opt_hoist_invariants);
 }

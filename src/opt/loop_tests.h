@@ -7,14 +7,14 @@
 // An `if` that leaves the loop or goes on with it, and does nothing else. No code before it leaves
 // the loop, and none in the continuing region does.
 typedef struct LoopTest {
-    IrValue label, end; // of the `if`
+    IrValue label, end;  // of the `if`
     IrValue stay, leave; // its two exits
 } LoopTest;
 
 // A parameter that goes up by a constant until the test stops it, and never wraps.
 typedef struct LoopCounter {
     IrValue parameter;
-    uint32_t most;       // that it can be, when it fails the test
+    uint32_t most; // that it can be, when it fails the test
     bool passes_at_most_once;
 } LoopCounter;
 

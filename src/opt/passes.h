@@ -51,6 +51,8 @@ void opt_nest_exits(Optimiser *optimiser, IrFunction *function);
 void opt_merge_queries(Optimiser *optimiser, IrFunction *function);
 void opt_make_selects(Optimiser *optimiser, IrFunction *function);
 void opt_bypass_idle_merges(Optimiser *optimiser, IrFunction *function);
+// Comes last, after the removal of dead code.
+void opt_hoist_invariants(Optimiser *optimiser, IrFunction *function);
 void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function);
 
 bool opt_has_precise(const IrModule *module);

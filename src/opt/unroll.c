@@ -187,7 +187,8 @@ static bool find_counter(const IrModule *module, const IrFunction *function, IrV
 static void bound_counter(Rewriter *rewriter, LoopCounter counter) {
     if (counter.parameter && ir_is_reachable(rewriter->builder) &&
         rewriter->module->options->target->optimiser.simplifies_deeply)
-        rewriter->builder->function->code.items[rewriter->map[counter.parameter]].imm = counter.most;
+        rewriter->builder->function->code.items[rewriter->map[counter.parameter]].imm =
+            counter.most;
 }
 
 static IrValue copy_loop(Unroller *unroller, IrValue loop) {
@@ -198,7 +199,9 @@ static IrValue copy_loop(Unroller *unroller, IrValue loop) {
     if (!find_counter(rewriter->module, &rewriter->source, end - 1, &counter))
         counter = (LoopCounter){0};
     bool is_single = counter.passes_at_most_once && has_work_to_spare(rewriter->optimiser);
-    uint32_t most = !ir_is_reachable(rewriter->builder) ? 0 : is_single ? UINT32_MAX : allowance(unroller, loop);
+    uint32_t most = 0;
+    if (ir_is_reachable(rewriter->builder))
+        most = is_single ? UINT32_MAX : allowance(unroller, loop);
     job_descend(rewriter->module->job, rewriter->code[loop].loc);
     bool took_bounds = unroller->takes_bounds;
     unroller->loop = loop;
@@ -310,8 +313,9 @@ static bool has_work(const IrModule *module, const IrFunction *function) {
         if (op == IR_SWITCH && ir_is_constant(ir_operand(function, at, 0)))
             return true;
         LoopCounter counter;
-        if (op == IR_REPEAT && (never_repeats(module, function, at) ||
-            (find_counter(module, function, at, &counter) && counter.passes_at_most_once)))
+        if (op == IR_REPEAT &&
+            (never_repeats(module, function, at) ||
+             (find_counter(module, function, at, &counter) && counter.passes_at_most_once)))
             return true;
         if (is_illegal(function, at))
             return true;

@@ -1,20 +1,25 @@
-// Runs the IR that generate.c makes. Every value is a few words, and a pointer is a word's
-// position.
+// Runs the IR that generate.c makes, in any form. Every value is a few words, one for each scalar.
+// A pointer is a word's position, and a handle is the position of its buffer, which has no padding.
+// Whatever may fault on a GPU is an error: an index out of range, or an integer divided by zero.
 #include "ir/fold.h"
 #include "opt/rewrite.h"
 #include "random.h"
 
-enum { MAX_WORDS = 12, MEMORY_WORDS = 1 << 18, MAX_STEPS = 50000000, JUNK = 0x5EED1E55 };
+enum { MAX_WORDS = 16, MAX_OPERANDS = 16, MEMORY_WORDS = 1 << 17, MAX_STEPS = 50000000 };
+enum { JUNK = 0x5EED1E55, NOWHERE = 0, WORD_BYTES = 4, ROW_WORDS = 4 };
+
+typedef uint64_t Word;
 
 typedef struct Value {
-    uint32_t words[MAX_WORDS];
+    Word words[MAX_WORDS];
 } Value;
 
 typedef struct Machine {
     IrModule *module;
-    uint32_t *memory, used;
+    Word *memory;
+    uint32_t used;
     uint32_t *addresses; // of the globals
-    uint32_t hash, steps;
+    uint32_t steps;
 } Machine;
 
 typedef struct Frame {
@@ -37,19 +42,19 @@ static uint32_t words_before(const IrType *type, uint32_t index) {
 }
 
 static uint32_t size_of(const IrType *type) {
-    return words_before(type, type->count);
+    return type->kind == IR_TYPE_RESOURCE ? RANDOM_BUFFER_WORDS : words_before(type, type->count);
 }
 
-static void copy_words(uint32_t *to, const uint32_t *from, const IrType *type) {
+static void copy_words(Word *to, const Word *from, const IrType *type) {
     memcpy(to, from, size_of(type) * sizeof *to);
 }
 
-static void spell_constant(IrModule *module, IrValue value, uint32_t *words) {
+static void spell_constant(IrModule *module, IrValue value, Word *words) {
     IrConstant constant = *ir_constant(module, value);
     if (constant.type->kind == IR_TYPE_SCALAR)
-        *words = (uint32_t)(constant.kind == IR_CONSTANT_SCALAR
-                                ? constant.bits
-                                : JUNK & ir_scalar_mask(constant.type->scalar));
+        *words =
+            (constant.kind == IR_CONSTANT_SCALAR ? constant.bits
+                                                 : JUNK & ir_scalar_mask(constant.type->scalar));
     else
         for (uint32_t i = 0; i < constant.type->count; i++)
             spell_constant(module, ir_constant_part(module, value, i),
@@ -80,37 +85,105 @@ static uint32_t allocate(Machine *machine, const IrType *type) {
     return machine->used - size_of(type);
 }
 
-static uint32_t compute_lane(const Frame *frame, IrValue at, const Value *in, uint32_t lane) {
+static Word fold(const Frame *frame, IrOp op, IrScalar scalar, const Word *operands) {
+    Word result = 0;
+    if (!ir_fold_scalar(op, scalar, operands, &result))
+        job_fatal(frame->machine->module->job, 0, "cannot run '%s'", ir_op_name(op));
+    return result;
+}
+
+// The words of `a` are `stride` apart.
+static Word dot(const Frame *frame, IrScalar scalar, uint32_t count, const Word *a, size_t stride,
+                const Word *b) {
+    Word sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Word product = fold(frame, IR_MULTIPLY, scalar, (Word[]){a[i * stride], b[i], 0});
+        sum = fold(frame, IR_ADD, scalar, (Word[]){sum, product, 0});
+    }
+    return sum;
+}
+
+static Word multiply_matrices(const Frame *frame, IrValue at, const Value *in, uint32_t lane) {
+    const IrType *a = operand_type(frame, at, 0), *b = operand_type(frame, at, 1);
+    if (b->kind == IR_TYPE_SCALAR)
+        return dot(frame, a->scalar, 1, in[0].words + lane, 1, in[1].words);
+    uint32_t rows = a->kind == IR_TYPE_MATRIX ? a->element->count : 1;
+    return dot(frame, a->scalar, a->count, in[0].words + lane % rows, rows,
+               in[1].words + (size_t)(lane / rows) * a->count);
+}
+
+static Word compute_lane(const Frame *frame, IrValue at, const Value *in, uint32_t lane) {
     const IrInstruction *instruction = &frame->function->code.items[at];
     const IrType *first = operand_type(frame, at, 0);
-    uint64_t bits[] = {in[0].words[lane], in[1].words[lane], in[2].words[lane]}, result = 0;
-    uint32_t picked = instruction->imm >> (8 * lane) & UINT8_MAX;
+    Word bits[] = {in[0].words[lane], in[1].words[lane], in[2].words[lane]};
+    uint32_t picked = instruction->imm >> (8 * (lane % 4)) & UINT8_MAX;
     switch (instruction->op) {
     case IR_SHUFFLE:
         return picked < first->count ? in[0].words[picked] : in[1].words[picked - first->count];
     case IR_SELECT:
-        return (uint32_t)bits[in[0].words[first->count > 1 ? lane : 0] ? 1 : 2];
+        return bits[in[0].words[first->count > 1 ? lane : 0] ? 1 : 2];
     case IR_CONVERT:
-        return (uint32_t)ir_convert_scalar(first->scalar, instruction->type->scalar, bits[0]);
+        return ir_convert_scalar(first->scalar, instruction->type->scalar, bits[0]);
     case IR_EXTRACT_LANE:
         return in[0].words[in[1].words[0] % first->count];
     case IR_INSERT_LANE:
         return in[2].words[0] == lane ? in[1].words[0] : in[0].words[lane];
+    case IR_BITCAST:
+        return bits[0];
+    case IR_DOT:
+        return dot(frame, first->scalar, first->count, in[0].words, 1, in[1].words);
+    case IR_MATRIX_MULTIPLY:
+        return multiply_matrices(frame, at, in, lane);
+    case IR_TRANSPOSE:
+        return in[0].words[lane % first->count * first->element->count + lane / first->count];
     default:
-        if (!ir_fold_scalar(instruction->op, first->scalar, bits, &result))
-            job_fatal(frame->machine->module->job, 0, "cannot run '%s'",
-                      ir_op_name(instruction->op));
-        return (uint32_t)result;
+        return fold(frame, instruction->op, first->scalar, bits);
     }
+}
+
+static Word *memory_at(const Machine *machine, Word pointer) {
+    if (pointer == NOWHERE)
+        job_fatal(machine->module->job, 0, "the program uses an index that is out of range");
+    return machine->memory + pointer;
+}
+
+static Word point_to_part(const IrType *whole, Word pointer, Word index) {
+    bool is_inside = index < (whole->count > 0 ? whole->count : RANDOM_BUFFER_WORDS);
+    return pointer != NOWHERE && is_inside ? pointer + words_before(whole, (uint32_t)index)
+                                           : NOWHERE;
+}
+
+static Word point_into_buffer(Word handle, Word index) {
+    return handle != NOWHERE && index < RANDOM_BUFFER_WORDS ? handle + index : NOWHERE;
+}
+
+// The ops that reach a buffer. A structured one holds words.
+static Value use_buffer(const Frame *frame, IrValue at, const Value *in) {
+    const IrInstruction *instruction = &frame->function->code.items[at];
+    Word handle = in[0].words[0], index = in[1].words[0];
+    Value out = {{0}};
+    if (instruction->op == IR_CONTENTS || instruction->op == IR_ELEMENT) {
+        out.words[0] = point_into_buffer(handle, index);
+        return out;
+    }
+    index = instruction->op == IR_ROW_LOAD ? index * ROW_WORDS : index / WORD_BYTES;
+    Word *words = memory_at(frame->machine, point_into_buffer(handle, index));
+    if (instruction->op == IR_RAW_STORE)
+        copy_words(words, in[2].words, operand_type(frame, at, 2));
+    else
+        copy_words(out.words, words, instruction->type);
+    return out;
 }
 
 static Value compute(const Frame *frame, IrValue at) {
     Machine *machine = frame->machine;
     const IrInstruction *instruction = &frame->function->code.items[at];
     const IrType *type = instruction->type;
-    Value in[4] = {{{0}}}, out = {{0}};
-    for (uint32_t i = 0; i < instruction->operand_count && i < COUNT_OF(in); i++)
-        in[i] = operand(frame, at, i);
+    Value in[MAX_OPERANDS], out = {{0}};
+    for (uint32_t i = 0; i < max_u32(instruction->operand_count, 3); i++)
+        in[i] = i < instruction->operand_count ? operand(frame, at, i) : out;
+    if (ir_op_is(instruction->op, IR_CLASS_BUFFER))
+        return use_buffer(frame, at, in);
     switch (instruction->op) {
     case IR_VARIABLE:
         out.words[0] = frame->values[at].words[0];
@@ -120,14 +193,17 @@ static Value compute(const Frame *frame, IrValue at) {
                        machine->memory + out.words[0]);
         break;
     case IR_ACCESS:
+    case IR_COMPONENT:
         out.words[0] =
-            in[0].words[0] + words_before(operand_type(frame, at, 0)->element, in[1].words[0] % 4);
+            point_to_part(operand_type(frame, at, 0)->element, in[0].words[0], in[1].words[0]);
         break;
     case IR_LOAD:
-        copy_words(out.words, machine->memory + in[0].words[0], type);
+        if (type->has_handles)
+            return in[0];
+        copy_words(out.words, memory_at(machine, in[0].words[0]), type);
         break;
     case IR_STORE:
-        copy_words(machine->memory + in[0].words[0], in[1].words, operand_type(frame, at, 1));
+        copy_words(memory_at(machine, in[0].words[0]), in[1].words, operand_type(frame, at, 1));
         break;
     case IR_CONSTRUCT:
         for (uint32_t i = 0, filled = 0; i < instruction->operand_count; i++) {
@@ -146,11 +222,8 @@ static Value compute(const Frame *frame, IrValue at) {
         break;
     case IR_CALL:
         return run(machine, machine->module->functions.items[instruction->imm], in);
-    case IR_PRINTF:
-        machine->hash = hash_mix(machine->hash + 1, in[0].words[0]);
-        break;
     default:
-        for (uint32_t lane = 0; lane < type->count; lane++)
+        for (uint32_t lane = 0; lane < size_of(type); lane++)
             out.words[lane] = compute_lane(frame, at, in, lane);
     }
     return out;
@@ -232,12 +305,12 @@ uint32_t interpret_module(IrModule *module, uint32_t seed) {
     Arena *scratch = &module->job->scratch;
     ArenaMark mark = arena_mark(scratch);
     Machine machine = {.module = module, .used = 1};
-    machine.memory = arena_alloc_raw(scratch, MEMORY_WORDS * sizeof(uint32_t));
+    machine.memory = arena_alloc_raw(scratch, MEMORY_WORDS * sizeof(Word));
     machine.addresses = NEW_ARRAY(scratch, uint32_t, module->globals.count);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const IrGlobal *global = module->globals.items[i];
         machine.addresses[i] = allocate(&machine, global->type);
-        uint32_t *words = machine.memory + machine.addresses[i];
+        Word *words = machine.memory + machine.addresses[i];
         for (uint32_t word = 0; word < size_of(global->type); word++)
             words[word] = hash_mix(seed + 1, i * MAX_WORDS + word + 1);
         if (global->initialiser)
@@ -245,9 +318,13 @@ uint32_t interpret_module(IrModule *module, uint32_t seed) {
     }
     const Value no_arguments = {{0}};
     run(&machine, module->entry_points.items[0]->function, &no_arguments);
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->space == IR_SPACE_OUTPUT)
-            machine.hash = hash_mix(machine.hash, machine.memory[machine.addresses[i]]);
+    uint32_t hash = 0;
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const IrGlobal *global = module->globals.items[i];
+        bool is_seen = global->space == IR_SPACE_OUTPUT || global->space == IR_SPACE_HANDLE;
+        for (uint32_t word = 0; is_seen && word < size_of(global->type); word++)
+            hash = hash_mix(hash + 1, machine.memory[machine.addresses[i] + word]);
+    }
     arena_rewind(scratch, mark);
-    return machine.hash;
+    return hash;
 }

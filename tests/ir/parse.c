@@ -312,7 +312,8 @@ static IrOp parse_op(Parser *parser) {
 }
 
 static uint32_t parse_immediate(Parser *parser, IrOp op) {
-    if (!take(parser, '['))
+    // After a blank, a bracket begins an array's type.
+    if (parser->at == parser->end || *parser->at != '[' || !take(parser, '['))
         return 0;
     uint32_t imm = 0;
     if (op == IR_CALL)

@@ -43,8 +43,8 @@ static void check_exits_are_limited(Job *job, const IrFunction *function) {
 }
 
 static void test_program(Job *job) {
-    CompileOptions options = {.target = seed % 4 == 1 ? &target_dxil : &target_spirv,
-                              .optimisation = seed % 4 == 2 ? 0 : 3};
+    CompileOptions options = {.target = seed % 2 == 1 ? &target_dxil : &target_spirv,
+                              .optimisation = seed % 7 == 2 ? 0 : 3};
     job->disabled_warnings = UINT64_MAX;
     IrModule *module =
         ir_parse_module(job, &options, "random", generate_program(&job->arena, seed));
@@ -55,13 +55,18 @@ static void test_program(Job *job) {
 
     CHECK(opt_module(module));
     check_results(module, expected, "optimising");
-    legalise_limit_exits(module);
-    check_results(module, expected, "limiting exits");
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        check_exits_are_limited(job, module->functions.items[i]);
-
     Str text = print(module);
     CHECK_TEXT(print(ir_parse_module(job, &options, "printed", text)).data, text.data);
+    if (options.target == &target_dxil) {
+        legalise_to_scalars(module);
+        check_results(module, expected, "scalarising");
+        return;
+    }
+    legalise_limit_exits(module);
+    legalise_tune_loops(module);
+    check_results(module, expected, "limiting exits and tuning loops");
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        check_exits_are_limited(job, module->functions.items[i]);
 }
 
 static void show_program(Job *job) {

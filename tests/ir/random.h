@@ -4,12 +4,15 @@
 
 #include "ir/ir.h"
 
-// A module of integer code that always ends, and never uses an undefined value. It is text so that
-// the builder has had no hand in it.
+enum { RANDOM_BUFFER_WORDS = 8 };
+
+// A module that always ends, never faults, and never uses an undefined value. Its floats are either
+// `precise`, or so small that no order of operations rounds them. It is text so that the builder
+// has had no hand in it.
 Str generate_program(Arena *arena, uint64_t seed);
 
-// Runs the first entry point, with inputs made from the seed. Returns a hash of what it printed, in
-// order, and of what it left in its outputs.
+// Runs the first entry point, with inputs made from the seed. Returns a hash of what it left in
+// its outputs and buffers.
 uint32_t interpret_module(IrModule *module, uint32_t seed);
 
 #endif

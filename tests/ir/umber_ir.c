@@ -34,6 +34,10 @@ static void run_on_function(Optimiser *optimiser, IrFunction *function, Str pass
         legalise_expand_intrinsics(optimiser, function);
     else if (str_equal(pass, STR("idle-merges")))
         opt_bypass_idle_merges(optimiser, function);
+    else if (str_equal(pass, STR("rotate")))
+        legalise_rotate_loops(optimiser, function);
+    else if (str_equal(pass, STR("invariants")))
+        opt_hoist_invariants(optimiser, function);
     else if (str_equal(pass, STR("dead")))
         opt_remove_dead_code(optimiser, function);
     else

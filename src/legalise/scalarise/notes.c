@@ -25,7 +25,7 @@ static IrValue whole_memory(Scalariser *s, IrValue pointer) {
         return IR_NONE;
     const Address *address = address_of(s, pointer);
     if (address->kind == ADDRESS_LEAVES && scalarise_measure(s, address->type)->leaf_count == 1 &&
- !address_has_lanes_apart(address))
+        !address_has_lanes_apart(address))
         return address->leaves[0];
     return address->kind == ADDRESS_SHARED ? address->base : IR_NONE;
 }

@@ -5,8 +5,9 @@
 // its type. Translators want a payload to be a whole variable, so one that is a member of a
 // groupshared struct is a leaf of its own.
 //
-// A driver keeps a local array in registers, and picks among them all at each run-time index. So, as
-// in dxc, a local array of vectors has an array for each lane, unless a lane is picked at run time.
+// A driver keeps a local array in registers, and picks among them all at each run-time index. So a
+// local array of vectors has an array for each lane, as in dxc, unless a pointer picks its lane at
+// run time.
 #include "legalise/scalarise/scalariser.h"
 
 enum { MAX_LEAVES = 1 << 16, MAX_LEAF_SCALARS = 1 << 24 };
@@ -96,9 +97,11 @@ static IrValue new_leaf(Scalariser *s, const Leaves *leaves, const IrType *type)
     return leaf->value;
 }
 
-static IrValue new_flat_leaf(Scalariser *s, const Leaves *leaves, const IrType *type, uint64_t copies) {
+static IrValue new_flat_leaf(Scalariser *s, const Leaves *leaves, const IrType *type,
+                             uint64_t copies) {
     type = leaf_element(s, type);
-    return new_leaf(s, leaves, copies == 1 ? type : ir_array_type(s->module, type, (uint32_t)copies));
+    return new_leaf(s, leaves,
+                    copies == 1 ? type : ir_array_type(s->module, type, (uint32_t)copies));
 }
 
 static void split(Scalariser *s, Leaves *leaves, const IrType *type, uint64_t copies) {
@@ -134,10 +137,10 @@ static Address split_variable(Scalariser *s, const IrType *type, Leaves leaves) 
     if (count > MAX_LEAVES)
         job_fatal(s->job, global ? global->loc : s->b->loc,
                   "this variable passes the limit of %d members", MAX_LEAVES);
-    IrValue *pointers = leaves.next = NEW_ARRAY(&s->job->arena, IrValue, (size_t)count * LEAF_POINTERS);
+    IrValue *pointers = leaves.next =
+        NEW_ARRAY(&s->job->arena, IrValue, (size_t)count * LEAF_POINTERS);
     split(s, &leaves, type, 1);
-    return (Address){
-        .kind = ADDRESS_LEAVES, .type = type, .global = global, .leaves = pointers};
+    return (Address){.kind = ADDRESS_LEAVES, .type = type, .global = global, .leaves = pointers};
 }
 
 // Sorts a constant's lanes by their leaves. Returns the lanes that follow its own.

@@ -155,6 +155,7 @@ void spirv_legalise(IrModule *module) {
         legalise_pick_descriptors(module);
     legalise_localise_tables(module);
     legalise_limit_exits(module);
+    legalise_tune_loops(module);
 }
 
 bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *out) {

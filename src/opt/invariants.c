@@ -1,0 +1,284 @@
+// Hoists what does not change in a loop out of it, where that saves enough for the registers that
+// then hold it all round the loop.
+//
+// A walk forwards finds how far each instruction could go, and what it and the code that only feeds
+// it would save. A walk backwards picks among them, and each that goes takes its operands along.
+// Arithmetic may leave any arm. What reads memory may fault, and moves only if it was sure to run,
+// or reads a fixed place in a constant buffer that has been read already. The code is moved in
+// place.
+#include "opt/rewrite.h"
+
+// Savings and registers are shared among a value's users, so they are counted in fractions.
+enum { ONE = 64 };
+// The cycles that a register must save in each round, and the most registers that a loop may take.
+enum { LEAST_SAVING = 2, MAX_REGISTERS = 8 };
+
+typedef struct Invariant {
+    IrValue limit; // the outermost loop that it could leave, or IR_NONE
+    IrValue place; // the loop that it is to stand before, or IR_NONE
+    uint32_t use_count;
+    uint32_t saving, freed; // cycles in each round, and the registers of operands from outside
+    IrValue read,
+        read_until;    // of a constant buffer: a read of it, and the end of that one's region
+    uint32_t taken;    // of a loop: the registers that hoisting has taken so far
+    uint32_t arrivals; // of a loop: how many instructions come to stand before it
+} Invariant;
+
+typedef struct Region {
+    IrValue end;
+    IrValue loop; // the innermost that runs it again and again
+    IrValue sure; // the outermost loop that always comes this far in its first round, or IR_NONE
+} Region;
+
+typedef struct Hoister {
+    const IrModule *module;
+    IrFunction *function;
+    const Outline *outline;
+    Invariant *facts;
+    Region *regions; // the current one of each construct, by its label
+} Hoister;
+
+static uint32_t registers_of(const IrType *type) {
+    if (type->kind == IR_TYPE_MATRIX)
+        return type->count * type->element->count;
+    return ir_is_lanes(type) ? type->count : 0;
+}
+
+// Roughly, in cycles.
+static uint32_t cost_of(const Hoister *hoister, const IrInstruction *instruction) {
+    enum { SLOW = 4, FETCH = 8 };
+    IrOp op = instruction->op;
+    uint32_t lanes = registers_of(instruction->type);
+    if (ir_op_is(op, IR_CLASS_COMPOSITE) || op == IR_BITCAST || op == IR_NEGATE || op == IR_ABS ||
+        lanes == 0)
+        return 0;
+    if (op == IR_ROW_LOAD || op == IR_LOAD)
+        return 1;
+    if (!ir_op_is(op, IR_CLASSES_VALUE))
+        return FETCH;
+    if (op == IR_DIVIDE || op == IR_REMAINDER || ir_op_is(op, IR_CLASS_MATHS | IR_CLASS_MATRIX))
+        return SLOW * lanes;
+    if (!ir_op_is(op, IR_CLASS_GEOMETRY))
+        return lanes;
+    IrValue vector = ir_operands(hoister->function, instruction)[0];
+    lanes = ir_value_type(hoister->module, hoister->function, vector)->count;
+    return op == IR_DOT ? lanes : 2 * lanes + SLOW;
+}
+
+// Where the value could stand at the earliest.
+static IrValue earliest(const Hoister *hoister, IrValue value) {
+    if (!ir_is_instruction(value))
+        return IR_NONE;
+    return hoister->facts[value].limit ? hoister->facts[value].limit : value;
+}
+
+// What is left of a pointer without its accesses at constant indices.
+static IrValue fixed_base(const IrFunction *function, IrValue pointer) {
+    while (ir_op_of(function, pointer) == IR_ACCESS &&
+           ir_is_constant(ir_operand(function, pointer, 1)))
+        pointer = ir_operand(function, pointer, 0);
+    return pointer;
+}
+
+// The constant buffer of which the instruction reads a fixed place, or IR_NONE.
+static IrValue buffer_read(const IrFunction *function, IrValue at) {
+    IrOp op = function->code.items[at].op;
+    if (op == IR_ROW_LOAD && ir_is_constant(ir_operand(function, at, 1)))
+        return ir_operand(function, at, 0);
+    IrValue base = op == IR_LOAD ? fixed_base(function, ir_operand(function, at, 0)) : IR_NONE;
+    bool is_buffer = ir_op_of(function, base) == IR_CONTENTS &&
+                     function->code.items[base].type->space == IR_SPACE_UNIFORM;
+    return is_buffer ? base : IR_NONE;
+}
+
+static bool is_harmless(const Hoister *hoister, IrValue at) {
+    const IrFunction *function = hoister->function;
+    const IrInstruction *instruction = &function->code.items[at];
+    IrOp op = instruction->op;
+    uint64_t divisor = 0;
+    if ((op == IR_DIVIDE || op == IR_REMAINDER) && !ir_scalar_is_float(instruction->type->scalar))
+        return ir_scalar_constant(hoister->module, ir_operand(function, at, 1), &divisor) &&
+               divisor > 0 && divisor <= INT16_MAX;
+    if (op == IR_ACCESS)
+        return ir_is_constant(ir_operand(function, at, 1));
+    if (op == IR_LOAD)
+        return !instruction->type->has_handles &&
+               ir_is_global(fixed_base(function, ir_operand(function, at, 0)));
+    return op == IR_CONTENTS || (ir_op_is(op, IR_CLASSES_VALUE) && !ir_op_is(op, IR_CLASS_LANE));
+}
+
+// The first place from which the instruction does no harm, though it might not have been reached.
+static IrValue safe_from(const Hoister *hoister, IrValue at, const Region *region) {
+    if (is_harmless(hoister, at))
+        return IR_NONE;
+    IrValue from = region->sure ? region->sure : at, buffer = buffer_read(hoister->function, at);
+    if (buffer && hoister->facts[buffer].read_until > at)
+        from = min_u32(from, earliest(hoister, hoister->facts[buffer].read));
+    return from;
+}
+
+static void find_limit(Hoister *hoister, IrValue at, const Region *region) {
+    const IrInstruction *instruction = &hoister->function->code.items[at];
+    const IrValue *operands = ir_operands(hoister->function, instruction);
+    IrValue from = IR_NONE;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        from = max_u32(from, earliest(hoister, operands[i]));
+    if (from > region->loop || ir_op_is(instruction->op, IR_CLASS_INTERPOLATION) ||
+        (ir_effects(hoister->module, hoister->function, instruction) & ~IR_EFFECT_COMMUTES))
+        return;
+    from = max_u32(from, safe_from(hoister, at, region));
+    Invariant *fact = &hoister->facts[at];
+    for (IrValue loop = region->loop; loop && loop >= from;
+         loop = hoister->regions[hoister->outline[loop].label].loop)
+        fact->limit = loop;
+
+    fact->saving = ONE * cost_of(hoister, instruction);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        if (!ir_is_instruction(operands[i]))
+            continue;
+        const Invariant *operand = &hoister->facts[operands[i]];
+        const IrType *type = hoister->function->code.items[operands[i]].type;
+        fact->saving += operand->limit ? operand->saving / operand->use_count : 0;
+        fact->freed +=
+            (operand->limit ? operand->freed : ONE * registers_of(type)) / operand->use_count;
+    }
+}
+
+static void begin_region(Hoister *hoister, IrValue bracket, IrValue label) {
+    const IrFunction *function = hoister->function;
+    const Region *around = &hoister->regions[hoister->outline[label].label];
+    Region region = {.end = hoister->outline[bracket].next, .loop = around->loop};
+    IrOp last = ir_op_of(function, region.end - 1);
+    if (ir_op_of(function, label) == IR_LOOP) {
+        region.loop = label;
+        region.sure = bracket != label ? IR_NONE : around->sure ? around->sure : label;
+    } else if (last == IR_EXIT || last == IR_RETURN) {
+        // Code on the way out of a loop runs only once.
+        IrValue left = last == IR_EXIT ? ir_operand(function, region.end - 1, 0) : IR_NONE;
+        while (region.loop && region.loop >= left)
+            region.loop = hoister->regions[hoister->outline[region.loop].label].loop;
+    }
+    hoister->regions[label] = region;
+}
+
+// Nothing that follows, in the constructs that this may leave, is sure to run.
+static void note_departure(Hoister *hoister, IrValue at, IrValue target) {
+    for (IrValue label = hoister->outline[at].label; label && label >= target;
+         label = hoister->outline[label].label)
+        hoister->regions[label].sure = IR_NONE;
+}
+
+static void find_limits(Hoister *hoister) {
+    const IrFunction *function = hoister->function;
+    hoister->regions[IR_NONE].end = function->code.count;
+    for (IrValue at = 1; at < function->code.count; at++) {
+        IrOp op = function->code.items[at].op;
+        IrValue label = hoister->outline[at].label;
+        const Region *region = &hoister->regions[label];
+        IrEffects effects = ir_op_effects(op);
+        if (opt_starts_region(op))
+            begin_region(hoister, at, effects & IR_EFFECT_OPENS ? at : label);
+        else if (ir_op_is(op, IR_CLASS_JUMP))
+            note_departure(hoister, at, ir_operand(function, at, 0));
+        else if ((effects & IR_EFFECT_TERMINATES) ||
+                 ((effects & IR_EFFECT_WRITES) && (effects & IR_EFFECT_CONVERGENT)))
+            note_departure(hoister, at, IR_NONE); // such as a discard, or a call
+        else if (region->loop)
+            find_limit(hoister, at, region);
+        IrValue buffer = buffer_read(function, at);
+        if (buffer && hoister->facts[buffer].read_until < at) {
+            hoister->facts[buffer].read = at;
+            hoister->facts[buffer].read_until = region->end;
+        }
+    }
+}
+
+static void count_uses(Hoister *hoister) {
+    const IrFunction *function = hoister->function;
+    for (IrValue at = 1; at < function->code.count; at++) {
+        const IrInstruction *instruction = &function->code.items[at];
+        const IrValue *operands = ir_operands(function, instruction);
+        for (uint32_t i = 0; i < instruction->operand_count && instruction->op != IR_DEBUG_VALUE;
+             i++)
+            if (ir_is_instruction(operands[i]))
+                hoister->facts[operands[i]].use_count++;
+    }
+}
+
+// Takes the registers that the value needs from its loop's share, if it is worth them.
+static bool take_registers(Hoister *hoister, IrValue at) {
+    const IrInstruction *instruction = &hoister->function->code.items[at];
+    const Invariant *fact = &hoister->facts[at];
+    uint32_t needed = ONE * registers_of(instruction->type),
+             *taken = &hoister->facts[fact->limit].taken;
+    if (needed == 0 || fact->saving == 0)
+        return false;
+    needed -= min_u32(needed, fact->freed);
+    if (fact->saving < needed * LEAST_SAVING || *taken + needed > ONE * MAX_REGISTERS)
+        return false;
+    *taken += needed;
+    return true;
+}
+
+// Returns whether anything moves.
+static bool choose_places(Hoister *hoister) {
+    const IrFunction *function = hoister->function;
+    bool moves = false;
+    for (IrValue at = function->code.count - 1; at > 0; at--) {
+        Invariant *fact = &hoister->facts[at];
+        if (fact->limit && fact->place != fact->limit && take_registers(hoister, at))
+            fact->place = fact->limit;
+        if (!fact->place)
+            continue;
+        moves = true;
+        hoister->facts[fact->place].arrivals++;
+        for (uint32_t i = 0; i < function->code.items[at].operand_count; i++) {
+            IrValue operand = ir_operand(function, at, i);
+            if (!ir_is_instruction(operand) || operand < fact->place)
+                continue;
+            IrValue *place = &hoister->facts[operand].place;
+            *place = *place ? min_u32(*place, fact->place) : fact->place;
+        }
+    }
+    return moves;
+}
+
+static void move_code(Hoister *hoister, Arena *scratch) {
+    IrFunction *function = hoister->function;
+    Invariant *facts = hoister->facts;
+    uint32_t count = function->code.count;
+    const IrInstruction *code = COPY_ARRAY(scratch, function->code.items, count);
+    IrValue *moved = NEW_ARRAY(scratch, IrValue, count);
+    for (IrValue at = 1, next = 1; at < count; at++) {
+        IrInstruction instruction = code[at];
+        IrValue place = facts[at].place;
+        next += facts[at].arrivals;
+        moved[at] = place ? moved[place] - facts[place].arrivals-- : next++;
+        // A debugger must not stop on a line that may never run.
+        if (place && hoister->module->debug.scopes.count > 0)
+            instruction.loc = code[place].loc;
+        IrValue *operands = function->operands.items + instruction.first_operand;
+        for (uint32_t i = 0; i < instruction.operand_count; i++)
+            if (ir_is_instruction(operands[i]))
+                operands[i] = moved[operands[i]];
+        function->code.items[moved[at]] = instruction;
+    }
+}
+
+void opt_hoist_invariants(Optimiser *optimiser, IrFunction *function) {
+    if (!opt_uses_op(function, IR_LOOP))
+        return;
+    Arena *scratch = &optimiser->job->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Hoister hoister = {.module = optimiser->module,
+                       .function = function,
+                       .outline = opt_outline(optimiser->job, function),
+                       .facts = NEW_ARRAY(scratch, Invariant, function->code.count),
+                       .regions = NEW_ARRAY(scratch, Region, function->code.count)};
+    count_uses(&hoister);
+    find_limits(&hoister);
+    if (choose_places(&hoister))
+        move_code(&hoister, scratch);
+    arena_rewind(scratch, mark);
+    opt_check(optimiser, function, "hoisting invariants");
+}
