@@ -109,7 +109,8 @@ static const BcType *array_of(Writer *w, const IrGlobal *global, const BcType *e
                          holds_constants ? register_count(global) : global->type->count);
 }
 
-// Outside a library no code indexes the type, so it keeps the dimensions, which reflection shows.
+// Reflection shows the dimensions of an array of structured buffers. Any other array is flat: a
+// library's code indexes it so, and a validator takes only one dimension of constant buffers.
 static const BcType *dimensions_of(Writer *w, const IrSourceType *declared, const BcType *element) {
     if (declared->kind != IR_SOURCE_ARRAY)
         return element;
@@ -173,10 +174,9 @@ static void list_resource(Writer *w, const IrGlobal *global) {
         resource.space = 0;
     if (!facts->pointer || has_annotated_handles(w)) {
         const BcType *type = dxil_resource_struct(w, global);
-        bool is_nested = global->declared->kind == IR_SOURCE_ARRAY &&
-                         global->declared->element->kind == IR_SOURCE_ARRAY;
-        type = is_nested && !facts->pointer ? dimensions_of(w, global->declared, type)
-                                            : array_of(w, global, type);
+        bool has_dimensions = facts->view.kind == DXIL_KIND_STRUCTURED_BUFFER && !facts->pointer;
+        type =
+            has_dimensions ? dimensions_of(w, global->declared, type) : array_of(w, global, type);
         type = bc_pointer_type(w->module, type, BC_SPACE_DEFAULT);
         resource.symbol = facts->pointer ? bc_constant_of(w->module, BC_CONSTANT_CAST, type,
                                                           BC_BITCAST, &facts->pointer, 1)
