@@ -1,5 +1,6 @@
 // The builder's control flow: constructs, jumps and merges.
 #include "ir/builder_state.h"
+#include "ir/conditions.h"
 
 static IrInstruction *instruction_at(const IrBuilder *builder, IrValue value) {
     return &builder->function->code.items[value];
@@ -40,15 +41,7 @@ IrValue ir_block(IrBuilder *builder) {
     return open_construct(builder, IR_BLOCK, (IrRequest){.op = IR_BLOCK});
 }
 
-// What is left of a condition without its `not`, which turns `truth` over.
-static IrValue without_not(const IrBuilder *builder, IrValue condition, bool *truth) {
-    if (ir_op_of(builder->function, condition) != IR_NOT)
-        return condition;
-    *truth = !*truth;
-    return ir_operand(builder->function, condition, 0);
-}
-
-// Whether the condition is a constant, or one that a nearby `if` around this place has tested.
+// Whether the condition is a constant, or one that a nearby `if` around this place has settled.
 static bool is_decided(const IrBuilder *builder, IrValue condition, bool *is_true) {
     enum { MAX_FRAMES = 16 };
     uint64_t bits = 0;
@@ -61,10 +54,11 @@ static bool is_decided(const IrBuilder *builder, IrValue condition, bool *is_tru
         const IrFrame *frame = &builder->state->frames.items[i];
         if (instruction_at(builder, frame->label)->op != IR_IF)
             continue;
-        *is_true = !frame->is_divided;
-        IrValue tested =
-            without_not(builder, ir_operand(builder->function, frame->label, 0), is_true);
-        if (without_not(builder, condition, is_true) == tested)
+        IrValue tested = ir_operand(builder->function, frame->label, 0);
+        IrVerdict verdict =
+            ir_decide(builder->module, builder->function, tested, !frame->is_divided, condition);
+        *is_true = verdict == IR_HOLDS;
+        if (verdict != IR_UNDECIDED)
             return true;
     }
     return false;
