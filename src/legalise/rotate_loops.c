@@ -204,16 +204,10 @@ static IrValue begin_loop(Rotator *rotator, IrValue label) {
 static void copy_range(Rotator *rotator, IrValue from, IrValue to) {
     Rewriter *rewriter = &rotator->rewriter;
     for (IrValue at = from; at < to;) {
-        const IrInstruction *instruction = &rewriter->code[at];
-        if (instruction->op == IR_LOOP) {
+        if (rewriter->code[at].op == IR_LOOP)
             at = begin_loop(rotator, at);
-        } else if (ir_op_is(instruction->op, IR_CLASSES_VALUE) &&
-                   ir_is_reachable(rewriter->builder)) {
-            const IrValue *operands = opt_read(rewriter, at);
-            rewriter->map[at++] = ir_emit_as_it_is(rewriter->builder, instruction, operands);
-        } else {
-            opt_copy(rewriter, at++);
-        }
+        else
+            opt_copy_lightly(rewriter, at++);
     }
 }
 

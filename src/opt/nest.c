@@ -131,7 +131,7 @@ static void sink_range(Nester *nester, IrValue from, IrValue to) {
             nester->exits[at].treatment = (uint8_t)choose_treatment(nester, at);
             nester->sinking += nester->exits[at].treatment == SUNK;
         }
-        opt_copy(rewriter, at);
+        opt_copy_lightly(rewriter, at);
         if (op == IR_END && around->treatment != KEPT) {
             nester->sinking -= around->treatment == SUNK;
             at = around->region_end - 1;
@@ -159,10 +159,13 @@ static void copy_with_proxies(Optimiser *optimiser, IrFunction *function, const 
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
         IrOp op = rewriter.code[at].op;
         IrValue label = rewriter.outline[at].label, principal = proxies[label].principal;
-        opt_read(&rewriter, at);
-        if (op == IR_REPEAT && principal)
+        if (op == IR_REPEAT && principal) {
+            opt_read(&rewriter, at);
             opt_add_undefined_results(&rewriter, principal);
-        opt_write(&rewriter, at, rewriter.code[at].type);
+            opt_write(&rewriter, at, NULL);
+        } else {
+            opt_copy_lightly(&rewriter, at);
+        }
         if (op == IR_END && principal) {
             add_results(&rewriter, principal);
             rewriter.map[principal] = proxies[label].outer;

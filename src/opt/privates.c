@@ -59,8 +59,13 @@ static bool can_be_local(const Optimiser *optimiser, const IrGlobal *global) {
 }
 
 static void copy_instruction(Rewriter *rewriter, const Map *locals, IrValue at) {
-    IrValue *operands = opt_read(rewriter, at);
     const IrInstruction *instruction = &rewriter->code[at];
+    // A marker, such as a note, may take a pointer.
+    if (locals->count > 0 && ir_op_is(instruction->op, IR_CLASSES_VALUE & ~IR_CLASS_MARKER)) {
+        opt_copy_lightly(rewriter, at);
+        return;
+    }
+    IrValue *operands = opt_read(rewriter, at);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (ir_is_global(operands[i]) && map_get(locals, operands[i]))
             operands[i] = map_get(locals, operands[i]);

@@ -76,6 +76,9 @@ IrValue *opt_read(Rewriter *rewriter, IrValue at);
 void opt_write(Rewriter *rewriter, IrValue at, const IrType *type);
 // Both steps, for any instruction.
 void opt_copy(Rewriter *rewriter, IrValue at);
+// Quicker, for code that is simple already or will be copied again: arithmetic is neither
+// simplified nor merged, unless an operand has become a constant.
+void opt_copy_lightly(Rewriter *rewriter, IrValue at);
 // Adds to `operands` an undefined value for each of the construct's results.
 void opt_add_undefined_results(Rewriter *rewriter, IrValue label);
 
