@@ -155,32 +155,46 @@ static IrValue rotate(Rotator *rotator, const Loop *loop) {
     return after;
 }
 
-// A driver counts the rounds of a loop more surely from a test at its head.
+// How far the counter must go to a constant bound. That of a float or of a specialisation constant
+// is taken to be short.
+static uint64_t distance_to_bound(const Rewriter *rewriter, IrValue counter, IrValue bound) {
+    IrValue start = ir_operand(&rewriter->source, counter, 0);
+    IrScalar scalar = rewriter->code[counter].type->scalar;
+    uint64_t first = 0, last = 0;
+    if (!ir_is_constant(start) || !ir_is_constant(bound))
+        return UINT64_MAX;
+    if (!ir_scalar_is_integer(scalar) || !ir_scalar_constant(rewriter->module, start, &first) ||
+        !ir_scalar_constant(rewriter->module, bound, &last))
+        return 0;
+    uint64_t up = (last - first) & ir_scalar_mask(scalar),
+             down = (first - last) & ir_scalar_mask(scalar);
+    return up < down ? up : down;
+}
+
+// A driver counts a loop's rounds from a test at its head: by its bound, or else by the length of
+// an array that the counter indexes.
 static bool is_left_to_unroll(const Rewriter *rewriter, const Loop *loop) {
     const IrFunction *source = &rewriter->source;
     IrValue condition = ir_operand(source, loop->test.label, 0);
-    uint32_t hint = rewriter->code[loop->label].imm;
+    uint32_t hint = rewriter->code[loop->label].imm, size = 0;
     if (rewriter->module->options->target->optimiser.unrolls_loops || hint == IR_HINT_LOOP)
         return false;
     if (ir_hint_unrolls(hint))
         return true;
     if (!ir_op_is(ir_op_of(source, condition), IR_CLASS_COMPARISON))
         return false;
-    IrValue counter = ir_operand(source, condition, 0), bound = ir_operand(source, condition, 1);
-    if (ir_op_of(source, counter) != IR_PARAMETER || !ir_is_constant(bound) ||
-        !ir_is_constant(ir_operand(source, counter, 0)))
+    IrValue counter = ir_operand(source, condition, 0);
+    if (counter <= loop->label || counter >= loop->head)
         return false;
-    // The count of a specialisation constant or of a float is taken to be small.
-    uint64_t first = 0, last = 0, size = 0;
-    IrScalar scalar = source->code.items[counter].type->scalar;
-    if (!ir_scalar_is_integer(scalar) || !ir_scalar_constant(rewriter->module, bound, &last) ||
-        !ir_scalar_constant(rewriter->module, ir_operand(source, counter, 0), &first))
-        return true;
-    uint64_t rounds = (last - first) & ir_scalar_mask(scalar),
-             falling = (first - last) & ir_scalar_mask(scalar);
-    rounds = rounds < falling ? rounds : falling;
-    for (IrValue at = loop->label; at < loop->end && size <= MAX_UNROLLED; at++)
+    uint64_t rounds = distance_to_bound(rewriter, counter, ir_operand(source, condition, 1));
+    for (IrValue at = loop->label; at < loop->end && size <= MAX_UNROLLED; at++) {
         size += rewriter->code[at].op != IR_DEBUG_VALUE;
+        if (rewriter->code[at].op != IR_ACCESS || ir_operand(source, at, 1) != counter)
+            continue;
+        uint32_t length =
+            ir_value_type(rewriter->module, source, ir_operand(source, at, 0))->element->count;
+        rounds = length > 0 && length < rounds ? length : rounds;
+    }
     return rounds <= MAX_UNROLLED / size;
 }
 

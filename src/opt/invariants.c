@@ -11,7 +11,7 @@
 // Savings and registers are shared among a value's users, so they are counted in fractions.
 enum { ONE = 64 };
 // The cycles that a register must save in each round, and the most registers that a loop may take.
-enum { LEAST_SAVING = 2, MAX_REGISTERS = 8 };
+enum { LEAST_SAVING = 1, MAX_REGISTERS = 8 };
 
 typedef struct Invariant {
     IrValue limit; // the outermost loop that it could leave, or IR_NONE
