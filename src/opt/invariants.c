@@ -10,13 +10,15 @@
 
 // Savings and registers are shared among a value's users, so they are counted in fractions.
 enum { ONE = 64 };
-// The cycles that a register must save in each round, and the most registers that a loop may take.
-enum { LEAST_SAVING = 1, MAX_REGISTERS = 8 };
+// A register must save a cycle in each round, and one for each so many that the loop has, since it
+// is long loops that run short of registers. No loop takes more than a few.
+enum { WORK_PER_SAVING = 150, MAX_REGISTERS = 8 };
 
 typedef struct Invariant {
     IrValue limit; // the outermost loop that it could leave, or IR_NONE
     IrValue place; // the loop that it is to stand before, or IR_NONE
     uint32_t use_count;
+    uint32_t work_before;   // of a bracket: the cycles of all the loops' code before it
     uint32_t saving, freed; // cycles in each round, and the registers of operands from outside
     IrValue read,
         read_until;    // of a constant buffer: a read of it, and the end of that one's region
@@ -171,11 +173,14 @@ static void note_departure(Hoister *hoister, IrValue at, IrValue target) {
 static void find_limits(Hoister *hoister) {
     const IrFunction *function = hoister->function;
     hoister->regions[IR_NONE].end = function->code.count;
-    for (IrValue at = 1; at < function->code.count; at++) {
+    for (uint32_t at = 1, work = 0; at < function->code.count; at++) {
         IrOp op = function->code.items[at].op;
         IrValue label = hoister->outline[at].label;
         const Region *region = &hoister->regions[label];
         IrEffects effects = ir_op_effects(op);
+        hoister->facts[at].work_before = work;
+        if (region->loop && !(effects & IR_EFFECT_MERGES))
+            work += cost_of(hoister, &function->code.items[at]);
         if (opt_starts_region(op))
             begin_region(hoister, at, effects & IR_EFFECT_OPENS ? at : label);
         else if (ir_op_is(op, IR_CLASS_JUMP))
@@ -214,7 +219,10 @@ static bool take_registers(Hoister *hoister, IrValue at) {
     if (needed == 0 || fact->saving == 0)
         return false;
     needed -= min_u32(needed, fact->freed);
-    if (fact->saving < needed * LEAST_SAVING || *taken + needed > ONE * MAX_REGISTERS)
+    uint32_t work = hoister->facts[hoister->outline[fact->limit].end].work_before -
+                    hoister->facts[fact->limit].work_before;
+    if (fact->saving < (uint64_t)needed * max_u32(1, work / WORK_PER_SAVING) ||
+        *taken + needed > ONE * MAX_REGISTERS)
         return false;
     *taken += needed;
     return true;
