@@ -62,7 +62,8 @@ static bool plan_head(Rotator *rotator, const Loop *loop) {
         Carriage carriage = choose_carriage(rotator, loop->label, at);
         rotator->carriages[at] = (uint8_t)carriage;
         size += carriage != INVARIANT && instruction->op != IR_DEBUG_VALUE;
-        if (size > MAX_HEAD || (carriage == RECOMPUTED && (effects & ~IR_EFFECT_COMMUTES)) ||
+        if (size > MAX_HEAD || (carriage == PASSED && !ir_is_numeric(instruction->type)) ||
+            (carriage == RECOMPUTED && (effects & ~IR_EFFECT_COMMUTES)) ||
             (effects & (IR_EFFECT_CONVERGENT | IR_EFFECT_DERIVES | IR_EFFECT_UNIQUE)))
             return false;
     }

@@ -4,8 +4,7 @@
 // A walk forwards finds how far each instruction could go, and what it and the code that only feeds
 // it would save. A walk backwards picks among them, and each that goes takes its operands along.
 // Arithmetic may leave any arm. What reads memory may fault, and moves only if it was sure to run,
-// or reads a fixed place in a constant buffer that has been read already. The code is moved in
-// place.
+// or reads a fixed place in a constant buffer that has been read already.
 #include "opt/rewrite.h"
 
 // Savings and registers are shared among a value's users, so they are counted in fractions.
@@ -20,10 +19,10 @@ typedef struct Invariant {
     uint32_t use_count;
     uint32_t work_before;   // of a bracket: the cycles of all the loops' code before it
     uint32_t saving, freed; // cycles in each round, and the registers of operands from outside
-    IrValue read,
-        read_until;    // of a constant buffer: a read of it, and the end of that one's region
-    uint32_t taken;    // of a loop: the registers that hoisting has taken so far
-    uint32_t arrivals; // of a loop: how many instructions come to stand before it
+    IrValue read;           // of a constant buffer: an instruction that reads it,
+    IrValue read_until;     // and the end of that one's region
+    uint32_t taken;         // of a loop: the registers that hoisting has taken so far
+    uint32_t arrivals;      // of a loop: how many instructions come to stand before it
 } Invariant;
 
 typedef struct Region {
@@ -103,9 +102,12 @@ static bool is_harmless(const Hoister *hoister, IrValue at) {
                divisor > 0 && divisor <= INT16_MAX;
     if (op == IR_ACCESS)
         return ir_is_constant(ir_operand(function, at, 1));
-    if (op == IR_LOAD)
-        return !instruction->type->has_handles &&
-               ir_is_global(fixed_base(function, ir_operand(function, at, 0)));
+    if (op == IR_LOAD) {
+        // A descriptor may be unset, and a shader record may be short.
+        IrValue base = fixed_base(function, ir_operand(function, at, 0));
+        return ir_is_global(base) && !instruction->type->has_handles &&
+               ir_global(hoister->module, base)->space != IR_SPACE_SHADER_RECORD;
+    }
     return op == IR_CONTENTS || (ir_op_is(op, IR_CLASSES_VALUE) && !ir_op_is(op, IR_CLASS_LANE));
 }
 

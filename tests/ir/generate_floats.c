@@ -1,8 +1,7 @@
 // The floating-point expressions of a random program.
 //
 // The optimiser may reorder those that are not `precise`, so they start from whole numbers of at
-// most 4, and are too short ever to round. The precise ones start from large numbers, and always
-// do.
+// most 4, and are too short ever to round. The precise ones start from large numbers and sevenths.
 #include "generator.h"
 
 enum { MAX_DEPTH = 2 };
