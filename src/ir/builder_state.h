@@ -77,9 +77,15 @@ bool ir_is_load_fresh(const IrBuilder *builder, IrValue load);
 // Writes a terminator, and links it to its label.
 void ir_terminate(IrBuilder *builder, const IrRequest *request);
 
+// Whether every lane of the value is one plain constant, and if so its bits.
+bool ir_is_uniform_constant(const IrBuilder *builder, IrValue value, uint64_t *bits);
+
 // Each gives a value equal to the request's, or IR_NONE if it knows none that is simpler.
 IrValue ir_simplify_constant(IrBuilder *builder, const IrRequest *request);
 IrValue ir_simplify_composite(IrBuilder *builder, const IrRequest *request);
 IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request);
+// The same, for a sum, a product or a shift of integers, and for the conversion of a wide integer.
+IrValue ir_simplify_integer(IrBuilder *builder, IrOp op, IrValue a, IrValue b);
+IrValue ir_narrow_arithmetic(IrBuilder *builder, IrValue wide, IrScalar to);
 
 #endif

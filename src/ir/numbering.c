@@ -84,21 +84,24 @@ static uint32_t *time_of_write(const IrBuilder *builder, IrValue pointer) {
 }
 
 // Whether the memory may change behind the code's back.
-static bool is_volatile(const IrBuilder *builder, IrValue pointer) {
-    uint32_t space = ir_type_of(builder, pointer)->space;
-    if (space != IR_SPACE_STORAGE)
-        return !ir_space_has(space, IR_SPACE_IS_INTERNAL) && space != IR_SPACE_OUTPUT;
-    const IrGlobal *global = ir_root_global(builder->module, builder->function, pointer);
+static bool is_volatile(const IrBuilder *builder, IrValue source) {
+    const IrType *type = ir_type_of(builder, source);
+    if (type->kind == IR_TYPE_POINTER && type->space != IR_SPACE_STORAGE)
+        return !ir_space_has(type->space, IR_SPACE_IS_INTERNAL) && type->space != IR_SPACE_OUTPUT;
+    const IrGlobal *global = ir_root_global(builder->module, builder->function, source);
     return !global || (global->flags & IR_GLOBAL_COHERENT);
 }
 
 bool ir_is_load_fresh(const IrBuilder *builder, IrValue load) {
-    IrValue pointer = ir_operand(builder->function, load, 0);
-    if (ir_is_read_only(builder->module, builder->function, pointer))
+    IrValue source = ir_operand(builder->function, load, 0); // a pointer or a handle
+    const IrType *type = ir_type_of(builder, source);
+    if (type->kind == IR_TYPE_RESOURCE
+            ? !(type->resource.flags & IR_RESOURCE_WRITABLE)
+            : ir_is_read_only(builder->module, builder->function, source))
         return true;
     uint32_t time = builder->state->notes.items[load];
-    return builder->state->all_written <= time && *time_of_write(builder, pointer) <= time &&
-           !is_volatile(builder, pointer);
+    return builder->state->all_written <= time && *time_of_write(builder, source) <= time &&
+           !is_volatile(builder, source);
 }
 
 static IrValue append_write(IrBuilder *builder, const IrRequest *request) {
@@ -121,22 +124,20 @@ static IrValue append_write(IrBuilder *builder, const IrRequest *request) {
     return store;
 }
 
-static bool is_numbered(const IrBuilder *builder, const IrRequest *request) {
-    if (request->op == IR_RAW_LOAD || request->op == IR_TEXEL_LOAD)
-        return !(ir_type_of(builder, request->operands[0])->resource.flags & IR_RESOURCE_WRITABLE);
-    uint32_t effects = ir_op_rows[request->op].effects;
-    return request->op == IR_LOAD || !(effects & ~(IR_EFFECT_COMMUTES | IR_EFFECT_DERIVES));
+static bool is_load(IrOp op) {
+    return op == IR_LOAD || op == IR_RAW_LOAD || op == IR_TEXEL_LOAD;
 }
 
 IrValue ir_append_numbered(IrBuilder *builder, const IrRequest *request) {
-    if (ir_op_rows[request->op].effects & IR_EFFECT_WRITES)
+    IrEffects effects = ir_op_effects(request->op);
+    if (effects & IR_EFFECT_WRITES)
         return append_write(builder, request);
-    if (!is_numbered(builder, request))
+    if ((effects & ~(IR_EFFECT_COMMUTES | IR_EFFECT_DERIVES)) && !is_load(request->op))
         return ir_append(builder, request);
 
     uint32_t hash = hash_request(request);
     IrValue value = find(builder, request, hash);
-    if (value && (request->op != IR_LOAD || ir_is_load_fresh(builder, value))) {
+    if (value && (!is_load(request->op) || ir_is_load_fresh(builder, value))) {
         bool is_store = builder->function->code.items[value].op == IR_STORE;
         return is_store ? ir_operand(builder->function, value, 1) : value;
     }

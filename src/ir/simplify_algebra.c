@@ -7,8 +7,7 @@
 
 enum { MAX_MASKED_PARTS = 4 };
 
-// Whether every lane of the value is one constant, and if so its bits.
-static bool is_uniform(const IrBuilder *builder, IrValue value, uint64_t *bits) {
+bool ir_is_uniform_constant(const IrBuilder *builder, IrValue value, uint64_t *bits) {
     if (!ir_is_constant(value))
         return false;
     const IrConstant *constant = ir_constant(builder->module, value);
@@ -23,7 +22,7 @@ static bool is_uniform(const IrBuilder *builder, IrValue value, uint64_t *bits) 
 // For integers and bools, -1 means that every bit is set.
 static bool is_constant_number(const IrBuilder *builder, IrValue value, int number) {
     uint64_t bits = 0;
-    if (!is_uniform(builder, value, &bits))
+    if (!ir_is_uniform_constant(builder, value, &bits))
         return false;
     IrScalar scalar = ir_type_of(builder, value)->scalar;
     if (ir_scalar_is_float(scalar))
@@ -116,7 +115,7 @@ static IrValue simplify_sum(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
 static bool has_reciprocal(const IrBuilder *builder, IrValue value) {
     IrScalar scalar = ir_type_of(builder, value)->scalar;
     uint64_t bits = 0;
-    if ((scalar != IR_F32 && scalar != IR_F64) || !is_uniform(builder, value, &bits))
+    if ((scalar != IR_F32 && scalar != IR_F64) || !ir_is_uniform_constant(builder, value, &bits))
         return false;
     double number = float_from_bits(bits, ir_scalar_bits(scalar));
     double size = number < 0 ? -number : number;
@@ -240,7 +239,7 @@ static IrValue multiply_out(IrBuilder *builder, IrValue base, IrValue exponent) 
     uint64_t bits = 0;
     const CompileOptions *options = builder->module->options;
     if (options->language_version != 2016 || !options->target->optimiser.multiplies_out_powers ||
-        !is_uniform(builder, exponent, &bits))
+        !ir_is_uniform_constant(builder, exponent, &bits))
         return IR_NONE;
     double power = float_from_bits(bits, ir_scalar_bits(type->scalar));
     double size = power < 0 ? -power : power;
@@ -259,6 +258,13 @@ static IrValue multiply_out(IrBuilder *builder, IrValue base, IrValue exponent) 
             result = result == one ? base : ir_binary(builder, IR_MULTIPLY, result, base);
     }
     return power < 0 ? ir_binary(builder, IR_DIVIDE, one, result) : result;
+}
+
+// A GPU saturates for free. The result is the same for a NaN too.
+static IrValue simplify_clamp(IrBuilder *builder, const IrValue *x) {
+    if (loose_op(builder, x[1]) != IR_SATURATE || !is_number(builder, x[2], 1))
+        return IR_NONE;
+    return ir_binary(builder, IR_MAX, ir_unary(builder, IR_SATURATE, x[0]), x[1]);
 }
 
 static IrValue simplify_not(IrBuilder *builder, IrValue value) {
@@ -317,7 +323,7 @@ static IrValue simplify_comparison(IrBuilder *builder, const IrRequest *request)
 static IrValue simplify_select(IrBuilder *builder, const IrRequest *request) {
     IrValue condition = request->operands[0], a = request->operands[1], b = request->operands[2];
     uint64_t is_true = 0;
-    if (is_uniform(builder, condition, &is_true))
+    if (ir_is_uniform_constant(builder, condition, &is_true))
         return is_true ? a : b;
     if (a == b || ir_is_undefined(builder->module, b))
         return a;
@@ -408,7 +414,9 @@ static IrValue simplify_cast(IrBuilder *builder, const IrRequest *request) {
                    ? ir_constant_zero(builder->module, request->type)
                    : ir_undefined(builder->module, request->type);
     if (loose_op(builder, value) != request->op)
-        return IR_NONE;
+        return request->op == IR_CONVERT
+                   ? ir_narrow_arithmetic(builder, value, request->type->scalar)
+                   : IR_NONE;
     IrValue first = operand_of(builder, value, 0);
     const IrType *from = ir_type_of(builder, first);
     if (request->op == IR_CONVERT)
@@ -447,6 +455,8 @@ IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
     case IR_MIN:
     case IR_MAX:
         return a == request->operands[1] ? a : IR_NONE;
+    case IR_CLAMP:
+        return simplify_clamp(builder, request->operands);
     case IR_POW:
         return multiply_out(builder, a, request->operands[1]);
     case IR_DERIVATIVE_X:
@@ -464,5 +474,9 @@ IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
     bool is_exact = !builder->fast_math || (builder->flags & IR_FLAG_PRECISE);
     if (is_exact && ir_scalar_is_float(request->type->scalar))
         return IR_NONE;
-    return simplify_arithmetic(builder, request);
+    IrValue value = simplify_arithmetic(builder, request);
+    if (!value && ir_scalar_is_integer(request->type->scalar) &&
+        (op == IR_ADD || op == IR_MULTIPLY || op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT))
+        value = ir_simplify_integer(builder, op, a, request->operands[1]);
+    return value;
 }

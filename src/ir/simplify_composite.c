@@ -164,6 +164,25 @@ static IrValue simplify_insert(IrBuilder *builder, const IrRequest *request) {
     return ir_construct(builder, request->type, parts, count);
 }
 
+static bool may_hold_array(const IrType *type) {
+    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
+        if (ir_is_aggregate(type->members[i].type))
+            return true;
+    return type->kind == IR_TYPE_ARRAY;
+}
+
+// Whether to load the part here, in place of taking it from what was loaded. A buffer that the
+// source reads once is not read again in each arm and each round of a loop. But an array is best
+// indexed where it lies, and a handle must be.
+static bool loads_part(const IrBuilder *builder, IrValue load, const IrType *part) {
+    const IrBuilderState *state = builder->state;
+    IrValue label = state->frames.count ? state->frames.items[state->frames.count - 1].label : 0;
+    IrSpace space = ir_type_of(builder, ir_operand(builder->function, load, 0))->space;
+    return (load > label || ir_space_has(space, IR_SPACE_IS_OWN | IR_SPACE_IS_STAGE_IO) ||
+            part->has_handles || may_hold_array(part)) &&
+           ir_is_load_fresh(builder, load);
+}
+
 static IrValue simplify_extract(IrBuilder *builder, const IrRequest *request) {
     const IrFunction *function = builder->function;
     IrValue whole = request->operands[0];
@@ -190,7 +209,7 @@ static IrValue simplify_extract(IrBuilder *builder, const IrRequest *request) {
     if (op == IR_REPACK)
         return ir_repack(builder, ir_extract(builder, ir_operand(function, whole, 0), index),
                          request->type);
-    if (op == IR_LOAD && ir_is_aggregate(type) && ir_is_load_fresh(builder, whole)) {
+    if (op == IR_LOAD && ir_is_aggregate(type) && loads_part(builder, whole, request->type)) {
         IrValue position = ir_constant_u32(builder->module, index);
         return ir_load(builder, ir_access(builder, ir_operand(function, whole, 0), position));
     }

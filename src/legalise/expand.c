@@ -181,6 +181,27 @@ static IrValue bit_field(IrBuilder *builder, IrOp op, const IrValue *operands) {
     return ir_select(builder, is_empty, value, merged);
 }
 
+static IrValue byte_of(IrBuilder *builder, IrValue word, uint32_t index) {
+    IrValue offset = ir_constant_u32(builder->module, 8 * index);
+    IrValue byte = IR_EMIT(builder, IR_EXTRACT_BITS, ir_type_of(builder, word), 0, word, offset,
+                           ir_constant_u32(builder->module, 8));
+    return ir_convert(builder, byte, IR_I32);
+}
+
+// Written as plainly as it can be, so that a driver may know it again.
+static IrValue masked_distance(IrBuilder *builder, const IrValue *operands) {
+    IrValue sum = IR_NONE;
+    for (uint32_t i = 0; i < 4; i++) {
+        IrValue reference = byte_of(builder, operands[0], i);
+        IrValue gap = ir_binary(builder, IR_SUBTRACT, reference, byte_of(builder, operands[1], i));
+        IrValue distance = ir_unary(builder, IR_ABS, gap), zero = ir_number_like(builder, gap, 0);
+        distance =
+            ir_select(builder, ir_binary(builder, IR_EQUAL, reference, zero), zero, distance);
+        sum = sum ? ir_binary(builder, IR_ADD, sum, distance) : distance;
+    }
+    return ir_binary(builder, IR_ADD, ir_convert(builder, sum, IR_U32), operands[2]);
+}
+
 static bool needs_expanding(const IrModule *module, const IrFunction *function, IrValue at) {
     const IrInstruction *instruction = &function->code.items[at];
     IrOp op = instruction->op;
@@ -190,7 +211,7 @@ static bool needs_expanding(const IrModule *module, const IrFunction *function, 
     if (op == IR_RAW_POINTER && ir_scalar_bits(instruction->type->element->scalar) != 32)
         job_fatal(module->job, instruction->loc,
                   "this target has only 32-bit atomics on a byte address buffer");
-    return op == IR_REPACK || op == IR_RAW_LOAD || op == IR_RAW_STORE ||
+    return op == IR_REPACK || op == IR_RAW_LOAD || op == IR_RAW_STORE || op == IR_MASKED_DISTANCE ||
            (op == IR_RAW_POINTER && instruction->type->element->scalar == IR_U32);
 }
 
@@ -207,6 +228,8 @@ static IrValue expand(Rewriter *rewriter, const IrInstruction *instruction,
         return IR_NONE;
     case IR_RAW_POINTER:
         return word_pointer(builder, bytes_at(builder, operands), 0);
+    case IR_MASKED_DISTANCE:
+        return masked_distance(builder, operands);
     case IR_EXTRACT_BITS:
     case IR_INSERT_BITS:
         return bit_field(builder, instruction->op, operands);

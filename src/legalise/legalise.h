@@ -7,11 +7,11 @@
 // For WGSL, before opt_module: marks each function that can stay one as IR_FUNCTION_NO_INLINE.
 void legalise_keep_functions(IrModule *module, uint32_t max_parameters);
 
-// For SPIR-V and WGSL: expands what neither has. Afterwards there is no `repack`, `raw_load` or
-// `raw_store` (they become accesses to the buffer's words), a `raw_pointer` is left only where it
-// sees a word as another scalar than u32, and the ops that count, reverse, extract or insert bits
-// see 32-bit integers alone. A matrix of floats is the same value with a layout as without, and one
-// type may then stand for the other.
+// For SPIR-V and WGSL: expands what neither has. Afterwards there is no `repack` or
+// `masked_distance`; `raw_load` and `raw_store` have become accesses to the buffer's words; a
+// `raw_pointer` is left only where it sees a word as another scalar than u32; and the ops that
+// count, reverse, extract or insert bits see 32-bit integers alone. A matrix of floats is the same
+// value with a layout as without, and one type may then stand for the other.
 void legalise_expand(IrModule *module);
 
 // SPIR-V has matrices of floats alone. A buffer holds any other as an array of vectors, which is

@@ -50,7 +50,7 @@ static bool is_harmless(Keeper *keeper, IrValue at) {
                     op == IR_BUFFER_LENGTH ||
                     ir_op_is(op, IR_CLASSES_VALUE | IR_CLASS_MEMORY | IR_CLASS_BRACKET |
                                      IR_CLASS_MERGE | IR_CLASS_JUMP);
-    return is_plain && op != IR_DOT4_ADD_PACKED && op != IR_COMPONENT &&
+    return is_plain && op != IR_DOT4_ADD_PACKED && op != IR_MASKED_DISTANCE && op != IR_COMPONENT &&
            needs_no_feature(keeper, instruction->type);
 }
 

@@ -49,6 +49,8 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
         if (!changed && !(optimises && opt_find_loop_constants(optimiser, function)))
             break;
     }
+    if (optimises)
+        opt_trim_payload(optimiser, function);
     opt_nest_exits(optimiser, function);
     opt_remove_dead_code(optimiser, function);
 
@@ -56,6 +58,8 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     opt_resolve_handles(optimiser, function);
     opt_trace_interpolation(optimiser, function);
     if (optimises) {
+        opt_share_values(optimiser, function);
+        opt_regroup_products(optimiser, function);
         opt_make_selects(optimiser, function);
         opt_remove_dead_code(optimiser, function);
     }

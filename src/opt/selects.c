@@ -1,6 +1,6 @@
-// Turns an `if` whose arms only do a little arithmetic into selects. Being a whole copy, this also
-// simplifies what the removal of dead lanes has left.
-#include "opt/rewrite.h"
+// Turns an `if` whose arms only do a little arithmetic, or read constants, into selects. Being a
+// whole copy, this also simplifies what the removal of dead lanes has left.
+#include "opt/motion.h"
 
 enum { MAX_COST = 6, MAX_HINTED_COST = 32, TOO_COSTLY = UINT8_MAX };
 
@@ -15,11 +15,9 @@ static uint32_t cost_of(const Rewriter *rewriter, IrValue at) {
     if (op == IR_IF || op == IR_ELSE || op == IR_END || op == IR_DEBUG_VALUE ||
         ir_op_is(op, IR_CLASS_COMPOSITE))
         return 0;
-    if (op == IR_DIVIDE || op == IR_REMAINDER)
-        return ir_scalar_is_float(instruction->type->scalar) ? 2 : TOO_COSTLY;
-    if (ir_op_is(op, IR_CLASS_MATHS | IR_CLASS_GEOMETRY | IR_CLASS_MATRIX))
-        return 2;
-    return ir_op_is(op, IR_CLASSES_VALUE) && !ir_op_is(op, IR_CLASS_LANE) ? 1 : TOO_COSTLY;
+    if (!opt_is_harmless(rewriter->module, &rewriter->source, at))
+        return TOO_COSTLY;
+    return op == IR_ACCESS ? 0 : opt_is_dear(op) ? 2 : 1;
 }
 
 // For each label, the cost of its arms; TOO_COSTLY if it is to stay.
@@ -63,7 +61,7 @@ void opt_make_selects(Optimiser *optimiser, IrFunction *function) {
         if (costs[label] != TOO_COSTLY && rewriter.module->debug.scopes.count > 0)
             rewriter.builder->loc = outermost;
         if (costs[label] == TOO_COSTLY ||
-            (ir_op_is(op, IR_CLASSES_VALUE) && op != IR_DEBUG_VALUE)) {
+            (ir_op_is(op, IR_CLASSES_VALUE | IR_CLASS_MEMORY) && op != IR_DEBUG_VALUE)) {
             opt_write(&rewriter, at, rewriter.code[at].type);
         } else if (op == IR_RESULT) {
             uint32_t index = at - outline[label].end;

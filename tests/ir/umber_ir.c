@@ -28,6 +28,10 @@ static void run_on_function(Optimiser *optimiser, IrFunction *function, Str pass
         opt_find_loop_constants(optimiser, function);
     else if (str_equal(pass, STR("nest")))
         opt_nest_exits(optimiser, function);
+    else if (str_equal(pass, STR("share")))
+        opt_share_values(optimiser, function);
+    else if (str_equal(pass, STR("regroup")))
+        opt_regroup_products(optimiser, function);
     else if (str_equal(pass, STR("selects")))
         opt_make_selects(optimiser, function);
     else if (str_equal(pass, STR("expand-intrinsics")))

@@ -80,23 +80,19 @@ IrValue lower_dot2_add(Lowering *l, const Invocation *call) {
                      call->values[2]);
 }
 
-// For each of four windows into the source's bytes, sums their distances from the reference's bytes
-// that are not zero.
+// Each lane compares the reference with a window into the source, one byte further on.
 IrValue lower_msad4(Lowering *l, const Invocation *call) {
-    IrValue source[2 * MAX_LANES - 1], sums = call->values[2];
-    const IrType *type = value_type(l, call->type);
-    for (unsigned i = 0; i < COUNT_OF(source); i++)
-        source[i] = get_byte(l, ir_extract(l->b, call->values[1], i / MAX_LANES), i % MAX_LANES);
+    IrValue low = ir_extract(l->b, call->values[1], 0), high = ir_extract(l->b, call->values[1], 1);
+    IrValue sums[MAX_LANES];
     for (unsigned i = 0; i < MAX_LANES; i++) {
-        IrValue byte = get_byte(l, call->values[0], i), reference = ir_splat(l->b, byte, MAX_LANES);
-        IrValue window = ir_construct(l->b, type, source + i, MAX_LANES);
-        IrValue larger = ir_binary(l->b, IR_MAX, window, reference);
-        IrValue distance =
-            ir_binary(l->b, IR_SUBTRACT, larger, ir_binary(l->b, IR_MIN, window, reference));
-        IrValue is_masked = ir_binary(l->b, IR_EQUAL, byte, u32_constant(l, 0));
-        sums = ir_select(l->b, is_masked, sums, ir_binary(l->b, IR_ADD, sums, distance));
+        IrValue window = ir_with_number(l->b, IR_SHIFT_RIGHT, low, i * BYTE_BITS);
+        if (i > 0)
+            window = ir_binary(l->b, IR_OR, window,
+                               ir_with_number(l->b, IR_SHIFT_LEFT, high, 32 - i * BYTE_BITS));
+        sums[i] = IR_EMIT(l->b, IR_MASKED_DISTANCE, ir_type_of(l->b, low), 0, call->values[0],
+                          window, ir_extract(l->b, call->values[2], i));
     }
-    return sums;
+    return from_components(l, call->type, sums);
 }
 
 // Each pair of lanes is one 64-bit number, low word first.

@@ -1,0 +1,110 @@
+// Identities of integers alone: shifts and masks, constant offsets, and needless width.
+#include "ir/builder_state.h"
+#include "ir/range.h"
+
+enum { MAX_NARROWED_DEPTH = 4 };
+
+// A value that is `op` of something and a plain constant.
+typedef struct Step {
+    IrValue from, constant;
+} Step;
+
+static Step step_of(const IrBuilder *builder, IrValue value, IrOp op) {
+    uint64_t bits = 0;
+    if (ir_op_of(builder->function, value) != op)
+        return (Step){0};
+    Step step = {ir_operand(builder->function, value, 0), ir_operand(builder->function, value, 1)};
+    return ir_is_uniform_constant(builder, step.constant, &bits) ? step : (Step){0};
+}
+
+static IrValue simplify_shift(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    const IrType *type = ir_type_of(builder, a);
+    uint64_t count = 0, earlier = 0, width = ir_scalar_bits(type->scalar);
+    if (!ir_is_uniform_constant(builder, b, &count) || count >= width)
+        return IR_NONE;
+    Step shift = step_of(builder, a, op);
+    if (shift.from && ir_is_uniform_constant(builder, shift.constant, &earlier) &&
+        earlier < width - count)
+        return ir_with_number(builder, op, shift.from, (double)(earlier + count));
+    // With the mask last, a GPU knows it as the extraction of a field.
+    Step mask = step_of(builder, a, IR_AND);
+    if (!mask.from || op != IR_SHIFT_RIGHT)
+        return IR_NONE;
+    IrValue shifted = ir_binary(builder, op, mask.from, b);
+    return ir_binary(builder, IR_AND, shifted, ir_binary(builder, op, mask.constant, b));
+}
+
+// Brings a constant offset outwards, so that indices which differ by one share the rest.
+static IrValue lift_offset(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    uint64_t bits = 0;
+    Step left = step_of(builder, a, IR_ADD);
+    if (ir_is_constant(b)) {
+        if (op == IR_ADD || !left.from || !ir_is_uniform_constant(builder, b, &bits) ||
+            (op == IR_SHIFT_LEFT && bits >= 32))
+            return IR_NONE;
+        IrValue scaled = ir_binary(builder, op, left.from, b);
+        return ir_binary(builder, IR_ADD, scaled, ir_binary(builder, op, left.constant, b));
+    }
+    Step right = step_of(builder, b, IR_ADD);
+    if (op != IR_ADD || !(left.from || right.from))
+        return IR_NONE;
+    IrValue sum = ir_binary(builder, op, left.from ? left.from : a, right.from ? right.from : b);
+    sum = left.from ? ir_binary(builder, op, sum, left.constant) : sum;
+    return right.from ? ir_binary(builder, op, sum, right.constant) : sum;
+}
+
+IrValue ir_simplify_integer(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    const IrType *type = ir_type_of(builder, a);
+    if (!builder->fast_math || ir_scalar_is_minimum(type->scalar))
+        return IR_NONE;
+    IrValue value = IR_NONE;
+    if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT)
+        value = simplify_shift(builder, op, a, b);
+    if (!value && op != IR_SHIFT_RIGHT && ir_is_scalarised(builder) &&
+        ir_scalar_bits(type->scalar) == 32)
+        value = lift_offset(builder, op, a, b);
+    return value;
+}
+
+// Whether the low half of a 64-bit value follows from values that are no wider than that.
+static bool has_narrow_form(const IrBuilder *builder, IrValue value, uint32_t depth) {
+    const IrFunction *function = builder->function;
+    uint64_t count = 0;
+    if (ir_is_constant(value))
+        return ir_constant(builder->module, value)->kind != IR_CONSTANT_SPECIALISED;
+    switch (ir_op_of(function, value)) {
+    case IR_CONVERT: {
+        IrValue first = ir_operand(function, value, 0);
+        IrScalar from = ir_type_of(builder, first)->scalar;
+        return !ir_scalar_is_float(from) &&
+               (ir_scalar_bits(from) <= 32 || has_narrow_form(builder, first, depth));
+    }
+    case IR_SHIFT_LEFT:
+        if (!ir_is_uniform_constant(builder, ir_operand(function, value, 1), &count) || count >= 32)
+            return false;
+        break;
+    case IR_ADD:
+    case IR_SUBTRACT:
+    case IR_MULTIPLY:
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+        break;
+    default:
+        return false;
+    }
+    return depth < MAX_NARROWED_DEPTH &&
+           has_narrow_form(builder, ir_operand(function, value, 0), depth + 1) &&
+           has_narrow_form(builder, ir_operand(function, value, 1), depth + 1);
+}
+
+IrValue ir_narrow_arithmetic(IrBuilder *builder, IrValue wide, IrScalar to) {
+    IrScalar from = ir_type_of(builder, wide)->scalar;
+    IrOp op = ir_op_of(builder->function, wide);
+    if ((from != IR_I64 && from != IR_U64) || (to != IR_I32 && to != IR_U32) ||
+        !ir_op_is(op, IR_CLASS_ARITHMETIC) || !has_narrow_form(builder, wide, 0))
+        return IR_NONE;
+    IrValue a = ir_convert(builder, ir_operand(builder->function, wide, 0), to);
+    IrValue b = ir_convert(builder, ir_operand(builder->function, wide, 1), to);
+    return ir_binary(builder, op, a, b);
+}
