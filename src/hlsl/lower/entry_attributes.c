@@ -80,8 +80,9 @@ static Stage read_stage(Lowering *l, const Attribute *shader) {
             str_equal_ignoring_case(text, str_of(stage_rows[stage].keyword)))
             return stage;
     if (str_equal(text, STR("node")))
-        job_fatal(l->job, shader->loc,
-                  "node shaders belong to work graphs, which are not implemented");
+        job_fatal(
+            l->job, shader->loc,
+            "node shaders belong to work graphs, which are not implemented: Microsoft removed them from shader model 6.10");
     refuse_word(l, shader);
 }
 

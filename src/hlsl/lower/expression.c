@@ -132,6 +132,10 @@ static IrValue lower_assignment(Lowering *l, const Expr *expr, Place *assigned) 
 }
 
 static IrValue lower_list(Lowering *l, const Expr *expr) {
+    if (expr->item_count == 0 && type_is_object(expr->type, OBJECT_RAY_QUERY)) { // RayQuery<F>()
+        Place fresh = temporary_place(l, expr->type, 0);
+        return load_place(l, &fresh);
+    }
     TypedValue few[MAX_LANES], *items = few;
     if (expr->item_count > COUNT_OF(few))
         items = NEW_ARRAY(l->arena, TypedValue, expr->item_count);

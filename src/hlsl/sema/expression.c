@@ -51,9 +51,32 @@ Exprs parse_arguments(Parser *p) {
     return take_pending(p, start);
 }
 
+// To dxc a cbuffer's members are global, whatever namespace it is in. Here they are members of the
+// namespace, and also what a global name means if it means no other value.
+static const Decl *find_buffer_member(Parser *p, const Name *name) {
+    if (name->unknown_qualifier != NULL ||
+        (name->qualifier != NULL && name->qualifier != p->global_scope))
+        return name->decl;
+    const Decl *found = NULL;
+    for (uint32_t i = 0; i < p->buffer_members.count; i++) {
+        const Decl *member = p->buffer_members.items[i];
+        if (member->name != name->atom)
+            continue;
+        if (found != NULL) {
+            error_at(p, name->loc, "'%s' is in the buffers of two namespaces; say which is meant",
+                     spelling(p, name->atom));
+            break;
+        }
+        found = member;
+    }
+    return found != NULL ? found : name->decl;
+}
+
 // What a name that is neither a type nor a function stands for.
 static Expr *named_value(Parser *p, const Name *name) {
     const Decl *decl = name->decl;
+    if (decl == NULL || decl->kind == DECL_INTRINSIC)
+        decl = find_buffer_member(p, name);
     if (decl == NULL) {
         report_undeclared(p, name, "identifier");
         return &p->poison;

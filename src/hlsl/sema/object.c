@@ -293,7 +293,10 @@ const Type *make_object_type(Parser *p, const Object *object, TemplateArguments 
     if (object->kind == OBJECT_UNIMPLEMENTED) {
         if (!arguments_are_known(arguments)) // in a template that may never be used
             return p->types->poison;
-        error_at(p, loc, "'%s' belongs to work graphs, which are not implemented", object->name);
+        error_at(
+            p, loc,
+            "'%s' belongs to work graphs, which are not implemented: Microsoft removed them from shader model 6.10",
+            object->name);
         return p->types->poison;
     }
     if (!check_argument_kinds(p, object, arguments, loc))

@@ -315,6 +315,13 @@ Expr *check_condition(Parser *p, Expr *condition) {
 
 // The type that both arms convert to, or null.
 static const Type *common_arm_type(Parser *p, const Type *condition, const Type *a, const Type *b) {
+    // HLSL 202x ranks two scalars as C++ would, so a half is above all but a float and a double.
+    if (is_since(p, HLSL_202X) && a->kind == TYPE_SCALAR && b->kind == TYPE_SCALAR &&
+        (a->scalar == SCALAR_HALF || b->scalar == SCALAR_HALF)) {
+        Scalar other = a->scalar == SCALAR_HALF ? b->scalar : a->scalar;
+        if (other != SCALAR_FLOAT && other != SCALAR_DOUBLE)
+            return type_scalar(p->types, SCALAR_HALF);
+    }
     if (type_is_numeric(a) && type_is_numeric(b) &&
         (!type_same(a, b) || type_lane_count(condition) > 1)) {
         const Type *shape = common_shape(p, a, b);

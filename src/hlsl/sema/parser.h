@@ -93,6 +93,7 @@ typedef struct Parser {
     uint32_t search_count;   // of searches of used namespaces
     VEC(Scope *) unsearched; // a stack of what the current search has still to look in
     bool seeks_qualifier;    // the name is before `::`, so variables and functions do not count
+    Decls buffer_members;    // of the cbuffers and tbuffers that are in namespaces
     Decls found;             // by the current search, one for each namespace
 
     Lookahead lookahead;

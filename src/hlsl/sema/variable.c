@@ -374,8 +374,12 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *na
     variable->is_static_member = scope->kind == SCOPE_RECORD && variable->storage == STORAGE_STATIC;
     check_modifiers(p, variable->modifiers, subject_of(variable), variable->loc);
     check_storage(p, variable);
-    if (is_named)
-        declare(p, scope, DECL_VARIABLE, name->atom, name->loc)->variable = variable;
+    if (is_named) {
+        Decl *decl = declare(p, scope, DECL_VARIABLE, name->atom, name->loc);
+        decl->variable = variable;
+        if (p->at.block != NULL && scope != p->global_scope)
+            vec_push(p->arena, &p->buffer_members, decl);
+    }
 
     variable->type = type;
     parse_variable_initialiser(p, variable);

@@ -1,6 +1,6 @@
 // A node shader is refused once, and its attributes add no errors.
 //! compile lib_6_8
-[Shader("node")] //! error: work graphs
+[Shader("node")] //! error: Microsoft removed them from shader model 6.10
 [NodeLaunch("broadcasting")]
 [NodeID("first", 1)]
 [NodeIsProgramEntry]
