@@ -91,8 +91,9 @@ static void set_pdb_path(const FlagUse *use) {
 }
 
 static void set_language(const FlagUse *use) {
-    static const uint32_t versions[] = {2016, 2017, 2018, 2021, HLSL_202X};
-    use->request->compile.language_version = versions[choice_in(use, "2016|2017|2018|2021|202x")];
+    static const uint32_t versions[] = {2016, 2017, 2018, 2021, HLSL_202X, HLSL_202X};
+    use->request->compile.language_version =
+        versions[choice_in(use, "2016|2017|2018|2021|202x|2026")];
 }
 
 static void set_denorm(const FlagUse *use) {
@@ -274,7 +275,7 @@ static const Flag flags[] = {
     {"version", "", ON(version), "print the version"},
 
     HEADING("Language"),
-    {"HV", "VERSION", CALL(set_language), "2016, 2017, 2018, 2021 (the default) or 202x"},
+    {"HV", "VERSION", CALL(set_language), "2016, 2017, 2018, 2021 (the default), or 202x or 2026"},
     {"enable-16bit-types", "", ON(compile.native_16_bit), "make half and int16_t 16 bits wide"},
     {"Zpr", "", ON(compile.row_major), "store matrices by rows"},
     {"Zpc", "", ON(column_major), "store matrices by columns (the default)"},

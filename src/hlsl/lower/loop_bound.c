@@ -1,4 +1,4 @@
-// When `[unroll(N)]` ends a loop after N iterations, in DXIL.
+// When `[unroll(N)]` ends a loop after N iterations, in DXIL before HLSL 202x.
 //
 // dxc does that only to a loop whose one test is at its end. It moves a test there from the start
 // if the test is one small block of code. So `i < count` is cut short, while `i < buffer[0]` and
@@ -91,7 +91,7 @@ static const Stmt *find_test(Estimate *estimate, const Stmt *body) {
 
 LoopBound loop_bound(const Lowering *l, const Stmt *loop) {
     LoopBound none = {0, NULL}, bound = {loop->hint - IR_HINT_UNROLL, NULL};
-    if (loop->hint <= IR_HINT_UNROLL)
+    if (loop->hint <= IR_HINT_UNROLL || l->options->language_version >= HLSL_202X)
         return none;
     Estimate estimate = {.short_circuits = l->options->language_version >= 2021};
     if (loop->expression != NULL && loop->expression->kind != EXPR_CONSTANT)

@@ -186,7 +186,9 @@ struct Function {
     Stmt *body;    // null if it is only declared
     Scope *scope;  // that it was declared in
     bool is_const; // a method that may not change its object
+    bool is_constexpr;
     bool is_used;
+    bool is_being_parsed;    // its body
     bool writes_object;      // a method whose own body changes its object
     bool ends_hit;           // its own body calls IgnoreHit or AcceptHitAndEndSearch
     bool reads_vertices;     // its own body calls GetAttributeAtVertex

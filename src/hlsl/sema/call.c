@@ -281,6 +281,9 @@ static Expr *pass_object(Parser *p, Expr *object, Function *method, SourceLoc lo
                            type_name(p->types, owner));
     if (expr_root(object)->kind != EXPR_THIS && !method->is_const)
         mark_changeable(p, object);
+    else if (!method->is_const && p->at.function->is_const && is_since(p, HLSL_202X))
+        error_at(p, loc, "'%s' is not const, so a const method cannot call it on its own object",
+                 spelling(p, method->name));
     return base_expr(p, object, owner);
 }
 
@@ -303,6 +306,9 @@ static Expr *call_function(Parser *p, Function *function, Expr *object, Exprs ar
         (function->result->kind != TYPE_VOID && !require_complete(p, function->result, loc)))
         return &p->poison;
     Expr *expr = make_call(p, EXPR_CALL, function->result, call, loc);
+    Expr *value = function->is_constexpr ? fold_constant(p, expr) : NULL;
+    if (value != NULL)
+        return value;
     if (p->at.is_unevaluated && (type_qualifiers(expr->type) & QUALIFIER_REFERENCE))
         expr->flags |= EXPR_IS_PLACE;
     if (p->at.function != NULL && !p->at.is_unevaluated)

@@ -171,6 +171,8 @@ static Stmt *parse_declarators(Parser *p, const Specifiers *specifiers) {
             return first;
         if (specifiers->modifiers & MODIFIER_TYPEDEF) {
             check_modifiers(p, specifiers->modifiers, ON_TYPE, name.loc);
+            if (specifiers->is_constexpr)
+                error_at(p, name.loc, "a typedef cannot be 'constexpr'");
             const Type *type = parse_array_suffixes(p, specifiers->type);
             Attribute *attributes = parse_attributes(p, specifiers->attributes);
             declare_alias(p, name.atom, name.loc, type, parse_annotations(p, attributes));

@@ -46,6 +46,8 @@ void register_function(Parser *p, Function *function);
 // Gives a declared function the parameters and the waiting body of its definition.
 void adopt_definition(Parser *p, Function *function, const Function *definition);
 void parse_waiting_body(Parser *p, Function *function);
+// Whether its body waits until it is used, as a template's members do.
+bool is_templated(const Function *function);
 void use_function(Parser *p, Function *function, SourceLoc loc);
 bool has_same_parameters(const Function *a, const Function *b);
 // From after the `=`.

@@ -38,6 +38,8 @@ static Variable *parse_parameter(Parser *p, const Function *function) {
     }
     if (specifiers.defines_type)
         error_at(p, specifiers.loc, "a type cannot be defined in a parameter");
+    if (specifiers.is_constexpr)
+        error_at(p, specifiers.loc, "a parameter cannot be 'constexpr'");
     SourceLoc loc = peek(p) == TOKEN_IDENTIFIER ? here(p) : specifiers.loc;
     Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
     const Type *type = parse_array_suffixes(p, specifiers.type);
@@ -79,6 +81,7 @@ Function *parse_signature(Parser *p, const Specifiers *specifiers, const Name *n
     function->name = name->atom;
     function->loc = name->loc;
     function->modifiers = specifiers->modifiers;
+    function->is_constexpr = specifiers->is_constexpr;
     function->result = specifiers->type != NULL ? specifiers->type : p->types->poison;
     function->scope = name->qualifier != NULL ? name->qualifier : home_scope(p);
     while (function->scope->kind == SCOPE_BLOCK ||
@@ -139,6 +142,7 @@ void adopt_definition(Parser *p, Function *function, const Function *definition)
     }
     function->attributes = join_attributes(p, definition->attributes, function->attributes);
     function->modifiers |= definition->modifiers;
+    function->is_constexpr |= definition->is_constexpr;
     if (definition->body_position == 0)
         return;
     function->loc = definition->loc;
@@ -243,7 +247,9 @@ void parse_waiting_body(Parser *p, Function *function) {
             parameter;
     }
 
+    function->is_being_parsed = true;
     function->body = parse_block_contents(p);
+    function->is_being_parsed = false;
     function->body_end = function->body->end;
     close_block(p);
     if (p->job->error_count == errors)
@@ -254,8 +260,7 @@ void parse_waiting_body(Parser *p, Function *function) {
         p->at.token = end;
 }
 
-// Whether its body waits until it is used, as a template's members do.
-static bool is_templated(const Function *function) {
+bool is_templated(const Function *function) {
     for (const Scope *scope = function->body_scope; scope != NULL; scope = scope->parent) {
         if (scope->kind == SCOPE_BLOCK)
             return false;

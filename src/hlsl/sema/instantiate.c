@@ -403,6 +403,21 @@ static void instantiate_body(Parser *p, Function *function) {
     p->at.trail = NULL;
 }
 
+void instantiate_now(Parser *p, Function *function, SourceLoc loc) {
+    if (function->body != NULL || function->is_being_parsed || !is_templated(function))
+        return;
+    uint32_t muted = p->job->muted; // an error inside it is an error even during a substitution
+    p->job->muted = 0;
+    Context saved = begin_replay(p, position(p), function->scope, loc);
+    use_function(p, function, loc);
+    if (function->owner != NULL && function->owner->template != NULL &&
+        function->owner->is_complete)
+        replay_outside_definitions(p, function->owner);
+    instantiate_body(p, function);
+    end_replay(p, saved);
+    p->job->muted = muted;
+}
+
 void finish_instantiations(Parser *p) {
     uint32_t pointees = 0, classes = 0, functions = 0;
     for (;;) {

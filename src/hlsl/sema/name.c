@@ -219,6 +219,7 @@ static bool starts_with_type_keyword(Parser *p) {
     case KEYWORD_UNSIGNED:
     case KEYWORD_VOID:
     case KEYWORD_AUTO:
+    case KEYWORD_CONSTEXPR:
         return true;
     default:
         return is_modifier(p, p->at.token);

@@ -25,8 +25,11 @@ static void mark_keywords(Parser *p, Tokens tokens) {
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         identifiers[atom_find(atoms, str_of(keywords[i]))].keyword =
             (uint8_t)(KEYWORD_MODIFIER + 1 + i);
-    if (is_since(p, HLSL_202X))
+    if (is_since(p, HLSL_202X)) {
         identifiers[atom_find(atoms, STR("static_assert"))].keyword = KEYWORD_STATIC_ASSERT;
+        identifiers[atom_find(atoms, STR("decltype"))].keyword = KEYWORD_DECLTYPE;
+        identifiers[atom_find(atoms, STR("constexpr"))].keyword = KEYWORD_CONSTEXPR;
+    }
     mark_modifiers(p);
     identifiers[0] = (Identifier){0}; // atom_find gives 0 for a word that the source lacks
 

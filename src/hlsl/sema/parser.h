@@ -30,6 +30,7 @@ typedef enum Keyword {
 #define X(id, spelling) KEYWORD_##id,
     KEYWORDS(X)
 #undef X
+        KEYWORD_CONSTEXPR, // since HLSL 202x
 } Keyword;
 
 // Where the parser is: all that is saved and restored around a replay.
@@ -40,6 +41,7 @@ typedef struct Context {
     Variable *block; // the cbuffer or tbuffer being declared
     struct Breakable *breakable;
     const Trail *trail;
+    const struct Frame *frame; // of the constexpr function that is being evaluated
     Horizon horizon;
     uint32_t before_locals; // the order of the last declaration before the function's body
     uint32_t instantiation_depth;

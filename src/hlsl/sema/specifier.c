@@ -98,6 +98,8 @@ Specifiers parse_specifiers(Parser *p, Attribute *attributes) {
             parse_modifier(p, &specifiers.modifiers);
         else if (peek(p) == TOKEN_LEFT_BRACKET && !p->at.panicking)
             specifiers.attributes = parse_attributes(p, specifiers.attributes);
+        else if (accept(p, KEYWORD_CONSTEXPR))
+            specifiers.is_constexpr = true;
         else
             break;
     }
@@ -165,6 +167,8 @@ const Type *parse_array_suffixes(Parser *p, const Type *element) {
 
 const Type *parse_type(Parser *p) {
     Specifiers specifiers = parse_specifiers(p, NULL);
+    if (specifiers.is_constexpr)
+        error_at(p, specifiers.loc, "a type cannot be 'constexpr'");
     if (specifiers.type != NULL)
         return parse_array_suffixes(p, specifiers.type);
     return REFUSE_TYPE(p, specifiers.loc,

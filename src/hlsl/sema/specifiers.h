@@ -11,7 +11,7 @@ typedef struct Specifiers {
     Attribute *attributes;
     const Token *type_start, *type_end;
     SourceLoc loc;
-    bool defines_type;
+    bool defines_type, is_constexpr;
 } Specifiers;
 
 typedef enum Subjects {

@@ -77,6 +77,8 @@ void register_specialisation(Parser *p, Template *primary, Template *special);
 void instantiate_class(Parser *p, Record *record, SourceLoc loc);
 // Gives an instance of a class template the members that are so far defined outside the class.
 void replay_outside_definitions(Parser *p, Record *record);
+// Gives an instance its body before the source has ended, for a constant that needs it.
+void instantiate_now(Parser *p, Function *function, SourceLoc loc);
 void finish_instantiations(Parser *p);
 
 // Deduction.

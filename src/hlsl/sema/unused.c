@@ -153,8 +153,9 @@ static void watch_body(Parser *p, Function *function, Definition *definition) {
 }
 
 void check_body(Parser *p, Function *function) {
-    Definition *definition =
-        p->survey != NULL && !in_template(p) ? find_unused_function(p->survey, function) : NULL;
+    // Checking any other function, even an unused one, may call for a constexpr function's body.
+    bool may_be_unused = p->survey != NULL && !in_template(p) && !function->is_constexpr;
+    Definition *definition = may_be_unused ? find_unused_function(p->survey, function) : NULL;
     if (definition == NULL)
         parse_waiting_body(p, function);
     else if (!(definition->findings & CLEAN_BODY))

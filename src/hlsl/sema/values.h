@@ -29,6 +29,8 @@ Expr *settle_naturally(Parser *p, Expr *expr);
 uint64_t convert_constant(Scalar from, Scalar to, uint64_t bits);
 // One of the expression's flattened components, as bits of that component's scalar.
 bool evaluate(Parser *p, const Expr *expr, uint32_t component, uint64_t *bits);
+// The expression as a constant or a list of them; null if some component is not constant.
+Expr *fold_constant(Parser *p, const Expr *expr);
 bool is_foldable(const Parser *p, const Intrinsic *row);
 // A shift takes its count's low bits. But in the initialiser of a constant or an enumerator, dxc
 // limits the count to the width less one, on both targets. Gives the initialiser with that value.

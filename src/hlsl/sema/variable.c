@@ -338,7 +338,36 @@ static Variable *define_static_member(Parser *p, const Specifiers *specifiers, c
     return variable;
 }
 
+// A constexpr variable is a const one, static if it is global, whose value must be a constant.
+static Variable *parse_constexpr_variable(Parser *p, Specifiers specifiers, const Name *name,
+                                          bool is_named) {
+    specifiers.is_constexpr = false;
+    specifiers.modifiers |= MODIFIER_CONST;
+    if (home_scope(p)->kind == SCOPE_NAMESPACE)
+        specifiers.modifiers |= MODIFIER_STATIC;
+    if (specifiers.type != NULL)
+        specifiers.type = type_qualified(p->types, specifiers.type, QUALIFIER_CONST);
+    Variable *variable = parse_variable(p, &specifiers, name, is_named);
+    const char *word = spelling(p, name->atom);
+    Expr *written = variable->initialiser;
+    if (type_is_unknown(variable->type) || (written != NULL && is_poison(written)))
+        return variable;
+    Expr *value = written != NULL ? fold_constant(p, written) : NULL;
+    if (variable->storage == STORAGE_FIELD)
+        error_at(p, name->loc, "a constexpr member must be static");
+    else if (specifiers.modifiers & (MODIFIER_UNIFORM | MODIFIER_EXTERN | MODIFIER_GROUPSHARED))
+        error_at(p, name->loc, "'%s' is constexpr, so it cannot be uniform, extern or groupshared",
+                 word);
+    else if (value == NULL)
+        error_at(p, name->loc, "'%s' is constexpr, so it needs a constant initialiser", word);
+    else
+        variable->initialiser = value;
+    return variable;
+}
+
 Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *name, bool is_named) {
+    if (specifiers->is_constexpr)
+        return parse_constexpr_variable(p, *specifiers, name, is_named);
     if (is_named && name->qualifier != NULL) { // whose names are visible from here on
         Scope *outer = p->at.scope;
         p->at.scope = new_scope(p, SCOPE_VIEW, outer);
