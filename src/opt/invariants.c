@@ -5,7 +5,8 @@
 // it would save. A walk backwards picks among them, and each that goes takes its operands along.
 // Arithmetic may leave any arm. What reads memory may fault, and moves only if it was sure to run,
 // or reads a fixed place in a constant buffer that has been read already.
-#include "opt/rewrite.h"
+#include "opt/motion.h"
+#include "opt/uses.h"
 
 // Savings and registers are shared among a value's users, so they are counted in fractions.
 enum { ONE = 64 };
@@ -14,15 +15,13 @@ enum { ONE = 64 };
 enum { WORK_PER_SAVING = 150, MAX_REGISTERS = 8 };
 
 typedef struct Invariant {
-    IrValue limit; // the outermost loop that it could leave, or IR_NONE
-    IrValue place; // the loop that it is to stand before, or IR_NONE
-    uint32_t use_count;
+    IrValue limit;          // the outermost loop that it could leave, or IR_NONE
     uint32_t work_before;   // of a bracket: the cycles of all the loops' code before it
     uint32_t saving, freed; // cycles in each round, and the registers of operands from outside
     IrValue read;           // of a constant buffer: an instruction that reads it,
     IrValue read_until;     // and the end of that one's region
+    uint32_t bytes_bound;   // of a constant buffer, once it is needed
     uint32_t taken;         // of a loop: the registers that hoisting has taken so far
-    uint32_t arrivals;      // of a loop: how many instructions come to stand before it
 } Invariant;
 
 typedef struct Region {
@@ -35,7 +34,9 @@ typedef struct Hoister {
     const IrModule *module;
     IrFunction *function;
     const Outline *outline;
+    const uint32_t *uses;
     Invariant *facts;
+    IrValue *places; // the loop that each instruction is to stand before, or IR_NONE
     Region *regions; // the current one of each construct, by its label
 } Hoister;
 
@@ -57,10 +58,8 @@ static uint32_t cost_of(const Hoister *hoister, const IrInstruction *instruction
         return 1;
     if (!ir_op_is(op, IR_CLASSES_VALUE))
         return FETCH;
-    if (op == IR_DIVIDE || op == IR_REMAINDER || ir_op_is(op, IR_CLASS_MATHS | IR_CLASS_MATRIX))
-        return SLOW * lanes;
     if (!ir_op_is(op, IR_CLASS_GEOMETRY))
-        return lanes;
+        return opt_is_dear(op) ? SLOW * lanes : lanes;
     IrValue vector = ir_operands(hoister->function, instruction)[0];
     lanes = ir_value_type(hoister->module, hoister->function, vector)->count;
     return op == IR_DOT ? lanes : 2 * lanes + SLOW;
@@ -92,31 +91,50 @@ static IrValue buffer_read(const IrFunction *function, IrValue at) {
     return is_buffer ? base : IR_NONE;
 }
 
+// Whether the instruction cannot fault, wherever it runs.
 static bool is_harmless(const Hoister *hoister, IrValue at) {
     const IrFunction *function = hoister->function;
     const IrInstruction *instruction = &function->code.items[at];
-    IrOp op = instruction->op;
-    uint64_t divisor = 0;
-    if ((op == IR_DIVIDE || op == IR_REMAINDER) && !ir_scalar_is_float(instruction->type->scalar))
-        return ir_scalar_constant(hoister->module, ir_operand(function, at, 1), &divisor) &&
-               divisor > 0 && divisor <= INT16_MAX;
-    if (op == IR_ACCESS)
-        return ir_is_constant(ir_operand(function, at, 1));
-    if (op == IR_LOAD) {
-        // A descriptor may be unset, and a shader record may be short.
-        IrValue base = fixed_base(function, ir_operand(function, at, 0));
-        return ir_is_global(base) && !instruction->type->has_handles &&
-               ir_global(hoister->module, base)->space != IR_SPACE_SHADER_RECORD;
+    if (instruction->op != IR_ACCESS && instruction->op != IR_LOAD)
+        return instruction->op == IR_CONTENTS || opt_is_harmless(hoister->module, function, at);
+    IrValue base =
+        fixed_base(function, instruction->op == IR_LOAD ? ir_operand(function, at, 0) : at);
+    IrSpace space = ir_value_type(hoister->module, function, base)->space;
+    if (space == IR_SPACE_INPUT || space == IR_SPACE_PRIVATE || space == IR_SPACE_HANDLE)
+        return ir_is_global(base) && !(instruction->op == IR_LOAD && space == IR_SPACE_HANDLE);
+    return opt_is_harmless(hoister->module, function, at) &&
+           (instruction->op == IR_ACCESS || space == IR_SPACE_PUSH_CONSTANT);
+}
+
+// An application may bind only the start of an array, but all that comes before its second element.
+static uint32_t bytes_always_bound(const IrType *type) {
+    uint64_t bytes = type->kind == IR_TYPE_ARRAY ? type->stride : UINT32_MAX;
+    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++) {
+        uint64_t end =
+            (uint64_t)type->members[i].offset + bytes_always_bound(type->members[i].type);
+        bytes = end < bytes ? end : bytes;
     }
-    return op == IR_CONTENTS || (ir_op_is(op, IR_CLASSES_VALUE) && !ir_op_is(op, IR_CLASS_LANE));
+    return (uint32_t)bytes;
+}
+
+// Of a read of a fixed place. The accesses that lead to a `load` answer for themselves.
+static bool is_always_bound(Hoister *hoister, IrValue at, IrValue buffer) {
+    enum { ROW_BYTES = 16 };
+    const IrFunction *function = hoister->function;
+    if (ir_op_of(function, at) == IR_LOAD)
+        return opt_is_harmless(hoister->module, function, at);
+    uint32_t *bound = &hoister->facts[buffer].bytes_bound;
+    if (*bound == 0)
+        *bound = bytes_always_bound(function->code.items[buffer].type->element);
+    return ir_constant(hoister->module, ir_operand(function, at, 1))->bits * ROW_BYTES < *bound;
 }
 
 // The first place from which the instruction does no harm, though it might not have been reached.
-static IrValue safe_from(const Hoister *hoister, IrValue at, const Region *region) {
+static IrValue safe_from(Hoister *hoister, IrValue at, const Region *region) {
     if (is_harmless(hoister, at))
         return IR_NONE;
     IrValue from = region->sure ? region->sure : at, buffer = buffer_read(hoister->function, at);
-    if (buffer && hoister->facts[buffer].read_until > at)
+    if (buffer && hoister->facts[buffer].read_until > at && is_always_bound(hoister, at, buffer))
         from = min_u32(from, earliest(hoister, hoister->facts[buffer].read));
     return from;
 }
@@ -142,9 +160,9 @@ static void find_limit(Hoister *hoister, IrValue at, const Region *region) {
             continue;
         const Invariant *operand = &hoister->facts[operands[i]];
         const IrType *type = hoister->function->code.items[operands[i]].type;
-        fact->saving += operand->limit ? operand->saving / operand->use_count : 0;
-        fact->freed +=
-            (operand->limit ? operand->freed : ONE * registers_of(type)) / operand->use_count;
+        fact->saving += operand->limit ? operand->saving / hoister->uses[operands[i]] : 0;
+        fact->freed += (operand->limit ? operand->freed : ONE * registers_of(type)) /
+                       hoister->uses[operands[i]];
     }
 }
 
@@ -200,18 +218,6 @@ static void find_limits(Hoister *hoister) {
     }
 }
 
-static void count_uses(Hoister *hoister) {
-    const IrFunction *function = hoister->function;
-    for (IrValue at = 1; at < function->code.count; at++) {
-        const IrInstruction *instruction = &function->code.items[at];
-        const IrValue *operands = ir_operands(function, instruction);
-        for (uint32_t i = 0; i < instruction->operand_count && instruction->op != IR_DEBUG_VALUE;
-             i++)
-            if (ir_is_instruction(operands[i]))
-                hoister->facts[operands[i]].use_count++;
-    }
-}
-
 // Takes the registers that the value needs from its loop's share, if it is worth them.
 static bool take_registers(Hoister *hoister, IrValue at) {
     const IrInstruction *instruction = &hoister->function->code.items[at];
@@ -233,46 +239,20 @@ static bool take_registers(Hoister *hoister, IrValue at) {
 // Returns whether anything moves.
 static bool choose_places(Hoister *hoister) {
     const IrFunction *function = hoister->function;
+    IrValue *places = hoister->places;
     bool moves = false;
     for (IrValue at = function->code.count - 1; at > 0; at--) {
-        Invariant *fact = &hoister->facts[at];
-        if (fact->limit && fact->place != fact->limit && take_registers(hoister, at))
-            fact->place = fact->limit;
-        if (!fact->place)
-            continue;
-        moves = true;
-        hoister->facts[fact->place].arrivals++;
-        for (uint32_t i = 0; i < function->code.items[at].operand_count; i++) {
+        IrValue limit = hoister->facts[at].limit;
+        if (limit && places[at] != limit && take_registers(hoister, at))
+            places[at] = limit;
+        moves |= places[at] != IR_NONE;
+        for (uint32_t i = 0; places[at] && i < function->code.items[at].operand_count; i++) {
             IrValue operand = ir_operand(function, at, i);
-            if (!ir_is_instruction(operand) || operand < fact->place)
-                continue;
-            IrValue *place = &hoister->facts[operand].place;
-            *place = *place ? min_u32(*place, fact->place) : fact->place;
+            if (ir_is_instruction(operand) && operand > places[at])
+                places[operand] = min_u32(places[operand] ? places[operand] : at, places[at]);
         }
     }
     return moves;
-}
-
-static void move_code(Hoister *hoister, Arena *scratch) {
-    IrFunction *function = hoister->function;
-    Invariant *facts = hoister->facts;
-    uint32_t count = function->code.count;
-    const IrInstruction *code = COPY_ARRAY(scratch, function->code.items, count);
-    IrValue *moved = NEW_ARRAY(scratch, IrValue, count);
-    for (IrValue at = 1, next = 1; at < count; at++) {
-        IrInstruction instruction = code[at];
-        IrValue place = facts[at].place;
-        next += facts[at].arrivals;
-        moved[at] = place ? moved[place] - facts[place].arrivals-- : next++;
-        // A debugger must not stop on a line that may never run.
-        if (place && hoister->module->debug.scopes.count > 0)
-            instruction.loc = code[place].loc;
-        IrValue *operands = function->operands.items + instruction.first_operand;
-        for (uint32_t i = 0; i < instruction.operand_count; i++)
-            if (ir_is_instruction(operands[i]))
-                operands[i] = moved[operands[i]];
-        function->code.items[moved[at]] = instruction;
-    }
 }
 
 void opt_hoist_invariants(Optimiser *optimiser, IrFunction *function) {
@@ -283,12 +263,13 @@ void opt_hoist_invariants(Optimiser *optimiser, IrFunction *function) {
     Hoister hoister = {.module = optimiser->module,
                        .function = function,
                        .outline = opt_outline(optimiser->job, function),
+                       .uses = opt_count_uses(optimiser->job, function),
+                       .places = NEW_ARRAY(scratch, IrValue, function->code.count),
                        .facts = NEW_ARRAY(scratch, Invariant, function->code.count),
                        .regions = NEW_ARRAY(scratch, Region, function->code.count)};
-    count_uses(&hoister);
     find_limits(&hoister);
     if (choose_places(&hoister))
-        move_code(&hoister, scratch);
+        opt_move_code(optimiser, function, hoister.places);
     arena_rewind(scratch, mark);
     opt_check(optimiser, function, "hoisting invariants");
 }

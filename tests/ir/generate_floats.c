@@ -106,5 +106,6 @@ Name from_floats(Generator *generator, int depth) {
     if (choice == 1)
         value = define(generator, "f32 = extract[%u] %%%u", below(generator, 4), value);
     value = define(generator, "f32 = multiply %%%u, f32(4)", value);
+    value = define(generator, "f32 = round %%%u", value); // for a divisor that has been combined
     return define(generator, "u32 = convert %%%u", define(generator, "i32 = convert %%%u", value));
 }

@@ -47,7 +47,7 @@ const char *place(Generator *generator, int depth) {
 Name condition(Generator *generator, int depth) {
     static const char *const tests[] = {"less",          "equal",   "not_equal",
                                         "greater_equal", "greater", "less_equal"};
-    if (depth > 0 && below(generator, 5) == 0) {
+    if (depth > 0 && below(generator, 3) == 0) {
         Name first = condition(generator, depth - 1), label = ++generator->next_name;
         line(generator, "%%%u = if %%%u", label, first);
         Name second = condition(generator, depth - 1);
