@@ -54,7 +54,7 @@ static Name matrix(Generator *generator) {
 
 static Name transformed(Generator *generator) {
     Name by = matrix(generator), point = float_vector(generator, 0);
-    if (below(generator, 2))
+    for (uint32_t count = below(generator, 3); count > 0; count--)
         by = define(generator, "f32x4x4 = matrix_multiply %%%u, %%%u", by, matrix(generator));
     bool is_row = below(generator, 2);
     return define(generator, "f32x4 = matrix_multiply %%%u, %%%u", is_row ? point : by,
@@ -62,6 +62,8 @@ static Name transformed(Generator *generator) {
 }
 
 Name float_vector(Generator *generator, int depth) {
+    if (depth == MAX_DEPTH && below(generator, 2))
+        return transformed(generator);
     uint32_t choice = below(generator, depth > 0 ? 7 : 3);
     if (choice == 0)
         return define(generator, "f32x4 = load %%floats");
@@ -75,8 +77,6 @@ Name float_vector(Generator *generator, int depth) {
         return define(generator, "f32x4 = construct %%%u, %%%u, %%%u, %%%u", lane, lane, lane,
                       lane);
     }
-    if (choice == 3 && depth > 1)
-        return transformed(generator);
     Name a = float_vector(generator, depth - 1), b = float_vector(generator, depth - 1);
     return define(generator, "f32x4 = %s %%%u, %%%u", operation(generator), a, b);
 }

@@ -143,7 +143,7 @@ static Name leaf(Generator *generator, int depth) {
 }
 
 Name scalar(Generator *generator, int depth) {
-    uint32_t choice = depth > 0 ? below(generator, 17) : UINT32_MAX;
+    uint32_t choice = depth > 0 ? below(generator, 19) : UINT32_MAX;
     if (choice == 0 && generator->function > 0)
         return call(generator, depth);
     if (choice == 1) {
@@ -158,7 +158,7 @@ Name scalar(Generator *generator, int depth) {
         return with_constants(generator, scalar(generator, depth - 1));
     if (choice == 15)
         return guarded(generator, scalar(generator, depth - 1));
-    if (choice == 16)
+    if (choice >= 16 && depth > 0)
         return from_floats(generator, depth);
     if (choice > 8)
         return leaf(generator, depth);
