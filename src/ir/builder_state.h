@@ -84,7 +84,7 @@ bool ir_is_uniform_constant(const IrBuilder *builder, IrValue value, uint64_t *b
 IrValue ir_simplify_constant(IrBuilder *builder, const IrRequest *request);
 IrValue ir_simplify_composite(IrBuilder *builder, const IrRequest *request);
 IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request);
-// The same, for a sum, a product or a shift of integers, and for the conversion of a wide integer.
+// The same, for arithmetic of two integers, and for the conversion of a wide integer.
 IrValue ir_simplify_integer(IrBuilder *builder, IrOp op, IrValue a, IrValue b);
 IrValue ir_narrow_arithmetic(IrBuilder *builder, IrValue wide, IrScalar to);
 

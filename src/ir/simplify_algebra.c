@@ -475,8 +475,7 @@ IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
     if (is_exact && ir_scalar_is_float(request->type->scalar))
         return IR_NONE;
     IrValue value = simplify_arithmetic(builder, request);
-    if (!value && ir_scalar_is_integer(request->type->scalar) &&
-        (op == IR_ADD || op == IR_MULTIPLY || op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT))
+    if (!value && ir_scalar_is_integer(request->type->scalar) && request->count == 2)
         value = ir_simplify_integer(builder, op, a, request->operands[1]);
     return value;
 }

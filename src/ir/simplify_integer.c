@@ -1,4 +1,5 @@
-// Identities of integers alone: shifts and masks, constant offsets, and needless width.
+// Identities of integers alone: shifts and masks, powers of two, constant offsets, and needless
+// width.
 #include "ir/builder_state.h"
 #include "ir/range.h"
 
@@ -53,9 +54,41 @@ static IrValue lift_offset(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
     return right.from ? ir_binary(builder, op, sum, right.constant) : sum;
 }
 
+// The count by which 1 is shifted to give the value, or IR_NONE.
+static IrValue logarithm_of(IrBuilder *builder, IrValue value) {
+    uint64_t bits = 0;
+    if (ir_op_of(builder->function, value) == IR_SHIFT_LEFT) {
+        IrValue shifted = ir_operand(builder->function, value, 0);
+        bool is_one = ir_is_uniform_constant(builder, shifted, &bits) && bits == 1;
+        return is_one ? ir_operand(builder->function, value, 1) : IR_NONE;
+    }
+    if (!ir_is_uniform_constant(builder, value, &bits) || bits == 0 || (bits & (bits - 1)))
+        return IR_NONE;
+    uint32_t count = 0;
+    while (bits >>= 1)
+        count++;
+    return ir_number_like(builder, value, count);
+}
+
+static IrValue simplify_division(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    // `1 << n` is an int, even beside a uint.
+    bool is_converted = ir_op_of(builder->function, b) == IR_CONVERT &&
+                        ir_type_of(builder, ir_operand(builder->function, b, 0))->scalar == IR_I32;
+    IrValue count = logarithm_of(builder, is_converted ? ir_operand(builder->function, b, 0) : b);
+    if (!count)
+        return IR_NONE;
+    if (op == IR_DIVIDE)
+        return ir_binary(builder, IR_SHIFT_RIGHT, a, ir_convert(builder, count, IR_U32));
+    return ir_binary(builder, IR_AND, a, ir_with_number(builder, IR_SUBTRACT, b, 1));
+}
+
 IrValue ir_simplify_integer(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
     const IrType *type = ir_type_of(builder, a);
     if (!builder->fast_math || ir_scalar_is_minimum(type->scalar))
+        return IR_NONE;
+    if (op == IR_DIVIDE || op == IR_REMAINDER)
+        return type->scalar == IR_U32 ? simplify_division(builder, op, a, b) : IR_NONE;
+    if (op != IR_ADD && op != IR_MULTIPLY && op != IR_SHIFT_LEFT && op != IR_SHIFT_RIGHT)
         return IR_NONE;
     IrValue value = IR_NONE;
     if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT)

@@ -51,6 +51,7 @@ void opt_nest_exits(Optimiser *optimiser, IrFunction *function);
 void opt_merge_queries(Optimiser *optimiser, IrFunction *function);
 void opt_trim_payload(Optimiser *optimiser, IrFunction *function);
 void opt_share_values(Optimiser *optimiser, IrFunction *function);
+void opt_merge_tails(Optimiser *optimiser, IrFunction *function);
 void opt_regroup_products(Optimiser *optimiser, IrFunction *function);
 void opt_make_selects(Optimiser *optimiser, IrFunction *function);
 void opt_bypass_idle_merges(Optimiser *optimiser, IrFunction *function);

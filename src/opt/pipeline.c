@@ -59,6 +59,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     opt_trace_interpolation(optimiser, function);
     if (optimises) {
         opt_share_values(optimiser, function);
+        opt_merge_tails(optimiser, function);
         opt_regroup_products(optimiser, function);
         opt_make_selects(optimiser, function);
         opt_remove_dead_code(optimiser, function);
