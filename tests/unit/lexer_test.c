@@ -45,7 +45,38 @@ static void test_fast_path(Job *job) {
     CHECK(taken > 100000);
 }
 
+// The fast path judges a punctuator by the byte after it.
+static void test_pairs(Job *job) {
+    struct Macro *no_macro = NULL;
+    for (char first = '!'; first <= '~'; first++) {
+        for (char second = ' '; second <= '~'; second++) {
+            Str text = str_of(str_format(&job->arena, "%c%c. */", first, second));
+            Lexer fast = lexer_start(job, text, 1), plain = fast;
+            Token token;
+            Tokens tokens = {&token, 0, 1};
+            lexer_take_plain(&fast, &tokens, 0, (Macros){&no_macro, 1, 1});
+            if (!CHECK(tokens.count == 0 || is_same(token, lexer_next(&plain))))
+                fprintf(stderr, "%s\n", text.data);
+        }
+    }
+}
+
+// Strings and skipped lines are read in strides, wherever in one their special bytes fall.
+static void test_long_lines(Job *job) {
+    for (int padding = 0; padding < 40; padding++) {
+        const char *quoted = str_format(&job->arena, "\"%*s\\\"'/*%*s\"", padding, "", padding, "");
+        Str text = str_of(str_format(&job->arena, "%s%*s/*\n*/ \\\n%*s// '\n;", quoted, padding, "",
+                                     padding, ""));
+        Lexer reader = lexer_start(job, text, 1), skipper = reader;
+        CHECK(str_equal(atom_str(&job->atoms, lexer_next(&reader).text), str_of(quoted)));
+        lexer_skip_line(&skipper);
+        CHECK(strcmp(skipper.at, "\n;") == 0);
+    }
+}
+
 int main(void) {
+    check_in_job(test_pairs);
+    check_in_job(test_long_lines);
     check_in_job(test_fast_path);
     return check_status();
 }

@@ -63,16 +63,15 @@ void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
     SourceLoc start_loc = lexer->start_loc;
     Ordinal *own_atoms = lexer->own_atoms;
     own_atoms[0] = 1; // punctuators have no text
-    for (; to != limit && from->kind != TOKEN_END; from++) {
+    for (; to != limit && from->kind != TOKEN_END; from++, to++) {
         if (own_atoms[from->text] == 0)
             adopt_atoms(lexer, from->text);
         Atom text = own_atoms[from->text] - 1;
         if (macros_find(macros, text))
             break;
-        Token token = *from;
-        token.text = text;
-        token.loc += start_loc;
-        *to++ = token;
+        *to = *from;
+        to->text = text;
+        to->loc += start_loc;
     }
     lexer->lexed_position = (uint32_t)(from - lexer->lexed->tokens.items);
     if (to == start)

@@ -42,9 +42,22 @@ static const char *splice_before(const char *start, const char *newline) {
     return newline > start && newline[-1] == '\\' ? newline - 1 : NULL;
 }
 
-static const char *find_byte(const Lexer *lexer, const char *at, char byte) {
-    const char *found = memchr(at, byte, (size_t)(lexer->end - at));
-    return found ? found : lexer->end;
+// Lines are short, and some C libraries' memchr would spend most of one on getting aligned.
+static inline const char *find_byte(const Lexer *lexer, const char *at, char byte) {
+    for (unsigned length; lexer->end - at >= SCAN_WIDTH; at += SCAN_WIDTH)
+        if ((length = scan_length_to(at, byte)) < SCAN_WIDTH)
+            return at + length;
+    while (at != lexer->end && *at != byte)
+        at++;
+    return at;
+}
+
+// Passes bytes that neither start nor end a quote, a comment or a line. It may stop early.
+static inline const char *skip_inert(const char *at, const char *end) {
+    for (unsigned length; end - at >= SCAN_WIDTH; at += SCAN_WIDTH)
+        if ((length = scan_inert_length(at)) < SCAN_WIDTH)
+            return at + length;
+    return at;
 }
 
 static SourceLoc loc_of(const Lexer *lexer, const char *at) {
@@ -152,21 +165,21 @@ static const char *scan_wide_word(const char *at) {
 
 static const char *scan_number(const char *at) {
     bool is_hexadecimal = at[0] == '0' && (at[1] | 0x20) == 'x';
-    for (at++;; at++) {
-        if (*at == '#' && at[-1] == '.' && strncmp(at, "#INF", 4) == 0)
-            continue;
-        if ((*at == '+' || *at == '-') && (at[-1] | 0x20) == (is_hexadecimal ? 'p' : 'e'))
-            continue;
-        if (!is_word(*at) && *at != '.')
+    for (;;) {
+        at = scan_word(at);
+        bool is_infinity = *at == '#' && at[-1] == '.' && strncmp(at, "#INF", 4) == 0;
+        bool is_sign =
+            (*at == '+' || *at == '-') && (at[-1] | 0x20) == (is_hexadecimal ? 'p' : 'e');
+        if (*at != '.' && !is_infinity && !is_sign)
             return at;
     }
 }
 
 // Stops early, and gives TOKEN_STRAY, at a splice or at the end of the line.
-static const char *scan_quoted(const char *at, TokenKind *kind) {
+static const char *scan_quoted(const char *at, const char *limit, TokenKind *kind) {
     char quote = *at++;
     *kind = TOKEN_STRAY;
-    for (; *at != quote; at++) {
+    for (; *(at = skip_inert(at, limit)) != quote; at++) {
         if (*at == '\n' || *at == '\0' || skip_splices(at) != at)
             return at;
         if (*at == '\\' && skip_splices(at + 1) != at + 1)
@@ -230,8 +243,9 @@ static inline const char *scan_punctuator(const char *at, TokenKind *kind) {
     return at + length;
 }
 
-// Returns the end of the token that starts at `at`. It knows nothing of splices.
-static inline const char *scan_token(const char *at, TokenKind *kind) {
+// Returns the end of the token that starts at `at`, in text that ends at `limit`. It knows nothing
+// of splices.
+static inline const char *scan_token(const char *at, const char *limit, TokenKind *kind) {
     if (char_is_digit(at[0]) || (at[0] == '.' && char_is_digit(at[1]))) {
         *kind = TOKEN_NUMBER;
         return scan_number(at);
@@ -246,7 +260,7 @@ static inline const char *scan_token(const char *at, TokenKind *kind) {
     if (punctuators[(unsigned char)*at].single)
         return scan_punctuator(at, kind);
     if (*at == '"' || *at == '\'')
-        return scan_quoted(at, kind);
+        return scan_quoted(at, limit, kind);
     *kind = TOKEN_STRAY;
     for (at++; (at[-1] & 0x80) && (*at & 0x80);)
         at++;
@@ -255,7 +269,8 @@ static inline const char *scan_token(const char *at, TokenKind *kind) {
 
 TokenKind lexer_classify(Str text) {
     TokenKind kind;
-    return scan_token(text.data, &kind) == text.data + text.length ? kind : TOKEN_STRAY;
+    const char *end = text.data + text.length;
+    return scan_token(text.data, end, &kind) == end ? kind : TOKEN_STRAY;
 }
 
 static inline Atom intern_spelling(Lexer *lexer, const char *at, const char *end) {
@@ -305,7 +320,7 @@ static Token lex_spliced(Lexer *lexer, Token token) {
         copy_unspliced(lexer, &copy, window);
         const char *text = text_finish(&copy).data;
         TokenKind kind;
-        size_t length = (size_t)(scan_token(text, &kind) - text);
+        size_t length = (size_t)(scan_token(text, text + copy.length, &kind) - text);
         if (length + LOOKAHEAD < window) {
             token.kind = (uint8_t)kind;
             token.text =
@@ -333,7 +348,7 @@ void lexer_read(Lexer *lexer, Token *token) {
         return;
     lexer->flags = 0;
     TokenKind kind;
-    const char *end = scan_token(at, &kind);
+    const char *end = scan_token(at, lexer->end, &kind);
     if (*end == '\\' || *at == '\\') {
         *token = lex_spliced(lexer, *token);
         return;
@@ -386,6 +401,32 @@ static inline void pass_starts_before(Window *window, const char *end) {
     window->starts &= offset < SCAN_WINDOW ? UINT64_MAX << offset : 0;
 }
 
+// Whether a token that seems to end here may go on, after a splice or with a letter beyond ASCII.
+static inline bool may_go_on(const char *end) {
+    return *end == '\\' || is_beyond_ascii(*end);
+}
+
+// Whether this byte, which is of no word, is surely a whole punctuator. Most are, and one branch
+// that says so is easier to predict than the several that would say why.
+static inline bool stands_alone(const char *at) {
+    enum { UNLESS_JOINED = 1, ALWAYS };
+    // clang-format off
+    static const uint8_t firsts[256] = {
+        ['('] = ALWAYS, [')'] = ALWAYS, ['['] = ALWAYS, [']'] = ALWAYS, ['{'] = ALWAYS,
+        ['}'] = ALWAYS, [','] = ALWAYS, [';'] = ALWAYS, ['?'] = ALWAYS,
+        ['.'] = UNLESS_JOINED, ['='] = UNLESS_JOINED, ['+'] = UNLESS_JOINED, ['-'] = UNLESS_JOINED,
+        ['*'] = UNLESS_JOINED, ['/'] = UNLESS_JOINED, ['<'] = UNLESS_JOINED, ['>'] = UNLESS_JOINED,
+        [':'] = UNLESS_JOINED, ['&'] = UNLESS_JOINED, ['|'] = UNLESS_JOINED,
+    };
+    static const bool joins[256] = {
+        ['.'] = 1, ['='] = 1, ['+'] = 1, ['-'] = 1, ['*'] = 1, ['/'] = 1, ['<'] = 1, ['>'] = 1,
+        [':'] = 1, ['&'] = 1, ['|'] = 1, ['\\'] = 1, ['0'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    };
+    // clang-format on
+    unsigned first = firsts[(unsigned char)at[0]];
+    return first != 0 && first > joins[(unsigned char)at[1]]; // nothing follows the final null
+}
+
 void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
     Token *token = out->items + out->count;
     const char *at = lexer->at;
@@ -416,8 +457,10 @@ void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
                 pass_starts_before(&window, end);
             }
             text = intern_spelling(lexer, at, end);
-            if (macros_find(macros, text))
+            if (macros_find(macros, text) || may_go_on(end))
                 break;
+        } else if (stands_alone(at)) {
+            // There is no more to find out.
         } else if (kind == TOKEN_END || kind == TOKEN_HASH ||
                    (kind == TOKEN_DOT && char_is_digit(*end))) {
             break;
@@ -426,13 +469,12 @@ void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
             spacing |= TOKEN_AFTER_SPACE;
             window.starts = 0;
             continue;
-        } else if (token_has(kind, TOKEN_JOINS)) {
+        } else {
             end = scan_punctuator(at, &kind);
-            if (end != at + 1)
-                pass_starts_before(&window, end);
+            if (may_go_on(end))
+                break;
+            pass_starts_before(&window, end);
         }
-        if (*end == '\\' || is_beyond_ascii(*end))
-            break;
         *token++ = (Token){(uint8_t)kind, (uint8_t)(spacing | flags), text, loc_of(lexer, at)};
         spacing = 0;
         at = end;
@@ -448,9 +490,10 @@ char lexer_peek(Lexer *lexer) {
 }
 
 // A quote that is not closed reaches to the end of its line.
-static const char *skip_line_slowly(const Lexer *lexer, const char *at) {
+void lexer_skip_line(Lexer *lexer) {
+    const char *at = lexer->at;
     char quote = '\0';
-    while ((at = skip_splices(at)) != lexer->end && *at != '\n') {
+    while ((at = skip_splices(skip_inert(at, lexer->end))) != lexer->end && *at != '\n') {
         const char *after = *at == '/' && !quote ? skip_comment(lexer, at) : at;
         if (after != at) {
             at = after;
@@ -466,17 +509,7 @@ static const char *skip_line_slowly(const Lexer *lexer, const char *at) {
             quote = byte;
         }
     }
-    return at;
-}
-
-// Only a block comment or a splice can carry a line past its newline, and few lines have either.
-void lexer_skip_line(Lexer *lexer) {
-    const char *at = lexer->at;
-    const char *newline = find_byte(lexer, at, '\n');
-    const char *slash = memchr(at, '/', (size_t)(newline - at));
-    if (slash == at && at[1] == '/')
-        slash = NULL;
-    lexer->at = slash || splice_before(at, newline) ? skip_line_slowly(lexer, at) : newline;
+    lexer->at = at;
 }
 
 // From the end of a line, passes whole lines that can neither be a directive nor hide one.

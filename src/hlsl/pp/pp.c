@@ -3,7 +3,7 @@
 
 // The array grows in a few long strides, so a real shader's tokens move once at most, while few.
 enum { SMALL_SHADER_TOKENS = 1 << 13, LARGE_SHADER_TOKENS = 1 << 17, MAX_TOKENS = 1 << 24 };
-enum { LARGE_SHADER_ATOMS = 4000 };
+enum { LARGE_SHADER_ATOMS = 8000 };
 
 Preprocessor *pp_create(Job *job, const PpOptions *options) {
     Preprocessor *pp = NEW(&job->arena, Preprocessor);

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { SCAN_WIDTH = 16, SCAN_WINDOW = 64 };
 
@@ -48,6 +49,10 @@ typedef struct ByteClasses {
 static inline ByteClasses scan_classes(const char *at);
 // Up to a `#`, a backslash or a block comment, but at most SCAN_WIDTH. It reads one byte more.
 static inline unsigned scan_plain_length(const char *at);
+// Up to `byte`, but at most SCAN_WIDTH.
+static inline unsigned scan_length_to(const char *at, char byte);
+// Up to a quote, a slash, a backslash, a newline or a null, but at most SCAN_WIDTH.
+static inline unsigned scan_inert_length(const char *at);
 
 #if defined(__SSE2__) && defined(__GNUC__) && !defined(UMBER_PORTABLE_SCAN)
 
@@ -85,12 +90,27 @@ static inline ByteClasses scan_classes(const char *at) {
     return classes;
 }
 
+static inline unsigned length_before(__m128i stops) {
+    return lowest_set_bit(bits_of(stops) | 1U << SCAN_WIDTH);
+}
+
 static inline unsigned scan_plain_length(const char *at) {
     __m128i bytes = _mm_loadu_si128((const __m128i *)at);
     __m128i next = _mm_loadu_si128((const __m128i *)(at + 1));
     __m128i stops = bytes_equal(bytes, '#') | bytes_equal(bytes, '\\') |
                     (bytes_equal(bytes, '/') & bytes_equal(next, '*'));
-    return lowest_set_bit(bits_of(stops) | 1U << SCAN_WIDTH);
+    return length_before(stops);
+}
+
+static inline unsigned scan_length_to(const char *at, char byte) {
+    return length_before(bytes_equal(_mm_loadu_si128((const __m128i *)at), byte));
+}
+
+static inline unsigned scan_inert_length(const char *at) {
+    __m128i bytes = _mm_loadu_si128((const __m128i *)at);
+    return length_before(bytes_equal(bytes, '"') | bytes_equal(bytes, '\'') |
+                         bytes_equal(bytes, '/') | bytes_equal(bytes, '\\') |
+                         bytes_equal(bytes, '\n') | bytes_equal(bytes, '\0'));
 }
 
 #else
@@ -116,6 +136,20 @@ static inline unsigned scan_plain_length(const char *at) {
     unsigned length = 0;
     while (length < SCAN_WIDTH && at[length] != '#' && at[length] != '\\' &&
            !(at[length] == '/' && at[length + 1] == '*'))
+        length++;
+    return length;
+}
+
+static inline unsigned scan_length_to(const char *at, char byte) {
+    const char *found = memchr(at, byte, SCAN_WIDTH);
+    return found ? (unsigned)(found - at) : SCAN_WIDTH;
+}
+
+static inline unsigned scan_inert_length(const char *at) {
+    static const bool stops[256] = {
+        ['"'] = 1, ['\''] = 1, ['/'] = 1, ['\\'] = 1, ['\n'] = 1, ['\0'] = 1};
+    unsigned length = 0;
+    while (length < SCAN_WIDTH && !stops[(unsigned char)at[length]])
         length++;
     return length;
 }
