@@ -129,13 +129,6 @@ void *arena_alloc_slowly(Arena *arena, size_t size) {
     return memory;
 }
 
-void *arena_copy(Arena *arena, const void *data, size_t size) {
-    void *copy = arena_alloc_raw(arena, size);
-    if (size > 0)
-        memcpy(copy, data, size);
-    return copy;
-}
-
 void *arena_grow(Arena *arena, void *memory, size_t used, size_t old_size, size_t new_size) {
     bool is_newest = memory && (char *)memory + footprint(old_size) == arena->next;
     if (is_newest && footprint(new_size) <= (size_t)(arena->end - (char *)memory)) {

@@ -85,7 +85,12 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
     return memset(arena_alloc_raw(arena, size), 0, size);
 }
 
-void *arena_copy(Arena *arena, const void *data, size_t size);
+// Inline, because most sizes are small constants, for which memcpy needs no call.
+static inline void *arena_copy(Arena *arena, const void *data, size_t size) {
+    void *copy = arena_alloc_raw(arena, size);
+    return size > 0 ? memcpy(copy, data, size) : copy;
+}
+
 // Enlarges an allocation, in place when it is the newest, and keeps its first `used` bytes.
 void *arena_grow(Arena *arena, void *memory, size_t used, size_t old_size, size_t new_size);
 // Takes back the end of any allocation, or with a size of 0 all of it, and goes on from there.

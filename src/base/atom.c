@@ -38,6 +38,17 @@ static Atom find_long(const Atoms *atoms, Str text, uint32_t hash) {
     return 0;
 }
 
+// Copies in the same pieces.
+static Str keep_long_text(Arena *arena, Str text) {
+    enum { PIECE = sizeof(ShortText) };
+    char *kept = arena_alloc_raw(arena, text.length + 1);
+    for (size_t at = 0; at + PIECE < text.length; at += PIECE)
+        memcpy(kept + at, text.data + at, PIECE);
+    memcpy(kept + text.length - PIECE, text.data + text.length - PIECE, PIECE);
+    kept[text.length] = '\0';
+    return (Str){kept, text.length};
+}
+
 static Atom add(Atoms *atoms, Str kept, uint32_t hash) {
     Atom atom = atoms->strings.count;
     vec_push(atoms->arena, &atoms->strings, kept);
@@ -62,10 +73,11 @@ Atom atom_intern(Atoms *atoms, Str text) {
     if (text.length == 0)
         return 0;
     if (atom_is_short(text)) {
-        Atom atom = atom_find(atoms, text);
-        return atom != 0 ? atom : atom_add_short(atoms, pad(text), text.length);
+        ShortText padded = pad(text);
+        Atom atom = atom_find_short(atoms, padded, text.length);
+        return atom != 0 ? atom : atom_add_short(atoms, padded, text.length);
     }
     uint32_t hash = hash_bytes(text.data, text.length);
     Atom atom = find_long(atoms, text, hash);
-    return atom != 0 ? atom : add(atoms, (Str){str_copy(atoms->arena, text), text.length}, hash);
+    return atom != 0 ? atom : add(atoms, keep_long_text(atoms->arena, text), hash);
 }

@@ -62,7 +62,7 @@ static uint64_t encode(Binary value, Format format) {
 }
 
 // The common case: a positive number whose exponent is a normal one in both formats.
-static uint64_t convert_normal(uint64_t bits, Format from, Format to) {
+static inline uint64_t convert_normal(uint64_t bits, Format from, Format to) {
     int dropped = from.fraction_bits - to.fraction_bits;
     if (dropped < 0)
         return (bits << -dropped) + ((uint64_t)(to.bias - from.bias) << to.fraction_bits);
@@ -70,7 +70,19 @@ static uint64_t convert_normal(uint64_t bits, Format from, Format to) {
     return rounded - ((uint64_t)(from.bias - to.bias) << to.fraction_bits);
 }
 
-static uint64_t convert(uint64_t bits, unsigned from_width, unsigned to_width) {
+// Zero, and what is subnormal, infinite or not a number in either format. It has no sign.
+static uint64_t convert_extreme(uint64_t bits, Format from, Format to) {
+    if (bits < infinity_of(from))
+        return encode(decode(bits, from), to);
+    uint64_t payload = bits - infinity_of(from);
+    uint64_t moved = payload << (64 - from.fraction_bits) >> (64 - to.fraction_bits);
+    if (payload != 0 && moved == 0)
+        moved = bit(to.fraction_bits - 1);
+    return infinity_of(to) | moved;
+}
+
+// Callers name the widths that are common, for which this folds to a few instructions.
+static inline uint64_t convert(uint64_t bits, unsigned from_width, unsigned to_width) {
     if (from_width == to_width)
         return bits;
     Format from = format_of(from_width);
@@ -79,25 +91,18 @@ static uint64_t convert(uint64_t bits, unsigned from_width, unsigned to_width) {
     bits &= bit((int)from_width - 1) - 1;
     int exponent = (int)(bits >> from.fraction_bits) - from.bias,
         bias = from.bias < to.bias ? from.bias : to.bias;
-    if (exponent > -bias && exponent <= bias)
-        return sign | convert_normal(bits, from, to);
-    if (bits < infinity_of(from))
-        return sign | encode(decode(bits, from), to);
-    uint64_t payload = bits - infinity_of(from);
-    uint64_t moved = payload << (64 - from.fraction_bits) >> (64 - to.fraction_bits);
-    if (payload != 0 && moved == 0)
-        moved = bit(to.fraction_bits - 1);
-    return sign | infinity_of(to) | moved;
+    bool is_normal = exponent > -bias && exponent <= bias;
+    return sign | (is_normal ? convert_normal(bits, from, to) : convert_extreme(bits, from, to));
 }
 
 uint64_t float_to_bits(double value, unsigned width) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return convert(bits, 64, width);
+    return width == 32 ? convert(bits, 64, 32) : convert(bits, 64, width);
 }
 
 double float_from_bits(uint64_t bits, unsigned width) {
-    bits = convert(bits, width, 64);
+    bits = width == 32 ? convert(bits, 32, 64) : convert(bits, width, 64);
     double value;
     memcpy(&value, &bits, sizeof value);
     return value;
@@ -200,30 +205,32 @@ bool number_parse_unsigned(Str text, unsigned base, uint64_t *value) {
 // Exponents saturate here, far beyond any that gives a finite number other than zero.
 enum { HUGE_EXPONENT = 100000000 };
 
-static bool take_digits(Str *text, unsigned base, int limit, Digits *digits) {
-    digits->count = digits->exponent = 0;
-    digits->inexact = false;
-    bool after_point = false;
-    size_t at = 0;
-    for (; at < text->length && at < HUGE_EXPONENT; at++) {
-        unsigned digit = digit_value(text->data[at]);
-        if (text->data[at] == '.' && !after_point) {
+static inline bool take_digits(Str *text, unsigned base, int limit, Digits *digits) {
+    const char *data = text->data;
+    size_t at = 0, length = text->length < HUGE_EXPONENT ? text->length : HUGE_EXPONENT;
+    int count = 0, exponent = 0;
+    bool after_point = false, inexact = false;
+    for (; at < length; at++) {
+        unsigned digit = digit_value(data[at]);
+        if (digit >= base) {
+            if (data[at] != '.' || after_point)
+                break;
             after_point = true;
-            continue;
-        }
-        if (digit >= base)
-            break;
-        digits->exponent -= after_point;
-        if (digits->count == limit) {
-            digits->exponent++;
-            digits->inexact |= digit != 0;
-        } else if (digit != 0 || digits->count > 0) {
-            digits->values[digits->count++] = (uint8_t)digit;
+        } else if (count == limit) {
+            exponent += !after_point;
+            inexact |= digit != 0;
+        } else {
+            exponent -= after_point;
+            digits->values[count] = (uint8_t)digit;
+            count += (digit | (unsigned)count) != 0; // a leading zero is overwritten
         }
     }
+    digits->count = count;
+    digits->exponent = exponent;
+    digits->inexact = inexact;
     if (at == (after_point ? 1U : 0U))
         return false;
-    *text = (Str){text->data + at, text->length - at};
+    *text = (Str){data + at, text->length - at};
     return true;
 }
 
@@ -271,12 +278,13 @@ static Binary decimal_to_binary(const Digits *digits) {
 
 // When both the digits and the power of ten are exact doubles, one operation rounds correctly.
 static bool round_short_decimal(const Digits *digits, unsigned width, double *value) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     int power = digits->exponent < 0 ? -digits->exponent : digits->exponent;
-    if (digits->count > 15 || power > 22)
+    if (digits->count > 15 || power >= (int)COUNT_OF(powers))
         return false;
-    double scale = 1;
-    for (int i = 0; i < power; i++)
-        scale *= 10;
+    double scale = powers[power];
     double whole = (double)digits_as_integer(digits, 10);
     double nearest = digits->exponent < 0 ? whole / scale : whole * scale;
     // Rounding twice goes wrong only at a tie of the narrow format, where neighbours disagree.

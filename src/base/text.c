@@ -7,12 +7,26 @@ static int lower_case(char character) {
     return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
 }
 
+static bool is_same_letter(char a, char b) {
+    return a == b || ((a ^ b) == 'a' - 'A' && lower_case(a) == lower_case(b));
+}
+
 bool str_equal_ignoring_case(Str a, Str b) {
     if (a.length != b.length)
         return false;
     for (size_t i = 0; i < a.length; i++)
-        if (lower_case(a.data[i]) != lower_case(b.data[i]))
+        if (!is_same_letter(a.data[i], b.data[i]))
             return false;
+    return true;
+}
+
+bool str_take_prefix_ignoring_case(Str *string, const char *prefix) {
+    size_t length = 0;
+    for (; prefix[length] != '\0'; length++)
+        if (length == string->length || !is_same_letter(string->data[length], prefix[length]))
+            return false;
+    if (length > 0)
+        *string = (Str){string->data + length, string->length - length};
     return true;
 }
 

@@ -49,6 +49,8 @@ static inline bool str_take_prefix(Str *string, const char *prefix) {
     return true;
 }
 
+bool str_take_prefix_ignoring_case(Str *string, const char *prefix);
+
 // Drops the digits that end the string, but never its first character, and returns their value.
 uint32_t str_take_final_number(Str *string);
 

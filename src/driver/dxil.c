@@ -23,11 +23,14 @@ const Backend backend_dxil = {.target = &target_dxil,
 
 // Root signatures hold no escapes but those of white space.
 static void append_string(Text *text, Str quoted) {
-    for (size_t i = 1; i + 1 < quoted.length; i++) {
-        bool is_escape = quoted.data[i] == '\\';
-        text_putc(text, is_escape ? ' ' : quoted.data[i]);
-        i += is_escape;
+    const char *at = quoted.data + 1, *end = quoted.data + quoted.length - 1;
+    for (const char *escape; (escape = memchr(at, '\\', (size_t)(end - at))); at = escape + 2) {
+        text_append(text, (Str){at, (size_t)(escape - at)});
+        text_putc(text, ' ');
+        if (escape + 1 == end)
+            return;
     }
+    text_append(text, (Str){at, (size_t)(end - at)});
 }
 
 Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor *pp,

@@ -145,7 +145,8 @@ static void expect(Parser *parser, const char *mark) {
 }
 
 static bool ends_word(uint8_t c) {
-    return c <= ' ' || c == '(' || c == ')' || c == ',' || c == '=' || c == '|';
+    static const bool is_mark[256] = {['('] = 1, [')'] = 1, [','] = 1, ['='] = 1, ['|'] = 1};
+    return c <= ' ' || is_mark[c];
 }
 
 static Str take_word(Parser *parser) {
@@ -158,18 +159,13 @@ static Str take_word(Parser *parser) {
     return word;
 }
 
-static bool take_prefix(Str *word, const char *prefix) {
-    size_t length = strlen(prefix);
-    if (word->length < length ||
-        !str_equal_ignoring_case((Str){word->data, length}, str_of(prefix)))
-        return false;
-    *word = (Str){word->data + length, word->length - length};
-    return true;
+static bool is_spelt(Str word, const char *name) {
+    return str_take_prefix_ignoring_case(&word, name) && word.length == 0;
 }
 
 static const Keyword *find_keyword(const Keyword *keywords, Str word) {
     for (; keywords && keywords->name; keywords++)
-        if (str_equal_ignoring_case(word, str_of(keywords->name)))
+        if (is_spelt(word, keywords->name))
             return keywords;
     return NULL;
 }
@@ -198,20 +194,20 @@ static uint32_t parse_value(Parser *parser, const struct Key *key) {
     if (key->form == FLAGS)
         return parse_flags(parser, key->keywords);
     Str word = take_word(parser), rest = word;
-    double sign = key->form == FLOAT && take_prefix(&rest, "-") ? -1 : 1, number = 0;
-    take_prefix(&rest, "+");
+    double sign = key->form == FLOAT && str_take_prefix(&rest, "-") ? -1 : 1, number = 0;
+    str_take_prefix(&rest, "+");
     if (key->form == FLOAT) {
         bool is_number = number_parse_float(&rest, 32, &number);
-        take_prefix(&rest, "f");
+        str_take_prefix_ignoring_case(&rest, "f");
         if (!is_number || rest.length > 0 || number > 0x1.fffffep127)
             fail(parser, "expected a float, not", word);
         return (uint32_t)float_to_bits(sign * number, 32);
     }
     uint32_t reduction = 0;
-    bool has_prefix = take_prefix(&rest, key->prefix);
+    bool has_prefix = str_take_prefix_ignoring_case(&rest, key->prefix);
     for (const Keyword *row = reductions; key->keywords == filters && row->name && !reduction;
          row++)
-        reduction = take_prefix(&rest, row->name) ? row->value : 0;
+        reduction = str_take_prefix_ignoring_case(&rest, row->name) ? row->value : 0;
     const Keyword *keyword = has_prefix ? find_keyword(key->keywords, rest) : NULL;
     if (!keyword && key->form == NAME)
         fail(parser, "unknown value", word);
@@ -224,14 +220,13 @@ static void parse_argument(Parser *parser, Str word, uint32_t kind, char letter,
     uint32_t at = SAMPLER_REGISTER;
     Str digits = word;
     const struct Key *key = keys;
-    while (key < keys + COUNT_OF(keys) &&
-           !(key->clauses & kind && str_equal_ignoring_case(word, str_of(key->name))))
+    while (key < keys + COUNT_OF(keys) && !(key->clauses & kind && is_spelt(word, key->name)))
         key++;
     if (key < keys + COUNT_OF(keys)) {
         expect(parser, "=");
         at = key->word;
         clause->words[at] = parse_value(parser, key);
-    } else if (letter && take_prefix(&digits, (const char[]){letter, '\0'})) {
+    } else if (letter && str_take_prefix_ignoring_case(&digits, (const char[]){letter, '\0'})) {
         clause->words[at] = number_in(parser, word, digits);
     } else {
         fail(parser, "unexpected", word);
