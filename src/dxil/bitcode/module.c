@@ -307,8 +307,11 @@ static BcNode intern_node(BcModule *module, BcNodeKind kind, uint32_t item, cons
 }
 
 BcNode bc_string_node(BcModule *module, Str text) {
-    Atom atom = text.length > 0 ? atom_intern(&module->job->atoms, text) : 0;
-    return intern_node(module, BC_NODE_STRING, atom, NULL, 0);
+    return bc_name_node(module, atom_intern(&module->job->atoms, text));
+}
+
+BcNode bc_name_node(BcModule *module, Atom name) {
+    return intern_node(module, BC_NODE_STRING, name, NULL, 0);
 }
 
 BcNode bc_value_node(BcModule *module, BcValue value) {

@@ -205,6 +205,7 @@ typedef struct BcEdges {
 BcEdges bc_find_edges(const BcModule *module, const BcSymbol *function);
 
 BcNode bc_string_node(BcModule *module, Str text);
+BcNode bc_name_node(BcModule *module, Atom name); // the same, for text that has an atom
 BcNode bc_value_node(BcModule *module, BcValue value);
 BcNode bc_tuple(BcModule *module, const BcNode *operands, uint32_t count);
 // A node that is not interned, so that it may refer to itself.

@@ -7,6 +7,14 @@
 #include "dxil/bitcode/module.h"
 
 enum { ABBREVIATION_WIDTH = 3, ABBREVIATION_TEXT = ABBREVIATION_FIRST };
+enum { MAX_NUMBER_SIZE = 11 }; // in bytes, when its chunks have 4 bits or more
+
+// The place of the next bit. A loop keeps a copy, which stores to the output cannot alias.
+typedef struct Cursor {
+    char *at;         // the first word that is not full
+    uint64_t pending; // its bits
+    uint32_t pending_count;
+} Cursor;
 
 typedef struct Writer {
     BcModule *module;
@@ -28,25 +36,49 @@ static void put_word(char *at, uint32_t word) {
     memcpy(at, bytes, sizeof bytes);
 }
 
-// The last word is written again until it is full, since no predictor can tell when that will be.
-static inline void put_bits(Writer *w, uint32_t bits, uint32_t width) {
-    Text *out = w->out;
-    if (out->capacity - out->length <= 4)
-        text_reserve(out, 4);
-    uint64_t pending = w->pending | (uint64_t)bits << w->pending_count;
-    uint32_t count = w->pending_count + width, finished = count & 32;
-    char *last = out->data + out->length;
-    w->pending = pending >> finished;
-    w->pending_count = count - finished;
-    out->length += finished / 8;
-    put_word(last, (uint32_t)pending);
+static uint32_t word_at(const char *at) {
+    const uint8_t *bytes = (const uint8_t *)at;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-static inline void put_number(Writer *w, uint64_t value, uint32_t width) {
+// Makes room for `size` bytes, and the word that they may leave unfinished.
+static inline Cursor open_cursor(Writer *w, size_t size) {
+    Text *out = w->out;
+    if (out->capacity - out->length <= size + 8)
+        text_reserve(out, size + 8);
+    return (Cursor){out->data + out->length, w->pending, w->pending_count};
+}
+
+static inline void close_cursor(Writer *w, Cursor cursor) {
+    w->out->length = (size_t)(cursor.at - w->out->data);
+    w->pending = cursor.pending;
+    w->pending_count = cursor.pending_count;
+}
+
+// The last word is written again until it is full, since no predictor can tell when that will be.
+static inline Cursor after_bits(Cursor cursor, uint32_t bits, uint32_t width) {
+    uint64_t pending = cursor.pending | (uint64_t)bits << cursor.pending_count;
+    uint32_t count = cursor.pending_count + width, finished = count & 32;
+    put_word(cursor.at, (uint32_t)pending);
+    return (Cursor){cursor.at + finished / 8, pending >> finished, count - finished};
+}
+
+// A number is cut into chunks of `width` bits, whose top bit says that another follows. Most need
+// one or two, and no predictor can tell which, so the last two go together.
+static inline Cursor after_number(Cursor cursor, uint64_t value, uint32_t width) {
     uint32_t more = UINT32_C(1) << (width - 1);
-    for (; value >= more; value >>= width - 1)
-        put_bits(w, ((uint32_t)value & (more - 1)) | more, width);
-    put_bits(w, (uint32_t)value, width);
+    for (; value >= (uint64_t)more * more; value >>= width - 1)
+        cursor = after_bits(cursor, ((uint32_t)value & (more - 1)) | more, width);
+    uint32_t high = (uint32_t)value & ~(more - 1), if_two = 0U - (high != 0);
+    return after_bits(cursor, (uint32_t)value + high + (more & if_two), width + (width & if_two));
+}
+
+static void put_bits(Writer *w, uint32_t bits, uint32_t width) {
+    close_cursor(w, after_bits(open_cursor(w, sizeof bits), bits, width));
+}
+
+static void put_number(Writer *w, uint64_t value, uint32_t width) {
+    close_cursor(w, after_number(open_cursor(w, MAX_NUMBER_SIZE), value, width));
 }
 
 static void align_to_word(Writer *w) {
@@ -74,9 +106,11 @@ static inline void field(Writer *w, uint64_t value) {
     vec_push(w->scratch, &w->fields, value);
 }
 
-static void fields(Writer *w, const uint32_t *values, uint32_t count) {
+static inline void fields(Writer *w, const uint32_t *values, uint32_t count) {
+    vec_reserve(w->scratch, &w->fields, count);
     for (uint32_t i = 0; i < count; i++)
-        field(w, values[i]);
+        w->fields.items[w->fields.count + (size_t)i] = values[i];
+    w->fields.count += count;
 }
 
 static void signed_field(Writer *w, int64_t value) {
@@ -90,11 +124,15 @@ static void text_fields(Writer *w, Atom atom) {
 }
 
 static void end_record(Writer *w, uint32_t code) {
-    put_bits(w, ABBREVIATION_NONE, ABBREVIATION_WIDTH);
-    put_number(w, code, 6);
-    put_number(w, w->fields.count, 6);
-    for (uint32_t i = 0; i < w->fields.count; i++)
-        put_number(w, w->fields.items[i], 6);
+    const uint64_t *values = w->fields.items;
+    uint32_t count = w->fields.count;
+    Cursor cursor = open_cursor(w, ((size_t)count + 2) * MAX_NUMBER_SIZE);
+    cursor = after_bits(cursor, ABBREVIATION_NONE, ABBREVIATION_WIDTH);
+    cursor = after_number(cursor, code, 6);
+    cursor = after_number(cursor, count, 6);
+    for (uint32_t i = 0; i < count; i++)
+        cursor = after_number(cursor, values[i], 6);
+    close_cursor(w, cursor);
     w->fields.count = 0;
 }
 
@@ -116,9 +154,13 @@ static void define_text_record(Writer *w, uint32_t code, bool has_number) {
 
 static void put_text(Writer *w, Atom atom) {
     Str text = atom_str(&w->module->job->atoms, atom);
-    put_number(w, text.length, 6);
-    for (size_t i = 0; i < text.length; i++)
-        put_bits(w, (uint8_t)text.data[i], 8);
+    Cursor cursor = after_number(open_cursor(w, MAX_NUMBER_SIZE + text.length), text.length, 6);
+    size_t at = 0;
+    for (; text.length - at >= 4; at += 4)
+        cursor = after_bits(cursor, word_at(text.data + at), 32);
+    for (; at < text.length; at++)
+        cursor = after_bits(cursor, (uint8_t)text.data[at], 8);
+    close_cursor(w, cursor);
 }
 
 static void write_text_record(Writer *w, Atom atom) {

@@ -27,9 +27,10 @@ static const uint32_t sines[64] = {
         STEP(mix, b, c, d, a, (first) + (i + 3) * (stride), 16 * (round) + i + 3, s3); \
     }
 
+// Each step waits for the one before, whose result is x, so x comes in as late as it can.
 #define MIX_F(x, y, z) ((z) ^ ((x) & ((y) ^ (z))))
-#define MIX_G(x, y, z) ((y) ^ ((z) & ((x) ^ (y))))
-#define MIX_H(x, y, z) ((x) ^ (y) ^ (z))
+#define MIX_G(x, y, z) (((y) & ~(z)) + ((x) & (z)))
+#define MIX_H(x, y, z) ((x) ^ ((y) ^ (z)))
 #define MIX_I(x, y, z) ((y) ^ ((x) | ~(z)))
 
 static void add_blocks(uint32_t state[4], const char *data, size_t size) {

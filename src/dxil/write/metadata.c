@@ -10,7 +10,7 @@ static BcNode byte_node(Writer *w, uint32_t value) {
 }
 
 BcNode dxil_name_node(Writer *w, Atom name) {
-    return bc_string_node(w->module, atom_str(&w->job->atoms, name));
+    return bc_name_node(w->module, name);
 }
 
 static BcNode data_node(Writer *w, const BcType *element, const uint32_t *items, uint32_t count) {
