@@ -23,6 +23,7 @@ typedef struct Unroller {
     IrValue loop;             // the innermost one
     bool is_decided;          // a test of that loop has folded in this iteration
     bool takes_bounds;        // that loop's count need only have a bound
+    bool is_trying;           // to unroll it, or a loop around it
     bool has_changed;
 } Unroller;
 
@@ -209,7 +210,11 @@ static IrValue copy_loop(Unroller *unroller, IrValue loop) {
     unroller->takes_bounds = holds_illegal_code(unroller, loop) ||
                              (ir_hint_unrolls(rewriter->code[loop].imm) &&
                               rewriter->module->options->target->optimiser.unrolls_loops);
-    if (most > 0 && unroll(unroller, loop, most, is_single)) {
+    bool was_trying = unroller->is_trying;
+    unroller->is_trying = true;
+    bool is_unrolled = most > 0 && unroll(unroller, loop, most, is_single);
+    unroller->is_trying = was_trying;
+    if (is_unrolled) {
         unroller->has_changed = true;
     } else {
         unroller->has_changed = had_changed;
@@ -272,6 +277,12 @@ static IrValue copy_next(Unroller *unroller, IrValue at) {
     IrOp op = rewriter->code[at].op;
     if (op == IR_LOOP)
         return copy_loop(unroller, at);
+    // Until something is unrolled, only a comparison with a counter can be any simpler than it was.
+    if (!unroller->is_trying && !unroller->has_changed &&
+        ir_op_is(op, IR_CLASSES_VALUE & ~(IR_CLASS_COMPARISON | IR_CLASS_SELECT))) {
+        opt_copy_lightly(rewriter, at);
+        return at + 1;
+    }
     const IrValue *operands = opt_read(rewriter, at);
     uint32_t count = rewriter->operands.count;
     if (op == IR_IF && is_settled(unroller, operands[0])) {
