@@ -87,6 +87,8 @@ static const IrType *make_value_type(Lowering *l, const Type *type) {
     case TYPE_POISON:
     case TYPE_PARAMETER:
     case TYPE_PATTERN:
+    case TYPE_EXPANSION:
+    case TYPE_PACK:
         job_fatal(l->job, l->b->loc, "internal error: a type near here is unknown");
     default:
         return ir_void_type(l->module);

@@ -181,6 +181,7 @@ struct Function {
     uint32_t modifiers;
     const Type *result;
     Variables parameters;
+    struct ParameterPack *pack; // some of them, or null
     Attribute *attributes;
     Record *owner; // of a method
     Stmt *body;    // null if it is only declared

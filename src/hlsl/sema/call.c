@@ -118,12 +118,13 @@ static Function *instance_for(Parser *p, Template *template, Choice *choice) {
 // but that template is the last resort.
 static bool deduces_two_types(const Template *template, const Choice *choice) {
     const Exprs *arguments = &choice->arguments;
-    for (uint32_t i = 0; i < arguments->count; i++) {
+    uint32_t count = min_u32(arguments->count, template->patterns.count);
+    for (uint32_t i = 0; i < count; i++) {
         const Type *pattern = template->patterns.items[i].type, *type = arguments->items[i]->type;
         if (!type_is_literal(type) || pattern->kind != TYPE_PARAMETER ||
             pattern->count < choice->name->arguments.count)
             continue;
-        for (uint32_t j = 0; j < arguments->count; j++)
+        for (uint32_t j = 0; j < count; j++)
             if (type_same(template->patterns.items[j].type, pattern) &&
                 !type_is_literal(arguments->items[j]->type))
                 return true;

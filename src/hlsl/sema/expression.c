@@ -1,6 +1,7 @@
 // The grammar of expressions. What each construct means is checked in the files beside this one.
 #include "hlsl/sema/declarations.h"
 #include "hlsl/sema/expressions.h"
+#include "hlsl/sema/packs.h"
 #include "hlsl/sema/templates.h"
 
 typedef struct WaitingOperator {
@@ -36,14 +37,19 @@ static Expr *parse_bracketed(Parser *p, TokenKind closer) {
     return expr;
 }
 
+static void push_argument(Parser *p) {
+    Expr *argument = parse_assignment(p);
+    vec_push(p->arena, &p->pending, argument);
+}
+
 Exprs parse_arguments(Parser *p) {
     uint32_t start = p->pending.count;
     bool was_in_angle_brackets = p->at.in_angle_brackets;
     p->at.in_angle_brackets = false;
     if (expect(p, TOKEN_LEFT_PAREN) && !accept(p, TOKEN_RIGHT_PAREN)) {
         do {
-            Expr *argument = parse_assignment(p);
-            vec_push(p->arena, &p->pending, argument);
+            if (!p->has_packs || !accept_expanded_items(p, push_argument))
+                push_argument(p);
         } while (accept(p, TOKEN_COMMA));
         expect(p, TOKEN_RIGHT_PAREN);
     }
@@ -127,6 +133,8 @@ static Expr *parse_named(Parser *p) {
     if (local != NULL)
         return local;
     Name name = parse_name(p);
+    if (name.type != NULL && name.decl != NULL && name.decl->kind == DECL_PACK)
+        return &p->poison;
     return name.type != NULL ? parse_construction(p, name.type, name.loc)
                              : parse_value_or_call(p, name);
 }
@@ -319,6 +327,8 @@ static const Type *accept_parenthesised_type(Parser *p) {
 
 static Expr *parse_sizeof(Parser *p) {
     SourceLoc loc = take(p)->loc;
+    if (peek(p) == TOKEN_ELLIPSIS)
+        return parse_pack_length(p);
     bool was_unevaluated = p->at.is_unevaluated;
     p->at.is_unevaluated = true;
     const Type *type = accept_parenthesised_type(p);

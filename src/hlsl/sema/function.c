@@ -1,6 +1,14 @@
 // Functions and methods: signatures, redeclarations, and when their bodies are parsed.
 #include "hlsl/sema/declarations.h"
+#include "hlsl/sema/packs.h"
 #include "hlsl/sema/templates.h"
+
+// The parameters that `T... name` gives.
+typedef struct ParameterPack {
+    Atom name;
+    SourceLoc loc;
+    uint32_t first, count;
+} ParameterPack;
 
 static void check_parameter(Parser *p, Variable *parameter) {
     uint32_t modifiers = parameter->modifiers;
@@ -30,8 +38,10 @@ static void check_parameter(Parser *p, Variable *parameter) {
     parameter->is_written = parameter->modifiers & MODIFIER_OUT;
 }
 
-static Variable *parse_parameter(Parser *p, const Function *function) {
+static Variable *parse_parameter(Parser *p, const Function *function, bool is_in_pack) {
     Specifiers specifiers = parse_specifiers(p, NULL);
+    if (is_in_pack)
+        expect(p, TOKEN_ELLIPSIS);
     if (specifiers.type == NULL) {
         error_at(p, specifiers.loc, "a parameter cannot be 'auto'");
         specifiers.type = p->types->poison;
@@ -52,6 +62,36 @@ static Variable *parse_parameter(Parser *p, const Function *function) {
     return parameter;
 }
 
+static bool accept_parameter_pack(Parser *p, Function *function) {
+    Expansion expansion;
+    if (!begin_expansion(p, &expansion, false))
+        return false;
+    const Token *name = expansion.ellipsis + 1;
+    if (function->pack != NULL)
+        error_at(p, name->loc, "a second pack of parameters is not implemented");
+    function->pack = NEW(p->arena, ParameterPack);
+    *function->pack = (ParameterPack){name->kind == TOKEN_IDENTIFIER ? name->text : 0, name->loc,
+                                      function->parameters.count, 0};
+    for (; next_element(p, &expansion); function->pack->count++) {
+        Variable *parameter = parse_parameter(p, function, true);
+        if (has_default(parameter))
+            error_at(p, parameter->loc, "a pack cannot have a default");
+        if (expansion.is_unknown) {
+            const Type *type = type_without(p->types, parameter->type->canonical, QUALIFIER_CONST);
+            parameter->type = expansion_type(p, (TemplateArgument){.type = type});
+        }
+        vec_push(p->arena, &function->parameters, parameter);
+    }
+    accept(p, TOKEN_IDENTIFIER);
+    while (peek(p) == TOKEN_LEFT_BRACKET && !p->at.panicking)
+        skip_group(p);
+    if (expansion.is_unknown && peek(p) == TOKEN_COMMA) {
+        error_at(p, name->loc, "a pack that is deduced must be the last parameter");
+        p->at.panicking = true;
+    }
+    return true;
+}
+
 static void parse_parameters(Parser *p, Function *function) {
     expect(p, TOKEN_LEFT_PAREN);
     if (peek(p) == KEYWORD_VOID && peek_next(p) == TOKEN_RIGHT_PAREN)
@@ -59,7 +99,9 @@ static void parse_parameters(Parser *p, Function *function) {
     if (accept(p, TOKEN_RIGHT_PAREN))
         return;
     do {
-        Variable *parameter = parse_parameter(p, function);
+        if (p->has_packs && accept_parameter_pack(p, function))
+            continue;
+        Variable *parameter = parse_parameter(p, function, false);
         vec_push(p->arena, &function->parameters, parameter);
     } while (accept(p, TOKEN_COMMA));
     expect(p, TOKEN_RIGHT_PAREN);
@@ -146,6 +188,7 @@ void adopt_definition(Parser *p, Function *function, const Function *definition)
     if (definition->body_position == 0)
         return;
     function->loc = definition->loc;
+    function->pack = definition->pack;
     function->body_position = definition->body_position;
     function->body_scope = definition->body_scope;
     function->horizon = definition->horizon;
@@ -226,6 +269,23 @@ static void check_end_is_not_reached(Parser *p, const Function *function) {
                  spelling(p, function->name));
 }
 
+static void declare_parameters(Parser *p, const Function *function) {
+    const ParameterPack *written = function->pack;
+    Pack pack = {0};
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        Variable *parameter = function->parameters.items[i];
+        bool is_in_pack =
+            written != NULL && i >= written->first && i < written->first + written->count;
+        Decl *decl = declare(p, p->at.scope, DECL_VARIABLE, is_in_pack ? 0 : parameter->name,
+                             parameter->loc);
+        decl->variable = parameter;
+        if (is_in_pack)
+            vec_push(p->arena, &pack.elements, decl);
+    }
+    if (written != NULL)
+        declare_pack(p, p->at.scope, written->name, written->loc, pack);
+}
+
 void parse_waiting_body(Parser *p, Function *function) {
     Context saved = begin_replay(p, function->body_position, function->body_scope, function->loc);
     uint32_t errors = p->job->error_count;
@@ -243,9 +303,8 @@ void parse_waiting_body(Parser *p, Function *function) {
             error_at(p, parameter->loc, "for Vulkan, a descriptor heap cannot be a parameter");
         if (!require_complete(p, parameter->type, parameter->loc))
             parameter->type = p->types->poison;
-        declare(p, p->at.scope, DECL_VARIABLE, parameter->name, parameter->loc)->variable =
-            parameter;
     }
+    declare_parameters(p, function);
 
     function->is_being_parsed = true;
     function->body = parse_block_contents(p);

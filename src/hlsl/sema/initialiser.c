@@ -1,17 +1,25 @@
 // Initialiser lists and constructors. HLSL flattens both sides: braces mean nothing, and only the
 // number of components has to agree.
 #include "hlsl/sema/expressions.h"
+#include "hlsl/sema/packs.h"
+
+static void parse_list_items(Parser *p);
+
+static void parse_list_item(Parser *p) {
+    if (peek(p) == TOKEN_LEFT_BRACE) {
+        parse_list_items(p);
+    } else {
+        Expr *item = parse_assignment(p);
+        vec_push(p->arena, &p->pending, item);
+    }
+}
 
 // Pushes the items on `pending`.
 static void parse_list_items(Parser *p) {
     job_descend(p->job, take(p)->loc);
     while (peek(p) != TOKEN_RIGHT_BRACE && !p->at.panicking) {
-        if (peek(p) == TOKEN_LEFT_BRACE) {
-            parse_list_items(p);
-        } else {
-            Expr *item = parse_assignment(p);
-            vec_push(p->arena, &p->pending, item);
-        }
+        if (!p->has_packs || !accept_expanded_items(p, parse_list_item))
+            parse_list_item(p);
         if (!accept(p, TOKEN_COMMA))
             break;
     }

@@ -2,6 +2,7 @@
 // once. A class's members wait until it must be complete, and a function's body until the source
 // has ended, as in C++.
 #include "hlsl/sema/declarations.h"
+#include "hlsl/sema/packs.h"
 #include "hlsl/sema/templates.h"
 #include "ir/fold.h"
 
@@ -75,43 +76,82 @@ static bool convert_value(Parser *p, const Template *template, TemplateArguments
     return true;
 }
 
+// Checks an argument for the parameter that follows those of `before`.
+static bool fit_argument(Parser *p, const Template *template, TemplateArguments before,
+                         TemplateArgument *argument, SourceLoc loc) {
+    const TemplateParameter *parameter = &template->parameters.items[before.count];
+    const char *name = spelling(p, template->name);
+    if (argument->type->kind == TYPE_EXPANSION)
+        return true;
+    if (argument->is_value != (parameter->type_position != 0) &&
+        argument->type->kind != TYPE_POISON)
+        return REFUSE(p, loc, "template argument %u of '%s' must be a %s", before.count + 1, name,
+                      argument->is_value ? "type" : "constant");
+    if (argument->type->kind == TYPE_TEMPLATE && !parameter->is_template)
+        argument->type = template_type(p, argument->type->template, (TemplateArguments){0}, loc);
+    if (parameter->is_template && argument->type->kind != TYPE_TEMPLATE &&
+        !type_is_unknown(argument->type))
+        return REFUSE(p, loc, "template argument %u of '%s' must be a template", before.count + 1,
+                      name);
+    if (argument->is_value && !convert_value(p, template, before, argument))
+        return false;
+    argument->type =
+        argument->is_value ? argument->type->canonical : type_identity(p->types, argument->type);
+    return true;
+}
+
+static bool fit_pack(Parser *p, const Template *template, TemplateArguments before,
+                     TemplateArgument *pack, SourceLoc loc) {
+    TemplateArguments elements =
+        pack->type != NULL ? pack->type->arguments : (TemplateArguments){0};
+    if (elements.count > 0)
+        elements.items = COPY_ARRAY(p->arena, elements.items, elements.count);
+    for (uint32_t i = 0; i < elements.count; i++)
+        if (!fit_argument(p, template, before, &elements.items[i], loc))
+            return false;
+    *pack = pack_argument(p, elements);
+    return true;
+}
+
 bool complete_arguments(Parser *p, Template *template, TemplateArguments *arguments,
                         SourceLoc loc) {
     uint32_t count = template->parameters.count;
     const char *name = spelling(p, template->name);
-    if (arguments->count > count)
-        return REFUSE(p, loc, "too many template arguments for '%s'", name);
-    TemplateArguments complete = {NEW_ARRAY(p->arena, TemplateArgument, count), 0};
+    TemplateArguments complete = {
+        NEW_ARRAY(p->arena, TemplateArgument, max_u32(count, arguments->count)), 0};
+    for (uint32_t i = 0; i < arguments->count; i++)
+        complete.items[i] = arguments->items[i];
     for (; complete.count < count; complete.count++) {
         const TemplateParameter *parameter = &template->parameters.items[complete.count];
-        TemplateArgument argument = {0};
-        if (complete.count < arguments->count)
-            argument = arguments->items[complete.count];
-        if (argument.type == NULL && parameter->default_position == 0)
+        TemplateArgument *argument = &complete.items[complete.count];
+        if (argument->is_pack) {
+            if (!fit_pack(p, template, complete, argument, loc))
+                return false;
+            continue;
+        }
+        // It takes all that remain, or it is unknown which parameters they are for.
+        if (parameter->is_pack || (argument->type && argument->type->kind == TYPE_EXPANSION)) {
+            for (uint32_t i = complete.count; parameter->is_pack && i < arguments->count; i++)
+                if (!fit_argument(p, template, complete, &complete.items[i], loc))
+                    return false;
+            *arguments =
+                (TemplateArguments){complete.items, max_u32(complete.count, arguments->count)};
+            return true;
+        }
+        if (argument->type == NULL && parameter->default_position == 0)
             return REFUSE(p, loc, "too few template arguments for '%s': nothing gives '%s'", name,
                           spelling(p, parameter->name));
-        if (argument.type == NULL) {
+        if (argument->type == NULL) {
             Context saved = replay_template(p, parameter->default_owner,
                                             parameter->default_position, complete, loc);
-            argument = parse_template_argument(p);
+            *argument = parse_template_argument(p);
             end_replay(p, saved);
         }
-        if (argument.is_value != (parameter->type_position != 0) &&
-            argument.type->kind != TYPE_POISON)
-            return REFUSE(p, loc, "template argument %u of '%s' must be a %s", complete.count + 1,
-                          name, argument.is_value ? "type" : "constant");
-        if (argument.type->kind == TYPE_TEMPLATE && !parameter->is_template)
-            argument.type = template_type(p, argument.type->template, (TemplateArguments){0}, loc);
-        if (parameter->is_template && argument.type->kind != TYPE_TEMPLATE &&
-            !type_is_unknown(argument.type))
-            return REFUSE(p, loc, "template argument %u of '%s' must be a template",
-                          complete.count + 1, name);
-        if (argument.is_value && !convert_value(p, template, complete, &argument))
+        if (!fit_argument(p, template, complete, argument, loc))
             return false;
-        argument.type =
-            argument.is_value ? argument.type->canonical : type_identity(p->types, argument.type);
-        complete.items[complete.count] = argument;
     }
+    if (arguments->count > count)
+        return REFUSE(p, loc, "too many template arguments for '%s'", name);
     *arguments = complete;
     return true;
 }
@@ -120,10 +160,9 @@ bool complete_arguments(Parser *p, Template *template, TemplateArguments *argume
 static bool applies(Parser *p, Template *special, Template *primary, TemplateArguments actual,
                     TemplateArguments *deduced) {
     uint32_t count = special->parameters.count;
-    *deduced = (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, count), count};
-    for (uint32_t i = 0; i < actual.count; i++)
-        if (!deduce(p, special->patterns.items[i], actual.items[i], *deduced))
-            return false;
+    *deduced = nothing_deduced(p, special);
+    if (!deduce_list(p, special->patterns, actual, *deduced))
+        return false;
     uint32_t errors = begin_substitution(p);
     bool matches = complete_arguments(p, special, deduced, special->loc);
     if (matches && special->patterns_position != 0 && count > 0) {
@@ -266,6 +305,8 @@ const Type *template_type(Parser *p, Template *template, TemplateArguments argum
     job_ascend(p->job);
     if (!is_complete)
         return p->types->poison;
+    if (template->kind == TEMPLATE_ALIAS && first_expansion(arguments) < first_pack(template))
+        return p->types->poison; // it is not yet known what its parameters are
     if (template->kind == TEMPLATE_ALIAS)
         return instantiate_alias(p, template, arguments, loc);
     if (!arguments_are_known(arguments))
@@ -316,18 +357,45 @@ static Function *replay_signature(Parser *p, const Template *template, TemplateA
     return function;
 }
 
+// The template's first pack starts with the arguments that are given, and may go on with more.
+static void give_pack(Parser *p, TemplateArgument *pack, TemplateArguments given) {
+    TemplateArguments elements = given;
+    if (pack->type != NULL && pack->type->arguments.count > given.count) {
+        elements = pack->type->arguments;
+        elements.items = COPY_ARRAY(p->arena, elements.items, elements.count);
+        memcpy(elements.items, given.items, given.count * sizeof *given.items);
+    }
+    *pack = pack_argument(p, elements);
+}
+
+// Deduces from the arguments for the function's pack of parameters, which is its last.
+static bool deduce_from_rest(Parser *p, const Template *template, const Type *const *types,
+                             uint32_t count, TemplateArguments deduced) {
+    TemplateArguments rest = {NEW_ARRAY(p->arena, TemplateArgument, count), count};
+    for (uint32_t i = 0; i < count; i++) {
+        try_complete(p, types[i], here(p));
+        rest.items[i].type = types[i];
+    }
+    TemplateArguments last = {&template->patterns.items[template->patterns.count - 1], 1};
+    return deduce_list(p, last, rest, deduced);
+}
+
 static bool deduce_from_call(Parser *p, const Template *template, TemplateArguments given,
                              const Type *const *types, uint32_t count, TemplateArguments *deduced) {
-    uint32_t parameter_count = template->parameters.count;
-    if (given.count > parameter_count || count > template->patterns.count)
+    uint32_t pack = first_pack(template), fixed = first_expansion(template->patterns);
+    bool are_too_many_given = given.count > pack && pack == template->parameters.count;
+    if (are_too_many_given || (count > fixed && fixed == template->patterns.count))
         return REFUSE(p, template->loc, "it takes fewer %sarguments",
-                      given.count > parameter_count ? "template " : "");
-    *deduced = (TemplateArguments){NEW_ARRAY(p->arena, TemplateArgument, parameter_count),
-                                   parameter_count};
-    for (uint32_t i = 0; i < count; i++) {
+                      are_too_many_given ? "template " : "");
+    *deduced = nothing_deduced(p, template);
+    uint32_t given_singly = min_u32(given.count, pack);
+    if (count > fixed && !deduce_from_rest(p, template, types + fixed, count - fixed, *deduced) &&
+        given.count == 0)
+        return REFUSE(p, template->loc, "the last arguments do not fit its pack");
+    for (uint32_t i = 0; i < min_u32(count, fixed); i++) {
         TemplateArgument pattern = template->patterns.items[i];
         const Type *type = types[i];
-        bool is_given = pattern.type->kind == TYPE_PARAMETER && pattern.type->count < given.count;
+        bool is_given = pattern.type->kind == TYPE_PARAMETER && pattern.type->count < given_singly;
         if (!type_is_unknown(pattern.type) || is_given)
             continue;
         if (type_is_block(type) && pattern.type->template != NULL)
@@ -341,8 +409,11 @@ static bool deduce_from_call(Parser *p, const Template *template, TemplateArgume
             return false;
         }
     }
-    for (uint32_t i = 0; i < given.count; i++)
+    for (uint32_t i = 0; i < given_singly; i++)
         deduced->items[i] = given.items[i];
+    if (given.count > pack)
+        give_pack(p, &deduced->items[pack],
+                  (TemplateArguments){given.items + pack, given.count - pack});
     return true;
 }
 

@@ -1,6 +1,7 @@
 // Names: qualified, operator and template ones; and telling a type from an expression.
 #include "hlsl/sema/declarations.h"
 #include "hlsl/sema/expressions.h"
+#include "hlsl/sema/packs.h"
 #include "hlsl/sema/templates.h"
 
 Atom operator_name(Parser *p, const char *symbol) {
@@ -47,6 +48,11 @@ static const Type *named_type(Parser *p, const Name *name) {
     const Decl *decl = name->decl;
     if (decl == NULL)
         return NULL;
+    if (decl->kind == DECL_PACK)
+        return REFUSE_TYPE(p, name->loc, "the pack '%s' must be expanded with '...'",
+                           spelling(p, name->atom));
+    if (decl->kind == DECL_OBJECT && first_expansion(name->arguments) < name->arguments.count)
+        return p->types->poison;
     if (decl->kind == DECL_OBJECT)
         return make_object_type(p, decl->object, name->arguments, name->loc);
     if (decl->is_unknown_template && name->has_arguments)
@@ -251,12 +257,29 @@ TemplateArgument parse_template_argument(Parser *p) {
     return argument;
 }
 
+typedef VEC(TemplateArgument) TemplateArgumentList;
+
+static bool accept_expanded_arguments(Parser *p, TemplateArgumentList *arguments) {
+    Expansion expansion;
+    if (!begin_expansion(p, &expansion, true))
+        return false;
+    while (next_element(p, &expansion)) {
+        TemplateArgument argument = parse_template_argument(p);
+        if (expansion.is_unknown)
+            argument.type = expansion_type(p, argument);
+        vec_push(p->arena, arguments, argument);
+    }
+    return true;
+}
+
 TemplateArguments parse_template_arguments(Parser *p) {
-    VEC(TemplateArgument) arguments = {0};
+    TemplateArgumentList arguments = {0};
     job_descend(p->job, here(p));
     expect(p, TOKEN_LESS);
     if (!accept_closing_angle(p)) {
         do {
+            if (p->has_packs && accept_expanded_arguments(p, &arguments))
+                continue;
             TemplateArgument argument = parse_template_argument(p);
             vec_push(p->arena, &arguments, argument);
         } while (accept(p, TOKEN_COMMA));

@@ -13,6 +13,7 @@ typedef enum DeclKind {
     DECL_TEMPLATE,
     DECL_OBJECT,
     DECL_INTRINSIC,
+    DECL_PACK,
 } DeclKind;
 
 // What a name means in one scope.
@@ -27,6 +28,7 @@ typedef struct Decl {
     struct Decl *older; // of the same name: an overload, a hidden struct, or a local further out
     struct Decl *next_local;
     Attribute *attributes; // of an alias
+    struct Pack *pack;     // of a DECL_PACK, also while it stands for one of its elements
     union {
         Variable *variable;
         Function *function;

@@ -355,7 +355,8 @@ const Object *object_arguments(Parser *p, const Type *type, TemplateArguments *a
         if (*kind == 't')
             arguments->items[arguments->count++] = (TemplateArgument){.type = element};
         else if (*kind == 'v')
-            arguments->items[arguments->count++] = (TemplateArgument){integer, true, *value++, 0};
+            arguments->items[arguments->count++] =
+                (TemplateArgument){.type = integer, .is_value = true, .value = *value++};
     }
     return object;
 }

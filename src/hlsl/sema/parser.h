@@ -114,6 +114,7 @@ typedef struct Parser {
     Expr poison;
     uint32_t wide_shifts; // how many shifts by a whole width or more have been evaluated
     uint32_t evaluation_budget;
+    bool has_packs;   // some template is variadic
     bool has_atomics; // some body calls an Interlocked function on a place
 
     Survey *survey; // null if everything is checked

@@ -124,8 +124,9 @@ static const Type *make_array_type(Parser *p, const Type *element, const Expr *l
     if (type_is_unknown(element) || !is_known) {
         const Type *count_type = is_known ? type_scalar(p->types, SCALAR_INT)
                                           : (is_poison(length) ? length->type : p->types->poison);
-        const TemplateArgument arguments[] = {{.type = element},
-                                              {count_type, true, (uint64_t)count, loc}};
+        const TemplateArgument arguments[] = {
+            {.type = element},
+            {.type = count_type, .is_value = true, .value = (uint64_t)count, .loc = loc}};
         return type_intern(p->types, (Type){.kind = TYPE_PATTERN,
                                             .object = object_of_kind(OBJECT_ARRAY),
                                             .arguments = {COPY_ARRAY(p->arena, arguments, 2), 2}});

@@ -1,33 +1,61 @@
 // Template declarations. Only the head of one is parsed, with its parameters bound to placeholders,
 // which gives the patterns that deduction needs. The rest waits as tokens for instantiate.c.
 #include "hlsl/sema/declarations.h"
+#include "hlsl/sema/packs.h"
 #include "hlsl/sema/templates.h"
 #include "hlsl/sema/values.h"
 
-static void bind_parameter(Parser *p, Scope *scope, const TemplateParameter *parameter,
-                           TemplateArgument argument) {
+static Decl *bind_name(Parser *p, Scope *scope, Atom name, const TemplateParameter *parameter,
+                       TemplateArgument argument) {
     if (argument.type->kind == TYPE_TEMPLATE) {
-        Decl *decl = add_decl(p, scope, DECL_TEMPLATE, parameter->name, parameter->loc);
+        Decl *decl = add_decl(p, scope, DECL_TEMPLATE, name, parameter->loc);
         decl->template = argument.type->template;
-        return;
+        return decl;
     }
     if (!argument.is_value) {
-        Decl *decl = add_decl(p, scope, DECL_TYPE, parameter->name, parameter->loc);
+        Decl *decl = add_decl(p, scope, DECL_TYPE, name, parameter->loc);
         decl->type = argument.type;
         decl->is_unknown_template = parameter->is_template;
-        return;
+        return decl;
     }
     bool is_known = !type_is_unknown(argument.type);
     Expr *value = make_integer(p, is_known ? argument.type->scalar : SCALAR_INT,
                                (int64_t)argument.value, parameter->loc);
     value->type = argument.type;
-    add_decl(p, scope, DECL_CONSTANT, parameter->name, parameter->loc)->constant = value;
+    Decl *decl = add_decl(p, scope, DECL_CONSTANT, name, parameter->loc);
+    decl->constant = value;
+    return decl;
+}
+
+static void bind_pack(Parser *p, Scope *scope, const TemplateParameter *parameter,
+                      TemplateArguments elements) {
+    Pack pack = {.is_unknown = first_expansion(elements) < elements.count};
+    TemplateArgument pattern = {.type = p->types->poison,
+                                .is_value = parameter->type_position != 0};
+    if (pack.is_unknown && elements.count == 1)
+        pattern = elements.items[0].type->arguments.items[0];
+    if (pack.is_unknown)
+        elements = (TemplateArguments){&pattern, 1};
+    for (uint32_t i = 0; i < elements.count; i++) {
+        Decl *element = bind_name(p, scope, 0, parameter, elements.items[i]);
+        vec_push(p->arena, &pack.elements, element);
+    }
+    declare_pack(p, scope, parameter->name, parameter->loc, pack);
 }
 
 Scope *bind_parameters(Parser *p, const Template *template, TemplateArguments arguments) {
     Scope *scope = new_scope(p, SCOPE_TEMPLATE, template->scope);
-    for (uint32_t i = 0; i < arguments.count; i++)
-        bind_parameter(p, scope, &template->parameters.items[i], arguments.items[i]);
+    for (uint32_t i = 0; i < template->parameters.count && i <= arguments.count; i++) {
+        const TemplateParameter *parameter = &template->parameters.items[i];
+        TemplateArguments rest = {0};
+        if (i < arguments.count)
+            rest = (TemplateArguments){arguments.items + i, arguments.count - i};
+        if (parameter->is_pack)
+            bind_pack(p, scope, parameter,
+                      rest.count > 0 && rest.items->is_pack ? rest.items->type->arguments : rest);
+        else if (rest.count > 0)
+            bind_name(p, scope, parameter->name, parameter, rest.items[0]);
+    }
     return scope;
 }
 
@@ -53,10 +81,11 @@ static void parse_template_parameter(Parser *p, Template *template) {
         parameter.type_position = position(p);
         parse_type(p);
     }
-    if (peek(p) == TOKEN_ELLIPSIS) {
-        error_at(p, here(p), "HLSL has no variadic templates");
+    if (peek(p) == TOKEN_ELLIPSIS && !is_since(p, HLSL_202X)) {
+        error_at(p, here(p), "variadic templates need -HV 202x");
         p->at.panicking = true;
     }
+    parameter.is_pack = accept(p, TOKEN_ELLIPSIS);
     if (peek(p) == TOKEN_IDENTIFIER) {
         parameter.loc = here(p);
         parameter.name = take(p)->text;
@@ -65,12 +94,19 @@ static void parse_template_parameter(Parser *p, Template *template) {
                      spelling(p, parameter.name));
     }
     if (accept(p, TOKEN_ASSIGN)) {
+        if (parameter.is_pack)
+            error_at(p, parameter.loc, "a pack cannot have a default");
         parameter.default_position = position(p);
         parse_template_argument(p);
     }
     Type placeholder = {.kind = TYPE_PARAMETER, .count = template->parameters.count};
     TemplateArgument argument = {.type = type_intern(p->types, placeholder), .is_value = !is_type};
-    bind_parameter(p, p->at.scope, &parameter, argument);
+    if (parameter.is_pack) {
+        argument.type = expansion_type(p, argument);
+        bind_pack(p, p->at.scope, &parameter, (TemplateArguments){&argument, 1});
+    } else {
+        bind_name(p, p->at.scope, parameter.name, &parameter, argument);
+    }
     vec_push(p->arena, &template->parameters, parameter);
 }
 
@@ -145,6 +181,11 @@ static void redeclare(Parser *p, Template *template, Template *later) {
 
 static void declare_template(Parser *p, Template *template) {
     const Decl *old = find_own(p, template->home, template->name);
+    if (first_pack(template) + 1 < template->parameters.count) {
+        error_at(p, template->loc, "a pack must be the last parameter of '%s'",
+                 spelling(p, template->name));
+        template->parameters.count = first_pack(template) + 1;
+    }
     if (old != NULL && old->kind == DECL_TEMPLATE && old->template->kind == template->kind)
         redeclare(p, old->template, template);
     else

@@ -15,7 +15,7 @@ typedef enum TemplateKind {
 typedef struct TemplateParameter {
     Atom name;
     SourceLoc loc;
-    bool is_template;
+    bool is_template, is_pack;
     uint32_t type_position; // 0 for a type or a template
     uint32_t default_position;
     Template *default_owner; // the declaration whose parameter names the default uses
@@ -71,7 +71,8 @@ Variable *template_variable(Parser *p, Template *template, TemplateArguments arg
 // Null if the arguments cannot be deduced or substituted.
 Function *template_function(Parser *p, Template *template, TemplateArguments given,
                             const Type *const *argument_types, uint32_t count, SourceLoc loc);
-// Fills in defaults and converts values. An argument with a null type is a missing one.
+// Fills in defaults and converts values. An argument with a null type is a missing one. A pack
+// takes one argument that `is_pack`, or else all that remain.
 bool complete_arguments(Parser *p, Template *template, TemplateArguments *arguments, SourceLoc loc);
 void register_specialisation(Parser *p, Template *primary, Template *special);
 void instantiate_class(Parser *p, Record *record, SourceLoc loc);
@@ -86,6 +87,15 @@ void finish_instantiations(Parser *p);
 // Extends `deduced`, whose unknown entries have a null type, so that the pattern gives `actual`.
 bool deduce(Parser *p, TemplateArgument pattern, TemplateArgument actual,
             TemplateArguments deduced);
+// The same for two lists, where the last pattern may be an expansion.
+bool deduce_list(Parser *p, TemplateArguments patterns, TemplateArguments actual,
+                 TemplateArguments deduced);
+// A place for each of the template's parameters, with nothing deduced.
+TemplateArguments nothing_deduced(Parser *p, const Template *template);
+// The position of the template's first pack, or else the number of its parameters.
+uint32_t first_pack(const Template *template);
+// The position of the first expansion, or else the number of arguments.
+uint32_t first_expansion(TemplateArguments arguments);
 bool is_more_specialised(Parser *p, const Template *a, const Template *b);
 bool arguments_are_known(TemplateArguments arguments);
 bool arguments_are_same(TemplateArguments a, TemplateArguments b);

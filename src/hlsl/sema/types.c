@@ -307,7 +307,12 @@ static void print_type(Types *types, Text *text, const Type *type) {
     case TYPE_POISON:
     case TYPE_PARAMETER:
     case TYPE_PATTERN:
+    case TYPE_EXPANSION:
         text_putc(text, '?');
+        break;
+    case TYPE_PACK:
+        text_puts(text, type->arguments.count == 0 ? "<>" : "");
+        print_arguments(types, text, type->arguments);
         break;
     case TYPE_VOID:
         text_puts(text, "void");

@@ -29,6 +29,7 @@ typedef enum TypeKind {
     TYPE_POISON,    // of a wrong expression, or of one that waits for template arguments
     TYPE_PARAMETER, // a template's parameter, in a signature
     TYPE_PATTERN,   // a template, vector, matrix or array with such a parameter among its arguments
+    TYPE_EXPANSION, // `pattern...` of a pack that waits for arguments; the pattern is its argument
     TYPE_VOID,
     TYPE_STRING,
     TYPE_SCALAR,
@@ -39,6 +40,7 @@ typedef enum TypeKind {
     TYPE_STRUCT,
     TYPE_OBJECT,
     TYPE_TEMPLATE, // a class or alias template, as the argument of another
+    TYPE_PACK,     // the arguments that a pack of a function or a specialisation stands for
 } TypeKind;
 
 // These do not make a different type, except that IDENTITY tells templates' arguments apart.
@@ -82,6 +84,7 @@ typedef struct TemplateArgument {
     bool is_value;
     uint64_t value; // sign-extended
     SourceLoc loc;
+    bool is_pack; // its type is a TYPE_PACK, or null while nothing has been deduced
 } TemplateArgument;
 
 typedef struct TemplateArguments {
@@ -206,7 +209,8 @@ static inline bool type_same(const Type *a, const Type *b) {
 
 // Nothing is checked, or reported, of what has such a type.
 static inline bool type_is_unknown(const Type *type) {
-    return type->kind == TYPE_POISON || type->kind == TYPE_PARAMETER || type->kind == TYPE_PATTERN;
+    return type->kind == TYPE_POISON || type->kind == TYPE_PARAMETER ||
+           type->kind == TYPE_PATTERN || type->kind == TYPE_EXPANSION;
 }
 
 static inline bool type_is_numeric(const Type *type) {
