@@ -205,6 +205,11 @@ IrValue lower_inline_spirv(Lowering *l, const Expr *expr) {
         values[count++] = value;
         vec_push(l->arena, &operands, (IrOpaqueOperand){IR_OPAQUE_VALUE, 0, NULL});
     }
+    // Its operand is a type, which is given as the template's argument.
+    enum { OP_COOPERATIVE_MATRIX_LENGTH = 4460 };
+    if (form->count == 1 && form->values[0] == OP_COOPERATIVE_MATRIX_LENGTH && call->count == 0 &&
+        function->arguments.count == 1)
+        vec_push(l->arena, &operands, type_operand(l, function->arguments.items[0].type));
     IrOpaqueInstruction instruction = {{form->values[0], operands.items, operands.count},
                                        form->count > 1 ? form->values[1] : 0,
                                        lower_decorations(l, function->attributes),

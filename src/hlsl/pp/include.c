@@ -156,6 +156,22 @@ static Ordinal load_file(Preprocessor *pp, const char *path, SourceLoc loc) {
     return pp->files.count;
 }
 
+// It is no dependency, since no build system could find it.
+static KnownFile *find_built_in(Preprocessor *pp, const char *name) {
+    Arena *arena = &pp->job->arena;
+    const char *path = str_format(arena, "<built-in:hlsl>/%s", name);
+    Atom atom = atom_intern(&pp->job->atoms, str_of(path));
+    Ordinal item = map_get(&pp->files_by_path, atom);
+    if (item != 0 && item != NO_SUCH_FILE)
+        return vec_nth(&pp->files, item);
+    PpFileData data;
+    if (!pp_read_built_in(arena, name, &data))
+        return NULL;
+    KnownFile *file = pp_add_file(pp, path, data);
+    map_put(arena, &pp->files_by_path, atom, pp->files.count);
+    return file;
+}
+
 static KnownFile *find_file(Preprocessor *pp, const HeaderName *name) {
     Atom path;
     for (uint32_t attempt = 0; (path = path_to_try(pp, name, attempt)) != 0; attempt++) {
@@ -167,7 +183,7 @@ static KnownFile *find_file(Preprocessor *pp, const HeaderName *name) {
         if (item != NO_SUCH_FILE)
             return vec_nth(&pp->files, item);
     }
-    return NULL;
+    return name->is_angled ? find_built_in(pp, name->path) : NULL;
 }
 
 // Nothing after a missing file would make sense, so this ends the job.

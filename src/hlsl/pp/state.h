@@ -181,6 +181,10 @@ KnownFile *pp_include(Preprocessor *pp, SourceLoc *loc);
 // Reads a file's name, and says whether #include would find it.
 bool pp_has_include(Preprocessor *pp);
 
+// headers.c
+// Returns false if no built-in header has the name.
+bool pp_read_built_in(Arena *arena, const char *name, PpFileData *data);
+
 // pragma.c
 // Reads the rest of a #pragma.
 void pp_pragma(Preprocessor *pp, SourceLoc loc);
