@@ -106,8 +106,14 @@ Specifiers parse_specifiers(Parser *p, Attribute *attributes) {
     const Token *start = specifiers.type_start = p->at.token;
     specifiers.type = parse_type_specifier(p, &specifiers);
     specifiers.type_end = p->at.token;
-    while (is_modifier(p, p->at.token))
-        parse_modifier(p, &specifiers.modifiers);
+    for (;;) {
+        if (is_modifier(p, p->at.token))
+            parse_modifier(p, &specifiers.modifiers);
+        else if (accept(p, KEYWORD_CONSTEXPR))
+            specifiers.is_constexpr = true;
+        else
+            break;
+    }
     if (specifiers.type == NULL)
         return specifiers;
     specifiers.type = qualify(p, &specifiers);

@@ -35,7 +35,7 @@ constexpr int summed(int n) {
     return sum;
 }
 
-constexpr int SIX = factorial(3);
+int constexpr SIX = factorial(3);
 constexpr Size SIZE = {2, 3};
 constexpr int TABLE[] = {square(2), square(3)};
 static_assert(doubled(SIZE).area() == 24 && TABLE[1] == 9, "evaluated");
