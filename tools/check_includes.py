@@ -39,8 +39,9 @@ INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 
 
 def allowed_prefixes(path: Path) -> tuple[str, ...]:
-    if path.parts[0] != "src":
-        return ("umber.h", "umber_", "cli.h")
+    if path.parts[0] != "src":  # a client, which has the public headers and its own
+        folders = (ROOT / "include", ROOT / path.parts[0])
+        return tuple(header.name for folder in folders for header in folder.glob("*.h"))
     for folder, others in ALLOWED.items():
         if path.is_relative_to(f"src/{folder}"):
             return ("umber.h", *(f"{name}/" for name in ["base", "target", folder, *others]))
@@ -49,7 +50,7 @@ def allowed_prefixes(path: Path) -> tuple[str, ...]:
 
 def main() -> int:
     status = 0
-    for folder in ("src", "cli", "include"):
+    for folder in ("src", "cli", "dxcompiler", "include"):
         for file in sorted((ROOT / folder).rglob("*.[chd]*")):
             path = file.relative_to(ROOT)
             prefixes = allowed_prefixes(path)

@@ -1,7 +1,7 @@
 // Moves a loop's test from its head to its foot, as LLVM does for dxc:
 //
-//     loop { head; if !c { exit }; body }    becomes    head; if c { loop { body; head; repeat c }
-//     }
+//     before:  loop { head; if !c { exit }; body }
+//     after:   head; if c { loop { body; head; repeat c } }
 //
 // The body is then sure to run, so that what does not change in it may be hoisted, here or by a
 // driver; and each round has one branch, not two. What the head computes for the body becomes more
