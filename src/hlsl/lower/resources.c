@@ -214,7 +214,7 @@ static void split_resources(Lowering *l, const Variable *variable, const Type *t
     if (!type_holds_resources(type))
         return;
     if (stays_whole(l, type, type != variable->type)) {
-        new_resource(l, type, make_name(l, "%s", name), variable, attributes);
+        new_resource(l, type, atom_intern(&l->job->atoms, str_of(name)), variable, attributes);
     } else if (type->kind == TYPE_ARRAY) {
         for (uint32_t i = 0; i < type->count; i++)
             split_resources(

@@ -95,7 +95,9 @@ static uint64_t absorb(uint64_t hash, uint64_t value) {
 // Equal fingerprints are taken for equal code, so a word's hash has all 64 bits.
 static uint64_t hash_word(const Parser *p, Atom atom) {
     Str text = atom_str(&p->job->atoms, atom);
-    return hash_bytes_wide(text.data, text.length) ^ (uint64_t)is_current_profile(p, text) << 16;
+    // A short word's padding is hashed with it, which spares a branch on its length.
+    size_t size = atom_is_short(text) ? sizeof(ShortText) : text.length;
+    return hash_bytes_wide(text.data, size) ^ (uint64_t)is_current_profile(p, text) << 16;
 }
 
 static uint64_t hash_token(const Survey *survey, const Token *token) {
