@@ -48,8 +48,8 @@ static void test_fast_path(Job *job) {
 // The fast path judges a punctuator by the byte after it.
 static void test_pairs(Job *job) {
     struct Macro *no_macro = NULL;
-    for (char first = '!'; first <= '~'; first++) {
-        for (char second = ' '; second <= '~'; second++) {
+    for (int first = '!'; first <= '~'; first++) {
+        for (int second = ' '; second <= '~'; second++) {
             Str text = str_of(str_format(&job->arena, "%c%c. */", first, second));
             Lexer fast = lexer_start(job, text, 1), plain = fast;
             Token token;
