@@ -49,7 +49,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
         if (!changed && !(optimises && opt_find_loop_constants(optimiser, function)))
             break;
     }
-    if (optimises)
+    if (optimises && options->target->optimiser.simplifies_deeply)
         opt_trim_payload(optimiser, function);
     opt_nest_exits(optimiser, function);
     opt_remove_dead_code(optimiser, function);

@@ -21,7 +21,8 @@ class Stepper:
     def __init__(self, listing: str) -> None:
         self.nodes = dict(re.findall(r"(?m)^(!\d+) = (?:distinct )?(!DI.*)", listing))
         body = listing.partition("define void @main()")[2].partition("\n}")[0]
-        self.code = re.sub(r"\n    (?=i32)|\n  (?=\])", " ", body).splitlines()[1:]  # whole switches
+        # A switch is put on one line.
+        self.code = re.sub(r"\n    (?=i32)|\n  (?=\])", " ", body).splitlines()[1:]
         self.labels = {f"%{line.partition(':')[0]}": index for index, line in enumerate(self.code)
                        if re.match(r"\d+:", line)}
         self.values = {"true": 1, "false": 0, "undef": UNDEFINED}
@@ -72,7 +73,8 @@ class Stepper:
             elif operation.startswith("phi "):
                 (word,) = set(re.findall(rf"\[ ({VALUE}), {previous} \]", text))
                 self.values[result] = incoming[word] if word in incoming else int(word) % 2**32
-            elif note := re.search(rf"dbg.value\(metadata i32 ({VALUE}), metadata (!\d+), (.*)", text):
+            elif note := re.search(rf"dbg.value\(metadata i32 ({VALUE}), metadata (!\d+), (.*)",
+                                   text):
                 piece = re.search(r"fragment, (\d+)", note[3])
                 frame = frames.setdefault(self.field(location, "inlinedAt"), {})
                 show(frame.setdefault(self.field(note[2], "name"), {}),

@@ -53,7 +53,8 @@ class Values(unittest.TestCase):
             for view in stop.views:
                 for name, lanes in probe.values.items():
                     shown = view.get(name, {})
-                    expected = {lane: lanes[lane] for lane in (range(len(lanes)) if shows_all else shown)}
+                    wanted = range(len(lanes)) if shows_all else shown
+                    expected = {lane: lanes[lane] for lane in wanted}
                     self.assertEqual(shown, expected, f"{name} on line {stop.line}")
                     count += len(shown)
         return count
