@@ -11,10 +11,10 @@ static IrOp op_at(const Printer *printer, IrValue at) {
 
 void wgsl_declare(Printer *printer, const char *name, const IrType *type, const char *value,
                   bool is_variable) {
-    if (!name)
-        print_line(printer, "_ = %s;", value);
-    else if (!value)
+    if (!value)
         print_line(printer, "var %s: %s;", name, wgsl_type(printer, type));
+    else if (!name)
+        print_line(printer, "_ = %s;", value);
     else
         print_line(printer, is_variable ? "var %s = %s;" : "let %s = %s;", name, value);
 }
