@@ -69,6 +69,15 @@ static void check_integer_dot(Validator *v) {
         spirv_expect(v, SPIRV_SECOND_OPERAND, UINT | VECTOR);
 }
 
+void spirv_check_mixed_dot(Validator *v) {
+    if (operand_type(v, SPIRV_FIRST_OPERAND)->holds & HOLDS_BFLOAT16)
+        REQUIRE_CAPABILITY(DotProductBFloat16AccVALVE, "a product of bfloat16 vectors");
+    else if (v->result->width == 32)
+        REQUIRE_CAPABILITY(DotProductFloat16AccFloat32VALVE, "a 32-bit sum of 16-bit products");
+    else
+        REQUIRE_CAPABILITY(DotProductFloat16AccFloat16VALVE, "a 16-bit sum of 16-bit products");
+}
+
 void spirv_check_arithmetic(Validator *v) {
     uint32_t opcode = v->at->opcode;
     if (opcode == SpvOpIMul || opcode == SpvOpFMul)

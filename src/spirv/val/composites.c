@@ -33,8 +33,10 @@ void spirv_check_constituents(Validator *v) {
     bool is_replicated = replicates(opcode);
     bool is_struct = result->opcode == SpvOpTypeStruct;
     uint32_t given = spirv_count_from(v->at, SPIRV_CONSTITUENTS);
-    if (result->opcode == SpvOpTypeTensorARM)
+    if (result->opcode == SpvOpTypeTensorARM) {
+        spirv_check_tensor_constituents(v);
         return;
+    }
     REQUIRE(is_composite(result), "the result must be a composite");
     if (opcode == SpvOpCompositeConstruct && (result->traits & VECTOR)) {
         check_vector_parts(v);

@@ -3,9 +3,7 @@
 #include "spirv/val/passes.h"
 
 static bool may_agree(const Validator *v, SpirvId a, SpirvId b) {
-    uint32_t left = constant_or_nothing(v, a);
-    uint32_t right = constant_or_nothing(v, b);
-    return left == right || left == NOTHING || right == NOTHING;
+    return may_be_equal(constant_or_nothing(v, a), constant_or_nothing(v, b));
 }
 
 void spirv_check_matrix_shapes(Validator *v, const Type *a, const Type *b, bool is_conversion) {
@@ -63,6 +61,33 @@ static const Type *expect_source(Validator *v, uint32_t word) {
     return pointer;
 }
 
+static void expect_multiple(Validator *v, const Type *matrix, uint32_t word, uint64_t unit) {
+    uint32_t size = constant_or_nothing(v, matrix->words[word]);
+    REQUIRE(size == NOTHING || !unit || size % unit == 0,
+            "the matrix's %s must fill whole groups of blocks in this layout",
+            word == SPIRV_COOPERATIVE_ROWS ? "rows" : "columns");
+}
+
+// Arm's layouts store blocks of 4 rows by 128 bits, and the stride is how many are interleaved.
+static void check_matrix_layout(Validator *v, const Type *matrix, uint32_t word) {
+    enum { BLOCK_ROWS = 4, BLOCK_ROW_BITS = 128 };
+    uint32_t layout = constant_or_nothing(v, v->words[word]);
+    bool by_rows = layout == SpvCooperativeMatrixLayoutRowBlockedInterleavedARM;
+    bool is_blocked = by_rows || layout == SpvCooperativeMatrixLayoutColumnBlockedInterleavedARM;
+    REQUIRE(word + 1 < v->at->word_count ||
+                (layout > SpvCooperativeMatrixLayoutColumnMajorKHR && !is_blocked),
+            "this layout needs a stride");
+    if (!is_blocked)
+        return;
+    spirv_expect_constant(v, word + 1);
+    uint32_t stride = constant_or_nothing(v, v->words[word + 1]);
+    uint64_t group = stride == NOTHING ? 1 : stride;
+    REQUIRE(group == 1 || group == 2 || group == 4, "this layout's stride must be 1, 2 or 4");
+    expect_multiple(v, matrix, SPIRV_COOPERATIVE_ROWS, BLOCK_ROWS * (by_rows ? 1 : group));
+    expect_multiple(v, matrix, SPIRV_COOPERATIVE_COLUMNS,
+                    (matrix->width ? BLOCK_ROW_BITS / matrix->width : 0) * (by_rows ? group : 1));
+}
+
 static void check_transfer(Validator *v) {
     enum { LAYOUT_OF_STORE = 3, LAYOUT_OF_LOAD };
     bool is_load = v->at->type != 0;
@@ -75,19 +100,22 @@ static void check_transfer(Validator *v) {
             "the matrix must be of the instruction's own extension");
     REQUIRE(pointer->opcode != SpvOpTypePointer || spirv_matches(pointer->element, NUMBER | LANES),
             "the pointer must point to a scalar or a vector");
-    REQUIRE(!is_khr || word + 1 < v->at->word_count ||
-                constant_or_nothing(v, v->words[word]) > SpvCooperativeMatrixLayoutColumnMajorKHR,
-            "this layout needs a stride");
+    if (is_khr)
+        check_matrix_layout(v, matrix, word);
     if (word + 2 < v->at->word_count)
         spirv_check_memory_access(v, word + 2, is_load ? pointer : &v->no_type,
                                   is_load ? &v->no_type : pointer, matrix);
 }
 
-static const Type *expect_callback(Validator *v, uint32_t word, uint32_t parameter_count) {
+static const Type *expect_function(Validator *v, uint32_t word) {
     const Instruction *function = definition(v, v->words[word]);
     REQUIRE(function->opcode == SpvOpFunction, "%s must be a function",
             spirv_operand_name(v, word));
-    const Type *signature = type_named(v, words_at(v, function)[SPIRV_FUNCTION_SIGNATURE]);
+    return type_named(v, words_at(v, function)[SPIRV_FUNCTION_SIGNATURE]);
+}
+
+static const Type *expect_callback(Validator *v, uint32_t word, uint32_t parameter_count) {
+    const Type *signature = expect_function(v, word);
     REQUIRE(signature->opcode == SpvOpTypeFunction && signature->count >= parameter_count &&
                 signature->element == v->result->scalar,
             "the function must take %u parameters, and return a component of the matrix",
@@ -167,6 +195,67 @@ static void check_tensor_setter(Validator *v, uint32_t type, uint32_t per_dimens
         spirv_expect(v, word, INT32);
 }
 
+static const Type *expect_declared_by(Validator *v, uint32_t word, uint32_t opcode) {
+    const Type *type = operand_type(v, word);
+    REQUIRE(type->opcode == opcode, "%s must have an %s", spirv_operand_name(v, word),
+            spirv_value_name(SpvKindOpcode, opcode));
+    return type;
+}
+
+// Returns the type that the decoder gives.
+static const Type *expect_decoder(Validator *v, uint32_t word, const Type *layout) {
+    enum { BLOCK, BLOCK_COORDINATES, ELEMENT_COORDINATES, PARAMETER_COUNT };
+    const Type *signature = expect_function(v, word);
+    const uint32_t *parameters = &signature->words[SPIRV_SIGNATURE_PARAMETERS];
+    uint32_t dimensions = constant_or_nothing(v, layout->words[TENSOR_DIMENSIONS]);
+    REQUIRE(signature->opcode == SpvOpTypeFunction && signature->count == PARAMETER_COUNT &&
+                type_named(v, parameters[BLOCK])->storage == SpvStorageClassPhysicalStorageBuffer,
+            "a decoder must take a PhysicalStorageBuffer pointer and two arrays");
+    for (uint32_t i = BLOCK_COORDINATES; i <= ELEMENT_COORDINATES; i++) {
+        const Type *array = type_named(v, parameters[i]);
+        REQUIRE(spirv_matches(array, INT32 | ARRAY) &&
+                    (!array->count || may_be_equal(array->count, dimensions)),
+                "a decoder's arrays must have a 32-bit integer for each dimension");
+    }
+    return signature->element;
+}
+
+static void check_tensor_transfer(Validator *v) {
+    bool is_load = v->at->type != 0;
+    uint32_t word = first_operand(v->at);
+    const Type *pointer = expect_source(v, word++);
+    const Type *matrix = expect_declared_by(v, word++, SpvOpTypeCooperativeMatrixKHR);
+    const Type *layout = expect_declared_by(v, word++, SpvOpTypeTensorLayoutNV);
+    word = spirv_check_memory_access(v, word, is_load ? pointer : &v->no_type,
+                                     is_load ? &v->no_type : pointer, matrix);
+    uint32_t mask = v->words[word++];
+    if (mask & SpvTensorAddressingOperandsTensorViewMask)
+        expect_declared_by(v, word++, SpvOpTypeTensorViewNV);
+    if (mask & SpvTensorAddressingOperandsDecodeFuncMask) {
+        REQUIRE(pointer->storage != SpvStorageClassWorkgroup,
+                "only a load from a buffer can have a decoder");
+        REQUIRE(expect_decoder(v, word++, layout) == matrix->scalar,
+                "the decoder must return a component of the matrix");
+    }
+    if (mask & SpvTensorAddressingOperandsDecodeVectorFuncMask) {
+        REQUIRE(mask & SpvTensorAddressingOperandsDecodeFuncMask,
+                "DecodeVectorFunc needs DecodeFunc");
+        const Type *decoded = expect_decoder(v, word, layout);
+        uint32_t count = decoded->count;
+        REQUIRE((decoded->traits & VECTOR) && decoded->scalar == matrix->scalar &&
+                    (!count || count == 2 || count == 4 || count == 8),
+                "the vector decoder must return 2, 4 or 8 components of the matrix");
+    }
+}
+
+static void check_accumulation(Validator *v) {
+    enum { FIRST_VECTOR = 3 };
+    uint32_t count = v->at->opcode == SpvOpCooperativeVectorOuterProductAccumulateNV ? 2 : 1;
+    for (uint32_t word = FIRST_VECTOR; word < FIRST_VECTOR + count; word++)
+        REQUIRE(operand_type(v, word)->opcode == SpvOpTypeVectorIdEXT || HAS(LongVectorEXT),
+                "%s must be a cooperative vector", spirv_operand_name(v, word));
+}
+
 static void check_vector_product(Validator *v) {
     enum { INPUT = 3, INPUT_FORMAT, WEIGHTS, ROWS = 8, ROWS_AFTER_BIAS = 11 };
     uint32_t word = v->at->opcode == SpvOpCooperativeVectorMatrixMulNV ? ROWS : ROWS_AFTER_BIAS;
@@ -197,6 +286,14 @@ void spirv_check_cooperative(Validator *v) {
     case SpvOpCooperativeMatrixStoreNV:
         check_transfer(v);
         break;
+    case SpvOpCooperativeMatrixLoadTensorNV:
+    case SpvOpCooperativeMatrixStoreTensorNV:
+        check_tensor_transfer(v);
+        break;
+    case SpvOpCooperativeVectorOuterProductAccumulateNV:
+    case SpvOpCooperativeVectorReduceSumAccumulateNV:
+        check_accumulation(v);
+        break;
     case SpvOpCooperativeMatrixLengthKHR:
     case SpvOpCooperativeMatrixLengthNV:
         REQUIRE(opcode_of(v, v->words[SPIRV_FIRST_OPERAND]) ==
@@ -222,8 +319,7 @@ void spirv_check_cooperative(Validator *v) {
     case SpvOpTensorLayoutSetStrideNV:
     case SpvOpTensorLayoutSetBlockSizeNV:
     case SpvOpTensorLayoutSliceNV:
-        check_tensor_setter(v, SpvOpTypeTensorLayoutNV,
-                            opcode == SpvOpTensorLayoutSliceNV ? 2 : SPIRV_STORE_POINTER);
+        check_tensor_setter(v, SpvOpTypeTensorLayoutNV, opcode == SpvOpTensorLayoutSliceNV ? 2 : 1);
         break;
     case SpvOpTensorViewSetDimensionNV:
     case SpvOpTensorViewSetStrideNV:

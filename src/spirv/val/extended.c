@@ -12,6 +12,8 @@ static uint32_t import_version(Validator *v, const uint32_t *import) {
         first = FIRST_DEBUG_VERSION;
     else if (str_take_prefix(&name, "NonSemantic.ClspvReflection."))
         first = 1;
+    else if (str_take_prefix(&name, "NonSemantic.Graph.DebugInfo."))
+        REQUIRE(name.length == 1 && name.data[0] == '1', "this set has only the version 1");
     uint64_t version = 0;
     REQUIRE(!first || (name.length <= MAX_DIGITS && number_parse_unsigned(name, 10, &version) &&
                        version >= first),
@@ -113,6 +115,8 @@ void spirv_check_extended(Validator *v) {
     v->entry = spirv_entry(set, v->words[SPIRV_EXTENDED_NUMBER]);
     if (set == SpvKindGlsl)
         check_glsl(v);
+    else if (set == SpvKindGraphDebugInfo)
+        spirv_check_graph_debug_info(v);
     else if (set == SpvKindClspvReflection)
         spirv_check_clspv(
             v, import_version(v, words_at(v, definition(v, v->words[SPIRV_EXTENDED_SET]))));

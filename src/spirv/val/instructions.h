@@ -57,4 +57,9 @@ static inline uint32_t constant_or_nothing(const Validator *v, SpirvId id) {
     return spirv_evaluate(v, id, &value) ? (uint32_t)value : NOTHING;
 }
 
+// Of two values, either of which may be NOTHING.
+static inline bool may_be_equal(uint32_t a, uint32_t b) {
+    return a == b || a == NOTHING || b == NOTHING;
+}
+
 #endif

@@ -23,6 +23,7 @@ void spirv_check_type(Validator *v);
 void spirv_check_image_type(Validator *v, const Type *type);
 void spirv_check_constant(Validator *v);
 void spirv_check_arithmetic(Validator *v);
+void spirv_check_mixed_dot(Validator *v);
 void spirv_check_conversion(Validator *v);
 void spirv_check_composite(Validator *v);
 void spirv_check_constituents(Validator *v);
@@ -36,12 +37,16 @@ void spirv_check_control(Validator *v);
 void spirv_check_function(Validator *v);
 void spirv_check_flow(Validator *v);
 void spirv_check_cooperative(Validator *v);
+void spirv_check_matrix_array(Validator *v);
 void spirv_check_tensor(Validator *v);
+void spirv_check_tensor_constituents(Validator *v);
+void spirv_check_graph(Validator *v);
 void spirv_note_mesh_counts(Validator *v);
 void spirv_check_import(Validator *v);
 void spirv_check_extended(Validator *v);
 void spirv_check_glsl_shape(Validator *v);
 void spirv_check_debug_info(Validator *v, uint32_t version);
+void spirv_check_graph_debug_info(Validator *v);
 void spirv_check_clspv(Validator *v, uint32_t version);
 
 // Last, the whole.
@@ -52,6 +57,7 @@ void spirv_check_modes(Validator *v, const EntryPoint *entry);
 void spirv_check_interface(Validator *v, const EntryPoint *entry);
 void spirv_check_built_ins(Validator *v, const Instruction *object, const EntryPoint *entry,
                            bool is_used);
+void spirv_check_graph_entry_points(Validator *v);
 void spirv_check_layouts(Validator *v);
 void spirv_check_variable_pointers(Validator *v);
 void spirv_warn_of_unchecked(Validator *v);

@@ -1,4 +1,4 @@
-// SPV_ARM_tensors and SPV_ARM_graph: tensors, and the graphs that compute with them.
+// SPV_ARM_tensors: the types of tensors, their constants, and access to their elements.
 #include "spirv/val/instructions.h"
 #include "spirv/val/passes.h"
 
@@ -29,6 +29,55 @@ static void check_tensor_type(Validator *v) {
          shape->opcode == SpvOpConstantComposite && word < shape->word_count; word++)
         REQUIRE(constant_or_nothing(v, words_at(v, shape)[word]) != 0,
                 "each size in the shape must be positive");
+}
+
+static bool has_shape(Validator *v, const Type *type) {
+    return type->opcode == SpvOpTypeTensorARM &&
+           definition(v, type->words[SPIRV_DECLARED_ID])->word_count > TENSOR_SHAPE;
+}
+
+// Of a tensor with a shape; NOTHING if that size is not fixed.
+static uint32_t size_along(Validator *v, const Type *tensor, uint32_t dimension) {
+    const Instruction *shape = definition(v, tensor->words[TENSOR_SHAPE]);
+    uint32_t word = SPIRV_CONSTITUENTS + (replicates(shape->opcode) ? 0 : dimension);
+    bool lists_sizes = shape->opcode == SpvOpConstantComposite ||
+                       shape->opcode == SpvOpConstantCompositeReplicateEXT;
+    return lists_sizes && word < shape->word_count
+               ? constant_or_nothing(v, words_at(v, shape)[word])
+               : NOTHING;
+}
+
+// Whether `part` is the tensor without its outermost dimension.
+static bool is_slice(Validator *v, const Type *part, const Type *tensor) {
+    if (part == tensor->element)
+        return tensor->count <= 1;
+    if (!has_shape(v, part) || part->element != tensor->element)
+        return false;
+    if (!tensor->count || !part->count)
+        return tensor->count != 1;
+    if (part->count + 1 != tensor->count)
+        return false;
+    for (uint32_t i = 0; i < part->count; i++) {
+        spirv_count_steps(v, 1);
+        if (!may_be_equal(size_along(v, part, i), size_along(v, tensor, i + 1)))
+            return false;
+    }
+    return true;
+}
+
+void spirv_check_tensor_constituents(Validator *v) {
+    const Type *tensor = v->result;
+    uint32_t given = spirv_count_from(v->at, SPIRV_CONSTITUENTS);
+    REQUIRE(has_shape(v, tensor), "only a tensor with a shape is a composite");
+    uint32_t needed = replicates(v->at->opcode) ? 1 : size_along(v, tensor, 0);
+    REQUIRE(may_be_equal(given, needed), "%s has %u parts, but %u are given", type_name(v, tensor),
+            needed, given);
+    for (uint32_t word = SPIRV_CONSTITUENTS; word < v->at->word_count; word++) {
+        const Type *part = operand_type(v, word);
+        REQUIRE(is_slice(v, part, tensor) || (replicates(v->at->opcode) && part == tensor->element),
+                "%s must be like the result without its outermost dimension",
+                spirv_id_name(v, v->words[word]));
+    }
 }
 
 static const Type *expect_tensor(Validator *v, uint32_t word) {
@@ -73,75 +122,6 @@ static void check_size_query(Validator *v) {
             dimension);
 }
 
-// A graph type's `count` is that of its inputs and outputs together.
-enum { INPUT_COUNT_WORD = 2, FIRST_INTERFACE_WORD };
-
-static void check_graph_type(Validator *v) {
-    Type *type = node_at(v, v->at)->type;
-    type->count = v->at->word_count - (uint32_t)FIRST_INTERFACE_WORD;
-    REQUIRE(v->words[INPUT_COUNT_WORD] < type->count,
-            "a graph type must list its inputs, and at least one output");
-    for (uint32_t word = FIRST_INTERFACE_WORD; word < v->at->word_count; word++)
-        REQUIRE(type_named(v, v->words[word])->base->opcode == SpvOpTypeTensorARM,
-                "a graph's inputs and outputs must be tensors, or arrays of them");
-}
-
-static void check_graph_entry_point(Validator *v) {
-    enum { GRAPH = 1, NAME };
-    const Type *type = operand_type(v, GRAPH);
-    REQUIRE(opcode_of(v, v->words[GRAPH]) == SpvOpGraphARM && type->opcode == SpvOpTypeGraphARM,
-            "the operand must be a graph");
-    uint32_t first = NAME + spirv_string_words(&v->words[NAME]);
-    REQUIRE(v->at->word_count - first == type->count, "the graph has %u inputs and outputs",
-            type->count);
-    for (uint32_t i = 0; i < type->count; i++) {
-        const Type *pointer = operand_type(v, first + i);
-        REQUIRE(is_variable(opcode_of(v, v->words[first + i])) &&
-                    pointer->storage == SpvStorageClassUniformConstant &&
-                    pointer->element == type_named(v, type->words[FIRST_INTERFACE_WORD + i]),
-                "%s must be a UniformConstant variable of the type that the graph takes",
-                spirv_id_name(v, v->words[first + i]));
-    }
-}
-
-static void check_port(Validator *v, bool is_input) {
-    enum { OUTPUT_VALUE = 1, OUTPUT_INDEX, INPUT_INDEX };
-    uint32_t word = is_input ? INPUT_INDEX : OUTPUT_INDEX;
-    const Type *graph = v->graph;
-    uint32_t input_count = graph->words[INPUT_COUNT_WORD];
-    for (uint32_t i = word; i < v->at->word_count; i++) {
-        spirv_expect(v, i, INT32);
-        VULKAN_REQUIRES(is_constant(opcode_of(v, v->words[i])), "[%s] an index must be a constant",
-                        is_input ? "OpGraphInputARM-09931" : "OpGraphSetOutputARM-09932");
-    }
-    uint32_t neighbour = v->at[is_input ? -1 : 1].opcode;
-    REQUIRE(neighbour == v->at->opcode || is_extended(neighbour) ||
-                neighbour == (is_input ? SpvOpGraphARM : SpvOpGraphEndARM),
-            "a graph must start with its inputs, and end with its outputs");
-    uint32_t index = constant_or_nothing(v, v->words[word]);
-    if (index == NOTHING)
-        return;
-    REQUIRE(index < (is_input ? input_count : graph->count - input_count),
-            "the index %u is out of range for the graph", index);
-    const Type *type =
-        type_named(v, graph->words[FIRST_INTERFACE_WORD + index + (is_input ? 0 : input_count)]);
-    if (word + 1 < v->at->word_count) {
-        uint32_t element = constant_or_nothing(v, v->words[word + 1]);
-        REQUIRE(is_array(type) && (!type->count || element == NOTHING || element < type->count),
-                "%s has no such element", type_name(v, type));
-        type = type->element;
-    }
-    REQUIRE(type == (is_input ? v->result : operand_type(v, OUTPUT_VALUE)),
-            "the value must have the type %s", type_name(v, type));
-}
-
-static void check_graph_end(Validator *v) {
-    const Instruction *last = v->at - 1;
-    while (node_at(v, last)->is_non_semantic)
-        last--;
-    REQUIRE(last->opcode == SpvOpGraphSetOutputARM, "a graph must end by setting an output");
-}
-
 void spirv_check_tensor(Validator *v) {
     uint32_t opcode = v->at->opcode;
     switch (opcode) {
@@ -154,26 +134,6 @@ void spirv_check_tensor(Validator *v) {
         break;
     case SpvOpTensorQuerySizeARM:
         check_size_query(v);
-        break;
-    case SpvOpTypeGraphARM:
-        check_graph_type(v);
-        break;
-    case SpvOpGraphConstantARM:
-        REQUIRE(v->result->opcode == SpvOpTypeTensorARM, "a graph's constant must be a tensor");
-        break;
-    case SpvOpGraphEntryPointARM:
-        check_graph_entry_point(v);
-        break;
-    case SpvOpGraphARM:
-        REQUIRE(v->result->opcode == SpvOpTypeGraphARM, "the result must have a graph type");
-        v->graph = v->result;
-        break;
-    case SpvOpGraphInputARM:
-    case SpvOpGraphSetOutputARM:
-        check_port(v, opcode == SpvOpGraphInputARM);
-        break;
-    case SpvOpGraphEndARM:
-        check_graph_end(v);
         break;
     default:
         break;

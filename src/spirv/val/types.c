@@ -330,7 +330,7 @@ static void check_opaque(Validator *v, Type *type) {
         break;
     case SpvOpTypeGraphARM:
         type->holds = HOLDS_NO_NULL;
-        spirv_check_tensor(v);
+        spirv_check_graph(v);
         break;
     case SpvOpTypeEvent:
     case SpvOpTypeDeviceEvent:

@@ -83,6 +83,16 @@ static bool check_by_opcode(Validator *v) {
     case SpvOpHitObjectTraceMotionReorderExecuteEXT:
         v->function->repack = v->at;
         return false; // its operands are checked as usual
+    case SpvOpBitCastArrayQCOM:
+    case SpvOpExtractSubArrayQCOM:
+    case SpvOpCompositeConstructCoopMatQCOM:
+    case SpvOpCompositeExtractCoopMatQCOM:
+        spirv_check_matrix_array(v);
+        return true;
+    case SpvOpFDot2MixAcc32VALVE:
+    case SpvOpFDot2MixAcc16VALVE:
+        spirv_check_mixed_dot(v);
+        return true;
     case SpvOpReadClockKHR:
         spirv_check_barrier(v);
         return true;
@@ -132,8 +142,10 @@ static void check_by_class(Validator *v) {
         spirv_check_barrier(v);
         break;
     case SPIRV_CLASS_TENSOR:
-    case SPIRV_CLASS_GRAPH:
         spirv_check_tensor(v);
+        break;
+    case SPIRV_CLASS_GRAPH:
+        spirv_check_graph(v);
         break;
     case SPIRV_CLASS_GROUP:
     case SPIRV_CLASS_NON_UNIFORM:
@@ -182,6 +194,8 @@ static void check_module(Validator *v) {
         check_instruction(v, &v->module->instructions[i]);
     spirv_check_decorations(v);
     spirv_check_entry_points(v);
+    if (HAS(GraphARM))
+        spirv_check_graph_entry_points(v);
     spirv_check_layouts(v);
     spirv_check_variable_pointers(v);
     if (!v->options->is_quiet)

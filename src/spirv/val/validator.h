@@ -23,6 +23,15 @@ typedef struct Node {
     };
 } Node;
 
+// What graphs.c remembers.
+typedef struct Graphs {
+    const Instruction *latest; // OpGraphARM
+    Map ports;                 // how the latest has used its inputs and outputs
+    Map ends;                  // from a graph's id to the index of its OpGraphEndARM
+    Map constants, names;      // sets: of constants' numbers, and hashes of entry points' names
+    bool has_entry_point;
+} Graphs;
+
 struct Validator {
     jmp_buf escape;
     Job *job;
@@ -58,6 +67,7 @@ struct Validator {
     uint32_t local_count;
     uint64_t steps;                    // see spirv_count_steps
     const Instruction *workgroup_size; // decorated with that built-in
+    Graphs graphs;
 
     // The instruction being checked.
     const Instruction *at;
@@ -65,7 +75,6 @@ struct Validator {
     const SpirvEntry *entry; // of the extended instruction, where it is one that the grammar knows
     const Type *result;
     Function *function;
-    const Type *graph; // of the latest OpGraphARM
     uint32_t block;
 };
 
