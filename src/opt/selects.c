@@ -2,22 +2,25 @@
 // whole copy, this also simplifies what the removal of dead lanes has left.
 #include "opt/motion.h"
 
-enum { MAX_COST = 6, MAX_HINTED_COST = 32, TOO_COSTLY = UINT8_MAX };
+enum { MAX_COST = 7, MAX_HINTED_COST = 96, TOO_COSTLY = UINT8_MAX };
 
-// The cost of running an instruction that the source would have skipped.
+// The cost, in scalar operations, of running an instruction that the source would have skipped.
 static uint32_t cost_of(const Rewriter *rewriter, IrValue at) {
     const IrInstruction *instruction = &rewriter->code[at];
     IrOp op = instruction->op;
+    uint32_t lanes = instruction->type->kind == IR_TYPE_VECTOR ? instruction->type->count : 1;
     if (op == IR_EXIT)
         return ir_operand(&rewriter->source, at, 0) == rewriter->outline[at].label ? 0 : TOO_COSTLY;
     if (op == IR_RESULT)
-        return ir_is_lanes(instruction->type) ? 0 : TOO_COSTLY;
+        return ir_is_lanes(instruction->type) ? lanes - 1 : TOO_COSTLY;
     if (op == IR_IF || op == IR_ELSE || op == IR_END || op == IR_DEBUG_VALUE ||
         ir_op_is(op, IR_CLASS_COMPOSITE))
         return 0;
     if (!opt_is_harmless(rewriter->module, &rewriter->source, at))
         return TOO_COSTLY;
-    return op == IR_ACCESS ? 0 : opt_is_dear(op) ? 2 : 1;
+    if (op == IR_ACCESS || op == IR_LOAD)
+        return op == IR_LOAD;
+    return opt_is_dear(op) ? 2 * lanes : lanes;
 }
 
 // For each label, the cost of its arms; TOO_COSTLY if it is to stay.

@@ -13,9 +13,10 @@
 enum { MAX_DISTANCE = 256, MAX_CONSTRUCTS_LEFT = 4 };
 
 typedef struct Fact {
-    IrValue region; // the bracket that starts the one that it is in, once it has moved
-    IrValue same;   // the earlier instruction that stands for it, or IR_NONE
-    bool is_sure;   // it runs whenever that region does
+    IrValue region;    // the bracket that starts the one that it is in, once it has moved
+    IrValue same;      // the earlier instruction that stands for it, or IR_NONE
+    uint32_t position; // among the instructions that are not notes
+    bool is_sure;      // it runs whenever that region does
     bool is_uniform;
 } Fact;
 
@@ -71,7 +72,7 @@ static IrValue construct_to_leave(const Sharer *sharer, IrValue first, IrValue r
 
 static bool is_worth_moving(const Sharer *sharer, IrValue first, IrValue repeat, IrValue label) {
     const Fact *a = &sharer->facts[first], *b = &sharer->facts[repeat];
-    if (!b->is_uniform && repeat - label > MAX_DISTANCE)
+    if (!b->is_uniform && b->position - sharer->facts[label].position > MAX_DISTANCE)
         return false;
     bool follows = b->region == sharer->facts[label].region && sharer->departure < label;
     bool is_in_each_arm = ir_op_of(sharer->function, label) == IR_IF && a->region == label &&
@@ -134,11 +135,13 @@ static bool find_repeats(Sharer *sharer) {
     const IrFunction *function = sharer->function;
     IrValue region = IR_NONE;
     bool found = false;
-    for (IrValue at = 1; at < function->code.count; at++) {
+    for (uint32_t at = 1, position = 0; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
         IrOp op = instruction->op;
         bool is_pure = !(ir_effects(sharer->module, function, instruction) & ~IR_EFFECT_COMMUTES);
+        position += op != IR_DEBUG_VALUE;
         sharer->facts[at] = (Fact){.region = region,
+                                   .position = position,
                                    .is_sure = sharer->departure < region,
                                    .is_uniform = update_operands(sharer, instruction) && is_pure};
         if (is_pure)
