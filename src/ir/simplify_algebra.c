@@ -264,7 +264,7 @@ static IrValue multiply_out(IrBuilder *builder, IrValue base, IrValue exponent) 
 static IrValue simplify_clamp(IrBuilder *builder, const IrValue *x) {
     if (loose_op(builder, x[1]) != IR_SATURATE || !is_number(builder, x[2], 1))
         return IR_NONE;
-    return ir_binary(builder, IR_MAX, ir_unary(builder, IR_SATURATE, x[0]), x[1]);
+    return ir_unary(builder, IR_SATURATE, ir_binary(builder, IR_MAX, x[0], x[1]));
 }
 
 static IrValue simplify_not(IrBuilder *builder, IrValue value) {

@@ -9,8 +9,9 @@
 // A derivative or a wave op is not pure, and never moves.
 #include "opt/motion.h"
 
-// A value that varies holds a register from its new place to the repeat.
-enum { MAX_DISTANCE = 256, MAX_CONSTRUCTS_LEFT = 4 };
+// A value holds a register from its new place to the repeat. Only for an address, or a constant
+// that is loaded, is that one of the plentiful registers that a whole wave shares.
+enum { MAX_DISTANCE = 128, MAX_CONSTRUCTS_LEFT = 4 };
 
 typedef struct Fact {
     IrValue region;    // the bracket that starts the one that it is in, once it has moved
@@ -72,12 +73,14 @@ static IrValue construct_to_leave(const Sharer *sharer, IrValue first, IrValue r
 
 static bool is_worth_moving(const Sharer *sharer, IrValue first, IrValue repeat, IrValue label) {
     const Fact *a = &sharer->facts[first], *b = &sharer->facts[repeat];
-    if (!b->is_uniform && b->position - sharer->facts[label].position > MAX_DISTANCE)
+    IrOp op = ir_op_of(sharer->function, repeat);
+    bool takes_register = !b->is_uniform || ir_op_is(op, IR_CLASSES_NUMERIC | IR_CLASS_CONVERSION);
+    if (takes_register && b->position - sharer->facts[label].position > MAX_DISTANCE)
         return false;
     bool follows = b->region == sharer->facts[label].region && sharer->departure < label;
     bool is_in_each_arm = ir_op_of(sharer->function, label) == IR_IF && a->region == label &&
                           b->region == sharer->outline[label].next && a->is_sure && b->is_sure;
-    bool is_cheap = b->is_uniform || !opt_is_dear(ir_op_of(sharer->function, repeat));
+    bool is_cheap = b->is_uniform || !opt_is_dear(op);
     return follows || is_in_each_arm ||
            (is_cheap && opt_is_harmless(sharer->module, sharer->function, repeat));
 }

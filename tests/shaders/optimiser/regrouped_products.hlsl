@@ -13,6 +13,7 @@ void main() {
     put_all(s.xy * v.w - s.zw * v.w);        //! -12 12,
     float4 kept = v.wzyx * s.y;
     put_all(kept * s.x + kept);              //! 36 27 18 9,
+    put_all(clamp(v - 2, saturate(s.w + 0.5), 1)); //! 0.5 0.5 1 1,
     float2x3 wide = float2x3(v.xyz, s.xyz);
     float3x4 tall = float3x4(inputs[2], inputs[3], inputs[4]);
     put_all(mul(mul(wide, tall), v));        //! 42 72,
