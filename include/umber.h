@@ -133,6 +133,9 @@ const char *umber_result_dependency(const UmberResult *result, size_t index);
 const UmberOutput *umber_result_find_output(const UmberResult *result, UmberOutputKind kind);
 // The name by which a debugger seeks the UMBER_OUTPUT_PDB; null if there is none.
 const char *umber_result_pdb_name(const UmberResult *result);
+// Whether an UmberCache gave the shader, from an earlier compile that came to the same tokens and
+// flags.
+bool umber_result_was_shared(const UmberResult *result);
 void umber_result_destroy(UmberResult *result);
 
 // Compiling HLSL

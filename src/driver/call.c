@@ -169,6 +169,10 @@ const UmberOutput *umber_result_find_output(const UmberResult *result, UmberOutp
     return NULL;
 }
 
+bool umber_result_was_shared(const UmberResult *result) {
+    return result && result->was_shared;
+}
+
 void umber_result_destroy(UmberResult *result) {
     if (!result)
         return;

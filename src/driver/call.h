@@ -19,6 +19,7 @@ struct UmberResult {
     bool only_finds_files;    // UMBER_FIND_FILES
     bool paths_are_names;     // UMBER_PATHS_ARE_NAMES
     bool has_callers_files;   // UmberReadFile replaces the disk
+    bool was_shared;          // the cache had the shader
     const char *pdb_name;
     const UmberDxil *dxil;
     const UmberPdb *pdb;
