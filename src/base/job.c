@@ -163,7 +163,8 @@ void job_warning(Job *job, Warning warning, SourceLoc loc, const char *format, .
         count_error(job, loc);
     Diagnostic diagnostic = {.severity = is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING,
                              .loc = loc,
-                             .warning = job_warning_name(warning)};
+                             .warning = job_warning_name(warning),
+                             .kind = warning};
     va_list values;
     va_start(values, format);
     record(job, diagnostic, format, values);

@@ -22,7 +22,9 @@ typedef struct Diagnostic {
     Severity severity;
     SourceLoc loc;
     const char *message;
-    const char *warning; // its name in -W flags, if it has one
+    const char *warning;  // its name in -W flags, if it has one
+    Warning kind;         // if it has
+    uint32_t text_offset; // where job_render_diagnostics put it
 } Diagnostic;
 
 // Sets with a bit for each Warning.

@@ -94,7 +94,8 @@ static void render_macro_trail(Job *job, Text *out, SourceLoc loc) {
 void job_render_diagnostics(Job *job, Text *out) {
     SourceLoc last_included_at = 0;
     for (uint32_t i = 0; i < job->diagnostics.count; i++) {
-        const Diagnostic *diagnostic = &job->diagnostics.items[i];
+        Diagnostic *diagnostic = &job->diagnostics.items[i];
+        diagnostic->text_offset = (uint32_t)out->length;
         SourceLoc loc = source_outside_macros(&job->sources, diagnostic->loc);
         SourceLoc included_at = source_origin(&job->sources, loc).parent;
         if (diagnostic->severity != SEVERITY_NOTE) {
