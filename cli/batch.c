@@ -1,176 +1,112 @@
-// `umber batch`: many compiles in one process, on several threads that share one cache.
-#include "cli.h"
+// `umber batch`: finds which of a file's jobs are out of date, runs those, and remembers them.
+#include "batch.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct Batch {
-    Jobs jobs;
-    size_t job_count;
-    bool shows_progress;
-    bool has_writer; // a thread that compiles nothing, besides the `thread_count` that do
-    atomic_size_t started_threads, next_job, handed_in;
-    size_t finished, failed; // guarded by cli_lock
+    BatchOptions options;
+    State state;
+    Ledger ledger;
 } Batch;
 
-typedef struct Outcome {
-    const UmberBatchJob *job;
-    bool is_compiled;
-    const char *messages;
-    Outputs outputs;
-} Outcome;
-
-static bool refuse(const char *message) {
-    cli_say("error: %s\nUsage: umber batch [-j THREADS] FILE\n", message);
-    return false;
-}
-
-static bool read_arguments(Batch *batch, int count, char **arguments) {
-    for (int i = 0; i < count; i++) {
-        const char *argument = arguments[i];
-        if (strncmp(argument, "-j", 2) == 0) {
-            const char *digits =
-                argument[2] == '\0' && i + 1 < count ? arguments[++i] : argument + 2;
-            char *end;
-            long threads = strtol(digits, &end, 10);
-            if (*end != '\0' || threads < 1 || threads > MAX_THREADS)
-                return refuse("-j takes a number of threads, from 1 to 1024");
-            batch->jobs.thread_count = (int)threads;
-        } else if (batch->jobs.path || (argument[0] == '-' && argument[1] != '\0')) {
-            return refuse("a batch takes one file of jobs, and no flag but -j");
-        } else {
-            batch->jobs.path = argument;
+// The jobs and their arguments are one block from malloc.
+static void list_jobs(Jobs *jobs, const UmberResult *list, const BatchOptions *options) {
+    size_t argument_count = 0;
+    for (const UmberBatchJob *job; (job = umber_result_batch_job(list, jobs->count)); jobs->count++)
+        argument_count += job->argument_count + options->flag_count;
+    jobs->items =
+        cli_resize(NULL, jobs->count * sizeof(BatchJob) + argument_count * sizeof(char *), 1);
+    const char **arguments = (const char **)(jobs->items + jobs->count);
+    for (size_t i = 0; i < jobs->count; i++) {
+        UmberBatchJob given = *umber_result_batch_job(list, i);
+        size_t own = given.argument_count, count = own + options->flag_count;
+        Digest key = 0;
+        for (size_t j = 0; j < count; j++) {
+            arguments[j] = j < own ? given.arguments[j] : options->flags[j - own];
+            key = cli_digest(key, arguments[j], strlen(arguments[j]));
         }
+        jobs->items[i] =
+            (BatchJob){.given = {arguments, count, given.line, given.problem}, .key = key};
+        arguments += count;
     }
-    return batch->jobs.path || refuse("name a file of jobs, or - for standard input");
 }
 
-// Among permutations, the line alone would not say which job is meant.
-static void name_job(const Batch *batch, const UmberBatchJob *job, bool has_failed) {
-    cli_say("%s:%u: %s:", batch->jobs.path, (unsigned)job->line,
-            has_failed ? "error: this job failed" : "note: in this job");
-    for (size_t i = 0; i < job->argument_count; i++)
-        cli_say(" %s", job->arguments[i]);
+// Returns how many there are. A record serves one job, so that the plan sees a line that is
+// repeated.
+static size_t find_current_jobs(const Jobs *jobs) {
+    size_t count = 0;
+    for (size_t i = 0; i < jobs->count; i++) {
+        BatchJob *job = &jobs->items[i];
+        Entry *record = job->given.problem ? NULL : cli_find_record(jobs->ledger, job->key);
+        if (!record || record->is_stale || record->first_job)
+            continue;
+        record->first_job = job;
+        job->is_current = true;
+        job->record = record;
+        job->warnings = record->items[RECORD_WARNINGS];
+        count++;
+    }
+    return count;
+}
+
+// Jobs that come to one program have one PDB in a folder. Whichever of them wrote last, it is
+// right.
+static void accept_shared_pdbs(const Jobs *jobs) {
+    for (const BatchJob *job = jobs->items; job < jobs->items + jobs->count; job++)
+        if (job->pdb && job->pdb->found == job->pdb_digest)
+            job->pdb->used = job->pdb_digest;
+}
+
+// Whether the jobs' records are other than the `old_count` that the state had.
+static bool has_news(const Jobs *jobs, size_t current_count, size_t old_count) {
+    for (const BatchJob *job = jobs->items; job < jobs->items + jobs->count; job++)
+        if (job->record && !job->is_current)
+            return true;
+    return current_count != old_count;
+}
+
+static void summarise(Tally tally, size_t current_count) {
+    cli_say("%zu compiled, %zu failed", tally.compiled, tally.failed);
+    if (current_count > 0)
+        cli_say(", %zu up to date", current_count);
+    if (tally.shared > 0)
+        cli_say("; %zu shared another job's compile", tally.shared);
     cli_say("\n");
 }
 
-static void erase_progress(const Batch *batch) {
-    if (batch->shows_progress)
-        cli_say("\r%*s\r", (int)sizeof "[1048576/1048576]", "");
-}
-
-// Writes the job's files and its messages.
-static void deliver(Batch *batch, const Outcome *outcome) {
-    const UmberBatchJob *job = outcome->job;
-    FileProblem problem = cli_write_outputs(&outcome->outputs);
-    bool has_failed = !outcome->is_compiled || problem.path;
-    cli_lock();
-    erase_progress(batch);
-    cli_say("%s", outcome->messages);
-    cli_report_write(problem);
-    if (job->problem)
-        cli_say("%s:%u: error: %s\n", batch->jobs.path, (unsigned)job->line, job->problem);
-    else if (has_failed || outcome->messages[0] != '\0')
-        name_job(batch, job, has_failed);
-    batch->finished++;
-    batch->failed += has_failed;
-    if (batch->shows_progress)
-        cli_say("[%zu/%zu]", batch->finished, batch->job_count);
-    cli_flush_messages();
-    cli_unlock();
-}
-
-static const char *put_bytes(char **at, const void *bytes, size_t size) {
-    char *start = *at;
-    *at += size;
-    return size > 0 ? memcpy(start, bytes, size) : start;
-}
-
-// A copy that outlasts its result, in one block from malloc; or null.
-static Outcome *copy_outcome(const Outcome *outcome) {
-    size_t size = sizeof *outcome + strlen(outcome->messages) + 1;
-    for (size_t i = 0; i < outcome->outputs.count; i++)
-        size += strlen(outcome->outputs.items[i].path) + 1 + outcome->outputs.items[i].size;
-    Outcome *copy = malloc(size);
-    if (!copy)
-        return NULL;
-    *copy = *outcome;
-    char *at = (char *)(copy + 1);
-    copy->messages = put_bytes(&at, outcome->messages, strlen(outcome->messages) + 1);
-    for (size_t i = 0; i < copy->outputs.count; i++) {
-        UmberOutput *output = &copy->outputs.items[i];
-        output->path = put_bytes(&at, output->path, strlen(output->path) + 1);
-        output->data = put_bytes(&at, output->data, output->size);
+// These two return the exit status. Jobs that are all current passed the plan when they last ran.
+static int update_jobs(Batch *batch, UmberContext *context, Jobs *jobs) {
+    size_t old_count = batch->ledger.record_count, current_count = find_current_jobs(jobs);
+    Tally tally = {0};
+    if (current_count < jobs->count) {
+        jobs->cache = umber_cache_create(NULL); // without one, the jobs are only slower
+        int status = cli_check_plan(context, jobs);
+        if (status == 0)
+            tally = cli_run_jobs(jobs, jobs->count - current_count);
+        umber_cache_destroy(jobs->cache);
+        if (status != 0)
+            return status;
     }
-    return copy;
-}
-
-// Replacing a file may wait for the disk, so that is left to the writer. Nothing queues for it,
-// though: one thread could not keep up with many.
-static void hand_in(Batch *batch, const Outcome *outcome) {
-    Outcome *copy = batch->has_writer ? copy_outcome(outcome) : NULL;
-    if (!copy || !cli_offer(copy)) {
-        free(copy);
-        deliver(batch, outcome);
+    cli_report_warnings(jobs);
+    if ((batch->state.path || batch->options.watches) && has_news(jobs, current_count, old_count)) {
+        cli_stamp_files(&batch->ledger, jobs->thread_count);
+        accept_shared_pdbs(jobs);
+        cli_save_state(&batch->state, jobs);
     }
-    if (atomic_fetch_add(&batch->handed_in, 1) + 1 == batch->job_count)
-        cli_end_offers();
+    summarise(tally, current_count);
+    return tally.failed > 0 ? EXIT_REFUSED : 0;
 }
 
-UmberResult *cli_run_job(UmberContext *context, const Jobs *jobs, const UmberBatchJob *job,
-                         uint32_t flags) {
-    UmberCompileInfo info = {.struct_size = sizeof info,
-                             .arguments = job->arguments,
-                             .argument_count = job->argument_count,
-                             .flags = UMBER_LIST_BY_DEFAULT | flags,
-                             .cache = jobs->cache};
-    return umber_compile(context, &info);
-}
-
-static void run_jobs(Batch *batch, UmberContext *context) {
-    const UmberBatchJob *job;
-    while (
-        (job = umber_result_batch_job(batch->jobs.list, atomic_fetch_add(&batch->next_job, 1)))) {
-        if (job->problem) {
-            hand_in(batch, &(Outcome){.job = job, .messages = ""});
-            continue;
-        }
-        UmberResult *result = cli_run_job(context, &batch->jobs, job, 0);
-        hand_in(batch, &(Outcome){job, umber_result_status(result) == UMBER_OK,
-                                  umber_result_messages(result), cli_outputs_of(result)});
-        umber_result_destroy(result);
-    }
-}
-
-// The second thread to start is the writer, so the jobs are run even if only one can be had.
-static void run_thread(void *user, UmberContext *context) {
-    Batch *batch = user;
-    if (atomic_fetch_add(&batch->started_threads, 1) != 1) {
-        run_jobs(batch, context);
-        return;
-    }
-    for (Outcome *outcome; (outcome = cli_take()) != NULL; free(outcome))
-        deliver(batch, outcome);
-}
-
-// Returns the exit status.
-static int run_batch(Batch *batch) {
-    batch->has_writer = batch->jobs.thread_count > 1;
-    cli_run_on_threads(batch->jobs.thread_count + batch->has_writer, run_thread, batch);
-    erase_progress(batch);
-    cli_say("%zu compiled, %zu failed\n", batch->finished - batch->failed, batch->failed);
-    return batch->failed > 0 ? EXIT_REFUSED : 0;
-}
-
-int cli_batch(UmberContext *context, int count, char **arguments) {
-    Batch batch = {.jobs.thread_count = cli_processor_count(),
-                   .shows_progress = cli_errors_go_to_terminal()};
-    Jobs *jobs = &batch.jobs;
-    if (!read_arguments(&batch, count, arguments))
-        return EXIT_USAGE;
-    size_t size;
-    void *text = cli_read_file(jobs->path, &size);
+static int build(Batch *batch, UmberContext *context) {
+    const BatchOptions *options = &batch->options;
+    cli_decode_state(&batch->state, &batch->ledger);
+    if (batch->ledger.count > 0)
+        cli_check_files(&batch->ledger, options->thread_count);
+    size_t size = 0;
+    void *text = cli_read_file(options->path, &size);
+    if (options->watches)
+        cli_note_input(&batch->ledger, options->path, text, size);
     if (!text)
         return EXIT_REFUSED;
     UmberResult *list = umber_read_batch(context, text, size);
@@ -178,16 +114,71 @@ int cli_batch(UmberContext *context, int count, char **arguments) {
     if (umber_result_status(list) != UMBER_OK)
         return cli_finish(list);
 
-    jobs->list = list;
-    while (umber_result_batch_job(list, batch.job_count))
-        batch.job_count++;
-    if ((size_t)jobs->thread_count > batch.job_count)
-        jobs->thread_count = (int)batch.job_count;
-    jobs->cache = umber_cache_create(NULL); // without one, the jobs are only slower
-    int status = cli_check_plan(context, jobs);
-    if (status == 0)
-        status = run_batch(&batch);
-    umber_cache_destroy(jobs->cache);
+    Jobs jobs = {.path = options->path,
+                 .ledger = &batch->ledger,
+                 .thread_count = options->thread_count,
+                 .write_mode = options->forces ? WRITE_ALWAYS : WRITE_IF_DIFFERENT};
+    list_jobs(&jobs, list, options);
+    if ((size_t)jobs.thread_count > jobs.count)
+        jobs.thread_count = (int)jobs.count;
+    int status = update_jobs(batch, context, &jobs);
+    free(jobs.items);
     umber_result_destroy(list);
+    return status;
+}
+
+static _Noreturn void watch(Batch *batch, UmberContext *context) {
+    for (;;) {
+        build(batch, context);
+        cli_stamp_files(&batch->ledger, batch->options.thread_count);
+        cli_say("watching for changes\n");
+        cli_flush_messages();
+        cli_wait_for_change(&batch->ledger);
+        cli_clear_ledger(&batch->ledger);
+        batch->options.forces = false;
+    }
+}
+
+// Not standard input or a pipe, by whatever name.
+static bool is_ordinary_file(const char *path) {
+    return strcmp(path, "-") != 0 && !cli_names_descriptor(path) &&
+           cli_file_status(path).kind != FILE_OTHER;
+}
+
+// Returns the path, from malloc, or null if there is to be no state.
+static char *choose_state_path(const BatchOptions *options) {
+    const char *stem = options->state_path ? options->state_path : options->path;
+    const char *ending = options->state_path ? "" : ".umber-state";
+    // A compiler that was built without a digest of its sources cannot be told from another.
+    if (options->has_no_state || !is_ordinary_file(stem) ||
+        strcmp(umber_compiler_version()->commit, "unknown") == 0)
+        return NULL;
+    size_t length = strlen(stem), ending_size = strlen(ending) + 1;
+    char *path = memcpy(cli_resize(NULL, length + ending_size, 1), stem, length);
+    memcpy(path + length, ending, ending_size);
+    return path;
+}
+
+int cli_batch(UmberContext *context, int count, char **arguments) {
+    Batch batch = {0};
+    const BatchOptions *options = &batch.options;
+    if (!cli_read_batch_options(&batch.options, count, arguments))
+        return EXIT_USAGE;
+    if (options->wants_help)
+        return cli_print_batch_help() ? 0 : EXIT_REFUSED;
+    if (options->watches && !is_ordinary_file(options->path)) {
+        cli_say("error: --watch needs a file of jobs that can be read again\n");
+        return EXIT_USAGE;
+    }
+    char *state_path = choose_state_path(options);
+    batch.state.path = state_path;
+    if (state_path && !options->forces)
+        cli_read_state(&batch.state);
+    if (options->watches)
+        watch(&batch, context);
+    int status = build(&batch, context);
+    cli_clear_ledger(&batch.ledger);
+    free(batch.state.bytes);
+    free(state_path);
     return status;
 }

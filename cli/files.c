@@ -6,16 +6,23 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { SHORT_PATH_ROOM = 256 };
 
+#ifdef _WIN32
+static const char separators[] = "/\\:";
+#else
+static const char separators[] = "/";
+#endif
+
 typedef struct Pending {
     const UmberOutput *output;
     Destination destination;
-    bool has_temporary;
+    bool is_there_already, has_temporary;
     char *long_temporary; // its path, from malloc, if there is no room for that below
     char short_temporary[SHORT_PATH_ROOM];
 } Pending;
@@ -40,6 +47,35 @@ bool cli_write_all(int descriptor, const void *data, size_t size) {
             return false;
         done += (size_t)count;
     }
+    return true;
+}
+
+int cli_read_all(int descriptor, void *data, int size) {
+    int done = 0, count = 1;
+    while (done < size && (count = cli_read(descriptor, (char *)data + done, size - done)) > 0)
+        done += count;
+    return count < 0 ? -1 : done;
+}
+
+static bool compare(Pending *pending) {
+    enum { PIECE_SIZE = 16 << 10 };
+    const char *file = pending->destination.file, *data = pending->output->data;
+    size_t left = pending->output->size;
+    FileStatus status = file ? cli_file_status(file) : (FileStatus){.kind = FILE_OTHER};
+    int descriptor =
+        status.kind == FILE_REGULAR && status.size == left ? cli_open_to_read(file) : -1;
+    if (descriptor < 0)
+        return true;
+    char piece[PIECE_SIZE];
+    while (left > 0) {
+        int size = left < PIECE_SIZE ? (int)left : PIECE_SIZE;
+        if (cli_read_all(descriptor, piece, size) != size || memcmp(piece, data, (size_t)size) != 0)
+            break;
+        data += size;
+        left -= (size_t)size;
+    }
+    cli_close(descriptor);
+    pending->is_there_already = left == 0;
     return true;
 }
 
@@ -68,13 +104,19 @@ static char *temporary_path(Pending *pending) {
     return pending->long_temporary ? pending->long_temporary : pending->short_temporary;
 }
 
+// The length of what comes before the last name in the first `length` bytes of a path.
+static size_t folder_length_of(const char *path, size_t length) {
+    while (length > 0 && !strchr(separators, path[length - 1]))
+        length--;
+    return length;
+}
+
 // The name is short whatever the output's is, and exclusive creation settles any race for it.
 static int create_temporary(Pending *pending) {
-    enum { NAME_ROOM = 48, MAX_ATTEMPTS = 2 * MAX_OUTPUTS * MAX_THREADS };
+    enum { NAME_ROOM = 48, MAX_ATTEMPTS = 1 << 15 };
+    static atomic_uint next_number;
     const char *file = pending->destination.file;
-    size_t folder_length = strlen(file);
-    while (folder_length > 0 && !strchr("/\\", file[folder_length - 1]))
-        folder_length--;
+    size_t folder_length = folder_length_of(file, strlen(file));
     if (folder_length + NAME_ROOM > SHORT_PATH_ROOM) {
         pending->long_temporary = malloc(folder_length + NAME_ROOM);
         if (!pending->long_temporary)
@@ -82,7 +124,8 @@ static int create_temporary(Pending *pending) {
     }
     char *path = memcpy(temporary_path(pending), file, folder_length);
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        snprintf(path + folder_length, NAME_ROOM, ".umber-%lu-%d.tmp", cli_process_id(), attempt);
+        snprintf(path + folder_length, NAME_ROOM, ".umber-%lu-%u.tmp", cli_process_id(),
+                 atomic_fetch_add(&next_number, 1));
         int descriptor = cli_create_like(path, file);
         pending->has_temporary = descriptor >= 0;
         if (pending->has_temporary || errno != EEXIST)
@@ -92,13 +135,12 @@ static int create_temporary(Pending *pending) {
 }
 
 static bool write_temporary(Pending *pending) {
-    return !pending->destination.file ||
+    return !pending->destination.file || pending->is_there_already ||
            write_and_close(create_temporary(pending), pending->output);
 }
 
 static bool replace(Pending *pending) {
-    if (pending->destination.file &&
-        !cli_replace(temporary_path(pending), pending->destination.file))
+    if (pending->has_temporary && !cli_replace(temporary_path(pending), pending->destination.file))
         return false;
     pending->has_temporary = false;
     return true;
@@ -119,7 +161,7 @@ Outputs cli_outputs_of(const UmberResult *result) {
     return outputs;
 }
 
-FileProblem cli_write_outputs(const Outputs *outputs) {
+FileProblem cli_write_outputs(Outputs *outputs, WriteMode mode) {
     Pending all[MAX_OUTPUTS];
     size_t count = outputs->count;
     for (size_t i = 0; i < count; i++)
@@ -127,6 +169,10 @@ FileProblem cli_write_outputs(const Outputs *outputs) {
 
     FileProblem problem = {0};
     take_step(locate, all, count, &problem);
+    for (size_t i = 0; i < count; i++)
+        outputs->has_stream |= !all[i].destination.file;
+    if (mode == WRITE_IF_DIFFERENT)
+        take_step(compare, all, count, &problem);
     // A pipe may block for ever, so streams are written while the process can still be stopped.
     take_step(write_stream, all, count, &problem);
     cli_defer_stopping();
@@ -180,4 +226,35 @@ void *cli_read_file(const char *path, size_t *size) {
     if (descriptor > STANDARD_INPUT)
         cli_close(descriptor);
     return data;
+}
+
+// The folder is the first `length` bytes of the path, of which the last is a separator.
+static bool make_folder(const char *path, size_t length, Folders *made) {
+    char *folder = memcpy(cli_resize(NULL, length + 1, 1), path, length);
+    folder[length] = '\0';
+    size_t outer_length = folder_length_of(path, length - 1);
+    bool is_made = cli_make_folder(folder) ||
+                   (errno == ENOENT && outer_length > 0 && make_folder(path, outer_length, made) &&
+                    cli_make_folder(folder));
+    if (!is_made) {
+        int error = errno;
+        free(folder);
+        errno = error;
+        return error == EEXIST;
+    }
+    made->paths = cli_make_room(made->paths, made->count, sizeof *made->paths);
+    made->paths[made->count++] = folder;
+    return true;
+}
+
+bool cli_make_folders(const char *file, Folders *made) {
+    size_t length = folder_length_of(file, strlen(file));
+    return length == 0 || make_folder(file, length, made);
+}
+
+void cli_forget_folders(Folders *made) {
+    while (made->count > 0)
+        free(made->paths[--made->count]);
+    free(made->paths);
+    made->paths = NULL;
 }

@@ -23,7 +23,7 @@ static const struct {
      "list DXIL, or SPIR-V as spirv-dis does"},
     {"wgsl", umber_translate_to_wgsl, NULL, "wgsl [FLAGS] [FILE]", "translate SPIR-V to WGSL"},
     {"reflect", NULL, reflect, "reflect FILE", "describe SPIR-V or DXIL, as JSON"},
-    {"batch", NULL, cli_batch, "batch [-j THREADS] FILE", "run a file of compiles, one a line"},
+    {"batch", NULL, cli_batch, "batch [OPTIONS] FILE", "run a file of compiles, one a line"},
     {NULL, NULL, compile, "-T PROFILE [FLAGS] FILE", "compile HLSL; umber --help lists the flags"},
 };
 
@@ -47,6 +47,8 @@ static int run_tool(Tool *tool, UmberContext *context, int count, char **argumen
 }
 
 static int reflect(UmberContext *context, int count, char **arguments) {
+    if (count == 1 && strcmp(arguments[0], "--help") == 0)
+        return print_usage() ? 0 : EXIT_REFUSED;
     if (count != 1 || (arguments[0][0] == '-' && arguments[0][1] != '\0')) {
         cli_say("error: reflect takes one file, and no flag\nUsage: umber reflect FILE\n");
         return EXIT_USAGE;
@@ -76,7 +78,7 @@ int cli_finish(UmberResult *result) {
     UmberStatus status = umber_result_status(result);
     cli_flush_messages();
     Outputs outputs = cli_outputs_of(result);
-    FileProblem problem = cli_write_outputs(&outputs);
+    FileProblem problem = cli_write_outputs(&outputs, WRITE_ALWAYS);
     cli_report_write(problem);
     umber_result_destroy(result);
     if (status == UMBER_BAD_ARGUMENTS)
@@ -89,8 +91,6 @@ int cli_main(int count, char **arguments) {
     while (subcommands[row].name && (count < 2 || strcmp(arguments[1], subcommands[row].name) != 0))
         row++;
     Tool *tool = subcommands[row].tool;
-    if (subcommands[row].name && !tool && count == 3 && strcmp(arguments[2], "--help") == 0)
-        return print_usage() ? 0 : EXIT_REFUSED;
     int skipped = subcommands[row].name ? 2 : count > 0;
     // Validating touches less memory than one huge page, so it keeps to the default allocator.
     UmberContext *context = tool == umber_validate ? NULL : cli_create_context();

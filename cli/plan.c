@@ -1,8 +1,9 @@
 // Before a batch writes anything: does a job write a file that another writes, or that any reads?
 //
 // One pass over the jobs gathers the files that their arguments name. Finding includes takes the
-// preprocessor, so a second pass does that only if an output could be one.
-#include "cli.h"
+// preprocessor, so a second pass does that only if an output could be one. The first pass also
+// makes the outputs' folders, since only then can the system say which paths lead to one file.
+#include "batch.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,8 +13,8 @@ enum { MAX_REPORTS = 20 };
 
 // A job's use of a file.
 typedef struct Use {
-    UmberFile file;           // its path is from malloc
-    const UmberBatchJob *job; // null for the batch file itself
+    UmberFile file;      // its path is from malloc
+    const BatchJob *job; // null for the batch file itself
 } Use;
 
 typedef struct Plan {
@@ -23,6 +24,8 @@ typedef struct Plan {
     // These are guarded by cli_lock.
     Use *uses;
     size_t use_count, capacity, clash_count;
+    Folders made;
+    bool lacks_folder; // some use did when it was found, so its identity may not be final
     bool is_out_of_memory;
 } Plan;
 
@@ -47,34 +50,29 @@ static void report_clash(Plan *plan, const Use *output, const Use *other) {
     if (plan->clash_count++ >= MAX_REPORTS)
         return;
     const char *batch = plan->jobs->path;
-    cli_say("%s:%u: error: the output '%s' ", batch, (unsigned)output->job->line,
+    cli_say("%s:%u: error: the output '%s' ", batch, (unsigned)output->job->given.line,
             output->file.path);
     if (!other->job)
         cli_say("would replace this batch file\n");
-    else if (other->file.is_output && other->job->line == output->job->line)
+    else if (other->file.is_output && other->job->given.line == output->job->given.line)
         cli_say("is written twice by this line\n");
     else
         cli_say("is also %s of line %u, as '%s'\n",
-                other->file.is_output ? "an output" : "an input", (unsigned)other->job->line,
+                other->file.is_output ? "an output" : "an input", (unsigned)other->job->given.line,
                 other->file.path);
 }
 
-static bool add_use(Plan *plan, Use use) {
-    if (plan->use_count == plan->capacity) {
-        size_t capacity = 2 * plan->capacity + 64;
-        Use *uses = realloc(plan->uses, capacity * sizeof *uses);
-        if (!uses)
-            return false;
-        plan->uses = uses;
-        plan->capacity = capacity;
-    }
+static void add_use(Plan *plan, Use use) {
     size_t size = strlen(use.file.path) + 1;
-    char *path = malloc(size);
-    if (!path)
-        return false;
-    use.file.path = memcpy(path, use.file.path, size);
+    use.file.path = memcpy(cli_resize(NULL, size, 1), use.file.path, size);
+    plan->uses = cli_make_room(plan->uses, plan->use_count, sizeof *plan->uses);
     plan->uses[plan->use_count++] = use;
-    return true;
+    plan->lacks_folder |= use.file.lacks_folder;
+}
+
+static void forget_uses(Plan *plan) {
+    while (plan->use_count > 0)
+        free((char *)plan->uses[--plan->use_count].file.path);
 }
 
 // The uses are sorted.
@@ -92,13 +90,13 @@ static void check_input(Plan *plan, const Use *input) {
 }
 
 // Destroys the result.
-static void take_files(Plan *plan, const UmberBatchJob *job, UmberResult *result) {
+static void take_files(Plan *plan, const BatchJob *job, UmberResult *result) {
     cli_lock();
     plan->is_out_of_memory |= !result;
     const UmberFile *file;
     for (size_t i = 0; (file = umber_result_file(result, i)) != NULL; i++) {
         if (!(plan->flags & UMBER_FIND_INCLUDES))
-            plan->is_out_of_memory |= !add_use(plan, (Use){*file, job});
+            add_use(plan, (Use){*file, job});
         else if (!file->is_output)
             check_input(plan, &(Use){*file, job});
     }
@@ -106,12 +104,35 @@ static void take_files(Plan *plan, const UmberBatchJob *job, UmberResult *result
     umber_result_destroy(result);
 }
 
+// Returns whether any was missing. One that cannot be made is reported when its job writes.
+static bool make_folders(Plan *plan, const UmberResult *result) {
+    bool lacked_any = false;
+    const UmberFile *file;
+    for (size_t i = 0; (file = umber_result_file(result, i)) != NULL; i++) {
+        if (file->is_output && file->lacks_folder) {
+            cli_lock();
+            cli_make_folders(file->path, &plan->made);
+            cli_unlock();
+            lacked_any = true;
+        }
+    }
+    return lacked_any;
+}
+
 static void gather_files(void *user, UmberContext *context) {
     Plan *plan = user;
-    const UmberBatchJob *job;
-    while ((job = umber_result_batch_job(plan->jobs->list, atomic_fetch_add(&plan->next_job, 1))))
-        if (!job->problem)
-            take_files(plan, job, cli_run_job(context, plan->jobs, job, plan->flags));
+    const Jobs *jobs = plan->jobs;
+    for (size_t i; (i = atomic_fetch_add(&plan->next_job, 1)) < jobs->count;) {
+        const BatchJob *job = &jobs->items[i];
+        if (job->given.problem)
+            continue;
+        UmberResult *result = cli_run_job(context, jobs, job, plan->flags);
+        if (make_folders(plan, result)) {
+            umber_result_destroy(result);
+            result = cli_run_job(context, jobs, job, plan->flags);
+        }
+        take_files(plan, job, result);
+    }
 }
 
 static void run_pass(Plan *plan, uint32_t flags) {
@@ -131,22 +152,37 @@ static void check_neighbours(Plan *plan) {
     }
 }
 
+static void find_uses(Plan *plan, UmberContext *context) {
+    take_files(plan, NULL, umber_find_input(context, plan->jobs->path));
+    run_pass(plan, UMBER_FIND_FILES);
+}
+
+// A job that is up to date writes nothing.
+static bool may_replace_include(const Plan *plan) {
+    for (size_t i = 0; i < plan->use_count; i++)
+        if (plan->uses[i].file.may_be_included && !plan->uses[i].job->is_current)
+            return true;
+    return false;
+}
+
 int cli_check_plan(UmberContext *context, const Jobs *jobs) {
     Plan plan = {.jobs = jobs};
-    take_files(&plan, NULL, umber_find_input(context, jobs->path));
-    run_pass(&plan, UMBER_FIND_FILES);
+    find_uses(&plan, context);
+    if (plan.lacks_folder && plan.made.count > 0) {
+        forget_uses(&plan);
+        find_uses(&plan, context);
+    }
     if (plan.use_count > 0)
         qsort(plan.uses, plan.use_count, sizeof *plan.uses, compare_uses);
     check_neighbours(&plan);
-    bool may_be_included = false;
-    for (size_t i = 0; i < plan.use_count; i++)
-        may_be_included |= plan.uses[i].file.may_be_included;
-    if (may_be_included && plan.clash_count == 0)
+    if (plan.clash_count == 0 && may_replace_include(&plan))
         run_pass(&plan, UMBER_FIND_FILES | UMBER_FIND_INCLUDES);
 
-    for (size_t i = 0; i < plan.use_count; i++)
-        free((char *)plan.uses[i].file.path);
+    forget_uses(&plan);
     free(plan.uses);
+    for (size_t i = plan.made.count; plan.clash_count > 0 && i-- > 0;)
+        cli_remove_folder(plan.made.paths[i]);
+    cli_forget_folders(&plan.made);
     if (plan.clash_count > 0) {
         cli_say("nothing was compiled: each output needs a file of its own\n");
         return EXIT_USAGE;

@@ -1,5 +1,6 @@
 // The command's entry point, files and signals, on every system but Windows.
 #define _XOPEN_SOURCE 700 // NOLINT: the name is POSIX's
+#define _DARWIN_C_SOURCE  // NOLINT: for the times of files
 
 #include "cli.h"
 
@@ -14,7 +15,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 // A signal handler can reach nothing but globals.
 static atomic_int deferring_threads, stop_signal;
@@ -99,6 +106,33 @@ unsigned long cli_process_id(void) {
     return (unsigned long)getpid();
 }
 
+// It wraps for a time that is centuries away.
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
+}
+
+int64_t cli_now(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    return nanoseconds(now);
+}
+
+void cli_sleep(int milliseconds) {
+    poll(NULL, 0, milliseconds);
+}
+
+FileStatus cli_file_status(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+        return (FileStatus){.kind = FILE_ABSENT};
+    return (FileStatus){.kind = S_ISREG(status.st_mode) ? FILE_REGULAR : FILE_OTHER,
+                        .device = (uint64_t)status.st_dev,
+                        .number = (uint64_t)status.st_ino,
+                        .size = (uint64_t)status.st_size,
+                        .written = nanoseconds(status.st_mtim),
+                        .changed = nanoseconds(status.st_ctim)};
+}
+
 int cli_open_to_read(const char *path) {
     return open(path, O_RDONLY);
 }
@@ -115,9 +149,15 @@ static int descriptor_named(const char *path) {
         long number = strtol(path + length, &end, 10);
         return end > path + length && *end == '\0' && number == (int)number ? (int)number : -1;
     }
+    if (strcmp(path, "/dev/stdin") == 0)
+        return STDIN_FILENO;
     if (strcmp(path, "/dev/stdout") == 0)
         return STDOUT_FILENO;
     return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
+}
+
+bool cli_names_descriptor(const char *path) {
+    return descriptor_named(path) >= 0;
 }
 
 int cli_open_stream(const char *path) {
@@ -213,6 +253,15 @@ bool cli_replace(const char *from, const char *to) {
 
 void cli_remove(const char *path) {
     unlink(path);
+}
+
+bool cli_make_folder(const char *path) {
+    enum { FOR_ALL = 0777 };
+    return mkdir(path, FOR_ALL) == 0;
+}
+
+void cli_remove_folder(const char *path) {
+    rmdir(path);
 }
 
 #endif

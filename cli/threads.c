@@ -187,6 +187,12 @@ static struct {
     bool is_wanted, is_ended;
 } offers;
 
+void cli_begin_offers(void) {
+    lock(&offer_lock);
+    offers.is_wanted = offers.is_ended = false;
+    unlock(&offer_lock);
+}
+
 bool cli_offer(void *item) {
     lock(&offer_lock);
     bool is_taken = offers.is_wanted;

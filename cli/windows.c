@@ -3,6 +3,7 @@
 
 #ifdef _WIN32
 
+#include <direct.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
@@ -102,6 +103,48 @@ static const wchar_t *widen(const char *path, WidePath *wide) {
     return wcscpy(wide->text, full);
 }
 
+// Windows counts in tenths of a microsecond, from 1601.
+static int64_t nanoseconds(uint64_t ticks) {
+    return (int64_t)((ticks - UINT64_C(116444736000000000)) * 100);
+}
+
+int64_t cli_now(void) {
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    return nanoseconds((uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime);
+}
+
+void cli_sleep(int milliseconds) {
+    Sleep((DWORD)milliseconds);
+}
+
+FileStatus cli_file_status(const char *path) {
+    WidePath wide;
+    if (wcsncmp(widen(path, &wide), L"\\\\.\\", 4) == 0)
+        return (FileStatus){.kind = FILE_OTHER};
+    // This does not open a folder.
+    HANDLE file = CreateFileW(wide.text, FILE_READ_ATTRIBUTES,
+                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return (FileStatus){.kind = FILE_ABSENT};
+    BY_HANDLE_FILE_INFORMATION facts;
+    FILE_BASIC_INFO times;
+    bool is_known = GetFileInformationByHandle(file, &facts) &&
+                    GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times);
+    CloseHandle(file);
+    if (!is_known)
+        return (FileStatus){.kind = FILE_OTHER};
+    // FAT has no time of change.
+    LARGE_INTEGER changed = times.ChangeTime.QuadPart != 0 ? times.ChangeTime : times.LastWriteTime;
+    return (FileStatus){.kind = FILE_REGULAR,
+                        .device = facts.dwVolumeSerialNumber,
+                        .number = (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow,
+                        .size = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
+                        .written = nanoseconds((uint64_t)times.LastWriteTime.QuadPart),
+                        .changed = nanoseconds((uint64_t)changed.QuadPart)};
+}
+
 static int open_with(const char *path, int flags) {
     enum { READ_AND_WRITE = 0600 };
     WidePath wide;
@@ -110,6 +153,11 @@ static int open_with(const char *path, int flags) {
 
 int cli_open_to_read(const char *path) {
     return open_with(path, _O_RDONLY);
+}
+
+bool cli_names_descriptor(const char *path) {
+    (void)path;
+    return false;
 }
 
 int cli_open_stream(const char *path) {
@@ -184,6 +232,16 @@ bool cli_replace(const char *from, const char *to) {
 void cli_remove(const char *path) {
     WidePath wide;
     DeleteFileW(widen(path, &wide));
+}
+
+bool cli_make_folder(const char *path) {
+    WidePath wide;
+    return _wmkdir(widen(path, &wide)) == 0;
+}
+
+void cli_remove_folder(const char *path) {
+    WidePath wide;
+    RemoveDirectoryW(widen(path, &wide));
 }
 
 #endif

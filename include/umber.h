@@ -88,6 +88,7 @@ typedef struct UmberDiagnostic {
     const char *path;      // empty when there is no place
     uint32_t line, column; // from 1, or 0 when there is no place; columns count bytes
     const char *warning;   // the NAME that -Wno-NAME would silence it by, or empty
+    size_t text_offset;    // where it starts in umber_result_messages, with what included its file
 } UmberDiagnostic;
 
 typedef enum UmberOutputKind {
@@ -123,11 +124,14 @@ UmberStatus umber_result_status(const UmberResult *result);
 // All diagnostics as the command prints them; empty when there are none.
 const char *umber_result_messages(const UmberResult *result);
 
-// These three return null for an index past the last.
+// These four return null for an index past the last.
 const UmberDiagnostic *umber_result_diagnostic(const UmberResult *result, size_t index);
 const UmberOutput *umber_result_output(const UmberResult *result, size_t index);
 // The path of each source file that was read, the main one first, even if the call failed.
 const char *umber_result_dependency(const UmberResult *result, size_t index);
+// Each path at which a compile looked for a file of any kind, whether or not there was one. While
+// nothing changes at any of them, the same arguments give the same result.
+const char *umber_result_sought_path(const UmberResult *result, size_t index);
 
 // Returns null when there is no such output.
 const UmberOutput *umber_result_find_output(const UmberResult *result, UmberOutputKind kind);
@@ -144,6 +148,10 @@ void umber_result_destroy(UmberResult *result);
 // search path in turn, with `/` between folders and with `.` and `..` resolved. The bytes must stay
 // valid until it is called again or umber_compile returns.
 typedef bool UmberReadFile(void *user, const char *path, const void **data, size_t *size);
+
+// Is shown the bytes that a compile has just read from the disk, or null if there is no file at the
+// path. What an UmberCache supplies is not shown again, nor is standard input.
+typedef void UmberSawFile(void *user, const char *path, const void *data, size_t size);
 
 // Keeps each file that a compile reads, with its tokens; each path at which there was none; and
 // which unused functions and tables need no checking again. Any number of compiles may share one,
@@ -194,6 +202,7 @@ typedef struct UmberCompileInfo {
     uint32_t flags;          // UmberCompileFlags
     UmberCache *cache;       // may be null
     const char *source_name; // of `source`, if the arguments have none; null for "source.hlsl"
+    UmberSawFile *saw_file;  // may be null; it too is given `user`
 } UmberCompileInfo;
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info);
@@ -228,6 +237,7 @@ typedef struct UmberFile {
     uint64_t link;        // tells an output's hard links apart
     bool is_output;
     bool may_be_included; // an output that would replace, or make, what may be HLSL
+    bool lacks_folder;    // so that its identity is only that of its path, until the folder is made
 } UmberFile;
 
 // Returns null for an index past the last. Devices and pipes are left out.

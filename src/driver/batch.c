@@ -20,7 +20,7 @@ typedef struct Line {
     VEC(Axis) axes;
 } Line;
 
-// These three return what is wrong, or null.
+// These four return what is wrong, or null.
 
 static const char *add_axis(Arena *arena, Line *line, const char *text) {
     Str name = {text, strcspn(text, "=")};
@@ -59,6 +59,11 @@ static const char *sort_words(Arena *arena, Line *line, StringList words) {
         else
             vec_push(arena, &line->arguments, words.items[i]);
     }
+    return problem;
+}
+
+static const char *check_axes(Arena *arena, const Line *line) {
+    const char *problem = NULL;
     uint64_t combinations = 1;
     for (uint32_t i = 0; i < line->axes.count && !problem; i++) {
         problem = check_axis_is_named(arena, line, &line->axes.items[i]);
@@ -119,6 +124,74 @@ static bool choose_next(Line *line) {
     return false;
 }
 
+// The place in the file, and the flags of the last `-common` line.
+typedef struct Reader {
+    UmberResult *result;
+    const char *at;
+    uint32_t line_number;
+    StringList common;
+} Reader;
+
+// A backslash alone at the end of a line, unless it is a flag's way to name the root folder.
+static bool is_continuation(const char *at, const StringList *words) {
+    if (*at++ != '\\' || (*at != '\0' && !char_is_blank(*at)) || driver_find_word(&at))
+        return false;
+    const char *flag = words->count > 0 ? vec_last(words) : "";
+    const char *name = flag + strspn(flag, "-/");
+    return name == flag || (strcmp(name, "I") != 0 && strcmp(name, "Fd") != 0);
+}
+
+// Passes a line that has nothing but a comment, if that is next.
+static bool skip_comment(Reader *reader) {
+    return reader->at[strspn(reader->at, " \t")] == '#' && !driver_find_word(&reader->at);
+}
+
+// Takes a line with those that continue it. Returns false if a quote is not closed.
+static bool take_words(Reader *reader, StringList *words) {
+    bool is_closed = true;
+    for (bool goes_on = true; goes_on; reader->line_number++) {
+        goes_on = false;
+        while (driver_find_word(&reader->at)) {
+            goes_on = is_continuation(reader->at, words);
+            if (goes_on)
+                reader->at++;
+            else
+                is_closed = driver_take_word(&reader->result->job.arena, &reader->at, words);
+        }
+        while (goes_on && skip_comment(reader))
+            reader->line_number++;
+    }
+    return is_closed;
+}
+
+static void read_line(Reader *reader) {
+    Job *job = &reader->result->job;
+    Line line = {.number = reader->line_number};
+    StringList words = {0};
+    const char *problem = take_words(reader, &words) ? NULL : "a quote is not closed on this line";
+    if (words.count == 0)
+        return;
+    if (strcmp(words.items[0], "-common") == 0) {
+        // No job after it could be trusted to have the flags that were meant.
+        if (problem)
+            job_fatal(job, 0, "in the -common flags of line %u, a quote is not closed",
+                      line.number);
+        reader->common = (StringList){.items = words.items + 1, .count = words.count - 1};
+        return;
+    }
+    vec_reserve(&job->arena, &line.arguments, reader->common.count + words.count);
+    problem = problem ? problem : sort_words(&job->arena, &line, reader->common);
+    problem = problem ? problem : sort_words(&job->arena, &line, words);
+    problem = problem ? problem : check_axes(&job->arena, &line);
+    if (problem) {
+        add_job(reader->result, (UmberBatchJob){words.items, words.count, line.number, problem});
+        return;
+    }
+    do
+        add_chosen_combination(reader->result, &line);
+    while (choose_next(&line));
+}
+
 static void read_batch(UmberResult *result, const void *given) {
     Job *job = &result->job;
     Arena *arena = &job->arena;
@@ -130,21 +203,8 @@ static void read_batch(UmberResult *result, const void *given) {
     Str text = text_decode(arena, file.bytes);
     if (strlen(text.data) != text.length)
         job_fatal(job, 0, "the batch file has a null byte; save it as UTF-8");
-    uint32_t number = 1;
-    for (const char *at = text.data; *at; number++) {
-        StringList words = {0};
-        Line line = {.number = number};
-        const char *problem = driver_take_line(arena, &at, &words)
-                                  ? sort_words(arena, &line, words)
-                                  : "a quote is not closed on this line";
-        if (problem) {
-            add_job(result, (UmberBatchJob){words.items, words.count, number, problem});
-        } else if (words.count > 0) {
-            do
-                add_chosen_combination(result, &line);
-            while (choose_next(&line));
-        }
-    }
+    for (Reader reader = {.result = result, .at = text.data, .line_number = 1}; *reader.at;)
+        read_line(&reader);
 }
 
 UmberResult *umber_read_batch(UmberContext *context, const void *text, size_t size) {

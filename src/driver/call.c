@@ -76,16 +76,17 @@ static void publish_diagnostics(UmberResult *result) {
                                                [SEVERITY_WARNING] = UMBER_WARNING,
                                                [SEVERITY_ERROR] = UMBER_ERROR};
     Job *job = &result->job;
+    Text text = {.arena = &job->arena};
+    job_render_diagnostics(job, &text);
     for (uint32_t i = 0; i < job->diagnostics.count; i++) {
         Diagnostic diagnostic = job->diagnostics.items[i];
         SourcePosition position = source_position(&job->sources, diagnostic.loc);
         vec_push(&job->arena, &result->diagnostics,
                  (UmberDiagnostic){severities[diagnostic.severity], diagnostic.message,
                                    position.path, position.line, position.column,
-                                   diagnostic.warning ? diagnostic.warning : ""});
+                                   diagnostic.warning ? diagnostic.warning : "",
+                                   diagnostic.text_offset});
     }
-    Text text = {.arena = &job->arena};
-    job_render_diagnostics(job, &text);
     result->messages = text_finish(&text).data;
     if (result->messages_path)
         driver_add_output(result, UMBER_OUTPUT_MESSAGES, result->messages_path, text_finish(&text));
@@ -160,6 +161,10 @@ const UmberOutput *umber_result_output(const UmberResult *result, size_t index) 
 
 const char *umber_result_dependency(const UmberResult *result, size_t index) {
     return result && index < result->dependencies.count ? result->dependencies.items[index] : NULL;
+}
+
+const char *umber_result_sought_path(const UmberResult *result, size_t index) {
+    return result && index < result->sought_paths.count ? result->sought_paths.items[index] : NULL;
 }
 
 const UmberOutput *umber_result_find_output(const UmberResult *result, UmberOutputKind kind) {

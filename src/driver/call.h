@@ -14,6 +14,7 @@ struct UmberResult {
     VEC(UmberDiagnostic) diagnostics;
     VEC(UmberOutput) outputs;
     StringList dependencies;
+    StringList sought_paths;
     VEC(UmberFile) files;     // each that is read; once the work is done, the outputs too
     StringList missing_paths; // where a file was sought in vain, if `only_finds_files`
     bool only_finds_files;    // UMBER_FIND_FILES

@@ -15,16 +15,17 @@ static bool is_identified(const UmberFile *file) {
     return (file->identity[0] | file->identity[1] | file->identity[2]) != 0;
 }
 
-// The identity stays zero for what is no regular file. Where the caller serves the files, their
-// paths are all that there is to go by.
+// The identity stays zero for what is no regular file. Where the caller serves the files, or the
+// folder is still to be made, the path is all that there is to go by.
 static DiskIdentity identify(UmberResult *result, UmberFile *file) {
     DiskIdentity found = {0};
-    if (result->has_callers_files) {
+    if (!result->has_callers_files)
+        found = driver_identify_on_disk(&result->job, file->path);
+    if (result->has_callers_files || found.lacks_folder) {
         Str path = driver_resolve_dots(&result->job.arena, file->path);
         found.identity[2] = hash_bytes_wide(path.data, path.length);
-    } else {
-        found = driver_identify_on_disk(&result->job, file->path);
     }
+    file->lacks_folder = found.lacks_folder;
     memcpy(file->identity, found.identity, sizeof file->identity);
     file->link = found.link;
     return found;

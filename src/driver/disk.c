@@ -85,7 +85,8 @@ DiskIdentity driver_identify_on_disk(Job *job, const char *path) {
     uint64_t name = hash_in_one_case(1, slash + 1);
     slash[1] = L'\0';
     uint64_t folder = look_up(wide, &status);
-    return (DiskIdentity){.identity = {0, folder, folder != 0 ? name : 0}};
+    return (DiskIdentity){.identity = {0, folder, folder != 0 ? name : 0},
+                          .lacks_folder = folder == 0};
 }
 
 int driver_open_on_disk(const char *path) {
@@ -163,14 +164,15 @@ DiskIdentity driver_identify_on_disk(Job *job, const char *path) {
     bool exists = file.st_mode != 0;
     if (exists && !S_ISREG(file.st_mode))
         return (DiskIdentity){0};
-    DiskIdentity found = {
-        {(uint64_t)file.st_dev, (uint64_t)file.st_ino, 0}, 0, exists ? path : NULL};
+    DiskIdentity found = {.identity = {(uint64_t)file.st_dev, (uint64_t)file.st_ino, 0},
+                          .existing = exists ? path : NULL};
     if (exists && file.st_nlink == 1)
         return found;
 
     Str folder_path = folder_of(path);
     const char *name = path + folder_path.length;
-    if (stat(str_format(&job->arena, "%.*s.", STR_ARG(folder_path)), &folder) != 0)
+    found.lacks_folder = stat(str_format(&job->arena, "%.*s.", STR_ARG(folder_path)), &folder) != 0;
+    if (found.lacks_folder)
         return found;
     uint64_t entry[3] = {(uint64_t)folder.st_dev, (uint64_t)folder.st_ino,
                          hash_bytes_wide(name, strlen(name))};

@@ -17,6 +17,7 @@ typedef struct DiskIdentity {
     uint64_t identity[3]; // for a file that exists, DiskFile's and a zero
     uint64_t link;        // which of its hard links this is
     const char *existing; // its path, with links followed, if it exists
+    bool lacks_folder;
 } DiskIdentity;
 
 // In these two, "-" is standard input.

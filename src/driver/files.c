@@ -17,6 +17,13 @@ typedef struct CallerFileSystem {
     bool is_cached; // so its bytes need no copy here
 } CallerFileSystem;
 
+// The disk, with a caller who is shown what is read.
+typedef struct ShowingFileSystem {
+    PpFileSystem base;
+    UmberSawFile *saw_file;
+    void *user;
+} ShowingFileSystem;
+
 // Tells the result of each file that is read through it.
 typedef struct NotingFileSystem {
     PpFileSystem base;
@@ -134,10 +141,21 @@ static bool read_from_disk(const PpFileSystem *files, Job *job, const char *path
     return true;
 }
 
+static bool read_and_show(const PpFileSystem *files, Job *job, const char *path, PpFileData *data) {
+    const ShowingFileSystem *showing = (const ShowingFileSystem *)files;
+    bool exists = read_from_disk(files, job, path, data);
+    if (!exists)
+        showing->saw_file(showing->user, path, NULL, 0);
+    else if (!data->problem && strcmp(path, "-") != 0)
+        showing->saw_file(showing->user, path, data->bytes.data, data->bytes.length);
+    return exists;
+}
+
 static bool read_and_note(const PpFileSystem *files, Job *job, const char *path, PpFileData *data) {
     const NotingFileSystem *noting = (const NotingFileSystem *)files;
     UmberResult *result = noting->result;
     bool exists = noting->files->read(noting->files, job, path, data);
+    vec_push(&job->arena, &result->sought_paths, path);
     if (exists)
         driver_note_input(result, path, data->identity[0] != BY_PATH ? data->identity : NULL);
     else if (result->only_finds_files)
@@ -158,6 +176,11 @@ const PpFileSystem *driver_file_system(UmberResult *result, const UmberCompileIn
                                      info->cache != NULL};
         files = &caller->base;
         result->has_callers_files = true;
+    } else if (info->saw_file) {
+        ShowingFileSystem *showing = NEW(&job->arena, ShowingFileSystem);
+        *showing =
+            (ShowingFileSystem){{read_and_show, disk.find_other_case}, info->saw_file, info->user};
+        files = &showing->base;
     }
     if (info->cache)
         files = driver_cached_files(job, info->cache, files, info->flags & UMBER_CHECK_CACHE);

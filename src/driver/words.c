@@ -1,9 +1,13 @@
 // The quoting rules of files that hold arguments.
 #include "driver/words.h"
 
+static bool is_plain(char character) {
+    return (unsigned char)character > ' ' && character != '"' && character != '\'';
+}
+
 // Quotes keep blanks in a word. A backslash is special only before a quote, as on Windows, so
 // that paths need no escapes.
-static bool take_word(const char **cursor, Text *word) {
+static bool unquote(const char **cursor, Text *word) {
     const char *at = *cursor;
     char quote = '\0';
     for (; *at && *at != '\n' && (quote || !char_is_blank(*at)); at++) {
@@ -26,20 +30,35 @@ static bool take_word(const char **cursor, Text *word) {
     return quote == '\0';
 }
 
-bool driver_take_line(Arena *arena, const char **cursor, StringList *words) {
+bool driver_find_word(const char **cursor) {
     const char *at = *cursor;
-    bool is_closed = true;
-    while (*at && *at != '\n') {
-        if (char_is_blank(*at)) {
-            at++;
-        } else if (*at == '#') {
-            at += strcspn(at, "\n");
-        } else {
-            Text word = {.arena = arena};
-            is_closed = take_word(&at, &word);
-            vec_push(arena, words, text_finish(&word).data);
-        }
-    }
+    while (*at != '\n' && char_is_blank(*at))
+        at++;
+    if (*at == '#')
+        at += strcspn(at, "\n");
     *cursor = at + (*at == '\n');
+    return *at != '\0' && *at != '\n';
+}
+
+bool driver_take_word(Arena *arena, const char **cursor, StringList *words) {
+    Str plain = {*cursor, 0};
+    while (is_plain(plain.data[plain.length]))
+        plain.length++;
+    char next = plain.data[plain.length];
+    if (next == '\0' || char_is_blank(next)) {
+        *cursor += plain.length;
+        vec_push(arena, words, str_copy(arena, plain));
+        return true;
+    }
+    Text word = {.arena = arena};
+    bool is_closed = unquote(cursor, &word);
+    vec_push(arena, words, text_finish(&word).data);
+    return is_closed;
+}
+
+bool driver_take_line(Arena *arena, const char **cursor, StringList *words) {
+    bool is_closed = true;
+    while (driver_find_word(cursor))
+        is_closed = driver_take_word(arena, cursor, words);
     return is_closed;
 }

@@ -9,4 +9,8 @@
 // the null. Returns false if the last word has a quote that is not closed.
 bool driver_take_line(Arena *arena, const char **cursor, StringList *words);
 
+// The same, a word at a time. At the end of the line, the first passes it and returns false.
+bool driver_find_word(const char **cursor);
+bool driver_take_word(Arena *arena, const char **cursor, StringList *words);
+
 #endif

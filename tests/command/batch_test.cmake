@@ -79,5 +79,6 @@ umber(batch crowd -j 8 SAYS "^108 compiled, 0 failed")
 expect_as_alone(crowd5_6-wgsl -wgsl -DLIGHTS=5 -DFOG=6)
 
 # Whichever thread writes a job's files, a failure there is that job's.
+given(no_folder "a file")
 given(lost "-T ps_6_0 a.hlsl -vary LIGHTS=1,2,3,4,5,6,7,8 -Fo no_folder/{LIGHTS}.dxil")
 umber(batch lost -j 2 STATUS 1 SAYS "no_folder/8.dxil': [^\n]*\nlost:1: error: .*0 compiled, 8 failed")

@@ -124,7 +124,24 @@ class Clashes(Desk):
     def test_batch_runs_again(self) -> None:
         self.given("jobs", f"{LINE} -vary N=1,2 -Fo {{N}} -Fh {{N}}.h -Fc {{N}}.txt -MF {{N}}.dep")
         for _ in range(2):
-            self.umber("batch", "jobs", says="2 compiled")
+            self.umber("batch", "--force", "jobs", says="2 compiled")
+
+    def test_batch_folders_that_it_would_make(self) -> None:
+        (self.folder / "ahead").symlink_to("new")
+        for path in ("new/out", "here/new/./out", "new/deep/../out", "ahead/out"):
+            self.batch_refused(f"{LINE} -Fo {path}", f"{LINE} -Fh new/out", says="also an output")
+        for path in ("here/new/out", "ahead/out"):
+            self.batch_refused(f"-dumpbin {path}", f"{LINE} -Fo new/out", says="also an input")
+        self.batch_refused(f"{LINE} -Fo new/../b.hlsl", says="also an input")
+        self.assertFalse((self.folder / "new").exists())
+
+    def test_batch_with_jobs_that_are_up_to_date(self) -> None:
+        lines = (f"{LINE} -Fo a.dxil", "-T ps_6_0 b.hlsl -Fo harmless.dxil")
+        self.given("jobs", "\n".join(lines))
+        self.umber("batch", "jobs")
+        self.batch_refused(lines[0], lines[0], says="also an output")
+        self.batch_refused(lines[0], "-T ps_6_0 b.hlsl -Fo a.dxil", says="also an output")
+        self.batch_refused(lines[0], "-T ps_6_0 b.hlsl -Fo lib/gain.h", says="also an input")
 
 
 if __name__ == "__main__":

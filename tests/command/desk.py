@@ -16,6 +16,8 @@ UMBER = Path(sys.argv.pop(1)).resolve()
 class Desk(unittest.TestCase):
     """Gives each test an empty folder, whose name has a space and letters beyond ASCII."""
 
+    said = ""  # by the last run, on standard error
+
     def setUp(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="umber é字 "))
         self.addCleanup(shutil.rmtree, self.folder)
@@ -37,4 +39,5 @@ class Desk(unittest.TestCase):
         said = done.stderr.decode()
         self.assertEqual(done.returncode, status, said)
         self.assertIn(says, said)
+        self.said = said
         return bytes(done.stdout or b"")
