@@ -125,7 +125,7 @@ static void record(Job *job, Diagnostic diagnostic, const char *format, va_list 
 }
 
 static void count_error(Job *job, SourceLoc loc) {
-    if (job->error_count++ >= MAX_ERRORS)
+    if (job->error_count++ >= MAX_ERRORS + job->spare_errors)
         job_fatal(job, loc, "too many errors; stopping here");
 }
 

@@ -41,6 +41,7 @@ typedef struct Job {
 
     VEC(Diagnostic) diagnostics;
     uint32_t error_count;
+    uint32_t spare_errors;                     // that may be met beyond the usual limit
     uint32_t warnings_met;                     // that were given, or that a pragma may have hidden
     uint64_t disabled_warnings;                // a bit for each Warning
     uint64_t fatal_warnings;                   // likewise; these count as errors
@@ -51,6 +52,7 @@ typedef struct Job {
     uint32_t muted_errors;
     bool positions_in_parentheses; // file(line,column), as Visual Studio reads them
     bool dropping_notes;           // the last error or warning was not recorded
+    struct Sightings *sightings;   // null unless this is an analysis
 
     uint32_t depth; // of recursion that the input controls
     uintptr_t stack_limit;

@@ -60,7 +60,8 @@ IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
     if (program == NULL)
         return NULL;
     SourceLoc start = tokens.items[0].loc;
-    arena_shrink(&job->arena, tokens.items, tokens.capacity * sizeof(Token), 0);
+    if (job->sightings == NULL) // an analysis reads them again
+        arena_shrink(&job->arena, tokens.items, tokens.capacity * sizeof(Token), 0);
     Lowering lowering = {
         .job = job,
         .arena = &job->arena,

@@ -1,5 +1,6 @@
 // The expressions of #if and #elif (C11 6.10.1), computed in 64 bits as they are parsed.
 #include "base/number.h"
+#include "hlsl/pp/sightings.h"
 #include "hlsl/pp/state.h"
 
 typedef struct Value {
@@ -86,7 +87,9 @@ static Value query(Condition *condition, const Macro *asker) {
         if (has_parentheses)
             condition->token = pp_next_raw(pp);
         expect(condition, TOKEN_IDENTIFIER, "expected a name");
-        holds = pp_find_macro(pp, condition->token.text) != NULL;
+        const Macro *macro = pp_find_macro(pp, condition->token.text);
+        SIGHT(pp->job, MACRO, condition->token.loc, condition->token.text, macro);
+        holds = macro != NULL;
     }
     if (has_parentheses && !condition->has_failed) {
         condition->token = pp_next_raw(pp);
@@ -101,6 +104,7 @@ static Value name_value(Condition *condition, Token name) {
         return query(condition, macro);
     if (pp_is_word(condition->pp, name, "defined"))
         return query(condition, NULL);
+    SIGHT(condition->pp->job, MACRO, name.loc, name.text, macro);
     return truth(pp_is_word(condition->pp, name, "true"));
 }
 

@@ -1,4 +1,5 @@
 // Macro definitions.
+#include "hlsl/pp/sightings.h"
 #include "hlsl/pp/state.h"
 
 enum { MAX_PARAMETERS = 1024 };
@@ -143,4 +144,5 @@ void pp_define(Preprocessor *pp, Token name) {
             job_note(job, old->loc, "its earlier definition is here");
     }
     pp_set_macro(pp, name.text, arena_copy(&job->arena, &macro, sizeof macro));
+    SIGHT(job, MACRO_DEFINITION, name.loc, name.text, pp_find_macro(pp, name.text));
 }

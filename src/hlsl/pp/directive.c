@@ -1,5 +1,6 @@
 // Directives (C11 6.10): chooses among them, and runs the conditionals and the small ones.
 #include "base/number.h"
+#include "hlsl/pp/sightings.h"
 #include "hlsl/pp/state.h"
 
 typedef enum Directive {
@@ -48,6 +49,7 @@ static Token read_macro_name(Preprocessor *pp) {
         job_error(pp->job, name.loc, "expected the name of a macro");
         name.text = 0;
     }
+    SIGHT(pp->job, MACRO, name.loc, name.text, pp_find_macro(pp, name.text));
     return name;
 }
 
@@ -90,11 +92,13 @@ static void skip_unwanted(Preprocessor *pp) {
     for (uint32_t depth = 0;;) {
         pp_finish_line(pp);
         pp->lexer.is_skipping = true;
+        SourceLoc start = lexer_loc(&pp->lexer);
         if (!lexer_skip_to_directive(&pp->lexer))
             break;
         pp->lexer.flags = 0;
         Token name = lexer_next(&pp->lexer);
         Directive directive = directive_named(pp, name);
+        SIGHT(pp->job, SKIPPED, start, depth == 0 && ends_branch(directive) ? name.loc : 0, NULL);
         if (opens_conditional(directive))
             depth++;
         else if (depth > 0)

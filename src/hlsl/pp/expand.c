@@ -1,5 +1,6 @@
 // Macro expansion (C11 6.10.3). Replacements wait on a stack and are read before the file, and a
 // macro is off while its own is there. Only the expansion of arguments recurses.
+#include "hlsl/pp/sightings.h"
 #include "hlsl/pp/state.h"
 
 enum { MAX_EXPANSION_WORK = 1 << 24 };
@@ -192,6 +193,10 @@ static void append_operand(Preprocessor *pp, Tokens *out, TokenSpan operand, Tok
     charge(pp, operand.count, replaced.loc);
     Token first = operand.items[0];
     first.flags = (uint8_t)((first.flags & ~TOKEN_SPACING) | (replaced.flags & TOKEN_AFTER_SPACE));
+    if (is_pasted) {
+        SIGHT(pp->job, PASTED, vec_last(out).loc, vec_last(out).text, NULL);
+        SIGHT(pp->job, PASTED, first.loc, first.text, NULL);
+    }
     if (!is_pasted || !pp_paste(pp, &vec_last(out), first, replaced.loc))
         vec_push(&pp->job->arena, out, first);
     for (uint32_t i = 1; i < operand.count; i++)
@@ -252,6 +257,7 @@ static uint32_t enter_macro(Preprocessor *pp, const Macro *macro, SourceLoc loc)
 }
 
 static void expand(Preprocessor *pp, Macro *macro, SourceLoc loc) {
+    SIGHT(pp->job, MACRO, loc, macro->name, macro);
     TokenSpan body = pp_macro_body(pp, macro);
     if (macro->kind == MACRO_OBJECT && !macro->pastes) {
         push_expansion(pp, body,

@@ -1,4 +1,5 @@
 // Finding, entering and leaving files. Each is read once, however it is named.
+#include "hlsl/pp/sightings.h"
 #include "hlsl/pp/state.h"
 
 enum { MAX_INCLUDE_DEPTH = 200, MAX_INCLUSIONS = 100000 };
@@ -186,20 +187,19 @@ static KnownFile *find_file(Preprocessor *pp, const HeaderName *name) {
     return name->is_angled ? find_built_in(pp, name->path) : NULL;
 }
 
-// Nothing after a missing file would make sense, so this ends the job.
-static _Noreturn void report_missing(Preprocessor *pp, HeaderName name) {
+static const char *describe_missing(Preprocessor *pp, HeaderName name) {
     Job *job = pp->job;
     const PpFileSystem *files = pp->options->files;
     Atom path;
     for (uint32_t i = 0; files->find_other_case && (path = path_to_try(pp, &name, i)) != 0; i++) {
         const char *other = files->find_other_case(job, atom_text(&job->atoms, path));
         if (other)
-            job_fatal(job, name.loc, "file '%s' not found; '%s' differs only in letter case",
-                      name.path, other);
+            return str_format(&job->arena, "file '%s' not found; '%s' differs only in letter case",
+                              name.path, other);
     }
     name.is_angled = false;
-    job_fatal(job, name.loc, "file '%s' not found%s", name.path,
-              find_file(pp, &name) ? " in any -I folder; in quotes it would be" : "");
+    return str_format(&job->arena, "file '%s' not found%s", name.path,
+                      find_file(pp, &name) ? " in any -I folder; in quotes it would be" : "");
 }
 
 KnownFile *pp_include(Preprocessor *pp, SourceLoc *loc) {
@@ -207,8 +207,16 @@ KnownFile *pp_include(Preprocessor *pp, SourceLoc *loc) {
     if (!read_name(pp, &name))
         return NULL;
     KnownFile *file = find_file(pp, &name);
-    if (!file)
-        report_missing(pp, name);
+    // No error after a missing file would make sense. An analysis goes on, for the sake of the
+    // names.
+    if (!file && !pp->job->sightings)
+        job_fatal(pp->job, name.loc, "%s", describe_missing(pp, name));
+    if (!file) {
+        job_error(pp->job, name.loc, "%s", describe_missing(pp, name));
+        SIGHT(pp->job, MISSING_FILE, name.loc, pp->job->diagnostics.count, NULL);
+        return NULL;
+    }
+    SIGHT(pp->job, INCLUDE, name.loc, 0, file->source);
     *loc = name.loc;
     return file->is_once || pp_find_macro(pp, file->guard) ? NULL : file;
 }

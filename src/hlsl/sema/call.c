@@ -290,6 +290,7 @@ static Expr *pass_object(Parser *p, Expr *object, Function *method, SourceLoc lo
 
 static Expr *call_function(Parser *p, Function *function, Expr *object, Exprs arguments,
                            SourceLoc loc) {
+    SIGHT(p->job, CALL, loc, function->name, function);
     Call call = {.function = function, .count = function->parameters.count};
     call.arguments = arguments.items;
     if (arguments.count < call.count)
@@ -370,8 +371,10 @@ Expr *check_call(Parser *p, const Name *name, Expr *object, Exprs arguments) {
     IntrinsicMatch match;
     if (decl != NULL && decl->kind == DECL_INTRINSIC &&
         match_intrinsic(p, decl->intrinsic, name, NULL, arguments, &match) &&
-        (choice.best == NULL || !is_loose_match(&match)))
+        (choice.best == NULL || !is_loose_match(&match))) {
+        SIGHT(p->job, INTRINSIC, name->loc, name->atom, decl);
         return make_intrinsic_call(p, &match, NULL, arguments, name->loc);
+    }
     return finish_call(p, &choice, object);
 }
 

@@ -24,6 +24,7 @@ static void parse_namespace(Parser *p) {
     Scope *outer = p->at.scope;
     if (outer->kind != SCOPE_NAMESPACE)
         error_at(p, loc, "a namespace can be declared only in a namespace, or globally");
+    loc = here(p);
     Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
     const Decl *old = name != 0 ? find_own(p, outer, name) : NULL;
     if (old == NULL && name != 0 && outer == p->global_scope)
@@ -47,6 +48,8 @@ static void parse_namespace(Parser *p) {
         declare(p, outer, DECL_NAMESPACE, name, loc)->members = scope;
         if (name == 0)
             use_namespace(p, outer, scope);
+    } else {
+        SIGHT(p->job, NAME, loc, name, old);
     }
     if (!expect(p, TOKEN_LEFT_BRACE))
         return;
@@ -245,7 +248,11 @@ Stmt *parse_declaration(Parser *p, Attribute *attributes) {
 }
 
 void parse_declarations(Parser *p) {
-    while (peek(p) != TOKEN_RIGHT_BRACE && peek(p) != TOKEN_END) {
+    for (;;) {
+        if (p->job->sightings != NULL)
+            sight_scope(p);
+        if (peek(p) == TOKEN_RIGHT_BRACE || peek(p) == TOKEN_END)
+            return;
         const Token *start = p->at.token;
         check_declaration(p);
         if (p->at.token == start)

@@ -54,6 +54,7 @@ static Variable *parse_parameter(Parser *p, const Function *function, bool is_in
     Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
     const Type *type = parse_array_suffixes(p, specifiers.type);
     Variable *parameter = new_variable(p, name, loc, type, STORAGE_PARAMETER);
+    SIGHT(p->job, PARAMETER, loc, name, parameter);
     parameter->modifiers = specifiers.modifiers;
     parameter->attributes = parse_annotations(p, parse_attributes(p, specifiers.attributes));
     check_parameter(p, parameter);
@@ -238,6 +239,7 @@ static Function *declare_function(Parser *p, Function *signature, const Name *na
         return signature;
     }
     Function *function = decl->function;
+    SIGHT(p->job, FUNCTION, name->loc, name->atom, function);
     // A body that `template <>` gives one instance replaces the template's body, in either order.
     bool are_both_defined = function->body_position != 0 && signature->body_position != 0;
     bool is_generic = is_in_template(function);

@@ -7,6 +7,8 @@
 Scope *new_scope(Parser *p, ScopeKind kind, Scope *parent);
 void open_block(Parser *p);
 void close_block(Parser *p);
+// Tells an analysis which scope is in force after the last token that was taken.
+SELDOM void sight_scope(Parser *p);
 // The scope that declarations made here belong to.
 Scope *home_scope(const Parser *p);
 // Adds a declaration without looking for a conflict.
@@ -35,12 +37,19 @@ void mark_intrinsics(Parser *p);
 Decl *find_builtin(Parser *p, Atom name);
 Decl *find_vk_builtin(Parser *p, Atom name);
 const Type *builtin_type(Parser *p, const char *name);
+// For completion, these add the words that may be built in, in any namespace and with any options.
+void list_builtin_names(Arena *arena, StringList *names);
+void list_object_names(Arena *arena, StringList *names);
+void list_modifier_names(Arena *arena, StringList *names);
 const Object *find_object(Str name, bool in_vk);
 const Object *object_of_kind(ObjectKind kind);
 const Type *make_object_type(Parser *p, const Object *object, TemplateArguments arguments,
                              SourceLoc loc);
 // The reverse: which built-in template gives the type, and from what. Null if none does.
 const Object *object_arguments(Parser *p, const Type *type, TemplateArguments *arguments);
+// Whether the object, which is null for a function, has the row, and it takes that many arguments.
+// If so, `list` gets the Pattern of each. It has room for MAX_INTRINSIC_ARGUMENTS.
+bool intrinsic_takes(const Intrinsic *row, const Type *object, uint32_t count, uint8_t *list);
 
 // What the name means, if that is plainly a local of this function; else null.
 static inline Decl *own_local(Parser *p, Atom name) {

@@ -7,6 +7,7 @@ static uint8_t const_flag(const Type *type) {
 }
 
 Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
+    SIGHT(p->job, VARIABLE, loc, variable->name, variable);
     if (variable->is_being_deduced)
         error_at(p, loc, "'%s' is 'auto', so its own initialiser cannot use it",
                  spelling(p, variable->name));

@@ -130,6 +130,7 @@ static void parse_name_part(Parser *p, Name *name) {
             name->decl = name->qualifier != NULL ? find_member(p, name->qualifier, name->atom)
                                                  : lookup(p, name->atom);
     }
+    SIGHT(p->job, NAME, name->loc, name->atom, name->decl);
     name->has_arguments =
         peek(p) == TOKEN_LESS && (is_template || takes_template_arguments(name->decl));
     name->arguments = name->has_arguments ? parse_template_arguments(p) : (TemplateArguments){0};
@@ -138,8 +139,11 @@ static void parse_name_part(Parser *p, Name *name) {
 
 // From after the first part.
 static Name parse_later_parts(Parser *p, Name name) {
-    for (; accept(p, TOKEN_SCOPE); parse_name_part(p, &name))
+    for (; accept(p, TOKEN_SCOPE); parse_name_part(p, &name)) {
         enter_qualifier(p, &name);
+        SIGHT(p->job, QUALIFIER, p->at.token[-1].loc, 0,
+              name.unknown_qualifier == NULL ? name.qualifier : NULL);
+    }
     return name;
 }
 
@@ -185,6 +189,7 @@ Name parse_name(Parser *p) {
     Decl *decl = plain_meaning(p);
     if (decl != NULL) {
         const Token *token = take(p);
+        SIGHT(p->job, NAME, token->loc, token->text, decl);
         return (Name){.atom = token->text,
                       .loc = token->loc,
                       .decl = decl,

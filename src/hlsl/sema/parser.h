@@ -9,6 +9,7 @@
 #ifndef UMBER_HLSL_SEMA_PARSER_H
 #define UMBER_HLSL_SEMA_PARSER_H
 
+#include "hlsl/pp/sightings.h"
 #include "hlsl/sema/names.h"
 
 // clang-format off

@@ -250,6 +250,7 @@ static const Type *refer_to_struct(Parser *p, const Name *name) {
             scope = scope->parent;
         return declare_struct(p, scope, name)->type;
     }
+    SIGHT(p->job, NAME, name->loc, name->atom, decl);
     if (type->kind != TYPE_STRUCT && !type_is_unknown(type))
         error_at(p, name->loc, "'%s' is not a struct", spelling(p, name->atom));
     return type;
@@ -301,8 +302,11 @@ const Type *parse_record_specifier(Parser *p, Specifiers *specifiers) {
 
     Record *record = declare_struct(p, name.qualifier ? name.qualifier : home_scope(p), &name);
     record->attributes = join_attributes(p, record->attributes, attributes);
-    if (!is_definition)
+    if (!is_definition) {
+        SIGHT(p->job, NAME, name.loc, name.atom, find_tag(lookup(p, name.atom)));
         return record->type;
+    }
+    SIGHT(p->job, RECORD, name.loc, name.atom, record);
     record->is_interface = keyword->kind == KEYWORD_INTERFACE;
     record->is_class = keyword->kind == KEYWORD_CLASS;
     if (name.qualifier != NULL && p->at.scope->kind == SCOPE_TEMPLATE && in_template(p)) {
@@ -371,10 +375,12 @@ const Type *parse_enum_specifier(Parser *p, Specifiers *specifiers) {
     bool is_scoped = accept(p, KEYWORD_CLASS) || accept(p, KEYWORD_STRUCT);
     if (peek(p) == TOKEN_SCOPE || (peek(p) == TOKEN_IDENTIFIER && peek_next(p) == TOKEN_SCOPE))
         return parse_qualified_enum(p);
+    SourceLoc name_loc = here(p);
     Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
     bool is_declaration = peek(p) == TOKEN_LEFT_BRACE || peek(p) == TOKEN_COLON || is_scoped;
     const Decl *old = find_tag(is_declaration ? find_own(p, home_scope(p), name) : lookup(p, name));
     bool is_known = old != NULL && old->type->kind == TYPE_ENUM;
+    SIGHT(p->job, NAME, name_loc, name, old);
     if (!is_declaration) {
         if (!is_known)
             error_at(p, loc, "no enum named '%s' has been defined", spelling(p, name));
@@ -391,7 +397,7 @@ const Type *parse_enum_specifier(Parser *p, Specifiers *specifiers) {
         Type type = {.kind = TYPE_ENUM, .scalar = (uint8_t)scalar, .rows = 1, .columns = 1};
         type.record = record;
         record->type = type_intern(p->types, type);
-        declare(p, home_scope(p), DECL_TYPE, name, loc)->type = record->type;
+        declare(p, home_scope(p), DECL_TYPE, name, name_loc)->type = record->type;
     }
     if (!accept(p, TOKEN_LEFT_BRACE))
         return record->type;

@@ -11,10 +11,20 @@ Scope *new_scope(Parser *p, ScopeKind kind, Scope *parent) {
     return scope;
 }
 
+void sight_scope(Parser *p) {
+    p->job->sightings->parser = p;
+    p->at.scope->is_kept = true;
+    // What is still open at the end of the source goes on to there.
+    if (p->at.token > p->tokens && !(p->at.panicking && peek(p) == TOKEN_END))
+        add_sighting(p->job, SIGHT_SCOPE, p->at.token[-1].loc, p->decl_count, p->at.scope);
+}
+
 void open_block(Parser *p) {
     Scope *scope = p->spare_blocks;
     if (scope == NULL) {
         p->at.scope = new_scope(p, SCOPE_BLOCK, p->at.scope);
+        if (p->job->sightings != NULL) // it keeps each block, so none is ever spare
+            sight_scope(p);
         return;
     }
     p->spare_blocks = scope->parent;
@@ -27,8 +37,11 @@ void close_block(Parser *p) {
     for (const Decl *decl = scope->locals; decl != NULL; decl = decl->next_local)
         identifier(p, decl->name)->local = decl->older;
     p->at.scope = scope->parent;
-    if (scope->is_kept)
+    if (scope->is_kept) {
+        if (p->job->sightings != NULL)
+            sight_scope(p);
         return;
+    }
     scope->parent = p->spare_blocks;
     p->spare_blocks = scope;
 }
@@ -89,6 +102,7 @@ Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc)
         .kind = (uint8_t)kind, .name = name, .loc = loc, .order = ++p->decl_count, .scope = scope};
     if (name == 0)
         return decl;
+    SIGHT(p->job, DECLARATION, loc, name, decl);
     if (scope->kind == SCOPE_BLOCK) {
         decl->older = identifier(p, name)->local;
         identifier(p, name)->local = decl;

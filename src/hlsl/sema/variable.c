@@ -54,6 +54,7 @@ void parse_buffer_block(Parser *p, Attribute *attributes) {
     ObjectKind kind =
         keyword->kind == KEYWORD_CBUFFER ? OBJECT_CONSTANT_BUFFER : OBJECT_TEXTURE_BUFFER;
     Variable *block = new_block(p, kind, expect_identifier(p, "the buffer's name"), loc);
+    SIGHT(p->job, VARIABLE, loc, block->name, block);
     block->attributes = parse_annotations(p, attributes);
     check_attributes(p, attributes, ON_GLOBAL);
     if (find_attribute(block->attributes, ATTRIBUTE_PACKOFFSET) != NULL)
