@@ -32,6 +32,9 @@ void cli_flush_messages(void);
 // A context for one thread that lasts as long as the process, or null where the default one is as
 // good.
 UmberContext *cli_create_context(void);
+
+// lists.c
+
 // realloc, for a list of `count` items. Without memory, it says so and ends the process.
 void *cli_resize(void *memory, size_t count, size_t item_size);
 // The same, for a list of `count` items that is about to get one more.

@@ -18,6 +18,10 @@ typedef struct Run {
     size_t count;    // of the jobs that are to run
     bool has_writer; // a thread that compiles nothing, besides those that do
     atomic_size_t started_threads, next_job, handed_in;
+    // The writer's copy of an outcome. It is used again, so that its pages are mapped only once.
+    atomic_bool is_tray_taken;
+    void *tray;
+    size_t tray_size;
     // These are guarded by cli_lock.
     Tally tally;
     Progress progress;
@@ -129,14 +133,14 @@ static const char *put_bytes(char **at, const void *bytes, size_t size) {
     return size > 0 ? memcpy(start, bytes, size) : start;
 }
 
-// A copy that outlasts its result, in one block from malloc; or null.
-static Outcome *copy_outcome(const Outcome *outcome) {
+// A copy that outlasts its result.
+static Outcome *put_on_tray(Run *run, const Outcome *outcome) {
     size_t size = sizeof *outcome + strlen(outcome->messages) + 1;
     for (size_t i = 0; i < outcome->outputs.count; i++)
         size += strlen(outcome->outputs.items[i].path) + 1 + outcome->outputs.items[i].size;
-    Outcome *copy = malloc(size);
-    if (!copy)
-        return NULL;
+    if (size > run->tray_size)
+        run->tray = cli_resize(run->tray, run->tray_size = size, 1);
+    Outcome *copy = run->tray;
     *copy = *outcome;
     char *at = (char *)(copy + 1);
     copy->messages = put_bytes(&at, outcome->messages, strlen(outcome->messages) + 1);
@@ -151,9 +155,10 @@ static Outcome *copy_outcome(const Outcome *outcome) {
 // Replacing a file may wait for the disk, so that is left to the writer. Nothing queues for it,
 // though: one thread could not keep up with many.
 static void hand_in(Run *run, Outcome *outcome) {
-    Outcome *copy = run->has_writer ? copy_outcome(outcome) : NULL;
-    if (!copy || !cli_offer(copy)) {
-        free(copy);
+    bool has_tray = run->has_writer && !atomic_exchange(&run->is_tray_taken, true);
+    if (!has_tray || !cli_offer(put_on_tray(run, outcome))) {
+        if (has_tray)
+            run->is_tray_taken = false;
         deliver(run, outcome);
     }
     if (atomic_fetch_add(&run->handed_in, 1) + 1 == run->count)
@@ -203,7 +208,7 @@ static void run_thread(void *user, UmberContext *context) {
         take_jobs(run, context);
         return;
     }
-    for (Outcome *outcome; (outcome = cli_take()) != NULL; free(outcome))
+    for (Outcome *outcome; (outcome = cli_take()) != NULL; run->is_tray_taken = false)
         deliver(run, outcome);
 }
 
@@ -215,6 +220,7 @@ Tally cli_run_jobs(const Jobs *jobs, size_t count) {
                .progress = {.is_shown = cli_errors_go_to_terminal(), .started = cli_now()}};
     cli_begin_offers();
     cli_run_on_threads(thread_count + run.has_writer, run_thread, &run);
+    free(run.tray);
     erase_progress(&run.progress);
     return run.tally;
 }

@@ -102,7 +102,8 @@ class Changes(Project):
         for name, text in (("data", "new"), ("flags", A)):
             self.given(name, text)
             self.compiles(1)
-            self.assertEqual(self.read("c"), self.umber("@flags", "-setprivate", "data", "-Fo", "-"))
+            alone = self.umber("@flags", "-setprivate", "data", "-Fo", "-")
+            self.assertEqual(self.read("c"), alone)
 
     def test_streams_are_always_served(self) -> None:
         self.given("jobs", f"{B} -Fo -\n-T ps_6_0 - -Fo piped")

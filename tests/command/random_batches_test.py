@@ -23,6 +23,7 @@ FLAGS = ("-spirv", "-wgsl", "-Od", "-Zi", "-w", "-WX", "-DLEVEL=1", "-DLEVEL=2",
          "-HV 2018", "-I first", "-I second", "@flags")
 OUTPUTS = ("-Fh", "-Fc", "-MF", "-Fe")
 Job = tuple[str, ...]
+Reports = dict[Job, tuple[int, str]]  # the status and the messages
 
 
 def warnings_in(text: str) -> list[str]:
@@ -85,7 +86,7 @@ class RandomBatches(Desk):
     def outputs(self) -> dict[str, bytes]:
         return {path.name: path.read_bytes() for path in self.folder.glob("out/*")}
 
-    def run_separately(self, jobs: list[Job]) -> tuple[dict[str, bytes], dict[Job, tuple[int, str]]]:
+    def run_separately(self, jobs: list[Job]) -> tuple[dict[str, bytes], Reports]:
         """Starts from a copy of the outputs, and puts the real ones back."""
         out, aside = self.folder / "out", self.folder / "aside"
         shutil.copytree(out.rename(aside), out)
@@ -96,7 +97,7 @@ class RandomBatches(Desk):
         aside.rename(out)
         return outputs, {job: (run.returncode, run.stderr) for job, run in runs.items()}
 
-    def check_messages(self, jobs: list[Job], alone: dict[Job, tuple[int, str]]) -> None:
+    def check_messages(self, jobs: list[Job], alone: Reports) -> None:
         said = self.said
         expected: Counter[str] = Counter()
         for line, job in enumerate(jobs, 1):
