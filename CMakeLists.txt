@@ -9,6 +9,7 @@ option(UMBER_STATIC_COMMAND "Link the command statically where the platform allo
 option(UMBER_MUSL "Link a static command with musl, where it is installed" OFF)
 option(UMBER_WERROR "Treat compiler warnings as errors" OFF)
 option(UMBER_FUZZ "Instrument the library for libFuzzer, which needs clang" OFF)
+option(UMBER_INSTALL "Install umber, as a parent's install(EXPORT) needs" ON)
 option(UMBER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(UMBER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -26,6 +27,12 @@ else()
   # Fused multiply-adds would make folded constants depend on the host.
   add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${UMBER_WERROR}>:-Werror>)
   add_compile_options($<$<CONFIG:Release>:-O2>) # -O3 makes the library a fifth larger
+endif()
+
+# A parent with no build type would get a compiler that is several times slower.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options($<IF:$<BOOL:${MSVC}>,/O2,-O2>)
+  add_compile_definitions(NDEBUG)
 endif()
 
 if(UMBER_SANITIZE)
@@ -85,8 +92,11 @@ endif()
 add_executable(umber::command ALIAS umber)
 include(cmake/umber_add_shaders.cmake)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(UMBER_INSTALL)
   include(cmake/install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
   add_executable(hot_reload examples/hot_reload.c)
   target_link_libraries(hot_reload PRIVATE umber::umber)
 endif()

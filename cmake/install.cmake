@@ -5,9 +5,6 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/umber)
 set_target_properties(umber PROPERTIES EXPORT_NAME command)
 install(TARGETS umber umber_static umber_shared EXPORT umber_targets)
 install(DIRECTORY include/ TYPE INCLUDE)
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md)
-install(FILES LICENSE TYPE DOC)
-install(FILES docs/umber.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 install(EXPORT umber_targets NAMESPACE umber:: FILE umber-targets.cmake
         DESTINATION ${package_folder})
@@ -15,6 +12,17 @@ write_basic_package_version_file(umber-config-version.cmake COMPATIBILITY AnyNew
 install(FILES cmake/umber-config.cmake cmake/umber_add_shaders.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/umber-config-version.cmake
         DESTINATION ${package_folder})
+
+export(EXPORT umber_targets NAMESPACE umber:: FILE umber-targets.cmake) # for a parent's export()
+
+# A parent gets only what its own package needs.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md)
+install(FILES LICENSE TYPE DOC)
+install(FILES docs/umber.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # The paths are relative to the file, so that the installation can move.
 file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig

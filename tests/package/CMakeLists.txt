@@ -14,3 +14,10 @@ foreach(library umber shared)
   add_executable(with_${library} hot_reload.c)
   target_link_libraries(with_${library} PRIVATE umber::${library})
 endforeach()
+
+# A library of the user's that needs umber's can be exported.
+add_library(exported STATIC hot_reload.c)
+target_link_libraries(exported PUBLIC umber::umber)
+install(TARGETS exported EXPORT user)
+install(EXPORT user DESTINATION lib/cmake/user)
+export(EXPORT user FILE user.cmake)

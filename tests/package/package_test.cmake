@@ -92,7 +92,15 @@ run(git init --initial-branch=main repository)
 run(git -C repository add .)
 run(git -C repository -c user.name=test -c user.email=test -c commit.gpgsign=false commit -m All)
 # It is built as on a system that has no objcopy, where the internal names get a prefix.
-check_project(fetched "-DREPOSITORY=file://${folder}/repository" -DCMAKE_OBJCOPY=OFF)
+check_project(fetched "-DREPOSITORY=file://${folder}/repository" -DCMAKE_OBJCOPY=OFF
+              -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
+# The parent has no build type. Its own code stays as it asked, and the compiler is optimised.
+expect(" -O2 [^\n]*/src/base/job.c" cat fetched/compile_commands.json)
+if(printed MATCHES " -O2 [^\n]*hot_reload.c")
+  message(FATAL_ERROR "umber's flags reached its parent")
+endif()
+run(${CMAKE_COMMAND} --install fetched --prefix "${folder}/parent")
+check_project(from_parent "-DCMAKE_PREFIX_PATH=${folder}/parent")
 file(GLOB_RECURSE prefixed "${folder}/fetched/*/libumber.a")
 file(GLOB_RECURSE prefixed_shared "${folder}/fetched/*/libumber.so")
 expect(" T umber_internal_job_init\n" ${NM} --defined-only --extern-only "${prefixed}")
