@@ -153,19 +153,25 @@ typedef bool UmberReadFile(void *user, const char *path, const void **data, size
 // path. What an UmberCache supplies is not shown again, nor is standard input.
 typedef void UmberSawFile(void *user, const char *path, const void *data, size_t size);
 
-// Keeps each file that a compile reads, with its tokens; each path at which there was none; and
-// which unused functions and tables need no checking again. Any number of compiles may share one,
-// on any threads and in any contexts, as long as a path means the same file to all of them. It
-// never looks at a file again: when one changes, make a new cache, or compile with
-// UMBER_CHECK_CACHE.
+// Lets compiles share their work. It keeps each file that is read, and each path at which there was
+// none; what the preprocessor and the checker made of headers; and recent shaders, for permutations
+// that come to the same tokens and flags. No output and no message depends on it.
+//
+// Any number of compiles may share one, on any threads and in any contexts, as long as a path means
+// the same file to all of them. It never looks again at a file that it keeps: when one changes,
+// make a new cache, or compile with UMBER_CHECK_CACHE.
 typedef struct UmberCache UmberCache;
 
 // Its memory comes from the context's allocator. Returns null when there is none.
 UmberCache *umber_cache_create(UmberContext *context);
 // No compile may be using it.
 void umber_cache_destroy(UmberCache *cache);
-// The bytes that it has allocated. It never shrinks, so to bound it, replace it with a new one.
+// The bytes that it holds.
 size_t umber_cache_size(const UmberCache *cache);
+// Bounds that, between compiles. It forgets work to stay within the bound, and keeps no file that
+// would pass it. With no bound, it holds its files and at most 16 MB, and 48 MB more for each
+// compile that runs at once.
+void umber_cache_set_limit(UmberCache *cache, size_t size);
 
 enum UmberCompileFlags {
     // When the arguments name no output, send a listing to standard output, as the command does.
