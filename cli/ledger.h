@@ -57,9 +57,9 @@ typedef struct Entry {
     bool is_stale; // a file in it is not as it was used, by cli_check_files
     size_t number; // in the state file, from 1; or 0
 
-    // Of a warning's text, the jobs that gave it; a record has only the first, which it serves:
-    size_t job_count;
+    // For walks over the jobs: the first and the last that had this entry, and how many did.
     const void *first_job, *last_job;
+    size_t job_count;
 } Entry;
 
 typedef struct Ledger {

@@ -119,12 +119,24 @@ static bool make_folders(Plan *plan, const UmberResult *result) {
     return lacked_any;
 }
 
+// The includes of a job that is up to date are in its record. Each is checked for one job only.
+static void take_recorded_inputs(Plan *plan, UmberContext *context, const BatchJob *job) {
+    const Entry *inputs = job->record->items[RECORD_INPUTS];
+    for (size_t i = 0; i < inputs->size; i++) {
+        Entry *file = inputs->items[i];
+        if (file->found != DIGEST_ABSENT && !file->first_job) {
+            file->first_job = job;
+            take_files(plan, job, umber_find_input(context, file->text));
+        }
+    }
+}
+
 static void gather_files(void *user, UmberContext *context) {
     Plan *plan = user;
     const Jobs *jobs = plan->jobs;
     for (size_t i; (i = atomic_fetch_add(&plan->next_job, 1)) < jobs->count;) {
         const BatchJob *job = &jobs->items[i];
-        if (job->given.problem)
+        if (job->given.problem || (job->is_current && plan->flags & UMBER_FIND_INCLUDES))
             continue;
         UmberResult *result = cli_run_job(context, jobs, job, plan->flags);
         if (make_folders(plan, result)) {
@@ -165,6 +177,13 @@ static bool may_replace_include(const Plan *plan) {
     return false;
 }
 
+static void check_includes(Plan *plan, UmberContext *context) {
+    run_pass(plan, UMBER_FIND_FILES | UMBER_FIND_INCLUDES);
+    for (size_t i = 0; i < plan->jobs->count; i++)
+        if (plan->jobs->items[i].is_current)
+            take_recorded_inputs(plan, context, &plan->jobs->items[i]);
+}
+
 int cli_check_plan(UmberContext *context, const Jobs *jobs) {
     Plan plan = {.jobs = jobs};
     find_uses(&plan, context);
@@ -176,7 +195,7 @@ int cli_check_plan(UmberContext *context, const Jobs *jobs) {
         qsort(plan.uses, plan.use_count, sizeof *plan.uses, compare_uses);
     check_neighbours(&plan);
     if (plan.clash_count == 0 && may_replace_include(&plan))
-        run_pass(&plan, UMBER_FIND_FILES | UMBER_FIND_INCLUDES);
+        check_includes(&plan, context);
 
     forget_uses(&plan);
     free(plan.uses);

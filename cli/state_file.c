@@ -128,7 +128,8 @@ static void take_record(Reader *reader) {
     Digest key = take_digest(reader);
     Entry *lists[RECORD_SIZE];
     take_items(reader, lists, RECORD_SIZE);
-    reader->is_damaged = reader->is_damaged || !is_list_of(lists[RECORD_WARNINGS], ENTRY_TEXT);
+    reader->is_damaged = reader->is_damaged || !is_list_of(lists[RECORD_INPUTS], ENTRY_INPUT) ||
+                         !is_list_of(lists[RECORD_WARNINGS], ENTRY_TEXT);
     if (!reader->is_damaged)
         cli_enter_record(reader->ledger, key, lists);
 }

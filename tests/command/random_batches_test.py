@@ -6,6 +6,7 @@ must then compile nothing, and an output whose bytes are the same must stay unto
 
 from __future__ import annotations
 
+import os
 import random
 import re
 import shutil
@@ -15,7 +16,8 @@ from collections import Counter
 
 from desk import UMBER, Desk
 
-SEEDS, STEPS, JOB_COUNT = 4, 12, 7
+SEEDS = int(os.environ.get("UMBER_SEEDS", "4"))
+STEPS, JOB_COUNT = 12, 7
 FOLDERS = ("first", "second", "last")
 HEADERS = ("base.h", "light.h", "fog.h")  # each may include those before it
 SOURCES = ("a.hlsl", "b.hlsl", "c.hlsl")
