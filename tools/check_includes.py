@@ -20,6 +20,7 @@ ALLOWED = {
     "hlsl/pp": [],
     "hlsl/sema": ["hlsl/pp", "interface", "ir"],
     "hlsl/lower": ["hlsl/sema", "hlsl/pp", "interface", "ir"],
+    "hlsl/analysis": ["hlsl/lower", "hlsl/sema", "hlsl/pp", "interface", "ir"],
     "spirv/core": [],
     "spirv/val": ["spirv/core"],
     "spirv/spelling": ["spirv/core", "ir"],
@@ -44,13 +45,13 @@ def allowed_prefixes(path: Path) -> tuple[str, ...]:
         return tuple(header.name for folder in folders for header in folder.glob("*.h"))
     for folder, others in ALLOWED.items():
         if path.is_relative_to(f"src/{folder}"):
-            return ("umber.h", *(f"{name}/" for name in ["base", "target", folder, *others]))
+            return ("umber", *(f"{name}/" for name in ["base", "target", folder, *others]))
     sys.exit(f"{path}: its folder has no row in tools/check_includes.py")
 
 
 def main() -> int:
     status = 0
-    for folder in ("src", "cli", "dxcompiler", "include"):
+    for folder in ("src", "cli", "dxcompiler", "lsp", "include"):
         for file in sorted((ROOT / folder).rglob("*.[chd]*")):
             path = file.relative_to(ROOT)
             prefixes = allowed_prefixes(path)

@@ -95,6 +95,7 @@ static Attribute *parse_annotation(Parser *p) {
     }
     Attribute *semantic = new_attribute(p, ATTRIBUTE_SEMANTIC, here(p), 1);
     semantic->values[0] = expect_identifier(p, "a semantic");
+    SIGHT(p->job, SEMANTIC, semantic->loc, semantic->values[0], NULL);
     return semantic;
 }
 

@@ -248,3 +248,21 @@ Decl *find_vk_builtin(Parser *p, Atom name) {
 const Type *builtin_type(Parser *p, const char *name) {
     return find_builtin(p, atom_intern(&p->job->atoms, str_of(name)))->type;
 }
+
+void list_builtin_names(Arena *arena, StringList *names) {
+    static const char *const others[] = {"string", "vk", "dx", "std", "sampler"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        vec_push(arena, names, others[i]);
+    for (size_t i = 0; i < COUNT_OF(flag_type_names); i++)
+        vec_push(arena, names, flag_type_names[i]);
+    for (size_t i = 0; i < COUNT_OF(structs); i++)
+        vec_push(arena, names, structs[i].name);
+    for (int in_vk = 0; in_vk < 2; in_vk++)
+        for (const NamedConstant *entry = in_vk ? vk_constants : constants; entry->name; entry++)
+            vec_push(arena, names, entry->name);
+    // Of the matrices, only those that are in common use.
+    static const char shapes[][4] = {"", "2", "3", "4", "2x2", "3x3", "3x4", "4x3", "4x4"};
+    for (size_t i = 0; i < COUNT_OF(scalar_names); i++)
+        for (size_t shape = 0; shape < COUNT_OF(shapes); shape++)
+            vec_push(arena, names, str_format(arena, "%s%s", scalar_names[i].name, shapes[shape]));
+}

@@ -242,6 +242,7 @@ static Expr *parse_builtin_member(Parser *p, Expr *object) {
     bool is_template = accept(p, KEYWORD_TEMPLATE);
     Name name = {.loc = here(p)};
     name.atom = expect_identifier(p, "a member's name");
+    SIGHT(p->job, BUILTIN_MEMBER, name.loc, name.atom, object->type);
     bool has_methods = object->type->kind == TYPE_OBJECT && !type_is_patch(object->type);
     name.has_arguments = peek(p) == TOKEN_LESS && (has_methods || is_template);
     if (name.has_arguments)
@@ -255,6 +256,7 @@ static Expr *parse_builtin_member(Parser *p, Expr *object) {
 
 static Expr *parse_member(Parser *p, Expr *object) {
     object = open_block_contents(p, object);
+    SIGHT(p->job, DOT, p->at.token[-1].loc, 0, object->type);
     if (object->type->kind != TYPE_STRUCT)
         return parse_builtin_member(p, object);
     if (!require_complete(p, object->type, here(p)))

@@ -539,3 +539,9 @@ Expr *check_method_call(Parser *p, const Name *name, Expr *object, Exprs argumen
         report_no_match(p, name, arguments);
     return &p->poison;
 }
+
+bool intrinsic_takes(const Intrinsic *row, const Type *object, uint32_t count, uint8_t *list) {
+    Attempt attempt = {.object = object, .arguments.count = count};
+    return (object == NULL || (row->receivers & receivers_of(object->object))) &&
+           list_patterns(row, &attempt, list);
+}

@@ -123,3 +123,8 @@ void check_modifiers(Parser *p, uint32_t given, Subjects subject, SourceLoc loc)
             error_at(p, loc, "%s cannot be '%s'", subject_name(subject), modifiers[i].word);
     }
 }
+
+void list_modifier_names(Arena *arena, StringList *names) {
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+        vec_push(arena, names, modifiers[i].word);
+}

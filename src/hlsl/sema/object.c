@@ -360,3 +360,10 @@ const Object *object_arguments(Parser *p, const Type *type, TemplateArguments *a
     }
     return object;
 }
+
+void list_object_names(Arena *arena, StringList *names) {
+    for (int in_vk = 0; in_vk < 2; in_vk++)
+        for (const Object *object = in_vk ? vk_objects : objects; object->name != NULL; object++)
+            if (object->kind != OBJECT_EFFECT && object->kind != OBJECT_UNIMPLEMENTED)
+                vec_push(arena, names, object->name);
+}

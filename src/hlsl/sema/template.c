@@ -159,6 +159,7 @@ static void refuse_declaration(Parser *p, SourceLoc loc, const char *message) {
 
 // Makes `later` a further declaration of `template`.
 static void redeclare(Parser *p, Template *template, Template *later) {
+    SIGHT(p->job, TEMPLATE, later->loc, template->name, template);
     if (template->parameters.count != later->parameters.count) {
         error_at(p, later->loc, "'%s' was declared with another number of template parameters",
                  spelling(p, template->name));
@@ -213,6 +214,7 @@ static void add_specialisation(Parser *p, Template *template, const Decl *primar
                  spelling(p, template->name));
         return;
     }
+    SIGHT(p->job, TEMPLATE, template->loc, template->name, primary->template);
     if (!template->is_defined ||
         !complete_arguments(p, primary->template, &template->patterns, template->loc))
         return;
@@ -242,6 +244,7 @@ static const Decl *parse_templated_name(Parser *p, Template *template) {
         Scope *members = decl != NULL ? members_of(decl) : NULL;
         if (members == NULL || !accept(p, TOKEN_SCOPE))
             return decl;
+        SIGHT(p->job, NAME, template->loc, template->name, decl);
         qualifier = template->scope = template->home = members;
     }
 }
@@ -291,6 +294,7 @@ static Function *find_instance(Parser *p, const Name *name, const Function *sign
 // `template <> float f<int>(int x) {...}`
 static void specialise_function(Parser *p, const Name *name, const Function *signature) {
     Function *instance = find_instance(p, name, signature);
+    SIGHT(p->job, FUNCTION, name->loc, name->atom, instance);
     if (instance == NULL)
         error_at(p, name->loc, "no template '%s' matches this specialisation",
                  spelling(p, name->atom));
@@ -429,6 +433,7 @@ void parse_template_declaration(Parser *p) {
         parse_alias_template(p, template);
     else if (!p->at.panicking)
         parse_templated_declarator(p, template);
+    SIGHT(p->job, TEMPLATE_BODY, template->loc, template->name, template);
     // A struct or an enum that the head was the first to name must not see its placeholders.
     for (; p->at.scope != outer; p->at.scope = p->at.scope->parent)
         forget_members(p, p->at.scope);
