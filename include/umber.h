@@ -356,4 +356,6 @@ const UmberPdb *umber_result_pdb(const UmberResult *result);
 }
 #endif
 
+#include "umber_analysis.h" // which needs the types above
+
 #endif

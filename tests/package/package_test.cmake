@@ -46,8 +46,8 @@ function(check_project binary)
 endfunction()
 
 function(check_installation prefix)
-  foreach(name umber.h umber_reflection.h libumber.a libumber.so umber-config.cmake umber.pc umber.1
-               command.md LICENSE libdxcompiler.so libdxil.so)
+  foreach(name umber.h umber_reflection.h umber_analysis.h libumber.a libumber.so umber-config.cmake
+               umber.pc umber.1 command.md LICENSE libdxcompiler.so libdxil.so)
     file(GLOB_RECURSE found "${folder}/${prefix}/*/${name}")
     if(NOT found)
       message(FATAL_ERROR "${folder}/${prefix} lacks ${name}")
