@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-// This counts what is allocated. A small header touches only a fraction of its share.
-enum { MAX_CACHE_SIZE = 256 << 20 };
+// A cache forgets work to stay well within its limit, so only its files can bring it near that.
+enum { CACHE_LIMIT = 256 << 20, NEARLY_FULL = CACHE_LIMIT / 8 * 7 };
 
 static Workspace shared;
 
@@ -21,6 +21,7 @@ static Generation *create_generation(Heap *heap) {
     if (!generation)
         return NULL;
     generation->cache = umber_cache_create(heap_context(heap));
+    umber_cache_set_limit(generation->cache, CACHE_LIMIT);
     if (generation->cache && spares_start(&generation->spares, heap))
         return generation;
     com_release(generation);
@@ -39,7 +40,7 @@ Generation *workspace_take(Workspace *workspace, Heap *heap) {
     lock_take(&workspace->lock);
     Generation *generation = com_retain(workspace->current);
     lock_give_back(&workspace->lock);
-    if (generation && umber_cache_size(generation->cache) < MAX_CACHE_SIZE)
+    if (generation && umber_cache_size(generation->cache) < NEARLY_FULL)
         return generation;
     com_release(generation);
     generation = create_generation(heap);

@@ -6,7 +6,7 @@
 #include "object.h"
 #include "spares.h"
 
-// Its cache only grows. When that is too large another generation takes its place, and it lasts
+// Its cache never drops a file. When that is full another generation takes its place, and it lasts
 // until the compiles that have it are done.
 typedef struct Generation {
     Object object;

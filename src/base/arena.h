@@ -69,6 +69,12 @@ ArenaMark arena_mark(const Arena *arena);
 // Frees all that was allocated since the mark.
 void arena_rewind(Arena *arena, ArenaMark mark);
 
+// An image is a copy of all that is allocated, in memory that is aligned to 8 bytes.
+size_t arena_image_size(const Arena *arena);
+void arena_save(const Arena *arena, void *image);
+// Puts every allocation back where it was. It takes the same arena, rewound to its start.
+void arena_restore(Arena *arena, const void *image);
+
 void *arena_alloc_slowly(Arena *arena, size_t size);
 
 // Uninitialised memory, aligned to 8 bytes.

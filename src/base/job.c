@@ -147,9 +147,8 @@ void job_error(Job *job, SourceLoc loc, const char *format, ...) {
 }
 
 bool job_meets_warning(Job *job, Warning warning, SourceLoc loc) {
-    bool is_enabled = !(warning_state_at(job, loc).disabled >> warning & 1);
-    job->warnings_met += job->warning_changes.count > 0 || is_enabled;
-    return is_enabled;
+    job->warnings_met++;
+    return !(warning_state_at(job, loc).disabled >> warning & 1);
 }
 
 void job_warning(Job *job, Warning warning, SourceLoc loc, const char *format, ...) {
@@ -178,6 +177,32 @@ void job_note(Job *job, SourceLoc loc, const char *format, ...) {
     va_start(values, format);
     record(job, (Diagnostic){.severity = SEVERITY_NOTE, .loc = loc}, format, values);
     va_end(values);
+}
+
+bool job_pragmas_enable_warnings(const Job *job) {
+    uint64_t enabled = 0;
+    for (uint32_t i = 0; i < job->warning_changes.count; i++)
+        enabled |= job->disabled_warnings & ~job->warning_changes.items[i].state.disabled;
+    return enabled != 0;
+}
+
+bool job_repeat_warnings(Job *job, Diagnostics warnings) {
+    if (warnings.count >= MAX_DIAGNOSTICS)
+        return false;
+    for (uint32_t i = 0; i < warnings.count; i++) {
+        WarningState state = warning_state_at(job, warnings.items[i].loc);
+        if (warnings.items[i].warning &&
+            (state.fatal & ~state.disabled) >> warnings.items[i].kind & 1)
+            return false;
+    }
+    for (uint32_t i = 0; i < warnings.count; i++) {
+        Diagnostic given = warnings.items[i];
+        if (given.warning)
+            job_warning(job, given.kind, given.loc, "%s", given.message);
+        else
+            job_note(job, given.loc, "%s", given.message);
+    }
+    return true;
 }
 
 _Noreturn void job_fatal(Job *job, SourceLoc loc, const char *format, ...) {

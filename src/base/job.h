@@ -27,6 +27,8 @@ typedef struct Diagnostic {
     uint32_t text_offset; // where job_render_diagnostics put it
 } Diagnostic;
 
+typedef VEC(Diagnostic) Diagnostics;
+
 // Sets with a bit for each Warning.
 typedef struct WarningState {
     uint64_t disabled, fatal;
@@ -39,10 +41,10 @@ typedef struct Job {
     Atoms atoms;
     Sources sources;
 
-    VEC(Diagnostic) diagnostics;
+    Diagnostics diagnostics;
     uint32_t error_count;
     uint32_t spare_errors;                     // that may be met beyond the usual limit
-    uint32_t warnings_met;                     // that were given, or that a pragma may have hidden
+    uint32_t warnings_met;                     // whether or not they were on
     uint64_t disabled_warnings;                // a bit for each Warning
     uint64_t fatal_warnings;                   // likewise; these count as errors
     VEC(struct WarningChange) warning_changes; // pragmas that override those two
@@ -80,6 +82,11 @@ uint64_t job_warnings_of_dxc(void);
 uint64_t job_warnings_named(Str name);
 // Whether the warning is on at that place, for one that the caller reports in its own way.
 bool job_meets_warning(Job *job, Warning warning, SourceLoc loc);
+// Whether some pragma turns on a warning that the flags turn off.
+bool job_pragmas_enable_warnings(const Job *job);
+// Gives the warnings and notes of a job that had the same flags and no pragmas, as if they were met
+// here. Returns false, and gives none, if one would be an error, or if that job had too many.
+bool job_repeat_warnings(Job *job, Diagnostics warnings);
 // Puts `state` in force from `loc` to the end of its file. Calls come in the order of the source.
 void job_change_warnings(Job *job, SourceLoc loc, WarningState state);
 

@@ -93,16 +93,6 @@ static uint64_t load_u32(const unsigned char *bytes) {
     return word;
 }
 
-static uint64_t absorb(uint64_t state, uint64_t word) {
-    state = (state ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return state ^ (state >> 32);
-}
-
-// Each bit of the word changes half of the state's, so no later word is likely to undo it.
-static uint64_t absorb_fully(uint64_t state, uint64_t word) {
-    return absorb(absorb(absorb(state, word), 0), 0);
-}
-
 // The last word overlaps those before it, so short names need no loop over bytes.
 static inline uint64_t absorb_bytes(uint64_t step(uint64_t, uint64_t), uint64_t state,
                                     const unsigned char *data, size_t size) {
@@ -121,9 +111,9 @@ static inline uint64_t absorb_bytes(uint64_t step(uint64_t, uint64_t), uint64_t 
 }
 
 uint32_t hash_bytes(const void *bytes, size_t size) {
-    return (uint32_t)absorb(absorb_bytes(absorb, size, bytes, size), 0);
+    return (uint32_t)hash_absorb(absorb_bytes(hash_absorb, size, bytes, size), 0);
 }
 
 uint64_t hash_bytes_wide(const void *bytes, size_t size) {
-    return absorb_bytes(absorb_fully, absorb(0, ~(uint64_t)size), bytes, size);
+    return absorb_bytes(hash_mix_wide, hash_absorb(0, ~(uint64_t)size), bytes, size);
 }

@@ -68,6 +68,17 @@ uint32_t hash_bytes(const void *bytes, size_t size);
 // Slower, and good enough that equal hashes may be taken for equal bytes.
 uint64_t hash_bytes_wide(const void *bytes, size_t size);
 
+// One round of a 64-bit hash.
+static inline uint64_t hash_absorb(uint64_t state, uint64_t word) {
+    state = (state ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return state ^ (state >> 32);
+}
+
+// Each bit of the word changes half of the state's, so no later word is likely to undo it.
+static inline uint64_t hash_mix_wide(uint64_t state, uint64_t word) {
+    return hash_absorb(hash_absorb(hash_absorb(state, word), 0), 0);
+}
+
 static inline uint32_t hash_mix(uint32_t hash, uint64_t value) {
     uint64_t product = (value ^ (value >> 32) ^ ((uint64_t)hash << 27)) + hash;
     return (uint32_t)((product * UINT64_C(0x9E3779B97F4A7C15)) >> 32);

@@ -12,14 +12,6 @@ typedef struct Inclusion {
     VEC(LineDirective) directives; // by offset
 } Inclusion;
 
-// The locations from `start` to the start of the next range.
-typedef struct SourceRange {
-    SourceLoc start;
-    SourceLoc parent;   // the #include, or the use of the macro
-    SourceLoc spelling; // the start of the macro's body; 0 for a file
-    uint32_t owner;     // the macro's name, or a position in Sources.inclusions
-} SourceRange;
-
 SourceFile *source_add_file(Sources *sources, const char *path, Str text) {
     SourceFile *file = NEW(sources->arena, SourceFile);
     *file = (SourceFile){.path = path, .text = text, .id = sources->files.count};
@@ -45,6 +37,15 @@ SourceLoc source_enter_file(Sources *sources, const SourceFile *file, SourceLoc 
 SourceLoc source_enter_macro(Sources *sources, uint32_t name, SourceLoc body, uint32_t length,
                              SourceLoc used_at) {
     return add_range(sources, (SourceRange){0, used_at, body, name}, length);
+}
+
+SourceLoc *source_number_tokens(Sources *sources, uint32_t count) {
+    if (sources->next > SOURCE_FIRST_TOKEN)
+        return NULL;
+    vec_reserve(sources->arena, &sources->tokens, count);
+    sources->tokens.count = count;
+    sources->next = SOURCE_FIRST_TOKEN + count;
+    return sources->tokens.items;
 }
 
 SourceLoc source_new_alias(Sources *sources, SourceLoc loc) {

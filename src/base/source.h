@@ -16,13 +16,22 @@ typedef struct SourceFile {
     Words line_starts; // filled when a position is first asked for
 } SourceFile;
 
+// The locations from `start` to the start of the next range.
+typedef struct SourceRange {
+    SourceLoc start;
+    SourceLoc parent;   // the #include, or the use of the macro
+    SourceLoc spelling; // the start of the macro's body; 0 for a file
+    uint32_t owner;     // the macro's name, or a position in Sources.inclusions
+} SourceRange;
+
 typedef struct Sources {
     Arena *arena;
     VEC(SourceFile *) files; // the main file first
-    VEC(struct SourceRange) ranges;
+    VEC(SourceRange) ranges;
     VEC(struct Inclusion) inclusions;
     SourceLoc next; // the first location not given out
     Words aliases;  // what each stands for
+    Words tokens;   // the place of each, if they are numbered
 } Sources;
 
 // Where a location is for a person: macros resolve to the place that they were used, and #line
@@ -45,6 +54,13 @@ SourceLoc source_enter_macro(Sources *sources, uint32_t name, SourceLoc body, ui
 // Applies #line from `loc`, which starts a line. A null path keeps the one in force.
 void source_set_line(Sources *sources, SourceLoc loc, uint32_t line, const char *path);
 
+// A token's number is a location too, and one that does not depend on what the files are like.
+#define SOURCE_FIRST_TOKEN (UINT32_C(1) << 31)
+
+// Returns room for the place of each, which the caller fills in; or null if the files already have
+// those locations. No file or macro may be entered afterwards.
+SourceLoc *source_number_tokens(Sources *sources, uint32_t count);
+
 // An alias is another location for the same place, by which its maker can tell one use of the place
 // from another. Aliases are numbered down from the top of the space. Returns 0 if that is full.
 SourceLoc source_new_alias(Sources *sources, SourceLoc loc);
@@ -57,8 +73,10 @@ static inline bool source_is_alias(const Sources *sources, SourceLoc loc) {
     return source_alias_number(loc) < sources->aliases.count;
 }
 
-// What an alias stands for; any other location is its own.
+// What an alias or a token's number stands for; any other location is its own.
 static inline SourceLoc source_plain(const Sources *sources, SourceLoc loc) {
+    if (loc - SOURCE_FIRST_TOKEN < sources->tokens.count)
+        return sources->tokens.items[loc - SOURCE_FIRST_TOKEN];
     return source_is_alias(sources, loc) ? sources->aliases.items[source_alias_number(loc)] : loc;
 }
 

@@ -41,11 +41,18 @@ uint32_t str_take_final_number(Str *string) {
     return value;
 }
 
-char *str_copy(Arena *arena, Str string) {
-    char *copy = arena_alloc_raw(arena, string.length + 1);
+Str str_put(char **at, Str string) {
+    char *copy = *at;
     if (string.length > 0)
         memcpy(copy, string.data, string.length);
     copy[string.length] = '\0';
+    *at += string.length + 1;
+    return (Str){copy, string.length};
+}
+
+char *str_copy(Arena *arena, Str string) {
+    char *copy = arena_alloc_raw(arena, string.length + 1), *at = copy;
+    str_put(&at, string);
     return copy;
 }
 

@@ -36,6 +36,9 @@ static inline bool str_equal(Str a, Str b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }
 
+// Copies the string and a null to `*at`, and moves that past them. Returns the copy.
+Str str_put(char **at, Str string);
+
 bool str_equal_ignoring_case(Str a, Str b); // ASCII letters only
 
 // If `*string` starts with `prefix`, drops it and returns true.

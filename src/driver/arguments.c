@@ -61,6 +61,23 @@ static bool is_absolute_path(Reader *reader, const char *argument, const Flag *f
     return !flag || files->read(files, &reader->result->job, argument, &data);
 }
 
+// Jobs share a shader if only these differ: they make the tokens, or say where outputs go.
+static bool shapes_shader(const Flag *flag) {
+    static const char others[][4] = {"D",   "I",   "Fo",  "Fc", "Fh", "Vn",
+                                     "Fre", "Frs", "Fsh", "Fe", "MF", "MT"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (strcmp(flag->name, others[i]) == 0)
+            return false;
+    return true;
+}
+
+static void digest_flag(const FlagUse *use) {
+    uint64_t *digest = &use->request->flags_digest;
+    *digest = hash_mix_wide(*digest, (uintptr_t)use->flag);
+    for (uint32_t i = 0; i < FLAG_MAX_VALUES && use->values[i]; i++)
+        *digest = hash_mix_wide(*digest, hash_bytes_wide(use->values[i], strlen(use->values[i])));
+}
+
 // Returns the position of the argument after it and its values.
 static uint32_t read_argument(Reader *reader, uint32_t position) {
     const StringList *arguments = &reader->arguments;
@@ -85,6 +102,8 @@ static uint32_t read_argument(Reader *reader, uint32_t position) {
         use.values[i] = arguments->items[position++];
     }
     driver_apply_flag(&use);
+    if (shapes_shader(use.flag))
+        digest_flag(&use);
     if (use.flag->field == offsetof(Request, preprocess_only) && position < arguments->count)
         reader->after_preprocess = arguments->items[position];
     return position;
@@ -283,6 +302,7 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
                                      .optimisation = 3,
                                      .vulkan = {.vulkan_version = 10, .spirv_version = 10}},
                          .pp = {.compile = &request->compile}};
+    request->flags_digest = info->flags;
     request->wants_all_outputs = info->flags & UMBER_ALL_OUTPUTS;
     request->pp.files = request->binary_files = driver_file_system(result, info);
     if (info->cache) {

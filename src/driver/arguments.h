@@ -11,6 +11,7 @@ typedef struct Request {
     CompileOptions compile;
     PpOptions pp;
     const PpFileSystem *binary_files; // a cache holds files as text, with other line ends
+    uint64_t flags_digest; // of all that may shape the shader other than through its tokens
     const char *input;
     const char *profile;              // -T
     const char *object_path;          // -Fo

@@ -1,47 +1,18 @@
-// Entries are complete before they are published, and never change or leave, so no thread locks
-// or waits. Two threads may each add the same file; either copy will do.
+// A cache's life, its limit, and its pool of FrontCaches.
 #include "driver/cache.h"
 
-#include "driver/call.h"
-#include "driver/files.h"
-
-#include <stdatomic.h>
-
-enum { BUCKET_COUNT = 1 << 12 };
-
-typedef struct Entry {
-    struct Entry *next;
-    size_t size; // with the path
-    Job *owner;  // of the text and the tokens; null if there is no such file
-    Str given;   // the bytes before they were decoded
-    PpFileData data;
-    char path[];
-} Entry;
-
-struct UmberCache {
-    Allocator allocator;
-    atomic_size_t size;
-    _Atomic(Entry *) buckets[BUCKET_COUNT];
-    CheckedDefinitions checked;
-};
-
-typedef struct CachedFiles {
-    PpFileSystem base;
-    UmberCache *cache;
-    const PpFileSystem *files;
-} CachedFiles;
+// Enough for a large engine's headers in a dozen configurations.
+enum { MAX_FRONT_SIZE = 48 << 20 };
 
 UmberCache *umber_cache_create(UmberContext *context) {
     const Allocator *allocator = driver_allocator(context);
     UmberCache *cache = allocator->allocate(allocator->user, sizeof *cache);
     if (!cache)
         return NULL;
+    memset(cache, 0, sizeof *cache);
     cache->allocator = *allocator;
     atomic_init(&cache->size, sizeof *cache);
-    for (size_t i = 0; i < BUCKET_COUNT; i++)
-        atomic_init(&cache->buckets[i], NULL);
-    for (size_t i = 0; i < CHECKED_SLOTS; i++)
-        atomic_init(&cache->checked.slots[i], 0);
+    atomic_init(&cache->limit, SIZE_MAX);
     return cache;
 }
 
@@ -49,132 +20,104 @@ size_t umber_cache_size(const UmberCache *cache) {
     return cache ? atomic_load(&((UmberCache *)cache)->size) : 0;
 }
 
-CheckedDefinitions *driver_checked_definitions(UmberCache *cache) {
-    return &cache->checked;
+static void destroy_front(UmberCache *cache, FrontCache *front) {
+    atomic_fetch_sub(&cache->size, front->counted_size);
+    atomic_fetch_sub(&cache->front_count, 1);
+    front_cache_destroy(front);
 }
 
-static void destroy_entry(const Allocator *allocator, Entry *entry) {
-    if (entry->owner) {
-        job_destroy(entry->owner);
-        allocator->release(allocator->user, entry->owner, sizeof *entry->owner);
+static FrontCache *take_front(UmberCache *cache) {
+    for (size_t i = 0; i < CACHE_FRONT_SLOTS; i++) {
+        FrontCache *front = atomic_load(&cache->fronts[i]);
+        if (front && atomic_compare_exchange_strong(&cache->fronts[i], &front, NULL))
+            return front;
     }
-    allocator->release(allocator->user, entry, entry->size);
+    return NULL;
+}
+
+// All but the files.
+static void drop_work(UmberCache *cache) {
+    cache_trim_shaders(cache, 0);
+    for (FrontCache *front; (front = take_front(cache)) != NULL;)
+        destroy_front(cache, front);
+}
+
+void umber_cache_set_limit(UmberCache *cache, size_t size) {
+    if (!cache)
+        return;
+    atomic_store(&cache->limit, size);
+    if (umber_cache_size(cache) > size)
+        drop_work(cache);
 }
 
 void umber_cache_destroy(UmberCache *cache) {
     if (!cache)
         return;
-    for (size_t i = 0; i < BUCKET_COUNT; i++) {
-        for (Entry *entry = atomic_load(&cache->buckets[i]), *next; entry; entry = next) {
-            next = entry->next;
-            destroy_entry(&cache->allocator, entry);
-        }
-    }
+    drop_work(cache);
+    cache_drop_files(cache);
     cache->allocator.release(cache->allocator.user, cache, sizeof *cache);
 }
 
-// Returns false when memory runs out. Text that cannot be lexed alone is kept without tokens.
-static bool keep_contents(const Allocator *allocator, Entry *entry, const PpFileData *data) {
-    Job *owner = entry->owner = allocator->allocate(allocator->user, sizeof *owner);
-    if (!owner)
-        return false;
-    job_init(owner, allocator);
-    switch (setjmp(owner->escape)) {
-    case 0:
-        job_start(owner);
-        entry->data = *data;
-        entry->given = (Str){str_copy(&owner->arena, data->bytes), data->bytes.length};
-        entry->data.bytes = text_decode(&owner->arena, entry->given);
-        entry->data.lexed = pp_lex_file(owner, entry->data.bytes);
-        return true;
-    case ESCAPE_OUT_OF_MEMORY:
-        return false;
-    default:
-        return true;
-    }
+bool cache_grow(UmberCache *cache, size_t size) {
+    size_t limit = atomic_load(&cache->limit), old = atomic_load(&cache->size);
+    do {
+        if (size > limit || old > limit - size)
+            return false;
+    } while (!atomic_compare_exchange_weak(&cache->size, &old, old + size));
+    return true;
 }
 
-// `data` is null for a file that is not there. Returns null when memory runs out.
-static Entry *make_entry(const Allocator *allocator, const char *path, const PpFileData *data) {
-    size_t size = sizeof(Entry) + strlen(path) + 1;
-    Entry *entry = allocator->allocate(allocator->user, size);
-    if (!entry)
+void *cache_allocate(UmberCache *cache, Job *job, size_t size) {
+    if (!cache_grow(cache, size))
         return NULL;
-    *entry = (Entry){.size = size};
-    memcpy(entry->path, path, strlen(path) + 1);
-    if (!data || keep_contents(allocator, entry, data))
-        return entry;
-    destroy_entry(allocator, entry);
-    return NULL;
-}
-
-static _Atomic(Entry *) *bucket_of(UmberCache *cache, const char *path) {
-    return &cache->buckets[hash_bytes(path, strlen(path)) % BUCKET_COUNT];
-}
-
-static Entry *add_entry(UmberCache *cache, Job *job, const char *path, const PpFileData *data) {
-    _Atomic(Entry *) *bucket = bucket_of(cache, path);
-    Entry *entry = make_entry(&cache->allocator, path, data);
-    if (!entry)
+    void *memory = cache->allocator.allocate(cache->allocator.user, size);
+    if (!memory) {
+        atomic_fetch_sub(&cache->size, size);
         longjmp(job->escape, ESCAPE_OUT_OF_MEMORY);
-    const Job *owner = entry->owner;
-    atomic_fetch_add(&cache->size, entry->size + (owner ? sizeof *owner + owner->arena.total_size +
-                                                              owner->scratch.total_size
-                                                        : 0));
-    entry->next = atomic_load(bucket);
-    while (!atomic_compare_exchange_weak(bucket, &entry->next, entry))
-        continue;
-    return entry;
-}
-
-// The newest with that path, and with those bytes unless they are null.
-static Entry *find_entry(UmberCache *cache, const char *path, const Str *bytes) {
-    Entry *entry = atomic_load(bucket_of(cache, path));
-    while (entry && (strcmp(entry->path, path) != 0 ||
-                     (bytes && !(entry->owner && str_equal(entry->given, *bytes)))))
-        entry = entry->next;
-    return entry;
-}
-
-static bool can_be_kept(const char *path, const PpFileData *data) {
-    return !data->problem && strcmp(path, "-") != 0;
-}
-
-static bool read_once(const PpFileSystem *base, Job *job, const char *path, PpFileData *data) {
-    const CachedFiles *cached = (const CachedFiles *)base;
-    const Entry *entry = find_entry(cached->cache, path, NULL);
-    if (!entry) {
-        bool exists = cached->files->read(cached->files, job, path, data);
-        if (exists && !can_be_kept(path, data))
-            return true;
-        entry = add_entry(cached->cache, job, path, exists ? data : NULL);
     }
-    if (!entry->owner)
-        return false;
-    *data = entry->data;
-    driver_renew_identity(job, path, data);
-    return true;
+    return memory;
 }
 
-static bool read_and_compare(const PpFileSystem *base, Job *job, const char *path,
-                             PpFileData *data) {
-    const CachedFiles *cached = (const CachedFiles *)base;
-    if (!cached->files->read(cached->files, job, path, data))
-        return false;
-    if (!can_be_kept(path, data))
-        return true;
-    const Entry *entry = find_entry(cached->cache, path, &data->bytes);
-    if (!entry)
-        entry = add_entry(cached->cache, job, path, data);
-    data->bytes = entry->data.bytes;
-    data->lexed = entry->data.lexed;
-    return true;
+void cache_release(UmberCache *cache, void *memory, size_t size) {
+    atomic_fetch_sub(&cache->size, size);
+    cache->allocator.release(cache->allocator.user, memory, size);
 }
 
-const PpFileSystem *driver_cached_files(Job *job, UmberCache *cache, const PpFileSystem *files,
-                                        bool checks_bytes) {
-    CachedFiles *cached = NEW(&job->arena, CachedFiles);
-    *cached = (CachedFiles){
-        {checks_bytes ? read_and_compare : read_once, files->find_other_case}, cache, files};
-    return &cached->base;
+void cache_lend(CacheLoan *loan, Job *job) {
+    UmberCache *cache = loan->cache;
+    loan->front = take_front(cache);
+    if (!loan->front) {
+        loan->front = front_cache_create(&cache->allocator);
+        if (!loan->front)
+            longjmp(job->escape, ESCAPE_OUT_OF_MEMORY);
+        atomic_fetch_add(&cache->front_count, 1);
+    }
+    front_cache_enter(loan->front, job);
+}
+
+// The FrontCaches may have half of the limit between them.
+static bool keep_front(UmberCache *cache, FrontCache *front, const Job *job) {
+    size_t share = atomic_load(&cache->limit) / 2 / atomic_load(&cache->front_count);
+    if (!front_cache_leave(front, job, share < MAX_FRONT_SIZE ? share : MAX_FRONT_SIZE))
+        return false;
+    size_t size = front_cache_size(front);
+    if (size <= front->counted_size)
+        atomic_fetch_sub(&cache->size, front->counted_size - size);
+    else if (!cache_grow(cache, size - front->counted_size))
+        return false;
+    front->counted_size = size;
+    for (size_t i = 0; i < CACHE_FRONT_SLOTS; i++) {
+        FrontCache *none = NULL;
+        if (atomic_compare_exchange_strong(&cache->fronts[i], &none, front))
+            return true;
+    }
+    return false;
+}
+
+void cache_take_back(CacheLoan *loan, const Job *job) {
+    if (loan->shader)
+        cache_put_back_shader(loan);
+    // A job that ran out of memory may have left its FrontCache half changed.
+    if (loan->front && !(job && keep_front(loan->cache, loan->front, job)))
+        destroy_front(loan->cache, loan->front);
 }

@@ -33,9 +33,59 @@ Shader driver_finish_module(const Backend *backend, IrModule *module, const Shad
                                          : (Shader){.object = STR("")};
 }
 
+// The argument of `compile`.
+typedef struct Call {
+    const UmberCompileInfo *info;
+    CacheLoan *loan;
+} Call;
+
+static Shader compile_program(Job *job, const Request *request, const ShaderOrder *order,
+                              Program *program, SourceLoc start) {
+    IrModule *module = program ? hlsl_lower(job, &request->compile, program, start) : NULL;
+    if (!module)
+        return (Shader){0};
+    return request->emit_source_ir
+               ? print_module(module)
+               : driver_finish_module(request->backend, module, order, request->emit_ir);
+}
+
+// Of all that a shader depends on, unless it has debug information.
+static uint64_t shader_key(const Request *request, const ShaderOrder *order, uint64_t of_tokens) {
+    uint64_t key =
+        hash_mix_wide(hash_mix_wide(of_tokens, request->flags_digest), order->is_described);
+    return hash_mix_wide(key,
+                         hash_bytes_wide(order->root_signature.data, order->root_signature.length));
+}
+
+// Does only what no earlier job has done.
+static Shader compile_with_cache(UmberResult *result, const Request *request,
+                                 const ShaderOrder *order, const NumberedTokens *source,
+                                 CacheLoan *loan) {
+    Job *job = &result->job;
+    const CompileOptions *options = &request->compile;
+    bool may_share = options->debug_info == 0;
+    uint64_t key = shader_key(request, order, source->digest);
+    Shader shader;
+    result->was_shared = may_share && cache_find_shader(loan, job, key, &shader);
+    if (result->was_shared)
+        return shader;
+    Diagnostics warnings;
+    Program *program =
+        checkpoints_check(&loan->front->checkpoints, job, options, source, &warnings);
+    if (!program) {
+        program = hlsl_check(job, options, source->tokens);
+        may_share = false;
+    }
+    uint32_t warnings_met = job->warnings_met;
+    shader = compile_program(job, request, order, program, SOURCE_FIRST_TOKEN);
+    if (may_share && job->error_count == 0 && job->warnings_met == warnings_met)
+        cache_keep_shader(loan->cache, job, key, &shader, warnings);
+    return shader;
+}
+
 // Uses the tokens up.
 static Shader compile_tokens(UmberResult *result, const Request *request, Preprocessor *pp,
-                             Tokens tokens, UmberCache *cache) {
+                             Tokens tokens, CacheLoan *loan) {
     Job *job = &result->job;
     const CompileOptions *options = &request->compile;
     ShaderOrder order = {.is_described =
@@ -50,17 +100,19 @@ static Shader compile_tokens(UmberResult *result, const Request *request, Prepro
     if (options->dxil.root_signature_only)
         return (Shader){.object =
                             driver_root_signature_container(job, options, order.root_signature)};
-    IrModule *module =
-        hlsl_to_ir(job, options, tokens, cache ? driver_checked_definitions(cache) : NULL);
-    if (!module)
-        return (Shader){0};
-    return request->emit_source_ir
-               ? print_module(module)
-               : driver_finish_module(request->backend, module, &order, request->emit_ir);
+    NumberedTokens numbered;
+    if (loan->front && job->error_count == 0 && !job_pragmas_enable_warnings(job) &&
+        front_cache_number(loan->front, job, tokens, &numbered))
+        return compile_with_cache(result, request, &order, &numbered, loan);
+    SourceLoc start = tokens.items[0].loc;
+    Program *program = hlsl_check(job, options, tokens);
+    if (!loan->front)
+        arena_shrink(&job->arena, tokens.items, tokens.capacity * sizeof(Token), 0);
+    return compile_program(job, request, &order, program, start);
 }
 
 static void compile_source(UmberResult *result, Request *request, PpFileData input,
-                           UmberCache *cache) {
+                           CacheLoan *loan) {
     Job *job = &result->job;
     Preprocessor *pp = pp_create(job, &request->pp);
     if (request->preprocess_only) {
@@ -71,7 +123,7 @@ static void compile_source(UmberResult *result, Request *request, PpFileData inp
     Tokens tokens = pp_tokens(pp, request->input, input, &result->dependencies);
     if (job->error_count > 0 || request->dependencies_only)
         return;
-    Shader shader = compile_tokens(result, request, pp, tokens, cache);
+    Shader shader = compile_tokens(result, request, pp, tokens, loan);
     if (job->error_count == 0)
         driver_add_shader_outputs(result, request, &shader);
 }
@@ -124,12 +176,15 @@ static void add_help(UmberResult *result) {
 
 static void compile(UmberResult *result, const void *given) {
     Job *job = &result->job;
-    UmberCompileInfo info;
-    driver_copy_struct(&info, sizeof info, given);
+    const Call *call = given;
+    const UmberCompileInfo info = *call->info;
+    if (info.cache)
+        cache_lend(call->loan, job);
     result->only_finds_files = info.flags & UMBER_FIND_FILES;
     result->paths_are_names = info.flags & UMBER_PATHS_ARE_NAMES;
     Request request;
     driver_read_arguments(result, &info, &request);
+    request.pp.passages = info.cache ? &call->loan->front->passages : NULL;
     if (request.help)
         add_help(result);
     else if (request.version)
@@ -147,7 +202,7 @@ static void compile(UmberResult *result, const void *given) {
     if (request.is_binary)
         describe_binary(result, &request, input.bytes);
     else
-        compile_source(result, &request, input, info.cache);
+        compile_source(result, &request, input, call->loan);
     if (request.depfile_path && job->error_count == 0)
         driver_add_depfile(result, &request);
     if (request.show_includes)
@@ -155,5 +210,10 @@ static void compile(UmberResult *result, const void *given) {
 }
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info) {
-    return driver_call(context, compile, info);
+    UmberCompileInfo copy;
+    driver_copy_struct(&copy, sizeof copy, info);
+    CacheLoan loan = {.cache = copy.cache};
+    UmberResult *result = driver_call(context, compile, &(Call){&copy, &loan});
+    cache_take_back(&loan, result ? &result->job : NULL);
+    return result;
 }

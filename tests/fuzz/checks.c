@@ -84,7 +84,7 @@ static bool has_same_object(const UmberResult *a, const UmberResult *b) {
     return x && y ? x->size == y->size && memcmp(x->data, y->data, x->size) == 0 : x == y;
 }
 
-// The first compile fills the cache, and the second draws on it.
+// The first compiles fill the cache, and the last draws on it.
 static void check_cache(UmberCompileInfo info, const UmberResult *alone) {
     info.cache = umber_cache_create(NULL);
     umber_result_destroy(umber_compile(NULL, &info));

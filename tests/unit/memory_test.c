@@ -132,14 +132,15 @@ static void test_tools(void) {
     umber_result_destroy(spirv);
 }
 
-// A compile keeps nothing, and a cache keeps each file once.
+// A compile keeps nothing, and a cache stops growing once it has seen all.
 static void test_memory_stays_flat(void) {
     static const char targets[][8] = {"-nologo", "-spirv", "-wgsl"};
     Budget budget = {INT32_MAX, 0};
     UmberContext *context = umber_context_create(
         &(UmberContextInfo){sizeof(UmberContextInfo), allocate, release, &budget});
     UmberCache *cache = umber_cache_create(context);
-    umber_result_destroy(compile_shader(context, targets[0], cache));
+    for (size_t i = 0; i < 3 * COUNT_OF(targets); i++)
+        umber_result_destroy(compile_shader(context, targets[i / 3], cache));
     size_t held = budget.held;
     for (size_t i = 0; i < 2 * COUNT_OF(targets); i++) {
         UmberResult *result = compile_shader(context, targets[i / 2], i % 2 ? cache : NULL);

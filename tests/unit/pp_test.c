@@ -151,8 +151,8 @@ static Preprocessor *create(Job *job) {
     static const PpFileSystem files = {read_header, NULL};
     static const char *defines[] = {"GIVEN", "TWICE(x)=x x"};
     static const char *folders[] = {"inc"};
-    static const PpOptions options = {
-        &compile, &files, {defines, 2, 2}, .include_folders = {folders, 1, 1}};
+    static const PpOptions options = {&compile, &files, .defines = {defines, 2, 2},
+                                      .include_folders = {folders, 1, 1}};
     return pp_create(job, &options);
 }
 

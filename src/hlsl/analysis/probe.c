@@ -2,7 +2,7 @@
 // instance is replayed with poison for its arguments, which leaves unknown just what depends on
 // them. No error of this is reported.
 #include "hlsl/analysis/analysis.h"
-#include "hlsl/lower/lower.h"
+#include "hlsl/sema/checker.h"
 #include "hlsl/sema/declarations.h"
 
 static void forget_errors(Analysis *a) {
@@ -18,7 +18,7 @@ void check_after_errors(Analysis *a) {
     a->unchecked.count = 0;
     a->may_try_again = true;
     forget_errors(a);
-    hlsl_to_ir(a->job, a->options, tokens, NULL);
+    hlsl_check(a->job, a->options, tokens);
     a->may_try_again = false;
 }
 

@@ -1,4 +1,4 @@
-// The front end from tokens to IR, in order.
+// Lowering from start to end, and its errors.
 #include "hlsl/lower/lower.h"
 
 #include "hlsl/lower/call.h"
@@ -54,14 +54,7 @@ static void note_alias_requirements(Lowering *l) {
     }
 }
 
-IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
-                     CheckedDefinitions *checked) {
-    Program *program = hlsl_check(job, options, tokens, checked);
-    if (program == NULL)
-        return NULL;
-    SourceLoc start = tokens.items[0].loc;
-    if (job->sightings == NULL) // an analysis reads them again
-        arena_shrink(&job->arena, tokens.items, tokens.capacity * sizeof(Token), 0);
+IrModule *hlsl_lower(Job *job, const CompileOptions *options, Program *program, SourceLoc start) {
     Lowering lowering = {
         .job = job,
         .arena = &job->arena,

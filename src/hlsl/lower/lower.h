@@ -1,14 +1,12 @@
-// The HLSL front end's one entrance: from preprocessed tokens to the IR's source form.
+// Lowering's entrance: from a checked program to the IR's source form.
 #ifndef UMBER_HLSL_LOWER_LOWER_H
 #define UMBER_HLSL_LOWER_LOWER_H
 
-#include "hlsl/pp/token.h"
-#include "hlsl/sema/checked.h"
+#include "hlsl/sema/checker.h"
 #include "ir/ir.h"
 
-// Parses and checks the tokens, gives their memory back to the job's arena, and lowers what the
-// entry points reach. Returns null after an error. `checked` may be null; it only saves time.
-IrModule *hlsl_to_ir(Job *job, const CompileOptions *options, Tokens tokens,
-                     CheckedDefinitions *checked);
+// Lowers what the entry points reach. `start` is the source's first token, for errors that have no
+// better place. Returns null after an error.
+IrModule *hlsl_lower(Job *job, const CompileOptions *options, Program *program, SourceLoc start);
 
 #endif

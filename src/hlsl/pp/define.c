@@ -23,7 +23,7 @@ static uint32_t find_parameter(const Atom *parameters, uint32_t count, Atom name
 }
 
 TokenSpan pp_macro_body(Preprocessor *pp, Macro *macro) {
-    if (!macro->body_text)
+    if (macro->is_lexed)
         return macro->body;
     // The body ends at the end of a line or of its file, and the lexer stops at either.
     Lexer lexer =
@@ -41,7 +41,7 @@ TokenSpan pp_macro_body(Preprocessor *pp, Macro *macro) {
     Tokens tokens = buffer->tokens;
     macro->body =
         (TokenSpan){COPY_ARRAY(&pp->job->arena, tokens.items, tokens.count), tokens.count};
-    macro->body_text = NULL;
+    macro->is_lexed = true;
     pp_give_back(pp, buffer);
     return macro->body;
 }
@@ -106,10 +106,12 @@ static bool check_operators(Preprocessor *pp, Macro *macro) {
 }
 
 static bool is_same_definition(Preprocessor *pp, Macro *a, Macro *b) {
+    if (a->kind != b->kind)
+        return false;
     TokenSpan a_body = pp_macro_body(pp, a);
     TokenSpan b_body = pp_macro_body(pp, b);
-    if (a->kind != b->kind || a->parameter_count != b->parameter_count ||
-        a->is_variadic != b->is_variadic || a_body.count != b_body.count)
+    if (a->parameter_count != b->parameter_count || a->is_variadic != b->is_variadic ||
+        a_body.count != b_body.count)
         return false;
     for (uint32_t i = 0; i < a_body.count; i++)
         if (a_body.items[i].kind != b_body.items[i].kind ||

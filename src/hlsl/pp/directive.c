@@ -12,6 +12,7 @@ typedef enum Directive {
     DIRECTIVE_ENDIF,
     DIRECTIVE_DEFINE,
     DIRECTIVE_UNDEF,
+    DIRECTIVE_INCLUDE,
     DIRECTIVE_PRAGMA,
     DIRECTIVE_LINE,
     DIRECTIVE_ERROR,
@@ -21,8 +22,8 @@ typedef enum Directive {
 
 static Directive directive_named(const Preprocessor *pp, Token name) {
     static const ShortText names[DIRECTIVE_UNKNOWN] = {
-        {"if"},     {"ifdef"}, {"ifndef"}, {"elif"}, {"else"},  {"endif"},
-        {"define"}, {"undef"}, {"pragma"}, {"line"}, {"error"}, {"warning"}};
+        {"if"},    {"ifdef"},   {"ifndef"}, {"elif"}, {"else"},  {"endif"},  {"define"},
+        {"undef"}, {"include"}, {"pragma"}, {"line"}, {"error"}, {"warning"}};
     Str text = pp_spelling(pp, name);
     if (name.kind != TOKEN_IDENTIFIER || !atom_is_short(text))
         return DIRECTIVE_UNKNOWN;
@@ -155,8 +156,21 @@ static void report(Preprocessor *pp, Directive directive, SourceLoc loc) {
         job_warning(pp->job, WARNING_DIRECTIVE, loc, "%s", message[0] ? message : "#warning");
 }
 
-static void run_directive(Preprocessor *pp, Token hash, Token name) {
-    Directive directive = directive_named(pp, name);
+static bool is_outward(Directive directive) {
+    return !opens_conditional(directive) && !ends_branch(directive) &&
+           directive != DIRECTIVE_DEFINE && directive != DIRECTIVE_UNDEF;
+}
+
+bool pp_is_at_outward_directive(const Preprocessor *pp) {
+    if (!lexer_is_at_directive(&pp->lexer))
+        return false;
+    Lexer ahead = pp->lexer;
+    ahead.at++;
+    ahead.in_directive = ahead.is_skipping = true;
+    return is_outward(directive_named(pp, lexer_next(&ahead)));
+}
+
+static void run_directive(Preprocessor *pp, Directive directive, Token hash, Token name) {
     if (opens_conditional(directive)) {
         start_conditional(pp, directive, hash);
     } else if (ends_branch(directive)) {
@@ -188,10 +202,13 @@ void pp_directive(Preprocessor *pp, Token hash) {
     Token name = lexer_next(&pp->lexer);
     KnownFile *included = NULL;
     SourceLoc included_at = 0;
-    if (pp_is_word(pp, name, "include"))
+    Directive directive = directive_named(pp, name);
+    if (is_outward(directive))
+        pp_spoil_passage(pp);
+    if (directive == DIRECTIVE_INCLUDE)
         included = pp_include(pp, &included_at);
     else
-        run_directive(pp, hash, name);
+        run_directive(pp, directive, hash, name);
     pp_finish_line(pp);
     pp->lexer.in_directive = false;
     pp->owed_spacing = owed_spacing;

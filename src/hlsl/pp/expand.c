@@ -3,8 +3,6 @@
 #include "hlsl/pp/sightings.h"
 #include "hlsl/pp/state.h"
 
-enum { MAX_EXPANSION_WORK = 1 << 24 };
-
 // Each is a range in one of the call's buffers.
 typedef struct Argument {
     uint32_t start, count;
@@ -34,9 +32,9 @@ void pp_give_back(Preprocessor *pp, TokenBuffer *buffer) {
 }
 
 static void charge(Preprocessor *pp, uint32_t tokens, SourceLoc loc) {
-    if (tokens > MAX_EXPANSION_WORK - pp->expansion_work)
+    if (tokens > PP_MAX_EXPANSION_WORK - pp->expansion_work)
         job_fatal(pp->job, loc, "macro expansion passes the limit of %d tokens",
-                  MAX_EXPANSION_WORK);
+                  PP_MAX_EXPANSION_WORK);
     pp->expansion_work += tokens;
 }
 

@@ -23,11 +23,9 @@ static Ordinal find_identity(const Preprocessor *pp, const uint64_t identity[2])
 KnownFile *pp_add_file(Preprocessor *pp, const char *path, PpFileData data) {
     Job *job = pp->job;
     KnownFile *file = NEW(&job->arena, KnownFile);
-    file->source = source_add_file(&job->sources, path,
-                                   data.lexed ? data.bytes : text_decode(&job->arena, data.bytes));
-    file->lexed = data.lexed;
-    if (data.lexed)
-        file->own_atoms = NEW_ARRAY(&job->arena, Ordinal, data.lexed->atoms->strings.count);
+    file->source = source_add_file(
+        &job->sources, path, data.is_kept ? data.bytes : text_decode(&job->arena, data.bytes));
+    file->is_kept = data.is_kept;
     memcpy(file->identity, data.identity, sizeof file->identity);
     vec_push(&job->arena, &pp->files, file);
     index_add(&job->arena, &pp->files_by_identity, hash_mix(0, data.identity[1]), pp->files.count);
@@ -45,8 +43,6 @@ void pp_enter_file(Preprocessor *pp, KnownFile *file, SourceLoc included_at) {
         job_fatal(job, included_at, "the source and its includes pass the limit of 4 GiB");
     OpenFile open = {file, pp->lexer, 0, pp->conditionals.count, job->warning_changes.count};
     pp->lexer = lexer_start(job, file->source->text, loc);
-    pp->lexer.lexed = file->lexed;
-    pp->lexer.own_atoms = file->own_atoms;
     lexer_peek(&pp->lexer);
     open.first_token = lexer_loc(&pp->lexer);
     vec_push(&job->arena, &pp->open_files, open);
@@ -58,6 +54,7 @@ bool pp_leave_file(Preprocessor *pp) {
         job_error(pp->job, vec_pop(&pp->conditionals).loc, "this conditional has no #endif");
     if (pp->open_files.count == 1)
         return false;
+    pp_spoil_passage(pp);
     pp->open_files.count--;
     pp->lexer = open.includer;
     if (pp->job->warning_changes.count != open.warning_changes)
@@ -178,7 +175,9 @@ static KnownFile *find_file(Preprocessor *pp, const HeaderName *name) {
     for (uint32_t attempt = 0; (path = path_to_try(pp, name, attempt)) != 0; attempt++) {
         Ordinal item = map_get(&pp->files_by_path, path);
         if (item == 0) {
-            item = load_file(pp, atom_text(&pp->job->atoms, path), name->loc);
+            // The result keeps the path, and the atoms may be a cache's.
+            item = load_file(pp, str_copy(&pp->job->arena, atom_str(&pp->job->atoms, path)),
+                             name->loc);
             map_put(&pp->job->arena, &pp->files_by_path, path, item);
         }
         if (item != NO_SUCH_FILE)

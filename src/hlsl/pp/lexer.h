@@ -2,7 +2,8 @@
 #ifndef UMBER_HLSL_PP_LEXER_H
 #define UMBER_HLSL_PP_LEXER_H
 
-#include "hlsl/pp/lexed.h"
+#include "base/job.h"
+#include "hlsl/pp/token.h"
 
 typedef struct Lexer {
     Job *job;
@@ -12,11 +13,6 @@ typedef struct Lexer {
     uint8_t flags;     // TokenFlags for the next token
     bool in_directive; // the end of the line gives TOKEN_END, again and again
     bool is_skipping;  // the text is not wanted, so there are no warnings
-
-    // Where the text has been cut already.
-    const LexedFile *lexed;
-    Ordinal *own_atoms;      // among the job's atoms, for each of the file's; 0 until it is met
-    uint32_t lexed_position; // no token before this is still to come
 } Lexer;
 
 Lexer lexer_start(Job *job, Str text, SourceLoc loc);
@@ -43,11 +39,15 @@ static inline struct Macro *macros_find(Macros macros, Atom name) {
 // stops before any that needs the preprocessor: one whose atom has an entry in `macros`, a `#`, a
 // stray byte, the end.
 void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros);
-// The same, for a lexer that has `lexed`.
-void lexer_copy_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros);
 
 static inline SourceLoc lexer_loc(const Lexer *lexer) {
     return lexer->start_loc + (SourceLoc)(lexer->at - lexer->start);
+}
+
+// Whether it stands at the `#` of a directive. It may miss one that is spelt with a splice.
+static inline bool lexer_is_at_directive(const Lexer *lexer) {
+    return lexer->at[0] == '#' && lexer->flags & TOKEN_STARTS_LINE && lexer->at[1] != '#' &&
+           lexer->at[1] != '\\';
 }
 
 // Passes blanks and comments, and returns the first byte of the next token.

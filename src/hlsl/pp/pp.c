@@ -2,7 +2,7 @@
 #include "hlsl/pp/state.h"
 
 // The array grows in a few long strides, so a real shader's tokens move once at most, while few.
-enum { SMALL_SHADER_TOKENS = 1 << 13, LARGE_SHADER_TOKENS = 1 << 17, MAX_TOKENS = 1 << 24 };
+enum { SMALL_SHADER_TOKENS = 1 << 13, LARGE_SHADER_TOKENS = 1 << 17 };
 enum { LARGE_SHADER_ATOMS = 8000 };
 
 Preprocessor *pp_create(Job *job, const PpOptions *options) {
@@ -54,29 +54,50 @@ static void report_stray(Preprocessor *pp, Token token) {
         job_error(pp->job, token.loc, "unexpected character '%c'", first);
 }
 
+static Arena *output_arena(const Preprocessor *pp) {
+    return pp->passages ? pp->passages->lasting : &pp->job->arena;
+}
+
 static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
-    if (tokens->count >= MAX_TOKENS)
-        job_fatal(pp->job, loc, "the source passes the limit of %d tokens", MAX_TOKENS);
+    if (tokens->count >= PP_MAX_TOKENS)
+        job_fatal(pp->job, loc, "the source passes the limit of %d tokens", PP_MAX_TOKENS);
     // A source that includes nothing is seldom large, and room that is never used is still
     // resident.
-    uint32_t capacity = min_u32(4 * tokens->count, MAX_TOKENS);
+    uint32_t capacity = min_u32(4 * tokens->count, PP_MAX_TOKENS);
     if (pp->dependencies->count > 1) {
         capacity = max_u32(capacity, LARGE_SHADER_TOKENS);
         atoms_reserve(&pp->job->atoms, LARGE_SHADER_ATOMS);
     }
-    vec_reserve(&pp->job->arena, tokens, capacity - tokens->count);
+    vec_reserve(output_arena(pp), tokens, capacity - tokens->count);
+}
+
+// Reads on from the files for as long as there is room and no macro is met.
+static void read_plain_text(Preprocessor *pp, Tokens *tokens) {
+    Lexer *lexer = &pp->lexer;
+    for (;;) {
+        if (pp->passages && !pp->recording.is_open)
+            pp_begin_passage(pp, tokens);
+        lexer_take_plain(lexer, tokens, pp->packing, pp->macros);
+        bool is_at_end = lexer->at == lexer->end;
+        if (!is_at_end && !lexer_is_at_directive(lexer))
+            return;
+        if (pp->recording.is_open && pp_end_passage(pp, tokens))
+            continue;
+        if (!is_at_end)
+            pp_directive(pp, lexer_next(lexer));
+        else if (!pp_leave_file(pp))
+            return;
+    }
 }
 
 Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies) {
     start(pp, path, root, dependencies);
-    Tokens tokens = {0};
-    vec_reserve(&pp->job->arena, &tokens, SMALL_SHADER_TOKENS);
+    pp->passages = pp->options->passages;
+    Tokens tokens = pp->passages ? pp->passages->output : (Tokens){0};
+    vec_reserve(output_arena(pp), &tokens, SMALL_SHADER_TOKENS);
     for (;;) {
-        bool is_in_file = pp_reads_file(pp);
-        if (is_in_file && pp->lexer.lexed)
-            lexer_copy_plain(&pp->lexer, &tokens, pp->packing, pp->macros);
-        else if (is_in_file)
-            lexer_take_plain(&pp->lexer, &tokens, pp->packing, pp->macros);
+        if (pp_reads_file(pp))
+            read_plain_text(pp, &tokens);
         if (tokens.count == tokens.capacity)
             grow_output(pp, &tokens, vec_last(&tokens).loc);
         Token *token = &tokens.items[tokens.count];
@@ -89,6 +110,10 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
         tokens.count++;
         if (!has_more)
             break;
+    }
+    if (pp->passages) {
+        pp->passages->output = (Tokens){tokens.items, 0, tokens.capacity};
+        return tokens;
     }
     arena_shrink(&pp->job->arena, tokens.items, tokens.capacity * sizeof(Token),
                  tokens.count * sizeof(Token));

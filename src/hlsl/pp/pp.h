@@ -2,17 +2,16 @@
 #ifndef UMBER_HLSL_PP_PP_H
 #define UMBER_HLSL_PP_PP_H
 
-#include "base/job.h"
-#include "hlsl/pp/lexed.h"
+#include "hlsl/pp/passages.h"
 #include "target/options.h"
 
 enum { PP_MAX_FILE_SIZE = 256 << 20 };
 
 typedef struct PpFileData {
-    Str bytes;              // lasts as long as the job, and is followed by a null
-    uint64_t identity[2];   // equal for two paths to one file
-    const char *problem;    // why a file that is there cannot be read, else null
-    const LexedFile *lexed; // if this is not null, `bytes` is decoded already
+    Str bytes;            // lasts as long as the job, and is followed by a null
+    uint64_t identity[2]; // equal for two paths to one file
+    const char *problem;  // why a file that is there cannot be read, else null
+    bool is_kept;         // by a cache: `bytes` is decoded already, and never moves or changes
 } PpFileData;
 
 typedef struct PpFileSystem PpFileSystem;
@@ -26,6 +25,7 @@ struct PpFileSystem {
 typedef struct PpOptions {
     const CompileOptions *compile; // for the predefined macros; model 0 means that there is no -T
     const PpFileSystem *files;
+    Passages *passages; // may be null. If not, the tokens are in its memory, and not the job's
     StringList defines; // "NAME", "NAME=BODY" or "NAME(A,B)=BODY"
     StringList include_folders;
     bool ignore_line_directives;

@@ -109,6 +109,7 @@ static const Pragma *find_pragma(const Preprocessor *pp, Token name) {
 }
 
 static void run_pragma(Preprocessor *pp, Lexer *lexer, SourceLoc loc) {
+    pp_spoil_passage(pp);
     TokenBuffer *written = pp_take_buffer(pp), *expanded = pp_take_buffer(pp);
     for (Token token; (token = lexer_next(lexer)).kind != TOKEN_END;) {
         token.loc = loc;

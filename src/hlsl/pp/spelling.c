@@ -2,8 +2,6 @@
 #include "hlsl/pp/state.h"
 
 // Pasting a token to itself doubles it, and so does quoting a quote.
-enum { MAX_MADE_BYTES = 64 << 20 };
-
 static void put_escaped(Text *text, Str contents) {
     for (size_t i = 0; i < contents.length; i++) {
         char byte = contents.data[i];
@@ -40,9 +38,9 @@ Str pp_unquote(Preprocessor *pp, Token string) {
 static Str take_spelling(Preprocessor *pp, Token token) {
     Str spelling = pp_spelling(pp, token);
     pp->made_bytes += spelling.length;
-    if (pp->made_bytes > MAX_MADE_BYTES)
+    if (pp->made_bytes > PP_MAX_MADE_BYTES)
         job_fatal(pp->job, token.loc, "the text made by # and ## passes the limit of %d MiB",
-                  MAX_MADE_BYTES >> 20);
+                  PP_MAX_MADE_BYTES >> 20);
     return spelling;
 }
 

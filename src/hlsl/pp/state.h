@@ -9,6 +9,8 @@
 enum { TOKEN_PARAMETER = TOKEN_KIND_COUNT };
 enum { TOKEN_SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE };
 
+enum { PP_MAX_TOKENS = 1 << 24, PP_MAX_EXPANSION_WORK = 1 << 24, PP_MAX_MADE_BYTES = 64 << 20 };
+
 typedef enum MacroKind {
     MACRO_OBJECT,
     MACRO_FUNCTION,
@@ -32,13 +34,14 @@ typedef struct Macro {
     Atom name;
     SourceLoc loc, body_loc;
     uint32_t body_length;
-    const char *body_text; // null once `body` is filled
-    TokenSpan body;
+    const char *body_text;
+    TokenSpan body;  // if `is_lexed`
+    uint64_t digest; // of the definition, or 0 until a passage needs it
     const Atom *parameters;
     uint16_t parameter_count;
     uint8_t kind; // a MacroKind
     bool is_variadic, pastes;
-    bool is_expanding;
+    bool is_lexed, is_expanding;
 } Macro;
 
 // Storage that is handed back when its expansion ends, so that expanding touches few pages.
@@ -58,10 +61,9 @@ typedef struct Expansion {
 typedef struct KnownFile {
     const SourceFile *source;
     uint64_t identity[2];
-    const LexedFile *lexed;
-    Ordinal *own_atoms; // as in Lexer
-    Atom guard;         // while this macro is defined, the file gives nothing
-    bool is_once;       // #pragma once
+    Atom guard;   // while this macro is defined, the file gives nothing
+    bool is_once; // #pragma once
+    bool is_kept; // as in PpFileData
 } KnownFile;
 
 typedef struct OpenFile {
@@ -84,6 +86,39 @@ typedef struct Printer {
     const char *path;
     uint32_t line;
 } Printer;
+
+// Where the preprocessor stands in a file, at one end of a passage.
+typedef struct Bookmark {
+    // All that the text after it can depend on, besides macros.
+    const char *at;
+    const Conditional *conditionals; // that this file has opened
+    uint32_t conditional_count;
+    Atom guard;
+    uint8_t flags, owed_spacing, packing;
+    bool expands_before_pasting;
+
+    // What only counts up.
+    SourceLoc file_loc, next_loc;
+    uint32_t token_count, range_count, expansion_work;
+    size_t made_bytes;
+} Bookmark;
+
+// The first time that a passage asks for a macro.
+typedef struct MacroQuestion {
+    Atom name;
+    Macro *answer;
+} MacroQuestion;
+
+// The passage that is being read.
+typedef struct Recording {
+    bool is_open;
+    bool is_spoilt; // it has met what no passage may hold
+    size_t page_end;
+    Ordinal start; // in Passages.newest. If this is 0 it is not recorded, and the rest is unused
+    Bookmark from;
+    uint32_t message_count;
+    VEC(MacroQuestion) questions;
+} Recording;
 
 struct Preprocessor {
     Job *job;
@@ -111,9 +146,25 @@ struct Preprocessor {
     WarningState warnings;
     VEC(WarningState) pushed_warnings;
     Printer *printer; // null unless text is wanted
+
+    Passages *passages; // may be null
+    Recording recording;
 };
 
-static inline Macro *pp_find_macro(const Preprocessor *pp, Atom name) {
+// passages.c
+// Repeats any passages that start here and fit, and then opens a new one, if one can start there.
+void pp_begin_passage(Preprocessor *pp, Tokens *tokens);
+// At a directive or the end of a file, closes the open passage if it ends there, and says so.
+bool pp_end_passage(Preprocessor *pp, const Tokens *tokens);
+void pp_note_question(Preprocessor *pp, Atom name);
+
+static inline void pp_spoil_passage(Preprocessor *pp) {
+    pp->recording.is_spoilt = true;
+}
+
+static inline Macro *pp_find_macro(Preprocessor *pp, Atom name) {
+    if (pp->recording.start != 0)
+        pp_note_question(pp, name);
     return macros_find(pp->macros, name);
 }
 
@@ -127,6 +178,7 @@ static inline bool pp_is_word(const Preprocessor *pp, Token token, const char *w
 }
 
 // define.c
+// It comes after a pp_find_macro of that name.
 void pp_set_macro(Preprocessor *pp, Atom name, Macro *macro);
 // Reads the rest of a #define.
 void pp_define(Preprocessor *pp, Token name);
@@ -165,7 +217,10 @@ Str pp_unquote(Preprocessor *pp, Token string);
 Atom pp_stringise(Preprocessor *pp, TokenSpan tokens);
 bool pp_paste(Preprocessor *pp, Token *left, Token right, SourceLoc loc);
 
-// directive.c: runs the directive that `hash` starts.
+// directive.c
+// Whether a directive is next that does more than choose text or change macros.
+bool pp_is_at_outward_directive(const Preprocessor *pp);
+// Runs the directive that `hash` starts.
 void pp_directive(Preprocessor *pp, Token hash);
 
 // condition.c: reads the rest of an #if or #elif.

@@ -19,8 +19,9 @@ static bool is_profile(Str word) {
     return word.length >= 2 && word.data[1] == 's' && (word.length == 2 || word.data[2] == '_');
 }
 
-bool is_current_profile(const Parser *p, Str word) {
-
+// Whether the word is a register's profile, as in `register(ps, t0)`, and the one being compiled.
+static bool is_current_profile(Parser *p, Str word) {
+    p->has_read_stage |= is_profile(word);
     if (!is_profile(word) || stage_has(p->stage, STAGE_MAKES_MESHES) ||
         strncmp(word.data, stage_rows[p->stage].profile, 2) != 0)
         return false;

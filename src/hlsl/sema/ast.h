@@ -4,7 +4,6 @@
 #define UMBER_HLSL_SEMA_AST_H
 
 #include "hlsl/pp/token.h"
-#include "hlsl/sema/checked.h"
 #include "hlsl/sema/types.h"
 #include "ir/ir.h"
 
@@ -314,11 +313,6 @@ typedef struct Program {
     Attribute
         *type_requirements; // inline SPIR-V's capabilities and extensions, from aliases in use
 } Program;
-
-// Returns null after an error. With `checked`, a function that the entry point cannot reach may be
-// left without its body.
-Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
-                    CheckedDefinitions *checked);
 
 const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
 const char *attribute_name(AttributeKind kind);

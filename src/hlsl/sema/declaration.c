@@ -247,17 +247,21 @@ Stmt *parse_declaration(Parser *p, Attribute *attributes) {
     return statements;
 }
 
+bool parse_next_declaration(Parser *p) {
+    if (p->job->sightings != NULL)
+        sight_scope(p);
+    if (peek(p) == TOKEN_RIGHT_BRACE || peek(p) == TOKEN_END)
+        return false;
+    const Token *start = p->at.token;
+    parse_declaration(p, NULL);
+    if (p->at.token == start)
+        take(p);
+    if (p->at.panicking)
+        recover(p);
+    return true;
+}
+
 void parse_declarations(Parser *p) {
-    for (;;) {
-        if (p->job->sightings != NULL)
-            sight_scope(p);
-        if (peek(p) == TOKEN_RIGHT_BRACE || peek(p) == TOKEN_END)
-            return;
-        const Token *start = p->at.token;
-        check_declaration(p);
-        if (p->at.token == start)
-            take(p);
-        if (p->at.panicking)
-            recover(p);
-    }
+    while (parse_next_declaration(p))
+        continue;
 }

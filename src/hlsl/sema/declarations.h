@@ -8,6 +8,8 @@
 // Returns a local declaration's statements.
 Stmt *parse_declaration(Parser *p, Attribute *attributes);
 // Declarations up to a `}` or the end of the source.
+// Recovers from any syntax error. Returns false at a `}` or the end, and takes no token.
+bool parse_next_declaration(Parser *p);
 void parse_declarations(Parser *p);
 Name parse_declarator_name(Parser *p);
 // From the `=` of `using name = type`.
@@ -61,13 +63,5 @@ static inline bool has_default(const Variable *parameter) {
 Stmt *new_stmt(Parser *p, StmtKind kind, SourceLoc loc);
 // From the `{`, in the scope that is already open.
 Stmt *parse_block_contents(Parser *p);
-
-// Passing over what nothing uses.
-
-void find_unused(Parser *p, const char *entry_point, CheckedDefinitions *checked);
-// Parses the waiting body, unless nothing can call it and it is known to have no fault.
-void check_body(Parser *p, Function *function);
-// The same for a whole declaration, in a namespace, a struct or a buffer.
-void check_declaration(Parser *p);
 
 #endif

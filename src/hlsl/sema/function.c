@@ -345,7 +345,6 @@ void use_function(Parser *p, Function *function, SourceLoc loc) {
 bool parse_function(Parser *p, const Specifiers *specifiers, const Name *name) {
     Function *signature = parse_signature(p, specifiers, name);
     bool has_body = signature->body_position != 0;
-    p->lasting_changes++;
     if (p->at.panicking)
         return true;
     if (has_body && p->at.scope->kind == SCOPE_BLOCK)
@@ -365,7 +364,7 @@ bool parse_function(Parser *p, const Specifiers *specifiers, const Name *name) {
         vec_push(p->arena, &p->waiting_methods, function);
         skip_group(p);
     } else {
-        check_body(p, function);
+        parse_waiting_body(p, function);
     }
     return true;
 }

@@ -501,7 +501,6 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
         }
         if (direction == DIRECTION_PLACE && (*argument)->kind == EXPR_VARIABLE) {
             (*argument)->variable->is_mesh_payload = true;
-            p->lasting_changes++;
         }
         if (row->handler == HANDLER_RAW_STORE && i == 1)
             warn_of_wide_store(p, *argument);

@@ -233,7 +233,6 @@ void mark_written(Parser *p, const Expr *place) {
     if (root->kind != EXPR_VARIABLE)
         return;
     Variable *variable = root->variable;
-    p->lasting_changes += !variable->is_written && !is_automatic(variable);
     variable->is_written = true;
 }
 

@@ -1,41 +1,15 @@
-// The parser's entrance, and its dealings with tokens: keywords, syntax errors and replay.
+// The parser's dealings with tokens: keywords, syntax errors and replay.
 #include "hlsl/sema/declarations.h"
 #include "hlsl/sema/expressions.h"
 #include "hlsl/sema/templates.h"
 
-static const char keywords[][16] = {
-#define X(id, spelling) spelling,
-    KEYWORDS(X)
-#undef X
-};
-
 void add_identifiers(Parser *p) {
-    while (p->identifiers.count < p->job->atoms.strings.count)
-        vec_push(p->arena, &p->identifiers, (Identifier){0});
-}
-
-static void mark_keywords(Parser *p, Tokens tokens) {
     enum { ROOM_FOR_LATER_ATOMS = 128 };
-    const Atoms *atoms = &p->job->atoms;
-    p->identifiers.count = atoms->strings.count;
-    p->identifiers.capacity = p->identifiers.count + ROOM_FOR_LATER_ATOMS;
-    p->identifiers.items = NEW_ARRAY(p->arena, Identifier, p->identifiers.capacity);
-    Identifier *identifiers = p->identifiers.items;
-
-    for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        identifiers[atom_find(atoms, str_of(keywords[i]))].keyword =
-            (uint8_t)(KEYWORD_MODIFIER + 1 + i);
-    if (is_since(p, HLSL_202X)) {
-        identifiers[atom_find(atoms, STR("static_assert"))].keyword = KEYWORD_STATIC_ASSERT;
-        identifiers[atom_find(atoms, STR("decltype"))].keyword = KEYWORD_DECLTYPE;
-        identifiers[atom_find(atoms, STR("constexpr"))].keyword = KEYWORD_CONSTEXPR;
-    }
-    mark_modifiers(p);
-    identifiers[0] = (Identifier){0}; // atom_find gives 0 for a word that the source lacks
-
-    // Without a branch, which would often be mispredicted. Keywords follow all other kinds.
-    for (Token *token = tokens.items; token != tokens.items + tokens.count; token++)
-        token->kind = (uint8_t)max_u32(token->kind, identifiers[token->text].keyword);
+    uint32_t added = p->job->atoms.strings.count - p->identifiers.count;
+    if (added > p->identifiers.capacity - p->identifiers.count)
+        vec_reserve(p->arena, &p->identifiers, added + ROOM_FOR_LATER_ATOMS);
+    memset(p->identifiers.items + p->identifiers.count, 0, added * sizeof(Identifier));
+    p->identifiers.count += added;
 }
 
 void error_at(Parser *p, SourceLoc loc, const char *format, ...) {
@@ -135,7 +109,6 @@ Context begin_replay(Parser *p, uint32_t at, Scope *scope, SourceLoc loc) {
     // A replay takes far more stack than one level of an expression does.
     job_descend(p->job, loc);
     job_descend(p->job, loc);
-    p->lasting_changes += p->at.function != NULL; // an instance outlasts the body that needed it
     Context saved = p->at;
     p->at = (Context){.token = p->tokens + at,
                       .scope = scope,
@@ -151,46 +124,4 @@ void end_replay(Parser *p, Context saved) {
     p->lookahead.start = NULL;
     job_ascend(p->job);
     job_ascend(p->job);
-}
-
-Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens,
-                    CheckedDefinitions *checked) {
-    Program *program = NEW(&job->arena, Program);
-    types_init(&program->types, job);
-    Parser *p = NEW(&job->arena, Parser);
-    *p = (Parser){
-        .job = job,
-        .arena = &job->arena,
-        .dialect = {.traits = options->target->language,
-                    .shader_model = (uint8_t)options->shader_model,
-                    .language_version = (uint16_t)options->language_version,
-                    .native_16_bit = options->native_16_bit,
-                    .backward_compatible = options->backward_compatible,
-                    .payload_qualifiers = options->payload_qualifiers,
-                    .spells_types = options->vulkan.reflect},
-        .stage = options->stage,
-        .program = program,
-        .types = &program->types,
-        .tokens = tokens.items,
-        .at = {.token = tokens.items, .horizon = NO_HORIZON},
-        // If poison ever came without an error, its effects would keep lowering from skipping it.
-        .poison = {.kind = EXPR_POISON, .flags = EXPR_HAS_EFFECTS, .type = program->types.poison},
-    };
-    mark_keywords(p, tokens);
-    p->at.scope = p->global_scope = new_scope(p, SCOPE_NAMESPACE, NULL);
-    mark_intrinsics(p);
-    if (checked != NULL)
-        find_unused(p, options->entry_point, checked);
-
-    for (parse_declarations(p); peek(p) != TOKEN_END; parse_declarations(p))
-        error_at(p, take(p)->loc, "this '}' closes nothing");
-    p->at.panicking = false;
-    if (p->globals_block != NULL)
-        finish_record(p, p->globals_block->type->element->record);
-    finish_instantiations(p);
-    if (job->error_count > 0)
-        return NULL;
-    if (p->has_atomics)
-        spread_atomic_targets(p);
-    return program;
 }

@@ -73,13 +73,13 @@ typedef struct Dialect {
 } Dialect;
 
 _Static_assert(sizeof(Dialect) == sizeof(LanguageTraits) + 7, "a Dialect has padding");
-typedef struct Survey Survey;
 
 typedef struct Parser {
     Job *job;
     Arena *arena;
     Dialect dialect;
-    Stage stage; // only is_current_profile may read it, so that stages can share findings
+    Stage stage; // only is_current_profile may read it, so that stages can share checkpoints
+    bool has_read_stage;
     Program *program;
     Types *types;
     Token *tokens;
@@ -117,11 +117,6 @@ typedef struct Parser {
     uint32_t evaluation_budget;
     bool has_packs;   // some template is variadic
     bool has_atomics; // some body calls an Interlocked function on a place
-
-    Survey *survey; // null if everything is checked
-    // Whatever a function or an initialiser does that outlasts it must add to this, or to a count
-    // that unused.c watches.
-    uint32_t lasting_changes;
 } Parser;
 
 static inline int peek(const Parser *p) {

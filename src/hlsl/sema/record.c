@@ -211,13 +211,12 @@ void parse_record_definition(Parser *p, Record *record) {
     p->at.scope = outer;
     p->at.block = block;
     finish_record(p, record);
-    p->lasting_changes++;
 
     // Methods see all of their struct, and of the structs around it.
     if (outer->kind == SCOPE_RECORD && outer->record->is_being_defined)
         return;
     for (uint32_t i = first_method; i < p->waiting_methods.count; i++)
-        check_body(p, p->waiting_methods.items[i]);
+        parse_waiting_body(p, p->waiting_methods.items[i]);
     p->waiting_methods.count = first_method;
 }
 
@@ -228,7 +227,6 @@ static const Decl *find_tag(const Decl *decl) {
 }
 
 static Record *declare_struct(Parser *p, Scope *scope, const Name *name) {
-    p->lasting_changes++;
     const Decl *old = find_tag(find_own(p, scope, name->atom));
     if (old != NULL && old->type->kind == TYPE_STRUCT &&
         (peek(p) == TOKEN_SEMICOLON || !old->type->record->is_complete) &&

@@ -58,8 +58,6 @@ void use_alias_attributes(Parser *p, const Attribute *list, const Type *target);
 void check_node_attributes(Parser *p, const Attribute *list);
 void check_attributes(Parser *p, const Attribute *list, Subjects subject);
 
-// Whether the word is a register's profile, as in `register(ps, t0)`, and the one being compiled.
-bool is_current_profile(const Parser *p, Str word);
 // Parses any semantics, registers and the like that stand here, and puts them after `list`.
 Attribute *parse_annotations(Parser *p, Attribute *list);
 // Reports a register or a packoffset that does not suit the variable.

@@ -134,7 +134,6 @@ static void check_builtin_variable(Parser *p, const Variable *variable) {
         return;
     const Attribute *given = output != NULL ? output : input;
     uint32_t earlier_kind = map_get(&p->builtin_directions, given->values[0]);
-    p->lasting_changes++;
     map_put(p->arena, &p->builtin_directions, given->values[0], given->kind);
     if ((input != NULL && output != NULL) || (earlier_kind != 0 && earlier_kind != given->kind))
         error_at(p, given->loc, "a built-in cannot be both an input and an output");
@@ -289,7 +288,6 @@ static void add_to_owner(Parser *p, Scope *scope, Variable *variable) {
     }
     if (storage == STORAGE_LOCAL || storage == STORAGE_STATIC_LOCAL)
         return;
-    p->lasting_changes++;
     variable->is_in_cbuffer = p->at.block != NULL;
     // A struct that mixes data with resources is in both places. For DXIL so is one that has a
     // register, since that moves the rest of $Globals.
@@ -330,7 +328,6 @@ static Variable *define_static_member(Parser *p, const Specifiers *specifiers, c
     if (type != NULL && !are_compatible(type, variable->type))
         error_at(p, name->loc, "'%s' was declared as '%s'", spelling(p, name->atom),
                  type_name(p->types, variable->type));
-    p->lasting_changes++;
     // An initialiser from `template <>` stands, so the template's own goes to a stand-in.
     if (in_template(p) && variable->is_specialised)
         variable = new_variable(p, name->atom, name->loc, variable->type, STORAGE_LOCAL);

@@ -1,0 +1,102 @@
+// Starts the checker, steps it through the global scope, and finishes.
+#include "hlsl/sema/checker.h"
+
+#include "hlsl/sema/declarations.h"
+#include "hlsl/sema/expressions.h"
+#include "hlsl/sema/templates.h"
+
+static const char keywords[][16] = {
+#define X(id, spelling) spelling,
+    KEYWORDS(X)
+#undef X
+};
+
+static void mark_keywords(Parser *p, Tokens tokens) {
+    const Atoms *atoms = &p->job->atoms;
+    add_identifiers(p);
+    Identifier *identifiers = p->identifiers.items;
+
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        identifiers[atom_find(atoms, str_of(keywords[i]))].keyword =
+            (uint8_t)(KEYWORD_MODIFIER + 1 + i);
+    if (is_since(p, HLSL_202X)) {
+        identifiers[atom_find(atoms, STR("static_assert"))].keyword = KEYWORD_STATIC_ASSERT;
+        identifiers[atom_find(atoms, STR("decltype"))].keyword = KEYWORD_DECLTYPE;
+        identifiers[atom_find(atoms, STR("constexpr"))].keyword = KEYWORD_CONSTEXPR;
+    }
+    mark_modifiers(p);
+    identifiers[0] = (Identifier){0}; // atom_find gives 0 for a word that the source lacks
+
+    // Without a branch, which would often be mispredicted. Keywords follow all other kinds.
+    for (Token *token = tokens.items; token != tokens.items + tokens.count; token++)
+        token->kind = (uint8_t)max_u32(token->kind, identifiers[token->text].keyword);
+}
+
+static Dialect dialect_of(const CompileOptions *options) {
+    return (Dialect){.traits = options->target->language,
+                     .shader_model = (uint8_t)options->shader_model,
+                     .language_version = (uint16_t)options->language_version,
+                     .native_16_bit = options->native_16_bit,
+                     .backward_compatible = options->backward_compatible,
+                     .payload_qualifiers = options->payload_qualifiers,
+                     .spells_types = options->vulkan.reflect};
+}
+
+uint64_t checker_digest_options(const CompileOptions *options) {
+    Dialect dialect = dialect_of(options);
+    return hash_bytes_wide(&dialect, sizeof dialect);
+}
+
+void checker_resume(Parser *p, const CompileOptions *options, Tokens tokens) {
+    p->stage = options->stage;
+    mark_keywords(p, tokens);
+    mark_intrinsics(p);
+}
+
+Parser *checker_start(Job *job, const CompileOptions *options, Tokens tokens) {
+    Program *program = NEW(&job->arena, Program);
+    types_init(&program->types, job);
+    Parser *p = NEW(&job->arena, Parser);
+    *p = (Parser){
+        .job = job,
+        .arena = &job->arena,
+        .dialect = dialect_of(options),
+        .program = program,
+        .types = &program->types,
+        .tokens = tokens.items,
+        .at = {.token = tokens.items, .horizon = NO_HORIZON},
+        // If poison ever came without an error, its effects would keep lowering from skipping it.
+        .poison = {.kind = EXPR_POISON, .flags = EXPR_HAS_EFFECTS, .type = program->types.poison},
+    };
+    p->at.scope = p->global_scope = new_scope(p, SCOPE_NAMESPACE, NULL);
+    checker_resume(p, options, tokens);
+    return p;
+}
+
+bool checker_step(Parser *p) {
+    if (parse_next_declaration(p))
+        return true;
+    if (peek(p) == TOKEN_END)
+        return false;
+    error_at(p, take(p)->loc, "this '}' closes nothing");
+    return true;
+}
+
+Program *checker_finish(Parser *p) {
+    p->at.panicking = false;
+    if (p->globals_block != NULL)
+        finish_record(p, p->globals_block->type->element->record);
+    finish_instantiations(p);
+    if (p->job->error_count > 0)
+        return NULL;
+    if (p->has_atomics)
+        spread_atomic_targets(p);
+    return p->program;
+}
+
+Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens) {
+    Parser *p = checker_start(job, options, tokens);
+    while (checker_step(p))
+        continue;
+    return checker_finish(p);
+}
