@@ -81,6 +81,8 @@ static int update_jobs(Batch *batch, UmberContext *context, Jobs *jobs) {
     Tally tally = {0};
     if (current_count < jobs->count) {
         jobs->cache = umber_cache_create(NULL); // without one, the jobs are only slower
+        if (batch->options.cache_limit > 0)
+            umber_cache_set_limit(jobs->cache, batch->options.cache_limit);
         int status = cli_check_plan(context, jobs);
         if (status == 0)
             tally = cli_run_jobs(jobs, jobs->count - current_count);

@@ -30,6 +30,7 @@ typedef struct BatchOptions {
     const char *path, *state_path;
     char **flags; // for every job
     size_t flag_count;
+    size_t cache_limit; // in bytes, or 0 for the library's own
     int thread_count;
     bool forces, watches, has_no_state, wants_help;
 } BatchOptions;

@@ -11,11 +11,12 @@ static const char help[] = USAGE
     "Runs the compiles in FILE, or in standard input for -, and does again only those whose flags,\n"
     "sources or outputs have changed. FLAGS are added to every job, after its own.\n"
     "\n"
-    "  -j THREADS    how many compile at once; by default, one for each processor\n"
-    "  --force       compile every job, and write every output\n"
-    "  --watch       keep running, and build again whenever FILE or a source is saved\n"
-    "  --state PATH  where to remember what is done; by default, FILE.umber-state\n"
-    "  --no-state    neither read nor write that\n"
+    "  -j THREADS        how many compile at once; by default, one for each processor\n"
+    "  --force           compile every job, and write every output\n"
+    "  --watch           keep running, and build again whenever FILE or a source is saved\n"
+    "  --state PATH      where to remember what is done; by default, FILE.umber-state\n"
+    "  --no-state        neither read nor write that\n"
+    "  --cache-limit MB  bound the memory in which jobs share their work\n"
     "\n"
     "Each line of FILE has the flags of one compile, which umber --help lists. Paths are relative\n"
     "to the working folder, and the outputs' folders are made as needed.\n"
@@ -75,6 +76,12 @@ static bool read_argument(BatchOptions *options, Arguments *rest) {
     if ((value = take_value(rest, "--state", "=")) != NULL) {
         options->state_path = value;
         return (*value && strcmp(value, "-") != 0) || refuse("--state takes a file's path");
+    }
+    if ((value = take_value(rest, "--cache-limit", "=")) != NULL) {
+        enum { MEGABYTE = 1 << 20, MAX_MEGABYTES = 1 << 20 };
+        size_t count = (size_t)parse_count(value, MAX_MEGABYTES);
+        options->cache_limit = count < SIZE_MAX / MEGABYTE ? count * MEGABYTE : SIZE_MAX;
+        return count > 0 || refuse("--cache-limit takes a number of megabytes, from 1 to 1048576");
     }
     bool *option = strcmp(argument, "--force") == 0      ? &options->forces
                    : strcmp(argument, "--watch") == 0    ? &options->watches

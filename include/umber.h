@@ -107,7 +107,8 @@ typedef enum UmberOutputKind {
     UMBER_OUTPUT_PDB = 12,           // -Fd
     // What Direct3D's reflection reads: a bare STAT part, then RDAT for a library; -Fre
     UMBER_OUTPUT_REFLECTION_PARTS = 13,
-    UMBER_OUTPUT_PRIVATE_DATA = 14 // -getprivate
+    UMBER_OUTPUT_PRIVATE_DATA = 14, // -getprivate
+    UMBER_OUTPUT_TIME_TRACE = 15    // -ftime-trace
 } UmberOutputKind;
 
 // Of an UMBER_OUTPUT_HASH: a word, which is 1 if the sources were hashed too, and then a digest.

@@ -71,6 +71,17 @@ class BatchFile(Desk):
             self.assertIn(expected + count, self.said)
             self.assertEqual(self.said.count("warning:"), 2)
 
+    def test_shared_compiles(self) -> None:
+        jobs = f"{LINE} -vary N=1,2 -vary UNUSED=1,2,3 -Fo {{N}}_{{UNUSED}}"
+        self.batch(jobs, "-j1", says="6 compiled, 0 failed; 4 shared")
+        self.assert_as_alone("2_3", "-DN=2")
+
+    def test_cache_limit(self) -> None:
+        self.given("a.hlsl", f"float main() : SV_Target {{ return N; }} // {'x' * 2_000_000}")
+        for count in (2, 0):  # the source is too large to be kept, so each job reads it
+            self.batch(f"{LINE} -vary N=1,2 -Fo {{N}}", "--cache-limit=1", says=f"{count} compiled")
+            self.assert_as_alone("2", "-DN=2")
+
     def test_progress(self) -> None:
         self.given("jobs", f"{LINE} -vary N=1,2,3 -Fo {{N}}")
         screen, terminal = pty.openpty()
@@ -84,7 +95,7 @@ class BatchFile(Desk):
 
     def test_help(self) -> None:
         self.assertRegex(self.umber("batch", "--help"), rb"(?s)--watch.*-vary.*-common")
-        for wrong in (["--state"], ["--state=a", "--no-state"], ["other"], ["-j", "x"]):
+        for wrong in (["--state"], ["--state=a", "--no-state"], ["other"], ["--cache-limit=0"]):
             self.umber("batch", "jobs", *wrong, status=2, says="Usage: umber batch")
 
 
