@@ -176,7 +176,8 @@ static void read_profile(UmberResult *result, Request *request) {
                              "from _6_1, or ms or as from _6_5",
                              request->profile);
     if (model > DXIL_NEWEST_MODEL && model != SHADER_MODEL_6_X && !request->preprocess_only)
-        job_fatal(&result->job, 0, "shader model 6.%u is not implemented", model - 60);
+        job_fatal(&result->job, 0, "shader model 6.%u is a preview, and is not implemented",
+                  model - 60);
     if (model < 60)
         job_warning(&result->job, WARNING_GENERAL, 0, "'%s' is compiled as shader model 6.0",
                     request->profile);

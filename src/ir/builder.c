@@ -282,6 +282,18 @@ IrValue ir_swizzle(IrBuilder *builder, IrValue vector, const uint8_t *lanes, uin
     return IR_EMIT(builder, IR_SHUFFLE, type, imm, vector, vector);
 }
 
+IrValue ir_first_lanes(IrBuilder *builder, IrValue vector, uint32_t count) {
+    const IrType *type =
+        ir_vector_type(builder->module, ir_type_of(builder, vector)->scalar, count);
+    if (ir_is_long_vector(type))
+        return type == ir_type_of(builder, vector) ? vector
+                                                   : IR_EMIT(builder, IR_SHORTEN, type, 0, vector);
+    IrValue parts[IR_MAX_SHORT_LANES] = {IR_NONE};
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = ir_extract(builder, vector, i);
+    return ir_construct(builder, type, parts, count);
+}
+
 IrValue ir_variable(IrBuilder *builder, const IrType *type, Atom name) {
     const IrType *pointer = ir_pointer_type(builder->module, IR_SPACE_FUNCTION, type);
     return ir_emit(builder, IR_VARIABLE, pointer, name, NULL, 0);

@@ -67,6 +67,7 @@ IrValue ir_splat(IrBuilder *builder, IrValue scalar, uint32_t lanes);
 IrValue ir_extract(IrBuilder *builder, IrValue composite, uint32_t index);
 IrValue ir_insert(IrBuilder *builder, IrValue composite, IrValue part, uint32_t index);
 IrValue ir_swizzle(IrBuilder *builder, IrValue vector, const uint8_t *lanes, uint32_t count);
+IrValue ir_first_lanes(IrBuilder *builder, IrValue vector, uint32_t count);
 
 IrValue ir_variable(IrBuilder *builder, const IrType *type, Atom name);
 IrValue ir_access(IrBuilder *builder, IrValue pointer, IrValue index);

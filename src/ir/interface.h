@@ -86,6 +86,7 @@ typedef enum IrGlobalFlags {
     IR_GLOBAL_KEEP = 1 << 0,     // it is written out even when no code uses it
     IR_GLOBAL_HEAP = 1 << 1,     // an unsized array that views a descriptor heap as one type
     IR_GLOBAL_COHERENT = 1 << 2, // globallycoherent
+    IR_GLOBAL_REORDER_COHERENT = 1 << 3,
     // vk::combinedImageSampler: a texture and a sampler at one binding are one descriptor.
     IR_GLOBAL_COMBINED = 1 << 4,
     IR_GLOBAL_INVARIANT = 1 << 5,

@@ -21,7 +21,7 @@ typedef enum IrClass {
     IR_CLASS_MEMORY = 1 << 3,  // variable, access, component, load and store
     IR_CLASS_ATOMIC = 1 << 4,
     IR_CLASS_COMPOSITE = 1 << 5, // moves parts whose positions are constant
-    IR_CLASS_LANE = 1 << 6,      // reads or replaces a lane whose position is a value
+    IR_CLASS_LANE = 1 << 6,      // takes a lane whose position is a value, or a long run of lanes
     IR_CLASS_SELECT = 1 << 7,
     IR_CLASS_CONVERSION = 1 << 8,
     IR_CLASS_MARKER = 1 << 9,      // says something of its operand
@@ -143,8 +143,9 @@ typedef enum IrBarrier {
     IR_BARRIER_SYNCHRONISE = 1 << 0, // the group's threads wait for each other
     IR_BARRIER_GROUP_MEMORY = 1 << 1,
     IR_BARRIER_RESOURCE_MEMORY = 1 << 2,
-    IR_BARRIER_DEVICE_SCOPE = 1 << 3, // otherwise the group's
-    IR_BARRIER_PATCH = 1 << 4,        // alone: between a hull shader's two phases
+    IR_BARRIER_DEVICE_SCOPE = 1 << 3,  // otherwise the group's
+    IR_BARRIER_PATCH = 1 << 4,         // alone: between a hull shader's two phases
+    IR_BARRIER_REORDER_SCOPE = 1 << 5, // between a thread before it is reordered, and after
 } IrBarrier;
 
 typedef enum IrDerivative {
@@ -178,6 +179,7 @@ typedef enum IrSampleOperand {
     IR_SAMPLE_OPERAND_COUNT
 } IrSampleOperand;
 
+// Of a ray query, or of a hit object.
 typedef enum IrQueryProperty {
     IR_QUERY_TYPE,
     IR_QUERY_T,
@@ -197,6 +199,11 @@ typedef enum IrQueryProperty {
     IR_QUERY_RAY_T_MIN,
     IR_QUERY_WORLD_RAY_ORIGIN,
     IR_QUERY_WORLD_RAY_DIRECTION,
+    IR_QUERY_IS_MISS, // these five are a hit object's alone
+    IR_QUERY_IS_HIT,
+    IR_QUERY_IS_NOP,
+    IR_QUERY_HIT_KIND,
+    IR_QUERY_SHADER_INDEX,
     IR_QUERY_COMMITTED = 1 << 8, // otherwise the candidate's
     IR_QUERY_LANE = 1 << 16,     // times the lane to read, in the scalar form
 } IrQueryProperty;

@@ -117,6 +117,9 @@ void ir_print_type(Text *out, const IrModule *module, const IrType *type) {
     case IR_TYPE_RAY_QUERY:
         text_format(out, "ray_query<%u>", type->count);
         break;
+    case IR_TYPE_HIT_OBJECT:
+        text_puts(out, "hit_object");
+        break;
     case IR_TYPE_OPAQUE:
         text_format(out, "opaque<%u>", type->opaque->number);
         break;

@@ -5,7 +5,7 @@
 #include "ir/builder_state.h"
 
 // Bounds each search, which keeps the builder linear.
-enum { MAX_STEPS = 16, MAX_LANES = 4 };
+enum { MAX_STEPS = 16 };
 
 // At least one of `scalar` and `vector` is known.
 typedef struct Lane {
@@ -39,7 +39,7 @@ static bool step_into(const IrBuilder *builder, const IrRequest *made, IrValue *
     }
     if (made->op == IR_SHUFFLE)
         *index = made->imm >> (8 * *index) & UINT8_MAX;
-    else if (made->op != IR_CONSTRUCT)
+    else if (made->op != IR_CONSTRUCT && made->op != IR_SHORTEN)
         return false;
     for (; *index >= ir_type_of(builder, *part)->count; part++)
         *index -= ir_type_of(builder, *part)->count;
@@ -62,7 +62,7 @@ static Lane trace_lane(const IrBuilder *builder, IrValue value, uint32_t index, 
 
 // A shuffle of at most two sources, of which the constant lanes together make one.
 static IrValue shuffle_lanes(IrBuilder *builder, const IrType *type, const Lane *lanes) {
-    IrValue sources[2] = {0}, constants[MAX_LANES];
+    IrValue sources[2] = {0}, constants[IR_MAX_SHORT_LANES];
     bool has_constants = false, is_identity = true;
     for (uint32_t i = 0; i < type->count; i++) {
         IrValue vector = lanes[i].vector;
@@ -72,7 +72,7 @@ static IrValue shuffle_lanes(IrBuilder *builder, const IrType *type, const Lane 
         is_identity &= !vector || lanes[i].index == i;
         if (!vector || vector == sources[0] || vector == sources[1])
             continue;
-        if (sources[1] || ir_type_of(builder, vector)->count > MAX_LANES)
+        if (sources[1] || ir_type_of(builder, vector)->count > IR_MAX_SHORT_LANES)
             return IR_NONE;
         sources[sources[0] != IR_NONE] = vector;
     }
@@ -101,8 +101,8 @@ static IrValue shuffle_lanes(IrBuilder *builder, const IrType *type, const Lane 
 
 static IrValue assemble(IrBuilder *builder, const IrRequest *request, int steps) {
     const IrType *type = request->type;
-    Lane lanes[MAX_LANES];
-    IrValue scalars[MAX_LANES];
+    Lane lanes[IR_MAX_SHORT_LANES];
+    IrValue scalars[IR_MAX_SHORT_LANES];
     bool all_scalars = true, all_constant = true, is_splat = true;
     for (uint32_t i = 0; i < type->count; i++) {
         IrValue value = IR_NONE;
@@ -123,12 +123,40 @@ static IrValue assemble(IrBuilder *builder, const IrRequest *request, int steps)
     return ir_append_numbered(builder, &(IrRequest){IR_CONSTRUCT, type, 0, scalars, type->count});
 }
 
+// A long vector is only made a constant, or found to be another one put together again.
+static IrValue simplify_long_vector(IrBuilder *builder, const IrRequest *request) {
+    const IrType *type = request->type;
+    IrValue lanes[IR_MAX_LANES] = {IR_NONE}, whole = IR_NONE;
+    uint32_t count = 0;
+    bool is_constant = true,
+         is_remade = request->op == IR_CONSTRUCT && request->count == type->count;
+    for (uint32_t i = 0; i < request->count; i++) {
+        Lane lane = scalar_lane(builder, request->operands[i]);
+        whole = i == 0 ? lane.vector : whole;
+        is_remade &= whole && lane.vector == whole && lane.index == i;
+        is_constant &= is_plain_constant(builder, lane.scalar);
+    }
+    // A row of a constant buffer can only be taken apart.
+    if (is_remade && ir_op_of(builder->function, whole) != IR_ROW_LOAD)
+        return ir_first_lanes(builder, whole, type->count);
+    if (!is_constant)
+        return IR_NONE;
+    for (const IrValue *part = request->operands; count < type->count; part++)
+        for (uint32_t i = 0; i < ir_type_of(builder, *part)->count && count < type->count; i++)
+            lanes[count++] = ir_extract(builder, *part, i);
+    if (request->op == IR_INSERT)
+        lanes[request->imm] = request->operands[1];
+    return ir_constant_composite(builder->module, type, lanes);
+}
+
 static IrValue simplify_vector(IrBuilder *builder, const IrRequest *request) {
     if (request->op == IR_CONSTRUCT && request->count == 1 &&
         ir_type_of(builder, request->operands[0]) == request->type)
         return request->operands[0];
-    if (request->type->count > MAX_LANES || request->type->has_layout)
+    if (request->type->has_layout)
         return IR_NONE;
+    if (ir_is_long_vector(request->type))
+        return simplify_long_vector(builder, request);
     IrValue value = assemble(builder, request, MAX_STEPS);
     return value ? value : assemble(builder, request, 0);
 }
@@ -296,7 +324,8 @@ static bool points_into_zeroes(const IrBuilder *builder, IrValue pointer) {
 
 IrValue ir_simplify_composite(IrBuilder *builder, const IrRequest *request) {
     // The scalar form has no shuffles.
-    bool is_vector = request->type->kind == IR_TYPE_VECTOR && !ir_is_scalarised(builder);
+    bool is_vector = request->type->kind == IR_TYPE_VECTOR &&
+                     (!ir_is_scalarised(builder) || ir_is_long_vector(request->type));
     switch (request->op) {
     case IR_ACCESS:
         return simplify_access(builder, request);
@@ -311,6 +340,7 @@ IrValue ir_simplify_composite(IrBuilder *builder, const IrRequest *request) {
     case IR_INSERT:
         return (is_vector ? simplify_vector : simplify_insert)(builder, request);
     case IR_SHUFFLE:
+    case IR_SHORTEN:
         return simplify_vector(builder, request);
     case IR_EXTRACT:
         return simplify_extract(builder, request);

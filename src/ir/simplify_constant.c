@@ -2,10 +2,10 @@
 #include "ir/builder_state.h"
 #include "ir/fold.h"
 
-enum { MAX_OPERANDS = 3, MAX_LANES = 4 };
+enum { MAX_OPERANDS = 3 };
 
 typedef struct Lanes {
-    uint64_t bits[MAX_LANES];
+    uint64_t bits[IR_MAX_SHORT_LANES];
 } Lanes;
 
 // An undefined lane of a vector reads as zero.
@@ -13,7 +13,7 @@ static bool read_lanes(const IrModule *module, IrValue value, Lanes *lanes) {
     const IrConstant *constant = ir_constant(module, value);
     if (constant->type->kind != IR_TYPE_VECTOR)
         return ir_scalar_constant(module, value, &lanes->bits[0]);
-    if (constant->kind != IR_CONSTANT_COMPOSITE || constant->type->count > MAX_LANES)
+    if (constant->kind != IR_CONSTANT_COMPOSITE || constant->type->count > IR_MAX_SHORT_LANES)
         return false;
     for (uint32_t i = 0; i < constant->type->count; i++)
         if (!ir_scalar_constant(module, constant->parts[i], &lanes->bits[i]) &&
@@ -23,7 +23,7 @@ static bool read_lanes(const IrModule *module, IrValue value, Lanes *lanes) {
 }
 
 static IrValue make_constant(IrModule *module, const IrType *type, const Lanes *lanes) {
-    IrValue parts[MAX_LANES] = {0};
+    IrValue parts[IR_MAX_SHORT_LANES] = {0};
     for (uint32_t i = 0; i < type->count; i++)
         parts[i] = ir_constant_bits(module, ir_part_type(type, i), lanes->bits[i]);
     return type->count == 1 ? parts[0] : ir_constant_composite(module, type, parts);
@@ -100,6 +100,25 @@ static bool fold_lane(const IrRequest *request, const IrType *type, const Lanes 
     }
 }
 
+// Folds each lane as a scalar. What combines lanes is left to the device.
+SELDOM static IrValue fold_long_vector(IrBuilder *builder, const IrRequest *request) {
+    IrModule *module = builder->module;
+    IrValue lanes[IR_MAX_LANES], x[MAX_OPERANDS];
+    IrRequest lane = {request->op, request->type->element, request->imm, x, request->count};
+    if (ir_op_is(request->op, IR_CLASS_GEOMETRY) ||
+        (request->op == IR_BITCAST &&
+         ir_type_of(builder, request->operands[0])->count != request->type->count))
+        return IR_NONE;
+    for (uint32_t i = 0; i < request->type->count; i++) {
+        for (uint32_t j = 0; j < request->count; j++)
+            x[j] = ir_extract(builder, request->operands[j], i);
+        lanes[i] = ir_simplify_constant(builder, &lane);
+        if (!lanes[i])
+            return IR_NONE;
+    }
+    return ir_constant_composite(module, request->type, lanes);
+}
+
 IrValue ir_simplify_constant(IrBuilder *builder, const IrRequest *request) {
     IrModule *module = builder->module;
     for (uint32_t i = 0; i < request->count; i++)
@@ -108,8 +127,10 @@ IrValue ir_simplify_constant(IrBuilder *builder, const IrRequest *request) {
     if (request->op == IR_PRECISE || request->op == IR_NON_UNIFORM)
         return request->operands[0];
     if (request->op == IR_DEBUG_VALUE || request->count > MAX_OPERANDS ||
-        !ir_is_lanes(request->type) || request->type->count > MAX_LANES)
+        !ir_is_lanes(request->type))
         return IR_NONE;
+    if (ir_is_long_vector(request->type))
+        return fold_long_vector(builder, request);
 
     Lanes in[MAX_OPERANDS] = {{{0}}}, result = {{0}};
     for (uint32_t i = 0; i < request->count; i++)

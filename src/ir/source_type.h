@@ -35,7 +35,7 @@ typedef struct IrSourceField {
 struct IrSourceType {
     uint8_t kind;                // IrSourceKind
     uint8_t scalar;              // IrScalar: of a scalar, vector or matrix, or beneath an enum
-    uint8_t rows, columns;       // a vector is one row, and a scalar or an enum one of each
+    uint16_t rows, columns;      // a vector is one row, and a scalar or an enum one of each
     bool is_row_major;           // of a matrix, with flags and pragmas applied
     bool is_empty;               // an array of length 0, as against one that is unsized
     bool has_no_sign;            // an enum that is an int in code, and a uint in reflection

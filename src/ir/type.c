@@ -93,8 +93,9 @@ const IrType *ir_intern_type(IrModule *module, IrType description) {
         description.stride != 0 || (is_array && description.element->has_layout);
     description.has_handles =
         description.kind == IR_TYPE_RESOURCE || (is_array && description.element->has_handles);
-    description.has_queries =
-        description.kind == IR_TYPE_RAY_QUERY || (is_array && description.element->has_queries);
+    description.has_queries = description.kind == IR_TYPE_RAY_QUERY ||
+                              description.kind == IR_TYPE_HIT_OBJECT ||
+                              (is_array && description.element->has_queries);
 
     Index *index = &module->tables->types;
     uint32_t hash = hash_type(&description);

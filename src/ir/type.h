@@ -38,9 +38,10 @@ typedef enum IrTypeKind {
     IR_TYPE_ARRAY,
     IR_TYPE_STRUCT,
     IR_TYPE_POINTER,
-    IR_TYPE_RESOURCE,  // its values are handles
-    IR_TYPE_RAY_QUERY, // only ever reached through a pointer
-    IR_TYPE_OPAQUE,    // inline SPIR-V
+    IR_TYPE_RESOURCE,   // its values are handles
+    IR_TYPE_RAY_QUERY,  // only ever reached through a pointer
+    IR_TYPE_HIT_OBJECT, // what a ray has hit, as a value; its zero stands for no ray at all
+    IR_TYPE_OPAQUE,     // inline SPIR-V
 } IrTypeKind;
 
 typedef enum IrSpace {
@@ -112,6 +113,7 @@ typedef enum IrResourceFlags {
     IR_RESOURCE_COMBINED = 1 << 4,   // a texture that brings its own sampler
     IR_RESOURCE_ORDERED = 1 << 5,    // rasteriser-ordered
     IR_RESOURCE_FEEDBACK = 1 << 6,   // a sampler feedback map; `samples` is its feedback type
+    IR_RESOURCE_MICROMAPS = 1 << 7,  // a ray query that may meet opacity micromaps
     IR_RESOURCE_DEPTH = 1 << 9,      // as SPIR-V declared it
 } IrResourceFlags;
 
@@ -153,7 +155,7 @@ struct IrType {
     bool row_major;   // memory matrices: `stride` parts the rows, and a row is contiguous
     bool has_layout;  // it is a memory type and not a value type
     bool has_handles; // it is, or holds, a resource
-    bool has_queries; // likewise, a ray query
+    bool has_queries; // likewise, a ray query or a hit object
     uint32_t id;      // its position in IrModule.types
     // A vector's scalar, a matrix's column, an array's element, or what a pointer points to. For a
     // resource: a texture's declared texel, or the memory type of a buffer's contents, which is a
@@ -167,7 +169,7 @@ struct IrType {
     uint32_t space; // IrSpace, for a pointer
     // A specialisation constant that sizes the array; `count` is its default.
     IrValue count_constant;
-    IrResource resource;     // for a resource
+    IrResource resource;     // for a resource; a ray query has its flags
     Atom name;               // for a struct
     const IrMember *members; // for a struct, once it is complete
     const IrOpaque *opaque;  // for an opaque type
@@ -195,7 +197,11 @@ const IrType *ir_with_scalar(IrModule *module, const IrType *type, IrScalar scal
 // even through a pointer: a target finds the strides by following the pointer's chain.
 const IrType *ir_part_type(const IrType *type, uint32_t index);
 
-enum { IR_MAX_LANES = 1024 };
+enum { IR_MAX_SHORT_LANES = 4, IR_MAX_LANES = 1024 };
+
+static inline bool ir_is_long_vector(const IrType *type) {
+    return type->kind == IR_TYPE_VECTOR && type->count > IR_MAX_SHORT_LANES;
+}
 
 static inline bool ir_is_lanes(const IrType *type) {
     return type->kind == IR_TYPE_SCALAR || type->kind == IR_TYPE_VECTOR;

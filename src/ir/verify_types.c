@@ -70,6 +70,8 @@ static bool matches(const Typed *typed, const IrType *type, char letter) {
         if (typed->module->form == IR_FORM_SCALAR)
             return type->kind == IR_TYPE_RAY_QUERY;
         return type->kind == IR_TYPE_POINTER && type->element->kind == IR_TYPE_RAY_QUERY;
+    case 'o':
+        return type->kind == IR_TYPE_HIT_OBJECT;
     case 't':
         return is_resource(type, IR_RESOURCE_TEXTURE);
     case 's':
@@ -266,6 +268,8 @@ static bool rule_holds(const Typed *typed, const IrFunction *function) {
     case IR_EXTRACT_LANE:
     case IR_INSERT_LANE:
         return a->kind == IR_TYPE_VECTOR && a->element == (result == a ? b : result);
+    case IR_SHORTEN:
+        return ir_is_long_vector(result) && a->scalar == result->scalar && a->count > result->count;
     case IR_SELECT:
         return a->count == 1 || a->count == result->count;
     case IR_CONVERT:
@@ -275,6 +279,7 @@ static bool rule_holds(const Typed *typed, const IrFunction *function) {
     case IR_F32_TO_F16:
     case IR_F16_TO_F32:
     case IR_EXPONENT:
+    case IR_WAVE_ALL_EQUAL:
         return a->count == result->count;
     case IR_LDEXP:
         return a->count == b->count;

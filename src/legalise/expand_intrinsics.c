@@ -11,9 +11,9 @@ static IrValue scaled(IrBuilder *b, IrValue vector, IrValue factor) {
 }
 
 // The scalar that the op is computed in: there are few ops for doubles, and not all for bools.
-static IrScalar working_scalar(IrOp op, uint32_t imm, IrScalar scalar) {
+static IrScalar working_scalar(const IrBuilder *b, IrOp op, uint32_t imm, IrScalar scalar) {
     if (op == IR_IS_NAN || op == IR_IS_INFINITE)
-        return IR_F32;
+        return scalar == IR_F16 && b->module->options->shader_model >= 69 ? scalar : IR_F32;
     if (scalar == IR_F64 && op != IR_SATURATE && op != IR_FMA &&
         ir_op_is(op, IR_CLASS_ROUNDING | IR_CLASS_MATHS | IR_CLASS_DERIVATIVE))
         return IR_F32;
@@ -27,7 +27,7 @@ static IrValue emit_widely(IrBuilder *b, IrOp op, const IrType *type, uint32_t i
                            const IrValue *x) {
     const IrType *given = ir_type_of(b, x[0]);
     uint32_t count = ir_op_rows[op].operand_count;
-    IrValue value = ir_convert(b, x[0], working_scalar(op, imm, given->scalar));
+    IrValue value = ir_convert(b, x[0], working_scalar(b, op, imm, given->scalar));
     IrValue result = ir_emit(b, op, type == given ? ir_type_of(b, value) : type, imm,
                              (IrValue[]){value, x[count - 1]}, count);
     return ir_convert(b, result, type->scalar);
@@ -214,7 +214,7 @@ static IrValue expand(IrBuilder *b, const IrInstruction *instruction, const IrVa
     default:
         if (scalar == IR_F64 && ir_op_is(op, IR_CLASS_PREDICATE))
             return test_double(b, op, x[0]);
-        if (working_scalar(op, instruction->imm, scalar) == scalar)
+        if (working_scalar(b, op, instruction->imm, scalar) == scalar)
             return IR_NONE;
         return emit_widely(b, op, instruction->type, instruction->imm, x);
     }

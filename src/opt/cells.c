@@ -38,7 +38,7 @@ static uint32_t follow_access(IrModule *module, const IrFunction *function, Cell
     const IrType *type = function->code.items[base].type->element;
     uint64_t index = 0;
     bool is_known = ir_scalar_constant(module, ir_operand(function, access, 1), &index);
-    if (type->kind == IR_TYPE_VECTOR && !is_known)
+    if (type->kind == IR_TYPE_VECTOR && !ir_is_long_vector(type) && !is_known)
         return cell;
     if (is_known && index < type->count) {
         if (!ir_is_aggregate(type) || type != cells->all.items[cell].type)

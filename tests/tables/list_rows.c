@@ -57,6 +57,8 @@ static bool is_for_work_graphs(AttributeKind kind) {
 int main(void) {
     print_intrinsics("intrinsic", "", intrinsic_functions);
     print_intrinsics("intrinsic", "vk::", intrinsic_vk_functions);
+    print_intrinsics("intrinsic", "", intrinsic_dx_functions);
+    print_intrinsics("intrinsic", "HitObject::", intrinsic_hit_functions);
     print_intrinsics("method", "", intrinsic_methods);
 #define ATTRIBUTE(id, name, ...) print_name("attribute", name, is_for_work_graphs(ATTRIBUTE_##id));
 #include "hlsl/sema/attributes.def"

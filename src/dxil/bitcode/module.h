@@ -243,6 +243,17 @@ static inline bool bc_is_composite(const BcType *type) {
            type->kind == BC_TYPE_STRUCT;
 }
 
+// A vector's element, or else the type itself.
+static inline const BcType *bc_lane_type(const BcType *type) {
+    return type->kind == BC_TYPE_VECTOR ? type->element : type;
+}
+
+// The scalar, with as many lanes as the model has.
+static inline const BcType *bc_shaped_like(BcModule *module, const BcType *scalar,
+                                           const BcType *model) {
+    return model->kind == BC_TYPE_VECTOR ? bc_vector_type(module, scalar, model->count) : scalar;
+}
+
 static inline int64_t bc_sign_extend(uint64_t bits, uint32_t width) {
     uint64_t sign = UINT64_C(1) << (width - 1);
     return (int64_t)((bits ^ sign) - sign);

@@ -50,6 +50,7 @@ static const struct StructLetter {
     {'W', "dx.types.splitdouble", "ii"},
     {'T', "dx.types.twoi32", "ii"},
     {'K', "dx.types.i32c", "ip"},
+    {'O', "dx.types.HitObject", "*"},
 };
 
 const DxilOperation *dxil_operation(uint64_t opcode) {
@@ -76,7 +77,9 @@ static const struct ScalarLetter *find_scalar(const BcType *type) {
 }
 
 static const char *suffix_of(const BcModule *module, const BcType *overload) {
-    const struct ScalarLetter *scalar = find_scalar(overload);
+    const struct ScalarLetter *scalar = find_scalar(bc_lane_type(overload));
+    if (scalar && overload->kind == BC_TYPE_VECTOR)
+        return str_format(module->arena, "v%u%s", overload->count, scalar->suffix);
     if (scalar)
         return scalar->suffix;
     const BcType *named = overload->kind == BC_TYPE_POINTER ? overload->element : overload;
@@ -91,6 +94,8 @@ static const BcType *struct_type(BcModule *module, const struct StructLetter *ro
     text_puts(&name, row->name);
     if (letters[0] == 'o')
         text_puts(&name, suffix_of(module, overload));
+    if (row->letter == 'R' && overload->kind == BC_TYPE_VECTOR)
+        letters = "oi";
     // A constant buffer's row is 16 bytes, whatever it holds.
     if (row->letter == 'C' && overload->size == 8)
         letters = "oo";
@@ -108,8 +113,11 @@ static const BcType *struct_type(BcModule *module, const struct StructLetter *ro
 }
 
 const BcType *dxil_letter_type(BcModule *module, char letter, const BcType *overload) {
-    if (letter == 'o')
-        return overload;
+    if (letter == 'o' || letter == 'e')
+        return letter == 'o' ? overload : bc_lane_type(overload);
+    if (letter == 'q' || letter == 'j')
+        return bc_shaped_like(
+            module, bc_simple_type(module, BC_TYPE_INTEGER, letter == 'q' ? 1 : 32), overload);
     for (size_t i = 0; i < COUNT_OF(scalar_letters); i++)
         if (scalar_letters[i].letter == letter)
             return bc_simple_type(module, scalar_letters[i].kind, scalar_letters[i].bits);
@@ -123,8 +131,9 @@ bool dxil_has_overload(DxilOp op, const BcType *overload) {
     const char *letters = operations[op].overloads;
     if (!overload)
         return letters[0] == '\0';
-    const struct ScalarLetter *scalar = find_scalar(overload);
-    return strchr(letters, scalar ? scalar->letter : 'u') != NULL;
+    const struct ScalarLetter *scalar = find_scalar(bc_lane_type(overload));
+    return strchr(letters, scalar ? scalar->letter : 'u') != NULL &&
+           (overload->kind != BC_TYPE_VECTOR || strchr(letters, '<') != NULL);
 }
 
 const BcType *dxil_function_type(BcModule *module, DxilOp op, const BcType *overload) {

@@ -48,7 +48,7 @@ static const char attribute_names[][16] = {
 // clang-format on
 
 static bool is_float(const BcType *type) {
-    return (type->kind == BC_TYPE_VECTOR ? type->element : type)->kind == BC_TYPE_FLOAT;
+    return bc_lane_type(type)->kind == BC_TYPE_FLOAT;
 }
 
 const char *bc_mnemonic(const BcModule *module, BcValue instruction) {

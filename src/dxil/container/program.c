@@ -86,6 +86,7 @@ enum {
     PROPERTY_ORDERED = 1 << 13,
     PROPERTY_COHERENT = 1 << 14,
     PROPERTY_COMPARISON_OR_COUNTER = 1 << 15,
+    PROPERTY_REORDER_COHERENT = 1 << 16,
 };
 
 void dxil_encode_view(const DxilView *view, uint32_t words[2]) {
@@ -93,6 +94,7 @@ void dxil_encode_view(const DxilView *view, uint32_t words[2]) {
     words[0] |= view->resource_class == DXIL_UAV ? PROPERTY_UAV : 0;
     words[0] |= view->flags & DXIL_RESOURCE_ORDERED ? PROPERTY_ORDERED : 0;
     words[0] |= view->flags & DXIL_RESOURCE_COHERENT ? PROPERTY_COHERENT : 0;
+    words[0] |= view->flags & DXIL_RESOURCE_REORDER_COHERENT ? PROPERTY_REORDER_COHERENT : 0;
     if (view->flags & (DXIL_RESOURCE_COUNTER | DXIL_RESOURCE_COMPARISON))
         words[0] |= PROPERTY_COMPARISON_OR_COUNTER;
     words[1] = dxil_is_typed(view->kind)
@@ -113,6 +115,7 @@ static DxilView decode_view(uint32_t first, uint32_t second) {
             view.kind == DXIL_KIND_SAMPLER ? DXIL_RESOURCE_COMPARISON : DXIL_RESOURCE_COUNTER;
     view.flags |= first & PROPERTY_ORDERED ? DXIL_RESOURCE_ORDERED : 0;
     view.flags |= first & PROPERTY_COHERENT ? DXIL_RESOURCE_COHERENT : 0;
+    view.flags |= first & PROPERTY_REORDER_COHERENT ? DXIL_RESOURCE_REORDER_COHERENT : 0;
     if (dxil_is_typed(view.kind)) {
         view.component = (uint8_t)second;
         view.lanes = (uint8_t)(second >> 8);

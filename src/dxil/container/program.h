@@ -10,7 +10,7 @@
 #include "dxil/container/flags.h"
 #include "dxil/container/signature.h"
 
-enum { DXIL_NEWEST_MODEL = 68, DXIL_NEWEST_VALIDATOR = 19 };
+enum { DXIL_NEWEST_MODEL = 69, DXIL_NEWEST_VALIDATOR = 19 };
 
 typedef enum DxilDomain {
     DXIL_DOMAIN_NONE,

@@ -77,6 +77,7 @@ typedef enum DxilResourceFlags {
     DXIL_RESOURCE_COUNTER = 1 << 1,
     DXIL_RESOURCE_ORDERED = 1 << 2,
     DXIL_RESOURCE_ATOMIC_64 = 1 << 4,
+    DXIL_RESOURCE_REORDER_COHERENT = 1 << 5,
     DXIL_RESOURCE_COMPARISON = 1 << 7, // not one of the format's
 } DxilResourceFlags;
 
@@ -93,7 +94,13 @@ typedef struct DxilView {
 } DxilView;
 
 // The tags of a view's properties in metadata.
-enum { DXIL_VIEW_COMPONENT, DXIL_VIEW_STRIDE, DXIL_VIEW_FEEDBACK, DXIL_VIEW_ATOMIC_64 };
+enum {
+    DXIL_VIEW_COMPONENT,
+    DXIL_VIEW_STRIDE,
+    DXIL_VIEW_FEEDBACK,
+    DXIL_VIEW_ATOMIC_64,
+    DXIL_VIEW_REORDER_COHERENT
+};
 
 // The two words of annotateHandle's properties.
 void dxil_encode_view(const DxilView *view, uint32_t words[2]);

@@ -14,7 +14,7 @@ typedef struct Finder {
 
 // The arguments of the barriers of model 6.8.
 enum { UAV_MEMORY = 1, GROUP_MEMORY = 2, ALL_MEMORY = 15 };
-enum { GROUP_SYNC = 1, GROUP_SCOPE = 2 };
+enum { GROUP_SYNC = 1, GROUP_SCOPE = 2, REORDER_SCOPE = 8 };
 
 // These come from options, and the code cannot show them.
 #define CHOSEN_FLAGS (DXIL_FLAG(NO_OPTIMISATION) | DXIL_FLAG(NO_REFACTORING) | DXIL_FLAG(ALL_BOUND))
@@ -34,10 +34,11 @@ static const uint64_t fixed_flags[DXIL_OP_LIMIT] = {
     [DXIL_TEXTURE_STORE_SAMPLE] = DXIL_FLAG(WRITABLE_MSAA) | DXIL_FLAG(ADVANCED_TEXTURES),
     [DXIL_CHECK_ACCESS_FULLY_MAPPED] = DXIL_FLAG(TILED_RESOURCES),
     [DXIL_MSAD] = DXIL_FLAG(MSAD),
-    [DXIL_FMA] = DXIL_FLAG(DOUBLE_EXTENSIONS),
+
     [DXIL_INNER_COVERAGE] = DXIL_FLAG(INNER_COVERAGE),
     [DXIL_VIEW_ID] = DXIL_FLAG(VIEW_ID),
     [DXIL_ALLOCATE_RAY_QUERY] = DXIL_FLAG(RAY_TRACING_1_1),
+    [DXIL_ALLOCATE_RAY_QUERY_2] = DXIL_FLAG(RAY_TRACING_1_1),
     [DXIL_GEOMETRY_INDEX] = DXIL_FLAG(RAY_TRACING_1_1),
     [DXIL_START_VERTEX_LOCATION] = DXIL_FLAG(COMMAND_INFO),
     [DXIL_START_INSTANCE_LOCATION] = DXIL_FLAG(COMMAND_INFO),
@@ -57,6 +58,7 @@ uint64_t dxil_features(uint64_t flags) {
     return features;
 }
 
+// A validator asks no feature for a vector, whatever its lanes are.
 static uint64_t type_flags(const BcType *type) {
     if (type->kind != BC_TYPE_INTEGER && type->kind != BC_TYPE_FLOAT)
         return 0;
@@ -141,8 +143,12 @@ static uint64_t barrier_flags(Finder *finder, BcValue call, DxilOp op) {
     bool needs_group = op == DXIL_BARRIER ? first & LEGACY_GROUP
                                           : second & (GROUP_SYNC | GROUP_SCOPE) ||
                                                 (first != ALL_MEMORY && first & GROUP_MEMORY);
-    if (needs_group && dxil_validator_from(finder->program, 15))
+    if (op != DXIL_BARRIER && second & REORDER_SCOPE) {
+        finder->usage->stages &= DXIL_IN_REORDERERS;
+        finder->usage->first_model = 69;
+    } else if (needs_group && dxil_validator_from(finder->program, 15)) {
         finder->usage->stages &= DXIL_IN_GROUPS | 1 << STAGE_LIBRARY;
+    }
     return needs_group ? DXIL_FLAG(NEEDS_GROUP) : 0;
 }
 
@@ -155,6 +161,8 @@ static uint64_t operation_flags(Finder *finder, BcValue call, DxilOp op) {
     case DXIL_TEXTURE_LOAD:
     case DXIL_BUFFER_LOAD:
         return resource_operation_flags(finder, call, op);
+    case DXIL_FMA:
+        return type_flags(bc_info(finder->module, call)->type) ? DXIL_FLAG(DOUBLE_EXTENSIONS) : 0;
     case DXIL_ATTRIBUTE_AT_VERTEX:
         return dxil_validator_from(finder->program, 16) ? DXIL_FLAG(BARYCENTRICS) : 0;
     case DXIL_CREATE_HANDLE_FROM_HEAP:

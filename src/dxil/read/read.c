@@ -96,6 +96,8 @@ static DxilResource read_resource(DxilTuple record, DxilResourceClass resource_c
     view->size = dxil_tagged_number(extras, dxil_is_feedback(view->kind) ? DXIL_VIEW_FEEDBACK
                                                                          : DXIL_VIEW_STRIDE);
     view->flags = dxil_tagged_number(extras, DXIL_VIEW_ATOMIC_64) ? DXIL_RESOURCE_ATOMIC_64 : 0;
+    if (dxil_tagged_number(extras, DXIL_VIEW_REORDER_COHERENT))
+        view->flags |= DXIL_RESOURCE_REORDER_COHERENT;
     if (resource_class == DXIL_SRV)
         view->samples = dxil_number_at(record, SAMPLES);
     for (uint32_t i = COHERENT; resource_class == DXIL_UAV && i <= ORDERED; i++)

@@ -80,9 +80,10 @@ static void check_offsets(Walk *walk, BcValue call, uint32_t first) {
 }
 
 static void check_store(Walk *walk, BcValue call, DxilOp op) {
-    uint32_t first = op == DXIL_BUFFER_STORE || op == DXIL_RAW_BUFFER_STORE ? 3 : 4;
-    uint64_t mask;
-    bc_constant_bits(walk->module, argument(walk, call, first + 4), &mask);
+    uint32_t first = op == DXIL_TEXTURE_STORE || op == DXIL_TEXTURE_STORE_SAMPLE ? 4 : 3;
+    uint64_t mask = 1;
+    if (op != DXIL_RAW_BUFFER_VECTOR_STORE)
+        bc_constant_bits(walk->module, argument(walk, call, first + 4), &mask);
     for (uint32_t i = 0; i < 4; i++)
         dxil_require(walk->checker,
                      !(mask >> i & 1) || !is_undefined(walk, argument(walk, call, first + i)),
@@ -208,12 +209,13 @@ static void check_mesh_use(Walk *walk, DxilOp op) {
 }
 
 static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
-    enum { GROUP_BARRIER = 1 | 4 | 8 };
+    enum { GROUP_BARRIER = 1 | 4 | 8, REORDER_SCOPE = 8 };
     uint64_t bits;
     bool is_constant = bc_constant_bits(walk->module, argument(walk, call, 0), &bits);
     switch (op) {
     case DXIL_BUFFER_STORE:
     case DXIL_RAW_BUFFER_STORE:
+    case DXIL_RAW_BUFFER_VECTOR_STORE:
     case DXIL_TEXTURE_STORE:
     case DXIL_TEXTURE_STORE_SAMPLE:
         check_store(walk, call, op);
@@ -228,11 +230,26 @@ static void check_special_operation(Walk *walk, BcValue call, DxilOp op) {
         dxil_require(walk->checker, is_in_group(walk) || !(bits & GROUP_BARRIER),
                      "this barrier is for a stage with a thread group");
         break;
+    case DXIL_BARRIER_BY_MEMORY_TYPE:
+    case DXIL_BARRIER_BY_MEMORY_HANDLE:
+        bc_constant_bits(walk->module, argument(walk, call, 1), &bits);
+        if (bits & REORDER_SCOPE && dxil_require_model(walk->checker, 69, "REORDER_SCOPE"))
+            dxil_require(walk->checker,
+                         !walk->entry || DXIL_IN_REORDERERS >> walk->entry->stage & 1,
+                         "REORDER_SCOPE is for ray generation shaders alone");
+        break;
+    case DXIL_HIT_LOAD_LOCAL_ROOT_TABLE_CONSTANT:
+        bc_constant_bits(walk->module, argument(walk, call, 1), &bits);
+        dxil_require(walk->checker, bits % 4 == 0,
+                     "a root constant's offset must be a multiple of 4");
+        break;
     case DXIL_ANNOTATE_HANDLE: {
         DxilHandle handle = dxil_trace_handle(walk->checker->program, call);
         if (handle.is_from_heap && handle.view.resource_class == DXIL_UAV &&
             dxil_is_multisampled(handle.view.kind))
             dxil_require_model(walk->checker, 67, "a writable multisampled texture");
+        if (handle.is_from_heap && handle.view.flags & DXIL_RESOURCE_REORDER_COHERENT)
+            dxil_require_model(walk->checker, 69, "'reordercoherent'");
         break;
     }
     case DXIL_LOAD_OUTPUT_CONTROL_POINT:
@@ -326,9 +343,11 @@ static void check_call(Walk *walk, BcValue call) {
     if (!walk->entry && checker->program->stage == STAGE_LIBRARY)
         dxil_require(checker, operation->stages >> STAGE_LIBRARY & 1,
                      "%s cannot be used in an exported function", operation->name);
-    if (operation->overloads[0])
-        dxil_require(checker, dxil_has_overload(op, dxil_overload_of(walk->module, call)),
-                     "%s does not take values of this type", operation->name);
+    const BcType *overload = operation->overloads[0] ? dxil_overload_of(walk->module, call) : NULL;
+    if (overload && overload->kind == BC_TYPE_VECTOR)
+        dxil_require_model(checker, 69, "an operation on a whole vector");
+    dxil_require(checker, dxil_has_overload(op, overload), "%s does not take values of this type",
+                 operation->name);
     if (dxil_op_has(op, DXIL_DERIVES))
         check_derivatives(walk);
     if (dxil_offset_argument(op))
@@ -401,12 +420,13 @@ static void check_instruction(Walk *walk, BcValue value) {
     } else if (bc_classes[info->op] == BC_CLASS_ACCESS) {
         check_memory(walk, value);
     } else if (info->op == BC_BINARY && DIVISIONS >> info->detail & 1) {
-        if (info->type->kind == BC_TYPE_INTEGER)
+        const BcType *type = bc_lane_type(info->type);
+        if (type->kind == BC_TYPE_INTEGER)
             dxil_require(walk->checker,
                          !bc_constant_bits(walk->module, operands[1], &divisor) || divisor != 0,
                          "this divides an integer by zero");
         else
-            dxil_require(walk->checker, info->detail != BC_SREM || info->type->count != 64,
+            dxil_require(walk->checker, info->detail != BC_SREM || type->count != 64,
                          "DXIL has no remainder of doubles");
     } else if (bc_is_terminator(info->op)) {
         for (uint32_t i = 0; i < info->operand_count; i++)

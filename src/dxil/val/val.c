@@ -54,8 +54,11 @@ static void check_resource(Checker *checker, const DxilResource *resource) {
                      stage == STAGE_LIBRARY,
                  "a rasteriser-ordered resource is for pixel shaders alone");
     dxil_require(checker,
-                 !(view->flags & DXIL_RESOURCE_COUNTER && view->flags & DXIL_RESOURCE_COHERENT),
-                 "a buffer with a counter cannot be 'globallycoherent'");
+                 !(view->flags & DXIL_RESOURCE_COUNTER &&
+                   view->flags & (DXIL_RESOURCE_COHERENT | DXIL_RESOURCE_REORDER_COHERENT)),
+                 "a buffer with a counter cannot be 'globallycoherent' or 'reordercoherent'");
+    if (view->flags & DXIL_RESOURCE_REORDER_COHERENT)
+        dxil_require_model(checker, 69, "'reordercoherent'");
     dxil_require(checker,
                  resource->first == DXIL_UNBOUND ? stage == STAGE_LIBRARY
                                                  : dxil_last_register(resource) >= resource->first,
@@ -63,11 +66,11 @@ static void check_resource(Checker *checker, const DxilResource *resource) {
 }
 
 static int compare_registers(const void *left, const void *right) {
-    const DxilResource *a = left, *b = right;
+    const DxilResource *a = *(const DxilResource *const *)left,
+                       *b = *(const DxilResource *const *)right;
     if (a->space != b->space)
         return a->space < b->space ? -1 : 1;
-    return a->first != b->first ? (a->first < b->first ? -1 : 1)
-                                : (a->loc > b->loc) - (a->loc < b->loc);
+    return a->first != b->first ? (a->first < b->first ? -1 : 1) : (a > b) - (a < b);
 }
 
 static void check_resources(Checker *checker, DxilResourceClass resource_class) {
@@ -76,16 +79,18 @@ static void check_resources(Checker *checker, DxilResourceClass resource_class) 
         check_resource(checker, &checker->program->resources[resource_class].items[i]);
     if (count < 2)
         return;
-    DxilResource *sorted = COPY_ARRAY(&checker->job->scratch,
-                                      checker->program->resources[resource_class].items, count);
-    qsort(sorted, count, sizeof *sorted, compare_registers);
-    for (const DxilResource *next = sorted + 1; next < sorted + count; next++) {
+    const DxilResource **sorted = NEW_ARRAY(&checker->job->scratch, const DxilResource *, count);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = &checker->program->resources[resource_class].items[i];
+    qsort(sorted, count, sizeof(DxilResource *), compare_registers);
+    for (uint32_t i = 1; i < count; i++) {
+        const DxilResource *last = sorted[i - 1], *next = sorted[i];
         checker->loc = next->loc;
         dxil_require(checker,
-                     next->first == DXIL_UNBOUND || next[-1].space != next->space ||
-                         dxil_last_register(&next[-1]) < next->first,
+                     next->first == DXIL_UNBOUND || last->space != next->space ||
+                         dxil_last_register(last) < next->first,
                      "'%s' and '%s' both have register %c%u of space %u",
-                     dxil_text(checker, next[-1].name), dxil_text(checker, next->name),
+                     dxil_text(checker, last->name), dxil_text(checker, next->name),
                      dxil_register_letters[resource_class], next->first, next->space);
     }
 }

@@ -8,31 +8,46 @@ bool dxil_buffer_address(Writer *w, IrValue buffer, IrValue offset, BcValue addr
     return is_element;
 }
 
+static const IrType *without_status(const IrInstruction *instruction) {
+    return instruction->imm & IR_WITH_STATUS ? instruction->type->members[1].type
+                                             : instruction->type;
+}
+
 const BcType *dxil_fetched_type(const Writer *w, const IrInstruction *instruction) {
-    const IrType *type = instruction->type;
-    return w
-        ->scalar_types[(instruction->imm & IR_WITH_STATUS ? type->members[1].type : type)->scalar];
+    return w->scalar_types[without_status(instruction)->scalar];
+}
+
+// `arguments` has the handle and the address, and room for the rest.
+static BcValue load_or_store_whole(Writer *w, const IrType *type, IrValue stored,
+                                   BcValue *arguments, BcValue alignment) {
+    arguments[3] = stored ? dxil_value(w, stored) : alignment;
+    arguments[4] = alignment;
+    return dxil_call(w, stored ? DXIL_RAW_BUFFER_VECTOR_STORE : DXIL_RAW_BUFFER_VECTOR_LOAD,
+                     dxil_value_type(w, type), arguments, 5);
 }
 
 // From model 6.2 these have an alignment, and a load has a mask of the lanes that are read.
 static BcValue load_or_store(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
     bool is_store = instruction->op == IR_RAW_STORE, is_raw = w->program->model >= 62;
-    const IrType *stored = is_store ? dxil_ir_type(w, operands[2]) : NULL;
-    const BcType *type =
-        stored ? w->scalar_types[stored->scalar] : dxil_fetched_type(w, instruction);
+    const IrType *moved = is_store ? dxil_ir_type(w, operands[2]) : without_status(instruction);
+    const BcType *type = w->scalar_types[moved->scalar];
     BcValue arguments[9] = {dxil_value(w, operands[0])};
     bool is_element = dxil_buffer_address(w, operands[0], operands[1], arguments + 1);
+    uint32_t alignment = is_element ? type->count / 8 : min_u32(type->count / 8, 4);
+    if (ir_is_long_vector(moved))
+        return load_or_store_whole(w, moved, is_store ? operands[2] : IR_NONE, arguments,
+                                   dxil_u32(w, alignment));
     BcValue *rest = arguments + 3;
     uint32_t mask = max_u32(dxil_uses_of(w, instruction) & DXIL_USES_LANES, 1);
-    if (stored) {
+    if (is_store) {
         // A lane that was never set stays undefined, for the checks to report.
-        for (uint32_t i = 0; i < stored->count; i++)
+        for (uint32_t i = 0; i < moved->count; i++)
             rest[i] = dxil_value(w, dxil_lane(w, operands[2], i));
         rest += 4;
-        mask = (1U << stored->count) - 1;
+        mask = (1U << moved->count) - 1;
     }
     rest[0] = dxil_byte(w, mask);
-    rest[1] = dxil_u32(w, is_element ? type->count / 8 : min_u32(type->count / 8, 4));
+    rest[1] = dxil_u32(w, alignment);
     DxilOp op = is_store ? (is_raw ? DXIL_RAW_BUFFER_STORE : DXIL_BUFFER_STORE)
                          : (is_raw ? DXIL_RAW_BUFFER_LOAD : DXIL_BUFFER_LOAD);
     return dxil_call(w, op, type, arguments, COUNT_OF(arguments));

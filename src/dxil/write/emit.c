@@ -26,11 +26,37 @@ BcValue dxil_bool(Writer *w, bool value) {
     return bc_constant(w->module, w->scalar_types[IR_BOOL], value);
 }
 
+BcValue dxil_filled(Writer *w, const BcType *type, uint64_t bits) {
+    if (type->kind != BC_TYPE_VECTOR || bits == 0)
+        return bc_constant(w->module, type, bits);
+    BcValue *lanes = NEW_ARRAY(w->arena, BcValue, type->count),
+            lane = bc_constant(w->module, type->element, bits);
+    for (uint32_t i = 0; i < type->count; i++)
+        lanes[i] = lane;
+    return bc_constant_of(w->module, BC_AGGREGATE, type, 0, lanes, type->count);
+}
+
+// LLVM has no constant for it, so each function makes it once, at its start.
+static BcValue no_hit(Writer *w) {
+    if (!w->no_hit) {
+        bool was_precise = w->is_precise;
+        w->is_precise = false;
+        w->code = &w->prologue;
+        w->no_hit = dxil_call(w, DXIL_HIT_MAKE_NOP, NULL, NULL, 0);
+        w->code = &w->body;
+        w->is_precise = was_precise;
+    }
+    return w->no_hit;
+}
+
 // Minimum precision is left only in memory that other code sees, where it is 16 bits wide too.
-static BcValue spell_constant(Writer *w, const IrConstant *constant) {
+static BcValue spell_constant(Writer *w, IrValue value) {
+    const IrConstant *constant = ir_constant(w->ir, value);
     const BcType *type = dxil_value_type(w, constant->type);
     if (constant->kind == IR_CONSTANT_UNDEFINED)
         return bc_undef(w->module, type);
+    if (type->kind == BC_TYPE_VECTOR)
+        return dxil_vector(w, value, type);
     bool is_narrowed = constant->type->scalar == IR_MIN_F16;
     return bc_constant(w->module, type,
                        is_narrowed ? ir_convert_scalar(IR_MIN_F16, IR_F16, constant->bits)
@@ -43,12 +69,22 @@ BcValue dxil_outer_value(Writer *w, IrValue value) {
     uint32_t index = ir_value_index(value);
     while (w->constants.count <= index)
         vec_push(w->arena, &w->constants, 0);
-    if (!w->constants.items[index])
-        w->constants.items[index] = spell_constant(w, ir_constant(w->ir, value));
+    if (!w->constants.items[index]) {
+        if (ir_constant(w->ir, value)->type->kind == IR_TYPE_HIT_OBJECT)
+            return no_hit(w);
+        BcValue spelt = spell_constant(w, value); // which may move the array
+        w->constants.items[index] = spelt;
+    }
     return w->constants.items[index];
 }
 
+static bool is_short_vector(const IrType *type) {
+    return type->kind == IR_TYPE_VECTOR && !ir_is_long_vector(type);
+}
+
 IrValue dxil_lane(Writer *w, IrValue vector, uint32_t index) {
+    if (!is_short_vector(dxil_ir_type(w, vector)))
+        return vector;
     if (ir_is_constant(vector))
         return ir_constant_part(w->ir, vector, index);
     return ir_op_of(w->function, vector) == IR_CONSTRUCT ? ir_operand(w->function, vector, index)
@@ -57,7 +93,7 @@ IrValue dxil_lane(Writer *w, IrValue vector, uint32_t index) {
 
 uint32_t dxil_list_lanes(Writer *w, IrValue vector, BcValue *lanes) {
     const IrType *type = dxil_ir_type(w, vector);
-    uint32_t count = type->kind == IR_TYPE_VECTOR ? type->count : vector != IR_NONE;
+    uint32_t count = is_short_vector(type) ? type->count : vector != IR_NONE;
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = dxil_operand(w, dxil_lane(w, vector, i));
     return count;
@@ -84,8 +120,9 @@ static bool can_be_precise(const Writer *w, const BcType *function) {
 
 static uint8_t flags_of(const Writer *w, BcOp op, const BcValue *operands) {
     if (op == BC_BINARY || op == BC_COMPARE)
-        return !w->is_precise && dxil_type_of(w, operands[0])->kind == BC_TYPE_FLOAT ? BC_FLAG_FAST
-                                                                                     : 0;
+        return !w->is_precise && bc_lane_type(dxil_type_of(w, operands[0]))->kind == BC_TYPE_FLOAT
+                   ? BC_FLAG_FAST
+                   : 0;
     if (op == BC_CALL)
         return w->is_precise && can_be_precise(w, dxil_type_of(w, operands[0])->element)
                    ? BC_FLAG_PRECISE
@@ -117,7 +154,8 @@ BcValue dxil_binary(Writer *w, BcBinary op, BcValue a, BcValue b) {
 }
 
 BcValue dxil_compare(Writer *w, BcPredicate predicate, BcValue a, BcValue b) {
-    return dxil_emit(w, BC_COMPARE, w->scalar_types[IR_BOOL], predicate, BC_LIST(a, b));
+    const BcType *type = bc_shaped_like(w->module, w->scalar_types[IR_BOOL], dxil_type_of(w, a));
+    return dxil_emit(w, BC_COMPARE, type, predicate, BC_LIST(a, b));
 }
 
 BcValue dxil_extract(Writer *w, BcValue aggregate, uint32_t index) {

@@ -136,7 +136,8 @@ static void note_extract(Writer *w, const IrInstruction *extract, IrValue whole)
     bool is_pair = dxil_ir_type(w, whole)->kind == IR_TYPE_STRUCT;
     if (ir_op_of(w->function, whole) == IR_EXTRACT)
         whole = ir_operand(w->function, whole, 0);
-    if (ir_is_instruction(whole) && extract->type->kind == IR_TYPE_SCALAR)
+    if (ir_is_instruction(whole) &&
+        (extract->type->kind == IR_TYPE_SCALAR || ir_is_long_vector(extract->type)))
         w->uses[whole] |= is_pair ? extract->imm > 0 : 1U << extract->imm % 4;
 }
 
@@ -190,8 +191,23 @@ void dxil_write_return(Writer *w, IrValue value) {
     dxil_emit(w, BC_RETURN, w->void_type, 0, &result, result != 0);
 }
 
+// The barriers of model 6.8, for what the older one cannot say. `resource` may be IR_NONE.
+static BcValue write_scoped_barrier(Writer *w, uint32_t barrier, IrValue resource) {
+    enum { UAV_MEMORY = 1, GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4, REORDER_SCOPE = 8 };
+    uint32_t semantics = (barrier & IR_BARRIER_SYNCHRONISE ? GROUP_SYNC : 0) |
+                         (barrier & IR_BARRIER_DEVICE_SCOPE      ? DEVICE_SCOPE
+                          : barrier & IR_BARRIER_RESOURCE_MEMORY ? GROUP_SCOPE
+                                                                 : 0) |
+                         (barrier & IR_BARRIER_REORDER_SCOPE ? REORDER_SCOPE : 0);
+    BcValue memory = resource ? dxil_value(w, resource) : dxil_u32(w, UAV_MEMORY);
+    return dxil_call(w, resource ? DXIL_BARRIER_BY_MEMORY_HANDLE : DXIL_BARRIER_BY_MEMORY_TYPE,
+                     NULL, BC_LIST(memory, dxil_u32(w, semantics)));
+}
+
 static BcValue write_barrier(Writer *w, uint32_t barrier) {
     enum { SYNCHRONISE = 1, DEVICE_RESOURCES = 2, GROUP_RESOURCES = 4, GROUP_MEMORY = 8 };
+    if (barrier & IR_BARRIER_REORDER_SCOPE)
+        return write_scoped_barrier(w, barrier, IR_NONE);
     uint32_t mode = (barrier & IR_BARRIER_SYNCHRONISE ? SYNCHRONISE : 0) |
                     (barrier & IR_BARRIER_GROUP_MEMORY ? GROUP_MEMORY : 0);
     if (barrier & IR_BARRIER_RESOURCE_MEMORY)
@@ -233,10 +249,11 @@ static BcValue write_instruction(Writer *w, const IrInstruction *instruction,
     case IR_CLASS_QUERY:
         return dxil_write_stage(w, instruction, operands);
     default:
-        return op == IR_ARGUMENT  ? w->symbol->first_argument + instruction->imm
-               : op == IR_CALL    ? write_call(w, instruction, operands)
-               : op == IR_BARRIER ? write_barrier(w, instruction->imm)
-                                  : dxil_write_pixel(w, instruction, operands);
+        return op == IR_ARGUMENT           ? w->symbol->first_argument + instruction->imm
+               : op == IR_CALL             ? write_call(w, instruction, operands)
+               : op == IR_BARRIER          ? write_barrier(w, instruction->imm)
+               : op == IR_RESOURCE_BARRIER ? write_scoped_barrier(w, instruction->imm, operands[0])
+                                           : dxil_write_pixel(w, instruction, operands);
     }
 }
 
@@ -267,9 +284,11 @@ static void write_body(Writer *w) {
             continue;
         }
         BcValue value = write_instruction(w, instruction, ir_operands(function, instruction));
-        // An operation that gives a struct has a lone scalar as its first member.
-        if (instruction->type->kind == IR_TYPE_SCALAR && w->uses[at] &&
-            dxil_type_of(w, value)->kind == BC_TYPE_STRUCT)
+        // An operation that gives a struct has a lone scalar, or a long vector, as its first
+        // member.
+        bool is_lone = instruction->type->kind == IR_TYPE_SCALAR ||
+                       (instruction->op == IR_RAW_LOAD && ir_is_long_vector(instruction->type));
+        if (is_lone && w->uses[at] && dxil_type_of(w, value)->kind == BC_TYPE_STRUCT)
             value = dxil_extract(w, value, 0);
         w->values[at] = value;
     }
@@ -288,7 +307,7 @@ void dxil_write_function(Writer *w, const IrFunction *function, const IrEntryPoi
     w->code = &w->body;
     w->loc = function->loc;
     w->is_precise = false;
-    w->is_break_taken = 0;
+    w->is_break_taken = w->no_hit = 0;
     w->block = bc_new_value(w->module, BC_LABEL, w->label_type, NULL, 0);
     vec_push(w->arena, &w->prologue, w->block);
     vec_reserve(w->arena, &w->body, 2 * (size_t)function->code.count);

@@ -12,11 +12,11 @@ BcValue dxil_new_internal(Writer *w, Str name, const BcType *type) {
 }
 
 static BcValue constant_array(Writer *w, const BcType *type, const IrValue *parts) {
-    // LLVM 3.7 has no packed form for halves.
-    bool is_packed = type->element->count != 16;
+    // LLVM 3.7 has no packed form for halves, or for an array of vectors.
+    bool is_packed = type->element->kind != BC_TYPE_VECTOR && type->element->count != 16;
     Words items = {0};
     for (uint32_t i = 0; i < type->count; i++) {
-        for (uint32_t shift = 0; shift < type->element->count; shift += 32) {
+        for (uint32_t shift = 0; shift < (is_packed ? type->element->count : 1); shift += 32) {
             uint32_t item = is_packed ? (uint32_t)(ir_constant(w->ir, parts[i])->bits >> shift)
                                       : dxil_value(w, parts[i]);
             vec_push(w->arena, &items, item);
@@ -122,8 +122,8 @@ BcValue dxil_store_to(Writer *w, BcValue pointer, BcValue value) {
 }
 
 BcValue dxil_from_memory(Writer *w, BcValue value, const IrType *type) {
-    bool is_widened =
-        type->kind == IR_TYPE_SCALAR && dxil_type_of(w, value) != w->scalar_types[type->scalar];
+    bool is_widened = (type->kind == IR_TYPE_SCALAR || ir_is_long_vector(type)) &&
+                      bc_lane_type(dxil_type_of(w, value)) != w->scalar_types[type->scalar];
     return is_widened ? dxil_convert(w, value, IR_U32, IR_BOOL) : value;
 }
 

@@ -87,6 +87,9 @@ static BcNode resource_node(Writer *w, const DxilResource *resource, uint32_t nu
                             view->size));
     if (view->flags & DXIL_RESOURCE_ATOMIC_64)
         add_numbers(&extras, BC_LIST(DXIL_VIEW_ATOMIC_64, true));
+    if (view->flags & DXIL_RESOURCE_REORDER_COHERENT)
+        add_tagged(&extras, DXIL_VIEW_REORDER_COHERENT,
+                   bc_value_node(w->module, dxil_bool(w, true)));
     add(&list, finish(&extras));
     return finish(&list);
 }

@@ -76,5 +76,5 @@ BcValue dxil_write_pixel(Writer *w, const IrInstruction *instruction, const IrVa
     if (ir_op_is(instruction->op, IR_CLASS_INTERPOLATION))
         return interpolate(w, op, instruction, operands);
     BcValue argument = instruction->operand_count > 0 ? dxil_operand(w, operands[0]) : 0;
-    return dxil_call(w, op, w->scalar_types[instruction->type->scalar], &argument, 1);
+    return dxil_call(w, op, dxil_value_type(w, instruction->type), &argument, 1);
 }

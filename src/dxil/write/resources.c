@@ -58,9 +58,10 @@ static DxilView describe(Writer *w, const IrGlobal *global) {
     DxilView view = {.resource_class = flags & IR_RESOURCE_WRITABLE ? DXIL_UAV : DXIL_SRV};
     view.flags |= flags & IR_RESOURCE_ORDERED ? DXIL_RESOURCE_ORDERED : 0;
     view.flags |= flags & IR_RESOURCE_COMPARISON ? DXIL_RESOURCE_COMPARISON : 0;
-    view.flags |= global->flags & IR_GLOBAL_COHERENT && flags & IR_RESOURCE_WRITABLE
-                      ? DXIL_RESOURCE_COHERENT
-                      : 0;
+    if (flags & IR_RESOURCE_WRITABLE)
+        view.flags |= global->flags & IR_GLOBAL_COHERENT           ? DXIL_RESOURCE_COHERENT
+                      : global->flags & IR_GLOBAL_REORDER_COHERENT ? DXIL_RESOURCE_REORDER_COHERENT
+                                                                   : 0;
     switch ((IrResourceKind)type->resource.kind) {
     case IR_RESOURCE_TEXTURE:
         describe_texture(w, type, global->flags, &view);

@@ -1,7 +1,7 @@
-// The operations of geometry, mesh and ray-tracing shaders, and ray queries.
+// The operations of geometry, mesh and ray-tracing shaders, ray queries and hit objects.
 #include "dxil/write/writer.h"
 
-static const uint8_t stage_ops[IR_OP_COUNT] = {
+static const uint16_t stage_ops[IR_OP_COUNT] = {
     [IR_EMIT_VERTEX] = DXIL_EMIT_STREAM,
     [IR_END_PRIMITIVE] = DXIL_CUT_STREAM,
     [IR_SET_MESH_COUNTS] = DXIL_SET_MESH_OUTPUT_COUNTS,
@@ -14,6 +14,14 @@ static const uint8_t stage_ops[IR_OP_COUNT] = {
     [IR_QUERY_ABORT] = DXIL_RAY_QUERY_ABORT,
     [IR_QUERY_COMMIT_TRIANGLE] = DXIL_RAY_QUERY_COMMIT_NON_OPAQUE_TRIANGLE_HIT,
     [IR_QUERY_COMMIT_PROCEDURAL] = DXIL_RAY_QUERY_COMMIT_PROCEDURAL_PRIMITIVE_HIT,
+    [IR_HIT_TRACE] = DXIL_HIT_TRACE_RAY,
+    [IR_HIT_MISS] = DXIL_HIT_MAKE_MISS,
+    [IR_HIT_FROM_QUERY] = DXIL_HIT_FROM_RAY_QUERY,
+    [IR_HIT_INVOKE] = DXIL_HIT_INVOKE,
+    [IR_HIT_ATTRIBUTES] = DXIL_HIT_ATTRIBUTES,
+    [IR_HIT_WITH_SHADER] = DXIL_HIT_SET_SHADER_TABLE_INDEX,
+    [IR_HIT_ROOT_CONSTANT] = DXIL_HIT_LOAD_LOCAL_ROOT_TABLE_CONSTANT,
+    [IR_REORDER] = DXIL_MAYBE_REORDER_THREAD,
 };
 
 // For the candidate, and for the committed hit.
@@ -42,23 +50,56 @@ static const uint8_t query_ops[][2] = {
     [IR_QUERY_WORLD_RAY_DIRECTION] = EITHER(WORLD_RAY_DIRECTION),
 };
 
-static BcValue read_query(Writer *w, const IrInstruction *instruction, BcValue query) {
+static const uint16_t hit_ops[] = {
+    [IR_QUERY_T] = DXIL_HIT_RAY_T_CURRENT,
+    [IR_QUERY_INSTANCE_INDEX] = DXIL_HIT_INSTANCE_INDEX,
+    [IR_QUERY_INSTANCE_ID] = DXIL_HIT_INSTANCE_ID,
+    [IR_QUERY_GEOMETRY_INDEX] = DXIL_HIT_GEOMETRY_INDEX,
+    [IR_QUERY_PRIMITIVE_INDEX] = DXIL_HIT_PRIMITIVE_INDEX,
+    [IR_QUERY_OBJECT_RAY_ORIGIN] = DXIL_HIT_OBJECT_RAY_ORIGIN,
+    [IR_QUERY_OBJECT_RAY_DIRECTION] = DXIL_HIT_OBJECT_RAY_DIRECTION,
+    [IR_QUERY_OBJECT_TO_WORLD] = DXIL_HIT_OBJECT_TO_WORLD,
+    [IR_QUERY_WORLD_TO_OBJECT] = DXIL_HIT_WORLD_TO_OBJECT,
+    [IR_QUERY_RAY_FLAGS] = DXIL_HIT_RAY_FLAGS,
+    [IR_QUERY_RAY_T_MIN] = DXIL_HIT_RAY_T_MIN,
+    [IR_QUERY_WORLD_RAY_ORIGIN] = DXIL_HIT_WORLD_RAY_ORIGIN,
+    [IR_QUERY_WORLD_RAY_DIRECTION] = DXIL_HIT_WORLD_RAY_DIRECTION,
+    [IR_QUERY_IS_MISS] = DXIL_HIT_IS_MISS,
+    [IR_QUERY_IS_HIT] = DXIL_HIT_IS_HIT,
+    [IR_QUERY_IS_NOP] = DXIL_HIT_IS_NOP,
+    [IR_QUERY_HIT_KIND] = DXIL_HIT_HIT_KIND,
+    [IR_QUERY_SHADER_INDEX] = DXIL_HIT_SHADER_TABLE_INDEX,
+};
+
+// Of a ray query or a hit object.
+static BcValue read_property(Writer *w, const IrInstruction *instruction, BcValue owner) {
+    bool is_hit = instruction->op == IR_HIT_GET;
+    BcValue (*const column)(Writer *, uint32_t) = is_hit ? dxil_u32 : dxil_byte;
     uint32_t lane = instruction->imm / IR_QUERY_LANE,
              property = instruction->imm % IR_QUERY_COMMITTED;
-    DxilOp op = query_ops[property][(instruction->imm & IR_QUERY_COMMITTED) != 0];
+    DxilOp op = is_hit ? hit_ops[property]
+                       : query_ops[property][(instruction->imm & IR_QUERY_COMMITTED) != 0];
     bool is_matrix = property == IR_QUERY_OBJECT_TO_WORLD || property == IR_QUERY_WORLD_TO_OBJECT;
-    BcValue row = is_matrix ? dxil_u32(w, lane % 3) : dxil_byte(w, lane);
+    BcValue row = is_matrix ? dxil_u32(w, lane % 3) : column(w, lane);
     return dxil_call(w, op, w->scalar_types[instruction->type->scalar],
-                     BC_LIST(query, row, dxil_byte(w, lane / 3)));
+                     BC_LIST(owner, row, column(w, lane / 3)));
+}
+
+static BcValue allocate_query(Writer *w, const IrType *type) {
+    enum { ALLOW_OPACITY_MICROMAPS = 1 };
+    BcValue flags = dxil_u32(w, type->count);
+    if (type->resource.flags & IR_RESOURCE_MICROMAPS)
+        return dxil_call(w, DXIL_ALLOCATE_RAY_QUERY_2, NULL,
+                         BC_LIST(flags, dxil_u32(w, ALLOW_OPACITY_MICROMAPS)));
+    return dxil_call(w, DXIL_ALLOCATE_RAY_QUERY, NULL, &flags, 1);
 }
 
 // Each op's operands are its operation's arguments, in order. A payload's type is the overload.
 BcValue dxil_write_stage(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
-    if (instruction->op == IR_QUERY_GET)
-        return read_query(w, instruction, dxil_operand(w, operands[0]));
+    if (instruction->op == IR_QUERY_GET || instruction->op == IR_HIT_GET)
+        return read_property(w, instruction, dxil_operand(w, operands[0]));
     if (instruction->op == IR_QUERY_ALLOCATE)
-        return dxil_call(w, DXIL_ALLOCATE_RAY_QUERY, NULL,
-                         BC_LIST(dxil_u32(w, instruction->type->count)));
+        return allocate_query(w, instruction->type);
     BcValue arguments[16] = {dxil_byte(w, instruction->imm)};
     uint32_t count = instruction->operand_count == 0;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
@@ -67,5 +108,8 @@ BcValue dxil_write_stage(Writer *w, const IrInstruction *instruction, const IrVa
     const BcType *payload = last->kind == BC_TYPE_POINTER ? last : NULL;
     if (instruction->op == IR_DISPATCH_MESH && w->dxil_entry && payload)
         w->dxil_entry->payload_size = payload->element->size;
-    return dxil_call(w, stage_ops[instruction->op], payload, arguments, count);
+    bool has_attributes = instruction->op == IR_HIT_FROM_QUERY && payload;
+    return dxil_call(
+        w, has_attributes ? DXIL_HIT_FROM_RAY_QUERY_WITH_ATTRIBUTES : stage_ops[instruction->op],
+        payload, arguments, count);
 }

@@ -94,10 +94,12 @@ const BcType *dxil_native_type(Writer *w, const IrType *type, bool has_vectors) 
                                    type->count, DXIL_FOR_CODE);
     } else if (type->kind == IR_TYPE_MATRIX) {
         native = native_matrix(w, type, has_vectors);
+    } else if (type->kind == IR_TYPE_HIT_OBJECT) {
+        native = dxil_letter_type(w->module, 'O', NULL);
     } else if (type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_VECTOR) {
+        bool is_vector = type->kind == IR_TYPE_VECTOR && (has_vectors || ir_is_long_vector(type));
         const BcType *element = dxil_native_type(w, type->element, has_vectors);
-        native = (type->kind == IR_TYPE_VECTOR && has_vectors ? bc_vector_type : bc_array_type)(
-            w->module, element, type->count);
+        native = (is_vector ? bc_vector_type : bc_array_type)(w->module, element, type->count);
     } else {
         native = w->scalar_types[memory_scalar(type)];
     }

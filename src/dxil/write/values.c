@@ -4,7 +4,7 @@
 // Columns: float, signed, unsigned.
 static const struct Spelling {
     enum { UNKNOWN, AS_BINARY, AS_COMPARE, AS_CALL } form;
-    uint8_t codes[3];
+    uint16_t codes[3];
 } spellings[IR_OP_COUNT] = {
     [IR_ADD] = {AS_BINARY, {BC_ADD, BC_ADD, BC_ADD}},
     [IR_SUBTRACT] = {AS_BINARY, {BC_SUB, BC_SUB, BC_SUB}},
@@ -24,6 +24,9 @@ static const struct Spelling {
     [IR_GREATER_EQUAL] = {AS_COMPARE, {BC_FLOAT_OGE, BC_SGE, BC_UGE}},
     [IR_IS_NAN] = {AS_CALL, {DXIL_IS_NAN}},
     [IR_IS_INFINITE] = {AS_CALL, {DXIL_IS_INF}},
+    [IR_ANY] = {AS_CALL, {0, 0, DXIL_VECTOR_REDUCE_OR}},
+    [IR_ALL] = {AS_CALL, {0, 0, DXIL_VECTOR_REDUCE_AND}},
+    [IR_DOT] = {AS_CALL, {DXIL_FDOT}},
     [IR_ABS] = {AS_CALL, {DXIL_FABS}},
     [IR_FMA] = {AS_CALL, {DXIL_FMA}},
     [IR_F32_TO_F16] = {AS_CALL, {DXIL_LEGACY_F32_TO_F16}},
@@ -60,9 +63,9 @@ static const struct Spelling {
 // Conversions
 
 static BcValue cast(Writer *w, BcCast how, BcValue value, IrScalar to) {
-    if (dxil_type_of(w, value) == w->scalar_types[to])
-        return value;
-    return dxil_emit(w, BC_CAST, w->scalar_types[to], how, &value, 1);
+    const BcType *from = dxil_type_of(w, value),
+                 *type = bc_shaped_like(w->module, w->scalar_types[to], from);
+    return from == type ? value : dxil_emit(w, BC_CAST, type, how, &value, 1);
 }
 
 BcValue dxil_convert(Writer *w, BcValue value, IrScalar from, IrScalar to) {
@@ -70,7 +73,7 @@ BcValue dxil_convert(Writer *w, BcValue value, IrScalar from, IrScalar to) {
     bool is_widened = source->count < target->count;
     if (to == IR_BOOL)
         return dxil_compare(w, source->kind == BC_TYPE_FLOAT ? BC_FLOAT_UNE : BC_NE, value,
-                            bc_constant(w->module, source, 0));
+                            bc_constant(w->module, dxil_type_of(w, value), 0));
     if (source->kind == BC_TYPE_FLOAT && target->kind == BC_TYPE_FLOAT)
         return cast(w, is_widened ? BC_FPEXT : BC_FPTRUNC, value, to);
     if (source->kind == BC_TYPE_FLOAT)
@@ -107,14 +110,13 @@ static BcValue write_bitcast(Writer *w, const IrInstruction *instruction, IrValu
 
 // Of the pair that an op gives with IR_WITH_STATUS, which is all one struct here.
 static BcValue extract_from_pair(Writer *w, const IrInstruction *instruction, IrValue pair) {
-    enum { STATUS_MEMBER = 4 };
     BcValue call = dxil_value(w, pair);
     if (instruction->imm > 0)
-        return call;
+        return ir_is_long_vector(instruction->type) ? dxil_extract(w, call, 0) : call;
     // Translators cannot take a load of which only the status is read.
     if (!(w->uses[pair] & DXIL_USES_LANES))
         dxil_extract(w, call, 0);
-    return dxil_extract(w, call, STATUS_MEMBER);
+    return dxil_extract(w, call, dxil_type_of(w, call)->count - 1);
 }
 
 static BcValue write_extract(Writer *w, const IrInstruction *instruction, IrValue operand) {
@@ -134,8 +136,13 @@ static BcValue write_extract(Writer *w, const IrInstruction *instruction, IrValu
 }
 
 BcValue dxil_vector(Writer *w, IrValue value, const BcType *type) {
+    bool is_long = ir_is_long_vector(dxil_ir_type(w, value));
+    if (is_long && !ir_is_constant(value))
+        return dxil_to_memory(w, dxil_value(w, value), type);
     BcValue *lanes = NEW_ARRAY(w->arena, BcValue, type->count), vector = bc_undef(w->module, type);
-    dxil_list_lanes(w, value, lanes);
+    for (uint32_t i = 0; i < type->count; i++)
+        lanes[i] =
+            dxil_operand(w, is_long ? ir_constant_part(w->ir, value, i) : dxil_lane(w, value, i));
     for (uint32_t i = 0; i < type->count; i++)
         lanes[i] = dxil_to_memory(w, lanes[i], type->element);
     if (ir_is_constant(value))
@@ -150,16 +157,16 @@ BcValue dxil_vector(Writer *w, IrValue value, const BcType *type) {
 
 static BcValue write_from_table(Writer *w, const IrInstruction *instruction,
                                 const IrValue *operands) {
-    IrScalar scalar = dxil_ir_type(w, operands[0])->scalar;
-    const BcType *type = w->scalar_types[scalar];
+    const IrType *type = dxil_ir_type(w, operands[0]);
+    IrScalar scalar = type->scalar;
     const struct Spelling *spelling = &spellings[instruction->op];
-    uint32_t code = spelling->codes[type->kind == BC_TYPE_FLOAT   ? 0
-                                    : ir_scalar_is_signed(scalar) ? 1
-                                                                  : 2];
+    uint32_t code = spelling->codes[w->scalar_types[scalar]->kind == BC_TYPE_FLOAT ? 0
+                                    : ir_scalar_is_signed(scalar)                  ? 1
+                                                                                   : 2];
     if (spelling->form == UNKNOWN)
         dxil_unsupported(w, "this operation");
     if (spelling->form == AS_CALL)
-        return dxil_call_with(w, code, type, instruction);
+        return dxil_call_with(w, code, dxil_value_type(w, type), instruction);
     BcValue a = dxil_operand(w, operands[0]), b = dxil_operand(w, operands[1]);
     return spelling->form == AS_BINARY ? dxil_binary(w, code, a, b) : dxil_compare(w, code, a, b);
 }
@@ -168,10 +175,11 @@ static BcValue write_from_table(Writer *w, const IrInstruction *instruction,
 static BcValue write_first_bit_high(Writer *w, const IrInstruction *instruction,
                                     const IrValue *operands) {
     BcValue found = write_from_table(w, instruction, operands);
-    BcValue top = dxil_u32(w, ir_scalar_bits(dxil_ir_type(w, operands[0])->scalar) - 1);
+    const BcType *type = dxil_type_of(w, found);
+    BcValue top = dxil_filled(w, type, ir_scalar_bits(dxil_ir_type(w, operands[0])->scalar) - 1);
     BcValue from_bottom = dxil_binary(w, BC_SUB, top, found);
-    BcValue is_none = dxil_compare(w, BC_EQ, found, dxil_u32(w, UINT32_MAX));
-    return dxil_emit(w, BC_SELECT, dxil_type_of(w, found), 0, BC_LIST(is_none, found, from_bottom));
+    BcValue is_none = dxil_compare(w, BC_EQ, found, dxil_filled(w, type, UINT32_MAX));
+    return dxil_emit(w, BC_SELECT, type, 0, BC_LIST(is_none, found, from_bottom));
 }
 
 BcValue dxil_write_value(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
@@ -179,8 +187,12 @@ BcValue dxil_write_value(Writer *w, const IrInstruction *instruction, const IrVa
     const BcType *type = w->scalar_types[scalar];
     BcValue x[3];
     switch (instruction->op) {
-    case IR_CONSTRUCT: // whatever takes the vector lists its lanes
-        return 0;
+    case IR_CONSTRUCT: // whatever takes a short vector lists its lanes
+    case IR_INSERT:
+    case IR_SHORTEN:
+        return ir_is_long_vector(instruction->type)
+                   ? dxil_write_long_vector(w, instruction, operands)
+                   : 0;
     case IR_EXTRACT:
         return write_extract(w, instruction, operands[0]);
     case IR_CONVERT:
@@ -191,19 +203,21 @@ BcValue dxil_write_value(Writer *w, const IrInstruction *instruction, const IrVa
     case IR_SELECT:
         for (uint32_t i = 0; i < 3; i++)
             x[i] = dxil_operand(w, operands[i]);
-        return dxil_emit(w, BC_SELECT, type, 0, x, 3);
+        return dxil_emit(w, BC_SELECT, dxil_type_of(w, x[1]), 0, x, 3);
     case IR_NEGATE: // a float is taken from minus zero
-        x[0] = bc_constant(w->module, type,
+        x[0] = dxil_filled(w, dxil_value_type(w, instruction->type),
                            (uint64_t)(type->kind == BC_TYPE_FLOAT) << (type->count - 1));
         return dxil_binary(w, BC_SUB, x[0], dxil_operand(w, operands[0]));
     case IR_NOT:
         if (!(dxil_uses_of(w, instruction) & DXIL_USES_VALUE))
             return 0;
         x[0] = dxil_operand(w, operands[0]);
-        return dxil_binary(w, BC_XOR, x[0], bc_constant(w->module, type, UINT64_MAX));
+        return dxil_binary(w, BC_XOR, x[0], dxil_filled(w, dxil_type_of(w, x[0]), UINT64_MAX));
     case IR_FIRST_BIT_HIGH:
         return write_first_bit_high(w, instruction, operands);
     case IR_DOT:
+        if (ir_is_long_vector(dxil_ir_type(w, operands[0])))
+            return write_from_table(w, instruction, operands);
         return dxil_call_with(w, DXIL_DOT2 + dxil_ir_type(w, operands[0])->count - 2, type,
                               instruction);
     case IR_DOT4_ADD_PACKED: // the sum comes first

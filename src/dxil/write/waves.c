@@ -57,5 +57,6 @@ BcValue dxil_write_wave(Writer *w, const IrInstruction *instruction, const IrVal
     BcValue arguments[7] = {dxil_operand(w, value)};
     DxilOp op = wave_arguments(w, instruction, operands, scalar, arguments + 1);
     dxil_note_wave_op(w);
-    return dxil_call(w, op, w->scalar_types[scalar], arguments, COUNT_OF(arguments));
+    return dxil_call(w, op, value ? dxil_type_of(w, arguments[0]) : NULL, arguments,
+                     COUNT_OF(arguments));
 }

@@ -69,6 +69,7 @@ typedef struct Writer {
     Words *code;            // the one of those two that instructions are added to
     BcValue block;          // 0 where nothing reaches
     BcValue is_break_taken; // made from `break_flag`
+    BcValue no_hit;         // the hit object that is zero; 0 until it is needed
     struct Construct *construct;
     const struct Junction *landing; // what the next result or parameter comes from
     uint32_t landed_count;          // how many have come from it
@@ -98,6 +99,8 @@ _Noreturn void dxil_unsupported(Writer *w, const char *what);
 BcValue dxil_u32(Writer *w, uint32_t value);
 BcValue dxil_byte(Writer *w, uint32_t value);
 BcValue dxil_bool(Writer *w, bool value);
+// A scalar with those bits, or a vector with them in every lane.
+BcValue dxil_filled(Writer *w, const BcType *type, uint64_t bits);
 // Of a constant or a global.
 BcValue dxil_outer_value(Writer *w, IrValue value);
 
@@ -114,7 +117,8 @@ static inline BcValue dxil_operand(Writer *w, IrValue value) {
     return info->op == BC_UNDEF ? bc_constant(w->module, info->type, 0) : spelt;
 }
 
-// These two take what is no vector as one of one lane. The second gives the count of operands.
+// These two take what is no short vector as one of one lane. The second gives the count of
+// operands.
 IrValue dxil_lane(Writer *w, IrValue vector, uint32_t index);
 uint32_t dxil_list_lanes(Writer *w, IrValue vector, BcValue *lanes);
 // The register or row that an index picks, of those from `first` on. IR_NONE picks the first.
@@ -148,9 +152,9 @@ typedef enum StructUse { DXIL_FOR_CODE = 1, DXIL_FOR_REFLECTION = 2 } StructUse;
 const BcType *dxil_named_struct(Writer *w, Atom name, const BcType *const *members, uint32_t count,
                                 StructUse use);
 const BcType *dxil_matrix_type(Writer *w, IrScalar scalar, uint32_t rows, uint32_t columns);
-// The type that dxc gives memory, with LLVM's vectors or with arrays in their place.
+// The type that dxc gives memory, with LLVM's vectors or with arrays in place of the short ones.
 const BcType *dxil_native_type(Writer *w, const IrType *type, bool has_vectors);
-// Only a library's variables have vectors.
+// Only a library's variables have short vectors.
 const BcType *dxil_memory_type(Writer *w, const IrType *type);
 const BcType *dxil_value_type(Writer *w, const IrType *type);
 
@@ -179,6 +183,11 @@ bool dxil_buffer_address(Writer *w, IrValue buffer, IrValue offset, BcValue addr
 // The scalar that an op reads from a resource.
 const BcType *dxil_fetched_type(const Writer *w, const IrInstruction *instruction);
 void dxil_start_pixel(Writer *w);
+
+// vectors.c
+
+// For the ops of IR_CLASS_COMPOSITE and IR_CLASS_LANE that give a long vector.
+Speller dxil_write_long_vector;
 
 // control.c
 

@@ -14,10 +14,16 @@ static void summarise(Lowering *l, const Function *function) {
     caller->visit = VISITED;
     caller->writes_object = function->writes_object;
     caller->ends_hit = function->ends_hit;
+    caller->hit_object_use = function->hit_object_use;
+    caller->reorder_use = function->reorder_use;
     for (uint32_t i = 0; i < function->calls.count; i++) {
         const Call *call = function->calls.items[i]->call;
         const Callee *callee = &l->callees[call->function->id];
         caller->ends_hit |= callee->ends_hit;
+        if (caller->hit_object_use == 0)
+            caller->hit_object_use = callee->hit_object_use;
+        if (caller->reorder_use == 0)
+            caller->reorder_use = callee->reorder_use;
         if (call->object != NULL && expr_root(call->object)->kind == EXPR_THIS)
             caller->writes_object |= callee->writes_object;
     }

@@ -9,32 +9,37 @@ IrValue get_component(Lowering *l, IrValue value, const Type *type, unsigned pos
                       position % type->columns);
 }
 
+IrValue *new_components(Lowering *l, const Type *type) {
+    return NEW_ARRAY(l->arena, IrValue, type_lane_count(type));
+}
+
 IrValue from_components(Lowering *l, const Type *type, const IrValue *components) {
     const IrType *whole = value_type(l, type);
     if (!is_true_matrix(type))
         return ir_construct(l->b, whole, components, type_lane_count(type));
-    IrValue rows[MAX_LANES];
+    IrValue rows[MAX_MATRIX_SIZE];
     for (size_t row = 0; row < type->rows; row++)
         rows[row] =
             ir_construct(l->b, whole->element, components + row * type->columns, type->columns);
     return ir_construct(l->b, whole, rows, type->rows);
 }
 
-// Up to four components, as a vector.
+// Up to as many components as a matrix has, as a vector.
 static IrValue select_lanes(Lowering *l, IrValue value, const Type *from, const uint8_t *positions,
                             unsigned count) {
-    if (!is_true_matrix(from))
+    bool is_long = count > MAX_SWIZZLE || type_is_long_vector(from);
+    if (!is_true_matrix(from) && !is_long)
         return ir_swizzle(l->b, value, positions, count);
-    uint8_t lanes[MAX_LANES];
+    uint8_t lanes[MAX_COMPONENTS];
     unsigned row = positions[0] / from->columns;
-    bool is_one_row = true;
+    bool is_one_row = !is_long;
     for (unsigned i = 0; i < count; i++) {
         lanes[i] = positions[i] % from->columns;
         is_one_row &= positions[i] / from->columns == row;
     }
     if (is_one_row)
         return ir_swizzle(l->b, ir_extract(l->b, value, row), lanes, count);
-    IrValue parts[MAX_LANES];
+    IrValue parts[MAX_COMPONENTS];
     for (unsigned i = 0; i < count; i++)
         parts[i] = get_component(l, value, from, positions[i]);
     return ir_construct(l->b, ir_vector_type(l->module, scalar_to_ir(from->scalar), count), parts,
@@ -45,7 +50,7 @@ IrValue select_components(Lowering *l, IrValue value, const Type *from, const ui
                           const Type *to) {
     if (!is_true_matrix(to))
         return select_lanes(l, value, from, positions, type_lane_count(to));
-    IrValue rows[MAX_LANES];
+    IrValue rows[MAX_MATRIX_SIZE];
     for (size_t row = 0; row < to->rows; row++)
         rows[row] = select_lanes(l, value, from, positions + row * to->columns, to->columns);
     return ir_construct(l->b, value_type(l, to), rows, to->rows);
@@ -66,7 +71,7 @@ IrValue map_rows(Lowering *l, IrOp op, const IrType *result, uint32_t imm, const
             return operands[0];
         return ir_emit(l->b, op, result, imm, operands, count);
     }
-    IrValue rows[MAX_LANES], parts[3];
+    IrValue rows[MAX_MATRIX_SIZE], parts[3];
     for (uint32_t row = 0; row < result->count; row++) {
         for (uint32_t i = 0; i < count; i++) {
             bool is_matrix = ir_type_of(l->b, operands[i])->kind == IR_TYPE_MATRIX;
@@ -104,7 +109,10 @@ static IrValue convert_numeric(Lowering *l, IrValue value, const Type *from, con
         from = type_with_scalar(l->types, from, to->scalar);
     }
     const Type *reshaped = type_with_scalar(l->types, to, from->scalar);
-    if (value_type(l, from) != value_type(l, reshaped)) {
+    if (type_is_long_vector(to) && !is_true_matrix(from)) {
+        value = type_lane_count(from) == 1 ? ir_splat(l->b, value, to->columns)
+                                           : ir_first_lanes(l->b, value, to->columns);
+    } else if (value_type(l, from) != value_type(l, reshaped)) {
         uint8_t positions[MAX_COMPONENTS];
         kept_positions(from, to, positions);
         value = select_components(l, value, from, positions, reshaped);

@@ -46,6 +46,23 @@ static void check_ray_entry(Lowering *l, Stage stage, const Function *function) 
                   expected == 1 ? "" : "s");
 }
 
+// As in dxc, these are errors even in code that the optimiser would remove.
+static void check_reordering(Lowering *l, Stage stage, const Callee *entry) {
+    if (entry->reorder_use != 0 && stage != STAGE_RAY_GENERATION)
+        job_error(l->job, entry->reorder_use,
+                  "dx::MaybeReorderThread is for ray generation shaders alone");
+    if (entry->hit_object_use != 0 && stage != STAGE_RAY_GENERATION && stage != STAGE_CLOSEST_HIT &&
+        stage != STAGE_MISS)
+        job_error(l->job, entry->hit_object_use,
+                  "dx::HitObject is for ray generation, closest-hit and miss shaders alone");
+}
+
+static void check_passed_type(Lowering *l, const Type *type, SourceLoc loc) {
+    if (type_private_part(type) != NULL)
+        job_fatal(l->job, loc, "what passes between stages cannot hold %s",
+                  type_private_part(type));
+}
+
 static Place ray_parameter(Lowering *l, IrEntryPoint *entry, const Variable *parameter,
                            uint32_t index) {
     uint32_t direction = parameter->modifiers & (MODIFIER_IN | MODIFIER_OUT);
@@ -153,6 +170,7 @@ static void declare_parameter(Lowering *l, Entry *entry, Phase *phase, uint32_t 
     const Type *type = parameter->type;
     uint32_t modifiers = parameter->modifiers;
     l->b->loc = parameter->loc;
+    check_passed_type(l, type, parameter->loc);
     if (stage_traces_rays(entry->ir->stage)) {
         phase->arguments[index] = ray_parameter(l, entry->ir, parameter, index);
     } else if (entry->ir->stage == STAGE_MESH &&
@@ -180,6 +198,7 @@ static Phase declare_phase(Lowering *l, Entry *entry, const Function *function, 
                    .inputs = NEW_ARRAY(l->arena, Signature *, count),
                    .outputs = NEW_ARRAY(l->arena, Signature *, count),
                    .arguments = NEW_ARRAY(l->arena, Place, count)};
+    check_passed_type(l, function->result, function->loc);
     if (function->result->kind != TYPE_VOID) {
         Variable result = {.attributes = function->attributes,
                            .modifiers = function->modifiers,
@@ -333,7 +352,7 @@ void lower_entry(Lowering *l, IrEntryPoint *ir, const Function *function) {
         check_mesh_entry(l, function);
     if (stage_traces_rays(ir->stage))
         check_ray_entry(l, ir->stage, function);
-    summarise_calls(l, function);
+    check_reordering(l, ir->stage, summarise_calls(l, function));
     if (l->has_member_resources && l->target->language.binds_by_register &&
         l->options->stage != STAGE_LIBRARY)
         rank_member_resources(l, function);

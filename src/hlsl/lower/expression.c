@@ -136,7 +136,9 @@ static IrValue lower_list(Lowering *l, const Expr *expr) {
         Place fresh = temporary_place(l, expr->type, 0);
         return load_place(l, &fresh);
     }
-    TypedValue few[MAX_LANES], *items = few;
+    if (expr->item_count == 0 && type_is_object(expr->type, OBJECT_HIT))
+        return zero_of(l, expr->type);
+    TypedValue few[MAX_SHORT_LANES], *items = few;
     if (expr->item_count > COUNT_OF(few))
         items = NEW_ARRAY(l->arena, TypedValue, expr->item_count);
     for (uint32_t i = 0; i < expr->item_count; i++)

@@ -52,7 +52,7 @@ static void split_next(Lowering *l, Supply *supply) {
 }
 
 static IrValue take_vector(Lowering *l, Supply *supply, const Type *type) {
-    IrValue parts[MAX_LANES];
+    IrValue parts[MAX_VECTOR_LANES];
     uint32_t count = 0;
     for (unsigned left = type_lane_count(type); left > 0;) {
         const Type *next = vec_last(&supply->items).type;
@@ -104,7 +104,7 @@ static uint64_t count_components(const Supply *supply, const Type *type) {
 
 static IrValue take_value(Lowering *l, Supply *supply, const Type *type) {
     uint64_t wanted = count_components(supply, type);
-    if (wanted == 0)
+    if (wanted == 0 || (supply->filler != NULL && type_is_object(type, OBJECT_HIT)))
         return ir_constant_zero(l->module, value_type(l, type));
     if (supply->filler != NULL &&
         (type_is_numeric(type) || type_is_object(type, OBJECT_BUFFER_POINTER)))
@@ -130,7 +130,7 @@ static IrValue take_value(Lowering *l, Supply *supply, const Type *type) {
 }
 
 IrValue build_flattened(Lowering *l, const Type *type, const TypedValue *items, uint32_t count) {
-    TypedValue few[2 * MAX_LANES];
+    TypedValue few[2 * MAX_SHORT_LANES];
     Supply supply = {.items = {few, 0, COUNT_OF(few)}};
     while (count-- > 0)
         push_item(l, &supply, items[count].value, items[count].type);

@@ -76,14 +76,16 @@ IrValue lower_clip(Lowering *l, const Invocation *call) {
 // Shader model 6.8's Barrier(memory or resource, semantics).
 IrValue lower_barrier(Lowering *l, const Invocation *call) {
     enum { UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, ALL_MEMORY = 15 };
-    enum { GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4 };
+    enum { GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4, REORDER_SCOPE = 8 };
     uint64_t memory = UAV_MEMORY, semantics = 0;
     if ((!type_is_resource(argument_type(call, 0)) &&
          !ir_scalar_constant(l->module, call->values[0], &memory)) ||
         !ir_scalar_constant(l->module, call->values[1], &semantics) || memory > ALL_MEMORY ||
-        semantics > (GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE))
+        semantics > (GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE | REORDER_SCOPE))
         return lowering_error(l, call->type,
                               "Barrier takes constant flags for its memory and its semantics");
+    if ((semantics & REORDER_SCOPE) && !l->target->code.reorders_threads)
+        return lowering_error(l, call->type, "%s has no REORDER_SCOPE", l->target->name);
     Stage stage = l->options->stage;
     bool has_group = stage_has(stage, STAGE_HAS_GROUP) || stage == STAGE_LIBRARY;
     if (!has_group && memory == ALL_MEMORY)
@@ -97,7 +99,11 @@ IrValue lower_barrier(Lowering *l, const Invocation *call) {
         (is_scoped && (memory & GROUP_SHARED_MEMORY) ? IR_BARRIER_GROUP_MEMORY : 0) |
         (is_scoped && (memory & UAV_MEMORY) ? IR_BARRIER_RESOURCE_MEMORY : 0) |
         ((semantics & DEVICE_SCOPE) && (memory & UAV_MEMORY) ? IR_BARRIER_DEVICE_SCOPE : 0);
-    if (bits != 0)
+    if ((semantics & REORDER_SCOPE) && (memory & UAV_MEMORY))
+        bits |= IR_BARRIER_REORDER_SCOPE;
+    if (type_is_resource(argument_type(call, 0)) && l->target->code.has_resource_barriers)
+        IR_EMIT(l->b, IR_RESOURCE_BARRIER, NULL, bits, call->values[0]);
+    else if (bits != 0)
         ir_emit(l->b, IR_BARRIER, NULL, bits, NULL, 0);
     return IR_NONE;
 }
@@ -161,6 +167,8 @@ const Type *stored_orientation(Lowering *l, const Invocation *call) {
 
 IrValue lower_all_equal(Lowering *l, const Invocation *call) {
     const Type *type = argument_type(call, 0);
+    if (type_is_long_vector(type))
+        return IR_EMIT(l->b, IR_WAVE_ALL_EQUAL, value_type(l, call->type), 0, call->values[0]);
     IrValue results[MAX_COMPONENTS];
     for (unsigned i = 0; i < type_lane_count(type); i++)
         results[i] = IR_EMIT(l->b, IR_WAVE_ALL_EQUAL, ir_scalar_type(l->module, IR_BOOL), 0,

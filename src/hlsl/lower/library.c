@@ -70,6 +70,14 @@ static void check_static_resources(Lowering *l, const Function *function) {
     }
 }
 
+static void check_hit_objects(Lowering *l, const Function *function) {
+    bool has_any = type_holds_hit_objects(function->result);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        has_any |= type_holds_hit_objects(function->parameters.items[i]->type);
+    if (has_any)
+        job_error(l->job, function->loc, "an export cannot take or return a hit object");
+}
+
 // The export is a function of its own, so that one body may have several names, and so that the
 // statics are set before it runs.
 static void export_function(Lowering *l, const Function *function, Atom name) {
@@ -81,6 +89,7 @@ static void export_function(Lowering *l, const Function *function, Atom name) {
     exported->flags |= IR_FUNCTION_EXPORTED | (body->flags & IR_FUNCTION_NO_INLINE);
     queue_function(l, function);
     check_static_resources(l, function);
+    check_hit_objects(l, function);
     l->has_exports = true;
 
     IrBuilder builder;

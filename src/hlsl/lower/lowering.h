@@ -15,16 +15,16 @@ typedef struct Signature Signature;
 typedef enum PlaceKind {
     PLACE_VALUE,   // nothing is stored: `value` is what it holds
     PLACE_POINTER, // `value` points to it, perhaps as a memory type
-    PLACE_LANES,   // some components of the numeric `base`
+    PLACE_LANES,   // some components of the numeric `base`, which is no long vector
     PLACE_PART,    // the lane of `base` at the index `value`, where there is no pointer to it
-    PLACE_START,   // the first elements or fields of `base`
+    PLACE_START,   // the first elements or fields of `base`, or the first lanes of a long vector
     PLACE_BITS,    // the bit-field `field`, in the integer `base`
     PLACE_TEXEL,   // of the texture `value`
     PLACE_STAGE,   // a mesh output; `value` is the vertex or primitive, once it is chosen
     PLACE_STREAM,  // a geometry shader's output stream
 } PlaceKind;
 
-enum { MAX_COMPONENTS = MAX_LANES * MAX_LANES, MAX_ALIGNMENT = 1 << 15 };
+enum { MAX_COMPONENTS = MAX_MATRIX_SIZE * MAX_MATRIX_SIZE, MAX_ALIGNMENT = 1 << 15 };
 
 // Somewhere that can be read and written. Making one evaluates its subscripts, once.
 typedef struct Place {
@@ -58,8 +58,9 @@ typedef struct Callee {
     IrFunction *ir;
     uint32_t last_reach; // the last search of the call graph that reached it
     bool is_queued;
-    uint8_t visit;                // how far summarise_calls has got with it
-    bool writes_object, ends_hit; // itself, or through a call
+    uint8_t visit;                         // how far summarise_calls has got with it
+    bool writes_object, ends_hit;          // itself, or through a call
+    SourceLoc hit_object_use, reorder_use; // likewise
 } Callee;
 
 typedef struct StaticInitialiser {

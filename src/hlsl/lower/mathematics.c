@@ -30,7 +30,7 @@ IrValue lower_dot(Lowering *l, const Invocation *call) {
 // `count` components, `step` apart.
 static IrValue line_of(Lowering *l, IrValue value, const Type *type, unsigned first, unsigned step,
                        unsigned count) {
-    uint8_t positions[MAX_LANES];
+    uint8_t positions[MAX_MATRIX_SIZE];
     for (unsigned i = 0; i < count; i++)
         positions[i] = (uint8_t)(first + i * step);
     return select_components(l, value, type, positions, type_lanes(l->types, type->scalar, count));
@@ -47,6 +47,8 @@ IrValue lower_mul(Lowering *l, const Invocation *call) {
         y = convert_value(l, y, b, result);
         return apply_operator(l, IR_MULTIPLY, result, convert_value(l, x, a, result), y);
     }
+    if (type_is_long_vector(a)) // then so is b, since a matrix would have cut it short
+        return dot(l, x, y);
     // The IR holds each matrix transposed, so the operands change places.
     unsigned inner = a->columns, columns = type_lane_count(b) / inner;
     if (is_float && (is_true_matrix(a) || is_true_matrix(b)))
@@ -98,7 +100,7 @@ IrValue lower_select(Lowering *l, const Invocation *call) {
 static IrValue fold_components(Lowering *l, const Invocation *call, double (*function)(double)) {
     if (!ir_is_constant(call->values[0]))
         return IR_NONE;
-    IrValue components[MAX_COMPONENTS];
+    IrValue *components = new_components(l, call->type);
     for (unsigned i = 0; i < type_lane_count(call->type); i++) {
         IrValue component = get_component(l, call->values[0], call->type, i);
         const IrType *type = ir_type_of(l->b, component);
@@ -226,7 +228,7 @@ IrValue lower_lit(Lowering *l, const Invocation *call) {
 }
 
 IrValue lower_dst(Lowering *l, const Invocation *call) {
-    IrValue a = call->values[0], b = call->values[1], parts[MAX_LANES];
+    IrValue a = call->values[0], b = call->values[1], parts[MAX_SHORT_LANES];
     parts[0] = ir_constant_integer(l->module, value_type(l, call->type)->element, 1);
     parts[1] = ir_extract(l->b, a, 1);
     parts[1] = ir_binary(l->b, IR_MULTIPLY, parts[1], ir_extract(l->b, b, 1));

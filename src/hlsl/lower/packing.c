@@ -14,7 +14,7 @@ static IrValue pair_of(Lowering *l, IrValue low, IrValue high) {
 
 IrValue lower_as_double(Lowering *l, const Invocation *call) {
     const Type *words = argument_type(call, 0);
-    IrValue doubles[MAX_COMPONENTS];
+    IrValue *doubles = new_components(l, words);
     for (unsigned i = 0; i < type_lane_count(words); i++) {
         IrValue low = get_component(l, call->values[0], words, i);
         IrValue pair = pair_of(l, low, get_component(l, call->values[1], words, i));
@@ -26,7 +26,7 @@ IrValue lower_as_double(Lowering *l, const Invocation *call) {
 IrValue lower_split_double(Lowering *l, const Invocation *call) {
     const Type *doubles = argument_type(call, 0),
                *words = type_with_scalar(l->types, doubles, SCALAR_UINT);
-    IrValue halves[2][MAX_COMPONENTS];
+    IrValue *halves[] = {new_components(l, words), new_components(l, words)};
     for (unsigned i = 0; i < type_lane_count(doubles); i++) {
         IrValue pair = ir_bitcast(l->b, get_component(l, call->values[0], doubles, i),
                                   ir_vector_type(l->module, IR_U32, 2));
@@ -40,7 +40,8 @@ IrValue lower_split_double(Lowering *l, const Invocation *call) {
 
 IrValue lower_color_to_bytes(Lowering *l, const Invocation *call) {
     const double scale = 255.001953; // Direct3D's, which keeps n/255 from truncating to n-1
-    IrValue colour = ir_swizzle(l->b, call->values[0], (const uint8_t[]){2, 1, 0, 3}, MAX_LANES);
+    IrValue colour =
+        ir_swizzle(l->b, call->values[0], (const uint8_t[]){2, 1, 0, 3}, MAX_SHORT_LANES);
     IrValue scaled = ir_binary(l->b, IR_MULTIPLY, colour,
                                ir_constant_float(l->module, ir_type_of(l->b, colour), scale));
     return ir_convert(l->b, scaled, IR_I32);
@@ -57,7 +58,7 @@ IrValue lower_pack(Lowering *l, const Invocation *call) {
     }
     lanes = ir_convert(l->b, lanes, IR_U32);
     IrValue packed = ir_extract(l->b, lanes, 0);
-    for (unsigned i = 1; i < MAX_LANES; i++)
+    for (unsigned i = 1; i < MAX_SHORT_LANES; i++)
         packed = IR_EMIT(l->b, IR_INSERT_BITS, u32_type(l), 0, packed, ir_extract(l->b, lanes, i),
                          u32_constant(l, i * BYTE_BITS), u32_constant(l, BYTE_BITS));
     return packed;
@@ -65,11 +66,11 @@ IrValue lower_pack(Lowering *l, const Invocation *call) {
 
 IrValue lower_unpack(Lowering *l, const Invocation *call) {
     IrScalar scalar = scalar_is_unsigned(call->type->scalar) ? IR_U32 : IR_I32;
-    IrValue word = ir_convert(l->b, call->values[0], scalar), bytes[MAX_LANES];
-    for (unsigned i = 0; i < MAX_LANES; i++)
+    IrValue word = ir_convert(l->b, call->values[0], scalar), bytes[MAX_SHORT_LANES];
+    for (unsigned i = 0; i < MAX_SHORT_LANES; i++)
         bytes[i] = get_byte(l, word, i);
-    IrValue lanes =
-        ir_construct(l->b, ir_vector_type(l->module, scalar, MAX_LANES), bytes, MAX_LANES);
+    IrValue lanes = ir_construct(l->b, ir_vector_type(l->module, scalar, MAX_SHORT_LANES), bytes,
+                                 MAX_SHORT_LANES);
     return ir_convert(l->b, lanes, scalar_to_ir(call->type->scalar));
 }
 
@@ -83,8 +84,8 @@ IrValue lower_dot2_add(Lowering *l, const Invocation *call) {
 // Each lane compares the reference with a window into the source, one byte further on.
 IrValue lower_msad4(Lowering *l, const Invocation *call) {
     IrValue low = ir_extract(l->b, call->values[1], 0), high = ir_extract(l->b, call->values[1], 1);
-    IrValue sums[MAX_LANES];
-    for (unsigned i = 0; i < MAX_LANES; i++) {
+    IrValue sums[MAX_SHORT_LANES];
+    for (unsigned i = 0; i < MAX_SHORT_LANES; i++) {
         IrValue window = ir_with_number(l->b, IR_SHIFT_RIGHT, low, i * BYTE_BITS);
         if (i > 0)
             window = ir_binary(l->b, IR_OR, window,
@@ -97,7 +98,7 @@ IrValue lower_msad4(Lowering *l, const Invocation *call) {
 
 // Each pair of lanes is one 64-bit number, low word first.
 IrValue lower_add_uint64(Lowering *l, const Invocation *call) {
-    IrValue sum = ir_binary(l->b, IR_ADD, call->values[0], call->values[1]), words[MAX_LANES];
+    IrValue sum = ir_binary(l->b, IR_ADD, call->values[0], call->values[1]), words[MAX_SHORT_LANES];
     for (unsigned i = 0; i < call->type->columns; i += 2) {
         words[i] = ir_extract(l->b, sum, i);
         IrValue carries = ir_binary(l->b, IR_LESS, words[i], ir_extract(l->b, call->values[0], i));

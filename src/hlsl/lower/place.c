@@ -100,7 +100,7 @@ Place lanes_place(Lowering *l, Place whole, const uint8_t *positions, const Type
 Place start_place(Lowering *l, Place whole, const Type *type) {
     if (type_same(whole.type, type))
         return whole;
-    if (!type_is_numeric(type))
+    if (!type_is_numeric(type) || type_is_long_vector(whole.type))
         return (Place){.kind = PLACE_START, .type = type, .base = keep_place(l, whole)};
     uint8_t positions[MAX_COMPONENTS];
     kept_positions(whole.type, type, positions);
@@ -110,17 +110,22 @@ Place start_place(Lowering *l, Place whole, const Type *type) {
 static Place index_numeric(Lowering *l, Place whole, IrValue index, const Type *type) {
     unsigned count = type_lane_count(type);
     uint64_t constant = 0;
-    if (count == type_lane_count(whole.type) || ir_scalar_constant(l->module, index, &constant)) {
+    bool is_long = type_is_long_vector(whole.type);
+    if (is_long && whole.kind == PLACE_START)
+        return index_numeric(l, *whole.base, index, type);
+    if (!is_long &&
+        (count == type_lane_count(whole.type) || ir_scalar_constant(l->module, index, &constant))) {
         if (constant >= type_lane_count(whole.type) / count)
             constant = 0; // which the caller has reported, if the code can be reached
         if (whole.kind == PLACE_POINTER && is_true_matrix(whole.type))
             return step_into(l, whole, index, type);
-        uint8_t positions[MAX_LANES];
+        uint8_t positions[MAX_MATRIX_SIZE];
         for (unsigned i = 0; i < count; i++)
             positions[i] = (uint8_t)(constant * count + i);
         return lanes_place(l, whole, positions, type);
     }
-    if (is_shared(l, &whole) || (whole.kind == PLACE_POINTER && is_true_matrix(whole.type)))
+    if (is_shared(l, &whole) ||
+        (whole.kind == PLACE_POINTER && (is_long || is_true_matrix(whole.type))))
         return step_into(l, whole, index, type);
     return (Place){.kind = PLACE_PART,
                    .type = type,
@@ -286,6 +291,19 @@ static void store_part(Lowering *l, const Place *place, IrValue value) {
     store_place(l, base, load_place(l, &copy));
 }
 
+static void store_start(Lowering *l, const Place *place, IrValue value) {
+    const Type *type = place->type;
+    bool is_numeric = type_is_numeric(type);
+    for (uint32_t i = 0; i < (is_numeric ? type_lane_count(type) : value_type(l, type)->count);
+         i++) {
+        Place part = is_numeric ? index_numeric(l, *place->base, u32_constant(l, i),
+                                                type_scalar(l->types, type->scalar))
+                                : part_of_start(l, place, i);
+        store_place(l, &part,
+                    is_numeric ? get_component(l, value, type, i) : ir_extract(l->b, value, i));
+    }
+}
+
 IrValue mark_precise(Lowering *l, IrValue value, const Type *type, bool is_precise) {
     if (is_precise && !type_holds_objects(type))
         return IR_EMIT(l->b, IR_PRECISE, value_type(l, type), 0, value);
@@ -321,10 +339,7 @@ void store_place(Lowering *l, const Place *place, IrValue value) {
         store_part(l, place, value);
         return;
     case PLACE_START:
-        for (uint32_t i = 0; i < value_type(l, place->type)->count; i++) {
-            Place part = part_of_start(l, place, i);
-            store_place(l, &part, ir_extract(l->b, value, i));
-        }
+        store_start(l, place, value);
         return;
     case PLACE_BITS:
         store_place(l, place->base, set_bits(l, load_place(l, place->base), place->field, value));

@@ -136,13 +136,17 @@ static Atom reflected_type(Lowering *l, const Type *type, const Variable *variab
     return atom_intern(&l->job->atoms, text_finish(&text));
 }
 
-enum { QUALIFIER_FLAGS = IR_GLOBAL_COHERENT | IR_GLOBAL_UNORM | IR_GLOBAL_SNORM };
+enum {
+    QUALIFIER_FLAGS =
+        IR_GLOBAL_COHERENT | IR_GLOBAL_REORDER_COHERENT | IR_GLOBAL_UNORM | IR_GLOBAL_SNORM
+};
 
 // What a resource's type says, and the IR's type for it does not.
 static unsigned qualifier_flags(const Type *resource) {
     unsigned of_texel =
         type_is_object(resource, OBJECT_TEXTURE) ? resource->element->qualifiers : 0;
     return (resource->qualifiers & QUALIFIER_COHERENT ? IR_GLOBAL_COHERENT : 0) |
+           (resource->qualifiers & QUALIFIER_REORDER_COHERENT ? IR_GLOBAL_REORDER_COHERENT : 0) |
            (of_texel & QUALIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
            (of_texel & QUALIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
 }

@@ -45,6 +45,8 @@ static void lower_declaration(Lowering *l, const Variable *variable, bool has_st
     if (variable->initialiser == NULL) {
         if (!has_storage)
             allocate(l, variable);
+        if (type_holds_hit_objects(variable->type)) // which start as no hit
+            store_place(l, l->variables[variable->id], zero_of(l, variable->type));
         return;
     }
     const Place *block = named_direct_block(l, variable->initialiser);

@@ -47,7 +47,7 @@ IrValue emit_with_status(Lowering *l, IrOp op, const IrType *type, uint32_t imm,
 // An op that gives four lanes, of which the declared texel takes the first.
 static IrValue read_texel(Lowering *l, IrOp op, const Type *texel, uint32_t imm,
                           const IrValue *operands, uint32_t count, const Place *status) {
-    const Type *lanes = stored_type(l, type_vector(l->types, texel->scalar, MAX_LANES));
+    const Type *lanes = stored_type(l, type_vector(l->types, texel->scalar, MAX_SHORT_LANES));
     IrValue value = emit_with_status(l, op, value_type(l, lanes), imm, operands, count, status);
     return convert_value(l, value, lanes, texel);
 }
@@ -99,9 +99,9 @@ IrValue lower_feedback(Lowering *l, const Invocation *call) {
 }
 
 IrValue lower_gather(Lowering *l, const Invocation *call) {
-    IrValue operands[IR_SAMPLE_OFFSET + MAX_LANES] = {call->handle, sampler_of(call),
-                                                      argument_for(call, PATTERN_COORDINATES),
-                                                      argument_for(call, PATTERN_REFERENCE)};
+    IrValue operands[IR_SAMPLE_OFFSET + MAX_SHORT_LANES] = {call->handle, sampler_of(call),
+                                                            argument_for(call, PATTERN_COORDINATES),
+                                                            argument_for(call, PATTERN_REFERENCE)};
     uint32_t count = IR_SAMPLE_OFFSET;
     const Type *texel = texture_of(call)->element;
     if (call->row->imm == IR_GATHER_RAW &&

@@ -45,12 +45,28 @@ static const IrType *struct_type(Lowering *l, const Record *record) {
     return type;
 }
 
+const IrType *hit_object_type(Lowering *l) {
+    if (!l->target->code.reorders_threads)
+        job_fatal(l->job, l->b->loc, "%s has no hit objects, and cannot reorder threads",
+                  l->target->name);
+    if (l->options->shader_model < 69)
+        job_fatal(l->job, l->b->loc,
+                  "hit objects and the reordering of threads need shader model 6.9");
+    return ir_intern_type(l->module, (IrType){.kind = IR_TYPE_HIT_OBJECT});
+}
+
 static const IrType *object_type(Lowering *l, const Type *type) {
     if (type_is_resource(type))
         return resource_type(l, type);
     switch ((ObjectKind)type->object->kind) {
     case OBJECT_RAY_QUERY:
-        return ir_intern_type(l->module, (IrType){.kind = IR_TYPE_RAY_QUERY, .count = type->count});
+        return ir_intern_type(
+            l->module,
+            (IrType){.kind = IR_TYPE_RAY_QUERY,
+                     .count = type->count,
+                     .resource.flags = allows_micromaps(type) ? IR_RESOURCE_MICROMAPS : 0});
+    case OBJECT_HIT:
+        return hit_object_type(l);
     case OBJECT_INPUT_PATCH:
     case OBJECT_OUTPUT_PATCH:
         return ir_array_type(l->module, value_type(l, type->element), type->count);

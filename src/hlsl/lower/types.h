@@ -21,5 +21,6 @@ bool is_row_major(const Lowering *l, const Type *matrix);
 const IrSourceType *source_type(Lowering *l, const Type *type);
 Layout layout_in(Lowering *l, const Type *type, Packing packing);
 Layout storage_layout(Lowering *l, const Type *type);
+const IrType *hit_object_type(Lowering *l);
 
 #endif

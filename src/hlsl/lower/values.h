@@ -7,6 +7,8 @@
 // convert.c
 
 IrValue get_component(Lowering *l, IrValue value, const Type *type, unsigned position);
+// Room for each of those of a numeric type.
+IrValue *new_components(Lowering *l, const Type *type);
 // A numeric value from its components, row by row.
 IrValue from_components(Lowering *l, const Type *type, const IrValue *components);
 IrValue select_components(Lowering *l, IrValue value, const Type *from, const uint8_t *positions,

@@ -78,7 +78,7 @@ static Attribute *parse_packoffset(Parser *p) {
         const char *found = strlen(component) == 1 ? strchr(lanes, component[0]) : NULL;
         if (found == NULL)
             error_at(p, loc, "packoffset's component must be x, y, z or w");
-        lane = found != NULL ? (uint32_t)(found - lanes) % MAX_LANES : 0;
+        lane = found != NULL ? (uint32_t)(found - lanes) % MAX_SHORT_LANES : 0;
     }
     attribute->values[0] = row * REGISTER_BYTES + lane * 4;
     expect(p, TOKEN_RIGHT_PAREN);

@@ -59,6 +59,8 @@ typedef enum Modifiers {
     MODIFIER_MESH_OUTPUT = MODIFIER_INDICES | MODIFIER_VERTICES | MODIFIER_PRIMITIVES,
 } Modifiers;
 
+#define MODIFIER_REORDER_COHERENT (UINT32_C(1) << 31) // which an enum has no room for
+
 typedef enum AttributeKind {
 #define ATTRIBUTE(id, ...) ATTRIBUTE_##id,
 #include "hlsl/sema/attributes.def"
@@ -162,7 +164,7 @@ struct Record {
     bool is_class;         // and not `struct`, which only a link name shows
     bool is_complete, is_being_defined, is_final, is_interface, is_scoped_enum;
     bool holds_objects, holds_resources, holds_arrays, has_precise_fields;
-    bool holds_bit_fields;
+    bool holds_bit_fields, holds_long_vectors, holds_hit_objects;
     bool has_no_sign;   // an enum with no underlying type and no negative value
     Template *template; // that it is an instance of
     TemplateArguments arguments;
@@ -188,12 +190,13 @@ struct Function {
     bool is_const; // a method that may not change its object
     bool is_constexpr;
     bool is_used;
-    bool is_being_parsed;    // its body
-    bool writes_object;      // a method whose own body changes its object
-    bool ends_hit;           // its own body calls IgnoreHit or AcceptHitAndEndSearch
-    bool reads_vertices;     // its own body calls GetAttributeAtVertex
-    VEC(const Expr *) calls; // of the user's functions
-    Variables globals;       // the static and groupshared variables that it names
+    bool is_being_parsed;                  // its body
+    bool writes_object;                    // a method whose own body changes its object
+    bool ends_hit;                         // its own body calls IgnoreHit or AcceptHitAndEndSearch
+    bool reads_vertices;                   // its own body calls GetAttributeAtVertex
+    SourceLoc hit_object_use, reorder_use; // where its own body has those, or 0
+    VEC(const Expr *) calls;               // of the user's functions
+    Variables globals;                     // the static and groupshared variables that it names
 
     // A body that waits as tokens.
     uint32_t body_position;
@@ -266,7 +269,7 @@ struct Expr {
     union {
         Expr *right;
         Variable *field;
-        uint8_t lanes[MAX_LANES]; // of a swizzle: positions among the components, row by row
+        uint8_t lanes[MAX_SWIZZLE]; // of a swizzle: positions among the components, row by row
         uint32_t item_count;
     };
 };
@@ -319,6 +322,7 @@ const char *attribute_name(AttributeKind kind);
 bool is_node_attribute(AttributeKind kind);
 // Whether it is a struct with [raypayload].
 bool is_ray_payload(const Type *type);
+bool allows_micromaps(const Type *query);
 // The name of the namespace or struct that is `levels` out from the scope; 0 beyond the outermost.
 Atom scope_qualifier(const Scope *scope, unsigned levels);
 // Whether `name`, such as `a::b::f`, is the function's.

@@ -49,6 +49,7 @@ static const NamedConstant constants[] = {
     {"GROUP_SYNC", 1},
     {"GROUP_SCOPE", 2},
     {"DEVICE_SCOPE", 4},
+    {"REORDER_SCOPE", 8},
     {0},
 };
 
@@ -205,8 +206,11 @@ static Decl *make_builtin(Parser *p, Atom name) {
         p->vk_scope = vk->members;
         return vk;
     }
-    if (str_equal(text, STR("dx"))) // what it holds belongs to shader model 6.9
-        return new_namespace(p, name);
+    if (str_equal(text, STR("dx"))) {
+        Decl *dx = new_namespace(p, name);
+        fill_dx_namespace(p, dx->members);
+        return dx;
+    }
     if (str_equal(text, STR("std"))) {
         Decl *std = new_namespace(p, name);
         add_decl(p, std->members, DECL_OBJECT, atom_intern(&p->job->atoms, STR("is_same")), 0)

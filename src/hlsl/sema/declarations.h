@@ -64,4 +64,12 @@ Stmt *new_stmt(Parser *p, StmtKind kind, SourceLoc loc);
 // From the `{`, in the scope that is already open.
 Stmt *parse_block_contents(Parser *p);
 
+// rays.c
+
+void fill_dx_namespace(Parser *p, Scope *dx);
+// Holds the static methods of dx::HitObject.
+Scope *hit_object_scope(Parser *p);
+// Reports a ray's flags that the query's type does not allow.
+void check_ray_flags(Parser *p, const Type *query, uint64_t flags, SourceLoc loc);
+
 #endif

@@ -154,7 +154,8 @@ Expr *check_constructor(Parser *p, const Type *type, Exprs arguments, SourceLoc 
     bool is_compound = type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX;
     if (arguments.count == 1 && (!is_compound || type_lane_count(type) == 1))
         return check_cast(p, arguments.items[0], type, loc);
-    if (arguments.count == 0 && type_is_object(type, OBJECT_RAY_QUERY))
+    if (arguments.count == 0 &&
+        (type_is_object(type, OBJECT_RAY_QUERY) || type_is_object(type, OBJECT_HIT)))
         return make_list(p, type, arguments, loc);
     if (!type_is_numeric(type))
         return REFUSE_EXPR(p, loc, "only numeric types have constructors, and '%s' is not one",

@@ -2,6 +2,7 @@
 #include "hlsl/sema/declarations.h"
 #include "hlsl/sema/expressions.h"
 #include "hlsl/sema/templates.h"
+#include "hlsl/sema/values.h"
 
 typedef enum Shape {
     SHAPE_1 = 1, // these four are their own numbers of lanes
@@ -91,6 +92,8 @@ static uint32_t receivers_of(const Object *object) {
         return ON_STREAM;
     case OBJECT_RAY_QUERY:
         return ON_RAY_QUERY;
+    case OBJECT_HIT:
+        return ON_HIT;
     case OBJECT_BUFFER_POINTER:
         return ON_POINTER;
     default:
@@ -206,7 +209,7 @@ static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list
         if (!type_is_numeric(type))
             return false;
         if (shape == SHAPE_LANES && type->kind == TYPE_MATRIX) {
-            if (type_lane_count(type) > MAX_LANES)
+            if (type_lane_count(type) > MAX_SHORT_LANES)
                 return false;
             type = type_vector(p->types, type->scalar, type_lane_count(type));
         }
@@ -292,9 +295,16 @@ static const Type *pattern_type(Parser *p, Pattern pattern, const Attempt *attem
         return p->types->string;
     case PATTERN_PAYLOAD:
     case PATTERN_ATTRIBUTES:
+    case PATTERN_ATTRIBUTES_OUT:
     case PATTERN_MESH_PAYLOAD:
         own = type_is_block(own) ? own->element : own;
-        return own->kind == TYPE_STRUCT && !type_holds_resources(own) ? own : NULL;
+        return own->kind == TYPE_STRUCT && !type_holds_resources(own) && !type_private_part(own)
+                   ? own
+                   : NULL;
+    case PATTERN_HIT_OBJECT:
+        return object_type(p, "dx::HitObject");
+    case PATTERN_RAY_QUERY:
+        return type_is_object(own, OBJECT_RAY_QUERY) ? own : NULL;
     case PATTERN_ANY:
         return own->kind != TYPE_VOID ? own : NULL;
     default:
@@ -337,13 +347,15 @@ static bool adjust_shapes(Parser *p, const Attempt *attempt, IntrinsicMatch *mat
     case HANDLER_MUL:
         return shape_product(p, attempt, match);
     case HANDLER_TRANSPOSE:
+        if (type_is_long_vector(shape))
+            return false;
         match->result =
             type_numeric(p->types, TYPE_MATRIX, attempt->scalar, shape->columns, shape->rows);
         return true;
     case HANDLER_DETERMINANT:
         return shape->rows == shape->columns;
     case HANDLER_ADD_UINT64:
-        return shape->kind == TYPE_VECTOR && shape->columns % 2 == 0;
+        return shape->kind == TYPE_VECTOR && (shape->columns == 2 || shape->columns == 4);
     case HANDLER_PACK:
         return match->row->imm == PACK_TRUNCATE ||
                !scalar_is_unsigned(attempt->arguments.items[0]->type->scalar);
@@ -443,6 +455,7 @@ bool match_intrinsic(Parser *p, const Intrinsic *first, const Name *name, const 
         attempt.type_argument = name->arguments.items[0].type;
         if (name->arguments.items[0].is_value || (object != NULL && name->arguments.count > 1) ||
             type_holds_resources(attempt.type_argument) ||
+            type_holds_hit_objects(attempt.type_argument) ||
             !require_complete(p, attempt.type_argument, name->loc) ||
             !require_small_enough(p, attempt.type_argument, name->loc))
             return false;
@@ -484,8 +497,13 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
         return make_constant(p, match->result, match->folded_bits, loc);
     if (row->receivers == ON_POINTER)
         return contents_expr(p, object);
-    if (row->receivers == ON_RAY_QUERY)
+    if (row->receivers == ON_RAY_QUERY || row->op == IR_HIT_WITH_SHADER)
         mark_written(p, object);
+    uint64_t flags;
+    if (row->op == IR_QUERY_INITIALISE && evaluate_as(p, arguments.items[1], SCALAR_UINT, &flags))
+        check_ray_flags(p, object->type, flags, loc);
+    if (row->handler == HANDLER_REORDER && p->at.function != NULL)
+        p->at.function->reorder_use = loc;
     if (row->handler == HANDLER_END_HIT && p->at.function != NULL)
         p->at.function->ends_hit = true;
     if (row->op == IR_INPUT_AT_VERTEX && p->at.function != NULL)
@@ -499,7 +517,7 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
             mark_atomic_target(*argument);
             p->has_atomics = true;
         }
-        if (direction == DIRECTION_PLACE && (*argument)->kind == EXPR_VARIABLE) {
+        if (match->patterns[i] == PATTERN_MESH_PAYLOAD && (*argument)->kind == EXPR_VARIABLE) {
             (*argument)->variable->is_mesh_payload = true;
         }
         if (row->handler == HANDLER_RAW_STORE && i == 1)
@@ -530,6 +548,11 @@ Expr *check_method_call(Parser *p, const Name *name, Expr *object, Exprs argumen
     while (row != NULL && !(row->receivers & receivers))
         row = find_intrinsic(row + 1, word);
     IntrinsicMatch match;
+    if (row == NULL && receivers == ON_HIT &&
+        (row = find_intrinsic(intrinsic_hit_functions, word)) != NULL &&
+        match_intrinsic(p, row, name, NULL, arguments, &match))
+        return make_sequence(p, object, make_intrinsic_call(p, &match, NULL, arguments, name->loc),
+                             name->loc);
     if (row != NULL && match_intrinsic(p, row, name, object, arguments, &match))
         return make_intrinsic_call(p, &match, object, arguments, name->loc);
     if (row == NULL)

@@ -211,7 +211,7 @@ const Intrinsic intrinsic_functions[] = {
     {"DispatchMesh", VOID, {UINT, UINT, UINT, MESH_PAYLOAD}, BY(DISPATCH_MESH), .model = 65},
 
     // Ray tracing.
-    {"TraceRay", VOID, {SCENE, UINT, UINT, UINT, UINT, UINT, RAY, PAYLOAD}, BY(TRACE_RAY)},
+    {"TraceRay", VOID, {SCENE, UINT, UINT, UINT, UINT, UINT, RAY, PAYLOAD}, BY(TRACE_RAY), AS(TRACE_RAY)},
     {"CallShader", VOID, {UINT, PAYLOAD}, BY(CALL_SHADER)},
     {"ReportHit", BOOL, {FLOAT, UINT, ATTRIBUTES}, BY(REPORT_HIT)},
     {"IgnoreHit", VOID, {VOID}, BY(END_HIT), AS(IGNORE_HIT)},
@@ -245,6 +245,23 @@ const Intrinsic intrinsic_functions[] = {
     REFUSED("tex2Dlod", FLOAT4),
     REFUSED("tex3D", FLOAT4),
     REFUSED("texCUBE", FLOAT4),
+    {0},
+};
+
+const Intrinsic intrinsic_dx_functions[] = {
+    {"MaybeReorderThread", VOID, {HIT_OBJECT}, BY(REORDER)},
+    {"MaybeReorderThread", VOID, {UINT, UINT}, BY(REORDER)},
+    {"MaybeReorderThread", VOID, {HIT_OBJECT, UINT, UINT}, BY(REORDER)},
+    {0},
+};
+
+const Intrinsic intrinsic_hit_functions[] = {
+    {"MakeNop", HIT_OBJECT, {VOID}, BY(MAKE_HIT)},
+    {"MakeMiss", HIT_OBJECT, {UINT, UINT, RAY}, BY(MAKE_HIT)},
+    {"FromRayQuery", HIT_OBJECT, {RAY_QUERY}, BY(HIT_FROM_QUERY)},
+    {"FromRayQuery", HIT_OBJECT, {RAY_QUERY, UINT, ATTRIBUTES}, BY(HIT_FROM_QUERY)},
+    {"TraceRay", HIT_OBJECT, {SCENE, UINT, UINT, UINT, UINT, UINT, RAY, PAYLOAD}, BY(TRACE_RAY), AS(HIT_TRACE)},
+    {"Invoke", VOID, {HIT_OBJECT, PAYLOAD}, BY(INVOKE_HIT)},
     {0},
 };
 

@@ -57,6 +57,7 @@ typedef enum Receivers {
     ON_POINTER = 1 << 18,
     ON_READ_ONLY_SAMPLES = 1 << 19, // these two divide ON_MULTISAMPLED
     ON_WRITABLE_SAMPLES = 1 << 20,
+    ON_HIT = 1 << 21,
 } Receivers;
 
 enum { MAX_INTRINSIC_PARAMETERS = 10, MAX_INTRINSIC_ARGUMENTS = 32 };
@@ -76,6 +77,8 @@ struct Intrinsic {
 // Overloads are adjacent rows. Each table ends with a row that has no name.
 extern const Intrinsic intrinsic_functions[];
 extern const Intrinsic intrinsic_vk_functions[];
+extern const Intrinsic intrinsic_dx_functions[];
+extern const Intrinsic intrinsic_hit_functions[]; // the static methods of dx::HitObject
 extern const Intrinsic intrinsic_methods[];
 
 // The `imm` of rows whose handler does one of several things.

@@ -109,7 +109,7 @@ Expr *field_in_scope(Parser *p, Expr *object, const Decl *field, SourceLoc loc) 
 
 // Reads `xyzw` or `rgba`, and returns how many lanes it names; 0 if it is no swizzle of the type.
 static unsigned read_vector_swizzle(const char *text, const Type *type, uint8_t *lanes) {
-    enum { XYZW = 1 * MAX_LANES, RGBA = 2 * MAX_LANES };
+    enum { XYZW = 1 * MAX_SWIZZLE, RGBA = 2 * MAX_SWIZZLE };
     static const uint8_t letters[UINT8_MAX + 1] = {
         ['x'] = XYZW, ['y'] = XYZW + 1, ['z'] = XYZW + 2, ['w'] = XYZW + 3,
         ['r'] = RGBA, ['g'] = RGBA + 1, ['b'] = RGBA + 2, ['a'] = RGBA + 3,
@@ -117,7 +117,7 @@ static unsigned read_vector_swizzle(const char *text, const Type *type, uint8_t 
     unsigned set = letters[(uint8_t)text[0]] < RGBA ? XYZW : RGBA, count = 0;
     for (; text[count] != '\0'; count++) {
         unsigned lane = letters[(uint8_t)text[count]] - set;
-        if (count == MAX_LANES || lane >= type->columns)
+        if (count == MAX_SWIZZLE || lane >= type->columns)
             return 0;
         lanes[count] = (uint8_t)lane;
     }
@@ -130,7 +130,7 @@ static unsigned read_matrix_swizzle(const char *text, const Type *type, uint8_t 
     char first = prefix[1] == 'm' ? '0' : '1';
     unsigned count = 0;
     for (Str rest = str_of(text); rest.length > 0; rest = (Str){rest.data + 2, rest.length - 2}) {
-        if (count == MAX_LANES || !str_take_prefix(&rest, prefix) || rest.length < 2)
+        if (count == MAX_SWIZZLE || !str_take_prefix(&rest, prefix) || rest.length < 2)
             return 0;
         unsigned row = (unsigned)(rest.data[0] - first), column = (unsigned)(rest.data[1] - first);
         if (row >= type->rows || column >= type->columns)
@@ -149,7 +149,10 @@ Expr *check_builtin_member(Parser *p, Expr *object, Atom name, SourceLoc loc) {
     if (has_length && strcmp(text, "Length") == 0)
         return make_integer(p, SCALAR_UINT, type->count, loc);
 
-    uint8_t lanes[MAX_LANES] = {0};
+    if (type_is_long_vector(type))
+        return REFUSE_EXPR(p, loc, "'%s' has more than four components, so it has no swizzles",
+                           type_name(p->types, type));
+    uint8_t lanes[MAX_SWIZZLE] = {0};
     unsigned count = !type_is_numeric(type)      ? 0
                      : type->kind == TYPE_MATRIX ? read_matrix_swizzle(text, type, lanes)
                                                  : read_vector_swizzle(text, type, lanes);

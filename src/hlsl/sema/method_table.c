@@ -25,9 +25,11 @@
 
 #define QUERY(title, result, property) \
     {title, result, {VOID}, ON(RAY_QUERY), BY(QUERY), AS(QUERY_GET), .imm = (property)}
-#define HIT(title, result, property)           \
+#define BOTH(title, result, property)          \
     QUERY("Candidate" title, result, property), \
     QUERY("Committed" title, result, (property) | IR_QUERY_COMMITTED)
+#define OF_HIT(title, result, property) \
+    {title, result, {VOID}, ON(HIT), BY(HIT_METHOD), AS(HIT_GET), .imm = (property)}
 
 const Intrinsic intrinsic_methods[] = {
     {"Sample", ELEMENT, {SAMPLER, COORDINATES, OPTIONAL, OFFSET, MIN_LOD, STATUS},
@@ -141,19 +143,43 @@ const Intrinsic intrinsic_methods[] = {
     QUERY("RayTMin", FLOAT, IR_QUERY_RAY_T_MIN),
     QUERY("WorldRayOrigin", FLOAT3, IR_QUERY_WORLD_RAY_ORIGIN),
     QUERY("WorldRayDirection", FLOAT3, IR_QUERY_WORLD_RAY_DIRECTION),
-    HIT("InstanceIndex", UINT, IR_QUERY_INSTANCE_INDEX),
-    HIT("InstanceID", UINT, IR_QUERY_INSTANCE_ID),
-    HIT("InstanceContributionToHitGroupIndex", UINT, IR_QUERY_HIT_GROUP_CONTRIBUTION),
-    HIT("GeometryIndex", UINT, IR_QUERY_GEOMETRY_INDEX),
-    HIT("PrimitiveIndex", UINT, IR_QUERY_PRIMITIVE_INDEX),
-    HIT("TriangleBarycentrics", FLOAT2, IR_QUERY_BARYCENTRICS),
-    HIT("TriangleFrontFace", BOOL, IR_QUERY_FRONT_FACE),
-    HIT("ObjectRayOrigin", FLOAT3, IR_QUERY_OBJECT_RAY_ORIGIN),
-    HIT("ObjectRayDirection", FLOAT3, IR_QUERY_OBJECT_RAY_DIRECTION),
-    HIT("ObjectToWorld3x4", FLOAT3X4, IR_QUERY_OBJECT_TO_WORLD | MATRIX_TRANSPOSED),
-    HIT("ObjectToWorld4x3", FLOAT4X3, IR_QUERY_OBJECT_TO_WORLD),
-    HIT("WorldToObject3x4", FLOAT3X4, IR_QUERY_WORLD_TO_OBJECT | MATRIX_TRANSPOSED),
-    HIT("WorldToObject4x3", FLOAT4X3, IR_QUERY_WORLD_TO_OBJECT),
+    BOTH("InstanceIndex", UINT, IR_QUERY_INSTANCE_INDEX),
+    BOTH("InstanceID", UINT, IR_QUERY_INSTANCE_ID),
+    BOTH("InstanceContributionToHitGroupIndex", UINT, IR_QUERY_HIT_GROUP_CONTRIBUTION),
+    BOTH("GeometryIndex", UINT, IR_QUERY_GEOMETRY_INDEX),
+    BOTH("PrimitiveIndex", UINT, IR_QUERY_PRIMITIVE_INDEX),
+    BOTH("TriangleBarycentrics", FLOAT2, IR_QUERY_BARYCENTRICS),
+    BOTH("TriangleFrontFace", BOOL, IR_QUERY_FRONT_FACE),
+    BOTH("ObjectRayOrigin", FLOAT3, IR_QUERY_OBJECT_RAY_ORIGIN),
+    BOTH("ObjectRayDirection", FLOAT3, IR_QUERY_OBJECT_RAY_DIRECTION),
+    BOTH("ObjectToWorld3x4", FLOAT3X4, IR_QUERY_OBJECT_TO_WORLD | MATRIX_TRANSPOSED),
+    BOTH("ObjectToWorld4x3", FLOAT4X3, IR_QUERY_OBJECT_TO_WORLD),
+    BOTH("WorldToObject3x4", FLOAT3X4, IR_QUERY_WORLD_TO_OBJECT | MATRIX_TRANSPOSED),
+    BOTH("WorldToObject4x3", FLOAT4X3, IR_QUERY_WORLD_TO_OBJECT),
+
+    OF_HIT("IsMiss", BOOL, IR_QUERY_IS_MISS),
+    OF_HIT("IsHit", BOOL, IR_QUERY_IS_HIT),
+    OF_HIT("IsNop", BOOL, IR_QUERY_IS_NOP),
+    OF_HIT("GetRayFlags", UINT, IR_QUERY_RAY_FLAGS),
+    OF_HIT("GetRayTMin", FLOAT, IR_QUERY_RAY_T_MIN),
+    OF_HIT("GetRayTCurrent", FLOAT, IR_QUERY_T),
+    OF_HIT("GetWorldRayOrigin", FLOAT3, IR_QUERY_WORLD_RAY_ORIGIN),
+    OF_HIT("GetWorldRayDirection", FLOAT3, IR_QUERY_WORLD_RAY_DIRECTION),
+    OF_HIT("GetObjectRayOrigin", FLOAT3, IR_QUERY_OBJECT_RAY_ORIGIN),
+    OF_HIT("GetObjectRayDirection", FLOAT3, IR_QUERY_OBJECT_RAY_DIRECTION),
+    OF_HIT("GetObjectToWorld3x4", FLOAT3X4, IR_QUERY_OBJECT_TO_WORLD | MATRIX_TRANSPOSED),
+    OF_HIT("GetObjectToWorld4x3", FLOAT4X3, IR_QUERY_OBJECT_TO_WORLD),
+    OF_HIT("GetWorldToObject3x4", FLOAT3X4, IR_QUERY_WORLD_TO_OBJECT | MATRIX_TRANSPOSED),
+    OF_HIT("GetWorldToObject4x3", FLOAT4X3, IR_QUERY_WORLD_TO_OBJECT),
+    OF_HIT("GetGeometryIndex", UINT, IR_QUERY_GEOMETRY_INDEX),
+    OF_HIT("GetInstanceIndex", UINT, IR_QUERY_INSTANCE_INDEX),
+    OF_HIT("GetInstanceID", UINT, IR_QUERY_INSTANCE_ID),
+    OF_HIT("GetPrimitiveIndex", UINT, IR_QUERY_PRIMITIVE_INDEX),
+    OF_HIT("GetHitKind", UINT, IR_QUERY_HIT_KIND),
+    OF_HIT("GetShaderTableIndex", UINT, IR_QUERY_SHADER_INDEX),
+    {"GetAttributes", VOID, {ATTRIBUTES_OUT}, ON(HIT), BY(HIT_METHOD), AS(HIT_ATTRIBUTES)},
+    {"SetShaderTableIndex", VOID, {UINT}, ON(HIT), BY(HIT_METHOD), AS(HIT_WITH_SHADER)},
+    {"LoadLocalRootTableConstant", UINT, {UINT}, ON(HIT), BY(HIT_METHOD), AS(HIT_ROOT_CONSTANT)},
     {0},
 };
 // clang-format on

@@ -33,6 +33,7 @@ static const struct {
     {"shared", false, ON_ANYTHING, MODIFIER_HINT},
     {"precise", false, ON_ANYTHING, MODIFIER_PRECISE},
     {"globallycoherent", false, ON_ANYTHING, MODIFIER_COHERENT},
+    {"reordercoherent", false, ON_ANYTHING, MODIFIER_REORDER_COHERENT},
     {"linear", false, ON_SIGNATURE, MODIFIER_LINEAR},
     {"center", false, ON_SIGNATURE, MODIFIER_LINEAR},
     {"centroid", false, ON_SIGNATURE, MODIFIER_CENTROID},

@@ -82,10 +82,7 @@ void report_undeclared(Parser *p, const Name *name, const char *what) {
     const char *word = spelling(p, name->atom);
     if (name->unknown_qualifier != NULL || name->atom == 0)
         return;
-    if (name->qualifier != NULL && strcmp(spelling(p, name->qualifier->name), "dx") == 0)
-        error_at(p, name->loc, "'dx::%s' belongs to shader model 6.9, which is not implemented",
-                 word);
-    else if (name->qualifier != NULL && name->qualifier->name != 0)
+    if (name->qualifier != NULL && name->qualifier->name != 0)
         error_at(p, name->loc, "no %s named '%s' in '%s'", what, word,
                  name->qualifier->record != NULL
                      ? type_name(p->types, name->qualifier->record->type)
@@ -107,6 +104,8 @@ static void enter_qualifier(Parser *p, Name *name) {
     } else if (type != NULL && type->record != NULL &&
                (type->record->is_being_defined || require_complete(p, type, name->loc))) {
         name->qualifier = type->record->scope;
+    } else if (type != NULL && type_is_object(type, OBJECT_HIT)) {
+        name->qualifier = hit_object_scope(p);
     } else if (name->unknown_qualifier == NULL) {
         if (name->decl == NULL && type == NULL)
             report_undeclared(p, name, "name");

@@ -64,6 +64,7 @@ static const Object objects[] = {
     {"RasterizerOrderedByteAddressBuffer", OBJECT_RAW_BUFFER, 0, ROV},
     PLAIN("RaytracingAccelerationStructure", ACCELERATION_STRUCTURE),
     PLAIN("RayQuery", RAY_QUERY),
+    PLAIN("dx::HitObject", HIT),
     PLAIN("InputPatch", INPUT_PATCH),
     PLAIN("OutputPatch", OUTPUT_PATCH),
     {"PointStream", OBJECT_STREAM, IR_PRIMITIVE_POINT, 0},
@@ -177,7 +178,10 @@ static bool check_argument_kinds(Parser *p, const Object *object, TemplateArgume
 
 static const Type *make_numeric_type(Parser *p, const Object *object, TemplateArguments arguments) {
     const Type *element = type_scalar(p->types, SCALAR_FLOAT);
-    unsigned sizes[2] = {MAX_LANES, MAX_LANES};
+    unsigned sizes[2] = {MAX_SHORT_LANES, MAX_SHORT_LANES};
+    unsigned most = object->kind == OBJECT_MATRIX   ? MAX_MATRIX_SIZE
+                    : p->dialect.shader_model >= 69 ? MAX_VECTOR_LANES
+                                                    : MAX_SHORT_LANES;
     if (arguments.count > 0)
         element = arguments.items[0].type;
     if (element->kind != TYPE_SCALAR)
@@ -186,13 +190,10 @@ static const Type *make_numeric_type(Parser *p, const Object *object, TemplateAr
                            type_name(p->types, element));
     for (uint32_t i = 1; i < arguments.count; i++) {
         uint64_t size = arguments.items[i].value;
-        if (size > MAX_LANES && object->kind == OBJECT_VECTOR && p->dialect.shader_model >= 69)
-            error_at(p, arguments.items[i].loc,
-                     "the long vectors of shader model 6.9 are not implemented");
-        else if (size < 1 || size > MAX_LANES)
-            error_at(p, arguments.items[i].loc, "a %s's size must be from 1 to 4", object->name);
-        if (size < 1 || size > MAX_LANES)
-            return p->types->poison;
+        bool needs_model = object->kind == OBJECT_VECTOR && size > most && size <= MAX_VECTOR_LANES;
+        if (size < 1 || size > most)
+            return REFUSE_TYPE(p, arguments.items[i].loc, "a %s's size must be from 1 to %u%s",
+                               object->name, most, needs_model ? " before shader model 6.9" : "");
         sizes[i - 1] = (unsigned)size;
     }
     const Type *type =
@@ -203,7 +204,13 @@ static const Type *make_numeric_type(Parser *p, const Object *object, TemplateAr
 }
 
 // Returns what is wrong with an object's element type, or null.
-static const char *element_fault(const Object *object, const Type *element) {
+static const char *element_fault(Parser *p, const Object *object, const Type *element) {
+    bool is_structured = object->kind == OBJECT_STRUCTURED_BUFFER ||
+                         object->kind == OBJECT_APPEND_BUFFER ||
+                         object->kind == OBJECT_CONSUME_BUFFER;
+
+    if (type_holds_hit_objects(element) || (type_holds_long_vectors(element) && !is_structured))
+        return str_format(p->arena, "cannot hold %s", type_private_part(element));
     switch ((ObjectKind)object->kind) {
     case OBJECT_TEXTURE:
         if (element->kind != TYPE_SCALAR && element->kind != TYPE_VECTOR &&
@@ -237,7 +244,7 @@ static bool check_element(Parser *p, const Object *object, TemplateArgument elem
     }
     if (!require_complete(p, element.type, element.loc))
         return false;
-    const char *fault = element_fault(object, element.type);
+    const char *fault = element_fault(p, object, element.type);
     if (fault != NULL)
         error_at(p, element.loc, "the element of '%s' %s, so it cannot be '%s'", object->name,
                  fault, type_name(p->types, element.type));
@@ -247,7 +254,7 @@ static bool check_element(Parser *p, const Object *object, TemplateArgument elem
 static const Type *make_plain_object(Parser *p, const Object *object, TemplateArguments arguments) {
     Type type = {.kind = TYPE_OBJECT, .object = object};
     if (object->kind == OBJECT_TEXTURE)
-        type.element = type_vector(p->types, SCALAR_FLOAT, MAX_LANES);
+        type.element = type_vector(p->types, SCALAR_FLOAT, MAX_SHORT_LANES);
     bool has_count = false;
     for (uint32_t i = 0; i < arguments.count; i++) {
         TemplateArgument argument = arguments.items[i];
@@ -269,6 +276,21 @@ static const Type *make_plain_object(Parser *p, const Object *object, TemplateAr
         return REFUSE_TYPE(p, arguments.items[1].loc, "a patch has from 1 to %d control points",
                            MAX_PATCH_POINTS);
     return type_intern(p->types, type);
+}
+
+static const Type *make_ray_query(Parser *p, const Object *object, TemplateArguments arguments) {
+    TemplateArgument *given = arguments.items;
+    Type type = {.kind = TYPE_OBJECT, .object = object, .count = (uint32_t)given[0].value};
+    if (arguments.count > 1 && given[1].value != 0) {
+        if (p->dialect.shader_model < 69)
+            return REFUSE_TYPE(p, given[1].loc,
+                               "a RayQuery's second argument needs shader model 6.9");
+        type.arguments = arguments;
+        given[0].type = given[1].type = type_scalar(p->types, SCALAR_UINT);
+    }
+    const Type *made = type_intern(p->types, type);
+    check_ray_flags(p, made, type.count, given[0].loc);
+    return made;
 }
 
 // A struct whose `value` is the constant.
@@ -308,6 +330,12 @@ const Type *make_object_type(Parser *p, const Object *object, TemplateArguments 
     case OBJECT_VECTOR:
     case OBJECT_MATRIX:
         return make_numeric_type(p, object, arguments);
+    case OBJECT_RAY_QUERY:
+        return make_ray_query(p, object, arguments);
+    case OBJECT_HIT:
+        if (p->at.function != NULL && p->at.function->hit_object_use == 0)
+            p->at.function->hit_object_use = loc;
+        return make_plain_object(p, object, arguments);
     case OBJECT_SPIRV_RESULT:
         return arguments.items[0].type;
     case OBJECT_IS_SAME:

@@ -46,6 +46,8 @@ static void add_member(Parser *p, Record *record, const Type *type, SourceLoc lo
     record->holds_objects |= type_holds_objects(type);
     record->holds_resources |= type_holds_resources(type);
     record->holds_arrays |= type_holds_arrays(type);
+    record->holds_long_vectors |= type_holds_long_vectors(type);
+    record->holds_hit_objects |= type_holds_hit_objects(type);
     record->member_count++;
 }
 

@@ -71,7 +71,8 @@ static const Type *qualify(Parser *p, const Specifiers *specifiers) {
                           (modifiers & MODIFIER_COLUMN_MAJOR ? QUALIFIER_COLUMN_MAJOR : 0) |
                           (modifiers & MODIFIER_UNORM ? QUALIFIER_UNORM : 0) |
                           (modifiers & MODIFIER_SNORM ? QUALIFIER_SNORM : 0) |
-                          (modifiers & MODIFIER_COHERENT ? QUALIFIER_COHERENT : 0);
+                          (modifiers & MODIFIER_COHERENT ? QUALIFIER_COHERENT : 0) |
+                          (modifiers & MODIFIER_REORDER_COHERENT ? QUALIFIER_REORDER_COHERENT : 0);
     if (qualifiers == 0 || type_is_unknown(element))
         return type_qualified(p->types, specifiers->type, qualifiers);
     if ((qualifiers & QUALIFIER_MAJORNESS) && element->kind != TYPE_MATRIX)

@@ -27,7 +27,8 @@ void types_init(Types *types, Job *job) {
 }
 
 static uint32_t hash_type(const Type *type) {
-    const uint8_t shape[] = {type->kind, type->scalar, type->rows, type->columns, type->qualifiers};
+    const uint16_t shape[] = {type->kind << 8 | type->scalar, type->rows, type->columns,
+                              type->qualifiers};
     uint32_t hash = hash_mix(hash_bytes(shape, sizeof shape), type->count);
     hash = hash_mix(hash, (uintptr_t)type->element ^ (uintptr_t)type->record);
     hash = hash_mix(hash, (uintptr_t)type->object ^ (uintptr_t)type->template);
@@ -81,17 +82,25 @@ const Type *type_intern(Types *types, Type description) {
     return type;
 }
 
+static const Type *intern_numeric(Types *types, TypeKind kind, Scalar scalar, unsigned rows,
+                                  unsigned columns) {
+    return type_intern(types, (Type){.kind = (uint8_t)kind,
+                                     .scalar = (uint8_t)scalar,
+                                     .rows = (uint8_t)rows,
+                                     .columns = (uint16_t)columns});
+}
+
 const Type *type_numeric(Types *types, TypeKind kind, Scalar scalar, unsigned rows,
                          unsigned columns) {
-    unsigned shape = kind == TYPE_SCALAR   ? 0
-                     : kind == TYPE_VECTOR ? columns
-                                           : rows * MAX_LANES + columns;
+    if (columns > MAX_SHORT_LANES)
+        return intern_numeric(types, kind, scalar, rows, columns);
+    unsigned shape = kind == TYPE_SCALAR ? 0
+                     : kind == TYPE_VECTOR
+                         ? columns
+                         : MAX_SHORT_LANES + (rows - 1) * MAX_MATRIX_SIZE + columns;
     const Type **slot = &types->numeric[scalar][shape];
     if (*slot == NULL)
-        *slot = type_intern(types, (Type){.kind = (uint8_t)kind,
-                                          .scalar = (uint8_t)scalar,
-                                          .rows = (uint8_t)rows,
-                                          .columns = (uint8_t)columns});
+        *slot = intern_numeric(types, kind, scalar, rows, columns);
     return *slot;
 }
 
@@ -125,7 +134,7 @@ static const Type *requalify(Types *types, const Type *type, unsigned added, uns
             COPY_ARRAY(&types->job->arena, type->arguments.items, type->arguments.count);
         arguments[0].type = requalify(types, arguments[0].type, added, removed);
     } else if (type->kind != TYPE_POISON) {
-        description.qualifiers = (uint8_t)((description.qualifiers & ~removed) | added);
+        description.qualifiers = (uint16_t)((description.qualifiers & ~removed) | added);
     }
     return type_intern(types, description);
 }
@@ -216,7 +225,24 @@ bool type_holds_resources(const Type *type) {
 bool type_holds_arrays(const Type *type) {
     if (type->kind == TYPE_STRUCT)
         return type->record->holds_arrays;
-    return type->kind == TYPE_ARRAY || type_is_patch(type);
+    return type->kind == TYPE_ARRAY || type_is_patch(type) || type_is_long_vector(type);
+}
+
+bool type_holds_long_vectors(const Type *type) {
+    type = type_innermost(type);
+    return type->kind == TYPE_STRUCT ? type->record->holds_long_vectors : type_is_long_vector(type);
+}
+
+bool type_holds_hit_objects(const Type *type) {
+    type = type_innermost(type);
+    return type->kind == TYPE_STRUCT ? type->record->holds_hit_objects
+                                     : type_is_object(type, OBJECT_HIT);
+}
+
+const char *type_private_part(const Type *type) {
+    return type_holds_hit_objects(type)    ? "a hit object"
+           : type_holds_long_vectors(type) ? "a vector of more than four components"
+                                           : NULL;
 }
 
 // The arguments of vk::SpirvType, after its opcode.
@@ -324,7 +350,8 @@ static void print_type(Types *types, Text *text, const Type *type) {
         text_puts(text, scalar_name(type->scalar));
         break;
     case TYPE_VECTOR:
-        text_format(text, "%s%u", scalar_name(type->scalar), type->columns);
+        text_format(text, type_is_long_vector(type) ? "vector<%s, %u>" : "%s%u",
+                    scalar_name(type->scalar), type->columns);
         break;
     case TYPE_MATRIX:
         text_format(text, "%s%ux%u", scalar_name(type->scalar), type->rows, type->columns);

@@ -53,6 +53,7 @@ typedef enum Qualifiers {
     QUALIFIER_COHERENT = 1 << 5,
     QUALIFIER_REFERENCE = 1 << 6, // HLSL cannot spell one, but __decltype gives them
     QUALIFIER_BY_PRAGMA = 1 << 7, // the majorness is from #pragma pack_matrix
+    QUALIFIER_REORDER_COHERENT = 1 << 8,
     QUALIFIER_IDENTITY = QUALIFIER_CONST | QUALIFIER_REFERENCE,
     QUALIFIER_MAJORNESS = QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR,
     QUALIFIER_ORDER = QUALIFIER_MAJORNESS | QUALIFIER_BY_PRAGMA,
@@ -93,30 +94,37 @@ typedef struct TemplateArguments {
 } TemplateArguments;
 
 struct Type {
-    uint8_t kind;          // TypeKind
-    uint8_t scalar;        // Scalar: of a scalar, vector or matrix, or beneath an enum
-    uint8_t rows, columns; // a vector is one row, and a scalar or an enum one of each
-    uint8_t qualifiers;    // Qualifiers; an array's are its element's
-    bool is_empty;         // an array of length 0, as against one that is unsized
-    uint32_t id;           // dense
-    uint32_t count;        // an array's length, or 0; an object's number; a parameter's position
+    uint8_t kind;   // TypeKind
+    uint8_t scalar; // Scalar: of a scalar, vector or matrix, or beneath an enum
+    bool is_empty;  // an array of length 0, as against one that is unsized
+    uint8_t rows;   // a vector has one, and a scalar or an enum one column too
+    uint16_t columns;
+    uint16_t qualifiers; // Qualifiers; an array's are its element's
+    uint32_t id;         // dense
+    uint32_t count;      // an array's length, or 0; an object's number; a parameter's position
     const Type *canonical;
     const Type *element;         // of an array or an object; a pattern's template, if a parameter
     Record *record;              // of a struct or an enum
     const Object *object;        // of an object, or a pattern of one
     Template *template;          // of a pattern of a class template
-    TemplateArguments arguments; // of a pattern, or an inline SPIR-V type
+    TemplateArguments arguments; // of a pattern, an inline SPIR-V type, or a ray query with two
 };
 
 enum { MAX_PATCH_POINTS = 32 };
-enum { MAX_LANES = 4, NUMERIC_SHAPES = 1 + MAX_LANES + MAX_LANES * MAX_LANES };
+enum {
+    MAX_SWIZZLE = 4,                      // the components that one names
+    MAX_MATRIX_SIZE = 4,                  // in rows, and in columns
+    MAX_SHORT_LANES = IR_MAX_SHORT_LANES, // a vector with more is long, and needs model 6.9
+    MAX_VECTOR_LANES = IR_MAX_LANES,
+    SHORT_SHAPES = 1 + MAX_SHORT_LANES + MAX_MATRIX_SIZE * MAX_MATRIX_SIZE,
+};
 
 typedef struct Types {
     Job *job;
     VEC(Type *) all;
     Index index;
     const Type *poison, *void_type, *string;
-    const Type *numeric[SCALAR_COUNT][NUMERIC_SHAPES]; // each made on first use
+    const Type *numeric[SCALAR_COUNT][SHORT_SHAPES]; // each made on first use
 } Types;
 
 void types_init(Types *types, Job *job);
@@ -156,7 +164,12 @@ bool casts_by_words(const Type *from, const Type *to);
 Scalar bit_field_scalar(const Type *type);
 bool type_holds_objects(const Type *type);
 bool type_holds_resources(const Type *type);
+// Or long vectors, which are indexed in memory as those are.
 bool type_holds_arrays(const Type *type);
+bool type_holds_long_vectors(const Type *type);
+bool type_holds_hit_objects(const Type *type);
+// What keeps it out of signatures, constant buffers and payloads, as in "a long vector"; or null.
+const char *type_private_part(const Type *type);
 // Under the packing of structured buffers, which sizeof follows.
 uint32_t type_size(const Type *type);
 uint32_t type_alignment(const Type *type);
@@ -225,6 +238,10 @@ static inline bool type_is_literal(const Type *type) {
 // The scalars in a numeric type.
 static inline unsigned type_lane_count(const Type *type) {
     return (unsigned)type->rows * type->columns;
+}
+
+static inline bool type_is_long_vector(const Type *type) {
+    return type->columns > MAX_SHORT_LANES;
 }
 
 static inline bool type_is_object(const Type *type, ObjectKind kind) {

@@ -109,14 +109,26 @@ static Subjects subject_of(const Variable *variable) {
     return variable->storage == STORAGE_FIELD ? ON_FIELD : ON_GLOBAL;
 }
 
+static void check_private_parts(Parser *p, const Variable *variable) {
+    const char *part = type_private_part(variable->type);
+    if (part != NULL && (is_set_by_application(variable) || type_holds_hit_objects(variable->type)))
+        error_at(p, variable->loc, "'%s' is %s, so it cannot hold %s", spelling(p, variable->name),
+                 is_set_by_application(variable) ? "in a constant buffer" : "static or groupshared",
+                 part);
+}
+
 static void check_storage(Parser *p, const Variable *variable) {
     const Type *element = type_innermost(variable->type);
     if (variable->storage == STORAGE_STATIC && type_is_object(element, OBJECT_TEXTURE) &&
         element->object->dimension == IR_DIMENSION_SUBPASS)
         error_at(p, variable->loc, "a subpass input cannot be static");
-    if ((variable->modifiers & MODIFIER_COHERENT) && !type_is_unknown(element) &&
+    if ((variable->modifiers & (MODIFIER_COHERENT | MODIFIER_REORDER_COHERENT)) &&
+        !type_is_unknown(element) &&
         !(type_is_resource(element) && (element->object->flags & IR_RESOURCE_WRITABLE)))
-        error_at(p, variable->loc, "only a writable resource can be 'globallycoherent'");
+        error_at(p, variable->loc, "only a writable resource can be '%s'",
+                 variable->modifiers & MODIFIER_COHERENT ? "globallycoherent" : "reordercoherent");
+    if (!is_automatic(variable) && variable->storage != STORAGE_FIELD)
+        check_private_parts(p, variable);
     if ((element->kind == TYPE_STRING || type_is_object(element, OBJECT_SUBOBJECT)) &&
         (subject_of(variable) != ON_GLOBAL || (variable->modifiers & MODIFIER_EXTERN)))
         error_at(p, variable->loc, "a %s can be declared only globally, and not 'extern'",

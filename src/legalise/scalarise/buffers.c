@@ -1,6 +1,6 @@
 // Constant, structured and raw buffers. An address in one is a byte offset, which follows the
 // strides of the memory type. A constant buffer is read a 16-byte row at a time, and the others in
-// runs of up to four scalars.
+// runs of up to four scalars, or of one long vector.
 #include "legalise/scalarise/scalariser.h"
 
 enum { ROW_SIZE = 16, MAX_RUN = 4 };
@@ -147,7 +147,9 @@ static void transfer_run(Scalariser *s, Address address, IrValue *lanes, uint32_
             IR_EMIT(s->b, IR_RAW_STORE, NULL, 0, where[0], where[1],
                     lanes_pack(s, words, word_count));
         } else {
-            const IrType *type = ir_vector_type(s->module, stored, word_count);
+            const IrType *type =
+                ir_vector_type(s->module, stored,
+                               ir_is_long_vector(address.type) ? address.type->count : word_count);
             IrValue loaded = scalarise_fetch(s, IR_RAW_LOAD, type, 0, where, status);
             lanes_reinterpret(s, lanes_unpack(s, loaded), stored, lanes + done, scalar, length);
         }
@@ -208,7 +210,7 @@ Lanes scalarise_buffer(Scalariser *s, const IrInstruction *instruction, const Ir
     }
     bool has_status = instruction->imm & IR_WITH_STATUS;
     address.type = has_status ? instruction->type->members[1].type : instruction->type;
-    transfer_run(s, address, result + has_status, address.type->count, false,
+    transfer_run(s, address, result + has_status, lanes_count(s, address.type), false,
                  has_status ? result : NULL);
     return result;
 }

@@ -46,7 +46,7 @@ static IrValue pass(Scalariser *s, IrValue value) {
         return address_of(s, value)->base;
     }
     if (ir_is_lanes(type))
-        return lanes_pack(s, lanes_of(s, value), type->count);
+        return lanes_pack(s, lanes_of(s, value), lanes_count(s, type));
     Address copy = address_of_new_variable(s, type, 0, VARIABLE_ESCAPES);
     address_store(s, &copy, lanes_of(s, value));
     return ir_is_aggregate(type) ? copy.base : ir_load(s->b, copy.base);

@@ -14,7 +14,7 @@ static uint32_t saturate(uint64_t count) {
 }
 
 static Measure measure(Scalariser *s, const IrType *type) {
-    if (ir_has_elements(type)) {
+    if (ir_has_elements(type) && !ir_is_long_vector(type)) {
         Measure whole = *scalarise_measure(s, type->element);
         whole.lane_count = saturate((uint64_t)whole.lane_count * type->count);
         return whole;
@@ -58,7 +58,10 @@ IrScalar lane_scalar(IrScalar scalar) {
 }
 
 const IrType *lane_type(const Scalariser *s, const IrType *type) {
-    return ir_is_numeric(type) ? ir_scalar_type(s->module, lane_scalar(type->scalar)) : type;
+    if (!ir_is_numeric(type))
+        return type;
+    return ir_vector_type(s->module, lane_scalar(type->scalar),
+                          ir_is_long_vector(type) ? type->count : 1);
 }
 
 IrValue lane_defined(const Scalariser *s, IrValue lane) {
@@ -74,7 +77,9 @@ IrValue lane_pick(Scalariser *s, IrValue index, Lanes lanes, uint32_t count) {
 }
 
 uint32_t lanes_count(Scalariser *s, const IrType *type) {
-    return ir_is_lanes(type) ? type->count : scalarise_measure(s, type)->lane_count;
+    return ir_is_lanes(type) && type->count <= IR_MAX_SHORT_LANES
+               ? type->count
+               : scalarise_measure(s, type)->lane_count;
 }
 
 uint32_t lanes_start(Scalariser *s, const IrType *type, uint32_t index) {
@@ -96,13 +101,22 @@ IrValue *lanes_new(Scalariser *s, uint32_t count) {
 // Returns the position after the constant's own lanes.
 static IrValue *list_constant(Scalariser *s, IrValue value, IrValue *next) {
     IrConstant constant = *ir_constant(s->module, value);
+    if (ir_is_long_vector(constant.type)) {
+        IrValue *parts = lanes_new(s, constant.type->count);
+        for (uint32_t i = 0; i < constant.type->count; i++)
+            list_constant(s, ir_constant_part(s->module, value, i), parts + i);
+        *next = ir_constant_composite(s->module, lane_type(s, constant.type), parts);
+        return next + 1;
+    }
     if (ir_is_composite(constant.type)) {
         for (uint32_t i = 0; i < constant.type->count && lanes_count(s, constant.type) > 0; i++)
             next = list_constant(s, ir_constant_part(s->module, value, i), next);
         return next;
     }
     const IrType *type = lane_type(s, constant.type);
-    if (constant.kind == IR_CONSTANT_UNDEFINED || type->kind != IR_TYPE_SCALAR)
+    if (type->kind == IR_TYPE_HIT_OBJECT)
+        *next = ir_constant_zero(s->module, type);
+    else if (constant.kind == IR_CONSTANT_UNDEFINED || type->kind != IR_TYPE_SCALAR)
         *next = ir_undefined(s->module, type);
     else
         *next = ir_constant_bits(
@@ -130,12 +144,18 @@ IrValue lanes_pack(Scalariser *s, Lanes lanes, uint32_t count) {
     return ir_construct(s->b, type, lanes, count);
 }
 
-IrValue *lanes_unpack(Scalariser *s, IrValue value) {
-    uint32_t count = ir_type_of(s->b, value)->count;
+IrValue *lanes_extract(Scalariser *s, IrValue vector) {
+    uint32_t count = ir_type_of(s->b, vector)->count;
     IrValue *lanes = lanes_new(s, count);
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = ir_extract(s->b, value, i);
+        lanes[i] = ir_extract(s->b, vector, i);
     return lanes;
+}
+
+IrValue *lanes_unpack(Scalariser *s, IrValue value) {
+    const IrType *type = ir_type_of(s->b, value);
+    bool is_one_lane = type->kind != IR_TYPE_VECTOR || ir_is_long_vector(type);
+    return is_one_lane ? COPY_ARRAY(&s->job->scratch, &value, 1) : lanes_extract(s, value);
 }
 
 // Bits. A 64-bit scalar is cast to and from its pair of words, which targets have ops for, and a
@@ -187,6 +207,7 @@ void lanes_reinterpret(Scalariser *s, Lanes lanes, IrScalar from, IrValue *resul
         IrValue bits = from_bits < to_bits ? join(s, first, source, target)
                                            : bits_of(s, ir_convert(s->b, *first, source),
                                                      i * to_bits % from_bits, to_bits);
-        result[i] = ir_convert(s->b, cast_to(s, bits, target, 1), lane_scalar(to));
+        bits = cast_to(s, bits, target, ir_type_of(s->b, bits)->count);
+        result[i] = ir_convert(s->b, bits, lane_scalar(to));
     }
 }

@@ -4,18 +4,31 @@
 // A longer variable is described only while it is in memory.
 enum { MAX_LANES_NOTED = 256 };
 
+static Lanes note_lanes(Scalariser *s, uint32_t variable, Lanes lanes);
+
+static Lanes note_parts(Scalariser *s, uint32_t variable, const IrType *type, Lanes lanes) {
+    for (uint32_t i = 0; i < type->count && lanes_count(s, type) > 0; i++)
+        lanes = note_lanes(s, ir_debug_part(s->module, variable, i), lanes);
+    return lanes;
+}
+
 // Returns the lanes that follow the variable's own. With null for them, none is known.
 static Lanes note_lanes(Scalariser *s, uint32_t variable, Lanes lanes) {
     const IrType *type = s->module->debug.variables.items[variable].type;
+    if (ir_is_long_vector(type) && lanes) {
+        if (type->count <= MAX_LANES_NOTED)
+            note_parts(s, variable, type, lanes_extract(s, *lanes));
+        return lanes + 1;
+    }
     if (!ir_is_composite(type)) {
         if (type->kind == IR_TYPE_SCALAR)
             IR_EMIT(s->b, IR_DEBUG_VALUE, NULL, variable,
                     lanes ? *lanes : ir_unknown_value(s->module));
         return lanes ? lanes + 1 : NULL;
     }
-    for (uint32_t i = 0; i < type->count && lanes_count(s, type) > 0; i++)
-        lanes = note_lanes(s, ir_debug_part(s->module, variable, i), lanes);
-    return lanes;
+    return ir_is_long_vector(type) && type->count > MAX_LANES_NOTED
+               ? NULL
+               : note_parts(s, variable, type, lanes);
 }
 
 // The one piece of memory that holds all that the pointer points to, in order; or IR_NONE.

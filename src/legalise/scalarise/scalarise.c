@@ -140,16 +140,19 @@ static Lanes copy_whole(Scalariser *s, const IrInstruction *instruction, const I
     }
     IrValue value = ir_emit(s->b, instruction->op, instruction->type, instruction->imm, x,
                             instruction->operand_count);
-    return ir_is_lanes(instruction->type) ? lanes_unpack(s, value) : NULL;
+    return instruction->type->kind == IR_TYPE_VOID ? NULL : lanes_unpack(s, value);
 }
 
-static Lanes read_query(Scalariser *s, const IrInstruction *instruction, const IrValue *operands) {
-    IrValue query = pack_pointer(s, operands[0]);
+// Of a ray query or a hit object.
+static Lanes read_property(Scalariser *s, const IrInstruction *instruction,
+                           const IrValue *operands) {
+    IrValue owner =
+        instruction->op == IR_HIT_GET ? lanes_of(s, operands[0])[0] : pack_pointer(s, operands[0]);
     uint32_t count = lanes_count(s, instruction->type);
     IrValue *result = lanes_new(s, count);
     for (uint32_t i = 0; i < count; i++)
-        result[i] = IR_EMIT(s->b, IR_QUERY_GET, lane_type(s, instruction->type),
-                            instruction->imm + i * IR_QUERY_LANE, query);
+        result[i] = IR_EMIT(s->b, instruction->op, lane_type(s, instruction->type),
+                            instruction->imm + i * IR_QUERY_LANE, owner);
     return result;
 }
 
@@ -178,7 +181,8 @@ static Splitter *splitter_of(IrOp op) {
         [IR_WAVE_BALLOT] = scalarise_wave,
         [IR_WAVE_MATCH] = scalarise_wave,
         [IR_WAVE_MULTI_PREFIX] = scalarise_wave,
-        [IR_QUERY_GET] = read_query,
+        [IR_QUERY_GET] = read_property,
+        [IR_HIT_GET] = read_property,
         [IR_READ_CLOCK] = refuse,
         [IR_PRINTF] = refuse,
         [IR_OPAQUE] = refuse,
@@ -208,6 +212,13 @@ static Splitter *splitter_of(IrOp op) {
     }
 }
 
+static Lanes split_value(Scalariser *s, const IrInstruction *instruction, const IrValue *operands) {
+    IrValue whole = s->module->options->shader_model >= 69
+                        ? scalarise_long_vector(s, instruction, operands)
+                        : IR_NONE;
+    return whole ? lanes_unpack(s, whole) : splitter_of(instruction->op)(s, instruction, operands);
+}
+
 static void split_instruction(Scalariser *s, IrValue at) {
     const IrInstruction *instruction = &s->rewriter.code[at];
     const IrValue *operands = ir_operands(&s->rewriter.source, instruction);
@@ -223,7 +234,7 @@ static void split_instruction(Scalariser *s, IrValue at) {
     else if (op == IR_DEBUG_VALUE)
         scalarise_note(s, instruction->imm, operands[0]);
     else
-        s->slots[at].lanes = splitter_of(op)(s, instruction, operands);
+        s->slots[at].lanes = split_value(s, instruction, operands);
 }
 
 // As in dxc, a bound resource with a constant index gets its handle at the start of the function.

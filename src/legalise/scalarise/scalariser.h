@@ -9,7 +9,7 @@
 
 #include "opt/rewrite.h"
 
-// A handle or a ray query is one lane.
+// A long vector, a handle, a ray query or a hit object is one lane.
 typedef const IrValue *Lanes;
 
 // `dynamic * scale + constant`, kept apart so that constant steps cost nothing.
@@ -91,7 +91,7 @@ _Noreturn void scalarise_unsupported(const Scalariser *s, const char *what);
 const Measure *scalarise_measure(Scalariser *s, const IrType *type);
 // Minimum precision becomes 16 bits wide.
 IrScalar lane_scalar(IrScalar scalar);
-// Of any lane of a scalar, vector, matrix or ray query.
+// Of any lane of what is neither an array nor a struct.
 const IrType *lane_type(const Scalariser *s, const IrType *type);
 // Zero for an undefined lane, which is how arithmetic takes it.
 IrValue lane_defined(const Scalariser *s, IrValue lane);
@@ -107,6 +107,8 @@ Lanes lanes_of_constant(Scalariser *s, IrValue constant);
 // The vector, or the one scalar, for an op that takes several lanes at once; and the reverse.
 IrValue lanes_pack(Scalariser *s, Lanes lanes, uint32_t count);
 IrValue *lanes_unpack(Scalariser *s, IrValue value);
+// The scalars of a long vector too.
+IrValue *lanes_extract(Scalariser *s, IrValue vector);
 // Fills `to_count` lanes with the bits of lanes of another width or kind. `from` and `to` are the
 // source's scalars, where minimum precision has 32 bits.
 void lanes_reinterpret(Scalariser *s, Lanes lanes, IrScalar from, IrValue *result, IrScalar to,
@@ -127,6 +129,17 @@ typedef Lanes Splitter(Scalariser *s, const IrInstruction *instruction, const Ir
 Splitter scalarise_composite, scalarise_lane_by_lane, scalarise_product, scalarise_wave;
 Splitter scalarise_atomic, scalarise_buffer, scalarise_texture, scalarise_interpolation;
 Splitter scalarise_call;
+
+// values.c
+
+// The factors in `a` lie `a_step` lanes apart.
+IrValue lanes_sum_products(Scalariser *s, Lanes a, size_t a_step, Lanes b, uint32_t count);
+
+// long_vectors.c
+
+// The one lane of an op's result, or IR_NONE unless it looks inside a long vector or makes one.
+IrValue scalarise_long_vector(Scalariser *s, const IrInstruction *instruction,
+                              const IrValue *operands);
 
 // addresses.c
 

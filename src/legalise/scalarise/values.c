@@ -83,8 +83,9 @@ Lanes scalarise_lane_by_lane(Scalariser *s, const IrInstruction *instruction,
     }
     // A select only moves its two values, which may stay undefined.
     uint32_t read_count = instruction->op == IR_SELECT ? 1 : count;
-    IrValue *result = lanes_new(s, instruction->type->count), x[MAX_OPERANDS];
-    for (uint32_t i = 0; i < instruction->type->count; i++) {
+    uint32_t lane_count = lanes_count(s, instruction->type);
+    IrValue *result = lanes_new(s, lane_count), x[MAX_OPERANDS];
+    for (uint32_t i = 0; i < lane_count; i++) {
         for (uint32_t j = 0; j < count; sources[j] += steps[j], j++)
             x[j] = j < read_count && ir_is_constant(*sources[j]) ? lane_defined(s, *sources[j])
                                                                  : *sources[j];
@@ -100,8 +101,7 @@ static IrValue multiply(Scalariser *s, IrValue a, IrValue b) {
     return ir_binary(s->b, IR_MULTIPLY, a, lane_defined(s, b));
 }
 
-// The factors in `a` lie `a_step` lanes apart.
-static IrValue sum_products(Scalariser *s, Lanes a, size_t a_step, Lanes b, uint32_t count) {
+IrValue lanes_sum_products(Scalariser *s, Lanes a, size_t a_step, Lanes b, uint32_t count) {
     IrValue sum = multiply(s, a[0], b[0]);
     for (size_t i = 1; i < count; i++) {
         IrValue factor = lane_defined(s, a[i * a_step]);
@@ -112,11 +112,11 @@ static IrValue sum_products(Scalariser *s, Lanes a, size_t a_step, Lanes b, uint
 
 // Up to four floats stay one `dot`, of the lanes that are not known to add nothing.
 static IrValue dot(Scalariser *s, const IrType *type, Lanes a, Lanes b) {
-    enum { MAX_LANES = 4 };
-    if (!ir_scalar_is_float(type->scalar) || type->scalar == IR_F64 || type->count > MAX_LANES)
-        return sum_products(s, a, 1, b, type->count);
+
+    if (!ir_scalar_is_float(type->scalar) || type->scalar == IR_F64)
+        return lanes_sum_products(s, a, 1, b, type->count);
     IrValue zero = ir_constant_zero(s->module, lane_type(s, type));
-    IrValue left[MAX_LANES], right[MAX_LANES];
+    IrValue left[IR_MAX_SHORT_LANES], right[IR_MAX_SHORT_LANES];
     uint32_t count = 0;
     for (uint32_t i = 0; i < type->count; i++) {
         left[count] = a[i];
@@ -163,10 +163,10 @@ Lanes scalarise_product(Scalariser *s, const IrInstruction *instruction, const I
     } else if (op == IR_MATRIX_MULTIPLY) {
         uint32_t rows = left->kind == IR_TYPE_MATRIX ? left->element->count : 1;
         for (size_t i = 0; i < count; i++)
-            result[i] =
-                source_type(s, right)->kind == IR_TYPE_SCALAR
-                    ? multiply(s, a[i], b[0])
-                    : sum_products(s, a + i % rows, rows, b + i / rows * left->count, left->count);
+            result[i] = source_type(s, right)->kind == IR_TYPE_SCALAR
+                            ? multiply(s, a[i], b[0])
+                            : lanes_sum_products(s, a + i % rows, rows, b + i / rows * left->count,
+                                                 left->count);
     } else {
         result[0] = lane_defined(s, a[0]);
         for (uint32_t i = 1; i < left->count; i++)
@@ -181,7 +181,7 @@ Lanes scalarise_wave(Scalariser *s, const IrInstruction *instruction, const IrVa
     enum { MASK_WORDS = 4 };
     IrOp op = instruction->op;
     Lanes lanes = lanes_of(s, operands[0]);
-    uint32_t count = source_type(s, operands[0])->count;
+    uint32_t count = lanes_count(s, source_type(s, operands[0]));
     if (op == IR_WAVE_MULTI_PREFIX) {
         IrValue mask = lanes_pack(s, lanes_of(s, operands[1]), MASK_WORDS);
         IrValue *result = lanes_new(s, count);

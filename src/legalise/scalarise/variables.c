@@ -1,9 +1,9 @@
 // Local, static and groupshared variables.
 //
-// A variable is split into *leaves*: one flat array of scalars for each member that is not a
-// struct. A payload, or the argument of a library's function, is seen by other code, and so keeps
-// its type. Translators want a payload to be a whole variable, so one that is a member of a
-// groupshared struct is a leaf of its own.
+// A variable is split into *leaves*: one flat array of scalars, or of long vectors, for each member
+// that is not a struct. A payload, or the argument of a library's function, is seen by other code,
+// and so keeps its type. Translators want a payload to be a whole variable, so one that is a member
+// of a groupshared struct is a leaf of its own.
 //
 // A driver keeps a local array in registers, and picks among them all at each run-time index. So a
 // local array of vectors has an array for each lane, as in dxc, unless a pointer picks its lane at
@@ -64,6 +64,8 @@ void scalarise_find_escapes(Scalariser *s, const IrFunction *function, const Out
             s->variable_uses[operands[0]] |= VARIABLE_ESCAPES;
         if (op == IR_ACCESS && outline && picks_local_lane(function, at))
             s->variable_uses[ir_root_pointer(function, at)] |= VARIABLE_PICKS_LANE;
+        if (op == IR_HIT_FROM_QUERY && operands[2])
+            note_escape(s, function, operands[2]);
         if (op != IR_CALL && !ir_op_is(op, IR_CLASS_PRIMITIVE | IR_CLASS_RAY))
             continue;
         for (uint32_t i = 0; i < instruction->operand_count; i++)
@@ -83,8 +85,8 @@ typedef struct Leaves {
 
 // Memory holds a bool as 32 bits.
 static const IrType *leaf_element(const Scalariser *s, const IrType *type) {
-    bool is_bool = type->kind == IR_TYPE_SCALAR && type->scalar == IR_BOOL;
-    return is_bool ? ir_scalar_type(s->module, IR_U32) : lane_type(s, type);
+    bool is_bool = ir_is_lanes(type) && type->scalar == IR_BOOL;
+    return is_bool ? ir_with_scalar(s->module, type, IR_U32) : lane_type(s, type);
 }
 
 static IrValue new_leaf(Scalariser *s, const Leaves *leaves, const IrType *type) {
@@ -123,7 +125,7 @@ static void split(Scalariser *s, Leaves *leaves, const IrType *type, uint64_t co
         leaves->next += LEAF_POINTERS;
     } else if (type->kind == IR_TYPE_MATRIX) {
         split(s, leaves, type->element->element, copies * lanes_count(s, type));
-    } else if (ir_has_elements(type)) {
+    } else if (ir_has_elements(type) && !ir_is_long_vector(type)) {
         split(s, leaves, type->element, copies * type->count);
     } else {
         *leaves->next = new_flat_leaf(s, leaves, type, copies);
@@ -145,7 +147,7 @@ static Address split_variable(Scalariser *s, const IrType *type, Leaves leaves) 
 
 // Sorts a constant's lanes by their leaves. Returns the lanes that follow its own.
 static Lanes scatter(Scalariser *s, const IrType *type, Lanes lanes, Words *leaves) {
-    if (type->kind == IR_TYPE_SCALAR) {
+    if (type->kind == IR_TYPE_SCALAR || ir_is_long_vector(type)) {
         IrValue value = ir_convert(s->b, lane_defined(s, *lanes), leaf_element(s, type)->scalar);
         vec_push(&s->job->scratch, leaves, value);
         return lanes + 1;
@@ -263,6 +265,11 @@ void step_in_variable(Scalariser *s, Address *address, IrValue index) {
         if (part->kind == IR_TYPE_STRUCT && scalarise_measure(s, part)->leaf_count > 0 &&
             ir_type_of(s->b, *address->leaves)->element == part)
             *address = address_of_shared(s, *address->leaves);
+    } else if (ir_is_long_vector(type)) {
+        IrValue vector = address_pointer(s, address);
+        // What is out of range goes to a variable that nothing else sees.
+        vector = vector ? vector : ir_variable(s->b, leaf_element(s, type), 0);
+        *address = address_of_shared(s, ir_access(s->b, vector, index));
     } else if (type->kind == IR_TYPE_VECTOR && address_has_lanes_apart(address)) {
         address->leaves += ir_constant(s->module, index)->bits % type->count;
     } else {
@@ -283,23 +290,25 @@ IrValue address_pointer(Scalariser *s, const Address *address) {
     return count == 1 ? leaf : ir_access(s->b, leaf, offset_value(s, address->offset));
 }
 
-// Moves one scalar or query, or one vector in shared memory.
+// Moves one lane, or one vector in shared memory.
 static void transfer_through(Scalariser *s, IrValue pointer, const IrType *type, IrValue *lanes,
                              bool is_store) {
-    if (type->kind == IR_TYPE_RAY_QUERY) {
+    uint32_t count = lanes_count(s, type);
+    if (!ir_is_lanes(type)) {
         if (is_store)
             ir_store(s->b, pointer, lanes[0]);
         else
             lanes[0] = ir_load(s->b, pointer);
     } else if (is_store) {
-        IrValue *stored = lanes_new(s, type->count);
-        for (uint32_t i = 0; i < type->count; i++)
+        IrValue *stored = lanes_new(s, count);
+        for (uint32_t i = 0; i < count; i++)
             stored[i] = ir_convert(s->b, lanes[i], ir_type_of(s->b, pointer)->element->scalar);
-        ir_store(s->b, pointer, lanes_pack(s, stored, type->count));
+        ir_store(s->b, pointer, lanes_pack(s, stored, count));
     } else {
         IrValue loaded = ir_load(s->b, pointer);
-        for (uint32_t i = 0; i < type->count; i++)
-            lanes[i] = ir_convert(s->b, ir_extract(s->b, loaded, i), lane_scalar(type->scalar));
+        for (uint32_t i = 0; i < count; i++)
+            lanes[i] = ir_convert(s->b, count == 1 ? loaded : ir_extract(s->b, loaded, i),
+                                  lane_scalar(type->scalar));
     }
 }
 
@@ -307,7 +316,7 @@ bool transfer_variable(Scalariser *s, const Address *address, IrValue *lanes, bo
     const IrType *type = address->type;
     bool is_whole_vector = type->kind == IR_TYPE_VECTOR && address->kind == ADDRESS_SHARED &&
                            has_vectors(s) && !address->lane_stride;
-    if (ir_is_composite(type) && !is_whole_vector)
+    if (ir_is_composite(type) && !is_whole_vector && !ir_is_long_vector(type))
         return false;
     IrValue pointer = address->kind == ADDRESS_QUERY ? IR_NONE : address_pointer(s, address);
     if (pointer)

@@ -5,7 +5,6 @@
 #define DECORATE_MEMBER(writer, ...) \
     spirv_put(writer, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(__VA_ARGS__))
 
-enum { MAX_LANES = 4 };
 #define BEING_DECLARED UINT32_MAX
 
 bool spirv_is_relaxed(const IrType *type) {
@@ -178,9 +177,9 @@ static SpirvId declare_type(Writer *writer, const IrType *type) {
     case IR_TYPE_SCALAR:
         return spirv_vector_type(writer, type->scalar, 1);
     case IR_TYPE_VECTOR:
-        if (type->count > MAX_LANES)
-            return spirv_write_error(writer, "vectors of more than four components are not "
-                                             "implemented for SPIR-V");
+        if (ir_is_long_vector(type))
+            return spirv_write_error(writer,
+                                     "a vector of more than four components is for DXIL alone");
         if (type->stride)
             return spirv_array_type(writer, spirv_type_id(writer, type->element), type->count,
                                     type->stride);
@@ -200,6 +199,8 @@ static SpirvId declare_type(Writer *writer, const IrType *type) {
         return declare_pointer(writer, type);
     case IR_TYPE_RAY_QUERY:
         return spirv_intern(writer, SpvOpTypeRayQueryKHR, 0, NULL, 0);
+    case IR_TYPE_HIT_OBJECT:
+        return spirv_write_error(writer, "a hit object is for DXIL alone");
     case IR_TYPE_OPAQUE:
         return declare_opaque(writer, type->opaque);
     case IR_TYPE_RESOURCE:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from .instructions import divide
@@ -156,3 +157,18 @@ def pack4x8(_: Call, mode: Scalar, *lanes: Scalar) -> int:
     least, most = [(-math.inf, math.inf), (0, 255), (-128, 127)][mode.bits]
     return sum(int(max(least, min(lane.signed, most))) % 256 << 8 * index
                for index, lane in enumerate(lanes))
+
+
+@operation(309)
+def vector_reduce_and(_: Call, lanes: list[Scalar]) -> int:
+    return reduce(lambda a, b: a & b, (lane.bits for lane in lanes))
+
+
+@operation(310)
+def vector_reduce_or(_: Call, lanes: list[Scalar]) -> int:
+    return reduce(lambda a, b: a | b, (lane.bits for lane in lanes))
+
+
+@operation(311)
+def vector_dot(_: Call, a: list[Scalar], b: list[Scalar]) -> float:
+    return dot(*(lane.real for lane in a + b))

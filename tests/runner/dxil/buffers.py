@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from .instructions import apply
 from .resources import TEXTURE_BUFFER, Handle
 from .textures import RESIDENT, is_texture, texel_index
 from .threads import Call, operation
-from .values import POISON, Scalar, convert, decode, filled, make, size_of
+from .values import POISON, Scalar, Value, convert, decode, encode, filled, make, size_of
 
 ATOMICS = ("add", "and", "or", "xor", "min", "max", "umin", "umax", "xchg")
 ROW_BYTES = 16
@@ -66,6 +68,21 @@ def store(call: Call, handle: Handle, index: Scalar, offset: Scalar, *rest: Scal
 
 operation(69)(store)  # BufferStore
 operation(140)(store)  # RawBufferStore
+
+
+@operation(303)
+def raw_buffer_vector_load(call: Call, handle: Handle, index: Scalar, offset: Scalar,
+                           _alignment: Scalar) -> Value:
+    lanes = call.type[0]
+    start = address(handle, index, offset)
+    return [load(replace(call, type=lanes), handle, start, len(lanes)), RESIDENT]
+
+
+@operation(304)
+def raw_buffer_vector_store(call: Call, handle: Handle, index: Scalar, offset: Scalar,
+                            lanes: list[Scalar], _alignment: Scalar) -> None:
+    if not call.thread.is_helper:
+        handle.memory.write(address(handle, index, offset), encode(lanes))
 
 
 @operation(70)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from .llvm import Instruction
-from .values import WIDTHS, Scalar, Value, convert, element_pointer, make, make_bits
+from .values import WIDTHS, Scalar, Value, convert, element_pointer, lane_of, make, make_bits
 
 Binary = Callable[[Any, Any], Any]
 
@@ -58,6 +59,16 @@ def compare(predicate: str, a: Scalar, b: Scalar) -> bool:
 def compute(instruction: Instruction, operands: list[Value]) -> Value:
     """For an instruction that neither branches, calls nor touches memory."""
     opcode, first = instruction.opcode, operands[0]
+    if opcode in ("extractvalue", "extractelement"):
+        return first[operands[1].bits]
+    if opcode == "insertelement":
+        return [operands[1] if i == operands[2].bits else lane for i, lane in enumerate(first)]
+    if opcode == "shufflevector":  # an undefined place in the mask may be any lane
+        both = first + operands[1]
+        return [both[place.bits % len(both)] for place in operands[2]]
+    if isinstance(first, list):
+        return [compute(replace(instruction, type=lane_of(instruction.type, i)),
+                        [lane_of(one, i) for one in operands]) for i in range(len(first))]
     if opcode in CONVERSIONS:
         return convert(first, instruction.type, opcode in SIGNED)
     if opcode == "bitcast":
@@ -66,8 +77,6 @@ def compute(instruction: Instruction, operands: list[Value]) -> Value:
         return make("i1", compare(instruction.words[-1], *operands))
     if opcode == "select":
         return operands[1 if first.bits else 2]
-    if opcode == "extractvalue":
-        return first[operands[1].bits]
     if opcode == "getelementptr":
         return element_pointer(instruction.type, first, operands[1:])
     return apply(opcode, *operands)

@@ -24,6 +24,7 @@ TOKEN = re.compile(r'[%@!c]?"[^"]*"|[%@!#]?[-+\w.$]+|;.*|\S')
 ESCAPE = re.compile(r"\\([0-9A-F]{2})")
 BRACKETS = {"[": "]", "<": ">", "{": "}"}
 ALIGNMENT_OR_METADATA = re.compile(r", (align \d+|![\w.]+ !\d+)")
+TWO_OF_A_TYPE = re.compile(r"[fi]cmp|f?(add|sub|mul)|[fsu](div|rem)|and|x?or|shl|[al]shr")
 
 
 @dataclass
@@ -197,7 +198,8 @@ def parse_instruction(module: Module, text: str) -> Instruction:
             made.operands.append(line.value("i32"))
         else:
             # A phi's operands, and the second of an operator, are written without their type.
-            if made.opcode != "phi" and len(line.tokens) > 1:
+            if made.opcode != "phi" and not (
+                    made.operands and TWO_OF_A_TYPE.fullmatch(made.opcode)):
                 operand_type = line.type()
             made.operands.append(line.value(operand_type))
     return made

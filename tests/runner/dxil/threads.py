@@ -7,18 +7,34 @@ This relies on blocks being in the order of the source's structure.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from .instructions import apply, compute
 from .llvm import Function, Instruction, Module
-from .values import POISON, Pointer, Scalar, Value, decode, make, size_of
+from .values import (
+    POISON,
+    Pointer,
+    Scalar,
+    Value,
+    decode_whole,
+    encode,
+    filled,
+    lane_of,
+    make,
+    size_of,
+    type_of,
+)
 from case import Failure
 
 WAVE_SIZE = 8
 MAX_ROUNDS = 1_000_000
 GROUP_BARRIER = (float("inf"),)  # a place after all others
+VECTOR_OVERLOAD = re.compile(r"\.v\d+[if]\d+$")
+# Any other operation takes a vector lane by lane.
+TAKE_WHOLE_VECTORS = (165, 303, 304, 309, 310, 311)
 
 Lanes = dict[int, "Call"]
 
@@ -70,20 +86,20 @@ def access(thread: Thread, instruction: Instruction, operands: list[Value]) -> V
     if instruction.opcode == "store":
         operands = operands[::-1]
     (variable, offset), *values = operands
-    type_ = values[0].type if values else instruction.type
+    type_ = type_of(values[0]) if values else instruction.type
     place = slice(offset, offset + size_of(type_))
     data = thread.memory.get(variable, bytearray())
     if offset < 0 or place.stop > len(data):
         if values:
             raise Failure(f"a store is out of range: {instruction.text}")
-        return decode(type_, POISON * 8)
-    before = decode(type_, data[place])
+        return filled(type_, POISON)
+    before = decode_whole(type_, data[place])
     if instruction.opcode == "cmpxchg":
         data[place] = (values[1] if before == values[0] else before).encoded()
         return [before, make("i1", before == values[0])]
     if values:
         name = instruction.words[-1] if instruction.opcode == "atomicrmw" else ""
-        data[place] = (apply(name, before, values[0]) if name else values[0]).encoded()
+        data[place] = encode(apply(name, before, values[0]) if name else values[0])
     return before
 
 
@@ -103,6 +119,13 @@ def call_operation(thread: Thread, instruction: Instruction, operands: list[Valu
                    place: tuple[float, ...]) -> Generator[Wait, None, Value]:
     if operands[0].bits not in OPERATIONS:
         raise Failure(f"the interpreter lacks an operation: {instruction.text}")
+    if VECTOR_OVERLOAD.search(instruction.words[0]) and operands[0].bits not in TAKE_WHOLE_VECTORS:
+        lanes = []
+        for i, type_ in enumerate(instruction.type):
+            scalar = replace(instruction, type=type_, words=[""])
+            lanes.append((yield from call_operation(
+                thread, scalar, [lane_of(one, i) for one in operands], place)))
+        return lanes
     run, is_collective = OPERATIONS[operands[0].bits]
     call = Call(thread, instruction.type, operands[1:])
     if is_collective:

@@ -90,6 +90,23 @@ def encode(value: Value) -> bytes:
     return b"".join(map(encode, value)) if isinstance(value, list) else bytes(value.encoded())
 
 
+def decode_whole(type_: Type, data: bytes | bytearray) -> Value:
+    """A scalar or a vector."""
+    if isinstance(type_, str):
+        return decode(type_, data)
+    size = size_of(type_[0])
+    return [decode_whole(lane, data[size * i:][:size]) for i, lane in enumerate(type_)]
+
+
+def type_of(value: Value) -> Type:
+    return [type_of(lane) for lane in value] if isinstance(value, list) else str(value.type)
+
+
+def lane_of(whole: Value, index: int) -> Value:
+    """Of a vector or its type. Anything else serves every lane."""
+    return whole[index] if isinstance(whole, list) else whole
+
+
 def element_pointer(pointee: Type, base: Pointer, indices: list[Scalar]) -> Pointer:
     offset = base.offset + indices[0].signed * size_of(pointee)
     for index in indices[1:]:

@@ -2,7 +2,7 @@
 //! compile cs_6_8 main
 //! buffer u0 = 0*32
 //! expect u0 = 31 30 29
-//! lists (?s)barrier\(i32 80, i32 9\).*barrier\(i32 80, i32 2\)
+//! lists (?s)barrier\(i32 80, i32 9\).*barrierByMemoryHandle\(i32 245, %dx.types.Handle %\d+, i32 4\)
 RWStructuredBuffer<uint> results : register(u0);
 groupshared uint passed[32];
 
