@@ -54,6 +54,7 @@ typedef struct Job {
     uint32_t muted_errors;
     bool positions_in_parentheses; // file(line,column), as Visual Studio reads them
     bool dropping_notes;           // the last error or warning was not recorded
+    struct Trace *trace;           // null unless time is traced
     struct Sightings *sightings;   // null unless this is an analysis
 
     uint32_t depth; // of recursion that the input controls

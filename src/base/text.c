@@ -210,3 +210,20 @@ Str text_decode(Arena *arena, Str bytes) {
             lines[i] = '\n';
     return (Str){lines, bytes.length};
 }
+
+void text_put_json_string(Text *text, const char *string) {
+    text_putc(text, '"');
+    for (const char *at = string; *at;) {
+        const char *start = at;
+        uint32_t point = utf8_take(&at);
+        if (point == UTF8_REPLACEMENT && at == start + 1) // and not that character itself
+            text_puts(text, "\\ufffd");
+        else if (point < ' ')
+            text_format(text, "\\u%04x", point);
+        else if (point == '"' || point == '\\')
+            text_format(text, "\\%c", *start);
+        else
+            text_append_bytes(text, start, (size_t)(at - start));
+    }
+    text_putc(text, '"');
+}

@@ -76,6 +76,8 @@ void text_append_bytes(Text *text, const void *bytes, size_t size);
 void text_puts(Text *text, const char *string);
 void text_putc(Text *text, char character);
 void text_put_utf8(Text *text, uint32_t point);
+// With its quotes. A byte that is not UTF-8 becomes U+FFFD.
+void text_put_json_string(Text *text, const char *string);
 // Never give these a floating-point conversion; number.h prints floats.
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vformat(Text *text, const char *format, va_list values) PRINTF_LIKE(2, 0);

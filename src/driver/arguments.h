@@ -30,6 +30,8 @@ typedef struct Request {
     const char *preprocessed_path;    // -Fi
     const char *depfile_path;         // -MF
     const char *depfile_target;       // -MT
+    const char *time_trace_path;      // -ftime-trace
+    uint32_t time_granularity;        // -ftime-trace-granularity
     bool preprocess_only;             // -P
     bool dependencies_only;           // -M
     bool write_depfile;               // -MD

@@ -1,4 +1,5 @@
 // The pipeline from HLSL to each target.
+#include "base/trace.h"
 #include "driver/arguments.h"
 #include "driver/build_files.h"
 #include "driver/cache.h"
@@ -21,16 +22,25 @@ static Shader print_module(const IrModule *module) {
 
 Shader driver_finish_module(const Backend *backend, IrModule *module, const ShaderOrder *order,
                             bool stops_at_ir) {
+    Job *job = module->job;
+    TraceTime start = trace_begin(job);
     if (backend->prepare)
         backend->prepare(module);
     if (!opt_module(module))
         return (Shader){.object = STR("")};
+    trace_end(job, start, "optimising", 0);
     if (stops_at_ir)
         return print_module(module);
+    start = trace_begin(job);
     if (backend->legalise)
         backend->legalise(module);
-    return module->job->error_count == 0 ? backend->write(module, order)
-                                         : (Shader){.object = STR("")};
+    trace_end(job, start, "legalising", 0);
+    if (job->error_count > 0)
+        return (Shader){.object = STR("")};
+    start = trace_begin(job);
+    Shader shader = backend->write(module, order);
+    trace_end(job, start, "writing and validating", 0);
+    return shader;
 }
 
 // The argument of `compile`.
@@ -41,7 +51,9 @@ typedef struct Call {
 
 static Shader compile_program(Job *job, const Request *request, const ShaderOrder *order,
                               Program *program, SourceLoc start) {
+    TraceTime time = trace_begin(job);
     IrModule *module = program ? hlsl_lower(job, &request->compile, program, start) : NULL;
+    trace_end(job, time, "lowering", 0);
     if (!module)
         return (Shader){0};
     return request->emit_source_ir
@@ -101,12 +113,12 @@ static Shader compile_tokens(UmberResult *result, const Request *request, Prepro
         return (Shader){.object =
                             driver_root_signature_container(job, options, order.root_signature)};
     NumberedTokens numbered;
-    if (loan->front && job->error_count == 0 && !job_pragmas_enable_warnings(job) &&
+    if (request->pp.passages && job->error_count == 0 && !job_pragmas_enable_warnings(job) &&
         front_cache_number(loan->front, job, tokens, &numbered))
         return compile_with_cache(result, request, &order, &numbered, loan);
     SourceLoc start = tokens.items[0].loc;
     Program *program = hlsl_check(job, options, tokens);
-    if (!loan->front)
+    if (!request->pp.passages)
         arena_shrink(&job->arena, tokens.items, tokens.capacity * sizeof(Token), 0);
     return compile_program(job, request, &order, program, start);
 }
@@ -184,7 +196,11 @@ static void compile(UmberResult *result, const void *given) {
     result->paths_are_names = info.flags & UMBER_PATHS_ARE_NAMES;
     Request request;
     driver_read_arguments(result, &info, &request);
-    request.pp.passages = info.cache ? &call->loan->front->passages : NULL;
+    // A trace is of all the work, so it takes only files from a cache.
+    if (request.time_trace_path)
+        trace_enable(job, request.time_granularity);
+    else if (info.cache)
+        request.pp.passages = &call->loan->front->passages;
     if (request.help)
         add_help(result);
     else if (request.version)
@@ -207,6 +223,9 @@ static void compile(UmberResult *result, const void *given) {
         driver_add_depfile(result, &request);
     if (request.show_includes)
         driver_add_include_list(result, &request);
+    if (request.time_trace_path)
+        driver_add_output(result, UMBER_OUTPUT_TIME_TRACE, request.time_trace_path,
+                          trace_as_json(job));
 }
 
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info) {

@@ -90,6 +90,14 @@ static void set_pdb_path(const FlagUse *use) {
     use->request->pdb_path = path;
 }
 
+static void trace_to_standard_output(const FlagUse *use) {
+    use->request->time_trace_path = "-";
+}
+
+static void set_time_granularity(const FlagUse *use) {
+    use->request->time_granularity = number_at(use, 0);
+}
+
 static void set_language(const FlagUse *use) {
     static const uint32_t versions[] = {2016, 2017, 2018, 2021, HLSL_202X, HLSL_202X};
     use->request->compile.language_version =
@@ -268,6 +276,10 @@ static const Flag flags[] = {
     {"MP", "", ON(phony_targets), "add an empty rule for each include"},
     {"H", "", ON(show_includes), "print each include as it is opened"},
     {"Vi", "", ON(show_includes), NULL},
+    {"ftime-trace", "", CALL(trace_to_standard_output), "print where the time goes, as JSON"},
+    {"ftime-trace", "FILE", STRING(time_trace_path), "write that; it needs `=` before FILE"},
+    {"ftime-trace-granularity", "N", CALL(set_time_granularity),
+     "leave out what takes under N microseconds"},
     {"help", "", ON(help), "print this text"},
     {"help-hidden", "", ON(help), NULL},
     {"h", "", ON(help), NULL},
@@ -409,7 +421,7 @@ static const Flag flags[] = {
 
     REFUSED("Odump"), REFUSED("Qkeep-reflect-in-dxil"),
     REFUSED("fcgl"), REFUSED("ast-dump"), REFUSED("link"), REFUSED("recompile"), REFUSED("verify"),
-    REFUSED("ftime-report"), REFUSED("ftime-trace"), REFUSED("ftime-trace-granularity"),
+    REFUSED("ftime-report"),
     REFUSED("precise-output"), REFUSED("import-binding-table"),
     REFUSED("binding-table-define"), REFUSED("fspv-print-all"), REFUSED("fspv-use-descriptor-heap"),
     REFUSED("metal"),

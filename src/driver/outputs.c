@@ -60,7 +60,8 @@ void driver_settle_paths(Job *job, Request *request, bool lists_by_default) {
 
     if (lists_by_default && !request->object_path && !request->header_path &&
         !request->listing_path && !request->reflection_path && !request->root_signature_path &&
-        !request->pdb_path && !request->private_data_path && !request->trial_root_signature)
+        !request->pdb_path && !request->private_data_path && !request->trial_root_signature &&
+        !request->time_trace_path)
         request->listing_path = "-";
     if (request->preprocess_only && request->object_path && !request->depfile_path)
         job_warning(job, WARNING_GENERAL, 0, "-Fo is ignored with -P, whose output -Fi names");
@@ -82,7 +83,8 @@ void driver_add_planned_outputs(UmberResult *result, const Request *request) {
                            [UMBER_OUTPUT_ROOT_SIGNATURE] = request->root_signature_path,
                            [UMBER_OUTPUT_HASH] = request->hash_path,
                            [UMBER_OUTPUT_PDB] = request->pdb_path,
-                           [UMBER_OUTPUT_PRIVATE_DATA] = request->private_data_path};
+                           [UMBER_OUTPUT_PRIVATE_DATA] = request->private_data_path,
+                           [UMBER_OUTPUT_TIME_TRACE] = request->time_trace_path};
     for (size_t kind = 0; kind < COUNT_OF(paths); kind++)
         if (paths[kind])
             driver_add_output(result, (UmberOutputKind)kind, paths[kind],

@@ -93,6 +93,7 @@ void opt_begin_reading(Rewriter *rewriter, Optimiser *optimiser, IrBuilder *buil
 
 void opt_begin_rewrite(Rewriter *rewriter, Optimiser *optimiser, IrFunction *function) {
     opt_begin_reading(rewriter, optimiser, NULL, function);
+    rewriter->start = trace_begin(optimiser->job);
     rewriter->builder = NEW(rewriter->scratch, IrBuilder);
     ir_begin(rewriter->builder, optimiser->module, function);
     rewriter->builder->fast_math = optimiser->fast_math;
@@ -104,6 +105,7 @@ void opt_finish_rewrite(Rewriter *rewriter, const char *pass) {
     const IrFunction *function = rewriter->builder->function;
     ir_finish(rewriter->builder);
     arena_rewind(rewriter->scratch, rewriter->mark);
+    trace_end(rewriter->optimiser->job, rewriter->start, pass, function->loc);
     opt_check(rewriter->optimiser, function, pass);
 }
 

@@ -9,6 +9,7 @@
 #ifndef UMBER_OPT_REWRITE_H
 #define UMBER_OPT_REWRITE_H
 
+#include "base/trace.h"
 #include "ir/builder.h"
 #include "opt/passes.h"
 
@@ -50,6 +51,7 @@ typedef struct Rewriter {
     const Outline *outline;
     IrValue *map;   // from the source's instructions to new values
     Words operands; // of the instruction being copied
+    TraceTime start;
 } Rewriter;
 
 void opt_begin_rewrite(Rewriter *rewriter, Optimiser *optimiser, IrFunction *function);

@@ -15,24 +15,6 @@ typedef struct Json {
     bool needs_comma;
 } Json;
 
-static void put_quoted(Text *text, const char *string) {
-    text_putc(text, '"');
-    for (const char *at = string; *at;) {
-        const char *start = at;
-        uint32_t point = utf8_take(&at);
-        if (point == UTF8_REPLACEMENT && at == start + 1) // and not that character itself
-
-            text_puts(text, "\\ufffd");
-        else if (point < ' ')
-            text_format(text, "\\u%04x", point);
-        else if (point == '"' || point == '\\')
-            text_format(text, "\\%c", *start);
-        else
-            text_append_bytes(text, start, (size_t)(at - start));
-    }
-    text_putc(text, '"');
-}
-
 static void start_line(Json *json) {
     static const char spaces[] = "                                ";
     if (json->text.length > MAX_LENGTH)
@@ -76,7 +58,7 @@ static void close_group(Json *json, char bracket) {
 
 static void put_string(Json *json, const char *key, const char *value) {
     start_value(json, key);
-    put_quoted(&json->text, value);
+    text_put_json_string(&json->text, value);
 }
 
 static void put_number(Json *json, const char *key, uint32_t value) {

@@ -41,7 +41,8 @@ void pp_enter_file(Preprocessor *pp, KnownFile *file, SourceLoc included_at) {
     SourceLoc loc = source_enter_file(&job->sources, file->source, included_at);
     if (loc == 0)
         job_fatal(job, included_at, "the source and its includes pass the limit of 4 GiB");
-    OpenFile open = {file, pp->lexer, 0, pp->conditionals.count, job->warning_changes.count};
+    OpenFile open = {
+        file, pp->lexer, 0, pp->conditionals.count, job->warning_changes.count, trace_begin(job)};
     pp->lexer = lexer_start(job, file->source->text, loc);
     lexer_peek(&pp->lexer);
     open.first_token = lexer_loc(&pp->lexer);
@@ -54,6 +55,7 @@ bool pp_leave_file(Preprocessor *pp) {
         job_error(pp->job, vec_pop(&pp->conditionals).loc, "this conditional has no #endif");
     if (pp->open_files.count == 1)
         return false;
+    trace_end(pp->job, open.entered, "include", pp->lexer.start_loc);
     pp_spoil_passage(pp);
     pp->open_files.count--;
     pp->lexer = open.includer;

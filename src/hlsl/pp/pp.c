@@ -91,6 +91,7 @@ static void read_plain_text(Preprocessor *pp, Tokens *tokens) {
 }
 
 Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies) {
+    TraceTime time = trace_begin(pp->job);
     start(pp, path, root, dependencies);
     pp->passages = pp->options->passages;
     Tokens tokens = pp->passages ? pp->passages->output : (Tokens){0};
@@ -111,6 +112,7 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
         if (!has_more)
             break;
     }
+    trace_end(pp->job, time, "preprocessing", 0);
     if (pp->passages) {
         pp->passages->output = (Tokens){tokens.items, 0, tokens.capacity};
         return tokens;

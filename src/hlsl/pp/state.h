@@ -2,6 +2,7 @@
 #ifndef UMBER_HLSL_PP_STATE_H
 #define UMBER_HLSL_PP_STATE_H
 
+#include "base/trace.h"
 #include "hlsl/pp/lexer.h"
 #include "hlsl/pp/pp.h"
 
@@ -72,6 +73,7 @@ typedef struct OpenFile {
     SourceLoc first_token;    // a guard's #ifndef must be here
     uint32_t conditionals;    // how many were open on entry
     uint32_t warning_changes; // how many had been made on entry
+    TraceTime entered;
 } OpenFile;
 
 typedef struct Conditional {

@@ -1,6 +1,7 @@
 // Starts the checker, steps it through the global scope, and finishes.
 #include "hlsl/sema/checker.h"
 
+#include "base/trace.h"
 #include "hlsl/sema/declarations.h"
 #include "hlsl/sema/expressions.h"
 #include "hlsl/sema/templates.h"
@@ -94,9 +95,20 @@ Program *checker_finish(Parser *p) {
     return p->program;
 }
 
+static bool trace_step(Parser *p) {
+    TraceTime start = trace_begin(p->job);
+    SourceLoc loc = here(p);
+    bool has_stepped = checker_step(p);
+    trace_end(p->job, start, "declaration", loc);
+    return has_stepped;
+}
+
 Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens) {
+    TraceTime start = trace_begin(job);
     Parser *p = checker_start(job, options, tokens);
-    while (checker_step(p))
+    while (trace_step(p))
         continue;
-    return checker_finish(p);
+    Program *program = checker_finish(p);
+    trace_end(job, start, "checking", 0);
+    return program;
 }
