@@ -99,6 +99,7 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
   add_executable(hot_reload examples/hot_reload.c)
   target_link_libraries(hot_reload PRIVATE umber::umber)
+  add_subdirectory(lsp)
 endif()
 
 if(UMBER_BUILD_TESTS)

@@ -118,6 +118,10 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.cmake)
 endif()
 
+if(TARGET umber-lsp)
+  add_subdirectory(lsp)
+endif()
+
 if(NOT EXISTS ${UMBER_JUDGES}/conda-meta)
   include(older_judges.cmake)
 endif()

@@ -87,6 +87,7 @@ SEEDS: dict[str, Callable[[str], Iterator[bytes]]] = {
     "hlsl_to_spirv": lambda _: shaders(VULKAN),
     "hlsl_to_dxil": lambda _: shaders(),
     "hlsl_to_wgsl": lambda _: shaders(),
+    "analysis": lambda _: shaders(),
     "spirv_binary": spirv_modules,
     "spirv_text": lambda _: spirv_texts(),
     "dxil_container": containers,

@@ -51,7 +51,8 @@ from_npm() {
             --loglevel=error "$2@$3"
 }
 
-to_build=(cc:gcc cmake:cmake make:make include/zlib.h:zlib1g-dev)
+to_build=(cc:gcc cmake:cmake make:make include/zlib.h:zlib1g-dev
+          include/jansson.h:libjansson-dev)
 to_test=(ninja:ninja-build python3:python3 llvm-bcanalyzer-14:llvm-14 git:git pkg-config:pkgconf)
 if [[ $conda ]]; then
     to_test+=(node:nodejs npm:npm)
@@ -87,6 +88,9 @@ if [[ $conda ]]; then
     # The WebGPU of Chromium and that of Firefox, in their makers' packages. Both run on lavapipe.
     from_npm "$UMBER_JUDGES/dawn" webgpu 0.6.2
     from_npm "$UMBER_JUDGES/naga" deno 2.9.6
+    # Two clients for the language server.
+    from_conda_forge "$UMBER_JUDGES/nvim" nvim=0.12
+    from_npm "$UMBER_JUDGES/protocol" vscode-languageserver-protocol 3.18.7
 else
     echo "setup: using Debian's judges; with micromamba, mamba or conda, no test is skipped"
 fi

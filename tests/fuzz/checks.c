@@ -33,7 +33,7 @@ void fuzz_finish(UmberResult *result) {
     umber_result_destroy(result);
 }
 
-static bool read_no_file(void *user, const char *path, const void **data, size_t *size) {
+bool fuzz_read_no_file(void *user, const char *path, const void **data, size_t *size) {
     (void)user;
     (void)path;
     *data = NULL;
@@ -102,7 +102,7 @@ void fuzz_compile(const char *const *arguments, size_t count, const char *source
                              .argument_count = count,
                              .source = source,
                              .source_size = size,
-                             .read_file = read_no_file};
+                             .read_file = fuzz_read_no_file};
     UmberResult *result = umber_compile(NULL, &info);
 
     const char *error = first_error(result);

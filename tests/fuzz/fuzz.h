@@ -15,6 +15,7 @@ _Noreturn void fuzz_fail(const char *why, const UmberResult *result);
 // Checks what holds of every result, and destroys it.
 void fuzz_finish(UmberResult *result);
 
+UmberReadFile fuzz_read_no_file;
 // Compiles from memory; there are no other files. An object must pass the validator and be
 // readable.
 void fuzz_compile(const char *const *arguments, size_t count, const char *source, size_t size);

@@ -26,6 +26,10 @@ static const char *special_type(Pattern pattern) {
         return "string";
     case PATTERN_SCENE:
         return "RaytracingAccelerationStructure";
+    case PATTERN_HIT_OBJECT:
+        return "dx::HitObject";
+    case PATTERN_RAY_QUERY:
+        return "RayQuery";
     case PATTERN_RAY:
         return "RayDesc";
     default:
