@@ -45,6 +45,7 @@
 // One of those leaves IR_FORM_SCALAR, a legal form with a machine's instructions, in which:
 //   - arithmetic, selects and merges are of scalars, and minimum precision has become 16 bits wide;
 //   - a long vector, of more than four lanes, stays whole, and counts as a scalar in these rules;
+//   - from model 6.9, a lane-by-lane op of 16 or 64 bits may take and give short vectors too;
 //   - an op that a machine runs on several lanes at once, as `dot`, `sample` and `raw_load` are,
 //     takes each vector from a constant or a `construct` of scalars, and only `extract` reads its
 //     result;

@@ -163,7 +163,7 @@ typedef enum IrPacking {
     IR_PACKING_FLOAT_2X16,
 } IrPacking;
 
-enum { IR_WITH_STATUS = 1 << 8, IR_GATHER_RAW = 1 << 9 };
+enum { IR_WITH_STATUS = 1 << 8, IR_GATHER_RAW = 1 << 9, IR_AS_VECTOR = 1 << 10 };
 
 typedef enum IrSampleOperand {
     IR_SAMPLE_TEXTURE,

@@ -284,14 +284,14 @@ static void check_legal(const Verifier *verifier, const IrInstruction *instructi
 
 static void check_scalar(const Verifier *verifier, const IrInstruction *instruction) {
     IrOp op = instruction->op;
-    bool may_be_wide = ir_is_long_vector(instruction->type) || op == IR_CONSTRUCT ||
-                       op == IR_EXTRACT || op == IR_BITCAST ||
+    if (verifier->module->options->shader_model >= 69) // which has vectors of its own
+        return;
+    bool may_be_wide = op == IR_CONSTRUCT || op == IR_EXTRACT || op == IR_BITCAST ||
                        !ir_op_is(op, IR_CLASSES_VALUE | IR_CLASS_MERGE | IR_CLASS_DERIVATIVE);
     require(verifier, may_be_wide || !ir_is_composite(instruction->type), "it is not scalar");
     for (uint32_t i = 0; op != IR_EXTRACT && i < instruction->operand_count; i++) {
         IrValue operand = ir_operand(verifier->function, verifier->at, i);
-        if (ir_is_instruction(operand) && verifier->code[operand].type->kind == IR_TYPE_VECTOR &&
-            !ir_is_long_vector(verifier->code[operand].type))
+        if (ir_is_instruction(operand) && verifier->code[operand].type->kind == IR_TYPE_VECTOR)
             require(verifier, op != IR_CONSTRUCT && op_at(verifier, operand) == IR_CONSTRUCT,
                     "a vector is not constructed from scalars");
     }

@@ -20,7 +20,10 @@ const BcType *dxil_fetched_type(const Writer *w, const IrInstruction *instructio
 // `arguments` has the handle and the address, and room for the rest.
 static BcValue load_or_store_whole(Writer *w, const IrType *type, IrValue stored,
                                    BcValue *arguments, BcValue alignment) {
-    arguments[3] = stored ? dxil_value(w, stored) : alignment;
+    // A vector that was never set stays undefined, for the checks to report.
+    arguments[3] = !stored                  ? alignment
+                   : ir_is_constant(stored) ? dxil_value(w, stored)
+                                            : dxil_whole(w, stored);
     arguments[4] = alignment;
     return dxil_call(w, stored ? DXIL_RAW_BUFFER_VECTOR_STORE : DXIL_RAW_BUFFER_VECTOR_LOAD,
                      dxil_value_type(w, type), arguments, 5);
@@ -34,7 +37,7 @@ static BcValue load_or_store(Writer *w, const IrInstruction *instruction, const 
     BcValue arguments[9] = {dxil_value(w, operands[0])};
     bool is_element = dxil_buffer_address(w, operands[0], operands[1], arguments + 1);
     uint32_t alignment = is_element ? type->count / 8 : min_u32(type->count / 8, 4);
-    if (ir_is_long_vector(moved))
+    if (instruction->imm & IR_AS_VECTOR)
         return load_or_store_whole(w, moved, is_store ? operands[2] : IR_NONE, arguments,
                                    dxil_u32(w, alignment));
     BcValue *rest = arguments + 3;

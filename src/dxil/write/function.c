@@ -167,25 +167,18 @@ static void look_ahead(Writer *w) {
     }
 }
 
-// What a call takes or a function returns.
-static BcValue passed(Writer *w, IrValue value) {
-    const IrType *type = dxil_ir_type(w, value);
-    return type->kind == IR_TYPE_VECTOR ? dxil_vector(w, value, dxil_value_type(w, type))
-                                        : dxil_operand(w, value);
-}
-
 static BcValue write_call(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
     BcValue *arguments = NEW_ARRAY(w->arena, BcValue, instruction->operand_count + 1U);
     arguments[0] = w->functions[instruction->imm];
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        arguments[i + 1] = passed(w, operands[i]);
+        arguments[i + 1] = dxil_whole(w, operands[i]);
     return dxil_emit(w, BC_CALL, dxil_value_type(w, instruction->type), 0, arguments,
                      instruction->operand_count + 1U);
 }
 
 void dxil_write_return(Writer *w, IrValue value) {
     const BcType *type = dxil_value_type(w, w->function->result);
-    BcValue result = value                  ? passed(w, value)
+    BcValue result = value                  ? dxil_whole(w, value)
                      : type == w->void_type ? 0
                                             : bc_constant(w->module, type, 0);
     dxil_emit(w, BC_RETURN, w->void_type, 0, &result, result != 0);
@@ -284,10 +277,10 @@ static void write_body(Writer *w) {
             continue;
         }
         BcValue value = write_instruction(w, instruction, ir_operands(function, instruction));
-        // An operation that gives a struct has a lone scalar, or a long vector, as its first
+        // An operation that gives a struct has a lone scalar, or a whole vector, as its first
         // member.
         bool is_lone = instruction->type->kind == IR_TYPE_SCALAR ||
-                       (instruction->op == IR_RAW_LOAD && ir_is_long_vector(instruction->type));
+                       (instruction->op == IR_RAW_LOAD && instruction->imm == IR_AS_VECTOR);
         if (is_lone && w->uses[at] && dxil_type_of(w, value)->kind == BC_TYPE_STRUCT)
             value = dxil_extract(w, value, 0);
         w->values[at] = value;

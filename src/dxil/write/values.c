@@ -95,7 +95,7 @@ static BcValue word_size(Writer *w) {
 static BcValue write_bitcast(Writer *w, const IrInstruction *instruction, IrValue operand) {
     const IrType *from = dxil_ir_type(w, operand), *to = instruction->type;
     if (from->count == to->count)
-        return cast(w, BC_BITCAST, dxil_operand(w, operand), to->scalar);
+        return cast(w, BC_BITCAST, dxil_whole(w, operand), to->scalar);
     if (from->scalar == IR_F64 || to->scalar == IR_F64)
         return dxil_call_with(w, to->count == 1 ? DXIL_MAKE_DOUBLE : DXIL_SPLIT_DOUBLE, NULL,
                               instruction);
@@ -112,7 +112,7 @@ static BcValue write_bitcast(Writer *w, const IrInstruction *instruction, IrValu
 static BcValue extract_from_pair(Writer *w, const IrInstruction *instruction, IrValue pair) {
     BcValue call = dxil_value(w, pair);
     if (instruction->imm > 0)
-        return ir_is_long_vector(instruction->type) ? dxil_extract(w, call, 0) : call;
+        return w->function->code.items[pair].imm & IR_AS_VECTOR ? dxil_extract(w, call, 0) : call;
     // Translators cannot take a load of which only the status is read.
     if (!(w->uses[pair] & DXIL_USES_LANES))
         dxil_extract(w, call, 0);
@@ -136,16 +136,16 @@ static BcValue write_extract(Writer *w, const IrInstruction *instruction, IrValu
 }
 
 BcValue dxil_vector(Writer *w, IrValue value, const BcType *type) {
-    bool is_long = ir_is_long_vector(dxil_ir_type(w, value));
-    if (is_long && !ir_is_constant(value))
+    bool is_constant = ir_is_constant(value);
+    if (!is_constant && w->values[value])
         return dxil_to_memory(w, dxil_value(w, value), type);
     BcValue *lanes = NEW_ARRAY(w->arena, BcValue, type->count), vector = bc_undef(w->module, type);
     for (uint32_t i = 0; i < type->count; i++)
-        lanes[i] =
-            dxil_operand(w, is_long ? ir_constant_part(w->ir, value, i) : dxil_lane(w, value, i));
+        lanes[i] = dxil_operand(w, is_constant ? ir_constant_part(w->ir, value, i)
+                                               : dxil_lane(w, value, i));
     for (uint32_t i = 0; i < type->count; i++)
         lanes[i] = dxil_to_memory(w, lanes[i], type->element);
-    if (ir_is_constant(value))
+    if (is_constant)
         return bc_constant_of(w->module, BC_AGGREGATE, type, 0, lanes, type->count);
     for (uint32_t i = 0; i < type->count; i++)
         vector =
@@ -153,22 +153,30 @@ BcValue dxil_vector(Writer *w, IrValue value, const BcType *type) {
     return vector;
 }
 
+BcValue dxil_whole(Writer *w, IrValue value) {
+    const IrType *type = dxil_ir_type(w, value);
+    return type->kind == IR_TYPE_VECTOR ? dxil_vector(w, value, dxil_value_type(w, type))
+                                        : dxil_operand(w, value);
+}
+
 // Arithmetic
 
 static BcValue write_from_table(Writer *w, const IrInstruction *instruction,
                                 const IrValue *operands) {
-    const IrType *type = dxil_ir_type(w, operands[0]);
-    IrScalar scalar = type->scalar;
+    IrScalar scalar = dxil_ir_type(w, operands[0])->scalar;
     const struct Spelling *spelling = &spellings[instruction->op];
     uint32_t code = spelling->codes[w->scalar_types[scalar]->kind == BC_TYPE_FLOAT ? 0
                                     : ir_scalar_is_signed(scalar)                  ? 1
                                                                                    : 2];
     if (spelling->form == UNKNOWN)
         dxil_unsupported(w, "this operation");
+    BcValue x[3] = {0};
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        x[i] = dxil_whole(w, operands[i]);
     if (spelling->form == AS_CALL)
-        return dxil_call_with(w, code, dxil_value_type(w, type), instruction);
-    BcValue a = dxil_operand(w, operands[0]), b = dxil_operand(w, operands[1]);
-    return spelling->form == AS_BINARY ? dxil_binary(w, code, a, b) : dxil_compare(w, code, a, b);
+        return dxil_call(w, code, dxil_type_of(w, x[0]), x, instruction->operand_count);
+    return spelling->form == AS_BINARY ? dxil_binary(w, code, x[0], x[1])
+                                       : dxil_compare(w, code, x[0], x[1]);
 }
 
 // DXIL counts from the top bit.
@@ -196,22 +204,22 @@ BcValue dxil_write_value(Writer *w, const IrInstruction *instruction, const IrVa
     case IR_EXTRACT:
         return write_extract(w, instruction, operands[0]);
     case IR_CONVERT:
-        return dxil_convert(w, dxil_operand(w, operands[0]), dxil_ir_type(w, operands[0])->scalar,
+        return dxil_convert(w, dxil_whole(w, operands[0]), dxil_ir_type(w, operands[0])->scalar,
                             scalar);
     case IR_BITCAST:
         return write_bitcast(w, instruction, operands[0]);
     case IR_SELECT:
         for (uint32_t i = 0; i < 3; i++)
-            x[i] = dxil_operand(w, operands[i]);
+            x[i] = dxil_whole(w, operands[i]);
         return dxil_emit(w, BC_SELECT, dxil_type_of(w, x[1]), 0, x, 3);
     case IR_NEGATE: // a float is taken from minus zero
         x[0] = dxil_filled(w, dxil_value_type(w, instruction->type),
                            (uint64_t)(type->kind == BC_TYPE_FLOAT) << (type->count - 1));
-        return dxil_binary(w, BC_SUB, x[0], dxil_operand(w, operands[0]));
+        return dxil_binary(w, BC_SUB, x[0], dxil_whole(w, operands[0]));
     case IR_NOT:
         if (!(dxil_uses_of(w, instruction) & DXIL_USES_VALUE))
             return 0;
-        x[0] = dxil_operand(w, operands[0]);
+        x[0] = dxil_whole(w, operands[0]);
         return dxil_binary(w, BC_XOR, x[0], dxil_filled(w, dxil_type_of(w, x[0]), UINT64_MAX));
     case IR_FIRST_BIT_HIGH:
         return write_first_bit_high(w, instruction, operands);

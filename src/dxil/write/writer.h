@@ -169,6 +169,8 @@ Speller dxil_write_texture, dxil_write_wave, dxil_write_pixel, dxil_write_stage;
 BcValue dxil_convert(Writer *w, BcValue value, IrScalar from, IrScalar to);
 // One of LLVM's vectors, for a call or for a library's memory.
 BcValue dxil_vector(Writer *w, IrValue value, const BcType *type);
+// An operand as one value, which for a vector is one of LLVM's.
+BcValue dxil_whole(Writer *w, IrValue value);
 // Memory holds a bool as 32 bits.
 BcValue dxil_from_memory(Writer *w, BcValue value, const IrType *type);
 BcValue dxil_to_memory(Writer *w, BcValue value, const BcType *type);

@@ -1,6 +1,6 @@
 // Constant, structured and raw buffers. An address in one is a byte offset, which follows the
 // strides of the memory type. A constant buffer is read a 16-byte row at a time, and the others in
-// runs of up to four scalars, or of one long vector.
+// runs of up to four scalars, or as one whole vector.
 #include "legalise/scalarise/scalariser.h"
 
 enum { ROW_SIZE = 16, MAX_RUN = 4 };
@@ -129,6 +129,23 @@ IrValue scalarise_fetch(Scalariser *s, IrOp op, const IrType *type, uint32_t imm
     return ir_extract(s->b, both, 1);
 }
 
+static void transfer_whole(Scalariser *s, Address address, IrScalar stored, IrValue *lanes,
+                           bool is_store, IrValue *status) {
+    const IrType *type = address.type;
+    uint32_t count = lanes_count(s, type);
+    IrValue where[] = {address.base, offset_value(s, address.offset)}, vector;
+    if (is_store) {
+        vector = count > 1 ? lanes_gather(s, lanes, count) : lanes[0];
+        lanes_reinterpret(s, &vector, type->scalar, &vector, stored, 1);
+        IR_EMIT(s->b, IR_RAW_STORE, NULL, IR_AS_VECTOR, where[0], where[1], vector);
+        return;
+    }
+    vector = scalarise_fetch(s, IR_RAW_LOAD, ir_with_scalar(s->module, type, stored), IR_AS_VECTOR,
+                             where, status);
+    lanes_reinterpret(s, &vector, stored, &vector, type->scalar, 1);
+    memcpy(lanes, lanes_unpack(s, vector), count * sizeof *lanes);
+}
+
 // Moves `count` scalars that lie together. Minimum precision takes 32 bits, and before model 6.3 a
 // 64-bit scalar is two words.
 static void transfer_run(Scalariser *s, Address address, IrValue *lanes, uint32_t count,
@@ -138,6 +155,11 @@ static void transfer_run(Scalariser *s, Address address, IrValue *lanes, uint32_
     IrScalar stored = scalar == IR_MIN_F16                       ? IR_F32
                       : is_split || ir_scalar_is_minimum(scalar) ? IR_U32
                                                                  : scalar;
+    if (ir_is_long_vector(address.type) ||
+        (is_gathered(s, address.type) && count == address.type->count)) {
+        transfer_whole(s, address, stored, lanes, is_store, status);
+        return;
+    }
     uint32_t words_each = is_split ? 2 : 1, most = MAX_RUN / words_each;
     for (uint32_t done = 0; done < count; done += most) {
         uint32_t length = min_u32(most, count - done), word_count = length * words_each;
@@ -147,9 +169,7 @@ static void transfer_run(Scalariser *s, Address address, IrValue *lanes, uint32_
             IR_EMIT(s->b, IR_RAW_STORE, NULL, 0, where[0], where[1],
                     lanes_pack(s, words, word_count));
         } else {
-            const IrType *type =
-                ir_vector_type(s->module, stored,
-                               ir_is_long_vector(address.type) ? address.type->count : word_count);
+            const IrType *type = ir_vector_type(s->module, stored, word_count);
             IrValue loaded = scalarise_fetch(s, IR_RAW_LOAD, type, 0, where, status);
             lanes_reinterpret(s, lanes_unpack(s, loaded), stored, lanes + done, scalar, length);
         }

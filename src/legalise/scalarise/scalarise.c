@@ -213,10 +213,9 @@ static Splitter *splitter_of(IrOp op) {
 }
 
 static Lanes split_value(Scalariser *s, const IrInstruction *instruction, const IrValue *operands) {
-    IrValue whole = s->module->options->shader_model >= 69
-                        ? scalarise_long_vector(s, instruction, operands)
-                        : IR_NONE;
-    return whole ? lanes_unpack(s, whole) : splitter_of(instruction->op)(s, instruction, operands);
+    bool has_whole_vectors = s->module->options->shader_model >= 69;
+    Lanes lanes = has_whole_vectors ? scalarise_whole_vector(s, instruction, operands) : NULL;
+    return lanes ? lanes : splitter_of(instruction->op)(s, instruction, operands);
 }
 
 static void split_instruction(Scalariser *s, IrValue at) {

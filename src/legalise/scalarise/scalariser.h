@@ -135,11 +135,13 @@ Splitter scalarise_call;
 // The factors in `a` lie `a_step` lanes apart.
 IrValue lanes_sum_products(Scalariser *s, Lanes a, size_t a_step, Lanes b, uint32_t count);
 
-// long_vectors.c
+// whole_vectors.c
 
-// The one lane of an op's result, or IR_NONE unless it looks inside a long vector or makes one.
-IrValue scalarise_long_vector(Scalariser *s, const IrInstruction *instruction,
-                              const IrValue *operands);
+// Whether it is a short vector whose lanes are gathered for each op.
+bool is_gathered(const Scalariser *s, const IrType *type);
+IrValue lanes_gather(Scalariser *s, Lanes lanes, uint32_t count);
+// Gives null for an op that is not its concern.
+Splitter scalarise_whole_vector;
 
 // addresses.c
 
