@@ -9,8 +9,9 @@
 
 // The parser looks at no more than two tokens past the end of a correct declaration.
 enum { LOOKAHEAD_MARGIN = 16 };
-// To make a copy costs about as much as to check all of it, so it must save a fair share.
-enum { LEAST_GAIN = 1024, LEAST_SHARE = 8 };
+// A copy takes about as long as to check a sixth of its tokens. It is made when jobs have lost as
+// much for want of it.
+enum { LEAST_LOSS = 1024, COPY_COST = 6 };
 
 typedef struct Checkpoint {
     size_t size;
@@ -36,6 +37,7 @@ typedef struct Run {
 void checkpoints_init(Checkpoints *checkpoints, const Allocator *allocator) {
     memset(checkpoints, 0, sizeof *checkpoints);
     job_init(&checkpoints->job, allocator);
+    checkpoints->room = SIZE_MAX;
 }
 
 static void drop_oldest(Checkpoints *checkpoints) {
@@ -51,6 +53,7 @@ size_t checkpoints_size(const Checkpoints *checkpoints) {
 }
 
 void checkpoints_trim(Checkpoints *checkpoints, size_t size) {
+    checkpoints->room = size;
     while (checkpoints->count > 0 && checkpoints_size(checkpoints) > size)
         drop_oldest(checkpoints);
 }
@@ -90,19 +93,37 @@ static const Checkpoint *find_checkpoint(const Run *run) {
     return best;
 }
 
-static void save(Run *run, uint32_t block_count) {
+// Fresh pages cost far more than the copy does, so where one checkpoint must go, the oldest that is
+// of a fit size gives its memory.
+static Checkpoint *make_room(Run *run, size_t size) {
     Checkpoints *checkpoints = run->checkpoints;
-    Job *job = &checkpoints->job;
+    bool is_full = checkpoints->count == MAX_CHECKPOINTS ||
+                   checkpoints_size(checkpoints) + size > checkpoints->room;
+    for (uint32_t i = checkpoints->count; is_full && i-- > checkpoints->count / 2;) {
+        Checkpoint *old = checkpoints->saved[i];
+        if (old->size >= size && old->size / 4 <= size) {
+            put_first(checkpoints, i, old);
+            return old;
+        }
+    }
     if (checkpoints->count == MAX_CHECKPOINTS)
         drop_oldest(checkpoints);
-    size_t size = sizeof(Checkpoint) + arena_image_size(&job->arena);
-    Checkpoint *saved = job->arena.allocator->allocate(job->arena.allocator->user, size);
-    if (!saved)
+    const Allocator *allocator = checkpoints->job.arena.allocator;
+    size += size / 4;
+    Checkpoint *fresh = allocator->allocate(allocator->user, size);
+    if (!fresh)
         longjmp(run->outer->escape, ESCAPE_OUT_OF_MEMORY);
-    *saved = (Checkpoint){size, block_count, key_of(run, block_count), run->parser, *job};
-    arena_save(&job->arena, saved->arena_image);
+    fresh->size = size;
     checkpoints->saved_size += size;
-    put_first(checkpoints, checkpoints->count++, saved);
+    put_first(checkpoints, checkpoints->count++, fresh);
+    return fresh;
+}
+
+static void save(Run *run, uint32_t block_count) {
+    const Job *job = &run->checkpoints->job;
+    Checkpoint *saved = make_room(run, sizeof *saved + arena_image_size(&job->arena));
+    *saved = (Checkpoint){saved->size, block_count, key_of(run, block_count), run->parser, *job};
+    arena_save(&job->arena, saved->arena_image);
 }
 
 // Puts the checker's job as it was at the checkpoint, or with none as it was at first.
@@ -136,11 +157,12 @@ static Boundary *boundary_slot(const Run *run, uint32_t block_count, uint32_t *k
 // Where this job parts from all earlier ones, or 0 if a checkpoint there would gain too little.
 static uint32_t find_parting(const Run *run, uint32_t from) {
     for (uint32_t count = run->block_count, key; count > from / TOKENS_PER_BLOCK; count--) {
-        const Boundary *boundary = boundary_slot(run, count, &key);
-        if (boundary->key == key)
-            return boundary->position > from + max_u32(LEAST_GAIN, from / LEAST_SHARE)
-                       ? boundary->position
-                       : 0;
+        Boundary *boundary = boundary_slot(run, count, &key);
+        if (boundary->key != key)
+            continue;
+        uint64_t gain = boundary->position - min_u32(from, boundary->position);
+        uint32_t cost = max_u32(LEAST_LOSS, boundary->position / COPY_COST);
+        return ++boundary->partings * gain > cost ? boundary->position : 0;
     }
     return 0;
 }
@@ -164,7 +186,7 @@ static void check_rest(Run *run) {
         uint32_t seen = blocks_seen(position(p)), key;
         for (uint32_t count = blocks_seen(at); count < seen && count <= run->block_count; count++) {
             Boundary *boundary = boundary_slot(run, count, &key);
-            *boundary = (Boundary){key, at};
+            *boundary = (Boundary){key, at, boundary->key == key ? boundary->partings : 0};
         }
         if (position(p) == parting && seen <= run->block_count && !p->has_read_stage)
             save(run, seen);

@@ -18,6 +18,7 @@ typedef struct NumberedTokens {
 // The last declaration that starts safely inside a prefix that some job has had.
 typedef struct Boundary {
     uint32_t key, position;
+    uint32_t partings; // how many jobs have parted from all earlier ones here
 } Boundary;
 
 // One job at a time may use it, and all those jobs must have one table of atoms.
@@ -25,7 +26,7 @@ typedef struct Checkpoints {
     Job job;                                   // in which the checker runs
     struct Checkpoint *saved[MAX_CHECKPOINTS]; // the last that was used comes first
     uint32_t count;
-    size_t saved_size;
+    size_t saved_size, room;
     Boundary boundaries[BOUNDARY_SLOTS];
 } Checkpoints;
 
@@ -34,6 +35,7 @@ void checkpoints_init(Checkpoints *checkpoints, const Allocator *allocator);
 void checkpoints_destroy(Checkpoints *checkpoints);
 size_t checkpoints_size(const Checkpoints *checkpoints);
 // Drops those that have gone unused longest, until it has no more than that size, or none is left.
+// It then tries to stay within that.
 void checkpoints_trim(Checkpoints *checkpoints, size_t size);
 
 // As hlsl_check, if that would find no error. Otherwise it reports nothing and returns null. The
