@@ -170,7 +170,7 @@ void umber_cache_destroy(UmberCache *cache);
 // The bytes that it holds.
 size_t umber_cache_size(const UmberCache *cache);
 // Bounds that, between compiles. It forgets work to stay within the bound, and keeps no file that
-// would pass it. With no bound, it holds its files and at most 16 MB, and 48 MB more for each
+// would pass it. With no bound, it holds its files and at most 16 MB, and 36 MB more for each
 // compile that runs at once.
 void umber_cache_set_limit(UmberCache *cache, size_t size);
 

@@ -2,7 +2,7 @@
 #include "driver/cache.h"
 
 // Enough for a large engine's headers in a dozen configurations.
-enum { MAX_FRONT_SIZE = 48 << 20 };
+enum { MAX_FRONT_SIZE = 36 << 20 };
 
 UmberCache *umber_cache_create(UmberContext *context) {
     const Allocator *allocator = driver_allocator(context);
