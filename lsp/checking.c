@@ -105,7 +105,6 @@ static void check_next_job(Server *s) {
     }
     publish(s);
     s->must_check = false;
-    drop_cache(s);
 }
 
 void do_some_checking(Server *s) {

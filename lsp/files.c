@@ -219,6 +219,9 @@ json_t *open_document(Server *s, const json_t *params) {
     if (!uri || !json_is_string(text))
         return fail(s, INVALID_PARAMS, format_text("the document needs a uri and a text"));
     File *file = file_of_uri(s, uri);
+    if (strcmp(file->uri, uri) != 0 && json_array_size(file->published) > 0)
+        notify("textDocument/publishDiagnostics",
+               json_pack("{ss s[]}", "uri", file->uri, "diagnostics"));
     free(file->uri);
     file->uri = format_text("%s", uri);
     file->is_open = true;

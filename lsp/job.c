@@ -1,7 +1,7 @@
 // Running a job: the library reads its files through the server, which so learns what they are.
 #include "lsp.h"
 
-enum { MAX_CACHE_SIZE = 128 << 20, MAX_SPARE_BYTES = 64 << 20 };
+enum { MAX_CACHE_SIZE = 80 << 20, MAX_SPARE_BYTES = 64 << 20 };
 
 // Each analysis asks for the same few large blocks, and new pages would cost more than its work.
 static void *take_block(void *user, size_t size) {
@@ -172,20 +172,18 @@ void scan_job(Server *s, Job *job) {
 }
 
 UmberResult *compile_job(Server *s, Job *job, bool wants_listing) {
-    if (umber_cache_size(s->cache) > MAX_CACHE_SIZE)
-        drop_cache(s);
-    if (!s->cache && !wants_listing)
+    // It keeps each version of a file that is being edited, so now and then it starts again.
+    if (!s->cache || umber_cache_size(s->cache) > MAX_CACHE_SIZE) {
+        umber_cache_destroy(s->cache);
         s->cache = umber_cache_create(NULL);
-    UmberCompileInfo info = {.flags = UMBER_CHECK_CACHE, .cache = wants_listing ? NULL : s->cache};
+    }
+    UmberCompileInfo info = {.flags = UMBER_CHECK_CACHE, .cache = s->cache};
     return run_job(s, job, umber_compile, info, wants_listing ? "-Fclisting" : NULL);
 }
 
-void drop_cache(Server *s) {
-    umber_cache_destroy(s->cache);
-    s->cache = NULL;
-}
-
 UmberResult *analyse_job(Server *s, Job *job, uint32_t flags) {
+    if (!job->batch && job->scanned == 0) // a guess goes by what the includes hold
+        scan_job(s, job);
     flags |= s->counts_utf16 ? UMBER_UTF16_COLUMNS : 0;
     return run_job(s, job, umber_analyse, (UmberCompileInfo){.flags = flags}, NULL);
 }

@@ -88,6 +88,11 @@ typedef struct Analysis {
     Moment made;
 } Analysis;
 
+typedef struct Setting {
+    File *file;
+    Moment read;
+} Setting;
+
 enum { KEPT_ANALYSES = 4, SPARE_BLOCKS = 48 };
 
 typedef struct Server {
@@ -106,10 +111,11 @@ typedef struct Server {
     LIST(File *) open;    // the last to be edited comes last
 
     LIST(Job *) jobs;
-    LIST(File *) settings;  // the batch files, and each place for a shadertoolsconfig.json
+    LIST(Setting) settings; // the batch files, and each place for a shadertoolsconfig.json
     size_t batch_job_count; // those jobs come first
-    Moment loaded;          // when the settings were read
-    bool has_complained;    // of a batch file, since then
+    bool is_loaded;
+    bool lacks_jobs;     // the batches have too many
+    bool has_complained; // of a batch file, since then
 
     UmberContext *context;
     UmberCache *cache;
@@ -217,6 +223,7 @@ void load_project(Server *s);
 // Looks at the disk for each file, and loads the project if its settings have changed.
 void refresh_project(Server *s);
 void notice_opened_file(Server *s, const File *file);
+void notice_created_file(Server *s, File *file);
 // Tells the user of the first fault in the settings.
 void complain(Server *s, const File *file, uint32_t line, const char *message);
 // Makes it one of the files whose change means that the project must be loaded again.
@@ -254,8 +261,6 @@ UmberResult *analyse_job(Server *s, Job *job, uint32_t flags);
 // An analysis without code, which lasts until several others have been asked for.
 UmberResult *kept_analysis(Server *s, Job *job);
 void forget_analyses(Server *s);
-// The cache serves the jobs of one round of checking.
-void drop_cache(Server *s);
 UmberContext *create_context(Server *s);
 
 // checking.c

@@ -19,7 +19,7 @@ void complain(Server *s, const File *file, uint32_t line, const char *message) {
 
 static bool is_setting(const Server *s, const File *file) {
     for (size_t i = 0; i < s->settings.count; i++)
-        if (s->settings.items[i] == file)
+        if (s->settings.items[i].file == file)
             return true;
     return false;
 }
@@ -28,8 +28,7 @@ File *read_setting(Server *s, const char *folder, const char *path) {
     File *file = file_at(s, folder, path);
     if (!is_setting(s, file)) {
         look_at_disk(s, file);
-        PUSH(&s->settings, file);
-        s->loaded = s->now;
+        PUSH(&s->settings, (Setting){file, s->now});
     }
     return file;
 }
@@ -98,7 +97,8 @@ static void load_batch(Server *s, const char *batch_folder, const char *path) {
     char *folder = NULL;
     const UmberBatchJob *line;
     for (size_t i = 0; (line = umber_result_batch_job(result, i)) != NULL; i++) {
-        if (line->problem || s->jobs.count == MAX_JOBS) {
+        s->lacks_jobs = s->jobs.count == MAX_JOBS;
+        if (line->problem || s->lacks_jobs) {
             complain(s, batch, line->line,
                      line->problem ? line->problem : "only the first 20,000 jobs are checked");
             continue;
@@ -198,9 +198,10 @@ static void forget_project(Server *s) {
     for (size_t i = 0; i < s->files.count; i++) {
         File *file = s->files.items[i];
         file->job = file->other_job = file->guess = NULL;
+        file->dead_line = 0;
     }
     s->settings.count = 0;
-    s->has_complained = false;
+    s->has_complained = s->lacks_jobs = false;
 }
 
 void load_project(Server *s) {
@@ -225,18 +226,18 @@ void load_project(Server *s) {
     free_paths(&walk.folders);
     free_paths(&walk.batches);
     free_paths(&walk.shaders);
-    s->loaded = s->now;
+    s->is_loaded = true;
     restart_checking(s);
     refresh_tokens(s);
 }
 
 void refresh_project(Server *s) {
-    bool must_load = s->loaded == 0;
+    bool must_load = !s->is_loaded;
     for (size_t i = 0; i < s->files.count; i++)
         if (s->files.items[i]->looked_at != 0)
             look_at_disk(s, s->files.items[i]);
     for (size_t i = 0; i < s->settings.count; i++)
-        must_load |= s->settings.items[i]->changed > s->loaded;
+        must_load |= s->settings.items[i].file->changed > s->settings.items[i].read;
     if (must_load)
         load_project(s);
 }
@@ -247,9 +248,16 @@ void notice_opened_file(Server *s, const File *file) {
         walk_up_from(file, &walk);
     for (size_t i = 0; i < walk.batches.count; i++)
         if (!is_setting(s, file_at(s, "", walk.batches.items[i])))
-            s->loaded = 0;
+            s->is_loaded = false;
     free_paths(&walk.batches);
     refresh_project(s);
+}
+
+void notice_created_file(Server *s, File *file) {
+    if (is_shader_path(file->path))
+        guess_for(s, file);
+    else if (ends_with(file->path, ".jobs") && !s->given_batches && !is_setting(s, file))
+        s->is_loaded = false;
 }
 
 static bool may_name(const Job *job, const File *file) {

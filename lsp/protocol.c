@@ -131,13 +131,12 @@ static json_t *notice_saving(Server *s, const json_t *params) {
 }
 
 static json_t *notice_changed_files(Server *s, const json_t *params) {
-    enum { CHANGED = 2 }; // and not created or deleted
+    enum { CREATED = 1 };
     const json_t *changes = find_json(params, "changes");
     for (size_t i = 0; i < json_array_size(changes); i++) {
         const char *uri = json_string_value(find_json(json_array_get(changes, i), "uri"));
-        if (json_integer_value(find_json(json_array_get(changes, i), "type")) != CHANGED && uri &&
-            (ends_with(uri, ".jobs") || is_shader_path(uri)))
-            s->loaded = 0;
+        if (uri && json_integer_value(find_json(json_array_get(changes, i), "type")) == CREATED)
+            notice_created_file(s, file_of_uri(s, uri));
     }
     refresh_project(s);
     return NULL;
@@ -192,7 +191,7 @@ static json_t *dispatch(Server *s, const char *method, const json_t *params, boo
         return fail(s, INVALID_REQUEST, format_text("the server has been shut down"));
     if (!s->is_initialised && strcmp(method, "initialize") != 0)
         return fail(s, NOT_INITIALISED, format_text("`initialize` must come first"));
-    if (s->is_initialised && s->loaded == 0)
+    if (s->is_initialised && !s->is_loaded)
         load_project(s);
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         if (methods[i].is_request == is_request && strcmp(method, methods[i].name) == 0)

@@ -3,40 +3,44 @@
 
 enum { MAX_OTHER_JOBS = 32 };
 
-static bool is_inactive(UmberResult *result, const Job *job, Cursor cursor) {
+static bool is_active_in(Server *s, Job *job, Cursor cursor) {
+    if (!job)
+        return false;
+    UmberResult *result = kept_analysis(s, job);
     for (const UmberRange *const *at =
              umber_list_inactive_lines(result, path_in_job(job, cursor.file));
          *at; at++)
         if (cursor.line >= (*at)->start.line && cursor.line <= (*at)->end.line)
-            return true;
-    return false;
+            return false;
+    return true;
+}
+
+static Job *find_active_job(Server *s, const Job *own, Cursor cursor) {
+    for (size_t i = 0, tried = 0; i < s->batch_job_count && tried < MAX_OTHER_JOBS; i++) {
+        Job *job = s->jobs.items[i];
+        if (job->scanned == 0)
+            scan_job(s, job);
+        if (job == own || !find_input(job, cursor.file))
+            continue;
+        if (is_active_in(s, job, cursor))
+            return job;
+        tried++;
+    }
+    return NULL;
 }
 
 UmberResult *analysis_at(Server *s, Cursor cursor, Job **job) {
     Job *own = *job = job_for(s, cursor.file);
-    UmberResult *result = kept_analysis(s, own);
-    if (!is_inactive(result, own, cursor))
-        return result;
-    // The job that served last time comes first, and the search is not repeated for the same line.
+    if (is_active_in(s, own, cursor))
+        return kept_analysis(s, own);
+    // A search is slow, so what it finds is kept for the next keystroke.
     File *file = cursor.file;
-    if (file->other_job &&
-        !is_inactive(result = kept_analysis(s, file->other_job), file->other_job, cursor)) {
-        *job = file->other_job;
-        return result;
+    if (!is_active_in(s, file->other_job, cursor) && file->dead_line != cursor.line) {
+        file->other_job = find_active_job(s, own, cursor);
+        file->dead_line = file->other_job ? 0 : cursor.line;
     }
-    for (size_t i = 0, tried = 0;
-         i < s->batch_job_count && tried < MAX_OTHER_JOBS && file->dead_line != cursor.line; i++) {
-        Job *other = s->jobs.items[i];
-        if (other == own || !find_input(other, file))
-            continue;
-        tried++;
-        if (!is_inactive(result = kept_analysis(s, other), other, cursor)) {
-            *job = file->other_job = other;
-            return result;
-        }
-    }
-    file->dead_line = s->must_check ? 0 : cursor.line;
-    return kept_analysis(s, own);
+    *job = is_active_in(s, file->other_job, cursor) ? file->other_job : own;
+    return kept_analysis(s, *job);
 }
 
 // Markdown would take a comment's punctuation for formatting, links or HTML.

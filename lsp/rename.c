@@ -222,10 +222,14 @@ static void try_drafts(Renaming *r) {
 
 static json_t *find_changes(Renaming *r) {
     check_places(r, false);
+    if (r->search.server->lacks_jobs)
+        refuse(r, format_text("the batch has more jobs than are checked"));
     if (r->refusal)
         return NULL;
     search_project(&r->search, note_job, r);
     check_places(r, true);
+    if (r->search.jobs.count == 0)
+        refuse(r, format_text("no job compiles this file"));
     uint32_t kinds = symbol_kinds(&r->search);
     for (size_t i = 0; i < r->search.jobs.count; i++)
         check_flags(r, r->search.jobs.items[i], kinds);

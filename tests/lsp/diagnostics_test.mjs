@@ -178,3 +178,14 @@ test("there is no flood, and what is no file is not read", () =>
     assert.equal(c.problems("a.hlsl").length, 100);
     assert.deepEqual(c.problems("b.hlsl"), ["0:9 file 'loop' not found"]);
   }));
+
+test("a batch file that appears is read, and a guess looks into includes", () =>
+  session({ "a.hlsl": '#include "b.h"\n', "b.h": "static uint s = vk::DeviceScope + N;" }, async (c) => {
+    c.open("a.hlsl");
+    await c.checked();
+    assert.deepEqual(c.problems("b.h"), [`0:34 ${undeclared("N")}`]);
+    c.write("new.jobs", "-T lib_6_6 -spirv -D N=1 a.hlsl");
+    c.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: c.uri("new.jobs"), type: 1 }] });
+    await c.checked();
+    assert.deepEqual(c.problems("b.h"), []);
+  }));

@@ -218,6 +218,7 @@ static void test_completion(void) {
     CHECK_TEXT(complete("void f() { for (int zq = 0; z$", 1), "zq ");
     CHECK_TEXT(complete("template <class T> struct S { T zq; T f() { return z$; } };", 1), "zq ");
     CHECK_TEXT(complete("void f() { smooths$ }", 9), "smoothstep ");
+    CHECK_TEXT(complete("void f() { dx::May$ }", 1), "MaybeReorderThread ");
     CHECK_TEXT(complete("RWStructuredB$", 1), "RWStructuredBuffer ");
     CHECK_TEXT(complete("struct S { float4 p : SV_Pos$ };", 9), "SV_Position ");
     CHECK_TEXT(complete("[numt$", 1), "numthreads ");
