@@ -14,6 +14,7 @@ import os
 import re
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,7 @@ STAGES = {
     "as": "task",
 }
 SLICES = 8
+SETTLING_TIME = 3  # seconds, after which a batch trusts the time of a file
 Job = list[str]
 
 
@@ -98,6 +100,10 @@ def report_processes(umber: str, peer: str, timings: list[Timing]) -> None:
     print(f"{len(timings)} jobs, a process each: {ours * 1e3:.2f} ms beside {theirs * 1e3:.1f} ms")
     print(f"  in all: {theirs / ours:.1f}x")
     worst = min(timings, key=lambda timing: timing.theirs / timing.ours)
+    slow = [timing.theirs / timing.ours for timing in timings if timing.theirs > 0.05]
+    if slow:
+        mean = statistics.geometric_mean(slow)
+        print(f"  the {len(slow)} over 50 ms: {mean:.1f}x in the mean, {min(slow):.1f}x at least")
     print(f"  at worst: {worst.theirs / worst.ours:.1f}x, for {worst.job[-3]}")
     largest = max(timings, key=lambda timing: timing.theirs).job
     print(
@@ -109,9 +115,10 @@ def report_processes(umber: str, peer: str, timings: list[Timing]) -> None:
 def report_batch(umber: str, peer: str, jobs: list[Job], file: Path, threads: int) -> None:
     """Times our whole batch between slices of the peer's jobs, so that both meet the same noise."""
     file.write_text("".join(shlex.join(job) + "\n" for job in jobs))
+    batch = [umber, "batch", str(file)]
     alone = together = theirs = 0.0
     for part in range(SLICES):
-        one, many = (run([umber, "batch", f"-j{count}", str(file)]) for count in (1, threads))
+        one, many = (run([*batch, "--force", f"-j{count}"]) for count in (1, threads))
         if one is None or many is None:
             sys.exit("the batch failed")
         alone += one / SLICES
@@ -123,6 +130,10 @@ def report_batch(umber: str, peer: str, jobs: list[Job], file: Path, threads: in
     print(f"one batch on {threads} threads: {together:.2f} s beside {theirs:.1f} s")
     print(f"  beside the peer, {threads} at a time: {theirs / together:.1f}x")
     print(f"  beside one thread: {alone / together:.2f}x")
+    print(f"  peak memory: {peak_megabytes([*batch, '--force', f'-j{threads}'])}")
+    time.sleep(SETTLING_TIME)
+    again = best_of(SLICES, [*batch, f"-j{threads}"]) or sys.exit("the batch failed")
+    print(f"  with nothing changed: {again * 1e3:.1f} ms, 1/{together / again:.0f} of that")
 
 
 def find_program(name: str) -> str:
