@@ -122,6 +122,14 @@ static bool has_reciprocal(const IrBuilder *builder, IrValue value) {
     return size > 0x1p-126 && size < 0x1p126;
 }
 
+// `smoothstep(1, 0, x)` gives (x - 1) * -1, and a GPU can saturate 1 - x for free.
+static IrValue negate_float(IrBuilder *builder, IrValue value) {
+    if (loose_op(builder, value) != IR_SUBTRACT || !ir_is_constant(operand_of(builder, value, 1)))
+        return ir_unary(builder, IR_NEGATE, value);
+    return ir_binary(builder, IR_SUBTRACT, operand_of(builder, value, 1),
+                     operand_of(builder, value, 0));
+}
+
 static IrValue simplify_product(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
     if (op == IR_DIVIDE && ir_is_scalarised(builder) && has_reciprocal(builder, b)) {
         IrValue reciprocal = ir_binary(builder, op, ir_number_like(builder, b, 1), b);
@@ -135,7 +143,10 @@ static IrValue simplify_product(IrBuilder *builder, IrOp op, IrValue a, IrValue 
         !ir_is_undefined(builder->module, b) &&
         ir_constant(builder->module, b)->kind != IR_CONSTANT_SPECIALISED)
         return ir_binary(builder, op, operand_of(builder, a, 0), ir_unary(builder, IR_NEGATE, b));
-    return reassociate(builder, op, a, b);
+    IrValue value = reassociate(builder, op, a, b);
+    if (!value && is_number(builder, b, -1) && ir_scalar_is_float(ir_type_of(builder, b)->scalar))
+        return negate_float(builder, a);
+    return value;
 }
 
 // In (x | y) & mask, an operand that has none of the mask's bits is not needed.

@@ -1,5 +1,5 @@
-// Identities of integers alone: shifts and masks, powers of two, constant offsets, and needless
-// width.
+// Identities of integers alone: shifts and masks, powers of two, constant offsets, reversed bits,
+// and needless width.
 #include "ir/builder_state.h"
 #include "ir/range.h"
 
@@ -82,12 +82,71 @@ static IrValue simplify_division(IrBuilder *builder, IrOp op, IrValue a, IrValue
     return ir_binary(builder, IR_AND, a, ir_with_number(builder, IR_SUBTRACT, b, 1));
 }
 
+// Some of a value's bits, moved left, or right by a negative distance.
+typedef struct Field {
+    IrValue from;
+    uint32_t mask; // of the bits, once they have moved
+    int distance;
+} Field;
+
+// Looks through one shift and the masks on either side of it.
+static Field field_of(const IrBuilder *builder, IrValue value) {
+    Field field = {value, UINT32_MAX, 0};
+    for (uint64_t bits = 0;;) {
+        IrOp op = ir_op_of(builder->function, field.from);
+        bool is_shift = (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT) && field.distance == 0;
+        Step step = op == IR_AND || is_shift ? step_of(builder, field.from, op) : (Step){0};
+        if (!step.from || !ir_is_uniform_constant(builder, step.constant, &bits) ||
+            (is_shift && bits >= 32))
+            return field;
+        if (is_shift) {
+            field.distance = op == IR_SHIFT_LEFT ? (int)bits : -(int)bits;
+            bits = UINT32_MAX;
+        }
+        field.mask &=
+            (uint32_t)(field.distance >= 0 ? bits << field.distance : bits >> -field.distance);
+        field.from = step.from;
+    }
+}
+
+// If `a | b` swaps each group of 1, 2, 4, 8 or 16 bits of `*from` with its neighbour, that size.
+static uint32_t find_swap(const IrBuilder *builder, IrValue a, IrValue b, IrValue *from) {
+    Field x = field_of(builder, a), y = field_of(builder, b);
+    Field up = x.distance > 0 ? x : y, down = x.distance > 0 ? y : x;
+    uint32_t size = (uint32_t)up.distance;
+    if (up.from != down.from || up.distance <= 0 || down.distance != -up.distance ||
+        (size & (size - 1)) != 0)
+        return 0;
+    uint32_t low_groups = UINT32_MAX / ((UINT32_C(1) << size) + 1);
+    *from = up.from;
+    return down.mask == low_groups && up.mask == ~low_groups ? size : 0;
+}
+
+// All five swaps, in any order, reverse the bits. Hammersley points are usually made so.
+static IrValue find_reversal(IrBuilder *builder, IrValue a, IrValue b) {
+    const IrFunction *function = builder->function;
+    IrValue from = IR_NONE;
+    for (uint32_t sizes = 0, size;
+         (size = find_swap(builder, a, b, &from)) != 0 && !(sizes & size);) {
+        sizes |= size;
+        if (sizes == 31)
+            return ir_unary(builder, IR_REVERSE_BITS, from);
+        if (ir_op_of(function, from) != IR_OR)
+            break;
+        a = ir_operand(function, from, 0);
+        b = ir_operand(function, from, 1);
+    }
+    return IR_NONE;
+}
+
 IrValue ir_simplify_integer(IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
     const IrType *type = ir_type_of(builder, a);
     if (!builder->fast_math || ir_scalar_is_minimum(type->scalar))
         return IR_NONE;
     if (op == IR_DIVIDE || op == IR_REMAINDER)
         return type->scalar == IR_U32 ? simplify_division(builder, op, a, b) : IR_NONE;
+    if (op == IR_OR)
+        return type->scalar == IR_U32 ? find_reversal(builder, a, b) : IR_NONE;
     if (op != IR_ADD && op != IR_MULTIPLY && op != IR_SHIFT_LEFT && op != IR_SHIFT_RIGHT)
         return IR_NONE;
     IrValue value = IR_NONE;
