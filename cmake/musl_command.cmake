@@ -18,8 +18,6 @@ endif()
 add_library(umber_musl_objects OBJECT ${library_sources})
 target_include_directories(umber_musl_objects PUBLIC include PRIVATE src)
 target_compile_options(umber_musl_objects PUBLIC ${specs} -fno-pie)
-# The profile is taken with the system's headers. A function that those change goes without one.
-target_compile_options(umber_musl_objects PRIVATE -Wno-coverage-mismatch)
 # Only the libraries need be small. What is inlined before the profile is read must stay as at -O2.
 target_compile_options(umber_musl_objects PRIVATE
                        "$<$<CONFIG:Release>:-O3;--param=early-inlining-insns=6>")

@@ -39,4 +39,7 @@ foreach(objects IN LISTS object_libraries)
   # tables has no counts.
   target_compile_options(${objects} PRIVATE -fbranch-probabilities -fprofile-reorder-functions
                          -fno-tree-vectorize -fprofile-partial-training -Wno-missing-profile)
+  # Another C library's headers, or position-independent code, may give a function another shape than
+  # the one that was counted. That may cost it speed, but must not stop the build.
+  target_compile_options(${objects} PRIVATE -Wno-coverage-mismatch -fprofile-correction)
 endforeach()
