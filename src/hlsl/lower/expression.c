@@ -276,6 +276,14 @@ static Place lower_contents(Lowering *l, const Expr *expr) {
     return place;
 }
 
+// A cast that regroups the components is a value when it is only read, so any index works in it.
+static bool is_cast_in_place(const Expr *cast) {
+    const Type *from = cast->left->type;
+    return (cast->flags & EXPR_IS_PLACE) &&
+           ((cast->flags & EXPR_IS_WRITTEN) || type_is_unsized(from) ||
+            is_start_of(from, cast->type));
+}
+
 static Place find_place(Lowering *l, const Expr *expr) {
     switch ((ExprKind)expr->kind) {
     case EXPR_VARIABLE:
@@ -315,9 +323,8 @@ static Place find_place(Lowering *l, const Expr *expr) {
         lower_effects(l, expr->left);
         return lower_place(l, expr->right);
     }
-    if (expr->kind == EXPR_CAST && (expr->flags & EXPR_IS_PLACE)) {
+    if (expr->kind == EXPR_CAST && is_cast_in_place(expr))
         return start_place(l, lower_place(l, expr->left), expr->type);
-    }
     return value_place(expr->type, lower_expr(l, expr));
 }
 

@@ -17,7 +17,8 @@ typedef enum PlaceKind {
     PLACE_POINTER, // `value` points to it, perhaps as a memory type
     PLACE_LANES,   // some components of the numeric `base`, which is no long vector
     PLACE_PART,    // the lane of `base` at the index `value`, where there is no pointer to it
-    PLACE_START,   // the first elements or fields of `base`, or the first lanes of a long vector
+    PLACE_START,   // the first elements or fields of `base`
+    PLACE_FLAT,    // the components of `base` from `first` on, whatever the two types are
     PLACE_BITS,    // the bit-field `field`, in the integer `base`
     PLACE_TEXEL,   // of the texture `value`
     PLACE_STAGE,   // a mesh output; `value` is the vertex or primitive, once it is chosen
@@ -36,6 +37,7 @@ typedef struct Place {
     const struct Place *base;
     union {
         uint8_t lanes[MAX_COMPONENTS];
+        uint32_t first;
         struct {
             IrValue coordinates, sample; // the first sample, if that is IR_NONE
         };

@@ -51,6 +51,12 @@ static Place step_into(Lowering *l, Place whole, IrValue index, const Type *type
     return whole;
 }
 
+static Place flat_part(Place whole, uint64_t first, const Type *type) {
+    whole.first += (uint32_t)first;
+    whole.type = type;
+    return whole;
+}
+
 static Place member_place(Lowering *l, Place object, uint32_t member, const Type *type) {
     if (object.kind == PLACE_POINTER)
         return step_into(l, object, u32_constant(l, member), type);
@@ -59,6 +65,8 @@ static Place member_place(Lowering *l, Place object, uint32_t member, const Type
 
 Place base_place(Lowering *l, Place object) {
     const Type *base = object.type->record->base;
+    if (object.kind == PLACE_FLAT)
+        return flat_part(object, 0, base);
     return object.kind == PLACE_STAGE ? stage_part(l, object, 0) : member_place(l, object, 0, base);
 }
 
@@ -74,6 +82,8 @@ static Place part_of_start(Lowering *l, const Place *start, uint32_t index) {
 Place field_place(Lowering *l, Place object, const Variable *field) {
     if (object.kind == PLACE_START)
         return part_of_start(l, &object, field->member);
+    if (object.kind == PLACE_FLAT)
+        return flat_part(object, field->first_component, field->type);
     if (object.kind == PLACE_POINTER)
         check_matrix_member(l, object.value, field);
     Place place = object.kind == PLACE_STAGE
@@ -100,8 +110,12 @@ Place lanes_place(Lowering *l, Place whole, const uint8_t *positions, const Type
 Place start_place(Lowering *l, Place whole, const Type *type) {
     if (type_same(whole.type, type))
         return whole;
-    if (!type_is_numeric(type) || type_is_long_vector(whole.type))
+    bool is_flat = !is_start_of(whole.type, type) || type_is_long_vector(whole.type) ||
+                   whole.kind == PLACE_FLAT;
+    if (type_is_unsized(whole.type) || (!is_flat && !type_is_numeric(type)))
         return (Place){.kind = PLACE_START, .type = type, .base = keep_place(l, whole)};
+    if (is_flat)
+        return (Place){.kind = PLACE_FLAT, .type = type, .base = keep_place(l, whole), .first = 0};
     uint8_t positions[MAX_COMPONENTS];
     kept_positions(whole.type, type, positions);
     return lanes_place(l, whole, positions, type);
@@ -111,8 +125,7 @@ static Place index_numeric(Lowering *l, Place whole, IrValue index, const Type *
     unsigned count = type_lane_count(type);
     uint64_t constant = 0;
     bool is_long = type_is_long_vector(whole.type);
-    if (is_long && whole.kind == PLACE_START)
-        return index_numeric(l, *whole.base, index, type);
+
     if (!is_long &&
         (count == type_lane_count(whole.type) || ir_scalar_constant(l->module, index, &constant))) {
         if (constant >= type_lane_count(whole.type) / count)
@@ -151,6 +164,14 @@ Place index_place(Lowering *l, Place whole, IrValue index, const Type *type) {
     if (whole.kind == PLACE_STAGE)
         return stage_element(l, whole, index, type);
     uint64_t constant;
+    if (whole.kind == PLACE_FLAT) {
+        if (!ir_scalar_constant(l->module, index, &constant) || constant >= whole.type->count)
+            return value_place(
+                type,
+                lowering_error(l, type,
+                               "an array in a cast that is assigned to needs a constant index"));
+        return flat_part(whole, constant * type_component_count(type), type);
+    }
     if (whole.kind == PLACE_VALUE && ir_scalar_constant(l->module, index, &constant) &&
         constant < whole.type->count)
         return value_place(type, ir_extract(l->b, whole.value, (uint32_t)constant));
@@ -167,6 +188,39 @@ static Place component_place(Lowering *l, Place whole, unsigned position) {
         return step_into(l, whole, u32_constant(l, position), scalar);
     whole.type = scalar;
     return whole;
+}
+
+// One scalar of anything that flattens.
+static Place flattened_place(Lowering *l, Place place, uint64_t component) {
+    while (!type_is_numeric(place.type)) {
+        const Type *type = place.type;
+        if (type->kind == TYPE_ARRAY) {
+            uint64_t each = type_component_count(type->element);
+            place =
+                index_place(l, place, u32_constant(l, (uint32_t)(component / each)), type->element);
+            component %= each;
+            continue;
+        }
+        const Variable *field = field_with_component(type->record, component);
+        place = field != NULL ? field_place(l, place, field) : base_place(l, place);
+        component -= field != NULL ? field->first_component : 0;
+    }
+    const Type *scalar = type_scalar(l->types, place.type->scalar);
+    if (type_is_long_vector(place.type))
+        return index_numeric(l, place, u32_constant(l, (uint32_t)component), scalar);
+    return type_lane_count(place.type) == 1
+               ? place
+               : lanes_place(l, place, &(uint8_t){(uint8_t)component}, scalar);
+}
+
+static IrValue load_flat(Lowering *l, const Place *place) {
+    uint32_t count = (uint32_t)type_component_count(place->type);
+    TypedValue *items = NEW_ARRAY(l->arena, TypedValue, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Place from = flattened_place(l, *place->base, place->first + i);
+        items[i] = (TypedValue){load_place(l, &from), from.type};
+    }
+    return build_flattened(l, place->type, items, count);
 }
 
 static IrValue load_lanes(Lowering *l, const Place *place) {
@@ -223,6 +277,8 @@ IrValue load_place(Lowering *l, const Place *place) {
         return load_part(l, place);
     case PLACE_START:
         return load_start(l, place);
+    case PLACE_FLAT:
+        return load_flat(l, place);
     case PLACE_BITS:
         return get_bits(l, load_place(l, place->base), place->field);
     case PLACE_TEXEL:
@@ -291,16 +347,11 @@ static void store_part(Lowering *l, const Place *place, IrValue value) {
     store_place(l, base, load_place(l, &copy));
 }
 
-static void store_start(Lowering *l, const Place *place, IrValue value) {
-    const Type *type = place->type;
-    bool is_numeric = type_is_numeric(type);
-    for (uint32_t i = 0; i < (is_numeric ? type_lane_count(type) : value_type(l, type)->count);
-         i++) {
-        Place part = is_numeric ? index_numeric(l, *place->base, u32_constant(l, i),
-                                                type_scalar(l->types, type->scalar))
-                                : part_of_start(l, place, i);
-        store_place(l, &part,
-                    is_numeric ? get_component(l, value, type, i) : ir_extract(l->b, value, i));
+static void store_flat(Lowering *l, const Place *place, IrValue value) {
+    for (uint64_t i = 0; i < type_component_count(place->type); i++) {
+        Place from = flattened_place(l, value_place(place->type, value), i);
+        Place to = flattened_place(l, *place->base, place->first + i);
+        store_converted(l, &to, load_place(l, &from), from.type);
     }
 }
 
@@ -339,7 +390,13 @@ void store_place(Lowering *l, const Place *place, IrValue value) {
         store_part(l, place, value);
         return;
     case PLACE_START:
-        store_start(l, place, value);
+        for (uint32_t i = 0; i < value_type(l, place->type)->count; i++) {
+            Place part = part_of_start(l, place, i);
+            store_place(l, &part, ir_extract(l->b, value, i));
+        }
+        return;
+    case PLACE_FLAT:
+        store_flat(l, place, value);
         return;
     case PLACE_BITS:
         store_place(l, place->base, set_bits(l, load_place(l, place->base), place->field, value));

@@ -237,6 +237,7 @@ typedef enum ExprFlags {
     EXPR_HAS_EFFECTS = 1 << 2,    // it assigns, or calls what may
     EXPR_IS_COSTLY = 1 << 3,      // it should not be evaluated on speculation
     EXPR_HAS_EVEN_ITEMS = 1 << 4, // a list whose items all have the same number of components
+    EXPR_IS_WRITTEN = 1 << 5,     // a cast that something is stored through
 
     EXPR_INHERITED_FLAGS = EXPR_HAS_EFFECTS | EXPR_IS_COSTLY,
 } ExprFlags;
@@ -320,6 +321,10 @@ typedef struct Program {
 const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
 const char *attribute_name(AttributeKind kind);
 bool is_node_attribute(AttributeKind kind);
+// The field that holds one of a struct's flattened components; null if that is in the base.
+const Variable *field_with_component(const Record *record, uint64_t component);
+// Whether `part` is the first lanes, elements or fields of `whole`, or its corner.
+bool is_start_of(const Type *whole, const Type *part);
 // Whether it is a struct with [raypayload].
 bool is_ray_payload(const Type *type);
 bool allows_micromaps(const Type *query);

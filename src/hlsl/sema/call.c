@@ -239,7 +239,7 @@ Expr *check_output_argument(Parser *p, Expr *argument) {
 }
 
 // dxc lets a method change a variable that is const, as its object or as an argument.
-static void mark_changeable(Parser *p, const Expr *place) {
+static void mark_changeable(Parser *p, Expr *place) {
     const Expr *root = expr_root(place);
     if (root->kind != EXPR_VARIABLE || !is_set_by_application(root->variable) || is_writable(place))
         mark_written(p, place);

@@ -71,8 +71,7 @@ const Type *common_shape(Parser *p, const Type *a, const Type *b) {
                         min_u32(a->columns, b->columns));
 }
 
-// Null if it is in the base.
-static const Variable *field_with_component(const Record *record, uint64_t component) {
+const Variable *field_with_component(const Record *record, uint64_t component) {
     uint32_t low = 0, high = record->fields.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
@@ -318,8 +317,6 @@ static bool can_cast(Parser *p, const Type *from, const Type *to) {
     return true;
 }
 
-static bool is_start_of(const Type *whole, const Type *part);
-
 static bool is_start_of_struct(const Record *whole, const Record *part) {
     uint32_t count = part->fields.count;
     bool holds = count <= whole->fields.count && whole->base == NULL && part->base == NULL &&
@@ -332,14 +329,24 @@ static bool is_start_of_struct(const Record *whole, const Record *part) {
     return holds;
 }
 
-// Taking the first lanes, elements or fields of a place, or its corner, leaves a place.
-static bool is_start_of(const Type *whole, const Type *part) {
+bool is_start_of(const Type *whole, const Type *part) {
     if (whole->kind == TYPE_STRUCT && part->kind == TYPE_STRUCT)
         return is_start_of_struct(whole->record, part->record);
     if (whole->kind == TYPE_ARRAY && part->kind == TYPE_ARRAY)
         return type_same(whole->element, part->element) && part->count < whole->count;
     return type_is_numeric(whole) && type_is_numeric(part) && whole->scalar == part->scalar &&
            type_lane_count(part) <= type_lane_count(whole);
+}
+
+static bool is_plain_data(const Type *type) {
+    return !type_holds_objects(type) && !type_holds_bit_fields(type);
+}
+
+// Whether a cast of a place is a place too.
+static bool keeps_place(const Type *from, const Type *to) {
+    bool flattens = (is_aggregate(from) || is_aggregate(to)) && to->kind != TYPE_VOID &&
+                    type_component_count(to) <= type_component_count(from);
+    return is_start_of(from, to) || (flattens && is_plain_data(from) && is_plain_data(to));
 }
 
 Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
@@ -357,7 +364,7 @@ Expr *check_cast(Parser *p, Expr *expr, const Type *to, SourceLoc loc) {
     if (p->at.is_unevaluated && (expr->flags & EXPR_IS_PLACE))
         return cast_node(p, expr, to); // which is a value, even if it changes nothing
     Expr *cast = make_cast(p, expr, to);
-    if (cast->kind == EXPR_CAST && cast->left == expr && is_start_of(expr->type, to))
+    if (cast->kind == EXPR_CAST && cast->left == expr && keeps_place(expr->type, to))
         cast->flags = expr->flags;
     return cast;
 }

@@ -27,7 +27,7 @@ Expr *check_assignment(Parser *p, const Token *token, Expr *left, Expr *right);
 Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Expr *no);
 Expr *check_condition(Parser *p, Expr *condition);
 bool require_writable(Parser *p, Expr *place);
-void mark_written(Parser *p, const Expr *place);
+void mark_written(Parser *p, Expr *place);
 
 // Variables and their parts.
 

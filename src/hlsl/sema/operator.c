@@ -198,7 +198,7 @@ Expr *check_comma(Parser *p, const Token *token, Expr *left, Expr *right) {
 }
 
 // What a place is part of, or null at its root.
-static const Expr *enclosing_place(const Expr *expr) {
+static Expr *enclosing_place(const Expr *expr) {
     switch ((ExprKind)expr->kind) {
     case EXPR_INDEX:
         return expr->left->type->kind == TYPE_OBJECT && !type_is_patch(expr->left->type)
@@ -224,10 +224,14 @@ const Expr *expr_root(const Expr *expr) {
     return expr;
 }
 
-void mark_written(Parser *p, const Expr *place) {
+void mark_written(Parser *p, Expr *place) {
     const Expr *root = expr_root(place);
     if (p->at.is_unevaluated)
         return;
+    for (Expr *part = place; part != root; part = enclosing_place(part)) {
+        if (part->kind == EXPR_CAST)
+            part->flags |= EXPR_IS_WRITTEN;
+    }
     if (root->kind == EXPR_THIS)
         p->at.function->writes_object = true;
     if (root->kind != EXPR_VARIABLE)
