@@ -314,6 +314,13 @@ static void add_to_owner(Parser *p, Scope *scope, Variable *variable) {
             variable->full_name = full_name_in(p->job, home_scope(p), variable->name);
         add_field(p, variable->block->type->element->record, variable);
     }
+    // As in dxc, a groupshared member of a cbuffer still takes its room there.
+    if (storage == STORAGE_GROUPSHARED && p->at.block != NULL && scope->kind != SCOPE_RECORD) {
+        Variable *room =
+            new_variable(p, variable->name, variable->loc, variable->type, STORAGE_UNIFORM);
+        room->block = p->at.block;
+        add_field(p, room->block->type->element->record, room);
+    }
     if (storage != STORAGE_UNIFORM)
         vec_push(p->arena, &p->program->globals, variable);
 }
