@@ -107,6 +107,7 @@ static const struct {
 } structs[] = {
     {"RayDesc", {{"Origin", 3}, {"TMin", 1}, {"Direction", 3}, {"TMax", 1}}},
     {"BuiltInTriangleIntersectionAttributes", {{"barycentrics", 2}}},
+    {"BuiltInTrianglePositions", {{"p0", 3}, {"p1", 3}, {"p2", 3}}},
 };
 
 static bool is_dimension(char digit) {

@@ -98,6 +98,27 @@ static Expr *make_list(Parser *p, const Type *type, Exprs items, SourceLoc loc) 
     return list;
 }
 
+// As in dxc, a list may give a value for a bit-field of no width. This leaves those out.
+static void drop_padding(const Type *type, Exprs *items, uint64_t *given) {
+    uint64_t wanted = type_component_count(type), next = 0;
+    uint32_t kept = 0;
+    bool is_padding = false;
+    for (uint32_t i = 0; i < items->count; i++) {
+        Expr *item = items->items[i];
+        uint64_t count = type_component_count(item->type);
+        if (is_padding && count == 1 && *given > wanted && !(item->flags & EXPR_HAS_EFFECTS)) {
+            is_padding = false;
+            --*given;
+            continue;
+        }
+        items->items[kept++] = item;
+        next += count;
+        const Variable *last = count > 0 && next <= wanted ? component_field(type, next - 1) : NULL;
+        is_padding = last != NULL && last->ends_word && type_component_count(last->type) == 1;
+    }
+    items->count = kept;
+}
+
 static Expr *check_list(Parser *p, const Type **type, Exprs items, SourceLoc loc) {
     if (type_is_object(*type, OBJECT_SUBOBJECT))
         return make_list(p, *type, items, loc);
@@ -113,6 +134,8 @@ static Expr *check_list(Parser *p, const Type **type, Exprs items, SourceLoc loc
         *type = type_array(p->types, (*type)->element, (uint32_t)length);
     }
     uint64_t wanted = type_component_count(*type);
+    if (given > wanted)
+        drop_padding(*type, &items, &given);
     if (given != wanted)
         return REFUSE_EXPR(p, loc, "'%s' takes %llu components, but is given %llu",
                            type_name(p->types, *type), (unsigned long long)wanted,
