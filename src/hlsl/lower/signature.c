@@ -61,8 +61,8 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
     if (is_interpolated && leaf->point == PIXEL_IN && !scalar_is_float(scalar))
         job_error(l->job, loc,
                   "an integer cannot be interpolated; only 'nointerpolation' applies to it");
-    if (leaf->point == PIXEL_IN)
-        return IR_INTERPOLATE_FLAT;
+    if (leaf->point == PIXEL_IN) // an array that is built in needs nothing
+        return leaf->is_piecewise ? 0 : IR_INTERPOLATE_FLAT;
     // On an output it changes nothing. dxc states it for all but a vertex shader's parameters.
     bool is_stated = (leaf->point == MESH_VERTEX_OUT || !leaf->is_parameter) && !is_interpolated &&
                      leaf->type->kind != TYPE_ARRAY;
@@ -166,6 +166,10 @@ static Str modern_name(const Lowering *l, Str name, Point point) {
 // Vulkan gives a matrix no component, so one that may share its locations is passed as its rows.
 static const Type *passed_type(Lowering *l, const Signature *leaf) {
     const Type *type = stored_type(l, leaf->type), *matrix = type_innermost(type);
+    // dxc gives Vulkan an enum as an int, and an attribute's format must have the same sign.
+    if (l->target->interface.has_locations && type->kind == TYPE_ENUM &&
+        type->scalar == SCALAR_UINT)
+        return type_scalar(l->types, SCALAR_INT);
     if (!l->target->interface.has_locations || !l->options->pack_optimised ||
         !is_true_matrix(matrix) ||
         (leaf->point & (VERTEX_IN | MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT)))
