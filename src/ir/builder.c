@@ -130,6 +130,9 @@ static IrValue simplify(IrBuilder *builder, const IrRequest *request) {
     if (op == IR_LOAD || op == IR_ACCESS || op == IR_REPACK || op == IR_TRANSPOSE ||
         ir_op_is(op, IR_CLASS_COMPOSITE | IR_CLASS_LANE))
         return ir_simplify_composite(builder, request);
+    if (op == IR_IS_RESIDENT && ir_is_constant(request->operands[0]) &&
+        !builder->module->options->target->code.has_buffer_status)
+        return ir_convert(builder, request->operands[0], IR_BOOL); // no device gave that status
     if (!ir_op_is(op, IR_CLASSES_VALUE | IR_CLASS_DERIVATIVE))
         return IR_NONE;
     IrValue value =

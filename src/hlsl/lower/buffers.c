@@ -8,15 +8,21 @@ static Place element_place(Lowering *l, const Invocation *call, IrValue index) {
                          ir_access(l->b, ir_contents(l->b, call->handle), index));
 }
 
-static IrValue refuse_status(Lowering *l, const Invocation *call) {
-    return lowering_error(l, call->type,
-                          "Vulkan gives no residency status for this kind of buffer");
+// Null unless the call asks for a status, and the target can give one.
+static const Place *buffer_status(Lowering *l, const Invocation *call) {
+    const Place *status = status_place(call);
+    if (status == NULL || l->target->code.has_buffer_status)
+        return status;
+    job_warning(
+        l->job, WARNING_GENERAL, l->b->loc,
+        "%s gives no residency status for this kind of buffer, so it always reads as mapped",
+        l->target->name);
+    store_converted(l, status, u32_constant(l, true), type_scalar(l->types, SCALAR_UINT));
+    return NULL;
 }
 
 IrValue lower_structured_load(Lowering *l, const Invocation *call) {
-    const Place *status = status_place(call);
-    if (status != NULL && !l->target->code.has_buffer_status)
-        return refuse_status(l, call);
+    const Place *status = buffer_status(l, call);
     Place element = element_place(l, call, call->values[0]);
     IrValue value = load_place(l, &element);
     if (status != NULL)
@@ -150,9 +156,7 @@ static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, 
 }
 
 IrValue lower_raw_load(Lowering *l, const Invocation *call) {
-    RawAccess access = {call->handle, call->values[0], status_place(call)};
-    if (access.status != NULL && !l->target->code.has_buffer_status)
-        return refuse_status(l, call);
+    RawAccess access = {call->handle, call->values[0], buffer_status(l, call)};
     // dxc's DXIL reads a matrix by itself in rows, whatever its majorness, and data is made to
     // suit.
     bool is_by_rows =
