@@ -1,4 +1,5 @@
 // Expands repacks, accesses to raw buffers, and bit ops of other widths than 32, into simpler ops.
+#include "ir/range.h"
 #include "legalise/legalise.h"
 #include "opt/rewrite.h"
 
@@ -92,6 +93,36 @@ static void store_half(IrBuilder *builder, Bytes bytes, uint32_t lane, IrValue v
     IR_EMIT(builder, IR_ATOMIC, word, IR_COMBINE_OR, pointer, value);
 }
 
+// Stores whole words where it can, if the lane `first` starts one.
+static void store_pairs(IrBuilder *builder, Bytes bytes, IrValue value, uint32_t first) {
+    uint32_t count = ir_type_of(builder, value)->count, lane = first;
+    if (first > 0)
+        store_half(builder, bytes, 0, ir_extract(builder, value, 0));
+    for (; lane + 1 < count; lane += 2) {
+        IrValue low = ir_convert(builder, ir_extract(builder, value, lane), IR_U32);
+        IrValue high = ir_convert(builder, ir_extract(builder, value, lane + 1), IR_U32);
+        IrValue word =
+            ir_binary(builder, IR_OR, low, ir_with_number(builder, IR_SHIFT_LEFT, high, 16));
+        ir_store(builder, word_pointer(builder, bytes, (lane + 1) / 2), word);
+    }
+    if (lane < count)
+        store_half(builder, bytes, lane, ir_extract(builder, value, lane));
+}
+
+static void store_halves(IrBuilder *builder, Bytes bytes, IrValue value) {
+    if (ir_type_of(builder, value)->count == 1 ||
+        !(ir_possible_bits(builder->module, builder->function, bytes.offset) & 2)) {
+        store_pairs(builder, bytes, value, 0);
+        return;
+    }
+    IrValue within = ir_with_number(builder, IR_AND, bytes.offset, 2);
+    ir_if(builder, ir_with_number(builder, IR_EQUAL, within, 0), IR_HINT_NONE);
+    store_pairs(builder, bytes, value, 0);
+    ir_else(builder);
+    store_pairs(builder, bytes, value, 1);
+    ir_end(builder);
+}
+
 static void raw_store(IrBuilder *builder, const IrValue *operands) {
     IrModule *module = builder->module;
     Bytes bytes = bytes_at(builder, operands);
@@ -101,13 +132,14 @@ static void raw_store(IrBuilder *builder, const IrValue *operands) {
     if (width < 64)
         value =
             ir_bitcast(builder, value, ir_with_scalar(module, type, width == 32 ? IR_U32 : IR_U16));
+    if (width == 16) {
+        store_halves(builder, bytes, value);
+        return;
+    }
     for (uint32_t i = 0; i < type->count; i++) {
         IrValue lane = ir_extract(builder, value, i);
         uint32_t word_count = width / 32;
-        if (width == 16)
-            store_half(builder, bytes, i, lane);
-        else
-            lane = ir_bitcast(builder, lane, ir_vector_type(module, IR_U32, word_count));
+        lane = ir_bitcast(builder, lane, ir_vector_type(module, IR_U32, word_count));
         for (uint32_t word = 0; word < word_count; word++) {
             IrValue pointer = word_pointer(builder, bytes, i * word_count + word);
             ir_store(builder, pointer, ir_extract(builder, lane, word));
