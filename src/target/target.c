@@ -19,6 +19,7 @@ const Target target_dxil = {
     .code.checks_shader_model = true,
     .code.checks_folded_indices = true,
     .code.has_buffer_status = true,
+    .code.has_long_vectors = true,
     .code.has_resource_barriers = true,
     .code.reorders_threads = true,
     .code.has_sample_positions = true,

@@ -67,6 +67,7 @@ typedef struct CodeTraits {
     bool checks_folded_indices;      // of a vector in a cbuffer; and none may pass an array's end
     bool refuses_unused_derivatives; // in a stage that has none
     bool has_buffer_status;          // the residency of a structured or raw buffer
+    bool has_long_vectors;           // otherwise the optimiser must do away with them
     bool has_resource_barriers;      // otherwise a barrier on one resource is on them all
     bool reorders_threads;           // with dx::HitObject and REORDER_SCOPE
     bool has_sample_positions;       // otherwise they are the standard ones

@@ -145,6 +145,9 @@ static IrValue transfer(Lowering *l, const RawAccess *access, const Type *type, 
         return transfer_elements(l, access, type, type->element, offset, value);
     if (is_true_matrix(type))
         return transfer_matrix(l, access, type, offset, value);
+    if (type_is_long_vector(type) && !l->target->code.has_long_vectors)
+        return transfer_elements(l, access, type, type_scalar(l->types, type->scalar), offset,
+                                 value);
     if (type_is_numeric(type))
         return transfer_vector(l, access, type, offset, value);
     if (!type_is_object(type, OBJECT_BUFFER_POINTER))
