@@ -23,6 +23,7 @@ enum {
     IS_NON_UNIFORM = 1 << 3,
     IS_BEFORE_GEOMETRY = 1 << 4, // in the interface of a vertex or domain shader
     SKIPS_PRIMITIVES = 1 << 5,   // as ray flags, it may skip all triangles or all boxes
+    FORCES_TWO_STATES = 1 << 6,  // as ray flags, it may do that to opacity micromaps
 };
 
 typedef struct Deriver {
@@ -268,15 +269,19 @@ static void follow_ray_flags(Deriver *deriver, const SpirvInstruction *instructi
     uint8_t *facts = facts_of(deriver, instruction->result);
     if (instruction->opcode == SpvOpConstant) {
         *facts |= words[SPIRV_CONSTANT_VALUE] & SKIPS ? SKIPS_PRIMITIVES : 0;
+        if (words[SPIRV_CONSTANT_VALUE] & SpvRayFlagsForceOpacityMicromap2StateEXTMask)
+            *facts |= FORCES_TWO_STATES;
         return;
     }
     for (uint32_t i = SPIRV_FIRST_OPERAND; i < instruction->word_count; i++)
-        *facts |= *facts_of(deriver, words[i]) & SKIPS_PRIMITIVES;
+        *facts |= *facts_of(deriver, words[i]) & (SKIPS_PRIMITIVES | FORCES_TWO_STATES);
 }
 
 static void require_for_ray_flags(Deriver *deriver, SpirvId flags) {
     if (*facts_of(deriver, flags) & SKIPS_PRIMITIVES)
         require(deriver, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    if (*facts_of(deriver, flags) & FORCES_TWO_STATES)
+        require(deriver, SpvCapabilityRayTracingOpacityMicromapKHR);
 }
 
 static void note_decoration(Deriver *deriver, const uint32_t *words) {
