@@ -118,10 +118,28 @@ def percentiles(seconds: list[float]) -> str:
     return " / ".join(f"{1e3 * ordered[int(len(ordered) * part)]:.1f}" for part in (0.5, 0.95))
 
 
+def dxc_time(server: Server, path: Path, options: argparse.Namespace) -> str:
+    """The least of three, for the file's own job: with -fcgl, which is its front end, and whole."""
+    output = server.ask(
+        "workspace/executeCommand", command="umber.output", arguments=[path.as_uri()]
+    )
+
+    def run(*flags: str) -> float:
+        start = time.perf_counter()
+        command = [options.dxc, *output["arguments"], "-Fc", os.devnull, *flags]
+        subprocess.run(command, cwd=options.batch.parent, capture_output=True, check=True)
+        return time.perf_counter() - start
+
+    both = (min(run(*flags) for _ in range(3)) for flags in (["-fcgl"], []))
+    return " / ".join(f"{1e3 * seconds:.0f}" for seconds in both)
+
+
 def latency(server: Server, options: argparse.Namespace) -> None:
     """Types a statement before `return`s all over each file."""
     statement = "float3 typed = normalize(float3(1, 2, 3)).zyx;"
-    print("| File | Diagnostics | Completion | Diagnostics, CPU | Completion, CPU |")
+    print(
+        "| File | Diagnostics | Completion | Diagnostics, CPU | Completion, CPU | All jobs | dxc |"
+    )
     for path in options.files:
         text = read(path)
         lines = [
@@ -142,8 +160,13 @@ def latency(server: Server, options: argparse.Namespace) -> None:
                 times[completes % 2 + 2].append(server.cpu_seconds() - cpu_start)
                 time.sleep(0.02)
             server.replace(path, line, 0, len(statement), "")
+        server.replace(path, 0, 0, 0, "static const int typed = 1; ")
+        start = time.perf_counter()
+        server.ask("umber/finishChecking")
+        all_jobs = f"{1e3 * (time.perf_counter() - start):.0f} ({len(server.jobs(path))})"
         server.tell("didClose", path)
-        print(f"| {path.name} | {' | '.join(map(percentiles, times))} |", flush=True)
+        cells = [path.name, *map(percentiles, times), all_jobs, dxc_time(server, path, options)]
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def errors(server: Server, options: argparse.Namespace) -> None:
@@ -289,6 +312,7 @@ def main() -> None:
     parser.add_argument("files", type=absolute, nargs="*", help="for latency and typing")
     parser.add_argument("--server", type=absolute, default=ROOT / "build" / "umber-lsp")
     parser.add_argument("--umber", type=absolute, default=ROOT / "build" / "umber")
+    parser.add_argument("--dxc", default="dxc")
     parser.add_argument("--count", type=int, default=200, help="of symbols to rename")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

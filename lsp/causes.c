@@ -112,8 +112,8 @@ char *describe_cause(const Server *s, const File *file, const json_t *numbers) {
     if (failing.count > 0 && passing.count > 0) {
         char *example = describe_job(failing.items[0]);
         free(text);
-        text = format_text("in %zu job%s %s", failing.count, failing.count > 1 ? "s, such as" : ":",
-                           example);
+        text = format_text("in %d job%s %s", (int)failing.count,
+                           failing.count > 1 ? "s, such as" : ":", example);
         free(example);
     }
     free(failing.items);

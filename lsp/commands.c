@@ -7,9 +7,13 @@ static json_t *show_output(Server *s, File *file, const json_t *unused) {
     Job *job = job_for(s, file);
     UmberResult *result = compile_job(s, job, true);
     const UmberOutput *listing = umber_result_find_output(result, UMBER_OUTPUT_LISTING);
+    json_t *arguments = json_array();
+    for (size_t i = 0; i < json_array_size(job->arguments); i++)
+        json_array_append_new(arguments,
+                              text_to_json(json_string_value(json_array_get(job->arguments, i))));
     json_t *answer =
-        json_pack("{so ss sb so}", "job", take_text(describe_job(job)), "target", target_of(job),
-                  "succeeded", listing != NULL, "text",
+        json_pack("{so so ss sb so}", "job", take_text(describe_job(job)), "arguments", arguments,
+                  "target", target_of(job), "succeeded", listing != NULL, "text",
                   text_to_json(listing ? listing->data : umber_result_messages(result)));
     umber_result_destroy(result);
     return answer;

@@ -54,6 +54,11 @@ static void add_name(Search *search, const Job *job, const UmberName *name) {
 static void add_job(Search *search, Job *job, UmberResult *result) {
     for (const UmberName *const *at = umber_find_name(result, search->name); *at; at++)
         add_name(search, job, *at);
+    search->declarations.count = 0;
+    for (size_t i = FIRST_PLACE; i < search->places.count; i++)
+        if ((search->places.items[i].flags & UMBER_NAME_DECLARES) &&
+            is_of_symbol(search, &search->places.items[i]))
+            PUSH(&search->declarations, i);
 }
 
 bool start_search(Search *search, Server *s, Cursor cursor) {
@@ -76,6 +81,7 @@ void end_search(Search *search) {
     free(search->name);
     free(search->places.items);
     free(search->jobs.items);
+    free(search->declarations.items);
     json_decref(search->numbers);
 }
 
@@ -89,10 +95,8 @@ uint32_t symbol_kinds(const Search *search) {
 
 bool could_be_symbol(const Search *search, const File *file, uint32_t offset, uint32_t flags) {
     const uint32_t locals = KIND(LOCAL) | KIND(PARAMETER) | KIND(TEMPLATE_PARAMETER);
-    for (size_t i = 0; i < search->places.count; i++) {
-        const Place *place = &search->places.items[i];
-        if (!(place->flags & UMBER_NAME_DECLARES) || !is_of_symbol(search, place))
-            continue;
+    for (size_t i = 0; i < search->declarations.count; i++) {
+        const Place *place = &search->places.items[search->declarations.items[i]];
         if (place->kinds & (KIND(FIELD) | KIND(METHOD) | KIND(MACRO) | KIND(ENUMERATOR)))
             return true;
         bool is_in_reach =

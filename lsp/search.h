@@ -23,9 +23,10 @@ typedef struct Search {
     Server *server;
     char *name;
     LIST(Place) places;
-    json_t *numbers;  // from a file and an offset, to a position in `places`
-    size_t start;     // the place that was asked about
-    LIST(Job *) jobs; // that have been searched
+    json_t *numbers;           // from a file and an offset, to a position in `places`
+    size_t start;              // the place that was asked about
+    LIST(size_t) declarations; // those of its places that declare it
+    LIST(Job *) jobs;          // that have been searched
 } Search;
 
 // Is shown each job's analysis, after the search has used it.

@@ -51,8 +51,9 @@ static void ask_all(UmberResult *result, const char *source, size_t size) {
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     const char *source = memchr(data, '\n', size);
-    if (!source++)
+    if (!source)
         return 0;
+    source++;
     UmberResult *line = umber_read_batch(NULL, data, (size_t)(source - data));
     const UmberBatchJob *job = umber_result_batch_job(line, 0);
     if (job && !job->problem) {

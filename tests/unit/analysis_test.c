@@ -219,6 +219,11 @@ static void test_completion(void) {
     CHECK_TEXT(complete("template <class T> struct S { T zq; T f() { return z$; } };", 1), "zq ");
     CHECK_TEXT(complete("void f() { smooths$ }", 9), "smoothstep ");
     CHECK_TEXT(complete("void f() { dx::May$ }", 1), "MaybeReorderThread ");
+    CHECK_TEXT(complete("RWTexture3$\nRWTexture3D<float> t;", 1), "RWTexture3D ");
+    CHECK_TEXT(complete("template <class Zq> Z$", 1), "Zq ");
+    CHECK_TEXT(complete("int zq;\nvoid f(int zq2) { 1 + ::zq$ }", 9), "zq ");
+    CHECK_TEXT(complete("int zq;\n#if 1 // why\nzq$\n#endif", 1), "zq ");
+    CHECK_TEXT(complete("float f() { return sqrt(s$", 1), "sqrt ");
     CHECK_TEXT(complete("RWStructuredB$", 1), "RWStructuredBuffer ");
     CHECK_TEXT(complete("struct S { float4 p : SV_Pos$ };", 9), "SV_Position ");
     CHECK_TEXT(complete("[numt$", 1), "numthreads ");

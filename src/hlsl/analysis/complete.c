@@ -200,16 +200,47 @@ static void offer_locals(Completion *c, const Scope *scope) {
     }
 }
 
+// In the head of a declaration, its parameters are in no scope that is logged.
+static void offer_parameters(Completion *c, SourceLoc start) {
+    Analysis *a = c->analysis;
+    uint32_t first = outer_spot(a, start).offset;
+    for (uint32_t i = 0; i < a->sightings.log.count; i++) {
+        const Sighting *sighting = &a->sightings.log.items[i];
+        const Decl *decl = sighting->thing;
+        bool is_parameter =
+            sighting->kind == SIGHT_DECLARATION && decl->scope->kind == SCOPE_TEMPLATE;
+        Spot spot = is_parameter ? outer_spot(a, sighting->loc) : (Spot){0};
+        if (spot.document == c->start.document && spot.offset >= first &&
+            spot.offset < c->start.offset)
+            offer(c, meaning_of_decl(a, decl), RANK_LOCAL, 0);
+    }
+}
+
+// What the file uses already comes before the rest of its rank.
+static void prefer_used(Completion *c) {
+    Analysis *a = c->analysis;
+    bool *is_used = NEW_ARRAY(a->answers, bool, a->job->atoms.strings.count);
+    for (const Token *token = c->start.document->tokens.items; token->kind != TOKEN_END; token++)
+        is_used[token->text] |= token->loc != c->start.offset;
+    for (uint32_t i = 0; i < c->offers.count; i++)
+        c->offers.items[i].order = !is_used[c->offers.items[i].meaning.name];
+}
+
 static void offer_all_in_scope(Completion *c) {
     Analysis *a = c->analysis;
     Sighting place = find_scope(c);
     Parser *p = parser_in(a, (Scope *)place.thing);
     offer_locals(c, p->at.scope);
+    offer_parameters(c, place.loc);
     offer_macros(c);
     for (Atom name = 1, count = p->job->atoms.strings.count; name < count; name++) {
-        const Decl *decl = is_wanted(c, name) ? search_scopes(p, name) : NULL;
+        if (!is_wanted(c, name))
+            continue;
+        const Decl *decl = search_scopes(p, name);
         while (decl != NULL && decl->scope->kind == SCOPE_NAMESPACE && decl->order > place.detail)
             decl = next_overload(decl);
+        // A word that is half typed may have made a declaration of the type on the next line.
+        decl = decl != NULL ? decl : find_builtin(p, name);
         if (decl == NULL ||
             (decl->kind == DECL_INTRINSIC && decl->intrinsic->handler == HANDLER_UNIMPLEMENTED))
             continue;
@@ -222,6 +253,7 @@ static void offer_all_in_scope(Completion *c) {
         offer_word(c, modifiers.items[i], UMBER_NAME_KEYWORD);
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         offer_word(c, keywords[i], UMBER_NAME_KEYWORD);
+    prefer_used(c);
 }
 
 static bool is_word_token(const Analysis *a, const Token *token, const char *word) {
@@ -278,7 +310,7 @@ static bool offer_attributes(Completion *c, const Token *token) {
 static bool read_gap(const char *at, const char *end, bool *starts_line) {
     while (at < end) {
         if (strncmp(at, "//", 2) == 0)
-            at += strcspn(at, "\n");
+            at += strcspn(at, "\n") - (at + strcspn(at, "\n") < end); // not past its newline
         else if (strncmp(at, "/*", 2) == 0)
             at = strstr(at + 2, "*/") != NULL ? strstr(at + 2, "*/") + 1 : end;
         else if (*at == '\\')
@@ -322,8 +354,9 @@ static void find_offers(Completion *c) {
         if ((operand = find_operand(c, SIGHT_DOT, before->loc)) != NULL)
             offer_after_dot(c, p, operand);
     } else if (before->kind == TOKEN_SCOPE) {
-        if ((operand = find_operand(c, SIGHT_QUALIFIER, before->loc)) != NULL)
-            offer_members(c, p, operand, false);
+        bool is_alone = before[-1].kind != TOKEN_IDENTIFIER && before[-1].kind != TOKEN_GREATER;
+        if ((operand = find_operand(c, SIGHT_QUALIFIER, before->loc)) != NULL || is_alone)
+            offer_members(c, p, operand != NULL ? operand : p->global_scope, false);
     } else if (before->kind == TOKEN_COLON && starts_semantic(a, before)) {
         offer_semantics(c);
     } else {
