@@ -9,11 +9,11 @@
 // Half-typed code has more errors than a compile would put up with.
 enum { SPARE_ERRORS = 200, MAX_ATTEMPTS = 50 };
 
-// Drops what follows a missing file's error, where a compile would have stopped.
+// Drops what follows an error, such as a missing file, past which only an analysis reads on.
 static void drop_later_diagnostics(Analysis *a) {
     for (uint32_t i = 0; i < a->sightings.log.count; i++) {
         const Sighting *sighting = &a->sightings.log.items[i];
-        if (sighting->kind == SIGHT_MISSING_FILE)
+        if (sighting->kind == SIGHT_LAST_ERROR)
             a->job->diagnostics.count = min_u32(a->job->diagnostics.count, sighting->detail);
     }
 }

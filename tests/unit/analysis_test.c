@@ -217,6 +217,8 @@ static void test_completion(void) {
                "zq1 zq2 zq3 ");
     CHECK_TEXT(complete("void f() { for (int zq = 0; z$", 1), "zq ");
     CHECK_TEXT(complete("template <class T> struct S { T zq; T f() { return z$; } };", 1), "zq ");
+    CHECK_TEXT(complete("#define M(a) a\nvoid f() { for (int zq;;) { 1 + M(z$\n} }", 1), "zq ");
+    CHECK_TEXT(complete("#define M(a, b) a\nvoid f(float2 v) { v.x = M(1, v.$\n}", 1), "x ");
     CHECK_TEXT(complete("void f() { smooths$ }", 9), "smoothstep ");
     CHECK_TEXT(complete("void f() { dx::May$ }", 1), "MaybeReorderThread ");
     CHECK_TEXT(complete("RWTexture3$\nRWTexture3D<float> t;", 1), "RWTexture3D ");

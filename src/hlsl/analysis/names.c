@@ -95,7 +95,7 @@ static void add_macro_parameters(Analysis *a, Mentions *mentions, const Macro *m
 }
 
 static bool has_name(SightKind sight) {
-    return sight != SIGHT_INCLUDE && sight != SIGHT_MISSING_FILE && sight != SIGHT_SKIPPED &&
+    return sight != SIGHT_INCLUDE && sight != SIGHT_LAST_ERROR && sight != SIGHT_SKIPPED &&
            sight != SIGHT_TEMPLATE_BODY && sight != SIGHT_SCOPE;
 }
 

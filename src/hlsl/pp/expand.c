@@ -121,6 +121,16 @@ static bool check_argument_count(Preprocessor *pp, const Call *call, uint32_t co
     return false;
 }
 
+// While a call is being typed, an analysis goes on with what it swallowed, as plain code.
+static SELDOM void reread_arguments(Preprocessor *pp, const Call *call) {
+    Tokens written = call->written->tokens;
+    SIGHT(pp->job, LAST_ERROR, call->loc, pp->job->diagnostics.count, NULL);
+    charge(pp, written.count, call->loc);
+    push_expansion(
+        pp, (TokenSpan){COPY_ARRAY(&pp->job->arena, written.items, written.count), written.count},
+        (Expansion){.macro = call->macro});
+}
+
 // Reads from the opening parenthesis to the closing one.
 static bool read_arguments(Preprocessor *pp, Call *call) {
     const Macro *macro = call->macro;
@@ -132,6 +142,8 @@ static bool read_arguments(Preprocessor *pp, Call *call) {
         if (token.kind == TOKEN_END) {
             job_error(pp->job, call->loc, "the arguments of the macro '%s' have no closing ')'",
                       atom_text(&pp->job->atoms, macro->name));
+            if (pp->job->sightings != NULL)
+                reread_arguments(pp, call);
             return false;
         }
         if (token.kind == TOKEN_RIGHT_PAREN && depth-- == 0)
@@ -140,6 +152,8 @@ static bool read_arguments(Preprocessor *pp, Call *call) {
         bool takes_rest = macro->is_variadic && position + 1 == macro->parameter_count;
         if (token.kind == TOKEN_COMMA && depth == 0 && !takes_rest) {
             position++;
+            if (pp->job->sightings != NULL) // between two arguments, for reread_arguments
+                vec_push(&pp->job->arena, written, token);
             continue;
         }
         if (position < macro->parameter_count && call->arguments[position].count++ == 0)

@@ -214,7 +214,7 @@ KnownFile *pp_include(Preprocessor *pp, SourceLoc *loc) {
         job_fatal(pp->job, name.loc, "%s", describe_missing(pp, name));
     if (!file) {
         job_error(pp->job, name.loc, "%s", describe_missing(pp, name));
-        SIGHT(pp->job, MISSING_FILE, name.loc, pp->job->diagnostics.count, NULL);
+        SIGHT(pp->job, LAST_ERROR, name.loc, pp->job->diagnostics.count, NULL);
         return NULL;
     }
     SIGHT(pp->job, INCLUDE, name.loc, 0, file->source);

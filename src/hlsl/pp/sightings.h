@@ -11,7 +11,7 @@ typedef enum SightKind {
     SIGHT_MACRO,            // a Macro, or null if none has the name
     SIGHT_PASTED,           // nothing; the name is an operand of ##
     SIGHT_INCLUDE,          // a SourceFile; `loc` is its name in an #include
-    SIGHT_MISSING_FILE,     // nothing; `detail` counts the diagnostics, with the one that says so
+    SIGHT_LAST_ERROR,       // nothing; a compile would stop at the first `detail` diagnostics
     SIGHT_SKIPPED, // nothing; skipped lines start after `loc`. `detail` is the SourceLoc of
                    // the directive that ends the branch, or 0 if more of it follows
 
