@@ -120,6 +120,8 @@ typedef struct UmberResource {
     // A cbuffer's or tbuffer's, as Direct3D lists them: the members of `type`, but for
     // ConstantBuffer<T> one that is the whole. Empty if the container does not say.
     const UmberMember *const *variables;
+
+    const char *format; // of a storage texture in WGSL, such as "rgba8unorm"; otherwise null
 } UmberResource;
 
 // A stage's input or output.

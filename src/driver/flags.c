@@ -2,6 +2,7 @@
 #include "driver/flags.h"
 
 #include "base/number.h"
+#include "text/wgsl/write.h"
 
 static void *field_of(const FlagUse *use) {
     return (char *)use->request + use->flag->field;
@@ -96,6 +97,12 @@ static void trace_to_standard_output(const FlagUse *use) {
 
 static void set_time_granularity(const FlagUse *use) {
     use->request->time_granularity = number_at(use, 0);
+}
+
+static void add_storage_format(const FlagUse *use) {
+    if (!wgsl_is_format_choice(use->values[0]))
+        refuse_value(use, str_of(use->values[0]), "NAME=FORMAT, with a format such as rgba8unorm");
+    vec_push(arena_of(use), &use->request->compile.vulkan.storage_formats, use->values[0]);
 }
 
 static void set_language(const FlagUse *use) {
@@ -379,6 +386,8 @@ static const Flag flags[] = {
     {"vkbr", "REGISTER SPACE BINDING SET", CALL(add_register_binding), NULL},
     {"fvk-bind-globals", "BINDING SET", SLOT(globals), "bind $Globals"},
     {"fwgsl-keep-functions", "", ON(compile.keep_functions), "do not inline what WGSL can express"},
+    {"fwgsl-storage-format", "NAME=FORMAT", CALL(add_storage_format),
+     "the format of a storage texture; NAME may be *"},
     {"fwgsl-bind-push-constants", "BINDING SET", SLOT(push_constants),
      "in WGSL, make push constants a uniform buffer"},
     {"fvk-bind-resource-heap", "BINDING SET", SLOT(resource_heap), "bind ResourceDescriptorHeap"},

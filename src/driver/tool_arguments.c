@@ -3,9 +3,10 @@
 
 #include "base/number.h"
 #include "spirv/core/text.h"
+#include "text/wgsl/write.h"
 
 typedef struct ToolFlag {
-    char name[34], value[11];
+    char name[34], value[12];
     uint8_t tools;
     uint32_t bit;
     char help[60];
@@ -80,6 +81,8 @@ static const ToolFlag tool_flags[] = {
      GIVE_DESCRIPTOR + SPIRV_DESCRIPTOR_TENSOR, "of tensors in a heap"},
     {"--bind-push-constants", "GROUP:N", TOOL_WGSL, GIVE_PUSH_CONSTANTS,
      "make push constants a uniform buffer at binding N"},
+    {"--storage-format", "NAME=FORMAT", TOOL_WGSL, GIVE_STORAGE_FORMAT,
+     "the format of a storage texture; NAME may be *"},
     {"--help", "", TOOL_ALL, SHOW_HELP, "print this"},
     {"-h", "", TOOL_ALL, SHOW_HELP, "the same"},
     {"--version", "", TOOL_ALL, SHOW_VERSION, "print the version"},
@@ -129,6 +132,14 @@ static void set_number(UmberResult *result, ToolRequest *request, const ToolFlag
     layout->alignment = read_count(result, flag, str_of(value + colon + (value[colon] != 0)));
 }
 
+static void add_storage_format(UmberResult *result, ToolRequest *request, const char *value) {
+    Arena *arena = &result->job.arena;
+    if (!wgsl_is_format_choice(value))
+        driver_bad_arguments(
+            result, "--storage-format needs NAME=FORMAT, with a format such as rgba8unorm");
+    vec_push(arena, &request->storage_formats, str_copy(arena, str_of(value)));
+}
+
 static VulkanSlot read_slot(UmberResult *result, const ToolFlag *flag, const char *value) {
     size_t colon = strcspn(value, ":");
     uint64_t group, binding;
@@ -165,6 +176,8 @@ static void read_arguments(UmberResult *result, ToolRequest *request) {
             request->output = str_copy(arena, str_of(value));
         if (flag->bit == GIVE_PUSH_CONSTANTS)
             request->push_constants = read_slot(result, flag, value);
+        if (flag->bit == GIVE_STORAGE_FORMAT)
+            add_storage_format(result, request, value);
         if (flag->bit == GIVE_ENVIRONMENT)
             set_environment(result, request, value);
     }
@@ -181,7 +194,7 @@ static void add_help(UmberResult *result, Tool tool) {
     for (size_t i = 0; i < COUNT_OF(tool_flags); i++) {
         const ToolFlag *flag = &tool_flags[i];
         if (flag->tools & tool)
-            text_format(&text, "  %-*s %s\n", tool == TOOL_VALIDATE ? 39 : 26,
+            text_format(&text, "  %-*s %s\n", tool == TOOL_VALIDATE ? 39 : 29,
                         str_format(text.arena, "%s %s", flag->name, flag->value), flag->help);
     }
     driver_add_output(result, UMBER_OUTPUT_HELP, "-", text_finish(&text));

@@ -26,6 +26,7 @@ enum {
     GIVE_PUSH_CONSTANTS = 1 << 23,
     GIVE_LIMIT = 1 << 24,      // plus a SpirvLimit
     GIVE_DESCRIPTOR = 1 << 25, // plus a SpirvDescriptorKind
+    GIVE_STORAGE_FORMAT = 1 << 26,
 };
 
 typedef struct ToolRequest {
@@ -36,6 +37,7 @@ typedef struct ToolRequest {
     const SpirvEnvironment *environment;
     SpirvValidation validation;
     VulkanSlot push_constants;
+    StringList storage_formats;
 } ToolRequest;
 
 // Reads the request's `info`. Returns false if that asks only for help or the version, which the

@@ -111,7 +111,8 @@ static void translate(UmberResult *result, const void *given) {
         return;
     // With no optimisation level, floating-point arithmetic stays exactly as it is.
     const CompileOptions options = {.target = backend_wgsl.target,
-                                    .vulkan.push_constants = request.push_constants};
+                                    .vulkan.push_constants = request.push_constants,
+                                    .vulkan.storage_formats = request.storage_formats};
     IrModule *module = spirv_read(job, &spirv, &options);
     driver_add_output(result, UMBER_OUTPUT_OBJECT, request.output,
                       driver_finish_module(&backend_wgsl, module, &(ShaderOrder){0}, false).object);

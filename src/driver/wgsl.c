@@ -39,6 +39,7 @@ static UmberResource describe_binding(Job *job, const UmberReflection *spirv,
         resource.kind = UMBER_RESOURCE_CONSTANT_BUFFER;
     resource.set = binding->group;
     resource.binding = binding->binding;
+    resource.format = binding->format;
     return resource;
 }
 

@@ -67,6 +67,12 @@ typedef enum IrTurn {
     IR_TURN_COUNT
 } IrTurn;
 
+// Where a global came from, if it was split off an array of resources.
+typedef struct IrElement {
+    const IrGlobal *array; // null if it was not; it has the array's binding
+    uint32_t position, count;
+} IrElement;
+
 typedef struct IrBinding {
     // Direct3D's, as the source has them. The DXIL writer assigns the rest among what survives.
     char register_class; // 'b', 's', 't' or 'u'
@@ -80,6 +86,8 @@ typedef struct IrBinding {
     uint32_t attachment_index; // of a subpass input, or IR_UNASSIGNED
     uint32_t image_format;     // a SPIR-V image format; 0 is Unknown
     Atom source_type;          // for -fspv-reflect, as in "texture2d:<float4>"
+    IrElement element;
+    bool holds_texels; // it is a structured buffer that was declared as a texel buffer
 } IrBinding;
 
 typedef enum IrGlobalFlags {

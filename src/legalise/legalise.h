@@ -23,8 +23,14 @@ static inline bool legalise_is_transposed(const IrType *type) {
 // For SPIR-V, after expanding: a transposed matrix is then loaded and stored one scalar at a time.
 void legalise_split_matrices(IrModule *module);
 
-// For SPIR-V with flattened arrays: afterwards, a sized array of resources has constant indices.
-void legalise_pick_descriptors(IrModule *module);
+// Whether it is an array of at most so many resources, in all its dimensions. It may be null.
+bool legalise_is_sized_array(const IrGlobal *global, uint32_t most);
+// For SPIR-V with flattened arrays: afterwards, each of those has constant indices.
+void legalise_pick_descriptors(IrModule *module, uint32_t most);
+// For WGSL: each element of those that code uses becomes a global.
+void legalise_split_resource_arrays(IrModule *module, uint32_t most);
+// For WGSL, after that: texel buffers become structured buffers, unless their formats forbid it.
+void legalise_texel_buffers(IrModule *module);
 
 // For SPIR-V: a constant table becomes a local variable with one store. dxc and glslang both write
 // that form, so it is the one that drivers know to move into constant memory.

@@ -6,8 +6,18 @@
 
 typedef struct Picker {
     Rewriter rewriter;
+    uint32_t most;  // elements, in an array that is picked from
     IrValue *picks; // by access: the constant that its index is, in the case being written
 } Picker;
+
+bool legalise_is_sized_array(const IrGlobal *global, uint32_t most) {
+    if (!global || global->space != IR_SPACE_HANDLE || global->type->kind != IR_TYPE_ARRAY)
+        return false;
+    uint64_t count = 1;
+    for (const IrType *type = global->type; type->kind == IR_TYPE_ARRAY; type = type->element)
+        count = count <= most ? count * type->count : count;
+    return count > 0 && count <= most;
+}
 
 // Whether the value is a pointer or a handle that is reached from its first operand.
 static bool is_step(const IrFunction *function, IrValue value) {
@@ -21,7 +31,7 @@ static IrValue find_choice(const Picker *picker, IrValue value) {
     const IrModule *module = picker->rewriter.module;
     const IrFunction *source = &picker->rewriter.source;
     const IrGlobal *global = ir_root_global(module, source, value);
-    if (!global || global->space != IR_SPACE_HANDLE || global->type->count == 0)
+    if (!legalise_is_sized_array(global, picker->most))
         return IR_NONE;
     for (uint64_t bits; is_step(source, value); value = ir_operand(source, value, 0)) {
         const IrInstruction *step = &source->code.items[value];
@@ -59,6 +69,29 @@ static IrValue choice_of_use(const Picker *picker, IrValue use) {
     return choice;
 }
 
+static IrValue write_use(Picker *picker, IrValue use);
+
+// Neighbouring pixels may take different cases, and could then give each other no derivatives. So
+// every element is sampled, and one result is chosen.
+static IrValue use_all(Picker *picker, IrValue use, IrValue choice, IrValue index, uint32_t count) {
+    IrBuilder *builder = picker->rewriter.builder;
+    IrValue chosen = IR_NONE;
+    for (uint32_t i = count; i-- > 0;) {
+        IrValue position = picker->picks[choice] = ir_constant_u32(builder->module, i);
+        IrValue value = write_use(picker, use);
+        IrValue is_chosen = ir_binary(builder, IR_EQUAL, index, position);
+        chosen = chosen ? ir_select(builder, is_chosen, value, chosen) : value;
+    }
+    picker->picks[choice] = IR_NONE;
+    return chosen;
+}
+
+static bool needs_neighbours(const Rewriter *rewriter, IrValue use) {
+    const IrInstruction *instruction = &rewriter->code[use];
+    return (ir_effects(rewriter->module, &rewriter->source, instruction) & IR_EFFECT_DERIVES) &&
+           (instruction->flags & IR_FLAG_NON_UNIFORM) && ir_is_lanes(instruction->type);
+}
+
 static IrValue write_use(Picker *picker, IrValue use) {
     Rewriter *rewriter = &picker->rewriter;
     IrBuilder *builder = rewriter->builder;
@@ -67,12 +100,14 @@ static IrValue write_use(Picker *picker, IrValue use) {
         return remake(picker, use);
     if (builder->function->code.count > OPT_MAX_INSTRUCTIONS)
         job_fatal(rewriter->module->job, builder->loc,
-                  "this picks among too many resources for -fspv-flatten-resource-arrays");
+                  "this picks among too many resources, which are bound one by one");
 
     const IrType *type = rewriter->code[use].type;
     uint32_t count = ir_type_of(builder, opt_operand(rewriter, choice, 0))->element->count;
-    IrValue label = ir_switch(
-        builder, ir_convert(builder, opt_operand(rewriter, choice, 1), IR_U32), IR_HINT_NONE);
+    IrValue index = ir_convert(builder, opt_operand(rewriter, choice, 1), IR_U32);
+    if (needs_neighbours(rewriter, use))
+        return use_all(picker, use, choice, index, count);
+    IrValue label = ir_switch(builder, index, IR_HINT_NONE);
     for (uint32_t i = 0; i < count; i++) {
         bool is_last = i + 1 == count;
         picker->picks[choice] = ir_constant_u32(rewriter->module, i);
@@ -85,8 +120,8 @@ static IrValue write_use(Picker *picker, IrValue use) {
     return type->kind == IR_TYPE_VOID ? IR_NONE : ir_result(builder, type);
 }
 
-static void pick_in(Optimiser *optimiser, IrFunction *function) {
-    Picker picker;
+static void pick_in(Optimiser *optimiser, IrFunction *function, uint32_t most) {
+    Picker picker = {.most = most};
     Rewriter *rewriter = &picker.rewriter;
     opt_begin_rewrite(rewriter, optimiser, function);
     picker.picks = NEW_ARRAY(rewriter->scratch, IrValue, rewriter->source.code.count);
@@ -104,9 +139,9 @@ static void pick_in(Optimiser *optimiser, IrFunction *function) {
     opt_remove_dead_code(optimiser, function);
 }
 
-void legalise_pick_descriptors(IrModule *module) {
+void legalise_pick_descriptors(IrModule *module, uint32_t most) {
     Optimiser optimiser = {.module = module, .job = module->job};
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (module->functions.items[i]->code.count > 0)
-            pick_in(&optimiser, module->functions.items[i]);
+            pick_in(&optimiser, module->functions.items[i], most);
 }

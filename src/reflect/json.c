@@ -190,6 +190,8 @@ static void put_resource(Json *json, const UmberResource *resource) {
         put_bool(json, "is_arrayed", resource->is_arrayed);
         put_bool(json, "is_multisampled", resource->is_multisampled);
     }
+    if (resource->format)
+        put_string(json, "format", resource->format);
     put_number(json, "attachment_index", resource->attachment_index);
     if (resource->type)
         put_type(json, "type", resource->type);

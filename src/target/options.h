@@ -60,11 +60,12 @@ typedef struct VulkanOptions {
     VEC(VulkanRegisterBinding) register_bindings;
     VulkanSlot globals, resource_heap, sampler_heap, counter_heap; // -fvk-bind-*
     VulkanSlot push_constants;                                     // -fwgsl-bind-push-constants
-    const char *entry_point_name;                                  // -fspv-entrypoint-name
-    bool auto_shift_bindings;                                      // -fvk-auto-shift-bindings
-    bool alphabetical_locations;                                   // -fvk-stage-io-order=alpha
-    bool invert_y;                                                 // -fvk-invert-y
-    bool dx_position_w;                                            // -fvk-use-dx-position-w
+    StringList storage_formats;      // -fwgsl-storage-format: "NAME=FORMAT"
+    const char *entry_point_name;    // -fspv-entrypoint-name
+    bool auto_shift_bindings;        // -fvk-auto-shift-bindings
+    bool alphabetical_locations;     // -fvk-stage-io-order=alpha
+    bool invert_y;                   // -fvk-invert-y
+    bool dx_position_w;              // -fvk-use-dx-position-w
     bool nonzero_base_instance;      // -fvk-support-nonzero-base-instance
     bool nonzero_base_vertex;        // -fvk-support-nonzero-base-vertex
     bool reflect;                    // -fspv-reflect

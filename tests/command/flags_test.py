@@ -20,6 +20,7 @@ FILES = {
     "warns.hlsl": "#warning careful\n",
     "old.hlsl": "float given;\nfloat main() : SV_Target { given += 1; return given; }\n",
     "mapped.hlsl": "Buffer<float> b : register(t0);\nfloat main() : SV_Target { return b[0]; }\n",
+    "image.hlsl": "RWTexture2D<float> t;\nvoid main() { t[uint2(0, 0)] = 1; }\n",
     "push.hlsl": "struct P { float a; };\n[[vk::push_constant]] P p;\n"
                  "float main() : SV_Target { return p.a; }\n",
     "lib.hlsl": "export float one() { return 1; }\nexport float two() { return 2; }\n"
@@ -182,6 +183,7 @@ EFFECTS = [
     *[adds(f"{flag} t0 0 8 2", "mapped.hlsl -T ps_6_0 -spirv", r"DescriptorSet 2\n.*Binding 8\n")
       for flag in ("-fvk-bind-register", "-vkbr")],
     adds("-fvk-bind-globals 20 3", spirv("unbound"), r"Globals DescriptorSet 3\n.*Binding 20\n"),
+    adds("-fwgsl-storage-format *=r16float", "image.hlsl -T ps_6_0 -wgsl", r"<r16float, write>"),
     adds("-fwgsl-keep-functions", f"{dxil('branches')} -wgsl", r"fn halve\("),
     adds("-fwgsl-bind-push-constants 5 2", "push.hlsl -T ps_6_0 -wgsl",
          r"@group\(2\) @binding\(5\) var<uniform> p"),

@@ -67,6 +67,31 @@ float4 main(float2 at : AT) : SV_Target { return t.Sample(s, at); }\n")
 umber(-T ps_6_0 -wgsl shared.hlsl PRINTS "@binding\\(1\\) var s: sampler"
       SAYS "shared.hlsl:2:[0-9]+: warning: 's' moves from binding 0 to 1")
 
+# What is bound in another way than in Vulkan gets a warning, and reflection says how.
+given(other.hlsl [=[
+Texture2D<float3> maps[3];
+Buffer<float3> points;
+RWTexture2D<float3> result;
+void main() { result[uint2(0, 0)] = maps[1][uint2(0, 0)] + points[0]; }
+]=])
+umber(-T ps_6_0 -wgsl other.hlsl -Fre -
+      SAYS "'maps' .* from 0 to 2.*'points' moves from binding 1 to 3.*vec3f in each 12.*given rgba32float"
+      PRINTS "maps.1.\",[^}]*\"binding\": 1.*storage_buffer.*\"format\": \"rgba32float\"")
+umber(-T ps_6_0 -wgsl other.hlsl -fwgsl-storage-format result=r32uint STATUS 1 SAYS "cannot hold")
+umber(-T ps_6_0 -wgsl other.hlsl -fwgsl-storage-format rgba8unorm STATUS 2 SAYS "takes NAME=FORMAT")
+given(unknown.hlsl "RWTexture2D<float3> t;\nvoid main() { t[uint2(0, 0)] = 1; }\n")
+umber(-T ps_6_0 -spirv unknown.hlsl -Fo unknown.spv)
+umber(wgsl unknown.spv STATUS 1 SAYS "--storage-format gives it one")
+umber(wgsl unknown.spv --storage-format t=rgba16float PRINTS "<rgba16float, write>")
+given(narrow.hlsl [=[
+[[vk::image_format("rgba8")]] Buffer<float4> packed;
+Texture2D many[1001];
+float4 texels() : SV_Target { return packed[0]; }
+float4 array(uint i : I) : SV_Target { return many[i][uint2(0, 0)]; }
+]=])
+umber(-T ps_6_0 -wgsl narrow.hlsl -E texels STATUS 1 SAYS "narrow.hlsl:1:.*needs converting")
+umber(-T ps_6_0 -wgsl narrow.hlsl -E array STATUS 1 SAYS "more than 1000 elements")
+
 given(wide.hlsl "RWStructuredBuffer<float> b;\n[numthreads(1, 1, 1)] void main() {
 b[0] = (float)((double)b[1] * b[2]); }\n")
 umber(-T cs_6_0 -wgsl wide.hlsl STATUS 1 SAYS "wide.hlsl:3:[0-9]+: error: WGSL cannot express 64-bit")

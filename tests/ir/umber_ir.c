@@ -69,7 +69,7 @@ static void run_pass(Run *run, Str pass) {
     else if (str_equal(pass, STR("split-matrices")))
         legalise_split_matrices(module);
     else if (str_equal(pass, STR("pick-descriptors")))
-        legalise_pick_descriptors(module);
+        legalise_pick_descriptors(module, UINT32_MAX);
     else if (str_equal(pass, STR("localise-tables")))
         legalise_localise_tables(module);
     else if (str_equal(pass, STR("keep-functions")))

@@ -11,7 +11,7 @@ from case import TARGET_SIZE, Case, Failure, Resource, Results
 from spirv_target import judge, lavapipe_environment
 
 # WebGPU's y points up, and the tests' expectations are Vulkan's.
-FLAGS = ["-wgsl", "-fvk-invert-y", "-Wno-wgsl-renamed"]
+FLAGS = ["-wgsl", "-fvk-invert-y", "-Wno-wgsl-renamed", "-Wno-wgsl-layout"]
 LIMIT = re.compile(r":\d+:\d+: (error: WGSL cannot express "
                    r"|warning: .*\[-Wwgsl-(feature|difference)\])")
 FORMATS = {"r32f": "r32float", "r32i": "r32sint", "r32u": "r32uint", "rg32f": "rg32float",
@@ -32,9 +32,11 @@ def applies(case: Case) -> bool:
             and case.action[0] in ("dispatch", "draw") and "patch" not in case.action)
 
 
-def describe(resource: Resource) -> dict[str, object]:
+def describe(resource: Resource, earlier: list[Resource]) -> dict[str, object]:
+    """A register that is declared again is an array, whose elements have a binding each."""
     kind, slot, details, data = resource
-    described: dict[str, object] = {"kind": kind, "group": slot.space, "binding": slot.number,
+    binding = slot.number + sum(other.slot == slot for other in earlier)
+    described: dict[str, object] = {"kind": kind, "group": slot.space, "binding": binding,
                                     "data": data.hex(), "details": details}
     if kind == "texture":
         shape, texel_format, size, *levels = details
@@ -67,7 +69,8 @@ def execute(case: Case, modules: list[Path], judges: Path) -> Results:
         raise Failure("Dawn is missing: run tools/test.sh")
     shaders = [describe_shader(case, module) for module in modules]
     plan = {"shaders": shaders,
-            "resources": [describe(resource) for resource in case.resources],
+            "resources": [describe(resource, case.resources[:i])
+                          for i, resource in enumerate(case.resources)],
             "attributes": [{"format": ATTRIBUTES[name], "data": data.hex()}
                            for name, data in case.attributes],
             "push": case.push.hex(), "action": case.action, "targetSize": TARGET_SIZE}

@@ -4,16 +4,7 @@
 #include "hlsl/lower/entry.h"
 #include "hlsl/lower/globals.h"
 #include "hlsl/lower/inline_spirv.h"
-
-// In the order of SPIR-V's image formats.
-static const char image_formats[][12] = {
-    "unknown", "rgba32f",    "rgba16f",     "r32f",      "rgba8",    "rgba8snorm", "rg32f",
-    "rg16f",   "r11g11b10f", "r16f",        "rgba16",    "rgb10a2",  "rg16",       "rg8",
-    "r16",     "r8",         "rgba16snorm", "rg16snorm", "rg8snorm", "r16snorm",   "r8snorm",
-    "rgba32i", "rgba16i",    "rgba8i",      "r32i",      "rg32i",    "rg16i",      "rg8i",
-    "r16i",    "r8i",        "rgba32ui",    "rgba16ui",  "rgba8ui",  "r32ui",      "rgb10a2ui",
-    "rg32ui",  "rg16ui",     "rg8ui",       "r16ui",     "r8ui",     "r64ui",      "r64i",
-};
+#include "ir/image_format.h"
 
 // The most components in a variable that is split into a global for each resource.
 enum { MAX_SPLIT_RESOURCES = 1 << 14 };
@@ -72,22 +63,16 @@ static char register_class_of(const Type *resource) {
     return object->flags & IR_RESOURCE_WRITABLE ? 'u' : 't';
 }
 
-static uint32_t find_image_format(Str name) {
-    for (uint32_t i = 0; i < COUNT_OF(image_formats); i++)
-        if (str_equal_ignoring_case(name, str_of(image_formats[i])))
-            return i;
-    return IR_UNASSIGNED;
-}
-
 // The format that holds the declared texel exactly, if there is one.
 static uint32_t inferred_image_format(Lowering *l, const Type *texel) {
     static const char *const channels[] = {"", "r", "rg", "rgb", "rgba"};
     Scalar scalar = texel->scalar == SCALAR_BOOL ? SCALAR_UINT : texel->scalar;
     const char *kind = scalar_is_float(scalar) ? "f" : scalar_is_unsigned(scalar) ? "ui" : "i";
     unsigned bits = scalar_rank(scalar) < scalar_rank(SCALAR_INT) ? 16 : scalar_bytes(scalar) * 8;
-    uint32_t format = find_image_format(
-        str_of(str_format(l->arena, "%s%u%s", channels[texel->columns], bits, kind)));
-    return format != IR_UNASSIGNED ? format : 0;
+    uint32_t format;
+    ir_find_image_format(
+        str_of(str_format(l->arena, "%s%u%s", channels[texel->columns], bits, kind)), &format);
+    return format;
 }
 
 static uint32_t image_format(Lowering *l, const Type *type, const Attribute *attributes,
@@ -102,18 +87,18 @@ static uint32_t image_format(Lowering *l, const Type *type, const Attribute *att
                    : 0;
     }
     Str name = atom_str(&l->job->atoms, given->values[0]);
-    uint32_t format = find_image_format(name);
-    if (format == IR_UNASSIGNED) {
+    uint32_t format;
+    if (!ir_find_image_format(name, &format)) {
         job_error(l->job, given->loc, "there is no image format '%s'", name.data);
         return 0;
     }
     Scalar scalar = texture->element->scalar;
-    bool is_integer = name.data[name.length - 1] == 'i', is_wide = strstr(name.data, "64") != NULL;
-    bool is_unsigned = is_integer && name.data[name.length - 2] == 'u';
+    IrImageFormat facts = ir_image_format(format);
+    bool is_integer = facts.scalar != IR_F32, is_unsigned = facts.scalar == IR_U32;
     bool has_wrong_sign =
         is_unsigned != scalar_is_unsigned(scalar) && type == texture; // dxc lets an array pass
     if (format != 0 && (is_integer == scalar_is_float(scalar) || has_wrong_sign ||
-                        is_wide != (scalar_bytes(scalar) == 8)))
+                        (facts.bits == 64) != (scalar_bytes(scalar) == 8)))
         job_error(l->job, loc, "the format '%s' cannot hold texels of type '%s'", name.data,
                   type_name(l->types, texture->element));
     return format;

@@ -1,4 +1,5 @@
 // Sampling, gathering, reading, writing and querying textures.
+#include "ir/image_format.h"
 #include "spirv/write/code.h"
 
 // The optional operands of an image instruction, by their bits in its mask.
@@ -299,22 +300,12 @@ static SpirvId write_texel_load(Writer *writer) {
     return narrow_result(writer, &texel, result);
 }
 
-// The names of the formats tell their channels. An unknown format counts as one.
-static uint32_t channel_count(uint32_t format) {
-    Str name = str_of(spirv_value_name(SpvKindImageFormat, format));
-    if (str_take_prefix(&name, "Rgb"))
-        return 4;
-    if (str_take_prefix(&name, "Rg"))
-        return 2;
-    return format == SpvImageFormatR11fG11fB10f ? 3 : 1;
-}
-
 static SpirvId write_texel_store(Writer *writer) {
     const IrType *type = spirv_operand_type(writer, STORE_TEXEL);
     IrScalar scalar = spirv_sampled_scalar(spirv_operand_type(writer, 0));
     SpirvId texel = spirv_convert(writer, spirv_operand(writer, STORE_TEXEL), type->scalar, scalar,
                                   type->count);
-    uint32_t channels = channel_count(global_of(writer, 0)->binding.image_format);
+    uint32_t channels = ir_image_format(global_of(writer, 0)->binding.image_format).channel_count;
     if (type->count < channels)
         texel = EMIT(writer, SpvOpCompositeConstruct, spirv_vector_type(writer, scalar, channels),
                      texel, spirv_splat_constant(writer, scalar, channels - type->count, 0));

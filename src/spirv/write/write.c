@@ -152,7 +152,7 @@ void spirv_legalise(IrModule *module) {
     legalise_expand(module);
     legalise_split_matrices(module);
     if (module->options->vulkan.flatten_resource_arrays)
-        legalise_pick_descriptors(module);
+        legalise_pick_descriptors(module, UINT32_MAX);
     legalise_localise_tables(module);
     legalise_limit_exits(module);
     legalise_tune_loops(module);

@@ -130,13 +130,22 @@ static int compare_numbers(uint32_t a, uint32_t b) {
     return (a > b) - (a < b);
 }
 
+// The variable that the source declares.
+static const IrGlobal *whole_of(const Slot *slot) {
+    const IrGlobal *array = slot->global->binding.element.array;
+    return array ? array : slot->global;
+}
+
 static int compare_slots(const void *first, const void *second) {
     const Slot *a = first, *b = second;
     int order = compare_numbers(a->group, b->group);
     order = order ? order : compare_numbers(a->binding, b->binding);
     order = order ? order : compare_numbers(a->follows, b->follows);
-    order = order ? order : compare_numbers(a->global->value, b->global->value);
-    return order ? order : compare_numbers(a->role, b->role);
+    order = order ? order : compare_numbers(whole_of(a)->value, whole_of(b)->value);
+    order = order ? order : compare_numbers(a->role, b->role);
+    return order ? order
+                 : compare_numbers(a->global->binding.element.position,
+                                   b->global->binding.element.position);
 }
 
 static Slots sorted_slots(Printer *printer, const Words *globals) {
@@ -208,35 +217,67 @@ static void record_slot(Printer *printer, const Slot *slot, uint32_t binding) {
         role = slot->global->space == IR_SPACE_PUSH_CONSTANT ? WGSL_PUSH_CONSTANTS : WGSL_RESOURCE;
     const char *name = atom_text(&printer->job->atoms, slot->global->name);
     vec_push(&printer->job->arena, &wgsl_of(printer)->interface->bindings,
-             (WgslBinding){role, name, slot->group, slot->binding, binding});
+             (WgslBinding){role, name, slot->group, slot->binding, binding,
+                           wgsl_global(printer, slot->global)->format});
+}
+
+static void warn_of_changes(Printer *printer, const Slot *slot, uint32_t binding) {
+    const IrGlobal *global = slot->global;
+    const IrElement *element = &global->binding.element;
+    const char *name = element->array ? atom_text(&printer->job->atoms, element->array->name)
+                                      : wgsl_global(printer, global)->name;
+    if (binding != slot->binding && !slot->follows)
+        job_warning(
+            printer->job, WARNING_WGSL_BINDING, global->loc,
+            "'%s' moves from binding %u to %u of group %u, because WGSL allows one resource at a binding",
+            name, slot->binding, binding, slot->group);
+    if (element->array)
+        job_warning(printer->job, WARNING_WGSL_LAYOUT, global->loc,
+                    "each element of '%s' has a binding of its own, from %u to %u of group %u",
+                    name, binding, binding + element->count - 1, slot->group);
+    if (global->binding.holds_texels)
+        job_warning(printer->job, WARNING_WGSL_LAYOUT, global->loc,
+                    "'%s' is bound as a storage buffer, with a %s in each %u bytes", name,
+                    wgsl_type(printer, global->type->element->element),
+                    global->type->element->stride);
+}
+
+// The first binding from the slot's own on that is free for all of its entry points. It takes one
+// for each element of an array, used or not, so that shaders which use different ones agree.
+static uint32_t take_bindings(Printer *printer, const Slot *slot, uint32_t next[ENTRY_MASK_BITS]) {
+    uint32_t entry_count = min_u32(printer->module->entry_points.count, ENTRY_MASK_BITS);
+    const Global *info = wgsl_global(printer, slot->global);
+    const IrElement *element = &slot->global->binding.element;
+    uint64_t users = info->uses && !element->array ? info->entry_mask : UINT64_MAX;
+    uint32_t binding = slot->binding;
+    for (uint32_t entry = 0; entry < entry_count; entry++)
+        if (users >> entry & 1)
+            binding = max_u32(binding, next[entry]);
+    binding = min_u32(binding, UINT32_C(1) << 31); // which is refused, and does not wrap round
+    for (uint32_t entry = 0; entry < entry_count; entry++)
+        if (users >> entry & 1)
+            next[entry] = binding + max_u32(element->count, 1);
+    return binding;
 }
 
 // No entry point may use two resources at one binding, so the later one moves up to the next that
 // is free, and pushes those after it. That is how a combined image sampler's sampler gets its
 // binding.
 static void declare_slots(Printer *printer, const Slots *slots) {
-    uint32_t entry_count = min_u32(printer->module->entry_points.count, ENTRY_MASK_BITS);
     uint32_t next[ENTRY_MASK_BITS] = {0};
-    for (uint32_t i = 0; i < slots->count; i++) {
+    for (uint32_t i = 0, first = 0; i < slots->count; i++) {
         const Slot *slot = &slots->items[i];
-        const Global *info = wgsl_global(printer, slot->global);
-        uint64_t users = info->uses ? info->entry_mask : UINT64_MAX;
-        uint32_t binding = slot->binding;
+        bool is_used = wgsl_global(printer, slot->global)->uses != 0;
         if (i > 0 && slot[-1].group != slot->group)
             memset(next, 0, sizeof next);
-        for (uint32_t entry = 0; entry < entry_count; entry++)
-            if (users >> entry & 1)
-                binding = max_u32(binding, next[entry]);
-        for (uint32_t entry = 0; entry < entry_count; entry++)
-            if (users >> entry & 1)
-                next[entry] = binding + 1;
-        if (!info->uses)
+        if (i == 0 || whole_of(slot - 1) != whole_of(slot) || slot[-1].role != slot->role) {
+            first = take_bindings(printer, slot, next);
+            if (is_used)
+                warn_of_changes(printer, slot, first);
+        }
+        if (!is_used)
             continue;
-        if (binding != slot->binding && !slot->follows)
-            job_warning(
-                printer->job, WARNING_WGSL_BINDING, slot->global->loc,
-                "'%s' moves from binding %u to %u of group %u, because WGSL allows one resource at a binding",
-                info->name, slot->binding, binding, slot->group);
+        uint32_t binding = first + slot->global->binding.element.position;
         declare_slot(printer, slot, binding);
         record_slot(printer, slot, binding);
     }
@@ -249,8 +290,9 @@ void wgsl_declare_globals(Printer *printer) {
         const IrGlobal *global = module->globals.items[i];
         // A combined image sampler holds both of its bindings, whichever the optimiser leaves in
         // use.
-        bool is_combined = (global->flags & IR_GLOBAL_COMBINED) ||
-                           (global->type->resource.flags & IR_RESOURCE_COMBINED);
+        bool is_combined = global->type->kind != IR_TYPE_ARRAY &&
+                           ((global->flags & IR_GLOBAL_COMBINED) ||
+                            (global->type->resource.flags & IR_RESOURCE_COMBINED));
         bool is_kept = global->space == IR_SPACE_HANDLE && (global->flags & IR_GLOBAL_KEEP) &&
                        module->entry_points.count == 1;
         if (!wgsl_of(printer)->globals[i].uses && !is_combined && !is_kept)

@@ -34,6 +34,7 @@ typedef struct Global {
     const char *name;
     const char *samplers[2]; // without comparison, and with
     const char *counter;
+    const char *format;   // of a storage texture
     const Layout *layout; // of a buffer or of workgroup memory
     bool is_words;        // no WGSL type has its layout, so it is an array of words
 } Global;

@@ -42,8 +42,9 @@ const char *wgsl_texture_type(Printer *printer, const IrGlobal *global) {
                                          [IR_DIMENSION_CUBE] = "cube"};
     Texture texture = describe(printer, global);
     if (texture.dimension == IR_DIMENSION_BUFFER || texture.dimension == IR_DIMENSION_SUBPASS)
-        print_refuse(printer,
-                     texture.dimension == IR_DIMENSION_BUFFER ? "texel buffers" : "subpass inputs");
+        print_refuse(printer, texture.dimension == IR_DIMENSION_BUFFER
+                                  ? "a texel buffer whose format is unknown, or needs converting"
+                                  : "subpass inputs");
     if (texture.is_arrayed && (texture.dimension == IR_DIMENSION_1D || texture.is_multisampled))
         print_refuse(printer, "1D or multisampled array textures");
     if (texture.is_depth && texture.dimension != IR_DIMENSION_2D &&

@@ -1,6 +1,7 @@
 // Finds the functions and globals that each entry point reaches, and how each global is used. It
 // refuses what WGSL does not allow in the entry point's stage.
 #include "text/wgsl/globals.h"
+#include "text/wgsl/write.h"
 
 // Entry points may share any amount, so the sum of what they reach is not bounded by the code.
 enum { MAX_STEPS = 1 << 23 };
@@ -48,8 +49,9 @@ static void add_use(Search *search, IrValue value, uint32_t use) {
     info->uses |= use | USE_ANY | (function == search->entry->function ? 0 : USE_IN_CALLEE);
     add_once(printer, &search->summaries[function->id].references, global->value);
     if (global->space == IR_SPACE_HANDLE && global->type->kind == IR_TYPE_ARRAY)
-        print_refuse(printer, "an array of resources, such as '%s'",
-                     atom_text(&printer->job->atoms, global->name));
+        print_refuse(printer,
+                     "an array of resources, '%s', that has no size, or more than %d elements",
+                     atom_text(&printer->job->atoms, global->name), WGSL_MAX_BINDINGS);
 }
 
 static void mark_atomic(Search *search, IrValue pointer) {
@@ -58,7 +60,7 @@ static void mark_atomic(Search *search, IrValue pointer) {
     const IrGlobal *global = ir_root_global(printer->module, function, pointer);
     IrSpace space = print_type_of(printer, pointer)->space;
     if (space == IR_SPACE_TEXEL)
-        print_refuse(printer, "atomic operations on textures and texel buffers");
+        print_refuse(printer, "atomic operations on textures");
     if (!global || (space != IR_SPACE_STORAGE && space != IR_SPACE_WORKGROUP))
         print_refuse(printer, "atomic operations outside storage buffers and workgroup memory");
     add_use(search, pointer, USE_ATOMIC | USE_WRITTEN);

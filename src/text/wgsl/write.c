@@ -92,6 +92,8 @@ void wgsl_legalise(IrModule *module) {
         print_refuse(&printer, "a library that has no entry point");
     for (uint32_t i = 0; i < module->entry_points.count; i++)
         check_entry_point(&printer, module->entry_points.items[i]);
+    legalise_split_resource_arrays(module, WGSL_MAX_BINDINGS);
+    legalise_texel_buffers(module);
     legalise_expand(module);
     legalise_limit_exits(module);
 }

@@ -5,6 +5,10 @@
 #include "ir/ir.h"
 
 enum { WGSL_MAX_PARAMETERS = 255 };
+enum { WGSL_MAX_BINDINGS = 1000 }; // in one group, by WebGPU's default limit
+
+// Whether it is NAME=FORMAT, with the name of a texel format.
+bool wgsl_is_format_choice(const char *text);
 
 // Before opt_module: keeps the functions that WGSL can express from being inlined.
 void wgsl_keep_functions(IrModule *module);
@@ -18,6 +22,7 @@ typedef struct WgslBinding {
     WgslRole role;
     const char *source_name;
     uint32_t group, source_binding, binding;
+    const char *format; // of a storage texture; otherwise null
 } WgslBinding;
 
 // Where the text differs from the same module as SPIR-V, for reflection.
