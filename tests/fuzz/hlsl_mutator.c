@@ -9,7 +9,8 @@
 static const char *const families[] = {
     " float float2 float3 float4 int int2 int3 int4 uint uint2 uint3 uint4 bool bool2 bool4 half "
     "half3 double double2 int64_t uint64_t2 uint16_t min16float min16int2 float1 float1x1 float2x2 "
-    "float2x3 float3x3 float4x4 float4x1 float1x3 int2x2 uint3x2 bool2x2 half2x2 double2x2 void ",
+    "float2x3 float3x3 float4x4 float4x1 float1x3 int2x2 uint3x2 bool2x2 half2x2 double2x2 void "
+    "vector<float,5> vector<int,8> vector<bool,17> vector<double,6> vector<uint,1024> ",
     " 0 1 2 3 4 5 7 8 16 31 32 33 64 255 1024 65535 65536 2147483647 4294967295 0x80000000 -1 1u "
     "1ll 0.0 0.5 1.5f 1e38 1e-45 1.0h 1.0l true false ",
     " + - * / % & | ^ << >> < > <= >= == != && || , ",
