@@ -61,8 +61,8 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
     if (is_interpolated && leaf->point == PIXEL_IN && !scalar_is_float(scalar))
         job_error(l->job, loc,
                   "an integer cannot be interpolated; only 'nointerpolation' applies to it");
-    if (leaf->point == PIXEL_IN) // an array that is built in needs nothing
-        return leaf->is_piecewise ? 0 : IR_INTERPOLATE_FLAT;
+    if (leaf->point == PIXEL_IN)
+        return IR_INTERPOLATE_FLAT;
     // On an output it changes nothing. dxc states it for all but a vertex shader's parameters.
     bool is_stated = (leaf->point == MESH_VERTEX_OUT || !leaf->is_parameter) && !is_interpolated &&
                      leaf->type->kind != TYPE_ARRAY;
