@@ -68,7 +68,7 @@ static BcValue read_system_value(Writer *w, Component at, IrScalar scalar) {
     if (!op)
         dxil_unsupported(w, "this system value");
     const char *signature = dxil_class_of(op)->signature;
-    BcValue arguments[2] = {dxil_byte(w, at.column), dxil_byte(w, at.column)};
+    BcValue column = dxil_byte(w, at.column), arguments[2] = {column, column};
     if (signature[1] == 'i')
         arguments[0] = signature[2] ? dxil_operand(w, at.row) : dxil_u32(w, at.column);
     return dxil_convert(w, dxil_call(w, op, NULL, arguments, 2),

@@ -2,7 +2,8 @@
 #include "dxil/write/writer.h"
 
 static BcValue insert(Writer *w, BcValue vector, IrValue scalar, uint32_t lane) {
-    BcValue operands[] = {vector, dxil_operand(w, scalar), dxil_u32(w, lane)};
+    BcValue value = dxil_operand(w, scalar);
+    BcValue operands[] = {vector, value, dxil_u32(w, lane)};
     return dxil_emit(w, BC_INSERT_ELEMENT, dxil_type_of(w, vector), 0, operands, 3);
 }
 

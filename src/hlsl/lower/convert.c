@@ -160,7 +160,8 @@ IrValue get_bits(Lowering *l, IrValue word, const Variable *field) {
     unsigned width = ir_scalar_bits((IrScalar)type->scalar);
     word = ir_convert(l->b, word, (IrScalar)type->scalar);
     if (width == 32) {
-        word = IR_EMIT(l->b, IR_EXTRACT_BITS, type, 0, word, u32_constant(l, field->bit_offset),
+        IrValue offset = u32_constant(l, field->bit_offset);
+        word = IR_EMIT(l->b, IR_EXTRACT_BITS, type, 0, word, offset,
                        u32_constant(l, field->bit_width));
     } else { // Vulkan's bit-field instructions take 32 bits alone
         unsigned above = width - field->bit_offset - field->bit_width;
@@ -174,9 +175,11 @@ IrValue get_bits(Lowering *l, IrValue word, const Variable *field) {
 IrValue set_bits(Lowering *l, IrValue word, const Variable *field, IrValue value) {
     const IrType *type = ir_type_of(l->b, word);
     value = ir_convert(l->b, value, (IrScalar)type->scalar);
-    if (ir_scalar_bits((IrScalar)type->scalar) == 32)
-        return IR_EMIT(l->b, IR_INSERT_BITS, type, 0, word, value,
-                       u32_constant(l, field->bit_offset), u32_constant(l, field->bit_width));
+    if (ir_scalar_bits((IrScalar)type->scalar) == 32) {
+        IrValue offset = u32_constant(l, field->bit_offset);
+        return IR_EMIT(l->b, IR_INSERT_BITS, type, 0, word, value, offset,
+                       u32_constant(l, field->bit_width));
+    }
     uint64_t mask = (UINT64_MAX >> (64 - field->bit_width)) << field->bit_offset;
     value = ir_binary(l->b, IR_SHIFT_LEFT, value,
                       ir_constant_integer(l->module, type, field->bit_offset));

@@ -223,8 +223,8 @@ IrValue lower_lit(Lowering *l, const Invocation *call) {
     IrValue diffuse = ir_binary(l->b, IR_MAX, n_dot_l, zero);
     IrValue specular =
         ir_select(l->b, is_unlit, zero, ir_binary(l->b, IR_POW, n_dot_h, call->values[2]));
-    return from_components(l, call->type,
-                           (IrValue[]){real(l, scalar, 1), diffuse, specular, real(l, scalar, 1)});
+    IrValue one = real(l, scalar, 1);
+    return from_components(l, call->type, (IrValue[]){one, diffuse, specular, one});
 }
 
 IrValue lower_dst(Lowering *l, const Invocation *call) {

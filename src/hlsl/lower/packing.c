@@ -4,8 +4,9 @@
 enum { BYTE_BITS = 8 };
 
 static IrValue get_byte(Lowering *l, IrValue word, unsigned index) {
-    return IR_EMIT(l->b, IR_EXTRACT_BITS, ir_type_of(l->b, word), 0, word,
-                   u32_constant(l, index * BYTE_BITS), u32_constant(l, BYTE_BITS));
+    IrValue offset = u32_constant(l, index * BYTE_BITS);
+    return IR_EMIT(l->b, IR_EXTRACT_BITS, ir_type_of(l->b, word), 0, word, offset,
+                   u32_constant(l, BYTE_BITS));
 }
 
 static IrValue pair_of(Lowering *l, IrValue low, IrValue high) {
@@ -58,9 +59,11 @@ IrValue lower_pack(Lowering *l, const Invocation *call) {
     }
     lanes = ir_convert(l->b, lanes, IR_U32);
     IrValue packed = ir_extract(l->b, lanes, 0);
-    for (unsigned i = 1; i < MAX_SHORT_LANES; i++)
-        packed = IR_EMIT(l->b, IR_INSERT_BITS, u32_type(l), 0, packed, ir_extract(l->b, lanes, i),
-                         u32_constant(l, i * BYTE_BITS), u32_constant(l, BYTE_BITS));
+    for (unsigned i = 1; i < MAX_SHORT_LANES; i++) {
+        IrValue lane = ir_extract(l->b, lanes, i), offset = u32_constant(l, i * BYTE_BITS);
+        packed = IR_EMIT(l->b, IR_INSERT_BITS, u32_type(l), 0, packed, lane, offset,
+                         u32_constant(l, BYTE_BITS));
+    }
     return packed;
 }
 

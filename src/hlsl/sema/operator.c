@@ -362,9 +362,9 @@ Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Ex
     if (is_per_lane)
         condition = convert_operand(p, condition, type_with_scalar(p->types, type, SCALAR_BOOL));
     bool is_numeric = type_is_numeric(type);
-    Expr *parts[] = {condition,
-                     is_numeric ? convert_operand(p, yes, type) : make_cast(p, yes, type),
-                     is_numeric ? convert_operand(p, no, type) : make_cast(p, no, type)};
+    Expr *parts[] = {condition, yes, no};
+    for (int i = 1; i <= 2; i++)
+        parts[i] = (is_numeric ? convert_operand : make_cast)(p, parts[i], type);
     if (condition->kind == EXPR_CONSTANT && !((yes->flags | no->flags) & EXPR_HAS_EFFECTS) &&
         parts[condition->bits ? 1 : 2]->kind == EXPR_CONSTANT)
         return parts[condition->bits ? 1 : 2];

@@ -82,7 +82,8 @@ Meaning spirv_read_memory(Reader *reader, const Operation *operation) {
     case SpvOpLoad:
         if (operation->type)
             return (Meaning){.value = load(reader, pointer, operation->type)};
-        return (Meaning){.value = ir_load(builder, pointer.value),
+        pointer.value = ir_load(builder, pointer.value);
+        return (Meaning){.value = pointer.value,
                          .sampler = pointer.sampler ? ir_load(builder, pointer.sampler) : IR_NONE};
     case SpvOpStore:
         source = spirv_read_meaning(reader, operands[1]);
@@ -119,10 +120,11 @@ IrValue spirv_read_atomic(Reader *reader, const Operation *operation) {
             spirv_read_refuse(reader, "an atomic operation on read-only memory");
         return ir_load(builder, pointer);
     }
-    if (opcode == SpvOpAtomicCompareExchange)
-        return IR_EMIT(builder, IR_COMPARE_EXCHANGE, type, 0, pointer,
-                       spirv_read_value(reader, operands[COMPARATOR]),
+    if (opcode == SpvOpAtomicCompareExchange) {
+        IrValue comparator = spirv_read_value(reader, operands[COMPARATOR]);
+        return IR_EMIT(builder, IR_COMPARE_EXCHANGE, type, 0, pointer, comparator,
                        spirv_read_value(reader, operands[NEW_VALUE]));
+    }
     Rule rule = spirv_read_rule(reader, opcode);
     if (!rule.op || type->kind != IR_TYPE_SCALAR)
         spirv_read_refuse(reader, spirv_value_name(SpvKindOpcode, opcode));

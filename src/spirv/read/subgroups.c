@@ -50,8 +50,8 @@ static IrValue count_ballot(Reader *reader, const Operation *operation) {
 
 static IrValue ballot_bit(Reader *reader, IrValue ballot, IrValue lane) {
     IrBuilder *builder = reader->builder;
-    IrValue word = IR_EMIT(builder, IR_EXTRACT_LANE, ir_type_of(builder, lane), 0,
-                           ir_convert(builder, ballot, IR_U32),
+    ballot = ir_convert(builder, ballot, IR_U32);
+    IrValue word = IR_EMIT(builder, IR_EXTRACT_LANE, ir_type_of(builder, lane), 0, ballot,
                            ir_with_number(builder, IR_DIVIDE, lane, WORD_BITS));
     word = ir_binary(builder, IR_SHIFT_RIGHT, word,
                      ir_with_number(builder, IR_REMAINDER, lane, WORD_BITS));

@@ -50,9 +50,8 @@ static SpirvId write_select(Writer *writer) {
         condition = spirv_splat_source(writer, condition);
     else if (spirv_operand_type(writer, 0)->kind == IR_TYPE_VECTOR)
         return spirv_emit_plainly(writer, SpvOpSelect);
-    SpirvId ids[] = {spirv_value_id(writer, condition), spirv_operand(writer, 1),
-                     spirv_operand(writer, 2)};
-    return spirv_select(writer, writer->instruction->type, ids[0], ids[1], ids[2]);
+    SpirvId test = spirv_value_id(writer, condition), if_true = spirv_operand(writer, 1);
+    return spirv_select(writer, writer->instruction->type, test, if_true, spirv_operand(writer, 2));
 }
 
 static SpirvId one(Writer *writer, IrScalar scalar, uint32_t lanes) {

@@ -24,11 +24,11 @@ SpirvId spirv_splat_constant(Writer *writer, IrScalar scalar, uint32_t lanes, ui
 
 SpirvId spirv_u32(Writer *writer, uint32_t value) {
     return spirv_intern(writer, SpvOpConstant, 0,
-                        WORDS(spirv_vector_type(writer, IR_U32, 1), value));
+                        WORDS(writer, spirv_vector_type(writer, IR_U32, 1), value));
 }
 
 SpirvId spirv_undefined(Writer *writer, SpirvId type) {
-    return spirv_intern(writer, SpvOpUndef, 0, WORDS(type));
+    return spirv_intern(writer, SpvOpUndef, 0, WORDS(writer, type));
 }
 
 static SpirvId declare_specialised(Writer *writer, const IrConstant *constant, SpirvId type) {
@@ -73,7 +73,7 @@ SpirvId spirv_constant_id(Writer *writer, IrValue value) {
         id = declare_composite(writer, &constant, type);
         break;
     case IR_CONSTANT_ZERO:
-        id = spirv_intern(writer, SpvOpConstantNull, 0, WORDS(type));
+        id = spirv_intern(writer, SpvOpConstantNull, 0, WORDS(writer, type));
         break;
     case IR_CONSTANT_UNDEFINED:
         id = spirv_undefined(writer, type);

@@ -46,7 +46,7 @@ typedef struct Flow {
 } Flow;
 
 void spirv_open_block(Writer *writer, SpirvId label) {
-    spirv_put(writer, SECTION_CODE, SpvOpLabel, WORDS(label));
+    spirv_put(writer, SECTION_CODE, SpvOpLabel, WORDS(writer, label));
     writer->block = label;
 }
 
@@ -247,7 +247,7 @@ static void write_if(Flow *flow) {
     else
         EMIT_VOID(writer, SpvOpSelectionMerge, construct->merge.label,
                   selection_control(writer->instruction->imm));
-    terminate(flow, SpvOpBranchConditional, WORDS(condition, labels[0], labels[1]));
+    terminate(flow, SpvOpBranchConditional, WORDS(writer, condition, labels[0], labels[1]));
     writer->region_end = flow->region_ends[at];
     if (!jumps[0])
         spirv_open_block(writer, labels[0]);
@@ -296,7 +296,7 @@ static void write_repeat(Flow *flow) {
     add_edge(flow, &loop->merge, operands + first_result,
              writer->instruction->operand_count - first_result);
     terminate(flow, SpvOpBranchConditional,
-              WORDS(spirv_operand(writer, 1), loop->header, loop->merge.label));
+              WORDS(writer, spirv_operand(writer, 1), loop->header, loop->merge.label));
 }
 
 // Leaves in edge_values, for each case, its label (0 if it has no block) and its initial values.
@@ -386,7 +386,7 @@ static void write_return(Flow *flow, IrValue value) {
     if (result->kind == IR_TYPE_VOID)
         terminate(flow, SpvOpReturn, NULL, 0);
     else
-        terminate(flow, SpvOpReturnValue, WORDS(value_or_undefined(writer, value, result)));
+        terminate(flow, SpvOpReturnValue, WORDS(writer, value_or_undefined(writer, value, result)));
 }
 
 static void write_discard(Flow *flow) {

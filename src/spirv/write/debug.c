@@ -7,8 +7,8 @@ enum { DEBUG_INFO_VERSION = 1, DWARF_VERSION = 4 };
 
 SpirvId spirv_put_debug(Writer *writer, Section section, SpirvId id,
                         SpvShaderDebugInfoInstruction instruction, uint32_t base) {
-    uint32_t head[] = {spirv_void_type(writer), id ? id : spirv_new_id(writer), writer->debug->set,
-                       instruction};
+    SpirvId type = spirv_void_type(writer);
+    uint32_t head[] = {type, id ? id : spirv_new_id(writer), writer->debug->set, instruction};
     vec_reserve(writer->arena, &writer->stack, COUNT_OF(head));
     uint32_t *operands = writer->stack.items + base;
     memmove(operands + COUNT_OF(head), operands, (writer->stack.count - base) * sizeof *operands);
@@ -46,15 +46,15 @@ static Str take_piece(Str *text) {
 
 static SpirvId put_text_piece(Writer *writer, Str *text) {
     SpirvId id = spirv_new_id(writer);
-    uint32_t base = spirv_push_all(writer, WORDS(id));
+    uint32_t base = spirv_push_all(writer, WORDS(writer, id));
     spirv_push_string(writer, take_piece(text));
     spirv_put_pushed(writer, SECTION_SOURCES, SpvOpString, base);
     return id;
 }
 
 static void put_source(Writer *writer, SpirvId path, Str text) {
-    uint32_t base =
-        spirv_push_all(writer, WORDS(SpvSourceLanguageHLSL, writer->options->shader_model * 10));
+    uint32_t base = spirv_push_all(
+        writer, WORDS(writer, SpvSourceLanguageHLSL, writer->options->shader_model * 10));
     if (path)
         spirv_push(writer, path);
     for (SpvOpcode opcode = SpvOpSource; opcode == SpvOpSource || text.length;
@@ -79,13 +79,13 @@ static SpirvId declare_source(Writer *writer, const SourceFile *file, const char
         put_source(writer, name, text);
     source = name;
     if (debug->is_non_semantic && text.length) {
-        source =
-            spirv_declare_debug(writer, SpvDebugSource, WORDS(name, put_text_piece(writer, &text)));
+        source = spirv_declare_debug(writer, SpvDebugSource,
+                                     WORDS(writer, name, put_text_piece(writer, &text)));
         while (text.length)
             spirv_declare_debug(writer, SpvDebugSourceContinued,
-                                WORDS(put_text_piece(writer, &text)));
+                                WORDS(writer, put_text_piece(writer, &text)));
     } else if (debug->set) {
-        source = spirv_declare_debug(writer, SpvDebugSource, WORDS(name));
+        source = spirv_declare_debug(writer, SpvDebugSource, WORDS(writer, name));
     }
     map_put(writer->arena, &debug->sources, name, source);
     return source;
@@ -112,7 +112,7 @@ static void start_scopes(Writer *writer) {
     }
     debug->unit =
         spirv_declare_debug(writer, SpvDebugCompilationUnit,
-                            WORDS(spirv_debug_number(writer, DEBUG_INFO_VERSION),
+                            WORDS(writer, spirv_debug_number(writer, DEBUG_INFO_VERSION),
                                   spirv_debug_number(writer, DWARF_VERSION), debug->main_source,
                                   spirv_debug_number(writer, SpvSourceLanguageHLSL)));
 }
@@ -155,15 +155,15 @@ static SpirvId declare_function(Writer *writer, const IrFunction *function,
                                 const IrFunction *body) {
     const DebugWriter *debug = writer->debug;
     uint32_t flags = spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsPublicMask);
-    uint32_t base = spirv_push_all(writer, WORDS(flags));
+    uint32_t base = spirv_push_all(writer, WORDS(writer, flags));
     spirv_push(writer, spirv_debug_type(writer, function->result));
     for (uint32_t i = 0; i < function->parameter_count; i++)
         spirv_push(writer, spirv_debug_type(writer, function->parameters[i].type));
     SpirvId type = spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugTypeFunction, base);
 
-    spirv_push_all(writer, WORDS(spirv_debug_name(writer, function->name), type));
+    spirv_push_all(writer, WORDS(writer, spirv_debug_name(writer, function->name), type));
     uint32_t line = spirv_push_position(writer, function->loc).line;
-    spirv_push_all(writer, WORDS(debug->unit, spirv_debug_name(writer, 0), flags,
+    spirv_push_all(writer, WORDS(writer, debug->unit, spirv_debug_name(writer, 0), flags,
                                  spirv_debug_number(writer, line)));
     SpirvId code = body ? writer->functions[body->id].id : 0;
     if (!debug->is_non_semantic)
@@ -253,13 +253,13 @@ static void put_line(Writer *writer, SourceLoc loc) {
     debug->column = position.column;
     if (!debug->is_non_semantic) {
         spirv_put(writer, SECTION_CODE, SpvOpLine,
-                  WORDS(debug->source, position.line, position.column));
+                  WORDS(writer, debug->source, position.line, position.column));
         return;
     }
     SpirvId line = spirv_u32(writer, position.line);
     SpirvId column = spirv_u32(writer, position.column);
     spirv_put_debug_words(writer, SECTION_CODE, SpvDebugLine,
-                          WORDS(debug->source, line, line, column, column));
+                          WORDS(writer, debug->source, line, line, column, column));
 }
 
 void spirv_debug_move(Writer *writer, SourceLoc loc, IrDebugLocation location) {
@@ -304,13 +304,13 @@ void spirv_debug_function(Writer *writer) {
         debug->variables[i] = (DebugVariable){.id = debug->variables[i].id};
     if (!debug->is_non_semantic)
         return;
-    spirv_put_debug_words(writer, SECTION_CODE, SpvDebugScope, WORDS(debug->function));
+    spirv_put_debug_words(writer, SECTION_CODE, SpvDebugScope, WORDS(writer, debug->function));
     spirv_put_debug_words(writer, SECTION_CODE, SpvDebugFunctionDefinition,
-                          WORDS(debug->function, spirv_current_function(writer)->id));
+                          WORDS(writer, debug->function, spirv_current_function(writer)->id));
     for (uint32_t i = 0; i < writer->module->entry_points.count; i++) {
         if (writer->module->entry_points.items[i]->function == function)
             spirv_declare_debug(writer, SpvDebugEntryPoint,
-                                WORDS(debug->function, debug->unit,
+                                WORDS(writer, debug->function, debug->unit,
                                       spirv_string_id(writer, STR("umber")),
                                       spirv_string_id(writer, command_line(writer))));
     }

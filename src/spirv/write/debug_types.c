@@ -29,10 +29,10 @@ static SpirvId describe_scalar(Writer *writer, IrScalar scalar) {
     if (!ir_scalar_is_integer(scalar))
         encoding = scalar == IR_BOOL ? SpvDebugBaseTypeAttributeEncodingBoolean
                                      : SpvDebugBaseTypeAttributeEncodingFloat;
-    uint32_t operands[] = {
-        spirv_string_id(writer, str_of(names[scalar])),
-        spirv_u32(writer, size_in_bits(writer, ir_scalar_type(writer->module, scalar))),
-        spirv_debug_number(writer, encoding), spirv_debug_number(writer, 0)};
+    uint32_t operands[4] = {spirv_string_id(writer, str_of(names[scalar]))};
+    operands[1] = spirv_u32(writer, size_in_bits(writer, ir_scalar_type(writer->module, scalar)));
+    operands[2] = spirv_debug_number(writer, encoding);
+    operands[3] = spirv_debug_number(writer, 0);
     return spirv_declare_debug(writer, SpvDebugTypeBasic, operands,
                                writer->debug->is_non_semantic ? 4 : 3);
 }
@@ -40,16 +40,16 @@ static SpirvId describe_scalar(Writer *writer, IrScalar scalar) {
 // Types carry no location, so all are placed at the start of the main file.
 static void push_no_position(Writer *writer) {
     uint32_t zero = spirv_debug_number(writer, 0);
-    spirv_push_all(writer, WORDS(writer->debug->main_source, zero, zero));
+    spirv_push_all(writer, WORDS(writer, writer->debug->main_source, zero, zero));
 }
 
 // The members have consecutive ids.
 static void put_composite(Writer *writer, SpirvId id, SpirvId name, SpirvId size,
                           SpirvId first_member, uint32_t count) {
     uint32_t base = spirv_push_all(
-        writer, WORDS(name, spirv_debug_number(writer, SpvDebugCompositeTypeStructure)));
+        writer, WORDS(writer, name, spirv_debug_number(writer, SpvDebugCompositeTypeStructure)));
     push_no_position(writer);
-    spirv_push_all(writer, WORDS(writer->debug->unit, name, size,
+    spirv_push_all(writer, WORDS(writer, writer->debug->unit, name, size,
                                  spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsPublicMask)));
     for (uint32_t i = 0; i < count; i++)
         spirv_push(writer, first_member + i);
@@ -63,13 +63,13 @@ static void put_members(Writer *writer, const IrType *type, SpirvId parent, Spir
         uint32_t size = size_in_bits(writer, member->type);
         if (type->has_layout)
             offset = member->offset * 8;
-        uint32_t base = spirv_push_all(writer, WORDS(spirv_debug_name(writer, member->name),
+        uint32_t base = spirv_push_all(writer, WORDS(writer, spirv_debug_name(writer, member->name),
                                                      spirv_debug_type(writer, member->type)));
         push_no_position(writer);
         if (!writer->debug->is_non_semantic)
             spirv_push(writer, parent);
         spirv_push_all(writer,
-                       WORDS(spirv_u32(writer, offset), spirv_u32(writer, size),
+                       WORDS(writer, spirv_u32(writer, offset), spirv_u32(writer, size),
                              spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsPublicMask)));
         spirv_put_debug(writer, SECTION_DECLARATIONS, first_member + i, SpvDebugTypeMember, base);
         offset += size;
@@ -113,7 +113,7 @@ static SpirvId describe(Writer *writer, const IrType *type) {
         return describe_scalar(writer, type->scalar);
     case IR_TYPE_VECTOR:
         return spirv_declare_debug(writer, SpvDebugTypeVector,
-                                   WORDS(spirv_debug_type(writer, type->element),
+                                   WORDS(writer, spirv_debug_type(writer, type->element),
                                          spirv_debug_number(writer, type->count)));
     case IR_TYPE_MATRIX:
     case IR_TYPE_ARRAY:
@@ -121,12 +121,12 @@ static SpirvId describe(Writer *writer, const IrType *type) {
             return describe_handle(writer, type); // that set has no unsized arrays
         if (type->kind == IR_TYPE_MATRIX && writer->debug->is_non_semantic)
             return spirv_declare_debug(writer, SpvDebugTypeMatrix,
-                                       WORDS(spirv_debug_type(writer, type->element),
+                                       WORDS(writer, spirv_debug_type(writer, type->element),
                                              spirv_u32(writer, type->count),
                                              spirv_splat_constant(writer, IR_BOOL, 1, true)));
         return spirv_declare_debug(
             writer, SpvDebugTypeArray,
-            WORDS(spirv_debug_type(writer, type->element), spirv_u32(writer, type->count)));
+            WORDS(writer, spirv_debug_type(writer, type->element), spirv_u32(writer, type->count)));
     case IR_TYPE_STRUCT:
         return describe_struct(writer, type);
     case IR_TYPE_POINTER: // an address, or a parameter that is passed by reference

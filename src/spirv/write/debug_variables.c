@@ -196,10 +196,11 @@ void spirv_debug_global(Writer *writer, const IrGlobal *global, SpirvId id) {
         global->space == IR_SPACE_OUTPUT)
         return;
     SpirvId name = spirv_debug_name(writer, global->name);
-    uint32_t base = spirv_push_all(writer, WORDS(name, spirv_debug_type(writer, global->type)));
+    uint32_t base =
+        spirv_push_all(writer, WORDS(writer, name, spirv_debug_type(writer, global->type)));
     spirv_push_position(writer, global->loc);
     spirv_push_all(writer,
-                   WORDS(writer->debug->unit, name, id,
+                   WORDS(writer, writer->debug->unit, name, id,
                          spirv_debug_number(writer, SpvDebugInfoFlagsFlagIsDefinitionMask)));
     spirv_put_debug(writer, SECTION_DECLARATIONS, 0, SpvDebugGlobalVariable, base);
 }

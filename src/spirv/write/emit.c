@@ -37,6 +37,16 @@ static void copy_words(uint32_t *to, const uint32_t *from, uint32_t count) {
         to[i] = from[i];
 }
 
+void spirv_list(Writer *writer, uint32_t word) {
+    vec_push(writer->arena, &writer->listed, word);
+}
+
+const uint32_t *spirv_take_listed(Writer *writer, uint32_t *words, uint32_t count) {
+    writer->listed.count -= count;
+    copy_words(words, writer->listed.items + writer->listed.count, count);
+    return words;
+}
+
 uint32_t spirv_push_all(Writer *writer, const uint32_t *words, uint32_t count) {
     vec_reserve(writer->arena, &writer->stack, count);
     copy_words(writer->stack.items + writer->stack.count, words, count);

@@ -4,10 +4,27 @@
 
 #include "spirv/write/writer.h"
 
-// A list of words and its length, as two arguments. Compilers disagree on the order in which they
-// evaluate arguments but not initialisers, so ids that are made in such a list are the same on all.
-#define WORDS(...) \
-    (const uint32_t[]){__VA_ARGS__}, (uint32_t)(sizeof((const uint32_t[]){__VA_ARGS__}) / 4)
+// A list of up to eight words and its length, as two arguments. A word may make an id, and C leaves
+// open the order of arguments and of an initialiser's parts. So the comma operator orders them.
+#define WORDS(writer, ...) \
+    WORDS_COUNTED(writer, NINTH(__VA_ARGS__, 8, 7, 6, 5, 4, 3, 2, 1, 0), __VA_ARGS__)
+#define NINTH(a, b, c, d, e, f, g, h, ninth, ...) ninth
+#define WORDS_COUNTED(writer, count, ...) WORDS_LISTED(writer, count, __VA_ARGS__)
+#define WORDS_LISTED(writer, count, ...)                                                         \
+    (LIST_##count(writer, __VA_ARGS__), spirv_take_listed(writer, (uint32_t[count]){0}, count)), \
+        count
+#define LIST_1 spirv_list
+#define LIST_2(writer, word, ...) spirv_list(writer, word), LIST_1(writer, __VA_ARGS__)
+#define LIST_3(writer, word, ...) spirv_list(writer, word), LIST_2(writer, __VA_ARGS__)
+#define LIST_4(writer, word, ...) spirv_list(writer, word), LIST_3(writer, __VA_ARGS__)
+#define LIST_5(writer, word, ...) spirv_list(writer, word), LIST_4(writer, __VA_ARGS__)
+#define LIST_6(writer, word, ...) spirv_list(writer, word), LIST_5(writer, __VA_ARGS__)
+#define LIST_7(writer, word, ...) spirv_list(writer, word), LIST_6(writer, __VA_ARGS__)
+#define LIST_8(writer, word, ...) spirv_list(writer, word), LIST_7(writer, __VA_ARGS__)
+
+void spirv_list(Writer *writer, uint32_t word);
+// Moves the last `count` that were listed into `words`, and returns that.
+const uint32_t *spirv_take_listed(Writer *writer, uint32_t *words, uint32_t count);
 
 static inline SpirvId spirv_new_id(Writer *writer) {
     return writer->next_id++;
@@ -41,12 +58,12 @@ SpirvId spirv_emit_glsl(Writer *writer, SpvGlslInstruction number, const uint32_
 void spirv_emit_void(Writer *writer, SpvOpcode opcode, const uint32_t *operands, uint32_t count);
 void spirv_emit_void_pushed(Writer *writer, SpvOpcode opcode, uint32_t base);
 
-#define PUSH(writer, ...) spirv_push_all(writer, WORDS(__VA_ARGS__))
-#define EMIT(writer, opcode, ...) spirv_emit(writer, opcode, WORDS(__VA_ARGS__))
-#define EMIT_GLSL(writer, number, ...) spirv_emit_glsl(writer, number, WORDS(__VA_ARGS__))
-#define EMIT_VOID(writer, opcode, ...) spirv_emit_void(writer, opcode, WORDS(__VA_ARGS__))
+#define PUSH(writer, ...) spirv_push_all(writer, WORDS(writer, __VA_ARGS__))
+#define EMIT(writer, opcode, ...) spirv_emit(writer, opcode, WORDS(writer, __VA_ARGS__))
+#define EMIT_GLSL(writer, number, ...) spirv_emit_glsl(writer, number, WORDS(writer, __VA_ARGS__))
+#define EMIT_VOID(writer, opcode, ...) spirv_emit_void(writer, opcode, WORDS(writer, __VA_ARGS__))
 #define DECORATE(writer, ...) \
-    spirv_put(writer, SECTION_DECORATIONS, SpvOpDecorate, WORDS(__VA_ARGS__))
+    spirv_put(writer, SECTION_DECORATIONS, SpvOpDecorate, WORDS(writer, __VA_ARGS__))
 
 // Declares a type, or a constant whose type is `words[0]`, unless an equal one exists. Arrays are
 // equal only if their strides are, and are decorated with one that is not 0.

@@ -17,7 +17,7 @@ static void put_mode(const Entry *entry, SpvOpcode opcode, const uint32_t *words
     spirv_put_pushed(writer, SECTION_MODES, opcode, base);
 }
 
-#define MODE(entry, ...) put_mode(entry, SpvOpExecutionMode, WORDS(__VA_ARGS__))
+#define MODE(entry, ...) put_mode(entry, SpvOpExecutionMode, WORDS((entry)->writer, __VA_ARGS__))
 
 static SpvExecutionModel execution_model(const Writer *writer, Stage stage) {
     static const uint16_t models[STAGE_COUNT] = {
@@ -228,7 +228,7 @@ static void write_group_size(const Entry *entry) {
             constants[i] ? spirv_constant_id(writer, constants[i]) : spirv_u32(writer, counts[i]);
     if (is_specialised && writer->version >= SPIRV_1_6) {
         put_mode(entry, SpvOpExecutionModeId,
-                 WORDS(SpvExecutionModeLocalSizeId, ids[0], ids[1], ids[2]));
+                 WORDS(writer, SpvExecutionModeLocalSizeId, ids[0], ids[1], ids[2]));
         return;
     }
     MODE(entry, SpvExecutionModeLocalSize, counts[0], counts[1], counts[2]);
@@ -241,12 +241,12 @@ static void write_group_size(const Entry *entry) {
     for (uint32_t i = 0; i < 3; i++) {
         if (constants[i] && ir_constant(writer->module, constants[i])->type->scalar != IR_U32)
             ids[i] = spirv_intern(writer, SpvOpSpecConstantOp, 0,
-                                  WORDS(spirv_vector_type(writer, IR_U32, 1), SpvOpIAdd, ids[i],
-                                        spirv_u32(writer, 0)));
+                                  WORDS(writer, spirv_vector_type(writer, IR_U32, 1), SpvOpIAdd,
+                                        ids[i], spirv_u32(writer, 0)));
     }
     SpirvId size =
         spirv_intern(writer, SpvOpSpecConstantComposite, 0,
-                     WORDS(spirv_vector_type(writer, IR_U32, 3), ids[0], ids[1], ids[2]));
+                     WORDS(writer, spirv_vector_type(writer, IR_U32, 3), ids[0], ids[1], ids[2]));
     DECORATE(writer, size, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize);
 }
 

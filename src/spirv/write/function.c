@@ -78,7 +78,7 @@ static SpirvId write_header(Writer *writer, const IrFunction *function, Section 
     uint32_t control =
         function->flags & IR_FUNCTION_NO_INLINE ? SpvFunctionControlDontInlineMask : 0;
     spirv_put(writer, section, SpvOpFunction,
-              WORDS(spirv_type_id(writer, function->result), id, control, type));
+              WORDS(writer, spirv_type_id(writer, function->result), id, control, type));
     spirv_put_name(writer, id, "", function->name);
     if (function->flags & (IR_FUNCTION_IMPORTED | IR_FUNCTION_EXPORTED))
         decorate_linkage(writer, function, id);
@@ -89,7 +89,7 @@ static SpirvId write_header(Writer *writer, const IrFunction *function, Section 
         const IrParameter *parameter = &function->parameters[i];
         const IrType *given = parameter->type;
         spirv_put(writer, section, SpvOpFunctionParameter,
-                  WORDS(spirv_type_id(writer, given), first + i));
+                  WORDS(writer, spirv_type_id(writer, given), first + i));
         spirv_put_name(writer, first + i, "", parameter->name);
         if (given->kind == IR_TYPE_POINTER && given->space == IR_SPACE_PHYSICAL)
             DECORATE(writer, first + i, SpvDecorationAliased);
@@ -111,8 +111,9 @@ static void declare_locals(Writer *writer, SpirvId first_parameter) {
             continue;
         writer->loc = instruction->loc;
         SpirvId id = spirv_new_id(writer);
-        spirv_put(writer, SECTION_CODE, SpvOpVariable,
-                  WORDS(spirv_type_id(writer, instruction->type), id, SpvStorageClassFunction));
+        spirv_put(
+            writer, SECTION_CODE, SpvOpVariable,
+            WORDS(writer, spirv_type_id(writer, instruction->type), id, SpvStorageClassFunction));
         spirv_put_name(writer, id, "", instruction->imm);
         spirv_decorate_storage(writer, id, instruction->type->element);
         writer->values[at] = (Value){id, UINT32_MAX};
@@ -145,8 +146,9 @@ void spirv_write_functions(Writer *writer) {
 
 void spirv_write_kill_function(Writer *writer) {
     SpirvId result = spirv_void_type(writer);
-    SpirvId type = spirv_intern(writer, SpvOpTypeFunction, 0, WORDS(result));
-    spirv_put(writer, SECTION_CODE, SpvOpFunction, WORDS(result, writer->kill_function, 0, type));
+    SpirvId type = spirv_intern(writer, SpvOpTypeFunction, 0, WORDS(writer, result));
+    spirv_put(writer, SECTION_CODE, SpvOpFunction,
+              WORDS(writer, result, writer->kill_function, 0, type));
     spirv_open_block(writer, spirv_new_id(writer));
     spirv_put(writer, SECTION_CODE, SpvOpKill, NULL, 0);
     spirv_put(writer, SECTION_CODE, SpvOpFunctionEnd, NULL, 0);

@@ -80,8 +80,8 @@ static SpirvId sampled_image(Writer *writer) {
     SampledImage *last = &writer->last_sampled_image;
     if (last->block == writer->block && last->image == image_id && last->sampler == sampler_id)
         return last->id;
-    SpirvId type =
-        spirv_intern(writer, SpvOpTypeSampledImage, 0, WORDS(spirv_image_type(writer, texture)));
+    SpirvId type = spirv_intern(writer, SpvOpTypeSampledImage, 0,
+                                WORDS(writer, spirv_image_type(writer, texture)));
     SpirvId id = EMIT(writer, SpvOpSampledImage, type, image_id, sampler_id);
     if (is_non_uniform(writer, handles[IR_SAMPLE_TEXTURE]) ||
         is_non_uniform(writer, handles[IR_SAMPLE_SAMPLER]))

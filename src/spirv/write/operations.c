@@ -14,7 +14,7 @@ SpirvId spirv_emit_after(Writer *writer, SpvOpcode opcode, const uint32_t *words
 
 SpirvId spirv_emit_plainly(Writer *writer, SpvOpcode opcode) {
     if (writer->instruction->type->kind != IR_TYPE_VOID)
-        return spirv_emit_after(writer, opcode, WORDS(spirv_result_type(writer)));
+        return spirv_emit_after(writer, opcode, WORDS(writer, spirv_result_type(writer)));
     spirv_emit_void_pushed(writer, opcode, push_with_operands(writer, NULL, 0));
     return 0;
 }
@@ -26,14 +26,15 @@ SpirvId spirv_refuse_op(Writer *writer) {
 static SpirvId write_call(Writer *writer) {
     const IrFunction *callee = writer->module->functions.items[writer->instruction->imm];
     vec_push(writer->arena, &spirv_current_function(writer)->callees, callee->id);
-    return spirv_emit_after(writer, SpvOpFunctionCall,
-                            WORDS(spirv_result_type(writer), spirv_function_id(writer, callee)));
+    return spirv_emit_after(
+        writer, SpvOpFunctionCall,
+        WORDS(writer, spirv_result_type(writer), spirv_function_id(writer, callee)));
 }
 
 static SpirvId write_printf(Writer *writer) {
     Str format = atom_str(&writer->job->atoms, writer->instruction->imm);
     return spirv_emit_after(writer, SpvOpExtInst,
-                            WORDS(spirv_void_type(writer),
+                            WORDS(writer, spirv_void_type(writer),
                                   spirv_import(writer, STR("NonSemantic.DebugPrintf")),
                                   SpvDebugPrintf, spirv_string_id(writer, format)));
 }

@@ -3,7 +3,7 @@
 #include "legalise/legalise.h"
 
 #define DECORATE_MEMBER(writer, ...) \
-    spirv_put(writer, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(__VA_ARGS__))
+    spirv_put(writer, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(writer, __VA_ARGS__))
 
 #define BEING_DECLARED UINT32_MAX
 
@@ -49,27 +49,28 @@ static SpirvId declare_scalar(Writer *writer, IrScalar scalar) {
     if (scalar == IR_BOOL)
         return spirv_intern(writer, SpvOpTypeBool, 0, NULL, 0);
     if (ir_scalar_is_float(scalar))
-        return spirv_intern(writer, SpvOpTypeFloat, 0, WORDS(ir_scalar_bits(scalar)));
+        return spirv_intern(writer, SpvOpTypeFloat, 0, WORDS(writer, ir_scalar_bits(scalar)));
     return spirv_intern(writer, SpvOpTypeInt, 0,
-                        WORDS(ir_scalar_bits(scalar), ir_scalar_is_signed(scalar)));
+                        WORDS(writer, ir_scalar_bits(scalar), ir_scalar_is_signed(scalar)));
 }
 
 SpirvId spirv_vector_type(Writer *writer, IrScalar scalar, uint32_t lanes) {
     if (!writer->scalar_type_ids[scalar])
         writer->scalar_type_ids[scalar] = declare_scalar(writer, scalar);
     SpirvId lane = writer->scalar_type_ids[scalar];
-    return lanes == 1 ? lane : spirv_intern(writer, SpvOpTypeVector, 0, WORDS(lane, lanes));
+    return lanes == 1 ? lane : spirv_intern(writer, SpvOpTypeVector, 0, WORDS(writer, lane, lanes));
 }
 
 SpirvId spirv_pointer_type(Writer *writer, SpvStorageClass storage, SpirvId pointee) {
     writer->has_physical_pointers |= storage == SpvStorageClassPhysicalStorageBuffer;
-    return spirv_intern(writer, SpvOpTypePointer, 0, WORDS(storage, pointee));
+    return spirv_intern(writer, SpvOpTypePointer, 0, WORDS(writer, storage, pointee));
 }
 
 SpirvId spirv_array_type(Writer *writer, SpirvId element, uint32_t count, uint32_t stride) {
     if (count == 0)
-        return spirv_intern(writer, SpvOpTypeRuntimeArray, stride, WORDS(element));
-    return spirv_intern(writer, SpvOpTypeArray, stride, WORDS(element, spirv_u32(writer, count)));
+        return spirv_intern(writer, SpvOpTypeRuntimeArray, stride, WORDS(writer, element));
+    return spirv_intern(writer, SpvOpTypeArray, stride,
+                        WORDS(writer, element, spirv_u32(writer, count)));
 }
 
 static void describe_member(Writer *writer, SpirvId id, uint32_t index, const IrMember *member,
@@ -108,7 +109,8 @@ static void define_forward_pointers(Writer *writer) {
     while (writer->forward_pointers.count) {
         const IrType *pointer = writer->module->types.items[vec_pop(&writer->forward_pointers)];
         spirv_put(writer, SECTION_DECLARATIONS, SpvOpTypePointer,
-                  WORDS(writer->type_ids.items[pointer->id], SpvStorageClassPhysicalStorageBuffer,
+                  WORDS(writer, writer->type_ids.items[pointer->id],
+                        SpvStorageClassPhysicalStorageBuffer,
                         spirv_type_id(writer, pointer->element)));
     }
 }
@@ -132,7 +134,8 @@ static SpirvId declare_pointer(Writer *writer, const IrType *type) {
     if (writer->open_structs && inner->kind == IR_TYPE_STRUCT &&
         (inner_id == 0 || inner_id == BEING_DECLARED)) {
         SpirvId id = spirv_new_id(writer);
-        spirv_put(writer, SECTION_DECLARATIONS, SpvOpTypeForwardPointer, WORDS(id, storage));
+        spirv_put(writer, SECTION_DECLARATIONS, SpvOpTypeForwardPointer,
+                  WORDS(writer, id, storage));
         vec_push(writer->arena, &writer->forward_pointers, type->id);
         writer->has_physical_pointers = true;
         return id;
@@ -149,7 +152,7 @@ static SpirvId declare_matrix(Writer *writer, const IrType *type) {
                                 type->element->count, type->stride);
     SpirvId column = spirv_vector_type(writer, type->scalar, type->element->count);
     if (ir_scalar_is_float(type->scalar))
-        return spirv_intern(writer, SpvOpTypeMatrix, 0, WORDS(column, type->count));
+        return spirv_intern(writer, SpvOpTypeMatrix, 0, WORDS(writer, column, type->count));
     return spirv_array_type(writer, column, type->count, type->stride);
 }
 
@@ -189,7 +192,7 @@ static SpirvId declare_type(Writer *writer, const IrType *type) {
     case IR_TYPE_ARRAY:
         if (type->count_constant)
             return spirv_intern(writer, SpvOpTypeArray, type->stride,
-                                WORDS(spirv_type_id(writer, type->element),
+                                WORDS(writer, spirv_type_id(writer, type->element),
                                       spirv_constant_id(writer, type->count_constant)));
         return spirv_array_type(writer, spirv_type_id(writer, type->element), type->count,
                                 type->stride);

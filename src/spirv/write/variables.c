@@ -139,7 +139,7 @@ SpirvId spirv_image_type(Writer *writer, const IrGlobal *global) {
     bool is_storage =
         (resource.flags & IR_RESOURCE_WRITABLE) || resource.dimension == IR_DIMENSION_SUBPASS;
     return spirv_intern(writer, SpvOpTypeImage, 0,
-                        WORDS(spirv_vector_type(writer, spirv_sampled_scalar(texture), 1),
+                        WORDS(writer, spirv_vector_type(writer, spirv_sampled_scalar(texture), 1),
                               spirv_dimensions[resource.dimension], DEPTH_UNKNOWN,
                               (resource.flags & IR_RESOURCE_ARRAYED) != 0,
                               (resource.flags & IR_RESOURCE_MULTISAMPLED) != 0,
@@ -180,7 +180,7 @@ SpirvId spirv_descriptor_type(Writer *writer, const IrGlobal *global) {
         if (!spirv_is_combined(global))
             return spirv_image_type(writer, global);
         return spirv_intern(writer, SpvOpTypeSampledImage, 0,
-                            WORDS(spirv_image_type(writer, global)));
+                            WORDS(writer, spirv_image_type(writer, global)));
     case IR_RESOURCE_SAMPLER:
         return spirv_intern(writer, SpvOpTypeSampler, 0, NULL, 0);
     case IR_RESOURCE_ACCELERATION_STRUCTURE:
@@ -208,8 +208,9 @@ static SpirvId with_descriptor_array(Writer *writer, const IrGlobal *global, Spi
     if (type->kind != IR_TYPE_ARRAY || spirv_is_flattened(writer, global))
         return element;
     if (type->count_constant && type->element->kind != IR_TYPE_ARRAY)
-        return spirv_intern(writer, SpvOpTypeArray, 0,
-                            WORDS(element, spirv_constant_id(writer, type->count_constant)));
+        return spirv_intern(
+            writer, SpvOpTypeArray, 0,
+            WORDS(writer, element, spirv_constant_id(writer, type->count_constant)));
     return spirv_array_type(writer, element, spirv_descriptor_count(type), 0);
 }
 
@@ -433,8 +434,8 @@ void spirv_finish_variables(Writer *writer) {
             uint32_t counter = map_get_number(numbers, variable_key(global, ROLE_COUNTER, element));
             if (buffer != MAP_ABSENT && counter != MAP_ABSENT && writer->options->vulkan.reflect)
                 spirv_put(writer, SECTION_DECORATIONS, SpvOpDecorateId,
-                          WORDS(writer->variables.items[buffer].id, SpvDecorationCounterBuffer,
-                                writer->variables.items[counter].id));
+                          WORDS(writer, writer->variables.items[buffer].id,
+                                SpvDecorationCounterBuffer, writer->variables.items[counter].id));
         }
     }
 }

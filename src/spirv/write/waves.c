@@ -9,7 +9,7 @@ static SpirvId subgroup(Writer *writer) {
 
 // The scope, and then the operands as the IR has them.
 static SpirvId emit_in_subgroup(Writer *writer, SpvOpcode opcode, SpirvId type) {
-    return spirv_emit_after(writer, opcode, WORDS(type, subgroup(writer)));
+    return spirv_emit_after(writer, opcode, WORDS(writer, type, subgroup(writer)));
 }
 
 static SpirvId write_combination(Writer *writer, SpvGroupOperation operation) {
@@ -18,7 +18,7 @@ static SpirvId write_combination(Writer *writer, SpvGroupOperation operation) {
     if (opcode == SpvOpNop)
         return spirv_write_error(writer, "Vulkan has no equivalent of this wave operation");
     return spirv_emit_after(writer, opcode,
-                            WORDS(spirv_result_type(writer), subgroup(writer), operation));
+                            WORDS(writer, spirv_result_type(writer), subgroup(writer), operation));
 }
 
 static SpirvId write_bit_count(Writer *writer, SpvGroupOperation operation) {

@@ -118,7 +118,8 @@ static void join_sections(Writer *writer, Words *out) {
     vec_reserve(&writer->job->arena, writer->origins, origin_count);
     vec_reserve(&writer->job->arena, out, total);
     append(writer, out,
-           WORDS(SPIRV_MAGIC, spirv_version_word(writer->version), GENERATOR, writer->next_id, 0));
+           WORDS(writer, SPIRV_MAGIC, spirv_version_word(writer->version), GENERATOR,
+                 writer->next_id, 0));
     for (Section section = 0; section < SECTION_COUNT; section++) {
         const SectionBuffer *buffer = &writer->sections[section];
         for (uint32_t i = 0; i < buffer->origins.count; i++) {
@@ -173,7 +174,8 @@ bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *o
     spirv_finish_variables(&writer);
     writer.loc = module->entry_points.count ? module->entry_points.items[0]->loc : 0;
     spirv_put(&writer, SECTION_IMPORTS, SpvOpMemoryModel,
-              WORDS(writer.has_physical_pointers ? SpvAddressingModelPhysicalStorageBuffer64
+              WORDS(&writer,
+                    writer.has_physical_pointers ? SpvAddressingModelPhysicalStorageBuffer64
                                                  : SpvAddressingModelLogical,
                     writer.has_memory_model ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450));
     if (job->error_count == old_errors) {

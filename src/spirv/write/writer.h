@@ -80,7 +80,8 @@ typedef struct Writer {
     SpirvId next_id;
     SpirvOrigins *origins; // of the joined sections
     SectionBuffer sections[SECTION_COUNT];
-    Words stack; // the operands of instructions that are being put together
+    Words stack;  // the operands of instructions that are being put together
+    Words listed; // by the uses of WORDS that are being evaluated
     SourceLoc loc;
 
     VEC(struct Interned) interned;
