@@ -20,5 +20,6 @@ if (($# == 0)); then
     list '\.py$' | xargs ruff check --quiet || status=1
     list '\.py$' | xargs mypy --strict --cache-dir .cache/mypy || status=1
     list '\.sh$|^\.ci/run$' | xargs -n 1 bash -n || status=1
+    web/lint.sh || status=1
 fi
 exit $status

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is needed to build, to test as well, or for all that CI does, unless it is there
-# already: tools/setup.sh [build|test|all]
+# already: tools/setup.sh [build|test|all]. The scripts in web/ ask for `web` and `web-test`.
 #
 # Programs come from Debian, as root or by sudo. Where there is an installer for conda-forge, the
 # judges and Python's linters come from there, into a cache folder. Otherwise Debian's older judges
@@ -72,7 +72,17 @@ all)
     [[ $conda ]] || fail "CI's judges come from conda-forge: install micromamba, mamba or conda"
     from_debian "${to_build[@]}" "${to_test[@]}" "${for_ci[@]}"
     ;;
-*) fail "usage: tools/setup.sh [build|test|all]" ;;
+web)
+    [[ $conda ]] || fail "Emscripten comes from conda-forge: install micromamba, mamba or conda"
+    from_debian cmake:cmake ninja:ninja-build
+    from_conda_forge "$UMBER_JUDGES/emscripten" emscripten=4.0.9 nodejs=20
+    exit
+    ;;
+web-test)
+    [[ ${CHROMIUM:-} ]] || from_debian chromium:chromium share/fonts/truetype/dejavu:fonts-dejavu-core
+    exit
+    ;;
+*) fail "usage: tools/setup.sh [build|test|all|web|web-test]" ;;
 esac
 
 if [[ $MACHTYPE == x86_64*linux* ]] && ! (from_debian musl-gcc:musl-tools); then

@@ -1,0 +1,1 @@
+#define COLOUR 1, 0.2, 0

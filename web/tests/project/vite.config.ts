@@ -1,0 +1,3 @@
+import umber from 'umber/vite';
+
+export default { plugins: [umber()] };
