@@ -39,5 +39,6 @@ endif()
 set(CPACK_PACKAGE_CONTACT "The umber project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A shader compiler: HLSL to SPIR-V, DXIL and WGSL")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, zlib1g")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libjansson4) # for umber-lsp alone
 set(CPACK_STRIP_FILES ON)
 include(CPack)
