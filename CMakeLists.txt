@@ -5,6 +5,7 @@ project(umber VERSION ${version} LANGUAGES C)
 
 option(UMBER_LTO "Optimise at link time" OFF)
 option(UMBER_PROFILE "Optimise by a profile, for which the sources are compiled twice" OFF)
+option(UMBER_SHARED "Build the shared library and the stand-in for libdxcompiler" ON)
 option(UMBER_STATIC_COMMAND "Link the command statically where the platform allows" ON)
 option(UMBER_MUSL "Link a static command with musl, where it is installed" OFF)
 option(UMBER_WERROR "Treat compiler warnings as errors" OFF)
@@ -27,6 +28,10 @@ else()
   # Fused multiply-adds would make folded constants depend on the host.
   add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${UMBER_WERROR}>:-Werror>)
   add_compile_options($<$<CONFIG:Release>:-O2>) # -O3 makes the library a fifth larger
+  # The extra precision of 32-bit x86's old floating-point unit would change constants too.
+  include(CheckSymbolExists)
+  check_symbol_exists(__i386__ "" UMBER_IS_I386)
+  add_compile_options("$<$<BOOL:${UMBER_IS_I386}>:-msse2;-mfpmath=sse>")
 endif()
 
 # A parent with no build type would get a compiler that is several times slower.
@@ -65,14 +70,20 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
 endif()
 set(math_library $<$<BOOL:${UNIX}>:m>)
 
-add_library(umber_library STATIC $<TARGET_OBJECTS:umber_objects>)
+# Xcode makes no library of objects alone.
+set(empty_source ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+file(CONFIGURE OUTPUT ${empty_source} CONTENT "typedef int Nothing;\n")
+
+add_library(umber_library STATIC $<TARGET_OBJECTS:umber_objects> ${empty_source})
 set_target_properties(umber_library PROPERTIES OUTPUT_NAME umber_internal)
 target_include_directories(umber_library PUBLIC include)
 target_link_libraries(umber_library PRIVATE ${math_library})
 include(cmake/digest.cmake)
 include(cmake/libraries.cmake)
 find_package(Threads REQUIRED)
-include(cmake/dxcompiler.cmake)
+if(UMBER_SHARED)
+  include(cmake/dxcompiler.cmake)
+endif()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(umber ${command_sources})
@@ -92,14 +103,14 @@ endif()
 add_executable(umber::command ALIAS umber)
 include(cmake/umber_add_shaders.cmake)
 
-if(UMBER_INSTALL)
-  include(cmake/install.cmake)
-endif()
-
 if(PROJECT_IS_TOP_LEVEL)
   add_executable(hot_reload examples/hot_reload.c)
   target_link_libraries(hot_reload PRIVATE umber::umber)
   add_subdirectory(lsp)
+endif()
+
+if(UMBER_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(UMBER_BUILD_TESTS)

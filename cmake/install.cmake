@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/umber)
 
 set_target_properties(umber PROPERTIES EXPORT_NAME command)
-install(TARGETS umber umber_static umber_shared EXPORT umber_targets)
+install(TARGETS umber ${public_libraries} EXPORT umber_targets)
 install(DIRECTORY include/ TYPE INCLUDE)
 
 install(EXPORT umber_targets NAMESPACE umber:: FILE umber-targets.cmake
@@ -20,8 +20,9 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md)
-install(FILES LICENSE TYPE DOC)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md
+        PATTERN *.png)
+include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 install(FILES docs/umber.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # The paths are relative to the file, so that the installation can move.

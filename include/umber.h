@@ -30,7 +30,7 @@
 extern "C" {
 #endif
 
-#define UMBER_VERSION "0.1.0"
+#define UMBER_VERSION "0.2.0"
 
 // The version of the library that is linked.
 const char *umber_version(void);

@@ -17,6 +17,8 @@ list '\.c$' "$@" | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I {} \
 
 if (($# == 0)); then
     tools/check_includes.py || status=1
+    tools/check_order.py || status=1
+    actionlint || status=1
     list '\.py$' | xargs ruff check --quiet || status=1
     list '\.py$' | xargs mypy --strict --cache-dir .cache/mypy || status=1
     list '\.sh$|^\.ci/run$' | xargs -n 1 bash -n || status=1

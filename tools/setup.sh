@@ -63,7 +63,10 @@ fi
 for_ci=(clang:clang clang-tidy:clang-tidy clang-format:clang-format
         'lib/llvm-14/lib/clang/*/lib/linux/libclang_rt.fuzzer-*:libclang-rt-14-dev'
         x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
-        x86_64-w64-mingw32/include/zlib.h:libz-mingw-w64-dev wine:wine lib/wine/wine64:wine64)
+        x86_64-w64-mingw32/include/zlib.h:libz-mingw-w64-dev wine:wine lib/wine/wine64:wine64
+        clang-cl-14:clang-tools-14 include/wine/wine/msvcrt:libwine-dev qemu-aarch64:qemu-user
+        aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu aarch64-linux-gnu/lib/libc.a:libc6-dev-arm64-cross
+        i686-linux-gnu-gcc:gcc-i686-linux-gnu i686-linux-gnu/lib/libc.a:libc6-dev-i386-cross)
 
 case $purpose in
 build) from_debian "${to_build[@]}" ;;
@@ -92,7 +95,7 @@ fi
 
 if [[ $conda ]]; then
     from_conda_forge "$UMBER_JUDGES" spirv-tools=2026.4 mesa-lavapipe=26.2 libvulkan-loader \
-        libvulkan-headers ruff mypy
+        libvulkan-headers ruff mypy actionlint
     # Apart, because the package of spirv-tools allows only its own version of the headers.
     from_conda_forge "$UMBER_JUDGES/grammars" spirv-headers=1.4.350
     # The WebGPU of Chromium and that of Firefox, in their makers' packages. Both run on lavapipe.

@@ -95,8 +95,9 @@ void job_change_warnings(Job *job, SourceLoc loc, WarningState state);
 void job_render_diagnostics(Job *job, Text *out);
 
 // One budget bounds all recursion that the input controls. An optimised build nearly always runs
-// out of levels first; the count of bytes keeps every build within a thread's stack of 512 KB.
-enum { JOB_MAX_DEPTH = 512, JOB_MAX_STACK = 416 << 10 };
+// out of levels first; the count of bytes keeps every build within 400 KB of stack, which leaves
+// a caller room on the smallest that threads get, macOS's 512 KB.
+enum { JOB_MAX_DEPTH = 512, JOB_MAX_STACK = 320 << 10 };
 
 _Noreturn void job_fail_too_deep(Job *job, SourceLoc loc);
 

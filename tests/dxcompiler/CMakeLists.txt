@@ -1,4 +1,7 @@
 # Each NAME_test.c is a client of the stand-in, which it loads by its path.
+if(NOT TARGET umber_dxcompiler)
+  return()
+endif()
 file(GLOB programs CONFIGURE_DEPENDS *_test.c)
 file(GLOB shared CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM shared ${programs})

@@ -47,12 +47,16 @@ endfunction()
 
 function(check_installation prefix)
   foreach(name umber.h umber_reflection.h umber_analysis.h libumber.a libumber.so umber-config.cmake
-               umber.pc umber.1 command.md LICENSE libdxcompiler.so libdxil.so)
+               umber.pc umber.1 command.md LICENSE spirv-headers.txt libdxcompiler.so libdxil.so)
     file(GLOB_RECURSE found "${folder}/${prefix}/*/${name}")
     if(NOT found)
       message(FATAL_ERROR "${folder}/${prefix} lacks ${name}")
     endif()
   endforeach()
+  file(GLOB_RECURSE c_library "${folder}/${prefix}/*/musl.txt" "${folder}/${prefix}/*/glibc.txt")
+  if(NOT c_library OR (EXISTS "${BUILD}/umber-lsp" AND NOT EXISTS "${folder}/${prefix}/bin/umber-lsp"))
+    message(FATAL_ERROR "${folder}/${prefix} lacks its C library's licence, or the language server")
+  endif()
   expect("storeOutput" ${prefix}/bin/umber -T ps_6_0 "a shader.hlsl")
 endfunction()
 

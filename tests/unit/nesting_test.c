@@ -100,7 +100,7 @@ int main(void) {
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, ARENA_IS_GUARDED ? 16 << 20 : 512 << 10);
+    pthread_attr_setstacksize(&attributes, ARENA_IS_GUARDED ? 16 << 20 : 400 << 10);
     if (CHECK(pthread_create(&thread, &attributes, run, NULL) == 0))
         pthread_join(thread, NULL);
 #endif
