@@ -100,7 +100,14 @@ typedef enum IrGlobalFlags {
     IR_GLOBAL_INVARIANT = 1 << 5,
     IR_GLOBAL_UNORM = 1 << 6, // how a texture's texel was declared
     IR_GLOBAL_SNORM = 1 << 7,
-    IR_GLOBAL_CONSTANT = 1 << 15, // a private that always holds its initialiser
+    // It stands for a resource variable that was never assigned: no descriptor, and an undefined
+    // handle.
+    IR_GLOBAL_UNBOUND = 1 << 8,
+    // An input that is declared `nointerpolation`, and one that has this from a struct around it.
+    IR_GLOBAL_NOINTERPOLATION = 1 << 9,
+    IR_GLOBAL_INHERITS_INTERPOLATION = 1 << 10,
+    IR_GLOBAL_PLAIN_OUTPUT = 1 << 11, // declared as a scalar or a vector, and stored as it is
+    IR_GLOBAL_CONSTANT = 1 << 15,     // a private that always holds its initialiser
 } IrGlobalFlags;
 
 // As a value, a global is a pointer to its `type` in its `space`. Resources, and arrays of them in

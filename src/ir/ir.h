@@ -151,6 +151,9 @@ struct IrModule {
     Words opaque_capabilities; // that inline SPIR-V asks for
     Words opaque_extensions;   // Atoms
     IrDebug debug;
+    // Of the source's code, dead or not. The interface of dxc's SPIR-V depends on them.
+    bool has_local_resources; // a parameter or a local is a resource or a ray query
+    bool names_ordered_views;
 
     struct IrTables *tables; // for interning
 };

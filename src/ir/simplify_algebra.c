@@ -225,7 +225,9 @@ static IrValue simplify_arithmetic(IrBuilder *builder, const IrRequest *request)
             return IR_NONE;
         return ir_constant_zero(builder->module, request->type);
     case IR_MAD:
-        if (is_number(builder, x[0], 0) || is_number(builder, x[1], 0))
+        // dxc's SPIR-V keeps a product of floats, and so the resources that feed it.
+        if ((is_number(builder, x[0], 0) || is_number(builder, x[1], 0)) &&
+            (ir_simplifies_deeply(builder) || !ir_scalar_is_float(request->type->scalar)))
             return x[2];
         for (uint32_t i = 0; i < 2 && ir_is_scalarised(builder); i++)
             if (is_number(builder, x[i], 1))

@@ -161,11 +161,13 @@ static IrValue *list_for_store(Marker *marker, IrValue store) {
     if (!ir_is_global(root) || ir_value_index(root) >= optimiser->known_global_count ||
         !ir_space_has(ir_global(optimiser->module, root)->space, IR_SPACE_IS_INTERNAL))
         return NULL;
-    // dxc keeps these, and with them the registers of the resources that feed them.
-    if (ir_global(optimiser->module, root)->space == IR_SPACE_WORKGROUP &&
-        optimiser->module->options->target->optimiser.keeps_groupshared_stores)
-        return NULL;
     uint8_t uses = optimiser->global_uses[ir_value_index(root)];
+    // dxc keeps these, and with them the bindings of the resources that feed them. For SPIR-V it
+    // does so only outside entry points.
+    if (ir_global(optimiser->module, root)->space == IR_SPACE_WORKGROUP &&
+        (optimiser->module->options->target->optimiser.keeps_groupshared_stores ||
+         (uses & OPT_GLOBAL_IN_CALLEE)))
+        return NULL;
     bool is_read_elsewhere = (uses & OPT_GLOBAL_READ) && (uses & OPT_GLOBAL_IN_CALLEE);
     return is_read_elsewhere ? NULL : &marker->global_stores[ir_value_index(root)];
 }

@@ -3,7 +3,7 @@
 // No target can hold a handle, but all can index an array of resources. So whatever carries handles
 // is put in one class with all that it exchanges them with. If a class's handles all come from one
 // global, it carries their positions in that global instead, and a handle is loaded anew at each
-// use. Any other class is an error.
+// use. A class that has none was never assigned, which some targets allow. Any other is an error.
 #include "opt/rewrite.h"
 
 typedef struct Class {
@@ -13,6 +13,7 @@ typedef struct Class {
     // region, so the position is computed where the handle is.
     bool starts_parameter;
     IrValue position;
+    bool points_nowhere; // of a pointer that comes from an unassigned handle
 } Class;
 
 typedef struct Resolver {
@@ -20,6 +21,7 @@ typedef struct Resolver {
     const IrFunction *function;
     Class *classes;
     bool has_failed;
+    SourceLoc warned_at;
 } Resolver;
 
 static const char passed_to_library[] =
@@ -118,17 +120,28 @@ static void classify(Resolver *resolver, const Outline *outline, IrValue at) {
     }
 }
 
+static bool is_unassigned(Resolver *resolver, IrValue value) {
+    const IrModule *module = resolver->optimiser->module;
+    return has_handles(module, resolver->function, value) &&
+           !is_direct(module, resolver->function, value) &&
+           !(ir_is_instruction(value) && class_of(resolver, value)->global);
+}
+
 static void check_uses(Resolver *resolver, IrValue at) {
+    static const char message[] = "this resource is used before anything is assigned to it";
     const IrModule *module = resolver->optimiser->module;
     const IrFunction *function = resolver->function;
     const IrInstruction *instruction = &function->code.items[at];
     if (is_carrier(instruction->op) || instruction->op == IR_DEBUG_VALUE)
         return;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        IrValue operand = ir_operand(function, at, i);
-        if (has_handles(module, function, operand) && !is_direct(module, function, operand) &&
-            !(ir_is_instruction(operand) && class_of(resolver, operand)->global))
-            fail(resolver, at, "this resource is used before anything is assigned to it");
+        if (!is_unassigned(resolver, ir_operand(function, at, i)))
+            continue;
+        if (!module->options->target->optimiser.has_undefined_handles)
+            fail(resolver, at, message);
+        else if (!resolver->has_failed && instruction->loc != resolver->warned_at)
+            job_warning(module->job, WARNING_UNINITIALISED, instruction->loc, "%s", message);
+        resolver->warned_at = instruction->loc;
     }
 }
 
@@ -185,13 +198,58 @@ static IrValue decode(IrBuilder *builder, const IrGlobal *global, IrValue positi
     return ir_load(builder, pointer);
 }
 
+static const IrGlobal *unbound_global(IrModule *module, const IrType *type, SourceLoc loc) {
+    uint32_t format = 0;
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const IrGlobal *global = module->globals.items[i];
+        if (ir_innermost(global->type) != type)
+            continue;
+        if (global->flags & IR_GLOBAL_UNBOUND)
+            return global;
+        format = global->binding.image_format;
+    }
+    IrGlobal *global = ir_new_global(module, IR_SPACE_HANDLE, type, 0, loc);
+    global->flags |= IR_GLOBAL_UNBOUND;
+    global->binding.image_format = format; // since an unknown one needs a feature of the device
+    return global;
+}
+
+// A pointer cannot be undefined, and a buffer's handle is a pointer. So what reaches memory through
+// an unassigned handle is left out: it reads zeroes, and writes nothing.
+static bool reaches_nothing(Resolver *resolver, IrValue at) {
+    const IrFunction *function = resolver->function;
+    const IrInstruction *instruction = &function->code.items[at];
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        IrValue operand = ir_operand(function, at, i);
+        if (ir_is_instruction(operand) && resolver->classes[operand].points_nowhere)
+            return true;
+        if (is_carrier(instruction->op) || !is_unassigned(resolver, operand))
+            continue;
+        IrResourceKind kind =
+            ir_value_type(resolver->optimiser->module, function, operand)->resource.kind;
+        if (instruction->type->kind == IR_TYPE_POINTER ||
+            (kind != IR_RESOURCE_TEXTURE && kind != IR_RESOURCE_SAMPLER &&
+             kind != IR_RESOURCE_ACCELERATION_STRUCTURE))
+            return true;
+    }
+    return false;
+}
+
 static void rewrite(Resolver *resolver, IrFunction *function) {
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, resolver->optimiser, function);
     const IrFunction *source = &rewriter.source;
     IrModule *module = rewriter.module;
+    resolver->function = source;
     for (IrValue at = 1; at < source->code.count; at++) {
         const IrInstruction *instruction = &rewriter.code[at];
+        if (reaches_nothing(resolver, at)) {
+            if (instruction->type->kind == IR_TYPE_POINTER)
+                resolver->classes[at].points_nowhere = true;
+            else if (instruction->type->kind != IR_TYPE_VOID)
+                rewriter.map[at] = ir_constant_zero(module, instruction->type);
+            continue;
+        }
         IrValue *operands = opt_read(&rewriter, at);
         bool is_dropped = false;
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
@@ -204,6 +262,11 @@ static void rewrite(Resolver *resolver, IrFunction *function) {
                 operands[i] = resolver->classes[operand].position;
             else if (is_carrier(instruction->op))
                 operands[i] = encode(&rewriter, operands[i]);
+            else if (is_unassigned(resolver, operand))
+                operands[i] = decode(rewriter.builder,
+                                     unbound_global(module, ir_value_type(module, source, operand),
+                                                    instruction->loc),
+                                     IR_NONE);
             else if (!is_direct(module, source, operand))
                 operands[i] =
                     decode(rewriter.builder, class_of(resolver, operand)->global, operands[i]);
@@ -241,8 +304,9 @@ void opt_resolve_handles(Optimiser *optimiser, IrFunction *function) {
         return;
     Arena *scratch = &optimiser->job->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Resolver resolver = {optimiser, function, NEW_ARRAY(scratch, Class, function->code.count),
-                         false};
+    Resolver resolver = {.optimiser = optimiser,
+                         .function = function,
+                         .classes = NEW_ARRAY(scratch, Class, function->code.count)};
     const Outline *outline = opt_outline(optimiser->job, function);
     for (IrValue at = 1; at < function->code.count; at++)
         classify(&resolver, outline, at);

@@ -14,15 +14,21 @@ typedef struct Tracer {
 } Tracer;
 
 // For Vulkan, an input that is read at its vertices is replaced by an array of the three.
-static IrValue vertices_of(Tracer *tracer, IrGlobal *input) {
-    IrModule *module = tracer->builder->module;
-    IrValue known = map_get(tracer->vertex_arrays, input->value);
+static IrValue vertices_of(IrModule *module, Map *vertex_arrays, IrGlobal *input) {
+    IrValue known = map_get(vertex_arrays, input->value);
     if (known)
         return known;
     IrGlobal *array = ir_new_global(module, IR_SPACE_INPUT, ir_array_type(module, input->type, 3),
                                     input->name, input->loc);
     array->io = input->io;
+    array->decorations = input->decorations;
     array->io.interpolation |= IR_INTERPOLATE_PER_VERTEX;
+    // Being flat now changes nothing. Vulkan asks it of integers, and dxc states it as it is
+    // written.
+    if ((input->flags & IR_GLOBAL_INHERITS_INTERPOLATION) &&
+        ir_scalar_is_float(ir_innermost(input->type)->scalar) &&
+        ir_innermost(input->type)->scalar != IR_F64)
+        array->io.interpolation &= ~(uint32_t)IR_INTERPOLATE_FLAT;
     input->flags &= ~(uint32_t)IR_GLOBAL_KEEP;
     for (uint32_t i = 0; i < module->entry_points.count; i++) {
         IrEntryPoint *entry = module->entry_points.items[i];
@@ -30,13 +36,20 @@ static IrValue vertices_of(Tracer *tracer, IrGlobal *input) {
             if (entry->interface.items[j] == input)
                 entry->interface.items[j] = array;
     }
-    map_put(&module->job->arena, tracer->vertex_arrays, input->value, array->value);
+    map_put(&module->job->arena, vertex_arrays, input->value, array->value);
     return array->value;
 }
 
-// Any other read of such an input gets the provoking vertex, as a flat input would.
-static void read_first_vertices(Optimiser *optimiser, IrFunction *function,
-                                const Map *vertex_arrays) {
+// Any other read of such an input gets the provoking vertex, as a flat input would. As in dxc, all
+// of the shader's `nointerpolation` inputs become such arrays once one does.
+static void read_first_vertices(Optimiser *optimiser, IrFunction *function, Map *vertex_arrays) {
+    for (uint32_t i = 0; i < function->operands.count; i++) {
+        IrValue value = function->operands.items[i];
+        IrGlobal *input = ir_is_global(value) ? ir_global(optimiser->module, value) : NULL;
+        if (input && (input->flags & IR_GLOBAL_NOINTERPOLATION) &&
+            input->io.location != IR_UNASSIGNED)
+            vertices_of(optimiser->module, vertex_arrays, input);
+    }
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, optimiser, function);
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
@@ -53,7 +66,9 @@ static void read_first_vertices(Optimiser *optimiser, IrFunction *function,
 static IrValue at_vertex(Tracer *tracer, IrValue pointer) {
     IrBuilder *builder = tracer->builder;
     if (ir_is_global(pointer))
-        return ir_access(builder, vertices_of(tracer, ir_global(builder->module, pointer)),
+        return ir_access(builder,
+                         vertices_of(builder->module, tracer->vertex_arrays,
+                                     ir_global(builder->module, pointer)),
                          tracer->argument);
     IrValue index = ir_operand(builder->function, pointer, 1);
     return ir_access(builder, at_vertex(tracer, ir_operand(builder->function, pointer, 0)), index);

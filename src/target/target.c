@@ -65,6 +65,7 @@ const Target target_spirv = {
     .name = "SPIR-V",
     VULKAN_TRAITS,
     .code.refuses_unused_derivatives = true,
+    .optimiser.has_undefined_handles = true,
     .optimiser.keeps_unused_wave_ops = true,
     .optimiser.keeps_variables = true,
 };

@@ -34,6 +34,7 @@ typedef struct OptimiserTraits {
     bool keeps_undefined_stores;
     bool keeps_groupshared_stores; // though nothing reads them
     bool keeps_unused_wave_ops;
+    bool has_undefined_handles; // so using a resource variable that was never assigned only warns
     // A function that stays one cannot reach the stage's inputs and outputs, and outside a library
     // takes only scalars and arrays of them.
     bool restricts_calls;

@@ -191,6 +191,8 @@ IrValue lower_handle(Lowering *l, const Expr *expr) {
         return lower_constant(l, expr);
     if (expr->type->kind == TYPE_STRING) // whoever takes a string reads it from the expression
         return u32_constant(l, 0);
+    if (expr->type->kind == TYPE_OBJECT && (expr->type->object->flags & IR_RESOURCE_ORDERED))
+        l->module->names_ordered_views = true;
     job_descend(l->job, expr->loc);
     IrValue value = lower_value(l, expr);
     job_ascend(l->job);

@@ -19,6 +19,7 @@ typedef struct WrittenSemantic {
 typedef struct Inherited {
     Port port;
     uint32_t modifiers;
+    bool has_own_interpolation; // among them, from the innermost declaration
     WrittenSemantic *semantic;
     const Attribute *location;
 } Inherited;
@@ -61,8 +62,11 @@ static uint32_t interpolation_of(Lowering *l, const Signature *leaf, uint32_t mo
     if (is_interpolated && leaf->point == PIXEL_IN && !scalar_is_float(scalar))
         job_error(l->job, loc,
                   "an integer cannot be interpolated; only 'nointerpolation' applies to it");
+    // Vulkan does not ask it of the sample mask, and dxc leaves it off one that is `inout`.
     if (leaf->point == PIXEL_IN)
-        return IR_INTERPOLATE_FLAT;
+        return leaf->is_piecewise && leaf->is_parameter && (modifiers & MODIFIER_OUT)
+                   ? bits
+                   : IR_INTERPOLATE_FLAT;
     // On an output it changes nothing. dxc states it for all but a vertex shader's parameters.
     bool is_stated = (leaf->point == MESH_VERTEX_OUT || !leaf->is_parameter) && !is_interpolated &&
                      leaf->type->kind != TYPE_ARRAY;
@@ -192,6 +196,19 @@ static uint32_t index_count(Lowering *l, const Signature *leaf) {
                                                : vulkan_location_count(value_type(l, leaf->type));
 }
 
+static uint32_t leaf_flags(const Lowering *l, const Signature *leaf, const Inherited *inherited) {
+    uint32_t modifiers = inherited->modifiers;
+    if (!l->target->interface.has_locations)
+        return (modifiers & MODIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
+               (modifiers & MODIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
+    if (leaf->point == PIXEL_IN && (modifiers & MODIFIER_NOINTERPOLATION))
+        return IR_GLOBAL_NOINTERPOLATION |
+               (inherited->has_own_interpolation ? 0 : IR_GLOBAL_INHERITS_INTERPOLATION);
+    bool is_plain = (leaf->point & OUTPUT_POINTS) && !is_true_matrix(leaf->type) &&
+                    leaf->type->kind != TYPE_ARRAY && type_same(leaf->type, leaf->stored);
+    return is_plain ? IR_GLOBAL_PLAIN_OUTPUT : 0;
+}
+
 static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inherited inherited) {
     const Type *type = leaf->type;
     WrittenSemantic none = {STR(""), 0, 0, leaf->loc},
@@ -242,9 +259,8 @@ static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inheri
     semantic->index += index_count(l, leaf);
     semantic->written = 0;
     connect_leaf(l, interface, leaf, inherited.port);
-    if (!l->target->interface.has_locations && leaf->global != NULL)
-        leaf->global->flags |= (inherited.modifiers & MODIFIER_UNORM ? IR_GLOBAL_UNORM : 0) |
-                               (inherited.modifiers & MODIFIER_SNORM ? IR_GLOBAL_SNORM : 0);
+    if (leaf->global != NULL)
+        leaf->global->flags |= leaf_flags(l, leaf, &inherited);
 }
 
 // Direct3D makes one element of the same member of every struct in an array.
@@ -272,7 +288,8 @@ static void flatten(Lowering *l, Interface *interface, Signature *node, const Ty
     }
     if (location != NULL)
         inherited.location = location;
-    if (declaration->modifiers & MODIFIER_INTERPOLATION)
+    inherited.has_own_interpolation = declaration->modifiers & MODIFIER_INTERPOLATION;
+    if (inherited.has_own_interpolation)
         inherited.modifiers &= ~(uint32_t)MODIFIER_INTERPOLATION;
     inherited.modifiers |= declaration->modifiers;
     note_requirements(l, declaration->attributes);

@@ -87,6 +87,9 @@ void report_undeclared(Parser *p, const Name *name, const char *what) {
                  name->qualifier->record != NULL
                      ? type_name(p->types, name->qualifier->record->type)
                      : spelling(p, name->qualifier->name));
+    else if (strstr(word, "__builtin_LinAlg") == word)
+        error_at(p, name->loc,
+                 "'%s' belongs to shader model 6.10, a preview that is not implemented", word);
     else if (strstr(word, "int16_t") != NULL || strstr(word, "float16_t") != NULL)
         error_at(p, name->loc, "unknown %s '%s'; 16-bit types need -enable-16bit-types", what,
                  word);
@@ -214,8 +217,11 @@ static const Token *after_type_name(Parser *p) {
     p->lookahead.name = name;
     p->at.token = start;
     p->at.is_half_closed = false;
-    // Two names in a row can only be a declaration, so the first is a type that is missing.
-    bool is_missing_type = name.decl == NULL && p->lookahead.end->kind == TOKEN_IDENTIFIER;
+    // A name before another, or before an attribute, can only be a type that is missing.
+    const Token *end = p->lookahead.end;
+    bool is_missing_type = name.decl == NULL &&
+                           (end->kind == TOKEN_IDENTIFIER ||
+                            (end->kind == TOKEN_LEFT_BRACKET && end[1].kind == TOKEN_LEFT_BRACKET));
     return name.type != NULL || is_missing_type ? p->lookahead.end : NULL;
 }
 

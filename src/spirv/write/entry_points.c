@@ -62,6 +62,12 @@ static void list_variable(Entry *entry, uint32_t index) {
 static bool is_always_listed(const Writer *writer, const IrGlobal *global) {
     if (writer->options->vulkan.preserve_interface || (global->flags & IR_GLOBAL_KEEP))
         return true;
+    if (writer->keeps_unused && global->space == IR_SPACE_INPUT &&
+        global->io.location != IR_UNASSIGNED)
+        return true;
+    if (writer->drops_unwritten_outputs && !writer->keeps_unused &&
+        (global->flags & IR_GLOBAL_PLAIN_OUTPUT))
+        return false;
     if (global->space == IR_SPACE_INPUT)
         return global->io.system_value == IR_SV_SAMPLE_INDEX ||
                (global->io.interpolation & IR_INTERPOLATE_SAMPLE);
@@ -153,7 +159,9 @@ static void write_pixel_modes(const Entry *entry) {
         MODE(entry, SpvExecutionModeDepthReplacing);
     if (is_greater || is_less)
         MODE(entry, is_greater ? SpvExecutionModeDepthGreater : SpvExecutionModeDepthLess);
-    if (entry->writer->functions[point->function->id].uses_interlock)
+    const IrModule *module = entry->writer->module;
+    if (entry->writer->functions[point->function->id].uses_interlock ||
+        (module->names_ordered_views && module->entry_points.count == 1))
         MODE(entry, interlock_mode(point));
 }
 

@@ -176,6 +176,10 @@ SpirvId spirv_write_pointer(Writer *writer, IrValue value) {
     if (is_transposed_column(writer, value))
         return spirv_write_error(writer,
                                  "a row of a column-major matrix of integers has no address");
+    IrValue parent = parent_of(writer, value);
+    if (ir_is_global(parent) && (ir_global(writer->module, parent)->flags & IR_GLOBAL_UNBOUND))
+        return spirv_undefined(writer,
+                               spirv_descriptor_type(writer, ir_global(writer->module, parent)));
     Chain chain = push_chain(writer, value, ROLE_ITSELF);
     SpirvId type = has_indices(writer, chain) ? pointer_type(writer, chain.global, value) : 0;
     SpirvId pointer = finish_chain(writer, chain, type, value);

@@ -412,10 +412,13 @@ SpirvId spirv_use_variable(Writer *writer, uint32_t index) {
 static bool is_kept(const Writer *writer, const IrGlobal *global) {
     if (global->space != IR_SPACE_HANDLE)
         return (global->flags & IR_GLOBAL_KEEP) != 0;
+    if (global->flags & IR_GLOBAL_UNBOUND)
+        return false;
     if (spirv_is_combined(global) &&
         ir_innermost(global->type)->resource.kind == IR_RESOURCE_SAMPLER)
         return false; // it is part of its texture's descriptor
-    return (global->flags & IR_GLOBAL_KEEP) || writer->options->vulkan.preserve_bindings;
+    return (global->flags & IR_GLOBAL_KEEP) || writer->options->vulkan.preserve_bindings ||
+           writer->keeps_unused;
 }
 
 void spirv_finish_variables(Writer *writer) {

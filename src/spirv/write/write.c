@@ -58,6 +58,19 @@ static bool needs_volatile_loads(const Writer *writer) {
     return false;
 }
 
+// dxc removes nothing from a module that has an extension which its optimiser does not know.
+// SPV_KHR_float_controls is one, until SPIR-V 1.4 takes it in.
+static bool dxc_keeps_unused(const Writer *writer) {
+    const Words *extensions = &writer->module->opaque_extensions;
+    for (uint32_t i = 0; i < extensions->count; i++) {
+        if (!spirv_entry_named(SpvKindExtension,
+                               atom_str(&writer->job->atoms, extensions->items[i])))
+            return true;
+    }
+    return writer->version < SPIRV_1_4 &&
+           (writer->options->ieee_strict || writer->options->denorm != DENORM_ANY);
+}
+
 static void start(Writer *writer) {
     const IrModule *module = writer->module;
     const VulkanOptions *vulkan = &writer->options->vulkan;
@@ -69,6 +82,10 @@ static void start(Writer *writer) {
         asks_for_capability(module, SpvCapabilityPhysicalStorageBufferAddresses);
     writer->has_nv_ray_tracing = spirv_names_extension(writer, SPV_NV_ray_tracing);
     writer->has_nv_mesh = vulkan_uses_nv_mesh(writer->options);
+    writer->keeps_unused = dxc_keeps_unused(writer);
+    // dxc does so as a side effect of the passes that take resources out of local variables.
+    writer->drops_unwritten_outputs =
+        module->has_local_resources && writer->options->optimisation > 0;
     look_ahead(writer);
 
     writer->functions = NEW_ARRAY(writer->arena, FunctionInfo, module->functions.count);

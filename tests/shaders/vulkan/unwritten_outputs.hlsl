@@ -1,0 +1,24 @@
+// A resource as a parameter makes dxc drop the scalars and vectors that are never written.
+//! compile vs_6_0
+//! spirv: omits %out_var_PLAIN
+//! spirv: lists OpDecorate %out_var_ROWS Location 1
+//! spirv: lists OpDecorate %out_var_SET Location 3
+StructuredBuffer<float4> positions : register(t0);
+
+struct Vertex {
+    float4 position : SV_Position;
+    float2 plain : PLAIN;
+    float rows[2] : ROWS;
+    float set : SET;
+};
+
+float4 first(StructuredBuffer<float4> buffer) {
+    return buffer[0];
+}
+
+Vertex main() {
+    Vertex vertex;
+    vertex.position = first(positions);
+    vertex.set = 1;
+    return vertex;
+}
