@@ -1,16 +1,9 @@
 // Constant expressions, evaluated on demand, one flattened component at a time.
-#include "hlsl/sema/templates.h"
-#include "hlsl/sema/values.h"
+#include "hlsl/sema/constexpr.h"
 #include "ir/fold.h"
 
 // Constants can refer to each other so that the work doubles at each step, or to themselves.
-enum { EVALUATION_BUDGET = 1 << 16, FOLDING_BUDGET = 1 << 20, MAX_EVALUATION_DEPTH = 200 };
-
-// A call of a constexpr function.
-typedef struct Frame {
-    const Function *function;
-    uint64_t **arguments; // the components of each, and then those of the object
-} Frame;
+enum { EVALUATION_BUDGET = 1 << 16, FOLDING_BUDGET = 1 << 20 };
 
 static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsigned depth,
                           uint64_t *bits);
@@ -109,15 +102,13 @@ static bool evaluate_list(Parser *p, const Expr *list, uint64_t component, unsig
 
 static bool evaluate_variable(Parser *p, const Variable *variable, uint64_t component,
                               unsigned depth, uint64_t *bits) {
-    const Frame *frame = p->at.frame;
-    for (uint32_t i = 0; frame != NULL && i < frame->function->parameters.count; i++) {
-        if (frame->function->parameters.items[i] == variable) {
-            *bits = frame->arguments[i][component];
-            return true;
-        }
+    const Slot *slots =
+        p->at.frame != NULL ? pointer_map_get(&p->at.frame->variables, variable->id) : NULL;
+    if (slots != NULL) {
+        *bits = slots[component].bits;
+        return slots[component].is_set;
     }
-    bool is_const = (type_innermost(variable->type)->qualifiers & QUALIFIER_CONST) ||
-                    (frame != NULL && variable->storage == STORAGE_LOCAL && !variable->is_written);
+    bool is_const = type_innermost(variable->type)->qualifiers & QUALIFIER_CONST;
     bool is_set_outside = variable->storage == STORAGE_PARAMETER ||
                           variable->storage == STORAGE_EXTERNAL ||
                           (variable->storage == STORAGE_UNIFORM && !p->at.reads_uniform_defaults);
@@ -125,9 +116,8 @@ static bool evaluate_variable(Parser *p, const Variable *variable, uint64_t comp
            evaluate_part(p, variable->initialiser, component, depth, bits);
 }
 
-// Whether the expression changes nothing, given that the constexpr functions that it calls do not.
 // `is_partial` says that some components are dropped, so a call in a list might not be evaluated.
-static bool is_pure(const Expr *expr, bool is_partial, unsigned depth) {
+static bool changes_nothing(const Expr *expr, bool is_partial, unsigned depth) {
     if (!(expr->flags & EXPR_HAS_EFFECTS))
         return true;
     if (depth == MAX_EVALUATION_DEPTH || is_poison(expr) || expr->kind == EXPR_ASSIGN)
@@ -136,7 +126,7 @@ static bool is_pure(const Expr *expr, bool is_partial, unsigned depth) {
         const Call *call = expr->call;
         bool is_known = expr->kind == EXPR_CALL ? call->function->is_constexpr
                                                 : call->intrinsic->handler == HANDLER_EACH_ROW;
-        if (!is_known || (call->object != NULL && !is_pure(call->object, false, depth + 1)))
+        if (!is_known || (call->object != NULL && !changes_nothing(call->object, false, depth + 1)))
             return false;
     }
     if (expr->kind == EXPR_LIST && is_partial)
@@ -149,72 +139,28 @@ static bool is_pure(const Expr *expr, bool is_partial, unsigned depth) {
     Expr *pair[2];
     Exprs operands = expr_operands(expr, pair);
     for (uint32_t i = 0; i < operands.count; i++)
-        if (!is_pure(operands.items[i], is_partial, depth + 1))
+        if (!changes_nothing(operands.items[i], is_partial, depth + 1))
             return false;
     return true;
 }
 
-// All of its components, or null.
-static uint64_t *evaluate_whole(Parser *p, const Expr *expr, unsigned depth) {
+bool is_pure(const Expr *expr) {
+    return changes_nothing(expr, false, 0);
+}
+
+const uint64_t *evaluate_whole(Parser *p, const Expr *expr, unsigned depth) {
     uint64_t count = is_poison(expr) ? 0 : type_component_count(expr->type);
-    if (count > p->evaluation_budget || !is_pure(expr, false, 0))
+    if (count > p->evaluation_budget || !is_pure(expr))
         return NULL;
     if (count == 0 && (expr->flags & EXPR_HAS_EFFECTS))
         return NULL;
-    uint64_t *values = NEW_ARRAY(p->arena, uint64_t, count + 1);
+    if (expr->kind == EXPR_CALL) // once, and not for each component
+        return depth < MAX_EVALUATION_DEPTH ? evaluate_call(p, expr, depth + 1) : NULL;
+    uint64_t *values = NEW_ARRAY(&p->job->scratch, uint64_t, count + 1);
     for (uint64_t i = 0; i < count; i++)
         if (!evaluate_part(p, expr, i, depth, &values[i]))
             return NULL;
     return values;
-}
-
-// Runs a constexpr function's statements, up to a `return`, which gives `*result`.
-static bool run_statements(Parser *p, const Stmt *stmt, unsigned depth, const uint64_t **result) {
-    for (; stmt != NULL && *result == NULL; stmt = stmt->next) {
-        const uint64_t *condition = NULL;
-        bool has_run = false;
-        if (depth >= MAX_EVALUATION_DEPTH)
-            return false;
-        if (stmt->kind == STMT_BLOCK)
-            has_run = run_statements(p, stmt->body, depth + 1, result);
-        else if (stmt->kind == STMT_DECLARATION && stmt->variable->initialiser != NULL)
-            has_run = evaluate_whole(p, stmt->variable->initialiser, depth) != NULL;
-        else if (stmt->kind == STMT_RETURN && stmt->expression != NULL)
-            has_run = (*result = evaluate_whole(p, stmt->expression, depth)) != NULL;
-        else if (stmt->kind == STMT_IF && (condition = evaluate_whole(p, stmt->expression, depth)))
-            has_run =
-                run_statements(p, *condition ? stmt->body : stmt->otherwise, depth + 1, result);
-        if (!has_run)
-            return false;
-    }
-    return true;
-}
-
-// The components of the result, or null.
-static const uint64_t *evaluate_call(Parser *p, const Expr *expr, unsigned depth) {
-    const Call *call = expr->call;
-    Function *function = call->function;
-    if (!function->is_constexpr)
-        return NULL;
-    Frame frame = {function, NEW_ARRAY(p->arena, uint64_t *, call->count + 1)};
-    for (uint32_t i = 0; i < call->count; i++)
-        if ((function->parameters.items[i]->modifiers & MODIFIER_OUT) ||
-            (frame.arguments[i] = evaluate_whole(p, call->arguments[i], depth)) == NULL)
-            return NULL;
-    if (call->object != NULL &&
-        (frame.arguments[call->count] = evaluate_whole(p, call->object, depth)) == NULL)
-        return NULL;
-    uint32_t budget = p->evaluation_budget;
-    instantiate_now(p, function, expr->loc);
-    p->evaluation_budget = budget;
-
-    const Frame *caller = p->at.frame;
-    const uint64_t *result = NULL;
-    p->at.frame = &frame;
-    bool has_run =
-        function->body != NULL && run_statements(p, function->body->body, depth, &result);
-    p->at.frame = caller;
-    return has_run ? result : NULL;
 }
 
 static bool take_component(const uint64_t *components, uint64_t component, uint64_t *bits) {
@@ -242,9 +188,7 @@ static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsig
     case EXPR_VARIABLE:
         return evaluate_variable(p, expr->variable, component, depth, bits);
     case EXPR_THIS:
-        return p->at.frame != NULL &&
-               take_component(p->at.frame->arguments[p->at.frame->function->parameters.count],
-                              component, bits);
+        return p->at.frame != NULL && take_component(p->at.frame->object, component, bits);
     case EXPR_CALL:
         return take_component(evaluate_call(p, expr, depth), component, bits);
     case EXPR_FIELD:
@@ -300,7 +244,7 @@ bool evaluate(Parser *p, const Expr *expr, uint32_t component, uint64_t *bits) {
     return !(expr->flags & EXPR_HAS_EFFECTS) && evaluate_part(p, expr, component, 0, bits);
 }
 
-Expr *fold_constant(Parser *p, const Expr *expr) {
+static Expr *make_folded(Parser *p, const Expr *expr) {
     const Type *type = expr->type->canonical;
     if (is_poison(expr) || type->kind == TYPE_VOID || type_holds_objects(type))
         return NULL;
@@ -319,6 +263,13 @@ Expr *fold_constant(Parser *p, const Expr *expr) {
     for (uint32_t i = 0; i < count; i++)
         list->items[i] = make_constant(p, component_type(p, type, i), values[i], expr->loc);
     return list;
+}
+
+Expr *fold_constant(Parser *p, const Expr *expr) {
+    ArenaMark mark = arena_mark(&p->job->scratch);
+    Expr *value = make_folded(p, expr);
+    arena_rewind(&p->job->scratch, mark);
+    return value;
 }
 
 Expr *clamp_wide_shifts(Parser *p, Expr *initialiser) {

@@ -155,6 +155,9 @@ static uint32_t brackets_around_callee(const Parser *p) {
 }
 
 static Expr *parse_parenthesised(Parser *p) {
+    const Token *ellipsis = p->has_packs ? find_fold(p, p->at.token) : NULL;
+    if (ellipsis != NULL)
+        return parse_fold(p, ellipsis, parse_unary);
     uint32_t count = brackets_around_callee(p);
     if (count == 0) {
         take(p);
@@ -312,7 +315,7 @@ static const Type *accept_parenthesised_type(Parser *p) {
     Token *start = p->at.token;
     if (!accept(p, TOKEN_LEFT_PAREN))
         return NULL;
-    if (!starts_declaration(p)) {
+    if ((p->has_packs && find_fold(p, start) != NULL) || !starts_declaration(p)) {
         p->at.token = start;
         return NULL;
     }

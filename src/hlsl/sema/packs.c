@@ -4,6 +4,7 @@
 // declaration of each pack that it names is overwritten with that of the element, so nothing else
 // that reads a name needs to know of packs.
 #include "hlsl/sema/packs.h"
+#include "hlsl/sema/expressions.h"
 
 enum { MAX_PACK_LENGTH = 1024 };
 
@@ -86,6 +87,35 @@ static const Token *find_ellipsis(Parser *p, const Token *token, bool in_angle_b
     return NULL;
 }
 
+static bool is_fold_operator(const Token *token) {
+    return token->kind == TOKEN_COMMA || token_has(token->kind, TOKEN_ASSIGNS) ||
+           punctuator_rows[token->kind].precedence > PRECEDENCE_CHOICE;
+}
+
+const Token *find_fold(Parser *p, const Token *open) {
+    if (open->kind != TOKEN_LEFT_PAREN)
+        return NULL;
+    for (const Token *token = open + 1; !ends_list(token); token++) {
+        if (token->kind == TOKEN_ELLIPSIS && token[-1].kind != KEYWORD_SIZEOF) {
+            // In `f(a<Ts>..., b)` it is an argument that is expanded.
+            bool is_call = open[-1].kind == TOKEN_IDENTIFIER || open[-1].kind == TOKEN_GREATER;
+            bool is_matched = token[1].kind == TOKEN_RIGHT_PAREN || token[1].kind == token[-1].kind;
+            return (token - 1 == open ? is_fold_operator(token + 1)
+                                      : is_fold_operator(token - 1) && is_matched &&
+                                            !(is_call && angles_closed(token - 1) > 0))
+                       ? token
+                       : NULL;
+        }
+        bool closes_outer = false;
+        const Token *end = is_opener(token)           ? find_closer(token)
+                           : may_open_angle(p, token) ? find_closing_angle(p, token, &closes_outer)
+                                                      : NULL;
+        if (end != NULL)
+            token = end;
+    }
+    return NULL;
+}
+
 // Finds the packs that the pattern names, but for those that something inside it expands.
 static void find_packs(Parser *p, Expansion *expansion, const Token *end) {
     const Token *angles_end = expansion->start; // of the outermost template arguments so far
@@ -97,6 +127,8 @@ static void find_packs(Parser *p, Expansion *expansion, const Token *end) {
             angles_end = close;
         if (token->kind == KEYWORD_SIZEOF && token[1].kind == TOKEN_ELLIPSIS) {
             token = find_closer(token + 2 < end ? token + 2 : token);
+        } else if (find_fold(p, token) != NULL) {
+            token = find_closer(token);
         } else if (is_opener(token) || close != NULL || token->kind == TOKEN_COMMA) {
             const Token *inner = find_ellipsis(p, token + 1, token < angles_end);
             if (inner != NULL && inner < end)
@@ -109,21 +141,17 @@ static void find_packs(Parser *p, Expansion *expansion, const Token *end) {
     }
 }
 
-bool begin_expansion(Parser *p, Expansion *expansion, bool in_angle_brackets) {
-    const Token *ellipsis = find_ellipsis(p, p->at.token, in_angle_brackets);
-    if (ellipsis == NULL)
-        return false;
-    *expansion = (Expansion){.start = p->at.token, .ellipsis = (Token *)ellipsis};
-    find_packs(p, expansion, ellipsis);
-    if (expansion->packs.count == 0)
-        error_at(p, ellipsis->loc, "there is no pack before '...' to expand");
+// Whether the pattern from `start` up to `end` names a pack.
+static bool read_pattern(Parser *p, Expansion *expansion, const Token *start, const Token *end) {
+    *expansion = (Expansion){.start = (Token *)start, .ellipsis = (Token *)end};
+    find_packs(p, expansion, end);
     for (uint32_t i = 0; i < expansion->packs.count; i++)
         expansion->is_unknown |= expansion->packs.items[i].decl->pack->is_unknown;
     for (uint32_t i = 0; i < expansion->packs.count; i++) {
         const Decl *decl = expansion->packs.items[i].decl;
         uint32_t count = expansion->is_unknown ? 1 : decl->pack->elements.count;
         if (i > 0 && count != expansion->count) {
-            error_at(p, ellipsis->loc, "'%s' has %u elements, but '%s' has %u",
+            error_at(p, end->loc, "'%s' has %u elements, but '%s' has %u",
                      spelling(p, expansion->packs.items[0].decl->name), expansion->count,
                      spelling(p, decl->name), count);
             expansion->count = 0;
@@ -131,7 +159,14 @@ bool begin_expansion(Parser *p, Expansion *expansion, bool in_angle_brackets) {
         }
         expansion->count = count;
     }
-    return true;
+    return expansion->packs.count > 0;
+}
+
+bool begin_expansion(Parser *p, Expansion *expansion, bool in_angle_brackets) {
+    const Token *ellipsis = find_ellipsis(p, p->at.token, in_angle_brackets);
+    if (ellipsis != NULL && !read_pattern(p, expansion, p->at.token, ellipsis))
+        error_at(p, ellipsis->loc, "there is no pack before '...' to expand");
+    return ellipsis != NULL;
 }
 
 // Makes the pack's name mean one element.
@@ -187,6 +222,67 @@ bool accept_expanded_items(Parser *p, void (*parse_item)(Parser *)) {
     if (expansion.is_unknown)
         vec_push(p->arena, &p->pending, &p->poison);
     return true;
+}
+
+// Pushes the operands that one side of a fold gives. Returns whether it names a pack.
+static bool push_fold_side(Parser *p, const Token *start, const Token *end,
+                           Expr *(*parse_operand)(Parser *)) {
+    Expansion expansion;
+    bool has_pack = read_pattern(p, &expansion, start, end);
+    if (!has_pack)
+        expansion.count = 1;
+    while (next_element(p, &expansion)) {
+        Expr *operand = parse_operand(p);
+        vec_push(p->arena, &p->pending, expansion.is_unknown ? &p->poison : operand);
+        if (p->at.token < end && !p->at.panicking) {
+            error_at(p, here(p), "an operand of a fold needs brackets, if it has an operator");
+            p->at.panicking = true;
+        }
+    }
+    return has_pack;
+}
+
+static Expr *apply_fold(Parser *p, const Token *op, Expr *left, Expr *right) {
+    if (op->kind == TOKEN_COMMA)
+        return check_comma(p, op, left, right);
+    return token_has(op->kind, TOKEN_ASSIGNS) ? check_assignment(p, op, left, right)
+                                              : check_binary(p, op, left, right);
+}
+
+static Expr *fold_of_nothing(Parser *p, const Token *op) {
+    Expr *value = make_integer(p, SCALAR_BOOL, op->kind == TOKEN_AND_AND, op->loc);
+    if (op->kind == TOKEN_COMMA)
+        return check_cast(p, value, p->types->void_type, op->loc);
+    if (op->kind != TOKEN_AND_AND && op->kind != TOKEN_PIPE_PIPE)
+        return REFUSE_EXPR(p, op->loc, "this fold needs a first value, since its pack is empty");
+    return value;
+}
+
+Expr *parse_fold(Parser *p, const Token *ellipsis, Expr *(*parse_operand)(Parser *)) {
+    const Token *open = p->at.token, *close = find_closer(open);
+    const Token *op = ellipsis - 1 == open ? ellipsis + 1 : ellipsis - 1;
+    uint32_t start = p->pending.count;
+    bool was_in_angle_brackets = p->at.in_angle_brackets;
+    p->at.in_angle_brackets = false;
+    bool is_pack_first = op < ellipsis && push_fold_side(p, open + 1, op, parse_operand);
+    bool is_pack_last =
+        ellipsis + 1 < close && push_fold_side(p, ellipsis + 2, close, parse_operand);
+    p->at.in_angle_brackets = was_in_angle_brackets;
+    p->at.token = (Token *)close;
+    expect(p, TOKEN_RIGHT_PAREN);
+
+    Expr *result = NULL;
+    if (is_pack_first == is_pack_last)
+        result = REFUSE_EXPR(p, ellipsis->loc, "a fold needs a pack on one side of '...' alone");
+    // The operators nest towards the `...`.
+    for (uint32_t i = start; i < p->pending.count; i++) {
+        Expr *operand = p->pending.items[is_pack_first ? p->pending.count - 1 - (i - start) : i];
+        result = result == NULL  ? operand
+                 : is_pack_first ? apply_fold(p, op, operand, result)
+                                 : apply_fold(p, op, result, operand);
+    }
+    p->pending.count = start;
+    return result != NULL ? result : fold_of_nothing(p, op);
 }
 
 Expr *parse_pack_length(Parser *p) {

@@ -30,6 +30,10 @@ bool begin_expansion(Parser *p, Expansion *expansion, bool in_angle_brackets);
 bool next_element(Parser *p, Expansion *expansion);
 // If an expansion comes next, parses its elements, which `parse_item` pushes on `pending`.
 bool accept_expanded_items(Parser *p, void (*parse_item)(Parser *));
+// If the token is the `(` of a fold expression, its `...`; else null.
+const Token *find_fold(Parser *p, const Token *open);
+// From that `(`.
+Expr *parse_fold(Parser *p, const Token *ellipsis, Expr *(*parse_operand)(Parser *));
 // From the `...` of `sizeof...(pack)`.
 Expr *parse_pack_length(Parser *p);
 

@@ -42,7 +42,7 @@ typedef struct Context {
     Variable *block; // the cbuffer or tbuffer being declared
     struct Breakable *breakable;
     const Trail *trail;
-    const struct Frame *frame; // of the constexpr function that is being evaluated
+    struct Frame *frame; // of the constexpr function that is being evaluated
     Horizon horizon;
     uint32_t before_locals; // the order of the last declaration before the function's body
     uint32_t instantiation_depth;

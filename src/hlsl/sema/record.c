@@ -321,20 +321,28 @@ const Type *parse_record_specifier(Parser *p, Specifiers *specifiers) {
     return record->type;
 }
 
-static void parse_enumerators(Parser *p, Record *record, bool has_fixed_type) {
+// Returns the scalar that holds them all. An enum that states none is an int, if 32 bits will do.
+static Scalar parse_enumerators(Parser *p, Record *record, bool has_fixed_type) {
     Scope *outer = p->at.scope, *home = home_scope(p);
-    const Type *underlying = type_scalar(p->types, record->type->scalar);
-    int64_t next = 0;
+    int64_t next = 0, least = 0, greatest = 0;
+    bool needs_top_bit = false;
     p->at.scope = record->scope;
     while (peek(p) == TOKEN_IDENTIFIER) {
         const Token *name = take(p);
-        if (accept(p, TOKEN_ASSIGN))
-            require_integer(p, clamp_wide_shifts(p, parse_conditional(p)), "an enumerator's value",
-                            &next);
-        if (!has_fixed_type && (next < INT32_MIN || next > UINT32_MAX))
-            error_at(p, name->loc, "this value needs an enum that is declared with a 64-bit type");
+        if (accept(p, TOKEN_ASSIGN)) {
+            const Expr *given = clamp_wide_shifts(p, parse_conditional(p));
+            if (require_integer(p, given, "an enumerator's value", &next))
+                needs_top_bit |= next < 0 && given->type->scalar == SCALAR_UINT64;
+        }
+        least = next < least ? next : least;
+        greatest = next > greatest ? next : greatest;
+        Scalar scalar = has_fixed_type                          ? record->type->scalar
+                        : next < 0 && needs_top_bit             ? SCALAR_UINT64
+                        : next < INT32_MIN || next > UINT32_MAX ? SCALAR_INT64
+                        : next > INT32_MAX                      ? SCALAR_UINT
+                                                                : SCALAR_INT;
         // Until the enum ends its enumerators are integers, so that later ones can be made of them.
-        Expr *value = make_integer(p, underlying->scalar, next, name->loc);
+        Expr *value = make_integer(p, scalar, next, name->loc);
         record->has_no_sign &= next >= 0;
         next = (int64_t)((uint64_t)next + 1);
         vec_push(p->arena, &p->pending, value);
@@ -345,6 +353,16 @@ static void parse_enumerators(Parser *p, Record *record, bool has_fixed_type) {
             break;
     }
     p->at.scope = outer;
+    if (has_fixed_type)
+        return record->type->scalar;
+    bool is_narrow = least >= INT32_MIN && greatest <= (least < 0 ? INT32_MAX : UINT32_MAX);
+    return needs_top_bit ? SCALAR_UINT64 : is_narrow ? SCALAR_INT : SCALAR_INT64;
+}
+
+static const Type *enum_type(Parser *p, Record *record, Scalar scalar) {
+    Type type = {.kind = TYPE_ENUM, .scalar = (uint8_t)scalar, .rows = 1, .columns = 1};
+    type.record = record;
+    return type_intern(p->types, type);
 }
 
 static Scalar parse_underlying_type(Parser *p) {
@@ -390,22 +408,29 @@ const Type *parse_enum_specifier(Parser *p, Specifiers *specifiers) {
     bool has_fixed_type = is_scoped || peek(p) == TOKEN_COLON;
     Scalar scalar = parse_underlying_type(p);
     Record *record = is_known && !old->type->record->is_complete ? old->type->record : NULL;
+    Decl *decl = NULL;
     if (record == NULL) {
         record = new_record(p, TYPE_ENUM, name, loc, p->at.scope);
         record->is_scoped_enum = is_scoped;
         record->has_no_sign = !has_fixed_type;
-        Type type = {.kind = TYPE_ENUM, .scalar = (uint8_t)scalar, .rows = 1, .columns = 1};
-        type.record = record;
-        record->type = type_intern(p->types, type);
-        declare(p, home_scope(p), DECL_TYPE, name, name_loc)->type = record->type;
+        record->type = enum_type(p, record, scalar);
+        decl = declare(p, home_scope(p), DECL_TYPE, name, name_loc);
+        decl->type = record->type;
     }
     if (!accept(p, TOKEN_LEFT_BRACE))
         return record->type;
     begin_definition(p, specifiers, loc);
     uint32_t start = p->pending.count;
-    parse_enumerators(p, record, has_fixed_type);
-    while (p->pending.count > start)
-        vec_pop(&p->pending)->type = record->type;
+    scalar = parse_enumerators(p, record, has_fixed_type);
+    if (decl != NULL && scalar != record->type->scalar) {
+        decl->type = record->type = enum_type(p, record, scalar);
+        record->has_no_sign = false; // which is said only of 32 bits
+    }
+    while (p->pending.count > start) {
+        Expr *value = vec_pop(&p->pending);
+        value->bits = convert_constant(value->type->scalar, record->type->scalar, value->bits);
+        value->type = record->type;
+    }
     record->is_complete = true;
     expect(p, TOKEN_RIGHT_BRACE);
     return record->type;

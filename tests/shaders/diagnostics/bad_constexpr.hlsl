@@ -8,6 +8,12 @@ constexpr int a;                 //! error: needs a constant initialiser
 constexpr int b = uniform_value; //! error: needs a constant initialiser
 constexpr int c = plain(1);      //! error: needs a constant initialiser
 constexpr int d = endless(1);    //! error: needs a constant initialiser
+constexpr int spins() { for (;;) {} return 0; }
+constexpr int unset() { int n; return n; }
+constexpr int outside() { int pair[2]; for (int i = 0; i < 3; i++) pair[i] = 1; return pair[0]; }
+constexpr int g = spins();       //! error: needs a constant initialiser
+constexpr int h = unset();       //! error: needs a constant initialiser
+constexpr int i = outside();     //! error: needs a constant initialiser
 void f(constexpr int n) {}       //! error: a parameter cannot be 'constexpr'
 
 struct S {

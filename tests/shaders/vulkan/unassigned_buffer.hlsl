@@ -10,7 +10,7 @@ void main(uint id : SV_DispatchThreadID) {
     RWBuffer<uint> texels;
     uint old;
     words[id][0] = 5;                   //! warning: before anything is assigned
-    results[0] = words[id][0] + 7;      //! warning: before anything is assigned
+    results[0] = words[1 - id][0] + 7;  //! warning: before anything is assigned
     results[1] = bytes.Load(4);         //! warning: before anything is assigned
     results[2] = words[1].IncrementCounter(); //! warning: before anything is assigned
     InterlockedAdd(texels[id], 1, old); //! warning: before anything is assigned
