@@ -37,7 +37,7 @@ umber(-M -WX -no-warnings warns.hlsl SAYS "^\n$")
 umber(-M "-Wno-#warnings" warns.hlsl SAYS "^\n$")
 umber(-M -WX -T ps_5_0 -no-legacy-cbuf-layout a.hlsl SAYS "warning: -no-legacy.*warning: .ps_5_0")
 umber(-M -fdiagnostics-format=msvc warns.hlsl SAYS "^warns.hlsl\\(40,2\\): warning: careful")
-umber(-ftime-trace=a.json a.hlsl STATUS 2 SAYS "-ftime-trace is not implemented")
+umber(-ftime-report=a.json a.hlsl STATUS 2 SAYS "-ftime-report is not implemented")
 umber(-DX=6 -Po - a.hlsl PRINTS "\n6 ")
 
 # The manual's table has each flag that --help lists, and each that is ignored or refused.
