@@ -189,8 +189,12 @@ static bool evaluate_part(Parser *p, const Expr *expr, uint64_t component, unsig
         return evaluate_variable(p, expr->variable, component, depth, bits);
     case EXPR_THIS:
         return p->at.frame != NULL && take_component(p->at.frame->object, component, bits);
-    case EXPR_CALL:
-        return take_component(evaluate_call(p, expr, depth), component, bits);
+    case EXPR_CALL: {
+        ArenaMark mark = arena_mark(&p->job->scratch);
+        bool is_constant = take_component(evaluate_call(p, expr, depth), component, bits);
+        arena_rewind(&p->job->scratch, mark);
+        return is_constant;
+    }
     case EXPR_FIELD:
         component += expr->field->first_component;
         return expr->field->bit_width == 0 && evaluate_part(p, expr->left, component, depth, bits);
