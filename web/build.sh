@@ -12,12 +12,13 @@ tsc
 cp build/umber.wasm build/command.wasm dist
 cat <(echo '#!/usr/bin/env node') build/command.cjs > dist/command.cjs
 chmod +x dist/command.cjs
-# The programs hold Emscripten's C library, which is musl's, and parts of LLVM's runtime.
+# The programs hold Emscripten's C library, which is musl's, parts of LLVM's runtime, and tables
+# made from SPIR-V's grammars.
 emscripten=$(em-config EMSCRIPTEN_ROOT)
 cp ../LICENSE .
 cp ../docs/web.md dist/manual.md
 cat "$emscripten"/{LICENSE,system/lib/libc/musl/COPYRIGHT,system/lib/compiler-rt/LICENSE.TXT} \
-    > dist/runtime-licences.txt
+    ../licenses/spirv-headers.txt > dist/third-party-licences.txt
 
 vite build playground --logLevel warn
-cat LICENSE dist/runtime-licences.txt > playground/dist/compiler-licences.txt
+cat LICENSE dist/third-party-licences.txt > playground/dist/compiler-licences.txt

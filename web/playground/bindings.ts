@@ -17,7 +17,7 @@ export interface ConstantBuffer {
 
 const MAX_BUFFER_SIZE = 128 << 20; // WebGPU's default limit for a binding
 
-// Reflection has neither a storage texture's format, nor the bindings that toWgsl has moved.
+// The WGSL says what to bind: a dropped module's reflection lacks what toWgsl has moved or added.
 const declaration = /^@group\((\d+)\) @binding\((\d+)\) var(?:<(\w+)[^>]*>)? (\S+): (.*);$/gm;
 
 const roundUp = (size: number): number => Math.ceil(Math.max(size, 1) / 16) * 16;

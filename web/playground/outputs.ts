@@ -15,8 +15,9 @@ const endings = { wgsl: 'wgsl', spirv: 'spv', dxil: 'dxil', reflection: 'json' }
 
 const buttonOf = (tab: Tab): HTMLElement => byId(`tab-${tab}`, HTMLElement);
 
-function sizeOf(file: BlobPart): string {
-  return `${new Blob([file]).size.toLocaleString('en')} bytes`;
+function sizeOf(file: string | Uint8Array): string {
+  const { length } = typeof file === 'string' ? new TextEncoder().encode(file) : file;
+  return `${length.toLocaleString('en')} bytes`;
 }
 
 export class Outputs {

@@ -51,6 +51,8 @@ export interface Resource {
   is_arrayed?: boolean;
   is_multisampled?: boolean;
   attachment_index?: number;
+  /** Of a storage texture in WGSL, such as `rgba8unorm`. */
+  format?: string;
   type?: Type;
 }
 

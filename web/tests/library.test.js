@@ -165,6 +165,14 @@ test('reflects each target', () => {
   }
 });
 
+test('the types name each field of the reflection', () => {
+  const writer = readFileSync(join(web, '../src/reflect/json.c'), 'utf8');
+  const types = readFileSync(join(web, 'dist/reflection.d.ts'), 'utf8');
+  const keys = [...writer.matchAll(/\(&?json, "(\w+)"/g)].map(([, key]) => key);
+  assert.ok(keys.includes('binding'));
+  for (const key of keys) assert.ok(new RegExp(`\\b${key}\\??:`).test(types), key);
+});
+
 test('validates, translates, lists and assembles', () => {
   assert.ok(umber.validate(spirv, { flags: ['--target-env', 'vulkan1.0'] }).ok);
   assert.ok(umber.validate(umber.compile(red, { profile, target: 'dxil' }).code).ok);

@@ -19,7 +19,9 @@ function assertSame(folder, path, flags) {
     const words = [...flags, path, '-Fo', '-']; // debug information records them
     const theirs = run(native, [...choice, ...words], { cwd: folder });
     const ours = umber.compile(readFile(path), { target, flags: words, readFile });
-    assert.equal(ours.messages, theirs.stderr, `${path} to ${target}`);
+    // With its larger frames, a native build may run out of stack before it runs out of levels.
+    if (theirs.stderr.includes('KB of stack')) assert.match(ours.messages, /nesting here passes/);
+    else assert.equal(ours.messages, theirs.stderr, `${path} to ${target}`);
     assert.ok(theirs.stdout.equals(Buffer.from(ours.code ?? '')), `${path} to ${target}`);
   }
 }
