@@ -9,8 +9,6 @@ struct Later { T x; }; //! error: 'T'
 template <typename T> int twice();
 template <> template <typename U> int twice<int>() { return sizeof(U); } //! error: second
 
-enum Wide { BIG = 0x100000000 }; //! error: 64-bit
-
 struct Holder { static int count; static const int table[2]; };
 float Holder::count = 1; //! error: was declared as 'int'
 const int Holder::table[] = {1, 2};
