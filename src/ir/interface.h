@@ -106,8 +106,7 @@ typedef enum IrGlobalFlags {
     // An input that is declared `nointerpolation`, and one that has this from a struct around it.
     IR_GLOBAL_NOINTERPOLATION = 1 << 9,
     IR_GLOBAL_INHERITS_INTERPOLATION = 1 << 10,
-    IR_GLOBAL_PLAIN_OUTPUT = 1 << 11, // declared as a scalar or a vector, and stored as it is
-    IR_GLOBAL_CONSTANT = 1 << 15,     // a private that always holds its initialiser
+    IR_GLOBAL_CONSTANT = 1 << 15, // a private that always holds its initialiser
 } IrGlobalFlags;
 
 // As a value, a global is a pointer to its `type` in its `space`. Resources, and arrays of them in

@@ -151,8 +151,7 @@ struct IrModule {
     Words opaque_capabilities; // that inline SPIR-V asks for
     Words opaque_extensions;   // Atoms
     IrDebug debug;
-    // Of the source's code, dead or not. The interface of dxc's SPIR-V depends on them.
-    bool has_local_resources; // a parameter or a local is a resource or a ray query
+    // The source's code, dead or not, uses a rasteriser-ordered view. SPIR-V's modes depend on it.
     bool names_ordered_views;
 
     struct IrTables *tables; // for interning

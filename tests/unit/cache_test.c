@@ -11,12 +11,12 @@ static const char *const pieces[] = {
     "#undef B\n",
     "#ifndef ?\n#define ? (1 + 1)\n#endif\n",
     "#define ? 5\n",
-    "#if ? > 1\nvoid f$() { sum += 1; }\n#elif defined(?)\nvoid f$() { sum *= 2; }\n#else\n"
-    "void f$() {}\n#endif\n",
+    ("#if ? > 1\nvoid f$() { sum += 1; }\n#elif defined(?)\nvoid f$() { sum *= 2; }\n#else\n"
+     "void f$() {}\n#endif\n"),
     "void f$() { sum += A; }\n",
     "#ifdef ?\nvoid f$() { float x = ?.xx; sum += uint(x); }\n#else\nvoid f$() {}\n#endif\n",
-    "#define G$(x, y) x##y + #x[0]\n#undef G$\n#define G$(x, y) sum += x##y\n"
-    "void f$() { G$(1, 2); G$(\n#ifdef ?\n3\n#endif\n, 4); }\n",
+    ("#define G$(x, y) x##y + #x[0]\n#undef G$\n#define G$(x, y) sum += x##y\n"
+     "void f$() { G$(1, 2); G$(\n#ifdef ?\n3\n#endif\n, 4); }\n"),
     "#define TWICE$(x) x; x\nvoid f$() { TWICE$(sum += float2(1, 2)); }\n",
     "void f$() { sum += __LINE__ + __INCLUDE_LEVEL__; }\n",
     "void f$() { sum += __COUNTER__; }\n",
@@ -31,8 +31,8 @@ static const char *const pieces[] = {
     "#define NOTHING$\nNOTHING$\n#pragma message(\"here\")\n",
     "#ifdef BROKEN\nvoid f$() { missing(); }\n#else\nvoid f$() {}\n#endif\n",
     "template <class T> T t$(T a) { return a + 1; }\nvoid f$() { sum = t$(sum); }\n",
-    "namespace n { struct S$ { uint a; uint get() { return a; } }; }\n"
-    "void f$() { n::S$ s = {sum}; sum += s.get(); }\n",
+    ("namespace n { struct S$ { uint a; uint get() { return a; } }; }\n"
+     "void f$() { n::S$ s = {sum}; sum += s.get(); }\n"),
     "Buffer<uint> b$ : register(ps, t1$);\nvoid f$() { sum += b$[0]; }\n",
     "static uint table$[] = {sum++, 2};\nvoid f$() { sum += table$[sum & 1]; }\n",
     "#if __SHADER_TARGET_STAGE == 0\nvoid f$() { sum--; }\n#else\nvoid f$() {}\n#endif\n",

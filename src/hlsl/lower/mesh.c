@@ -57,7 +57,6 @@ static Place indices_parameter(Lowering *l, Interface *interface, const Variable
             type_array(l->types, type_scalar(l->types, SCALAR_UINT), lanes * type->count);
     }
     leaf->global = new_stage_global(l, interface, true, type, parameter->name, parameter->loc);
-    leaf->global->flags |= IR_GLOBAL_PLAIN_OUTPUT;
     leaf->global->io.system_value = IR_SV_PRIMITIVE_INDICES;
     return (Place){.kind = PLACE_STAGE, .type = parameter->type, .signature = leaf};
 }

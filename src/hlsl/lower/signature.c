@@ -204,9 +204,7 @@ static uint32_t leaf_flags(const Lowering *l, const Signature *leaf, const Inher
     if (leaf->point == PIXEL_IN && (modifiers & MODIFIER_NOINTERPOLATION))
         return IR_GLOBAL_NOINTERPOLATION |
                (inherited->has_own_interpolation ? 0 : IR_GLOBAL_INHERITS_INTERPOLATION);
-    bool is_plain = (leaf->point & OUTPUT_POINTS) && !is_true_matrix(leaf->type) &&
-                    leaf->type->kind != TYPE_ARRAY && type_same(leaf->type, leaf->stored);
-    return is_plain ? IR_GLOBAL_PLAIN_OUTPUT : 0;
+    return 0;
 }
 
 static void make_leaf(Lowering *l, Interface *interface, Signature *leaf, Inherited inherited) {

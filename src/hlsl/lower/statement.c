@@ -8,9 +8,6 @@ static void lower_statements(Lowering *l, const Stmt *stmt);
 
 void bind_place(Lowering *l, const Variable *variable, Place place) {
     place.is_precise |= (variable->modifiers & MODIFIER_PRECISE) != 0;
-    if (variable->type->kind == TYPE_OBJECT && is_automatic(variable))
-        l->module->has_local_resources |=
-            type_is_resource(variable->type) || type_is_object(variable->type, OBJECT_RAY_QUERY);
     l->variables[variable->id] = arena_copy(l->arena, &place, sizeof place);
 }
 

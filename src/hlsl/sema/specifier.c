@@ -3,24 +3,10 @@
 #include "hlsl/sema/expressions.h"
 #include "hlsl/sema/templates.h"
 
-// Before shader model 6.10, dxc lets a function declare that model's matrices, and refuses every
-// operation on them. So they need hold nothing.
-static const Type *accept_preview_matrix(Parser *p, const Name *name) {
-    if (p->at.function == NULL || peek(p) != TOKEN_LEFT_BRACKET || name->atom == 0 ||
-        strcmp(spelling(p, name->atom), "__builtin_LinAlgMatrix") != 0)
-        return NULL;
-    skip_group(p);
-    Record *record = new_record(p, TYPE_STRUCT, name->atom, name->loc, p->global_scope);
-    finish_record(p, record);
-    return record->type;
-}
-
 static const Type *parse_named_type(Parser *p, bool after_typename) {
     Name name = parse_name(p);
-    const Type *type =
-        name.decl == NULL && name.type == NULL ? accept_preview_matrix(p, &name) : name.type;
-    if (type != NULL)
-        return type;
+    if (name.type != NULL)
+        return name.type;
     if (name.decl == NULL)
         report_undeclared(p, &name, "type");
     else

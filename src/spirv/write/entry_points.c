@@ -65,9 +65,6 @@ static bool is_always_listed(const Writer *writer, const IrGlobal *global) {
     if (writer->keeps_unused && global->space == IR_SPACE_INPUT &&
         global->io.location != IR_UNASSIGNED)
         return true;
-    if (writer->drops_unwritten_outputs && !writer->keeps_unused &&
-        (global->flags & IR_GLOBAL_PLAIN_OUTPUT))
-        return false;
     if (global->space == IR_SPACE_INPUT)
         return global->io.system_value == IR_SV_SAMPLE_INDEX ||
                (global->io.interpolation & IR_INTERPOLATE_SAMPLE);

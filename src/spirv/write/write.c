@@ -83,9 +83,6 @@ static void start(Writer *writer) {
     writer->has_nv_ray_tracing = spirv_names_extension(writer, SPV_NV_ray_tracing);
     writer->has_nv_mesh = vulkan_uses_nv_mesh(writer->options);
     writer->keeps_unused = dxc_keeps_unused(writer);
-    // dxc does so as a side effect of the passes that take resources out of local variables.
-    writer->drops_unwritten_outputs =
-        module->has_local_resources && writer->options->optimisation > 0;
     look_ahead(writer);
 
     writer->functions = NEW_ARRAY(writer->arena, FunctionInfo, module->functions.count);

@@ -75,9 +75,8 @@ typedef struct Writer {
     bool has_memory_model; // Vulkan's, and not GLSL450
     bool has_nv_ray_tracing, has_nv_mesh;
     bool has_physical_pointers, has_ordered_views;
-    bool keeps_unused;            // resources, inputs and outputs
-    bool drops_unwritten_outputs; // those that are IR_GLOBAL_PLAIN_OUTPUT
-    bool has_streams;             // a geometry shader emits to a stream other than the first
+    bool keeps_unused; // resources and inputs
+    bool has_streams;  // a geometry shader emits to a stream other than the first
 
     SpirvId next_id;
     SpirvOrigins *origins; // of the joined sections

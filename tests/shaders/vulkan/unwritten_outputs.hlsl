@@ -1,6 +1,6 @@
-// A resource as a parameter makes dxc drop the scalars and vectors that are never written.
+// Outputs that are never written stay, so that the next stage finds each of its inputs.
 //! compile vs_6_0
-//! spirv: omits %out_var_PLAIN
+//! spirv: lists OpDecorate %out_var_PLAIN Location 0
 //! spirv: lists OpDecorate %out_var_ROWS Location 1
 //! spirv: lists OpDecorate %out_var_SET Location 3
 StructuredBuffer<float4> positions : register(t0);
