@@ -88,6 +88,17 @@ static IrValue emit_method(Lowering *l, const Invocation *call, const IrValue *o
     return type == call->type ? value : transpose_value(l, value, type);
 }
 
+// As in dxc, flags that pass through a local variable are not looked at.
+static void check_written_flags(Lowering *l, const Invocation *call) {
+    enum { FLAGS_ARGUMENT = 1 };
+    const Expr *flags = call->call->arguments[FLAGS_ARGUMENT];
+    const char *problem = flags->kind == EXPR_CONSTANT
+                              ? problem_with_ray_flags(call->object.type, flags->bits)
+                              : NULL;
+    if (problem != NULL)
+        job_error(l->job, l->b->loc, "%s", problem);
+}
+
 IrValue lower_query(Lowering *l, const Invocation *call) {
     IrOp op = (IrOp)call->row->op;
     if (call->object.kind != PLACE_POINTER)
@@ -97,6 +108,7 @@ IrValue lower_query(Lowering *l, const Invocation *call) {
     for (uint32_t i = 0; i < call->count; i++)
         operands[1 + i] = call->values[i];
     if (op == IR_QUERY_INITIALISE) {
+        check_written_flags(l, call);
         spread_ray(l, operands[count - 1], operands + count - 1);
         count += RAY_FIELD_COUNT - 1;
     }

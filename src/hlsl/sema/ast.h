@@ -328,6 +328,8 @@ bool is_start_of(const Type *whole, const Type *part);
 // Whether it is a struct with [raypayload].
 bool is_ray_payload(const Type *type);
 bool allows_micromaps(const Type *query);
+// Null if the query's type allows a ray with these flags.
+const char *problem_with_ray_flags(const Type *query, uint64_t flags);
 // The name of the namespace or struct that is `levels` out from the scope; 0 beyond the outermost.
 Atom scope_qualifier(const Scope *scope, unsigned levels);
 // Whether `name`, such as `a::b::f`, is the function's.

@@ -69,7 +69,5 @@ Stmt *parse_block_contents(Parser *p);
 void fill_dx_namespace(Parser *p, Scope *dx);
 // Holds the static methods of dx::HitObject.
 Scope *hit_object_scope(Parser *p);
-// Reports a ray's flags that the query's type does not allow.
-void check_ray_flags(Parser *p, const Type *query, uint64_t flags, SourceLoc loc);
 
 #endif

@@ -499,9 +499,6 @@ Expr *make_intrinsic_call(Parser *p, const IntrinsicMatch *match, Expr *object, 
         return contents_expr(p, object);
     if (row->receivers == ON_RAY_QUERY || row->op == IR_HIT_WITH_SHADER)
         mark_written(p, object);
-    uint64_t flags;
-    if (row->op == IR_QUERY_INITIALISE && evaluate_as(p, arguments.items[1], SCALAR_UINT, &flags))
-        check_ray_flags(p, object->type, flags, loc);
     if (row->handler == HANDLER_REORDER && p->at.function != NULL)
         p->at.function->reorder_use = loc;
     if (row->handler == HANDLER_END_HIT && p->at.function != NULL)

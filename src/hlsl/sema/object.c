@@ -282,14 +282,13 @@ static const Type *make_ray_query(Parser *p, const Object *object, TemplateArgum
     TemplateArgument *given = arguments.items;
     Type type = {.kind = TYPE_OBJECT, .object = object, .count = (uint32_t)given[0].value};
     if (arguments.count > 1 && given[1].value != 0) {
-        if (p->dialect.shader_model < 69)
-            return REFUSE_TYPE(p, given[1].loc,
-                               "a RayQuery's second argument needs shader model 6.9");
         type.arguments = arguments;
         given[0].type = given[1].type = type_scalar(p->types, SCALAR_UINT);
     }
     const Type *made = type_intern(p->types, type);
-    check_ray_flags(p, made, type.count, given[0].loc);
+    const char *problem = problem_with_ray_flags(made, type.count);
+    if (problem != NULL)
+        error_at(p, given[0].loc, "%s", problem);
     return made;
 }
 

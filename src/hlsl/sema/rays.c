@@ -32,10 +32,10 @@ bool allows_micromaps(const Type *query) {
            (query->arguments.items[1].value & ALLOW_OPACITY_MICROMAPS);
 }
 
-void check_ray_flags(Parser *p, const Type *query, uint64_t flags, SourceLoc loc) {
+const char *problem_with_ray_flags(const Type *query, uint64_t flags) {
     enum { FORCE_OMM_2_STATE = 0x400 };
-    if ((flags & FORCE_OMM_2_STATE) && !allows_micromaps(query))
-        error_at(p, loc,
-                 "RAY_FLAG_FORCE_OMM_2_STATE needs a RayQuery whose second argument has "
-                 "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS");
+    if (!(flags & FORCE_OMM_2_STATE) || allows_micromaps(query))
+        return NULL;
+    return "RAY_FLAG_FORCE_OMM_2_STATE needs a RayQuery whose second argument has "
+           "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS";
 }

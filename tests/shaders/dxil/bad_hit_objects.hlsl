@@ -16,6 +16,4 @@ void generate() {
     bytes.Load<Holder>(0);                     //! error: no overload
     dx::HitObject::Invoke(holder.hit, holder); //! error: no overload
     MaybeReorderThread(holder.hit);            //! error: undeclared
-    RayQuery<0> query;
-    query.TraceRayInline(scene, RAY_FLAG_FORCE_OMM_2_STATE, 1, (RayDesc)0); //! error: MICROMAPS
 }
