@@ -29,7 +29,14 @@ static BcValue load_or_store_whole(Writer *w, const IrType *type, IrValue stored
                      dxil_value_type(w, type), arguments, 5);
 }
 
-// From model 6.2 these have an alignment, and a load has a mask of the lanes that are read.
+// The lanes up to the last that is used. dxc writes no mask with a gap, so a driver may only count
+// its bits.
+static uint32_t load_mask(Writer *w, const IrInstruction *load) {
+    uint32_t used = dxil_uses_of(w, load) & DXIL_USES_LANES;
+    return used | used >> 1 | used >> 2 | 1;
+}
+
+// From model 6.2 these have an alignment, and a load has a mask.
 static BcValue load_or_store(Writer *w, const IrInstruction *instruction, const IrValue *operands) {
     bool is_store = instruction->op == IR_RAW_STORE, is_raw = w->program->model >= 62;
     const IrType *moved = is_store ? dxil_ir_type(w, operands[2]) : without_status(instruction);
@@ -41,7 +48,7 @@ static BcValue load_or_store(Writer *w, const IrInstruction *instruction, const 
         return load_or_store_whole(w, moved, is_store ? operands[2] : IR_NONE, arguments,
                                    dxil_u32(w, alignment));
     BcValue *rest = arguments + 3;
-    uint32_t mask = max_u32(dxil_uses_of(w, instruction) & DXIL_USES_LANES, 1);
+    uint32_t mask = load_mask(w, instruction);
     if (is_store) {
         // A lane that was never set stays undefined, for the checks to report.
         for (uint32_t i = 0; i < moved->count; i++)

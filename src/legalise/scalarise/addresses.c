@@ -72,8 +72,11 @@ Address address_step(Scalariser *s, const Address *address, IrValue index) {
     else
         step_in_variable(s, &part, index);
     uint64_t member = 0;
-    ir_scalar_constant(s->module, index, &member);
+    bool is_fixed = ir_scalar_constant(s->module, index, &member);
     part.type = ir_part_type(address->type, (uint32_t)member);
+    if (address->kind == ADDRESS_BYTES && address->type->kind == IR_TYPE_VECTOR && is_fixed &&
+        member < address->type->count)
+        part.vector = COPY_ARRAY(&s->job->arena, address, 1);
     return part;
 }
 

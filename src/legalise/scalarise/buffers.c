@@ -201,8 +201,23 @@ static void transfer_runs(Scalariser *s, const Address *address, IrValue *lanes,
         lanes[i % columns * (total / columns) + i / columns] = ordered[i];
 }
 
+// Whether one load gives all its lanes.
+static bool is_one_run(const Scalariser *s, const Address *vector) {
+    uint32_t size = scalar_size(vector->type->scalar);
+    return lane_stride_of(vector) == size && size <= 4 && vector->type->count <= MAX_RUN &&
+           !is_gathered(s, vector->type);
+}
+
+// The lanes of a vector thus share a load.
+static IrValue load_with_vector(Scalariser *s, const Address *lane) {
+    uint32_t distance = lane->offset.constant - lane->vector->offset.constant;
+    return address_load(s, lane->vector)[distance / scalar_size(lane->type->scalar)];
+}
+
 bool transfer_buffer(Scalariser *s, const Address *address, IrValue *lanes, bool is_store) {
-    if (address->kind == ADDRESS_BYTES && ir_is_numeric(address->type))
+    if (!is_store && address->vector && is_one_run(s, address->vector))
+        lanes[0] = load_with_vector(s, address);
+    else if (address->kind == ADDRESS_BYTES && ir_is_numeric(address->type))
         transfer_runs(s, address, lanes, is_store);
     else if (address->type->kind == IR_TYPE_SCALAR)
         lanes[0] = load_from_row(s, address);

@@ -38,7 +38,8 @@ typedef struct Address {
     Offset column;         // of a signature
     IrValue index;         // a signature's vertex, or what is dynamic in a buffer's row number
     uint32_t lane_stride;  // in a matrix's column, where its lanes may lie apart; otherwise 0
-    bool wants_index;      // the next step is to a vertex, or to a structured buffer's element
+    const struct Address *vector; // of a lane with a fixed index, in a structured or raw buffer
+    bool wants_index; // the next step is to a vertex, or to a structured buffer's element
 } Address;
 
 // How a type comes apart. Counts saturate.
