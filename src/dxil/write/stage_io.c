@@ -94,6 +94,7 @@ BcValue dxil_store_component(Writer *w, IrValue pointer, IrValue value) {
     Component at = dxil_component_at(w, pointer);
     BcValue vertex = dxil_operand(w, at.vertex), arguments[5] = {vertex};
     if (at.global->io.system_value == IR_SV_PRIMITIVE_INDICES) {
+        arguments[3] = dxil_u32(w, 0); // for a line
         dxil_list_lanes(w, value, arguments + 1);
         return dxil_call(w, DXIL_EMIT_INDICES, NULL, arguments, 4);
     }

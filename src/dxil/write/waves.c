@@ -32,15 +32,15 @@ static DxilOp wave_arguments(Writer *w, const IrInstruction *instruction, const 
     DxilOp op = wave_ops[instruction->op];
     BcValue is_unsigned = dxil_byte(w, !ir_scalar_is_signed(scalar) && !ir_scalar_is_float(scalar));
     IrCombine how = instruction->imm;
-    if (op == DXIL_WAVE_ACTIVE_OP &&
-        (how == IR_COMBINE_AND || how == IR_COMBINE_OR || how == IR_COMBINE_XOR)) {
+    bool is_bitwise = how == IR_COMBINE_AND || how == IR_COMBINE_OR || how == IR_COMBINE_XOR;
+    if (op == DXIL_WAVE_ACTIVE_OP && is_bitwise) {
         rest[0] = dxil_byte(w, how == IR_COMBINE_AND ? 0 : how == IR_COMBINE_OR ? 1 : 2);
         return DXIL_WAVE_ACTIVE_BIT;
     }
     if (op == DXIL_WAVE_MULTI_PREFIX_OP) {
         dxil_list_lanes(w, operands[1], rest);
         rest[4] = dxil_byte(w, multi_prefix_kinds[how]);
-        rest[5] = is_unsigned;
+        rest[5] = is_bitwise ? dxil_byte(w, 0) : is_unsigned;
         return scalar == IR_BOOL && how == IR_COMBINE_ADD ? DXIL_WAVE_MULTI_PREFIX_BIT_COUNT : op;
     }
     rest[0] = instruction->operand_count > 1

@@ -53,17 +53,24 @@ static Lanes gather_apart(Scalariser *s, const IrType *type, uint32_t imm, const
     return words;
 }
 
+// A raw gather alone takes 64 bits whole. As in dxc, a load of minimum precision takes 32.
+static IrScalar fetched_scalar(const IrInstruction *read, IrScalar scalar) {
+    if (read->op == IR_GATHER && (read->imm & IR_GATHER_RAW))
+        return lane_scalar(scalar);
+    if (read->op == IR_TEXEL_LOAD && ir_scalar_is_minimum(scalar))
+        return scalar == IR_MIN_F16 ? IR_F32 : IR_U32;
+    return texel_scalar(scalar);
+}
+
 static Lanes read_texel(Scalariser *s, const IrInstruction *instruction, const IrValue *x) {
     IrOp op = instruction->op;
     bool has_status = instruction->imm & IR_WITH_STATUS;
     const IrType *type = has_status ? instruction->type->members[1].type : instruction->type;
-    // A raw gather alone takes 64 bits whole.
-    bool is_raw = op == IR_GATHER && (instruction->imm & IR_GATHER_RAW);
-    bool is_split = ir_scalar_bits(type->scalar) == 64 && !is_raw;
+    const IrType *fetched =
+        ir_with_scalar(s->module, type, fetched_scalar(instruction, type->scalar));
+    bool is_split = ir_scalar_bits(type->scalar) == 64 && ir_scalar_bits(fetched->scalar) == 32;
     if (is_split && op == IR_GATHER)
         scalarise_unsupported(s, "gathering a channel of 64 bits");
-    const IrType *fetched = ir_with_scalar(
-        s->module, type, is_raw ? lane_scalar(type->scalar) : texel_scalar(type->scalar));
 
     IrValue *result = lanes_new(s, type->count + 1), *lanes = result + has_status;
     IrValue *status = has_status ? result : NULL;
