@@ -25,6 +25,7 @@ const Target target_dxil = {
     .code.has_sample_positions = true,
     .code.counts_bools_in_prefix = true,
     .code.rounds_constant_ties_away = true,
+    .code.narrows_minimum_precision = true,
     .code.frexp_drops_sign = true,
     .code.dxc_misreads_matrices = true,
     .optimiser.restricts_calls = true,

@@ -74,6 +74,7 @@ typedef struct CodeTraits {
     bool has_sample_positions;       // otherwise they are the standard ones
     bool counts_bools_in_prefix;     // WaveMultiPrefixCountBits is an op of its own
     bool rounds_constant_ties_away;  // in HLSL 2016
+    bool narrows_minimum_precision;  // to 16 bits, which bounds the count of a shift
     bool frexp_drops_sign;
     bool dxc_misreads_matrices; // in several ways, of which warnings tell
     bool dxc_merges_streams;    // likewise

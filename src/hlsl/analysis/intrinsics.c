@@ -46,7 +46,6 @@ static const char *class_name(ElementClass class) {
     case CLASS_INTEGER:
     case CLASS_ONLY_INTEGER:
         return "int";
-    case CLASS_UNSIGNED:
         return "uint";
     case CLASS_DOUBLE:
         return "double";

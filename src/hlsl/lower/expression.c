@@ -13,8 +13,10 @@ static IrValue lower_constant(Lowering *l, const Expr *expr) {
 IrValue apply_operator(Lowering *l, IrOp op, const Type *result, IrValue left, IrValue right) {
     const IrType *type = value_type(l, result);
     if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT) { // HLSL uses the count's low bits alone
-        IrValue mask =
-            ir_constant_integer(l->module, type, ir_scalar_bits((IrScalar)type->scalar) - 1);
+        bool is_narrow =
+            l->target->code.narrows_minimum_precision && ir_scalar_is_minimum(type->scalar);
+        unsigned width = is_narrow ? 16 : ir_scalar_bits(type->scalar);
+        IrValue mask = ir_constant_integer(l->module, type, width - 1);
         right = map_rows(l, IR_AND, type, 0, (IrValue[]){right, mask}, 2);
     }
     return map_rows(l, op, type, 0, (IrValue[]){left, right}, 2);

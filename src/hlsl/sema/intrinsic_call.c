@@ -166,12 +166,11 @@ static Scalar scalar_in_class(Scalar scalar, ElementClass class) {
         return is_float && (scalar != SCALAR_DOUBLE || class != CLASS_FLOAT) ? scalar
                                                                              : SCALAR_FLOAT;
     case CLASS_INTEGER:
-    case CLASS_UNSIGNED:
-        return scalar_is_integer(scalar) ? scalar : SCALAR_UINT;
+        return scalar_is_integer(scalar) && !scalar_is_minimum(scalar) ? scalar : SCALAR_INT;
     case CLASS_DOUBLE:
         return SCALAR_DOUBLE;
     case CLASS_ONLY_INTEGER:
-        return is_float ? SCALAR_COUNT : scalar_in_class(scalar, CLASS_INTEGER);
+        return is_float ? SCALAR_COUNT : scalar == SCALAR_BOOL ? SCALAR_UINT : scalar;
     case CLASS_ONLY_FLOAT:
         return is_float && scalar != SCALAR_DOUBLE ? scalar : SCALAR_COUNT;
     case CLASS_BITS_16:
@@ -198,6 +197,25 @@ static bool is_negative_literal(const Expr *expr) {
     return expr->kind == EXPR_CONSTANT && type_is_literal(expr->type) && (int64_t)expr->bits < 0;
 }
 
+// As in dxc, a comparison is signed unless the value is an unsigned word of the operation's width,
+// or for 32 bits a literal that is not negative.
+static Scalar raw_atomic_scalar(const Intrinsic *row, const Expr *value) {
+    bool is_wide = has_pattern(row, PATTERN_UINT64_ORIGINAL);
+    Scalar word = is_wide ? SCALAR_INT64 : SCALAR_INT, given = value->type->scalar;
+    bool compares = row->imm == IR_COMBINE_MIN || row->imm == IR_COMBINE_MAX;
+    bool is_unsigned = given == scalar_as_unsigned(word) ||
+                       (given == SCALAR_LITERAL_INT && !is_wide && !is_negative_literal(value)) ||
+                       (scalar_is_float(given) && !compares);
+    return is_unsigned ? scalar_as_unsigned(word) : word;
+}
+
+// An operator repeats a `float1` or a `float1x1`, but dxc's intrinsics cut the others down to it.
+static const Type *narrower_shape(Parser *p, const Type *a, const Type *b) {
+    if (a->kind == b->kind && (type_lane_count(a) == 1 || type_lane_count(b) == 1))
+        return type_lane_count(a) == 1 ? a : b;
+    return common_shape(p, a, b);
+}
+
 static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list,
                             Attempt *attempt) {
     Scalar scalar = SCALAR_COUNT, output_scalar = SCALAR_FLOAT;
@@ -214,7 +232,7 @@ static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list
             type = type_vector(p->types, type->scalar, type_lane_count(type));
         }
         if (shape == SHAPE_GENERIC || shape == SHAPE_LANES) {
-            attempt->shape = attempt->shape ? common_shape(p, attempt->shape, type) : type;
+            attempt->shape = attempt->shape ? narrower_shape(p, attempt->shape, type) : type;
             if (attempt->shape == NULL)
                 return false;
         }
@@ -227,13 +245,8 @@ static bool deduce_generics(Parser *p, const Intrinsic *row, const uint8_t *list
     }
     attempt->scalar = scalar_in_class(scalar != SCALAR_COUNT ? scalar : output_scalar,
                                       (ElementClass)row->elements);
-    if (row->handler == HANDLER_RAW_ATOMIC) {
-        bool is_signed = attempt->scalar == SCALAR_INT || attempt->scalar == SCALAR_INT64 ||
-                         is_negative_literal(attempt->arguments.items[1]);
-        bool is_wide = has_pattern(row, PATTERN_UINT64_ORIGINAL);
-        Scalar word = is_wide ? SCALAR_INT64 : SCALAR_INT;
-        attempt->scalar = is_signed ? word : scalar_as_unsigned(word);
-    }
+    if (row->handler == HANDLER_RAW_ATOMIC)
+        attempt->scalar = raw_atomic_scalar(row, attempt->arguments.items[1]);
     return attempt->scalar != SCALAR_COUNT;
 }
 
@@ -379,8 +392,7 @@ static bool adjust_shapes(Parser *p, const Attempt *attempt, IntrinsicMatch *mat
 // settle_literal can see through it.
 static Scalar settle_generic_scalar(const Parser *p, const Intrinsic *row, const Attempt *attempt) {
     bool will_fold = is_foldable(p, row) && row->result == PATTERN_T &&
-                     row->elements != CLASS_INTEGER && row->elements != CLASS_UNSIGNED &&
-                     row->elements != CLASS_ONLY_INTEGER;
+                     row->elements != CLASS_INTEGER && row->elements != CLASS_ONLY_INTEGER;
     Scalar widest = SCALAR_INT;
     bool has_fraction = false;
     for (uint32_t i = 0; i < attempt->arguments.count; i++) {

@@ -18,8 +18,7 @@ typedef enum ElementClass {
     CLASS_NUMBER,     // not bool
     CLASS_FLOAT,      // of at most 32 bits
     CLASS_WIDE_FLOAT, // doubles too
-    CLASS_INTEGER,
-    CLASS_UNSIGNED,
+    CLASS_INTEGER,    // of a fixed width
     CLASS_DOUBLE,
     // The rest refuse some arguments, as their bits are what matters.
     CLASS_BITS_16,

@@ -96,7 +96,7 @@ static Scalar operation_scalar(IrOp op, Scalar left, Scalar right) {
     if ((is_bitwise(op) || is_shift(op)) && scalar_is_float(scalar))
         return SCALAR_COUNT;
     if (is_shift(op) && left == SCALAR_LITERAL_INT && right != SCALAR_LITERAL_INT)
-        return scalar_is_unsigned(right) ? SCALAR_UINT : SCALAR_INT;
+        return right == SCALAR_UINT ? SCALAR_UINT : SCALAR_INT;
     if (is_shift(op))
         scalar = left;
     bool keeps_bools = is_bitwise(op) || op == IR_EQUAL || op == IR_NOT_EQUAL;
