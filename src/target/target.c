@@ -58,6 +58,7 @@ const Target target_dxil = {
     .interface.has_global_payloads = true,       \
     .interface.joins_hull_phases = true,         \
     .code.passes_memory_by_reference = true,     \
+    .code.dxc_has_only_integer_rows = true,      \
     .code.dxc_merges_streams = true,             \
     .optimiser.vertex_inputs_are_arrays = true
 // clang-format on

@@ -76,8 +76,9 @@ typedef struct CodeTraits {
     bool rounds_constant_ties_away;  // in HLSL 2016
     bool narrows_minimum_precision;  // to 16 bits, which bounds the count of a shift
     bool frexp_drops_sign;
-    bool dxc_misreads_matrices; // in several ways, of which warnings tell
-    bool dxc_merges_streams;    // likewise
+    bool dxc_misreads_matrices;     // in several ways, of which warnings tell
+    bool dxc_has_only_integer_rows; // likewise, for a matrix of integers in a cbuffer
+    bool dxc_merges_streams;        // likewise
 } CodeTraits;
 
 typedef struct Target {
