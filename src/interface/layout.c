@@ -166,6 +166,15 @@ static Extent place_members(Layouts *layouts, const IrSourceType *type, Members 
     return all;
 }
 
+// dxc gives whole registers to a cbuffer's own matrix of bools.
+static Extent member_extent(const Layouts *layouts, const IrSourceType *owner,
+                            const IrSourceField *field, Extent extent) {
+    if (!owner->is_block || !traits(layouts)->has_fxc_cbuffers ||
+        field->type->kind != IR_SOURCE_MATRIX || field->type->scalar != IR_BOOL)
+        return extent;
+    return (Extent){align_up(extent.size, PACKING_ROW_BYTES), PACKING_ROW_BYTES};
+}
+
 static Layout struct_layout(Layouts *layouts, const IrSourceType *type, Packing packing) {
     Job *job = layouts->module->job;
     uint64_t key = (uint64_t)type->number * PACKING_COUNT + packing;
@@ -192,7 +201,7 @@ static Layout struct_layout(Layouts *layouts, const IrSourceType *type, Packing 
                             : layout_of(layouts, field->type, packing);
         members.items[field->member] =
             (IrMember){member.type, field->name, field->offset, field->decorations};
-        members.extents[field->member] = member.extent;
+        members.extents[field->member] = member_extent(layouts, type, field, member.extent);
     }
     job_ascend(job);
     layout->extent = packing_struct(packing, place_members(layouts, type, members, packing));
