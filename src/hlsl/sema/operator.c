@@ -316,14 +316,26 @@ Expr *check_condition(Parser *p, Expr *condition) {
                        type_name(p->types, type));
 }
 
+// HLSL 202x ranks two scalar arms as C++ would. Where that puts `a` above `b` though an operator
+// would not, this gives the scalar that they become, and otherwise SCALAR_COUNT.
+static Scalar ranked_as_in_cpp(Scalar a, Scalar b) {
+    if (a == SCALAR_HALF && b != SCALAR_FLOAT && b != SCALAR_DOUBLE)
+        return a;
+    if (a == SCALAR_INT16 && b == SCALAR_UINT16)
+        return SCALAR_INT;
+    bool is_wider_signed = (a == SCALAR_INT || a == SCALAR_INT64) && scalar_is_unsigned(b) &&
+                           scalar_bytes(b) < scalar_bytes(a);
+    return is_wider_signed ? a : SCALAR_COUNT;
+}
+
 // The type that both arms convert to, or null.
 static const Type *common_arm_type(Parser *p, const Type *condition, const Type *a, const Type *b) {
-    // HLSL 202x ranks two scalars as C++ would, so a half is above all but a float and a double.
-    if (is_since(p, HLSL_202X) && a->kind == TYPE_SCALAR && b->kind == TYPE_SCALAR &&
-        (a->scalar == SCALAR_HALF || b->scalar == SCALAR_HALF)) {
-        Scalar other = a->scalar == SCALAR_HALF ? b->scalar : a->scalar;
-        if (other != SCALAR_FLOAT && other != SCALAR_DOUBLE)
-            return type_scalar(p->types, SCALAR_HALF);
+    if (is_since(p, HLSL_202X) && a->kind == TYPE_SCALAR && b->kind == TYPE_SCALAR) {
+        Scalar ranked = ranked_as_in_cpp(a->scalar, b->scalar);
+        if (ranked == SCALAR_COUNT)
+            ranked = ranked_as_in_cpp(b->scalar, a->scalar);
+        if (ranked != SCALAR_COUNT)
+            return type_scalar(p->types, ranked);
     }
     if (type_is_numeric(a) && type_is_numeric(b) &&
         (!type_same(a, b) || type_lane_count(condition) > 1)) {
