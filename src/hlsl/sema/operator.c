@@ -247,6 +247,9 @@ bool require_writable(Parser *p, Expr *place) {
     if (!(place->flags & EXPR_IS_PLACE)) {
         error_at(p, place->loc, "this is a value, so nothing can be stored in it");
     } else if (!(place->flags & EXPR_IS_READ_ONLY)) {
+        if (place->kind == EXPR_INDEX && place->left->kind == EXPR_SWIZZLE)
+            job_warning(p->job, WARNING_DXC_DIFFERENCE, place->loc,
+                        "dxc differs here: it drops a store to an element of a swizzle");
         mark_written(p, place);
         return true;
     } else if (root->kind == EXPR_VARIABLE) {
