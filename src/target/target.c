@@ -8,6 +8,7 @@ const Target target_dxil = {
     .language.passes_heaps = true,
     .language.elements_ignore_pack_matrix = true,
     .language.checks_nested_payloads = true,
+    .language.constants_choose_one_arm = true,
     .language.dxc_stores_literals_too_wide = true,
     .interface.splits_nested_arrays = true,
     .interface.has_fxc_cbuffers = true,

@@ -18,6 +18,7 @@ typedef struct LanguageTraits {
     bool elements_ignore_pack_matrix; // the pragma does not reach a buffer's element type
     bool checks_nested_payloads;      // a payload's field of struct type has its qualifiers checked
     bool splits_bit_fields_by_sign;   // signed and unsigned ones never share a word
+    bool constants_choose_one_arm;    // of a scalar `?:`, even before HLSL 2021
     bool dxc_stores_literals_too_wide; // as 8 bytes a lane, of which a warning tells
 } LanguageTraits;
 

@@ -45,7 +45,7 @@ static Dialect dialect_of(const CompileOptions *options) {
 
 uint64_t checker_digest_options(const CompileOptions *options) {
     Dialect dialect = dialect_of(options);
-    return hash_bytes_wide(&dialect, sizeof dialect);
+    return hash_bytes_wide(&dialect, offsetof(Dialect, traits) + sizeof dialect.traits);
 }
 
 void checker_resume(Parser *p, const CompileOptions *options, Tokens tokens) {

@@ -355,6 +355,16 @@ static const Type *common_arm_type(Parser *p, const Type *condition, const Type 
     return conversion_cost(p, a, b) != NO_CONVERSION ? b : NULL;
 }
 
+// `parts` are a condition and two arms, which would both be evaluated.
+static void drop_unchosen_effects(Parser *p, Expr *parts[3]) {
+    uint64_t holds;
+    if (parts[1]->type->kind != TYPE_SCALAR || !evaluate(p, parts[0], 0, &holds))
+        return;
+    Expr **unchosen = &parts[holds ? 2 : 1];
+    if ((*unchosen)->flags & EXPR_HAS_EFFECTS)
+        *unchosen = make_constant(p, parts[1]->type, 0, (*unchosen)->loc);
+}
+
 Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Expr *no) {
     if (is_poison(condition) || is_poison(yes) || is_poison(no))
         return &p->poison;
@@ -380,6 +390,8 @@ Expr *check_conditional(Parser *p, SourceLoc loc, Expr *condition, Expr *yes, Ex
     Expr *parts[] = {condition, yes, no};
     for (int i = 1; i <= 2; i++)
         parts[i] = (is_numeric ? convert_operand : make_cast)(p, parts[i], type);
+    if (!is_since(p, 2021) && p->dialect.traits.constants_choose_one_arm)
+        drop_unchosen_effects(p, parts);
     if (condition->kind == EXPR_CONSTANT && !((yes->flags | no->flags) & EXPR_HAS_EFFECTS) &&
         parts[condition->bits ? 1 : 2]->kind == EXPR_CONSTANT)
         return parts[condition->bits ? 1 : 2];

@@ -64,15 +64,16 @@ typedef struct Lookahead {
     Name name;
 } Lookahead;
 
-// All that checking may know of the options. Its bytes are hashed, so it has no padding.
+// All that checking may know of the options. Its bytes are hashed, so it has no padding inside.
 typedef struct Dialect {
-    LanguageTraits traits;
-    uint8_t shader_model;
     uint16_t language_version;
+    uint8_t shader_model;
     bool native_16_bit, backward_compatible, payload_qualifiers, spells_types;
+    LanguageTraits traits;
 } Dialect;
 
-_Static_assert(sizeof(Dialect) == sizeof(LanguageTraits) + 7, "a Dialect has padding");
+_Static_assert(offsetof(Dialect, traits) == 7 && _Alignof(LanguageTraits) == 1,
+               "a Dialect has padding");
 
 typedef struct Parser {
     Job *job;
