@@ -43,25 +43,15 @@ IrValue ir_block(IrBuilder *builder) {
 
 // Whether the condition is a constant, or one that a nearby `if` around this place has settled.
 static bool is_decided(const IrBuilder *builder, IrValue condition, bool *is_true) {
-    enum { MAX_FRAMES = 16 };
     uint64_t bits = 0;
     if (ir_scalar_constant(builder->module, condition, &bits)) {
         *is_true = bits != 0;
         return true;
     }
-    uint32_t count = ir_simplifies_deeply(builder) ? builder->state->frames.count : 0;
-    for (uint32_t i = count - min_u32(count, MAX_FRAMES); i < count; i++) {
-        const IrFrame *frame = &builder->state->frames.items[i];
-        if (instruction_at(builder, frame->label)->op != IR_IF)
-            continue;
-        IrValue tested = ir_operand(builder->function, frame->label, 0);
-        IrVerdict verdict =
-            ir_decide(builder->module, builder->function, tested, !frame->is_divided, condition);
-        *is_true = verdict == IR_HOLDS;
-        if (verdict != IR_UNDECIDED)
-            return true;
-    }
-    return false;
+    IrVerdict verdict =
+        ir_simplifies_deeply(builder) ? ir_decide(builder, condition) : IR_UNDECIDED;
+    *is_true = verdict == IR_HOLDS;
+    return verdict != IR_UNDECIDED;
 }
 
 IrValue ir_if(IrBuilder *builder, IrValue condition, IrHint hint) {

@@ -2,6 +2,7 @@
 // here.
 #include "base/number.h"
 #include "ir/builder_state.h"
+#include "ir/conditions.h"
 #include "ir/fold.h"
 #include "ir/range.h"
 
@@ -273,6 +274,14 @@ static IrValue multiply_out(IrBuilder *builder, IrValue base, IrValue exponent) 
     return power < 0 ? ir_binary(builder, IR_DIVIDE, one, result) : result;
 }
 
+// As in `if (i >= 0) textures[max(i, 0)]`, where a helper guards what its caller has tested.
+static IrValue simplify_extreme(const IrBuilder *builder, IrOp op, IrValue a, IrValue b) {
+    IrOrders orders = a == b ? IR_LEVEL : ir_possible_orders(builder, a, b);
+    if (!(orders & (op == IR_MAX ? IR_BELOW : IR_ABOVE)))
+        return a;
+    return orders & (op == IR_MAX ? IR_ABOVE : IR_BELOW) ? IR_NONE : b;
+}
+
 // A GPU saturates for free. The result is the same for a NaN too.
 static IrValue simplify_clamp(IrBuilder *builder, const IrValue *x) {
     if (loose_op(builder, x[1]) != IR_SATURATE || !is_number(builder, x[2], 1))
@@ -344,6 +353,9 @@ static IrValue simplify_select(IrBuilder *builder, const IrRequest *request) {
         return b;
     if (loose_op(builder, condition) == IR_NOT)
         return ir_select(builder, operand_of(builder, condition, 0), b, a);
+    if (ir_is_scalarised(builder) && ir_has_range(request->type) && is_number(builder, a, 1) &&
+        is_number(builder, b, 0))
+        return ir_convert(builder, condition, request->type->scalar);
     if (ir_type_of(builder, condition) != request->type)
         return IR_NONE;
     if (is_number(builder, b, 0) || b == condition)
@@ -398,6 +410,13 @@ static IrValue simplify_scalar_cast(IrBuilder *builder, const IrRequest *request
     IrOp op = request->op, inner = loose_op(builder, value);
     if (op == IR_BITCAST && changes_only_sign(middle, to))
         return ir_convert(builder, value, to);
+    // An offset stays outermost, where an address can take it.
+    if (op == IR_CONVERT && (inner == IR_ADD || inner == IR_SUBTRACT) &&
+        changes_only_sign(middle, to) && ir_is_constant(operand_of(builder, value, 1))) {
+        IrValue base = ir_convert(builder, operand_of(builder, value, 0), to);
+        return ir_binary(builder, inner, base,
+                         ir_convert(builder, operand_of(builder, value, 1), to));
+    }
     if (ir_op_is(inner, IR_CLASS_CONVERSION)) {
         IrValue first = operand_of(builder, value, 0);
         IrScalar from = ir_type_of(builder, first)->scalar;
@@ -467,7 +486,7 @@ IrValue ir_simplify_algebra(IrBuilder *builder, const IrRequest *request) {
         return loose_op(builder, a) == op ? a : IR_NONE;
     case IR_MIN:
     case IR_MAX:
-        return a == request->operands[1] ? a : IR_NONE;
+        return simplify_extreme(builder, op, a, request->operands[1]);
     case IR_CLAMP:
         return simplify_clamp(builder, request->operands);
     case IR_POW:

@@ -44,9 +44,13 @@ const char *place(Generator *generator, int depth) {
     }
 }
 
-Name condition(Generator *generator, int depth) {
+static const char *comparison(Generator *generator) {
     static const char *const tests[] = {"less",          "equal",   "not_equal",
                                         "greater_equal", "greater", "less_equal"};
+    return tests[below(generator, COUNT_OF(tests))];
+}
+
+Name condition(Generator *generator, int depth) {
     if (depth > 0 && below(generator, 3) == 0) {
         Name first = condition(generator, depth - 1), label = ++generator->next_name;
         line(generator, "%%%u = if %%%u", label, first);
@@ -69,7 +73,7 @@ Name condition(Generator *generator, int depth) {
                              : scalar(generator, depth);
     if (choice > 1)
         value = define(generator, "u32 = and %%%u, u32(3)", value);
-    const char *test = tests[below(generator, COUNT_OF(tests))];
+    const char *test = comparison(generator);
     return define(generator, "bool = %s %%%u, u32(%u)", test, value, below(generator, 4));
 }
 
@@ -115,6 +119,21 @@ static Name guarded(Generator *generator, Name value) {
     return define(generator, "u32 = result");
 }
 
+// A bound in each arm of an `if` whose test may have settled it.
+static Name bounded(Generator *generator, Name value) {
+    value = define(generator, "u32 = and %%%u, u32(3)", value);
+    const char *op = comparison(generator);
+    Name test = define(generator, "bool = %s %%%u, u32(%u)", op, value, below(generator, 4));
+    Name label = ++generator->next_name;
+    line(generator, "%%%u = if %%%u", label, test);
+    for (int arm = 0; arm < 2; arm++) {
+        op = below(generator, 2) ? "min" : "max";
+        Name bound = define(generator, "u32 = %s %%%u, u32(%u)", op, value, below(generator, 4));
+        line(generator, "exit %%%u, %%%u\n%s", label, bound, arm == 0 ? "else" : "end");
+    }
+    return define(generator, "u32 = result");
+}
+
 static Name call(Generator *generator, int depth) {
     Name argument = scalar(generator, depth - 1);
     const char *pointer = below(generator, 2) ? "%x0" : part(generator, "function", "%t.a", 0);
@@ -143,7 +162,7 @@ static Name leaf(Generator *generator, int depth) {
 }
 
 Name scalar(Generator *generator, int depth) {
-    uint32_t choice = depth > 0 ? below(generator, 19) : UINT32_MAX;
+    uint32_t choice = depth > 0 ? below(generator, 20) : UINT32_MAX;
     if (choice == 0 && generator->function > 0)
         return call(generator, depth);
     if (choice == 1) {
@@ -158,7 +177,9 @@ Name scalar(Generator *generator, int depth) {
         return with_constants(generator, scalar(generator, depth - 1));
     if (choice == 15)
         return guarded(generator, scalar(generator, depth - 1));
-    if (choice >= 16 && depth > 0)
+    if (choice == 16)
+        return bounded(generator, scalar(generator, depth - 1));
+    if (choice > 16 && depth > 0)
         return from_floats(generator, depth);
     if (choice > 8)
         return leaf(generator, depth);
