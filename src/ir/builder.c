@@ -95,12 +95,17 @@ SELDOM static void make_room(IrBuilder *builder, uint32_t operand_count) {
     vec_reserve(arena, notes, function->code.capacity - notes->count);
 }
 
+static inline void need_room(IrBuilder *builder, uint32_t operand_count) {
+    const IrFunction *function = builder->function;
+    if (function->code.count == function->code.capacity || operand_count > UINT16_MAX ||
+        operand_count > function->operands.capacity - function->operands.count)
+        make_room(builder, operand_count);
+}
+
 IrValue ir_append(IrBuilder *builder, const IrRequest *request) {
     IrFunction *function = builder->function;
     uint32_t count = request->count;
-    if (function->code.count == function->code.capacity || count > UINT16_MAX ||
-        count > function->operands.capacity - function->operands.count)
-        make_room(builder, count);
+    need_room(builder, count);
     IrValue value = function->code.count++;
     uint32_t first_operand = function->operands.count;
     function->operands.count += count;
@@ -175,9 +180,28 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
     return value ? value : ir_append_numbered(builder, &request);
 }
 
-IrValue ir_emit_as_it_is(IrBuilder *builder, const IrInstruction *like, const IrValue *operands) {
-    return ir_append(builder,
-                     &(IrRequest){like->op, like->type, like->imm, operands, like->operand_count});
+IrValue ir_copy_as_it_is(IrBuilder *builder, const IrFunction *source, IrValue at,
+                         const IrValue *map) {
+    IrFunction *function = builder->function;
+    IrBuilderState *state = builder->state;
+    IrInstruction copy = source->code.items[at];
+    if ((ir_op_effects(copy.op) & ~(IR_EFFECT_COMMUTES | IR_EFFECT_READS | IR_EFFECT_DERIVES)) ||
+        !state->is_reachable)
+        return IR_NONE;
+    need_room(builder, copy.operand_count);
+    const IrValue *before = ir_operands(source, &copy);
+    IrValue *after = function->operands.items + function->operands.count, changed_bits = 0;
+    for (uint32_t i = 0; i < copy.operand_count; i++) {
+        after[i] = ir_mapped(map, before[i]);
+        changed_bits |= before[i] ^ after[i];
+    }
+    if (changed_bits & IR_CONSTANT_BIT)
+        return IR_NONE;
+    copy.first_operand = function->operands.count;
+    function->operands.count += copy.operand_count;
+    function->code.items[function->code.count] = copy;
+    state->notes.items[state->notes.count++] = state->clock;
+    return function->code.count++;
 }
 
 IrValue ir_argument(const IrBuilder *builder, uint32_t index) {

@@ -37,9 +37,12 @@ static inline const IrType *ir_type_of(const IrBuilder *builder, IrValue value) 
 IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
                 const IrValue *operands, uint32_t count);
 
-// Neither simplifies nor reuses, which is quicker for code that a later pass copies anyway. Only
-// for the ops of IR_CLASSES_VALUE, at a position that is reachable.
-IrValue ir_emit_as_it_is(IrBuilder *builder, const IrInstruction *like, const IrValue *operands);
+// Copies another function's instruction, with its place and flags, and with each operand that is an
+// instruction looked up in `map`. It neither simplifies nor reuses, so it is several times as
+// quick. It writes nothing and gives IR_NONE where the instruction does more than to compute or
+// load, is not reached, or has an operand that has become a constant.
+IrValue ir_copy_as_it_is(IrBuilder *builder, const IrFunction *source, IrValue at,
+                         const IrValue *map);
 
 // ir_emit, with the operands written in place.
 #define IR_EMIT(builder, op, type, imm, ...)                        \

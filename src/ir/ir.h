@@ -82,6 +82,13 @@ static inline uint32_t ir_value_index(IrValue value) {
     return value & (IR_CONSTANT_BIT - 1);
 }
 
+// What `map` has for an instruction, or else the value itself. `map[IR_NONE]` must be IR_NONE.
+static inline IrValue ir_mapped(const IrValue *map, IrValue value) {
+    // Without a branch, which would often be mispredicted.
+    IrValue instruction = value < IR_CONSTANT_BIT ? value : IR_NONE;
+    return map[instruction] | (value ^ instruction);
+}
+
 typedef enum IrFlags {
     IR_FLAG_PRECISE = 1 << 0,
     // On each access and load from a marked index to the handle, and on the pointers, loads, stores

@@ -225,17 +225,12 @@ void legalise_expand_intrinsics(Optimiser *optimiser, IrFunction *function) {
     opt_begin_rewrite(&rewriter, optimiser, function);
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
         const IrInstruction *instruction = &rewriter.code[at];
-        const IrValue *operands = opt_read(&rewriter, at);
         if (instruction->operand_count > 0 &&
             ir_op_is(instruction->op,
                      IR_CLASSES_NUMERIC | IR_CLASS_DERIVATIVE | IR_CLASS_WAVE | IR_CLASS_QUAD))
-            rewriter.map[at] = expand(rewriter.builder, instruction, operands);
-        if (rewriter.map[at])
-            continue;
-        if (ir_op_is(instruction->op, IR_CLASSES_VALUE) && ir_is_reachable(rewriter.builder))
-            rewriter.map[at] = ir_emit_as_it_is(rewriter.builder, instruction, operands);
-        else
-            opt_write(&rewriter, at, instruction->type);
+            rewriter.map[at] = expand(rewriter.builder, instruction, opt_read(&rewriter, at));
+        if (!rewriter.map[at])
+            opt_copy_lightly(&rewriter, at);
     }
     opt_finish_rewrite(&rewriter, "expanding intrinsics");
 }

@@ -229,7 +229,7 @@ static void limit_function(Optimiser *optimiser, IrFunction *function, bool keep
         else if (op == IR_EXIT || op == IR_CONTINUE)
             copy_jump(&limiter, at++);
         else
-            opt_copy(rewriter, at++);
+            opt_copy_lightly(rewriter, at++);
     }
     opt_finish_rewrite(rewriter, "limiting exits");
     if (!limiter.has_flags)

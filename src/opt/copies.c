@@ -196,13 +196,13 @@ static void forward(Optimiser *optimiser, IrFunction *function, const Copy *copi
     opt_begin_rewrite(&rewriter, optimiser, function);
     const IrFunction *source = &rewriter.source;
     for (IrValue at = 1; at < source->code.count; at++) {
-        opt_read(&rewriter, at);
         IrValue pointer = rewriter.code[at].op == IR_LOAD ? ir_operand(source, at, 0) : IR_NONE;
         IrValue root = variable_of(source, pointer);
         if (!root || copies[root].is_spoilt) {
-            opt_write(&rewriter, at, rewriter.code[at].type);
+            opt_copy_lightly(&rewriter, at);
             continue;
         }
+        opt_read(&rewriter, at);
         IrValue value = ir_load(rewriter.builder, rebase(&rewriter, pointer, copies[root].origin));
         rewriter.map[at] = ir_repack(rewriter.builder, value, rewriter.code[at].type);
     }

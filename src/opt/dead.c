@@ -33,7 +33,8 @@ static void mark_anew(Marker *marker, IrValue value, uint32_t parts) {
         parts &= (UINT32_C(1) << type->count) - 1;
     if (parts & ~marker->facts[value].parts) {
         marker->facts[value].parts |= parts;
-        vec_push(&marker->optimiser->job->scratch, &marker->work, value);
+        if (value >= marker->swept)
+            vec_push(&marker->optimiser->job->scratch, &marker->work, value);
     }
 }
 
@@ -279,13 +280,18 @@ static void pack(Marker *marker) {
 
 static Marker find_live(Optimiser *optimiser, IrFunction *function) {
     Arena *scratch = &optimiser->job->scratch;
-    Marker marker = {.optimiser = optimiser, .function = function};
+    Marker marker = {.optimiser = optimiser, .function = function, .swept = function->code.count};
     marker.outline = opt_outline(optimiser->job, function);
     marker.facts = NEW_ARRAY(scratch, Liveness, function->code.count);
     marker.global_stores = NEW_ARRAY(scratch, IrValue, optimiser->known_global_count);
     mark_effects(&marker);
-    while (marker.work.count > 0)
-        opt_spread_liveness(&marker, vec_pop(&marker.work));
+    // A value comes before its uses, so most are visited once, when all their live parts are known.
+    while (marker.swept > 1) {
+        if (marker.facts[--marker.swept].parts)
+            opt_spread_liveness(&marker, marker.swept);
+        while (marker.work.count > 0)
+            opt_spread_liveness(&marker, vec_pop(&marker.work));
+    }
     if (keeps_variables(optimiser->module->options))
         opt_keep_noted_values(&marker);
     return marker;

@@ -18,11 +18,12 @@ typedef struct Marker {
     const Outline *outline;
     Liveness *facts;
     IrValue *global_stores; // for each known global, a list of stores that are not yet live
-    Words work;
+    IrValue swept;          // the instructions from here on have been visited, last to first
+    Words work;             // those of them that have gained a live part since
 } Marker;
 
 void opt_mark_live(Marker *marker, IrValue value);
-// Marks what a live instruction needs. Whatever gains a live part is added to `work`.
+// Marks what a live instruction needs.
 void opt_spread_liveness(Marker *marker, IrValue at);
 bool opt_is_wholly_live(const Marker *marker, IrValue at, const IrType *type);
 // Whether it is an `insert` into a part that is dead, which goes.

@@ -98,6 +98,17 @@ static bool has_markers(const IrFunction *function) {
     return opt_uses_op(function, IR_NON_UNIFORM);
 }
 
+// In place. The markers are left to the removal of dead code.
+static void bypass_markers(IrFunction *function) {
+    for (IrValue at = 1; at < function->code.count; at++) {
+        const IrInstruction *instruction = &function->code.items[at];
+        IrValue *operands = function->operands.items + instruction->first_operand;
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            if (ir_op_of(function, operands[i]) == IR_NON_UNIFORM)
+                operands[i] = ir_operand(function, operands[i], 0);
+    }
+}
+
 void opt_mark_non_uniform(Optimiser *optimiser) {
     IrModule *module = optimiser->module;
     IrFunction **functions = module->functions.items;
@@ -129,7 +140,7 @@ void opt_mark_non_uniform(Optimiser *optimiser) {
     for (uint32_t i = 0; i < count; i++) {
         if (!has_markers(functions[i]))
             continue;
-        opt_copy_function(optimiser, functions[i], IR_NON_UNIFORM, "marking non-uniform accesses");
+        bypass_markers(functions[i]);
         opt_remove_dead_code(optimiser, functions[i]);
     }
 }

@@ -13,6 +13,8 @@ typedef enum OptGlobalUse {
     OPT_GLOBAL_WRITTEN = 1 << 1,
     OPT_GLOBAL_ESCAPES = 1 << 2,   // an op that cares about its space takes a pointer to it
     OPT_GLOBAL_IN_CALLEE = 1 << 3, // a function that is no entry point uses it
+    OPT_GLOBAL_FOUND_CONSTANT =
+        1 << 4, // it was not declared so, and its loads are yet to be folded
 } OptGlobalUse;
 
 typedef enum OptRole {

@@ -37,8 +37,11 @@ void opt_find_global_uses(Optimiser *optimiser) {
         note_global_uses(optimiser, module->functions.items[i]);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         IrGlobal *global = module->globals.items[i];
-        if (global->initialiser && !(optimiser->global_uses[i] & OPT_GLOBAL_WRITTEN))
+        if (global->initialiser && !(global->flags & IR_GLOBAL_CONSTANT) &&
+            !(optimiser->global_uses[i] & OPT_GLOBAL_WRITTEN)) {
             global->flags |= IR_GLOBAL_CONSTANT;
+            optimiser->global_uses[i] |= OPT_GLOBAL_FOUND_CONSTANT;
+        }
     }
 }
 
@@ -56,6 +59,13 @@ static bool can_be_local(const Optimiser *optimiser, const IrGlobal *global) {
            global->decorations.count == 0 &&
            !(optimiser->global_uses[ir_value_index(global->value)] &
              (OPT_GLOBAL_ESCAPES | OPT_GLOBAL_IN_CALLEE));
+}
+
+static bool needs_rewriting(const Optimiser *optimiser, IrValue value) {
+    const IrGlobal *global = private_at(optimiser, value);
+    return global && (can_be_local(optimiser, global) ||
+                      (optimiser->global_uses &&
+                       optimiser->global_uses[ir_value_index(value)] & OPT_GLOBAL_FOUND_CONSTANT));
 }
 
 static void copy_instruction(Rewriter *rewriter, const Map *locals, IrValue at) {
@@ -78,7 +88,7 @@ static void copy_instruction(Rewriter *rewriter, const Map *locals, IrValue at) 
 void opt_localise_privates(Optimiser *optimiser, IrFunction *function) {
     bool uses_privates = false;
     for (uint32_t i = 0; i < function->operands.count && optimiser->known_global_count > 0; i++)
-        uses_privates |= private_at(optimiser, function->operands.items[i]) != NULL;
+        uses_privates |= needs_rewriting(optimiser, function->operands.items[i]);
     if (!uses_privates)
         return;
 

@@ -366,14 +366,12 @@ static void rewrite(Regrouper *regrouper, Optimiser *optimiser, IrFunction *func
     opt_begin_rewrite(rewriter, optimiser, function);
     regrouper->source = &rewriter->source;
     for (IrValue at = 1; at < rewriter->source.code.count; at++) {
-        const IrInstruction *instruction = &rewriter->code[at];
-        const IrValue *operands = opt_read(rewriter, at);
-        if (!ir_is_reachable(rewriter->builder) || !ir_op_is(instruction->op, IR_CLASSES_VALUE))
-            opt_write(rewriter, at, instruction->type);
-        else if (regrouper->nodes[at].is_regrouped)
+        if (regrouper->nodes[at].is_regrouped && ir_is_reachable(rewriter->builder)) {
+            opt_read(rewriter, at);
             write_regrouped(regrouper, at);
-        else
-            rewriter->map[at] = ir_emit_as_it_is(rewriter->builder, instruction, operands);
+        } else {
+            opt_copy_lightly(rewriter, at);
+        }
     }
     opt_finish_rewrite(rewriter, "regrouping products");
 }

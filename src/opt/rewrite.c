@@ -188,17 +188,11 @@ void opt_copy(Rewriter *rewriter, IrValue at) {
 }
 
 void opt_copy_lightly(Rewriter *rewriter, IrValue at) {
-    const IrInstruction *instruction = &rewriter->code[at];
-    const IrValue *before = ir_operands(&rewriter->source, instruction),
-                  *after = opt_read(rewriter, at);
-    IrValue changed_bits = 0;
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        changed_bits |= before[i] ^ after[i];
-    if (ir_op_is(instruction->op, IR_CLASSES_VALUE) && !(changed_bits & IR_CONSTANT_BIT) &&
-        ir_is_reachable(rewriter->builder))
-        rewriter->map[at] = ir_emit_as_it_is(rewriter->builder, instruction, after);
+    IrValue copy = ir_copy_as_it_is(rewriter->builder, &rewriter->source, at, rewriter->map);
+    if (copy)
+        rewriter->map[at] = copy;
     else
-        opt_write(rewriter, at, instruction->type);
+        opt_copy(rewriter, at);
 }
 
 void opt_add_undefined_results(Rewriter *rewriter, IrValue label) {

@@ -63,9 +63,7 @@ void opt_finish_rewrite(Rewriter *rewriter, const char *pass);
 void opt_copy_function(Optimiser *optimiser, IrFunction *function, IrOp marker, const char *pass);
 
 static inline IrValue opt_mapped(const Rewriter *rewriter, IrValue value) {
-    // Without a branch, which would often be mispredicted. IR_NONE maps to itself.
-    IrValue instruction = value < IR_CONSTANT_BIT ? value : IR_NONE;
-    return rewriter->map[instruction] | (value ^ instruction);
+    return ir_mapped(rewriter->map, value);
 }
 
 static inline IrValue opt_operand(const Rewriter *rewriter, IrValue at, uint32_t index) {
@@ -78,8 +76,8 @@ IrValue *opt_read(Rewriter *rewriter, IrValue at);
 void opt_write(Rewriter *rewriter, IrValue at, const IrType *type);
 // Both steps, for any instruction.
 void opt_copy(Rewriter *rewriter, IrValue at);
-// Quicker, for code that is simple already or will be copied again: arithmetic is neither
-// simplified nor merged, unless an operand has become a constant.
+// Quicker, for code that is simple already or will be copied again: arithmetic and loads are
+// neither simplified nor merged, unless an operand has become a constant.
 void opt_copy_lightly(Rewriter *rewriter, IrValue at);
 // Adds to `operands` an undefined value for each of the construct's results.
 void opt_add_undefined_results(Rewriter *rewriter, IrValue label);

@@ -144,6 +144,7 @@ static Pair root_of(const Sinker *sinker, Pair pair) {
 
 static void write_exit(Sinker *sinker, IrValue at, IrValue label) {
     Rewriter *rewriter = &sinker->rewriter;
+    opt_read(rewriter, at);
     rewriter->operands.count = 1;
     for (uint32_t i = 0; tail_of(sinker, label, i).then; i++) {
         Pair root = root_of(sinker, tail_of(sinker, label, i));
@@ -197,13 +198,12 @@ static void rewrite(Sinker *sinker, Optimiser *optimiser, IrFunction *function) 
     for (IrValue at = 1; at < rewriter->source.code.count; at++) {
         IrOp op = rewriter->code[at].op;
         IrValue label = sinker->outline[at].label;
-        opt_read(rewriter, at);
         if (op != IR_IF && sinker->sinks[at]) // only a note can still ask for it
             rewriter->map[at] = ir_unknown_value(rewriter->module);
         else if (op == IR_EXIT && sinker->sinks[label])
             write_exit(sinker, at, label);
         else
-            opt_write(rewriter, at, rewriter->code[at].type);
+            opt_copy_lightly(rewriter, at);
         if (op == IR_END && sinker->sinks[label])
             at = write_results(sinker, label);
     }

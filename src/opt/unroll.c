@@ -279,7 +279,8 @@ static IrValue copy_next(Unroller *unroller, IrValue at) {
         return copy_loop(unroller, at);
     // Until something is unrolled, only a comparison with a counter can be any simpler than it was.
     if (!unroller->is_trying && !unroller->has_changed &&
-        ir_op_is(op, IR_CLASSES_VALUE & ~(IR_CLASS_COMPARISON | IR_CLASS_SELECT))) {
+        (op == IR_ACCESS || op == IR_LOAD ||
+         ir_op_is(op, IR_CLASSES_VALUE & ~(IR_CLASS_COMPARISON | IR_CLASS_SELECT)))) {
         opt_copy_lightly(rewriter, at);
         return at + 1;
     }

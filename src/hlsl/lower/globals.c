@@ -89,6 +89,8 @@ static void initialise_static(Lowering *l, const Variable *variable) {
         vec_push(l->arena, &l->static_initialisers, (StaticInitialiser){variable, global, setter});
     else if (!variable->is_written && !type_holds_arrays(variable->type))
         bind_place(l, variable, value_place(variable->type, global->initialiser));
+    else if (!variable->is_written && global->space == IR_SPACE_PRIVATE)
+        global->flags |= IR_GLOBAL_CONSTANT;
 }
 
 static void declare_static(Lowering *l, const Variable *variable) {
@@ -166,6 +168,9 @@ void declare_static_local(Lowering *l, const Variable *variable) {
     bool may_vary = l->varying_mentions != mentions && distrusts_folding(l, variable);
     if (is_reachable && !may_vary && is_constant_initialiser(l, variable, value)) {
         global->initialiser = value;
+        if (!variable->is_written && l->varying_mentions == mentions &&
+            global->space == IR_SPACE_PRIVATE)
+            global->flags |= IR_GLOBAL_CONSTANT;
     } else {
         store_place(l, l->variables[variable->id], value);
         ir_store(l->b, is_set, ir_constant_bool(l->module, true));
