@@ -13,16 +13,23 @@ typedef struct Progress {
     int64_t started, last_shown;
 } Progress;
 
+// The jobs that are left to one thread. Neighbours in a batch file have the most in common, and
+// each thread warms a cache of its own, so it is given a stretch of them and not every other one.
+typedef struct Stretch {
+    size_t next, end;
+} Stretch;
+
 typedef struct Run {
     const Jobs *jobs;
     size_t count;    // of the jobs that are to run
     bool has_writer; // a thread that compiles nothing, besides those that do
-    atomic_size_t started_threads, next_job, handed_in;
+    atomic_size_t started_threads, handed_in;
     // The writer's copy of an outcome. It is used again, so that its pages are mapped only once.
     atomic_bool is_tray_taken;
     void *tray;
     size_t tray_size;
     // These are guarded by cli_lock.
+    Stretch stretches[MAX_THREADS + 1]; // in the order in which the threads start
     Tally tally;
     Progress progress;
 } Run;
@@ -191,9 +198,28 @@ static void compile(Run *run, UmberContext *context, BatchJob *job) {
     umber_result_destroy(result);
 }
 
-static void take_jobs(Run *run, UmberContext *context) {
-    for (size_t i; (i = atomic_fetch_add(&run->next_job, 1)) < run->jobs->count;) {
-        BatchJob *job = &run->jobs->items[i];
+static size_t length_of(const Stretch *stretch) {
+    return stretch->end - stretch->next;
+}
+
+// A thread that has no job left takes over the later half of the longest stretch.
+static BatchJob *take_job(Run *run, Stretch *own) {
+    cli_lock();
+    if (length_of(own) == 0) {
+        Stretch *longest = own;
+        for (size_t i = 0; i < run->started_threads; i++)
+            if (length_of(&run->stretches[i]) > length_of(longest))
+                longest = &run->stretches[i];
+        *own = (Stretch){longest->next + length_of(longest) / 2, longest->end};
+        longest->end = own->next;
+    }
+    BatchJob *job = length_of(own) > 0 ? &run->jobs->items[own->next++] : NULL;
+    cli_unlock();
+    return job;
+}
+
+static void take_jobs(Run *run, Stretch *own, UmberContext *context) {
+    for (BatchJob *job; (job = take_job(run, own)) != NULL;) {
         if (job->given.problem)
             hand_in(run, &(Outcome){.job = job, .messages = ""});
         else if (!job->is_current)
@@ -204,8 +230,9 @@ static void take_jobs(Run *run, UmberContext *context) {
 // The second thread to start is the writer, so the jobs are run even if only one can be had.
 static void run_thread(void *user, UmberContext *context) {
     Run *run = user;
-    if (atomic_fetch_add(&run->started_threads, 1) != 1) {
-        take_jobs(run, context);
+    size_t index = atomic_fetch_add(&run->started_threads, 1);
+    if (index != 1) {
+        take_jobs(run, &run->stretches[index], context);
         return;
     }
     for (Outcome *outcome; (outcome = cli_take()) != NULL; run->is_tray_taken = false)
@@ -217,6 +244,7 @@ Tally cli_run_jobs(const Jobs *jobs, size_t count) {
     Run run = {.jobs = jobs,
                .count = count,
                .has_writer = thread_count > 1,
+               .stretches = {{0, jobs->count}},
                .progress = {.is_shown = cli_errors_go_to_terminal(), .started = cli_now()}};
     cli_begin_offers();
     cli_run_on_threads(thread_count + run.has_writer, run_thread, &run);
