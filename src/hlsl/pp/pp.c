@@ -3,7 +3,7 @@
 
 // The array grows in a few long strides, so a real shader's tokens move once at most, while few.
 enum { SMALL_SHADER_TOKENS = 1 << 13, LARGE_SHADER_TOKENS = 1 << 17 };
-enum { LARGE_SHADER_ATOMS = 8000 };
+enum { LARGE_SHADER_ATOMS = 8000, BYTES_PER_TOKEN = 4 };
 
 Preprocessor *pp_create(Job *job, const PpOptions *options) {
     Preprocessor *pp = NEW(&job->arena, Preprocessor);
@@ -61,13 +61,15 @@ static Arena *output_arena(const Preprocessor *pp) {
 static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
     if (tokens->count >= PP_MAX_TOKENS)
         job_fatal(pp->job, loc, "the source passes the limit of %d tokens", PP_MAX_TOKENS);
-    // A source that includes nothing is seldom large, and room that is never used is still
-    // resident.
-    uint32_t capacity = min_u32(4 * tokens->count, PP_MAX_TOKENS);
-    if (pp->dependencies->count > 1) {
-        capacity = max_u32(capacity, LARGE_SHADER_TOKENS);
+    // Room that is never used may still be resident, so a short source that includes nothing gets
+    // little.
+    uint32_t capacity = 4 * tokens->count;
+    uint32_t expected = (uint32_t)(pp->lexer.end - pp->lexer.start) / BYTES_PER_TOKEN;
+    if (pp->dependencies->count > 1 || expected > capacity) {
+        capacity = max_u32(max_u32(capacity, expected), LARGE_SHADER_TOKENS);
         atoms_reserve(&pp->job->atoms, LARGE_SHADER_ATOMS);
     }
+    capacity = min_u32(capacity, PP_MAX_TOKENS);
     vec_reserve(output_arena(pp), tokens, capacity - tokens->count);
 }
 

@@ -26,9 +26,9 @@ typedef struct Decl {
     uint32_t order; // of declaration; 0 for what is built in
     Scope *scope;
     struct Decl *older; // of the same name: an overload, a hidden struct, or a local further out
-    struct Decl *next_local;
-    Attribute *attributes; // of an alias
-    struct Pack *pack;     // of a DECL_PACK, also while it stands for one of its elements
+    struct Decl *next_local; // the one before it in its scope's list
+    Attribute *attributes;   // of an alias
+    struct Pack *pack;       // of a DECL_PACK, also while it stands for one of its elements
     union {
         Variable *variable;
         Function *function;
@@ -61,8 +61,11 @@ struct Scope {
     Scope *viewed;
     bool is_kept; // a block that another kind of scope points to, and so cannot be reused
     bool has_dependent_base; // a struct whose base is named with a template's parameters
-    Decl *locals;            // of a block, newest first
-    VEC(Scope *) usings;     // `using namespace`
+    uint32_t member_count;
+    uint64_t name_bits;  // one for each member's name, so that most other names fail at once
+    Decl *members;       // the first few of any scope but a block, newest first
+    Decl *locals;        // of a block, newest first
+    VEC(Scope *) usings; // `using namespace`
 };
 
 // What is known of one identifier. Locals and globals are found here without hashing.

@@ -91,7 +91,7 @@ typedef struct Parser {
     bool is_vk_opened; // its built-in names may be used without `vk::`
     Scope *spare_blocks;
     uint32_t scope_count, decl_count;
-    Map members; // from a scope's id and an Atom, to an Ordinal in `member_decls`
+    Map members; // from a large scope's id and an Atom, to an Ordinal in `member_decls`
     Decls member_decls;
     bool uses_namespaces;    // some namespace or block has `usings`
     uint32_t search_count;   // of searches of used namespaces

@@ -1,6 +1,10 @@
 // Scopes, and the declaring of names in them.
 #include "hlsl/sema/templates.h"
 
+// Most scopes are a template's few parameters or a small struct, and searching their lists is
+// quicker than to keep their names in the parser's map.
+enum { MAX_LISTED_MEMBERS = 8 };
+
 Scope *new_scope(Parser *p, ScopeKind kind, Scope *parent) {
     Scope *scope = NEW(p->arena, Scope);
     *scope = (Scope){.kind = kind, .id = ++p->scope_count, .parent = parent};
@@ -81,6 +85,37 @@ static uint64_t member_key(const Scope *scope, Atom name) {
 
 void forget_members(Parser *p, Scope *scope) {
     scope->id = ++p->scope_count;
+    scope->members = NULL;
+    scope->member_count = 0;
+}
+
+static uint64_t name_bit(Atom name) {
+    return UINT64_C(1) << name % 64;
+}
+
+static Decl *find_mapped(const Parser *p, const Scope *scope, Atom name) {
+    Ordinal slot = map_get(&p->members, member_key(scope, name));
+    return slot != 0 ? vec_nth(&p->member_decls, slot) : NULL;
+}
+
+static void map_member(Parser *p, Decl *decl) {
+    vec_push(p->arena, &p->member_decls, decl);
+    map_put(p->arena, &p->members, member_key(decl->scope, decl->name), p->member_decls.count);
+}
+
+static void add_member(Parser *p, Scope *scope, Decl *decl) {
+    identifier(p, decl->name)->is_member = true;
+    scope->name_bits |= name_bit(decl->name);
+    if (scope->member_count == MAX_LISTED_MEMBERS)
+        for (Decl *listed = scope->members; listed != NULL; listed = listed->next_local)
+            if (find_mapped(p, scope, listed->name) == NULL)
+                map_member(p, listed);
+    if (scope->member_count++ >= MAX_LISTED_MEMBERS) {
+        map_member(p, decl);
+    } else {
+        decl->next_local = scope->members;
+        scope->members = decl;
+    }
 }
 
 Decl *find_own(Parser *p, const Scope *scope, Atom name) {
@@ -90,10 +125,14 @@ Decl *find_own(Parser *p, const Scope *scope, Atom name) {
     }
     if (scope == p->global_scope)
         return identifier(p, name)->global;
-    if (!identifier(p, name)->is_member)
+    if (!(scope->name_bits & name_bit(name)))
         return NULL;
-    Ordinal slot = map_get(&p->members, member_key(scope, name));
-    return slot != 0 ? vec_nth(&p->member_decls, slot) : NULL;
+    if (scope->member_count > MAX_LISTED_MEMBERS)
+        return identifier(p, name)->is_member ? find_mapped(p, scope, name) : NULL;
+    Decl *decl = scope->members;
+    while (decl != NULL && decl->name != name)
+        decl = decl->next_local;
+    return decl;
 }
 
 Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc) {
@@ -111,13 +150,10 @@ Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc)
         return decl;
     }
     decl->older = find_own(p, scope, name);
-    if (scope == p->global_scope) {
+    if (scope == p->global_scope)
         identifier(p, name)->global = decl;
-    } else {
-        identifier(p, name)->is_member = true;
-        vec_push(p->arena, &p->member_decls, decl);
-        map_put(p->arena, &p->members, member_key(scope, name), p->member_decls.count);
-    }
+    else
+        add_member(p, scope, decl);
     return decl;
 }
 
