@@ -22,6 +22,9 @@ static uint32_t slots_of(const Binder *binder, const IrGlobal *global) {
 }
 
 static uint32_t slot_count(const Binder *binder, const BindingClaim *claim) {
+    // dxc always gives an array's counters one binding, even where they then overlap what follows.
+    if (claim->is_counter && !binder->options->flatten_resource_arrays)
+        return 1;
     uint32_t count = 0;
     for (uint32_t i = 0; i < claim->global_count; i++)
         count += slots_of(binder, global_at(binder, claim, i));
@@ -115,14 +118,13 @@ static void bind_by_register(Binder *binder, BindingClaim *claim) {
 
 static void bind_implicitly(Binder *binder, BindingClaim *claim) {
     const VulkanOptions *options = binder->options;
-    if (claim->is_globals && options->globals.given) {
-        bind(binder, claim, options->globals.set, options->globals.binding);
-        return;
-    }
-    uint32_t set = claim->set, first = 0;
+    bool is_placed = claim->is_globals && options->globals.given;
+    uint32_t set = is_placed ? options->globals.set : claim->set, first = 0;
     if (options->auto_shift_bindings && claim->is_shifted)
         first = shift_of(binder, global_at(binder, claim, 0)->binding.register_class, set);
-    bind(binder, claim, set, find_free(binder, set, first, slot_count(binder, claim)));
+    bind(binder, claim, set,
+         is_placed ? first + options->globals.binding
+                   : find_free(binder, set, first, slot_count(binder, claim)));
 }
 
 // A heap takes the first free binding of set 0, unless a flag places it.

@@ -104,8 +104,10 @@ static uint32_t image_format(Lowering *l, const Type *type, const Attribute *att
     return format;
 }
 
-// As in "texture2dms:<float4,8>". dxc gives none to a sampler, or to a struct's member.
+// As in "texture2dms:<float4,8>". dxc gives none to a sampler, a struct's member or $Globals.
 static Atom reflected_type(Lowering *l, const Type *type, const Variable *variable) {
+    if (variable != NULL && variable->is_globals)
+        return 0;
     if (variable != NULL && variable->is_anonymous)
         return make_name(l, type_is_object(type, OBJECT_CONSTANT_BUFFER) ? "cbuffer" : "tbuffer");
     if (type_is_object(type, OBJECT_SAMPLER) || (variable != NULL && variable->type_spelling == 0))
