@@ -57,7 +57,8 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
     }
     return dxil_compile_root_signature(
         job, text_finish(&text), tokens.items[0].loc,
-        options->dxil.root_signature_1_0 ? DXIL_ROOT_1_0 : DXIL_ROOT_1_1, false);
+        options->dxil.root_signature_1_0 ? DXIL_ROOT_1_0 : DXIL_ROOT_1_1,
+        options->dxil.root_signature_only ? DXIL_ROOT_ALONE : DXIL_ROOT_GLOBAL);
 }
 
 Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature) {

@@ -159,7 +159,12 @@ static void test_root_signatures(Job *job) {
         "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), RootConstants(num32BitConstants = 4, b3), "
         "DescriptorTable(SRV(t2, space = 1, numDescriptors = unbounded, flags = DATA_STATIC), "
         "visibility = SHADER_VISIBILITY_PIXEL)");
-    CHECK(str_equal(dxil_compile_root_signature(job, text, 0, DXIL_ROOT_1_1, false),
+    Str local = STR("RootFlags(LOCAL_ROOT_SIGNATURE), DescriptorTable(Sampler(s0, "
+                    "flags = DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS))");
+    Str alone = dxil_compile_root_signature(job, local, 0, DXIL_ROOT_1_1, DXIL_ROOT_ALONE);
+    CHECK(alone.length > 0 && str_equal(alone, dxil_compile_root_signature(
+                                                   job, local, 0, DXIL_ROOT_1_1, DXIL_ROOT_LOCAL)));
+    CHECK(str_equal(dxil_compile_root_signature(job, text, 0, DXIL_ROOT_1_1, DXIL_ROOT_GLOBAL),
                     text_finish(&expected)));
 
     static const char *const refused[][2] = {
@@ -167,11 +172,14 @@ static void test_root_signatures(Job *job) {
         {"CBV(b0", "expected ')'"},
         {"CBV(b0), RootConstants(b0, num32BitConstants = 1)", "bound twice"},
         {"DescriptorTable(SRV(t0), Sampler(s0))", "mix"},
+        {"DescriptorTable(Sampler(s0, flags = DATA_STATIC))", "no DATA flag"},
+        {"RootFlags(LOCAL_ROOT_SIGNATURE)", "only a LocalRootSignature"},
         {"UAV(u0, flags = DATA_STATIC | DATA_VOLATILE)", "one DATA flag"},
         {"DescriptorTable(SRV(t0, numDescriptors = unbounded), UAV(u0))", "needs an offset"},
         {"StaticSampler(s0, filter = FILTER_NONE)", "unknown"}};
     for (size_t i = 0; i < COUNT_OF(refused); i++)
-        CHECK(dxil_compile_root_signature(job, str_of(refused[i][0]), 0, DXIL_ROOT_1_1, false)
+        CHECK(dxil_compile_root_signature(job, str_of(refused[i][0]), 0, DXIL_ROOT_1_1,
+                                          DXIL_ROOT_GLOBAL)
                       .length == 0 &&
               strstr(vec_last(&job->diagnostics).message, refused[i][1]));
 }

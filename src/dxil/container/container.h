@@ -67,10 +67,12 @@ uint32_t dxil_signature_component(const DxilProgram *program, const DxilElement 
 uint32_t dxil_system_value(const DxilEntry *entry, const DxilElement *element, uint32_t row);
 
 typedef enum DxilRootVersion { DXIL_ROOT_1_0 = 1, DXIL_ROOT_1_1 } DxilRootVersion;
+// One that is compiled by itself says by its flags whether it is local.
+typedef enum DxilRootScope { DXIL_ROOT_GLOBAL, DXIL_ROOT_LOCAL, DXIL_ROOT_ALONE } DxilRootScope;
 
 // Parses, checks and serialises a root signature. After an error, at `loc`, the result is empty.
 Str dxil_compile_root_signature(Job *job, Str text, SourceLoc loc, DxilRootVersion version,
-                                bool is_local);
+                                DxilRootScope scope);
 // Checks a serialised one. With a program, it must also give the entry point all that it uses.
 bool dxil_check_root_signature(Job *job, Str data, SourceLoc loc, const DxilProgram *program);
 

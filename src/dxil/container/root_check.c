@@ -37,7 +37,7 @@ static void add_span(Checker *checker, Span span) {
 }
 
 static void check_data_flags(Checker *checker, uint32_t flags, uint32_t others) {
-    uint32_t data = flags & (DATA_VOLATILE | DATA_STATIC_WHILE_SET | DATA_STATIC);
+    uint32_t data = flags & DATA_FLAGS;
     require(checker, (flags & ~(data | others)) == 0, "a flag does not apply to its descriptor");
     require(checker, (data & (data - 1)) == 0, "a descriptor can have only one DATA flag");
     require(checker,
@@ -69,7 +69,7 @@ static void check_table(Checker *checker, uint32_t table, uint32_t visibility) {
         next_offset = count == DXIL_UNBOUND ? UINT64_C(1) << 32 : offset + count;
         require(checker, last <= UINT32_MAX && next_offset <= UINT64_C(1) << 32,
                 "a range passes the last register or offset");
-        require(checker, resource_class != DXIL_SAMPLER || flags <= DESCRIPTORS_VOLATILE,
+        require(checker, resource_class != DXIL_SAMPLER || !(flags & DATA_FLAGS),
                 "samplers can have no DATA flag");
         check_data_flags(checker, flags, DESCRIPTORS_VOLATILE | DESCRIPTORS_BOUNDS_CHECKED);
         add_span(checker, (Span){resource_class, word(checker, range, RANGE_SPACE), first,

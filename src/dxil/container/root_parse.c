@@ -352,7 +352,7 @@ static Str serialise(const Parser *parser) {
 }
 
 Str dxil_compile_root_signature(Job *job, Str text, SourceLoc loc, DxilRootVersion version,
-                                bool is_local) {
+                                DxilRootScope scope) {
     Parser parser = {.job = job, .loc = loc, .rest = text, .version = version};
     ArenaMark mark = arena_mark(&job->scratch);
     for (skip_space(&parser); parser.rest.length > 0; skip_space(&parser)) {
@@ -361,9 +361,9 @@ Str dxil_compile_root_signature(Job *job, Str text, SourceLoc loc, DxilRootVersi
         if (parser.rest.length > 0)
             expect(&parser, ",");
     }
-    if (parser.flags & ROOT_FLAG_LOCAL && !is_local)
+    if (parser.flags & ROOT_FLAG_LOCAL && scope == DXIL_ROOT_GLOBAL)
         fail(&parser, "only a LocalRootSignature may have the flag", STR("LOCAL_ROOT_SIGNATURE"));
-    parser.flags |= is_local ? ROOT_FLAG_LOCAL : 0;
+    parser.flags |= scope == DXIL_ROOT_LOCAL ? ROOT_FLAG_LOCAL : 0;
     Str data = serialise(&parser);
     arena_rewind(&job->scratch, mark);
     return !parser.failed && dxil_check_root_signature(job, data, loc, NULL) ? data : STR("");

@@ -105,7 +105,7 @@ static DxilEntry describe_entry(Writer *w, const IrEntryPoint *entry) {
     if (entry->root_signature_loc)
         result.root_signature = dxil_compile_root_signature(
             w->job, atom_str(&w->job->atoms, entry->root_signature), entry->root_signature_loc,
-            w->options->dxil.root_signature_1_0 ? DXIL_ROOT_1_0 : DXIL_ROOT_1_1, false);
+            w->options->dxil.root_signature_1_0 ? DXIL_ROOT_1_0 : DXIL_ROOT_1_1, DXIL_ROOT_GLOBAL);
     return result;
 }
 
@@ -144,7 +144,8 @@ static void describe_library(Writer *w) {
         if (result.kind == DXIL_GLOBAL_ROOT_SIGNATURE || result.kind == DXIL_LOCAL_ROOT_SIGNATURE)
             result.root_signature = dxil_compile_root_signature(
                 w->job, atom_str(&w->job->atoms, vec_pop(&result.names)), subobject->loc,
-                DXIL_ROOT_1_1, result.kind == DXIL_LOCAL_ROOT_SIGNATURE);
+                DXIL_ROOT_1_1,
+                result.kind == DXIL_LOCAL_ROOT_SIGNATURE ? DXIL_ROOT_LOCAL : DXIL_ROOT_GLOBAL);
         vec_push(w->arena, &w->program->subobjects, result);
     }
 }
