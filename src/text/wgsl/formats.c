@@ -49,6 +49,12 @@ static IrScalar texel_scalar(const IrGlobal *global) {
     return ir_scalar_is_float(scalar) ? IR_F32 : ir_scalar_is_signed(scalar) ? IR_I32 : IR_U32;
 }
 
+// SPIR-V says how many a texture has only by its format.
+static uint32_t channels_needed(const IrGlobal *global) {
+    return global->declared ? global->type->element->count
+                            : ir_image_format(global->binding.image_format).channel_count;
+}
+
 // The format that the flags give the texture, or 0. A name counts before `*`, and the last of each.
 static uint32_t chosen_format(Printer *printer, const IrGlobal *global) {
     const StringList *choices = &printer->module->options->vulkan.storage_formats;
@@ -59,7 +65,8 @@ static uint32_t chosen_format(Printer *printer, const IrGlobal *global) {
         Str name = {choices->items[i], strcspn(choices->items[i], "=")};
         uint32_t number = find_format(name.data + name.length + 1);
         bool fits = ir_image_format(number).scalar == texel_scalar(global);
-        if (str_equal(name, STR("*")) && fits && for_any == 0)
+        if (str_equal(name, STR("*")) && fits && for_any == 0 &&
+            ir_image_format(number).channel_count >= channels_needed(global))
             for_any = number;
         if (!str_equal(name, atom_str(&printer->job->atoms, declared->name)))
             continue;
@@ -89,18 +96,22 @@ static uint32_t format_for_texel(const IrGlobal *global, bool is_read_and_writte
 static uint32_t settle_format(Printer *printer, const IrGlobal *global, bool is_read_and_written) {
     const char *name = wgsl_global(printer, global)->name;
     uint32_t number = chosen_format(printer, global);
-    number = number != 0 ? number : global->binding.image_format;
-    if (number == 0 && global->declared) {
+    if (number != 0)
+        return number;
+    number = global->binding.image_format;
+    // SPIR-V's format for a `unorm float4` is that of a `float4`.
+    bool is_guess = number == 0 || ((global->flags & (IR_GLOBAL_UNORM | IR_GLOBAL_SNORM)) &&
+                                    !ir_image_format(number).is_normalised);
+    if (number == 0 && global->declared)
         number = format_for_texel(global, is_read_and_written);
-        if (number != 0)
-            job_warning(printer->job, WARNING_WGSL_LAYOUT, printer->loc,
-                        "'%s' has no format, so it is given %s; -fwgsl-storage-format or "
-                        "[[vk::image_format]] gives another",
-                        name, formats[number].name);
-    }
     if (number == 0 || number >= COUNT_OF(formats))
         print_refuse(printer, "a storage texture, '%s', whose format is unknown%s", name,
                      global->declared ? "" : "; --storage-format gives it one");
+    if (is_guess)
+        job_warning(printer->job, WARNING_WGSL_LAYOUT, printer->loc,
+                    "'%s' has no format, so it is given %s; -fwgsl-storage-format or "
+                    "[[vk::image_format]] gives another",
+                    name, formats[number].name);
     return number;
 }
 
