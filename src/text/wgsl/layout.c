@@ -89,8 +89,7 @@ static const Layout *lay_out_lanes(const Planner *planner, IrScalar scalar, uint
                                    bool is_atomic) {
     Printer *printer = planner->printer;
     uint32_t size = wgsl_scalar_size(scalar);
-    if (scalar == IR_U16)
-        print_refuse(printer, "16-bit integers");
+    wgsl_check_scalar(printer, scalar);
     const char *name = wgsl_lanes_type(printer, scalar, lanes);
     if (!is_atomic)
         return new_layout(planner, (Layout){.name = name,
@@ -182,6 +181,9 @@ static const Layout *lay_out_struct(const Planner *planner, const IrType *type) 
 
 static const Layout *lay_out(const Planner *planner, const IrType *type, bool is_atomic) {
     Printer *printer = planner->printer;
+    // A buffer may have members of such a type, for as long as no code touches them.
+    if (!ir_is_aggregate(type) && planner->space != IR_SPACE_WORKGROUP && wgsl_lacks(type->scalar))
+        return NULL;
     if (ir_is_lanes(type))
         return type->stride ? NULL : lay_out_lanes(planner, type->scalar, type->count, is_atomic);
     if (type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(type))

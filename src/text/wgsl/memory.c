@@ -109,8 +109,9 @@ static const char *word_at(Printer *printer, const Reference *reference) {
     const char *name = wgsl_global(printer, reference->global)->name;
     IrSpace space = wgsl_space(printer, reference->global);
     uint32_t word = reference->offset / WORD;
-    if (reference->type->kind != IR_TYPE_SCALAR || reference->type->scalar == IR_U16)
+    if (reference->type->kind != IR_TYPE_SCALAR)
         print_refuse(printer, "this type in a buffer");
+    wgsl_check_scalar(printer, reference->type->scalar);
     if (!reference->text && space == IR_SPACE_UNIFORM)
         return print_format(printer, "%s[%u][%u]", name, word / 4, word % 4);
     if (!reference->text)

@@ -134,8 +134,7 @@ static void add_locations(Signature *signature, const char *reference, const IrT
             print_refuse(printer, "dual-source blending beside other colour outputs");
         blend = print_format(printer, " @blend_src(%u)", source);
     }
-    if (type->scalar == IR_U16)
-        print_refuse(printer, "16-bit integers");
+    wgsl_check_scalar(printer, type->scalar);
     add_leaf(
         signature,
         print_format(printer, "@location(%u)%s%s", location, blend, interpolation(signature, type)),

@@ -10,6 +10,15 @@ IrScalar wgsl_scalar(IrScalar scalar) {
     return scalar == IR_MIN_U16 || scalar == IR_U16 ? IR_U32 : scalar;
 }
 
+bool wgsl_lacks(IrScalar scalar) {
+    return scalar == IR_I16 || scalar == IR_U16 || ir_scalar_bits(scalar) == 64;
+}
+
+void wgsl_check_scalar(Printer *printer, IrScalar scalar) {
+    if (wgsl_lacks(scalar))
+        print_refuse(printer, ir_scalar_bits(scalar) == 64 ? "64-bit types" : "16-bit integers");
+}
+
 const char *wgsl_lanes_type(Printer *printer, IrScalar scalar, uint32_t lanes) {
     static const char names[IR_SCALAR_COUNT][4][12] = {
         [IR_BOOL] = {"bool", "vec2<bool>", "vec3<bool>", "vec4<bool>"},
@@ -20,12 +29,10 @@ const char *wgsl_lanes_type(Printer *printer, IrScalar scalar, uint32_t lanes) {
     };
     if (lanes > 4)
         print_refuse(printer, "a vector of more than four components");
-    const char *name = names[wgsl_scalar(scalar)][lanes - 1];
-    if (!*name)
-        print_refuse(printer, ir_scalar_bits(scalar) == 64 ? "64-bit types" : "16-bit integers");
+    wgsl_check_scalar(printer, wgsl_scalar(scalar));
     if (scalar == IR_F16)
         wgsl_require(printer, FEATURE_F16);
-    return name;
+    return names[wgsl_scalar(scalar)][lanes - 1];
 }
 
 const char *wgsl_matrix_type(Printer *printer, IrScalar scalar, uint32_t columns, uint32_t rows) {

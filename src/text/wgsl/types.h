@@ -21,11 +21,13 @@ typedef struct TypeNotes {
 
 // In bytes, in memory.
 static inline uint32_t wgsl_scalar_size(IrScalar scalar) {
-    return scalar == IR_F16 ? 2 : 4;
+    return scalar == IR_BOOL ? 4 : ir_scalar_bits(scalar) / 8;
 }
 
 // types.c
 IrScalar wgsl_scalar(IrScalar scalar); // the one that stands for it
+bool wgsl_lacks(IrScalar scalar);
+void wgsl_check_scalar(Printer *printer, IrScalar scalar); // refuses one that it lacks
 const char *wgsl_type(Printer *printer, const IrType *type);
 const char *wgsl_lanes_type(Printer *printer, IrScalar scalar, uint32_t lanes);
 const char *wgsl_matrix_type(Printer *printer, IrScalar scalar, uint32_t columns, uint32_t rows);

@@ -103,8 +103,8 @@ static void check_instruction(Search *search, const IrInstruction *instruction) 
     wgsl_type(printer, instruction->type);
     bool only_carries =
         op == IR_CONVERT || op == IR_BITCAST || op == IR_CONSTRUCT || op == IR_EXTRACT;
-    if (instruction->type->scalar == IR_U16 && !only_carries)
-        print_refuse(printer, "16-bit integers");
+    if (!only_carries)
+        wgsl_check_scalar(printer, instruction->type->scalar);
 }
 
 static void note_uses(Search *search, const IrInstruction *instruction) {
