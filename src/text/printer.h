@@ -39,9 +39,10 @@ typedef struct Note {
     const struct Reference *reference; // of a pointer or a handle; the language defines the struct
     uint32_t use_count;
     IrValue last_use;
-    uint32_t region; // counts the brackets before it
-    uint32_t epoch;  // counts the brackets and the writes before it
-    Atom name;       // of a source variable that holds it
+    uint32_t region;      // counts the brackets before it
+    uint32_t epoch;       // counts the brackets and the writes before it
+    Atom name;            // of a source variable that holds it
+    bool must_be_uniform; // a barrier depends on it, and the language would not see that it may
 } Note;
 
 struct Printer {

@@ -212,6 +212,8 @@ void wgsl_write_instruction(Printer *printer) {
         write_barrier(printer);
     else if (op == IR_DISCARD)
         print_line(printer, "discard;");
+    else if (printer->notes[printer->at].must_be_uniform)
+        wgsl_write_uniform_read(printer);
     else if (ir_op_is(op, IR_CLASS_MEMORY | IR_CLASS_ATOMIC | IR_CLASS_BUFFER))
         wgsl_write_memory(printer);
     else if (ir_op_is(op, IR_CLASS_TEXTURE))

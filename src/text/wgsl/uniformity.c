@@ -1,10 +1,14 @@
-// Refuses a barrier that WGSL's uniformity analysis would, since no directive turns that off.
+// Gets each barrier past WGSL's uniformity analysis, which no directive turns off, or refuses it.
 //
 // The graph has an edge from each instruction to what it depends on. A construct's label stands for
 // the control flow inside it, and its `end` for the control flow that leaves its regions. Control
 // is as it was before a construct once that ends, unless some jump in it goes further out. No
 // barrier may reach an instruction whose value can differ between invocations.
-#include "text/wgsl/globals.h"
+//
+// WGSL takes any read of writable memory to be such an instruction. But if all invocations read
+// one place together, only a race could give them different values. So a barrier may reach such a
+// read, which then goes through `workgroupUniformLoad`.
+#include "text/wgsl/memory.h"
 
 typedef struct Edge {
     IrValue to;
@@ -103,6 +107,31 @@ static bool varies(const Graph *graph, IrValue at) {
             space == IR_SPACE_STORAGE);
 }
 
+// Whether the read is one that `workgroupUniformLoad` can do itself.
+static bool is_direct(const Printer *printer, IrValue read) {
+    const IrFunction *function = printer->function;
+    IrValue pointer = ir_operand(function, read, 0);
+    const IrGlobal *global = ir_root_global(printer->module, function, pointer);
+    bool is_lane = ir_op_of(function, pointer) == IR_ACCESS &&
+                   ir_is_lanes(print_type_of(printer, ir_operand(function, pointer, 0))->element);
+    if (global->space != IR_SPACE_WORKGROUP || is_lane)
+        return false;
+    const Layout *layout = wgsl_global(printer, global)->layout;
+    return layout && layout->is_plain;
+}
+
+static bool can_be_made_uniform(const Printer *printer, IrValue at) {
+    const IrInstruction *read = &printer->function->code.items[at];
+    if (read->op != IR_LOAD && read->op != IR_TEXEL_LOAD)
+        return false;
+    const IrGlobal *global =
+        ir_root_global(printer->module, printer->function, ir_operand(printer->function, at, 0));
+    if (!global || (global->space != IR_SPACE_WORKGROUP && global->space != IR_SPACE_HANDLE))
+        return false;
+    return is_direct(printer, at) ||
+           (ir_is_lanes(read->type) && ir_scalar_bits(wgsl_scalar(read->type->scalar)) == 32);
+}
+
 static void check_control(Graph *graph, IrValue barrier, IrValue control) {
     Printer *printer = graph->printer;
     Words stack = {0};
@@ -113,10 +142,11 @@ static void check_control(Graph *graph, IrValue barrier, IrValue control) {
             continue;
         graph->nodes[at].is_seen = true;
         printer->loc = graph->function->code.items[barrier].loc;
-        if (varies(graph, at))
+        printer->notes[at].must_be_uniform = varies(graph, at);
+        if (printer->notes[at].must_be_uniform && !can_be_made_uniform(printer, at))
             print_refuse(printer,
                          "a barrier under a condition that may differ between invocations, as "
-                         "one does that depends on a thread's id or on writable memory");
+                         "one does that depends on a thread's id, a wave or an atomic operation");
         for (const Edge *edge = graph->nodes[at].edges; edge; edge = edge->next)
             vec_push(printer->arena, &stack, edge->to);
     }
@@ -143,4 +173,42 @@ void wgsl_check_barriers(Printer *printer) {
     for (IrValue at = 1; at < function->code.count; at++)
         if (waits(printer, at))
             check_control(&graph, at, controls[at]);
+}
+
+// Every invocation puts each lane in one word of workgroup memory, and takes it back.
+static const char *pass_through_workgroup(Printer *printer, const char *value) {
+    Wgsl *wgsl = wgsl_of(printer);
+    const IrType *type = printer->instruction->type;
+    if (!wgsl->uniform_word) {
+        wgsl->uniform_word = print_name(printer, 0, "uniform_word");
+        print_append(printer, &wgsl->variables, "var<workgroup> %s: atomic<u32>;\n",
+                     wgsl->uniform_word);
+    }
+    Text lanes = {.arena = printer->arena};
+    for (uint32_t i = 0; i < type->count; i++) {
+        const char *lane = print_part(printer, value, type, i);
+        print_line(printer, "atomicStore(&%s, %s);", wgsl->uniform_word,
+                   wgsl_reinterpret(printer, lane, type->scalar, IR_U32));
+        lane = print_format(printer, "workgroupUniformLoad(&%s)", wgsl->uniform_word);
+        lane = wgsl_let(printer, wgsl_reinterpret(printer, lane, IR_U32, type->scalar));
+        if (type->count == 1)
+            return lane;
+        print_list(printer, &lanes, lane);
+    }
+    return wgsl_let(printer, print_constructor(printer, type, &lanes));
+}
+
+void wgsl_write_uniform_read(Printer *printer) {
+    const char *name;
+    if (is_direct(printer, printer->at)) {
+        const char *place = wgsl_reference(printer, printer->operands[0]).text;
+        name = wgsl_let(printer, print_format(printer, "workgroupUniformLoad(&%s)", place));
+    } else {
+        if (printer->instruction->op == IR_LOAD)
+            wgsl_write_memory(printer);
+        else
+            wgsl_write_texture(printer);
+        name = pass_through_workgroup(printer, print_settled(printer, printer->at));
+    }
+    print_define_name(printer, printer->at, name);
 }

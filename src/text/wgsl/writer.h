@@ -39,10 +39,11 @@ typedef struct Wgsl {
     Map layout_numbers; // to an Ordinal in `layouts`
     VEC(const struct Layout *) layouts;
     const char **function_names;
-    const char *seals[4]; // the functions of wgsl_seal, by lanes, once they are declared
-    bool *has_barriers;   // by function
-    Words callees;        // each after all that it calls
-    Words *entry_globals; // by entry point: the indices of the globals that it reaches
+    const char *seals[4];     // the functions of wgsl_seal, by lanes, once they are declared
+    const char *uniform_word; // what uniformity.c passes values through, once it is declared
+    bool *has_barriers;       // by function
+    Words callees;            // each after all that it calls
+    Words *entry_globals;     // by entry point: the indices of the globals that it reaches
 
     const char *entry_result; // what the current function returns, if it is an entry point
     uint32_t nesting;
@@ -78,12 +79,13 @@ void wgsl_open_entry_point(Printer *printer, uint32_t index);
 void wgsl_check_barriers(Printer *printer);
 
 // These write the current instruction.
-void wgsl_write_instruction(Printer *printer); // function.c
-void wgsl_write_operation(Printer *printer);   // operations.c
-void wgsl_write_memory(Printer *printer);      // memory.c
-void wgsl_write_atomic(Printer *printer);      // atomics.c
-void wgsl_write_texture(Printer *printer);     // textures.c
-void wgsl_write_wave(Printer *printer);        // waves.c
+void wgsl_write_instruction(Printer *printer);  // function.c
+void wgsl_write_operation(Printer *printer);    // operations.c
+void wgsl_write_memory(Printer *printer);       // memory.c
+void wgsl_write_atomic(Printer *printer);       // atomics.c
+void wgsl_write_texture(Printer *printer);      // textures.c
+void wgsl_write_wave(Printer *printer);         // waves.c
+void wgsl_write_uniform_read(Printer *printer); // uniformity.c
 
 // precise.c
 // Whether the instruction's result must be sealed.
