@@ -108,14 +108,13 @@ bool spirv_decorates_volatile(const Writer *writer, SpvBuiltIn built_in) {
            (built_in != SpvBuiltInHelperInvocation || writer->version >= SPIRV_1_6);
 }
 
-bool spirv_reads_volatile(const Writer *writer, const IrEntryPoint *entry) {
-    const IrFunction *function = entry->function;
-    for (IrValue at = 1; stage_traces_rays(entry->stage) && at < function->code.count; at++) {
+bool spirv_reads_volatile(const Writer *writer, const IrFunction *function, Stage stage) {
+    for (IrValue at = 1; stage_traces_rays(stage) && at < function->code.count; at++) {
         if (function->code.items[at].op != IR_LOAD)
             continue;
         const IrGlobal *read =
             ir_root_global(writer->module, function, ir_operand(function, at, 0));
-        if (read && spirv_is_volatile(spirv_built_in(writer, read), entry->stage))
+        if (read && spirv_is_volatile(spirv_built_in(writer, read), stage))
             return true;
     }
     return false;

@@ -27,8 +27,8 @@ const IrType *spirv_declared_type(Writer *writer, const IrGlobal *global, const 
 bool spirv_is_volatile(SpvBuiltIn built_in, Stage stage);
 // Whether a volatile built-in has the decoration. Otherwise each load of it is marked.
 bool spirv_decorates_volatile(const Writer *writer, SpvBuiltIn built_in);
-// Whether a ray tracing entry point's own code reads a volatile built-in.
-bool spirv_reads_volatile(const Writer *writer, const IrEntryPoint *entry);
+// Whether the function's own code reads a built-in that is volatile in this ray tracing stage.
+bool spirv_reads_volatile(const Writer *writer, const IrFunction *function, Stage stage);
 // The built-in that a global is, also where inline SPIR-V says so; or NO_BUILT_IN.
 SpvBuiltIn spirv_built_in(const Writer *writer, const IrGlobal *global);
 // Declares what is kept although no code uses it, and links buffers to their counters.

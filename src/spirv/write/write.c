@@ -44,15 +44,18 @@ static void look_ahead(Writer *writer) {
     }
 }
 
-// Before Vulkan 1.3, dxc takes the Vulkan memory model for a ray stage's volatile built-ins.
+// Before Vulkan 1.3, dxc takes the Vulkan memory model for a ray stage's volatile built-ins. It
+// judges a whole library by its last entry point, and the model is a feature that must be enabled.
 static bool needs_volatile_loads(const Writer *writer) {
     bool has_model = writer->version >= SPIRV_1_5 ||
                      (writer->version >= SPIRV_1_3 &&
                       spirv_allows_extension(writer, SPV_KHR_vulkan_memory_model));
     if (!has_model || writer->version >= SPIRV_1_6)
         return false;
-    for (uint32_t i = 0; i < writer->module->entry_points.count; i++) {
-        if (spirv_reads_volatile(writer, writer->module->entry_points.items[i]))
+    const IrModule *module = writer->module;
+    for (uint32_t i = 0; i < module->entry_points.count; i++) {
+        if (spirv_reads_volatile(writer, module->entry_points.items[i]->function,
+                                 vec_last(&module->entry_points)->stage))
             return true;
     }
     return false;
