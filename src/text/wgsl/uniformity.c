@@ -128,8 +128,7 @@ static bool can_be_made_uniform(const Printer *printer, IrValue at) {
         ir_root_global(printer->module, printer->function, ir_operand(printer->function, at, 0));
     if (!global || (global->space != IR_SPACE_WORKGROUP && global->space != IR_SPACE_HANDLE))
         return false;
-    return is_direct(printer, at) ||
-           (ir_is_lanes(read->type) && ir_scalar_bits(wgsl_scalar(read->type->scalar)) == 32);
+    return ir_is_lanes(read->type) || is_direct(printer, at);
 }
 
 static void check_control(Graph *graph, IrValue barrier, IrValue control) {
@@ -184,18 +183,24 @@ static const char *pass_through_workgroup(Printer *printer, const char *value) {
         print_append(printer, &wgsl->variables, "var<workgroup> %s: atomic<u32>;\n",
                      wgsl->uniform_word);
     }
+    bool is_narrow = ir_scalar_bits(type->scalar) < 32; // so it travels as a float
+    IrScalar carrier = is_narrow ? IR_F32 : type->scalar;
     Text lanes = {.arena = printer->arena};
     for (uint32_t i = 0; i < type->count; i++) {
         const char *lane = print_part(printer, value, type, i);
+        lane = is_narrow ? print_format(printer, "f32(%s)", lane) : lane;
         print_line(printer, "atomicStore(&%s, %s);", wgsl->uniform_word,
-                   wgsl_reinterpret(printer, lane, type->scalar, IR_U32));
+                   wgsl_reinterpret(printer, lane, carrier, IR_U32));
         lane = print_format(printer, "workgroupUniformLoad(&%s)", wgsl->uniform_word);
-        lane = wgsl_let(printer, wgsl_reinterpret(printer, lane, IR_U32, type->scalar));
-        if (type->count == 1)
-            return lane;
-        print_list(printer, &lanes, lane);
+        print_list(printer, &lanes,
+                   wgsl_let(printer, wgsl_reinterpret(printer, lane, IR_U32, carrier)));
     }
-    return wgsl_let(printer, print_constructor(printer, type, &lanes));
+    const char *whole = text_finish(&lanes).data;
+    if (type->count > 1)
+        whole = print_format(printer, "vec%u(%s)", type->count, whole);
+    if (is_narrow)
+        whole = print_format(printer, "%s(%s)", wgsl_type(printer, type), whole);
+    return type->count > 1 || is_narrow ? wgsl_let(printer, whole) : whole;
 }
 
 void wgsl_write_uniform_read(Printer *printer) {

@@ -7,7 +7,7 @@ RWStructuredBuffer<uint> results : register(u0);
 RWStructuredBuffer<int> rounds : register(u1);
 RWTexture2D<float> level : register(u2);
 groupshared bool leaves;
-groupshared uint2 range;
+groupshared bool2 choices;
 groupshared uint arrivals, words[4];
 
 // Each thread takes the word of its opposite.
@@ -23,7 +23,7 @@ uint trade(uint thread, uint word) {
 void main(uint thread : SV_GroupIndex, uint3 group : SV_GroupID, uint3 id : SV_DispatchThreadID) {
     if (thread == 2) {
         leaves = group.x == 1;
-        range = uint2(5, 6);
+        choices = bool2(false, true);
         arrivals = 0;
     }
     GroupMemoryBarrierWithGroupSync();
@@ -37,7 +37,7 @@ void main(uint thread : SV_GroupIndex, uint3 group : SV_GroupID, uint3 id : SV_D
         word = trade(thread, word) + 1;
     if (arrivals == 4)
         word = trade(thread, word) + 100;
-    if (range[rounds[1]] == 6)
+    if (choices[rounds[1]])
         word = trade(thread, word) + 1000;
     if (level[uint2(0, 0)] > 1)
         word = trade(thread, word) + 10000;
