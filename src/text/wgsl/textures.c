@@ -250,8 +250,9 @@ static void write_texel_load(Printer *printer, const Texture *texture) {
                  texture->is_depth);
 }
 
+// A format may be wider than the texel. Its other channels get what a missing one reads as.
 static void write_texel_store(Printer *printer, const Texture *texture) {
-    static const char padding[][10] = {"", "", ", 0, 0", ", 0"};
+    static const char padding[][10] = {"", "", ", 0, 1", ", 1"};
     const char *texel = texel_at(printer, texture, IR_NONE);
     const char *value = print_converted(printer, printer->operands[STORE_TEXEL], texture->scalar);
     uint32_t lanes = print_type_of(printer, printer->operands[STORE_TEXEL])->count;
