@@ -207,6 +207,10 @@ static void declare_slot(Printer *printer, const Slot *slot, uint32_t binding) {
                     name);
     if (slot->group > INT32_MAX || binding > INT32_MAX)
         print_refuse(printer, "a group or binding above 2147483647");
+    if (binding >= WGSL_MAX_BINDINGS)
+        job_warning(printer->job, WARNING_WGSL_FEATURE, global->loc,
+                    "'%s' is at binding %u, which passes WebGPU's default limit of %d", name,
+                    binding, WGSL_MAX_BINDINGS - 1);
     print_append(printer, &wgsl_of(printer)->variables, "@group(%u) @binding(%u) var%s %s: %s;\n",
                  slot->group, binding, spaces[space], name, type);
 }
