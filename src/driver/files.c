@@ -33,6 +33,11 @@ typedef struct NotingFileSystem {
 
 Str driver_resolve_dots(Arena *arena, const char *path) {
     Text text = {.arena = arena};
+    size_t scheme = strspn(path, "abcdefghijklmnopqrstuvwxyz"); // of a URL, and not a drive
+    if (scheme > 1 && strncmp(path + scheme, "://", 3) == 0) {
+        text_append(&text, (Str){path, scheme + 1});
+        path += scheme + 1;
+    }
     for (; *path == '/' || *path == '\\'; path++)
         text_putc(&text, '/');
     size_t root = text.length;

@@ -14,20 +14,33 @@ export const Flag = {
 
 const targetFlags = { wgsl: ['-wgsl'], spirv: ['-spirv'], dxil: [] };
 
+/** A string in place of a list would be spread into its letters. */
+export function listOf(words: readonly string[] = []): readonly string[] {
+  if (typeof words === 'string') throw new TypeError('umber: expected an array, and not a string');
+  return words;
+}
+
+function definitionsOf({ defines = {} }: ShaderOptions): string[] {
+  return Object.entries(defines).flatMap(([name, value]) => {
+    if (value === undefined) return [];
+    if (!['string', 'number', 'boolean'].includes(typeof value))
+      throw new TypeError(`umber: the macro ${name} must be a string, a number or a boolean`);
+    return `-D ${name}=${typeof value === 'boolean' ? Number(value) : value}`;
+  });
+}
+
 // Each value is joined to its flag, so that none can be taken for a flag or a response file.
 function argumentsOf(options: ShaderOptions): string[] {
-  const { target = 'wgsl', profile, entry, defines = {}, includeFolders = [] } = options;
+  const { target = 'wgsl', profile, entry } = options;
   if (!Object.hasOwn(targetFlags, target))
     throw new TypeError(`umber: the target is '${target}', and not wgsl, spirv or dxil`);
   return [
     ...targetFlags[target],
     ...(profile ? [`-T ${profile}`] : []),
     ...(entry ? [`-E ${entry}`] : []),
-    ...Object.entries(defines).map(
-      ([name, value]) => `-D ${name}=${typeof value === 'boolean' ? Number(value) : value}`,
-    ),
-    ...includeFolders.map((folder) => `-I ${folder || '.'}`),
-    ...(options.flags ?? []),
+    ...definitionsOf(options),
+    ...listOf(options.includeFolders).map((folder) => `-I ${folder || '.'}`),
+    ...listOf(options.flags),
   ];
 }
 

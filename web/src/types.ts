@@ -22,8 +22,8 @@ export interface ShaderOptions<T extends Target = Target> {
   entry?: string;
   /** The source's name, for messages and the search for includes; `source.hlsl` by default. */
   path?: string;
-  /** `true` defines a macro as 1, and `false` as 0. */
-  defines?: Record<string, string | number | boolean>;
+  /** `true` defines a macro as 1, `false` as 0, and `undefined` not at all. */
+  defines?: Record<string, string | number | boolean | undefined>;
   includeFolders?: readonly string[];
   /** More of dxc's command line, a word to an item. These come last, and so win. */
   flags?: readonly string[];

@@ -1,6 +1,6 @@
 // The compiler's calls.
 import { Analysis, type AnalysisOptions } from './analysis.js';
-import { compileInfo, readReport, reportExhaustion } from './calls.js';
+import { compileInfo, listOf, readReport, reportExhaustion } from './calls.js';
 import type { Pointer } from './exports.js';
 import { Machine, textOf, type Frame } from './machine.js';
 import type { Reflection } from './reflection.js';
@@ -71,9 +71,9 @@ export class Umber {
     }
   }
 
-  #runTool(tool: Tool, input: Contents, { flags = [] }: ToolOptions): Report {
+  #runTool(tool: Tool, input: Contents, { flags }: ToolOptions): Report {
     return this.#call(({ c }, frame) =>
-      c[tool](0, frame.sizedStruct(...frame.texts(flags), ...frame.bytes(input))),
+      c[tool](0, frame.sizedStruct(...frame.texts(listOf(flags)), ...frame.bytes(input))),
     );
   }
 
@@ -85,7 +85,7 @@ export class Umber {
     const flags = [
       ...(options.reflect ? ['-Fre', '-'] : []),
       ...(options.list ? ['-Fc', '-'] : []),
-      ...(options.flags ?? []),
+      ...listOf(options.flags),
     ];
     const report = this.#call(
       (machine, frame) =>

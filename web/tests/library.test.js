@@ -37,7 +37,7 @@ test('compiles to each target', () => {
 
 test('takes an entry point, macros and flags', () => {
   const source = 'float4 other() : SV_Target { return float4(ON, OFF, NUMBER, TEXT + FLAG); }';
-  const defines = { ON: true, OFF: false, NUMBER: 7, TEXT: '2 * 3' };
+  const defines = { ON: true, OFF: false, NUMBER: 7, TEXT: '2 * 3', other: undefined };
   const { code } = umber.compile(source, {
     profile,
     entry: 'other',
@@ -88,6 +88,14 @@ test('includes from a callback that gives promises', async () => {
   const readFile = async (path) => files[path];
   assert.match((await umber.compileAsync(including, { ...where, readFile })).code, /0f, 1f, 0f/);
   assert.throws(() => umber.compile(including, { ...where, readFile }), /use compileAsync/);
+});
+
+test('a path may be a URL', () => {
+  for (const root of ['https://site.test/', 'file:///']) {
+    const readFile = (path) => (path === `${root}lib/a.hlsli` ? red : undefined);
+    const options = { profile, path: `${root}src/main.hlsl`, readFile };
+    assert.equal(umber.compile('#include "../lib/a.hlsli"', options).messages, '');
+  }
 });
 
 test('reads no file without a callback', () => {
@@ -145,6 +153,8 @@ test('a wrong flag is a diagnostic, and a wrong type is an exception', () => {
   assert.match(umber.compile(red, { profile, flags: ['-nonsense'] }).messages, /-nonsense/);
   assert.match(umber.compile(red, {}).messages, /profile/);
   assert.throws(() => umber.compile(undefined, { profile }), TypeError);
+  for (const wrong of [{ flags: '-Od' }, { includeFolders: 'lib' }, { defines: { A: null } }])
+    assert.throws(() => umber.compile(red, { profile, ...wrong }), /TypeError: umber: /);
   assert.throws(() => umber.compile(red, { profile, target: 'glsl' }), /glsl/);
   assert.equal(umber.compile('', { profile }).diagnostics[0].path, 'source.hlsl');
 });
