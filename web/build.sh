@@ -16,7 +16,7 @@ chmod +x dist/command.cjs
 # made from SPIR-V's grammars.
 emscripten=$(em-config EMSCRIPTEN_ROOT)
 cp ../LICENSE .
-cp ../docs/web.md dist/manual.md
+cp -R ../docs dist/docs
 cat "$emscripten"/{LICENSE,system/lib/libc/musl/COPYRIGHT,system/lib/compiler-rt/LICENSE.TXT} \
     ../licenses/spirv-headers.txt > dist/third-party-licences.txt
 

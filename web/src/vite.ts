@@ -25,6 +25,8 @@ export interface Shader {
 }
 
 const MODEL = '6_6';
+/** By this a shader is known to have been compiled, where the plugin is listed twice. */
+const MODULE_START = 'export const code = ';
 /** With one of these in its query, an import is Vite's own. */
 const vitesQueries = ['raw', 'url', 'inline'];
 
@@ -103,6 +105,13 @@ export default function umberPlugin(options: PluginOptions = {}): Plugin {
     name: 'umber',
     enforce: 'pre',
 
+    config: () => ({
+      // Before version 8, Vite's server would bundle the package away from its umber.wasm.
+      optimizeDeps: { exclude: ['umber'] },
+      // A build gives workers none of the page's plugins.
+      worker: { plugins: () => [umberPlugin(options)] },
+    }),
+
     configResolved(config) {
       root = config.root;
       isBuilding = config.command === 'build';
@@ -117,7 +126,7 @@ export default function umberPlugin(options: PluginOptions = {}): Plugin {
 
     async transform(text, id) {
       const shader = shaderIn(id);
-      if (!shader) return null;
+      if (!shader || text.startsWith(MODULE_START)) return null;
       const { path, query } = shader;
       const umber = await (loading ??= load());
 
@@ -145,7 +154,7 @@ export default function umberPlugin(options: PluginOptions = {}): Plugin {
       if (result.messages) this.warn(result.messages.trimEnd());
       return {
         code:
-          `export const code = ${JSON.stringify(result.code)};\n` +
+          `${MODULE_START}${JSON.stringify(result.code)};\n` +
           `export const reflection = ${JSON.stringify(result.reflection)};\n` +
           'export default { code, reflection };\n',
         map: { mappings: '' },

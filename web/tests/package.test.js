@@ -35,7 +35,7 @@ async function visit(t, server) {
   const page = await browser.newPage();
   t.after(() => page.close().then(() => server.close()));
   await page.goto(server.resolvedUrls.local[0]);
-  await page.getByText('@workgroup_size(4').waitFor();
+  await page.getByText(/@vertex[^]*@workgroup_size\(4/).waitFor();
   return page;
 }
 
@@ -83,13 +83,13 @@ test('reloads a shader in place, and shows its errors in the overlay', async (t)
 });
 
 /** Builds a module that only imports a shader, and gives what it got. */
-async function importShader(files, specifier, options) {
+async function importShader(files, specifier, options, others = []) {
   const root = folderWith({ ...files, 'entry.js': `export { default } from '${specifier}';` });
   const lib = { entry: 'entry.js', formats: ['es'] };
   const [{ output }] = await build({
     root,
     logLevel: 'silent',
-    plugins: [plugin(options)],
+    plugins: [plugin(options), ...others],
     build: { lib, write: false },
   });
   return (await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`)).default;
@@ -124,6 +124,11 @@ test('takes settings from the options and the query', async () => {
     importShader(files, './a.fx?flags=-Od', options),
     /only profile, entry and define/,
   );
+});
+
+test('the plugin may be listed twice', async () => {
+  const { code } = await importShader({ 'a.hlsl': pair }, './a.hlsl', {}, [plugin()]);
+  assert.match(code, /@fragment/);
 });
 
 test('a wrong shader fails the build, at its line', async () => {

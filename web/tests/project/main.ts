@@ -1,5 +1,4 @@
-// A user's page: it draws with imported shaders, and compiles one more itself.
-import { load } from 'umber';
+// A user's page: it draws with imported shaders, and has a worker compile one more.
 import triangle from './triangle.hlsl';
 import tone from './tone.hlsl';
 
@@ -35,6 +34,6 @@ import.meta.hot?.accept('./tone.hlsl', (module) => {
   if (module) draw(module.default as typeof tone);
 });
 
-const umber = await load();
-const result = umber.compile('[numthreads(4, 2, 1)] void main() {}', { profile: 'cs_6_0' });
-document.querySelector('output')?.append(result.ok ? result.code : result.messages);
+new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }).onmessage = ({ data }) => {
+  document.querySelector('output')?.append(String(data));
+};
