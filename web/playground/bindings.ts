@@ -47,9 +47,9 @@ export class Bindings {
   ) {}
 
   addAll({ code, reflection }: Runnable): void {
+    const buffers = reflection.resources.filter(({ kind }) => /_buffer|push_constants/.test(kind));
     for (const [, group, binding, space, name = '', type = ''] of code.matchAll(declaration)) {
       const [set, number] = [Number(group), Number(binding)];
-      const buffers = reflection.resources.filter(({ kind }) => kind.endsWith('_buffer'));
       const resource =
         buffers.find((found) => found.name === name) ??
         buffers.find((found) => found.set === set && found.binding === number);
@@ -73,7 +73,7 @@ export class Bindings {
     );
     const usage = space === 'uniform' ? UNIFORM | COPY_DST : STORAGE | COPY_SRC | COPY_DST;
     const buffer = this.own(this.device.createBuffer({ size, usage }));
-    if (resource?.kind === 'constant_buffer') {
+    if (resource && space === 'uniform') {
       const view = new DataView(new ArrayBuffer(size));
       this.constantBuffers.push({ buffer, view, constants: constantsIn(resource.type) });
     } else if (resource?.is_writable) {

@@ -93,8 +93,12 @@ export class Preview {
     const adapter = 'gpu' in navigator ? await navigator.gpu.requestAdapter() : null;
     const context = adapter && this.canvas.getContext('webgpu');
     if (!adapter || !context) return undefined;
+    const requiredLimits: Record<string, number | undefined> = {};
+    for (const name in adapter.limits)
+      requiredLimits[name] = Reflect.get(adapter.limits, name) as number | undefined;
     const device = await adapter.requestDevice({
       requiredFeatures: [...adapter.features] as GPUFeatureName[],
+      requiredLimits,
     });
     context.configure({ device, format: navigator.gpu.getPreferredCanvasFormat() });
     void device.lost.then(() => {

@@ -69,6 +69,9 @@ export class Scene {
       ({ stage }) => stage === 'pixel' || stage === 'compute',
     );
     if (!entry) throw new Error('it runs only pixel and compute shaders');
+    const colour = entry.outputs.find(({ location }) => location === 0)?.type;
+    if (colour && !(colour.kind === 'vector' && colour.columns === 4 && colour.scalar === 'float'))
+      throw new Error('the canvas takes only a float4 as SV_Target');
     const scene = new Scene(device, size);
     device.pushErrorScope('validation');
     const thrown = await scene
@@ -94,12 +97,16 @@ export class Scene {
     };
   }
 
-  private renderPipeline(format: GPUTextureFormat, code: string): Promise<GPURenderPipeline> {
+  private renderPipeline(
+    format: GPUTextureFormat,
+    code: string,
+    entryPoint?: string,
+  ): Promise<GPURenderPipeline> {
     const { device } = this;
     return device.createRenderPipelineAsync({
       layout: 'auto',
       vertex: { module: device.createShaderModule({ code: vertexStageFor(code) }) },
-      fragment: { module: device.createShaderModule({ code }), targets: [{ format }] },
+      fragment: { module: device.createShaderModule({ code }), entryPoint, targets: [{ format }] },
     });
   }
 
@@ -109,9 +116,12 @@ export class Scene {
     entry: EntryPoint,
   ): Promise<undefined> {
     const { device, bindings } = this;
+    // A dropped module's reflection has the name from before toWgsl, which may have changed it.
+    const entryPoint = /^@(?:fragment|compute).*\nfn ([^(]+)/m.exec(shader.code)?.[1];
     bindings.addAll(shader);
     if (entry.stage === 'pixel') {
-      this.render = this.stageOf(await this.renderPipeline(format, shader.code), bindings.groups);
+      const pipeline = await this.renderPipeline(format, shader.code, entryPoint);
+      this.render = this.stageOf(pipeline, bindings.groups);
       return;
     }
     const { image } = bindings;
@@ -120,7 +130,7 @@ export class Scene {
     const module = device.createShaderModule({ code: shader.code });
     const pipeline = await device.createComputePipelineAsync({
       layout: 'auto',
-      compute: { module },
+      compute: { module, entryPoint },
     });
     const [x, y] = entry.thread_count ?? [1, 1];
     const counts: [number, number] = image

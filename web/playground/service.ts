@@ -50,6 +50,9 @@ export interface Inspection {
 export const PATH = 'shader.hlsl';
 const FLAGS_FILE = 'flags';
 const DXIL_MAGIC = 'DXBC';
+// Few browsers have push constants, so the preview's are a buffer in the last group that all have.
+const IMMEDIATE = 'var<immediate>';
+const PUSH_GROUP = '3';
 
 // The flags go in as a response file, so the library splits them. The tabs choose the target.
 function optionsOf({ flags }: Job): Omit<ShaderOptions, 'target'> {
@@ -112,7 +115,13 @@ export class Service {
     const [result, milliseconds] = timed(() =>
       this.umber.compile(source, { ...options, target, list: target !== 'wgsl' }),
     );
-    const wgsl = target === 'wgsl' ? result : this.umber.compile(source, options);
+    const wgsl =
+      target === 'wgsl' && !String(result.code).includes(IMMEDIATE)
+        ? result
+        : this.umber.compile(source, {
+            ...options,
+            flags: ['-fwgsl-bind-push-constants', '0', PUSH_GROUP, ...(options.flags ?? [])],
+          });
     const { code, reflection } = wgsl;
     const isFirst = !this.warmTargets.has(target);
     if (result.ok) this.warmTargets.add(target);
@@ -151,6 +160,9 @@ export class Service {
       from === 'spirv' ? this.umber.toWgsl(binary) : undefined,
     );
     const { reflection } = reflected;
+    const bound = wgsl?.code?.includes(IMMEDIATE)
+      ? this.umber.toWgsl(binary, { flags: ['--bind-push-constants', `${PUSH_GROUP}:0`] })
+      : wgsl;
     const build: Build = {
       code: {
         text:
@@ -158,10 +170,10 @@ export class Service {
       },
       reflection: reflectionProduct(reflected),
       runnable:
-        wgsl?.ok && reflection
-          ? { code: wgsl.code, reflection }
-          : wgsl
-            ? firstError(wgsl) || firstError(reflected)
+        bound?.ok && reflection
+          ? { code: bound.code, reflection }
+          : bound
+            ? firstError(bound) || firstError(reflected)
             : 'this is DXIL',
     };
     if (target === 'wgsl' && wgsl)

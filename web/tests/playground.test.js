@@ -159,14 +159,28 @@ test('a compute shader draws, keeps its buffer, plays and restarts', async (t) =
   await shows(page, '#preview-note', /squares starts with[^]*0, -1, -4, -9, 0/);
 });
 
+test("the preview runs a library's first shader, with its push constants", async (t) => {
+  const source = `
+    struct Pushed { float green; }; [[vk::push_constant]] Pushed pushed;
+    [shader("pixel")] float4 first() : SV_Target { return float4(1, pushed.green, 0, 1); }
+    [shader("pixel")] float4 second() : SV_Target { return 0; }`;
+  const page = await open(t, linkTo(source, '-T lib_6_6'));
+  await expectColour(page, [255, 128, 0]);
+  const options = { profile: 'ps_6_0', entry: 'first', target: 'spirv' };
+  await drop(page, 'a.spv', umber.compile(source.replace('(1,', '(0,'), options).code);
+  await expectColour(page, [0, 128, 0]);
+});
+
 test('the preview says what it cannot run', async (t) => {
   const page = await open(t, linkTo('float4 main() : SV_Position { return 1; }', '-T vs_6_0'));
   await shows(page, '#preview-note', 'only pixel and compute shaders');
   await page.fill('#flags', '-T ps_6_0');
   await type(page, 'Texture3D fog; float4 main() : SV_Target { return fog.Load(0); }');
   await shows(page, '#preview-note', "nothing to bind to 'fog'");
-  await type(page, 'uint4 main() : SV_Target { return 1; }');
-  await shows(page, '#preview-note', /cannot run this: .*format/i);
+  await type(page, 'float3 main() : SV_Target { return 1; }');
+  await shows(page, '#preview-note', 'takes only a float4');
+  await type(page, 'float4 main(out float d : SV_Depth) : SV_Target { return d = 1; }');
+  await shows(page, '#preview-note', /cannot run this: .*depth/i);
   await page.click('#tab-dxil');
   await type(page, 'double d; float4 main() : SV_Target { return d * d; }');
   await shows(page, '#preview-note', /no WGSL to run: .*64/);
