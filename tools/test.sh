@@ -8,6 +8,7 @@ preset=${1:-release}
 cores=$(getconf _NPROCESSORS_ONLN)
 
 tools/setup.sh test
-cmake --preset "$preset" -DUMBER_WERROR=ON -DUMBER_JUDGES="$UMBER_JUDGES"
+# Outside CI the preset's flags stay as they are, so that a build that is there need not be made again.
+cmake --preset "$preset" ${CI:+-DUMBER_WERROR=ON} -DUMBER_JUDGES="$UMBER_JUDGES"
 cmake --build --preset "$preset" --parallel "$cores"
 ctest --preset "$preset" --parallel "$cores" "${@:2}"
