@@ -113,8 +113,10 @@ static int build(Batch *batch, UmberContext *context) {
         return EXIT_REFUSED;
     UmberResult *list = umber_read_batch(context, text, size);
     free(text);
-    if (umber_result_status(list) != UMBER_OK)
+    if (umber_result_status(list) != UMBER_OK) {
+        cli_say("%s: ", options->path); // which the library is not told
         return cli_finish(list);
+    }
 
     Jobs jobs = {.path = options->path,
                  .ledger = &batch->ledger,

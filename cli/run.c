@@ -64,10 +64,24 @@ static void show_progress(Progress *progress, size_t done, size_t count) {
     cli_say("%s", line);
 }
 
+// As a batch file would spell it, where backslashes are doubled only before a quote.
+static void say_argument(const char *text) {
+    if (*text && !strchr("#'", *text) && !strpbrk(text, " \t\"")) {
+        cli_say(" %s", text);
+        return;
+    }
+    cli_say(" \"");
+    for (; *text; text++) {
+        char after_backslashes = text[strspn(text, "\\")];
+        cli_say(after_backslashes == '"' || after_backslashes == '\0' ? "\\%c" : "%c", *text);
+    }
+    cli_say("\"");
+}
+
 void cli_say_arguments(const BatchJob *job) {
     cli_say(":");
     for (size_t i = 0; i < job->given.argument_count; i++)
-        cli_say(" %s", job->given.arguments[i]);
+        say_argument(job->given.arguments[i]);
     cli_say("\n");
 }
 

@@ -32,7 +32,8 @@ class BatchFile(Desk):
         self.assert_as_alone("two", "-spirv", "-DN=2")
         self.assert_as_alone("n4", "-DN=4")
         self.assert_as_alone("five", "-DN=5")
-        self.batch(f'\n-common "-DN=1\n{LINE}', status=1, says="-common flags of line 2, a quote")
+        self.batch(f'\n-common "-DN=1\n{LINE}', status=1,
+                   says="jobs: error: in the -common flags of line 2, a quote")
 
     def test_flags_of_the_command_line(self) -> None:
         self.batch(f"{LINE} -DN=1 -Fo out", "--", "-spirv", "-w", "-DN=2")
@@ -52,6 +53,10 @@ class BatchFile(Desk):
         ends = ("-I lib\\", "-I \\", "/I \\", "-MT '\\'", "# \\")
         self.batch("".join(f"{LINE} -DN=1 -Fo {i} {end}\n" for i, end in enumerate(ends)),
                    says="5 compiled, 0 failed")
+
+    def test_failed_job_is_spelt_as_a_line(self) -> None:
+        line = LINE + r' -I "a b\\" -I c\d\ -D "S=\"x\y\\\"" -MT "#" -E ""'
+        self.batch(line, status=1, says=f"jobs:1: error: this job failed: {line}\n")
 
     def test_folders(self) -> None:
         self.batch(f"{LINE} -vary N=1,2 -Fo out/{{N}}//deep/a -Zi -Fd symbols/all/", "-j2")
