@@ -31,13 +31,14 @@ function(_umber_choose_command command_variable maker_variable)
     # A cross build's environment names the other machine's tools.
     set(cmake ${CMAKE_COMMAND} -E env --unset=CC --unset=CFLAGS --unset=LDFLAGS
               --unset=CMAKE_TOOLCHAIN_FILE ${CMAKE_COMMAND})
+    cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
     include(ExternalProject)
     ExternalProject_Add(
       umber_host PREFIX "${binary}/host" SOURCE_DIR "${source}" BINARY_DIR "${binary}/host/build"
       CONFIGURE_COMMAND ${cmake} -S <SOURCE_DIR> -B <BINARY_DIR> -G "${CMAKE_GENERATOR}"
                         "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" -DUMBER_BUILD_TESTS=OFF
                         "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE=${binary}/host"
-      BUILD_COMMAND ${cmake} --build <BINARY_DIR> --config Release --target umber
+      BUILD_COMMAND ${cmake} --build <BINARY_DIR> --config Release --target umber --parallel ${cores}
       BUILD_ALWAYS ON INSTALL_COMMAND "" EXCLUDE_FROM_ALL ON)
   endif()
   set(${command_variable} "${binary}/host/umber$<$<BOOL:${CMAKE_HOST_WIN32}>:.exe>" PARENT_SCOPE)
@@ -112,9 +113,11 @@ function(_umber_add_jobs stem)
 endfunction()
 
 function(umber_add_shaders name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "C_HEADERS" "PROFILE;FORMAT;ENTRY;OUTPUT_DIRECTORY"
-                        "OPTIONS;SOURCES;ENTRY_POINTS;PERMUTATIONS")
-  if(NOT (arg_PROFILE OR arg_ENTRY_POINTS) OR NOT arg_SOURCES OR DEFINED arg_UNPARSED_ARGUMENTS)
+  cmake_parse_arguments(arg "C_HEADERS" "PROFILE;FORMAT;ENTRY;OUTPUT_DIRECTORY"
+                        "OPTIONS;SOURCES;ENTRY_POINTS;PERMUTATIONS" ${ARGN})
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "umber_add_shaders does not expect '${arg_UNPARSED_ARGUMENTS}'")
+  elseif(NOT (arg_PROFILE OR arg_ENTRY_POINTS) OR NOT arg_SOURCES)
     message(FATAL_ERROR "umber_add_shaders takes a name, a PROFILE and SOURCES")
   elseif(arg_ENTRY AND arg_ENTRY_POINTS)
     message(FATAL_ERROR "ENTRY and ENTRY_POINTS exclude each other")
@@ -163,17 +166,18 @@ function(umber_add_shaders name)
     set(previous "${output}")
   endforeach()
 
-  # The batch knows better than a depfile what is out of date, so it runs on every build.
+  # The batch knows better than a depfile what is out of date, so it runs on every build. The options
+  # are split only after their generator expressions are evaluated, since those may give lists.
   set(batch "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}-$<CONFIG>.jobs")
   file(GENERATE OUTPUT "${batch}" CONTENT "${jobs}")
   _umber_choose_command(command maker)
   add_custom_target(
     ${name} ALL
-    COMMAND "${command}" batch "${batch}" -- ${arg_OPTIONS}
+    COMMAND "${command}" batch "${batch}" -- "${arg_OPTIONS}"
     DEPENDS ${sources}
     BYPRODUCTS ${outputs} ${headers}
     COMMENT "Updating the shaders of ${name}"
-    VERBATIM)
+    COMMAND_EXPAND_LISTS VERBATIM)
   if(maker)
     add_dependencies(${name} ${maker})
   endif()

@@ -86,6 +86,18 @@ class AddShaders(Desk):
             (self.folder / "build/lit/a lit.dxil").unlink()
             self.build("1 compiled")
 
+    def test_lists_of_options(self) -> None:
+        self.configure("""
+            add_library(engine INTERFACE)
+            target_include_directories(engine INTERFACE first second)
+            set(folders $<TARGET_PROPERTY:engine,INTERFACE_INCLUDE_DIRECTORIES>)
+            set(macros -DLIGHTS=1 "-DFOG=(1 + 2)")
+            umber_add_shaders(lit PROFILE ps_6_0 ENTRY pixel SOURCES "a lit.hlsl" OPTIONS "${macros}"
+                              "-I$<JOIN:${folders},;-I>" "$<$<CONFIG:Debug>:-Od;-spirv>")
+            """, "-DCMAKE_BUILD_TYPE=Debug")
+        self.build("1 compiled")
+        self.assert_as_alone("lit/a lit.dxil", "-T ps_6_0 -E pixel -DLIGHTS=1 -DFOG=(1+2) -Od -spirv")
+
     def test_host_command(self) -> None:
         self.configure("""umber_add_shaders(lit PROFILE ps_6_0 SOURCES "a lit.hlsl"
                                             OPTIONS -I ../second -DLIGHTS=1)""",
@@ -95,6 +107,7 @@ class AddShaders(Desk):
 
     def test_mistakes(self) -> None:
         for arguments, says in (("", "a PROFILE and SOURCES"),
+                                ("PROFILE ps_6_0 HEADERS", "does not expect 'HEADERS'"),
                                 ("ENTRY_POINTS pixel", "'pixel' needs a PROFILE"),
                                 ("ENTRY a ENTRY_POINTS b", "exclude each other"),
                                 ("PROFILE ps_6_0 PERMUTATIONS FOG", "a macro and its values"),
