@@ -6,7 +6,8 @@ project(umber VERSION ${version} LANGUAGES C)
 option(UMBER_LTO "Optimise at link time" OFF)
 option(UMBER_PROFILE "Optimise by a profile, for which the sources are compiled twice" OFF)
 option(UMBER_SHARED "Build the shared library and the stand-in for libdxcompiler" ON)
-option(UMBER_STATIC_COMMAND "Link the command statically where the platform allows" ON)
+option(UMBER_STATIC_COMMAND "Link the command statically where the platform allows"
+       ${PROJECT_IS_TOP_LEVEL})
 option(UMBER_MUSL "Link a static command with musl, where it is installed" OFF)
 option(UMBER_WERROR "Treat compiler warnings as errors" OFF)
 option(UMBER_FUZZ "Instrument the library for libFuzzer, which needs clang" OFF)
@@ -17,7 +18,9 @@ set(UMBER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,un
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/subproject.cmake)
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
@@ -32,12 +35,6 @@ else()
   include(CheckSymbolExists)
   check_symbol_exists(__i386__ "" UMBER_IS_I386)
   add_compile_options("$<$<BOOL:${UMBER_IS_I386}>:-msse2;-mfpmath=sse>")
-endif()
-
-# A parent with no build type would get a compiler that is several times slower.
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  add_compile_options($<IF:$<BOOL:${MSVC}>,/O2,-O2>)
-  add_compile_definitions(NDEBUG)
 endif()
 
 if(UMBER_SANITIZE)

@@ -15,14 +15,20 @@ install(FILES cmake/umber-config.cmake cmake/umber_add_shaders.cmake
 
 export(EXPORT umber_targets NAMESPACE umber:: FILE umber-targets.cmake) # for a parent's export()
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/umber) # it may be the parent's
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
+
 # A parent gets only what its own package needs.
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md
-        PATTERN *.png)
-include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
+# The manual is laid out as in the sources, so that its links hold.
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC FILES_MATCHING REGEX "[.](md|png|c|hlsli?|bff)$"
+        REGEX "/fastbuild/(out|cache)$" EXCLUDE)
 install(FILES docs/umber.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # The paths are relative to the file, so that the installation can move.
@@ -40,6 +46,8 @@ endif()
 set(CPACK_PACKAGE_CONTACT "The umber project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A shader compiler: HLSL to SPIR-V, DXIL and WGSL")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, zlib1g")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libjansson4) # for umber-lsp alone
+if(TARGET umber-lsp)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libjansson4")
+endif()
 set(CPACK_STRIP_FILES ON)
 include(CPack)

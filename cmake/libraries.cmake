@@ -3,12 +3,14 @@ include(GNUInstallDirs)
 set(objects $<TARGET_OBJECTS:umber_objects>)
 
 # An archive has no hidden symbols. Where the tools allow, its objects are joined and the internal
-# names made local, which leaves them readable in a debugger. Elsewhere they get a prefix.
+# names made local, which leaves them readable in a debugger. Elsewhere they get a prefix, as they do
+# where flags that are not ours may make objects for another processor, or for link-time optimisation.
 set(has_native_objects TRUE)
 if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set(has_native_objects FALSE)
 endif()
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND has_native_objects)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND has_native_objects
+   AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_C_FLAGS MATCHES "-m32|-flto")
   set(sealed ${CMAKE_CURRENT_BINARY_DIR}/umber${CMAKE_C_OUTPUT_EXTENSION})
   add_custom_command(
     OUTPUT ${sealed}

@@ -2,6 +2,14 @@
 cmake_minimum_required(VERSION 3.21)
 project(user C)
 if(REPOSITORY)
+  # What engines set for their own code, and umber must withstand.
+  include(GNUInstallDirs)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_C_VISIBILITY_PRESET hidden)
+  add_compile_options(-ffast-math -Wcast-qual -Werror)
+  file(WRITE ${CMAKE_BINARY_DIR}/own/base/arena.h "#error the parent's own")
+  include_directories(${CMAKE_BINARY_DIR}/own)
+
   include(FetchContent)
   FetchContent_Declare(umber GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
   FetchContent_MakeAvailable(umber)

@@ -47,7 +47,8 @@ endfunction()
 
 function(check_installation prefix)
   foreach(name umber.h umber_reflection.h umber_analysis.h libumber.a libumber.so umber-config.cmake
-               umber.pc umber.1 command.md LICENSE spirv-headers.txt libdxcompiler.so libdxil.so)
+               umber.pc umber.1 README.md command.md fbuild.bff LICENSE spirv-headers.txt
+               libdxcompiler.so libdxil.so)
     file(GLOB_RECURSE found "${folder}/${prefix}/*/${name}")
     if(NOT found)
       message(FATAL_ERROR "${folder}/${prefix} lacks ${name}")
@@ -89,21 +90,23 @@ if(dpkg)
 endif()
 
 # The repository is made from the working tree, so that what is not committed yet is tested.
-foreach(part CMakeLists.txt cli cmake dxcompiler include src)
+foreach(part CMakeLists.txt LICENSE cli cmake dxcompiler include licenses src)
   file(COPY "${root}/${part}" DESTINATION "${folder}/repository")
 endforeach()
 run(git init --initial-branch=main repository)
 run(git -C repository add .)
 run(git -C repository -c user.name=test -c user.email=test -c commit.gpgsign=false commit -m All)
-# It is built as on a system that has no objcopy, where the internal names get a prefix.
-check_project(fetched "-DREPOSITORY=file://${folder}/repository" -DCMAKE_OBJCOPY=OFF
-              -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
+check_project(fetched "-DREPOSITORY=file://${folder}/repository" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 # The parent has no build type. Its own code stays as it asked, and the compiler is optimised.
 expect(" -O2 [^\n]*/src/base/job.c" cat fetched/compile_commands.json)
 if(printed MATCHES " -O2 [^\n]*hot_reload.c")
   message(FATAL_ERROR "umber's flags reached its parent")
 endif()
 run(${CMAKE_COMMAND} --install fetched --prefix "${folder}/parent")
+expect("Permission is" cat parent/share/doc/umber/LICENSE)
+# The parent's fast mathematics would lose the NaN.
+file(WRITE "${folder}/nan.hlsl" "int main() : SV_Target { return isnan(sqrt(-1.0f)) ? 125 : 0; }")
+expect("i32 125" parent/bin/umber -T ps_6_0 -Gis nan.hlsl)
 check_project(from_parent "-DCMAKE_PREFIX_PATH=${folder}/parent")
 file(GLOB_RECURSE prefixed "${folder}/fetched/*/libumber.a")
 file(GLOB_RECURSE prefixed_shared "${folder}/fetched/*/libumber.so")
