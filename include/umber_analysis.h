@@ -86,7 +86,7 @@ typedef enum UmberNameKind {
 enum UmberNameFlags {
     UMBER_NAME_DECLARES = 1,
     UMBER_NAME_IS_CONSTANT = 2,
-    // It is an operand of ##. Or else ## made it, and its range is that of the macro's use.
+    // It is an operand of ## or #. Or else ## made it, and its range is that of the macro's use.
     UMBER_NAME_IS_PASTED = 4,
     UMBER_NAME_IS_EXPORTED = 8, // a function that has [shader] or `export`
     UMBER_NAME_FOLLOWS_DOT = 16

@@ -231,6 +231,11 @@ static void test_completion(void) {
     CHECK_TEXT(complete("[numt$", 1), "numthreads ");
     CHECK_TEXT(complete("[[vk::push$", 1), "push_constant ");
     CHECK_TEXT(complete("#define ZQ\nint ZQ2;\n#ifdef ZQ$\n#endif", 9), "ZQ ");
+    CHECK_TEXT(complete("#if defi$", 9), "defined ");
+    CHECK_TEXT(complete("[numthreads(1, 1, 1)] [waves$", 1), "wavesize ");
+    CHECK_TEXT(complete("void f(int zq[2][2]) { zq[0][z$", 1), "zq ");
+    CHECK_TEXT(complete("void f() { float3 n$", 9), "");
+    CHECK_TEXT(complete("[shader(\"c$", 9), "");
     CHECK_TEXT(complete("#ifn$", 9), "ifndef ");
     CHECK_TEXT(complete("int a; // a$", 9), "");
     CHECK_TEXT(complete("int a; /* a$ */", 9), "");
@@ -242,9 +247,15 @@ static void test_signatures(void) {
                          "void g() { f(max(1, 2), int2(1, $"),
                "int f(int a, vector<int, 2> b = 1)|vector<int, 2> b = 1");
     CHECK_TEXT(signature("void g() { lerp(1, $ }"),
-               "floatN lerp(floatN a, floatN b, floatN c)|floatN b");
+               "floatN lerp(floatN from, floatN to, floatN amount)|floatN to");
     CHECK_TEXT(signature("Texture2DArray<half3> t;\nvoid g() { t.Sample(s, $"),
                "half3 Sample(SamplerState sampler, float3 coordinates)|float3 coordinates");
+    CHECK_TEXT(signature("Texture2DArray t;\nvoid g() { t.GetDimensions(0, w, h, $"),
+               "void GetDimensions(uint level, out uint width, out uint height, out uint layers, "
+               "out uint levels)|out uint layers");
+    CHECK_TEXT(signature("RWByteAddressBuffer b;\nvoid g() { b.InterlockedCompareStore64($"),
+               "void InterlockedCompareStore64(uint offset, uint64_t expected, uint64_t value)|"
+               "uint offset");
     CHECK_TEXT(signature("#define M(a, b) a\nstatic int c = M(1, $2);"), "#define M(a, b)|b");
     CHECK_TEXT(signature("template <class T> T f(T t);\nvoid g() { f<int>($"),
                "template <class T> T f(T t)|T t");

@@ -288,13 +288,25 @@ static void offer_semantics(Completion *c) {
     offer_word(c, "packoffset", UMBER_NAME_KEYWORD);
 }
 
+// It is the first `[` of a statement or a line, or follows only other attributes there.
+static bool starts_attribute(const Token *token) {
+    if (token->kind != TOKEN_LEFT_BRACKET)
+        return false;
+    for (int depth = 0; !ends_statement(token - 1) && !(token->flags & TOKEN_STARTS_LINE);) {
+        token--;
+        if (depth == 0 && token->kind != TOKEN_LEFT_BRACKET && token->kind != TOKEN_RIGHT_BRACKET)
+            return false;
+        depth +=
+            (token->kind == TOKEN_RIGHT_BRACKET) - (depth > 0 && token->kind == TOKEN_LEFT_BRACKET);
+    }
+    return true;
+}
+
 // Returns false unless the token is the `[` or the `[[vk::` that starts an attribute.
 static bool offer_attributes(Completion *c, const Token *token) {
     bool is_in_vk = token->kind == TOKEN_SCOPE && is_word_token(c->analysis, token - 1, "vk");
     token -= is_in_vk ? 2 : 0;
-    if (token->kind != TOKEN_LEFT_BRACKET ||
-        !(ends_statement(token - 1) || token[-1].kind == TOKEN_LEFT_BRACKET ||
-          (token->flags & TOKEN_STARTS_LINE)))
+    if (!starts_attribute(token))
         return false;
     for (size_t i = 0; i < COUNT_OF(attributes); i++) {
         Str name = str_of(attributes[i]);
@@ -322,6 +334,15 @@ static bool read_gap(const char *at, const char *end, bool *starts_line) {
     return at == end;
 }
 
+// After a type comes a new name, which an editor would replace with what is offered.
+static bool names_type(const Completion *c, const Token *token) {
+    if (token->kind != TOKEN_IDENTIFIER)
+        return false;
+    Mentions mentions = mentions_at(c->analysis, (Spot){c->start.document, token->loc});
+    UmberNameKind kind = mentions.count > 0 ? mentions.items[0].meaning.kind : UMBER_NAME_UNKNOWN;
+    return kind == UMBER_NAME_TYPE || kind == UMBER_NAME_STRUCT || kind == UMBER_NAME_ENUM;
+}
+
 static void find_offers(Completion *c) {
     Analysis *a = c->analysis;
     const Document *document = c->start.document;
@@ -332,6 +353,8 @@ static void find_offers(Completion *c) {
         return;
     if (before->kind == TOKEN_NUMBER && token_end(a, before) == c->start.offset)
         return;
+    if (document->text.data[before->loc] == '"' && before->kind != TOKEN_STRING && !starts_line)
+        return; // the string is not closed yet
     if ((before->flags & TOKEN_IN_DIRECTIVE) && !starts_line) {
         const Token *hash = before;
         while (!(hash->flags & TOKEN_STARTS_LINE))
@@ -340,6 +363,8 @@ static void find_offers(Completion *c) {
             offer_word(c, directives[i], UMBER_NAME_KEYWORD);
         if (before == hash || (before->kind == TOKEN_STRAY && before != hash + 1))
             return;
+        if (is_word_token(a, hash + 1, "if") || is_word_token(a, hash + 1, "elif"))
+            offer_word(c, "defined", UMBER_NAME_KEYWORD);
         if (!is_word_token(a, hash + 1, "define")) {
             offer_macros(c);
             return;
@@ -359,7 +384,7 @@ static void find_offers(Completion *c) {
             offer_members(c, p, operand != NULL ? operand : p->global_scope, false);
     } else if (before->kind == TOKEN_COLON && starts_semantic(a, before)) {
         offer_semantics(c);
-    } else {
+    } else if (starts_line || !names_type(c, before)) {
         offer_all_in_scope(c);
     }
 }

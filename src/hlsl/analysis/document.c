@@ -139,10 +139,13 @@ static Token *mark_directive(const Analysis *a, Token *hash) {
     // The name in `#include NAME` is a macro's.
     is_code |= strcmp(atom_text(&a->job->atoms, hash[1].text), "include") == 0 &&
                hash[2].kind == TOKEN_IDENTIFIER;
+    // A string in a pragma may name a macro.
+    bool has_strings = strcmp(atom_text(&a->job->atoms, hash[1].text), "pragma") == 0;
     Token *token = hash;
     do {
+        bool is_kept = is_code || (has_strings && token->kind == TOKEN_STRING);
         token->flags |= TOKEN_IN_DIRECTIVE;
-        if (token == hash + 1 || (token != hash && !is_code))
+        if (token == hash + 1 || (token != hash && !is_kept))
             token->kind = TOKEN_STRAY;
         token++;
     } while (token->kind != TOKEN_END && !(token->flags & TOKEN_STARTS_LINE));

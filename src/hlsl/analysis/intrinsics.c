@@ -46,7 +46,6 @@ static const char *class_name(ElementClass class) {
     case CLASS_INTEGER:
     case CLASS_ONLY_INTEGER:
         return "int";
-        return "uint";
     case CLASS_DOUBLE:
         return "double";
     case CLASS_ANY:
@@ -90,6 +89,7 @@ static void put_type(Analysis *a, Text *text, Pattern pattern, const Intrinsic *
     else if (strcmp(element, "TEXEL") == 0)
         element = scalar_name((Scalar)object->element->scalar);
     put_lower_case(text, element);
+    text_puts(text, char_is_digit(element[strlen(element) - 1]) ? "_t" : "");
     put_shape(text, patterns[pattern].shape, object);
 }
 
@@ -101,11 +101,89 @@ static bool is_descriptive(Pattern pattern) {
            pattern != PATTERN_DIMENSION;
 }
 
+// The names of the parameters that no pattern describes, in their order. A key may end with `*`,
+// or start with `.` for a method. The first that fits counts.
+static const struct {
+    const char *key, *names;
+} parameter_names[] = {
+    {"atan2", "y x"},
+    {"clamp", "x low high"},
+    {"faceforward", "normal incident surface_normal"},
+    {"fmod", "x divisor"},
+    {"frexp", "x exponent"},
+    {"ldexp", "x exponent"},
+    {"lerp", "from to amount"},
+    {"lit", "n_dot_l n_dot_h exponent"},
+    {"modf", "x whole"},
+    {"pow", "base exponent"},
+    {"reflect", "incident normal"},
+    {"refract", "incident normal eta"},
+    {"select", "condition if_true if_false"},
+    {"sincos", "angle sine cosine"},
+    {"smoothstep", "low high x"},
+    {"step", "edge x"},
+    {"asdouble", "low_bits high_bits"},
+    {"asuint", "value low_bits high_bits"},
+    {"dot2add", "a b sum"},
+    {"dot4add*", "a b sum"},
+    {"msad4", "reference source sum"},
+    {"Barrier", "memory semantic_flags"},
+    {"EvaluateAttributeAtSample", "attribute sample_index"},
+    {"EvaluateAttributeSnapped", "attribute offset"},
+    {"GetAttributeAtVertex", "attribute vertex"},
+    {"InterlockedCompare*", "expected value original"},
+    {"Interlocked*", "value"},
+    {"QuadReadLaneAt", "value lane"},
+    {"WaveReadLaneAt", "value lane"},
+    {"WaveMultiPrefix*", "value mask"},
+    {"DispatchMesh", "groups_x groups_y groups_z"},
+    {"SetMeshOutputCounts", "vertex_count primitive_count"},
+    {"CallShader", "shader_index"},
+    {"MakeMiss", "ray_flags miss_index"},
+    {"MaybeReorderThread", "hint hint_bit_count"},
+    {"ReportHit", "t hit_kind"},
+    {"TraceRay", "ray_flags instance_mask hit_group_offset geometry_multiplier miss_index"},
+    {"RawBufferLoad", "address alignment"},
+    {"RawBufferStore", "address value alignment"},
+    {".CommitProceduralPrimitiveHit", "t"},
+    {".InterlockedCompare*", "offset expected value original"},
+    {".Interlocked*", "offset value original"},
+    {".Store*", "offset value"},
+    {".TraceRayInline", "ray_flags instance_mask"},
+};
+
+static const char *name_dimensions(Analysis *a, const Object *object, const uint8_t *list) {
+    if (object->kind != OBJECT_TEXTURE)
+        return object->kind == OBJECT_RAW_BUFFER ? "bytes" : "count stride";
+    static const char *const sizes[] = {"width", "width height", "width height depth"};
+    unsigned axes = object->dimension == IR_DIMENSION_CUBE ? 2 : texture_axes(object);
+    return str_format(a->answers, "%s%s%s %s", list[0] == PATTERN_DIMENSION ? "" : "level ",
+                      sizes[axes - 1], object->flags & IR_RESOURCE_ARRAYED ? " layers" : "",
+                      object->flags & IR_RESOURCE_MULTISAMPLED ? "samples" : "levels");
+}
+
+static const char *name_parameters(Analysis *a, const Intrinsic *row, const Type *object,
+                                   const uint8_t *list) {
+    if (row->handler == HANDLER_DIMENSIONS)
+        return name_dimensions(a, object->object, list);
+    if (row->handler == HANDLER_RAW_LOAD || row->handler == HANDLER_STRUCTURED_LOAD)
+        return row->handler == HANDLER_RAW_LOAD ? "offset" : "index";
+    const char *name = str_format(a->answers, "%s%s", object != NULL ? "." : "", row->name);
+    for (size_t i = 0; i < COUNT_OF(parameter_names); i++) {
+        const char *key = parameter_names[i].key;
+        size_t length = strcspn(key, "*");
+        if (strncmp(name, key, length + (key[length] != '*')) == 0)
+            return parameter_names[i].names;
+    }
+    return "";
+}
+
 static const char *spell_form(Analysis *a, const Intrinsic *row, const Type *object,
                               const uint8_t *list, uint32_t count) {
     Text text = {.arena = a->answers};
     put_type(a, &text, (Pattern)row->result, row, object);
     text_format(&text, " %s(", row->name);
+    const char *names = name_parameters(a, row, object, list);
     char letter = 'a';
     for (uint32_t i = 0; i < count; i++) {
         Pattern pattern = (Pattern)list[i];
@@ -117,10 +195,15 @@ static const char *spell_form(Analysis *a, const Intrinsic *row, const Type *obj
         }
         put_type(a, &text, pattern, row, object);
         text_putc(&text, ' ');
-        if (is_descriptive(pattern))
+        size_t length = strcspn(names, " ");
+        if (is_descriptive(pattern)) {
             put_lower_case(&text, patterns[pattern].name);
-        else
+        } else if (length > 0) {
+            text_append(&text, (Str){names, length});
+            names += length + (names[length] == ' ');
+        } else {
             text_putc(&text, letter++);
+        }
     }
     if (memchr(row->parameters, PATTERN_MORE, sizeof row->parameters) != NULL)
         text_puts(&text, count > 0 ? ", ..." : "...");

@@ -237,8 +237,11 @@ static void substitute(Preprocessor *pp, Call *call, uint32_t loc_shift, Tokens 
             continue;
         }
         if (token.kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION) {
+            TokenSpan quoted = written_argument(call, body.items[++i].text);
+            for (uint32_t j = 0; pp->job->sightings != NULL && j < quoted.count; j++)
+                SIGHT(pp->job, PASTED, quoted.items[j].loc, quoted.items[j].text, NULL);
             token.kind = TOKEN_STRING;
-            token.text = pp_stringise(pp, written_argument(call, body.items[++i].text));
+            token.text = pp_stringise(pp, quoted);
         } else if (token.kind == TOKEN_PARAMETER) {
             bool is_beside_paste =
                 is_pasted || (i + 1 < body.count && body.items[i + 1].kind == TOKEN_HASH_HASH);

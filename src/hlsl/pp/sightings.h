@@ -9,7 +9,7 @@
 typedef enum SightKind {
     SIGHT_MACRO_DEFINITION, // a Macro
     SIGHT_MACRO,            // a Macro, or null if none has the name
-    SIGHT_PASTED,           // nothing; the name is an operand of ##
+    SIGHT_PASTED,           // nothing; the name is an operand of ## or #
     SIGHT_INCLUDE,          // a SourceFile; `loc` is its name in an #include
     SIGHT_LAST_ERROR,       // nothing; a compile would stop at the first `detail` diagnostics
     SIGHT_SKIPPED, // nothing; skipped lines start after `loc`. `detail` is the SourceLoc of
