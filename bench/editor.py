@@ -224,9 +224,9 @@ def strip_names(listing: str) -> list[str]:
     names = re.compile(r'[%@]"[^"]*"|[%@][\w.$]+')
 
     def number(match: re.Match[str]) -> str:
-        return (
-            match[0] if "dx.op." in match[0] else numbers.setdefault(match[0], f"%{len(numbers)}")
-        )
+        # In a library, the name of createHandleForLib ends with that of a resource's type.
+        is_operation = "dx.op." in match[0] and "ForLib" not in match[0]
+        return match[0] if is_operation else numbers.setdefault(match[0], f"%{len(numbers)}")
 
     lines = (line.partition(";")[0].strip() for line in listing.split("\n"))
     code = (line for line in lines if line and not re.match(r"!|Op(Member)?Name", line))

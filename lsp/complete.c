@@ -24,18 +24,9 @@ typedef struct PathSearch {
     json_t *range;
 } PathSearch;
 
-static bool is_includable(const char *name) {
-    static const char endings[][8] = {".hlsli", ".h",   ".hpp", ".fxh",
-                                      ".ush",   ".inc", ".inl", ".cginc"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (ends_with(name, endings[i]))
-            return true;
-    return is_shader_path(name);
-}
-
 static void offer_entry(void *user, const char *name, bool is_folder) {
     PathSearch *search = user;
-    if (name[0] == '.' || !(is_folder || is_includable(name)) ||
+    if (name[0] == '.' || !(is_folder || source_kind(name) != NO_SOURCE) ||
         json_object_size(search->items) == MAX_ITEMS || !fits_loosely(search->typed, name))
         return;
     json_t *label = take_text(format_text("%s%s", name, is_folder ? "/" : ""));
@@ -51,19 +42,6 @@ static void search_folder(PathSearch *search, const char *base, const char *fold
     system_list_folder(path, offer_entry, search);
     free(path);
     free(start);
-}
-
-// The quote or `<` that starts an #include's path, if the line has that and no end to it; or null.
-static const char *find_open_path(const char *line) {
-    line += strspn(line, " \t");
-    if (*line != '#')
-        return NULL;
-    line += 1 + strspn(line + 1, " \t");
-    if (strncmp(line, "include", strlen("include")) != 0)
-        return NULL;
-    line += strlen("include");
-    line += strspn(line, " \t");
-    return (*line == '"' || *line == '<') && !strpbrk(line + 1, "\">") ? line : NULL;
 }
 
 static json_t *complete_path(Server *s, Cursor cursor, const char *quote) {
@@ -97,8 +75,8 @@ static json_t *complete_path(Server *s, Cursor cursor, const char *quote) {
 }
 
 static json_t *complete_word(Server *s, Cursor cursor) {
-    Job *job;
-    UmberResult *result = analysis_at(s, cursor, &job);
+    Job *job = job_at(s, cursor);
+    UmberResult *result = analysis_at(s, job, cursor);
     const UmberCompletion *const *found = umber_complete(result, path_in_job(job, cursor.file),
                                                          cursor.line, cursor.column, MAX_ITEMS);
     json_t *items = json_array();
@@ -128,10 +106,10 @@ json_t *complete(Server *s, const json_t *params) {
     size_t length =
         skip_columns(s, cursor.file->text + start, cursor.file->size - start, cursor.column - 1);
     char *line = copy_text(cursor.file->text + start, length);
-    const char *quote = find_open_path(line);
-    json_t *items = quote                           ? complete_path(s, cursor, quote)
-                    : is_idle_trigger(params, line) ? json_array()
-                                                    : complete_word(s, cursor);
+    const char *quote = find_include_quote(line);
+    json_t *items = quote && !strpbrk(quote + 1, "\">") ? complete_path(s, cursor, quote)
+                    : is_idle_trigger(params, line)     ? json_array()
+                                                        : complete_word(s, cursor);
     free(line);
     // Swizzles depend on what has been typed, so the client must ask again after each letter.
     return json_pack("{sb so}", "isIncomplete", json_array_size(items) > 0, "items", items);

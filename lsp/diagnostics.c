@@ -11,8 +11,22 @@ static json_t *related_to_json(const File *file, UmberRange range, json_t *messa
     return json_pack("{so so}", "location", location_to_json(file, range), "message", message);
 }
 
+// Whether a guess's error is likely to come from the guess: a batch says how other shaders are
+// compiled, a header is checked without what comes before it, or an #error asks for some define.
+static bool may_lack_flags(const Server *s, const Job *job, const File *file, UmberRange range) {
+    if (s->batch_job_count > 0 || source_kind(job->main->path) != SHADER)
+        return true;
+    const char *directive =
+        file && file->text
+            ? find_directive(file->text + offset_in(s, file, range.start.line - 1, 0))
+            : NULL;
+    return directive && starts_with(directive, "error");
+}
+
 static json_t *problem_to_json(Server *s, const Job *job, const UmberProblem *problem) {
     const File *file = file_of_range(s, job, problem->range);
+    bool is_doubtful = problem->severity == UMBER_ERROR && !job->batch &&
+                       may_lack_flags(s, job, file, problem->range);
     json_t *related = json_array();
     json_t *trail = json_pack("[o]", location_to_json(file ? file : job->main, problem->range));
     for (const UmberProblem *const *note = problem->notes; *note; note++) {
@@ -23,8 +37,6 @@ static json_t *problem_to_json(Server *s, const Job *job, const UmberProblem *pr
             json_array_append_new(
                 related, related_to_json(file, (*note)->range, text_to_json((*note)->message)));
     }
-    // Where a batch says how shaders are compiled, a guess is likely to be wrong.
-    bool is_doubtful = !job->batch && s->batch_job_count > 0;
     char *message = format_text("%s%s", problem->message,
                                 is_doubtful ? " (with guessed flags: no job reads this file)" : "");
     bool is_error = problem->severity == UMBER_ERROR && !is_doubtful;

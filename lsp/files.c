@@ -26,10 +26,11 @@ char *join_path(const char *folder, const char *path) {
 
 // Null unless it is a file's.
 char *uri_to_path(const char *uri) {
-    if (strncmp(uri, "file:", strlen("file:")) != 0)
+    if (!starts_with(uri, "file:"))
         return NULL;
     uri += strlen("file:");
-    uri += strncmp(uri, "///", 3) == 0 ? 2 : 0;
+    if (starts_with(uri, "///") || starts_with(uri, "//localhost/"))
+        uri = strchr(uri + 2, '/');
     char *path = allocate(strlen(uri) + 1), *end = path;
     for (; *uri != '\0'; uri++) {
         *end++ = *uri;
@@ -52,6 +53,21 @@ static char *path_to_uri(const char *path) {
         end += sprintf(end, isalnum(byte) || strchr("/-._~:", byte) ? "%c" : "%%%02X", byte);
     }
     return uri;
+}
+
+// A client that opened its workspace through a link would take the real path for another file.
+static char *uri_for_client(const Server *s, const char *path) {
+    const char *root;
+    json_t *link;
+    json_object_foreach(s->root_links, root, link) {
+        if (starts_with(path, root) && path[strlen(root)] == '/') {
+            char *linked = format_text("%s%s", json_string_value(link), path + strlen(root));
+            char *uri = path_to_uri(linked);
+            free(linked);
+            return uri;
+        }
+    }
+    return path_to_uri(path);
 }
 
 // For a file that is not there, its folder is made real.
@@ -84,7 +100,7 @@ File *file_at(Server *s, const char *folder, const char *path) {
     if (!find_file(s, joined)) {
         char *real = real_path(joined);
         if (!find_file(s, real))
-            add_file(s, real, format_text("%s", real), path_to_uri(real));
+            add_file(s, real, format_text("%s", real), uri_for_client(s, real));
         json_object_set_nocheck(s->file_numbers, joined, json_object_get(s->file_numbers, real));
         free(real);
     }
@@ -202,8 +218,8 @@ static void unlist_open_file(Server *s, const File *file) {
     s->open.count = kept;
 }
 
-static void note_edit(Server *s, File *file, const json_t *params) {
-    file->version = json_integer_value(find_json(params, "textDocument.version"));
+static void note_edit(Server *s, File *file, json_int_t version) {
+    file->version = version;
     unlist_open_file(s, file);
     PUSH(&s->open, file);
     // Each version gets its diagnostics, even if they are the same.
@@ -213,21 +229,43 @@ static void note_edit(Server *s, File *file, const json_t *params) {
     restart_checking(s);
 }
 
+// Through links, one file may be open in several buffers. The last that a message named counts.
+static void use_buffer(Server *s, File *file, const char *uri, const json_t *text) {
+    bool is_other = strcmp(file->uri, uri) != 0;
+    if (is_other && json_array_size(file->published) > 0)
+        notify("textDocument/publishDiagnostics",
+               json_pack("{ss s[]}", "uri", file->uri, "diagnostics"));
+    if (!file->other_buffers)
+        file->other_buffers = json_object();
+    if (is_other && file->is_open)
+        json_object_set_new(
+            file->other_buffers, file->uri,
+            json_pack("[o I]", json_stringn_nocheck(file->text, file->size), file->version));
+    free(file->uri);
+    file->uri = format_text("%s", uri);
+    file->is_open = true;
+    size_t size = json_string_length(text);
+    set_text(s, file, copy_text(json_string_value(text), size), size);
+    json_object_del(file->other_buffers, file->uri);
+}
+
+void switch_buffer(Server *s, File *file, const char *uri) {
+    const json_t *buffer = json_object_get(file->other_buffers, uri);
+    if (!buffer)
+        return;
+    json_int_t version = json_integer_value(json_array_get(buffer, 1));
+    use_buffer(s, file, uri, json_array_get(buffer, 0));
+    note_edit(s, file, version);
+}
+
 json_t *open_document(Server *s, const json_t *params) {
     const char *uri = json_string_value(find_json(params, "textDocument.uri"));
     const json_t *text = find_json(params, "textDocument.text");
     if (!uri || !json_is_string(text))
         return fail(s, INVALID_PARAMS, format_text("the document needs a uri and a text"));
     File *file = file_of_uri(s, uri);
-    if (strcmp(file->uri, uri) != 0 && json_array_size(file->published) > 0)
-        notify("textDocument/publishDiagnostics",
-               json_pack("{ss s[]}", "uri", file->uri, "diagnostics"));
-    free(file->uri);
-    file->uri = format_text("%s", uri);
-    file->is_open = true;
-    size_t size = json_string_length(text);
-    set_text(s, file, copy_text(json_string_value(text), size), size);
-    note_edit(s, file, params);
+    use_buffer(s, file, uri, text);
+    note_edit(s, file, json_integer_value(find_json(params, "textDocument.version")));
     notice_opened_file(s, file);
     return NULL;
 }
@@ -244,7 +282,7 @@ json_t *change_document(Server *s, const json_t *params) {
     const json_t *changes = find_json(params, "contentChanges");
     if (!file)
         return NULL;
-    note_edit(s, file, params);
+    note_edit(s, file, json_integer_value(find_json(params, "textDocument.version")));
     for (size_t i = 0; i < json_array_size(changes); i++)
         if (!apply_change(s, file, json_array_get(changes, i)))
             return fail(s, INVALID_PARAMS, format_text("a change needs a text, and a sound range"));
@@ -257,6 +295,10 @@ json_t *close_document(Server *s, const json_t *params) {
         return NULL;
     unlist_open_file(s, file);
     file->is_open = false;
+    if (json_object_size(file->other_buffers) > 0) {
+        switch_buffer(s, file, json_object_iter_key(json_object_iter(file->other_buffers)));
+        return NULL;
+    }
     file->looked_at = 0;
     look_at_disk(s, file);
     restart_checking(s);

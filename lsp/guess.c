@@ -5,18 +5,20 @@ static void add_argument(Job *job, const char *argument) {
     json_array_append_new(job->arguments, json_string_nocheck(argument));
 }
 
+// Frees the argument.
+static void add_joined(Job *job, char *argument) {
+    add_argument(job, argument);
+    free(argument);
+}
+
 static void add_folder(Job *job, const char *folder, const char *path) {
-    char *joined = join_path(folder, path);
     add_argument(job, "-I");
-    add_argument(job, joined);
-    free(joined);
+    add_joined(job, join_path(folder, path));
 }
 
 static void add_definition(Job *job, const char *name, json_t *value) {
     char *spelt = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
-    char *definition = format_text("-D%s=%s", name, spelt ? spelt : json_string_value(value));
-    add_argument(job, definition);
-    free(definition);
+    add_joined(job, format_text("-D%s=%s", name, spelt ? spelt : json_string_value(value)));
     free(spelt);
 }
 
@@ -55,9 +57,7 @@ static const Job *nearest_job(const Server *s, const File *file) {
     const Job *nearest = NULL;
     for (size_t i = 0, best = 0; i < s->batch_job_count; i++) {
         const Job *job = s->jobs.items[i];
-        size_t length = 0;
-        while (job->main && file->path[length] && file->path[length] == job->main->path[length])
-            length++;
+        size_t length = job->main ? common_length(file->path, job->main->path) : 0;
         if (length > best) {
             best = length;
             nearest = job;
@@ -67,26 +67,61 @@ static const Job *nearest_job(const Server *s, const File *file) {
 }
 
 static void borrow_flags(Job *job, const Job *lender) {
-    static const char *const flags[] = {"-D", "-HV"};
-    for (size_t i = 0; i < json_array_size(lender->arguments); i++) {
-        const char *value = flag_value(lender, &i, "I");
-        if (value)
-            add_folder(job, lender->folder, value);
-        for (size_t j = 0; j < COUNT_OF(flags) && !value && i < json_array_size(lender->arguments);
-             j++) {
-            if ((value = flag_value(lender, &i, flags[j] + 1)) != NULL) {
-                add_argument(job, flags[j]);
-                add_argument(job, value);
-            }
+    static const char *const flags[] = {"I", "D", "HV", "Wno-"};
+    for (size_t flag = 0; flag < COUNT_OF(flags); flag++) {
+        for (size_t i = 0; i < json_array_size(lender->arguments); i++) {
+            const char *value = flag_value(lender, &i, flags[flag]);
+            if (value && flag == 0)
+                add_folder(job, lender->folder, value);
+            else if (value)
+                add_joined(job, format_text("-%s%s", flags[flag], value));
         }
     }
 }
 
-static bool mentions_vulkan(const Job *job) {
-    for (size_t i = 0; i < job->inputs.count; i++)
-        if (job->inputs.items[i].file->text && strstr(job->inputs.items[i].file->text, "vk::"))
-            return true;
-    return job->main->text && strstr(job->main->text, "vk::");
+static void add_mapping(Job *job, const char *root, const Include *include) {
+    char *start = join_path(root, include->alias), *real = system_real_path(start);
+    if (!real && !json_object_get(job->mappings, start))
+        json_object_set_new_nocheck(job->mappings, start, json_string_nocheck(include->folder));
+    free(real);
+    free(start);
+}
+
+// The workspace's own folders, and then those in which its includes turn out to be.
+static void add_found_folders(const Server *s, Job *job, Files files) {
+    const char *root = "";
+    for (size_t i = 0; i < json_array_size(s->roots); i++)
+        add_folder(job, "", root = json_string_value(json_array_get(s->roots, i)));
+    for (size_t i = 0; i < files.count; i++) {
+        for (size_t j = 0; j < files.items[i]->includes.count; j++) {
+            const Include *include = &files.items[i]->includes.items[j];
+            if (include->alias)
+                add_mapping(job, root, include);
+            else if (include->folder && !has_string(job->arguments, include->folder))
+                add_folder(job, "", include->folder);
+        }
+    }
+}
+
+static size_t count_mentions(Files files, const char *text) {
+    size_t count = 0;
+    for (size_t i = 0; i < files.count; i++)
+        for (const char *at = files.items[i]->text; at && (at = strstr(at, text)) != NULL; at++)
+            count++;
+    return count;
+}
+
+// A shader for both targets hides its `vk::` from DXIL.
+static bool is_for_vulkan(Server *s, Job *job, Files files) {
+    size_t mentions = count_mentions(files, "vk::");
+    if (mentions != job->vulkan_mentions) {
+        UmberResult *result = preprocess_job(s, job);
+        const UmberOutput *text = umber_result_find_output(result, UMBER_OUTPUT_PREPROCESSED);
+        job->is_for_vulkan = mentions > 0 && (!text || strstr(text->data, "vk::"));
+        job->vulkan_mentions = mentions;
+        umber_result_destroy(result);
+    }
+    return job->is_for_vulkan;
 }
 
 void guess_arguments(Server *s, Job *job) {
@@ -106,14 +141,19 @@ void guess_arguments(Server *s, Job *job) {
     free(folder);
     json_decref(defined);
 
-    for (size_t i = 0; i < json_array_size(s->roots); i++)
-        add_folder(job, "", json_string_value(json_array_get(s->roots, i)));
-    add_argument(job, "-Tlib_6_8");
+    Files files = {0};
+    PUSH(&files, job->main);
+    add_included(s, &files);
+    add_found_folders(s, job, files);
+    add_argument(job, job->main->path);
+    add_argument(job, "-Tlib_6_9");
+    if (count_mentions(files, "raypayload") == 0)
+        add_argument(job, "-disable-payload-qualifiers");
     if (!lender || has_flag(lender, "enable-16bit-types"))
         add_argument(job, "-enable-16bit-types");
-    if (lender ? has_flag(lender, "spirv") : mentions_vulkan(job)) {
+    if (lender ? has_flag(lender, "spirv") : is_for_vulkan(s, job, files)) {
         add_argument(job, "-spirv");
         add_argument(job, "-fspv-target-env=vulkan1.3");
     }
-    add_argument(job, job->main->path);
+    free(files.items);
 }

@@ -85,11 +85,22 @@ bool has_changed_since(const Job *job, Moment moment) {
     return moment == 0;
 }
 
+static File *locate(Server *s, const Job *job, const char *path) {
+    const char *start;
+    json_t *folder;
+    json_object_foreach(job->mappings, start, folder) {
+        size_t length = strlen(start);
+        if (strncmp(path, start, length) == 0 && path[length] == '/')
+            return file_at(s, json_string_value(folder), path + length + 1);
+    }
+    return file_at(s, job->folder, path);
+}
+
 File *file_of_range(Server *s, const Job *job, UmberRange range) {
     for (size_t i = 0; i < job->inputs.count; i++)
         if (strcmp(job->inputs.items[i].name, range.path) == 0)
             return job->inputs.items[i].file;
-    return range.path[0] != '\0' ? file_at(s, job->folder, range.path) : NULL;
+    return range.path[0] != '\0' ? locate(s, job, range.path) : NULL;
 }
 
 const char *path_in_job(const Job *job, const File *file) {
@@ -107,53 +118,89 @@ typedef struct Run {
     Job *job;
 } Run;
 
-static File *locate(const Run *run, const char *path) {
-    const char *start;
-    json_t *folder;
-    json_object_foreach(run->job->mappings, start, folder) {
-        size_t length = strlen(start);
-        if (strncmp(path, start, length) == 0 && path[length] == '/')
-            return file_at(run->server, json_string_value(folder), path + length + 1);
-    }
-    return file_at(run->server, run->job->folder, path);
-}
-
 static void take_input(const Run *run, File *file, const char *name, const void **data,
                        size_t *size) {
     look_at_disk(run->server, file);
-    if (!find_input(run->job, file))
+    const Input *known = find_input(run->job, file);
+    if (!known)
         PUSH(&run->job->inputs, (Input){file, format_text("%s", name)});
     *data = file->draft ? file->draft->text : file->text;
     *size = file->draft ? file->draft->size : file->size;
+    // Through a link or a mapping, the library would take it for another file.
+    if (known && strcmp(known->name, name) != 0 && *data && strstr(*data, "#pragma once"))
+        *size = 0;
 }
 
 static bool read_file(void *user, const char *path, const void **data, size_t *size) {
-    take_input(user, locate(user, path), path, data, size);
+    const Run *run = user;
+    take_input(run, locate(run->server, run->job, path), path, data, size);
     return *data != NULL;
 }
 
 typedef UmberResult *Work(UmberContext *context, const UmberCompileInfo *info);
 
-static UmberResult *run_job(Server *s, Job *job, Work *work, UmberCompileInfo info,
-                            const char *extra_flag) {
-    if (!job->batch)
-        guess_arguments(s, job);
+static UmberResult *call_library(Server *s, const Job *job, Work *work, UmberCompileInfo info,
+                                 const char *extra_flag) {
     size_t count = json_array_size(job->arguments);
     const char **arguments = allocate((count + 1) * sizeof *arguments);
     for (size_t i = 0; i <= count; i++)
         arguments[i] = i < count ? argument_at(job, i) : extra_flag;
-    Run run = {s, job};
     info.struct_size = sizeof info;
     info.arguments = arguments;
     info.argument_count = count + (extra_flag != NULL);
+    info.flags |= UMBER_PATHS_ARE_NAMES;
+    UmberResult *result = work(s->context, &info);
+    free(arguments);
+    return result;
+}
+
+static UmberResult *read_and_run(Server *s, Job *job, Work *work, UmberCompileInfo info,
+                                 const char *extra_flag) {
+    Run run = {s, job};
     info.read_file = read_file;
     info.user = &run;
-    info.flags |= UMBER_PATHS_ARE_NAMES;
     forget_inputs(job);
     if (!job->batch)
         take_input(&run, job->main, job->main->path, &info.source, &info.source_size);
-    UmberResult *result = work(s->context, &info);
-    free(arguments);
+    return call_library(s, job, work, info, extra_flag);
+}
+
+UmberResult *preprocess_job(Server *s, Job *job) {
+    return read_and_run(s, job, umber_compile, (UmberCompileInfo){0}, "-P");
+}
+
+static bool read_nothing(void *user, const char *path, const void **data, size_t *size) {
+    (void)user, (void)path;
+    *data = NULL;
+    *size = 0;
+    return false;
+}
+
+UmberResult *analyse_text(Server *s, const Job *job, const char *text) {
+    UmberCompileInfo info = {
+        .source = text, .source_size = strlen(text), .read_file = read_nothing};
+    return call_library(s, job, umber_analyse, info, NULL);
+}
+
+static uint32_t column_flags(const Server *s) {
+    return s->counts_utf16 ? UMBER_UTF16_COLUMNS : 0;
+}
+
+UmberResult *analyse_aside(Server *s, const Job *job) {
+    Job copy = *job;
+    memset(&copy.inputs, 0, sizeof copy.inputs);
+    UmberCompileInfo info = {.flags = UMBER_SKIP_CODE | column_flags(s)};
+    UmberResult *result = read_and_run(s, &copy, umber_analyse, info, NULL);
+    forget_inputs(&copy);
+    free(copy.inputs.items);
+    return result;
+}
+
+static UmberResult *run_job(Server *s, Job *job, Work *work, UmberCompileInfo info,
+                            const char *extra_flag) {
+    if (!job->batch)
+        guess_arguments(s, job);
+    UmberResult *result = read_and_run(s, job, work, info, extra_flag);
     const char *main = umber_result_dependency(result, 0);
     if (job->batch && main)
         job->main = file_at(s, job->folder, main);
@@ -182,9 +229,7 @@ UmberResult *compile_job(Server *s, Job *job, bool wants_listing) {
 }
 
 UmberResult *analyse_job(Server *s, Job *job, uint32_t flags) {
-    if (!job->batch && job->scanned == 0) // a guess goes by what the includes hold
-        scan_job(s, job);
-    flags |= s->counts_utf16 ? UMBER_UTF16_COLUMNS : 0;
+    flags |= column_flags(s);
     return run_job(s, job, umber_analyse, (UmberCompileInfo){.flags = flags}, NULL);
 }
 

@@ -29,6 +29,13 @@ typedef uint64_t Moment;
 
 typedef struct Job Job;
 
+// An #include, as includes.c understands it.
+typedef struct Include {
+    struct File *file;
+    char *folder; // that -I must give; null if the file is beside its includer
+    char *alias;  // the path's first part, if that is no real folder and stands for `folder`
+} Include;
+
 // A path that has been asked for, whether or not a file is there. It is never freed.
 typedef struct File {
     char *path; // absolute and real, with `/` between folders
@@ -37,9 +44,14 @@ typedef struct File {
     size_t size;
     bool is_open; // the text is the editor's, and not the disk's
     json_int_t version;
+    json_t *other_buffers; // if it is open under more URIs, the text and the version of each
     DiskStamp stamp;
     Moment changed;
     uint64_t looked_at; // the round in which its stamp was last compared
+
+    LIST(Include) includes;
+    Moment includes_listed;
+    uint64_t visited; // the last walk over includes that met it
 
     Job *job;           // that it is seen through
     Moment glanced;     // when it last had a glance through that
@@ -49,14 +61,17 @@ typedef struct File {
     json_t *published;  // its diagnostics, as the client has them
     json_t *symbols;    // for the workspace's list
     Moment symbols_made;
-    struct Draft *draft; // while a rename is being tried
+    struct Draft *draft; // while one is being analysed
 } File;
 
-// The text that a rename would give a file.
+typedef LIST(File *) Files;
+
+// Text that stands in for a file's, such as a rename would give it.
 typedef struct Draft {
     char *text;
     size_t size;
     LIST(uint32_t) edits; // the offsets in the old text, ascending
+    bool is_tried;
 } Draft;
 
 typedef struct Input {
@@ -70,7 +85,11 @@ struct Job {
     char *folder; // that its paths are relative to
     File *batch;  // null for a guess
     uint32_t line;
-    json_t *mappings; // of a guess: from the start of an #include's path, to a folder
+
+    // Of a guess.
+    json_t *mappings;       // from the start of an #include's path, to a folder
+    size_t vulkan_mentions; // how often its files had `vk::`, when it last chose its target
+    bool is_for_vulkan;
 
     // What it read when it last ran, with the places where it found nothing.
     File *main;
@@ -79,6 +98,7 @@ struct Job {
 
     json_t *problems;
     Moment glanced, checked; // when they were found without its code, and with it
+    uint64_t searched;       // the last round in which a search analysed it
     json_t *conditions;      // its target, main file and defines, as a set of phrases
 };
 
@@ -101,25 +121,32 @@ typedef struct Server {
     bool counts_utf16, takes_markdown, takes_inactive_regions, takes_symbol_trees;
     bool watches_files, refreshes_tokens;
     json_t *roots;         // the workspace's folders
+    json_t *root_links;    // from each of those, to the path by which the client knows it
     json_t *given_batches; // from `initializationOptions`, or null to seek them
     json_int_t request_count;
 
     Moment now;
     uint64_t round; // counts messages, so that the disk is asked once for each
-    LIST(File *) files;
+    Files files;
     json_t *file_numbers; // from each spelling of a path, to a position in `files`
-    LIST(File *) open;    // the last to be edited comes last
+    Files open;           // the last to be edited comes last
+
+    Files sources;         // the workspace's shaders, and the headers that are surely HLSL
+    json_t *paths_by_name; // of all in it that could be included
+    Moment workspace_changed;
+    uint64_t visit; // counts walks over includes
 
     LIST(Job *) jobs;
     LIST(Setting) settings; // the batch files, and each place for a shadertoolsconfig.json
     size_t batch_job_count; // those jobs come first
     bool is_loaded;
-    bool lacks_jobs;     // the batches have too many
+    bool is_too_large;   // some of its jobs or sources are left out
     bool has_complained; // of a batch file, since then
 
     UmberContext *context;
     UmberCache *cache;
     Analysis analyses[KEPT_ANALYSES]; // the last to be used comes first
+    UmberResult *forced_analysis;     // the last of a line that no job compiles
     struct {
         void *memory;
         size_t size;
@@ -159,9 +186,13 @@ json_t *text_to_json(const char *text);
 json_t *take_text(char *text);
 bool is_name_byte(char byte);
 bool has_word(const char *text, const char *word);
+// Of the start that they share.
+size_t common_length(const char *a, const char *b);
+bool starts_with(const char *text, const char *start);
 bool ends_with(const char *text, const char *end);
 // Whether the typed letters are in the name in their order, in either case.
 bool fits_loosely(const char *typed, const char *name);
+bool has_string(const json_t *array, const char *wanted);
 // The value at a path of keys with dots between them, or null.
 json_t *find_json(const json_t *object, const char *path);
 
@@ -206,6 +237,8 @@ char *join_path(const char *folder, const char *path);
 char *uri_to_path(const char *uri);
 File *file_at(Server *s, const char *folder, const char *path);
 File *file_of_uri(Server *s, const char *uri);
+// If the file is open under this URI too, makes that buffer the one that counts.
+void switch_buffer(Server *s, File *file, const char *uri);
 // Reads it again if it has changed on the disk.
 void look_at_disk(Server *s, File *file);
 // The bytes in that many of the client's columns, as far as the end of the line.
@@ -217,7 +250,10 @@ Handler open_document, change_document, close_document;
 
 // project.c
 
-bool is_shader_path(const char *path);
+typedef enum SourceKind { NO_SOURCE, SHADER, HEADER, HEADER_OF_ANY_LANGUAGE } SourceKind;
+SourceKind source_kind(const char *path);
+// A glob for the files whose changes matter.
+char *watched_pattern(void);
 // Reads the batch files again, and forgets all jobs.
 void load_project(Server *s);
 // Looks at the disk for each file, and loads the project if its settings have changed.
@@ -228,16 +264,35 @@ void notice_created_file(Server *s, File *file);
 void complain(Server *s, const File *file, uint32_t line, const char *message);
 // Makes it one of the files whose change means that the project must be loaded again.
 File *read_setting(Server *s, const char *folder, const char *path);
-// The job that gives the file its meaning.
-Job *job_for(Server *s, File *file);
+// The job that compiles the file itself, with guessed flags.
+Job *guess_for(Server *s, File *file);
 // Scans each job that is not up to date, for a question about the whole project.
 void scan_project(Server *s);
 // Whether it is a guess for a file that another job says more about.
 bool is_redundant(const Server *s, const Job *job);
 
+// choice.c
+
+// Has each open file that is seen through a guess choose again.
+void reconsider_guesses(Server *s);
+// The job that gives the file its meaning.
+Job *job_for(Server *s, File *file);
+
+// includes.c
+
+// What follows the `#`, if the line is a directive; or null.
+const char *find_directive(const char *line);
+// The quote or `<` that starts the path, if the line is an #include; or null.
+const char *find_include_quote(const char *line);
+// Each extends the list: with what its files include, or with what includes them, at any depth; or
+// with the headers in or under their folders that nothing includes.
+void add_included(Server *s, Files *files);
+void add_includers(Server *s, Files *files);
+void add_stray_headers(Server *s, Files *files);
+
 // guess.c
 
-// Gives it flags from a shadertoolsconfig.json, or the nearest job of a batch.
+// Gives it flags from a shadertoolsconfig.json, the nearest job of a batch, and its own text.
 void guess_arguments(Server *s, Job *job);
 
 // job.c
@@ -255,7 +310,11 @@ const char *path_in_job(const Job *job, const File *file);
 void forget_inputs(Job *job);
 // Finds its inputs, with the preprocessor alone.
 void scan_job(Server *s, Job *job);
-// The caller destroys these two results.
+// The caller destroys these results. The first three use the arguments as they are.
+UmberResult *preprocess_job(Server *s, Job *job);
+UmberResult *analyse_text(Server *s, const Job *job, const char *text);
+// What this one reads is not noted in the job.
+UmberResult *analyse_aside(Server *s, const Job *job);
 UmberResult *compile_job(Server *s, Job *job, bool wants_listing);
 UmberResult *analyse_job(Server *s, Job *job, uint32_t flags);
 // An analysis without code, which lasts until several others have been asked for.
@@ -287,10 +346,15 @@ char *describe_job(Job *job);
 // Null if nothing does.
 char *describe_cause(const Server *s, const File *file, const json_t *numbers);
 
+// inactive.c
+
+// A job that compiles the cursor's line, or else the file's own.
+Job *job_at(Server *s, Cursor cursor);
+// The job's analysis, as it would be if it compiled that line. It lasts until the next.
+UmberResult *analysis_at(Server *s, Job *job, Cursor cursor);
+
 // questions.c
 
-// An analysis of a job in which the place is not in inactive lines, if there is one.
-UmberResult *analysis_at(Server *s, Cursor cursor, Job **job);
 Handler hover, signature_help, go_to_definition;
 
 // The other requests, each in the file of its name.

@@ -23,6 +23,7 @@ int main(int argc, char **argv) {
     Server *s = &server;
     s->now = s->round = 1;
     s->roots = json_array();
+    s->root_links = json_object();
     s->file_numbers = json_object();
     s->context = create_context(s);
     for (;;) {

@@ -1,11 +1,42 @@
-// The project: finding its batch files and shaders, and choosing the job to see a file through.
+// The project: finding its batch files and sources, and keeping up with their changes.
 #include "lsp.h"
 
-enum { MAX_JOBS = 20000, MAX_GUESSES = 5000, MAX_ENTRIES = 100000 };
+enum { MAX_JOBS = 20000, MAX_SOURCES = 10000, MAX_ENTRIES = 100000 };
 
-bool is_shader_path(const char *path) {
-    return ends_with(path, ".hlsl") || ends_with(path, ".fx") || ends_with(path, ".usf") ||
-           ends_with(path, ".compute");
+static const struct {
+    const char *ending;
+    SourceKind kind;
+} source_kinds[] = {
+    {".hlsl", SHADER},
+    {".fx", SHADER},
+    {".usf", SHADER},
+    {".compute", SHADER},
+    {".shader", SHADER},
+    {".hlsli", HEADER},
+    {".fxh", HEADER},
+    {".ush", HEADER},
+    {".cginc", HEADER},
+    {".h", HEADER_OF_ANY_LANGUAGE},
+    {".hpp", HEADER_OF_ANY_LANGUAGE},
+    {".inc", HEADER_OF_ANY_LANGUAGE},
+    {".inl", HEADER_OF_ANY_LANGUAGE},
+};
+
+SourceKind source_kind(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(source_kinds); i++)
+        if (ends_with(path, source_kinds[i].ending))
+            return source_kinds[i].kind;
+    return NO_SOURCE;
+}
+
+char *watched_pattern(void) {
+    char *pattern = format_text("**/*.{");
+    for (size_t i = 0; i < COUNT_OF(source_kinds); i++) {
+        append_text(&pattern, source_kinds[i].ending + 1);
+        append_text(&pattern, ",");
+    }
+    append_text(&pattern, "jobs}");
+    return pattern;
 }
 
 void complain(Server *s, const File *file, uint32_t line, const char *message) {
@@ -51,7 +82,7 @@ static void free_job(Job *job) {
     free(job);
 }
 
-static Job *guess_for(Server *s, File *file) {
+Job *guess_for(Server *s, File *file) {
     if (!file->guess) {
         file->guess = add_job(s, "");
         file->guess->main = file;
@@ -97,8 +128,8 @@ static void load_batch(Server *s, const char *batch_folder, const char *path) {
     char *folder = NULL;
     const UmberBatchJob *line;
     for (size_t i = 0; (line = umber_result_batch_job(result, i)) != NULL; i++) {
-        s->lacks_jobs = s->jobs.count == MAX_JOBS;
-        if (line->problem || s->lacks_jobs) {
+        s->is_too_large = s->jobs.count == MAX_JOBS;
+        if (line->problem || s->is_too_large) {
             complain(s, batch, line->line,
                      line->problem ? line->problem : "only the first 20,000 jobs are checked");
             continue;
@@ -120,16 +151,16 @@ typedef LIST(char *) Paths;
 
 typedef struct Walk {
     const char *folder;
-    Paths folders, batches, shaders;
+    Paths folders, batches, sources;
     size_t entry_count;
 } Walk;
 
 static void visit_entry(void *user, const char *name, bool is_folder) {
     Walk *walk = user;
-    Paths *list = is_folder                  ? &walk->folders
-                  : ends_with(name, ".jobs") ? &walk->batches
-                  : is_shader_path(name)     ? &walk->shaders
-                                             : NULL;
+    Paths *list = is_folder                        ? &walk->folders
+                  : ends_with(name, ".jobs")       ? &walk->batches
+                  : source_kind(name) != NO_SOURCE ? &walk->sources
+                                                   : NULL;
     walk->entry_count++;
     if (list && name[0] != '.' && strcmp(name, "node_modules") != 0)
         PUSH(list, format_text("%s/%s", walk->folder, name));
@@ -178,17 +209,36 @@ static void walk_up_from(const File *file, Walk *walk) {
     }
     walk->batches = above.batches;
     free_paths(&above.folders);
-    free_paths(&above.shaders);
+    free_paths(&above.sources);
     free(folder);
 }
 
 static bool is_in_workspace(const Server *s, const File *file) {
     for (size_t i = 0; i < json_array_size(s->roots); i++) {
         const char *root = json_string_value(json_array_get(s->roots, i));
-        if (strncmp(file->path, root, strlen(root)) == 0 && file->path[strlen(root)] == '/')
+        if (starts_with(file->path, root) && file->path[strlen(root)] == '/')
             return true;
     }
     return false;
+}
+
+static void add_source(Server *s, const char *path) {
+    json_t *paths = json_object_get(s->paths_by_name, base_name(path));
+    if (!paths)
+        json_object_set_new_nocheck(s->paths_by_name, base_name(path), paths = json_array());
+    if (has_string(paths, path))
+        return;
+    json_array_append_new(paths, json_string_nocheck(path));
+    s->workspace_changed = ++s->now;
+    if (source_kind(path) == HEADER_OF_ANY_LANGUAGE)
+        return;
+    s->is_too_large |= s->sources.count == MAX_SOURCES;
+    if (s->sources.count == MAX_SOURCES)
+        return;
+    File *file = file_at(s, "", path);
+    PUSH(&s->sources, file);
+    if (source_kind(path) == SHADER)
+        guess_for(s, file);
 }
 
 static void forget_project(Server *s) {
@@ -200,8 +250,10 @@ static void forget_project(Server *s) {
         file->job = file->other_job = file->guess = NULL;
         file->dead_line = 0;
     }
-    s->settings.count = 0;
-    s->has_complained = s->lacks_jobs = false;
+    json_decref(s->paths_by_name);
+    s->paths_by_name = json_object();
+    s->settings.count = s->sources.count = 0;
+    s->has_complained = s->is_too_large = false;
 }
 
 void load_project(Server *s) {
@@ -212,7 +264,7 @@ void load_project(Server *s) {
         if (!is_in_workspace(s, s->open.items[i]))
             walk_up_from(s->open.items[i], &walk);
     sort_paths(&walk.batches);
-    sort_paths(&walk.shaders);
+    sort_paths(&walk.sources);
     const char *root = json_string_value(json_array_get(s->roots, 0));
     for (size_t i = 0; i < json_array_size(s->given_batches); i++)
         if (json_is_string(json_array_get(s->given_batches, i)))
@@ -221,11 +273,11 @@ void load_project(Server *s) {
     for (size_t i = 0; i < walk.batches.count && !s->given_batches; i++)
         load_batch(s, "", walk.batches.items[i]);
     s->batch_job_count = s->jobs.count;
-    for (size_t i = 0; i < walk.shaders.count && i < MAX_GUESSES; i++)
-        guess_for(s, file_at(s, "", walk.shaders.items[i]));
+    for (size_t i = 0; i < walk.sources.count; i++)
+        add_source(s, walk.sources.items[i]);
     free_paths(&walk.folders);
     free_paths(&walk.batches);
-    free_paths(&walk.shaders);
+    free_paths(&walk.sources);
     s->is_loaded = true;
     restart_checking(s);
     refresh_tokens(s);
@@ -254,59 +306,20 @@ void notice_opened_file(Server *s, const File *file) {
 }
 
 void notice_created_file(Server *s, File *file) {
-    if (is_shader_path(file->path))
-        guess_for(s, file);
+    if (source_kind(file->path) != NO_SOURCE)
+        add_source(s, file->path);
     else if (ends_with(file->path, ".jobs") && !s->given_batches && !is_setting(s, file))
         s->is_loaded = false;
 }
 
-static bool may_name(const Job *job, const File *file) {
-    for (size_t i = 0; i < json_array_size(job->arguments); i++)
-        if (ends_with(json_string_value(json_array_get(job->arguments, i)), base_name(file->path)))
-            return true;
-    return false;
-}
-
-// Among those jobs, one that reads the file. Best is one that compiles it, then one for an open
-// shader. Jobs are scanned only until one is found.
-static Job *find_reader(Server *s, const File *file, size_t first, size_t end) {
-    enum { COMPILES_IT, IS_OPEN, IS_SCANNED, ANY, TESTS };
-    for (int test = COMPILES_IT; test < TESTS; test++) {
-        for (size_t i = first; i < end; i++) {
-            Job *job = s->jobs.items[i];
-            if (job == file->guess)
-                continue;
-            if (job->scanned == 0 &&
-                (test == ANY || (job->batch && test == COMPILES_IT && may_name(job, file))))
-                scan_job(s, job);
-            if (test == COMPILES_IT ? job->main == file
-                                    : (test != IS_OPEN || (job->main && job->main->is_open)) &&
-                                          find_input(job, file))
-                return job;
-        }
-    }
-    return NULL;
-}
-
-Job *job_for(Server *s, File *file) {
-    if (file->job && file->job->batch && find_input(file->job, file))
-        return file->job;
-    file->job = find_reader(s, file, 0, s->batch_job_count);
-    if (!file->job && !is_shader_path(file->path))
-        file->job = find_reader(s, file, s->batch_job_count, s->jobs.count);
-    if (!file->job)
-        file->job = guess_for(s, file);
-    return file->job;
-}
-
 bool is_redundant(const Server *s, const Job *job) {
-    size_t end = job->batch                        ? 0
-                 : is_shader_path(job->main->path) ? s->batch_job_count
-                                                   : s->jobs.count;
-    for (size_t i = 0; i < end; i++)
+    if (job->batch)
+        return false;
+    bool is_shader = source_kind(job->main->path) == SHADER;
+    for (size_t i = 0; i < (is_shader ? s->batch_job_count : s->jobs.count); i++)
         if (s->jobs.items[i] != job && find_input(s->jobs.items[i], job->main))
             return true;
-    return !job->batch && !job->main->is_open && !is_shader_path(job->main->path);
+    return !job->main->is_open && !is_shader;
 }
 
 void scan_project(Server *s) {

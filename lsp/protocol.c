@@ -15,8 +15,10 @@ json_t *location_to_json(const File *file, UmberRange range) {
 File *requested_file(Server *s, const json_t *params) {
     const char *uri = json_string_value(find_json(params, "textDocument.uri"));
     File *file = uri ? file_of_uri(s, uri) : NULL;
-    if (file)
+    if (file) {
+        switch_buffer(s, file, uri);
         look_at_disk(s, file);
+    }
     if (file && file->text)
         return file;
     fail(s, INVALID_PARAMS,
@@ -41,15 +43,6 @@ bool requested_cursor(Server *s, const json_t *params, Cursor *cursor) {
     return s->error_code == 0;
 }
 
-static bool has_string(const json_t *array, const char *wanted) {
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        const char *string = json_string_value(json_array_get(array, i));
-        if (string && strcmp(string, wanted) == 0)
-            return true;
-    }
-    return false;
-}
-
 static void read_capabilities(Server *s, const json_t *client) {
     const json_t *document = find_json(client, "textDocument");
     s->counts_utf16 = !has_string(find_json(client, "general.positionEncodings"), "utf-8");
@@ -70,8 +63,12 @@ static void change_root(Server *s, const json_t *uri, bool is_added) {
     for (size_t i = json_array_size(s->roots); real && i > 0; i--)
         if (strcmp(json_string_value(json_array_get(s->roots, i - 1)), real) == 0)
             json_array_remove(s->roots, i - 1);
-    if (real && is_added)
+    if (real && is_added) {
         json_array_append_new(s->roots, json_string_nocheck(real));
+        if (ends_with(path, "/"))
+            path[strlen(path) - 1] = '\0';
+        json_object_set_new_nocheck(s->root_links, real, json_string_nocheck(path));
+    }
     free(real);
     free(path);
 }
@@ -116,17 +113,17 @@ static json_t *start_watching(Server *s, const json_t *params) {
     (void)params;
     if (s->watches_files)
         send_request(s, "client/registerCapability",
-                     json_pack("{s[{ss ss s{s[{ss} {ss}]}}]}", "registrations", "id", "files",
+                     json_pack("{s[{ss ss s{s[{so} {ss}]}}]}", "registrations", "id", "files",
                                "method", "workspace/didChangeWatchedFiles", "registerOptions",
-                               "watchers", "globPattern",
-                               "**/*.{jobs,hlsl,hlsli,fx,fxh,usf,ush,compute,h,inc}", "globPattern",
-                               "**/shadertoolsconfig.json"));
+                               "watchers", "globPattern", take_text(watched_pattern()),
+                               "globPattern", "**/shadertoolsconfig.json"));
     return NULL;
 }
 
 static json_t *notice_saving(Server *s, const json_t *params) {
     (void)params;
     refresh_project(s);
+    reconsider_guesses(s);
     return NULL;
 }
 
@@ -139,6 +136,7 @@ static json_t *notice_changed_files(Server *s, const json_t *params) {
             notice_created_file(s, file_of_uri(s, uri));
     }
     refresh_project(s);
+    reconsider_guesses(s);
     return NULL;
 }
 

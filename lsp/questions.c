@@ -1,53 +1,13 @@
 // Hover, signature help and definition: each is one question to an analysis.
 #include "lsp.h"
 
-enum { MAX_OTHER_JOBS = 32 };
-
-static bool is_active_in(Server *s, Job *job, Cursor cursor) {
-    if (!job)
-        return false;
-    UmberResult *result = kept_analysis(s, job);
-    for (const UmberRange *const *at =
-             umber_list_inactive_lines(result, path_in_job(job, cursor.file));
-         *at; at++)
-        if (cursor.line >= (*at)->start.line && cursor.line <= (*at)->end.line)
-            return false;
-    return true;
-}
-
-static Job *find_active_job(Server *s, const Job *own, Cursor cursor) {
-    for (size_t i = 0, tried = 0; i < s->batch_job_count && tried < MAX_OTHER_JOBS; i++) {
-        Job *job = s->jobs.items[i];
-        if (job->scanned == 0)
-            scan_job(s, job);
-        if (job == own || !find_input(job, cursor.file))
-            continue;
-        if (is_active_in(s, job, cursor))
-            return job;
-        tried++;
-    }
-    return NULL;
-}
-
-UmberResult *analysis_at(Server *s, Cursor cursor, Job **job) {
-    Job *own = *job = job_for(s, cursor.file);
-    if (is_active_in(s, own, cursor))
-        return kept_analysis(s, own);
-    // A search is slow, so what it finds is kept for the next keystroke.
-    File *file = cursor.file;
-    if (!is_active_in(s, file->other_job, cursor) && file->dead_line != cursor.line) {
-        file->other_job = find_active_job(s, own, cursor);
-        file->dead_line = file->other_job ? 0 : cursor.line;
-    }
-    *job = is_active_in(s, file->other_job, cursor) ? file->other_job : own;
-    return kept_analysis(s, *job);
-}
+#include <ctype.h>
 
 // Markdown would take a comment's punctuation for formatting, links or HTML.
 static void append_prose(const Server *s, char **text, const char *prose) {
     char *escaped = allocate(3 * strlen(prose) + 1), *end = escaped;
     for (; *prose != '\0'; prose++) {
-        if (s->takes_markdown && strchr("\\`*_[]<>#|~&!+-=:.@$", *prose))
+        if (s->takes_markdown && ispunct((unsigned char)*prose))
             *end++ = '\\';
         if (s->takes_markdown && *prose == '\n')
             end += sprintf(end, "  ");
@@ -85,7 +45,7 @@ static Job *find_job_for_target(Server *s, Job *like, const File *file, const ch
 }
 
 static void append_placement(Server *s, char **text, Job *job, Cursor cursor, bool needs_code) {
-    UmberResult *result = needs_code ? analyse_job(s, job, 0) : kept_analysis(s, job);
+    UmberResult *result = needs_code ? analyse_job(s, job, 0) : analysis_at(s, job, cursor);
     const UmberHover *found =
         umber_hover(result, path_in_job(job, cursor.file), cursor.line, cursor.column);
     char *lines = NULL;
@@ -105,10 +65,10 @@ static void append_placement(Server *s, char **text, Job *job, Cursor cursor, bo
 json_t *hover(Server *s, const json_t *params) {
     static const char *const targets[] = {"DXIL", "SPIR-V", "WGSL"};
     Cursor cursor;
-    Job *job;
     if (!requested_cursor(s, params, &cursor))
         return NULL;
-    UmberResult *result = analysis_at(s, cursor, &job);
+    Job *job = job_at(s, cursor);
+    UmberResult *result = analysis_at(s, job, cursor);
     const UmberHover *found =
         umber_hover(result, path_in_job(job, cursor.file), cursor.line, cursor.column);
     if (!found)
@@ -130,10 +90,10 @@ json_t *hover(Server *s, const json_t *params) {
 
 json_t *signature_help(Server *s, const json_t *params) {
     Cursor cursor;
-    Job *job;
     if (!requested_cursor(s, params, &cursor))
         return NULL;
-    UmberResult *result = analysis_at(s, cursor, &job);
+    Job *job = job_at(s, cursor);
+    UmberResult *result = analysis_at(s, job, cursor);
     const UmberSignature *const *found =
         umber_list_signatures(result, path_in_job(job, cursor.file), cursor.line, cursor.column);
     if (!found[0])
@@ -157,10 +117,10 @@ json_t *signature_help(Server *s, const json_t *params) {
 
 json_t *go_to_definition(Server *s, const json_t *params) {
     Cursor cursor;
-    Job *job;
     if (!requested_cursor(s, params, &cursor))
         return NULL;
-    UmberResult *result = analysis_at(s, cursor, &job);
+    Job *job = job_at(s, cursor);
+    UmberResult *result = analysis_at(s, job, cursor);
     json_t *locations = json_array();
     for (const UmberName *const *at =
              umber_names_at(result, path_in_job(job, cursor.file), cursor.line, cursor.column);

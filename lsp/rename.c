@@ -1,14 +1,19 @@
-// Rename. It is refused unless each place that might be the symbol is known. Then it is tried: each
-// job is analysed with the new text, and each use of either name must mean what it meant before.
+// Rename. It is refused unless each place that might be the symbol is known. Then it is tried: jobs
+// are analysed with the new text, and each use of either name must mean what it meant before.
 #include "search.h"
 
 #include <ctype.h>
 
+typedef struct Trial {
+    uint64_t fingerprint;
+    bool could_clash; // the new name has a meaning in the job, or the old one outside its files
+} Trial;
+
 typedef struct Renaming {
     Search search;
     const char *new_name;
-    LIST(uint64_t) fingerprints; // of each job that was searched
-    LIST(Place) strangers;       // that have the new name, and no known meaning
+    LIST(Trial) trials;    // of each job that was searched
+    LIST(Place) strangers; // that have the new name, and no known meaning
     char *refusal;
 } Renaming;
 
@@ -78,10 +83,32 @@ static void refuse_for_error(Renaming *r, const Job *job, const UmberProblem *er
     free(reason);
 }
 
+// Whether with the job's flags it is no keyword, no macro and nothing built in.
+static bool is_free_name(Server *s, const Job *job, const char *name) {
+    char *text = format_text("void f() { %s v; %s(); }", name, name);
+    UmberResult *result = analyse_text(s, job, text);
+    int undeclared = 0;
+    for (const UmberProblem *const *at = umber_list_problems(result); *at; at++)
+        undeclared += has_word((*at)->message, "undeclared") && has_word((*at)->message, name);
+    umber_result_destroy(result);
+    free(text);
+    return undeclared == 2;
+}
+
+static bool could_clash(Renaming *r, const Job *job, UmberResult *result) {
+    // A macro may be the compiler's own, or come from a flag.
+    for (const UmberName *const *at = umber_find_name(result, r->search.name); *at; at++)
+        if ((*at)->kind == UMBER_NAME_MACRO && (*at)->declaration.path[0] == '\0')
+            return true;
+    return umber_find_name(result, r->new_name)[0] ||
+           !is_free_name(r->search.server, job, r->new_name);
+}
+
 static void note_job(void *user, Job *job, UmberResult *result) {
     Renaming *r = user;
-    uint64_t sum = fingerprint_job(r, job, result);
-    PUSH(&r->fingerprints, sum);
+    Trial trial = {.fingerprint = fingerprint_job(r, job, result)};
+    trial.could_clash = could_clash(r, job, result);
+    PUSH(&r->trials, trial);
     // A guess may fail for want of flags, and what it then cannot read is unknown.
     const UmberProblem *error = job->batch || job->main->is_open ? first_error(result) : NULL;
     if (error)
@@ -123,11 +150,12 @@ static void check_places(Renaming *r, bool has_all_jobs) {
         const char *reason = NULL;
         if (is_of_symbol(search, place) && place->kinds != 0) {
             flags |= place->flags;
-            reason = place->is_built_in                      ? "it is built in"
-                     : place->flags & UMBER_NAME_IS_PASTED   ? "it is pasted with ##"
+            reason = place->is_built_in                    ? "it is built in"
+                     : place->flags & UMBER_NAME_IS_PASTED ? "it is pasted with ## or quoted with #"
                      : place->flags & UMBER_NAME_IS_EXPORTED ? "it is exported under its name"
                                                              : NULL;
-        } else if (place->kinds == KIND(STRING) && (kinds & (KIND(FUNCTION) | KIND(GLOBAL)))) {
+        } else if (place->kinds == KIND(STRING) &&
+                   (kinds & (KIND(FUNCTION) | KIND(GLOBAL) | KIND(MACRO)))) {
             reason = "a string may name it";
         } else if (place->file && place->kinds == 0 && has_all_jobs &&
                    could_be_symbol(search, place->file, place->range.start.offset, place->flags)) {
@@ -147,7 +175,20 @@ static int compare_offsets(const void *a, const void *b) {
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
+// An edit is given by line and column, so the editor must count them as the library does.
+static void check_encoding(Renaming *r, const File *file) {
+    json_t *text = json_stringn(file->text, file->size);
+    if (!text)
+        refuse(r, format_text("%s is not UTF-8; open it first", base_name(file->path)));
+    json_decref(text);
+    for (size_t at = 0; at < file->size; at++)
+        if (file->text[at] == '\r' && file->text[at + 1] != '\n')
+            refuse(r, format_text("%s has a carriage return with no line feed",
+                                  base_name(file->path)));
+}
+
 static void write_draft(Renaming *r, File *file) {
+    check_encoding(r, file);
     Draft *draft = file->draft;
     size_t old_length = strlen(r->search.name), new_length = strlen(r->new_name), copied = 0;
     qsort(draft->edits.items, draft->edits.count, sizeof(uint32_t), compare_offsets);
@@ -156,7 +197,7 @@ static void write_draft(Renaming *r, File *file) {
         size_t offset = draft->edits.items[i];
         if (offset + old_length > file->size ||
             memcmp(file->text + offset, r->search.name, old_length) != 0) {
-            refuse(r, format_text("%s is not UTF-8; open it first", base_name(file->path)));
+            refuse(r, format_text("%s is not plain UTF-8", base_name(file->path)));
             return;
         }
         memcpy(end, file->text + copied, offset - copied);
@@ -204,11 +245,25 @@ static void drop_drafts(const Server *s) {
     }
 }
 
+// Whether it is the first to read some draft.
+static bool takes_new_drafts(const Job *job) {
+    bool is_first = false;
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        Draft *draft = job->inputs.items[i].file->draft;
+        if (draft && !draft->is_tried)
+            is_first = draft->is_tried = true;
+    }
+    return is_first;
+}
+
+// A name that is new to a job can neither hide another nor be hidden, so most jobs need no trial.
 static void try_drafts(Renaming *r) {
     for (size_t i = 0; i < r->search.jobs.count && !r->refusal; i++) {
         Job *job = r->search.jobs.items[i];
+        if (!takes_new_drafts(job) && !r->trials.items[i].could_clash)
+            continue;
         UmberResult *result = analyse_job(r->search.server, job, UMBER_SKIP_CODE);
-        if (fingerprint_job(r, job, result) != r->fingerprints.items[i]) {
+        if (fingerprint_job(r, job, result) != r->trials.items[i].fingerprint) {
             const UmberProblem *error = first_error(result);
             if (error)
                 refuse_for_error(r, job, error, "there would be an error");
@@ -222,8 +277,8 @@ static void try_drafts(Renaming *r) {
 
 static json_t *find_changes(Renaming *r) {
     check_places(r, false);
-    if (r->search.server->lacks_jobs)
-        refuse(r, format_text("the batch has more jobs than are checked"));
+    if (r->search.server->is_too_large)
+        refuse(r, format_text("the project has more jobs or sources than are checked"));
     if (r->refusal)
         return NULL;
     search_project(&r->search, note_job, r);
@@ -256,7 +311,7 @@ static json_t *conclude(Renaming *r, json_t *answer) {
                       format_text("'%s' cannot be renamed safely: %s", r->search.name, r->refusal));
     }
     free(r->refusal);
-    free(r->fingerprints.items);
+    free(r->trials.items);
     free(r->strangers.items);
     end_search(&r->search);
     return answer;

@@ -65,8 +65,8 @@ bool start_search(Search *search, Server *s, Cursor cursor) {
     *search = (Search){s, .numbers = json_object()};
     for (size_t place = 0; place < FIRST_PLACE; place++)
         PUSH(&search->places, (Place){.parent = place});
-    Job *job;
-    UmberResult *result = analysis_at(s, cursor, &job);
+    Job *job = job_at(s, cursor);
+    UmberResult *result = kept_analysis(s, job);
     const UmberName *name =
         umber_names_at(result, path_in_job(job, cursor.file), cursor.line, cursor.column)[0];
     if (!name || name->kind == UMBER_NAME_FILE)
@@ -149,34 +149,67 @@ static bool is_worth_searching(const Search *search, json_t *marks, const Job *j
     return has_symbol && may_add && !is_redundant(search->server, job);
 }
 
+typedef struct Survey {
+    json_t *marks;
+    JobVisitor *visit;
+    void *user;
+} Survey;
+
+static void search_job(Search *search, Survey survey, Job *job) {
+    Server *s = search->server;
+    job->searched = s->round;
+    PUSH(&search->jobs, job);
+    UmberResult *result = analyse_job(s, job, UMBER_SKIP_CODE);
+    add_job(search, job, result);
+    if (survey.visit)
+        survey.visit(survey.user, job, result);
+    umber_result_destroy(result);
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        const File *file = job->inputs.items[i].file;
+        set_marks(survey.marks, file, marks_of(search, survey.marks, file) + ONE_TRY);
+    }
+    mark_files(search, survey.marks);
+}
+
+// Files that have the name and might see a declaration of it, though no job has shown that: their
+// #include is inactive, or was not found, or is not in the workspace.
+static void search_unread_files(Search *search, Survey survey) {
+    Server *s = search->server;
+    if (!could_be_symbol(search, NULL, 0, 0))
+        return;
+    Files files = {0};
+    for (size_t i = 0; i < search->declarations.count; i++)
+        PUSH(&files, search->places.items[search->declarations.items[i]].file);
+    add_includers(s, &files);
+    add_stray_headers(s, &files);
+    add_included(s, &files);
+    for (size_t i = 0; i < files.count; i++) {
+        File *file = files.items[i];
+        json_int_t mark = marks_of(search, survey.marks, file);
+        Job *job = (mark & HAS_NAME) && mark < ONE_TRY ? job_for(s, file) : NULL;
+        if (job && job->searched != s->round)
+            search_job(search, survey, job);
+    }
+    free(files.items);
+}
+
 void search_project(Search *search, JobVisitor *visit, void *user) {
     Server *s = search->server;
-    json_t *marks = json_object();
-    bool *is_searched = memset(allocate(s->jobs.count), 0, s->jobs.count);
-    mark_files(search, marks);
+    Survey survey = {json_object(), visit, user};
+    mark_files(search, survey.marks);
     // A job may tie the symbol to a file that an earlier one reads.
     for (size_t before = SIZE_MAX; before != search->jobs.count;) {
         before = search->jobs.count;
         for (size_t i = 0; i < s->jobs.count; i++) {
             Job *job = s->jobs.items[i];
-            if (is_searched[i] || !is_worth_searching(search, marks, job, visit != NULL))
-                continue;
-            is_searched[i] = true;
-            PUSH(&search->jobs, job);
-            UmberResult *result = analyse_job(s, job, UMBER_SKIP_CODE);
-            add_job(search, job, result);
-            if (visit)
-                visit(user, job, result);
-            umber_result_destroy(result);
-            for (size_t j = 0; j < job->inputs.count; j++) {
-                const File *file = job->inputs.items[j].file;
-                set_marks(marks, file, marks_of(search, marks, file) + ONE_TRY);
-            }
-            mark_files(search, marks);
+            if (job->searched != s->round &&
+                is_worth_searching(search, survey.marks, job, visit != NULL))
+                search_job(search, survey, job);
         }
+        if (before == search->jobs.count)
+            search_unread_files(search, survey);
     }
-    free(is_searched);
-    json_decref(marks);
+    json_decref(survey.marks);
 }
 
 json_t *find_references(Server *s, const json_t *params) {

@@ -34,8 +34,8 @@ typedef void JobVisitor(void *user, Job *job, UmberResult *result);
 
 // Searches the cursor's own job. Returns false if no name is there.
 bool start_search(Search *search, Server *s, Cursor cursor);
-// Goes on to each job that reads a file that has the symbol. With no visitor, it passes over jobs
-// that are unlikely to add anything.
+// Goes on to each job that reads a file that has the symbol, and to the files that could have it.
+// With no visitor, it passes over jobs that are unlikely to add anything.
 void search_project(Search *search, JobVisitor *visit, void *user);
 void end_search(Search *search);
 

@@ -77,6 +77,17 @@ bool has_word(const char *text, const char *word) {
     return false;
 }
 
+size_t common_length(const char *a, const char *b) {
+    size_t length = 0;
+    while (a[length] != '\0' && a[length] == b[length])
+        length++;
+    return length;
+}
+
+bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 bool ends_with(const char *text, const char *end) {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
@@ -85,6 +96,15 @@ bool fits_loosely(const char *typed, const char *name) {
     for (; *name != '\0' && *typed != '\0'; name++)
         typed += tolower((unsigned char)*name) == tolower((unsigned char)*typed);
     return *typed == '\0';
+}
+
+bool has_string(const json_t *array, const char *wanted) {
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *string = json_string_value(json_array_get(array, i));
+        if (string && strcmp(string, wanted) == 0)
+            return true;
+    }
+    return false;
 }
 
 json_t *find_json(const json_t *object, const char *path) {

@@ -140,6 +140,77 @@ test("with no settings, a header is seen through a shader that includes it", () 
     assert.deepEqual(c.problems("untitled:1"), [`1:17 ${undeclared("q")}`]);
   }));
 
+test("a guess finds its includes in the workspace", () =>
+  session(
+    {
+      "src/a.hlsl": '#include <lib/b.h>\n#include "./Engine/c.hlsl"\n#include "/Game/d.hlsl"\n_Static_assert(B + C + D == 6);',
+      "far/lib/b.h": "#define B 7\n",
+      "src/inc/lib/b.h": "#define B 1\n",
+      "shaders/c.hlsl": '#include "d.hlsl"\n#define C 2\n',
+      "shaders/d.hlsl": "#pragma once\nstatic const int D = 3;\n",
+    },
+    async (c) => {
+      c.open("src/a.hlsl");
+      await c.checked();
+      assert.deepEqual(c.problems("src/a.hlsl"), []);
+      assert.deepEqual(c.places(await c.ask("definition", "src/a.hlsl", "+ $C")), ["c.hlsl:1:8"]);
+    },
+  ));
+
+test("a guess fits the shader", () => {
+  const files = {
+    "both.hlsl": "#ifdef __spirv__\n[[vk::binding(SET)]]\n#endif\nTexture2D t;",
+    "miss.hlsl": 'struct P { int a; };\n[shader("miss")] void f(inout P p) {}',
+    "reorder.hlsl": '[shader("raygeneration")] void f() { dx::MaybeReorderThread(0, 1); }',
+    "header.hlsl": "float f() { return k; }",
+    "bad.hlsl": '#include "header.hlsl"',
+    "good.hlsl": 'float k;\n#include "header.hlsl"',
+  };
+  return session(files, async (c) => {
+    for (const name of Object.keys(files).slice(0, 4)) {
+      c.open(name);
+      await c.checked();
+      assert.deepEqual(c.problems(name), [], name);
+    }
+  });
+});
+
+test("what is likely a guess's own fault is a warning", () =>
+  session({ "a.hlsl": "#error no platform", "b.hlsli": "static int b = k;", "c.hlsl": "static int c = k;" }, async (c) => {
+    const names = ["a.hlsl", "b.hlsli", "c.hlsl"];
+    for (const name of names) c.open(name);
+    await c.checked();
+    assert.deepEqual(names.map((name) => c.diagnostics.get(c.uri(name))[0].severity), [2, 2, 1]);
+  }));
+
+test("a file is one file through links, and each of its buffers keeps its text", () =>
+  session(
+    {
+      "all.jobs": "-T lib_6_6 a.hlsl",
+      "a.hlsl": '#include "real/h.h"\n#include "link/h.h"\n',
+      "real/h.h": "#pragma once\nstatic int a = 1;",
+    },
+    async (c) => {
+      fs.symlinkSync(`${c.folder}/real`, `${c.folder}/link`);
+      c.open("real/h.h");
+      await c.checked();
+      assert.deepEqual(c.problems("real/h.h"), []);
+      c.open("link/h.h");
+      c.replace("link/h.h", "static", "\n\nstatic");
+      c.replace("real/h.h", "1", "b");
+      c.close("link/h.h");
+      await c.checked();
+      assert.deepEqual(c.problems("real/h.h"), [`1:15 ${undeclared("b")}`]);
+    },
+  ));
+
+test("a workspace that is opened through a link keeps that spelling", () =>
+  session({ "real/a.hlsl": '#include "h.h"', "real/h.h": "" }, async (c) => {
+    fs.symlinkSync(`${c.folder}/real`, `${c.folder}/link`);
+    c.notify("workspace/didChangeWorkspaceFolders", { event: { added: [{ uri: c.uri("link") }] } });
+    assert.equal((await c.ask("definition", "link/a.hlsl", "h$.h"))[0].uri, c.uri("link/h.h"));
+  }, { rootUri: null }));
+
 test("positions count UTF-16 units, or bytes if the client would rather", async () => {
   const text = "/* é😀 */ int a = b;\r\n";
   await session({}, async (c) => {

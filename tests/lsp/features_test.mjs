@@ -51,7 +51,7 @@ test("hover gives layouts and bindings for each target", () =>
 test("in Markdown, a comment stays text", () =>
   session(project, async (c) => {
     const { value } = (await c.ask("hover", header, "$size")).contents;
-    assert.ok(value.startsWith("```hlsl\nfloat2 size\n```\n\nIn \\<b\\>metres\\</b\\>"), value);
+    assert.ok(value.startsWith("```hlsl\nfloat2 size\n```\n\nIn \\<b\\>metres\\<\\/b\\>"), value);
   }, { capabilities: { textDocument: { hover: { contentFormat: ["markdown"] } } } }));
 
 test("completion and signature help", () =>
@@ -72,6 +72,16 @@ test("completion and signature help", () =>
       range: { start: { line: 1, character: 15 }, end: { line: 1, character: 16 } },
       newText: "deep.hlsli",
     });
+  }));
+
+test("lines that no job compiles are answered as if they were chosen", () =>
+  session({}, async (c) => {
+    const lines = ["struct S { int a; };", "#if 1", "#elif A /* and", "*/", "#if B", "#endif", "#else",
+      "#if defined(C) && \\", "  defined(D)", "int f(S s) { return s.a; }", "#endif", "#endif"];
+    c.open("a.hlsl", lines.join("\r\n"));
+    assert.deepEqual(labels(await c.ask("completion", "a.hlsl", "s.$")), ["a"]);
+    assert.deepEqual(c.places(await c.ask("definition", "a.hlsl", "$s.a")), ["a.hlsl:9:8"]);
+    await assert.rejects(c.ask("rename", "a.hlsl", "$s.a", { newName: "t" }));
   }));
 
 test("definitions, and references in every job", () =>

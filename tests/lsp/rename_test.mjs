@@ -68,6 +68,9 @@ const refusals = [
   ["#ifdef $FOG\n#endif", "b", /no file defines it/],
   ["#ifndef FOG\n#define $FOG 0\n#endif", "b", /all.jobs:1, a job's flags name it/],
   ['void $a() {}\nstatic string s = "a";', "b", /a string may name it/],
+  ['#define P(x) printf(#x " %d", x)\nvoid f(int $a) { P(a); }', "b", /quoted with #/],
+  ['#define $A 1\n#pragma push_macro("A")', "b", /a string may name it/],
+  ["int $a;\r\r\nint f() { return a; }", "b", /carriage return/],
   ["export void $a() {}", "b", /exported/],
   ["int $a, b;", "b", /would be an error: redefinition/],
   ["int $a;", "struct", /would be an error/],
@@ -80,6 +83,44 @@ const refusals = [
 ];
 for (const [source, newName, reason] of refusals)
   test(`refused: ${reason}`, () => rename(source, newName, (c, edit) => assert.rejects(edit, reason)));
+
+test("refused: a closed file that is not UTF-8", () =>
+  session({ "a.hlsl": Buffer.from("int a;\n/* \xa9 */ int f() { return a; }", "latin1") }, (c) =>
+    assert.rejects(c.ask("rename", "a.hlsl", "int $a", { newName: "b" }), /not UTF-8/),
+  ));
+
+test("what no job reads is renamed, or stops the rename", async () => {
+  const use = "int f() { return old; }";
+  const files = { "all.jobs": "-T lib_6_6 a.hlsl", "a.hlsl": '#include "x/h.hlsli"', "x/h.hlsli": "int old;" };
+  const attempt = (more, check) =>
+    session({ ...files, ...more }, (c) => check(c, c.ask("rename", "x/h.hlsli", "$old", { newName: "n" })));
+  for (const name of ["y/b.hlsl", "y/b.shader", "y/b.hlsli"])
+    await attempt({ [name]: `#include <h.hlsli>\n${use}` }, async (c, edit) =>
+      assert.match(applied(c, name, await edit), /return n;/),
+    );
+  for (const more of [
+    { "a.hlsl": '#include "x/h.hlsli"\n#ifdef X\n#include "b.h"\n#endif', "b.h": use },
+    { "b.hlsl": `#ifdef X\n#include "x/h.hlsli"\n${use}\n#endif` },
+    { "b.hlsli": use },
+  ])
+    await attempt(more, (c, edit) => assert.rejects(edit, /at b\.h\w*:\d, code that no job compiles/));
+  await attempt({ "b.hlsl": `#ifdef X\n${use}\n#endif`, "b.hlsli": `int old; ${use}` }, async (c, edit) =>
+    assert.deepEqual(Object.keys((await edit).changes), [c.uri("x/h.hlsli")]),
+  );
+});
+
+test("a name that only a later job's flags give a meaning", async () => {
+  for (const [flag, newName] of [["-D n=1", "n"], ["-spirv", "__spirv__"]]) {
+    const files = {
+      "all.jobs": `-T lib_6_6 a.hlsl\n-T lib_6_6 a.hlsl ${flag}`,
+      "a.hlsl": "int old;\nint f() { return old; }",
+    };
+    await session(files, async (c) => {
+      const edit = c.ask("rename", "a.hlsl", "$old", { newName });
+      await assert.rejects(edit, /would be an error/);
+    });
+  }
+});
 
 test("prepareRename gives the range, or refuses early", () =>
   session({ "a.hlsl": "float wide; float f() { return sin(wide); }" }, async (c) => {
