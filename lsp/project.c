@@ -306,10 +306,15 @@ void notice_opened_file(Server *s, const File *file) {
 }
 
 void notice_created_file(Server *s, File *file) {
-    if (source_kind(file->path) != NO_SOURCE)
-        add_source(s, file->path);
-    else if (ends_with(file->path, ".jobs") && !s->given_batches && !is_setting(s, file))
+    if (ends_with(file->path, ".jobs") && !s->given_batches && !is_setting(s, file))
         s->is_loaded = false;
+    if (source_kind(file->path) == NO_SOURCE)
+        return;
+    add_source(s, file->path);
+    // A guess may now find an include that it lacked.
+    forget_analyses(s);
+    for (size_t i = s->batch_job_count; i < s->jobs.count; i++)
+        s->jobs.items[i]->scanned = s->jobs.items[i]->glanced = 0;
 }
 
 bool is_redundant(const Server *s, const Job *job) {

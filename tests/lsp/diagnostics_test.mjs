@@ -154,6 +154,13 @@ test("a guess finds its includes in the workspace", () =>
       await c.checked();
       assert.deepEqual(c.problems("src/a.hlsl"), []);
       assert.deepEqual(c.places(await c.ask("definition", "src/a.hlsl", "+ $C")), ["c.hlsl:1:8"]);
+      c.splice("src/a.hlsl", 0, 0, "#include <e.h>\n");
+      await c.checked();
+      assert.deepEqual(c.problems("src/a.hlsl"), ["0:9 file 'e.h' not found"]);
+      c.write("new/e.h", "");
+      c.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: c.uri("new/e.h"), type: 1 }] });
+      await c.checked();
+      assert.deepEqual(c.problems("src/a.hlsl"), []);
     },
   ));
 
