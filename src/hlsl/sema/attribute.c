@@ -144,7 +144,9 @@ Attribute *parse_attribute_groups(Parser *p, Attribute *list) {
     while (!p->at.panicking && accept(p, TOKEN_LEFT_BRACKET)) {
         bool is_doubled = accept(p, TOKEN_LEFT_BRACKET);
         do {
-            *link = parse_attribute(p);
+            // A macro that stands for an attribute may be empty.
+            bool is_empty = peek(p) == TOKEN_RIGHT_BRACKET || peek(p) == TOKEN_COMMA;
+            *link = is_empty ? NULL : parse_attribute(p);
             if (*link != NULL)
                 link = &(*link)->next;
         } while (accept(p, TOKEN_COMMA));

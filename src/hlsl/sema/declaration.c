@@ -152,6 +152,9 @@ static bool skip_technique(Parser *p) {
 }
 
 Name parse_declarator_name(Parser *p) {
+    const Token *bracketed = accept_bracketed_name(p);
+    if (bracketed != NULL)
+        return (Name){.atom = bracketed->text, .loc = bracketed->loc};
     if (peek(p) != TOKEN_IDENTIFIER || peek_next(p) == TOKEN_SCOPE)
         return parse_name(p);
     if (peek_next(p) == TOKEN_LESS) {

@@ -50,8 +50,9 @@ static Variable *parse_parameter(Parser *p, const Function *function, bool is_in
         error_at(p, specifiers.loc, "a type cannot be defined in a parameter");
     if (specifiers.is_constexpr)
         error_at(p, specifiers.loc, "a parameter cannot be 'constexpr'");
-    SourceLoc loc = peek(p) == TOKEN_IDENTIFIER ? here(p) : specifiers.loc;
-    Atom name = peek(p) == TOKEN_IDENTIFIER ? take(p)->text : 0;
+    const Token *named = peek(p) == TOKEN_IDENTIFIER ? take(p) : accept_bracketed_name(p);
+    SourceLoc loc = named != NULL ? named->loc : specifiers.loc;
+    Atom name = named != NULL ? named->text : 0;
     const Type *type = parse_array_suffixes(p, specifiers.type);
     Variable *parameter = new_variable(p, name, loc, type, STORAGE_PARAMETER);
     SIGHT(p->job, PARAMETER, loc, name, parameter);

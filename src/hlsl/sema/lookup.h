@@ -78,6 +78,8 @@ Name parse_member_name(Parser *p, Scope *members);
 Atom operator_name(Parser *p, const char *symbol);
 // A type starts here, and is not the start of a constructor call.
 bool starts_declaration(Parser *p);
+// Takes a name that is declared in brackets, as in `float (x)`. Null if there is none.
+const Token *accept_bracketed_name(Parser *p);
 TemplateArguments parse_template_arguments(Parser *p);
 TemplateArgument parse_template_argument(Parser *p);
 void report_undeclared(Parser *p, const Name *name, const char *what);

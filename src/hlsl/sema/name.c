@@ -242,11 +242,27 @@ static bool starts_with_type_keyword(Parser *p) {
     }
 }
 
+static bool is_bracketed_name(const Token *token) {
+    return token[0].kind == TOKEN_LEFT_PAREN && token[1].kind == TOKEN_IDENTIFIER &&
+           token[2].kind == TOKEN_RIGHT_PAREN;
+}
+
+const Token *accept_bracketed_name(Parser *p) {
+    if (!is_bracketed_name(p->at.token))
+        return NULL;
+    take(p);
+    const Token *name = take(p);
+    take(p);
+    return name;
+}
+
+// As in C++, `float (x) = 1` declares x, though it could be an assignment to a cast.
 bool starts_declaration(Parser *p) {
     if (starts_with_type_keyword(p))
         return true;
     const Token *next = after_type_name(p);
-    return next != NULL && next->kind != TOKEN_LEFT_PAREN;
+    return next != NULL && (next->kind != TOKEN_LEFT_PAREN ||
+                            (is_bracketed_name(next) && next[3].kind == TOKEN_ASSIGN));
 }
 
 TemplateArgument parse_template_argument(Parser *p) {

@@ -122,9 +122,10 @@ static void check_storage(Parser *p, const Variable *variable) {
     if (variable->storage == STORAGE_STATIC && type_is_object(element, OBJECT_TEXTURE) &&
         element->object->dimension == IR_DIMENSION_SUBPASS)
         error_at(p, variable->loc, "a subpass input cannot be static");
-    if ((variable->modifiers & (MODIFIER_COHERENT | MODIFIER_REORDER_COHERENT)) &&
-        !type_is_unknown(element) &&
-        !(type_is_resource(element) && (element->object->flags & IR_RESOURCE_WRITABLE)))
+    bool may_be_coherent = type_is_resource(element)
+                               ? element->object->flags & IR_RESOURCE_WRITABLE
+                               : type_is_unknown(element) || variable->storage == STORAGE_FIELD;
+    if ((variable->modifiers & (MODIFIER_COHERENT | MODIFIER_REORDER_COHERENT)) && !may_be_coherent)
         error_at(p, variable->loc, "only a writable resource can be '%s'",
                  variable->modifiers & MODIFIER_COHERENT ? "globallycoherent" : "reordercoherent");
     if (!is_automatic(variable) && variable->storage != STORAGE_FIELD)
