@@ -58,6 +58,12 @@ function(check_installation prefix)
   if(NOT c_library OR (EXISTS "${BUILD}/umber-lsp" AND NOT EXISTS "${folder}/${prefix}/bin/umber-lsp"))
     message(FATAL_ERROR "${folder}/${prefix} lacks its C library's licence, or the language server")
   endif()
+  if(EXISTS "${BUILD}/umber-lsp") # jansson is the system's, or else has its licence here
+    run(objdump --private-headers ${prefix}/bin/umber-lsp)
+    if(NOT printed MATCHES "NEEDED +libjansson")
+      expect("Permission is" cat ${prefix}/share/doc/umber/licenses/jansson.txt)
+    endif()
+  endif()
   expect("storeOutput" ${prefix}/bin/umber -T ps_6_0 "a shader.hlsl")
 endfunction()
 
