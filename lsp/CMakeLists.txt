@@ -1,6 +1,6 @@
 # The language server, which is the only part that needs a JSON library.
 find_path(JANSSON_HEADERS jansson.h)
-find_library(JANSSON_LIBRARY jansson)
+find_library(JANSSON_LIBRARY NAMES libjansson.a jansson) # linked in, so that packages need none
 if(NOT JANSSON_HEADERS OR NOT JANSSON_LIBRARY)
   message(STATUS "umber-lsp is left out, since jansson was not found (libjansson-dev on Debian)")
   return()
