@@ -6,7 +6,7 @@
 #include "hlsl/sema/templates.h"
 #include "ir/fold.h"
 
-enum { MAX_INSTANTIATION_DEPTH = 256, MAX_INSTANCES = 1 << 16 };
+enum { MAX_INSTANTIATION_DEPTH = 256, MAX_INSTANCES = 1 << 16, MAX_ALIAS_REPLAYS = 1 << 18 };
 
 // What a template gives for one list of arguments.
 typedef struct Instance {
@@ -280,8 +280,8 @@ static const Type *replay_alias(Parser *p, const Template *template, TemplateArg
     return type;
 }
 
-static uint64_t count_messages(const Job *job) {
-    return (uint64_t)job->error_count + job->muted_errors + job->warnings_met;
+static uint64_t count_errors(const Job *job) {
+    return (uint64_t)job->error_count + job->muted_errors;
 }
 
 // The type is kept for the next use, unless the replay did more than find it.
@@ -290,10 +290,14 @@ static const Type *instantiate_alias(Parser *p, Template *template, TemplateArgu
     uint32_t slot = instance_slot(p, template, arguments, loc);
     if (p->instances.items[slot].alias != NULL)
         return p->instances.items[slot].alias;
-    uint64_t messages = count_messages(p->job);
+    // Aliases that fail are replayed at each use, and each may use several more.
+    if (++p->alias_replays > MAX_ALIAS_REPLAYS)
+        job_fatal(p->job, loc, "this passes the limit of %d expansions of alias templates",
+                  MAX_ALIAS_REPLAYS);
+    uint64_t errors = count_errors(p->job);
     const Attribute *requirements = p->program->type_requirements;
     const Type *type = replay_alias(p, template, arguments, loc);
-    if (count_messages(p->job) == messages && p->program->type_requirements == requirements)
+    if (count_errors(p->job) == errors && p->program->type_requirements == requirements)
         p->instances.items[slot].alias = type;
     return type;
 }

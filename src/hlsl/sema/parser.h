@@ -109,6 +109,7 @@ typedef struct Parser {
     VEC(Record *) class_instances;
     VEC(const Type *) pointees; // of buffer pointers, which may be completed late
     Map instance_slots;         // from the id of a template's pattern type, to `instances`
+    uint32_t alias_replays;
     VEC(struct Instance) instances;
     Map builtin_directions; // from the number of a SPIR-V built-in, to the kind of its attribute
     struct Explanation *explanation;

@@ -1,8 +1,8 @@
-// An alias template's instance is made once, however often others name it.
+// An alias template's instance is made once, however often others name it, and though it warns.
 //! expect u0 = 7
 RWStructuredBuffer<int> results : register(u0);
 
-template <typename A, typename B> using First = A;
+template <typename A, typename B> using First [[unknown]] = A; //! warning: unknown attribute
 #define DOUBLE(name, inner) template <typename T> using name = First<inner<T>, inner<T> >;
 #define TWICE(name, inner) DOUBLE(name##a, inner) DOUBLE(name, name##a)
 #define FOUR_TIMES(name, inner) TWICE(name##b, inner) TWICE(name, name##b)
