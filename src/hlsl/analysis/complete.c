@@ -192,7 +192,9 @@ static Sighting find_scope(const Completion *c) {
 
 static void offer_locals(Completion *c, const Scope *scope) {
     for (; scope != NULL; scope = scope->parent) {
-        for (const Decl *decl = scope->locals; decl != NULL; decl = decl->next_local) {
+        if (scope->kind != SCOPE_BLOCK)
+            continue;
+        for (const Decl *decl = scope->newest; decl != NULL; decl = decl->previous) {
             Spot spot = outer_spot(c->analysis, decl->loc);
             if (spot.document != c->start.document || spot.offset < c->start.offset)
                 offer(c, meaning_of_decl(c->analysis, decl), RANK_LOCAL, 0);

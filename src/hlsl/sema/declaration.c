@@ -95,7 +95,7 @@ static void import_name(Parser *p, const Name *name) {
         imported.order = copy->order;
         imported.scope = scope;
         imported.older = copy->older;
-        imported.next_local = copy->next_local;
+        imported.previous = copy->previous;
         *copy = imported;
     }
 }

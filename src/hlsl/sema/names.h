@@ -25,10 +25,10 @@ typedef struct Decl {
     SourceLoc loc;
     uint32_t order; // of declaration; 0 for what is built in
     Scope *scope;
-    struct Decl *older; // of the same name: an overload, a hidden struct, or a local further out
-    struct Decl *next_local; // the one before it in its scope's list
-    Attribute *attributes;   // of an alias
-    struct Pack *pack;       // of a DECL_PACK, also while it stands for one of its elements
+    struct Decl *older;    // of the same name: an overload, a hidden struct, or a local further out
+    struct Decl *previous; // the one before it in its scope's list
+    Attribute *attributes; // of an alias
+    struct Pack *pack;     // of a DECL_PACK, also while it stands for one of its elements
     union {
         Variable *variable;
         Function *function;
@@ -63,8 +63,7 @@ struct Scope {
     bool has_dependent_base; // a struct whose base is named with a template's parameters
     uint32_t member_count;
     uint64_t name_bits;  // one for each member's name, so that most other names fail at once
-    Decl *members;       // the first few of any scope but a block, newest first
-    Decl *locals;        // of a block, newest first
+    Decl *newest;        // a list of all that a block declares, or of the first few members
     VEC(Scope *) usings; // `using namespace`
 };
 

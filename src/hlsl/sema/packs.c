@@ -180,7 +180,7 @@ static void stand_for_element(Parser *p, Decl *decl, const Expansion *expansion)
     element.order = decl->order;
     element.scope = decl->scope;
     element.older = decl->older;
-    element.next_local = decl->next_local;
+    element.previous = decl->previous;
     element.pack = pack;
     *decl = element;
 }

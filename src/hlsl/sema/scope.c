@@ -38,7 +38,7 @@ void open_block(Parser *p) {
 
 void close_block(Parser *p) {
     Scope *scope = p->at.scope;
-    for (const Decl *decl = scope->locals; decl != NULL; decl = decl->next_local)
+    for (const Decl *decl = scope->newest; decl != NULL; decl = decl->previous)
         identifier(p, decl->name)->local = decl->older;
     p->at.scope = scope->parent;
     if (scope->is_kept) {
@@ -85,7 +85,7 @@ static uint64_t member_key(const Scope *scope, Atom name) {
 
 void forget_members(Parser *p, Scope *scope) {
     scope->id = ++p->scope_count;
-    scope->members = NULL;
+    scope->newest = NULL;
     scope->member_count = 0;
 }
 
@@ -107,14 +107,14 @@ static void add_member(Parser *p, Scope *scope, Decl *decl) {
     identifier(p, decl->name)->is_member = true;
     scope->name_bits |= name_bit(decl->name);
     if (scope->member_count == MAX_LISTED_MEMBERS)
-        for (Decl *listed = scope->members; listed != NULL; listed = listed->next_local)
+        for (Decl *listed = scope->newest; listed != NULL; listed = listed->previous)
             if (find_mapped(p, scope, listed->name) == NULL)
                 map_member(p, listed);
     if (scope->member_count++ >= MAX_LISTED_MEMBERS) {
         map_member(p, decl);
     } else {
-        decl->next_local = scope->members;
-        scope->members = decl;
+        decl->previous = scope->newest;
+        scope->newest = decl;
     }
 }
 
@@ -129,9 +129,9 @@ Decl *find_own(Parser *p, const Scope *scope, Atom name) {
         return NULL;
     if (scope->member_count > MAX_LISTED_MEMBERS)
         return identifier(p, name)->is_member ? find_mapped(p, scope, name) : NULL;
-    Decl *decl = scope->members;
+    Decl *decl = scope->newest;
     while (decl != NULL && decl->name != name)
-        decl = decl->next_local;
+        decl = decl->previous;
     return decl;
 }
 
@@ -145,8 +145,8 @@ Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc)
     if (scope->kind == SCOPE_BLOCK) {
         decl->older = identifier(p, name)->local;
         identifier(p, name)->local = decl;
-        decl->next_local = scope->locals;
-        scope->locals = decl;
+        decl->previous = scope->newest;
+        scope->newest = decl;
         return decl;
     }
     decl->older = find_own(p, scope, name);

@@ -266,7 +266,8 @@ static void parse_variable_initialiser(Parser *p, Variable *variable) {
     if ((type->qualifiers & QUALIFIER_CONST) && type->kind == TYPE_SCALAR &&
         variable->storage != STORAGE_LOCAL && evaluate(p, initialiser, 0, &bits))
         initialiser = make_constant(p, type, bits, initialiser->loc);
-    if ((type->qualifiers & QUALIFIER_CONST) && p->wide_shifts != wide_shifts)
+    if (((type->qualifiers & QUALIFIER_CONST) || !is_automatic(variable)) &&
+        p->wide_shifts != wide_shifts)
         initialiser = clamp_wide_shifts(p, written);
     variable->initialiser = initialiser;
     if (variable->storage == STORAGE_STATIC)
