@@ -112,23 +112,32 @@ def report_processes(umber: str, peer: str, timings: list[Timing]) -> None:
     )
 
 
+def run_batch(command: list[str]) -> float:
+    return run([*command, "--force"]) or sys.exit("the batch failed")
+
+
+def run_cold(command: list[str], jobs: list[Job]) -> float:
+    for job in jobs:
+        Path(job[job.index("-Fo") + 1]).unlink(missing_ok=True)
+    return run_batch(command)
+
+
 def report_batch(umber: str, peer: str, jobs: list[Job], file: Path, threads: int) -> None:
     """Times our whole batch between slices of the peer's jobs, so that both meet the same noise."""
     file.write_text("".join(shlex.join(job) + "\n" for job in jobs))
     batch = [umber, "batch", str(file)]
-    alone = together = theirs = 0.0
+    alone = together = replacing = theirs = 0.0
     for part in range(SLICES):
-        one, many = (run([*batch, "--force", f"-j{count}"]) for count in (1, threads))
-        if one is None or many is None:
-            sys.exit("the batch failed")
-        alone += one / SLICES
-        together += many / SLICES
+        alone += run_cold([*batch, "-j1"], jobs) / SLICES
+        together += run_cold([*batch, f"-j{threads}"], jobs) / SLICES
+        replacing += run_batch([*batch, f"-j{threads}"]) / SLICES
         with ThreadPoolExecutor(threads) as pool:
             times = pool.map(run, ([peer, *job] for job in jobs[part::SLICES]))
         # The peer is not charged for a thread that idles at the end of a slice.
         theirs += sum(filter(None, times)) / threads
-    print(f"one batch on {threads} threads: {together:.2f} s beside {theirs:.1f} s")
+    print(f"one cold batch on {threads} threads: {together:.2f} s beside {theirs:.1f} s")
     print(f"  beside the peer, {threads} at a time: {theirs / together:.1f}x")
+    print(f"  replacing its outputs: {replacing:.2f} s, {theirs / replacing:.1f}x")
     print(f"  beside one thread: {alone / together:.2f}x")
     print(f"  peak memory: {peak_megabytes([*batch, '--force', f'-j{threads}'])}")
     time.sleep(SETTLING_TIME)
