@@ -92,11 +92,13 @@ class AddShaders(Desk):
             target_include_directories(engine INTERFACE first second)
             set(folders $<TARGET_PROPERTY:engine,INTERFACE_INCLUDE_DIRECTORIES>)
             set(macros -DLIGHTS=1 "-DFOG=(1 + 2)")
-            umber_add_shaders(lit PROFILE ps_6_0 ENTRY pixel SOURCES "a lit.hlsl" OPTIONS "${macros}"
-                              "-I$<JOIN:${folders},;-I>" "$<$<CONFIG:Debug>:-Od;-spirv>")
+            umber_add_shaders(lit PROFILE ps_6_0 ENTRY pixel SOURCES "a lit.hlsl"
+                              OPTIONS "${macros}" "-I$<JOIN:${folders},;-I>"
+                                      "$<$<CONFIG:Debug>:-Od;-spirv>")
             """, "-DCMAKE_BUILD_TYPE=Debug")
         self.build("1 compiled")
-        self.assert_as_alone("lit/a lit.dxil", "-T ps_6_0 -E pixel -DLIGHTS=1 -DFOG=(1+2) -Od -spirv")
+        self.assert_as_alone("lit/a lit.dxil",
+                             "-T ps_6_0 -E pixel -DLIGHTS=1 -DFOG=(1+2) -Od -spirv")
 
     def test_host_command(self) -> None:
         self.configure("""umber_add_shaders(lit PROFILE ps_6_0 SOURCES "a lit.hlsl"
