@@ -117,17 +117,26 @@ static void check_private_parts(Parser *p, const Variable *variable) {
                  part);
 }
 
+static void check_coherence(Parser *p, const Variable *variable, const Type *element) {
+    if (!(variable->modifiers & (MODIFIER_COHERENT | MODIFIER_REORDER_COHERENT)) ||
+        type_is_unknown(element) ||
+        (type_is_resource(element) && (element->object->flags & IR_RESOURCE_WRITABLE)))
+        return;
+    const char *word =
+        variable->modifiers & MODIFIER_COHERENT ? "globallycoherent" : "reordercoherent";
+    if (variable->storage == STORAGE_FIELD && !type_is_resource(element))
+        job_warning(p->job, WARNING_IGNORED_ATTRIBUTES, variable->loc,
+                    "as in dxc, '%s' is ignored on a field; put it on the buffer", word);
+    else
+        error_at(p, variable->loc, "only a writable resource can be '%s'", word);
+}
+
 static void check_storage(Parser *p, const Variable *variable) {
     const Type *element = type_innermost(variable->type);
     if (variable->storage == STORAGE_STATIC && type_is_object(element, OBJECT_TEXTURE) &&
         element->object->dimension == IR_DIMENSION_SUBPASS)
         error_at(p, variable->loc, "a subpass input cannot be static");
-    bool may_be_coherent = type_is_resource(element)
-                               ? element->object->flags & IR_RESOURCE_WRITABLE
-                               : type_is_unknown(element) || variable->storage == STORAGE_FIELD;
-    if ((variable->modifiers & (MODIFIER_COHERENT | MODIFIER_REORDER_COHERENT)) && !may_be_coherent)
-        error_at(p, variable->loc, "only a writable resource can be '%s'",
-                 variable->modifiers & MODIFIER_COHERENT ? "globallycoherent" : "reordercoherent");
+    check_coherence(p, variable, element);
     if (!is_automatic(variable) && variable->storage != STORAGE_FIELD)
         check_private_parts(p, variable);
     if ((element->kind == TYPE_STRING || type_is_object(element, OBJECT_SUBOBJECT)) &&

@@ -6,7 +6,7 @@
 
 struct Pair {
     DECLARE(int, first);
-    DECLARE(globallycoherent int, second);
+    DECLARE(globallycoherent int, second); //! warning: is ignored on a field
 };
 DECLARE(static int, step) = 2;
 
