@@ -80,7 +80,7 @@ static int update_jobs(Batch *batch, UmberContext *context, Jobs *jobs) {
     size_t old_count = batch->ledger.record_count, current_count = find_current_jobs(jobs);
     Tally tally = {0};
     if (current_count < jobs->count) {
-        jobs->cache = umber_cache_create(NULL); // without one, the jobs are only slower
+        jobs->cache = umber_cache_create(cli_cache_context()); // without one, jobs are only slower
         if (batch->options.cache_limit > 0)
             umber_cache_set_limit(jobs->cache, batch->options.cache_limit);
         int status = cli_check_plan(context, jobs);

@@ -48,8 +48,8 @@ typedef struct Survey {
     atomic_size_t next;
 } Survey;
 
-static void look_at_some(void *user, UmberContext *context) {
-    (void)context;
+static void look_at_some(void *user, int index) {
+    (void)index;
     Survey *survey = user;
     for (size_t first; (first = atomic_fetch_add(&survey->next, FILES_AT_A_TIME)) < survey->count;)
         for (size_t i = first; i < first + FILES_AT_A_TIME && i < survey->count; i++)

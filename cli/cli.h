@@ -32,6 +32,8 @@ void cli_flush_messages(void);
 // A context for one thread that lasts as long as the process, or null where the default one is as
 // good.
 UmberContext *cli_create_context(void);
+// Likewise, but for a cache that threads share. It is the same one each time.
+UmberContext *cli_cache_context(void);
 
 // lists.c
 
@@ -136,8 +138,10 @@ void cli_expect_threads(void);
 enum { MAX_THREADS = 1024 };
 
 // Runs the function on this thread and on as many more as can be started, up to `count` in all.
-// Each has a context of its own.
-void cli_run_on_threads(int count, void (*run)(void *user, UmberContext *context), void *user);
+// Each has an index of its own, counting from 0.
+void cli_run_on_threads(int count, void (*run)(void *user, int index), void *user);
+// For the thread of that index. It is handed on from one task to the next, with its pages mapped.
+UmberContext *cli_thread_context(int index);
 int cli_processor_count(void);
 bool cli_errors_go_to_terminal(void);
 // The one lock, for the standard streams and for whatever threads gather.

@@ -92,8 +92,10 @@ int cli_main(int count, char **arguments) {
         row++;
     Tool *tool = subcommands[row].tool;
     int skipped = subcommands[row].name ? 2 : count > 0;
-    // Validating touches less memory than one huge page, so it keeps to the default allocator.
-    UmberContext *context = tool == umber_validate ? NULL : cli_create_context();
+    // Validating touches less memory than one huge page, so it keeps to the default allocator. So
+    // does a batch, whose threads have contexts of their own.
+    bool needs_little = tool == umber_validate || subcommands[row].run == cli_batch;
+    UmberContext *context = needs_little ? NULL : cli_create_context();
     int status = tool ? run_tool(tool, context, count - skipped, arguments + skipped)
                       : subcommands[row].run(context, count - skipped, arguments + skipped);
     cli_flush_messages();

@@ -34,11 +34,13 @@ typedef struct Region {
     size_t size, used, block_count;
     size_t kept;      // by this struct, and in the first region by the context
     size_t committed; // on Windows
+    bool has_huge_pages;
 } Region;
 
 #ifdef _WIN32
 
-static Region *reserve(size_t size) {
+static Region *reserve(size_t size, bool has_huge_pages) {
+    (void)has_huge_pages;
     void *start = VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_READWRITE);
     return start ? VirtualAlloc(start, ALIGNMENT, MEM_COMMIT, PAGE_READWRITE) : NULL;
 }
@@ -52,13 +54,14 @@ static bool commit(Region *region, size_t size) {
 
 #else
 
-static Region *reserve(size_t size) {
+static Region *reserve(size_t size, bool has_huge_pages) {
     char *mapping = mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
     Region *region = (Region *)(mapping + (HUGE_PAGE_SIZE - (uintptr_t)mapping % HUGE_PAGE_SIZE));
-    madvise(region, size, MADV_HUGEPAGE);
+    if (has_huge_pages)
+        madvise(region, size, MADV_HUGEPAGE);
     return region;
 }
 
@@ -70,11 +73,12 @@ static bool commit(Region *region, size_t size) {
 
 #endif
 
-static Region *create_region(size_t size) {
-    Region *region = reserve(size);
+static Region *create_region(size_t size, bool has_huge_pages) {
+    Region *region = reserve(size, has_huge_pages);
     if (!region)
         return NULL;
-    *region = (Region){.size = size, .used = ALIGNMENT, .kept = ALIGNMENT};
+    *region = (Region){
+        .size = size, .used = ALIGNMENT, .kept = ALIGNMENT, .has_huge_pages = has_huge_pages};
     ASAN_POISON_MEMORY_REGION((char *)region + ALIGNMENT, size - ALIGNMENT);
     return region;
 }
@@ -83,7 +87,7 @@ static void *allocate(void *user, size_t size) {
     Region *region = user;
     while (region && size > region->size - region->used) {
         if (!region->next && region->size < LAST_REGION_SIZE && size < LAST_REGION_SIZE)
-            region->next = create_region(2 * region->size);
+            region->next = create_region(2 * region->size, region->has_huge_pages);
         region = region->next;
     }
     if (!region || !commit(region, region->used + size))
@@ -109,7 +113,7 @@ static void release(void *user, void *memory, size_t size) {
 }
 
 UmberContext *cli_create_context(void) {
-    Region *region = create_region(FIRST_REGION_SIZE);
+    Region *region = create_region(FIRST_REGION_SIZE, true);
     if (!region)
         return NULL;
     UmberContextInfo info = {sizeof info, allocate, release, region};
@@ -119,9 +123,76 @@ UmberContext *cli_create_context(void) {
     return context;
 }
 
+// A cache frees its blocks in any order, so each waits in a list for the next of its size. Sizes
+// are rounded up to one of eight for each power of two. A larger block is left to malloc.
+//
+// Its pages are small. A virtual machine gives its free huge pages back to the host, and dozens of
+// those cost far more than as much memory in small ones.
+enum { SIZES_PER_DOUBLING = 8, SIZE_COUNT = 15 * SIZES_PER_DOUBLING };
+
+typedef struct Pool {
+    Region *regions;
+    void *waiting[SIZE_COUNT]; // each block starts with the next. Guarded by cli_lock
+} Pool;
+
+// Rounds the size, and returns its list, or null if it has none.
+static void **list_for(Pool *pool, size_t *size) {
+    size_t step = ALIGNMENT, skipped = 0;
+    for (; (*size - 1) / step >= 2 * (size_t)SIZES_PER_DOUBLING; step *= 2)
+        skipped += SIZES_PER_DOUBLING;
+    size_t steps = (*size - 1) / step;
+    if (skipped + steps >= SIZE_COUNT)
+        return NULL;
+    *size = (steps + 1) * step;
+    return &pool->waiting[skipped + steps];
+}
+
+static void *allocate_shared(void *user, size_t size) {
+    Pool *pool = user;
+    void **list = list_for(pool, &size);
+    if (!list)
+        return malloc(size);
+    cli_lock();
+    void **block = *list;
+    if (block) {
+        ASAN_UNPOISON_MEMORY_REGION(block, size);
+        *list = *block;
+    } else {
+        block = allocate(pool->regions, size);
+    }
+    cli_unlock();
+    return (void *)block;
+}
+
+static void release_shared(void *user, void *memory, size_t size) {
+    void **list = list_for(user, &size), **block = memory;
+    if (!list) {
+        free(memory);
+        return;
+    }
+    ASAN_POISON_MEMORY_REGION(block + 1, size - sizeof *block);
+    cli_lock();
+    *block = *list;
+    *list = memory;
+    cli_unlock();
+}
+
+UmberContext *cli_cache_context(void) {
+    static Pool pool;
+    static UmberContext *context;
+    if (!context && (pool.regions = create_region(FIRST_REGION_SIZE, false)) != NULL)
+        context = umber_context_create(
+            &(UmberContextInfo){sizeof(UmberContextInfo), allocate_shared, release_shared, &pool});
+    return context;
+}
+
 #else
 
 UmberContext *cli_create_context(void) {
+    return NULL;
+}
+
+UmberContext *cli_cache_context(void) {
     return NULL;
 }
 

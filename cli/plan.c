@@ -131,7 +131,8 @@ static void take_recorded_inputs(Plan *plan, UmberContext *context, const BatchJ
     }
 }
 
-static void gather_files(void *user, UmberContext *context) {
+static void gather_files(void *user, int index) {
+    UmberContext *context = cli_thread_context(index);
     Plan *plan = user;
     const Jobs *jobs = plan->jobs;
     for (size_t i; (i = atomic_fetch_add(&plan->next_job, 1)) < jobs->count;) {

@@ -23,7 +23,7 @@ typedef struct Run {
     const Jobs *jobs;
     size_t count;    // of the jobs that are to run
     bool has_writer; // a thread that compiles nothing, besides those that do
-    atomic_size_t started_threads, handed_in;
+    atomic_size_t handed_in;
     // The writer's copy of an outcome. It is used again, so that its pages are mapped only once.
     atomic_bool is_tray_taken;
     void *tray;
@@ -221,7 +221,7 @@ static BatchJob *take_job(Run *run, Stretch *own) {
     cli_lock();
     if (length_of(own) == 0) {
         Stretch *longest = own;
-        for (size_t i = 0; i < run->started_threads; i++)
+        for (size_t i = 0; i < (size_t)run->jobs->thread_count; i++)
             if (length_of(&run->stretches[i]) > length_of(longest))
                 longest = &run->stretches[i];
         *own = (Stretch){longest->next + length_of(longest) / 2, longest->end};
@@ -242,11 +242,11 @@ static void take_jobs(Run *run, Stretch *own, UmberContext *context) {
 }
 
 // The second thread to start is the writer, so the jobs are run even if only one can be had.
-static void run_thread(void *user, UmberContext *context) {
+static void run_thread(void *user, int index) {
     Run *run = user;
-    size_t index = atomic_fetch_add(&run->started_threads, 1);
     if (index != 1) {
-        take_jobs(run, &run->stretches[index], context);
+        int compiler = index > 0 ? index - 1 : 0;
+        take_jobs(run, &run->stretches[compiler], cli_thread_context(compiler));
         return;
     }
     for (Outcome *outcome; (outcome = cli_take()) != NULL; run->is_tray_taken = false)

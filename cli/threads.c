@@ -25,18 +25,20 @@ enum { STACK_SIZE = 2 << 20 };
 #endif
 
 typedef struct Task {
-    void (*run)(void *user, UmberContext *context);
+    void (*run)(void *user, int index);
     void *user;
     atomic_int started;
 } Task;
 
-// The threads of one task hand their contexts, whose pages are mapped, on to those of the next.
-static void run_task(Task *task) {
+UmberContext *cli_thread_context(int index) {
     static UmberContext *contexts[MAX_THREADS + 1];
-    UmberContext **context = &contexts[atomic_fetch_add(&task->started, 1)];
-    if (!*context)
-        *context = cli_create_context();
-    task->run(task->user, *context);
+    if (!contexts[index])
+        contexts[index] = cli_create_context();
+    return contexts[index];
+}
+
+static void run_task(Task *task) {
+    task->run(task->user, atomic_fetch_add(&task->started, 1));
 }
 
 #ifdef _WIN32
@@ -159,7 +161,7 @@ static void wake_taker(void) {
 
 #endif
 
-void cli_run_on_threads(int count, void (*run)(void *user, UmberContext *context), void *user) {
+void cli_run_on_threads(int count, void (*run)(void *user, int index), void *user) {
     Task task = {.run = run, .user = user};
     count = fit_address_space(count);
     if (count > 1)

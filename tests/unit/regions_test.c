@@ -3,6 +3,11 @@
 
 #include "check.h"
 
+void cli_lock(void) {
+}
+void cli_unlock(void) {
+}
+
 #if defined(__linux__) || defined(_WIN64)
 
 enum { BLOCK_COUNT = 40, LARGEST_BLOCK = 6 << 20 };
@@ -44,14 +49,35 @@ static void test_overruns_are_seen(Region *first) {
 #endif
 }
 
+// Each block keeps its bytes while others come and go, and one that has gone is used again.
+static void test_shared_blocks(uint64_t *seed) {
+    Pool pool = {.regions = create_region(FIRST_REGION_SIZE, false)};
+    Block blocks[BLOCK_COUNT] = {{0}};
+    for (int round = 0; round < 10 * BLOCK_COUNT; round++) {
+        int i = round % BLOCK_COUNT;
+        if (blocks[i].bytes) {
+            CHECK(blocks[i].bytes[0] == i && blocks[i].bytes[blocks[i].size - 1] == i);
+            release_shared(&pool, blocks[i].bytes, blocks[i].size);
+        }
+        size_t size = 1 + (check_random(seed) >> 32) % ((size_t)2 << round % 21);
+        blocks[i] = (Block){memset(allocate_shared(&pool, size), i, size), size};
+    }
+    for (int i = 0; i < BLOCK_COUNT; i++)
+        release_shared(&pool, blocks[i].bytes, blocks[i].size);
+    void *block = allocate_shared(&pool, 4096);
+    release_shared(&pool, block, 4096);
+    CHECK(allocate_shared(&pool, 4000) == block);
+}
+
 int main(void) {
-    Region *first = create_region(FIRST_REGION_SIZE);
+    Region *first = create_region(FIRST_REGION_SIZE, true);
     if (!CHECK(first != NULL))
         return check_status();
     uint64_t seed = 1;
     for (int round = 0; round < 2; round++)
         test_blocks_are_apart(first, &seed);
     test_overruns_are_seen(first);
+    test_shared_blocks(&seed);
     return check_status();
 }
 
