@@ -59,46 +59,29 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
     POISON(arena->next, (size_t)(arena->end - arena->next));
 }
 
-// An image is the Arena, and then each used chunk. The free end of the newest is left out.
-static size_t size_in_image(const Arena *arena, const ArenaChunk *chunk, size_t size) {
-    bool ends_free = arena->end == (const char *)chunk + size;
-    return ends_free ? (size_t)(arena->next - (const char *)chunk) : size;
-}
-
-size_t arena_image_size(const Arena *arena) {
-    size_t size = sizeof *arena;
+// There is one for each chunk, less any free end that allocations now come from.
+size_t arena_list_ranges(const Arena *arena, ArenaRange *ranges) {
+    size_t count = 0;
     for (const ArenaChunk *chunk = arena->used; chunk; chunk = chunk->previous)
-        size += size_in_image(arena, chunk, chunk->size);
-    return size;
+        count++;
+    size_t index = count;
+    for (ArenaChunk *chunk = arena->used; ranges && chunk; chunk = chunk->previous) {
+        char *start = (char *)(chunk + 1), *end = (char *)chunk + chunk->size;
+        ranges[--index] =
+            (ArenaRange){start, (size_t)((end == arena->end ? arena->next : end) - start)};
+        UNPOISON(start, ranges[index].size);
+    }
+    return count;
 }
 
-void arena_save(const Arena *arena, void *image) {
-    *(Arena *)image = *arena;
-    char *at = (char *)image + sizeof *arena;
-    for (const ArenaChunk *chunk = arena->used; chunk; chunk = chunk->previous) {
-        size_t size = size_in_image(arena, chunk, chunk->size);
-        UNPOISON(chunk, size);
-        memcpy(at, chunk, size);
-        at += size;
-    }
-}
-
-void arena_restore(Arena *arena, const void *image) {
-    const Arena *saved = image;
-    const char *at = (const char *)(saved + 1);
-    for (ArenaChunk *chunk = saved->used; chunk; chunk = chunk->previous) {
-        ArenaChunk **link = &arena->spare;
-        while (*link != chunk)
-            link = &(*link)->previous;
-        *link = chunk->previous;
-        size_t size = size_in_image(saved, chunk, chunk->size);
-        UNPOISON(chunk, size);
-        memcpy(chunk, at, size);
-        at += size;
-    }
-    arena->used = saved->used;
-    arena->next = saved->next;
-    arena->end = saved->end;
+void arena_reclaim(Arena *arena, ArenaRange range) {
+    ArenaChunk *chunk = (ArenaChunk *)range.start - 1, **link = &arena->spare;
+    while (*link != chunk)
+        link = &(*link)->previous;
+    *link = chunk->previous;
+    chunk->previous = arena->used;
+    arena->used = chunk;
+    UNPOISON(range.start, range.size);
 }
 
 static ArenaChunk *take_spare_chunk(Arena *arena, size_t needed) {

@@ -69,11 +69,15 @@ ArenaMark arena_mark(const Arena *arena);
 // Frees all that was allocated since the mark.
 void arena_rewind(Arena *arena, ArenaMark mark);
 
-// An image is a copy of all that is allocated, in memory that is aligned to 8 bytes.
-size_t arena_image_size(const Arena *arena);
-void arena_save(const Arena *arena, void *image);
-// Puts every allocation back where it was. It takes the same arena, rewound to its start.
-void arena_restore(Arena *arena, const void *image);
+typedef struct ArenaRange {
+    char *start;
+    size_t size;
+} ArenaRange;
+
+// Counts the ranges that hold all allocations. Unless `ranges` is null, lists them, oldest first.
+size_t arena_list_ranges(const Arena *arena, ArenaRange *ranges);
+// Takes back one of those, which a rewind has freed. A rewind to a mark of that time must follow.
+void arena_reclaim(Arena *arena, ArenaRange range);
 
 void *arena_alloc_slowly(Arena *arena, size_t size);
 

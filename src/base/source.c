@@ -39,13 +39,12 @@ SourceLoc source_enter_macro(Sources *sources, uint32_t name, SourceLoc body, ui
     return add_range(sources, (SourceRange){0, used_at, body, name}, length);
 }
 
-SourceLoc *source_number_tokens(Sources *sources, uint32_t count) {
+bool source_number_tokens(Sources *sources, TokenPlaces tokens) {
     if (sources->next > SOURCE_FIRST_TOKEN)
-        return NULL;
-    vec_reserve(sources->arena, &sources->tokens, count);
-    sources->tokens.count = count;
-    sources->next = SOURCE_FIRST_TOKEN + count;
-    return sources->tokens.items;
+        return false;
+    sources->tokens = tokens;
+    sources->next = SOURCE_FIRST_TOKEN + tokens.count;
+    return true;
 }
 
 SourceLoc source_new_alias(Sources *sources, SourceLoc loc) {

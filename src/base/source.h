@@ -24,6 +24,13 @@ typedef struct SourceRange {
     uint32_t owner;     // the macro's name, or a position in Sources.inclusions
 } SourceRange;
 
+// Where the tokens are, if they are numbered. Few are ever asked for, so there is no list.
+typedef struct TokenPlaces {
+    uint32_t count;
+    SourceLoc (*find)(const void *user, uint32_t number);
+    const void *user;
+} TokenPlaces;
+
 typedef struct Sources {
     Arena *arena;
     VEC(SourceFile *) files; // the main file first
@@ -31,7 +38,7 @@ typedef struct Sources {
     VEC(struct Inclusion) inclusions;
     SourceLoc next; // the first location not given out
     Words aliases;  // what each stands for
-    Words tokens;   // the place of each, if they are numbered
+    TokenPlaces tokens;
 } Sources;
 
 // Where a location is for a person: macros resolve to the place that they were used, and #line
@@ -57,9 +64,9 @@ void source_set_line(Sources *sources, SourceLoc loc, uint32_t line, const char 
 // A token's number is a location too, and one that does not depend on what the files are like.
 #define SOURCE_FIRST_TOKEN (UINT32_C(1) << 31)
 
-// Returns room for the place of each, which the caller fills in; or null if the files already have
-// those locations. No file or macro may be entered afterwards.
-SourceLoc *source_number_tokens(Sources *sources, uint32_t count);
+// Returns false if the files already have those locations. No file or macro may be entered
+// afterwards.
+bool source_number_tokens(Sources *sources, TokenPlaces tokens);
 
 // An alias is another location for the same place, by which its maker can tell one use of the place
 // from another. Aliases are numbered down from the top of the space. Returns 0 if that is full.
@@ -76,7 +83,7 @@ static inline bool source_is_alias(const Sources *sources, SourceLoc loc) {
 // What an alias or a token's number stands for; any other location is its own.
 static inline SourceLoc source_plain(const Sources *sources, SourceLoc loc) {
     if (loc - SOURCE_FIRST_TOKEN < sources->tokens.count)
-        return sources->tokens.items[loc - SOURCE_FIRST_TOKEN];
+        return sources->tokens.find(sources->tokens.user, loc - SOURCE_FIRST_TOKEN);
     return source_is_alias(sources, loc) ? sources->aliases.items[source_alias_number(loc)] : loc;
 }
 

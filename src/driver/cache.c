@@ -26,10 +26,15 @@ static void destroy_front(UmberCache *cache, FrontCache *front) {
     front_cache_destroy(front);
 }
 
-static FrontCache *take_front(UmberCache *cache) {
+size_t cache_home_of(const UmberContext *context) {
+    return hash_mix(0, (uintptr_t)context) % CACHE_FRONT_SLOTS;
+}
+
+static FrontCache *take_front(UmberCache *cache, size_t home) {
     for (size_t i = 0; i < CACHE_FRONT_SLOTS; i++) {
-        FrontCache *front = atomic_load(&cache->fronts[i]);
-        if (front && atomic_compare_exchange_strong(&cache->fronts[i], &front, NULL))
+        _Atomic(FrontCache *) *slot = &cache->fronts[(home + i) % CACHE_FRONT_SLOTS];
+        FrontCache *front = atomic_load(slot);
+        if (front && atomic_compare_exchange_strong(slot, &front, NULL))
             return front;
     }
     return NULL;
@@ -38,7 +43,7 @@ static FrontCache *take_front(UmberCache *cache) {
 // All but the files.
 static void drop_work(UmberCache *cache) {
     cache_trim_shaders(cache, 0);
-    for (FrontCache *front; (front = take_front(cache)) != NULL;)
+    for (FrontCache *front; (front = take_front(cache, 0)) != NULL;)
         destroy_front(cache, front);
 }
 
@@ -85,7 +90,7 @@ void cache_release(UmberCache *cache, void *memory, size_t size) {
 
 void cache_lend(CacheLoan *loan, Job *job) {
     UmberCache *cache = loan->cache;
-    loan->front = take_front(cache);
+    loan->front = take_front(cache, loan->home);
     if (!loan->front) {
         loan->front = front_cache_create(&cache->allocator);
         if (!loan->front)
@@ -96,7 +101,9 @@ void cache_lend(CacheLoan *loan, Job *job) {
 }
 
 // The FrontCaches may have half of the limit between them.
-static bool keep_front(UmberCache *cache, FrontCache *front, const Job *job) {
+static bool keep_front(const CacheLoan *loan, const Job *job) {
+    UmberCache *cache = loan->cache;
+    FrontCache *front = loan->front;
     size_t share = atomic_load(&cache->limit) / 2 / atomic_load(&cache->front_count);
     if (!front_cache_leave(front, job, share < MAX_FRONT_SIZE ? share : MAX_FRONT_SIZE))
         return false;
@@ -108,7 +115,8 @@ static bool keep_front(UmberCache *cache, FrontCache *front, const Job *job) {
     front->counted_size = size;
     for (size_t i = 0; i < CACHE_FRONT_SLOTS; i++) {
         FrontCache *none = NULL;
-        if (atomic_compare_exchange_strong(&cache->fronts[i], &none, front))
+        if (atomic_compare_exchange_strong(&cache->fronts[(loan->home + i) % CACHE_FRONT_SLOTS],
+                                           &none, front))
             return true;
     }
     return false;
@@ -118,6 +126,6 @@ void cache_take_back(CacheLoan *loan, const Job *job) {
     if (loan->shader)
         cache_put_back_shader(loan);
     // A job that ran out of memory may have left its FrontCache half changed.
-    if (loan->front && !(job && keep_front(loan->cache, loan->front, job)))
+    if (loan->front && !(job && keep_front(loan, job)))
         destroy_front(loan->cache, loan->front);
 }

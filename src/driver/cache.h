@@ -25,6 +25,7 @@ struct UmberCache {
 // What one compile has taken out of a cache, and must give back even if it is abandoned.
 typedef struct CacheLoan {
     UmberCache *cache; // may be null
+    size_t home;       // the slot in `fronts` that it tries first
     FrontCache *front;
     struct KeptShader *shader;
 } CacheLoan;
@@ -36,6 +37,8 @@ bool cache_grow(UmberCache *cache, size_t size);
 // As that, and allocates them. Running out of memory abandons the job.
 void *cache_allocate(UmberCache *cache, Job *job, size_t size);
 void cache_release(UmberCache *cache, void *memory, size_t size);
+// A context has one thread at a time, and that is quickest with the FrontCache that it had last.
+size_t cache_home_of(const UmberContext *context);
 // Sets `front`, and gives the job its atoms. This comes before the job makes any.
 void cache_lend(CacheLoan *loan, Job *job);
 // The job is null if it ran out of memory. Otherwise it must use no atom again.

@@ -112,10 +112,14 @@ static Shader compile_tokens(UmberResult *result, const Request *request, Prepro
     if (options->dxil.root_signature_only)
         return (Shader){.object =
                             driver_root_signature_container(job, options, order.root_signature)};
-    NumberedTokens numbered;
-    if (request->pp.passages && job->error_count == 0 && !job_pragmas_enable_warnings(job) &&
-        front_cache_number(loan->front, job, tokens, &numbered))
-        return compile_with_cache(result, request, &order, &numbered, loan);
+    if (request->pp.passages) {
+        NumberedTokens numbered;
+        if (number_tokens(&loan->front->numbering, job, options->language_version,
+                          pp_passage_output(pp), &numbered) &&
+            job->error_count == 0 && !job_pragmas_enable_warnings(job))
+            return compile_with_cache(result, request, &order, &numbered, loan);
+        tokens = numbered.tokens;
+    }
     SourceLoc start = tokens.items[0].loc;
     Program *program = hlsl_check(job, options, tokens);
     if (!request->pp.passages)
@@ -231,7 +235,7 @@ static void compile(UmberResult *result, const void *given) {
 UmberResult *umber_compile(UmberContext *context, const UmberCompileInfo *info) {
     UmberCompileInfo copy;
     driver_copy_struct(&copy, sizeof copy, info);
-    CacheLoan loan = {.cache = copy.cache};
+    CacheLoan loan = {.cache = copy.cache, .home = cache_home_of(context)};
     UmberResult *result = driver_call(context, compile, &(Call){&copy, &loan});
     cache_take_back(&loan, result ? &result->job : NULL);
     return result;

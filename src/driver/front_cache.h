@@ -3,16 +3,15 @@
 #ifndef UMBER_DRIVER_FRONT_CACHE_H
 #define UMBER_DRIVER_FRONT_CACHE_H
 
-#include "hlsl/pp/passages.h"
-#include "hlsl/sema/checkpoints.h"
+#include "driver/numbering.h"
 
 typedef struct FrontCache {
     Arena arena;
     Atoms atoms;
-    VEC(uint64_t) atom_digests; // by atom, as far as they have been needed
-    uint32_t first_atom_count;  // after the first compile
-    size_t counted_size;        // what its cache has been told
+    uint32_t first_atom_count; // after the first compile
+    size_t counted_size;       // what its cache has been told
     Passages passages;
+    Numbering numbering;
     Checkpoints checkpoints;
 } FrontCache;
 
@@ -25,8 +24,5 @@ size_t front_cache_size(const FrontCache *front);
 void front_cache_enter(FrontCache *front, Job *job);
 // Takes them back, and shrinks to that size. Returns false if it cannot, or is better started anew.
 bool front_cache_leave(FrontCache *front, const Job *job, size_t size);
-
-// Returns false, and changes nothing, for a source whose tokens cannot be numbered.
-bool front_cache_number(FrontCache *front, Job *job, Tokens tokens, NumberedTokens *numbered);
 
 #endif

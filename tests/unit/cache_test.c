@@ -37,6 +37,7 @@ static const char *const pieces[] = {
     "static uint table$[] = {sum++, 2};\nvoid f$() { sum += table$[sum & 1]; }\n",
     "#if __SHADER_TARGET_STAGE == 0\nvoid f$() { sum--; }\n#else\nvoid f$() {}\n#endif\n",
     "void f$() { half h = 0.1; sum += uint(h * 99999.0); }\n",
+    "void f$() { uint decltype = 2; sum += decltype; }\n",
 };
 
 static const char *const flags[] = {"-DA=1",
@@ -55,6 +56,7 @@ static const char *const flags[] = {"-DA=1",
                                     "-spirv",
                                     "-spirv",
                                     "-HV2018",
+                                    "-HV202x",
                                     "-Wno-conversion",
                                     "-enable-16bit-types",
                                     "-Frer.json"};
@@ -215,7 +217,7 @@ static void test_work_is_shared(void) {
     compare(&project, cache, arguments, COUNT_OF(arguments), &tally);
     CHECK(tally.shared == 1);
 
-    FrontCache *front = atomic_load(&cache->fronts[0]);
+    FrontCache *front = atomic_load(&cache->fronts[cache_home_of(NULL)]);
     uint32_t recording_count = front->passages.recording_count;
     for (int i = 0; i < 2; i++) {
         arguments[2] = i == 0 ? "-DLATE=2" : "-DLATE=3";

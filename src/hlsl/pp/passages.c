@@ -22,6 +22,7 @@ typedef struct Use {
 // Locations are those of the job that recorded it.
 typedef struct Passage {
     struct Passage *next; // an older one that starts at the same place
+    uint32_t number;      // of its recording
     Bookmark from, to;
     Words absent; // names that it needs not to be macros
     VEC(Use) uses;
@@ -163,6 +164,7 @@ static void keep_passage(Preprocessor *pp, const Tokens *tokens) {
     Passage **newest = &vec_nth(&pp->passages->newest, recording->start);
     Passage *passage = NEW(arena, Passage);
     *passage = (Passage){.next = *newest,
+                         .number = pp->passages->recording_count,
                          .from = keep_bookmark(arena, recording->from),
                          .to = keep_bookmark(arena, bookmark(pp, tokens)),
                          .tokens = {COPY_ARRAY(arena, given.items, given.count), given.count}};
@@ -220,9 +222,9 @@ static bool has_same_macros(const Preprocessor *pp, const Passage *passage) {
 }
 
 // A job that would pass a limit must read the text, to say where.
-static bool is_within_limits(const Passage *passage, const Bookmark *here) {
+static bool is_within_limits(const Preprocessor *pp, const Passage *passage, const Bookmark *here) {
     const Bookmark *from = &passage->from, *to = &passage->to;
-    return passage->tokens.count < PP_MAX_TOKENS - here->token_count &&
+    return passage->tokens.count < PP_MAX_TOKENS - pp->output.repeated_count - here->token_count &&
            to->next_loc - from->next_loc < UINT32_MAX - here->next_loc &&
            to->expansion_work - from->expansion_work <=
                PP_MAX_EXPANSION_WORK - here->expansion_work &&
@@ -235,7 +237,7 @@ static const Passage *find_passage(const Preprocessor *pp, Passage **newest, con
     for (int tries = 0; *link && tries < MAX_TRIES; tries++, link = &(*link)->next) {
         Passage *passage = *link;
         if (is_same_standing(&passage->from, here) && has_same_macros(pp, passage) &&
-            is_within_limits(passage, here)) {
+            is_within_limits(pp, passage, here)) {
             *link = passage->next;
             passage->next = *newest;
             return *newest = passage;
@@ -244,26 +246,38 @@ static const Passage *find_passage(const Preprocessor *pp, Passage **newest, con
     return NULL;
 }
 
-// From the recording's locations to this job's. Each is in the file, or in one of the passage's
-// expansions, which come later.
-typedef struct Shift {
-    SourceLoc first_expansion;
-    uint32_t in_file, in_expansions;
-} Shift;
-
 static inline SourceLoc shifted(Shift shift, SourceLoc loc) {
     uint32_t is_expanded = 0U - (loc >= shift.first_expansion);
     return loc + shift.in_file + (is_expanded & (shift.in_expansions - shift.in_file));
 }
 
-static void repeat_tokens(Preprocessor *pp, TokenSpan given, Shift shift, Tokens *tokens) {
-    vec_reserve(pp->passages->lasting, tokens, given.count);
-    Token *to = tokens->items + tokens->count;
-    for (uint32_t i = 0; i < given.count; i++) {
-        to[i] = given.items[i];
-        to[i].loc = shifted(shift, given.items[i].loc);
+SourceLoc passages_token_loc(const PassageOutput *output, uint32_t position) {
+    uint32_t low = 0;
+    for (uint32_t high = output->repeats.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (output->repeats.items[middle].first <= position)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    tokens->count += given.count;
+    if (low == 0)
+        return output->read.items[position].loc;
+    const Repeat *repeat = &output->repeats.items[low - 1];
+    uint32_t offset = position - repeat->first;
+    return offset < repeat->count
+               ? shifted(repeat->shift, repeat->tokens[offset].loc)
+               : output->read.items[repeat->read_before + offset - repeat->count].loc;
+}
+
+static void repeat_tokens(Preprocessor *pp, const Passage *passage, Shift shift, Tokens *read) {
+    PassageOutput *output = &pp->output;
+    if (passage->tokens.count == 0)
+        return;
+    vec_push(&pp->job->arena, &output->repeats,
+             (Repeat){passage->number, read->count + output->repeated_count, read->count,
+                      passage->tokens.count, passage->tokens.items, shift});
+    output->repeated_count += passage->tokens.count;
+    read->capacity = min_u32(read->capacity, PP_MAX_TOKENS - output->repeated_count);
 }
 
 static void repeat_expansions(Preprocessor *pp, const Passage *passage, Shift shift) {
@@ -313,7 +327,7 @@ static bool repeat_passage(Preprocessor *pp, Ordinal start, Tokens *tokens) {
         return false;
     Shift shift = {passage->from.next_loc, here.file_loc - passage->from.file_loc,
                    here.next_loc - passage->from.next_loc};
-    repeat_tokens(pp, passage->tokens, shift, tokens);
+    repeat_tokens(pp, passage, shift, tokens);
     repeat_expansions(pp, passage, shift);
     repeat_definitions(pp, passage, shift);
     go_to_end(pp, passage, shift);

@@ -54,12 +54,9 @@ static void report_stray(Preprocessor *pp, Token token) {
         job_error(pp->job, token.loc, "unexpected character '%c'", first);
 }
 
-static Arena *output_arena(const Preprocessor *pp) {
-    return pp->passages ? pp->passages->lasting : &pp->job->arena;
-}
-
 static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
-    if (tokens->count >= PP_MAX_TOKENS)
+    uint32_t most = PP_MAX_TOKENS - pp->output.repeated_count;
+    if (tokens->count >= most)
         job_fatal(pp->job, loc, "the source passes the limit of %d tokens", PP_MAX_TOKENS);
     // Room that is never used may still be resident, so a short source that includes nothing gets
     // little.
@@ -69,8 +66,8 @@ static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
         capacity = max_u32(max_u32(capacity, expected), LARGE_SHADER_TOKENS);
         atoms_reserve(&pp->job->atoms, LARGE_SHADER_ATOMS);
     }
-    capacity = min_u32(capacity, PP_MAX_TOKENS);
-    vec_reserve(output_arena(pp), tokens, capacity - tokens->count);
+    vec_reserve(&pp->job->arena, tokens, min_u32(capacity, most) - tokens->count);
+    tokens->capacity = min_u32(tokens->capacity, most);
 }
 
 // Reads on from the files for as long as there is room and no macro is met.
@@ -96,8 +93,8 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
     TraceTime time = trace_begin(pp->job);
     start(pp, path, root, dependencies);
     pp->passages = pp->options->passages;
-    Tokens tokens = pp->passages ? pp->passages->output : (Tokens){0};
-    vec_reserve(output_arena(pp), &tokens, SMALL_SHADER_TOKENS);
+    Tokens tokens = {0};
+    vec_reserve(&pp->job->arena, &tokens, SMALL_SHADER_TOKENS);
     for (;;) {
         if (pp_reads_file(pp))
             read_plain_text(pp, &tokens);
@@ -115,14 +112,14 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
             break;
     }
     trace_end(pp->job, time, "preprocessing", 0);
-    if (pp->passages) {
-        pp->passages->output = (Tokens){tokens.items, 0, tokens.capacity};
-        return tokens;
-    }
     arena_shrink(&pp->job->arena, tokens.items, tokens.capacity * sizeof(Token),
                  tokens.count * sizeof(Token));
     tokens.capacity = tokens.count;
-    return tokens;
+    return pp->output.read = tokens;
+}
+
+const PassageOutput *pp_passage_output(const Preprocessor *pp) {
+    return &pp->output;
 }
 
 // The macro that -rootsig-define names is read after preprocessing, so the text must keep it.

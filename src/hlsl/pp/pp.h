@@ -25,7 +25,7 @@ struct PpFileSystem {
 typedef struct PpOptions {
     const CompileOptions *compile; // for the predefined macros; model 0 means that there is no -T
     const PpFileSystem *files;
-    Passages *passages; // may be null. If not, the tokens are in its memory, and not the job's
+    Passages *passages; // may be null
     StringList defines; // "NAME", "NAME=BODY" or "NAME(A,B)=BODY"
     StringList include_folders;
     bool ignore_line_directives;
@@ -40,6 +40,8 @@ Preprocessor *pp_create(Job *job, const PpOptions *options);
 // Each preprocessor runs one of these two, once. `dependencies` gets the path of each included
 // file as it is read, so it is right even if the job is abandoned. The tokens end with TOKEN_END.
 Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies);
+// With passages, pp_tokens gives only the tokens that were read. This has them all.
+const PassageOutput *pp_passage_output(const Preprocessor *pp);
 // Text that compiles alone to the same code, with the same lines.
 Str pp_text(Preprocessor *pp, const char *path, PpFileData root, StringList *dependencies);
 

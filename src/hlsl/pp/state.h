@@ -101,7 +101,8 @@ typedef struct Bookmark {
 
     // What only counts up.
     SourceLoc file_loc, next_loc;
-    uint32_t token_count, range_count, expansion_work;
+    uint32_t token_count; // of those that were read, and not repeated
+    uint32_t range_count, expansion_work;
     size_t made_bytes;
 } Bookmark;
 
@@ -151,6 +152,7 @@ struct Preprocessor {
 
     Passages *passages; // may be null
     Recording recording;
+    PassageOutput output;
 };
 
 // passages.c

@@ -6,31 +6,11 @@
 #include "hlsl/sema/expressions.h"
 #include "hlsl/sema/templates.h"
 
-static const char keywords[][16] = {
-#define X(id, spelling) spelling,
-    KEYWORDS(X)
-#undef X
-};
-
-static void mark_keywords(Parser *p, Tokens tokens) {
-    const Atoms *atoms = &p->job->atoms;
-    add_identifiers(p);
-    Identifier *identifiers = p->identifiers.items;
-
-    for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        identifiers[atom_find(atoms, str_of(keywords[i]))].keyword =
-            (uint8_t)(KEYWORD_MODIFIER + 1 + i);
-    if (is_since(p, HLSL_202X)) {
-        identifiers[atom_find(atoms, STR("static_assert"))].keyword = KEYWORD_STATIC_ASSERT;
-        identifiers[atom_find(atoms, STR("decltype"))].keyword = KEYWORD_DECLTYPE;
-        identifiers[atom_find(atoms, STR("constexpr"))].keyword = KEYWORD_CONSTEXPR;
-    }
-    mark_modifiers(p);
-    identifiers[0] = (Identifier){0}; // atom_find gives 0 for a word that the source lacks
-
-    // Without a branch, which would often be mispredicted. Keywords follow all other kinds.
+static void mark_keywords(Job *job, const CompileOptions *options, Tokens tokens) {
+    uint8_t *keywords = NEW_ARRAY(&job->arena, uint8_t, job->atoms.strings.count);
+    find_keywords(&job->atoms, options->language_version, keywords);
     for (Token *token = tokens.items; token != tokens.items + tokens.count; token++)
-        token->kind = (uint8_t)max_u32(token->kind, identifiers[token->text].keyword);
+        token->kind = kind_with_keywords(token, keywords);
 }
 
 static Dialect dialect_of(const CompileOptions *options) {
@@ -48,10 +28,8 @@ uint64_t checker_digest_options(const CompileOptions *options) {
     return hash_bytes_wide(&dialect, offsetof(Dialect, traits) + sizeof dialect.traits);
 }
 
-void checker_resume(Parser *p, const CompileOptions *options, Tokens tokens) {
+void checker_resume(Parser *p, const CompileOptions *options) {
     p->stage = options->stage;
-    mark_keywords(p, tokens);
-    mark_intrinsics(p);
 }
 
 Parser *checker_start(Job *job, const CompileOptions *options, Tokens tokens) {
@@ -62,6 +40,7 @@ Parser *checker_start(Job *job, const CompileOptions *options, Tokens tokens) {
         .job = job,
         .arena = &job->arena,
         .dialect = dialect_of(options),
+        .stage = options->stage,
         .program = program,
         .types = &program->types,
         .tokens = tokens.items,
@@ -70,7 +49,8 @@ Parser *checker_start(Job *job, const CompileOptions *options, Tokens tokens) {
         .poison = {.kind = EXPR_POISON, .flags = EXPR_HAS_EFFECTS, .type = program->types.poison},
     };
     p->at.scope = p->global_scope = new_scope(p, SCOPE_NAMESPACE, NULL);
-    checker_resume(p, options, tokens);
+    mark_modifiers(p);
+    mark_intrinsics(p);
     return p;
 }
 
@@ -105,6 +85,7 @@ static bool trace_step(Parser *p) {
 
 Program *hlsl_check(Job *job, const CompileOptions *options, Tokens tokens) {
     TraceTime start = trace_begin(job);
+    mark_keywords(job, options, tokens);
     Parser *p = checker_start(job, options, tokens);
     while (trace_step(p))
         continue;

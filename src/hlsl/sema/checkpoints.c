@@ -3,23 +3,25 @@
 // it has seen. A checkpoint is a copy of both, and goes back to the same addresses.
 //
 // A copy is made where a job parts from an earlier one, since others are likely to part there too.
+// From there on it makes more at long intervals, so that the next to part has less to do again.
 #include "hlsl/sema/checkpoints.h"
 
+#include "base/image.h"
 #include "hlsl/sema/parser.h"
 
 // The parser looks at no more than two tokens past the end of a correct declaration.
 enum { LOOKAHEAD_MARGIN = 16 };
-// A copy takes about as long as to check a sixth of its tokens. It is made when jobs have lost as
+// A copy takes about as long as to check a twelfth of its tokens. It is made when jobs have lost as
 // much for want of it.
-enum { LEAST_LOSS = 1024, COPY_COST = 6 };
+enum { LEAST_LOSS = 1024, COPY_COST = 12 };
+enum { LEAST_INTERVAL = 16 << 10 };
 
 typedef struct Checkpoint {
-    size_t size;
     uint32_t block_count;
     uint64_t key; // of the options and of that many blocks
     Parser *parser;
     Job job;
-    uint64_t arena_image[];
+    Image image; // of the job's arena
 } Checkpoint;
 
 // One job's way through its tokens.
@@ -43,8 +45,9 @@ void checkpoints_init(Checkpoints *checkpoints, const Allocator *allocator) {
 static void drop_oldest(Checkpoints *checkpoints) {
     const Allocator *allocator = checkpoints->job.arena.allocator;
     Checkpoint *oldest = checkpoints->saved[--checkpoints->count];
-    checkpoints->saved_size -= oldest->size;
-    allocator->release(allocator->user, oldest, oldest->size);
+    image_release(&oldest->image, &checkpoints->job.arena, &checkpoints->saved_size);
+    checkpoints->saved_size -= sizeof *oldest;
+    allocator->release(allocator->user, oldest, sizeof *oldest);
 }
 
 size_t checkpoints_size(const Checkpoints *checkpoints) {
@@ -93,37 +96,23 @@ static const Checkpoint *find_checkpoint(const Run *run) {
     return best;
 }
 
-// Fresh pages cost far more than the copy does, so where one checkpoint must go, the oldest that is
-// of a fit size gives its memory.
-static Checkpoint *make_room(Run *run, size_t size) {
+// The first checkpoint is the one that this job has last used or made, if it has any, and so has
+// most in common with the new one.
+static void save(Run *run, uint32_t block_count) {
     Checkpoints *checkpoints = run->checkpoints;
-    bool is_full = checkpoints->count == MAX_CHECKPOINTS ||
-                   checkpoints_size(checkpoints) + size > checkpoints->room;
-    for (uint32_t i = checkpoints->count; is_full && i-- > checkpoints->count / 2;) {
-        Checkpoint *old = checkpoints->saved[i];
-        if (old->size >= size && old->size / 4 <= size) {
-            put_first(checkpoints, i, old);
-            return old;
-        }
-    }
+    const Job *job = &checkpoints->job;
     if (checkpoints->count == MAX_CHECKPOINTS)
         drop_oldest(checkpoints);
-    const Allocator *allocator = checkpoints->job.arena.allocator;
-    size += size / 4;
-    Checkpoint *fresh = allocator->allocate(allocator->user, size);
-    if (!fresh)
+    Image earlier = checkpoints->count > 0 ? checkpoints->saved[0]->image : (Image){0};
+    Checkpoint *saved = job->arena.allocator->allocate(job->arena.allocator->user, sizeof *saved);
+    if (!saved)
         longjmp(run->outer->escape, ESCAPE_OUT_OF_MEMORY);
-    fresh->size = size;
-    checkpoints->saved_size += size;
-    put_first(checkpoints, checkpoints->count++, fresh);
-    return fresh;
-}
-
-static void save(Run *run, uint32_t block_count) {
-    const Job *job = &run->checkpoints->job;
-    Checkpoint *saved = make_room(run, sizeof *saved + arena_image_size(&job->arena));
-    *saved = (Checkpoint){saved->size, block_count, key_of(run, block_count), run->parser, *job};
-    arena_save(&job->arena, saved->arena_image);
+    *saved =
+        (Checkpoint){block_count, key_of(run, block_count), run->parser, *job, {.ranges = NULL}};
+    checkpoints->saved_size += sizeof *saved;
+    put_first(checkpoints, checkpoints->count++, saved);
+    image_save(&saved->image, &job->arena, &earlier, &checkpoints->saved_size);
+    checkpoints_trim(checkpoints, checkpoints->room);
 }
 
 // Puts the checker's job as it was at the checkpoint, or with none as it was at first.
@@ -135,7 +124,7 @@ static void restore(Run *run, const Checkpoint *saved) {
     if (saved) {
         *job = saved->job;
         run->parser = saved->parser;
-        arena_restore(&arena, saved->arena_image);
+        image_restore(&saved->image, &arena);
     } else {
         job_init(job, arena.allocator);
     }
@@ -172,14 +161,24 @@ static uint32_t blocks_seen(uint32_t position) {
     return (position + LOOKAHEAD_MARGIN + TOKENS_PER_BLOCK - 1) / TOKENS_PER_BLOCK;
 }
 
+static uint32_t after_interval(uint32_t position) {
+    return position + max_u32(LEAST_INTERVAL, position / 4);
+}
+
+// A job that has shared nothing may be the only one, and makes none.
+static uint32_t find_first_copy(const Run *run, uint32_t from) {
+    uint32_t parting = find_parting(run, from);
+    return parting != 0 ? parting : from != 0 ? after_interval(from) : UINT32_MAX;
+}
+
 static void check_rest(Run *run) {
     Job *job = &run->checkpoints->job;
     if (run->parser)
-        checker_resume(run->parser, run->options, run->source->tokens);
+        checker_resume(run->parser, run->options);
     else
         run->parser = checker_start(job, run->options, run->source->tokens);
     Parser *p = run->parser;
-    uint32_t parting = find_parting(run, position(p));
+    uint32_t next_copy = find_first_copy(run, position(p));
     for (uint32_t at = position(p); checker_step(p); at = position(p)) {
         if (job->error_count > 0)
             return;
@@ -188,8 +187,10 @@ static void check_rest(Run *run) {
             Boundary *boundary = boundary_slot(run, count, &key);
             *boundary = (Boundary){key, at, boundary->key == key ? boundary->partings : 0};
         }
-        if (position(p) == parting && seen <= run->block_count && !p->has_read_stage)
+        if (position(p) >= next_copy && seen <= run->block_count && !p->has_read_stage) {
             save(run, seen);
+            next_copy = after_interval(position(p));
+        }
     }
     run->program = checker_finish(p);
 }

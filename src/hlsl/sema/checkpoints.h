@@ -5,10 +5,10 @@
 #include "base/job.h"
 #include "hlsl/sema/checker.h"
 
-enum { TOKENS_PER_BLOCK = 256, MAX_CHECKPOINTS = 24, BOUNDARY_SLOTS = 1 << 13 };
+enum { TOKENS_PER_BLOCK = 256, MAX_CHECKPOINTS = 96, BOUNDARY_SLOTS = 1 << 13 };
 
 // Tokens whose locations are their numbers (source_number_tokens), so that nothing tells them from
-// the same tokens of another source.
+// the same tokens of another source. Their keywords are marked.
 typedef struct NumberedTokens {
     Tokens tokens;
     const uint64_t *prefixes; // by a count of whole blocks: the digest of so many, from the start

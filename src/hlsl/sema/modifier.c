@@ -63,10 +63,21 @@ static const uint32_t rivals[][2] = {
 
 void mark_modifiers(Parser *p) {
     for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
-        Identifier *word = identifier(p, atom_find(&p->job->atoms, str_of(modifiers[i].word)));
-        word->modifier = modifiers[i].modifier;
-        word->keyword = modifiers[i].is_reserved ? KEYWORD_MODIFIER : 0;
+        Atom word = atom_find(&p->job->atoms, str_of(modifiers[i].word));
+        if (word != 0)
+            identifier(p, word)->modifier = modifiers[i].modifier;
     }
+}
+
+void find_reserved_modifiers(const Atoms *atoms, uint8_t *keywords) {
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+        if (modifiers[i].is_reserved)
+            keywords[atom_find(atoms, str_of(modifiers[i].word))] = KEYWORD_MODIFIER;
+}
+
+void intern_modifiers(Atoms *atoms) {
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+        atom_intern(atoms, str_of(modifiers[i].word));
 }
 
 bool is_modifier(Parser *p, const Token *token) {

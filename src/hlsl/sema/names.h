@@ -59,7 +59,7 @@ struct Scope {
     Scope *parent;
     Record *record;
     Scope *viewed;
-    bool is_kept; // a block that another kind of scope points to, and so cannot be reused
+    bool is_kept; // a block that something else points to or into, and so cannot be reused
     bool has_dependent_base; // a struct whose base is named with a template's parameters
     uint32_t member_count;
     uint64_t name_bits;  // one for each member's name, so that most other names fail at once
@@ -74,8 +74,7 @@ typedef struct Identifier {
         Decl *builtin;
         const Expr *number; // for an atom that spells one, once it has been read
     };
-    uint32_t modifier; // if it can be one
-    uint8_t keyword;
+    uint32_t modifier;     // if it can be one
     bool is_member;        // of some struct, namespace or template
     bool is_builtin_known; // `builtin` has been looked for
 } Identifier;

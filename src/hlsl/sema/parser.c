@@ -3,13 +3,11 @@
 #include "hlsl/sema/expressions.h"
 #include "hlsl/sema/templates.h"
 
-void add_identifiers(Parser *p) {
-    enum { ROOM_FOR_LATER_ATOMS = 128 };
-    uint32_t added = p->job->atoms.strings.count - p->identifiers.count;
-    if (added > p->identifiers.capacity - p->identifiers.count)
-        vec_reserve(p->arena, &p->identifiers, added + ROOM_FOR_LATER_ATOMS);
-    memset(p->identifiers.items + p->identifiers.count, 0, added * sizeof(Identifier));
-    p->identifiers.count += added;
+Identifier *add_identifier_page(Parser *p, uint32_t number) {
+    while (number >= p->identifier_pages.count)
+        vec_push(p->arena, &p->identifier_pages, NULL);
+    return p->identifier_pages.items[number] =
+               NEW_ARRAY(p->arena, Identifier, IDENTIFIERS_PER_PAGE);
 }
 
 void error_at(Parser *p, SourceLoc loc, const char *format, ...) {

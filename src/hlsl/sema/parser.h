@@ -10,29 +10,8 @@
 #define UMBER_HLSL_SEMA_PARSER_H
 
 #include "hlsl/pp/sightings.h"
+#include "hlsl/sema/keywords.h"
 #include "hlsl/sema/names.h"
-
-// clang-format off
-#define KEYWORDS(X)                                                                                \
-    X(STRUCT, "struct") X(CLASS, "class") X(INTERFACE, "interface") X(ENUM, "enum")                \
-    X(USING, "using") X(NAMESPACE, "namespace") X(TEMPLATE, "template") X(TYPENAME, "typename")    \
-    X(OPERATOR, "operator") X(CBUFFER, "cbuffer") X(TBUFFER, "tbuffer") X(IF, "if")                \
-    X(ELSE, "else") X(FOR, "for") X(WHILE, "while") X(DO, "do") X(SWITCH, "switch")                \
-    X(CASE, "case") X(DEFAULT, "default") X(BREAK, "break") X(CONTINUE, "continue")                \
-    X(RETURN, "return") X(DISCARD, "discard") X(TRUE, "true") X(FALSE, "false") X(THIS, "this")    \
-    X(SIZEOF, "sizeof") X(UNSIGNED, "unsigned") X(VOID, "void") X(AUTO, "auto")                    \
-    X(REGISTER, "register") X(PACKOFFSET, "packoffset") X(STATIC_ASSERT, "_Static_assert")         \
-    X(STATIC_CAST, "static_cast") X(DECLTYPE, "__decltype") X(IS_SAME, "__is_same")
-// clang-format on
-
-// Further kinds of token.
-typedef enum Keyword {
-    KEYWORD_MODIFIER = TOKEN_KIND_COUNT,
-#define X(id, spelling) KEYWORD_##id,
-    KEYWORDS(X)
-#undef X
-        KEYWORD_CONSTEXPR, // since HLSL 202x
-} Keyword;
 
 // Where the parser is: all that is saved and restored around a replay.
 typedef struct Context {
@@ -86,10 +65,11 @@ typedef struct Parser {
     Token *tokens;
     Context at;
 
-    VEC(Identifier) identifiers; // by Atom
+    VEC(Identifier *) identifier_pages; // null where none has been asked for
     Scope *global_scope, *vk_scope;
     bool is_vk_opened; // its built-in names may be used without `vk::`
     Scope *spare_blocks;
+    Decl *spare_decls; // that those held, in a list by `previous`
     uint32_t scope_count, decl_count;
     Map members; // from a large scope's id and an Atom, to an Ordinal in `member_decls`
     Decls member_decls;
@@ -191,14 +171,17 @@ SELDOM void error_at(Parser *p, SourceLoc loc, const char *format, ...) PRINTF_L
 #define REFUSE_TYPE(p, ...) (error_at(p, __VA_ARGS__), (p)->types->poison)
 // Reports that `what` should stand here, and starts to panic.
 SELDOM void expected(Parser *p, const char *what);
-// Makes room for the atoms that were added since parsing began.
-SELDOM void add_identifiers(Parser *p);
 
-// The result is valid until the next call.
+// With a cache, most atoms are of other shaders, and would only make each checkpoint larger.
+enum { IDENTIFIERS_PER_PAGE = 64 };
+
+Identifier *add_identifier_page(Parser *p, uint32_t number);
+
 static inline Identifier *identifier(Parser *p, Atom atom) {
-    if (atom >= p->identifiers.count)
-        add_identifiers(p);
-    return &p->identifiers.items[atom];
+    uint32_t number = atom / IDENTIFIERS_PER_PAGE;
+    Identifier *page =
+        number < p->identifier_pages.count ? p->identifier_pages.items[number] : NULL;
+    return (page != NULL ? page : add_identifier_page(p, number)) + atom % IDENTIFIERS_PER_PAGE;
 }
 
 // Moves to other tokens, outside any function. The result is for end_replay.

@@ -38,14 +38,17 @@ void open_block(Parser *p) {
 
 void close_block(Parser *p) {
     Scope *scope = p->at.scope;
-    for (const Decl *decl = scope->newest; decl != NULL; decl = decl->previous)
-        identifier(p, decl->name)->local = decl->older;
+    Decl **end = &scope->newest;
+    for (; *end != NULL; end = &(*end)->previous)
+        identifier(p, (*end)->name)->local = (*end)->older;
     p->at.scope = scope->parent;
     if (scope->is_kept) {
         if (p->job->sightings != NULL)
             sight_scope(p);
         return;
     }
+    *end = p->spare_decls;
+    p->spare_decls = scope->newest;
     scope->parent = p->spare_blocks;
     p->spare_blocks = scope;
 }
@@ -136,7 +139,11 @@ Decl *find_own(Parser *p, const Scope *scope, Atom name) {
 }
 
 Decl *add_decl(Parser *p, Scope *scope, DeclKind kind, Atom name, SourceLoc loc) {
-    Decl *decl = NEW(p->arena, Decl);
+    Decl *decl = p->spare_decls;
+    if (decl != NULL)
+        p->spare_decls = decl->previous;
+    else
+        decl = arena_alloc_raw(p->arena, sizeof *decl);
     *decl = (Decl){
         .kind = (uint8_t)kind, .name = name, .loc = loc, .order = ++p->decl_count, .scope = scope};
     if (name == 0)

@@ -39,6 +39,9 @@ const Type *parse_decltype(Parser *p);
 
 // Tells `identifiers` of their words.
 void mark_modifiers(Parser *p);
+// Parts of find_keywords and of intern_builtin_words.
+void find_reserved_modifiers(const Atoms *atoms, uint8_t *keywords);
+void intern_modifiers(Atoms *atoms);
 bool is_modifier(Parser *p, const Token *token);
 // Takes one, and adds it to those given so far.
 void parse_modifier(Parser *p, uint32_t *given);

@@ -434,8 +434,10 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Name *na
     if (is_named) {
         Decl *decl = declare(p, scope, DECL_VARIABLE, name->atom, name->loc);
         decl->variable = variable;
-        if (p->at.block != NULL && scope != p->global_scope)
+        if (p->at.block != NULL && scope != p->global_scope) {
             vec_push(p->arena, &p->buffer_members, decl);
+            scope->is_kept = true;
+        }
     }
 
     variable->type = type;
