@@ -48,7 +48,7 @@ static void analyse(UmberResult *result, const void *given) {
     }
     ShaderOrder order = {0};
     if (request->backend->has_container)
-        order.root_signature = driver_root_signature(job, options, pp, vec_last(&tokens).loc);
+        order.root_signature = driver_root_signature(job, options, pp, vec_last(&tokens).loc, NULL);
     Program *program = options->dxil.root_signature_only ? NULL : hlsl_check(job, options, tokens);
     IrModule *module = program ? hlsl_lower(job, options, program, tokens.items[0].loc) : NULL;
     if (!module)

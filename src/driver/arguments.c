@@ -327,6 +327,7 @@ void driver_read_arguments(UmberResult *result, const UmberCompileInfo *info, Re
                        : request->wgsl ? &backend_wgsl
                                        : &backend_dxil;
     request->compile.target = request->backend->target;
+    request->compile.shows_ir = request->emit_ir || request->emit_source_ir;
     if (request->profile)
         read_profile(result, request);
     else if (!request->preprocess_only && !request->dependencies_only && !request->is_binary)

@@ -108,7 +108,7 @@ static Shader compile_tokens(UmberResult *result, const Request *request, Prepro
         order.root_signature =
             driver_load_root_signature(result, request, request->new_root_signature);
     else if (request->backend->has_container)
-        order.root_signature = driver_root_signature(job, options, pp, vec_last(&tokens).loc);
+        order.root_signature = driver_root_signature(job, options, pp, vec_last(&tokens).loc, loan);
     if (options->dxil.root_signature_only)
         return (Shader){.object =
                             driver_root_signature_container(job, options, order.root_signature)};

@@ -33,8 +33,25 @@ static void append_string(Text *text, Str quoted) {
     text_append(text, (Str){at, (size_t)(end - at)});
 }
 
+// An engine has few root signatures, so a cache keeps each as it would a shader.
+static Str compile_root_signature(Job *job, const CompileOptions *options, Str text, SourceLoc loc,
+                                  CacheLoan *loan) {
+    DxilRootVersion version = options->dxil.root_signature_1_0 ? DXIL_ROOT_1_0 : DXIL_ROOT_1_1;
+    DxilRootScope scope = options->dxil.root_signature_only ? DXIL_ROOT_ALONE : DXIL_ROOT_GLOBAL;
+    if (!loan || !loan->cache)
+        return dxil_compile_root_signature(job, text, loc, version, scope);
+    uint64_t key = hash_mix_wide(hash_bytes_wide(text.data, text.length), version << 8 | scope);
+    Shader kept = {0};
+    if (cache_find_shader(loan, job, key, &kept))
+        return kept.object;
+    kept.object = dxil_compile_root_signature(job, text, loc, version, scope);
+    if (kept.object.length > 0)
+        cache_keep_shader(loan->cache, job, key, &kept, (Diagnostics){0});
+    return kept.object;
+}
+
 Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor *pp,
-                          SourceLoc start) {
+                          SourceLoc start, CacheLoan *loan) {
     const char *name = options->dxil.root_signature_only ? options->entry_point
                                                          : options->dxil.root_signature_define;
     Tokens tokens;
@@ -55,10 +72,7 @@ Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor 
         else
             text_append(&text, token_spelling(&job->atoms, *token));
     }
-    return dxil_compile_root_signature(
-        job, text_finish(&text), tokens.items[0].loc,
-        options->dxil.root_signature_1_0 ? DXIL_ROOT_1_0 : DXIL_ROOT_1_1,
-        options->dxil.root_signature_only ? DXIL_ROOT_ALONE : DXIL_ROOT_GLOBAL);
+    return compile_root_signature(job, options, text_finish(&text), tokens.items[0].loc, loan);
 }
 
 Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature) {

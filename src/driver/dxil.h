@@ -2,14 +2,13 @@
 #ifndef UMBER_DRIVER_DXIL_H
 #define UMBER_DRIVER_DXIL_H
 
-#include "driver/backend.h"
+#include "driver/cache.h"
 #include "dxil/container/container.h"
-#include "hlsl/pp/pp.h"
 
 // The root signature in the macro that -rootsig-define or a rootsig profile names, serialised.
-// It is empty if they name none, and after an error.
+// It is empty if they name none, and after an error. The loan may be null.
 Str driver_root_signature(Job *job, const CompileOptions *options, Preprocessor *pp,
-                          SourceLoc start);
+                          SourceLoc start, CacheLoan *loan);
 // A container that holds only that.
 Str driver_root_signature_container(Job *job, const CompileOptions *options, Str root_signature);
 // The root signature in a container, which a job_fatal calls `what` if it has none.

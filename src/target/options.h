@@ -129,6 +129,7 @@ typedef struct CompileOptions {
     bool payload_qualifiers;  // -enable-payload-qualifiers; the default from model 6.7
     bool skip_validation;     // -Vd
     bool keep_functions;      // -fwgsl-keep-functions
+    bool shows_ir;            // -emit-ir or -emit-source-ir
     VulkanOptions vulkan;
     DxilOptions dxil;
 } CompileOptions;

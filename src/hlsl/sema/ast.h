@@ -165,8 +165,9 @@ struct Record {
     bool is_complete, is_being_defined, is_final, is_interface, is_scoped_enum;
     bool holds_objects, holds_resources, holds_arrays, has_precise_fields;
     bool holds_bit_fields, holds_long_vectors, holds_hit_objects;
-    bool has_no_sign;   // an enum with no underlying type and no negative value
-    Template *template; // that it is an instance of
+    bool has_irregular_fields; // at any depth, one has attributes or no components
+    bool has_no_sign;          // an enum with no underlying type and no negative value
+    Template *template;        // that it is an instance of
     TemplateArguments arguments;
     const Template *definition;        // that template's, or a specialisation's
     uint32_t outside_definitions_seen; // of its template's

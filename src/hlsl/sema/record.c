@@ -34,7 +34,7 @@ void check_type_depth(Parser *p, const Type *type, SourceLoc loc) {
 
 // Adds one member of the lowered struct.
 static void add_member(Parser *p, Record *record, const Type *type, SourceLoc loc) {
-    uint64_t components = record->component_count + type_component_count(type);
+    uint64_t before = record->component_count, components = before + type_component_count(type);
     check_type_depth(p, type, loc);
     record->depth = max_u32(record->depth, type_depth(type) + 1);
     if (components > MAX_VALUE_COMPONENTS)
@@ -48,6 +48,9 @@ static void add_member(Parser *p, Record *record, const Type *type, SourceLoc lo
     record->holds_arrays |= type_holds_arrays(type);
     record->holds_long_vectors |= type_holds_long_vectors(type);
     record->holds_hit_objects |= type_holds_hit_objects(type);
+    const Type *inner = type_innermost(type);
+    record->has_irregular_fields |=
+        components == before || (inner->kind == TYPE_STRUCT && inner->record->has_irregular_fields);
     record->member_count++;
 }
 
@@ -69,6 +72,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
     vec_push(p->arena, &record->fields, field);
     field->owner = record;
     record->holds_bit_fields |= field->bit_width != 0;
+    record->has_irregular_fields |= field->attributes != NULL;
     field->first_component = record->component_count;
     field->word_scalar = field->type->scalar == SCALAR_BOOL ? SCALAR_UINT : field->type->scalar;
     record->has_precise_fields |=
