@@ -25,7 +25,7 @@ ALLOWED = {
     "spirv/val": ["spirv/core"],
     "spirv/spelling": ["spirv/core", "ir"],
     "spirv/read": ["spirv/core", "spirv/spelling", "ir", "opt"],
-    "spirv/write": ["spirv/core", "spirv/spelling", "ir", "legalise"],
+    "spirv/write": ["spirv/core", "spirv/spelling", "ir", "interface", "legalise"],
     "dxil/bitcode": [],
     "dxil/container": ["dxil/bitcode", "interface"],
     "dxil/write": [*DXIL, "dxil/val"],

@@ -41,4 +41,10 @@ uint32_t vulkan_location_count(const IrType *type);
 // For all the inputs of a stage, or all its outputs. It reorders the claims.
 void vulkan_assign_locations(IrModule *module, Stage stage, LocationClaim *claims, uint32_t count);
 
+// False where dxc surely removes the resources that no code uses.
+static inline bool vulkan_may_keep_unused(const IrModule *module) {
+    return module->opaque_extensions.count > 0 || module->options->ieee_strict ||
+           module->options->denorm != DENORM_ANY;
+}
+
 #endif

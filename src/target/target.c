@@ -77,5 +77,6 @@ const Target target_wgsl = {
     .name = "WGSL",
     .macro = "__wgsl__",
     VULKAN_TRAITS,
+    .interface.reflects_unused_resources = true,
     .optimiser.inlines_around_barriers = true,
 };

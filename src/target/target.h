@@ -58,6 +58,7 @@ typedef struct InterfaceTraits {
     bool has_global_payloads; // what is passed to another shader is in a space of its own
     bool joins_hull_phases; // the patch constant function runs in the hull shader, after a barrier
     bool links_libraries;   // by mangled names
+    bool reflects_unused_resources;
 } InterfaceTraits;
 
 // What code means, where the language leaves that open.

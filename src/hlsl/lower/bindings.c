@@ -17,7 +17,7 @@ void note_counter(Lowering *l, IrValue pointer_or_handle) {
     global->binding.counter.given = true;
     const Descriptor *buffer = pointer_map_get(&l->descriptor_of, global->value);
     Descriptor *counter = NEW(l->arena, Descriptor);
-    *counter = (Descriptor){buffer->variable, ir_value_index(global->value), 1, true};
+    *counter = (Descriptor){buffer->variable, ir_value_index(global->value), 1, true, false};
     vec_push(l->arena, &l->descriptors, counter);
 }
 
@@ -57,6 +57,9 @@ static BindingClaim claim_of(const Lowering *l, const Descriptor *descriptor) {
 }
 
 void assign_bindings(Lowering *l) {
+    for (uint32_t i = 0; vulkan_may_keep_unused(l->module) && i < l->descriptors.count; i++)
+        if (l->descriptors.items[i]->is_waiting)
+            complete_resource(l, l->descriptors.items[i]);
     BindingClaim *claims = NEW_ARRAY(l->arena, BindingClaim, l->descriptors.count);
     for (uint32_t i = 0; i < l->descriptors.count; i++)
         claims[i] = claim_of(l, l->descriptors.items[i]);

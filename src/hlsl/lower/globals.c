@@ -1,5 +1,5 @@
 // Variables that outlive a call: statics, groupshared memory, and what the application supplies.
-// The interface is declared whole; the rest is made when code first mentions it.
+// The interface is bound whole; the rest is made when code first mentions it.
 #include "hlsl/lower/globals.h"
 #include "hlsl/lower/code.h"
 #include "hlsl/lower/dxc_differences.h"
@@ -245,7 +245,7 @@ Place variable_place(Lowering *l, const Variable *variable) {
     if (variable->storage == STORAGE_UNIFORM && !variable->is_written)
         return uniform_place(l, variable);
     if (variable->storage == STORAGE_EXTERNAL)
-        return value_place(variable->type, gather_resources(l, variable));
+        return resource_place(l, variable);
     if (is_remade(l, variable))
         return value_place(variable->type, lower_expr(l, variable->initialiser));
     if (variable->storage == STORAGE_GROUPSHARED)

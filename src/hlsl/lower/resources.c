@@ -1,4 +1,7 @@
 // Resources: their IR types, and a global for each that the source declares.
+//
+// An engine's headers declare many more resources than a shader uses. All have their bindings at
+// once, but most have their types and layouts only when code first mentions them.
 #include "hlsl/lower/resources.h"
 #include "hlsl/lower/code.h"
 #include "hlsl/lower/entry.h"
@@ -149,12 +152,22 @@ static IrTurn turn_of(const Variable *variable, const Type *resource) {
 }
 
 // `variable` is null for a heap; `attributes` are its own, or those of its field.
-static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Variable *variable,
-                              const Attribute *attributes) {
+static void describe_resource(Lowering *l, IrGlobal *global, const Type *type,
+                              const Variable *variable, const Attribute *attributes) {
     const Type *resource = type_innermost(type);
-    IrGlobal *global = ir_new_global(l->module, IR_SPACE_HANDLE, value_type(l, type), name,
-                                     variable != NULL ? variable->loc : l->b->loc);
     global->declared = source_type(l, type);
+    if (l->options->vulkan.reflect)
+        global->binding.source_type = reflected_type(l, resource, variable);
+    if (l->target->interface.has_descriptor_sets && type_is_object(resource, OBJECT_TEXTURE))
+        global->binding.image_format = image_format(l, type, attributes, global->loc);
+}
+
+// Gives it all that bindings depend on.
+static IrGlobal *new_binding(Lowering *l, const Type *type, const IrType *held, Atom name,
+                             const Variable *variable) {
+    const Type *resource = type_innermost(type);
+    IrGlobal *global = ir_new_global(l->module, IR_SPACE_HANDLE, held, name,
+                                     variable != NULL ? variable->loc : l->b->loc);
     global->binding.register_class = register_class_of(resource);
     bool is_member = variable != NULL && type != variable->type;
     if (l->target->interface.links_libraries && l->options->stage == STAGE_LIBRARY &&
@@ -172,20 +185,21 @@ static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Va
         is_row_major(l, resource->element) != l->options->row_major)
         job_warning(l->job, WARNING_DXC_DIFFERENCE, global->loc,
                     "dxc differs here: its DXIL ignores the majorness of a buffer's element");
-    global->decorations = lower_decorations(l, attributes);
     global->flags |= qualifier_flags(resource);
+    return global;
+}
+
+static IrGlobal *new_resource(Lowering *l, const Type *type, Atom name, const Variable *variable,
+                              const Attribute *attributes) {
+    IrGlobal *global = new_binding(l, type, value_type(l, type), name, variable);
+    global->decorations = lower_decorations(l, attributes);
+    describe_resource(l, global, type, variable, attributes);
     if (find_attribute(attributes, ATTRIBUTE_COMBINED_IMAGE_SAMPLER) != NULL)
         global->flags |= IR_GLOBAL_COMBINED;
     if (l->options->vulkan.preserve_bindings)
         global->flags |= IR_GLOBAL_KEEP;
-    if (l->options->vulkan.reflect)
-        global->binding.source_type = reflected_type(l, resource, variable);
-    if (!type_is_object(resource, OBJECT_TEXTURE))
-        return global;
-    if (l->target->interface.has_descriptor_sets)
-        global->binding.image_format = image_format(l, type, attributes, global->loc);
     const Attribute *attachment = find_attribute(attributes, ATTRIBUTE_INPUT_ATTACHMENT_INDEX);
-    if (attachment != NULL)
+    if (attachment != NULL && type_is_object(type_innermost(type), OBJECT_TEXTURE))
         global->binding.attachment_index = attachment->values[0];
     return global;
 }
@@ -268,18 +282,75 @@ static void assign_member_registers(Lowering *l, const Descriptor *descriptor) {
     }
 }
 
+static bool is_counted_at_once(const Type *resource) {
+    return type_is_object(resource, OBJECT_APPEND_BUFFER) ||
+           type_is_object(resource, OBJECT_CONSUME_BUFFER);
+}
+
+// Whether the variable's types can wait for a mention: nothing shows them if there is none, and
+// making them can give neither a message nor a requirement.
+static bool types_can_wait(const Lowering *l, const Variable *variable) {
+    if (l->options->vulkan.preserve_bindings || l->target->interface.reflects_unused_resources ||
+        l->options->shows_ir || l->job->sightings != NULL || l->program->type_requirements != NULL)
+        return false;
+    for (const Attribute *given = variable->attributes; given != NULL; given = given->next)
+        if (given->kind != ATTRIBUTE_REGISTER && given->kind != ATTRIBUTE_BINDING)
+            return false;
+    const Type *resource = type_innermost(variable->type), *element = resource->element;
+    if (!type_is_resource(resource) || is_counted_at_once(resource))
+        return false;
+    return element == NULL || type_is_numeric(element) ||
+           (element->kind == TYPE_STRUCT && element->record->is_complete &&
+            !element->record->holds_objects && !element->record->has_irregular_fields);
+}
+
+// Until then it is a sampler, in the arrays that it will have: their sizes decide bindings.
+static const IrType *stand_in_type(Lowering *l, const Type *type) {
+    if (type->kind == TYPE_ARRAY && !type->is_empty)
+        return ir_array_type(l->module, stand_in_type(l, type->element), type->count);
+    return ir_resource_type(l->module, (IrResource){.kind = IR_RESOURCE_SAMPLER}, NULL);
+}
+
+static void make_available(Lowering *l, const Descriptor *descriptor) {
+    const Type *type = descriptor->variable->type;
+    IrGlobal *const *globals = l->module->globals.items + descriptor->first_global;
+    for (uint32_t i = 0; i < descriptor->global_count; i++) {
+        pointer_map_put(l->arena, &l->descriptor_of, globals[i]->value, descriptor);
+        if (is_counted_at_once(type_innermost(type)))
+            note_counter(l, globals[i]->value);
+    }
+    if (is_one_global(type))
+        bind_place(l, descriptor->variable, pointer_place(type, globals[0]->value));
+}
+
+void complete_resource(Lowering *l, Descriptor *descriptor) {
+    const Variable *variable = descriptor->variable;
+    IrGlobal *global = l->module->globals.items[descriptor->first_global];
+    descriptor->is_waiting = false;
+    global->type = value_type(l, variable->type);
+    global->pointer_type = ir_pointer_type(l->module, IR_SPACE_HANDLE, global->type);
+    describe_resource(l, global, variable->type, variable, NULL);
+    make_available(l, descriptor);
+}
+
 void declare_resources(Lowering *l, const Variable *variable) {
-    const Type *type = variable->type, *element = type_innermost(type);
-    if (variable->is_anonymous && element->element->record->fields.count == 0)
+    const Type *type = variable->type;
+    if (variable->is_anonymous && type_innermost(type)->element->record->fields.count == 0)
         return;
     if (!is_one_global(type) &&
         (type_component_count(type) > MAX_SPLIT_RESOURCES || type_component_count(type) == 0))
         job_fatal(l->job, variable->loc, "'%s' must have a size, and hold at most %d resources",
                   name_of(l, variable->name), MAX_SPLIT_RESOURCES);
     Descriptor *descriptor = NEW(l->arena, Descriptor);
-    *descriptor = (Descriptor){.variable = variable, .first_global = l->module->globals.count};
-    note_requirements(l, variable->attributes);
-    split_resources(l, variable, type, name_of(l, variable->name), variable->attributes);
+    *descriptor = (Descriptor){.variable = variable,
+                               .first_global = l->module->globals.count,
+                               .is_waiting = types_can_wait(l, variable)};
+    if (descriptor->is_waiting) {
+        new_binding(l, type, stand_in_type(l, type), variable->name, variable);
+    } else {
+        note_requirements(l, variable->attributes);
+        split_resources(l, variable, type, name_of(l, variable->name), variable->attributes);
+    }
     descriptor->global_count = l->module->globals.count - descriptor->first_global;
     if (is_one_global(type))
         assign_register(l, variable, &vec_last(&l->module->globals)->binding);
@@ -290,15 +361,8 @@ void declare_resources(Lowering *l, const Variable *variable) {
                     "as in dxc, the register of a struct in a cbuffer is ignored");
     vec_push(l->arena, &l->descriptors, descriptor);
     pointer_map_put(l->arena, &l->descriptor_of, variable->id, descriptor);
-    for (uint32_t i = 0; i < descriptor->global_count; i++) {
-        IrValue global = l->module->globals.items[descriptor->first_global + i]->value;
-        pointer_map_put(l->arena, &l->descriptor_of, global, descriptor);
-        if (type_is_object(element, OBJECT_APPEND_BUFFER) ||
-            type_is_object(element, OBJECT_CONSUME_BUFFER))
-            note_counter(l, global);
-    }
-    if (is_one_global(type))
-        bind_place(l, variable, pointer_place(type, vec_last(&l->module->globals)->value));
+    if (!descriptor->is_waiting)
+        make_available(l, descriptor);
 }
 
 // Takes globals in the order that split_resources made them. `data` holds what is no resource.
@@ -330,16 +394,21 @@ static IrValue gather(Lowering *l, const Type *type, const Place *data, uint32_t
     return ir_construct(l->b, whole, parts, whole->count);
 }
 
-const Descriptor *descriptor_of(const Lowering *l, const Variable *variable) {
+Descriptor *descriptor_of(const Lowering *l, const Variable *variable) {
     return pointer_map_get(&l->descriptor_of, variable->id);
 }
 
-IrValue gather_resources(Lowering *l, const Variable *variable) {
-    uint32_t next_global = descriptor_of(l, variable)->first_global;
+Place resource_place(Lowering *l, const Variable *variable) {
+    Descriptor *descriptor = descriptor_of(l, variable);
+    if (descriptor->is_waiting) {
+        complete_resource(l, descriptor);
+        return *l->variables[variable->id];
+    }
+    uint32_t next_global = descriptor->first_global;
     if (variable->owner == NULL)
-        return gather(l, variable->type, NULL, &next_global);
+        return value_place(variable->type, gather(l, variable->type, NULL, &next_global));
     Place data = uniform_place(l, variable);
-    return gather(l, variable->type, &data, &next_global);
+    return value_place(variable->type, gather(l, variable->type, &data, &next_global));
 }
 
 IrValue heap_handle(Lowering *l, const Type *heap_element, const Type *resource, IrValue index) {

@@ -9,6 +9,7 @@ typedef struct Descriptor {
     const Variable *variable;
     uint32_t first_global, global_count; // a struct of resources has several
     bool is_counter;
+    bool is_waiting; // its one global has a stand-in for its type
 } Descriptor;
 
 // What `register(t3, space1)` says. Its letter may be 0, and its numbers IR_UNASSIGNED.
@@ -25,9 +26,11 @@ static inline Register register_of(const Attribute *given) {
 
 const IrType *resource_type(Lowering *l, const Type *type);
 void declare_resources(Lowering *l, const Variable *variable);
-const Descriptor *descriptor_of(const Lowering *l, const Variable *variable);
-// A variable that holds resources in a struct, as a value.
-IrValue gather_resources(Lowering *l, const Variable *variable);
+Descriptor *descriptor_of(const Lowering *l, const Variable *variable);
+// Gives its types to a resource that is waiting.
+void complete_resource(Lowering *l, Descriptor *descriptor);
+// For a variable that has no place yet. One that holds resources in a struct is only a value.
+Place resource_place(Lowering *l, const Variable *variable);
 IrValue heap_handle(Lowering *l, const Type *heap_element, const Type *resource, IrValue index);
 
 // member_order.c

@@ -1,6 +1,7 @@
 // The SPIR-V writer from end to end: legalise the IR, write what is reached, join the sections.
 #include "spirv/write/write.h"
 
+#include "interface/vulkan.h"
 #include "legalise/legalise.h"
 #include "spirv/write/code.h"
 
@@ -65,6 +66,8 @@ static bool needs_volatile_loads(const Writer *writer) {
 // SPV_KHR_float_controls is one, until SPIR-V 1.4 takes it in.
 static bool dxc_keeps_unused(const Writer *writer) {
     const Words *extensions = &writer->module->opaque_extensions;
+    if (!vulkan_may_keep_unused(writer->module))
+        return false;
     for (uint32_t i = 0; i < extensions->count; i++) {
         if (!spirv_entry_named(SpvKindExtension,
                                atom_str(&writer->job->atoms, extensions->items[i])))
