@@ -15,9 +15,9 @@ static void validate_spirv(Job *job, const VulkanOptions *options, const SpirvOu
         validation.relaxations = SPIRV_RELAX_BLOCK_LAYOUT;
     else if (options->layout != VULKAN_LAYOUT_GL)
         validation.relaxations = SPIRV_RELAX_SCALAR_LAYOUT;
-    SpirvModule module;
-    if (spirv_parse(job, words->items, words->count * sizeof *words->items, SPIRV_PARSE_STRICT,
-                    &module))
+    SpirvModule module = output->parsed;
+    if (output->is_parsed || spirv_parse(job, words->items, words->count * sizeof *words->items,
+                                         SPIRV_PARSE_STRICT, &module))
         spirv_validate(job, &module, &validation);
     else
         job_note(job, 0, "%sit cannot be parsed", validation.preface);

@@ -17,6 +17,9 @@ enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_WORDS = 5, SPIRV_MAX_INSTRUCTION_W
 enum {
     SPIRV_WORD_CONTINUES = 0xFF, // a later word of a string or a wide number
     SPIRV_WORD_UNKNOWN = 0xFE,   // the first word of an instruction that the grammar lacks
+    // The first word of one whose opcode and enumerants are all those of an earlier one. What they
+    // need of the module is thus known. Not all such instructions have this.
+    SPIRV_WORD_REPEATS = 0xFD,
 };
 
 typedef uint32_t SpirvId;
@@ -37,6 +40,7 @@ typedef struct SpirvModule {
 
     const SpirvInstruction *instructions;
     uint32_t instruction_count;
+    bool has_unknown; // so that a strict parse would fail
 
     // From an id to its instruction. Only a module whose ids are very sparse has any at or over
     // `dense_id_limit`.
@@ -51,6 +55,12 @@ typedef enum SpirvParseMode { SPIRV_PARSE_STRICT, SPIRV_PARSE_KEEP_UNKNOWN } Spi
 // may borrow them.
 bool spirv_parse(Job *job, const void *bytes, size_t size, SpirvParseMode mode,
                  SpirvModule *module);
+
+enum { SPIRV_PRELUDE_ROOM = 256 }; // in words
+
+// Brings a parsed module up to date, once, after `size` words of capabilities and extensions were
+// put between its header and the rest. If this returns false, the words must be parsed anew.
+bool spirv_parse_prelude(Job *job, SpirvModule *module, const uint32_t *words, uint32_t size);
 
 // Null if nothing defines the id.
 static inline const SpirvInstruction *spirv_definition(const SpirvModule *module, SpirvId id) {

@@ -2,6 +2,19 @@
 #include "spirv/core/module.h"
 #include "spirv/core/operands.h"
 
+// Most instructions have the opcode, the length and the enumerants of an earlier one, and so its
+// kinds of operand. The parser remembers these forms, and follows the grammar only for a new one.
+enum { FORM_WORDS = 8, FORM_CHOICES = 2, FORM_SLOTS = 256 };
+
+typedef struct Form {
+    uint32_t first_word;
+    uint32_t choices[FORM_CHOICES];  // the other words that decided the kinds,
+    uint8_t choice_at[FORM_CHOICES]; // and where they are; the first word stands in for none
+    bool has_type, has_result;
+    uint8_t kinds[FORM_WORDS];
+    bool is_id[FORM_WORDS];
+} Form;
+
 typedef struct Parser {
     Job *job;
     SpirvModule *module;
@@ -10,10 +23,11 @@ typedef struct Parser {
     SpirvInstruction *instruction; // the one being read
     uint32_t end;                  // the offset just after it
     SpirvOperandCursor cursor;
+    uint32_t choice_count, choice_at[FORM_CHOICES]; // for its form; with more, it has none
+    Form *forms;
 } Parser;
 
 PRINTF_LIKE(2, 3) static uint32_t fail(Parser *parser, const char *format, ...) {
-
     va_list values;
     va_start(values, format);
     const char *reason = str_vformat(&parser->job->arena, format, values);
@@ -46,14 +60,25 @@ const SpirvInstruction *spirv_literal_type(const SpirvModule *module,
     return NULL;
 }
 
+static void note_choice(Parser *parser, uint32_t at) {
+    if (parser->choice_count < FORM_CHOICES)
+        parser->choice_at[parser->choice_count] = at - parser->instruction->offset;
+    parser->choice_count++;
+}
+
+static void note_no_form(Parser *parser) {
+    parser->choice_count = FORM_CHOICES + 1;
+}
+
 // The functions that read an operand return its number of words, or 0 after an error.
 
 static uint32_t read_string(Parser *parser, uint32_t at) {
-    const char *start = (const char *)&parser->module->words[at];
-    const char *null = memchr(start, 0, (size_t)(parser->end - at) * sizeof(uint32_t));
-    if (!null)
-        return fail(parser, "a string runs past the end of the instruction");
-    return (uint32_t)((size_t)(null - start) / sizeof(uint32_t)) + 1;
+    const uint32_t *words = parser->module->words;
+    note_no_form(parser);
+    for (uint32_t last = at; last < parser->end; last++)
+        if ((words[last] - 0x01010101) & ~words[last] & 0x80808080) // some byte is null
+            return last - at + 1;
+    return fail(parser, "a string runs past the end of the instruction");
 }
 
 static uint32_t read_typed_number(Parser *parser, uint32_t at) {
@@ -66,6 +91,7 @@ static uint32_t read_typed_number(Parser *parser, uint32_t at) {
     uint32_t count = width / 32 + (width % 32 != 0);
     if (count == 0 || count > parser->end - at)
         return fail(parser, "the instruction does not hold a number of %u bits", width);
+    note_choice(parser, parser->instruction->offset + 1); // the type, or a switch's selector
     return count;
 }
 
@@ -73,6 +99,8 @@ static uint32_t keep_unknown(Parser *parser, uint32_t at) {
     uint32_t offset = parser->instruction->offset;
     memset(&parser->kinds[offset], SpvKindLiteralInteger, parser->instruction->word_count);
     parser->kinds[offset] = SPIRV_WORD_UNKNOWN;
+    parser->module->has_unknown = true;
+    note_no_form(parser);
     spirv_cursor_start_ids(&parser->cursor);
     return parser->end - at;
 }
@@ -117,12 +145,16 @@ static uint32_t read_other_operand(Parser *parser, SpirvKind kind, uint32_t at) 
     case SpvKindLiteralContextDependentNumber:
         return read_typed_number(parser, at);
     case SpvKindLiteralExtInstInteger:
+        note_choice(parser, at - 1);
+        note_choice(parser, at);
         return read_extended_instruction(parser, at);
     case SpvKindLiteralSpecConstantOpInteger:
+        note_choice(parser, at);
         if (!spirv_cursor_enter_operation(&parser->cursor, word))
             return fail(parser, "opcode %u cannot be an operation on constants", word);
         return 1;
     default:
+        note_choice(parser, at);
         if (spirv_cursor_enter_value(&parser->cursor, kind, word))
             return 1;
         if (parser->mode == SPIRV_PARSE_KEEP_UNKNOWN)
@@ -194,7 +226,82 @@ static bool read_instruction(Parser *parser) {
         if (!spirv_find_set(name, &set) && !spirv_is_non_semantic(name))
             return fail(parser, "\"%s\" is not a known instruction set", name.data);
     }
-    return instruction->result == 0 || define_result(parser);
+    return true;
+}
+
+static Form *form_slot(const Parser *parser, const uint32_t *words) {
+    bool is_extended = spirv_opcode_in(words) == SpvOpExtInst;
+    return &parser->forms[hash_mix(*words, words[is_extended ? SPIRV_EXTENDED_NUMBER : 0]) %
+                          FORM_SLOTS];
+}
+
+static void remember_form(const Parser *parser, Form *form) {
+    const SpirvInstruction *instruction = parser->instruction;
+    const uint32_t *words = spirv_words(parser->module, instruction);
+    // A few instructions of extensions have their result elsewhere.
+    bool has_type = instruction->type != 0, has_result = instruction->result != 0;
+    const uint8_t *kinds = &parser->kinds[instruction->offset];
+    if (instruction->word_count > FORM_WORDS || parser->choice_count > FORM_CHOICES ||
+        (has_type && kinds[1] != SpvKindIdResultType) ||
+        (has_result && kinds[1 + has_type] != SpvKindIdResult))
+        return;
+    *form = (Form){.first_word = *words, .has_type = has_type, .has_result = has_result};
+    for (uint32_t i = 0; i < FORM_CHOICES; i++) {
+        form->choice_at[i] = (uint8_t)(i < parser->choice_count ? parser->choice_at[i] : 0);
+        form->choices[i] = words[form->choice_at[i]];
+    }
+    memcpy(form->kinds, kinds, FORM_WORDS);
+    form->kinds[0] = SPIRV_WORD_REPEATS;
+    for (uint32_t i = 1; i < FORM_WORDS; i++)
+        form->is_id[i] = spirv_is_id((SpirvKind)kinds[i]);
+}
+
+// It reads past the instruction's end, so that no branch depends on the length.
+static bool take_form(Parser *parser, const Form *form, const uint32_t *words) {
+    uint32_t differs = *words ^ form->first_word;
+    for (uint32_t i = 0; i < FORM_CHOICES; i++)
+        differs |= words[form->choice_at[i]] ^ form->choices[i];
+    for (uint32_t i = 0; i < FORM_WORDS; i++)
+        differs |= form->is_id[i] & (words[i] == 0);
+    if (differs)
+        return false;
+    SpirvInstruction *instruction = parser->instruction;
+    instruction->type = words[1] * form->has_type;
+    instruction->result = words[1 + form->has_type] * form->has_result;
+    memcpy(&parser->kinds[instruction->offset], form->kinds, FORM_WORDS);
+    return true;
+}
+
+static bool read_by_form(Parser *parser) {
+    const uint32_t *words = spirv_words(parser->module, parser->instruction);
+    if (parser->instruction->offset + FORM_WORDS > parser->module->word_count)
+        return read_instruction(parser);
+    Form *form = form_slot(parser, words);
+    if (take_form(parser, form, words))
+        return true;
+    parser->choice_count = 0;
+    if (!read_instruction(parser))
+        return false;
+    remember_form(parser, form);
+    return true;
+}
+
+// Reads `count` instructions from the parser's `end` on, after those that the module has.
+static bool read_instructions(Parser *parser, uint32_t count) {
+    SpirvModule *module = parser->module;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t *words = &module->words[parser->end];
+        parser->instruction =
+            (SpirvInstruction *)&module->instructions[module->instruction_count++];
+        *parser->instruction = (SpirvInstruction){.offset = parser->end,
+                                                  .opcode = (uint16_t)spirv_opcode_in(words),
+                                                  .word_count = (uint16_t)spirv_length_in(words)};
+        parser->end += parser->instruction->word_count;
+        if (!(parser->forms ? read_by_form(parser) : read_instruction(parser)) ||
+            (parser->instruction->result != 0 && !define_result(parser)))
+            return false;
+    }
+    return true;
 }
 
 static uint32_t swap_bytes(uint32_t word) {
@@ -254,24 +361,44 @@ bool spirv_parse(Job *job, const void *bytes, size_t size, SpirvParseMode mode,
     uint32_t count;
     if (!read_header(job, bytes, size, module) || !count_instructions(job, module, &count))
         return false;
-    SpirvInstruction *instructions = arena_alloc_raw(&job->arena, count * sizeof *instructions);
     Parser parser = {.job = job, .module = module, .mode = mode, .end = SPIRV_HEADER_WORDS};
-    parser.kinds = arena_alloc_raw(&job->arena, module->word_count);
-    memset(parser.kinds, SPIRV_WORD_CONTINUES, module->word_count);
-    module->kinds = parser.kinds;
-    module->instructions = instructions;
+    SpirvInstruction *instructions =
+        arena_alloc_raw(&job->arena, (SPIRV_PRELUDE_ROOM + (size_t)count) * sizeof *instructions);
+    uint8_t *kinds = arena_alloc_raw(&job->arena, SPIRV_PRELUDE_ROOM + module->word_count);
+    memset(kinds, SPIRV_WORD_CONTINUES, SPIRV_PRELUDE_ROOM + module->word_count);
+    module->kinds = parser.kinds = kinds + SPIRV_PRELUDE_ROOM;
+    module->instructions = instructions + SPIRV_PRELUDE_ROOM;
     module->dense_id_limit = min_u32(module->bound, module->word_count * 2);
     module->dense_definitions = NEW_ARRAY(&job->arena, uint32_t, module->dense_id_limit);
+    ArenaMark mark = arena_mark(&job->scratch);
+    parser.forms = NEW_ARRAY(&job->scratch, Form, FORM_SLOTS);
+    bool is_parsed = read_instructions(&parser, count);
+    arena_rewind(&job->scratch, mark);
+    return is_parsed;
+}
 
-    while (module->instruction_count < count) {
-        uint32_t first_word = module->words[parser.end];
-        parser.instruction = &instructions[module->instruction_count++];
-        *parser.instruction = (SpirvInstruction){.offset = parser.end,
-                                                 .opcode = (uint16_t)first_word,
-                                                 .word_count = (uint16_t)(first_word >> 16)};
-        parser.end += parser.instruction->word_count;
-        if (!read_instruction(&parser))
-            return false;
-    }
-    return true;
+bool spirv_parse_prelude(Job *job, SpirvModule *module, const uint32_t *words, uint32_t size) {
+    if (size > SPIRV_PRELUDE_ROOM || module->sparse_definitions.count > 0)
+        return false;
+    uint32_t count = 0, old_count = module->instruction_count;
+    for (uint32_t at = 0; at < size; at += spirv_length_in(&words[SPIRV_HEADER_WORDS + at]))
+        count++;
+    SpirvInstruction *old = (SpirvInstruction *)module->instructions;
+    for (uint32_t i = 0; i < old_count; i++)
+        old[i].offset += size;
+    for (uint32_t id = 0, limit = module->dense_id_limit; id < limit; id++)
+        module->dense_definitions[id] += module->dense_definitions[id] != 0 ? count : 0;
+    module->words = words;
+    module->word_count += size;
+    module->kinds -= size;
+    module->instructions -= count;
+    module->instruction_count = 0;
+    Parser parser = {.job = job,
+                     .module = module,
+                     .mode = SPIRV_PARSE_KEEP_UNKNOWN,
+                     .kinds = (uint8_t *)module->kinds,
+                     .end = SPIRV_HEADER_WORDS};
+    bool is_parsed = read_instructions(&parser, count);
+    module->instruction_count += old_count;
+    return is_parsed;
 }

@@ -212,7 +212,8 @@ void spirv_check_operands(Validator *v) {
             check_id(v, word);
         else if (kind == SpvKindLiteralContextDependentNumber)
             check_literal(v, word);
-        else if (kinds[word] < SpvKindExtension && kind != SpvKindLiteralInteger)
+        else if (!repeats_form(v) && kinds[word] < SpvKindExtension &&
+                 kind != SpvKindLiteralInteger)
             spirv_check_enumerant(v, kind, v->words[word]);
     }
     REQUIRE(v->result->opcode != SpvOpTypeFunction || v->at->opcode == SpvOpUndef,

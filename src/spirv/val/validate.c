@@ -165,7 +165,8 @@ static void check_instruction(Validator *v, const Instruction *at) {
     if (at->opcode == SpvOpFunction)
         v->function = &v->functions.items[node->block];
 
-    spirv_check_opcode_needs(v);
+    if (!repeats_form(v))
+        spirv_check_opcode_needs(v);
     spirv_check_operands(v);
     if (declares_type(v, at)) {
         spirv_check_type(v);

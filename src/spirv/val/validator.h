@@ -169,6 +169,11 @@ static inline SpirvKind extended_set(const Validator *v, const Instruction *inst
     return (SpirvKind)v->module->kinds[instruction->offset + SPIRV_EXTENDED_NUMBER];
 }
 
+// Whether the current instruction's opcode and enumerants have been checked in an earlier one.
+static inline bool repeats_form(const Validator *v) {
+    return v->module->kinds[v->at->offset] == SPIRV_WORD_REPEATS;
+}
+
 // A conditional entry point has one more operand first, which this passes over.
 static inline const uint32_t *entry_point_words(const Validator *v, const Instruction *entry) {
     return words_at(v, entry) + (entry->opcode != SpvOpEntryPoint);

@@ -35,6 +35,7 @@ typedef struct Deriver {
     uint8_t seen[(SPIRV_ENTRY_COUNT + 7) / 8]; // a bit for each entry of the grammar
     Map capabilities;                          // DECLARED or IMPLIED
     bool extensions[SPIRV_EXTENSION_COUNT];
+    bool has_scenes; // without one, no ray is traced
     VEC(Need) needs; // every entry that was seen
 } Deriver;
 
@@ -384,12 +385,18 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
         if (words[SPIRV_POINTER_STORAGE] == SpvStorageClassPhysicalStorageBuffer)
             require_for_pointer(deriver, instruction);
         break;
+    case SpvOpTypeAccelerationStructureKHR:
+        deriver->has_scenes = true;
+        break;
     case SpvOpConstant:
+        follow_ray_flags(deriver, instruction);
+        break;
     case SpvOpBitwiseOr:
     case SpvOpBitcast:
     case SpvOpSelect:
     case SpvOpPhi:
-        follow_ray_flags(deriver, instruction);
+        if (deriver->has_scenes)
+            follow_ray_flags(deriver, instruction);
         break;
     case SpvOpTraceRayKHR:
         require_for_ray_flags(deriver, words[TRACE_FLAGS]);
@@ -426,15 +433,9 @@ static void apply_rules(Deriver *deriver, const SpirvEntry *entry) {
     }
 }
 
-static void scan_instruction(Deriver *deriver, const SpirvInstruction *instruction) {
+static void use_enumerants(Deriver *deriver, const SpirvInstruction *instruction) {
     const uint8_t *kinds = deriver->module->kinds + instruction->offset;
     const uint32_t *words = spirv_words(deriver->module, instruction);
-    if (kinds[0] == SPIRV_WORD_UNKNOWN)
-        return;
-    deriver->instruction = instruction;
-    deriver->offset = instruction->offset;
-    const SpirvEntry *entry = spirv_opcode(instruction->opcode);
-    use(deriver, entry);
     for (uint32_t i = 1; i < instruction->word_count; i++) {
         SpirvKind kind = kinds[i];
         if (spirv_is_id(kind) || kinds[i] == SPIRV_WORD_CONTINUES)
@@ -444,6 +445,19 @@ static void scan_instruction(Deriver *deriver, const SpirvInstruction *instructi
             use(deriver, spirv_entry(kind, words[i]));
         for (uint32_t bits = words[i]; category == SPIRV_MASK && bits; bits &= bits - 1)
             use(deriver, spirv_entry(kind, bits & (0 - bits)));
+    }
+}
+
+static void scan_instruction(Deriver *deriver, const SpirvInstruction *instruction) {
+    uint8_t kind = deriver->module->kinds[instruction->offset];
+    if (kind == SPIRV_WORD_UNKNOWN)
+        return;
+    deriver->instruction = instruction;
+    deriver->offset = instruction->offset;
+    const SpirvEntry *entry = spirv_opcode(instruction->opcode);
+    if (kind != SPIRV_WORD_REPEATS) {
+        use(deriver, entry);
+        use_enumerants(deriver, instruction);
     }
     apply_rules(deriver, entry);
 }

@@ -113,7 +113,9 @@ SpirvId spirv_emit_pushed(Writer *writer, SpvOpcode opcode, uint32_t base) {
 
 SpirvId spirv_emit_glsl(Writer *writer, SpvGlslInstruction number, const uint32_t *words,
                         uint32_t count) {
-    uint32_t all[8] = {*words, spirv_import(writer, STR("GLSL.std.450")), number};
+    if (!writer->glsl_set)
+        writer->glsl_set = spirv_import(writer, STR("GLSL.std.450"));
+    uint32_t all[8] = {*words, writer->glsl_set, number};
     copy_words(all + 3, words + 1, count - 1);
     SpirvId id = spirv_emit(writer, SpvOpExtInst, all, count + 2);
     if ((writer->instruction->flags & IR_FLAG_PRECISE) && number == SpvGlslFma)
@@ -195,14 +197,29 @@ SpirvId spirv_string_id(Writer *writer, Str string) {
     return intern_string(writer, &writer->strings, SECTION_SOURCES, SpvOpString, string);
 }
 
-void spirv_put_name(Writer *writer, SpirvId id, const char *prefix, Atom name) {
-    if (!name)
-        return;
+// An instruction of `count` words and then a name, which has no null in it. Returns those words.
+static uint32_t *put_with_name(Writer *writer, SpvOpcode opcode, uint32_t count, Str prefix,
+                               Atom name) {
     Str text = atom_str(&writer->job->atoms, name);
-    uint32_t base = PUSH(writer, id);
-    spirv_push_string(writer, *prefix ? str_of(str_format(writer->arena, "%s%s", prefix, text.data))
-                                      : text);
-    spirv_put_pushed(writer, SECTION_NAMES, SpvOpName, base);
+    uint32_t total = count + (uint32_t)((prefix.length + text.length) / sizeof(uint32_t)) + 1;
+    uint32_t *operands = start_instruction(writer, SECTION_NAMES, opcode, total);
+    char *at = (char *)&operands[count];
+    operands[total - 1] = 0;
+    if (prefix.length > 0)
+        memcpy(at, prefix.data, prefix.length);
+    memcpy(at + prefix.length, text.data, text.length);
+    return operands;
+}
+
+void spirv_put_name(Writer *writer, SpirvId id, const char *prefix, Atom name) {
+    if (name)
+        *put_with_name(writer, SpvOpName, 1, str_of(prefix), name) = id;
+}
+
+void spirv_put_member_name(Writer *writer, SpirvId id, uint32_t member, Atom name) {
+    if (name)
+        copy_words(put_with_name(writer, SpvOpMemberName, 2, STR(""), name),
+                   (const uint32_t[]){id, member}, 2);
 }
 
 void spirv_decorate_string(Writer *writer, SpirvId id, SpvDecoration decoration, Atom string) {

@@ -73,6 +73,7 @@ SpirvId spirv_intern_pushed(Writer *writer, SpvOpcode opcode, uint32_t base);
 SpirvId spirv_import(Writer *writer, Str set_name);
 SpirvId spirv_string_id(Writer *writer, Str string);
 void spirv_put_name(Writer *writer, SpirvId id, const char *prefix, Atom name);
+void spirv_put_member_name(Writer *writer, SpirvId id, uint32_t member, Atom name);
 void spirv_decorate_string(Writer *writer, SpirvId id, SpvDecoration decoration, Atom string);
 // Reports an error at the current location, and returns an id to go on with.
 SpirvId spirv_write_error(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);

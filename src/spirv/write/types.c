@@ -75,11 +75,7 @@ SpirvId spirv_array_type(Writer *writer, SpirvId element, uint32_t count, uint32
 
 static void describe_member(Writer *writer, SpirvId id, uint32_t index, const IrMember *member,
                             bool has_layout) {
-    if (member->name) {
-        uint32_t base = PUSH(writer, id, index);
-        spirv_push_string(writer, atom_str(&writer->job->atoms, member->name));
-        spirv_put_pushed(writer, SECTION_NAMES, SpvOpMemberName, base);
-    }
+    spirv_put_member_name(writer, id, index, member->name);
     const IrType *inner = ir_innermost(member->type);
     if (has_layout)
         DECORATE_MEMBER(writer, id, index, SpvDecorationOffset, member->offset);

@@ -7,7 +7,7 @@
 
 enum { GENERATOR = 0 };             // what Khronos's registry reserves for tools that it lacks
 enum { WORDS_PER_INSTRUCTION = 5 }; // a guess, so that the code seldom has to move
-enum { ROOM_FOR_CAPABILITIES = 128 };
+enum { TYPICAL_SECTION_WORDS = 2048 };
 
 static bool asks_for_capability(const IrModule *module, SpvCapability capability) {
     for (uint32_t i = 0; i < module->opaque_capabilities.count; i++) {
@@ -101,6 +101,9 @@ static void start(Writer *writer) {
     vec_reserve(writer->arena, &writer->type_ids, module->types.count);
     vec_reserve(writer->arena, &writer->constant_ids, module->constants.count);
     vec_reserve(writer->arena, &writer->stack, 64);
+    static const Section of_types[] = {SECTION_NAMES, SECTION_DECORATIONS, SECTION_DECLARATIONS};
+    for (size_t i = 0; i < COUNT_OF(of_types); i++)
+        vec_reserve(writer->arena, &writer->sections[of_types[i]].words, TYPICAL_SECTION_WORDS);
     spirv_start_debug(writer);
 }
 
@@ -128,15 +131,18 @@ static void append(Writer *writer, Words *out, const uint32_t *words, uint32_t c
     out->count += count;
 }
 
+// Leaves room before the words, for insert_capabilities.
 static void join_sections(Writer *writer, Words *out) {
-    size_t total = SPIRV_HEADER_WORDS + ROOM_FOR_CAPABILITIES;
+    size_t total = SPIRV_HEADER_WORDS;
     size_t origin_count = 0;
     for (Section section = 0; section < SECTION_COUNT; section++) {
         total += writer->sections[section].words.count;
         origin_count += writer->sections[section].origins.count;
     }
     vec_reserve(&writer->job->arena, writer->origins, origin_count);
-    vec_reserve(&writer->job->arena, out, total);
+    uint32_t *room =
+        arena_alloc_raw(&writer->job->arena, (SPIRV_PRELUDE_ROOM + total) * sizeof *room);
+    *out = (Words){room + SPIRV_PRELUDE_ROOM, 0, (uint32_t)total};
     append(writer, out,
            WORDS(writer, SPIRV_MAGIC, spirv_version_word(writer->version), GENERATOR,
                  writer->next_id, 0));
@@ -151,22 +157,30 @@ static void join_sections(Writer *writer, Words *out) {
     }
 }
 
-static void insert_capabilities(Writer *writer, Words *out) {
-    SpirvModule parsed;
-    if (!spirv_parse(writer->job, out->items, out->count * sizeof(uint32_t),
-                     SPIRV_PARSE_KEEP_UNKNOWN, &parsed)) {
-        job_note(writer->job, 0, "check the operands of any inline SPIR-V");
+static void insert_capabilities(Writer *writer, SpirvOutput *out) {
+    Job *job = writer->job;
+    Words old = out->words, prelude = {0};
+    if (!spirv_parse(job, old.items, old.count * sizeof *old.items, SPIRV_PARSE_KEEP_UNKNOWN,
+                     &out->parsed)) {
+        job_note(job, 0, "check the operands of any inline SPIR-V");
         return;
     }
-    Words prelude = {0};
-    spirv_derive_capabilities(writer, &parsed, &prelude);
-    vec_reserve(&writer->job->arena, out, prelude.count);
-    uint32_t *body = out->items + SPIRV_HEADER_WORDS;
-    memmove(body + prelude.count, body, (out->count - SPIRV_HEADER_WORDS) * sizeof *body);
-    memcpy(body, prelude.items, prelude.count * sizeof *body);
-    out->count += prelude.count;
-    for (uint32_t i = 0; i < writer->origins->count; i++)
-        writer->origins->items[i].offset += prelude.count;
+    vec_reserve(writer->arena, &prelude, SPIRV_PRELUDE_ROOM);
+    append(writer, &prelude, old.items, SPIRV_HEADER_WORDS);
+    spirv_derive_capabilities(writer, &out->parsed, &prelude);
+    uint32_t size = prelude.count - SPIRV_HEADER_WORDS;
+    if (size <= SPIRV_PRELUDE_ROOM) {
+        out->words = (Words){old.items - size, old.count + size, old.count + size};
+        memcpy(out->words.items, prelude.items, prelude.count * sizeof *old.items);
+    } else {
+        out->words = (Words){0};
+        append(writer, &out->words, prelude.items, prelude.count);
+        append(writer, &out->words, old.items + SPIRV_HEADER_WORDS, old.count - SPIRV_HEADER_WORDS);
+    }
+    out->is_parsed =
+        spirv_parse_prelude(job, &out->parsed, out->words.items, size) && !out->parsed.has_unknown;
+    for (uint32_t i = 0; i < out->origins.count; i++)
+        out->origins.items[i].offset += size;
 }
 
 void spirv_legalise(IrModule *module) {
@@ -202,7 +216,7 @@ bool spirv_write(IrModule *module, const CompileOptions *options, SpirvOutput *o
         *out = (SpirvOutput){0};
         writer.origins = &out->origins;
         join_sections(&writer, &out->words);
-        insert_capabilities(&writer, &out->words);
+        insert_capabilities(&writer, out);
     }
     arena_rewind(&job->scratch, mark);
     return job->error_count == old_errors;

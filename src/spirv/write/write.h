@@ -3,11 +3,14 @@
 #define UMBER_SPIRV_WRITE_WRITE_H
 
 #include "ir/ir.h"
+#include "spirv/core/module.h"
 #include "spirv/core/origins.h"
 
 typedef struct SpirvOutput {
     Words words;
     SpirvOrigins origins;
+    bool is_parsed; // `parsed` is what a strict parse of the words gives
+    SpirvModule parsed;
 } SpirvOutput;
 
 // After opt_module: runs the passes that SPIR-V needs.

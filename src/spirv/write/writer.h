@@ -90,6 +90,7 @@ typedef struct Writer {
     Words type_ids, constant_ids; // by their positions in the IR
     SpirvId scalar_type_ids[IR_SCALAR_COUNT];
     Map block_types, strings, imports;
+    SpirvId glsl_set;       // 0 until it is imported
     uint32_t open_structs;  // whose members are being declared
     Words forward_pointers; // ids of IrTypes that are declared and not yet defined
 
