@@ -21,6 +21,7 @@ void ir_begin(IrBuilder *builder, IrModule *module, IrFunction *function) {
     swap_buffers(function, &state->spare);
     function->code.count = function->operands.count = state->notes.count = 0;
     vec_reserve(&module->job->arena, &function->operands, 1);
+    vec_reserve(&module->job->arena, &state->notes, function->code.capacity);
     vec_push(&module->job->arena, &state->numbered, (IrNumbered){0});
     state->is_reachable = true;
     state->has_holes = false;
@@ -32,19 +33,18 @@ void ir_begin(IrBuilder *builder, IrModule *module, IrFunction *function) {
 }
 
 static void close_holes(IrFunction *function, IrValue *moved) {
+    IrInstruction *code = function->code.items;
     uint32_t count = 1;
-    for (IrValue at = 1; at < function->code.count; at++) {
-        IrInstruction instruction = function->code.items[at];
-        if (instruction.op == IR_NOTHING)
-            continue;
-        IrValue *operands = function->operands.items + instruction.first_operand;
-        for (uint32_t i = 0; i < instruction.operand_count; i++)
-            if (ir_is_instruction(operands[i]))
-                operands[i] = moved[operands[i]];
-        moved[at] = count;
-        function->code.items[count++] = instruction;
+    moved[IR_NONE] = IR_NONE;
+    // Without a branch, which would often be mispredicted.
+    for (IrValue at = 1, end = function->code.count; at < end; at++) {
+        bool stays = code[at].op != IR_NOTHING;
+        moved[at] = count & (0U - stays);
+        code[count] = code[at];
+        count += stays;
     }
     function->code.count = count;
+    ir_renumber(function, moved);
 }
 
 // Copies `count` items into storage of their own, which is reused when it is large enough.
@@ -55,6 +55,16 @@ static void *keep(Arena *arena, void *storage, uint32_t *capacity, const void *i
         storage = arena_alloc_raw(arena, *capacity * item_size);
     }
     return memcpy(storage, items, count * item_size);
+}
+
+static void give_back_buffers(Arena *arena, IrFunction *function, IrFunction *built) {
+    swap_buffers(function, built);
+    function->code.count = built->code.count;
+    function->code.items = keep(arena, function->code.items, &function->code.capacity,
+                                built->code.items, built->code.count, sizeof(IrInstruction));
+    function->operands.count = built->operands.count;
+    function->operands.items = keep(arena, function->operands.items, &function->operands.capacity,
+                                    built->operands.items, built->operands.count, sizeof(IrValue));
 }
 
 void ir_finish(IrBuilder *builder) {
@@ -69,15 +79,10 @@ void ir_finish(IrBuilder *builder) {
     if (state->has_holes)
         close_holes(function, state->notes.items);
 
-    Arena *arena = &module->job->arena;
-    const IrFunction *built = &state->spare;
-    swap_buffers(function, &state->spare);
-    function->code.count = built->code.count;
-    function->code.items = keep(arena, function->code.items, &function->code.capacity,
-                                built->code.items, built->code.count, sizeof(IrInstruction));
-    function->operands.count = built->operands.count;
-    function->operands.items = keep(arena, function->operands.items, &function->operands.capacity,
-                                    built->operands.items, built->operands.count, sizeof(IrValue));
+    function->outline_cache->count = 0;
+    // A function that is rewritten again and again takes turns with the builder at two buffers.
+    if (state->spare.code.capacity < function->code.capacity / 2)
+        give_back_buffers(&module->job->arena, function, &state->spare);
     state->next_idle = module->tables->idle_builders;
     module->tables->idle_builders = state;
 }
@@ -185,16 +190,17 @@ IrValue ir_copy_as_it_is(IrBuilder *builder, const IrFunction *source, IrValue a
     IrFunction *function = builder->function;
     IrBuilderState *state = builder->state;
     IrInstruction copy = source->code.items[at];
-    if ((ir_op_effects(copy.op) & ~(IR_EFFECT_COMMUTES | IR_EFFECT_READS | IR_EFFECT_DERIVES)) ||
-        !state->is_reachable)
+    if (!ir_op_is_plain(copy.op) || copy.operand_count == 0 || !state->is_reachable)
         return IR_NONE;
     need_room(builder, copy.operand_count);
     const IrValue *before = ir_operands(source, &copy);
-    IrValue *after = function->operands.items + function->operands.count, changed_bits = 0;
-    for (uint32_t i = 0; i < copy.operand_count; i++) {
-        after[i] = ir_mapped(map, before[i]);
-        changed_bits |= before[i] ^ after[i];
-    }
+    IrValue *after = function->operands.items + function->operands.count;
+    // The last comes first, so that one operand and two take the same branches.
+    uint32_t last = copy.operand_count - 1u, i = 0;
+    IrValue changed_bits = before[last] ^ (after[last] = ir_mapped(map, before[last]));
+    do
+        changed_bits |= before[i] ^ (after[i] = ir_mapped(map, before[i]));
+    while (++i < last);
     if (changed_bits & IR_CONSTANT_BIT)
         return IR_NONE;
     copy.first_operand = function->operands.count;

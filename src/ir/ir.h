@@ -82,10 +82,14 @@ static inline uint32_t ir_value_index(IrValue value) {
     return value & (IR_CONSTANT_BIT - 1);
 }
 
+// Without a branch, which would often be mispredicted. With a profile, gcc makes `?:` a branch.
+static inline IrValue ir_instruction_or_none(IrValue value) {
+    return value & (0U - (value < IR_CONSTANT_BIT));
+}
+
 // What `map` has for an instruction, or else the value itself. `map[IR_NONE]` must be IR_NONE.
 static inline IrValue ir_mapped(const IrValue *map, IrValue value) {
-    // Without a branch, which would often be mispredicted.
-    IrValue instruction = value < IR_CONSTANT_BIT ? value : IR_NONE;
+    IrValue instruction = ir_instruction_or_none(value);
     return map[instruction] | (value ^ instruction);
 }
 
@@ -117,6 +121,13 @@ typedef struct IrParameter {
     Atom name;
 } IrParameter;
 
+// What src/opt/outline.c has last found of a function.
+typedef struct IrOutlineCache {
+    uint32_t count; // of the instructions then, or 0 once they have been renumbered
+    struct Outline *outline;
+    Words landmarks;
+} IrOutlineCache;
+
 struct IrFunction {
     uint32_t id; // its position in IrModule.functions
     Atom name;
@@ -128,7 +139,9 @@ struct IrFunction {
     const IrParameter *parameters; // pointer parameters never alias each other
     uint32_t parameter_count;
     VEC(IrInstruction) code; // empty once nothing calls the function
+    // Some may belong to no instruction any more, but each is a value of this function, or IR_NONE.
     Words operands;
+    IrOutlineCache *outline_cache;
 };
 
 // Inline SPIR-V. Each operand of kind IR_OPAQUE_VALUE stands for the next operand of the
@@ -216,6 +229,9 @@ static inline IrValue ir_skip_notes(const IrFunction *function, IrValue at) {
 static inline IrValue ir_operand(const IrFunction *function, IrValue instruction, uint32_t index) {
     return function->operands.items[function->code.items[instruction].first_operand + index];
 }
+
+// After instructions have moved or gone: looks every operand up in `moved`, as ir_mapped does.
+void ir_renumber(IrFunction *function, const IrValue *moved);
 
 // Whether what the pointer points to stays the same for as long as the invocation runs.
 bool ir_is_read_only(const IrModule *module, const IrFunction *function, IrValue pointer);

@@ -36,8 +36,16 @@ IrFunction *ir_new_function(IrModule *module, Atom name, const IrType *result,
     function->result = result ? result : ir_void_type(module);
     function->parameters = parameters;
     function->parameter_count = parameter_count;
+    function->outline_cache = NEW(&module->job->arena, IrOutlineCache);
     vec_push(&module->job->arena, &module->functions, function);
     return function;
+}
+
+void ir_renumber(IrFunction *function, const IrValue *moved) {
+    IrValue *operands = function->operands.items;
+    for (uint32_t i = 0, count = function->operands.count; i < count; i++)
+        operands[i] = ir_mapped(moved, operands[i]);
+    function->outline_cache->count = 0;
 }
 
 IrEntryPoint *ir_new_entry_point(IrModule *module, Atom name, Stage stage, SourceLoc loc) {

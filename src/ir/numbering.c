@@ -4,7 +4,8 @@
 // memory shares one time. A load may be reused until its memory is next written.
 #include "ir/builder_state.h"
 
-enum { FIRST_BUCKET_COUNT = 128 };
+// Most values are new, so a search is quickest if it nearly always meets an empty bucket.
+enum { FIRST_BUCKET_COUNT = 1024, BUCKETS_PER_VALUE = 4 };
 
 // For an op that commutes, the squares of the operands are summed, so that their order does not
 // count.
@@ -12,7 +13,8 @@ static inline uint32_t hash_request(const IrRequest *request) {
     uint64_t factor = ir_op_effects(request->op) & IR_EFFECT_COMMUTES ? 1 : 0x100000001B3, key = 0;
     for (uint32_t i = 0; i < request->count; i++)
         key = key * factor + (uint64_t)request->operands[i] * request->operands[i];
-    return hash_mix(request->op + request->imm * 256u, key);
+    key += ((uint64_t)request->imm << 8 | request->op) * 0x2545F491;
+    return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
 
 static inline void link_entry(IrBuilderState *state, uint32_t index) {
@@ -32,7 +34,7 @@ SELDOM static void add_buckets(Arena *arena, IrBuilderState *state) {
 static inline void remember(IrBuilder *builder, IrValue instruction, uint32_t hash) {
     IrBuilderState *state = builder->state;
     Arena *arena = &builder->module->job->arena;
-    if (state->numbered.count >= state->buckets.count)
+    if (state->numbered.count >= state->buckets.count / BUCKETS_PER_VALUE)
         add_buckets(arena, state);
     vec_push(arena, &state->numbered, (IrNumbered){.instruction = instruction, .hash = hash});
     link_entry(state, state->numbered.count - 1);

@@ -107,6 +107,11 @@ static inline bool ir_op_is(IrOp op, uint32_t classes) {
     return (ir_op_rows[op].op_class & classes) != 0;
 }
 
+// Whether the op does no more than to compute or load.
+static inline bool ir_op_is_plain(IrOp op) {
+    return !(ir_op_rows[op].effects & ~(IR_EFFECT_COMMUTES | IR_EFFECT_READS | IR_EFFECT_DERIVES));
+}
+
 // Whether the op is a comparison other than `equal` and `not_equal`.
 static inline bool ir_op_orders(IrOp op) {
     return ir_op_is(op, IR_CLASS_COMPARISON) && !(ir_op_effects(op) & IR_EFFECT_COMMUTES);

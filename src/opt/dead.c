@@ -9,33 +9,39 @@
 #define ALL_PARTS UINT32_MAX
 enum { MAX_TRACKED_PARTS = 32 };
 
-static void mark_anew(Marker *marker, IrValue value, uint32_t parts);
-
-// Most values are reached again and again, so this part is kept short.
-static inline void mark(Marker *marker, IrValue value, uint32_t parts) {
-    if (ir_is_instruction(value) ? parts & ~marker->facts[value].parts : ir_is_global(value))
-        mark_anew(marker, value, parts);
+static uint32_t parts_within(const IrType *type, uint32_t parts) {
+    bool is_tracked = ir_is_composite(type) && type->count > 0 && type->count < MAX_TRACKED_PARTS;
+    return is_tracked ? parts & ((UINT32_C(1) << type->count) - 1) : parts ? ALL_PARTS : 0;
 }
 
-static void mark_anew(Marker *marker, IrValue value, uint32_t parts) {
-    if (ir_is_global(value)) {
-        if (ir_value_index(value) >= marker->optimiser->known_global_count)
-            return;
-        IrValue *stores = &marker->global_stores[ir_value_index(value)];
-        for (; *stores; *stores = marker->facts[*stores].link)
-            mark(marker, *stores, ALL_PARTS);
-        return;
-    }
-    const IrType *type = marker->function->code.items[value].type;
-    if (!ir_is_composite(type) || type->count == 0 || type->count >= MAX_TRACKED_PARTS)
-        parts = ALL_PARTS;
-    else
-        parts &= (UINT32_C(1) << type->count) - 1;
+static void mark_global(Marker *marker, IrValue global);
+
+static void mark_swept(Marker *marker, IrValue value, uint32_t parts) {
+    parts = parts_within(marker->function->code.items[value].type, parts);
     if (parts & ~marker->facts[value].parts) {
         marker->facts[value].parts |= parts;
-        if (value >= marker->swept)
-            vec_push(&marker->optimiser->job->scratch, &marker->work, value);
+        vec_push(&marker->optimiser->job->scratch, &marker->work, value);
     }
+}
+
+// The sweep has yet to come to most values, and cuts their parts to their type's when it does. A
+// constant marks the placeholder, which saves a branch that would often be mispredicted.
+static inline void mark(Marker *marker, IrValue value, uint32_t parts) {
+    IrValue at = ir_instruction_or_none(value);
+    if (ir_is_global(value))
+        mark_global(marker, value);
+    else if (at >= marker->swept)
+        mark_swept(marker, at, parts);
+    else
+        marker->facts[at].parts |= parts;
+}
+
+static void mark_global(Marker *marker, IrValue global) {
+    if (ir_value_index(global) >= marker->optimiser->known_global_count)
+        return;
+    IrValue *stores = &marker->global_stores[ir_value_index(global)];
+    for (; *stores; *stores = marker->facts[*stores].link)
+        mark(marker, *stores, ALL_PARTS);
 }
 
 static uint32_t bit_of(uint32_t index) {
@@ -135,11 +141,24 @@ void opt_spread_liveness(Marker *marker, IrValue at) {
     IrOp op = instruction->op;
     uint32_t parts = marker->facts[at].parts;
     mark(marker, marker->outline[at].label, ALL_PARTS);
+    if (parts == ALL_PARTS && ir_op_is_plain(op) && !ir_op_is(op, IR_CLASS_COMPOSITE) &&
+        instruction->operand_count > 0) {
+        // The last comes first, so that one operand and two take the same branches.
+        uint32_t last = instruction->operand_count - 1u, i = 0;
+        mark(marker, operands[last], ALL_PARTS);
+        do
+            mark(marker, operands[i], ALL_PARTS);
+        while (++i < last);
+        return;
+    }
+    parts = marker->facts[at].parts = parts_within(instruction->type, parts);
     if (op == IR_VARIABLE || (ir_op_rows[op].effects & IR_EFFECT_OPENS))
         for (IrValue user = marker->facts[at].link; user; user = marker->facts[user].link)
             mark(marker, user, ALL_PARTS);
 
     if (ir_op_is(op, IR_CLASS_COMPOSITE)) {
+        if (op != IR_EXTRACT)
+            vec_push(&marker->optimiser->job->scratch, &marker->composites, at);
         mark_composite(marker, instruction, parts);
     } else if (ir_op_is(op, IR_CLASS_JUMP)) {
         mark(marker, op == IR_REPEAT ? operands[1] : IR_NONE, ALL_PARTS);
@@ -198,10 +217,9 @@ static bool is_effect(const Marker *marker, IrValue at) {
 
 static void mark_effects(Marker *marker) {
     const IrFunction *function = marker->function;
-    for (IrValue at = 1; at < function->code.count; at++) {
+    for (uint32_t i = 0; i < marker->landmarks.count; i++) {
+        IrValue at = marker->landmarks.items[i];
         IrOp op = function->code.items[at].op;
-        if (ir_op_is(op, IR_CLASSES_VALUE))
-            continue;
         IrValue *list = NULL;
         if (ir_op_is(op, IR_CLASS_JUMP))
             list = &marker->facts[ir_operand(function, at, 0)].link;
@@ -246,42 +264,57 @@ static void prune_jump(Marker *marker, IrValue at) {
     jump->imm -= dropped_parameters;
 }
 
-// An operand that is dead becomes undefined.
+static void undefine_dead_operands(Marker *marker, IrValue at) {
+    IrFunction *function = marker->function;
+    const IrInstruction *instruction = &function->code.items[at];
+    IrValue *operands = function->operands.items + instruction->first_operand;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (!is_live(marker, operands[i]))
+            operands[i] =
+                ir_undefined(marker->optimiser->module, function->code.items[operands[i]].type);
+}
+
+// Leaves no live instruction that names a dead one.
+static void cut_off_dead(Marker *marker) {
+    for (uint32_t i = marker->composites.count; i-- > 0;)
+        if (is_live(marker, marker->composites.items[i]))
+            undefine_dead_operands(marker, marker->composites.items[i]);
+    for (uint32_t i = 0; i < marker->landmarks.count; i++) {
+        IrValue at = marker->landmarks.items[i];
+        const IrInstruction *instruction = &marker->function->code.items[at];
+        if (!is_live(marker, at))
+            marker->facts[at].parts = is_kept_along(marker, at) ? ALL_PARTS : 0;
+        else if (ir_op_is(instruction->op, IR_CLASS_JUMP) && instruction->operand_count > 1)
+            prune_jump(marker, at);
+    }
+}
+
 static void pack(Marker *marker) {
-    IrModule *module = marker->optimiser->module;
     IrFunction *function = marker->function;
     IrInstruction *code = function->code.items;
-    Liveness *facts = marker->facts;
-    uint32_t count = 1;
-    for (IrValue at = 1; at < function->code.count; at++) {
-        if (!facts[at].parts && !is_kept_along(marker, at)) {
-            facts[at].link = code[at].type->id;
-            continue;
-        }
-        if (ir_op_is(code[at].op, IR_CLASS_JUMP))
-            prune_jump(marker, at);
-        IrValue *operands = function->operands.items + code[at].first_operand;
-        for (uint32_t i = 0, operand_count = code[at].operand_count; i < operand_count; i++) {
-            if (!ir_is_instruction(operands[i]))
-                continue;
-            Liveness operand = facts[operands[i]];
-            operands[i] = operand.parts ? operand.link
-                                        : ir_undefined(module, module->types.items[operand.link]);
-        }
+    uint32_t count = 1, end = function->code.count;
+    IrValue *moved = arena_alloc_raw(&marker->optimiser->job->scratch, end * sizeof *moved);
+    moved[IR_NONE] = IR_NONE;
+    for (IrValue at = 1; at < end; at++) {
+        bool stays = marker->facts[at].parts != 0;
         if (opt_is_idle_insert(marker, &code[at], at)) {
-            facts[at].link = operands[0];
+            moved[at] = ir_mapped(moved, ir_operand(function, at, 0));
             continue;
         }
-        facts[at].link = count;
-        code[count++] = code[at];
+        moved[at] = count & (0U - stays);
+        code[count] = code[at];
+        count += stays;
     }
     function->code.count = count;
+    if (count < end)
+        ir_renumber(function, moved);
 }
 
 static Marker find_live(Optimiser *optimiser, IrFunction *function) {
     Arena *scratch = &optimiser->job->scratch;
     Marker marker = {.optimiser = optimiser, .function = function, .swept = function->code.count};
     marker.outline = opt_outline(optimiser->job, function);
+    marker.landmarks = opt_landmarks(optimiser->job, function);
     marker.facts = NEW_ARRAY(scratch, Liveness, function->code.count);
     marker.global_stores = NEW_ARRAY(scratch, IrValue, optimiser->known_global_count);
     mark_effects(&marker);
@@ -305,6 +338,7 @@ void opt_remove_dead_code(Optimiser *optimiser, IrFunction *function) {
         opt_salvage_notes(&marker);
         marker = find_live(optimiser, function);
     }
+    cut_off_dead(&marker);
     pack(&marker);
     arena_rewind(scratch, arena_state);
     opt_check(optimiser, function, "removing dead code");

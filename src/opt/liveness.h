@@ -7,15 +7,15 @@
 
 typedef struct Liveness {
     uint32_t parts;
-    // While marking, a label heads a list of its jumps, and a variable a list of its stores. Then
-    // it is what a live instruction has become, or the id of a dead one's type.
-    IrValue link;
+    IrValue link; // a label heads a list of its jumps, and a variable a list of its stores
 } Liveness;
 
 typedef struct Marker {
     Optimiser *optimiser;
     IrFunction *function;
     const Outline *outline;
+    Words landmarks;
+    Words composites; // that are live; only these may have an operand that is not
     Liveness *facts;
     IrValue *global_stores; // for each known global, a list of stores that are not yet live
     IrValue swept;          // the instructions from here on have been visited, last to first

@@ -50,10 +50,7 @@ void opt_move_code(Optimiser *optimiser, IrFunction *function, const IrValue *pl
         // A debugger must not stop on a line that may never run.
         if (place && optimiser->module->debug.scopes.count > 0)
             instruction.loc = code[place].loc;
-        IrValue *operands = function->operands.items + instruction.first_operand;
-        for (uint32_t i = 0; i < instruction.operand_count; i++)
-            if (ir_is_instruction(operands[i]))
-                operands[i] = moved[operands[i]];
         function->code.items[moved[at]] = instruction;
     }
+    ir_renumber(function, moved);
 }

@@ -1,70 +1,7 @@
-// Copies a function through the builder, and outlines its brackets.
+// Copies a function through the builder.
 #include "opt/rewrite.h"
 
 #include "ir/verify.h"
-
-Outline *opt_outline(Job *job, const IrFunction *function) {
-    Outline *outline = NEW_ARRAY(&job->scratch, Outline, function->code.count);
-    IrValue label = IR_NONE, bracket = IR_NONE;
-    // While a construct is open, its `end` holds the start of its current region.
-    for (IrValue at = 1; at < function->code.count; at++) {
-        uint32_t effects = ir_op_rows[function->code.items[at].op].effects;
-        outline[at].label = label;
-        if (effects & IR_EFFECT_OPENS) {
-            outline[at].end = label = bracket = at;
-        } else if (effects & (IR_EFFECT_DIVIDES | IR_EFFECT_CLOSES)) {
-            outline[outline[label].end].next = at;
-            outline[label].end = bracket = at;
-            if (effects & IR_EFFECT_CLOSES)
-                label = outline[label].label;
-        } else if (effects & IR_EFFECT_MERGES) {
-            outline[at].next = bracket;
-            if (function->code.items[at].op == IR_RESULT)
-                outline[at].label = outline[bracket].label;
-        }
-    }
-    return outline;
-}
-
-IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValue jump,
-                      uint32_t index) {
-    const IrInstruction *instruction = &function->code.items[jump];
-    if (!ir_op_is(instruction->op, IR_CLASS_JUMP) || index == 0)
-        return IR_NONE;
-    IrValue label = ir_operand(function, jump, 0);
-    if (instruction->op == IR_EXIT)
-        return outline[label].end + index;
-    if (instruction->op == IR_CONTINUE)
-        return outline[label].next + index;
-    if (instruction->op == IR_FALLTHROUGH)
-        return jump + 1 + index;
-    if (index == 1)
-        return IR_NONE;
-    index--;
-    return index <= instruction->imm ? label + index
-                                     : outline[label].end + index - instruction->imm;
-}
-
-IrValue opt_skip_merges(const IrFunction *function, IrValue bracket) {
-    IrValue at = bracket + 1;
-    while (ir_op_rows[function->code.items[at].op].effects & IR_EFFECT_MERGES)
-        at++;
-    return at;
-}
-
-bool opt_uses_op(const IrFunction *function, IrOp op) {
-    for (IrValue at = 1; at < function->code.count; at++)
-        if (function->code.items[at].op == op)
-            return true;
-    return false;
-}
-
-bool opt_uses_class(const IrFunction *function, uint32_t classes) {
-    for (IrValue at = 1; at < function->code.count; at++)
-        if (ir_op_is(function->code.items[at].op, classes))
-            return true;
-    return false;
-}
 
 void opt_check(const Optimiser *optimiser, const IrFunction *function, const char *pass) {
 #ifdef NDEBUG

@@ -11,32 +11,9 @@
 
 #include "base/trace.h"
 #include "ir/builder.h"
+#include "opt/outline.h"
 #include "opt/passes.h"
 
-// Whether the op opens a construct or divides one.
-static inline bool opt_starts_region(IrOp op) {
-    return (ir_op_effects(op) & (IR_EFFECT_OPENS | IR_EFFECT_DIVIDES)) != 0;
-}
-
-// Where an instruction stands among the brackets.
-typedef struct Outline {
-    // The innermost construct around it. A divider, an end or a result has its own construct's.
-    IrValue label;
-    // A label or divider: the divider or end that closes its region. A merge: the bracket it
-    // follows.
-    IrValue next;
-    IrValue end; // of a label
-} Outline;
-
-// One for each instruction, in scratch memory.
-Outline *opt_outline(Job *job, const IrFunction *function);
-// The merge that operand `index` of a terminator feeds, or IR_NONE.
-IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValue jump,
-                      uint32_t index);
-// The first instruction after a bracket that is not one of its merges.
-IrValue opt_skip_merges(const IrFunction *function, IrValue bracket);
-bool opt_uses_op(const IrFunction *function, IrOp op);
-bool opt_uses_class(const IrFunction *function, uint32_t classes);
 // Verifies the function, in a debug build.
 void opt_check(const Optimiser *optimiser, const IrFunction *function, const char *pass);
 

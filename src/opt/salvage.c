@@ -94,7 +94,7 @@ void opt_salvage_notes(const Marker *marker) {
     salvager.source.operands.items =
         COPY_ARRAY(scratch, function->operands.items, function->operands.count);
     function->code.count = 1;
-    function->operands.count = 0;
+    function->operands.count = function->outline_cache->count = 0;
     for (IrValue at = 1; at < count; at++) {
         const IrInstruction *instruction = &salvager.source.code.items[at];
         const IrValue *operands = ir_operands(&salvager.source, instruction);

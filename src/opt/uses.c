@@ -9,7 +9,7 @@ uint32_t *opt_count_uses(Job *job, const IrFunction *function) {
             continue;
         const IrValue *operands = ir_operands(function, instruction);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
-            counts[operands[i] < IR_CONSTANT_BIT ? operands[i] : IR_NONE]++;
+            counts[ir_instruction_or_none(operands[i])]++;
     }
     return counts;
 }
