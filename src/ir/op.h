@@ -112,6 +112,11 @@ static inline bool ir_op_is_plain(IrOp op) {
     return !(ir_op_rows[op].effects & ~(IR_EFFECT_COMMUTES | IR_EFFECT_READS | IR_EFFECT_DERIVES));
 }
 
+// Whether an operand may point to a variable or a global.
+static inline bool ir_op_may_take_pointer(IrOp op) {
+    return !ir_op_is(op, IR_CLASSES_VALUE & ~IR_CLASS_MARKER);
+}
+
 // Whether the op is a comparison other than `equal` and `not_equal`.
 static inline bool ir_op_orders(IrOp op) {
     return ir_op_is(op, IR_CLASS_COMPARISON) && !(ir_op_effects(op) & IR_EFFECT_COMMUTES);

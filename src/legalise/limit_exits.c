@@ -67,13 +67,16 @@ static void note_jump(Limiter *limiter, IrValue at) {
 
 static void look_ahead(Limiter *limiter) {
     Rewriter *rewriter = &limiter->rewriter;
-    uint32_t count = rewriter->source.code.count;
-    Construct *constructs = limiter->constructs = NEW_ARRAY(rewriter->scratch, Construct, count);
-    for (IrValue at = 1; at < count; at++)
+    Construct *constructs = limiter->constructs =
+        NEW_BY_LABEL(rewriter->module->job, &rewriter->source, Construct);
+    for (uint32_t i = 0; i < rewriter->landmarks.count; i++) {
+        IrValue at = rewriter->landmarks.items[i];
         if (rewriter->code[at].op == IR_EXIT &&
             ir_operand(&rewriter->source, at, 0) != rewriter->outline[at].label)
             constructs[ir_operand(&rewriter->source, at, 0)].is_breakable = true;
-    for (IrValue at = 1; at < count; at++) {
+    }
+    for (uint32_t i = 0; i < rewriter->landmarks.count; i++) {
+        IrValue at = rewriter->landmarks.items[i];
         IrOp op = rewriter->code[at].op;
         const Construct *around = &constructs[rewriter->outline[at].label];
         if (op == IR_EXIT || op == IR_CONTINUE) {
@@ -191,10 +194,13 @@ static IrValue copy_bracket(Limiter *limiter, IrValue bracket) {
 }
 
 static bool needs_limiting(Job *job, const IrFunction *function) {
-    ArenaMark mark = arena_mark(&job->scratch);
+    if (function->code.count == 0)
+        return false;
     const Outline *outline = opt_outline(job, function);
+    Words landmarks = opt_landmarks(job, function);
     bool found = false;
-    for (IrValue at = 1; at < function->code.count && !found; at++) {
+    for (uint32_t i = 0; i < landmarks.count && !found; i++) {
+        IrValue at = landmarks.items[i];
         IrOp op = function->code.items[at].op;
         found = op == IR_BLOCK;
         if (op != IR_EXIT && op != IR_CONTINUE)
@@ -205,7 +211,6 @@ static bool needs_limiting(Job *job, const IrFunction *function) {
             found = function->code.items[label].op == IR_LOOP ||
                     (function->code.items[label].op == IR_SWITCH && op == IR_EXIT);
     }
-    arena_rewind(&job->scratch, mark);
     return found;
 }
 
@@ -249,6 +254,7 @@ void legalise_limit_exits(IrModule *module) {
 void legalise_limit_far_jumps(IrModule *module) {
     Optimiser optimiser = {.module = module, .job = module->job};
     for (uint32_t i = 0; i < module->functions.count; i++)
-        if (has_far_jump(&optimiser, module->functions.items[i]))
+        if (needs_limiting(module->job, module->functions.items[i]) &&
+            has_far_jump(&optimiser, module->functions.items[i]))
             limit_function(&optimiser, module->functions.items[i], true);
 }

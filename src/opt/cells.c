@@ -101,6 +101,8 @@ bool opt_find_cells(Optimiser *optimiser, const IrFunction *function, Cells *cel
     vec_push(scratch, &regions, IR_NONE);
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
+        if (!ir_op_may_take_pointer(instruction->op))
+            continue;
         uint32_t effects = ir_op_rows[instruction->op].effects;
         regions.count -= (effects & (IR_EFFECT_DIVIDES | IR_EFFECT_CLOSES)) != 0;
         if (effects & (IR_EFFECT_OPENS | IR_EFFECT_DIVIDES)) {

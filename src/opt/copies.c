@@ -20,8 +20,8 @@ typedef struct Finder {
     IrModule *module;
     const IrFunction *function;
     const Outline *outline;
-    Copy *copies;
-    Words loops; // that are open, outermost first
+    Copy *copies; // for each instruction that may take a pointer, once it has been read
+    Words loops;  // that are open, outermost first
 } Finder;
 
 static bool is_plain_constant(const IrModule *module, IrValue value) {
@@ -113,8 +113,8 @@ static void note_uses(Finder *finder, IrValue at, IrValue region) {
 }
 
 static bool uses_pointee(IrOp op) {
-    return op != IR_ACCESS && op != IR_DEBUG_VALUE &&
-           !ir_op_is(op, IR_CLASSES_VALUE & ~IR_CLASS_MARKER);
+    return op != IR_ACCESS && op != IR_DEBUG_VALUE && ir_op_may_take_pointer(op) &&
+           !ir_op_is(op, IR_CLASS_JUMP);
 }
 
 // Gives each load from a variable the position of the next write to that variable.
@@ -136,9 +136,14 @@ static bool find_copies(Finder *finder) {
     const IrFunction *function = finder->function;
     Copy *copies = finder->copies;
     IrValue region = IR_NONE;
+    Words variables = {0};
     for (IrValue at = 1; at < function->code.count; at++) {
         IrOp op = function->code.items[at].op;
-        copies[at].region = region;
+        if (!ir_op_may_take_pointer(op))
+            continue;
+        copies[at] = (Copy){.region = region};
+        if (op == IR_VARIABLE)
+            vec_push(&finder->module->job->scratch, &variables, at);
         if (op == IR_LOOP)
             vec_push(&finder->module->job->scratch, &finder->loops, at);
         if (op == IR_END) {
@@ -151,8 +156,8 @@ static bool find_copies(Finder *finder) {
         }
     }
     bool found = false, knows_writes = false;
-    for (IrValue at = 1; at < function->code.count; at++) {
-        Copy *copy = &copies[at];
+    for (uint32_t i = 0; i < variables.count; i++) {
+        Copy *copy = &copies[variables.items[i]];
         if (!copy->read_until || copy->is_spoilt)
             continue;
         if (ir_is_instruction(copy->origin)) {
@@ -217,7 +222,7 @@ bool opt_forward_copies(Optimiser *optimiser, IrFunction *function) {
     Finder finder = {.module = optimiser->module,
                      .function = function,
                      .outline = opt_outline(optimiser->job, function),
-                     .copies = NEW_ARRAY(scratch, Copy, function->code.count)};
+                     .copies = arena_alloc_raw(scratch, function->code.count * sizeof(Copy))};
     bool found = find_copies(&finder);
     if (found)
         forward(optimiser, function, finder.copies);

@@ -286,6 +286,8 @@ static void rewrite(Resolver *resolver, IrFunction *function) {
 static bool has_loose_handles(const IrModule *module, const IrFunction *function) {
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
+        if (ir_op_is(instruction->op, IR_CLASSES_NUMERIC))
+            continue;
         if (has_handles(module, function, at) && !is_direct(module, function, at))
             return true;
         bool passes = instruction->op == IR_CALL || instruction->op == IR_RETURN ||

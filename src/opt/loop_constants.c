@@ -10,13 +10,14 @@
 // What is known of a value is a constant, this, or IR_NONE while nothing has reached it.
 #define VARIES UINT32_MAX
 
-// The search is given up once it has read the function this many times over.
+// The search is given up once it has read a loop this many times over.
 enum { MAX_READINGS = 16, MAX_OPERANDS = 3 };
 
 typedef struct Search {
     IrModule *module;
     const IrFunction *function;
     const Outline *outline;
+    IrValue outermost; // the loop that is being read, outside which all varies
     IrValue *known;
     bool *is_jumped_to; // of a divider or an end
     bool is_reachable;
@@ -24,7 +25,7 @@ typedef struct Search {
 
 static IrValue known_of(const Search *search, IrValue value) {
     if (ir_is_instruction(value))
-        return search->known[value];
+        return value > search->outermost ? search->known[value] : VARIES;
     if (value == IR_NONE)
         return IR_NONE;
     // dxc's SPIR-V does not take it for a constant, and keeps the resources that this would drop.
@@ -144,16 +145,34 @@ static bool is_constant_parameter(const Search *search, const IrInstruction *cod
            search->known[at] != VARIES;
 }
 
-static bool find_constants(Search *search) {
-    const IrFunction *function = search->function;
-    uint64_t steps = (uint64_t)function->code.count * MAX_READINGS;
-    for (IrValue at = 1; at < function->code.count; at = read_next(search, at))
-        if (steps-- == 0)
+// Reads an outermost loop, and says whether it has a constant.
+static bool search_loop(Search *search, IrValue loop) {
+    IrValue end = search->outline[loop].end;
+    uint64_t steps = (uint64_t)(end - loop) * MAX_READINGS;
+    search->outermost = loop;
+    search->is_reachable = true;
+    for (IrValue at = loop; at < end; at = read_next(search, at)) {
+        if (steps-- == 0) {
+            memset(search->known + loop, 0, (end - loop) * sizeof *search->known);
             return false;
-    for (IrValue at = 1; at < function->code.count; at++)
-        if (is_constant_parameter(search, function->code.items, at))
+        }
+    }
+    for (IrValue at = loop; at < end; at++)
+        if (is_constant_parameter(search, search->function->code.items, at))
             return true;
     return false;
+}
+
+static bool find_constants(Search *search) {
+    Words landmarks = opt_landmarks(search->module->job, search->function);
+    bool found = false;
+    for (uint32_t i = 0; i < landmarks.count; i++) {
+        IrValue at = landmarks.items[i];
+        if (ir_op_of(search->function, at) == IR_LOOP &&
+            at > search->outline[search->outermost].end)
+            found |= search_loop(search, at);
+    }
+    return found;
 }
 
 bool opt_find_loop_constants(Optimiser *optimiser, IrFunction *function) {
@@ -161,7 +180,7 @@ bool opt_find_loop_constants(Optimiser *optimiser, IrFunction *function) {
         return false;
     Arena *scratch = &optimiser->job->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Search search = {.module = optimiser->module, .function = function, .is_reachable = true};
+    Search search = {.module = optimiser->module, .function = function};
     search.outline = opt_outline(optimiser->job, function);
     search.known = NEW_ARRAY(scratch, IrValue, function->code.count);
     search.is_jumped_to = NEW_ARRAY(scratch, bool, function->code.count);

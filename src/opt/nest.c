@@ -2,9 +2,9 @@
 //
 //     block { if c { A; exit block } B }    becomes    if c { A } else { B }
 //
-// The first step rids a construct of its own exits. What follows an `if` sinks to its only exit;
-// or, if all that follows is another exit, each of its exits goes straight there. The second step
-// lets a construct that has no exits stand for the one around it, and take that one's exits.
+// First a construct is rid of its own exits. What follows an `if` sinks to its only exit; or, if
+// all that follows is another exit, each of its exits goes straight there. A construct that has no
+// exits then stands for the one around it, and takes that one's.
 // No code is cloned, and the same lanes run each instruction as before.
 #include "opt/rewrite.h"
 
@@ -20,7 +20,12 @@ typedef struct Exits {
     IrValue outermost, outermost_near;
     IrValue region_end; // of the region that the construct is in
     IrValue breakable;  // the innermost loop or switch, this one included
-    uint8_t treatment;  // Treatment
+    // Of a construct that has no exits: the block or `if` whose exits it takes, and the label that
+    // took them before.
+    IrValue principal, outer_proxy;
+    IrValue around;    // the construct that it is in now, once code has sunk
+    uint8_t treatment; // Treatment
+    bool may_stop_repeating;
     bool leads_to_sunk; // its exit must be taken in one place only
 } Exits;
 
@@ -28,6 +33,7 @@ typedef struct Nester {
     Rewriter rewriter;
     Exits *exits;
     uint32_t sinking;
+    IrValue innermost; // of the constructs that are open in the builder
 } Nester;
 
 static bool is_plain(const IrFunction *function, IrValue label) {
@@ -48,11 +54,11 @@ static void note_exit(Nester *nester, IrValue at, IrValue target) {
 static void find_exits(Nester *nester) {
     Rewriter *rewriter = &nester->rewriter;
     const Outline *outline = rewriter->outline;
-    Exits *exits = nester->exits = NEW_ARRAY(rewriter->scratch, Exits, rewriter->source.code.count);
+    Exits *exits = nester->exits = NEW_BY_LABEL(rewriter->module->job, &rewriter->source, Exits);
     IrValue region_end = rewriter->source.code.count;
-    for (IrValue at = 1; at < rewriter->source.code.count; at++) {
+    for (uint32_t i = 0; i < rewriter->landmarks.count; i++) {
+        IrValue at = rewriter->landmarks.items[i], label = outline[at].label;
         IrOp op = rewriter->code[at].op;
-        IrValue label = outline[at].label;
         uint64_t always = 0;
         if (ir_op_rows[op].effects & IR_EFFECT_OPENS) {
             exits[at].outermost = exits[at].outermost_near = at;
@@ -69,10 +75,8 @@ static void find_exits(Nester *nester) {
         } else if (op == IR_EXIT) {
             note_exit(nester, at, ir_operand(&rewriter->source, at, 0));
         } else if (op == IR_REPEAT) {
-            // A conditional repeat is an exit that cannot be sent elsewhere.
             ir_scalar_constant(rewriter->module, ir_operand(&rewriter->source, at, 1), &always);
-            if (!always)
-                exits[label].count = 0;
+            exits[label].may_stop_repeating = !always;
         }
     }
 }
@@ -81,7 +85,8 @@ static Treatment choose_treatment(Nester *nester, IrValue label) {
     const Rewriter *rewriter = &nester->rewriter;
     const IrFunction *source = &rewriter->source;
     Exits *exits = &nester->exits[label];
-    if (exits->count == 0 || exits->outermost == label)
+    // A conditional repeat is an exit that cannot be sent elsewhere.
+    if (exits->count == 0 || exits->may_stop_repeating || exits->outermost == label)
         return KEPT;
     IrValue after = ir_skip_notes(source, opt_skip_merges(source, rewriter->outline[label].end));
     if (rewriter->code[after].op == IR_EXIT) {
@@ -118,94 +123,76 @@ static void take_exit(Nester *nester, IrValue at) {
     }
 }
 
+static bool keeps_exits(const Exits *exits) {
+    return exits->treatment == KEPT && (exits->count > 0 || exits->may_stop_repeating);
+}
+
+static void open_construct(Nester *nester, IrValue label) {
+    Rewriter *rewriter = &nester->rewriter;
+    Exits *exits = &nester->exits[label];
+    exits->treatment = (uint8_t)choose_treatment(nester, label);
+    nester->sinking += exits->treatment == SUNK;
+    opt_copy(rewriter, label);
+    IrValue around = exits->around = nester->innermost;
+    nester->innermost = label;
+    if (keeps_exits(exits) || !around || !is_plain(&rewriter->source, around))
+        return;
+    exits->principal =
+        keeps_exits(&nester->exits[around]) ? around : nester->exits[around].principal;
+    exits->outer_proxy = rewriter->map[exits->principal];
+    if (exits->principal)
+        rewriter->map[exits->principal] = rewriter->map[label];
+}
+
+static void copy_repeat(Rewriter *rewriter, IrValue at, const Exits *exits) {
+    opt_read(rewriter, at);
+    if (exits->principal) {
+        rewriter->operands.count = 2 + rewriter->code[at].imm;
+        opt_add_undefined_results(rewriter, exits->principal);
+    }
+    opt_write(rewriter, at, NULL);
+}
+
+// Makes results like the principal's, and leaves with them.
+static void hand_back(Rewriter *rewriter, const Exits *exits) {
+    IrValue at = rewriter->outline[exits->principal].end + 1;
+    for (; rewriter->code[at].op == IR_RESULT; at++) {
+        IrValue value = ir_result(rewriter->builder, rewriter->code[at].type);
+        vec_push(rewriter->scratch, &rewriter->operands, value);
+    }
+    rewriter->map[exits->principal] = exits->outer_proxy;
+    ir_exit(rewriter->builder, exits->outer_proxy, rewriter->operands.items,
+            rewriter->operands.count);
+}
+
+// Returns the last instruction that is now dealt with.
+static IrValue close_construct(Nester *nester, IrValue end) {
+    const Exits *exits = &nester->exits[nester->innermost];
+    opt_copy(&nester->rewriter, end);
+    if (exits->principal)
+        hand_back(&nester->rewriter, exits);
+    nester->innermost = exits->around;
+    nester->sinking -= exits->treatment == SUNK;
+    return exits->treatment == KEPT ? end : exits->region_end - 1;
+}
+
 static void sink_range(Nester *nester, IrValue from, IrValue to) {
     Rewriter *rewriter = &nester->rewriter;
     for (IrValue at = from; at < to; at++) {
         IrOp op = rewriter->code[at].op;
-        const Exits *around = &nester->exits[rewriter->outline[at].label];
-        if (op == IR_EXIT) {
+        if (ir_op_is_plain(op))
+            opt_copy_lightly(rewriter, at);
+        else if (op == IR_EXIT)
             take_exit(nester, at);
-            continue;
-        }
-        if (ir_op_rows[op].effects & IR_EFFECT_OPENS) {
-            nester->exits[at].treatment = (uint8_t)choose_treatment(nester, at);
-            nester->sinking += nester->exits[at].treatment == SUNK;
-        }
-        opt_copy_lightly(rewriter, at);
-        if (op == IR_END && around->treatment != KEPT) {
-            nester->sinking -= around->treatment == SUNK;
-            at = around->region_end - 1;
-        }
-    }
-}
-
-typedef struct Proxy {
-    IrValue principal; // the block or `if` whose exits this construct takes
-    IrValue outer;     // what took them before
-} Proxy;
-
-// Makes results like those of `label`, and adds them to the operands.
-static void add_results(Rewriter *rewriter, IrValue label) {
-    for (IrValue at = rewriter->outline[label].end + 1; rewriter->code[at].op == IR_RESULT; at++) {
-        IrValue value = ir_result(rewriter->builder, rewriter->code[at].type);
-        vec_push(rewriter->scratch, &rewriter->operands, value);
-    }
-}
-
-static void copy_with_proxies(Optimiser *optimiser, IrFunction *function, const bool *has_exits) {
-    Rewriter rewriter;
-    opt_begin_rewrite(&rewriter, optimiser, function);
-    Proxy *proxies = NEW_ARRAY(rewriter.scratch, Proxy, rewriter.source.code.count);
-    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
-        IrOp op = rewriter.code[at].op;
-        IrValue label = rewriter.outline[at].label, principal = proxies[label].principal;
-        if (op == IR_REPEAT && principal) {
-            opt_read(&rewriter, at);
-            opt_add_undefined_results(&rewriter, principal);
-            opt_write(&rewriter, at, NULL);
-        } else {
-            opt_copy_lightly(&rewriter, at);
-        }
-        if (op == IR_END && principal) {
-            add_results(&rewriter, principal);
-            rewriter.map[principal] = proxies[label].outer;
-            ir_exit(rewriter.builder, proxies[label].outer, rewriter.operands.items,
-                    rewriter.operands.count);
-        } else if ((ir_op_rows[op].effects & IR_EFFECT_OPENS) && label && !has_exits[at]) {
-            if (!is_plain(&rewriter.source, label))
-                continue;
-            principal = has_exits[label] ? label : principal;
-            proxies[at] = (Proxy){principal, rewriter.map[principal]};
-            if (principal)
-                rewriter.map[principal] = rewriter.map[at];
-        }
-    }
-    opt_finish_rewrite(&rewriter, "handing down exits");
-}
-
-// Returns whether some construct has none.
-static bool find_exited(IrModule *module, const IrFunction *function, const Outline *outline,
-                        bool *has_exits) {
-    bool has_unexited = false;
-    for (IrValue at = 1; at < function->code.count; at++) {
-        IrOp op = function->code.items[at].op;
-        if (op == IR_EXIT)
-            has_exits[ir_operand(function, at, 0)] = true;
-        else if (op == IR_REPEAT && ir_operand(function, at, 1) != ir_constant_bool(module, true))
-            has_exits[outline[at].label] = true;
         else if (op == IR_END)
-            has_unexited |= !has_exits[outline[at].label];
+            at = close_construct(nester, at);
+        else if (op == IR_REPEAT)
+            copy_repeat(rewriter, at, &nester->exits[nester->innermost]);
+        else if (ir_op_effects(op) & IR_EFFECT_OPENS)
+            open_construct(nester, at);
+        else
+            opt_copy(rewriter, at);
     }
-    return has_unexited;
-}
-
-static void hand_down_exits(Optimiser *optimiser, IrFunction *function) {
-    Arena *scratch = &optimiser->job->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    bool *has_exits = NEW_ARRAY(scratch, bool, function->code.count);
-    if (find_exited(optimiser->module, function, opt_outline(optimiser->job, function), has_exits))
-        copy_with_proxies(optimiser, function, has_exits);
-    arena_rewind(scratch, mark);
 }
 
 void opt_nest_exits(Optimiser *optimiser, IrFunction *function) {
@@ -215,6 +202,5 @@ void opt_nest_exits(Optimiser *optimiser, IrFunction *function) {
     opt_begin_rewrite(&nester.rewriter, optimiser, function);
     find_exits(&nester);
     sink_range(&nester, 1, nester.rewriter.source.code.count);
-    opt_finish_rewrite(&nester.rewriter, "sinking code");
-    hand_down_exits(optimiser, function);
+    opt_finish_rewrite(&nester.rewriter, "nesting exits");
 }

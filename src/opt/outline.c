@@ -71,6 +71,16 @@ Words opt_landmarks(Job *job, const IrFunction *function) {
     return current_cache(job, function)->landmarks;
 }
 
+void *opt_new_by_label(Job *job, const IrFunction *function, size_t item_size) {
+    Words landmarks = opt_landmarks(job, function);
+    char *items = arena_alloc_raw(&job->scratch, (function->code.count + 1) * item_size);
+    memset(items, 0, item_size);
+    for (uint32_t i = 0; i < landmarks.count; i++)
+        if (ir_op_effects(function->code.items[landmarks.items[i]].op) & IR_EFFECT_OPENS)
+            memset(items + landmarks.items[i] * item_size, 0, item_size);
+    return items;
+}
+
 IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValue jump,
                       uint32_t index) {
     const IrInstruction *instruction = &function->code.items[jump];

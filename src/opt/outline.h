@@ -24,6 +24,9 @@ const Outline *opt_outline(Job *job, const IrFunction *function);
 // The instructions that do more than to compute or load, in order; likewise. They are about a
 // quarter of all, so a search for control flow, variables or writes reads these.
 Words opt_landmarks(Job *job, const IrFunction *function);
+// In scratch memory, an item for each instruction. Only those of labels, and the first, are zeroed.
+#define NEW_BY_LABEL(job, function, Type) ((Type *)opt_new_by_label(job, function, sizeof(Type)))
+void *opt_new_by_label(Job *job, const IrFunction *function, size_t item_size);
 // The merge that operand `index` of a terminator feeds, or IR_NONE.
 IrValue opt_merge_fed(const IrFunction *function, const Outline *outline, IrValue jump,
                       uint32_t index);

@@ -29,6 +29,22 @@ static void report_errors(Job *job, const IrFunction *function, Map *reported) {
     }
 }
 
+// Unrolling makes indices constant, which frees arrays, whose values decide more branches. So these
+// passes take turns until none has more to do.
+static void free_arrays(Optimiser *optimiser, IrFunction *function) {
+    static bool (*const passes[])(Optimiser *, IrFunction *) = {
+        opt_forward_copies, opt_unroll_loops, opt_promote_variables};
+    bool optimises = optimiser->module->options->optimisation > 0;
+    for (size_t turn = 0, idle = 0; turn < MAX_ROUNDS * COUNT_OF(passes); turn++) {
+        idle = passes[turn % COUNT_OF(passes)](optimiser, function) ? 0 : idle + 1;
+        if (idle < COUNT_OF(passes))
+            continue;
+        if (!optimises || !opt_find_loop_constants(optimiser, function))
+            return;
+        idle = 0;
+    }
+}
+
 static void optimise_function(Optimiser *optimiser, IrFunction *function, bool has_precise) {
     const CompileOptions *options = optimiser->module->options;
     bool optimises = options->optimisation > 0;
@@ -41,14 +57,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
         opt_mark_precise(optimiser, function);
     optimiser->fast_math = optimises;
 
-    // Unrolling makes indices constant, which frees arrays, whose values decide more branches.
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-        bool changed = opt_forward_copies(optimiser, function);
-        changed |= opt_unroll_loops(optimiser, function);
-        changed |= opt_promote_variables(optimiser, function);
-        if (!changed && !(optimises && opt_find_loop_constants(optimiser, function)))
-            break;
-    }
+    free_arrays(optimiser, function);
     if (optimises && options->target->optimiser.simplifies_deeply)
         opt_trim_payload(optimiser, function);
     opt_nest_exits(optimiser, function);

@@ -16,6 +16,8 @@ static void note_global_uses(Optimiser *optimiser, const IrFunction *function) {
     uint8_t where = is_called ? OPT_GLOBAL_IN_CALLEE : 0;
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
+        if (!ir_op_may_take_pointer(instruction->op))
+            continue;
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
             IrValue root = ir_root_pointer(function, ir_operand(function, at, i));
             if (ir_is_global(root))
@@ -70,8 +72,7 @@ static bool needs_rewriting(const Optimiser *optimiser, IrValue value) {
 
 static void copy_instruction(Rewriter *rewriter, const Map *locals, IrValue at) {
     const IrInstruction *instruction = &rewriter->code[at];
-    // A marker, such as a note, may take a pointer.
-    if (locals->count > 0 && ir_op_is(instruction->op, IR_CLASSES_VALUE & ~IR_CLASS_MARKER)) {
+    if (locals->count > 0 && !ir_op_may_take_pointer(instruction->op)) {
         opt_copy_lightly(rewriter, at);
         return;
     }
@@ -96,6 +97,8 @@ void opt_localise_privates(Optimiser *optimiser, IrFunction *function) {
     opt_begin_rewrite(&rewriter, optimiser, function);
     Map locals = {0};
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+        if (!ir_op_may_take_pointer(rewriter.code[at].op))
+            continue;
         for (uint32_t i = 0; i < rewriter.code[at].operand_count; i++) {
             const IrGlobal *global = private_at(optimiser, ir_operand(&rewriter.source, at, i));
             if (!global || !can_be_local(optimiser, global) || map_get(&locals, global->value))

@@ -24,6 +24,7 @@ void opt_begin_reading(Rewriter *rewriter, Optimiser *optimiser, IrBuilder *buil
                            .source = *source,
                            .code = source->code.items};
     rewriter->outline = opt_outline(optimiser->job, source);
+    rewriter->landmarks = opt_landmarks(optimiser->job, source);
     rewriter->map = NEW_ARRAY(scratch, IrValue, source->code.count);
     vec_reserve(scratch, &rewriter->operands, 16);
 }

@@ -26,6 +26,7 @@ typedef struct Rewriter {
     IrFunction source;
     const IrInstruction *code; // the source's
     const Outline *outline;
+    Words landmarks;
     IrValue *map;   // from the source's instructions to new values
     Words operands; // of the instruction being copied
     TraceTime start;
