@@ -135,18 +135,19 @@ const BcType *bc_function_type(BcModule *module, const BcType *result,
 
 static uint32_t add_operands(BcModule *module, const uint32_t *operands, uint32_t count) {
     vec_reserve(module->arena, &module->operands, count);
-    uint32_t first = module->operands.count;
-    for (uint32_t i = 0; i < count; i++)
-        module->operands.items[first + i] = operands ? operands[i] : 0;
+    uint32_t first = module->operands.count, *added = module->operands.items + first;
     module->operands.count += count;
+    for (uint32_t i = 0; i < count; i++)
+        added[i] = operands ? operands[i] : 0;
     return first;
 }
 
 BcValue bc_new_value(BcModule *module, BcOp op, const BcType *type, const BcValue *operands,
                      uint32_t count) {
-    BcValueInfo info = {.type = type, .op = (uint8_t)op, .operand_count = count};
-    info.first_operand = add_operands(module, operands, count);
-    vec_push(module->arena, &module->values, info);
+    uint32_t first = add_operands(module, operands, count);
+    vec_push(module->arena, &module->values,
+             (BcValueInfo){
+                 .type = type, .op = (uint8_t)op, .operand_count = count, .first_operand = first});
     return module->values.count - 1;
 }
 
@@ -285,9 +286,8 @@ BcEdges bc_find_edges(const BcModule *module, const BcSymbol *function) {
 
 BcNode bc_new_node(BcModule *module, BcNodeKind kind, uint32_t item, const uint32_t *operands,
                    uint32_t count) {
-    BcNodeInfo info = {.kind = (uint8_t)kind, .item = item, .operand_count = count};
-    info.first_operand = add_operands(module, operands, count);
-    vec_push(module->arena, &module->nodes, info);
+    uint32_t first = add_operands(module, operands, count);
+    vec_push(module->arena, &module->nodes, (BcNodeInfo){(uint8_t)kind, false, item, first, count});
     return module->nodes.count - 1;
 }
 

@@ -150,6 +150,7 @@ typedef struct BcModule {
     VEC(BcNamedNode) named_nodes;
     Map local_names; // from a value to its Atom, in a module that was read
     Index type_index, constant_index, node_index;
+    const BcType *letter_types['z' + 1]; // what dxil_letter_type has made, but for overloads
 } BcModule;
 
 BcModule *bc_new_module(Job *job, bool has_native_16_bit);

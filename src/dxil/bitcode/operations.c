@@ -112,12 +112,7 @@ static const BcType *struct_type(BcModule *module, const struct StructLetter *ro
     return type;
 }
 
-const BcType *dxil_letter_type(BcModule *module, char letter, const BcType *overload) {
-    if (letter == 'o' || letter == 'e')
-        return letter == 'o' ? overload : bc_lane_type(overload);
-    if (letter == 'q' || letter == 'j')
-        return bc_shaped_like(
-            module, bc_simple_type(module, BC_TYPE_INTEGER, letter == 'q' ? 1 : 32), overload);
+static const BcType *make_letter_type(BcModule *module, char letter, const BcType *overload) {
     for (size_t i = 0; i < COUNT_OF(scalar_letters); i++)
         if (scalar_letters[i].letter == letter)
             return bc_simple_type(module, scalar_letters[i].kind, scalar_letters[i].bits);
@@ -125,6 +120,23 @@ const BcType *dxil_letter_type(BcModule *module, char letter, const BcType *over
         if (struct_letters[i].letter == letter)
             return struct_type(module, &struct_letters[i], overload);
     return bc_pointer_type(module, dxil_letter_type(module, 'b', NULL), BC_SPACE_DEFAULT);
+}
+
+static bool is_overloaded_struct(char letter) {
+    return letter == 'R' || letter == 'C' || letter == 'G';
+}
+
+const BcType *dxil_letter_type(BcModule *module, char letter, const BcType *overload) {
+    const BcType **known = &module->letter_types[(uint8_t)letter];
+    if (*known)
+        return *known;
+    if (letter == 'o' || letter == 'e')
+        return letter == 'o' ? overload : bc_lane_type(overload);
+    if (letter == 'q' || letter == 'j')
+        return bc_shaped_like(
+            module, bc_simple_type(module, BC_TYPE_INTEGER, letter == 'q' ? 1 : 32), overload);
+    const BcType *type = make_letter_type(module, letter, overload);
+    return is_overloaded_struct(letter) ? type : (*known = type);
 }
 
 bool dxil_has_overload(DxilOp op, const BcType *overload) {
@@ -201,7 +213,7 @@ const BcType *dxil_overload_of(BcModule *module, BcValue call) {
     const BcType *type = bc_info(module, bc_operand(module, call, 0))->type->element;
     if (at && (size_t)(at - signature) < type->count)
         return at == signature ? type->element : type->members[at - signature];
-    if (strchr("RCG", signature[0]) && type->element->kind == BC_TYPE_STRUCT &&
+    if (is_overloaded_struct(signature[0]) && type->element->kind == BC_TYPE_STRUCT &&
         type->element->count > 0)
         return type->element->members[0];
     return operations[op].overloads[0] ? dxil_letter_type(module, operations[op].overloads[0], NULL)

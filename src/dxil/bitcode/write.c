@@ -6,12 +6,12 @@
 #include "dxil/bitcode/codes.h"
 #include "dxil/bitcode/module.h"
 
-enum { ABBREVIATION_WIDTH = 3, ABBREVIATION_TEXT = ABBREVIATION_FIRST };
+enum { ABBREVIATION_WIDTH = 3, ABBREVIATION_TEXT = ABBREVIATION_FIRST, FIELD_WIDTH = 6 };
 enum { MAX_NUMBER_SIZE = 11 }; // in bytes, when its chunks have 4 bits or more
 
 // The place of the next bit. A loop keeps a copy, which stores to the output cannot alias.
 typedef struct Cursor {
-    char *at;         // the first word that is not full
+    char *at;         // the first byte that is not full
     uint64_t pending; // its bits
     uint32_t pending_count;
 } Cursor;
@@ -20,7 +20,8 @@ typedef struct Writer {
     BcModule *module;
     Arena *scratch;
     Text *out;
-    uint64_t pending; // bits that do not yet fill a word
+    size_t start;     // of the bitcode in that
+    uint64_t pending; // bits that do not yet fill a byte
     uint32_t pending_count;
     VEC(uint64_t) fields; // of the record being gathered
     Words constants;      // those that are used
@@ -41,11 +42,11 @@ static uint32_t word_at(const char *at) {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-// Makes room for `size` bytes, and the word that they may leave unfinished.
+// Makes room for `size` bytes, and for what after_bits writes beyond them.
 static inline Cursor open_cursor(Writer *w, size_t size) {
     Text *out = w->out;
-    if (out->capacity - out->length <= size + 8)
-        text_reserve(out, size + 8);
+    if (out->capacity - out->length <= size + sizeof w->pending)
+        text_reserve(out, size + sizeof w->pending);
     return (Cursor){out->data + out->length, w->pending, w->pending_count};
 }
 
@@ -55,22 +56,24 @@ static inline void close_cursor(Writer *w, Cursor cursor) {
     w->pending_count = cursor.pending_count;
 }
 
-// The last word is written again until it is full, since no predictor can tell when that will be.
+// The last byte is written again until it is full, since no predictor can tell when that will be.
+// Bitcode is little-endian, as is every host that umber supports.
 static inline Cursor after_bits(Cursor cursor, uint32_t bits, uint32_t width) {
     uint64_t pending = cursor.pending | (uint64_t)bits << cursor.pending_count;
-    uint32_t count = cursor.pending_count + width, finished = count & 32;
-    put_word(cursor.at, (uint32_t)pending);
-    return (Cursor){cursor.at + finished / 8, pending >> finished, count - finished};
+    uint32_t count = cursor.pending_count + width;
+    memcpy(cursor.at, &pending, sizeof pending);
+    return (Cursor){cursor.at + count / 8, pending >> (count & ~7U), count % 8};
 }
 
 // A number is cut into chunks of `width` bits, whose top bit says that another follows. Most need
-// one or two, and no predictor can tell which, so the last two go together.
+// at most three, and no predictor can tell how many, so the last three go together.
 static inline Cursor after_number(Cursor cursor, uint64_t value, uint32_t width) {
     uint32_t more = UINT32_C(1) << (width - 1);
-    for (; value >= (uint64_t)more * more; value >>= width - 1)
+    for (; value >= (uint64_t)more * more * more; value >>= width - 1)
         cursor = after_bits(cursor, ((uint32_t)value & (more - 1)) | more, width);
-    uint32_t high = (uint32_t)value & ~(more - 1), if_two = 0U - (high != 0);
-    return after_bits(cursor, (uint32_t)value + high + (more & if_two), width + (width & if_two));
+    uint32_t low = (uint32_t)value, two = low >= more, three = low >= more * more;
+    uint32_t spread = low + (low & (0 - more)) + 2 * (low & (0 - more * more));
+    return after_bits(cursor, spread + (two + (three << width)) * more, width * (1 + two + three));
 }
 
 static void put_bits(Writer *w, uint32_t bits, uint32_t width) {
@@ -82,8 +85,7 @@ static void put_number(Writer *w, uint64_t value, uint32_t width) {
 }
 
 static void align_to_word(Writer *w) {
-    if (w->pending_count > 0)
-        put_bits(w, 0, 32 - w->pending_count);
+    put_bits(w, 0, (0 - (8 * (uint32_t)(w->out->length - w->start) + w->pending_count)) % 32);
 }
 
 // Returns where the block's contents start.
@@ -123,17 +125,33 @@ static void text_fields(Writer *w, Atom atom) {
         field(w, (uint8_t)text.data[i]);
 }
 
+// The caller adds that many fields with after_field, and closes the cursor.
+static inline Cursor open_record(Writer *w, uint32_t code, uint32_t count) {
+    Cursor cursor = open_cursor(w, ((size_t)count + 2) * MAX_NUMBER_SIZE);
+    cursor = after_bits(cursor, ABBREVIATION_NONE, ABBREVIATION_WIDTH);
+    return after_number(after_number(cursor, code, FIELD_WIDTH), count, FIELD_WIDTH);
+}
+
+static inline Cursor after_field(Cursor cursor, uint64_t value) {
+    return after_number(cursor, value, FIELD_WIDTH);
+}
+
+// Of the fields that were gathered.
 static void end_record(Writer *w, uint32_t code) {
     const uint64_t *values = w->fields.items;
     uint32_t count = w->fields.count;
-    Cursor cursor = open_cursor(w, ((size_t)count + 2) * MAX_NUMBER_SIZE);
-    cursor = after_bits(cursor, ABBREVIATION_NONE, ABBREVIATION_WIDTH);
-    cursor = after_number(cursor, code, 6);
-    cursor = after_number(cursor, count, 6);
+    Cursor cursor = open_record(w, code, count);
     for (uint32_t i = 0; i < count; i++)
-        cursor = after_number(cursor, values[i], 6);
+        cursor = after_field(cursor, values[i]);
     close_cursor(w, cursor);
     w->fields.count = 0;
+}
+
+static inline void put_record(Writer *w, uint32_t code, const uint32_t *values, uint32_t count) {
+    Cursor cursor = open_record(w, code, count);
+    for (uint32_t i = 0; i < count; i++)
+        cursor = after_field(cursor, values[i]);
+    close_cursor(w, cursor);
 }
 
 // Defines ABBREVIATION_TEXT for this block: a code, perhaps a number, and an array of bytes.
@@ -158,8 +176,12 @@ static void put_text(Writer *w, Atom atom) {
     size_t at = 0;
     for (; text.length - at >= 4; at += 4)
         cursor = after_bits(cursor, word_at(text.data + at), 32);
-    for (; at < text.length; at++)
-        cursor = after_bits(cursor, (uint8_t)text.data[at], 8);
+    // Up to three bytes are left, and the null after them stands in for any that are not.
+    const uint8_t *rest = (const uint8_t *)text.data + at;
+    uint32_t left = (uint32_t)(text.length - at);
+    uint32_t last =
+        rest[0] | (uint32_t)rest[min_u32(1, left)] << 8 | (uint32_t)rest[min_u32(2, left)] << 16;
+    cursor = after_bits(cursor, last, 8 * left);
     close_cursor(w, cursor);
 }
 
@@ -203,8 +225,12 @@ static uint32_t kind_number(Writer *w, Atom kind) {
 
 static void find_uses(Writer *w) {
     BcModule *module = w->module;
-    for (uint32_t i = 0; i < module->values.count; i++)
-        module->values.items[i].mark = 0;
+    // Instructions and the like are marked beforehand, so that one test passes over most operands.
+    for (BcValueInfo *info = module->values.items;
+         info < module->values.items + module->values.count; info++)
+        info->mark =
+            !bc_is_constant(info->op) & !bc_is_symbol(info->op) & (info->op != BC_METADATA);
+    bc_info(module, 0)->mark = 0;
     for (uint32_t i = 1; i < module->nodes.count; i++)
         if (module->nodes.items[i].kind == BC_NODE_VALUE)
             use(w, module->nodes.items[i].item);
@@ -215,8 +241,10 @@ static void find_uses(Writer *w) {
         use(w, symbol->value);
         for (uint32_t j = 0; j < symbol->code.count; j++) {
             const BcValueInfo *info = bc_info(module, symbol->code.items[j]);
-            for (uint32_t k = 0; k < info->operand_count; k++)
-                use(w, bc_operands(module, info)[k]);
+            const BcValue *operands = bc_operands(module, info);
+            for (uint32_t k = 0, count = info->operand_count; k < count; k++)
+                if (!bc_info(module, operands[k])->mark)
+                    use(w, operands[k]);
         }
         for (uint32_t j = 0; j < symbol->attachments.count; j++)
             kind_number(w, symbol->attachments.items[j].kind);
@@ -429,8 +457,8 @@ static void write_constants(Writer *w) {
 }
 
 static void write_value_node(Writer *w, BcValue value) {
-    fields(w, BC_LIST(bc_info(w->module, value)->type->id, number_of(w, value)));
-    end_record(w, METADATA_VALUE);
+    put_record(w, METADATA_VALUE,
+               BC_LIST(bc_info(w->module, value)->type->id, number_of(w, value)));
 }
 
 // A node's number in the file is one less than its own, so operands need no translation.
@@ -440,15 +468,14 @@ static void write_metadata(Writer *w) {
     define_text_record(w, METADATA_STRING, false);
     for (uint32_t i = 1; i < module->nodes.count; i++) {
         const BcNodeInfo *node = &module->nodes.items[i];
-        fields(w, module->operands.items + node->first_operand, node->operand_count);
         if (node->kind == BC_NODE_STRING) {
             write_text_record(w, node->item);
         } else if (node->kind == BC_NODE_VALUE) {
             write_value_node(w, node->item);
-        } else if (node->kind == BC_NODE_TUPLE) {
-            end_record(w, node->is_distinct ? METADATA_DISTINCT_TUPLE : METADATA_TUPLE);
         } else {
-            end_record(w, node->item);
+            uint32_t tuple = node->is_distinct ? METADATA_DISTINCT_TUPLE : METADATA_TUPLE;
+            put_record(w, node->kind == BC_NODE_TUPLE ? tuple : node->item,
+                       module->operands.items + node->first_operand, node->operand_count);
         }
     }
     for (uint32_t i = 0; i < module->named_nodes.count; i++) {
@@ -484,9 +511,13 @@ static void write_names(Writer *w) {
 // Functions
 
 // Blocks come in an order in which only a phi refers forward, so no operand needs its type.
+static inline uint32_t distance_to(const Writer *w, BcValue operand) {
+    return w->next_number - number_of(w, operand);
+}
+
 static inline void relative_fields(Writer *w, const BcValue *operands, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        field(w, w->next_number - number_of(w, operands[i]));
+        field(w, distance_to(w, operands[i]));
 }
 
 static uint32_t terminator_fields(Writer *w, const BcValueInfo *info, const BcValue *operands) {
@@ -540,19 +571,6 @@ static uint32_t instruction_fields(Writer *w, const BcValueInfo *info) {
     const BcModule *module = w->module;
     const BcValue *operands = bc_operands(module, info);
     switch (info->op) {
-    case BC_CALL:
-        field(w, info->imm);
-        field(w, CALL_EXPLICIT_TYPE);
-        field(w, bc_info(module, operands[0])->type->element->id);
-        relative_fields(w, operands, info->operand_count);
-        return CODE_CALL;
-    case BC_BINARY:
-    case BC_COMPARE:
-        relative_fields(w, operands, 2);
-        field(w, info->detail);
-        if (info->flags & BC_FLAG_FAST)
-            field(w, info->flags & BC_FLAG_FAST);
-        return info->op == BC_BINARY ? CODE_BINARY : CODE_COMPARE;
     case BC_CAST:
         relative_fields(w, operands, 1);
         fields(w, BC_LIST(info->type->id, info->detail));
@@ -565,11 +583,10 @@ static uint32_t instruction_fields(Writer *w, const BcValueInfo *info) {
         field(w, bc_info(module, operands[0])->type->element->id);
         relative_fields(w, operands, info->operand_count);
         return CODE_GEP;
-    case BC_EXTRACT_VALUE:
     case BC_INSERT_VALUE:
         relative_fields(w, operands, info->operand_count);
         field(w, info->imm);
-        return info->op == BC_EXTRACT_VALUE ? CODE_EXTRACT_VALUE : CODE_INSERT_VALUE;
+        return CODE_INSERT_VALUE;
     case BC_EXTRACT_ELEMENT:
     case BC_INSERT_ELEMENT:
     case BC_SHUFFLE:
@@ -588,6 +605,37 @@ static uint32_t instruction_fields(Writer *w, const BcValueInfo *info) {
         return bc_is_terminator(info->op) ? terminator_fields(w, info, operands)
                                           : memory_fields(w, info, operands);
     }
+}
+
+// The commonest go straight to the output.
+static void write_instruction(Writer *w, const BcValueInfo *info) {
+    const BcValue *operands = bc_operands(w->module, info);
+    Cursor cursor;
+    if (info->op == BC_BINARY || info->op == BC_COMPARE) {
+        uint32_t flags = info->flags & BC_FLAG_FAST; // a field only if there are any
+        cursor =
+            open_record(w, info->op == BC_BINARY ? CODE_BINARY : CODE_COMPARE, 3 + (flags != 0));
+        cursor = after_field(cursor, distance_to(w, operands[0]));
+        cursor = after_field(cursor, distance_to(w, operands[1]));
+        cursor = after_field(cursor, info->detail);
+        cursor = after_bits(cursor, flags, (flags != 0) * FIELD_WIDTH);
+    } else if (info->op == BC_EXTRACT_VALUE) {
+        cursor = open_record(w, CODE_EXTRACT_VALUE, 2);
+        cursor = after_field(cursor, distance_to(w, operands[0]));
+        cursor = after_field(cursor, info->imm);
+    } else if (info->op == BC_CALL) {
+        uint32_t count = info->operand_count;
+        cursor = open_record(w, CODE_CALL, 3 + count);
+        cursor = after_field(cursor, info->imm);
+        cursor = after_field(cursor, CALL_EXPLICIT_TYPE);
+        cursor = after_field(cursor, bc_info(w->module, operands[0])->type->element->id);
+        for (uint32_t i = 0; i < count; i++)
+            cursor = after_field(cursor, distance_to(w, operands[i]));
+    } else {
+        end_record(w, instruction_fields(w, info));
+        return;
+    }
+    close_cursor(w, cursor);
 }
 
 static void write_attachments(Writer *w, const BcSymbol *function) {
@@ -616,10 +664,10 @@ static uint32_t number_locals(Writer *w, const BcSymbol *function) {
     w->next_number = number;
     for (uint32_t i = 0; i < function->code.count; i++) {
         BcValueInfo *info = bc_info(w->module, function->code.items[i]);
-        if (info->op == BC_LABEL)
-            info->mark = block_count++;
-        else if (info->type->kind != BC_TYPE_VOID)
-            info->mark = ++number;
+        bool is_label = info->op == BC_LABEL;
+        number += !is_label & (info->type->kind != BC_TYPE_VOID);
+        info->mark = is_label ? block_count : number;
+        block_count += is_label;
     }
     return block_count;
 }
@@ -639,7 +687,7 @@ static void write_function(Writer *w, const BcSymbol *function) {
         const BcValueInfo *info = bc_info(w->module, function->code.items[i]);
         if (info->op == BC_LABEL)
             continue;
-        end_record(w, instruction_fields(w, info));
+        write_instruction(w, info);
         w->next_number += info->type->kind != BC_TYPE_VOID;
         if (!function->locations || !function->locations[i].scope)
             continue;
@@ -654,10 +702,12 @@ static void write_function(Writer *w, const BcSymbol *function) {
 }
 
 void bc_write(BcModule *module, Text *out) {
-    Writer writer = {.module = module, .scratch = &module->job->scratch, .out = out};
+    Writer writer = {
+        .module = module, .scratch = &module->job->scratch, .out = out, .start = out->length};
     Writer *w = &writer;
     ArenaMark mark = arena_mark(w->scratch);
     number_globals(w);
+    vec_reserve(w->scratch, &w->fields, 128);
     put_bits(w, BITCODE_MAGIC, 32);
     size_t block = enter_block(w, BLOCK_MODULE);
     field(w, 1); // operands are relative

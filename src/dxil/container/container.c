@@ -12,16 +12,16 @@ enum {
 enum { PROGRAM_HEADER_SIZE = 24, BITCODE_HEADER_AT = 8 };
 
 void dxil_set_word(Text *out, size_t offset, uint32_t word) {
+    char *at = out->data + offset;
     for (size_t i = 0; i < 4; i++)
-        out->data[offset + i] = (char)(word >> 8 * i);
+        at[i] = (char)(word >> 8 * i);
 }
 
 void dxil_put_words(Text *out, const uint32_t *words, uint32_t count) {
-    size_t start = out->length;
-    if (count > 0)
-        text_append_bytes(out, words, count * sizeof *words);
+    text_reserve(out, count * sizeof *words);
     for (size_t i = 0; i < count; i++)
-        dxil_set_word(out, start + 4 * i, words[i]);
+        dxil_set_word(out, out->length + 4 * i, words[i]);
+    out->length += count * sizeof *words;
 }
 
 void dxil_pad_to_word(Text *out) {
@@ -113,7 +113,6 @@ DxilParts dxil_split_parts(Job *job, Str container) {
 
 Str dxil_program_part(const DxilProgram *program) {
     Text out = {.arena = &program->job->arena};
-
     dxil_put_words(&out, BC_LIST(dxil_version_word(program->stage, program->model), 0,
                                  dxil_word_at("DXIL"), 1 << 8 | (program->dxil_version - 10),
                                  PROGRAM_HEADER_SIZE - BITCODE_HEADER_AT, 0));

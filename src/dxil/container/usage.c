@@ -9,12 +9,15 @@ typedef struct Finder {
     DxilUsage *usage;
     uint64_t declared_flags; // that validators before 1.8 give to every function
     bool uses_heap_uav;
-    Map seen; // the resources and imports that `usage` has
+    Map seen;                      // the resources and imports that `usage` has
+    const uint64_t *flags_by_type; // by its id: type_flags, or IS_DATA_POINTER
 } Finder;
 
 // The arguments of the barriers of model 6.8.
 enum { UAV_MEMORY = 1, GROUP_MEMORY = 2, ALL_MEMORY = 15 };
 enum { GROUP_SYNC = 1, GROUP_SCOPE = 2, REORDER_SCOPE = 8 };
+
+#define IS_DATA_POINTER (UINT64_C(1) << 63) // which is no shader flag
 
 // These come from options, and the code cannot show them.
 #define CHOSEN_FLAGS (DXIL_FLAG(NO_OPTIMISATION) | DXIL_FLAG(NO_REFACTORING) | DXIL_FLAG(ALL_BOUND))
@@ -65,6 +68,16 @@ static uint64_t type_flags(const BcType *type) {
     if (type->count == 64)
         return type->kind == BC_TYPE_FLOAT ? DXIL_FLAG(DOUBLES) : DXIL_FLAG(INT64);
     return type->count == 16 ? DXIL_FLAG(LOW_PRECISION) : 0;
+}
+
+static const uint64_t *list_type_flags(Arena *arena, const BcModule *module) {
+    uint64_t *flags = NEW_ARRAY(arena, uint64_t, module->types.count);
+    for (uint32_t i = 0; i < module->types.count; i++) {
+        const BcType *type = module->types.items[i];
+        bool is_data = type->kind == BC_TYPE_POINTER && type->element->kind != BC_TYPE_FUNCTION;
+        flags[i] = is_data ? IS_DATA_POINTER : type_flags(type);
+    }
+    return flags;
 }
 
 static bool is_new(Finder *finder, uint64_t key) {
@@ -245,13 +258,14 @@ static void note_instruction(Finder *finder, BcValue value) {
     // Microsoft's validator asks no feature for moving a lane.
     if (info->op == BC_EXTRACT_ELEMENT || info->op == BC_INSERT_ELEMENT)
         return;
-    uint64_t flags = type_flags(info->type);
+    uint64_t flags = finder->flags_by_type[info->type->id] & ~IS_DATA_POINTER;
     for (uint32_t i = 0; i < info->operand_count; i++) {
         BcValue operand = bc_operands(finder->module, info)[i];
-        const BcType *type = bc_info(finder->module, operand)->type;
-        flags |= type_flags(type);
-        if (type->kind == BC_TYPE_POINTER && type->element->kind != BC_TYPE_FUNCTION)
+        uint64_t own = finder->flags_by_type[bc_info(finder->module, operand)->type->id];
+        if (own == IS_DATA_POINTER)
             note_variable(finder, operand);
+        else
+            flags |= own;
     }
     enum { CONVERSIONS = 1 << BC_FPTOUI | 1 << BC_FPTOSI | 1 << BC_UITOFP | 1 << BC_SITOFP };
     bool is_extension = (info->op == BC_BINARY && info->detail == BC_SDIV) ||
@@ -460,7 +474,8 @@ uint64_t dxil_find_usage(DxilProgram *program) {
     Map positions = {0};
     Finder finder = {.program = program,
                      .module = program->module,
-                     .declared_flags = find_declared_flags(program)};
+                     .declared_flags = find_declared_flags(program),
+                     .flags_by_type = list_type_flags(scratch, program->module)};
     dxil_list_resources(program);
     list_functions(program, &positions);
     for (uint32_t i = 0; i < program->usages.count; i++) {

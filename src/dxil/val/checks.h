@@ -14,8 +14,11 @@ typedef struct Checker {
     SourceLoc last_loc;
 } Checker;
 
-// Reports an error at `loc` unless the condition holds, and returns the condition.
-bool dxil_require(Checker *checker, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
+// Reports an error at `loc`, and returns false.
+SELDOM bool dxil_refuse(Checker *checker, const char *format, ...) PRINTF_LIKE(2, 3);
+// Does that unless the condition holds.
+#define dxil_require(checker, condition, ...) \
+    ((condition) ? true : dxil_refuse(checker, __VA_ARGS__))
 bool dxil_require_model(Checker *checker, uint32_t model, const char *what);
 bool dxil_require_range(Checker *checker, uint64_t value, uint32_t least, uint32_t most,
                         const char *what);

@@ -7,6 +7,11 @@
 
 #include <math.h>
 
+typedef struct Branch {
+    BcValue from; // a label
+    SourceLoc loc;
+} Branch;
+
 typedef struct Walk {
     Checker *checker;
     BcModule *module;
@@ -14,7 +19,10 @@ typedef struct Walk {
     const DxilEntry *entry;
     uint32_t position;
     BcValue block, first_output_block;
-    uint32_t reach;         // the furthest position that an earlier branch or return goes to
+    uint32_t reach; // the furthest position that an earlier branch or return goes to
+    VEC(Branch) branches;
+    Words exits; // the labels of the blocks that return
+    bool has_loop;
     uint32_t counts_at;     // the position of SetMeshOutputCounts
     uint32_t counts_bypass; // the first position that can be reached round it
     bool has_dispatched, has_coverage[2];
@@ -23,7 +31,8 @@ typedef struct Walk {
     Map counters;      // from a buffer to the direction that it is counted in
     Map shared;        // the groupshared variables that are used
     uint64_t shared_size;
-    Map written; // from a signature element to the mask of its stored columns
+    Map written;                    // from a signature element to the mask of its stored columns
+    BcValue allowed[DXIL_OP_LIMIT]; // for each operation, a function that has passed is_allowed
 } Walk;
 
 static BcValue argument(const Walk *walk, BcValue call, uint32_t index) {
@@ -318,6 +327,26 @@ static void check_callee(Walk *walk, const BcSymbol *callee) {
     walk->is_in_callee = was_in_callee;
 }
 
+// The rules that ask only which operation is called, and for which type.
+static bool is_allowed(Walk *walk, BcValue call, DxilOp op) {
+    Checker *checker = walk->checker;
+    const DxilOperation *operation = dxil_operation(op);
+    bool holds = dxil_require_model(checker, operation->first_model, operation->name);
+    if (walk->entry)
+        holds &= dxil_require(checker, operation->stages >> walk->entry->stage & 1,
+                              "%s cannot be used in a %s shader", operation->name,
+                              stage_rows[walk->entry->stage].description);
+    else if (checker->program->stage == STAGE_LIBRARY)
+        holds &= dxil_require(checker, operation->stages >> STAGE_LIBRARY & 1,
+                              "%s cannot be used in an exported function", operation->name);
+    const BcType *overload = operation->overloads[0] ? dxil_overload_of(walk->module, call) : NULL;
+    if (overload && overload->kind == BC_TYPE_VECTOR)
+        holds &= dxil_require_model(checker, 69, "an operation on a whole vector");
+    return dxil_require(checker, dxil_has_overload(op, overload),
+                        "%s does not take values of this type", operation->name) &&
+           holds;
+}
+
 static void check_call(Walk *walk, BcValue call) {
     Checker *checker = walk->checker;
     DxilOp op = dxil_op_of(walk->module, call);
@@ -335,19 +364,8 @@ static void check_call(Walk *walk, BcValue call) {
         check_callee(walk, symbol);
         return;
     }
-    const DxilOperation *operation = dxil_operation(op);
-    dxil_require_model(checker, operation->first_model, operation->name);
-    if (walk->entry && !(operation->stages >> walk->entry->stage & 1))
-        dxil_require(checker, false, "%s cannot be used in a %s shader", operation->name,
-                     stage_rows[walk->entry->stage].description);
-    if (!walk->entry && checker->program->stage == STAGE_LIBRARY)
-        dxil_require(checker, operation->stages >> STAGE_LIBRARY & 1,
-                     "%s cannot be used in an exported function", operation->name);
-    const BcType *overload = operation->overloads[0] ? dxil_overload_of(walk->module, call) : NULL;
-    if (overload && overload->kind == BC_TYPE_VECTOR)
-        dxil_require_model(checker, 69, "an operation on a whole vector");
-    dxil_require(checker, dxil_has_overload(op, overload), "%s does not take values of this type",
-                 operation->name);
+    if (walk->allowed[op] != callee && is_allowed(walk, call, op))
+        walk->allowed[op] = callee;
     if (dxil_op_has(op, DXIL_DERIVES))
         check_derivatives(walk);
     if (dxil_offset_argument(op))
@@ -406,6 +424,23 @@ static void check_memory(Walk *walk, BcValue value) {
     check_pointer(walk, bc_operand(walk->module, value, 0));
 }
 
+static void note_terminator(Walk *walk, const BcValueInfo *info) {
+    Arena *scratch = &walk->checker->job->scratch;
+    for (uint32_t i = 0; i < info->operand_count; i++) {
+        const BcValueInfo *target = bc_info(walk->module, bc_operands(walk->module, info)[i]);
+        if (target->op != BC_LABEL)
+            continue;
+        walk->reach = max_u32(walk->reach, target->imm);
+        walk->has_loop |= info->op == BC_BRANCH && target->imm < walk->position;
+    }
+    if (info->op == BC_BRANCH)
+        vec_push(scratch, &walk->branches, (Branch){walk->block, info->loc});
+    if (bc_classes[info->op] == BC_CLASS_EXIT) {
+        vec_push(scratch, &walk->exits, walk->block);
+        walk->reach = UINT32_MAX;
+    }
+}
+
 static void check_instruction(Walk *walk, BcValue value) {
     BcValueInfo *info = bc_info(walk->module, value);
     const BcValue *operands = bc_operands(walk->module, info);
@@ -429,39 +464,28 @@ static void check_instruction(Walk *walk, BcValue value) {
             dxil_require(walk->checker, info->detail != BC_SREM || type->count != 64,
                          "DXIL has no remainder of doubles");
     } else if (bc_is_terminator(info->op)) {
-        for (uint32_t i = 0; i < info->operand_count; i++)
-            if (bc_info(walk->module, operands[i])->op == BC_LABEL)
-                walk->reach = max_u32(walk->reach, bc_info(walk->module, operands[i])->imm);
-        walk->reach = bc_classes[info->op] == BC_CLASS_EXIT ? UINT32_MAX : walk->reach;
+        note_terminator(walk, info);
     }
 }
 
 // Searches back from the returns. A block that this misses is in a loop with no way out.
 static void check_loops_end(Walk *walk) {
     Arena *scratch = &walk->checker->job->scratch;
-    const Words *code = &walk->function->code;
     BcEdges edges = bc_find_edges(walk->module, walk->function);
-    Map found = {0};
-    Words pending = {0};
-    for (uint32_t i = 0, label = 0; i < code->count; i++) {
-        const BcValueInfo *info = bc_info(walk->module, code->items[i]);
-        label = info->op == BC_LABEL ? code->items[i] : label;
-        if (bc_classes[info->op] == BC_CLASS_EXIT)
-            vec_push(scratch, &pending, label);
-    }
-    while (pending.count > 0) {
-        BcValue label = vec_pop(&pending);
-        for (Ordinal at = map_get(&found, label) ? 0 : map_get(&edges.firsts, label); at;
+    bool *found = NEW_ARRAY(scratch, bool, walk->function->code.count); // by a label's position
+    for (Words *pending = &walk->exits; pending->count > 0;) {
+        BcValue label = vec_pop(pending);
+        bool *is_found = &found[bc_info(walk->module, label)->imm];
+        for (Ordinal at = *is_found ? 0 : map_get(&edges.firsts, label); at;
              at = vec_nth(&edges.list, at).next)
-            vec_push(scratch, &pending, vec_nth(&edges.list, at).from);
-        map_put(scratch, &found, label, true);
+            vec_push(scratch, pending, vec_nth(&edges.list, at).from);
+        *is_found = true;
     }
-    for (uint32_t i = 0, label = 0; i < code->count; i++) {
-        const BcValueInfo *info = bc_info(walk->module, code->items[i]);
-        label = info->op == BC_LABEL ? code->items[i] : label;
-        walk->checker->loc = info->loc;
-        if (info->op == BC_BRANCH &&
-            !dxil_require(walk->checker, map_get(&found, label), "this loop never ends"))
+    for (uint32_t i = 0; i < walk->branches.count; i++) {
+        Branch branch = walk->branches.items[i];
+        walk->checker->loc = branch.loc;
+        if (!dxil_require(walk->checker, found[bc_info(walk->module, branch.from)->imm],
+                          "this loop never ends"))
             return;
     }
 }
@@ -483,24 +507,14 @@ void dxil_check_function(Checker *checker, const BcSymbol *function, const DxilE
     Walk walk = {
         .checker = checker, .module = checker->module, .function = function, .entry = entry};
     const Words *code = &function->code;
-    bool has_loop = false;
     checker->function_name = dxil_text(checker, function->name);
     for (uint32_t i = 0; i < code->count; i++) {
         BcValueInfo *info = bc_info(checker->module, code->items[i]);
-
-        if (info->op == BC_LABEL)
-            info->imm = i;
+        info->imm = info->op == BC_LABEL ? i : info->imm;
     }
-    for (; walk.position < code->count; walk.position++) {
-        BcValue value = code->items[walk.position];
-        check_instruction(&walk, value);
-        for (uint32_t i = 0; bc_info(checker->module, value)->op == BC_BRANCH && i < 2; i++) {
-            const BcValueInfo *target =
-                bc_info(checker->module, bc_operand(checker->module, value, i));
-            has_loop |= target->op == BC_LABEL && target->imm < walk.position;
-        }
-    }
-    if (has_loop)
+    for (; walk.position < code->count; walk.position++)
+        check_instruction(&walk, code->items[walk.position]);
+    if (walk.has_loop)
         check_loops_end(&walk);
     if (!entry)
         return;

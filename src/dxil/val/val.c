@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-bool dxil_require(Checker *checker, bool condition, const char *format, ...) {
-    if (condition || (format == checker->last_format && checker->loc == checker->last_loc))
-        return condition;
+bool dxil_refuse(Checker *checker, const char *format, ...) {
+    if (format == checker->last_format && checker->loc == checker->last_loc)
+        return false;
     Text message = {.arena = &checker->job->arena};
     if (checker->loc == 0 && checker->function_name)
         text_format(&message,

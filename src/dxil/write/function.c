@@ -144,6 +144,7 @@ static void note_extract(Writer *w, const IrInstruction *extract, IrValue whole)
 // Fills in `partners` and `uses`.
 static void look_ahead(Writer *w) {
     const IrFunction *function = w->function;
+    uint8_t *uses = w->uses;
     Words open = {0};
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
@@ -161,9 +162,8 @@ static void look_ahead(Writer *w) {
             continue;
         // A GEP takes a whole chain of accesses, and a branch takes a `not`.
         uint32_t taken = op == IR_ACCESS || op == IR_IF ? 0 : op == IR_REPEAT ? 1 : UINT32_MAX;
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
-            if (i != taken && ir_is_instruction(operands[i]))
-                w->uses[operands[i]] |= DXIL_USES_VALUE;
+        for (uint32_t i = 0, count = instruction->operand_count; i < count; i++)
+            uses[i == taken ? IR_NONE : ir_instruction_or_none(operands[i])] |= DXIL_USES_VALUE;
     }
 }
 

@@ -2,7 +2,11 @@
 #include "dxil/write/nodes.h"
 
 BcNode dxil_number_node(Writer *w, uint32_t value) {
-    return bc_value_node(w->module, dxil_u32(w, value));
+    if (value >= COUNT_OF(w->small_nodes))
+        return bc_value_node(w->module, dxil_u32(w, value));
+    if (!w->small_nodes[value])
+        w->small_nodes[value] = bc_value_node(w->module, dxil_u32(w, value));
+    return w->small_nodes[value];
 }
 
 static BcNode byte_node(Writer *w, uint32_t value) {

@@ -10,6 +10,10 @@ typedef struct List {
 } List;
 
 static inline void add(List *list, BcNode node) {
+    enum { MOST_TAGS = 12 };
+    if (list->nodes.capacity == 0)
+        list->nodes =
+            (Words){arena_alloc_raw(list->w->arena, MOST_TAGS * sizeof node), 0, MOST_TAGS};
     vec_push(list->w->arena, &list->nodes, node);
 }
 

@@ -28,13 +28,18 @@ static DxilProgram *new_program(Job *job, const CompileOptions *options) {
 }
 
 static void start(Writer *w) {
+    enum { TYPICAL_NODES = 1024, TYPICAL_CONSTANTS = 400, TYPICAL_TYPES = 100 };
     BcModule *module = w->module;
     size_t instruction_count = 0;
     for (uint32_t i = 0; i < w->ir->functions.count; i++)
         instruction_count += w->ir->functions.items[i]->code.count;
     // Room that is never touched costs nothing, and growing would copy.
-    vec_reserve(w->arena, &module->values, 2 * instruction_count + 128);
-    vec_reserve(w->arena, &module->operands, 6 * instruction_count + 512);
+    vec_reserve(w->arena, &module->values, 2 * instruction_count + TYPICAL_CONSTANTS);
+    vec_reserve(w->arena, &module->operands, 6 * instruction_count + 2048);
+    vec_reserve(w->arena, &module->nodes, TYPICAL_NODES);
+    index_reserve(w->arena, &module->node_index, TYPICAL_NODES / 2 - 1);
+    index_reserve(w->arena, &module->constant_index, TYPICAL_CONSTANTS);
+    index_reserve(w->arena, &module->type_index, TYPICAL_TYPES);
     for (IrScalar scalar = IR_BOOL; scalar < IR_SCALAR_COUNT; scalar++)
         w->scalar_types[scalar] =
             bc_simple_type(module, ir_scalar_is_float(scalar) ? BC_TYPE_FLOAT : BC_TYPE_INTEGER,
@@ -170,6 +175,7 @@ static DxilDebugParts debug_parts(Writer *w) {
     module->nodes.count = node_count;
     module->named_nodes.count = named_count;
     module->node_index = (Index){0};
+    memset(w->small_nodes, 0, sizeof w->small_nodes);
     return parts;
 }
 

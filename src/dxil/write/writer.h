@@ -53,6 +53,7 @@ typedef struct Writer {
     PointerMap struct_names, declared_structs, declared_objects;
     VEC(IrGlobal *) bound; // the resources that are used, but for heaps
     BcValue small_numbers[DXIL_OP_LIMIT];
+    BcNode small_nodes[256]; // by the number that each holds; 0 until it is needed
     BcValue break_flag, helper_flag;
     bool tracks_helpers; // something asks IsHelperLane, in a model that has no operation for it
     VEC(Note) notes;
