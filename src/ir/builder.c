@@ -1,6 +1,5 @@
 // Begins and finishes a function, and gives the common instructions their types.
-#include "ir/builder_state.h"
-#include "ir/tables.h"
+#include "ir/append.h"
 
 static void swap_buffers(IrFunction *a, IrFunction *b) {
     IrFunction held = *a;
@@ -22,7 +21,7 @@ void ir_begin(IrBuilder *builder, IrModule *module, IrFunction *function) {
     function->code.count = function->operands.count = state->notes.count = 0;
     vec_reserve(&module->job->arena, &function->operands, 1);
     vec_reserve(&module->job->arena, &state->notes, function->code.capacity);
-    vec_push(&module->job->arena, &state->numbered, (IrNumbered){0});
+    ir_begin_numbering(&module->job->arena, state);
     state->is_reachable = true;
     state->has_holes = false;
 
@@ -75,7 +74,6 @@ void ir_finish(IrBuilder *builder) {
     if (state->is_reachable)
         ir_return(builder, is_void ? IR_NONE : ir_undefined(module, function->result));
     ir_forget_numbered(state, 1);
-    state->numbered.count = 0;
     if (state->has_holes)
         close_holes(function, state->notes.items);
 
@@ -87,8 +85,7 @@ void ir_finish(IrBuilder *builder) {
     module->tables->idle_builders = state;
 }
 
-// Makes room for one more instruction. There is always as much for its note.
-SELDOM static void make_room(IrBuilder *builder, uint32_t operand_count) {
+void ir_make_room(IrBuilder *builder, uint32_t operand_count) {
     Arena *arena = &builder->module->job->arena;
     IrFunction *function = builder->function;
     Words *notes = &builder->state->notes;
@@ -97,57 +94,39 @@ SELDOM static void make_room(IrBuilder *builder, uint32_t operand_count) {
                   "this needs more than the limit of %d values at once", UINT16_MAX);
     vec_reserve(arena, &function->operands, operand_count);
     vec_reserve(arena, &function->code, 1);
+    notes->count = function->code.count;
     vec_reserve(arena, notes, function->code.capacity - notes->count);
 }
 
-static inline void need_room(IrBuilder *builder, uint32_t operand_count) {
-    const IrFunction *function = builder->function;
-    if (function->code.count == function->code.capacity || operand_count > UINT16_MAX ||
-        operand_count > function->operands.capacity - function->operands.count)
-        make_room(builder, operand_count);
-}
-
-IrValue ir_append(IrBuilder *builder, const IrRequest *request) {
-    IrFunction *function = builder->function;
-    uint32_t count = request->count;
-    need_room(builder, count);
-    IrValue value = function->code.count++;
-    uint32_t first_operand = function->operands.count;
-    function->operands.count += count;
-    IrValue *operands = function->operands.items + first_operand;
-    for (uint32_t i = 0; i < count; i++)
-        operands[i] = request->operands[i];
-    uint8_t flags = builder->flags;
-    // What is split off a non-uniform access is one too.
-    if (ir_op_is(request->op, IR_CLASS_MEMORY) && count > 0 && ir_is_instruction(operands[0]))
-        flags |= function->code.items[operands[0]].flags & IR_FLAG_NON_UNIFORM;
-    function->code.items[value] = (IrInstruction){
-        .type = request->type ? request->type : builder->module->tables->void_type,
-        .op = (uint8_t)request->op,
-        .flags = flags,
-        .operand_count = (uint16_t)count,
-        .first_operand = first_operand,
-        .imm = request->imm,
-        .loc = builder->loc,
-    };
-    IrBuilderState *state = builder->state;
-    state->notes.items[state->notes.count++] = state->clock;
-    return value;
-}
-
-static IrValue simplify(IrBuilder *builder, const IrRequest *request) {
+static inline IrValue simplify(IrBuilder *builder, const IrRequest *request) {
     IrOp op = request->op;
-    if (op == IR_LOAD || op == IR_ACCESS || op == IR_REPACK || op == IR_TRANSPOSE ||
-        ir_op_is(op, IR_CLASS_COMPOSITE | IR_CLASS_LANE))
+    if (ir_op_is(op, (IR_CLASSES_VALUE | IR_CLASS_DERIVATIVE) &
+                         ~(IR_CLASS_COMPOSITE | IR_CLASS_LANE)) &&
+        op != IR_REPACK && op != IR_TRANSPOSE) {
+        IrValue value =
+            ir_is_constant(request->operands[0]) ? ir_simplify_constant(builder, request) : IR_NONE;
+        return value ? value : ir_simplify_algebra(builder, request);
+    }
+    if (op == IR_LOAD || op == IR_ACCESS || ir_op_is(op, IR_CLASSES_VALUE))
         return ir_simplify_composite(builder, request);
     if (op == IR_IS_RESIDENT && ir_is_constant(request->operands[0]) &&
         !builder->module->options->target->code.has_buffer_status)
         return ir_convert(builder, request->operands[0], IR_BOOL); // no device gave that status
-    if (!ir_op_is(op, IR_CLASSES_VALUE | IR_CLASS_DERIVATIVE))
-        return IR_NONE;
-    IrValue value =
-        ir_is_constant(request->operands[0]) ? ir_simplify_constant(builder, request) : IR_NONE;
-    return value ? value : ir_simplify_algebra(builder, request);
+    return IR_NONE;
+}
+
+// What does not end a region, in a place that is reached.
+static inline IrValue emit_simplified(IrBuilder *builder, IrRequest request) {
+    const IrValue *operands = request.operands;
+    IrValue swapped[2];
+    if (request.count > 0 && ir_is_constant(operands[0]) &&
+        (ir_op_effects(request.op) & IR_EFFECT_COMMUTES) && !ir_is_constant(operands[1])) {
+        swapped[0] = operands[1];
+        swapped[1] = operands[0];
+        request.operands = swapped;
+    }
+    IrValue value = simplify(builder, &request);
+    return value ? value : ir_append_numbered(builder, &request);
 }
 
 // Whatever is there already will do for an undefined value. But DXIL's validation reports such a
@@ -167,47 +146,49 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
     if (!builder->state->is_reachable)
         return type && type->kind != IR_TYPE_VOID ? ir_undefined(builder->module, type) : IR_NONE;
     IrRequest request = {op, type, imm, operands, count};
-    uint32_t effects = ir_op_rows[op].effects;
-    if (effects & IR_EFFECT_TERMINATES) {
+    if (ir_op_effects(op) & IR_EFFECT_TERMINATES) {
         ir_terminate(builder, &request);
         return IR_NONE;
     }
     if (op == IR_STORE && count == 2 && is_idle_store(builder, operands[0], operands[1]))
         return IR_NONE;
-    IrValue swapped[2];
-    if (count == 2 && (effects & IR_EFFECT_COMMUTES) && ir_is_constant(operands[0]) &&
-        !ir_is_constant(operands[1])) {
-        swapped[0] = operands[1];
-        swapped[1] = operands[0];
-        request.operands = swapped;
-    }
-    IrValue value = simplify(builder, &request);
-    return value ? value : ir_append_numbered(builder, &request);
+    return emit_simplified(builder, request);
+}
+
+static inline bool is_quick_to_copy(const IrBuilder *builder, const IrInstruction *instruction) {
+    return ir_op_is_plain(instruction->op) && ir_are_few(instruction->operand_count) &&
+           builder->state->is_reachable;
+}
+
+IrValue ir_copy(IrBuilder *builder, const IrFunction *source, IrValue at, const IrValue *map) {
+    const IrInstruction *copied = &source->code.items[at];
+    IrValue operands[4];
+    if (!is_quick_to_copy(builder, copied))
+        return IR_NONE;
+    ir_map_few(operands, ir_operands(source, copied), copied->operand_count, map);
+    builder->loc = copied->loc;
+    builder->flags = copied->flags;
+    return emit_simplified(builder, (IrRequest){copied->op, copied->type, copied->imm, operands,
+                                                copied->operand_count});
 }
 
 IrValue ir_copy_as_it_is(IrBuilder *builder, const IrFunction *source, IrValue at,
                          const IrValue *map) {
     IrFunction *function = builder->function;
-    IrBuilderState *state = builder->state;
-    IrInstruction copy = source->code.items[at];
-    if (!ir_op_is_plain(copy.op) || copy.operand_count == 0 || !state->is_reachable)
+    const IrInstruction *copied = &source->code.items[at];
+    uint32_t count = copied->operand_count;
+    if (!is_quick_to_copy(builder, copied))
         return IR_NONE;
-    need_room(builder, copy.operand_count);
-    const IrValue *before = ir_operands(source, &copy);
-    IrValue *after = function->operands.items + function->operands.count;
-    // The last comes first, so that one operand and two take the same branches.
-    uint32_t last = copy.operand_count - 1u, i = 0;
-    IrValue changed_bits = before[last] ^ (after[last] = ir_mapped(map, before[last]));
-    do
-        changed_bits |= before[i] ^ (after[i] = ir_mapped(map, before[i]));
-    while (++i < last);
-    if (changed_bits & IR_CONSTANT_BIT)
+    ir_need_room(builder, count);
+    IrValue *operands = function->operands.items + function->operands.count;
+    if (ir_map_few(operands, ir_operands(source, copied), count, map) & IR_CONSTANT_BIT)
         return IR_NONE;
-    copy.first_operand = function->operands.count;
-    function->operands.count += copy.operand_count;
-    function->code.items[function->code.count] = copy;
-    state->notes.items[state->notes.count++] = state->clock;
-    return function->code.count++;
+    IrValue value = function->code.count++;
+    function->code.items[value] = *copied;
+    function->code.items[value].first_operand = function->operands.count;
+    function->operands.count += count;
+    builder->state->notes.items[value] = builder->state->clock;
+    return value;
 }
 
 IrValue ir_argument(const IrBuilder *builder, uint32_t index) {

@@ -37,10 +37,12 @@ static inline const IrType *ir_type_of(const IrBuilder *builder, IrValue value) 
 IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
                 const IrValue *operands, uint32_t count);
 
-// Copies another function's instruction, with its place and flags, and with each operand that is an
-// instruction looked up in `map`. It neither simplifies nor reuses, so it is several times as
-// quick. It writes nothing and gives IR_NONE where the instruction does more than to compute or
-// load, is not reached, or has an operand that has become a constant.
+// Emits another function's instruction, with its place and flags, and with each operand that is an
+// instruction looked up in `map`. It writes nothing and gives IR_NONE unless the instruction only
+// computes or loads, has from one to four operands, and is reached.
+IrValue ir_copy(IrBuilder *builder, const IrFunction *source, IrValue at, const IrValue *map);
+// The same, but it neither simplifies nor reuses, so it is several times as quick. It also gives
+// IR_NONE where an operand has become a constant.
 IrValue ir_copy_as_it_is(IrBuilder *builder, const IrFunction *source, IrValue at,
                          const IrValue *map);
 

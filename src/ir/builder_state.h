@@ -37,7 +37,7 @@ typedef struct IrBuilderState {
     IrFunction spare;
     // For each instruction. A label: its frame's index. An exit or continue: the one before it.
     // A variable: the `clock` of its last write. A load or store: the `clock` just after it.
-    Words notes;
+    Words notes; // with room for as many as the code, whose count serves for both
     VEC(IrFrame) frames;
     bool is_reachable;
     bool has_holes; // some instructions have become IR_NOTHING
@@ -49,7 +49,7 @@ typedef struct IrBuilderState {
     bool is_merge_flattened;
 
     VEC(IrNumbered) numbered; // the visible values, as a stack; entry 0 is a placeholder
-    Words buckets;
+    Words buckets;           // a power of two, in proportion to the stack's capacity
     uint32_t clock;          // counts writes to memory
     uint32_t shared_written; // when something other than a variable was last written
     uint32_t all_written;    // when a loop last began, since its later writes come round again
@@ -67,10 +67,9 @@ static inline bool ir_is_scalarised(const IrBuilder *builder) {
     return builder->module->form == IR_FORM_SCALAR;
 }
 
-// Writes the instruction as it is.
-IrValue ir_append(IrBuilder *builder, const IrRequest *request);
 // Writes the instruction unless an equal value is visible.
 IrValue ir_append_numbered(IrBuilder *builder, const IrRequest *request);
+void ir_begin_numbering(Arena *arena, IrBuilderState *state);
 void ir_forget_numbered(IrBuilderState *state, uint32_t count);
 // Whether loading again now would give the same value.
 bool ir_is_load_fresh(const IrBuilder *builder, IrValue load);

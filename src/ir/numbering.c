@@ -2,18 +2,26 @@
 //
 // Loads are numbered too. A clock counts writes, each variable remembers its last, and all other
 // memory shares one time. A load may be reused until its memory is next written.
-#include "ir/builder_state.h"
+#include "ir/append.h"
 
 // Most values are new, so a search is quickest if it nearly always meets an empty bucket.
-enum { FIRST_BUCKET_COUNT = 1024, BUCKETS_PER_VALUE = 4 };
+enum { FIRST_CAPACITY = 256, BUCKETS_PER_VALUE = 4 };
 
-// For an op that commutes, the squares of the operands are summed, so that their order does not
-// count.
+static inline uint64_t square(IrValue value) {
+    return (uint64_t)value * value;
+}
+
+// The order of two operands does not count, since the op may commute.
 static inline uint32_t hash_request(const IrRequest *request) {
-    uint64_t factor = ir_op_effects(request->op) & IR_EFFECT_COMMUTES ? 1 : 0x100000001B3, key = 0;
-    for (uint32_t i = 0; i < request->count; i++)
-        key = key * factor + (uint64_t)request->operands[i] * request->operands[i];
-    key += ((uint64_t)request->imm << 8 | request->op) * 0x2545F491;
+    const IrValue *operands = request->operands;
+    uint32_t count = request->count;
+    uint64_t key = (uint64_t)request->imm << 8 | request->op;
+    if (ir_are_few(count))
+        key = key * 0x2545F491 + square(operands[0]) + square(operands[count - 1]) +
+              (square(operands[(count - 1) / 2]) + square(operands[count / 2])) * 8;
+    else
+        for (uint32_t i = 0; i < count; i++)
+            key = key * 0x100000001B3 + operands[i];
     return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
 
@@ -24,20 +32,28 @@ static inline void link_entry(IrBuilderState *state, uint32_t index) {
     *bucket = index;
 }
 
-SELDOM static void add_buckets(Arena *arena, IrBuilderState *state) {
-    state->buckets.count = max_u32(FIRST_BUCKET_COUNT, state->buckets.count * 4);
+SELDOM static void grow_tables(Arena *arena, IrBuilderState *state) {
+    uint32_t capacity = max_u32(FIRST_CAPACITY, state->numbered.capacity * 4);
+    vec_reserve(arena, &state->numbered, capacity - state->numbered.count);
+    state->buckets.count = capacity * BUCKETS_PER_VALUE;
     state->buckets.items = NEW_ARRAY(arena, uint32_t, state->buckets.count);
     for (uint32_t i = 1; i < state->numbered.count; i++)
         link_entry(state, i);
 }
 
+void ir_begin_numbering(Arena *arena, IrBuilderState *state) {
+    if (state->numbered.capacity == 0)
+        grow_tables(arena, state);
+    state->numbered.count = 1;
+}
+
 static inline void remember(IrBuilder *builder, IrValue instruction, uint32_t hash) {
     IrBuilderState *state = builder->state;
-    Arena *arena = &builder->module->job->arena;
-    if (state->numbered.count >= state->buckets.count / BUCKETS_PER_VALUE)
-        add_buckets(arena, state);
-    vec_push(arena, &state->numbered, (IrNumbered){.instruction = instruction, .hash = hash});
-    link_entry(state, state->numbered.count - 1);
+    if (state->numbered.count == state->numbered.capacity)
+        grow_tables(&builder->module->job->arena, state);
+    uint32_t index = state->numbered.count++;
+    state->numbered.items[index] = (IrNumbered){.instruction = instruction, .hash = hash};
+    link_entry(state, index);
 }
 
 void ir_forget_numbered(IrBuilderState *state, uint32_t count) {
@@ -67,8 +83,6 @@ static bool is_equal(const IrBuilder *builder, const IrRequest *request, IrValue
 // The latest visible instruction that answers the request.
 static IrValue find(const IrBuilder *builder, const IrRequest *request, uint32_t hash) {
     const IrBuilderState *state = builder->state;
-    if (state->buckets.count == 0)
-        return IR_NONE;
     for (uint32_t next = state->buckets.items[hash & (state->buckets.count - 1)]; next != 0;) {
         const IrNumbered *entry = &state->numbered.items[next];
         if (entry->hash == hash && is_equal(builder, request, entry->instruction))

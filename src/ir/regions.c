@@ -1,5 +1,5 @@
 // The builder's control flow: constructs, jumps and merges.
-#include "ir/builder_state.h"
+#include "ir/append.h"
 #include "ir/conditions.h"
 
 static IrInstruction *instruction_at(const IrBuilder *builder, IrValue value) {
@@ -290,7 +290,7 @@ void ir_roll_back(IrBuilder *builder, IrCheckpoint checkpoint) {
             frame->last_continue = state->notes.items[frame->last_continue];
     }
     ir_forget_numbered(state, checkpoint.numbered_count);
-    builder->function->code.count = state->notes.count = checkpoint.code_count;
+    builder->function->code.count = checkpoint.code_count;
     builder->function->operands.count = checkpoint.operand_count;
     state->is_reachable = checkpoint.is_reachable;
 }

@@ -274,11 +274,10 @@ static void expand_function(Optimiser *optimiser, IrFunction *function) {
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, optimiser, function);
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
-        const IrValue *operands = opt_read(&rewriter, at);
         if (needs_expanding(rewriter.module, &rewriter.source, at))
-            rewriter.map[at] = expand(&rewriter, &rewriter.code[at], operands);
+            rewriter.map[at] = expand(&rewriter, &rewriter.code[at], opt_read(&rewriter, at));
         else
-            opt_write(&rewriter, at, rewriter.code[at].type);
+            opt_copy(&rewriter, at);
     }
     opt_finish_rewrite(&rewriter, "expanding");
     opt_remove_dead_code(optimiser, function);

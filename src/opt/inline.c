@@ -187,6 +187,8 @@ static Frame *copy_next(Inliner *inliner, Frame *frame) {
     IrBuilder *builder = reader->builder;
     IrValue at = frame->at++;
     const IrInstruction *instruction = &reader->code[at];
+    if (frame->call == 0 && opt_try_copy(reader, at))
+        return frame;
     const IrValue *operands = opt_read(reader, at);
     if (frame->call != 0 && builder->loc != 0)
         builder->loc = ir_inlined_location(reader->module, builder->loc, frame->call);

@@ -353,10 +353,12 @@ static IrValue rewrite_bracket(Promoter *promoter, IrValue bracket) {
 static IrValue rewrite_next(Promoter *promoter, IrValue at) {
     Rewriter *rewriter = &promoter->rewriter;
     IrOp op = rewriter->code[at].op;
+    bool is_memory = ir_op_is(op, IR_CLASS_MEMORY) || op == IR_DEBUG_VALUE;
+    if (!is_memory && opt_try_copy(rewriter, at))
+        return at + 1;
     if (ir_op_is(op, IR_CLASS_BRACKET))
         return rewrite_bracket(promoter, at);
     opt_read(rewriter, at);
-    bool is_memory = ir_op_is(op, IR_CLASS_MEMORY) || op == IR_DEBUG_VALUE;
     if (ir_op_is(op, IR_CLASS_JUMP))
         rewrite_jump(promoter, at);
     else if (!is_memory || !rewrite_memory(promoter, at))

@@ -121,6 +121,8 @@ void opt_write(Rewriter *rewriter, IrValue at, const IrType *type) {
 }
 
 void opt_copy(Rewriter *rewriter, IrValue at) {
+    if (opt_try_copy(rewriter, at))
+        return;
     opt_read(rewriter, at);
     opt_write(rewriter, at, rewriter->code[at].type);
 }

@@ -54,6 +54,15 @@ IrValue *opt_read(Rewriter *rewriter, IrValue at);
 void opt_write(Rewriter *rewriter, IrValue at, const IrType *type);
 // Both steps, for any instruction.
 void opt_copy(Rewriter *rewriter, IrValue at);
+
+// Does that more quickly for most instructions that only compute or load, and else returns false.
+static inline bool opt_try_copy(Rewriter *rewriter, IrValue at) {
+    IrValue copy = ir_copy(rewriter->builder, &rewriter->source, at, rewriter->map);
+    if (copy)
+        rewriter->map[at] = copy;
+    return copy != IR_NONE;
+}
+
 // Quicker, for code that is simple already or will be copied again: arithmetic and loads are
 // neither simplified nor merged, unless an operand has become a constant.
 void opt_copy_lightly(Rewriter *rewriter, IrValue at);

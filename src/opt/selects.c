@@ -57,6 +57,8 @@ void opt_make_selects(Optimiser *optimiser, IrFunction *function) {
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
         IrOp op = rewriter.code[at].op;
         IrValue label = op == IR_IF ? at : outline[at].label;
+        if (costs[label] == TOO_COSTLY && opt_try_copy(&rewriter, at))
+            continue;
         opt_read(&rewriter, at);
         if (op == IR_IF && costs[outline[at].label] == TOO_COSTLY)
             outermost = rewriter.code[at].loc;

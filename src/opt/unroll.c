@@ -284,6 +284,8 @@ static IrValue copy_next(Unroller *unroller, IrValue at) {
         opt_copy_lightly(rewriter, at);
         return at + 1;
     }
+    if (opt_try_copy(rewriter, at))
+        return at + 1;
     const IrValue *operands = opt_read(rewriter, at);
     uint32_t count = rewriter->operands.count;
     if (op == IR_IF && is_settled(unroller, operands[0])) {
