@@ -89,9 +89,6 @@ void ir_make_room(IrBuilder *builder, uint32_t operand_count) {
     Arena *arena = &builder->module->job->arena;
     IrFunction *function = builder->function;
     Words *notes = &builder->state->notes;
-    if (operand_count > UINT16_MAX)
-        job_fatal(builder->module->job, builder->loc,
-                  "this needs more than the limit of %d values at once", UINT16_MAX);
     vec_reserve(arena, &function->operands, operand_count);
     vec_reserve(arena, &function->code, 1);
     notes->count = function->code.count;
@@ -155,40 +152,38 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
     return emit_simplified(builder, request);
 }
 
-static inline bool is_quick_to_copy(const IrBuilder *builder, const IrInstruction *instruction) {
-    return ir_op_is_plain(instruction->op) && ir_are_few(instruction->operand_count) &&
-           builder->state->is_reachable;
-}
-
 IrValue ir_copy(IrBuilder *builder, const IrFunction *source, IrValue at, const IrValue *map) {
     const IrInstruction *copied = &source->code.items[at];
-    IrValue operands[4];
-    if (!is_quick_to_copy(builder, copied))
+    uint32_t count = copied->operand_count;
+    if (!ir_op_is_plain(copied->op) || !ir_is_one_or_two(count) || !builder->state->is_reachable)
         return IR_NONE;
-    ir_map_few(operands, ir_operands(source, copied), copied->operand_count, map);
+    const IrValue *given = ir_operands(source, copied);
+    IrValue operands[] = {ir_mapped(map, given[0]), ir_mapped(map, given[count - 1])};
     builder->loc = copied->loc;
     builder->flags = copied->flags;
-    return emit_simplified(builder, (IrRequest){copied->op, copied->type, copied->imm, operands,
-                                                copied->operand_count});
+    return emit_simplified(builder,
+                           (IrRequest){copied->op, copied->type, copied->imm, operands, count});
 }
 
 IrValue ir_copy_as_it_is(IrBuilder *builder, const IrFunction *source, IrValue at,
                          const IrValue *map) {
-    IrFunction *function = builder->function;
-    const IrInstruction *copied = &source->code.items[at];
-    uint32_t count = copied->operand_count;
-    if (!is_quick_to_copy(builder, copied))
+    IrInstruction copied = source->code.items[at];
+    if (!ir_op_is_plain(copied.op) || copied.operand_count == 0 || !builder->state->is_reachable)
         return IR_NONE;
-    ir_need_room(builder, count);
-    IrValue *operands = function->operands.items + function->operands.count;
-    if (ir_map_few(operands, ir_operands(source, copied), count, map) & IR_CONSTANT_BIT)
-        return IR_NONE;
-    IrValue value = function->code.count++;
-    function->code.items[value] = *copied;
-    function->code.items[value].first_operand = function->operands.count;
-    function->operands.count += count;
+    const IrValue *before = ir_operands(source, &copied);
+    IrValue *after, value = ir_push(builder, copied, &after);
+    // The last comes first, so that one operand and two take the same branches.
+    uint32_t last = copied.operand_count - 1u, i = 0;
+    IrValue changed_bits = before[last] ^ (after[last] = ir_mapped(map, before[last]));
+    do
+        changed_bits |= before[i] ^ (after[i] = ir_mapped(map, before[i]));
+    while (++i < last);
     builder->state->notes.items[value] = builder->state->clock;
-    return value;
+    if (!(changed_bits & IR_CONSTANT_BIT))
+        return value;
+    builder->function->code.count--;
+    builder->function->operands.count -= copied.operand_count;
+    return IR_NONE;
 }
 
 IrValue ir_argument(const IrBuilder *builder, uint32_t index) {

@@ -39,7 +39,7 @@ IrValue ir_emit(IrBuilder *builder, IrOp op, const IrType *type, uint32_t imm,
 
 // Emits another function's instruction, with its place and flags, and with each operand that is an
 // instruction looked up in `map`. It writes nothing and gives IR_NONE unless the instruction only
-// computes or loads, has from one to four operands, and is reached.
+// computes or loads, has one or two operands, and is reached.
 IrValue ir_copy(IrBuilder *builder, const IrFunction *source, IrValue at, const IrValue *map);
 // The same, but it neither simplifies nor reuses, so it is several times as quick. It also gives
 // IR_NONE where an operand has become a constant.

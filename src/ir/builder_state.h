@@ -55,6 +55,12 @@ typedef struct IrBuilderState {
     uint32_t all_written;    // when a loop last began, since its later writes come round again
 } IrBuilderState;
 
+// Most instructions have one or two operands, and no predictor can tell which. So the quick paths
+// take "the first and the last", which may be the same one.
+static inline bool ir_is_one_or_two(uint32_t operand_count) {
+    return operand_count - 1 < 2;
+}
+
 // dxc simplifies more for DXIL than for SPIR-V. That decides which resources an output has, so the
 // same simplifications are left to the driver here.
 static inline bool ir_simplifies_deeply(const IrBuilder *builder) {

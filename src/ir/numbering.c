@@ -7,22 +7,21 @@
 // Most values are new, so a search is quickest if it nearly always meets an empty bucket.
 enum { FIRST_CAPACITY = 256, BUCKETS_PER_VALUE = 4 };
 
-static inline uint64_t square(IrValue value) {
-    return (uint64_t)value * value;
+static inline uint32_t finish_hash(const IrRequest *request, uint64_t of_operands) {
+    uint64_t key = of_operands + ((uint64_t)request->imm << 8 | request->op) * 0x2545F491;
+    return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
 
-// The order of two operands does not count, since the op may commute.
+// The order of the two does not count, since the op may commute.
+static inline uint32_t hash_pair(const IrRequest *request, uint64_t first, uint64_t last) {
+    return finish_hash(request, first * first + last * last);
+}
+
 static inline uint32_t hash_request(const IrRequest *request) {
-    const IrValue *operands = request->operands;
-    uint32_t count = request->count;
-    uint64_t key = (uint64_t)request->imm << 8 | request->op;
-    if (ir_are_few(count))
-        key = key * 0x2545F491 + square(operands[0]) + square(operands[count - 1]) +
-              (square(operands[(count - 1) / 2]) + square(operands[count / 2])) * 8;
-    else
-        for (uint32_t i = 0; i < count; i++)
-            key = key * 0x100000001B3 + operands[i];
-    return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < request->count; i++)
+        key = key * 0x100000001B3 + request->operands[i];
+    return finish_hash(request, key);
 }
 
 static inline void link_entry(IrBuilderState *state, uint32_t index) {
@@ -81,7 +80,7 @@ static bool is_equal(const IrBuilder *builder, const IrRequest *request, IrValue
 }
 
 // The latest visible instruction that answers the request.
-static IrValue find(const IrBuilder *builder, const IrRequest *request, uint32_t hash) {
+static inline IrValue find(const IrBuilder *builder, const IrRequest *request, uint32_t hash) {
     const IrBuilderState *state = builder->state;
     for (uint32_t next = state->buckets.items[hash & (state->buckets.count - 1)]; next != 0;) {
         const IrNumbered *entry = &state->numbered.items[next];
@@ -144,7 +143,7 @@ static bool is_load(IrOp op) {
     return op == IR_LOAD || op == IR_RAW_LOAD || op == IR_TEXEL_LOAD;
 }
 
-IrValue ir_append_numbered(IrBuilder *builder, const IrRequest *request) {
+static IrValue number_any(IrBuilder *builder, const IrRequest *request) {
     IrEffects effects = ir_op_effects(request->op);
     if (effects & IR_EFFECT_WRITES)
         return append_write(builder, request);
@@ -160,4 +159,24 @@ IrValue ir_append_numbered(IrBuilder *builder, const IrRequest *request) {
     value = ir_append(builder, request);
     remember(builder, value, hash);
     return value;
+}
+
+// What computes a value from one or two others.
+static IrValue number_pair(IrBuilder *builder, const IrRequest *request) {
+    uint32_t count = request->count;
+    IrValue first = request->operands[0], last = request->operands[count - 1];
+    uint32_t hash = hash_pair(request, first, last);
+    IrValue *operands, value = find(builder, request, hash);
+    if (value)
+        return value;
+    value = ir_push(builder, ir_instruction_of(builder, request), &operands);
+    operands[0] = first;
+    operands[count - 1] = last;
+    remember(builder, value, hash);
+    return value;
+}
+
+IrValue ir_append_numbered(IrBuilder *builder, const IrRequest *request) {
+    bool is_pair = ir_op_is(request->op, IR_CLASSES_VALUE & ~IR_CLASS_MARKER) && ir_is_one_or_two(request->count);
+    return (is_pair ? number_pair : number_any)(builder, request);
 }

@@ -21,8 +21,10 @@ static void warn_of_rolled_loops(Job *job, const IrFunction *function) {
 static void report_errors(Job *job, const IrFunction *function, Map *reported) {
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *error = &function->code.items[at];
+        if (error->op != IR_ERROR)
+            continue;
         uint64_t key = (uint64_t)source_plain(&job->sources, error->loc) << 32 | error->imm;
-        if (error->op != IR_ERROR || map_get(reported, key))
+        if (map_get(reported, key))
             continue;
         map_put(&job->arena, reported, key, true);
         job_error(job, error->loc, "%s", atom_text(&job->atoms, error->imm));
