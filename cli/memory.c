@@ -33,7 +33,7 @@ typedef struct Region {
     struct Region *next;
     size_t size, used, block_count;
     size_t kept;      // by this struct, and in the first region by the context
-    size_t committed; // on Windows
+    size_t committed; // so far, of those that the system has been asked for
     bool has_huge_pages;
 } Region;
 
@@ -65,9 +65,15 @@ static Region *reserve(size_t size, bool has_huge_pages) {
     return region;
 }
 
+// Small pages are mapped a stride at a time, for about half the cost of their faults. An older
+// kernel refuses, and maps them as they are touched.
 static bool commit(Region *region, size_t size) {
-    (void)region;
-    (void)size;
+    enum { STRIDE = 128 << 10, POPULATE_WRITE = 23 }; // which some C libraries do not name
+    if (!region->has_huge_pages && size > region->committed) {
+        size_t start = size - 1 - (size - 1) % STRIDE;
+        madvise((char *)region + start, STRIDE, POPULATE_WRITE);
+        region->committed = start + STRIDE;
+    }
     return true;
 }
 

@@ -141,14 +141,9 @@ void opt_spread_liveness(Marker *marker, IrValue at) {
     IrOp op = instruction->op;
     uint32_t parts = marker->facts[at].parts;
     mark(marker, marker->outline[at].label, ALL_PARTS);
-    if (parts == ALL_PARTS && ir_op_is_plain(op) && !ir_op_is(op, IR_CLASS_COMPOSITE) &&
-        instruction->operand_count > 0) {
-        // The last comes first, so that one operand and two take the same branches.
-        uint32_t last = instruction->operand_count - 1u, i = 0;
-        mark(marker, operands[last], ALL_PARTS);
-        do
+    if (parts == ALL_PARTS && ir_op_is_plain(op) && !ir_op_is(op, IR_CLASS_COMPOSITE)) {
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
             mark(marker, operands[i], ALL_PARTS);
-        while (++i < last);
         return;
     }
     parts = marker->facts[at].parts = parts_within(instruction->type, parts);
@@ -310,6 +305,32 @@ static void pack(Marker *marker) {
         ir_renumber(function, moved);
 }
 
+// A value comes before its uses, so most are visited once, when all their live parts are known.
+// Arithmetic that is wholly live is so common that it has a short path.
+static void sweep(Marker *marker) {
+    const IrInstruction *code = marker->function->code.items;
+    const IrValue *all_operands = marker->function->operands.items;
+    const Outline *outline = marker->outline;
+    Liveness *facts = marker->facts;
+    for (IrValue at = marker->swept - 1; at > 0; at--) {
+        if (facts[at].parts == 0)
+            continue;
+        if (facts[at].parts == ALL_PARTS && code[at].operand_count <= 2 &&
+            ir_op_is(code[at].op, IR_CLASSES_NUMERIC | IR_CLASS_CONVERSION)) {
+            const IrValue *operands = all_operands + code[at].first_operand;
+            IrValue first = operands[0], last = operands[code[at].operand_count - 1];
+            facts[outline[at].label].parts = facts[ir_instruction_or_none(first)].parts =
+                facts[ir_instruction_or_none(last)].parts = ALL_PARTS;
+            continue;
+        }
+        marker->swept = at;
+        opt_spread_liveness(marker, at);
+        while (marker->work.count > 0)
+            opt_spread_liveness(marker, vec_pop(&marker->work));
+    }
+    marker->swept = 1;
+}
+
 static Marker find_live(Optimiser *optimiser, IrFunction *function) {
     Arena *scratch = &optimiser->job->scratch;
     Marker marker = {.optimiser = optimiser, .function = function, .swept = function->code.count};
@@ -318,13 +339,7 @@ static Marker find_live(Optimiser *optimiser, IrFunction *function) {
     marker.facts = NEW_ARRAY(scratch, Liveness, function->code.count);
     marker.global_stores = NEW_ARRAY(scratch, IrValue, optimiser->known_global_count);
     mark_effects(&marker);
-    // A value comes before its uses, so most are visited once, when all their live parts are known.
-    while (marker.swept > 1) {
-        if (marker.facts[--marker.swept].parts)
-            opt_spread_liveness(&marker, marker.swept);
-        while (marker.work.count > 0)
-            opt_spread_liveness(&marker, vec_pop(&marker.work));
-    }
+    sweep(&marker);
     if (keeps_variables(optimiser->module->options))
         opt_keep_noted_values(&marker);
     return marker;

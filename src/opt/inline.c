@@ -181,13 +181,27 @@ static Frame *leave(const Frame *frame) {
     return caller;
 }
 
+// Arithmetic is left for promotion to simplify, which knows what the variables hold.
+static bool copy_lightly(Frame *frame, IrValue at) {
+    Rewriter *reader = &frame->reader;
+    SourceLoc loc = reader->code[at].loc;
+    if (!ir_op_is(reader->code[at].op, IR_CLASSES_NUMERIC | IR_CLASS_CONVERSION | IR_CLASS_SELECT))
+        return false;
+    IrValue copy = reader->map[at] =
+        ir_copy_as_it_is(reader->builder, &reader->source, at, reader->map);
+    if (copy && frame->call != 0 && loc != 0)
+        reader->builder->function->code.items[copy].loc =
+            ir_inlined_location(reader->module, loc, frame->call);
+    return copy != IR_NONE;
+}
+
 // Copies one instruction, and returns the frame that has the next.
 static Frame *copy_next(Inliner *inliner, Frame *frame) {
     Rewriter *reader = &frame->reader;
     IrBuilder *builder = reader->builder;
     IrValue at = frame->at++;
     const IrInstruction *instruction = &reader->code[at];
-    if (frame->call == 0 && opt_try_copy(reader, at))
+    if (copy_lightly(frame, at) || (frame->call == 0 && opt_try_copy(reader, at)))
         return frame;
     const IrValue *operands = opt_read(reader, at);
     if (frame->call != 0 && builder->loc != 0)

@@ -32,13 +32,14 @@ static void report_errors(Job *job, const IrFunction *function, Map *reported) {
 }
 
 // Unrolling makes indices constant, which frees arrays, whose values decide more branches. So these
-// passes take turns until none has more to do.
+// passes take turns until none has more to do. Unrolling leaves nothing for itself.
 static void free_arrays(Optimiser *optimiser, IrFunction *function) {
-    static bool (*const passes[])(Optimiser *, IrFunction *) = {
-        opt_forward_copies, opt_unroll_loops, opt_promote_variables};
+    typedef bool Pass(Optimiser *, IrFunction *);
+    static Pass *const passes[] = {opt_forward_copies, opt_unroll_loops, opt_promote_variables};
     bool optimises = optimiser->module->options->optimisation > 0;
     for (size_t turn = 0, idle = 0; turn < MAX_ROUNDS * COUNT_OF(passes); turn++) {
-        idle = passes[turn % COUNT_OF(passes)](optimiser, function) ? 0 : idle + 1;
+        Pass *pass = passes[turn % COUNT_OF(passes)];
+        idle = pass(optimiser, function) ? pass == opt_unroll_loops : idle + 1;
         if (idle < COUNT_OF(passes))
             continue;
         if (!optimises || !opt_find_loop_constants(optimiser, function))
@@ -53,7 +54,8 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
 
     optimiser->fast_math = optimises && !has_precise;
     opt_localise_privates(optimiser, function);
-    opt_promote_variables(optimiser, function);
+    if (!opt_promote_variables(optimiser, function))
+        opt_copy_function(optimiser, function, IR_NOTHING, "simplifying what was inlined");
     opt_forward_patches(optimiser, function);
     if (has_precise)
         opt_mark_precise(optimiser, function);

@@ -1,5 +1,5 @@
-// Turns an `if` whose arms only do a little arithmetic, or read constants, into selects. Being a
-// whole copy, this also simplifies what the removal of dead lanes has left.
+// Turns an `if` whose arms only do a little arithmetic, or read constants, into selects. On its way,
+// this also simplifies the composites that the removal of dead lanes has left.
 #include "opt/motion.h"
 
 enum { MAX_COST = 7, MAX_HINTED_COST = 96, TOO_COSTLY = UINT8_MAX };
@@ -57,8 +57,10 @@ void opt_make_selects(Optimiser *optimiser, IrFunction *function) {
     for (IrValue at = 1; at < rewriter.source.code.count; at++) {
         IrOp op = rewriter.code[at].op;
         IrValue label = op == IR_IF ? at : outline[at].label;
-        if (costs[label] == TOO_COSTLY && opt_try_copy(&rewriter, at))
+        if (costs[label] == TOO_COSTLY && ir_op_is_plain(op)) {
+            (ir_op_is(op, IR_CLASS_COMPOSITE) ? opt_copy : opt_copy_lightly)(&rewriter, at);
             continue;
+        }
         opt_read(&rewriter, at);
         if (op == IR_IF && costs[outline[at].label] == TOO_COSTLY)
             outermost = rewriter.code[at].loc;
