@@ -49,10 +49,10 @@ typedef struct IrBuilderState {
     bool is_merge_flattened;
 
     VEC(IrNumbered) numbered; // the visible values, as a stack; entry 0 is a placeholder
-    Words buckets;           // a power of two, in proportion to the stack's capacity
-    uint32_t clock;          // counts writes to memory
-    uint32_t shared_written; // when something other than a variable was last written
-    uint32_t all_written;    // when a loop last began, since its later writes come round again
+    Words buckets;            // a power of two, in proportion to the stack's capacity
+    uint32_t clock;           // counts writes to memory
+    uint32_t shared_written;  // when something other than a variable was last written
+    uint32_t all_written;     // when a loop last began, since its later writes come round again
 } IrBuilderState;
 
 // Most instructions have one or two operands, and no predictor can tell which. So the quick paths

@@ -177,6 +177,7 @@ static IrValue number_pair(IrBuilder *builder, const IrRequest *request) {
 }
 
 IrValue ir_append_numbered(IrBuilder *builder, const IrRequest *request) {
-    bool is_pair = ir_op_is(request->op, IR_CLASSES_VALUE & ~IR_CLASS_MARKER) && ir_is_one_or_two(request->count);
+    bool is_pair = ir_op_is(request->op, IR_CLASSES_VALUE & ~IR_CLASS_MARKER) &&
+                   ir_is_one_or_two(request->count);
     return (is_pair ? number_pair : number_any)(builder, request);
 }

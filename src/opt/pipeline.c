@@ -64,6 +64,8 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     free_arrays(optimiser, function);
     if (optimises && options->target->optimiser.simplifies_deeply)
         opt_trim_payload(optimiser, function);
+    if (optimises)
+        opt_thread_exits(optimiser, function);
     opt_nest_exits(optimiser, function);
     opt_remove_dead_code(optimiser, function);
 

@@ -1,5 +1,5 @@
-// Turns an `if` whose arms only do a little arithmetic, or read constants, into selects. On its way,
-// this also simplifies the composites that the removal of dead lanes has left.
+// Turns an `if` whose arms only do a little arithmetic, or read constants, into selects. On its
+// way, this also simplifies the composites that the removal of dead lanes has left.
 #include "opt/motion.h"
 
 enum { MAX_COST = 7, MAX_HINTED_COST = 96, TOO_COSTLY = UINT8_MAX };
