@@ -22,6 +22,7 @@ typedef struct IrFrame {
     uint32_t numbered_count; // on entry
     IrValue last_exit, last_continue; // each heads a list that is linked through `notes`
     IrValue repeat;
+    IrValue selected;       // of a switch: the one constant that leads to this case, if so
     IrValue last_parameter; // of a loop's body, or else the label
 } IrFrame;
 

@@ -90,6 +90,16 @@ IrOrders ir_possible_orders(const IrBuilder *builder, IrValue value, IrValue to)
                                                     : IR_ANY_ORDER;
 }
 
+IrValue ir_settle_selector(const IrBuilder *builder, IrValue selector) {
+    uint32_t count = builder->state->frames.count;
+    for (uint32_t i = count - min_u32(count, MAX_FRAMES); i < count; i++) {
+        const IrFrame *frame = &builder->state->frames.items[i];
+        if (frame->selected && ir_operand(builder->function, frame->label, 0) == selector)
+            return frame->selected;
+    }
+    return selector;
+}
+
 IrVerdict ir_decide(const IrBuilder *builder, IrValue condition) {
     const IrFunction *function = builder->function;
     bool truth = ir_op_of(function, condition) != IR_NOT;

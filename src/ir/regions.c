@@ -101,6 +101,8 @@ void ir_continuing(IrBuilder *builder) {
 }
 
 IrValue ir_switch(IrBuilder *builder, IrValue selector, IrHint hint) {
+    if (ir_simplifies_deeply(builder))
+        selector = ir_settle_selector(builder, selector);
     IrRequest written = {IR_SWITCH, NULL, hint, &selector, 1};
     IrValue label = open_construct(builder, IR_SWITCH, written);
     builder->state->is_reachable = false;
@@ -114,6 +116,8 @@ void ir_case(IrBuilder *builder, const IrValue *constants, uint32_t count, bool 
     if (!frame->label)
         return;
     end_region(builder, IR_FALLTHROUGH);
+    bool is_fallen_into = vec_last(&builder->function->code).op == IR_FALLTHROUGH;
+    frame->selected = count == 1 && !is_default && !is_fallen_into ? constants[0] : IR_NONE;
     ir_forget_numbered(state, frame->numbered_count);
     ir_append(builder, &(IrRequest){IR_CASE, NULL, is_default, constants, count});
     begin_merges(state, IR_NONE, IR_NONE, IR_NONE);

@@ -13,6 +13,9 @@
 
 // Of the instructions in a head that change from round to round.
 enum { MAX_HEAD = 16 };
+// Of the instructions in a loop. A longer one gains little by one branch less, and is short of the
+// registers that its guard and what a driver then hoists would take.
+enum { MAX_LOOP = 400 };
 // Of the instructions that a driver is likely to unroll a loop to.
 enum { MAX_UNROLLED = 512 };
 
@@ -55,6 +58,7 @@ static Carriage choose_carriage(const Rotator *rotator, IrValue loop, IrValue at
 // Returns whether the head may be copied.
 static bool plan_head(Rotator *rotator, const Loop *loop) {
     const Rewriter *rewriter = &rotator->rewriter;
+    const OptimiserTraits *traits = &rewriter->module->options->target->optimiser;
     uint32_t size = 0;
     for (IrValue at = loop->head; at < loop->test.label; at++) {
         const IrInstruction *instruction = &rewriter->code[at];
@@ -63,6 +67,7 @@ static bool plan_head(Rotator *rotator, const Loop *loop) {
         rotator->carriages[at] = (uint8_t)carriage;
         size += carriage != INVARIANT && instruction->op != IR_DEBUG_VALUE;
         if (size > MAX_HEAD || (carriage == PASSED && !ir_is_numeric(instruction->type)) ||
+            (instruction->op == IR_QUERY_PROCEED && !traits->rotates_ray_loops) ||
             (carriage == RECOMPUTED && (effects & ~IR_EFFECT_COMMUTES)) ||
             (effects & (IR_EFFECT_CONVERGENT | IR_EFFECT_DERIVES | IR_EFFECT_UNIQUE)))
             return false;
@@ -199,6 +204,13 @@ static bool is_left_to_unroll(const Rewriter *rewriter, const Loop *loop) {
     return rounds <= MAX_UNROLLED / size;
 }
 
+static bool is_long(const Rewriter *rewriter, const Loop *loop) {
+    uint32_t size = 0;
+    for (IrValue at = loop->label; at < loop->end && size <= MAX_LOOP; at++)
+        size += rewriter->code[at].op != IR_DEBUG_VALUE;
+    return size > MAX_LOOP;
+}
+
 // Returns the next instruction to copy.
 static IrValue begin_loop(Rotator *rotator, IrValue label) {
     Rewriter *rewriter = &rotator->rewriter;
@@ -206,7 +218,8 @@ static IrValue begin_loop(Rotator *rotator, IrValue label) {
                  .head = opt_skip_merges(&rewriter->source, label),
                  .end = rewriter->outline[label].end};
     if (!opt_find_loop_test(rewriter->module, &rewriter->source, loop.end - 1, &loop.test) ||
-        is_left_to_unroll(rewriter, &loop) || !plan_head(rotator, &loop)) {
+        is_long(rewriter, &loop) || is_left_to_unroll(rewriter, &loop) ||
+        !plan_head(rotator, &loop)) {
         opt_copy(rewriter, label);
         return label + 1;
     }

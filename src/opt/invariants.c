@@ -40,17 +40,11 @@ typedef struct Hoister {
     Region *regions; // the current one of each construct, by its label
 } Hoister;
 
-static uint32_t registers_of(const IrType *type) {
-    if (type->kind == IR_TYPE_MATRIX)
-        return type->count * type->element->count;
-    return ir_is_lanes(type) ? type->count : 0;
-}
-
 // Roughly, in cycles.
 static uint32_t cost_of(const Hoister *hoister, const IrInstruction *instruction) {
     enum { SLOW = 4, FETCH = 8 };
     IrOp op = instruction->op;
-    uint32_t lanes = registers_of(instruction->type);
+    uint32_t lanes = opt_registers_of(instruction->type);
     if (ir_op_is(op, IR_CLASS_COMPOSITE) || op == IR_BITCAST || op == IR_NEGATE || op == IR_ABS ||
         lanes == 0)
         return 0;
@@ -161,7 +155,7 @@ static void find_limit(Hoister *hoister, IrValue at, const Region *region) {
         const Invariant *operand = &hoister->facts[operands[i]];
         const IrType *type = hoister->function->code.items[operands[i]].type;
         fact->saving += operand->limit ? operand->saving / hoister->uses[operands[i]] : 0;
-        fact->freed += (operand->limit ? operand->freed : ONE * registers_of(type)) /
+        fact->freed += (operand->limit ? operand->freed : ONE * opt_registers_of(type)) /
                        hoister->uses[operands[i]];
     }
 }
@@ -222,7 +216,7 @@ static void find_limits(Hoister *hoister) {
 static bool take_registers(Hoister *hoister, IrValue at) {
     const IrInstruction *instruction = &hoister->function->code.items[at];
     const Invariant *fact = &hoister->facts[at];
-    uint32_t needed = ONE * registers_of(instruction->type),
+    uint32_t needed = ONE * opt_registers_of(instruction->type),
              *taken = &hoister->facts[fact->limit].taken;
     if (needed == 0 || fact->saving == 0)
         return false;
@@ -246,11 +240,7 @@ static bool choose_places(Hoister *hoister) {
         if (limit && places[at] != limit && take_registers(hoister, at))
             places[at] = limit;
         moves |= places[at] != IR_NONE;
-        for (uint32_t i = 0; places[at] && i < function->code.items[at].operand_count; i++) {
-            IrValue operand = ir_operand(function, at, i);
-            if (ir_is_instruction(operand) && operand > places[at])
-                places[operand] = min_u32(places[operand] ? places[operand] : at, places[at]);
-        }
+        opt_take_operands_along(function, places, at);
     }
     return moves;
 }

@@ -29,12 +29,22 @@ bool opt_is_harmless(const IrModule *module, const IrFunction *function, IrValue
     }
 }
 
+bool opt_departs(const IrFunction *function, const Outline *outline, IrValue at) {
+    IrOp op = ir_op_of(function, at);
+    if (ir_op_is(op, IR_CLASS_JUMP))
+        return ir_operand(function, at, 0) != outline[at].label;
+    IrEffects effects = ir_op_effects(op);
+    return (effects & IR_EFFECT_TERMINATES) ||
+           ((effects & IR_EFFECT_WRITES) && (effects & IR_EFFECT_CONVERGENT));
+}
+
 void opt_move_code(Optimiser *optimiser, IrFunction *function, const IrValue *places) {
     Arena *scratch = &optimiser->job->scratch;
     uint32_t count = function->code.count;
     const IrInstruction *code = COPY_ARRAY(scratch, function->code.items, count);
     IrValue *moved = NEW_ARRAY(scratch, IrValue, count);
-    uint32_t *arrivals = NEW_ARRAY(scratch, uint32_t, count); // that a label still waits for
+    // Of a place: how many go there, and once it is passed, where the next of them will stand.
+    uint32_t *arrivals = NEW_ARRAY(scratch, uint32_t, count);
     for (IrValue at = 1; at < count; at++)
         if (places[at] && places[at] != OPT_NOWHERE)
             arrivals[places[at]]++;
@@ -44,8 +54,10 @@ void opt_move_code(Optimiser *optimiser, IrFunction *function, const IrValue *pl
         IrValue place = places[at];
         if (place == OPT_NOWHERE)
             continue;
-        function->code.count += arrivals[at];
-        moved[at] = place ? moved[place] - arrivals[place]-- : function->code.count++;
+        uint32_t waiting = arrivals[at];
+        arrivals[at] = function->code.count;
+        function->code.count += waiting;
+        moved[at] = place ? arrivals[place]++ : function->code.count++;
         IrInstruction instruction = code[at];
         // A debugger must not stop on a line that may never run.
         if (place && optimiser->module->debug.scopes.count > 0)

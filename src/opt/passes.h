@@ -57,6 +57,7 @@ void opt_share_values(Optimiser *optimiser, IrFunction *function);
 void opt_merge_tails(Optimiser *optimiser, IrFunction *function);
 void opt_regroup_products(Optimiser *optimiser, IrFunction *function);
 void opt_make_selects(Optimiser *optimiser, IrFunction *function);
+void opt_relieve_registers(Optimiser *optimiser, IrFunction *function);
 void opt_bypass_idle_merges(Optimiser *optimiser, IrFunction *function);
 // Comes last, after the removal of dead code.
 void opt_hoist_invariants(Optimiser *optimiser, IrFunction *function);

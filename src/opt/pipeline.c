@@ -57,9 +57,9 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     if (!opt_promote_variables(optimiser, function))
         opt_copy_function(optimiser, function, IR_NOTHING, "simplifying what was inlined");
     opt_forward_patches(optimiser, function);
+    optimiser->fast_math = optimises;
     if (has_precise)
         opt_mark_precise(optimiser, function);
-    optimiser->fast_math = optimises;
 
     free_arrays(optimiser, function);
     if (optimises && options->target->optimiser.simplifies_deeply)
@@ -78,6 +78,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
         opt_regroup_products(optimiser, function);
         opt_make_selects(optimiser, function);
         opt_remove_dead_code(optimiser, function);
+        opt_relieve_registers(optimiser, function);
     }
     if (options->target->optimiser.unrolls_loops)
         warn_of_rolled_loops(optimiser->job, function);

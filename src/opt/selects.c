@@ -1,5 +1,6 @@
 // Turns an `if` whose arms only do a little arithmetic, or read constants, into selects. On its
-// way, this also simplifies the composites that the removal of dead lanes has left.
+// way, this also simplifies the composites that have lost dead lanes, and the bounds that nesting
+// has put under an `if`.
 #include "opt/motion.h"
 
 enum { MAX_COST = 7, MAX_HINTED_COST = 96, TOO_COSTLY = UINT8_MAX };
@@ -58,7 +59,8 @@ void opt_make_selects(Optimiser *optimiser, IrFunction *function) {
         IrOp op = rewriter.code[at].op;
         IrValue label = op == IR_IF ? at : outline[at].label;
         if (costs[label] == TOO_COSTLY && ir_op_is_plain(op)) {
-            (ir_op_is(op, IR_CLASS_COMPOSITE) ? opt_copy : opt_copy_lightly)(&rewriter, at);
+            bool may_be_simpler = ir_op_is(op, IR_CLASS_COMPOSITE) || op == IR_MIN || op == IR_MAX;
+            (may_be_simpler ? opt_copy : opt_copy_lightly)(&rewriter, at);
             continue;
         }
         opt_read(&rewriter, at);

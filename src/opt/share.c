@@ -10,8 +10,8 @@
 #include "opt/motion.h"
 
 // A value holds a register from its new place to the repeat. Only for an address, or a constant
-// that is loaded, is that one of the plentiful registers that a whole wave shares.
-enum { MAX_DISTANCE = 128, MAX_CONSTRUCTS_LEFT = 4 };
+// that is loaded, is that one of the more plentiful registers that a whole wave shares.
+enum { MAX_DISTANCE = 128, MAX_LOAD_DISTANCE = 1024, MAX_CONSTRUCTS_LEFT = 4 };
 
 typedef struct Fact {
     IrValue region;    // the bracket that starts the one that it is in, once it has moved
@@ -75,12 +75,15 @@ static bool is_worth_moving(const Sharer *sharer, IrValue first, IrValue repeat,
     const Fact *a = &sharer->facts[first], *b = &sharer->facts[repeat];
     IrOp op = ir_op_of(sharer->function, repeat);
     bool takes_register = !b->is_uniform || ir_op_is(op, IR_CLASSES_NUMERIC | IR_CLASS_CONVERSION);
-    if (takes_register && b->position - sharer->facts[label].position > MAX_DISTANCE)
+    uint32_t distance = b->position - sharer->facts[label].position;
+    if (distance > (takes_register ? MAX_DISTANCE : op == IR_LOAD ? MAX_LOAD_DISTANCE : UINT32_MAX))
         return false;
     bool follows = b->region == sharer->facts[label].region && sharer->departure < label;
     bool is_in_each_arm = ir_op_of(sharer->function, label) == IR_IF && a->region == label &&
                           b->region == sharer->outline[label].next && a->is_sure && b->is_sure;
-    bool is_cheap = b->is_uniform || !opt_is_dear(op);
+    // Any one case of a switch is unlikely.
+    bool is_cheap =
+        b->is_uniform || (!opt_is_dear(op) && ir_op_of(sharer->function, label) != IR_SWITCH);
     return follows || is_in_each_arm ||
            (is_cheap && opt_is_harmless(sharer->module, sharer->function, repeat));
 }
@@ -124,16 +127,6 @@ static bool update_operands(Sharer *sharer, const IrInstruction *instruction) {
     return is_uniform;
 }
 
-static bool departs(const Sharer *sharer, IrValue at) {
-    IrOp op = ir_op_of(sharer->function, at);
-    if (ir_op_is(op, IR_CLASS_JUMP))
-        return ir_operand(sharer->function, at, 0) != sharer->outline[at].label;
-    IrEffects effects = ir_op_effects(op);
-    // The second kind is a discard, a call and the like.
-    return (effects & IR_EFFECT_TERMINATES) ||
-           ((effects & IR_EFFECT_WRITES) && (effects & IR_EFFECT_CONVERGENT));
-}
-
 static bool find_repeats(Sharer *sharer) {
     const IrFunction *function = sharer->function;
     IrValue region = IR_NONE;
@@ -153,7 +146,7 @@ static bool find_repeats(Sharer *sharer) {
             region = sharer->facts[sharer->outline[at].label].region;
         else if (opt_starts_region(op))
             region = at;
-        else if (departs(sharer, at))
+        else if (opt_departs(function, sharer->outline, at))
             sharer->departure = at;
     }
     return found;

@@ -8,6 +8,9 @@
 // and hold registers on the paths that never set it. No code is cloned, and the same lanes run each
 // instruction that has an effect. Where the caller only skips an arm, a new block stands for the
 // `if`. What is left is for nest.c.
+//
+// A function that has a loop is left alone, and so is a jump that is a `break` or a `continue`.
+// dxil-spirv often fails on what would come of those.
 #include "opt/rewrite.h"
 
 // Of the `if`s that an exit may be inside.
@@ -46,7 +49,8 @@ static bool is_result_of(const Threader *threader, IrValue value, IrValue block)
 static IrValue lone_jump(const Threader *threader, IrValue arm, IrValue block) {
     const IrFunction *source = threader->source;
     IrValue jump = skip_pure_code(source, arm + 1);
-    if (ir_op_of(source, jump) != IR_EXIT && ir_op_of(source, jump) != IR_CONTINUE)
+    if (ir_op_of(source, jump) != IR_EXIT ||
+        ir_op_of(source, ir_operand(source, jump, 0)) == IR_LOOP)
         return IR_NONE;
     for (uint32_t i = 1; i < source->code.items[jump].operand_count; i++) {
         IrValue value = ir_operand(source, jump, i);
@@ -98,11 +102,9 @@ static Test find_test(Threader *threader, IrValue block) {
 // Whether the exit leaves only `if`s and blocks, and so will need no flag.
 static bool is_near(const Threader *threader, IrValue exit, IrValue block) {
     IrValue label = threader->outline[exit].label;
-    for (uint32_t depth = 0; label != block; label = threader->outline[label].label) {
-        IrOp op = ir_op_of(threader->source, label);
-        if ((op != IR_IF && op != IR_BLOCK) || ++depth > MAX_DEPTH)
+    for (uint32_t depth = 0; label != block; label = threader->outline[label].label)
+        if (ir_op_of(threader->source, label) == IR_SWITCH || ++depth > MAX_DEPTH)
             return false;
-    }
     return true;
 }
 
@@ -120,10 +122,14 @@ static bool takes_jump(const Threader *threader, IrValue block, const IrValue *o
 static bool find_tests(Threader *threader, Words landmarks) {
     const IrFunction *source = threader->source;
     bool found = false;
-    for (uint32_t i = 0; i < landmarks.count; i++) {
+    for (uint32_t i = 0, next_loop = 0; i < landmarks.count; i++) {
         IrValue at = landmarks.items[i];
         const IrInstruction *instruction = &source->code.items[at];
-        if (instruction->op == IR_BLOCK)
+        while (next_loop < landmarks.count &&
+               (next_loop < i || ir_op_of(source, landmarks.items[next_loop]) != IR_LOOP))
+            next_loop++;
+        if (instruction->op == IR_BLOCK && (next_loop == landmarks.count ||
+                                            landmarks.items[next_loop] > threader->outline[at].end))
             threader->tests[at] = find_test(threader, at);
         IrValue block = instruction->op == IR_EXIT ? ir_operand(source, at, 0) : IR_NONE;
         if (!takes_jump(threader, block, ir_operands(source, instruction)) ||
@@ -141,8 +147,8 @@ static void write_exit(Threader *threader, IrValue exit) {
     Rewriter *rewriter = &threader->rewriter;
     IrValue at = exit;
     const IrValue *operands = opt_read(rewriter, at);
-    for (IrValue block; rewriter->code[at].op == IR_EXIT;) {
-        block = ir_operand(threader->source, at, 0);
+    for (;;) {
+        IrValue block = ir_operand(threader->source, at, 0);
         const Test *test = &threader->tests[block];
         if (!takes_jump(threader, block, operands) || !is_near(threader, at, block) ||
             !opt_operand(rewriter, test->jump, 0))

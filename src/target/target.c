@@ -32,6 +32,7 @@ const Target target_dxil = {
     .optimiser.restricts_calls = true,
     .optimiser.simplifies_deeply = true,
     .optimiser.unrolls_loops = true,
+    .optimiser.rotates_ray_loops = true,
     .optimiser.multiplies_out_powers = true,
     .optimiser.reads_patches_in_place = true,
     .optimiser.keeps_undefined_stores = true,

@@ -24,9 +24,11 @@ typedef struct LanguageTraits {
 
 // How hard the optimiser tries decides which resources an output keeps, and so their registers.
 typedef struct OptimiserTraits {
-    bool
-        simplifies_deeply; // otherwise some algebra, and constants in loops, are left to the driver
-    bool unrolls_loops;    // small ones and marked ones; otherwise a loop keeps its hint
+    // Otherwise some algebra, and constants in loops, are left to the driver.
+    bool simplifies_deeply;
+    // Of `while (query.Proceed())`. A driver may make a whole traversal of each copy of the test.
+    bool rotates_ray_loops;
+    bool unrolls_loops;            // small ones and marked ones; otherwise a loop keeps its hint
     bool multiplies_out_powers;    // pow(x, 3), in HLSL 2016
     bool reads_patches_in_place;   // an input patch is indexed where it lies, and is never copied
     bool vertex_inputs_are_arrays; // an input that is read at a vertex has an element for each

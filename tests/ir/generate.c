@@ -5,6 +5,7 @@
 
 static bool statements(Generator *generator);
 static void simple_statement(Generator *generator);
+static void jump_statement(Generator *generator);
 
 uint32_t below(Generator *generator, uint32_t limit) {
     return (uint32_t)(check_random(&generator->random) >> 33) % limit;
@@ -86,8 +87,42 @@ static bool if_statement(Generator *generator) {
     return close_label(generator);
 }
 
+// What an inlined function that returns whether it has succeeded comes to. Gives that result.
+static Name attempt(Generator *generator) {
+    Name block = ++generator->next_name;
+    line(generator, "%%%u = block", block);
+    for (uint32_t count = 1 + below(generator, 2); count > 0; count--) {
+        simple_statement(generator);
+        Name test = below(generator, 4) ? condition(generator, 1) : attempt(generator);
+        Name label = ++generator->next_name;
+        line(generator, "%%%u = if %%%u\nexit %%%u\nelse\nexit %%%u, %s\nend", label, test, label,
+             block, below(generator, 4) ? "false" : "true");
+    }
+    simple_statement(generator);
+    line(generator, "exit %%%u, true\nend", block);
+    return define(generator, "bool = result");
+}
+
+static bool if_attempt_statement(Generator *generator) {
+    Name test = attempt(generator);
+    if (below(generator, 2))
+        test = define(generator, "bool = not %%%u", test);
+    Label *label = open_label(generator);
+    line(generator, "%%%u = if %%%u", label->name, test);
+    if (below(generator, 2))
+        region(generator, label);
+    else
+        jump_statement(generator);
+    line(generator, "else\nexit %%%u", label->name);
+    label->is_exited = true;
+    return close_label(generator);
+}
+
 static bool switch_statement(Generator *generator) {
-    Name any = scalar(generator, 1), selector = define(generator, "u32 = and %%%u, u32(3)", any);
+    // Half of them have one selector, so that an outer case may settle it.
+    Name selector = below(generator, 2)
+                        ? define(generator, "u32 = and %%first, u32(3)")
+                        : define(generator, "u32 = and %%%u, u32(3)", scalar(generator, 1));
     Label *label = open_label(generator);
     line(generator, "%%%u = switch %%%u", label->name, selector);
     for (uint32_t i = 0, fallback = below(generator, 3); i < 3; i++) {
@@ -218,6 +253,8 @@ static bool statement(Generator *generator) {
         return loop_statement(generator);
     case 5:
         return switch_statement(generator);
+    case 6:
+        return if_attempt_statement(generator);
     default:
         simple_statement(generator);
         return true;

@@ -26,6 +26,10 @@ static void run_on_function(Optimiser *optimiser, IrFunction *function, Str pass
         opt_unroll_loops(optimiser, function);
     else if (str_equal(pass, STR("loop-constants")))
         opt_find_loop_constants(optimiser, function);
+    else if (str_equal(pass, STR("thread")))
+        opt_thread_exits(optimiser, function);
+    else if (str_equal(pass, STR("pressure")))
+        opt_relieve_registers(optimiser, function);
     else if (str_equal(pass, STR("nest")))
         opt_nest_exits(optimiser, function);
     else if (str_equal(pass, STR("share")))
