@@ -289,11 +289,19 @@ static Expr *parse_object_call(Parser *p, Expr *object) {
     return call != NULL ? call : &p->poison;
 }
 
-static Expr *parse_postfix(Parser *p) {
-    Expr *expr = parse_primary(p);
+static bool is_postfix(int kind) {
+    static const bool table[UINT8_MAX + 1] = {[TOKEN_DOT] = true,
+                                              [TOKEN_LEFT_BRACKET] = true,
+                                              [TOKEN_LEFT_PAREN] = true,
+                                              [TOKEN_PLUS_PLUS] = true,
+                                              [TOKEN_MINUS_MINUS] = true};
+    return table[kind];
+}
+
+static Expr *parse_postfixes(Parser *p, Expr *expr) {
     uint32_t depth = p->job->depth;
-    // Each step deepens the tree that lowering will recurse over.
-    for (bool is_more = true; is_more && !p->at.panicking; job_descend(p->job, here(p))) {
+    while (is_postfix(peek(p)) && !p->at.panicking) {
+        job_descend(p->job, here(p)); // each step deepens the tree that lowering will recurse over
         const Token *token = p->at.token;
         if (accept(p, TOKEN_DOT))
             expr = parse_member(p, expr);
@@ -301,10 +309,8 @@ static Expr *parse_postfix(Parser *p) {
             expr = check_subscript(p, expr, parse_bracketed(p, TOKEN_RIGHT_BRACKET), token->loc);
         else if (accept(p, TOKEN_PLUS_PLUS) || accept(p, TOKEN_MINUS_MINUS))
             expr = check_increment(p, token, expr, true);
-        else if (token->kind == TOKEN_LEFT_PAREN)
-            expr = parse_object_call(p, expr);
         else
-            is_more = false;
+            expr = parse_object_call(p, expr);
     }
     p->job->depth = depth;
     return expr;
@@ -368,7 +374,8 @@ static Expr *dispatch_unary(Parser *p) {
         return parse_sizeof(p);
     default: {
         const Type *type = accept_parenthesised_type(p);
-        return type != NULL ? check_cast(p, parse_unary(p), type, token->loc) : parse_postfix(p);
+        return type != NULL ? check_cast(p, parse_unary(p), type, token->loc)
+                            : parse_postfixes(p, parse_primary(p));
     }
     }
 }
@@ -378,6 +385,16 @@ static Expr *parse_unary(Parser *p) {
     Expr *expr = dispatch_unary(p);
     job_ascend(p->job);
     return expr;
+}
+
+// Most operands are one number or one local, which need no descent.
+static inline Expr *parse_operand(Parser *p) {
+    Expr *simple = peek(p) == TOKEN_NUMBER       ? parse_number(p)
+                   : peek(p) == TOKEN_IDENTIFIER ? accept_local(p)
+                                                 : NULL;
+    if (simple == NULL)
+        return parse_unary(p);
+    return is_postfix(peek(p)) ? parse_postfixes(p, simple) : simple;
 }
 
 // Higher binds tighter; 0 is no binary operator.
@@ -390,7 +407,8 @@ static int precedence(const Parser *p) {
 // Operators wait on a stack for their right operands, so only brackets recurse.
 static Expr *parse_binary(Parser *p) {
     uint32_t start = p->operators.count;
-    for (Expr *operand = parse_unary(p);; operand = parse_unary(p)) {
+    for (;;) {
+        Expr *operand = parse_operand(p);
         int level = precedence(p);
         while (p->operators.count > start && vec_last(&p->operators).level >= level) {
             WaitingOperator waiting = vec_pop(&p->operators);
@@ -415,19 +433,7 @@ Expr *parse_conditional(Parser *p) {
     return check_conditional(p, loc, condition, yes, no);
 }
 
-// Most arguments and list items are one number or one local, which need no descent.
-static Expr *accept_lone_operand(Parser *p) {
-    int next = peek_next(p);
-    if (next != TOKEN_COMMA && next != TOKEN_RIGHT_PAREN && next != TOKEN_RIGHT_BRACKET &&
-        next != TOKEN_SEMICOLON)
-        return NULL;
-    return peek(p) == TOKEN_NUMBER ? parse_number(p) : accept_local(p);
-}
-
 Expr *parse_assignment(Parser *p) {
-    Expr *lone = accept_lone_operand(p);
-    if (lone != NULL)
-        return lone;
     Expr *left = parse_conditional(p);
     if (!token_has(peek(p), TOKEN_ASSIGNS))
         return left;

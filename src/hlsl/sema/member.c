@@ -6,20 +6,20 @@ static uint8_t const_flag(const Type *type) {
     return type_qualifiers(type) & QUALIFIER_CONST ? EXPR_IS_READ_ONLY : 0;
 }
 
-Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
-    SIGHT(p->job, VARIABLE, loc, variable->name, variable);
-    if (variable->is_being_deduced)
-        error_at(p, loc, "'%s' is 'auto', so its own initialiser cannot use it",
-                 spelling(p, variable->name));
-    if (type_is_unknown(variable->type))
-        return &p->poison;
+static Expr *plain_variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
+    Expr *expr = new_expr(p, EXPR_VARIABLE, variable->type, loc);
+    expr->variable = variable;
+    expr->flags = EXPR_IS_PLACE | const_flag(variable->type);
+    return expr;
+}
+
+// Of one that outlives a call, or of a string.
+static Expr *lasting_variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
     const Expr *value = variable->initialiser;
     if (variable->storage == STORAGE_STATIC && value != NULL && value->kind == EXPR_CONSTANT &&
         const_flag(variable->type) && variable->attributes == NULL && !p->at.is_unevaluated)
         return make_constant(p, variable->type->canonical, value->bits, loc);
-    Expr *expr = new_expr(p, EXPR_VARIABLE, variable->type, loc);
-    expr->variable = variable;
-    expr->flags = EXPR_IS_PLACE | const_flag(variable->type);
+    Expr *expr = plain_variable_expr(p, variable, loc);
     // Old shaders, under -Gec, change a copy of a uniform.
     bool is_fixed = variable->storage == STORAGE_UNIFORM
                         ? !p->dialect.backward_compatible
@@ -34,6 +34,18 @@ Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
     if (variable->storage == STORAGE_GROUPSHARED || is_set_by_application(variable))
         expr->flags |= EXPR_IS_COSTLY;
     return expr;
+}
+
+Expr *variable_expr(Parser *p, Variable *variable, SourceLoc loc) {
+    SIGHT(p->job, VARIABLE, loc, variable->name, variable);
+    if (variable->is_being_deduced)
+        error_at(p, loc, "'%s' is 'auto', so its own initialiser cannot use it",
+                 spelling(p, variable->name));
+    if (type_is_unknown(variable->type))
+        return &p->poison;
+    if (!is_automatic(variable) || variable->type->kind == TYPE_STRING)
+        return lasting_variable_expr(p, variable, loc);
+    return plain_variable_expr(p, variable, loc);
 }
 
 Expr *this_expr(Parser *p, SourceLoc loc) {
