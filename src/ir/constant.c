@@ -57,7 +57,12 @@ IrValue ir_constant_bool(IrModule *module, bool value) {
 }
 
 IrValue ir_constant_u32(IrModule *module, uint32_t value) {
-    return ir_constant_bits(module, ir_scalar_type(module, IR_U32), value);
+    IrValue *known = module->tables->small_numbers;
+    bool is_small = value < COUNT_OF(module->tables->small_numbers);
+    if (is_small && known[value])
+        return known[value];
+    IrValue constant = ir_constant_bits(module, ir_scalar_type(module, IR_U32), value);
+    return is_small ? (known[value] = constant) : constant;
 }
 
 static bool is_zero(const IrModule *module, IrValue value) {

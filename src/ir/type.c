@@ -149,8 +149,13 @@ const IrType *ir_array_type(IrModule *module, const IrType *element, uint32_t co
 }
 
 const IrType *ir_pointer_type(IrModule *module, IrSpace space, const IrType *pointee) {
-    return ir_intern_type(module,
-                          (IrType){.kind = IR_TYPE_POINTER, .space = space, .element = pointee});
+    IrTables *tables = module->tables;
+    const IrType **recent =
+        &tables->recent_pointers[(pointee->id * 5 + space) % COUNT_OF(tables->recent_pointers)];
+    if (!*recent || (*recent)->element != pointee || (*recent)->space != space)
+        *recent = ir_intern_type(
+            module, (IrType){.kind = IR_TYPE_POINTER, .space = space, .element = pointee});
+    return *recent;
 }
 
 const IrType *ir_resource_type(IrModule *module, IrResource resource, const IrType *element) {

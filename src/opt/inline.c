@@ -23,7 +23,8 @@ typedef struct Inliner {
 typedef struct Frame {
     Rewriter reader;
     IrValue at;     // the next instruction
-    IrValue block;  // which its returns leave; IR_NONE for the outermost function
+    IrValue block;  // which its returns leave, if it needs one
+    IrValue value;  // that it has returned, if it has no block
     IrValue result; // a variable, if it returns through one
     SourceLoc call; // where it is called, if there is debug information
     struct Frame *caller;
@@ -141,6 +142,14 @@ static void keep_call(Rewriter *caller, IrValue at, const IrFunction *callee) {
             ir_store(builder, opt_operand(caller, at, i), ir_load(builder, arguments[i]));
 }
 
+// Most functions return only at their end, and so need no block.
+static bool returns_early(const Rewriter *reader) {
+    for (uint32_t i = 0; i + 1 < reader->landmarks.count; i++)
+        if (reader->code[reader->landmarks.items[i]].op == IR_RETURN)
+            return true;
+    return false;
+}
+
 static Frame *enter(Inliner *inliner, Frame *caller, const IrFunction *callee) {
     IrBuilder *builder = caller->reader.builder;
     Job *job = inliner->optimiser->job;
@@ -161,7 +170,8 @@ static Frame *enter(Inliner *inliner, Frame *caller, const IrFunction *callee) {
     // An aggregate returns through a variable, so that promotion merges its parts one by one.
     if (ir_is_aggregate(callee->result))
         frame->result = ir_variable(builder, callee->result, 0);
-    frame->block = ir_block(builder);
+    if (returns_early(&frame->reader))
+        frame->block = ir_block(builder);
     return frame;
 }
 
@@ -169,15 +179,16 @@ static Frame *enter(Inliner *inliner, Frame *caller, const IrFunction *callee) {
 static Frame *leave(const Frame *frame) {
     Frame *caller = frame->caller;
     IrBuilder *builder = caller->reader.builder;
-    IrValue call = caller->at - 1, result = frame->result;
+    IrValue call = caller->at - 1;
     const IrType *type = frame->reader.source.result;
     builder->loc = frame->call != 0 ? frame->call : caller->reader.code[call].loc;
-    ir_end(builder);
-    arena_rewind(caller->reader.scratch, frame->mark);
-    if (result)
-        caller->reader.map[call] = ir_load(builder, result);
+    if (frame->block)
+        ir_end(builder);
+    if (frame->result)
+        caller->reader.map[call] = ir_load(builder, frame->result);
     else if (type->kind != IR_TYPE_VOID)
-        caller->reader.map[call] = ir_result(builder, type);
+        caller->reader.map[call] = frame->value ? frame->value : ir_result(builder, type);
+    arena_rewind(caller->reader.scratch, frame->mark);
     return caller;
 }
 
@@ -206,10 +217,13 @@ static Frame *copy_next(Inliner *inliner, Frame *frame) {
     const IrValue *operands = opt_read(reader, at);
     if (frame->call != 0 && builder->loc != 0)
         builder->loc = ir_inlined_location(reader->module, builder->loc, frame->call);
-    if (instruction->op == IR_RETURN && frame->block) {
+    if (instruction->op == IR_RETURN && frame->caller) {
         if (frame->result)
             ir_store(builder, frame->result, operands[0]);
-        ir_exit(builder, frame->block, operands, operands[0] && !frame->result);
+        if (frame->block)
+            ir_exit(builder, frame->block, operands, operands[0] && !frame->result);
+        else if (ir_is_reachable(builder))
+            frame->value = operands[0];
     } else if (instruction->op == IR_CALL && ir_is_reachable(builder)) {
         const IrFunction *callee = reader->module->functions.items[instruction->imm];
         if (!survives(inliner, reader, callee))

@@ -363,7 +363,7 @@ void lexer_read(Lexer *lexer, Token *token) {
 typedef struct Window {
     const char *base;
     uint64_t starts; // each word, and each other byte that is not blank
-    uint64_t after_space, after_newline;
+    uint64_t after_space, after_newline; // each moved up by the position of its TokenFlags bit
     uint64_t outside_words;
 } Window;
 
@@ -379,14 +379,14 @@ static inline Window open_window(const Lexer *lexer, const char *at) {
                     .starts = early & ~classes.blanks & ~(classes.words & classes.words << 1),
                     .after_space = classes.blanks << 1,
                     // A newline carries out of its run of blanks, into the byte that follows.
-                    .after_newline = classes.blanks + classes.newlines,
+                    .after_newline = (classes.blanks + classes.newlines) * TOKEN_STARTS_LINE,
                     .outside_words = ~classes.words};
 }
 
 // The TokenFlags that the blanks before a start give it.
 static inline unsigned spacing_at(const Window *window, unsigned offset) {
-    return (unsigned)(window->after_space >> offset & 1) * TOKEN_AFTER_SPACE |
-           (unsigned)(window->after_newline >> offset & 1) * TOKEN_STARTS_LINE;
+    return (unsigned)((window->after_space >> offset & TOKEN_AFTER_SPACE) |
+                      (window->after_newline >> offset & TOKEN_STARTS_LINE));
 }
 
 static inline const char *word_end(const Window *window, unsigned offset) {

@@ -66,7 +66,10 @@ static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
         capacity = max_u32(max_u32(capacity, expected), LARGE_SHADER_TOKENS);
         atoms_reserve(&pp->job->atoms, LARGE_SHADER_ATOMS);
     }
+    Tokens old = *tokens;
     vec_reserve(&pp->job->arena, tokens, min_u32(capacity, most) - tokens->count);
+    if (tokens->items != old.items)
+        arena_shrink(&pp->job->arena, old.items, old.capacity * sizeof(Token), 0);
     tokens->capacity = min_u32(tokens->capacity, most);
 }
 
