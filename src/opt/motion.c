@@ -41,6 +41,8 @@ bool opt_departs(const IrFunction *function, const Outline *outline, IrValue at)
 void opt_move_code(Optimiser *optimiser, IrFunction *function, const IrValue *places) {
     Arena *scratch = &optimiser->job->scratch;
     uint32_t count = function->code.count;
+    const Outline *outline =
+        optimiser->module->debug.scopes.count > 0 ? opt_outline(optimiser->job, function) : NULL;
     const IrInstruction *code = COPY_ARRAY(scratch, function->code.items, count);
     IrValue *moved = NEW_ARRAY(scratch, IrValue, count);
     // Of a place: how many go there, and once it is passed, where the next of them will stand.
@@ -60,7 +62,7 @@ void opt_move_code(Optimiser *optimiser, IrFunction *function, const IrValue *pl
         moved[at] = place ? arrivals[place]++ : function->code.count++;
         IrInstruction instruction = code[at];
         // A debugger must not stop on a line that may never run.
-        if (place && optimiser->module->debug.scopes.count > 0)
+        if (place && outline && outline[place].label != outline[at].label)
             instruction.loc = code[place].loc;
         function->code.items[moved[at]] = instruction;
     }

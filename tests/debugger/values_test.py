@@ -91,6 +91,16 @@ class Values(unittest.TestCase):
 
         self.check_all(step)
 
+    def test_code_that_rises_keeps_its_line(self) -> None:
+        stores = "".join(f"    b[{i}] = {i};\n" for i in range(2, 10))
+        source = ("RWStructuredBuffer<float4> b;\n[numthreads(1, 1, 1)] void main() {\n"
+                  f"    float4 x = b[0], y = b[1];\n{stores}    b[10] = dot(x, y);\n}}\n")
+        compile_to(self.output, source, "-spirv", "-Zi")
+        before, _, after = run(UMBER, "dis", self.output).decode().partition(" OpDot ")
+        self.assertNotIn("OpStore", before)
+        self.assertIn("OpStore", after)
+        self.assertEqual(re.findall(r"OpLine \S+ (\d+)", before)[-1], "12")
+
 
 if __name__ == "__main__":
     unittest.main()
