@@ -54,6 +54,7 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
 
     optimiser->fast_math = optimises && !has_precise;
     opt_localise_privates(optimiser, function);
+    // Inlining leaves arithmetic for promotion to simplify.
     if (!opt_promote_variables(optimiser, function))
         opt_copy_function(optimiser, function, IR_NOTHING, "simplifying what was inlined");
     opt_forward_patches(optimiser, function);

@@ -1,4 +1,5 @@
-// Sends an inlined function's `return false` straight to where its caller goes on seeing it:
+// Where a caller tests what an inlined function returns, sends each return of a constant straight
+// to where that test would lead:
 //
 //     ok = block { if a { exit false }; A; exit true }       if a { exit outer }
 //     if !ok { exit outer }                                  A

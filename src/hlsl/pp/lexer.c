@@ -362,7 +362,7 @@ void lexer_read(Lexer *lexer, Token *token) {
 // does not wait for the end of the one before, so the processor works on several at once.
 typedef struct Window {
     const char *base;
-    uint64_t starts; // each word, and each other byte that is not blank
+    uint64_t starts;                     // each word, and each other byte that is not blank
     uint64_t after_space, after_newline; // each moved up by the position of its TokenFlags bit
     uint64_t outside_words;
 } Window;
