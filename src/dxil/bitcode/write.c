@@ -229,7 +229,7 @@ static void find_uses(Writer *w) {
     for (BcValueInfo *info = module->values.items;
          info < module->values.items + module->values.count; info++)
         info->mark =
-            !bc_is_constant(info->op) & !bc_is_symbol(info->op) & (info->op != BC_METADATA);
+            !bc_is_constant(info->op) && !bc_is_symbol(info->op) && info->op != BC_METADATA;
     bc_info(module, 0)->mark = 0;
     for (uint32_t i = 1; i < module->nodes.count; i++)
         if (module->nodes.items[i].kind == BC_NODE_VALUE)
