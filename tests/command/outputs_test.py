@@ -84,10 +84,13 @@ class Outputs(Desk):
         self.umber(*COMPILE[:-1], "-Zi", "wide.hlsl", "-Fo", "wide.spv")
         whole = self.read("wide.spv")
         outputs = [self.given(f"{index}.spv", "old") for index in range(300)]
-        self.given("jobs", "".join(f"-dumpbin wide.spv -Fo {output.name}\n" for output in outputs))
+        # Nothing reads the last job's pipe, so the batch cannot end before it is stopped.
+        pipe = self.folder / f"pipe{number}-{threads}"
+        os.mkfifo(pipe)
+        self.given("jobs", "".join(f"-dumpbin wide.spv -Fo {to.name}\n" for to in [*outputs, pipe]))
         with subprocess.Popen([UMBER, "batch", f"-j{threads}", "jobs"], cwd=self.folder,
                               preexec_fn=prepare_to_die) as batch:
-            while not any(self.folder.glob(".umber*")):
+            while not any(self.folder.glob(".umber*")) and outputs[-1].stat().st_size < len(whole):
                 self.assertIsNone(batch.poll())
             batch.send_signal(number)
         self.assertEqual(batch.returncode, -number)
