@@ -5,6 +5,7 @@
 // it would save. A walk backwards picks among them, and each that goes takes its operands along.
 // Arithmetic may leave any arm. What reads memory may fault, and moves only if it was sure to run,
 // or reads a fixed place in a constant buffer that has been read already.
+#include "opt/loop_tests.h"
 #include "opt/motion.h"
 #include "opt/uses.h"
 
@@ -13,6 +14,8 @@ enum { ONE = 64 };
 // A register must save a cycle in each round, and one for each so many that the loop has, since it
 // is long loops that run short of registers. No loop takes more than a few.
 enum { WORK_PER_SAVING = 150, MAX_REGISTERS = 8 };
+// A loop of so few rounds repays just one register.
+enum { FEW_ROUNDS = 4 };
 
 typedef struct Invariant {
     IrValue limit;          // the outermost loop that it could leave, or IR_NONE
@@ -21,7 +24,7 @@ typedef struct Invariant {
     IrValue read;           // of a constant buffer: an instruction that reads it,
     IrValue read_until;     // and the end of that one's region
     uint32_t bytes_bound;   // of a constant buffer, once it is needed
-    uint32_t taken;         // of a loop: the registers that hoisting has taken so far
+    uint32_t spare;         // of a loop: the registers that hoisting may still take
 } Invariant;
 
 typedef struct Region {
@@ -160,6 +163,13 @@ static void find_limit(Hoister *hoister, IrValue at, const Region *region) {
     }
 }
 
+static uint32_t registers_for(const Hoister *hoister, IrValue loop) {
+    IrValue repeat = hoister->outline[loop].end - 1;
+    LoopCounter counter;
+    bool is_counted = opt_find_loop_counter(hoister->module, hoister->function, repeat, &counter);
+    return is_counted && counter.most <= FEW_ROUNDS ? 1 : MAX_REGISTERS;
+}
+
 static void begin_region(Hoister *hoister, IrValue bracket, IrValue label) {
     const IrFunction *function = hoister->function;
     const Region *around = &hoister->regions[hoister->outline[label].label];
@@ -168,6 +178,8 @@ static void begin_region(Hoister *hoister, IrValue bracket, IrValue label) {
     if (ir_op_of(function, label) == IR_LOOP) {
         region.loop = label;
         region.sure = bracket != label ? IR_NONE : around->sure ? around->sure : label;
+        if (bracket == label)
+            hoister->facts[label].spare = ONE * registers_for(hoister, label);
     } else if (last == IR_EXIT || last == IR_RETURN) {
         // Code on the way out of a loop runs only once.
         IrValue left = last == IR_EXIT ? ir_operand(function, region.end - 1, 0) : IR_NONE;
@@ -217,16 +229,15 @@ static bool take_registers(Hoister *hoister, IrValue at) {
     const IrInstruction *instruction = &hoister->function->code.items[at];
     const Invariant *fact = &hoister->facts[at];
     uint32_t needed = ONE * opt_registers_of(instruction->type),
-             *taken = &hoister->facts[fact->limit].taken;
+             *spare = &hoister->facts[fact->limit].spare;
     if (needed == 0 || fact->saving == 0)
         return false;
     needed -= min_u32(needed, fact->freed);
     uint32_t work = hoister->facts[hoister->outline[fact->limit].end].work_before -
                     hoister->facts[fact->limit].work_before;
-    if (fact->saving < (uint64_t)needed * max_u32(1, work / WORK_PER_SAVING) ||
-        *taken + needed > ONE * MAX_REGISTERS)
+    if (fact->saving < (uint64_t)needed * max_u32(1, work / WORK_PER_SAVING) || needed > *spare)
         return false;
-    *taken += needed;
+    *spare -= needed;
     return true;
 }
 

@@ -71,12 +71,20 @@ static IrValue construct_to_leave(const Sharer *sharer, IrValue first, IrValue r
     return label;
 }
 
+// Products of a splat hold more registers than its scalar does, and cost little to make again.
+static bool is_splat(const IrFunction *function, IrValue at) {
+    return ir_op_of(function, at) == IR_CONSTRUCT && function->code.items[at].operand_count > 1 &&
+           ir_operand(function, at, 0) == ir_operand(function, at, 1);
+}
+
 static bool is_worth_moving(const Sharer *sharer, IrValue first, IrValue repeat, IrValue label) {
     const Fact *a = &sharer->facts[first], *b = &sharer->facts[repeat];
     IrOp op = ir_op_of(sharer->function, repeat);
     bool takes_register = !b->is_uniform || ir_op_is(op, IR_CLASSES_NUMERIC | IR_CLASS_CONVERSION);
     uint32_t distance = b->position - sharer->facts[label].position;
     if (distance > (takes_register ? MAX_DISTANCE : op == IR_LOAD ? MAX_LOAD_DISTANCE : UINT32_MAX))
+        return false;
+    if (!b->is_uniform && is_splat(sharer->function, repeat))
         return false;
     bool follows = b->region == sharer->facts[label].region && sharer->departure < label;
     bool is_in_each_arm = ir_op_of(sharer->function, label) == IR_IF && a->region == label &&
