@@ -36,6 +36,9 @@ void legalise_texel_buffers(IrModule *module);
 // that form, so it is the one that drivers know to move into constant memory.
 void legalise_localise_tables(IrModule *module);
 
+// For SPIR-V, when optimising: a groupshared array of arrays becomes one array.
+void legalise_flatten_groupshared(IrModule *module);
+
 // For SPIR-V and WGSL, which can leave only so much at once. Afterwards there is no `block`, and:
 //   - an exit from an `if` ends one of that if's own two regions;
 //   - an exit from a `switch` or `loop` crosses nothing but ifs;

@@ -309,6 +309,7 @@ Str generate_program(Arena *arena, uint64_t seed) {
                      "global @data: handle structured_buffer<" WORDS " flags=1>\n"
                      "global @in: input [4 x u32]\nglobal @out: output u32\n"
                      "global @static: private u32 = u32(5)\nglobal @shared: workgroup [4 x u32]\n"
+                     "global @tile: workgroup [4 x [4 x u32]]\n"
                      "global @table: private [4 x u32] = [4 x u32](3, 1, 0, 2)");
     for (; generator.function < FUNCTION_COUNT; generator.function++) {
         if (generator.function + 1 < FUNCTION_COUNT)

@@ -22,9 +22,26 @@ static const char *element(Generator *generator, int depth) {
                       define(generator, "*function u32x4 = access %%vectors, %s", index));
 }
 
+// A sum whose constant may wrap round, and that is below four all the same.
+static Name shifted_index(Generator *generator, int depth) {
+    static const char *const forms[][2] = {{"or", "0xfffffffe"}, {"and", "1"}};
+    const char *const *form = forms[below(generator, 2)];
+    Name index = scalar(generator, depth - 1);
+    index = define(generator, "u32 = %s %%%u, u32(%s)", form[0], index, form[1]);
+    return define(generator, "u32 = add %%%u, u32(2)", index);
+}
+
+static const char *tile_row(Generator *generator, int depth) {
+    Name row = shifted_index(generator, depth);
+    return str_format(generator->text.arena, "%%%u",
+                      define(generator, "*workgroup [4 x u32] = access @tile, %%%u", row));
+}
+
 const char *place(Generator *generator, int depth) {
     static const char *const wholes[] = {"%vector", "%array", "%s.v", "%s.a", "%t.v", "%t.a"};
-    switch (below(generator, 12)) {
+    switch (below(generator, 13)) {
+    case 12:
+        return part(generator, "workgroup", tile_row(generator, depth), depth);
     case 10:
         return part(generator, "storage", "%data", depth);
     case 11:

@@ -311,8 +311,10 @@ uint32_t interpret_module(IrModule *module, uint32_t seed) {
         const IrGlobal *global = module->globals.items[i];
         machine.addresses[i] = allocate(&machine, global->type);
         Word *words = machine.memory + machine.addresses[i];
+        // A pass may replace a groupshared global, so what it starts with does not depend on `i`.
+        uint32_t first = global->space == IR_SPACE_WORKGROUP ? 0 : i * MAX_WORDS;
         for (uint32_t word = 0; word < size_of(global->type); word++)
-            words[word] = hash_mix(seed + 1, i * MAX_WORDS + word + 1);
+            words[word] = hash_mix(seed + 1, first + word + 1);
         if (global->initialiser)
             spell_constant(module, global->initialiser, words);
     }

@@ -62,9 +62,10 @@ static void test_program(Job *job) {
         check_results(module, expected, "scalarising");
         return;
     }
+    legalise_flatten_groupshared(module);
     legalise_limit_exits(module);
     legalise_tune_loops(module);
-    check_results(module, expected, "limiting exits and tuning loops");
+    check_results(module, expected, "SPIR-V's passes");
     for (uint32_t i = 0; i < module->functions.count; i++)
         check_exits_are_limited(job, module->functions.items[i]);
 }

@@ -189,6 +189,8 @@ void spirv_legalise(IrModule *module) {
     if (module->options->vulkan.flatten_resource_arrays)
         legalise_pick_descriptors(module, UINT32_MAX);
     legalise_localise_tables(module);
+    if (module->options->optimisation > 0)
+        legalise_flatten_groupshared(module);
     legalise_limit_exits(module);
     legalise_tune_loops(module);
 }
