@@ -194,7 +194,6 @@ bool opt_find_loop_constants(Optimiser *optimiser, IrFunction *function) {
                 rewriter.map[at] = search.known[at];
         }
         opt_finish_rewrite(&rewriter, "finding a loop's constants");
-        opt_remove_dead_code(optimiser, function);
     }
     arena_rewind(scratch, mark);
     return found;

@@ -49,7 +49,7 @@ bool opt_forward_copies(Optimiser *optimiser, IrFunction *function);
 void opt_forward_patches(Optimiser *optimiser, IrFunction *function);
 bool opt_unroll_loops(Optimiser *optimiser, IrFunction *function);
 bool opt_find_loop_constants(Optimiser *optimiser, IrFunction *function);
-void opt_thread_exits(Optimiser *optimiser, IrFunction *function);
+bool opt_thread_exits(Optimiser *optimiser, IrFunction *function);
 void opt_nest_exits(Optimiser *optimiser, IrFunction *function);
 void opt_merge_queries(Optimiser *optimiser, IrFunction *function);
 void opt_trim_payload(Optimiser *optimiser, IrFunction *function);

@@ -65,4 +65,5 @@ void opt_trim_payload(Optimiser *optimiser, IrFunction *function) {
             opt_write(&rewriter, at, rewriter.code[at].type);
     }
     opt_finish_rewrite(&rewriter, "trimming the payload");
+    opt_remove_dead_code(optimiser, function);
 }

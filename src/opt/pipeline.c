@@ -42,10 +42,12 @@ static void free_arrays(Optimiser *optimiser, IrFunction *function) {
         idle = pass(optimiser, function) ? pass == opt_unroll_loops : idle + 1;
         if (idle < COUNT_OF(passes))
             continue;
+        opt_remove_dead_code(optimiser, function);
         if (!optimises || !opt_find_loop_constants(optimiser, function))
             return;
         idle = 0;
     }
+    opt_remove_dead_code(optimiser, function);
 }
 
 static void optimise_function(Optimiser *optimiser, IrFunction *function, bool has_precise) {
@@ -65,10 +67,10 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     free_arrays(optimiser, function);
     if (optimises && options->target->optimiser.simplifies_deeply)
         opt_trim_payload(optimiser, function);
-    if (optimises)
-        opt_thread_exits(optimiser, function);
+    bool is_threaded = optimises && opt_thread_exits(optimiser, function);
     opt_nest_exits(optimiser, function);
-    opt_remove_dead_code(optimiser, function);
+    if (is_threaded || !optimises)
+        opt_remove_dead_code(optimiser, function);
 
     opt_merge_queries(optimiser, function);
     opt_resolve_handles(optimiser, function);

@@ -194,16 +194,18 @@ static void rewrite(Threader *threader, Optimiser *optimiser, IrFunction *functi
     opt_finish_rewrite(rewriter, "threading exits");
 }
 
-void opt_thread_exits(Optimiser *optimiser, IrFunction *function) {
+bool opt_thread_exits(Optimiser *optimiser, IrFunction *function) {
     Job *job = optimiser->job;
     if (!opt_uses_op(function, IR_BLOCK))
-        return;
+        return false;
     ArenaMark mark = arena_mark(&job->scratch);
     Threader threader = {.module = optimiser->module,
                          .source = function,
                          .outline = opt_outline(job, function),
                          .tests = NEW_BY_LABEL(job, function, Test)};
-    if (find_tests(&threader, opt_landmarks(job, function)))
+    bool found = find_tests(&threader, opt_landmarks(job, function));
+    if (found)
         rewrite(&threader, optimiser, function);
     arena_rewind(&job->scratch, mark);
+    return found;
 }
