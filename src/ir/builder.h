@@ -46,6 +46,12 @@ IrValue ir_copy(IrBuilder *builder, const IrFunction *source, IrValue at, const 
 IrValue ir_copy_as_it_is(IrBuilder *builder, const IrFunction *source, IrValue at,
                          const IrValue *map);
 
+// Copies instructions as they are, whole constructs included, to a place that is reached, and maps
+// them. Returns where it has stopped: at `to`, at one that is in `stops`, or at one whose operand
+// has become a constant. If that is inside a construct, the caller must roll back.
+IrValue ir_copy_stretch(IrBuilder *builder, const IrFunction *source, IrValue from, IrValue to,
+                        const bool *stops, IrValue *map);
+
 // ir_emit, with the operands written in place.
 #define IR_EMIT(builder, op, type, imm, ...)                        \
     ir_emit(builder, op, type, imm, (const IrValue[]){__VA_ARGS__}, \

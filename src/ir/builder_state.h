@@ -80,8 +80,9 @@ void ir_begin_numbering(Arena *arena, IrBuilderState *state);
 void ir_forget_numbered(IrBuilderState *state, uint32_t count);
 // Whether loading again now would give the same value.
 bool ir_is_load_fresh(const IrBuilder *builder, IrValue load);
-// Writes a terminator, and links it to its label.
+// Writes a terminator, and links it to its label. The second does that for a jump that is written.
 void ir_terminate(IrBuilder *builder, const IrRequest *request);
+void ir_link_jump(IrBuilder *builder, IrValue jump);
 
 // Whether every lane of the value is one plain constant, and if so its bits.
 bool ir_is_uniform_constant(const IrBuilder *builder, IrValue value, uint64_t *bits);

@@ -235,18 +235,23 @@ IrValue ir_result(IrBuilder *builder, const IrType *type) {
     return append_merge(builder, &(IrRequest){.op = IR_RESULT, .type = type});
 }
 
-void ir_terminate(IrBuilder *builder, const IrRequest *request) {
+void ir_link_jump(IrBuilder *builder, IrValue jump) {
     IrBuilderState *state = builder->state;
-    IrValue jump = ir_append(builder, request);
-    state->is_reachable = false;
-    if (request->op != IR_EXIT && request->op != IR_CONTINUE && request->op != IR_REPEAT)
-        return;
-    IrFrame *frame = &state->frames.items[state->notes.items[request->operands[0]]];
-    IrValue *last = request->op == IR_EXIT       ? &frame->last_exit
-                    : request->op == IR_CONTINUE ? &frame->last_continue
-                                                 : &frame->repeat;
+    IrOp op = instruction_at(builder, jump)->op;
+    IrValue label = ir_operand(builder->function, jump, 0);
+    IrFrame *frame = &state->frames.items[state->notes.items[label]];
+    IrValue *last = op == IR_EXIT       ? &frame->last_exit
+                    : op == IR_CONTINUE ? &frame->last_continue
+                                        : &frame->repeat;
     state->notes.items[jump] = *last;
     *last = jump;
+}
+
+void ir_terminate(IrBuilder *builder, const IrRequest *request) {
+    IrValue jump = ir_append(builder, request);
+    builder->state->is_reachable = false;
+    if (request->op == IR_EXIT || request->op == IR_CONTINUE || request->op == IR_REPEAT)
+        ir_link_jump(builder, jump);
 }
 
 static void jump_with(IrBuilder *builder, IrOp op, IrValue label, const IrValue *values,

@@ -270,10 +270,20 @@ static IrValue expand(Rewriter *rewriter, const IrInstruction *instruction,
     }
 }
 
+// Such an instruction may take a part of what is expanded, and so leave the rest unused.
+static bool takes_touched(const Rewriter *rewriter, IrValue at) {
+    return ir_op_is(rewriter->code[at].op, IR_CLASS_COMPOSITE | IR_CLASS_CONVERSION) &&
+           rewriter->is_touched[ir_instruction_or_none(ir_operand(&rewriter->source, at, 0))];
+}
+
 static void expand_function(Optimiser *optimiser, IrFunction *function) {
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, optimiser, function);
-    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+    uint32_t count = rewriter.source.code.count;
+    for (IrValue at = 1; at < count; at++)
+        if (needs_expanding(rewriter.module, &rewriter.source, at) || takes_touched(&rewriter, at))
+            opt_touch(&rewriter, at);
+    for (IrValue at = 1; (at = opt_copy_untouched(&rewriter, at, count)) < count; at++) {
         if (needs_expanding(rewriter.module, &rewriter.source, at))
             rewriter.map[at] = expand(&rewriter, &rewriter.code[at], opt_read(&rewriter, at));
         else

@@ -8,7 +8,7 @@
 // DXIL can jump anywhere, but dxil-spirv often fails on those same jumps. So it gets the flags too,
 // with blocks in place of the switches.
 #include "legalise/legalise.h"
-#include "opt/rewrite.h"
+#include "opt/motion.h"
 
 // The exits, or the continues, of one construct that come from too far inside it.
 typedef struct FarJump {
@@ -222,12 +222,24 @@ static bool has_far_jump(Optimiser *optimiser, const IrFunction *function) {
     return limiter.has_flags;
 }
 
+static void touch_blocks_and_jumps(Rewriter *rewriter) {
+    for (uint32_t i = 0; i < rewriter->landmarks.count; i++) {
+        IrValue at = rewriter->landmarks.items[i];
+        IrOp op = rewriter->code[at].op;
+        if (op == IR_BLOCK ||
+            (ir_op_is(op, IR_CLASS_JUMP) && opt_departs(&rewriter->source, rewriter->outline, at)))
+            opt_touch(rewriter, at);
+    }
+}
+
 static void limit_function(Optimiser *optimiser, IrFunction *function, bool keeps_blocks) {
     Limiter limiter = {.keeps_blocks = keeps_blocks};
     Rewriter *rewriter = &limiter.rewriter;
     opt_begin_rewrite(rewriter, optimiser, function);
     look_ahead(&limiter);
-    for (IrValue at = 1; at < rewriter->source.code.count;) {
+    touch_blocks_and_jumps(rewriter);
+    uint32_t count = rewriter->source.code.count;
+    for (IrValue at = 1; (at = opt_copy_untouched(rewriter, at, count)) < count;) {
         IrOp op = rewriter->code[at].op;
         if (ir_op_is(op, IR_CLASS_BRACKET))
             at = copy_bracket(&limiter, at);

@@ -231,7 +231,7 @@ static IrValue begin_loop(Rotator *rotator, IrValue label) {
 
 static void copy_range(Rotator *rotator, IrValue from, IrValue to) {
     Rewriter *rewriter = &rotator->rewriter;
-    for (IrValue at = from; at < to;) {
+    for (IrValue at = from; (at = opt_copy_untouched(rewriter, at, to)) < to;) {
         if (rewriter->code[at].op == IR_LOOP)
             at = begin_loop(rotator, at);
         else
@@ -246,6 +246,10 @@ void legalise_rotate_loops(Optimiser *optimiser, IrFunction *function) {
     opt_begin_rewrite(&rotator.rewriter, optimiser, function);
     uint32_t count = rotator.rewriter.source.code.count;
     rotator.carriages = NEW_ARRAY(rotator.rewriter.scratch, uint8_t, count);
+    Words landmarks = rotator.rewriter.landmarks;
+    for (uint32_t i = 0; i < landmarks.count; i++)
+        if (rotator.rewriter.code[landmarks.items[i]].op == IR_LOOP)
+            opt_touch(&rotator.rewriter, landmarks.items[i]);
     copy_range(&rotator, 1, count);
     opt_finish_rewrite(&rotator.rewriter, "rotating loops");
 }

@@ -196,19 +196,30 @@ static IrValue rebase(Rewriter *rewriter, IrValue pointer, IrValue origin) {
     return ir_access(rewriter->builder, base, opt_operand(rewriter, pointer, 1));
 }
 
+// The variable that the instruction loads from, if that is a copy.
+static IrValue copy_read(const IrFunction *function, const Copy *copies, IrValue at) {
+    IrValue pointer = ir_op_of(function, at) == IR_LOAD ? ir_operand(function, at, 0) : IR_NONE;
+    IrValue root = variable_of(function, pointer);
+    return root && !copies[root].is_spoilt ? root : IR_NONE;
+}
+
 static void forward(Optimiser *optimiser, IrFunction *function, const Copy *copies) {
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, optimiser, function);
     const IrFunction *source = &rewriter.source;
-    for (IrValue at = 1; at < source->code.count; at++) {
-        IrValue pointer = rewriter.code[at].op == IR_LOAD ? ir_operand(source, at, 0) : IR_NONE;
-        IrValue root = variable_of(source, pointer);
-        if (!root || copies[root].is_spoilt) {
+    uint32_t count = source->code.count;
+    for (IrValue at = 1; at < count; at++)
+        if (copy_read(source, copies, at))
+            opt_touch(&rewriter, at);
+    for (IrValue at = 1; (at = opt_copy_untouched(&rewriter, at, count)) < count; at++) {
+        IrValue root = copy_read(source, copies, at);
+        if (!root) {
             opt_copy_lightly(&rewriter, at);
             continue;
         }
         opt_read(&rewriter, at);
-        IrValue value = ir_load(rewriter.builder, rebase(&rewriter, pointer, copies[root].origin));
+        IrValue pointer = rebase(&rewriter, ir_operand(source, at, 0), copies[root].origin);
+        IrValue value = ir_load(rewriter.builder, pointer);
         rewriter.map[at] = ir_repack(rewriter.builder, value, rewriter.code[at].type);
     }
     opt_finish_rewrite(&rewriter, "forwarding copies");

@@ -150,6 +150,14 @@ static bool returns_early(const Rewriter *reader) {
     return false;
 }
 
+static void touch_calls_and_returns(Rewriter *reader) {
+    for (uint32_t i = 0; i < reader->landmarks.count; i++) {
+        IrValue at = reader->landmarks.items[i];
+        if (reader->code[at].op == IR_CALL || reader->code[at].op == IR_RETURN)
+            opt_touch(reader, at);
+    }
+}
+
 static Frame *enter(Inliner *inliner, Frame *caller, const IrFunction *callee) {
     IrBuilder *builder = caller->reader.builder;
     Job *job = inliner->optimiser->job;
@@ -160,13 +168,14 @@ static Frame *enter(Inliner *inliner, Frame *caller, const IrFunction *callee) {
 
     ArenaMark mark = arena_mark(&job->scratch);
     Frame *frame = NEW(&job->scratch, Frame);
-    frame->at = 1;
+    frame->at = 1 + callee->parameter_count;
     frame->caller = caller;
     frame->mark = mark;
     frame->call = builder->module->debug.scopes.count > 0 ? builder->loc : 0;
     opt_begin_reading(&frame->reader, inliner->optimiser, builder, callee);
     for (uint32_t i = 0; i < callee->parameter_count; i++)
         frame->reader.map[i + 1] = caller->reader.operands.items[i];
+    touch_calls_and_returns(&frame->reader);
     // An aggregate returns through a variable, so that promotion merges its parts one by one.
     if (ir_is_aggregate(callee->result))
         frame->result = ir_variable(builder, callee->result, 0);
@@ -192,28 +201,25 @@ static Frame *leave(const Frame *frame) {
     return caller;
 }
 
-// Arithmetic is left for promotion to simplify, which knows what the variables hold.
-static bool copy_lightly(Frame *frame, IrValue at) {
+// Most code is left for promotion to simplify, which knows what the variables hold.
+static void copy_up_to_call(Frame *frame) {
     Rewriter *reader = &frame->reader;
-    SourceLoc loc = reader->code[at].loc;
-    if (!ir_op_is(reader->code[at].op, IR_CLASSES_NUMERIC | IR_CLASS_CONVERSION | IR_CLASS_SELECT))
-        return false;
-    IrValue copy = reader->map[at] =
-        ir_copy_as_it_is(reader->builder, &reader->source, at, reader->map);
-    if (copy && frame->call != 0 && loc != 0)
-        reader->builder->function->code.items[copy].loc =
-            ir_inlined_location(reader->module, loc, frame->call);
-    return copy != IR_NONE;
+    const IrFunction *function = reader->builder->function;
+    IrValue at = function->code.count;
+    frame->at = opt_copy_untouched(reader, frame->at, reader->source.code.count);
+    for (; frame->call != 0 && at < function->code.count; at++) {
+        SourceLoc *loc = &function->code.items[at].loc;
+        *loc = *loc != 0 ? ir_inlined_location(reader->module, *loc, frame->call) : 0;
+    }
 }
 
-// Copies one instruction, and returns the frame that has the next.
+// Copies at least one instruction, and returns the frame that has the next.
 static Frame *copy_next(Inliner *inliner, Frame *frame) {
     Rewriter *reader = &frame->reader;
     IrBuilder *builder = reader->builder;
+    copy_up_to_call(frame);
     IrValue at = frame->at++;
     const IrInstruction *instruction = &reader->code[at];
-    if (copy_lightly(frame, at) || (frame->call == 0 && opt_try_copy(reader, at)))
-        return frame;
     const IrValue *operands = opt_read(reader, at);
     if (frame->call != 0 && builder->loc != 0)
         builder->loc = ir_inlined_location(reader->module, builder->loc, frame->call);
@@ -237,8 +243,9 @@ static Frame *copy_next(Inliner *inliner, Frame *frame) {
 }
 
 static void inline_into(Inliner *inliner, IrFunction *function) {
-    Frame outermost = {.at = 1}, *frame = &outermost;
+    Frame outermost = {.at = 1 + function->parameter_count}, *frame = &outermost;
     opt_begin_rewrite(&outermost.reader, inliner->optimiser, function);
+    touch_calls_and_returns(&outermost.reader);
     for (;;) {
         if (frame->at < frame->reader.source.code.count)
             frame = copy_next(inliner, frame);

@@ -44,6 +44,8 @@ static void note_exit(Nester *nester, IrValue at, IrValue target) {
     Exits *around = &nester->exits[nester->rewriter.outline[at].label];
     nester->exits[target].count++;
     nester->exits[target].last = at;
+    if (target != nester->rewriter.outline[at].label)
+        opt_touch(&nester->rewriter, at);
     if (!is_plain(&nester->rewriter.source, target))
         return;
     around->outermost = min_u32(around->outermost, target);
@@ -72,6 +74,8 @@ static void find_exits(Nester *nester) {
             around->outermost = min_u32(around->outermost, exits[label].outermost);
             around->outermost_near = min_u32(around->outermost_near, exits[label].outermost_near);
             region_end = exits[label].region_end;
+            if (exits[label].count == 0 || rewriter->code[label].op == IR_BLOCK)
+                opt_touch(rewriter, label);
         } else if (op == IR_EXIT) {
             note_exit(nester, at, ir_operand(&rewriter->source, at, 0));
         } else if (op == IR_REPEAT) {
@@ -178,7 +182,7 @@ static IrValue close_construct(Nester *nester, IrValue end) {
 
 static void sink_range(Nester *nester, IrValue from, IrValue to) {
     Rewriter *rewriter = &nester->rewriter;
-    for (IrValue at = from; at < to; at++) {
+    for (IrValue at = from; (at = opt_copy_untouched(rewriter, at, to)) < to; at++) {
         IrOp op = rewriter->code[at].op;
         if (ir_op_is_plain(op))
             opt_copy_lightly(rewriter, at);

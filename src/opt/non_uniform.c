@@ -1,7 +1,7 @@
 // Follows each NonUniformResourceIndex forwards, through arithmetic, merges, an invocation's own
 // memory and the calls that survive, to the resources that it picks, and flags the accesses to
 // them.
-#include "opt/rewrite.h"
+#include "opt/motion.h"
 #include "opt/spread.h"
 
 // The nodes are none, the globals, and then each function's instructions. A function's placeholder
@@ -98,15 +98,17 @@ static bool has_markers(const IrFunction *function) {
     return opt_uses_op(function, IR_NON_UNIFORM);
 }
 
-// In place. The markers are left to the removal of dead code.
-static void bypass_markers(IrFunction *function) {
+static void drop_markers(Optimiser *optimiser, IrFunction *function) {
+    IrValue *places = NEW_ARRAY(&optimiser->job->scratch, IrValue, function->code.count);
     for (IrValue at = 1; at < function->code.count; at++) {
         const IrInstruction *instruction = &function->code.items[at];
         IrValue *operands = function->operands.items + instruction->first_operand;
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             if (ir_op_of(function, operands[i]) == IR_NON_UNIFORM)
                 operands[i] = ir_operand(function, operands[i], 0);
+        places[at] = instruction->op == IR_NON_UNIFORM ? OPT_NOWHERE : IR_NONE;
     }
+    opt_move_code(optimiser, function, places);
 }
 
 void opt_mark_non_uniform(Optimiser *optimiser) {
@@ -135,12 +137,8 @@ void opt_mark_non_uniform(Optimiser *optimiser) {
         continue;
     for (uint32_t i = 0; i < count; i++)
         flag_accesses(functions[i], tracer.spread.is_marked + tracer.first_nodes[i]);
+    for (uint32_t i = 0; i < count; i++)
+        if (has_markers(functions[i]))
+            drop_markers(optimiser, functions[i]);
     arena_rewind(scratch, mark);
-
-    for (uint32_t i = 0; i < count; i++) {
-        if (!has_markers(functions[i]))
-            continue;
-        bypass_markers(functions[i]);
-        opt_remove_dead_code(optimiser, functions[i]);
-    }
 }

@@ -72,10 +72,6 @@ static bool needs_rewriting(const Optimiser *optimiser, IrValue value) {
 
 static void copy_instruction(Rewriter *rewriter, const Map *locals, IrValue at) {
     const IrInstruction *instruction = &rewriter->code[at];
-    if (locals->count > 0 && !ir_op_may_take_pointer(instruction->op)) {
-        opt_copy_lightly(rewriter, at);
-        return;
-    }
     IrValue *operands = opt_read(rewriter, at);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (ir_is_global(operands[i]) && map_get(locals, operands[i]))
@@ -96,12 +92,17 @@ void opt_localise_privates(Optimiser *optimiser, IrFunction *function) {
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, optimiser, function);
     Map locals = {0};
-    for (IrValue at = 1; at < rewriter.source.code.count; at++) {
+    uint32_t count = rewriter.source.code.count;
+    for (IrValue at = 1; at < count; at++) {
         if (!ir_op_may_take_pointer(rewriter.code[at].op))
             continue;
         for (uint32_t i = 0; i < rewriter.code[at].operand_count; i++) {
-            const IrGlobal *global = private_at(optimiser, ir_operand(&rewriter.source, at, i));
-            if (!global || !can_be_local(optimiser, global) || map_get(&locals, global->value))
+            IrValue root = ir_root_pointer(&rewriter.source, ir_operand(&rewriter.source, at, i));
+            if (!needs_rewriting(optimiser, root))
+                continue;
+            opt_touch(&rewriter, at);
+            const IrGlobal *global = private_at(optimiser, root);
+            if (!can_be_local(optimiser, global) || map_get(&locals, global->value))
                 continue;
             rewriter.builder->loc = global->loc;
             IrValue variable = ir_variable(rewriter.builder, global->type, global->name);
@@ -110,7 +111,7 @@ void opt_localise_privates(Optimiser *optimiser, IrFunction *function) {
             map_put(rewriter.scratch, &locals, global->value, variable);
         }
     }
-    for (IrValue at = 1; at < rewriter.source.code.count; at++)
+    for (IrValue at = 1; (at = opt_copy_untouched(&rewriter, at, count)) < count; at++)
         copy_instruction(&rewriter, &locals, at);
     opt_finish_rewrite(&rewriter, "localising privates");
 }

@@ -365,7 +365,11 @@ static void rewrite(Regrouper *regrouper, Optimiser *optimiser, IrFunction *func
     Rewriter *rewriter = &regrouper->rewriter;
     opt_begin_rewrite(rewriter, optimiser, function);
     regrouper->source = &rewriter->source;
-    for (IrValue at = 1; at < rewriter->source.code.count; at++) {
+    uint32_t count = rewriter->source.code.count;
+    for (IrValue at = 1; at < count; at++)
+        if (regrouper->nodes[at].is_regrouped)
+            opt_touch(rewriter, at);
+    for (IrValue at = 1; (at = opt_copy_untouched(rewriter, at, count)) < count; at++) {
         if (regrouper->nodes[at].is_regrouped && ir_is_reachable(rewriter->builder)) {
             opt_read(rewriter, at);
             write_regrouped(regrouper, at);

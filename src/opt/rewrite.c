@@ -27,6 +27,10 @@ void opt_begin_reading(Rewriter *rewriter, Optimiser *optimiser, IrBuilder *buil
     rewriter->landmarks = opt_landmarks(optimiser->job, source);
     rewriter->map = NEW_ARRAY(scratch, IrValue, source->code.count);
     vec_reserve(scratch, &rewriter->operands, 16);
+    rewriter->is_touched = NEW_ARRAY(scratch, bool, source->code.count);
+    for (uint32_t i = 0; i < source->parameter_count; i++)
+        rewriter->is_touched[i + 1] = true;
+    rewriter->is_touched[source->code.count - 1] = true;
 }
 
 void opt_begin_rewrite(Rewriter *rewriter, Optimiser *optimiser, IrFunction *function) {
@@ -133,6 +137,43 @@ void opt_copy_lightly(Rewriter *rewriter, IrValue at) {
         rewriter->map[at] = copy;
     else
         opt_copy(rewriter, at);
+}
+
+// With their merges, and the terminators before them.
+static void touch_brackets(Rewriter *rewriter, IrValue label) {
+    for (IrValue bracket = label;; bracket = rewriter->outline[bracket].next) {
+        IrValue after = opt_skip_merges(&rewriter->source, bracket);
+        for (IrValue at = bracket - (bracket != label); at < after; at++)
+            rewriter->is_touched[at] = true;
+        if (bracket == rewriter->outline[label].end)
+            return;
+    }
+}
+
+void opt_touch(Rewriter *rewriter, IrValue at) {
+    bool opens = ir_op_effects(rewriter->code[at].op) & IR_EFFECT_OPENS;
+    for (IrValue label = opens ? at : rewriter->outline[at].label;
+         label && !rewriter->is_touched[label]; label = rewriter->outline[label].label)
+        touch_brackets(rewriter, label);
+    rewriter->is_touched[at] = true;
+}
+
+IrValue opt_copy_untouched(Rewriter *rewriter, IrValue from, IrValue to) {
+    const bool *is_touched = rewriter->is_touched;
+    while (from < to && !is_touched[from] && ir_is_reachable(rewriter->builder)) {
+        IrCheckpoint checkpoint = ir_checkpoint(rewriter->builder);
+        IrValue stop = ir_copy_stretch(rewriter->builder, &rewriter->source, from, to, is_touched,
+                                       rewriter->map);
+        if (stop == to || is_touched[stop])
+            return stop;
+        // The builder may fold this one. Once it is touched, the next try stops before it.
+        bool is_inside = rewriter->outline[stop].label >= from;
+        opt_touch(rewriter, stop);
+        if (!is_inside)
+            return stop;
+        ir_roll_back(rewriter->builder, checkpoint);
+    }
+    return from;
 }
 
 void opt_add_undefined_results(Rewriter *rewriter, IrValue label) {

@@ -27,8 +27,9 @@ typedef struct Rewriter {
     const IrInstruction *code; // the source's
     const Outline *outline;
     Words landmarks;
-    IrValue *map;   // from the source's instructions to new values
-    Words operands; // of the instruction being copied
+    IrValue *map;     // from the source's instructions to new values
+    Words operands;   // of the instruction being copied
+    bool *is_touched; // by instruction; see opt_touch
     TraceTime start;
 } Rewriter;
 
@@ -66,6 +67,17 @@ static inline bool opt_try_copy(Rewriter *rewriter, IrValue at) {
 // Quicker, for code that is simple already or will be copied again: arithmetic and loads are
 // neither simplified nor merged, unless an operand has become a constant.
 void opt_copy_lightly(Rewriter *rewriter, IrValue at);
+
+// A pass that changes few places first touches each of them, and then has the rest copied in bulk:
+//
+//     for (IrValue at = 1; (at = opt_copy_untouched(&rewriter, at, count)) < count; at++)
+//
+// That gives the next instruction that the pass must copy itself: one that it has touched; a
+// bracket, merge or terminator of a construct around such; or any whose operand has become a
+// constant, or that cannot be reached.
+void opt_touch(Rewriter *rewriter, IrValue at);
+IrValue opt_copy_untouched(Rewriter *rewriter, IrValue from, IrValue to);
+
 // Adds to `operands` an undefined value for each of the construct's results.
 void opt_add_undefined_results(Rewriter *rewriter, IrValue label);
 

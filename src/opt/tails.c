@@ -195,7 +195,11 @@ static void rewrite(Sinker *sinker, Optimiser *optimiser, IrFunction *function) 
     Rewriter *rewriter = &sinker->rewriter;
     opt_begin_rewrite(rewriter, optimiser, function);
     sinker->source = &rewriter->source;
-    for (IrValue at = 1; at < rewriter->source.code.count; at++) {
+    uint32_t count = rewriter->source.code.count;
+    for (IrValue at = 1; at < count; at++)
+        if (sinker->sinks[at])
+            opt_touch(rewriter, at);
+    for (IrValue at = 1; (at = opt_copy_untouched(rewriter, at, count)) < count; at++) {
         IrOp op = rewriter->code[at].op;
         IrValue label = sinker->outline[at].label;
         if (op != IR_IF && sinker->sinks[at]) // only a note can still ask for it

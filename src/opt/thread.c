@@ -171,12 +171,28 @@ static void close_stand_in(Threader *threader, IrValue label) {
         rewriter->map[at] = ir_unknown_value(rewriter->module);
 }
 
+static void touch_tested_exits(Threader *threader) {
+    Rewriter *rewriter = &threader->rewriter;
+    for (uint32_t i = 0; i < rewriter->landmarks.count; i++) {
+        IrValue at = rewriter->landmarks.items[i];
+        if (rewriter->code[at].op != IR_EXIT)
+            continue;
+        const Test *test = &threader->tests[ir_operand(threader->source, at, 0)];
+        if (test->jump) {
+            opt_touch(rewriter, at);
+            opt_touch(rewriter, test->jump);
+        }
+    }
+}
+
 static void rewrite(Threader *threader, Optimiser *optimiser, IrFunction *function) {
     Rewriter *rewriter = &threader->rewriter;
     const Test *tests = threader->tests;
     opt_begin_rewrite(rewriter, optimiser, function);
     threader->source = &rewriter->source;
-    for (IrValue at = 1; at < rewriter->source.code.count; at++) {
+    touch_tested_exits(threader);
+    uint32_t count = rewriter->source.code.count;
+    for (IrValue at = 1; (at = opt_copy_untouched(rewriter, at, count)) < count; at++) {
         IrOp op = rewriter->code[at].op;
         if (op == IR_BLOCK && tests[tests[at].label].block) {
             opt_read(rewriter, tests[at].label);

@@ -277,13 +277,6 @@ static IrValue copy_next(Unroller *unroller, IrValue at) {
     IrOp op = rewriter->code[at].op;
     if (op == IR_LOOP)
         return copy_loop(unroller, at);
-    // Until something is unrolled, only a comparison with a counter can be any simpler than it was.
-    if (!unroller->is_trying && !unroller->has_changed &&
-        (op == IR_ACCESS || op == IR_LOAD ||
-         ir_op_is(op, IR_CLASSES_VALUE & ~(IR_CLASS_COMPARISON | IR_CLASS_SELECT)))) {
-        opt_copy_lightly(rewriter, at);
-        return at + 1;
-    }
     if (opt_try_copy(rewriter, at))
         return at + 1;
     const IrValue *operands = opt_read(rewriter, at);
@@ -311,8 +304,12 @@ static IrValue copy_next(Unroller *unroller, IrValue at) {
 }
 
 static void copy_range(Unroller *unroller, IrValue from, IrValue to) {
-    for (IrValue at = from; at < to;)
-        at = copy_next(unroller, at);
+    for (IrValue at = from; at < to;) {
+        if (!unroller->is_trying && !unroller->has_changed)
+            at = opt_copy_untouched(&unroller->rewriter, at, to);
+        if (at < to)
+            at = copy_next(unroller, at);
+    }
 }
 
 static bool has_work(const IrModule *module, const IrFunction *function) {
@@ -337,6 +334,21 @@ static bool has_work(const IrModule *module, const IrFunction *function) {
     return false;
 }
 
+// Until something is unrolled, only a comparison with a counter can be any simpler than it was.
+static void touch_undecided_code(Rewriter *rewriter) {
+    const IrFunction *source = &rewriter->source;
+    for (IrValue at = 1, loop_end = 0; at < source->code.count; at++) {
+        IrOp op = rewriter->code[at].op;
+        if (op == IR_LOOP)
+            loop_end = max_u32(loop_end, rewriter->outline[at].end);
+        bool may_compare_counter =
+            at < loop_end && ir_op_is(op, IR_CLASS_COMPARISON) &&
+            ir_has_range(ir_value_type(rewriter->module, source, ir_operand(source, at, 0)));
+        if (op == IR_LOOP || op == IR_SWITCH || may_compare_counter)
+            opt_touch(rewriter, at);
+    }
+}
+
 bool opt_unroll_loops(Optimiser *optimiser, IrFunction *function) {
     if (!has_work(optimiser->module, function))
         return false;
@@ -348,6 +360,7 @@ bool opt_unroll_loops(Optimiser *optimiser, IrFunction *function) {
     for (IrValue at = 1; at + 1 < count; at++)
         unroller.illegal_before[at + 1] =
             unroller.illegal_before[at] + is_illegal(&rewriter->source, at);
+    touch_undecided_code(rewriter);
     copy_range(&unroller, 1, count);
     opt_finish_rewrite(rewriter, "unrolling");
     return unroller.has_changed;
