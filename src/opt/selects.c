@@ -28,10 +28,12 @@ static uint32_t cost_of(const Rewriter *rewriter, IrValue at) {
 static uint8_t *find_costs(const Rewriter *rewriter) {
     FlowPreference flow = rewriter->module->options->flow;
     uint8_t *costs = NEW_ARRAY(rewriter->scratch, uint8_t, rewriter->source.code.count);
+    costs[IR_NONE] = TOO_COSTLY;
     // Backwards, so that a construct is complete when its label is reached.
     for (IrValue at = rewriter->source.code.count - 1; at > 0; at--) {
         const IrInstruction *instruction = &rewriter->code[at];
-        uint32_t cost = cost_of(rewriter, at);
+        IrValue label = rewriter->outline[at].label;
+        uint32_t cost = costs[label] == TOO_COSTLY ? 0 : cost_of(rewriter, at);
         if (instruction->op == IR_IF) {
             bool is_asked = instruction->imm == IR_HINT_FLATTEN ||
                             (instruction->imm == IR_HINT_NONE && flow == FLOW_AVOID);
@@ -42,10 +44,8 @@ static uint8_t *find_costs(const Rewriter *rewriter) {
         } else if (ir_op_rows[instruction->op].effects & IR_EFFECT_OPENS) {
             costs[at] = TOO_COSTLY;
         }
-        IrValue label = rewriter->outline[at].label;
         costs[label] = (uint8_t)min_u32(costs[label] + cost, TOO_COSTLY);
     }
-    costs[IR_NONE] = TOO_COSTLY;
     return costs;
 }
 
