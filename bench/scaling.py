@@ -87,6 +87,13 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     ),
     "unused-functions": (30_000, each("", "uint f#(uint a) { return a * #; }")),
     "called-functions": (10_000, each("x = f#(x);", "uint f#(uint a) { return data[a] * #; }")),
+    "constant-argument": (
+        10_000,
+        lambda n: shader(
+            "x = f(x, 3);",
+            f"uint f(uint a, uint k) {{{lines('if (data[#] > a) a += k; a ^= k;', n)} return a; }}",
+        ),
+    ),
     "call-chain": (
         2_000,
         lambda n: shader(

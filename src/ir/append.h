@@ -5,7 +5,8 @@
 #include "ir/builder_state.h"
 #include "ir/tables.h"
 
-SELDOM void ir_make_room(IrBuilder *builder, uint32_t operand_count);
+void ir_reserve(IrBuilder *builder, uint32_t instruction_count, uint32_t operand_count);
+SELDOM void ir_make_room(IrBuilder *builder, uint32_t operand_count); // for one instruction
 
 // Adds an instruction, and room for its operands, which the caller fills.
 static inline IrValue ir_push(IrBuilder *builder, IrInstruction instruction, IrValue **operands) {
