@@ -81,16 +81,20 @@ def peak_megabytes(command: list[str]) -> str:
 
 
 def time_jobs(umber: str, peer: str, jobs: list[Job], runs: int) -> list[Timing]:
+    """Goes through all the jobs each time, so that one pause of the host spoils only one run."""
     timings = []
     for job in jobs:
-        theirs = best_of(runs, [peer, *job])
+        theirs = run([peer, *job])
         if theirs is None:
             continue
-        ours = best_of(runs, [umber, *job])
+        ours = run([umber, *job])
         if ours is None:
             print(f"only the peer compiles: {shlex.join(job)}")
         else:
             timings.append(Timing(job, ours, theirs))
+    for timing in timings * (runs - 1):
+        timing.theirs = min(timing.theirs, run([peer, *timing.job]) or timing.theirs)
+        timing.ours = min(timing.ours, run([umber, *timing.job]) or timing.ours)
     return timings
 
 
