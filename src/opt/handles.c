@@ -304,6 +304,7 @@ static bool has_loose_handles(const IrModule *module, const IrFunction *function
 void opt_resolve_handles(Optimiser *optimiser, IrFunction *function) {
     if (!has_loose_handles(optimiser->module, function))
         return;
+    opt_remove_dead_code(optimiser, function);
     Arena *scratch = &optimiser->job->scratch;
     ArenaMark mark = arena_mark(scratch);
     Resolver resolver = {.optimiser = optimiser,

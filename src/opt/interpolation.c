@@ -127,6 +127,7 @@ static IrValue trace(Tracer *tracer, IrValue value) {
 void opt_trace_interpolation(Optimiser *optimiser, IrFunction *function) {
     if (!opt_uses_class(function, IR_CLASS_INTERPOLATION))
         return;
+    opt_remove_dead_code(optimiser, function);
     Map vertex_arrays = {0};
     Rewriter rewriter;
     opt_begin_rewrite(&rewriter, optimiser, function);

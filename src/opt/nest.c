@@ -44,8 +44,6 @@ static void note_exit(Nester *nester, IrValue at, IrValue target) {
     Exits *around = &nester->exits[nester->rewriter.outline[at].label];
     nester->exits[target].count++;
     nester->exits[target].last = at;
-    if (target != nester->rewriter.outline[at].label)
-        opt_touch(&nester->rewriter, at);
     if (!is_plain(&nester->rewriter.source, target))
         return;
     around->outermost = min_u32(around->outermost, target);
@@ -63,6 +61,7 @@ static void find_exits(Nester *nester) {
         IrOp op = rewriter->code[at].op;
         uint64_t always = 0;
         if (ir_op_rows[op].effects & IR_EFFECT_OPENS) {
+            opt_touch(rewriter, at); // one that sinks may meet a condition that settles its own
             exits[at].outermost = exits[at].outermost_near = at;
             exits[at].region_end = region_end;
             exits[at].breakable = is_plain(&rewriter->source, at) ? exits[label].breakable : at;
@@ -74,8 +73,6 @@ static void find_exits(Nester *nester) {
             around->outermost = min_u32(around->outermost, exits[label].outermost);
             around->outermost_near = min_u32(around->outermost_near, exits[label].outermost_near);
             region_end = exits[label].region_end;
-            if (exits[label].count == 0 || rewriter->code[label].op == IR_BLOCK)
-                opt_touch(rewriter, label);
         } else if (op == IR_EXIT) {
             note_exit(nester, at, ir_operand(&rewriter->source, at, 0));
         } else if (op == IR_REPEAT) {

@@ -72,6 +72,8 @@ static void optimise_function(Optimiser *optimiser, IrFunction *function, bool h
     if (is_threaded || !optimises)
         opt_remove_dead_code(optimiser, function);
 
+    // These three refuse only live code. Nesting may have left some that is dead, so each removes
+    // that first, if it has any work.
     opt_merge_queries(optimiser, function);
     opt_resolve_handles(optimiser, function);
     opt_trace_interpolation(optimiser, function);

@@ -148,6 +148,7 @@ void opt_merge_queries(Optimiser *optimiser, IrFunction *function) {
         copies = function->code.items[at].op == IR_LOAD && is_holder(function, at);
     if (!copies)
         return;
+    opt_remove_dead_code(optimiser, function);
     Arena *scratch = &optimiser->job->scratch;
     ArenaMark mark = arena_mark(scratch);
     Merger merger = {.function = function, .scratch = scratch};
