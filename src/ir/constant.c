@@ -9,39 +9,37 @@ static IrValue add_constant(IrModule *module, IrConstant constant) {
     return (module->constants.count - 1) | IR_CONSTANT_BIT;
 }
 
-static IrValue intern(IrModule *module, IrConstant constant) {
-    size_t parts_size = constant.parts ? constant.type->count * sizeof(IrValue) : 0;
-    uint32_t hash = hash_mix(constant.type->id * 8 + constant.kind, constant.bits);
-    if (constant.parts)
-        hash = hash_mix(hash, hash_bytes(constant.parts, parts_size));
+static inline IrValue intern(IrModule *module, const IrType *type, IrConstantKind kind,
+                             uint64_t bits, const IrValue *parts) {
+    size_t parts_size = parts ? type->count * sizeof(IrValue) : 0;
+    uint32_t hash = hash_mix(type->id * 8 + kind, bits);
+    if (parts)
+        hash = hash_mix(hash, hash_bytes(parts, parts_size));
 
     Index *index = &module->tables->constants;
     IndexProbe probe = index_probe(index, hash);
     for (IrValue value; (value = index_next(index, &probe)) != 0;) {
         const IrConstant *known = ir_constant(module, value);
-        if (known->type == constant.type && known->kind == constant.kind &&
-            known->bits == constant.bits &&
-            (!constant.parts || memcmp(known->parts, constant.parts, parts_size) == 0))
+        if (known->type == type && known->kind == kind && known->bits == bits &&
+            (!parts || memcmp(known->parts, parts, parts_size) == 0))
             return value;
     }
-    if (constant.parts)
-        constant.parts = arena_copy(&module->job->arena, constant.parts, parts_size);
-    IrValue value = add_constant(module, constant);
+    if (parts)
+        parts = arena_copy(&module->job->arena, parts, parts_size);
+    IrValue value = add_constant(
+        module, (IrConstant){.type = type, .kind = kind, .bits = bits, .parts = parts});
     index_add(&module->job->arena, index, hash, value);
     return value;
 }
 
 IrValue ir_constant_bits(IrModule *module, const IrType *type, uint64_t bits) {
-    if (type->kind == IR_TYPE_SCALAR) {
-        bits &= ir_scalar_mask(type->scalar);
-        return intern(module, (IrConstant){.type = type, .kind = IR_CONSTANT_SCALAR, .bits = bits});
-    }
+    if (type->kind == IR_TYPE_SCALAR)
+        return intern(module, type, IR_CONSTANT_SCALAR, bits & ir_scalar_mask(type->scalar), NULL);
     IrValue part = ir_constant_bits(module, type->element, bits);
     IrValue parts[IR_MAX_LANES];
     for (uint32_t i = 0; i < type->count; i++)
         parts[i] = part;
-    return intern(module,
-                  (IrConstant){.type = type, .kind = IR_CONSTANT_COMPOSITE, .parts = parts});
+    return intern(module, type, IR_CONSTANT_COMPOSITE, 0, parts);
 }
 
 IrValue ir_constant_integer(IrModule *module, const IrType *type, int64_t value) {
@@ -88,8 +86,7 @@ IrValue ir_constant_composite(IrModule *module, const IrType *type, const IrValu
         return ir_constant_zero(module, type);
     if (all_undefined)
         return ir_undefined(module, type);
-    return intern(module,
-                  (IrConstant){.type = type, .kind = IR_CONSTANT_COMPOSITE, .parts = parts});
+    return intern(module, type, IR_CONSTANT_COMPOSITE, 0, parts);
 }
 
 IrValue ir_constant_zero(IrModule *module, const IrType *type) {
@@ -97,11 +94,11 @@ IrValue ir_constant_zero(IrModule *module, const IrType *type) {
         return ir_constant_bits(module, type, 0);
     if (type->kind == IR_TYPE_RESOURCE)
         return ir_undefined(module, type);
-    return intern(module, (IrConstant){.type = type, .kind = IR_CONSTANT_ZERO});
+    return intern(module, type, IR_CONSTANT_ZERO, 0, NULL);
 }
 
 IrValue ir_undefined(IrModule *module, const IrType *type) {
-    return intern(module, (IrConstant){.type = type, .kind = IR_CONSTANT_UNDEFINED});
+    return intern(module, type, IR_CONSTANT_UNDEFINED, 0, NULL);
 }
 
 IrValue ir_new_specialisation_constant(IrModule *module, const IrType *type, uint32_t id,

@@ -149,6 +149,14 @@ static IrValue simplify_long_vector(IrBuilder *builder, const IrRequest *request
     return ir_constant_composite(builder->module, type, lanes);
 }
 
+// Tables are made of these, and their lanes need no tracing.
+static bool lists_constant_lanes(const IrBuilder *builder, const IrRequest *request) {
+    bool holds = request->op == IR_CONSTRUCT && request->count == request->type->count;
+    for (uint32_t i = 0; holds && i < request->count; i++)
+        holds = is_plain_constant(builder, request->operands[i]);
+    return holds;
+}
+
 static IrValue simplify_vector(IrBuilder *builder, const IrRequest *request) {
     if (request->op == IR_CONSTRUCT && request->count == 1 &&
         ir_type_of(builder, request->operands[0]) == request->type)
@@ -157,6 +165,8 @@ static IrValue simplify_vector(IrBuilder *builder, const IrRequest *request) {
         return IR_NONE;
     if (ir_is_long_vector(request->type))
         return simplify_long_vector(builder, request);
+    if (lists_constant_lanes(builder, request))
+        return ir_constant_composite(builder->module, request->type, request->operands);
     IrValue value = assemble(builder, request, MAX_STEPS);
     return value ? value : assemble(builder, request, 0);
 }

@@ -50,7 +50,8 @@ static void probe_class(Parser *p, Template *template) {
 }
 
 static void probe_declarator(Parser *p) {
-    Specifiers specifiers = parse_specifiers(p, NULL);
+    Specifiers specifiers;
+    parse_specifiers(p, NULL, &specifiers);
     Name name = parse_declarator_name(p);
     // Outside its class template, a member's names would be taken for those of globals.
     if (name.unknown_qualifier != NULL || p->at.panicking)

@@ -248,9 +248,13 @@ static void run_phase(Lowering *l, const Phase *phase, IrValue vertex) {
 // The global function of that name that has a body, or null.
 static const Function *find_function(Lowering *l, Str name, bool is_entry) {
     const Function *found = NULL;
+    Str last_part = {name.data + name.length, 0};
+    while (last_part.length < name.length && last_part.data[-1] != ':')
+        last_part = (Str){last_part.data - 1, last_part.length + 1};
+    Atom own_name = atom_find(&l->job->atoms, last_part);
     for (uint32_t i = 0; i < l->program->functions.count; i++) {
         const Function *function = l->program->functions.items[i];
-        if (function->body == NULL || function->template != NULL ||
+        if (function->name != own_name || function->body == NULL || function->template != NULL ||
             !has_qualified_name(l->job, function, name))
             continue;
         if (found != NULL && is_entry)

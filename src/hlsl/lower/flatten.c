@@ -129,7 +129,22 @@ static IrValue take_value(Lowering *l, Supply *supply, const Type *type) {
                                  : ir_undefined(l->module, value_type(l, type));
 }
 
+// Whether each item is just one lane of a short vector, as in most constructors.
+static bool are_lanes_of(const Type *type, const TypedValue *items, uint32_t count) {
+    bool holds = type->kind == TYPE_VECTOR && count == type->columns && count > 1 &&
+                 !type_is_long_vector(type);
+    for (uint32_t i = 0; holds && i < count; i++)
+        holds = items[i].type->kind == TYPE_SCALAR && items[i].type->scalar == type->scalar;
+    return holds;
+}
+
 IrValue build_flattened(Lowering *l, const Type *type, const TypedValue *items, uint32_t count) {
+    if (are_lanes_of(type, items, count)) {
+        IrValue lanes[MAX_SHORT_LANES];
+        for (uint32_t i = 0; i < count; i++)
+            lanes[i] = items[i].value;
+        return ir_construct(l->b, value_type(l, type), lanes, count);
+    }
     TypedValue few[2 * MAX_SHORT_LANES];
     Supply supply = {.items = {few, 0, COUNT_OF(few)}};
     while (count-- > 0)

@@ -395,6 +395,14 @@ static inline const char *word_end(const Window *window, unsigned offset) {
     return ends != 0 ? at + lowest_set_bit(ends) : scan_word(at);
 }
 
+// Most numbers are one word, or two with a dot between.
+static inline const char *number_end(const Window *window, const char *at, const char *first_end) {
+    const char *end = first_end;
+    if (*end == '.' && end + 1 - window->base < SCAN_WINDOW)
+        end = word_end(window, (unsigned)(end + 1 - window->base));
+    return *end == '.' || *end == '#' || *end == '+' || *end == '-' ? scan_number(at) : end;
+}
+
 // For a token that has starts inside it, as `1.5` and `<<=` have.
 static inline void pass_starts_before(Window *window, const char *end) {
     size_t offset = (size_t)(end - window->base);
@@ -453,7 +461,7 @@ void lexer_take_plain(Lexer *lexer, Tokens *out, uint8_t flags, Macros macros) {
             end = word_end(&window, offset);
             if (char_is_digit(*at)) {
                 kind = TOKEN_NUMBER;
-                end = scan_number(at);
+                end = number_end(&window, at, end);
                 pass_starts_before(&window, end);
             }
             text = intern_spelling(lexer, at, end);

@@ -104,11 +104,13 @@ typedef enum Storage {
 
 struct Variable {
     const Type *type;
-    Expr *initialiser;                      // or a parameter's default
-    struct WaitingDefault *waiting_default; // a parameter's default that is still tokens
+    Expr *initialiser; // or a parameter's default
     Attribute *attributes;
-    Record *owner;   // of a field
-    Variable *block; // for STORAGE_UNIFORM: the buffer whose struct has this as a field
+    Record *owner; // of a field
+    union {
+        Variable *block; // for STORAGE_UNIFORM: the buffer whose struct has this as a field
+        struct WaitingDefault *waiting_default; // a parameter's default that is still tokens
+    };
     Atom name;
     Atom full_name;     // of a member of $Globals: with its namespaces
     Atom type_spelling; // of a resource, with -fspv-reflect: as the source has it
@@ -120,18 +122,18 @@ struct Variable {
     uint32_t turn;            // of a static: when it is initialised, counting from 1
     uint8_t storage;          // Storage
     uint8_t bit_width, bit_offset;
-    uint8_t word_scalar;   // of a bit-field: the Scalar of the member that holds it
-    bool ends_word;        // a bit-field that is followed by `: 0`
-    bool is_written;       // after its initialisation
-    bool is_being_deduced; // it is `auto`, and its initialiser is being read
-    bool is_atomic_target; // a parameter that reaches an Interlocked function
-    bool is_anonymous;     // a block whose members are named without it
-    bool is_static_member;
-    bool is_in_cbuffer;     // declared between a cbuffer's or a tbuffer's braces
-    bool is_specialised;    // a static member that is defined outside any template
-    bool is_globals;        // the block that holds the loose uniforms
-    bool is_mesh_payload;   // given whole to DispatchMesh
-    bool has_outer_storage; // from a STMT_STORAGE
+    uint8_t word_scalar;       // of a bit-field: the Scalar of the member that holds it
+    bool ends_word : 1;        // a bit-field that is followed by `: 0`
+    bool is_written : 1;       // after its initialisation
+    bool is_being_deduced : 1; // it is `auto`, and its initialiser is being read
+    bool is_atomic_target : 1; // a parameter that reaches an Interlocked function
+    bool is_anonymous : 1;     // a block whose members are named without it
+    bool is_static_member : 1;
+    bool is_in_cbuffer : 1;     // declared between a cbuffer's or a tbuffer's braces
+    bool is_specialised : 1;    // a static member that is defined outside any template
+    bool is_globals : 1;        // the block that holds the loose uniforms
+    bool is_mesh_payload : 1;   // given whole to DispatchMesh
+    bool has_outer_storage : 1; // from a STMT_STORAGE
 };
 
 // Whether it lasts only as long as a call.

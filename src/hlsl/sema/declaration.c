@@ -236,7 +236,8 @@ static Stmt *dispatch_declaration(Parser *p, Attribute *attributes) {
     }
     if (skip_technique(p))
         return NULL;
-    Specifiers specifiers = parse_specifiers(p, attributes);
+    Specifiers specifiers;
+    parse_specifiers(p, attributes, &specifiers);
     if (!accept(p, TOKEN_SEMICOLON))
         return parse_declarators(p, &specifiers);
     finish_bare_specifiers(p, &specifiers);

@@ -115,17 +115,19 @@ static Expr *parse_construction(Parser *p, const Type *type, SourceLoc loc) {
     return check_constructor(p, type, parse_arguments(p), loc);
 }
 
-static Expr *parse_value_or_call(Parser *p, Name name) {
+static Expr *parse_value_or_call(Parser *p, Name *name) {
     if (peek(p) != TOKEN_LEFT_PAREN)
-        return named_value(p, &name);
+        return named_value(p, name);
     // A variable does not hide an intrinsic from a call, as in `float length = length(v)`.
-    const Decl *builtin = name.qualifier == NULL ? find_builtin(p, name.atom) : NULL;
-    if (name.decl != NULL && name.decl->kind == DECL_VARIABLE && builtin != NULL &&
-        is_callable(builtin) && name.decl->variable->type->kind != TYPE_STRUCT)
-        name.decl = (Decl *)builtin;
-    if (name.decl != NULL && !is_callable(name.decl))
-        return named_value(p, &name);
-    return check_call(p, &name, NULL, parse_arguments(p));
+    if (name->decl != NULL && name->decl->kind == DECL_VARIABLE && name->qualifier == NULL) {
+        Decl *builtin = find_builtin(p, name->atom);
+        if (builtin != NULL && is_callable(builtin) &&
+            name->decl->variable->type->kind != TYPE_STRUCT)
+            name->decl = builtin;
+    }
+    if (name->decl != NULL && !is_callable(name->decl))
+        return named_value(p, name);
+    return check_call(p, name, NULL, parse_arguments(p));
 }
 
 static Expr *parse_named(Parser *p) {
@@ -136,7 +138,7 @@ static Expr *parse_named(Parser *p) {
     if (name.type != NULL && name.decl != NULL && name.decl->kind == DECL_PACK)
         return &p->poison;
     return name.type != NULL ? parse_construction(p, name.type, name.loc)
-                             : parse_value_or_call(p, name);
+                             : parse_value_or_call(p, &name);
 }
 
 // Macros that bracket their parameters write a call as `(f)(x)` or `((f))(x)`.
@@ -167,7 +169,7 @@ static Expr *parse_parenthesised(Parser *p) {
     Name name = parse_name(p);
     while (count > 0 && expect(p, TOKEN_RIGHT_PAREN))
         count--;
-    return parse_value_or_call(p, name);
+    return parse_value_or_call(p, &name);
 }
 
 static Expr *parse_static_cast(Parser *p) {

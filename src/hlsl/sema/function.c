@@ -39,7 +39,8 @@ static void check_parameter(Parser *p, Variable *parameter) {
 }
 
 static Variable *parse_parameter(Parser *p, const Function *function, bool is_in_pack) {
-    Specifiers specifiers = parse_specifiers(p, NULL);
+    Specifiers specifiers;
+    parse_specifiers(p, NULL, &specifiers);
     if (is_in_pack)
         expect(p, TOKEN_ELLIPSIS);
     if (specifiers.type == NULL) {

@@ -340,7 +340,8 @@ Variable *template_variable(Parser *p, Template *template, TemplateArguments arg
     p->job->muted = 0;
     Context saved = replay_template(p, chosen, chosen->position, arguments, loc);
     p->at.trail = trail;
-    Specifiers specifiers = parse_specifiers(p, NULL);
+    Specifiers specifiers;
+    parse_specifiers(p, NULL, &specifiers);
     specifiers.modifiers |= MODIFIER_STATIC;
     skip_templated_name(p);
     Name name = {.atom = template->name, .loc = chosen->loc};
@@ -354,7 +355,8 @@ Variable *template_variable(Parser *p, Template *template, TemplateArguments arg
 static Function *replay_signature(Parser *p, const Template *template, TemplateArguments arguments,
                                   SourceLoc loc) {
     Context saved = replay_template(p, template, template->position, arguments, loc);
-    Specifiers specifiers = parse_specifiers(p, NULL);
+    Specifiers specifiers;
+    parse_specifiers(p, NULL, &specifiers);
     Name name = parse_declarator_name(p);
     Function *function = parse_signature(p, &specifiers, &name);
     end_replay(p, saved);

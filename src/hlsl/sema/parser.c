@@ -54,10 +54,6 @@ Atom expect_identifier(Parser *p, const char *what) {
     return 0;
 }
 
-bool is_word(const Parser *p, const Token *token, const char *word) {
-    return token->kind == TOKEN_IDENTIFIER && strcmp(spelling(p, token->text), word) == 0;
-}
-
 bool accept_closing_angle(Parser *p) {
     if (peek(p) != TOKEN_SHIFT_RIGHT)
         return accept(p, TOKEN_GREATER);

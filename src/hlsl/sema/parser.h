@@ -157,7 +157,11 @@ static inline Str spell_token(const Parser *p, const Token *token) {
     return token_spelling(&p->job->atoms, *token);
 }
 
-bool is_word(const Parser *p, const Token *token, const char *word);
+static inline bool is_word(const Parser *p, const Token *token, const char *word) {
+    return token->kind == TOKEN_IDENTIFIER &&
+           str_equal(atom_str(&p->job->atoms, token->text), str_of(word));
+}
+
 // Takes a `>`, or half of a `>>`.
 bool accept_closing_angle(Parser *p);
 // Passes over a bracketed group, starting at its opening bracket.

@@ -92,36 +92,35 @@ const Type *with_packing(Parser *p, const Type *type) {
     return type_qualified(p->types, type, majorness | QUALIFIER_BY_PRAGMA);
 }
 
-Specifiers parse_specifiers(Parser *p, Attribute *attributes) {
-    Specifiers specifiers = {.attributes = attributes, .loc = here(p)};
+void parse_specifiers(Parser *p, Attribute *attributes, Specifiers *specifiers) {
+    *specifiers = (Specifiers){.attributes = attributes, .loc = here(p)};
     for (;;) {
         if (is_modifier(p, p->at.token))
-            parse_modifier(p, &specifiers.modifiers);
+            parse_modifier(p, &specifiers->modifiers);
         else if (peek(p) == TOKEN_LEFT_BRACKET && !p->at.panicking)
-            specifiers.attributes = parse_attributes(p, specifiers.attributes);
+            specifiers->attributes = parse_attributes(p, specifiers->attributes);
         else if (accept(p, KEYWORD_CONSTEXPR))
-            specifiers.is_constexpr = true;
+            specifiers->is_constexpr = true;
         else
             break;
     }
-    const Token *start = specifiers.type_start = p->at.token;
-    specifiers.type = parse_type_specifier(p, &specifiers);
-    specifiers.type_end = p->at.token;
+    const Token *start = specifiers->type_start = p->at.token;
+    specifiers->type = parse_type_specifier(p, specifiers);
+    specifiers->type_end = p->at.token;
     for (;;) {
         if (is_modifier(p, p->at.token))
-            parse_modifier(p, &specifiers.modifiers);
+            parse_modifier(p, &specifiers->modifiers);
         else if (accept(p, KEYWORD_CONSTEXPR))
-            specifiers.is_constexpr = true;
+            specifiers->is_constexpr = true;
         else
             break;
     }
-    if (specifiers.type == NULL)
-        return specifiers;
-    specifiers.type = qualify(p, &specifiers);
+    if (specifiers->type == NULL)
+        return;
+    specifiers->type = qualify(p, specifiers);
     // dxc applies the pragma as it reads a template, when a parameter is not yet a matrix.
-    if (specifiers.type->kind == TYPE_MATRIX && !depends_on_template(p, start))
-        specifiers.type = with_packing(p, specifiers.type);
-    return specifiers;
+    if (specifiers->type->kind == TYPE_MATRIX && !depends_on_template(p, start))
+        specifiers->type = with_packing(p, specifiers->type);
 }
 
 static const Type *make_array_type(Parser *p, const Type *element, const Expr *length,
@@ -174,7 +173,8 @@ const Type *parse_array_suffixes(Parser *p, const Type *element) {
 }
 
 const Type *parse_type(Parser *p) {
-    Specifiers specifiers = parse_specifiers(p, NULL);
+    Specifiers specifiers;
+    parse_specifiers(p, NULL, &specifiers);
     if (specifiers.is_constexpr)
         error_at(p, specifiers.loc, "a type cannot be 'constexpr'");
     if (specifiers.type != NULL)

@@ -27,7 +27,8 @@ typedef enum Subjects {
     ON_ANYTHING = ON_SIGNATURE | ON_GLOBAL | ON_LOCAL | ON_TYPE,
 } Subjects;
 
-Specifiers parse_specifiers(Parser *p, Attribute *attributes);
+// They are written in place, for the reason that lexer_read gives.
+void parse_specifiers(Parser *p, Attribute *attributes, Specifiers *specifiers);
 // A matrix takes the #pragma pack_matrix that is in force here, unless it has a majorness.
 const Type *with_packing(Parser *p, const Type *type);
 const Type *parse_array_suffixes(Parser *p, const Type *element);

@@ -81,7 +81,8 @@ static uint32_t hint_from(Parser *p, const Attribute *attributes, Subjects subje
 static Expr *parse_condition(Parser *p, Stmt **declaration) {
     if (!starts_declaration(p))
         return parse_expression(p);
-    Specifiers specifiers = parse_specifiers(p, NULL);
+    Specifiers specifiers;
+    parse_specifiers(p, NULL, &specifiers);
     Name name = parse_declarator_name(p);
     *declaration = new_stmt(p, STMT_DECLARATION, name.loc);
     (*declaration)->variable = parse_variable(p, &specifiers, &name, true);

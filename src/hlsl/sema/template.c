@@ -357,7 +357,8 @@ static void parse_templated_declarator(Parser *p, Template *template) {
                            "defining a member class template outside its class is not implemented");
         return;
     }
-    Specifiers specifiers = parse_specifiers(p, NULL);
+    Specifiers specifiers;
+    parse_specifiers(p, NULL, &specifiers);
     template->kind = TEMPLATE_VARIABLE;
     if (starts_variable_specialisation(p)) {
         const Decl *primary = parse_templated_name(p, template);
@@ -399,7 +400,8 @@ static void parse_templated_declarator(Parser *p, Template *template) {
 // `template struct S<int>;` or `template void f<int>(int);`, which only has the instance checked.
 static void parse_explicit_instantiation(Parser *p) {
     SourceLoc loc = take(p)->loc;
-    Specifiers specifiers = parse_specifiers(p, NULL);
+    Specifiers specifiers;
+    parse_specifiers(p, NULL, &specifiers);
     if (peek(p) == TOKEN_SEMICOLON && specifiers.type != NULL) {
         require_complete(p, specifiers.type, loc);
     } else {

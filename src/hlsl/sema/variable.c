@@ -285,16 +285,17 @@ static void parse_variable_initialiser(Parser *p, Variable *variable) {
 
 static void check_type(Parser *p, Variable *variable) {
     const Type *type = variable->type;
-    const char *name = spelling(p, variable->name);
+    Atom name = variable->name;
     variable->type = p->types->poison;
     if (type == NULL)
-        error_at(p, variable->loc, "'%s' is 'auto', so it needs an initialiser", name);
+        error_at(p, variable->loc, "'%s' is 'auto', so it needs an initialiser", spelling(p, name));
     else if (type_is_unsized(type) &&
              !(variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)))
-        error_at(p, variable->loc, "the array '%s' needs a size or an initialiser", name);
+        error_at(p, variable->loc, "the array '%s' needs a size or an initialiser",
+                 spelling(p, name));
     else if (type->kind == TYPE_STRING && variable->initialiser == NULL &&
              p->dialect.traits.has_constant_strings)
-        error_at(p, variable->loc, "the string '%s' needs an initialiser", name);
+        error_at(p, variable->loc, "the string '%s' needs an initialiser", spelling(p, name));
     else if ((variable->storage == STORAGE_EXTERNAL && type_holds_resources(type)) ||
              require_small_enough(p, type, variable->loc))
         variable->type = type;

@@ -109,7 +109,8 @@ static IrValue *list_constant(Scalariser *s, IrValue value, IrValue *next) {
         return next + 1;
     }
     if (ir_is_composite(constant.type)) {
-        for (uint32_t i = 0; i < constant.type->count && lanes_count(s, constant.type) > 0; i++)
+        uint32_t count = lanes_count(s, constant.type) > 0 ? constant.type->count : 0;
+        for (uint32_t i = 0; i < count; i++)
             next = list_constant(s, ir_constant_part(s->module, value, i), next);
         return next;
     }
@@ -118,6 +119,8 @@ static IrValue *list_constant(Scalariser *s, IrValue value, IrValue *next) {
         *next = ir_constant_zero(s->module, type);
     else if (constant.kind == IR_CONSTANT_UNDEFINED || type->kind != IR_TYPE_SCALAR)
         *next = ir_undefined(s->module, type);
+    else if (constant.kind == IR_CONSTANT_SCALAR && type == constant.type)
+        *next = value;
     else
         *next = ir_constant_bits(
             s->module, type, ir_convert_scalar(constant.type->scalar, type->scalar, constant.bits));
