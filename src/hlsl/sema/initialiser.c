@@ -44,8 +44,16 @@ static Scalar literal_item_scalar(Parser *p, const Expr *item, const Type *type,
     return natural_scalar(item->kind == EXPR_SWIZZLE ? item->left : item);
 }
 
+// Most items are numbers that have their final type, in a list of numbers.
+static bool needs_no_check(const Expr *item, const Type *type) {
+    return type_is_numeric(item->type) && !type_is_literal(item->type) &&
+           item->kind != EXPR_CONSTANT && type_is_numeric(type_innermost(type));
+}
+
 // Checks an item that fills the type from the given component on.
 static Expr *check_item(Parser *p, Expr *item, const Type *type, uint64_t first) {
+    if (needs_no_check(item, type))
+        return item;
     const Type *target = component_type(p, type, first);
     bool is_literal = type_is_literal(item->type) && type_is_numeric(target);
     if (is_literal && type_lane_count(item->type) == 1)
@@ -70,8 +78,9 @@ static Expr *check_item(Parser *p, Expr *item, const Type *type, uint64_t first)
 
 // Returns false if an item has no components to give.
 static bool count_components(Parser *p, Exprs items, const Type *type, uint64_t *count) {
+    bool opens_blocks = !type_holds_resources(type);
     for (uint32_t i = 0; i < items.count; i++) {
-        if (!type_holds_resources(type))
+        if (opens_blocks)
             items.items[i] = open_block_contents(p, items.items[i]);
         const Expr *item = items.items[i];
         if (is_poison(item))
@@ -88,12 +97,13 @@ static Expr *make_list(Parser *p, const Type *type, Exprs items, SourceLoc loc) 
     Expr *list = new_expr(p, EXPR_LIST, type, loc);
     list->items = items.items;
     list->item_count = items.count;
-    for (uint32_t i = 0; i < items.count; i++)
-        list->flags |= items.items[i]->flags & EXPR_INHERITED_FLAGS;
     bool is_even = type->kind == TYPE_ARRAY;
-    for (uint32_t i = 1; is_even && i < items.count; i++)
-        is_even = type_component_count(items.items[i]->type) ==
-                  type_component_count(items.items[0]->type);
+    for (uint32_t i = 0; i < items.count; i++) {
+        const Type *first = items.items[0]->type, *own = items.items[i]->type;
+        list->flags |= items.items[i]->flags & EXPR_INHERITED_FLAGS;
+        if (is_even && own != first)
+            is_even = type_component_count(own) == type_component_count(first);
+    }
     list->flags |= is_even ? EXPR_HAS_EVEN_ITEMS : 0;
     return list;
 }

@@ -126,9 +126,10 @@ static Expr *read_float(Parser *p, Str text, SourceLoc loc) {
 
 Expr *parse_number(Parser *p) {
     const Token *token = take(p);
-    const Expr *known = identifier(p, token->text)->number;
-    if (known != NULL)
-        return make_constant(p, known->type, known->bits, token->loc);
+    Identifier *known = identifier(p, token->text);
+    if (known->is_number_known)
+        return make_constant(p, type_scalar(p->types, known->number_scalar), known->number,
+                             token->loc);
     Str text = atom_str(&p->job->atoms, token->text);
     Str swizzles = split_swizzles(&text), digits = text;
     unsigned base = number_take_base(&digits);
@@ -145,8 +146,9 @@ Expr *parse_number(Parser *p) {
         return REFUSE_EXPR(p, token->loc, "'%s' is not a valid number", spelling(p, token->text));
     if (swizzles.length != 0)
         return apply_swizzles(p, expr, swizzles, token->loc);
-    if (expr->type->scalar != SCALAR_FLOAT16) // whose suffix may be an error each time
-        identifier(p, token->text)->number = make_constant(p, expr->type, expr->bits, 0);
+    known->is_number_known = expr->type->scalar != SCALAR_FLOAT16; // whose suffix may be an error
+    known->number_scalar = expr->type->scalar;
+    known->number = expr->bits;
     return expr;
 }
 

@@ -72,11 +72,13 @@ typedef struct Identifier {
     Decl *local, *global;
     union {
         Decl *builtin;
-        const Expr *number; // for an atom that spells one, once it has been read
+        uint64_t number; // for an atom that spells one: its bits
     };
     uint32_t modifier;     // if it can be one
     bool is_member;        // of some struct, namespace or template
     bool is_builtin_known; // `builtin` has been looked for
+    bool is_number_known;
+    uint8_t number_scalar; // Scalar
 } Identifier;
 
 // A possibly qualified name, with its template arguments.

@@ -27,9 +27,9 @@ void types_init(Types *types, Job *job) {
 }
 
 static uint32_t hash_type(const Type *type) {
-    const uint16_t shape[] = {type->kind << 8 | type->scalar, type->rows, type->columns,
-                              type->qualifiers};
-    uint32_t hash = hash_mix(hash_bytes(shape, sizeof shape), type->count);
+    uint64_t shape = (uint64_t)type->kind << 48 | (uint64_t)type->scalar << 40 |
+                     (uint64_t)type->rows << 32 | (uint64_t)type->columns << 16 | type->qualifiers;
+    uint32_t hash = hash_mix((uint32_t)hash_absorb(0, shape), type->count);
     hash = hash_mix(hash, (uintptr_t)type->element ^ (uintptr_t)type->record);
     hash = hash_mix(hash, (uintptr_t)type->object ^ (uintptr_t)type->template);
     for (uint32_t i = 0; i < type->arguments.count; i++)

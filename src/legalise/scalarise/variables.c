@@ -152,7 +152,8 @@ static Lanes scatter(Scalariser *s, const IrType *type, Lanes lanes, Words *leav
         vec_push(&s->job->scratch, leaves, value);
         return lanes + 1;
     }
-    for (uint32_t i = 0; i < type->count && lanes_count(s, type) > 0; i++) {
+    uint32_t count = lanes_count(s, type) > 0 ? type->count : 0;
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t first =
             type->kind == IR_TYPE_STRUCT ? scalarise_measure(s, type)->leaf_starts[i] : 0;
         lanes = scatter(s, ir_part_type(type, i), lanes, leaves + first);
