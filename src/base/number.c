@@ -282,10 +282,10 @@ static bool round_short_decimal(const Digits *digits, unsigned width, double *va
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     int power = digits->exponent < 0 ? -digits->exponent : digits->exponent;
-    if (digits->count > 15 || power >= (int)COUNT_OF(powers))
+    uint64_t integer = digits->count <= 16 ? digits_as_integer(digits, 10) : UINT64_MAX;
+    if (integer > bit(53) || power >= (int)COUNT_OF(powers))
         return false;
-    double scale = powers[power];
-    double whole = (double)digits_as_integer(digits, 10);
+    double scale = powers[power], whole = (double)integer;
     double nearest = digits->exponent < 0 ? whole / scale : whole * scale;
     // Rounding twice goes wrong only at a tie of the narrow format, where neighbours disagree.
     uint64_t bits = float_to_bits(nearest, 64);

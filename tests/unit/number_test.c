@@ -24,6 +24,9 @@ static void test_known_values(Job *job) {
     CHECK(float_to_bits(parse("4.9e-324", 64), 64) == 1);
     CHECK(float_to_bits(parse("1.00000005960464477539062500001", 32), 32) == 0x3F800001);
     CHECK(float_to_bits(parse("1.000000059604644775390625", 32), 32) == 0x3F800000);
+    // The digits of the first are an exact double, and those of the second are not.
+    CHECK(float_to_bits(parse("0.9007199254740992", 64), 64) == 0x3FECD2B297D889BC);
+    CHECK(float_to_bits(parse("9007199254740993e1", 64), 64) == 0x4374000000000001);
     CHECK_TEXT(shortest(job, 1, 32), "1");
     CHECK_TEXT(shortest(job, 100, 32), "100");
     CHECK_TEXT(shortest(job, -0.25, 16), "-0.25");

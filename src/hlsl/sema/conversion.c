@@ -230,7 +230,7 @@ Expr *make_cast(Parser *p, Expr *expr, const Type *to) {
         return expr;
     if (to->kind == TYPE_SCALAR || to->kind == TYPE_ENUM) {
         uint64_t bits = expr->bits;
-        if (expr->kind == EXPR_CONSTANT && type_is_literal(from)) { // which has no other user
+        if (is_bare_literal(expr)) {
             expr->bits = convert_constant(from->scalar, to->scalar, bits);
             expr->type = to;
             return expr;

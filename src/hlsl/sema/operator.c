@@ -70,10 +70,20 @@ static Expr *make_operation(Parser *p, IrOp op, const Type *type, Expr *left, Ex
     return expr;
 }
 
+// This is how a negative number is written, so it takes no node of its own.
+static Expr *negate_literal(Expr *literal, SourceLoc loc) {
+    uint64_t bits = literal->bits;
+    ir_fold_scalar(IR_NEGATE, scalar_to_ir(literal->type->scalar), &bits, &literal->bits);
+    literal->loc = loc;
+    return literal;
+}
+
 Expr *check_unary(Parser *p, const Token *token, Expr *operand) {
     const Type *own = operand->type, *type = own;
     if (is_poison(operand))
         return &p->poison;
+    if (token->kind == TOKEN_MINUS && is_bare_literal(operand))
+        return negate_literal(operand, token->loc);
     if (!is_arithmetic(type))
         return overloaded(p, token, operand, NULL);
     Scalar scalar = type->scalar == SCALAR_BOOL ? SCALAR_INT : type->scalar;

@@ -10,6 +10,12 @@ static inline bool is_poison(const Expr *expr) {
     return type_is_unknown(expr->type);
 }
 
+// A constant that no consumer has given a type. It has no other user, so it may be changed in
+// place.
+static inline bool is_bare_literal(const Expr *expr) {
+    return expr->kind == EXPR_CONSTANT && type_is_literal(expr->type);
+}
+
 Expr *make_constant(Parser *p, const Type *type, uint64_t bits, SourceLoc loc);
 Expr *make_integer(Parser *p, Scalar scalar, int64_t value, SourceLoc loc);
 Expr *parse_number(Parser *p);
