@@ -69,6 +69,21 @@ bool pp_reads_file(Preprocessor *pp) {
     return current_expansion(pp) == NULL;
 }
 
+void pp_take_expanded(Preprocessor *pp, Tokens *out) {
+    Expansion *expansion = current_expansion(pp);
+    if (!expansion)
+        return;
+    const Token *next = expansion->next;
+    for (; next != expansion->end && out->count != out->capacity; next++) {
+        if (next->kind == TOKEN_STRAY || pp_find_macro(pp, next->text))
+            break;
+        out->items[out->count++] = (Token){next->kind, next->flags | pp->owed_spacing | pp->packing,
+                                           next->text, next->loc + expansion->loc_shift};
+        pp->owed_spacing = 0;
+    }
+    expansion->next = next;
+}
+
 void pp_finish_line(Preprocessor *pp) {
     while (pp->expansions.count > 0)
         pop_expansion(pp);
@@ -138,28 +153,29 @@ static bool read_arguments(Preprocessor *pp, Call *call) {
     uint32_t position = 0;
     pp_next_raw(pp);
     for (uint32_t depth = 0;;) {
-        Token token = pp_next_raw(pp);
-        if (token.kind == TOKEN_END) {
+        vec_reserve(&pp->job->arena, written, 1);
+        Token *token = &written->items[written->count];
+        read_raw(pp, token);
+        if (token->kind == TOKEN_END) {
             job_error(pp->job, call->loc, "the arguments of the macro '%s' have no closing ')'",
                       atom_text(&pp->job->atoms, macro->name));
             if (pp->job->sightings != NULL)
                 reread_arguments(pp, call);
             return false;
         }
-        if (token.kind == TOKEN_RIGHT_PAREN && depth-- == 0)
+        if (token->kind == TOKEN_RIGHT_PAREN && depth-- == 0)
             break;
-        depth += token.kind == TOKEN_LEFT_PAREN;
+        depth += token->kind == TOKEN_LEFT_PAREN;
         bool takes_rest = macro->is_variadic && position + 1 == macro->parameter_count;
-        if (token.kind == TOKEN_COMMA && depth == 0 && !takes_rest) {
+        if (token->kind == TOKEN_COMMA && depth == 0 && !takes_rest) {
             position++;
-            if (pp->job->sightings != NULL) // between two arguments, for reread_arguments
-                vec_push(&pp->job->arena, written, token);
+            written->count += pp->job->sightings != NULL; // for reread_arguments
             continue;
         }
         if (position < macro->parameter_count && call->arguments[position].count++ == 0)
             call->arguments[position].start = written->count;
-        token.flags &= (uint8_t)~TOKEN_STARTS_LINE;
-        vec_push(&pp->job->arena, written, token);
+        token->flags &= (uint8_t)~TOKEN_STARTS_LINE;
+        written->count++;
     }
     charge(pp, written->count + position, call->loc);
     return check_argument_count(pp, call, position + 1);
@@ -185,9 +201,18 @@ static TokenSpan written_argument(const Call *call, uint32_t position) {
     return span_of(call->written, call->arguments[position].start, call->arguments[position].count);
 }
 
+static bool names_macro(Preprocessor *pp, TokenSpan tokens) {
+    for (uint32_t i = 0; i < tokens.count; i++)
+        if (pp_find_macro(pp, tokens.items[i].text))
+            return true;
+    return false;
+}
+
 static TokenSpan expanded_argument(Preprocessor *pp, Call *call, uint32_t position) {
     Argument *argument = &call->arguments[position];
     Tokens *expanded = &call->expanded->tokens;
+    if (!argument->is_expanded && !names_macro(pp, written_argument(call, position)))
+        return written_argument(call, position);
     if (!argument->is_expanded) {
         argument->is_expanded = true;
         argument->expanded_start = expanded->count;
@@ -203,8 +228,11 @@ static void append_operand(Preprocessor *pp, Tokens *out, TokenSpan operand, Tok
     if (operand.count == 0)
         return;
     charge(pp, operand.count, replaced.loc);
-    Token first = operand.items[0];
-    first.flags = (uint8_t)((first.flags & ~TOKEN_SPACING) | (replaced.flags & TOKEN_AFTER_SPACE));
+    const Token *given = operand.items;
+    Token first = {
+        given->kind,
+        (uint8_t)((given->flags & ~TOKEN_SPACING) | (replaced.flags & TOKEN_AFTER_SPACE)),
+        given->text, given->loc};
     if (is_pasted) {
         SIGHT(pp->job, PASTED, vec_last(out).loc, vec_last(out).text, NULL);
         SIGHT(pp->job, PASTED, first.loc, first.text, NULL);

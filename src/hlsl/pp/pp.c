@@ -62,15 +62,16 @@ static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
     // little.
     uint32_t capacity = 4 * tokens->count;
     uint32_t expected = (uint32_t)(pp->lexer.end - pp->lexer.start) / BYTES_PER_TOKEN;
-    if (pp->dependencies->count > 1 || expected > capacity) {
+    bool is_large = pp->dependencies->count > 1 || expected > capacity;
+    if (is_large)
         capacity = max_u32(max_u32(capacity, expected), LARGE_SHADER_TOKENS);
-        atoms_reserve(&pp->job->atoms, LARGE_SHADER_ATOMS);
-    }
     Tokens old = *tokens;
     vec_reserve(&pp->job->arena, tokens, min_u32(capacity, most) - tokens->count);
     if (tokens->items != old.items)
         arena_shrink(&pp->job->arena, old.items, old.capacity * sizeof(Token), 0);
     tokens->capacity = min_u32(tokens->capacity, most);
+    if (is_large)
+        atoms_reserve(&pp->job->atoms, LARGE_SHADER_ATOMS);
 }
 
 // Reads on from the files for as long as there is room and no macro is met.
@@ -99,6 +100,7 @@ Tokens pp_tokens(Preprocessor *pp, const char *path, PpFileData root, StringList
     Tokens tokens = {0};
     vec_reserve(&pp->job->arena, &tokens, SMALL_SHADER_TOKENS);
     for (;;) {
+        pp_take_expanded(pp, &tokens);
         if (pp_reads_file(pp))
             read_plain_text(pp, &tokens);
         if (tokens.count == tokens.capacity)

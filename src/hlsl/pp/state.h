@@ -203,6 +203,8 @@ static inline Token pp_next(Preprocessor *pp) {
 
 // Appends the full expansion of tokens taken on their own.
 void pp_expand_alone(Preprocessor *pp, TokenSpan tokens, Tokens *expanded);
+// The fast path for the macro that is being expanded, as lexer_take_plain is for a file.
+void pp_take_expanded(Preprocessor *pp, Tokens *out);
 // Whether the next token comes straight from the file.
 bool pp_reads_file(Preprocessor *pp);
 // Drops what is left of the current directive.
