@@ -245,13 +245,17 @@ static void run_phase(Lowering *l, const Phase *phase, IrValue vertex) {
             store_stage(l, phase->outputs[i], vertex, load_place(l, &phase->arguments[i]));
 }
 
+static Str without_qualifiers(Str name) {
+    size_t start = name.length;
+    while (start > 0 && name.data[start - 1] != ':')
+        start--;
+    return (Str){name.data + start, name.length - start};
+}
+
 // The global function of that name that has a body, or null.
 static const Function *find_function(Lowering *l, Str name, bool is_entry) {
     const Function *found = NULL;
-    Str last_part = {name.data + name.length, 0};
-    while (last_part.length < name.length && last_part.data[-1] != ':')
-        last_part = (Str){last_part.data - 1, last_part.length + 1};
-    Atom own_name = atom_find(&l->job->atoms, last_part);
+    Atom own_name = atom_find(&l->job->atoms, without_qualifiers(name));
     for (uint32_t i = 0; i < l->program->functions.count; i++) {
         const Function *function = l->program->functions.items[i];
         if (function->name != own_name || function->body == NULL || function->template != NULL ||

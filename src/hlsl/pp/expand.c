@@ -77,9 +77,8 @@ void pp_take_expanded(Preprocessor *pp, Tokens *out) {
     for (; next != expansion->end && out->count != out->capacity; next++) {
         if (next->kind == TOKEN_STRAY || pp_find_macro(pp, next->text))
             break;
-        out->items[out->count++] = (Token){next->kind, next->flags | pp->owed_spacing | pp->packing,
-                                           next->text, next->loc + expansion->loc_shift};
-        pp->owed_spacing = 0;
+        out->items[out->count++] = (Token){next->kind, next->flags | pp->packing, next->text,
+                                           next->loc + expansion->loc_shift};
     }
     expansion->next = next;
 }
@@ -228,11 +227,8 @@ static void append_operand(Preprocessor *pp, Tokens *out, TokenSpan operand, Tok
     if (operand.count == 0)
         return;
     charge(pp, operand.count, replaced.loc);
-    const Token *given = operand.items;
-    Token first = {
-        given->kind,
-        (uint8_t)((given->flags & ~TOKEN_SPACING) | (replaced.flags & TOKEN_AFTER_SPACE)),
-        given->text, given->loc};
+    Token first = operand.items[0];
+    first.flags = (uint8_t)((first.flags & ~TOKEN_SPACING) | (replaced.flags & TOKEN_AFTER_SPACE));
     if (is_pasted) {
         SIGHT(pp->job, PASTED, vec_last(out).loc, vec_last(out).text, NULL);
         SIGHT(pp->job, PASTED, first.loc, first.text, NULL);
