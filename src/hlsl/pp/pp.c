@@ -1,9 +1,10 @@
 // The preprocessor's entrances, and its outermost loop.
 #include "hlsl/pp/state.h"
 
-// The array grows in a few long strides, so a real shader's tokens move once at most, while few.
-enum { SMALL_SHADER_TOKENS = 1 << 13, LARGE_SHADER_TOKENS = 1 << 17 };
-enum { LARGE_SHADER_ATOMS = 8000, BYTES_PER_TOKEN = 4 };
+// The array grows in a few long strides, so that tokens seldom move. A longer one would push what
+// follows it into one more huge page.
+enum { SMALL_SHADER_TOKENS = 1 << 13, LARGE_SHADER_TOKENS = 48 << 10 };
+enum { LARGE_SHADER_ATOMS = 4000, BYTES_PER_TOKEN = 4 };
 
 Preprocessor *pp_create(Job *job, const PpOptions *options) {
     Preprocessor *pp = NEW(&job->arena, Preprocessor);
