@@ -152,6 +152,7 @@ static bool read_arguments(Preprocessor *pp, Call *call) {
     uint32_t position = 0;
     pp_next_raw(pp);
     for (uint32_t depth = 0;;) {
+        // It is read in place, and counted only if it is kept.
         vec_reserve(&pp->job->arena, written, 1);
         Token *token = &written->items[written->count];
         read_raw(pp, token);
@@ -168,7 +169,8 @@ static bool read_arguments(Preprocessor *pp, Call *call) {
         bool takes_rest = macro->is_variadic && position + 1 == macro->parameter_count;
         if (token->kind == TOKEN_COMMA && depth == 0 && !takes_rest) {
             position++;
-            written->count += pp->job->sightings != NULL; // for reread_arguments
+            if (pp->job->sightings != NULL) // between two arguments, for reread_arguments
+                written->count++;
             continue;
         }
         if (position < macro->parameter_count && call->arguments[position].count++ == 0)
@@ -210,12 +212,13 @@ static bool names_macro(Preprocessor *pp, TokenSpan tokens) {
 static TokenSpan expanded_argument(Preprocessor *pp, Call *call, uint32_t position) {
     Argument *argument = &call->arguments[position];
     Tokens *expanded = &call->expanded->tokens;
-    if (!argument->is_expanded && !names_macro(pp, written_argument(call, position)))
-        return written_argument(call, position);
     if (!argument->is_expanded) {
+        TokenSpan written = written_argument(call, position);
+        if (!names_macro(pp, written))
+            return written;
         argument->is_expanded = true;
         argument->expanded_start = expanded->count;
-        pp_expand_alone(pp, written_argument(call, position), expanded);
+        pp_expand_alone(pp, written, expanded);
         argument->expanded_count = expanded->count - argument->expanded_start;
     }
     return span_of(call->expanded, argument->expanded_start, argument->expanded_count);

@@ -71,6 +71,7 @@ static void grow_output(Preprocessor *pp, Tokens *tokens, SourceLoc loc) {
     if (tokens->items != old.items)
         arena_shrink(&pp->job->arena, old.items, old.capacity * sizeof(Token), 0);
     tokens->capacity = min_u32(tokens->capacity, most);
+    // Last, so that the table is still in the processor's cache when the lexer goes on.
     if (is_large)
         atoms_reserve(&pp->job->atoms, LARGE_SHADER_ATOMS);
 }

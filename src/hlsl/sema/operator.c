@@ -70,7 +70,7 @@ static Expr *make_operation(Parser *p, IrOp op, const Type *type, Expr *left, Ex
     return expr;
 }
 
-// This is how a negative number is written, so it takes no node of its own.
+// Every negative number is written as a minus and a literal, so the literal's node is used again.
 static Expr *negate_literal(Expr *literal, SourceLoc loc) {
     uint64_t bits = literal->bits;
     ir_fold_scalar(IR_NEGATE, scalar_to_ir(literal->type->scalar), &bits, &literal->bits);

@@ -27,7 +27,7 @@ typedef enum Subjects {
     ON_ANYTHING = ON_SIGNATURE | ON_GLOBAL | ON_LOCAL | ON_TYPE,
 } Subjects;
 
-// They are written in place, for the reason that lexer_read gives.
+// They are written in place, since copying a struct that was just filled stalls the processor.
 void parse_specifiers(Parser *p, Attribute *attributes, Specifiers *specifiers);
 // A matrix takes the #pragma pack_matrix that is in force here, unless it has a majorness.
 const Type *with_packing(Parser *p, const Type *type);
